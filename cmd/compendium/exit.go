@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitStopped  = 3
+	exitProblems = 4
+)
+
+const exitCodeHelp = `Exit codes:
+  0  done
+  1  failed
+  2  wrong usage or configuration; nothing was spent or written
+  3  stopped with the work saved: approval needed, cap reached, provider down
+  4  a check found problems`
+
+// exitError gives an error an exit code other than exitFailed.
+type exitError struct {
+	code int
+	error
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+func usageError(err error) error { return exitError{exitUsage, err} }
+
+// errProblems ends a check that has already printed what it found.
+var errProblems = errors.New("problems found")
+
+// execute runs the command line and returns the exit code.
+func execute(ctx context.Context, root *cobra.Command) int {
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		// Cobra checks these after this hook, too late to count as wrong usage.
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errProblems):
+		return exitProblems
+	case !started:
+		fmt.Fprintf(root.ErrOrStderr(), "compendium: %s\nSee: %s --help\n", printable(err.Error()), cmd.CommandPath())
+		return exitUsage
+	}
+	fmt.Fprintf(root.ErrOrStderr(), "compendium: %s\n", printable(err.Error()))
+	return exitCode(err)
+}
+
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.code
+	}
+	return exitFailed
+}

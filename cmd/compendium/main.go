@@ -1,0 +1,64 @@
+// Command compendium researches a topic, ties every finding to a checked quote,
+// and keeps the results in Markdown libraries and wikis.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"compendium/contracts"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal asks for a clean stop; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+	os.Exit(execute(ctx, newRootCommand()))
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "compendium",
+		Short: "Research that shows its evidence",
+		Long: `Research a topic or a pile of documents, tie every finding to a quote checked
+against its source, and keep the result as Markdown that people and agents can use.
+
+` + exitCodeHelp,
+		Version:       contracts.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	addGroup(root, "research", "Research:", researchCommands())
+	addGroup(root, "reports", "Reports and libraries:", reportCommands())
+	addGroup(root, "bundles", "Any OKF bundle:", bundleCommands())
+	addGroup(root, "wiki", "Project wikis:", wikiCommands())
+	return root
+}
+
+func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: id, Title: title})
+	for _, command := range commands {
+		command.GroupID = id
+		root.AddCommand(command)
+	}
+}
+
+func researchCommands() []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+func reportCommands() []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+func bundleCommands() []*cobra.Command {
+	return []*cobra.Command{}
+}
+
+func wikiCommands() []*cobra.Command {
+	return []*cobra.Command{}
+}

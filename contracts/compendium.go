@@ -1,0 +1,118 @@
+package contracts
+
+import "time"
+
+// Compendium is a finished report: what every output format holds.
+//
+// Titles, terms, list items and quotes are always plain text. The prose fields
+// (Overview, Summary, Claim, Implications) are Markdown unless PlainText is set.
+type Compendium struct {
+	Title         string    `json:"title"`
+	GeneratedAt   time.Time `json:"generated_at"`
+	Overview      string    `json:"overview"`
+	Methodology   []string  `json:"methodology,omitempty"`
+	Sections      []Section `json:"sections,omitempty"`
+	OpenQuestions []string  `json:"open_questions,omitempty"`
+	Sources       []Source  `json:"sources,omitempty"`
+
+	// Topic is the question as the user asked it.
+	Topic string `json:"topic,omitempty"`
+	// Language is a BCP 47 tag. Quotes stay in their source's language.
+	Language string `json:"language,omitempty"`
+	// GeneratedBy is an OKF actor, such as "compendium/0.1.0".
+	GeneratedBy string `json:"generated_by,omitempty"`
+	Status      Status `json:"status,omitempty"`
+	// Gaps names what a draft lacks.
+	Gaps []string `json:"gaps,omitempty"`
+	// Extractive reports that no model took part: every claim is a quote.
+	Extractive bool `json:"extractive,omitempty"`
+	// PlainText reports that prose came from sources or models, and so is shown
+	// literally. A blank line separates paragraphs.
+	PlainText  bool      `json:"plain_text,omitempty"`
+	StaleAfter time.Time `json:"stale_after,omitzero"`
+	// Scope is what the research was limited to, so that a refresh keeps to it.
+	Scope Scope `json:"scope,omitzero"`
+}
+
+// Status is an OKF lifecycle state.
+type Status string
+
+// The states that a run publishes.
+const (
+	StatusStable Status = "stable"
+	StatusDraft  Status = "draft"
+)
+
+// Scope limits which sources may be cited.
+type Scope struct {
+	Domains        []string `json:"domains,omitempty" yaml:"domains,omitempty"`
+	ExcludeDomains []string `json:"exclude_domains,omitempty" yaml:"exclude_domains,omitempty"`
+	// Since is the earliest publication date, as YYYY-MM-DD.
+	Since string `json:"since,omitempty" yaml:"since,omitempty"`
+}
+
+// Section is one part of a compendium.
+type Section struct {
+	ID               string    `json:"id"`
+	Title            string    `json:"title"`
+	Focus            string    `json:"focus,omitempty"`
+	Summary          string    `json:"summary"`
+	KeyTerms         []string  `json:"key_terms,omitempty"`
+	GuidingQuestions []string  `json:"guiding_questions,omitempty"`
+	Findings         []Finding `json:"findings,omitempty"`
+	// Unconfirmed findings rest only on sources that could not be read. They
+	// have a Reason and no quote, and feed no summary.
+	Unconfirmed []Finding `json:"unconfirmed,omitempty"`
+	// Verified is set only when every one of Findings passed verification.
+	Verified   Stamp     `json:"verified,omitzero"`
+	StaleAfter time.Time `json:"stale_after,omitzero"`
+}
+
+// Stamp records who did something, as an OKF actor, and when.
+type Stamp struct {
+	By string    `json:"by"`
+	At time.Time `json:"at"`
+}
+
+// Finding is one claim and its evidence. The OKF and XML formats call it an
+// insight, and call its claim the evidence.
+type Finding struct {
+	ID    string `json:"id,omitempty"`
+	Title string `json:"title"`
+	Claim string `json:"claim"`
+	// Implications are interpretation, and are shown as such.
+	Implications string `json:"implications,omitempty"`
+	// Citations are ids in Compendium.Sources.
+	Citations []string `json:"citations,omitempty"`
+	Quotes    []Quote  `json:"quotes,omitempty"`
+	// Reason says why an unconfirmed finding could not be checked.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Quote is a span that code cut from the saved text of a source.
+type Quote struct {
+	SourceID string `json:"source_id"`
+	Text     string `json:"text"`
+	// Heading is the nearest heading above the span, where there is one.
+	Heading string `json:"heading,omitempty"`
+	// Page counts from 1 in paged sources, and is 0 otherwise.
+	Page int `json:"page,omitempty"`
+}
+
+// Source is a cited document.
+type Source struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// URL is a web address or, for a local file, its slash-separated path from
+	// the folder that the user named, that folder's own name included.
+	URL       string `json:"url"`
+	Publisher string `json:"publisher,omitempty"`
+	// PublishedAt is free text; YYYY-MM-DD where the source gives a date.
+	PublishedAt string    `json:"published_at,omitempty"`
+	Revision    string    `json:"revision,omitempty"`
+	AccessedAt  time.Time `json:"accessed_at,omitzero"`
+	Summary     string    `json:"summary,omitempty"`
+	// TextHash is the hex SHA-256 of the saved text, which is kept in the
+	// evidence folder as <TextHash>.txt. It is empty if the source was unreadable.
+	TextHash string `json:"text_hash,omitempty"`
+}

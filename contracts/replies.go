@@ -1,0 +1,142 @@
+package contracts
+
+// ResearchPlan is the planner's reply.
+type ResearchPlan struct {
+	Title    string           `json:"title" yaml:"title" validate:"notblank"`
+	Sections []PlannedSection `json:"sections" yaml:"sections" validate:"min=1,max=20,dive"`
+}
+
+// PlannedSection is one line of inquiry.
+type PlannedSection struct {
+	ID               string   `json:"id" yaml:"id" jsonschema:"S01, S02 and so on"`
+	Title            string   `json:"title" yaml:"title" validate:"notblank"`
+	Focus            string   `json:"focus" yaml:"focus" jsonschema:"what this section covers and no other does"`
+	GuidingQuestions []string `json:"guiding_questions" yaml:"guiding_questions" validate:"max=12"`
+}
+
+// ResearchAgenda is the research manager's reply.
+type ResearchAgenda struct {
+	Sections          []PlannedSection `json:"sections" validate:"min=1,max=20,dive" jsonschema:"the plan's sections, with their ids, sharpened"`
+	SourceStrategy    []string         `json:"source_strategy" validate:"max=20" jsonschema:"which sources to prefer and to avoid"`
+	VerificationFocus []string         `json:"verification_focus" validate:"max=20" jsonschema:"the kinds of claim most likely to be wrong"`
+}
+
+// SectionBrief is a section researcher's reply.
+type SectionBrief struct {
+	Summary       string         `json:"summary"`
+	KeyTerms      []string       `json:"key_terms" validate:"max=30"`
+	Findings      []DraftFinding `json:"findings" validate:"max=20,dive"`
+	Sources       []DraftSource  `json:"sources" validate:"max=100"`
+	OpenQuestions []string       `json:"open_questions" validate:"max=20"`
+}
+
+// DraftFinding is a claim that nothing has checked yet.
+type DraftFinding struct {
+	Title        string          `json:"title" validate:"notblank"`
+	Claim        string          `json:"claim" validate:"notblank" jsonschema:"one checkable statement, without links"`
+	Implications string          `json:"implications" jsonschema:"why it matters, with no new figures; may be empty"`
+	Evidence     []DraftEvidence `json:"evidence" validate:"max=8"`
+}
+
+// DraftEvidence is where a model says that it read something.
+type DraftEvidence struct {
+	URL   string `json:"url" jsonschema:"exactly as search returned it or as the input gives it"`
+	Quote string `json:"quote" jsonschema:"the supporting sentences, word for word"`
+}
+
+// DraftSource is a source that a model says it used.
+type DraftSource struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+}
+
+// TargetedBrief is the targeted researcher's reply.
+type TargetedBrief struct {
+	Summary       string            `json:"summary"`
+	KeyTerms      []string          `json:"key_terms" validate:"max=30"`
+	Findings      []TargetedFinding `json:"findings" validate:"max=40,dive"`
+	Sources       []DraftSource     `json:"sources" validate:"max=100"`
+	OpenQuestions []string          `json:"open_questions" validate:"max=20"`
+}
+
+// TargetedFinding is a finding that names its section.
+type TargetedFinding struct {
+	SectionID string `json:"section_id" validate:"notblank"`
+	DraftFinding
+}
+
+// Verdict is how well passages support a claim.
+type Verdict string
+
+// The verdicts. Only a supported finding is published.
+const (
+	Supported    Verdict = "supported"
+	Partial      Verdict = "partial"
+	Unsupported  Verdict = "unsupported"
+	Contradicted Verdict = "contradicted"
+)
+
+// Resolution is what a section needs after verification.
+type Resolution string
+
+// The resolutions.
+const (
+	Accepted      Resolution = "accepted"
+	NeedsRepair   Resolution = "repair"
+	NeedsResearch Resolution = "research"
+	Fatal         Resolution = "fatal"
+)
+
+// VerificationReport is the verifier's reply.
+type VerificationReport struct {
+	Verdicts   []FindingVerdict `json:"verdicts" validate:"max=60,dive"`
+	Resolution Resolution       `json:"resolution" validate:"oneof=accepted repair research fatal"`
+	Issues     []string         `json:"issues" validate:"max=20" jsonschema:"what must be mended or researched; empty when accepted"`
+}
+
+// FindingVerdict is the verifier's judgement of one finding.
+type FindingVerdict struct {
+	FindingID  string   `json:"finding_id" validate:"notblank"`
+	Verdict    Verdict  `json:"verdict" validate:"oneof=supported partial unsupported contradicted"`
+	PassageIDs []string `json:"passage_ids" validate:"max=40" jsonschema:"the fewest passages that together support the whole claim"`
+	Reason     string   `json:"reason"`
+}
+
+// RepairAction is what the repairer does to a finding.
+type RepairAction string
+
+// The repair actions.
+const (
+	Remove              RepairAction = "remove"
+	Narrow              RepairAction = "narrow"
+	Qualify             RepairAction = "qualify"
+	MoveToOpenQuestions RepairAction = "move_to_open_questions"
+)
+
+// SectionRepair is the repairer's reply.
+type SectionRepair struct {
+	Edits []RepairEdit `json:"edits" validate:"max=60,dive"`
+}
+
+// RepairEdit mends one finding.
+type RepairEdit struct {
+	FindingID    string       `json:"finding_id" validate:"notblank"`
+	Action       RepairAction `json:"action" validate:"oneof=remove narrow qualify move_to_open_questions"`
+	Claim        string       `json:"claim" jsonschema:"the new claim, or the open question; empty for remove"`
+	Title        string       `json:"title" jsonschema:"a title that fits the new claim; empty keeps the old one"`
+	Implications string       `json:"implications" jsonschema:"implications of the new claim; may be empty"`
+}
+
+// Synthesis is the synthesizer's reply.
+type Synthesis struct {
+	Overview      string               `json:"overview" validate:"notblank"`
+	Sections      []SynthesizedSection `json:"sections" validate:"max=20,dive"`
+	OpenQuestions []string             `json:"open_questions" validate:"max=30"`
+}
+
+// SynthesizedSection is a section's summary and the order of its findings.
+type SynthesizedSection struct {
+	ID         string   `json:"id" validate:"notblank"`
+	Summary    string   `json:"summary"`
+	FindingIDs []string `json:"finding_ids" validate:"max=60" jsonschema:"the section's findings in reading order"`
+}

@@ -1,0 +1,32 @@
+package text
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// maxSlugBytes leaves room for suffixes within a 255-byte file name.
+const maxSlugBytes = 100
+
+// Slug is s as a kebab-case file name. It keeps letters and digits of every
+// script, and is "page" when s has none.
+func Slug(s string) string {
+	words := strings.FieldsFunc(norm.NFC.String(strings.ToLower(s)), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mn, unicode.Mc) || unicode.Is(unicode.Variation_Selector, r)
+	})
+	slug := strings.Join(words, "-")
+	for len(slug) > maxSlugBytes {
+		end := maxSlugBytes
+		for !utf8.RuneStart(slug[end]) {
+			end--
+		}
+		slug = strings.TrimRight(slug[:end], "-")
+	}
+	if slug == "" {
+		return "page"
+	}
+	return slug
+}
