@@ -1,0 +1,235 @@
+package text
+
+import (
+	"iter"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	maxWordBytes = 128     // a longer run is encoded data, and is cut
+	maxMemo      = 1 << 17 // words whose terms one tokenizer remembers
+)
+
+// Token is a search term and the bytes of the text that it came from.
+type Token struct {
+	// Term is never empty, and holds only letters, digits and combining marks.
+	Term       string
+	Start, End int
+	// Stop marks a word too common to say what a text is about.
+	Stop bool
+}
+
+// Terms returns the search terms of s in order, stop words included.
+func Terms(s string) []string {
+	terms := make([]string, 0, len(s)/6+1)
+	for token := range Tokens(s) {
+		terms = append(terms, token.Term)
+	}
+	return terms
+}
+
+// Keywords is [Terms] without stop words, unless s has nothing else.
+func Keywords(s string) []string {
+	var terms []string
+	for token := range Tokens(s) {
+		if !token.Stop {
+			terms = append(terms, token.Term)
+		}
+	}
+	if terms == nil {
+		return Terms(s)
+	}
+	return terms
+}
+
+// Tokens yields the terms of s. Case, width and accents are folded, and English
+// words are stemmed. Scripts written without spaces give overlapping pairs of
+// characters, and Han gives each character too. A snake_case name gives its
+// parts and then their concatenation, which is also the term of its camelCase
+// spelling. So tokens may overlap; their End never decreases.
+func Tokens(s string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		t := tokenizers.Get().(*tokenizer)
+		defer tokenizers.Put(t)
+		for i, ok := 0, true; ok && i < len(s); {
+			switch class, size := classAt(s, i); class {
+			case letter:
+				i, ok = t.name(s, i, yield)
+			case unspaced:
+				i, ok = pairs(s, i, yield)
+			default:
+				i += size
+			}
+		}
+	}
+}
+
+type class uint8
+
+const (
+	separator class = iota
+	letter          // or digit
+	mark            // continues a word but starts none
+	unspaced        // a character of a script that does not space its words
+)
+
+func classAt(s string, i int) (class, int) {
+	if c := s[i]; c < utf8.RuneSelf {
+		if isAlphanumeric(c) {
+			return letter, 1
+		}
+		return separator, 1
+	}
+	r, size := utf8.DecodeRuneInString(s[i:])
+	switch {
+	case unicode.IsLetter(r) || unicode.IsDigit(r):
+		if isUnspaced(r) {
+			return unspaced, size
+		}
+		return letter, size
+	case unicode.IsMark(r) || r == '\u00ad':
+		return mark, size
+	}
+	return separator, size
+}
+
+func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
+
+func isUnspaced(r rune) bool {
+	return r >= 0x0e00 && (r == 'ー' || unicode.In(r,
+		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// tokenizer remembers each word's term, since stemming costs far more than a look-up.
+type tokenizer struct {
+	memo    map[string]memoEntry
+	stemmer *snowballstem.Env
+}
+
+type memoEntry struct {
+	term string
+	stop bool
+}
+
+var tokenizers = sync.Pool{New: func() any {
+	return &tokenizer{memo: map[string]memoEntry{}, stemmer: snowballstem.NewEnv("")}
+}}
+
+// name yields the word or snake_case name at start, and returns its end.
+func (t *tokenizer) name(s string, start int, yield func(Token) bool) (int, bool) {
+	for from := start; ; {
+		end := wordEnd(s, from)
+		if !t.emit(s[from:end], from, end, yield) {
+			return end, false
+		}
+		if end+1 < len(s) && s[end] == '_' {
+			if class, _ := classAt(s, end+1); class == letter {
+				from = end + 1
+				continue
+			}
+		}
+		return end, from == start || t.emit(s[start:end], start, end, yield)
+	}
+}
+
+func wordEnd(s string, i int) int {
+	for i < len(s) {
+		if isAlphanumeric(s[i]) {
+			i++
+			continue
+		}
+		class, size := classAt(s, i)
+		if class != letter && class != mark {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+func (t *tokenizer) emit(word string, start, end int, yield func(Token) bool) bool {
+	word = word[:min(len(word), maxWordBytes)]
+	entry, ok := t.memo[word]
+	if !ok {
+		if len(t.memo) >= maxMemo {
+			clear(t.memo)
+		}
+		word = strings.Clone(word) // the memo must not keep a whole document alive
+		folded := fold(word)
+		entry = memoEntry{t.stem(folded), stopWords()[folded]}
+		t.memo[word] = entry
+	}
+	return entry.term == "" || yield(Token{entry.term, start, end, entry.stop})
+}
+
+func (t *tokenizer) stem(word string) string {
+	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return word
+	}
+	t.stemmer.SetCurrent(word)
+	english.Stem(t.stemmer)
+	return t.stemmer.Current()
+}
+
+// plainLetters are the letters that Unicode does not decompose into a base and an accent.
+var plainLetters = map[rune]string{
+	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'þ': "th", 'ı': "i", 'ς': "σ",
+}
+
+func fold(word string) string {
+	var b strings.Builder
+	b.Grow(len(word))
+	for _, r := range norm.NFKD.String(word) {
+		r = unicode.ToLower(r)
+		switch {
+		case r < utf8.RuneSelf:
+			if isAlphanumeric(byte(r)) {
+				b.WriteByte(byte(r))
+			}
+		case plainLetters[r] != "":
+			b.WriteString(plainLetters[r])
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || isVowelSign(r):
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+// isVowelSign tells the marks of Indic scripts, which spell a word, from
+// accents and Hebrew or Arabic points, which writers often leave out.
+func isVowelSign(r rune) bool { return r >= 0x0900 && r < 0x1ab0 && unicode.IsMark(r) }
+
+// pairs yields the run of unspaced characters at start, and returns its end.
+func pairs(s string, start int, yield func(Token) bool) (int, bool) {
+	emit := func(from, to int) bool {
+		return yield(Token{Term: norm.NFKC.String(s[from:to]), Start: from, End: to})
+	}
+	previous, i := -1, start
+	for more := true; more; {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		end := i + size
+		for more = false; end < len(s); end += size {
+			var class class
+			if class, size = classAt(s, end); class != mark || s[end:end+size] == "\u00ad" {
+				more = class == unspaced
+				break
+			}
+		}
+		if previous >= 0 && !emit(previous, end) {
+			return end, false
+		}
+		if alone := previous < 0 && !more; (alone || unicode.Is(unicode.Han, r)) && !emit(i, end) {
+			return end, false
+		}
+		previous, i = i, end
+	}
+	return i, true
+}
