@@ -49,6 +49,9 @@ type Scope struct {
 	ExcludeDomains []string `json:"exclude_domains,omitempty" yaml:"exclude_domains,omitempty"`
 	// Since is the earliest publication date, as YYYY-MM-DD.
 	Since string `json:"since,omitempty" yaml:"since,omitempty"`
+	// SourcesOnly reports that only the user's own documents were read. The plan
+	// then derives from them, and must never reach an agent that can search.
+	SourcesOnly bool `json:"sources_only,omitempty" yaml:"sources_only,omitempty"`
 }
 
 // Section is one part of a compendium.
