@@ -32,6 +32,22 @@ type Compendium struct {
 	StaleAfter time.Time `json:"stale_after,omitzero"`
 	// Scope is what the research was limited to, so that a refresh keeps to it.
 	Scope Scope `json:"scope,omitzero"`
+	HandEdits
+}
+
+// HandEdits is what a person has done to the OKF page that a value was read from.
+type HandEdits struct {
+	// Edited reports that the page's own text was changed. Its prose and list
+	// items are then Markdown, whatever PlainText says.
+	Edited bool `json:"edited,omitempty"`
+	// Notes were added to the page under headings of the person's own.
+	Notes []Note `json:"notes,omitempty"`
+}
+
+// Note is Markdown under a heading that the format does not define.
+type Note struct {
+	Heading string `json:"heading"`
+	Text    string `json:"text"`
 }
 
 // Status is an OKF lifecycle state.
@@ -69,6 +85,7 @@ type Section struct {
 	// Verified is set only when every one of Findings passed verification.
 	Verified   Stamp     `json:"verified,omitzero"`
 	StaleAfter time.Time `json:"stale_after,omitzero"`
+	HandEdits
 }
 
 // Stamp records who did something, as an OKF actor, and when.
@@ -118,4 +135,5 @@ type Source struct {
 	// TextHash is the hex SHA-256 of the saved text, which is kept in the
 	// evidence folder as <TextHash>.txt. It is empty if the source was unreadable.
 	TextHash string `json:"text_hash,omitempty"`
+	HandEdits
 }

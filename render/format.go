@@ -1,0 +1,61 @@
+// Package render turns a compendium into files, and files back into a compendium.
+//
+// OKF and XML hold the whole [contracts.Compendium] and can be read again with
+// [Load]; HTML and PDF are for people. The same compendium always gives the
+// same bytes. Each output carries a hash of itself, so [Write] can tell its own
+// earlier work, which it replaces, from a person's, which it does not.
+package render
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Format is a kind of output.
+type Format string
+
+// The formats.
+const (
+	OKF  Format = "okf"
+	XML  Format = "xml"
+	HTML Format = "html"
+	PDF  Format = "pdf"
+)
+
+const formatChoices = "okf, xml, html or pdf"
+
+// ParseFormats reads format names in any case, and drops repeats.
+func ParseFormats(names []string) ([]Format, error) {
+	if len(names) == 0 {
+		return nil, errors.New("no format given: use " + formatChoices)
+	}
+	var formats []Format
+	for _, name := range names {
+		switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
+		case OKF, XML, HTML, PDF:
+			if !slices.Contains(formats, format) {
+				formats = append(formats, format)
+			}
+		case "":
+			return nil, errors.New("the format is empty: use " + formatChoices)
+		case "md", "markdown":
+			return nil, fmt.Errorf("there is no %q format: use okf, which is a folder of Markdown files", name)
+		default:
+			return nil, fmt.Errorf("unknown format %q: use %s", name, formatChoices)
+		}
+	}
+	return formats, nil
+}
+
+// Path is where the format goes: the folders base.okf and base, or the files
+// base.xml and base.pdf.
+func (f Format) Path(base string) string {
+	if f == HTML {
+		return base
+	}
+	return base + "." + string(f)
+}
+
+func (f Format) isFolder() bool { return f == OKF || f == HTML }

@@ -1,0 +1,172 @@
+package profile
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"compendium/contracts"
+	"compendium/render/internal/model"
+)
+
+// A page is a Markdown body being written. Each block follows a blank line.
+type page struct {
+	strings.Builder
+	plain bool
+	edits contracts.HandEdits
+}
+
+func (e *encoder) newPage(edits contracts.HandEdits) *page {
+	return &page{plain: e.PlainText && !edits.Edited, edits: edits}
+}
+
+func (p *page) block(markdown string) {
+	if markdown != "" {
+		p.WriteByte('\n')
+		p.WriteString(markdown)
+		p.WriteByte('\n')
+	}
+}
+
+func (p *page) heading(level int, title string) {
+	p.block(strings.Repeat("#", level) + " " + escapeLine(title))
+}
+
+func (p *page) escape(prose string) string {
+	if p.plain {
+		return escapePlain(prose)
+	}
+	return escapeMarkdown(prose)
+}
+
+func (p *page) prose(prose string) { p.block(p.escape(prose)) }
+
+func (p *page) list(title string, items []string) {
+	p.heading(1, title)
+	escape := escapeLine
+	if p.edits.Edited {
+		escape = markdownLineEscaper.Replace
+	}
+	lines := make([]string, len(items))
+	for i, item := range items {
+		lines[i] = "* " + escape(item)
+	}
+	p.block(strings.Join(lines, "\n"))
+}
+
+func (p *page) finding(f *contracts.Finding, claimHeading string) {
+	p.heading(2, f.Title)
+	if f.ID != "" {
+		p.block(findingPrefix + escapeLine(f.ID))
+	}
+	p.heading(3, claimHeading)
+	marks, quotes := footnoteMarks(f.Citations), f.Quotes
+	switch {
+	case p.plain && model.QuoteOnly(f):
+		p.quote(quotes[0], marks)
+		quotes = nil
+	case !p.plain && strings.Contains(f.Claim, "\n"):
+		// On the last line the marks could end up inside a table or a code block.
+		p.prose(f.Claim)
+		p.block(marks)
+	default:
+		p.block(p.escape(f.Claim) + marks)
+	}
+	if len(quotes) > 0 {
+		p.heading(3, headQuotes)
+	}
+	for _, q := range quotes {
+		p.quote(q, "")
+	}
+	if f.Reason != "" {
+		p.heading(3, headReason)
+		p.block(escapePlain(f.Reason))
+	}
+	if f.Implications != "" {
+		p.heading(3, headImplications)
+		p.prose(f.Implications)
+	}
+	p.heading(3, headCitations)
+	links := make([]string, len(f.Citations))
+	for i, id := range f.Citations {
+		links[i] = "* " + sourceLink(id)
+	}
+	p.block(strings.Join(links, "\n"))
+}
+
+// quote writes a block quotation, then a line that says where it is from.
+func (p *page) quote(q contracts.Quote, marks string) {
+	lines := strings.Split(escapePlain(q.Text)+marks, "\n")
+	for i, line := range lines {
+		if lines[i] = "> " + line; line == "" {
+			lines[i] = ">"
+		}
+	}
+	p.block(strings.Join(lines, "\n"))
+	from := "— " + sourceLink(q.SourceID)
+	if q.Page > 0 {
+		from += ", page " + strconv.Itoa(q.Page)
+	}
+	if q.Heading != "" {
+		from += ", under " + escapeLine("“"+q.Heading+"”")
+	}
+	p.block(from)
+}
+
+func sourceLink(id string) string {
+	return "[" + escapeLabel(id) + "](../" + sourcePage(id) + ")"
+}
+
+func footnoteMarks(ids []string) string {
+	var marks strings.Builder
+	for _, id := range ids {
+		marks.WriteString("[^" + footnoteLabel(id) + "]")
+	}
+	return marks.String()
+}
+
+// description is prose on one line, cut at a word to at most 500 characters.
+func description(prose string) string {
+	const limit = 500
+	line := model.OneLine(prose)
+	if utf8.RuneCountInString(line) <= limit {
+		return line
+	}
+	line = string([]rune(line)[:limit-3])
+	if space := strings.LastIndexByte(line, ' '); space > 0 {
+		line = line[:space]
+	}
+	return line + "..."
+}
+
+// deriveTags follows the profile: words of the titles, and whole key terms.
+func deriveTags(c *contracts.Compendium) []string {
+	const limit = 14
+	stopWords := strings.Fields(`about after agent agents and are best can for from has how into its
+		methodologies methodology practices production that the their this through with`)
+	tags := []string{}
+	add := func(candidates []string) {
+		for _, tag := range candidates {
+			tag = strings.Trim(model.OneLine(strings.ToLower(tag)), `.,;:!?()[]{}"' `)
+			if len(tags) < limit && utf8.RuneCountInString(tag) >= 3 && !slices.Contains(stopWords, tag) && !slices.Contains(tags, tag) {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	add(titleWords(c.Title))
+	for _, s := range c.Sections {
+		add(titleWords(s.Title))
+		add(s.KeyTerms)
+	}
+	return tags
+}
+
+// titleWords keeps letters of every script, where Compendium Scribe keeps ASCII.
+func titleWords(title string) []string {
+	words := strings.FieldsFunc(title, func(r rune) bool { return !isWordRune(r) && r != '-' })
+	for i, word := range words {
+		words[i] = strings.TrimLeft(word, "0123456789-")
+	}
+	return words
+}

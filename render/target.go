@@ -1,0 +1,71 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"compendium/render/internal/seal"
+	"compendium/render/profile"
+)
+
+// ErrNotOurs marks a refusal to replace what a person may have written.
+var ErrNotOurs = errors.New("choose another --output, move it away, or replace it with --force")
+
+// CheckTargets reports whether [Write] would refuse any of the formats: because
+// what is in its place was not written by us, or was edited or added to since.
+// It writes nothing.
+func CheckTargets(base string, formats []Format, opts Options) error {
+	var errs []error
+	for _, format := range formats {
+		errs = append(errs, checkTarget(base, format, opts))
+	}
+	return errors.Join(errs...)
+}
+
+func checkTarget(base string, format Format, opts Options) error {
+	base = filepath.Clean(base)
+	if name := filepath.Base(base); name == "." || name == ".." || name == string(filepath.Separator) {
+		return fmt.Errorf("the output %q has no name of its own: try --output %s", base, filepath.Join(base, "report"))
+	}
+	path := format.Path(base)
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case info.IsDir() && !format.isFolder():
+		return fmt.Errorf("%s is a folder: choose another --output, or move it away", path)
+	case opts.Force:
+		return nil
+	}
+	switch ours, err := isOurs(path, format, info); {
+	case err != nil:
+		return fmt.Errorf("%w; %w", err, ErrNotOurs)
+	case !ours:
+		return fmt.Errorf("%s was not written by compendium, or has been changed since: %w", path, ErrNotOurs)
+	}
+	return nil
+}
+
+func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
+	if !format.isFolder() {
+		if !info.Mode().IsRegular() || info.Size() > profile.MaxBytes {
+			return false, nil
+		}
+		data, err := os.ReadFile(path)
+		return len(data) == 0 || seal.Signed("", data), err
+	}
+	if !info.IsDir() {
+		return false, nil
+	}
+	files, irregular, err := profile.ReadFiles(path)
+	if err != nil || len(irregular) > 0 {
+		return false, err
+	}
+	ours, _ := profile.Untouched(files)
+	return ours, nil
+}

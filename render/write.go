@@ -1,0 +1,98 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"compendium/contracts"
+	"compendium/internal/disk"
+	"compendium/render/internal/xmlfile"
+	"compendium/render/profile"
+)
+
+// Files is a folder in memory, keyed by slash-separated path.
+type Files = map[string][]byte
+
+// Options adjust what is written.
+type Options struct {
+	// Force replaces files that we did not write, or that were edited since.
+	Force bool
+	// Font is a TrueType file for the scripts that the PDF's own fonts lack.
+	Font string
+}
+
+// Written is what a call to [Write] did.
+type Written struct {
+	Paths    []string `json:"paths"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ToOKF returns c as a strict OKF bundle.
+func ToOKF(c *contracts.Compendium) (Files, error) { return profile.Encode(c) }
+
+// ToXML returns c as XML, which is well-formed whatever c holds.
+func ToXML(c *contracts.Compendium) []byte { return xmlfile.Encode(c) }
+
+// Write saves c in each format, at that format's [Format.Path]. Each is
+// replaced whole or not at all. If some fail the others are still written, and
+// the result lists them.
+func Write(c *contracts.Compendium, base string, formats []Format, opts Options) (Written, error) {
+	return write(base, formats, opts, func(format Format) (output, error) { return build(c, format, opts) })
+}
+
+// output is one format in memory: a file or a folder.
+type output struct {
+	file     []byte
+	folder   Files
+	warnings []string
+}
+
+func build(c *contracts.Compendium, format Format, opts Options) (out output, err error) {
+	switch format {
+	case OKF:
+		out.folder, err = ToOKF(c)
+	case XML:
+		out.file = ToXML(c)
+	default:
+		err = fmt.Errorf("unknown format %q: use %s", format, formatChoices)
+	}
+	return out, err
+}
+
+func write(base string, formats []Format, opts Options, build func(Format) (output, error)) (Written, error) {
+	written := Written{Paths: []string{}}
+	var errs []error
+	for _, format := range formats {
+		if err := checkTarget(base, format, opts); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		path := format.Path(filepath.Clean(base))
+		out, err := build(format)
+		if err == nil {
+			err = save(path, format, out)
+		}
+		if err != nil {
+			errs = append(errs, fmt.Errorf("cannot write %s: %w", path, err))
+			continue
+		}
+		written.Paths = append(written.Paths, path)
+		written.Warnings = append(written.Warnings, out.warnings...)
+	}
+	return written, errors.Join(errs...)
+}
+
+func save(path string, format Format, out output) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	if format.isFolder() {
+		return disk.ReplaceDir(path, out.folder, profile.Hidden)
+	}
+	if err := disk.RemoveLeftovers(path); err != nil {
+		return err
+	}
+	return disk.WriteFile(path, out.file)
+}
