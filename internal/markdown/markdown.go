@@ -1,24 +1,116 @@
 // Package markdown is the one Markdown parser: CommonMark with tables,
-// strikethrough, task lists and footnotes.
+// strikethrough, task lists, footnotes and [[wikilinks]].
+//
+// Parsing takes linear time on any input. Markup past the limits in limits.go
+// is left as plain text, and [Outline.TooComplex] says where.
 package markdown
 
 import (
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // Dialect returns the configured parser and its renderer, which omits raw HTML.
 var Dialect = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(goldmark.WithExtensions(
-		extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote,
-	))
+	return goldmark.New(
+		goldmark.WithParser(NewParser()),
+		goldmark.WithRendererOptions(Renderers()),
+	)
 })
+
+// NewParser returns a parser of the dialect, for a caller that brings its own renderer.
+func NewParser() parser.Parser {
+	at := util.Prioritized
+	// The priorities are goldmark's own.
+	return parser.NewParser(
+		parser.WithBlockParsers(
+			at(parser.NewSetextHeadingParser(), 100),
+			at(parser.NewThematicBreakParser(), 200),
+			at(container{parser.NewListParser()}, 300),
+			at(parser.NewListItemParser(), 400),
+			at(parser.NewCodeBlockParser(), 500),
+			at(parser.NewATXHeadingParser(), 600),
+			at(parser.NewFencedCodeBlockParser(), 700),
+			at(container{parser.NewBlockquoteParser()}, 800),
+			at(parser.NewHTMLBlockParser(), 900),
+			at(container{extension.NewFootnoteBlockParser()}, 999),
+			at(parser.NewParagraphParser(), 1000),
+		),
+		parser.WithInlineParsers(
+			at(extension.NewTaskCheckBoxParser(), 0),
+			at(inline{parser.NewCodeSpanParser()}, 100),
+			at(footnoteRefs{extension.NewFootnoteParser()}, 101),
+			at(inline{wikiLinkParser{}}, 199),
+			at(inline{parser.NewLinkParser()}, 200),
+			at(inline{parser.NewAutoLinkParser()}, 300),
+			at(inline{parser.NewRawHTMLParser()}, 400),
+			at(inline{parser.NewEmphasisParser()}, 500),
+			at(inline{extension.NewStrikethroughParser()}, 500),
+		),
+		parser.WithParagraphTransformers(
+			at(transformer{parser.LinkReferenceParagraphTransformer, definitionsCost}, 100),
+			at(transformer{extension.NewTableParagraphTransformer(), tableCost}, 200),
+		),
+		parser.WithASTTransformers(
+			at(extension.NewTableASTTransformer(), 0),
+			at(extension.NewFootnoteASTTransformer(), 999),
+		),
+	)
+}
+
+// Renderers adds HTML output for the nodes that the dialect has beyond CommonMark.
+func Renderers() renderer.Option {
+	return renderer.WithNodeRenderers(
+		util.Prioritized(extension.NewTableHTMLRenderer(), 500),
+		util.Prioritized(extension.NewStrikethroughHTMLRenderer(), 500),
+		util.Prioritized(extension.NewTaskCheckBoxHTMLRenderer(), 500),
+		util.Prioritized(extension.NewFootnoteHTMLRenderer(), 500),
+		util.Prioritized(wikiLinkRenderer{}, 500),
+	)
+}
 
 // Parse returns the tree of src. Its nodes refer to src by offset.
 func Parse(src []byte) ast.Node {
 	return Dialect().Parser().Parse(text.NewReader(src))
+}
+
+// Text returns the words of an inline node, heading or paragraph, without markup.
+func Text(node ast.Node, src []byte) string {
+	var out strings.Builder
+	appendText(&out, node, src)
+	return strings.TrimSpace(out.String())
+}
+
+func appendText(out *strings.Builder, node ast.Node, src []byte) {
+	switch node := node.(type) {
+	case *ast.Text:
+		if node.IsRaw() {
+			out.Write(node.Value(src))
+		} else {
+			out.Write(unescape(node.Value(src)))
+		}
+		if node.SoftLineBreak() || node.HardLineBreak() {
+			out.WriteByte(' ')
+		}
+	case *ast.AutoLink:
+		out.Write(node.Label(src))
+	case *WikiLink:
+		out.Write(node.Label)
+	default:
+		for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+			appendText(out, child, src)
+		}
+	}
+}
+
+func unescape(b []byte) []byte {
+	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(b)))
 }

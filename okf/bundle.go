@@ -1,0 +1,157 @@
+package okf
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Bundle is a snapshot of a bundle's files and the facts of its pages. It is
+// safe for concurrent use and must not be modified.
+type Bundle struct {
+	Dir string
+	// Files are all files, and Pages the Markdown ones, both sorted by path.
+	Files []File
+	Pages []*Page
+
+	skipped []Problem
+	pending Changes
+	// These three are keyed by pathKey.
+	files   map[string]string
+	folders map[string]string
+	pages   map[string]*Page // by id
+
+	names     func() map[string]*Page
+	backlinks func() map[string][]Backlink
+}
+
+// Changes maps paths to their new contents, or to nil for a deletion.
+type Changes map[string][]byte
+
+// Load reads the bundle in dir. It fails only if dir cannot be listed; trouble
+// with a file is in [Bundle.Problems].
+func Load(dir string) (*Bundle, error) {
+	files, skipped, err := List(dir)
+	if err != nil {
+		return nil, err
+	}
+	sources := MarkdownFiles(files)
+	pages := make([]*Page, len(sources))
+	if err := ReadEach(dir, sources, func(i int, doc *Document) { pages[i] = doc.Page() }); err != nil {
+		return nil, err
+	}
+	return newBundle(dir, files, pages, skipped), nil
+}
+
+func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bundle {
+	b := &Bundle{
+		Dir: dir, Files: files, Pages: pages, skipped: skipped,
+		files:   make(map[string]string, len(files)),
+		folders: map[string]string{".": "."},
+		pages:   make(map[string]*Page, len(pages)),
+	}
+	for _, file := range files {
+		b.files[pathKey(file.Path)] = file.Path
+		for folder := path.Dir(file.Path); b.folders[pathKey(folder)] == ""; folder = path.Dir(folder) {
+			b.folders[pathKey(folder)] = folder
+		}
+	}
+	for _, page := range pages {
+		b.pages[pathKey(page.ID())] = page
+	}
+	b.names = sync.OnceValue(b.indexNames)
+	b.backlinks = sync.OnceValue(b.indexBacklinks)
+	return b
+}
+
+// pathKey makes an accent typed in a link equal to one that macOS decomposed.
+func pathKey(name string) string { return norm.NFC.String(name) }
+
+// With returns the bundle as it would be after the changes. It writes nothing.
+func (b *Bundle) With(changes Changes) *Bundle {
+	changed := func(name string) bool { _, ok := changes[name]; return ok }
+	files := slices.DeleteFunc(slices.Clone(b.Files), func(f File) bool { return changed(f.Path) })
+	pages := slices.DeleteFunc(slices.Clone(b.Pages), func(p *Page) bool { return changed(p.Path) })
+	var written []string
+	for name, data := range changes {
+		if data == nil || strings.Contains("/"+name, "/.") {
+			continue
+		}
+		files = append(files, File{name, Stamp{Size: int64(len(data))}})
+		if IsMarkdown(name) {
+			written = append(written, name)
+		}
+	}
+	parsed := make([]*Page, len(written))
+	inParallel(len(written), func(i int) { parsed[i] = Parse(written[i], changes[written[i]]).Page() })
+	pages = append(pages, parsed...)
+	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(pages, func(a, b *Page) int { return strings.Compare(a.Path, b.Path) })
+	next := newBundle(b.Dir, files, pages, b.skipped)
+	next.pending = Changes{}
+	maps.Copy(next.pending, b.pending)
+	maps.Copy(next.pending, changes)
+	return next
+}
+
+// Page returns the page with this id or path, or nil. A leading slash is allowed.
+func (b *Bundle) Page(id string) *Page {
+	name := path.Clean(strings.TrimPrefix(id, "/"))
+	at, found := slices.BinarySearchFunc(b.Pages, name, func(p *Page, name string) int { return strings.Compare(p.Path, name) })
+	if found {
+		return b.Pages[at]
+	}
+	if page := b.pages[pathKey(name)]; page != nil {
+		return page
+	}
+	return b.pages[pathKey(ID(name))]
+}
+
+// Concepts returns the pages that are neither indexes nor logs.
+func (b *Bundle) Concepts() []*Page {
+	return slices.DeleteFunc(slices.Clone(b.Pages), func(p *Page) bool { return !p.IsConcept() })
+}
+
+// Has reports whether the bundle has a file at name.
+func (b *Bundle) Has(name string) bool { return b.files[pathKey(name)] != "" }
+
+// Problems returns what was wrong in reading the bundle, by file and line.
+func (b *Bundle) Problems() []Problem {
+	problems := slices.Clone(b.skipped)
+	for _, page := range b.Pages {
+		problems = append(problems, page.Problems...)
+	}
+	SortProblems(problems)
+	return problems
+}
+
+// ReadFile returns the present bytes of a file, or those given to [Bundle.With].
+func (b *Bundle) ReadFile(name string) ([]byte, error) {
+	data, changed := b.pending[name]
+	switch {
+	case !changed:
+		return ReadFile(b.Dir, name)
+	case data == nil:
+		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+	}
+	return data, nil
+}
+
+// Read returns the text of the page with this id or path.
+func (b *Bundle) Read(id string) (*Document, error) {
+	page := b.Page(id)
+	if page == nil {
+		return nil, fmt.Errorf("page %q in %s: %w", id, b.Dir, fs.ErrNotExist)
+	}
+	data, err := b.ReadFile(page.Path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(page.Path, data), nil
+}

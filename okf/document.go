@@ -1,0 +1,142 @@
+package okf
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/text"
+)
+
+// The reserved file names.
+const (
+	IndexName = "index.md"
+	LogName   = "log.md"
+)
+
+// Document is one Markdown file, split and with its frontmatter parsed.
+type Document struct {
+	Path string
+	Meta
+	// Frontmatter is the YAML mapping, with lines as in the file, or nil if
+	// there is none. If the YAML is broken it holds the keys that could be saved.
+	Frontmatter *yaml.Node
+	// Text is the whole file as UTF-8 with LF line ends. Body is the part after
+	// the frontmatter, and begins on line BodyLine.
+	Text, Body string
+	BodyLine   int
+	Problems   []Problem
+}
+
+// Parse reads the bytes of the file at path. It never fails: whatever is wrong
+// is in the document's Problems, and see [Document.Err].
+func Parse(path string, data []byte) *Document {
+	d := &Document{Path: path, BodyLine: 1}
+	if len(data) > MaxFileBytes {
+		d.report(0, Error, Unreadable, "%v", ErrTooLarge)
+		return d
+	}
+	content, err := text.Decode(data)
+	if err != nil {
+		d.report(0, Error, Unreadable, "%v", err)
+		return d
+	}
+	if !utf8.ValidString(content) {
+		d.report(firstInvalidLine(content), Error, InvalidUTF8, "not UTF-8; save the file as UTF-8")
+		content = strings.ToValidUTF8(content, "\uFFFD")
+	}
+	d.Text = strings.ReplaceAll(content, "\r\n", "\n")
+	parts := split(d.Text)
+	d.Body = d.Text[parts.body:]
+	d.BodyLine += strings.Count(d.Text[:parts.body], "\n")
+	switch {
+	case parts.found():
+		d.parseFrontmatter(d.Text[:parts.end], parts.start)
+	case IsReserved(path):
+	case parts.unclosed:
+		d.report(1, Error, InvalidFrontmatter, `the frontmatter has no closing "---" line`)
+	default:
+		d.report(1, Error, MissingFrontmatter, `no frontmatter; begin the file with "---", a "type:" line and "---"`)
+	}
+	return d
+}
+
+// Err returns the first problem that kept part of the file from being read. A
+// missing header or type is not one.
+func (d *Document) Err() error {
+	for _, p := range d.Problems {
+		if p.Code == Unreadable || p.Code == InvalidUTF8 || p.Code == InvalidFrontmatter {
+			return p
+		}
+	}
+	return nil
+}
+
+// Value returns the value of a top-level frontmatter key, or nil.
+func (d *Document) Value(key string) *yaml.Node { return Lookup(d.Frontmatter, key) }
+
+// String returns the text of a top-level frontmatter key, or "" unless it is a scalar.
+func (d *Document) String(key string) string { return scalar(d.Value(key)) }
+
+func (d *Document) report(line int, severity Severity, code Code, format string, args ...any) {
+	d.Problems = append(d.Problems, Problem{d.Path, line, severity, code, fmt.Sprintf(format, args...)})
+}
+
+func firstInvalidLine(s string) int {
+	number := 0
+	for line := range strings.Lines(s) {
+		if number++; !utf8.ValidString(line) {
+			break
+		}
+	}
+	return number
+}
+
+// layout holds offsets in a file: the YAML is [start:end], and the body [body:].
+type layout struct {
+	start, end, body int
+	unclosed         bool
+}
+
+func (l layout) found() bool { return l.start > 0 }
+
+func split(content string) layout {
+	offset, start := 0, 0
+	for line := range strings.Lines(content) {
+		next := offset + len(line)
+		isFence := strings.TrimRight(line, " \t\r\n") == "---"
+		switch {
+		case offset == 0 && !isFence:
+			return layout{}
+		case offset == 0:
+			start = next
+		case isFence:
+			return layout{start: start, end: offset, body: next}
+		}
+		offset = next
+	}
+	return layout{unclosed: start > 0}
+}
+
+// IsMarkdown reports whether name is that of a page.
+func IsMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// IsIndex reports whether name is a folder's index.md.
+func IsIndex(name string) bool { return ID(path.Base(name)) == "index" && IsMarkdown(name) }
+
+// IsLog reports whether name is a folder's log.md.
+func IsLog(name string) bool { return ID(path.Base(name)) == "log" && IsMarkdown(name) }
+
+// IsReserved reports whether name is an index or a log, and so not a concept.
+func IsReserved(name string) bool { return IsIndex(name) || IsLog(name) }
+
+// ID is the concept id of the page at name: its path without ".md".
+func ID(name string) string {
+	if IsMarkdown(name) {
+		return name[:len(name)-len(".md")]
+	}
+	return name
+}

@@ -1,0 +1,34 @@
+//go:build unix
+
+package okf
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// looker returns an lstat for names in dir. It gives the inode's change time,
+// which catches an edit that restored the size and modification time.
+func looker(_ *os.Root, dir *os.File) func(name string) entry {
+	fd := int(dir.Fd())
+	return func(name string) entry {
+		var stat unix.Stat_t
+		var err error = unix.EINTR
+		for errors.Is(err, unix.EINTR) {
+			err = unix.Fstatat(fd, name, &stat, unix.AT_SYMLINK_NOFOLLOW)
+		}
+		mode := fs.ModeIrregular
+		switch stat.Mode & unix.S_IFMT {
+		case unix.S_IFREG:
+			mode = 0
+		case unix.S_IFDIR:
+			mode = fs.ModeDir
+		case unix.S_IFLNK:
+			mode = fs.ModeSymlink
+		}
+		return entry{mode, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), err}
+	}
+}

@@ -1,0 +1,167 @@
+package okf
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/markdown"
+)
+
+// Page is what a bundle knows of one Markdown file without keeping its text.
+// Lines are those of the file, from 1.
+type Page struct {
+	Path string
+	Meta
+	// Keys are the frontmatter's top-level keys.
+	Keys     []string
+	Headings []Heading
+	// Anchors are fragments that the page defines other than by headings.
+	Anchors   []string
+	Links     []Link
+	Footnotes []Footnote
+	Words     int
+	Problems  []Problem
+}
+
+// Heading is a heading in a page's body.
+type Heading struct {
+	Level  int    `json:"level"`
+	Text   string `json:"text"`
+	Anchor string `json:"anchor"`
+	Line   int    `json:"line"`
+}
+
+// Footnote is a use of [^label].
+type Footnote struct {
+	Label string
+	Line  int
+	// Defined is whether the body has a "[^label]:" for it.
+	Defined bool
+}
+
+// LinkKind says where a link is written, which decides how it resolves.
+type LinkKind uint8
+
+// The kinds.
+const (
+	MarkdownLink LinkKind = iota
+	ImageLink
+	WikiLink
+	// SourceLink is the resource of an entry of "sources".
+	SourceLink
+	// FieldLink is another path in the frontmatter, such as "executor.resource".
+	FieldLink
+)
+
+// Link is a reference as its page writes it; see [Bundle.Resolve].
+type Link struct {
+	Target string
+	Kind   LinkKind
+	Line   int
+}
+
+// ID is the page's concept id.
+func (p *Page) ID() string { return ID(p.Path) }
+
+// IsConcept reports whether the page is neither an index nor a log.
+func (p *Page) IsConcept() bool { return !IsReserved(p.Path) }
+
+// Name is the page's title, or failing that its opening heading or file name.
+func (p *Page) Name() string {
+	if p.Title == "" && len(p.Headings) > 0 && p.Headings[0].Level == 1 && p.hasOneTopHeading() {
+		return cmp.Or(p.Headings[0].Text, path.Base(p.ID()))
+	}
+	return cmp.Or(p.Title, path.Base(p.ID()))
+}
+
+// hasOneTopHeading tells a title from the first of "# Schema", "# Examples"…
+func (p *Page) hasOneTopHeading() bool {
+	return !slices.ContainsFunc(p.Headings[1:], func(h Heading) bool { return h.Level == 1 })
+}
+
+// Page parses the body and returns the document's facts.
+func (d *Document) Page() *Page {
+	outline := markdown.Scan([]byte(d.Body))
+	above := d.BodyLine - 1
+	p := d.header()
+	p.Anchors, p.Words = outline.IDs, countWords(d.Body)
+	p.Headings = slices.Grow(p.Headings, len(outline.Headings))
+	for _, h := range outline.Headings {
+		p.Headings = append(p.Headings, Heading{h.Level, h.Text, h.Anchor, above + h.Line})
+	}
+	for _, ref := range d.pathFields() {
+		p.Links = append(p.Links, Link{scalar(ref.node), ref.kind, ref.node.Line})
+	}
+	p.Links = slices.Grow(p.Links, len(outline.Links))
+	for _, link := range outline.Links {
+		if link.Form != markdown.Definition {
+			p.Links = append(p.Links, Link{link.Target, kindOf(link), above + link.Line})
+		}
+	}
+	slices.Sort(outline.Definitions)
+	for _, note := range outline.Footnotes {
+		_, defined := slices.BinarySearch(outline.Definitions, note.Label)
+		p.Footnotes = append(p.Footnotes, Footnote{note.Label, above + note.Line, defined})
+	}
+	if outline.TooComplex > 0 {
+		p.Problems = append(p.Problems, Problem{d.Path, above + outline.TooComplex, Warning, TooComplex,
+			"too much nested or unclosed markup; some of it is read as plain text"})
+	}
+	return p
+}
+
+// header returns the facts that need no parse of the body.
+func (d *Document) header() *Page {
+	p := &Page{Path: d.Path, Meta: d.Meta, Problems: slices.Clip(d.Problems)}
+	if d.Frontmatter != nil {
+		for at := 0; at < len(d.Frontmatter.Content); at += 2 {
+			p.Keys = append(p.Keys, d.Frontmatter.Content[at].Value)
+		}
+	}
+	return p
+}
+
+func kindOf(link markdown.Link) LinkKind {
+	switch {
+	case link.Form == markdown.Wiki:
+		return WikiLink
+	case link.Image:
+		return ImageLink
+	}
+	return MarkdownLink
+}
+
+type pathField struct {
+	node *yaml.Node
+	kind LinkKind
+}
+
+// pathFields returns the frontmatter values that may name a file.
+func (d *Document) pathFields() []pathField {
+	var fields []pathField
+	add := func(node *yaml.Node, kind LinkKind) {
+		if scalar(node) != "" {
+			fields = append(fields, pathField{node, kind})
+		}
+	}
+	add(d.Value("resource"), FieldLink)
+	add(d.Value("computation"), FieldLink)
+	add(Lookup(d.Value("executor"), "resource"), FieldLink)
+	add(Lookup(d.Value("attester"), "resource"), FieldLink)
+	for _, source := range items(d.Value("sources")) {
+		add(cmp.Or(Lookup(source, "resource"), source), SourceLink)
+	}
+	return fields
+}
+
+func countWords(s string) int {
+	n := 0
+	for range strings.FieldsSeq(s) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,67 @@
+package okf
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Severity says whether a problem fails a check.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Code names a kind of problem.
+type Code string
+
+// Problems met while reading.
+const (
+	Unreadable         Code = "unreadable"
+	TooComplex         Code = "too_complex"
+	Symlink            Code = "symlink"
+	InvalidUTF8        Code = "invalid_utf8"
+	MissingFrontmatter Code = "missing_frontmatter"
+	InvalidFrontmatter Code = "invalid_frontmatter"
+	MissingType        Code = "missing_type"
+	DuplicateKey       Code = "duplicate_key"
+	BadTimestamp       Code = "bad_timestamp"
+	BadField           Code = "bad_field"
+)
+
+// Problem is something wrong with one file of a bundle.
+type Problem struct {
+	Path string `json:"path"`
+	// Line counts from 1, and is 0 for a problem with the whole file.
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Code     Code     `json:"code"`
+	Message  string   `json:"message"`
+}
+
+// Place is "path:line", or the path alone.
+func (p Problem) Place() string {
+	if p.Line == 0 {
+		return p.Path
+	}
+	return fmt.Sprintf("%s:%d", p.Path, p.Line)
+}
+
+func (p Problem) Error() string {
+	return fmt.Sprintf("%s: [%s] %s", p.Place(), p.Code, p.Message)
+}
+
+// SortProblems orders problems by file and line.
+func SortProblems(problems []Problem) {
+	slices.SortStableFunc(problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+// Errors returns the problems that fail a check.
+func Errors(problems []Problem) []Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.Severity != Error })
+}
