@@ -1,0 +1,73 @@
+package contracts
+
+import (
+	"embed"
+	"encoding/json"
+	"sync"
+)
+
+// Agent is everything that defines one kind of model call.
+type Agent struct {
+	// Name is the agent's key under "models" in a profile.
+	Name       string
+	SchemaName string
+	// Instructions are fixed. Topics and source text travel apart from them, as data.
+	Instructions string
+	// Search grants web search. Any other hosted tool is never granted.
+	Search          bool
+	MaxOutputTokens int
+	// Schema returns the strict JSON Schema of the agent's reply.
+	Schema func() json.RawMessage
+}
+
+// NewAgent defines an agent without a search grant that replies with a Reply.
+func NewAgent[Reply any](name, schemaName, instructions string, maxOutputTokens int) Agent {
+	return Agent{
+		Name:            name,
+		SchemaName:      schemaName,
+		Instructions:    instructions + "\n" + instruction("common"),
+		MaxOutputTokens: maxOutputTokens,
+		Schema:          sync.OnceValue(strictSchema[Reply]),
+	}
+}
+
+// Attempts is how many billable requests one invocation may make.
+func (a Agent) Attempts() int {
+	if a.Search {
+		return 2
+	}
+	return 3
+}
+
+// WithSearch returns the agent with its search grant set.
+func (a Agent) WithSearch(granted bool) Agent {
+	a.Search = granted
+	return a
+}
+
+// The research agents. A run can withdraw a search grant, never add one.
+var (
+	Planner     = NewAgent[ResearchPlan]("planner", "research_plan", instruction("planner"), 6_000)
+	Manager     = NewAgent[ResearchAgenda]("manager", "research_agenda", instruction("manager"), 8_000).WithSearch(true)
+	Researcher  = NewAgent[SectionBrief]("researcher", "section_brief", instruction("researcher"), 16_000).WithSearch(true)
+	Targeted    = NewAgent[TargetedBrief]("targeted", "targeted_brief", instruction("targeted")+instruction("researcher"), 16_000).WithSearch(true)
+	Verifier    = NewAgent[VerificationReport]("verifier", "verification_report", instruction("verifier"), 12_000)
+	Repairer    = NewAgent[SectionRepair]("repairer", "section_repair", instruction("repairer"), 8_000)
+	Synthesizer = NewAgent[Synthesis]("synthesizer", "synthesis", instruction("synthesizer"), 10_000)
+)
+
+// ResearchAgents returns the agents of a research run, in stage order.
+func ResearchAgents() []Agent {
+	return []Agent{Planner, Manager, Researcher, Targeted, Verifier, Repairer, Synthesizer}
+}
+
+//go:embed instructions/*.md
+var instructions embed.FS
+
+func instruction(name string) string {
+	data, err := instructions.ReadFile("instructions/" + name + ".md")
+	if err != nil {
+		panic(err) // the names are constants of this package
+	}
+	return string(data)
+}

@@ -1,0 +1,101 @@
+package contracts
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/go-playground/validator/v10"
+	"github.com/go-playground/validator/v10/non-standard/validators"
+)
+
+// Decode reads a model's reply as a T. Its error is written for the model,
+// which is shown it on the next attempt.
+func Decode[T any](reply string) (T, error) {
+	var decoded T
+	if err := json.Unmarshal([]byte(reply), &decoded); err != nil {
+		return decoded, fmt.Errorf("the reply is not JSON of the required shape: %w", err)
+	}
+	tidyStrings(reflect.ValueOf(&decoded).Elem())
+	return decoded, Validate(decoded)
+}
+
+// Validate checks a struct against its validate tags, naming fields as JSON does.
+func Validate[T any](value T) error {
+	err := rules().Struct(value)
+	failures, ok := errors.AsType[validator.ValidationErrors](err)
+	if !ok {
+		return err
+	}
+	const mostReported = 5
+	var problems []string
+	for _, failure := range failures[:min(len(failures), mostReported)] {
+		_, field, _ := strings.Cut(failure.Namespace(), ".")
+		problems = append(problems, field+" "+explain(failure))
+	}
+	return errors.New(strings.Join(problems, "; "))
+}
+
+func explain(failure validator.FieldError) string {
+	unit := ""
+	if failure.Kind() == reflect.Slice {
+		unit = " items"
+	}
+	switch failure.Tag() {
+	case "notblank", "required":
+		return "is missing or empty"
+	case "oneof":
+		return "must be one of: " + failure.Param()
+	case "min":
+		return "needs at least " + failure.Param() + unit
+	case "max":
+		return "allows at most " + failure.Param() + unit
+	default:
+		return "must be a valid " + failure.Tag()
+	}
+}
+
+var rules = sync.OnceValue(func() *validator.Validate {
+	v := validator.New(validator.WithRequiredStructEnabled())
+	v.RegisterTagNameFunc(func(field reflect.StructField) string {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		return name
+	})
+	if err := v.RegisterValidation("notblank", validators.NotBlank); err != nil {
+		panic(err)
+	}
+	return v
+})
+
+// providerCitation matches what hosted search splices into prose: its private-use
+// marker, and its "([host](url))" link. Our own citations replace both.
+var providerCitation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(` ?\x{E200}[^\x{E200}\x{E201}]*\x{E201}| ?\((?:\[[^\]\n]*\]\(https?://\S+?\)(?:, )?)+\)`)
+})
+
+func tidyStrings(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(strings.TrimSpace(strings.Map(dropInvisible, providerCitation().ReplaceAllString(v.String(), ""))))
+	case reflect.Slice:
+		for i := range v.Len() {
+			tidyStrings(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			tidyStrings(v.Field(i))
+		}
+	}
+}
+
+func dropInvisible(r rune) rune {
+	if r >= '\uE200' && r <= '\uE206' || unicode.IsControl(r) && r != '\n' && r != '\t' {
+		return -1
+	}
+	return r
+}

@@ -1,0 +1,80 @@
+package contracts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// StopReason is why a run, or one of its sections, could not go on.
+type StopReason string
+
+// The reasons. After all but the last three, the saved work can be continued
+// or published as a draft.
+const (
+	StopApproval    StopReason = "approval_needed"
+	StopCap         StopReason = "cap_reached"
+	StopUnavailable StopReason = "provider_unavailable"
+	StopDenied      StopReason = "key_or_quota"
+	StopExhausted   StopReason = "attempts_exhausted"
+	StopInterrupted StopReason = "interrupted"
+	// StopUnresolved is a section that its last verification did not accept.
+	StopUnresolved StopReason = "unresolved"
+	// StopUngranted is a hosted call outside an agent's grant.
+	StopUngranted  StopReason = "ungranted_call"
+	StopNoEvidence StopReason = "no_evidence"
+	// StopFailed is any other error, such as a full disk.
+	StopFailed StopReason = "failed"
+)
+
+// Stop is one cause of a run's stopping.
+type Stop struct {
+	Reason  StopReason `json:"reason"`
+	Section string     `json:"section,omitempty"`
+	Message string     `json:"message"`
+	// Issues are the verifier's, exactly as it gave them.
+	Issues []string `json:"issues,omitempty"`
+}
+
+// Stops is every cause of one stop. Sections stop independently.
+type Stops []Stop
+
+// Stopf returns a stop with one cause.
+func Stopf(reason StopReason, format string, args ...any) Stops {
+	return Stops{{Reason: reason, Message: fmt.Sprintf(format, args...)}}
+}
+
+func (s Stops) Error() string {
+	var lines []string
+	for _, stop := range s {
+		line := stop.Message
+		if stop.Section != "" {
+			line = stop.Section + ": " + line
+		}
+		lines = append(lines, line)
+		for _, issue := range stop.Issues {
+			lines = append(lines, "  - "+issue)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Has reports whether any cause has one of the reasons.
+func (s Stops) Has(reasons ...StopReason) bool {
+	return slices.ContainsFunc(s, func(stop Stop) bool { return slices.Contains(reasons, stop.Reason) })
+}
+
+// Join adds the causes that s lacks.
+func (s Stops) Join(more Stops) Stops {
+	for _, stop := range more {
+		if !slices.ContainsFunc(s, stop.Equal) {
+			s = append(slices.Clip(s), stop)
+		}
+	}
+	return s
+}
+
+// Equal reports whether two causes are the same in every field.
+func (s Stop) Equal(t Stop) bool {
+	return s.Reason == t.Reason && s.Section == t.Section && s.Message == t.Message && slices.Equal(s.Issues, t.Issues)
+}

@@ -1,0 +1,141 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/contracts"
+	"compendium/internal/provider"
+)
+
+// Attempt is one request to the provider.
+type Attempt struct {
+	Order
+	ID         string
+	Invocation contracts.Key
+	// Seq and Session are those of the event that started it.
+	Seq, Session int
+	StartedAt    time.Time
+	// State is the type of the latest event about it, deletion aside.
+	State      EventType
+	ResponseID string
+	Reply      provider.Reply
+	// USD is the cost, when usage and price are both known.
+	USD     *decimal.Decimal
+	Problem string
+	Deleted bool
+}
+
+// Open reports whether the outcome is still to come.
+func (a Attempt) Open() bool { return a.State == AttemptStarted || a.State == AttemptSubmitted }
+
+// Counts reports whether the provider may have billed the request.
+func (a Attempt) Counts() bool { return a.State != AttemptTurnedAway }
+
+// Answered reports whether the reply is in the trace.
+func (a Attempt) Answered() bool { return a.State == AttemptFinished || a.State == AttemptRejected }
+
+// Charge is what the attempt counts for against the cap: its cost or, while
+// that is unknown, its whole reservation.
+func (a Attempt) Charge() decimal.Decimal {
+	switch {
+	case a.USD != nil:
+		return *a.USD
+	case a.Counts() && a.Reserved != nil:
+		return *a.Reserved
+	}
+	return decimal.Zero
+}
+
+// AttemptsOf returns an invocation's requests in order, with those turned away.
+func (r Run) AttemptsOf(key contracts.Key) []Attempt {
+	var attempts []Attempt
+	for _, attempt := range r.Attempts {
+		if attempt.Invocation == key {
+			attempts = append(attempts, attempt)
+		}
+	}
+	return attempts
+}
+
+// Attempt finds an attempt by its id.
+func (r Run) Attempt(id string) (Attempt, bool) {
+	if i := r.attemptIndex(id); i >= 0 {
+		return r.Attempts[i], true
+	}
+	return Attempt{}, false
+}
+
+// Used is how many attempts an invocation has used up.
+func (r Run) Used(key contracts.Key) int {
+	return len(slices.DeleteFunc(r.AttemptsOf(key), func(a Attempt) bool { return !a.Counts() }))
+}
+
+// Exhausted lists the unfinished invocations that have no attempt left.
+func (r Run) Exhausted() []contracts.Key {
+	var keys []contracts.Key
+	for _, attempt := range r.Attempts {
+		key := attempt.Invocation
+		if !r.Done(key) && !slices.Contains(keys, key) && r.Used(key) >= attempt.Allowed+r.Granted[key] {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// Spend returns the charges of settled attempts, and the reservations of open ones.
+func (r Run) Spend() (settled, reserved decimal.Decimal) {
+	for _, attempt := range r.Attempts {
+		if attempt.Open() {
+			reserved = reserved.Add(attempt.Charge())
+		} else {
+			settled = settled.Add(attempt.Charge())
+		}
+	}
+	return settled, reserved
+}
+
+func (r Run) attemptIndex(id string) int {
+	return slices.IndexFunc(r.Attempts, func(a Attempt) bool { return a.ID == id })
+}
+
+func (r *Run) applyToAttempt(event Event) error {
+	i := r.attemptIndex(event.Attempt)
+	if event.Type == AttemptStarted && event.Order != nil && i < 0 {
+		r.Attempts = append(r.Attempts, Attempt{
+			Order: *event.Order, ID: event.Attempt, Invocation: event.Invocation,
+			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted,
+		})
+		return nil
+	}
+	if i < 0 {
+		return fmt.Errorf("a %s event names no started attempt", event.Type)
+	}
+	attempt := &r.Attempts[i]
+	switch {
+	case event.Type == ResponseDeleted:
+		attempt.Deleted = true
+		return nil
+	case event.Type == AttemptSubmitted && attempt.State == AttemptStarted:
+	case event.Type == AttemptFinished && attempt.Open() && event.Reply != nil:
+		attempt.Reply, attempt.USD, r.TroubleSince = *event.Reply, event.USD, time.Time{}
+	case (event.Type == AttemptTurnedAway || event.Type == AttemptLost) && attempt.Open():
+	case event.Type == AttemptRejected && attempt.State == AttemptFinished:
+	default:
+		return fmt.Errorf("a %s event cannot follow %s", event.Type, attempt.State)
+	}
+	attempt.State, attempt.Problem = event.Type, event.Problem
+	if event.ResponseID != "" {
+		attempt.ResponseID = event.ResponseID
+	}
+	if event.NotBefore.After(r.NotBefore) {
+		r.NotBefore = event.NotBefore
+	}
+	if !event.NotBefore.IsZero() && r.TroubleSince.IsZero() {
+		r.TroubleSince = event.At
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package journal
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/contracts"
+	"compendium/pricing"
+)
+
+// Costs is the cost report. It lists every request, failed ones included.
+type Costs struct {
+	FormatVersion int                       `json:"format_version"`
+	RunID         string                    `json:"run_id"`
+	CatalogDate   string                    `json:"catalog_date"`
+	Cap           pricing.Cap               `json:"max_cost"`
+	Total         Total                     `json:"total"`
+	ByStage       map[contracts.Stage]Total `json:"by_stage"`
+	ByModel       map[string]Total          `json:"by_model"`
+	Calls         []CallCost                `json:"calls"`
+	Warnings      []string                  `json:"warnings,omitempty"`
+}
+
+// Total sums the calls that may have been billed.
+type Total struct {
+	Calls int `json:"calls"`
+	// Unknown is how many of them count at their reservation, for want of a reported cost.
+	Unknown int             `json:"unknown_outcomes"`
+	Usage   contracts.Usage `json:"usage"`
+	// USD is null if any of them used a model with no price.
+	USD decimal.NullDecimal `json:"usd"`
+}
+
+// CallCost is one request's line in the report.
+type CallCost struct {
+	Attempt    string              `json:"attempt"`
+	Model      string              `json:"model"`
+	ResponseID string              `json:"response_id,omitempty"`
+	Outcome    string              `json:"outcome"`
+	Problem    string              `json:"problem,omitempty"`
+	Usage      *contracts.Usage    `json:"usage,omitempty"`
+	USD        decimal.NullDecimal `json:"usd"`
+	// Basis is "usage", "estimate" (we counted the searches), "reservation",
+	// "unpriced" or "not_billed".
+	Basis string `json:"basis"`
+}
+
+// Costs returns the run's cost report.
+func (r Run) Costs(now time.Time) Costs {
+	catalog := pricing.Embedded()
+	costs := Costs{
+		FormatVersion: FormatVersion, RunID: r.ID, CatalogDate: catalog.Date, Cap: r.Cap,
+		Total:   Total{USD: decimal.NewNullDecimal(decimal.Zero)},
+		ByStage: map[contracts.Stage]Total{}, ByModel: map[string]Total{}, Calls: []CallCost{},
+	}
+	for _, attempt := range r.Attempts {
+		call := attempt.cost()
+		costs.Calls = append(costs.Calls, call)
+		if !attempt.Counts() {
+			continue
+		}
+		_, stage := attempt.Invocation.Split()
+		costs.Total = costs.Total.add(call)
+		costs.ByStage[stage] = costs.ByStage[stage].add(call)
+		costs.ByModel[call.Model] = costs.ByModel[call.Model].add(call)
+		switch {
+		case !call.USD.Valid:
+			costs.warn(fmt.Sprintf("USD is unavailable for %s, which has no price; its tokens are recorded", call.Model))
+		case call.Basis == "reservation" && !attempt.Open() && !attempt.Charge().IsZero():
+			costs.warn(fmt.Sprintf("the cost of %s is unknown, so it counts at its full reservation of %s", attempt.ID, pricing.Format(attempt.Charge())))
+		}
+	}
+	if costs.Total.USD.Decimal.IsPositive() {
+		costs.warn(catalog.Warning(now))
+	}
+	return costs
+}
+
+func (c *Costs) warn(warning string) {
+	if warning != "" && !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
+	}
+}
+
+func (a Attempt) cost() CallCost {
+	call := CallCost{
+		Attempt: a.ID, Model: a.Model, ResponseID: a.ResponseID, Outcome: a.outcome(), Problem: a.Problem,
+		Usage: a.Reply.Usage, USD: decimal.NewNullDecimal(a.Charge()), Basis: "usage",
+	}
+	switch {
+	case !a.Counts():
+		call.Basis = "not_billed"
+	case a.USD == nil && a.Reserved == nil:
+		call.Basis, call.USD = "unpriced", decimal.NullDecimal{}
+	case a.USD == nil:
+		call.Basis = "reservation"
+	case a.Reply.SearchesEstimated:
+		call.Basis = "estimate"
+	}
+	return call
+}
+
+func (a Attempt) outcome() string {
+	switch {
+	case a.State == AttemptSubmitted:
+		return "in_flight"
+	case a.State == AttemptTurnedAway:
+		return "turned_away"
+	case !a.Answered():
+		return "unknown"
+	case a.State == AttemptRejected && a.Reply.Problem == "":
+		return "invalid"
+	}
+	return string(a.Reply.Status)
+}
+
+func (t Total) add(call CallCost) Total {
+	t.USD = decimal.NullDecimal{Decimal: t.USD.Decimal.Add(call.USD.Decimal), Valid: call.USD.Valid && (t.Calls == 0 || t.USD.Valid)}
+	t.Calls++
+	if call.Usage == nil {
+		t.Unknown++
+	} else {
+		t.Usage = t.Usage.Add(*call.Usage)
+	}
+	return t
+}

@@ -1,0 +1,113 @@
+package journal
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/contracts"
+	"compendium/internal/provider"
+	"compendium/pricing"
+)
+
+// EventType says what happened.
+type EventType string
+
+// The events.
+const (
+	// SessionStarted opens each command that works on the run.
+	SessionStarted EventType = "session_started"
+	// AttemptStarted reserves money, and is committed before the request is sent.
+	AttemptStarted EventType = "attempt_started"
+	// AttemptSubmitted saves the response's id, and is committed before polling.
+	AttemptSubmitted EventType = "attempt_submitted"
+	// AttemptTurnedAway is a request that was refused before any work. It uses up no attempt.
+	AttemptTurnedAway EventType = "attempt_turned_away"
+	// AttemptLost is a request that may have been billed, and whose reply cannot be had.
+	AttemptLost     EventType = "attempt_lost"
+	AttemptFinished EventType = "attempt_finished"
+	AttemptRejected EventType = "attempt_rejected"
+	ResponseDeleted EventType = "response_deleted"
+	Checkpointed    EventType = "checkpoint"
+	Stopped         EventType = "stopped"
+	Published       EventType = "published"
+)
+
+// Event is one line of the trace. Commit fills in Seq, Run, At and Prev.
+type Event struct {
+	Seq        int           `json:"seq"`
+	Run        string        `json:"run_id"`
+	At         time.Time     `json:"at"`
+	Type       EventType     `json:"type"`
+	Invocation contracts.Key `json:"invocation,omitempty"`
+	Attempt    string        `json:"attempt,omitempty"`
+
+	Cap pricing.Cap `json:"max_cost,omitzero"`
+	// Retry lists the invocations that a session grants one more attempt.
+	Retry      []contracts.Key  `json:"retry,omitempty"`
+	Order      *Order           `json:"order,omitempty"`
+	ResponseID string           `json:"response_id,omitempty"`
+	Reply      *provider.Reply  `json:"reply,omitempty"`
+	USD        *decimal.Decimal `json:"usd,omitempty"`
+	Problem    string           `json:"problem,omitempty"`
+	// NotBefore holds back every section's next request.
+	NotBefore time.Time            `json:"not_before,omitzero"`
+	Output    json.RawMessage      `json:"output,omitempty"`
+	Stops     contracts.Stops      `json:"stops,omitempty"`
+	Published *contracts.Published `json:"published,omitempty"`
+
+	// Prev is the hash of the line before, or the configuration digest.
+	Prev string `json:"prev"`
+}
+
+// Order is what an attempt asked for.
+type Order struct {
+	// Previous is the invocation's attempt before this one.
+	Previous string `json:"previous,omitempty"`
+	Agent    string `json:"agent"`
+	Model    string `json:"model"`
+	Host     string `json:"host"`
+	Search   bool   `json:"search,omitempty"`
+	// Allowed is how many attempts the agent has, before any granted later.
+	Allowed int `json:"allowed"`
+	// Reserved is the call's worst case, or nil if the model has no price.
+	Reserved *decimal.Decimal `json:"reserved_usd,omitempty"`
+	// Offered are the URLs that our own search put before the model.
+	Offered []string `json:"offered,omitempty"`
+}
+
+// Frontier is a position in the trace.
+type Frontier struct {
+	Events int    `json:"events"`
+	Hash   string `json:"hash"`
+}
+
+// A line ends with the hash of its own bytes before that member, so checking it
+// does not depend on how any release encodes an event.
+const hashMember = `,"hash":"`
+
+func encodeLine(event Event) ([]byte, error) {
+	body, err := json.Marshal(event)
+	if err != nil {
+		return nil, err
+	}
+	body = body[:len(body)-1]
+	return fmt.Appendf(body, "%s%x\"}\n", hashMember, sha256.Sum256(body)), nil
+}
+
+func decodeLine(line []byte) (event Event, hash string, err error) {
+	cut := bytes.LastIndex(line, []byte(hashMember))
+	if cut < 0 || json.Unmarshal(line, &event) != nil {
+		return event, "", errors.New("this line is cut short or is not an event")
+	}
+	hash = fmt.Sprintf("%x", sha256.Sum256(line[:cut]))
+	if string(line[cut:]) != hashMember+hash+`"}` {
+		return event, "", errors.New("this line was edited: it does not match its hash")
+	}
+	return event, hash, nil
+}

@@ -1,0 +1,208 @@
+package journal
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/disk"
+)
+
+// Journal reads and extends one run's sidecars. Any number of journals, in any
+// number of processes, may be open on the same run.
+type Journal struct {
+	Base Base
+
+	mu     sync.Mutex
+	header header
+	run    Run
+	// hashes[n] is the frontier's hash after n events.
+	hashes []string
+	// offset is how much of the trace has been applied. After it there may be a
+	// torn line, and before it a sound line that lacks its line end.
+	offset             int64
+	torn, unterminated bool
+}
+
+// Snapshot returns the run as it now stands on disk.
+func (j *Journal) Snapshot() (Run, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	err := j.catchUp()
+	return j.run.clone(), err
+}
+
+// Commit shows decide the current run and records the events that it returns,
+// all under the run's lock. An error from decide records nothing.
+func (j *Journal) Commit(decide func(Run) ([]Event, error)) error {
+	return j.locked(func() error {
+		if err := j.catchUp(); err != nil {
+			return err
+		}
+		events, err := decide(j.run.clone())
+		if err != nil || len(events) == 0 {
+			return err
+		}
+		if err := j.append(events); err != nil {
+			return err
+		}
+		return j.writeDerived(events)
+	})
+}
+
+// Record commits events that depend on nothing that another writer could change.
+func (j *Journal) Record(events ...Event) error {
+	return j.Commit(func(Run) ([]Event, error) { return events, nil })
+}
+
+// Accept saves a stage's output, unless the invocation already has one.
+func Accept[T any](j *Journal, key contracts.Key, output T) error {
+	return j.Commit(func(run Run) ([]Event, error) { return Acceptance(run, key, "", output) })
+}
+
+// Acceptance returns the event that saves a stage's output, if it is still needed.
+func Acceptance[T any](run Run, key contracts.Key, attempt string, output T) ([]Event, error) {
+	if run.Done(key) {
+		return nil, nil
+	}
+	data, err := json.Marshal(output)
+	return []Event{{Type: Checkpointed, Invocation: key, Attempt: attempt, Output: data}}, err
+}
+
+func (j *Journal) locked(work func() error) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	// A commit is short, and must go through even while a run is being cancelled.
+	unlock, err := j.Base.lock(context.Background(), "commit")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return work()
+}
+
+func (j *Journal) append(events []Event) error {
+	var lines []byte
+	if j.unterminated {
+		lines = append(lines, '\n')
+	}
+	// Trying the events on a copy keeps one that could not be read back out of the trace.
+	trial := j.run.clone()
+	for _, event := range events {
+		event.Seq, event.Run, event.Prev = trial.Frontier.Events+1, trial.ID, trial.Frontier.Hash
+		event.At = time.Now().UTC()
+		line, err := encodeLine(event)
+		if err != nil {
+			return err
+		}
+		if err := trial.extend(bytes.TrimSpace(line)); err != nil {
+			return err
+		}
+		lines = append(lines, line...)
+	}
+	if j.torn {
+		if err := os.Truncate(j.Base.Trace(), j.offset); err != nil {
+			return err
+		}
+	}
+	if err := disk.Append(j.Base.Trace(), lines); err != nil {
+		return err
+	}
+	return j.catchUp()
+}
+
+// catchUp applies whatever has been appended to the trace, by anyone.
+func (j *Journal) catchUp() error {
+	data, err := readFrom(j.Base.Trace(), j.offset)
+	if err != nil {
+		return err
+	}
+	j.torn = false
+	for line := range bytes.Lines(data) {
+		whole := bytes.HasSuffix(line, []byte("\n"))
+		if content := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(content) > 0 {
+			err := j.run.extend(content)
+			if err != nil && !whole {
+				j.torn = true
+				return nil
+			}
+			if err != nil {
+				return &RefusalError{File: j.Base.Trace(), Line: j.run.Frontier.Events + 1, Reason: err.Error()}
+			}
+			j.hashes = append(j.hashes, j.run.Frontier.Hash)
+		}
+		j.offset, j.unterminated = j.offset+int64(len(line)), !whole
+	}
+	return nil
+}
+
+func (r *Run) extend(line []byte) error {
+	event, hash, err := decodeLine(line)
+	switch {
+	case err != nil:
+		return err
+	case event.Run != r.ID:
+		return fmt.Errorf("this line belongs to a different run, %s", event.Run)
+	case event.Seq != r.Frontier.Events+1:
+		return fmt.Errorf("event %d stands here: lines were reordered, repeated or removed", event.Seq)
+	case event.Prev != r.Frontier.Hash:
+		return errors.New("this line does not follow from what comes before it")
+	}
+	if err := r.apply(event); err != nil {
+		return err
+	}
+	r.Frontier = Frontier{Events: event.Seq, Hash: hash}
+	return nil
+}
+
+func readFrom(path string, offset int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	size, err := f.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, err
+	}
+	if size < offset {
+		return nil, &RefusalError{File: path, Reason: "the trace was truncated while the run was going"}
+	}
+	return io.ReadAll(io.NewSectionReader(f, offset, size-offset))
+}
+
+// writeDerived brings up to date the files that events changed; nil means all.
+func (j *Journal) writeDerived(events []Event) error {
+	changed := func(types ...EventType) bool {
+		return events == nil || slices.ContainsFunc(events, func(e Event) bool { return slices.Contains(types, e.Type) })
+	}
+	if err := writeJSON(j.Base.Closure(), j.closure()); err != nil {
+		return err
+	}
+	if changed(SessionStarted, AttemptStarted, AttemptTurnedAway, AttemptLost, AttemptFinished, AttemptRejected, Stopped, Published) {
+		if err := writeJSON(j.Base.Costs(), j.run.Costs(time.Now())); err != nil {
+			return err
+		}
+	}
+	// The state is last, so a run that it calls finished has every file current.
+	if changed(SessionStarted, Checkpointed, Stopped, Published) {
+		return writeJSON(j.Base.State(), j.state())
+	}
+	return nil
+}
+
+func writeJSON[T any](path string, value T) error {
+	data, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(path, append(data, '\n'))
+}

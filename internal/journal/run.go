@@ -1,0 +1,112 @@
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"compendium/contracts"
+	"compendium/pricing"
+)
+
+// Run is everything that the sidecars say about a run, at one moment.
+type Run struct {
+	ID        string
+	CreatedAt time.Time
+	Request   contracts.Request
+	Profile   contracts.Profile
+	Frontier  Frontier
+
+	// Session counts the commands that have worked on the run.
+	Session  int
+	Cap      pricing.Cap
+	Attempts []Attempt
+	// Granted counts each invocation's extra attempts.
+	Granted     map[contracts.Key]int
+	Checkpoints map[contracts.Key]Checkpoint
+	// Stops is set once the session has stopped. No new call is then started.
+	Stops contracts.Stops
+	// Issues are the latest requests for a paid follow-up. They outlast the session.
+	Issues contracts.Stops
+	// IssuesSavedAt is the event that first saved any.
+	IssuesSavedAt int
+	Published     *contracts.Published
+
+	// NotBefore is when the provider may be tried again, and TroubleSince is
+	// when it began to turn requests away.
+	NotBefore, TroubleSince time.Time
+}
+
+// Checkpoint is a stage's accepted output.
+type Checkpoint struct {
+	Seq int
+	At  time.Time
+	// Attempt is empty if code alone made the output.
+	Attempt string
+	Output  json.RawMessage
+}
+
+// Done reports whether an invocation has an accepted output.
+func (r Run) Done(key contracts.Key) bool {
+	_, ok := r.Checkpoints[key]
+	return ok
+}
+
+// Finished reports whether the run has published its final result.
+func (r Run) Finished() bool { return r.Published != nil && !r.Published.Draft }
+
+// Output decodes the accepted output of an invocation.
+func Output[T any](run Run, key contracts.Key) (T, error) {
+	var output T
+	checkpoint, ok := run.Checkpoints[key]
+	if !ok {
+		return output, fmt.Errorf("stage %s has not finished", key)
+	}
+	if err := json.Unmarshal(checkpoint.Output, &output); err != nil {
+		return output, fmt.Errorf("the saved output of %s: %w", key, err)
+	}
+	return output, nil
+}
+
+func (r Run) clone() Run {
+	r.Attempts = slices.Clone(r.Attempts)
+	r.Granted, r.Checkpoints = maps.Clone(r.Granted), maps.Clone(r.Checkpoints)
+	return r
+}
+
+func (r *Run) apply(event Event) error {
+	switch event.Type {
+	case SessionStarted:
+		r.Session++
+		r.Cap, r.Stops, r.TroubleSince = event.Cap.Or(r.Cap), nil, time.Time{}
+		for _, key := range event.Retry {
+			r.Granted[key]++
+		}
+	case Checkpointed:
+		if r.Done(event.Invocation) {
+			return fmt.Errorf("%s is accepted twice", event.Invocation)
+		}
+		r.Checkpoints[event.Invocation] = Checkpoint{Seq: event.Seq, At: event.At, Attempt: event.Attempt, Output: event.Output}
+	case Stopped:
+		r.stop(event)
+	case Published:
+		r.Published = event.Published
+	default:
+		return r.applyToAttempt(event)
+	}
+	return nil
+}
+
+func (r *Run) stop(event Event) {
+	r.Stops = r.Stops.Join(event.Stops)
+	issues := slices.DeleteFunc(slices.Clone(event.Stops), func(s contracts.Stop) bool { return s.Reason != contracts.StopApproval })
+	if len(issues) == 0 {
+		return
+	}
+	r.Issues = issues
+	if r.IssuesSavedAt == 0 {
+		r.IssuesSavedAt = event.Seq
+	}
+}

@@ -1,0 +1,90 @@
+package journal
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"compendium/contracts"
+	"compendium/pricing"
+)
+
+// identity opens both the state and the closure.
+type identity struct {
+	FormatVersion  int    `json:"format_version"`
+	RunID          string `json:"run_id"`
+	WorkflowDigest string `json:"workflow_digest"`
+	ConfigDigest   string `json:"config_digest"`
+}
+
+// header is fixed when a run is created. The request and profile stay as they
+// were written, so a later release with more fields computes the same digest.
+type header struct {
+	identity
+	CreatedAt time.Time       `json:"created_at"`
+	Request   json.RawMessage `json:"request"`
+	Profile   json.RawMessage `json:"profile"`
+}
+
+func (h header) configDigest() string {
+	digest := sha256.New()
+	fmt.Fprintln(digest, h.RunID, h.CreatedAt.UTC().Format(time.RFC3339Nano))
+	fmt.Fprintln(digest, compact(h.Request), compact(h.Profile))
+	return fmt.Sprintf("%x", digest.Sum(nil))
+}
+
+func compact(raw json.RawMessage) string {
+	var buf bytes.Buffer
+	_ = json.Compact(&buf, raw) // absent JSON compacts to nothing
+	return buf.String()
+}
+
+// Status is a run's standing, for people and listings.
+type Status string
+
+// The statuses. A run that was killed is still StatusStarted.
+const (
+	StatusStarted  Status = "started"
+	StatusStopped  Status = "stopped"
+	StatusFinished Status = "finished"
+)
+
+type stateFile struct {
+	header
+	Status    Status                            `json:"status"`
+	Cap       pricing.Cap                       `json:"max_cost"`
+	Frontier  Frontier                          `json:"frontier"`
+	Stops     contracts.Stops                   `json:"stops,omitempty"`
+	Issues    contracts.Stops                   `json:"issues,omitempty"`
+	Published *contracts.Published              `json:"published,omitempty"`
+	Stages    map[contracts.Key]json.RawMessage `json:"stages"`
+}
+
+type closureFile struct {
+	identity
+	Frontier Frontier `json:"frontier"`
+}
+
+func (j *Journal) closure() closureFile {
+	return closureFile{identity: j.header.identity, Frontier: j.run.Frontier}
+}
+
+func (j *Journal) state() stateFile {
+	run := j.run
+	state := stateFile{
+		header: j.header, Status: StatusStarted, Cap: run.Cap, Frontier: run.Frontier,
+		Stops: run.Stops, Issues: run.Issues, Published: run.Published,
+		Stages: make(map[contracts.Key]json.RawMessage, len(run.Checkpoints)),
+	}
+	for key, checkpoint := range run.Checkpoints {
+		state.Stages[key] = checkpoint.Output
+	}
+	if run.Finished() {
+		state.Status = StatusFinished
+	} else if len(run.Stops) > 0 {
+		state.Status = StatusStopped
+	}
+	return state
+}

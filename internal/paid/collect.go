@@ -1,0 +1,138 @@
+package paid
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/provider"
+)
+
+// mostMisses is how often a response may be reported missing before it is given up.
+const mostMisses = 3
+
+// collect returns an attempt once it has an outcome. The caller holds its invocation.
+func (c *Caller) collect(ctx context.Context, id string) (journal.Attempt, error) {
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return journal.Attempt{}, err
+	}
+	attempt, _ := run.Attempt(id)
+	switch attempt.State {
+	case journal.AttemptStarted:
+		err = c.lose(attempt, "the process died before the call's id was saved")
+	case journal.AttemptSubmitted:
+		err = c.poll(ctx, run, attempt)
+	default:
+		return attempt, nil
+	}
+	if err != nil {
+		return attempt, err
+	}
+	return c.collect(ctx, id)
+}
+
+func (c *Caller) lose(attempt journal.Attempt, problem string) error {
+	return c.Journal.Record(journal.Event{Type: journal.AttemptLost, Invocation: attempt.Invocation, Attempt: attempt.ID, Problem: problem})
+}
+
+// poll follows a background call to its end. If it stops first, the call stays
+// open, and the next session takes it up.
+func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Attempt) error {
+	client, _, err := c.client(run)
+	if err != nil {
+		return err
+	}
+	var troubleSince time.Time
+	limits, began, misses := run.Profile.Limits, time.Now(), 0
+	for wait := provider.PollInterval(0); ; {
+		if err := c.pause(ctx, wait); err != nil {
+			return err
+		}
+		reply, err := client.Poll(ctx, attempt.ResponseID)
+		failure, failed := errors.AsType[*provider.Error](err)
+		switch {
+		case !failed && reply.Status != provider.Pending:
+			return c.finish(ctx, client, attempt.ID, reply)
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case !failed && time.Since(began) > limits.Call:
+			return stopAt(attempt.Invocation, contracts.StopUnavailable, attempt.ID+" is still running after "+limits.Call.String())
+		case !failed:
+			wait, troubleSince, misses = provider.PollInterval(time.Since(attempt.StartedAt)), time.Time{}, 0
+			continue
+		case reply.Status == provider.Failed:
+			return c.recordFailure(attempt.Invocation, attempt.ID, failure)
+		case failure.Kind == provider.Denied:
+			return c.halt(denied(failure))
+		case failure.Kind == provider.NotFound:
+			if misses++; misses == mostMisses {
+				return c.lose(attempt, "the provider no longer has the response")
+			}
+		}
+		if troubleSince.IsZero() {
+			troubleSince = time.Now()
+		}
+		var stop contracts.Stops
+		if wait, stop = nextTry(troubleSince, limits.Outage, failure); stop != nil {
+			return c.halt(stop)
+		}
+	}
+}
+
+// finish saves a reply and its cost, and then has the provider forget it.
+func (c *Caller) finish(ctx context.Context, client *provider.Client, id string, reply provider.Reply) error {
+	var attempt journal.Attempt
+	err := c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
+		attempt, _ = run.Attempt(id)
+		event := journal.Event{Type: journal.AttemptFinished, Invocation: attempt.Invocation, Attempt: id, ResponseID: reply.ID, Reply: &reply}
+		if reply.Usage != nil {
+			if usd, priced := Catalog(run.Profile).Cost(attempt.Model, reply.Tier, *reply.Usage); priced {
+				event.USD = &usd
+			}
+		}
+		return []journal.Event{event}, nil
+	})
+	if err != nil || reply.ID == "" {
+		return err
+	}
+	attempt.ResponseID = reply.ID
+	_, err = c.forget(ctx, client, attempt)
+	return err
+}
+
+// forget reports whether the provider deleted the response. If not, Tidy tries again.
+func (c *Caller) forget(ctx context.Context, client *provider.Client, attempt journal.Attempt) (bool, error) {
+	if deleted := client.Delete(ctx, attempt.ResponseID) == nil; !deleted {
+		return false, nil
+	}
+	return true, c.Journal.Record(journal.Event{Type: journal.ResponseDeleted, Invocation: attempt.Invocation, Attempt: attempt.ID})
+}
+
+// Tidy deletes from the provider the responses that are safe on disk and still
+// stored. It returns how many remain there.
+func (c *Caller) Tidy(ctx context.Context) (remaining int, err error) {
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return 0, err
+	}
+	connection, connectErr := Connect(c.Env, run)
+	for _, attempt := range run.Attempts {
+		if attempt.Open() || attempt.State == journal.AttemptLost || attempt.ResponseID == "" || attempt.Deleted {
+			continue
+		}
+		deleted := false
+		// After one failure the rest would only wait out the same time-out.
+		if connectErr == nil && remaining == 0 {
+			if deleted, err = c.forget(ctx, provider.New(connection), attempt); err != nil {
+				return remaining, err
+			}
+		}
+		if !deleted {
+			remaining++
+		}
+	}
+	return remaining, nil
+}

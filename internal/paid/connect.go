@@ -1,0 +1,75 @@
+package paid
+
+import (
+	"fmt"
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/profile"
+	"compendium/internal/provider"
+	"compendium/pricing"
+)
+
+// Connect joins a run's saved models and limits to the endpoint and key that its
+// profile's name has in env today.
+func Connect(env profile.Environment, run journal.Run) (profile.Connection, error) {
+	connection, err := env.Connect(run.Profile.Name)
+	if err != nil {
+		return connection, err
+	}
+	if connection.API != run.Profile.API {
+		return connection, fmt.Errorf("profile %s now has api: %s, and the run began with api: %s", run.Profile.Name, connection.API, run.Profile.API)
+	}
+	// A forgotten variable must not send a private run to another company.
+	host := profile.Host(connection.Endpoint)
+	if i := slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool { return a.Counts() && a.Host != host }); i >= 0 {
+		return connection, fmt.Errorf("the run's calls went to %s, and profile %s now points at %s; set its endpoint as it was", run.Attempts[i].Host, run.Profile.Name, host)
+	}
+	saved := run.Profile
+	saved.Endpoint, saved.Search.URL = connection.Endpoint, connection.Search.URL
+	connection.Profile = saved
+	return connection, nil
+}
+
+// Catalog returns the prices that apply under a profile.
+func Catalog(p contracts.Profile) pricing.Catalog {
+	free := map[string]contracts.Rates{}
+	if profile.OwnHardware(p) {
+		for _, model := range models(p) {
+			free[model] = contracts.Rates{}
+		}
+	}
+	return pricing.Embedded().With(free).With(p.Prices)
+}
+
+// CheckPriced refuses a cap that could not be kept because a model has no price.
+func CheckPriced(p contracts.Profile, limit pricing.Cap) error {
+	if _, limited := limit.USD(); !limited || p.API == contracts.NoAPI {
+		return nil
+	}
+	catalog := Catalog(p)
+	for _, model := range models(p) {
+		if _, ok := catalog.Lookup(model); !ok {
+			return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
+		}
+	}
+	return nil
+}
+
+func models(p contracts.Profile) []string {
+	all := []string{p.Model}
+	for _, model := range p.Models {
+		all = append(all, model)
+	}
+	slices.Sort(all)
+	return all
+}
+
+func (c *Caller) client(run journal.Run) (*provider.Client, profile.Connection, error) {
+	connection, err := Connect(c.Env, run)
+	if err != nil {
+		return nil, connection, c.halt(contracts.Stopf(contracts.StopDenied, "%v", err))
+	}
+	return provider.New(connection), connection, nil
+}

@@ -1,0 +1,137 @@
+package paid
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/profile"
+	"compendium/internal/provider"
+	"compendium/internal/text"
+)
+
+const (
+	// shutdownGrace lets a request that is under way at Ctrl-C bring back its id.
+	shutdownGrace = 2 * time.Second
+	// firstContactLimit is the patience for an endpoint that has never answered,
+	// which is more often a wrong address or a stopped server than an outage.
+	firstContactLimit = 3 * time.Second
+	shortestBackOff   = 500 * time.Millisecond
+	longestBackOff    = 30 * time.Second
+)
+
+// send makes one request and journals what is known of it.
+func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.Request, offered []string) (id string, err error) {
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return "", err
+	}
+	client, connection, err := c.client(run)
+	if err != nil {
+		return "", err
+	}
+	agent := request.Agent
+	// Some servers would cut an oversized input without a word.
+	if need, room := text.EstimateTokens(request.Text()), run.Profile.InputTokens(agent); need > room {
+		return "", stopAt(key, contracts.StopFailed, fmt.Sprintf(
+			"the %s's input needs about %d tokens, and limits.context_tokens in profile %s leaves %d", agent.Name, need, run.Profile.Name, room))
+	}
+	order := journal.Order{
+		Agent: agent.Name, Model: run.Profile.ModelFor(agent), Host: profile.Host(connection.Endpoint),
+		Search: agent.Search, Allowed: agent.Attempts(), Offered: offered,
+	}
+	if worst, priced := Catalog(run.Profile).WorstCase(run.Profile, agent, len(request.Text())); priced {
+		order.Reserved = &worst
+	}
+	if id, err = c.reserve(ctx, key, order); err != nil {
+		return "", err
+	}
+	reply, err := c.submit(ctx, client, request)
+	switch {
+	case err != nil:
+		return id, c.recordFailure(key, id, err)
+	case reply.Status == provider.Pending:
+		return id, c.Journal.Record(journal.Event{Type: journal.AttemptSubmitted, Invocation: key, Attempt: id, ResponseID: reply.ID})
+	}
+	return id, c.finish(ctx, client, id, reply)
+}
+
+func (c *Caller) submit(ctx context.Context, client *provider.Client, request provider.Request) (provider.Reply, error) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	go func() {
+		select {
+		case <-c.Shutdown:
+			_ = provider.Sleep(ctx, shutdownGrace)
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	return client.Submit(ctx, request)
+}
+
+// recordFailure journals a request that brought no reply, and halts the run
+// unless waiting may mend the cause.
+func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error {
+	failure, ok := errors.AsType[*provider.Error](cause)
+	if !ok {
+		return cause
+	}
+	event := journal.Event{Type: journal.AttemptTurnedAway, Invocation: key, Attempt: id, Problem: failure.Message}
+	switch failure.Kind {
+	case provider.Denied:
+		return c.halt(denied(failure), event)
+	case provider.Invalid, provider.NotFound:
+		if err := c.Journal.Record(event); err != nil {
+			return err
+		}
+		return stopAt(key, contracts.StopFailed, "the provider refused the request: "+failure.Message)
+	case provider.Uncertain:
+		event.Type = journal.AttemptLost
+	}
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return err
+	}
+	patience := run.Profile.Limits.Outage
+	if failure.Kind == provider.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
+		patience = min(patience, firstContactLimit)
+	}
+	wait, stop := nextTry(run.TroubleSince, patience, failure)
+	if stop != nil {
+		// Only what the provider itself asked for should hold up a recovery.
+		if failure.RetryAfter > 0 {
+			event.NotBefore = time.Now().UTC().Add(failure.RetryAfter)
+		}
+		return c.halt(stop, event)
+	}
+	event.NotBefore = time.Now().UTC().Add(wait)
+	return c.Journal.Record(event)
+}
+
+// nextTry waits as long again as the trouble has lasted, so that the wait
+// doubles however many sections are failing. It gives up past patience.
+func nextTry(since time.Time, patience time.Duration, failure *provider.Error) (time.Duration, contracts.Stops) {
+	var lasted time.Duration
+	if !since.IsZero() {
+		lasted = time.Since(since)
+	}
+	if left := patience - lasted; left > 0 && failure.RetryAfter <= left {
+		if failure.RetryAfter > 0 {
+			return max(failure.RetryAfter, min(lasted/4, longestBackOff)), nil
+		}
+		return min(max(lasted, shortestBackOff), longestBackOff, left), nil
+	}
+	if failure.RetryAfter > 0 {
+		return 0, contracts.Stopf(contracts.StopUnavailable, "the provider asked for a wait of %s more: %s", failure.RetryAfter.Round(time.Second), failure.Message)
+	}
+	return 0, contracts.Stopf(contracts.StopUnavailable, "the provider was unavailable for %s: %s", patience, failure.Message)
+}
+
+func denied(failure *provider.Error) contracts.Stops {
+	return contracts.Stopf(contracts.StopDenied, "the provider refused the key or the account: %s", failure.Message)
+}

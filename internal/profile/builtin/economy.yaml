@@ -1,0 +1,2 @@
+extends: production
+model: gpt-6-luna

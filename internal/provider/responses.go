@@ -1,0 +1,92 @@
+package provider
+
+import (
+	"context"
+	"time"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/responses"
+	"github.com/openai/openai-go/v3/shared"
+
+	"compendium/contracts"
+)
+
+// exchangeTimeout bounds a request that only queues, reads or deletes a response.
+const exchangeTimeout = 2 * time.Minute
+
+// The source list has gone missing from background responses, so it is asked
+// for on the POST and on every GET.
+var includeSources = []responses.ResponseIncludable{responses.ResponseIncludableWebSearchCallActionSources}
+
+func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
+	agent := request.Agent
+	params := responses.ResponseNewParams{
+		Model:      c.profile.ModelFor(agent),
+		Background: openai.Bool(true),
+		// An unstored response lasts ten minutes, too short to recover.
+		Store: openai.Bool(true),
+		// A project's default tier may cost twice what was reserved.
+		ServiceTier:     responses.ResponseNewParamsServiceTierDefault,
+		MaxOutputTokens: openai.Int(int64(c.profile.OutputTokens(agent))),
+		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffort(c.profile.ReasoningEffort)},
+		Input: responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{
+			// A leading developer message is cached; top-level instructions are not.
+			responses.ResponseInputItemParamOfMessage(request.instructions(), responses.EasyInputMessageRoleDeveloper),
+			responses.ResponseInputItemParamOfMessage(request.Input, responses.EasyInputMessageRoleUser),
+		}},
+		Text: responses.ResponseTextConfigParam{Format: responses.ResponseFormatTextConfigUnionParam{
+			OfJSONSchema: &responses.ResponseFormatTextJSONSchemaConfigParam{Name: agent.SchemaName, Strict: openai.Bool(true)},
+		}},
+	}
+	if agent.Search && c.profile.Search.Backend == contracts.HostedSearch {
+		params.Include = includeSources
+		params.MaxToolCalls = openai.Int(int64(c.profile.Limits.ToolCalls))
+		params.Tools = []responses.ToolUnionParam{{OfWebSearch: &responses.WebSearchToolParam{
+			Type:              responses.WebSearchToolTypeWebSearch,
+			SearchContextSize: responses.WebSearchToolSearchContextSizeMedium,
+			// Without a location, search assumes the United States.
+			UserLocation: responses.WebSearchToolUserLocationParam{Type: "approximate"},
+			Filters:      responses.WebSearchToolFiltersParam{AllowedDomains: request.Domains},
+		}}}
+	}
+	service := responses.NewResponseService(c.options...)
+	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
+		// The SDK takes a schema as a map, which would lose the order of its keys.
+		_, err := service.New(ctx, params, append(capture, option.WithJSONSet("text.format.schema", agent.Schema()))...)
+		return err
+	})
+}
+
+// Poll returns the present state of a stored response.
+func (c *Client) Poll(ctx context.Context, id string) (Reply, error) {
+	service := responses.NewResponseService(c.options...)
+	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
+		_, err := service.Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, capture...)
+		return err
+	})
+}
+
+// Delete removes a stored response. One that is already gone is no error.
+func (c *Client) Delete(ctx context.Context, id string) error {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	service := responses.NewResponseService(c.options...)
+	_, err := c.exchange(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
+		return service.Delete(ctx, id, capture...)
+	})
+	if KindOf(err) == NotFound {
+		return nil
+	}
+	return err
+}
+
+func (c *Client) exchangeResponse(ctx context.Context, call sdkCall) (Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
+	defer cancel()
+	body, err := c.exchange(ctx, call)
+	if err != nil {
+		return Reply{}, err
+	}
+	return c.decodeResponse(body)
+}

@@ -1,0 +1,164 @@
+package provider
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"compendium/contracts"
+)
+
+// responseBody is the part of a response that we read. The SDK's type cannot
+// tell an absent search count from zero, and drops item types that it lacks.
+type responseBody struct {
+	ID         string     `json:"id"`
+	Status     string     `json:"status"`
+	Model      string     `json:"model"`
+	Tier       string     `json:"service_tier"`
+	Error      *errorBody `json:"error"`
+	Incomplete struct {
+		Reason string `json:"reason"`
+	} `json:"incomplete_details"`
+	Output []outputItem `json:"output"`
+	Usage  *struct {
+		Input        int64 `json:"input_tokens"`
+		InputDetails struct {
+			Cached       int64 `json:"cached_tokens"`
+			Written      int64 `json:"cache_write_tokens"`
+			WriteDetails struct {
+				For12h int64 `json:"ttl_12h_tokens"`
+			} `json:"cache_write_tokens_details"`
+		} `json:"input_tokens_details"`
+		Output        int64 `json:"output_tokens"`
+		OutputDetails struct {
+			Reasoning int64 `json:"reasoning_tokens"`
+		} `json:"output_tokens_details"`
+	} `json:"usage"`
+	ToolUsage struct {
+		WebSearch struct {
+			Requests *int64 `json:"num_requests"`
+		} `json:"web_search"`
+	} `json:"tool_usage"`
+}
+
+// outputItem leaves Content and Action raw: other item types give them other shapes.
+type outputItem struct {
+	Type    string          `json:"type"`
+	Status  string          `json:"status"`
+	Phase   string          `json:"phase"`
+	Content json.RawMessage `json:"content"`
+	Action  json.RawMessage `json:"action"`
+}
+
+type contentPart struct {
+	Type    string `json:"type"`
+	Text    string `json:"text"`
+	Refusal string `json:"refusal"`
+}
+
+type searchAction struct {
+	Type    string `json:"type"`
+	URL     string `json:"url"`
+	Sources []struct {
+		URL string `json:"url"`
+	} `json:"sources"`
+}
+
+func (c *Client) decodeResponse(data []byte) (Reply, error) {
+	var body responseBody
+	if err := json.Unmarshal(data, &body); err != nil || body.ID == "" {
+		return Reply{}, &Error{Kind: Uncertain, Message: "the endpoint's reply is not a Responses API object"}
+	}
+	reply := Reply{ID: body.ID, Status: Completed, Model: body.Model, Tier: body.Tier}
+	var usage contracts.Usage
+	for _, item := range body.Output {
+		reply.read(item, &usage)
+	}
+	if billed := body.ToolUsage.WebSearch.Requests; billed != nil {
+		usage.WebSearches = *billed
+	} else {
+		reply.SearchesEstimated = usage.WebSearches > 0
+	}
+	if u := body.Usage; u != nil {
+		usage.InputTokens, usage.CachedTokens = u.Input, u.InputDetails.Cached
+		usage.CacheWriteTokens, usage.CacheWrite12hTokens = u.InputDetails.Written, u.InputDetails.WriteDetails.For12h
+		usage.OutputTokens, usage.ReasoningTokens = u.Output, u.OutputDetails.Reasoning
+		reply.Usage = &usage
+	}
+	switch body.Status {
+	case "completed":
+	case "queued", "in_progress":
+		reply.Status = Pending
+	case "incomplete":
+		reply.Status, reply.Problem = CutOff, cutOffProblem(body.Incomplete.Reason)
+	default:
+		failure := cmp.Or(body.Error, &errorBody{Message: "it was " + body.Status})
+		reply.Status, reply.Problem = Failed, "the call failed: "+failure.Message
+		// Background mode can report a limit here instead of on the POST.
+		if kind := failure.limitKind(); kind != "" && reply.Usage == nil {
+			return Reply{ID: body.ID, Status: Failed}, &Error{Kind: kind, Message: c.redact(failure.Message)}
+		}
+	}
+	reply.Text, reply.Problem = c.withoutKey(reply.Text), c.redact(reply.Problem)
+	return reply, nil
+}
+
+func (r *Reply) read(item outputItem, usage *contracts.Usage) {
+	switch item.Type {
+	case "reasoning":
+		return
+	case "message":
+		r.readMessage(item)
+		return
+	case webSearchCall:
+		r.readSearch(item, usage)
+	case "file_search_call":
+		usage.FileSearches++
+	}
+	r.HostedCalls = append(r.HostedCalls, cmp.Or(item.Type, "call of no type"))
+}
+
+// readMessage keeps the last answer. Commentary is not part of the JSON.
+func (r *Reply) readMessage(item outputItem) {
+	var parts []contentPart
+	if item.Phase == "commentary" || json.Unmarshal(item.Content, &parts) != nil {
+		return
+	}
+	r.Text = ""
+	for _, part := range parts {
+		r.Text += part.Text
+		if part.Type == "refusal" {
+			r.Status, r.Problem = Refused, "the model refused: "+part.Refusal
+		}
+	}
+}
+
+func (r *Reply) readSearch(item outputItem, usage *contracts.Usage) {
+	var action searchAction
+	_ = json.Unmarshal(item.Action, &action) // an item without an action is a search that lists nothing
+	searched := action.Type == "search" || action.Type == ""
+	if searched {
+		usage.WebSearches++
+	}
+	if item.Status != "completed" {
+		return
+	}
+	r.SourcesUnlisted = r.SourcesUnlisted || searched && len(action.Sources) == 0
+	r.consult(action.URL)
+	for _, source := range action.Sources {
+		r.consult(source.URL)
+	}
+}
+
+func (r *Reply) consult(url string) {
+	if url != "" && !slices.Contains(r.Consulted, url) {
+		r.Consulted = append(r.Consulted, url)
+	}
+}
+
+func cutOffProblem(reason string) string {
+	if reason == "max_output_tokens" || reason == "length" {
+		return "the reply was cut off at the output limit; it must be shorter"
+	}
+	return "the reply was cut off (" + reason + ")"
+}
