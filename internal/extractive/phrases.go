@@ -1,0 +1,170 @@
+package extractive
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"compendium/internal/text"
+	"compendium/ledger"
+)
+
+// titleFor names a statement by its heading, its subject or its most telling
+// phrase: the first of them that is not yet used and claims no figure of its own.
+func (s *study) titleFor(st *statement, used []string) string {
+	heading := cleanHeading(s.parts[st.part].heading())
+	var options []string
+	isNamed := isGoodTitle(heading, 9)
+	if isNamed {
+		options = append(options, heading)
+	}
+	if subject := subjectOf(st.text); len(text.Keywords(subject)) >= 2 {
+		options = append(options, subject)
+	}
+	var phrases []string
+	for _, phrase := range s.rankPhrases(nounPhrases(st.text), 1) {
+		if !slices.ContainsFunc(subjectTerms(phrase), func(term string) bool { return !slices.Contains(subjectTerms(heading), term) }) {
+			continue // the heading says it already
+		}
+		phrases = append(phrases, phrase)
+	}
+	for _, phrase := range phrases {
+		if isNamed && text.CountWords(heading) <= 4 {
+			options = append(options, heading+": "+phrase)
+		}
+	}
+	if len(phrases) > 1 {
+		options = append(options, phrases[0]+" and "+phrases[1])
+	}
+	for _, option := range append(options, lead(st.text, 8), lead(st.text, 16)) {
+		isUsed := slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, option) })
+		if !isUsed && ledger.MissingFigures(option, []string{st.text}) == nil {
+			return capitalize(option)
+		}
+	}
+	return st.text
+}
+
+var introduction = pattern(`^(?:Note that |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|For|In|On|To|By|With|Within|As|Unlike|Like|During) [^,]*, |\pL+ly, )`)
+
+// subjectOf returns the words before a sentence's verb, if they are few and it can find it.
+func subjectOf(sentence string) string {
+	words := strings.Fields(sentence[len(introduction().FindString(sentence)):])
+	for len(words) > 0 && slices.Contains([]string{"a", "an", "the"}, strings.ToLower(words[0])) {
+		words = words[1:]
+	}
+	end := slices.IndexFunc(words, func(word string) bool { return verbs()[word] })
+	if end < 1 || end > 7 || text.IsStopWord(words[0]) || text.IsStopWord(words[end-1]) {
+		return ""
+	}
+	subject := strings.Join(words[:end], " ")
+	if strings.ContainsAny(subject, ",;:()") || strings.Contains(subject, ". ") || relativeClause().MatchString(subject) {
+		return ""
+	}
+	return subject
+}
+
+var relativeClause = pattern(` (?:that|which|who|when|if|where|you|it|they) `)
+
+// lead is the first words of s, up to a pause if one comes in time.
+func lead(s string, words int) string {
+	end := 0
+	for i, r := range s {
+		count := text.CountWords(s[:i])
+		switch {
+		case count >= 4 && (strings.ContainsRune("，。；：", r) || strings.ContainsRune(",;:.", r) && !text.SplitsWord(s, i) && strings.HasPrefix(s[i+1:]+" ", " ")):
+			return s[:i]
+		case count > words && end > 0:
+			return s[:end] + "…"
+		case r == ' ' && !text.IsStopWord(s[strings.LastIndexByte(s[:i], ' ')+1:i]), unicode.Is(unicode.Han, r):
+			end = i
+		}
+	}
+	return s
+}
+
+// nounPhrases returns the runs of up to three content words that follow an
+// article, and of capitalised words: without a grammar, the surest signs of a noun.
+func nounPhrases(s string) (phrases []string) {
+	words := strings.Fields(s)
+	for i := 1; i < len(words); i++ {
+		isName := unicode.IsUpper([]rune(words[i])[0]) && !strings.ContainsAny(words[i-1], ".:!?")
+		afterArticle := determiners()[strings.ToLower(words[i-1])]
+		if !isName && !afterArticle {
+			continue
+		}
+		var run []string
+		for _, raw := range words[i:] {
+			word := strings.TrimRight(raw, `.,;:!?)"”`)
+			if !isContentWord(word, len(run) > 0) || !afterArticle && !unicode.IsUpper([]rune(word)[0]) {
+				break
+			}
+			if run = append(run, word); word != raw {
+				break
+			}
+		}
+		if len(run) > 0 && len(run) <= 3 && !strings.HasSuffix(run[len(run)-1], "ed") {
+			phrases = append(phrases, strings.TrimSuffix(strings.TrimSuffix(strings.Join(run, " "), "'s"), "’s"))
+		}
+		i += len(run)
+	}
+	return phrases
+}
+
+func isContentWord(word string, follows bool) bool {
+	if len(word) < 2 || text.IsStopWord(word) || verbs()[word] || vague()[strings.ToLower(word)] ||
+		strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("-_.'’", r) }) {
+		return false
+	}
+	return !strings.HasSuffix(word, "ly") && (!follows || !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ing"))
+}
+
+var vague = words(`one two three four five first second last next new given single specific particular certain several many few
+	number way case thing things time lot set kind part example use fact end following corresponding respective entire whole`)
+
+// keyPhrases returns the noun phrases that recur in some parts and are rare elsewhere.
+func (s *study) keyPhrases(parts []text.Hit, limit int) []string {
+	var phrases []string
+	for _, hit := range parts {
+		for _, block := range s.parts[hit.ID].blocks {
+			if block.Kind == text.Paragraph || block.Kind == text.Item {
+				phrases = append(phrases, nounPhrases(block.Text)...)
+			}
+		}
+	}
+	phrases = s.rankPhrases(phrases, 2)
+	return phrases[:min(len(phrases), limit)]
+}
+
+// rankPhrases returns, most telling first, the distinct phrases that occur at least minCount times.
+func (s *study) rankPhrases(phrases []string, minCount int) (ranked []string) {
+	type tally struct {
+		phrase string
+		count  int
+		rarity float64
+	}
+	var tallies []*tally
+	byTerms := map[string]*tally{}
+	for _, phrase := range phrases {
+		terms := text.Terms(phrase)
+		key := strings.Join(terms, " ")
+		if byTerms[key] == nil {
+			t := &tally{phrase: phrase}
+			for _, term := range terms {
+				t.rarity += s.ranker.Rarity(term) / math.Sqrt(float64(len(terms)))
+			}
+			byTerms[key], tallies = t, append(tallies, t)
+		}
+		byTerms[key].count++
+	}
+	score := func(t *tally) float64 { return t.rarity * math.Log1p(float64(t.count)) }
+	slices.SortStableFunc(tallies, func(a, b *tally) int { return cmp.Compare(score(b), score(a)) })
+	for _, t := range tallies {
+		if t.count >= minCount {
+			ranked = append(ranked, t.phrase)
+		}
+	}
+	return ranked
+}

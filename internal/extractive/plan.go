@@ -1,0 +1,149 @@
+package extractive
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+	"compendium/ledger"
+)
+
+// ErrNoEvidence reports that no sentence in the documents bears on the topic.
+var ErrNoEvidence = errors.New("the sources say nothing about the topic")
+
+const (
+	usualSections = 5
+	maxSections   = 20
+	focusPrefix   = "What the sources say "
+)
+
+func headingFocus(title string) string { return focusPrefix + "under “" + title + "”." }
+
+func subjectSection(title, subject string) contracts.PlannedSection {
+	return contracts.PlannedSection{Title: title, Focus: focusPrefix + "on “" + subject + "”."}
+}
+
+// Plan divides a topic into sections: first the subjects that the topic names,
+// then the documents' own headings that bear on it most. Every section has
+// findings. There are as many as asked for if the documents allow, or, when
+// sections is 0, as many as they fill well.
+func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error) {
+	s := x.study(topic)
+	defer s.mu.Unlock()
+	ranked := text.Best(s.relevance)
+	if len(ranked) == 0 {
+		return contracts.ResearchPlan{}, ErrNoEvidence
+	}
+	ranked = ranked[:min(len(ranked), 200)]
+	title := capitalize(text.Squeeze(topic))
+	whole := subjectSection(title+": main points", title)
+	if strings.ContainsAny(title, "?？:") {
+		whole.Title = title
+	}
+
+	p := planner{study: s, want: min(cmp.Or(max(sections, 0), max(usualSections, len(s.facets))), maxSections)}
+	if len(s.facets) > 1 && len(s.facets) <= p.want {
+		for _, facet := range s.facets {
+			p.try(subjectSection(facet, facet), 1)
+		}
+	}
+	if len(p.sections) == 0 {
+		p.try(whole, 1)
+	}
+	for _, facet := range s.facets {
+		if len(p.sections) == 0 {
+			p.try(subjectSection(capitalize(facet), facet), 1)
+		}
+	}
+	headings := s.headings(ranked)
+	p.tryHeadings(headings, 0.35, 3)
+	if sections > 0 || len(p.sections) == 0 {
+		p.tryHeadings(headings, 0.1, 2)
+		for _, phrase := range s.keyPhrases(ranked[:min(len(ranked), 20)], 2*maxSections) {
+			p.try(subjectSection(capitalize(phrase), phrase), 1)
+		}
+		p.tryHeadings(headings, 0, 1)
+	}
+	if len(p.sections) == 0 {
+		return contracts.ResearchPlan{}, ErrNoEvidence
+	}
+	for i := range p.sections {
+		p.sections[i].ID, p.sections[i].GuidingQuestions = fmt.Sprintf("S%02d", i+1), []string{}
+	}
+	return contracts.ResearchPlan{Title: title, Sections: p.sections}, nil
+}
+
+type planner struct {
+	*study
+	want     int
+	sections []contracts.PlannedSection
+	counts   []int // of each section's findings
+}
+
+// try adds a section if it gets enough findings without starving another.
+func (p *planner) try(section contracts.PlannedSection, enough int) {
+	isSame := func(other contracts.PlannedSection) bool { return sameSubject(other.Title, section.Title) }
+	if len(p.sections) == p.want || slices.ContainsFunc(p.sections, isSame) {
+		return
+	}
+	sections := append(slices.Clone(p.sections), section)
+	var counts []int
+	for i, picks := range p.allot(sections) {
+		if len(picks) < enough && (i == len(p.counts) || len(picks) < p.counts[i]) {
+			return
+		}
+		counts = append(counts, len(picks))
+	}
+	p.sections, p.counts = sections, counts
+}
+
+func (p *planner) tryHeadings(headings []heading, minScore float64, enough int) {
+	for _, h := range headings {
+		if h.score >= minScore {
+			p.try(contracts.PlannedSection{Title: h.title, Focus: headingFocus(h.title)}, enough)
+		}
+	}
+}
+
+func sameSubject(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(subjectTerms(a))), slices.Sorted(slices.Values(subjectTerms(b))))
+}
+
+type heading struct {
+	title string
+	score float64
+	parts int
+}
+
+// headings ranks the headings and titles over the relevant parts.
+func (s *study) headings(ranked []text.Hit) (headings []heading) {
+	for _, hit := range ranked {
+		if len(s.statementsIn(hit.ID)) == 0 {
+			continue
+		}
+		credit := hit.Score
+		for _, title := range slices.Backward(s.parts[hit.ID].trail) {
+			if title = cleanHeading(title); !isGoodTitle(title, 14) {
+				continue
+			}
+			i := slices.IndexFunc(headings, func(h heading) bool { return strings.EqualFold(h.title, title) })
+			if i < 0 {
+				i, headings = len(headings), append(headings, heading{title: title})
+			}
+			// Parts come best first, and each counts half as much as the one before.
+			headings[i].score += credit / float64(int(1)<<min(headings[i].parts, 20))
+			headings[i].parts++
+			credit *= 0.5
+		}
+	}
+	slices.SortStableFunc(headings, func(a, b heading) int { return cmp.Compare(b.score, a.score) })
+	return headings[:min(len(headings), 3*maxSections)]
+}
+
+func isGoodTitle(title string, maxWords int) bool {
+	return text.CountWords(title) <= maxWords && subjectTerms(title) != nil && !plainHeading().MatchString(title) && !ledger.HasLink(title)
+}

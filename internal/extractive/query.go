@@ -1,0 +1,145 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"compendium/internal/text"
+)
+
+// query is the words that say what some text is about, each with its weight.
+type query struct {
+	terms   []string
+	weights []float64 // they add up to 1
+}
+
+// subjectTerms returns the distinct terms of s, without those that only phrase a request.
+func subjectTerms(s string) (terms []string) {
+	for token := range text.Tokens(s) {
+		if !token.Stop && !filler()[token.Term] && !slices.Contains(terms, token.Term) {
+			terms = append(terms, token.Term)
+		}
+	}
+	return terms
+}
+
+func (x *Index) query(terms []string) query {
+	q, total := query{terms: terms}, 0.0
+	for _, term := range terms {
+		weight := 1 + x.ranker.Rarity(term)/x.ranker.Rarity("")
+		if x.ranker.Frequency(term) == 0 {
+			weight = 2.5 // a word that no document uses is the best sign that they are about something else
+		}
+		q.weights, total = append(q.weights, weight), total+weight
+	}
+	for i := range q.weights {
+		q.weights[i] /= total
+	}
+	return q
+}
+
+// share is how much of the query some terms hold, from 0 to 1.
+func (q query) share(terms []string) (share float64) {
+	for i, term := range q.terms {
+		if slices.Contains(terms, term) {
+			share += q.weights[i]
+		}
+	}
+	return share
+}
+
+// match scores each part from 0 to 1, where 0 is too little of the query to bear on it.
+func (x *Index) match(q query) []float64 {
+	scores := make([]float64, len(x.parts))
+	shares, counts := make([]float64, len(x.parts)), make([]int, len(x.parts))
+	inDocument := make([]bool, len(x.documents))
+	for t, term := range q.terms {
+		termScores := x.ranker.Scores([]string{term})
+		clear(inDocument)
+		for i, score := range termScores {
+			if score > 0 {
+				inDocument[x.parts[i].document] = true
+			}
+		}
+		for i, score := range termScores {
+			if score > 0 {
+				scores[i] += score
+				shares[i] += q.weights[t]
+				counts[i]++
+			} else if inDocument[x.parts[i].document] {
+				shares[i] += 0.3 * q.weights[t] // a document need not keep naming its subject
+			}
+		}
+	}
+	for i, share := range shares {
+		if share < 0.5 && (share < 0.35 || counts[i] < 2) {
+			share = 0
+		}
+		scores[i] *= share * share
+	}
+	return normalize(scores)
+}
+
+func normalize(scores []float64) []float64 {
+	if len(scores) > 0 {
+		if best := slices.Max(scores); best > 0 {
+			for i := range scores {
+				scores[i] /= best
+			}
+		}
+	}
+	return scores
+}
+
+var (
+	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
+	preposition = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact)\b`)
+)
+
+// facetsOf splits a topic that lists several subjects. "Retries and timeouts in
+// Temporal" has the facets "Retries" and "Timeouts", in the setting "Temporal".
+func facetsOf(topic string) (facets []string, setting string) {
+	list := topic
+	if before, after, ok := strings.Cut(topic, ": "); ok {
+		setting, list = before, after
+	}
+	pieces := conjunction().Split(list, -1)
+	for i, piece := range pieces {
+		piece = trimRequest(piece)
+		if at := preposition().FindStringIndex(piece); at != nil && len(pieces) > 1 && i == len(pieces)-1 {
+			piece, setting = piece[:at[0]], setting+" "+piece[at[0]:]
+		}
+		if len(subjectTerms(piece)) > 0 {
+			facets = append(facets, capitalize(piece))
+		}
+	}
+	isClause := func(facet string) bool { return text.CountWords(facet) > 5 }
+	if len(facets) < 2 || slices.ContainsFunc(facets, isClause) {
+		return []string{topic}, ""
+	}
+	return facets, setting
+}
+
+// trimRequest drops the words around a subject: "how do retries work?" is "retries".
+func trimRequest(s string) string {
+	words := strings.Fields(strings.TrimRight(s, "?.!？。"))
+	for len(words) > 0 && subjectTerms(words[0]) == nil {
+		words = words[1:]
+	}
+	for len(words) > 0 && subjectTerms(words[len(words)-1]) == nil {
+		words = words[:len(words)-1]
+	}
+	return strings.Join(words, " ")
+}
+
+// capitalize leaves alone a first word that looks like a name in code.
+func capitalize(s string) string {
+	word, _, _ := strings.Cut(s, " ")
+	if s == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) && !strings.ContainsRune("-'’,:", r) }) {
+		return s
+	}
+	first, size := utf8.DecodeRuneInString(s)
+	return string(unicode.ToTitle(first)) + s[size:]
+}

@@ -1,0 +1,79 @@
+package extractive
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"compendium/internal/text"
+)
+
+// filler holds the terms that phrase a request without naming its subject.
+var filler = sync.OnceValue(func() map[string]bool {
+	return setOf(text.Terms(`overview introduction summary explain describe tell know main point basics guide
+		work say said cover compare comparison difference happened use using need best way`))
+})
+
+var (
+	determiners = words(`a an the each every any another its their of der die das ein eine le la les un une el los las una`)
+
+	// verbs end a sentence's subject. Most words that are as often nouns are left out.
+	verbs = words(`is are was were has have had can cannot could may might must should shall will would does do did
+		provides provide specifies specify describes defines define allows allow lets let enables enable requires require
+		contains contain consists represents denotes means becomes become makes make takes take gives give gets get
+		starts begins creates create chooses sends receives returns uses runs holds keeps causes ensures prevents
+		includes include supports support depends applies occurs occur happens happen determines indicates shows tells
+		controls acts works helps offers implements generates adds removes sets reads writes needs follows blocks waits
+		said says told announced found reported added became began made took remains remain appears seems
+		also always never only often usually typically now still then already automatically currently
+		ist sind war wird werden hat haben kann können est sont es son`)
+)
+
+// plainHeading matches a heading that names a kind of section rather than a subject.
+var plainHeading = pattern(`(?i)^(?:introduction|overview|summary|abstract|background|description|definition|about|details?|notes?|` +
+	`usage|basic usage|examples?(?: \d+)?|getting started|quick ?start|features|conclusions?|faq|misc\w*|other|general|options|parameters|` +
+	`returns|syntax|schema|findings|insights|evidence|implications|key (?:points|features|concepts|takeaways)|readme.*|.*\.(?:md|txt|html?|pdf|docx|rst))$`)
+
+// backMatter matches a heading over text that is about a document rather than its subject.
+var backMatter = pattern(`(?i)^(?:references|bibliography|sources?|citations|see also|related(?: \w+)*|further reading|external links|` +
+	`(?:table of )?contents|index|acknowledge?ments|licen[cs]e|copyright|contributing|contributors|authors?|credits|sponsors|comments|` +
+	`change ?log|methodology|guiding questions|open questions|key terms|unconfirmed.*|next steps)$`)
+
+// leansBack matches the opening of a sentence that needs the one before it.
+var leansBack = pattern(`^["“(]?(?:(?:This|That|These|Those|It|Its|They|Their|Them|He|She|His|Her|Such|Both|Either|Neither|Another|Others?|` +
+	`However|But|And|Or|So|Yet|Nor|Also|Otherwise|Thus|Hence|Therefore|Then|Here|Now|Next|Finally|First|Second|Third|Lastly|Later|Again|Still|Even so|` +
+	`Instead,|Similarly|Likewise|Conversely|Moreover|Furthermore|Additionally|Alternatively|Consequently|Meanwhile|Nevertheless|Besides|Worse|Rather|` +
+	`Specifically|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
+	`As (?:a result|such|before|with)|By contrast|On the other hand|If (?:so|not)|Doing so|The (?:same|latter|former|other|rest|result|first|second|third|last)|` +
+	`Dies\w*|Er|Sie|Es|Dabei|Daher|Il|Elle|Cela|Ce|Cette|Esto|Este)(?:$|[^\pL])|这|此|该|它|他|她|但|因此|然而|その|この|それ|これ)|` +
+	`(?i:^(?:\S+ ){0,4}(?:this|these|those|such|they|it|he|she|them|that case)\b)`)
+
+// pointsAway matches a sentence about the page it is on, or about something beside it.
+var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|here|earlier)(?:[.,:;)]| is| are| for)|the (?:above|previous|preceding|next (?:section|example))|` +
+	`(?:this|these|next|that|our) (?:\w+ )?(?:example|section|page|document|article|chapter|guide|tutorial|table|figure|snippet|program|code|post|story|list|case)s?|` +
+	`the example|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
+	`click|subscribe|newsletter|sign up|our cookies?|all rights reserved|copyright|follow us|read more|learn more|let's|please)\b|` +
+	`(?i:\b(?:above|below|here)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
+
+var (
+	defines       = pattern(`^(?:\S+ ){1,6}(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
+	speaksOfSelf  = pattern(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us)\b`)
+	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] `)
+	headingNumber = pattern(`^(?:(?:Step|Chapter|Section|Part) )?(?:\d{1,2}(?:\.\d{1,2})*[.:)]|\d{1,2}(?:\.\d{1,2})+|\d)\s+`)
+)
+
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+func words(list string) func() map[string]bool {
+	return sync.OnceValue(func() map[string]bool { return setOf(strings.Fields(list)) })
+}
+
+func setOf(members []string) map[string]bool {
+	set := make(map[string]bool, len(members))
+	for _, member := range members {
+		set[member] = true
+	}
+	return set
+}

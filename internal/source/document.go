@@ -1,0 +1,53 @@
+// Package source reads documents: it is the one fetcher of web pages, and the
+// one extractor of text from HTML, Markdown, plain text, PDF and DOCX.
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+)
+
+// Document is a source as it was read. All but URL and Text may be empty.
+type Document struct {
+	// URL is a web address or, for a local file, its slash-separated path from
+	// the folder that the user named, that folder's own name included.
+	URL string `json:"url"`
+	// FinalURL is where a web address led, after redirects.
+	FinalURL string `json:"final_url,omitempty"`
+	// Title falls back to the file's name or the address.
+	Title     string `json:"title"`
+	Publisher string `json:"publisher,omitempty"`
+	// PublishedAt is YYYY-MM-DD.
+	PublishedAt string `json:"published_at,omitempty"`
+	Revision    string `json:"revision,omitempty"`
+	Language    string `json:"language,omitempty"`
+	// Text is all the visible text, in the form that text.Blocks reads.
+	Text string `json:"text"`
+}
+
+// Hash is the hex SHA-256 of Text, which names its saved copy.
+func (d Document) Hash() string {
+	sum := sha256.Sum256([]byte(d.Text))
+	return hex.EncodeToString(sum[:])
+}
+
+// UnreadableError says why a source gave no text.
+type UnreadableError struct {
+	// Reason is short, stable and fit to publish: it names no local path or address.
+	Reason string
+	// Gone reports that the server says there is no such page (404 or 410).
+	Gone bool
+}
+
+func (e *UnreadableError) Error() string { return e.Reason }
+
+func unreadable(format string, args ...any) error {
+	return &UnreadableError{Reason: fmt.Sprintf(format, args...)}
+}
+
+func isUnreadable(err error) bool {
+	_, ok := errors.AsType[*UnreadableError](err)
+	return ok
+}

@@ -1,0 +1,160 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html/atom"
+
+	"compendium/internal/text"
+	"compendium/ledger"
+)
+
+// FetchOptions configures a [Fetcher]. The zero value is safe.
+type FetchOptions struct {
+	// AllowHosts lists, as HOST or HOST:PORT, the hosts that may be at a
+	// private, loopback or link-local address.
+	AllowHosts []string
+	// Timeout bounds each request. Zero means 30 seconds.
+	Timeout time.Duration
+}
+
+// Fetcher reads web pages. It is safe for concurrent use, and remembers every
+// answer for as long as it lives, so use one for a run and then drop it.
+type Fetcher struct {
+	transport *http.Transport
+	timeout   time.Duration
+	documents memo[Document]
+	robots    memo[robotRules]
+	slots     memo[chan struct{}] // by host
+}
+
+// NewFetcher fails only on a malformed entry in AllowHosts.
+func NewFetcher(options FetchOptions) (*Fetcher, error) {
+	g, err := newGuard(options.AllowHosts)
+	if err != nil {
+		return nil, err
+	}
+	return &Fetcher{
+		// No proxy: the guard would see the proxy's address, not the page's.
+		transport: &http.Transport{
+			DialContext:            g.dial,
+			ForceAttemptHTTP2:      true,
+			MaxIdleConnsPerHost:    maxRequestsPerHost,
+			IdleConnTimeout:        30 * time.Second,
+			MaxResponseHeaderBytes: 1 << 20,
+		},
+		timeout: cmp.Or(options.Timeout, 30*time.Second),
+	}, nil
+}
+
+// Fetch reads the document at address. Whatever is wrong with the address, the
+// server or the page is an [*UnreadableError]; the end of ctx is not.
+func (f *Fetcher) Fetch(ctx context.Context, address string) (Document, error) {
+	address = ledger.Clean(address)
+	return f.documents.get(ctx, address, func() (Document, error) {
+		served, err := f.download(ctx, address, f.obeyRobots)
+		if err != nil {
+			return Document{}, err
+		}
+		c, err := extractServed(ctx, served)
+		if err != nil {
+			return Document{}, err
+		}
+		c.FinalURL = ledger.Clean(served.address.String())
+		return c.document(address, strings.TrimSuffix(served.address.Host+served.name, "/"))
+	})
+}
+
+var challenge = pattern(`(?i)just a moment\.|checking (if the site|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|` +
+	`not a robot|(complete|solve) the (captcha|security check)|^access (is )?denied|access to this page has been denied|attention required!|` +
+	`unusual traffic|pardon our interruption|request (was )?(blocked|unsuccessful)|(enable|turn on) (javascript|js|cookies)|` +
+	`javascript is (disabled|required)|(subscribe|sign in|log in) to (continue|read)`)
+
+// extractServed also refuses the pages that a server sends in place of the real one.
+func extractServed(ctx context.Context, served file) (*content, error) {
+	c, err := extract(ctx, served)
+	if err != nil {
+		return nil, err
+	}
+	words, needed := 0, 5
+	for _, block := range c.blocks {
+		if block.Kind != text.Aside {
+			words += text.CountWords(block.Text)
+		}
+	}
+	if c.isPage {
+		isChallenge := func(b text.Block) bool { return b.Kind != text.Aside && challenge().MatchString(text.Squeeze(b.Text)) }
+		if words < 150 && (challenge().MatchString(c.Title) || slices.ContainsFunc(c.blocks, isChallenge)) {
+			return nil, unreadable("the page asks for a browser check, scripts or a login")
+		}
+		if firstElement(c.root, atom.Script) != nil {
+			needed = 25 // the shell of a page that scripts fill in
+		}
+	}
+	if words < needed {
+		return nil, unreadable("the page has almost no text")
+	}
+	return c, nil
+}
+
+func parseAddress(base *url.URL, address string) (*url.URL, error) {
+	u, err := base.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return nil, unreadable("not an http or https address")
+	}
+	u.User, u.Fragment, u.Host = nil, "", strings.ToLower(u.Host)
+	return u, nil
+}
+
+// memo computes each key's value once, however many callers ask at a time.
+type memo[T any] struct {
+	mu      sync.Mutex
+	entries map[string]*memoEntry[T]
+}
+
+type memoEntry[T any] struct {
+	turn  chan struct{}
+	done  bool
+	value T
+	err   error
+}
+
+func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)) (T, error) {
+	m.mu.Lock()
+	if m.entries == nil {
+		m.entries = map[string]*memoEntry[T]{}
+	}
+	entry := m.entries[key]
+	if entry == nil {
+		entry = &memoEntry[T]{turn: make(chan struct{}, 1)}
+		m.entries[key] = entry
+	}
+	m.mu.Unlock()
+	if err := acquire(ctx, entry.turn); err != nil {
+		var zero T
+		return zero, err
+	}
+	defer func() { <-entry.turn }()
+	if !entry.done {
+		entry.value, entry.err = compute()
+		// One caller giving up is no answer for the next.
+		entry.done = entry.err == nil || ctx.Err() == nil
+	}
+	return entry.value, entry.err
+}
+
+func acquire(ctx context.Context, slots chan<- struct{}) error {
+	select {
+	case slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

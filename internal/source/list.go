@@ -1,0 +1,105 @@
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"compendium/ledger"
+)
+
+// listing gathers entries, each file or page once and under a name of its own.
+type listing struct {
+	entries []*entry
+	seen    map[string]bool // real paths and identities of pages
+	names   map[string]bool
+}
+
+func list(inputs []string) ([]*entry, error) {
+	l := listing{seen: map[string]bool{}, names: map[string]bool{}}
+	for _, input := range inputs {
+		if ledger.IsWeb(input) {
+			l.add(ledger.Identity(input), &entry{name: ledger.Clean(input)})
+		} else if err := l.addPath(input); err != nil {
+			return nil, fmt.Errorf("source %q: %w", input, fileError(err))
+		}
+	}
+	return l.entries, nil
+}
+
+func (l *listing) add(key string, e *entry) {
+	if l.seen[key] {
+		return
+	}
+	l.seen[key] = true
+	if e.path != "" {
+		// Names are composed, as macOS may not store them, and must survive JSON.
+		wanted := norm.NFC.String(strings.ToValidUTF8(e.name, "\ufffd"))
+		e.name = wanted
+		for n := 2; l.names[e.name]; n++ {
+			e.name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, path.Ext(wanted)), n, path.Ext(wanted))
+		}
+		l.names[e.name] = true
+	}
+	l.entries = append(l.entries, e)
+}
+
+func (l *listing) addPath(input string) error {
+	info, err := os.Stat(input)
+	if err != nil {
+		return err
+	}
+	absolute, err := filepath.Abs(input)
+	if err != nil {
+		return err
+	}
+	root, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return err
+	}
+	name := strings.Trim(filepath.Base(absolute), `/\`)
+	if !info.IsDir() {
+		l.add(root, &entry{name: name, path: root})
+		return nil
+	}
+	return filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
+		if file == root {
+			return err
+		}
+		e := &entry{name: strings.TrimPrefix(path.Join(name, filepath.ToSlash(file[len(root):])), "/"), path: file}
+		switch {
+		case isBookkeeping(d) && d.IsDir():
+			return fs.SkipDir
+		case isBookkeeping(d), d.IsDir() && err == nil:
+			return nil
+		case err != nil:
+			e.err = fileError(err)
+		case d.Type()&fs.ModeSymlink != 0:
+			// A target inside the folder is read under its own name.
+			if target, err := filepath.EvalSymlinks(file); err == nil && strings.HasPrefix(target, root+string(filepath.Separator)) {
+				return nil
+			}
+			e.err = unreadable("link that leaves the folder")
+		case formatOfName(d.Name()) == unknownFormat && d.Name() != "README":
+			e.err = unreadable(UnsupportedFormat)
+			file += "\x00" // it is still read if the user names it too
+		}
+		l.add(file, e)
+		return nil
+	})
+}
+
+// isBookkeeping matches hidden files, Word's lock files, installed packages and a research run's records.
+func isBookkeeping(d fs.DirEntry) bool {
+	name := d.Name()
+	if d.IsDir() {
+		return name[0] == '.' || name == "node_modules" || strings.HasSuffix(name, ".evidence")
+	}
+	return name[0] == '.' || strings.HasPrefix(name, "~$") || strings.Contains(name, ".research.trace") ||
+		strings.HasSuffix(name, ".research.json") || strings.HasSuffix(name, ".research.lock") || strings.HasSuffix(name, ".costs.json")
+}

@@ -1,0 +1,171 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"compendium/ledger"
+)
+
+// Corpus is what a list of inputs held.
+type Corpus struct {
+	Documents []Document `json:"documents"`
+	Skipped   []Skipped  `json:"skipped,omitempty"`
+}
+
+// Skipped is a file or page that gave no document. Name has the form of [Document.URL].
+type Skipped struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
+// UnsupportedFormat is the [Skipped.Reason] of a file in a folder that is no
+// kind of document. A source tree has thousands, so a caller may just count them.
+const UnsupportedFormat = "not a supported format"
+
+// entry is one file or page on its way to becoming a document.
+type entry struct {
+	name     string // its Document.URL
+	path     string // empty for a web page
+	document Document
+	isOKF    bool
+	err      error
+}
+
+// Load reads files, folders and URLs, in the order given and each folder's
+// files by name. It fails if a path does not exist or no document is readable.
+// Fetcher may be nil where there is to be no network, and a URL is then an error.
+func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error) {
+	entries, err := list(inputs)
+	if err != nil {
+		return Corpus{}, err
+	}
+	var files, pages errgroup.Group
+	files.SetLimit(runtime.GOMAXPROCS(0))
+	pages.SetLimit(16)
+	for _, e := range entries {
+		switch {
+		case e.err != nil || ctx.Err() != nil:
+		case e.path != "":
+			files.Go(func() error { return e.keep(e.readFile(ctx)) })
+		case fetcher == nil:
+			err = fmt.Errorf("source %s: only local files can be read without the network", e.name)
+		default:
+			pages.Go(func() error { return e.keep(fetcher.Fetch(ctx, e.name)) })
+		}
+	}
+	if err := errors.Join(err, files.Wait(), pages.Wait(), ctx.Err()); err != nil {
+		return Corpus{}, err
+	}
+	var corpus Corpus
+	bundles := bundleFolders(entries)
+	for _, e := range entries {
+		switch {
+		case isBundleListing(e.name) && bundles[path.Dir(e.name)] > 0:
+		case e.err != nil:
+			corpus.Skipped = append(corpus.Skipped, Skipped{e.name, e.err.Error()})
+		default:
+			corpus.Documents = append(corpus.Documents, e.document)
+		}
+	}
+	if len(corpus.Documents) == 0 {
+		return corpus, nothingToRead(inputs, corpus.Skipped)
+	}
+	return corpus, nil
+}
+
+// keep records a result, and returns the errors that are not the source's own.
+func (e *entry) keep(document Document, err error) error {
+	e.document, e.err = document, err
+	if isUnreadable(err) {
+		return nil
+	}
+	return err
+}
+
+func (e *entry) readFile(ctx context.Context) (Document, error) {
+	f, err := readLocal(e.path)
+	if err != nil {
+		return Document{}, err
+	}
+	c, err := extract(ctx, f)
+	if err != nil {
+		return Document{}, err
+	}
+	e.isOKF = c.isOKF
+	return c.document(e.name, path.Base(e.name))
+}
+
+func readLocal(name string) (file, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return file{}, fileError(err)
+	case !info.Mode().IsRegular():
+		return file{}, unreadable("not a regular file") // a pipe could block for ever
+	case info.Size() > maxFileBytes:
+		return file{}, tooLarge(maxFileBytes)
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return file{}, fileError(err)
+	}
+	return file{name: info.Name(), data: data}, nil
+}
+
+// fileError drops the path from an error of the file system.
+func fileError(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return unreadable("%v", err)
+}
+
+// isBundleListing matches the files that OKF reserves for tables of contents and history.
+func isBundleListing(name string) bool {
+	return path.Base(name) == "index.md" || path.Base(name) == "log.md"
+}
+
+// bundleFolders is positive for a folder when most Markdown under it is OKF
+// concepts. In any other folder, index.md is a page like the rest.
+func bundleFolders(entries []*entry) map[string]int {
+	votes := map[string]int{}
+	for _, e := range entries {
+		if ledger.IsWeb(e.name) || formatOfName(e.name) != markdownFormat || isBundleListing(e.name) {
+			continue
+		}
+		for dir := path.Dir(e.name); dir != "."; dir = path.Dir(dir) {
+			if e.isOKF {
+				votes[dir]++
+			} else {
+				votes[dir]--
+			}
+		}
+	}
+	return votes
+}
+
+func nothingToRead(inputs []string, skipped []Skipped) error {
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		names[i] = ledger.Clean(input)
+	}
+	var message strings.Builder
+	fmt.Fprintf(&message, "no readable document in %s; sources can be Markdown, HTML, text, PDF or DOCX", strings.Join(names, ", "))
+	for i, s := range skipped {
+		if i == 5 {
+			fmt.Fprintf(&message, "\n  and %d more", len(skipped)-i)
+			break
+		}
+		fmt.Fprintf(&message, "\n  %s: %s", s.Name, s.Reason)
+	}
+	return errors.New(message.String())
+}

@@ -1,0 +1,133 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	extension "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/markdown"
+	"compendium/internal/text"
+)
+
+// maxMarkdownNesting bounds a parse whose time grows with the square of the depth.
+const maxMarkdownNesting = 200
+
+func readMarkdown(s string) (*content, error) {
+	c := &content{}
+	c.markdown = c.readFrontmatter(s)
+	for line := range strings.Lines(c.markdown) {
+		markers := line[:len(line)-len(strings.TrimLeft(line, ">-*+ "))]
+		if strings.Count(markers, ">")+strings.Count(markers, " ")/2 > maxMarkdownNesting {
+			return nil, unreadable("Markdown nested more than %d deep", maxMarkdownNesting)
+		}
+	}
+	src := []byte(c.markdown)
+	var w blockWriter
+	w.markdown(markdown.Parse(src), src)
+	c.blocks = w.blocks
+	return c, nil
+}
+
+// readFrontmatter takes the metadata from YAML frontmatter, and returns the rest of s.
+func (c *content) readFrontmatter(s string) string {
+	if !strings.HasPrefix(s, "---\n") {
+		return s
+	}
+	header, body, closed := strings.Cut(s+"\n", "\n---\n")
+	var fields map[string]yaml.Node
+	if !closed || yaml.Unmarshal([]byte(header), &fields) != nil {
+		return s // a thematic break, or at least nothing to throw away
+	}
+	c.isOKF = fields["type"].Value != ""
+	c.Title, c.Publisher = fields["title"].Value, fields["publisher"].Value
+	c.Revision = cmp.Or(fields["revision"].Value, fields["version"].Value)
+	c.Language = cmp.Or(fields["language"].Value, fields["lang"].Value)
+	var generated struct{ At string }
+	if node := fields["generated"]; node.Kind == yaml.MappingNode {
+		_ = node.Decode(&generated) // a date in some other shape is just not known
+	}
+	c.PublishedAt = firstDate(fields["published"].Value, fields["date"].Value, generated.At, fields["timestamp"].Value)
+	return body
+}
+
+func (w *blockWriter) markdown(n ast.Node, src []byte) {
+	children := func() {
+		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
+			w.markdown(child, src)
+		}
+	}
+	switch n := n.(type) {
+	case *ast.Text:
+		value := n.Value(src)
+		if !n.IsRaw() && bytes.ContainsAny(value, `\&`) {
+			value = unescape(value)
+		}
+		w.write(string(value))
+		if n.SoftLineBreak() || n.HardLineBreak() {
+			w.write(" ")
+		}
+	case *ast.AutoLink:
+		w.write(string(n.Label(src)))
+	case *ast.Link:
+		w.inLink = true
+		children()
+		w.inLink = false
+	case *ast.RawHTML:
+		if tag := string(n.Segments.Value(src)); strings.HasPrefix(tag, "<br") {
+			w.write(" ")
+		} else if tag == "<sup>" {
+			w.write("^")
+		}
+	case *ast.Image:
+	case *extension.Strikethrough:
+		w.write("[struck out: ") // without its line, it would read as still true
+		children()
+		w.write("]")
+	case *ast.Heading:
+		w.within(text.Block{Kind: text.Heading, Level: n.Level}, children)
+	case *ast.ListItem:
+		w.within(text.Block{Kind: text.Item}, children)
+	case *extension.Footnote:
+		w.within(text.Block{Kind: text.Aside}, children)
+	case *extension.TableHeader, *extension.TableRow:
+		w.within(text.Block{Kind: text.Row}, children)
+	case *extension.TableCell:
+		if n.PreviousSibling() != nil {
+			w.write(" | ")
+		}
+		children()
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		w.within(text.Block{Kind: text.Code}, func() { w.write(string(n.Lines().Value(src))) })
+	case *ast.HTMLBlock:
+		if root, err := html.Parse(bytes.NewReader(n.Lines().Value(src))); err == nil {
+			w.within(w.open, func() { w.html(root) })
+		}
+	default:
+		children()
+		if n.Type() == ast.TypeBlock {
+			w.flush()
+		}
+	}
+}
+
+// unescape resolves backslash escapes and character references, each just once.
+func unescape(value []byte) (plain []byte) {
+	for {
+		before, after, found := bytes.Cut(value, []byte(`\`))
+		plain = append(plain, util.ResolveEntityNames(util.ResolveNumericReferences(before))...)
+		switch {
+		case !found:
+			return plain
+		case len(after) > 0 && util.IsPunct(after[0]):
+			plain, value = append(plain, after[0]), after[1:]
+		default:
+			plain, value = append(plain, '\\'), after
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package source
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"compendium/internal/text"
+)
+
+var (
+	bullet        = pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
+	sectionNumber = pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
+)
+
+// plainBlocks finds the paragraphs, headings and lists of plain text by its layout.
+func plainBlocks(s string) (blocks []text.Block) {
+	var lines []string
+	var underlines []byte // in order of first use, which gives heading levels
+	flush := func() {
+		blocks = append(blocks, paragraphBlocks(lines)...)
+		lines = nil
+	}
+	for line := range strings.SplitSeq(s, "\n") {
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "":
+			flush()
+		case len(trimmed) >= 3 && strings.Contains("=-~^*#", trimmed[:1]) && strings.Trim(trimmed, trimmed[:1]) == "":
+			if len(lines) == 1 && len(lines[0]) < 120 {
+				if !slices.Contains(underlines, trimmed[0]) {
+					underlines = append(underlines, trimmed[0])
+				}
+				blocks = append(blocks, text.Block{Kind: text.Heading, Level: 1 + slices.Index(underlines, trimmed[0]), Text: lines[0]})
+				lines = nil
+			}
+			flush()
+		default:
+			lines = append(lines, line)
+		}
+	}
+	flush()
+	return blocks
+}
+
+func paragraphBlocks(lines []string) (blocks []text.Block) {
+	joined := strings.Join(lines, "\n")
+	switch {
+	case len(lines) == 0:
+		return nil
+	case len(lines) == 1 && looksLikeHeading(joined):
+		return []text.Block{{Kind: text.Heading, Level: 2, Text: joined}}
+	case strings.HasPrefix(joined, ".. "), (joined[0] == '\t' || strings.HasPrefix(joined, "  ")) && !looksLikeProse(joined):
+		return []text.Block{{Kind: text.Code, Text: joined}}
+	}
+	start := 0
+	for i := 1; i <= len(lines); i++ {
+		if i == len(lines) || bullet().MatchString(lines[i]) {
+			blocks = append(blocks, itemOrParagraph(strings.Join(lines[start:i], " ")))
+			start = i
+		}
+	}
+	return blocks
+}
+
+func itemOrParagraph(s string) text.Block {
+	if marker := bullet().FindString(s); marker != "" {
+		return text.Block{Kind: text.Item, Text: s[len(marker):]}
+	}
+	return text.Block{Text: s}
+}
+
+// looksLikeHeading matches a short line that starts like a sentence but does not end like one.
+func looksLikeHeading(line string) bool {
+	if len(line) > 80 || text.CountWords(line) > 10 {
+		return false
+	}
+	line = strings.TrimRightFunc(line[len(sectionNumber().FindString(line)):], unicode.IsSpace)
+	first, _ := utf8.DecodeRuneInString(line)
+	last, _ := utf8.DecodeLastRuneInString(line)
+	return unicode.IsLetter(first) && !unicode.IsLower(first) && (unicode.IsLetter(last) || unicode.IsDigit(last)) && looksLikeProse(line)
+}
+
+func looksLikeProse(s string) bool {
+	symbols := 0
+	for _, r := range s {
+		if strings.ContainsRune("{}[]<>=_$#|\\/;()", r) {
+			symbols++
+		}
+	}
+	return symbols*25 < inkOf(s)
+}

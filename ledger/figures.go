@@ -1,0 +1,115 @@
+package ledger
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MissingFigures returns the figures of claim, as it spells them, that none of
+// passages holds in any usual spelling: 1,200, 1200, 1.200 and 1.2 thousand are
+// one figure, and so are 12% and twelve percent. A rounded figure is a different one.
+func MissingFigures(claim string, passages []string) []string {
+	figures := figuresIn(claim)
+	if len(figures) == 0 {
+		return nil
+	}
+	held := valuesIn(passages...)
+	var missing []string
+	for _, f := range figures {
+		if !held.holds(f) && !slices.Contains(missing, f.spelling) {
+			missing = append(missing, f.spelling)
+		}
+	}
+	return missing
+}
+
+// A figure is held by a text that has every value of any one of its readings.
+type figure struct {
+	spelling string
+	readings [][]string
+}
+
+// values are the numbers of some text in plain decimal form, and these facts about them.
+type values map[string]bool
+
+const (
+	hasPercent  = "%"
+	unscaledKey = "bare "  // a number with no "million" or the like after it
+	scaleKey    = "scale " // the power of ten of such a word, anywhere
+	monthKey    = "month "
+)
+
+func (v values) holds(f figure) bool {
+	return slices.ContainsFunc(f.readings, func(reading []string) bool {
+		return !slices.ContainsFunc(reading, func(value string) bool { return !v[value] })
+	})
+}
+
+// figuresIn reads a claim narrowly: only what is surely a figure counts.
+func figuresIn(claim string) (figures []figure) {
+	for _, n := range numbersIn(claim) {
+		if n.doubtful {
+			continue
+		}
+		f := figure{spelling: n.spelling}
+		add := func(reading ...string) {
+			if n.percent {
+				reading = append(slices.Clone(reading), hasPercent)
+			}
+			f.readings = append(f.readings, reading)
+		}
+		for _, value := range n.values {
+			add(shift(value, n.scale))
+			switch {
+			case n.scale != 0: // a table "in millions", or "5 to 6 million"
+				add(unscaledKey+value, scaleKey+strconv.Itoa(n.scale))
+			case n.inDate:
+				add(monthKey + value)
+			}
+		}
+		if n.maybeUnit {
+			add(n.values[0])
+		}
+		if n.parts != nil {
+			add(n.parts...)
+		}
+		if len(n.date) > 0 {
+			add(n.date[0], monthKey+n.date[1], n.date[2])
+			add(n.date[1], monthKey+n.date[0], n.date[2])
+		}
+		figures = append(figures, f)
+	}
+	return figures
+}
+
+// valuesIn reads evidence broadly: whatever may be a figure counts.
+func valuesIn(passages ...string) values {
+	held := values{}
+	for _, passage := range passages {
+		for _, n := range numbersIn(passage) {
+			for _, value := range slices.Concat(n.values, n.parts, n.implied) {
+				held[value], held[shift(value, n.scale)] = true, true
+				if n.scale == 0 {
+					held[unscaledKey+value] = true
+				}
+				if n.inDate || n.date != nil {
+					held[monthKey+value] = true
+				}
+			}
+		}
+		lower := strings.ToLower(passage)
+		if slices.ContainsFunc(percentWords, func(word string) bool { return strings.Contains(lower, word) }) {
+			held[hasPercent] = true
+		}
+		for _, word := range numberPieces().FindAllString(lower, -1) {
+			if scale, ok := lexicon().scales[strings.TrimSuffix(word, "s")]; ok {
+				held[scaleKey+strconv.Itoa(scale)] = true
+			}
+			if month, ok := lexicon().months[word]; ok {
+				held[monthKey+strconv.Itoa(month)] = true
+			}
+		}
+	}
+	return held
+}

@@ -1,0 +1,65 @@
+package ledger
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+)
+
+var percentWords = []string{
+	"%", "％", "٪", "percent", "per cent", "per-cent", "pct", "prozent", "procent", "pour cent", "por ciento", "por cento",
+	"процент", "百分之", "パーセント",
+}
+
+// numberWords are the words that stand for numbers, in lower case.
+type numberWords struct {
+	cardinals, ordinals  map[string]int    // English
+	loose                map[string]string // count in evidence, but are not demanded of it
+	scales, scaleLetters map[string]int    // to powers of ten
+	months               map[string]int
+	han                  map[rune]int
+}
+
+var lexicon = sync.OnceValue(func() numberWords {
+	w := numberWords{
+		cardinals: series(0, 1, "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),
+		ordinals:  series(1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
+		loose: map[string]string{
+			"half": "0.5", "½": "0.5", "¼": "0.25", "¾": "0.75", "once": "1", "single": "1", "twice": "2", "both": "2", "pair": "2",
+			"double": "2", "doubled": "2", "triple": "3", "tripled": "3", "trio": "3", "decade": "10", "dozen": "12", "century": "100",
+		},
+		scales: series(2, 1, "hundred,hundert thousand,tausend,mille,mil,тыс,тысяч,千 万,萬 lakh "+
+			"million,millionen,millions,millón,millones,milhões,milioni,miljoen,mio,mln,млн,миллионов crore 亿,億 "+
+			"billion,bn,milliarde,milliarden,milliard,milliards,miliardi,bilhões,miljard,mrd,млрд,миллиардов - - trillion,tn,billionen,billones"),
+		scaleLetters: map[string]int{"k": 3, "m": 6, "mn": 6, "mm": 6, "b": 9, "t": 12},
+		months: series(1, 1, "january,jan,januar,janvier,enero february,feb,februar,février,febrero march,mar,märz,mars,marzo "+
+			"april,apr,avril,abril may,mai,mayo june,jun,juni,juin,junio july,jul,juli,juillet,julio august,aug,août,agosto "+
+			"september,sep,sept,septembre,septiembre october,oct,oktober,octobre,octubre november,nov,novembre,noviembre "+
+			"december,dec,dezember,décembre,diciembre"),
+		han: map[rune]int{
+			'〇': 0, '零': 0, '一': 1, '二': 2, '两': 2, '三': 3, '四': 4, '五': 5, '六': 6, '七': 7, '八': 8, '九': 9, '十': 10, '百': 100, '千': 1000,
+		},
+	}
+	for word, value := range series(20, 10, "twenty thirty forty fifty sixty seventy eighty ninety") {
+		w.cardinals[word] = value
+	}
+	others := series(2, 1, "zwei,deux,dos,ii drei,trois,tres,iii vier,quatre,cuatro,iv fünf,cinq,cinco sechs,seis,vi "+
+		"sieben,siete,vii acht,huit,ocho,viii neun,neuf,nueve,ix zehn,dix,diez elf,onze,xi zwölf,douze,doce,xii")
+	for _, words := range []map[string]int{w.ordinals, others} {
+		for word, value := range words {
+			w.loose[word] = strconv.Itoa(value)
+		}
+	}
+	return w
+})
+
+// series numbers groups of words from first. Spaces part groups, and commas part synonyms.
+func series(first, step int, groups string) map[string]int {
+	words := map[string]int{}
+	for i, group := range strings.Fields(groups) {
+		for word := range strings.SplitSeq(group, ",") {
+			words[word] = first + i*step
+		}
+	}
+	return words
+}

@@ -1,0 +1,223 @@
+package ledger
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"compendium/internal/text"
+)
+
+const (
+	maxUnitBytes = 700 // a longer sentence or listing is offered in parts
+	maxPassages  = 40
+)
+
+// units are the sentences, table rows and pieces of code that passages are made of.
+type units struct {
+	all    []unit
+	ranker text.Ranker
+}
+
+type unit struct {
+	text.Span
+	text         string
+	kind         text.Kind
+	block, words int
+	header       int // for a table row, the unit that is its table's first row
+}
+
+func unitsOf(blocks []block) *units {
+	u := &units{}
+	header := 0
+	for i, b := range blocks {
+		if b.Kind != text.Row || i == 0 || blocks[i-1].Kind != text.Row {
+			header = len(u.all)
+		}
+		spans := []text.Span{{End: len(b.Text)}}
+		if b.Kind == text.Paragraph || b.Kind == text.Item || b.Kind == text.Aside {
+			spans = text.Sentences(b.Text)
+		}
+		for _, span := range spans {
+			for _, part := range shorten(b.Text, span) {
+				s := part.In(b.Text)
+				at := text.Span{Start: b.Start + part.Start, End: b.Start + part.End}
+				u.all = append(u.all, unit{at, s, b.Kind, i, text.CountWords(s), header})
+				u.ranker.Add(s)
+			}
+		}
+	}
+	return u
+}
+
+// shorten cuts a span into trimmed parts of at most about maxUnitBytes.
+func shorten(s string, span text.Span) (parts []text.Span) {
+	for {
+		rest := strings.TrimLeftFunc(span.In(s), unicode.IsSpace)
+		if rest == "" {
+			return parts
+		}
+		span.Start = span.End - len(rest)
+		part := rest
+		if len(rest) > maxUnitBytes {
+			for _, pause := range []string{"\n", "; ", ", ", "，", "、", " "} {
+				if i := strings.LastIndex(rest[maxUnitBytes/2:maxUnitBytes], pause); i >= 0 {
+					part = rest[:maxUnitBytes/2+i+len(pause)]
+					break
+				}
+			}
+		}
+		parts = append(parts, text.Span{Start: span.Start, End: span.Start + len(strings.TrimRightFunc(part, unicode.IsSpace))})
+		span.Start += len(part)
+	}
+}
+
+// Passages returns what a verifier needs to judge claim, in about maxWords
+// words. First come the whole sentences that hold quote, if it is there, marked
+// Quoted. The rest follow in the source's order: its title and date, the best
+// sentence for each figure, and the sentences that rank best against the claim,
+// with their neighbours. No two overlap, and [Evidence.Locate] finds each.
+func (e *Evidence) Passages(claim, quote string, maxWords int) []Passage {
+	s := selection{units: e.units(), wordsLeft: maxWords, taken: map[int]bool{}}
+	scores := s.ranker.Scores(text.Keywords(claim))
+	passages, quoted := e.takeQuote(&s, quote)
+	if len(quoted) == 0 && quote != "" {
+		// A quote that is not there is usually a paraphrase of one that is.
+		for i, score := range s.ranker.Scores(text.Keywords(quote)) {
+			scores[i] += score / 2
+		}
+	}
+	s.takeLabels()
+	scores = s.inContext(scores, quoted)
+	ranked := text.Best(scores)
+	s.takeFigures(claim, ranked)
+	s.takeNovel(claim, ranked)
+	for _, hit := range ranked {
+		s.take(hit.ID)
+	}
+	slices.Sort(s.chosen)
+	for _, i := range s.chosen {
+		passages = append(passages, e.passage(s.all[i].Span, false))
+	}
+	return passages
+}
+
+// takeQuote returns a passage for each block that the quote runs through, and their units.
+func (e *Evidence) takeQuote(s *selection, quote string) (passages []Passage, quoted []int) {
+	for _, found := range e.locateParts(quote) {
+		first := sort.Search(len(s.all), func(i int) bool { return s.all[i].End > found.Start })
+		for i := first; i < len(s.all) && s.all[i].Start < found.End && (s.wordsLeft > 0 || quoted == nil); i++ {
+			if s.taken[i] {
+				continue
+			}
+			span := s.all[i].Span
+			if n := len(quoted); n > 0 && quoted[n-1] == i-1 && s.all[i-1].block == s.all[i].block {
+				span.Start = passages[len(passages)-1].Start
+				passages = passages[:len(passages)-1]
+			}
+			passages, quoted = append(passages, e.passage(span, true)), append(quoted, i)
+			s.taken[i] = true
+			s.wordsLeft -= s.all[i].words
+		}
+	}
+	return passages, quoted
+}
+
+// locateParts also accepts a quote with words left out at an ellipsis, or one
+// that was cut short and given a full stop, if all that remains is there.
+func (e *Evidence) locateParts(quote string) (parts []Passage) {
+	if whole, ok := e.Locate(quote); ok {
+		return []Passage{whole}
+	}
+	for part := range strings.SplitSeq(strings.ReplaceAll(quote, "…", "..."), "...") {
+		if part = strings.Trim(part, " \n.,;:[]\"“”。"); part == "" {
+			continue
+		}
+		found, ok := e.Locate(part)
+		if !ok {
+			return nil
+		}
+		parts = append(parts, found)
+	}
+	return parts
+}
+
+// selection is the units chosen for one claim so far.
+type selection struct {
+	*units
+	wordsLeft int
+	taken     map[int]bool // quoted or chosen
+	chosen    []int
+}
+
+func (s *selection) take(i int) bool {
+	if s.taken[i] || s.all[i].words > s.wordsLeft || len(s.taken) >= maxPassages {
+		return false
+	}
+	s.taken[i] = true
+	s.wordsLeft -= s.all[i].words
+	s.chosen = append(s.chosen, i)
+	if s.all[i].kind == text.Row {
+		s.take(s.all[i].header) // cells mean little without their column names
+	}
+	return true
+}
+
+func (s *selection) takeLabels() {
+	for i := 0; i < len(s.all) && s.all[i].kind == text.Label; i++ {
+		s.take(i)
+	}
+}
+
+// inContext lends each unit part of its neighbours' scores: the sentence beside
+// a match often names its subject or finishes its thought.
+func (s *selection) inContext(scores []float64, quoted []int) []float64 {
+	if len(quoted) > 0 {
+		best := max(slices.Max(scores), 1)
+		for _, i := range quoted {
+			scores[i] = 2 * best
+		}
+	}
+	blended := slices.Clone(scores)
+	for i, score := range scores {
+		for distance, share := range []float64{0.3, 0.15} {
+			for _, j := range [...]int{i - distance - 1, i + distance + 1} {
+				if j >= 0 && j < len(scores) {
+					blended[j] += share * score
+				}
+			}
+		}
+	}
+	return blended
+}
+
+// takeFigures adds the best unit that holds each of the claim's figures.
+func (s *selection) takeFigures(claim string, ranked []text.Hit) {
+	wanted := figuresIn(claim)
+	for _, hit := range ranked[:min(len(ranked), 2000)] {
+		if len(wanted) == 0 {
+			return
+		}
+		held := valuesIn(s.all[hit.ID].text)
+		if slices.ContainsFunc(wanted, held.holds) && (s.taken[hit.ID] || s.take(hit.ID)) {
+			wanted = slices.DeleteFunc(wanted, held.holds)
+		}
+	}
+}
+
+// takeNovel adds the best unit that holds each of the claim's words, so that the
+// many sentences on its main subject do not crowd out the one on a detail.
+func (s *selection) takeNovel(claim string, ranked []text.Hit) {
+	wanted := slices.DeleteFunc(text.Keywords(claim), func(term string) bool { return s.ranker.Frequency(term) == 0 })
+	for _, hit := range ranked[:min(len(ranked), 200)] {
+		if len(wanted) == 0 {
+			return
+		}
+		terms := text.Terms(s.all[hit.ID].text)
+		held := func(term string) bool { return slices.Contains(terms, term) }
+		if slices.ContainsFunc(wanted, held) && (s.taken[hit.ID] || s.take(hit.ID)) {
+			wanted = slices.DeleteFunc(wanted, held)
+		}
+	}
+}
