@@ -121,7 +121,7 @@ func (r *Run) applyToAttempt(event Event) error {
 		return nil
 	case event.Type == AttemptSubmitted && attempt.State == AttemptStarted:
 	case event.Type == AttemptFinished && attempt.Open() && event.Reply != nil:
-		attempt.Reply, attempt.USD, r.TroubleSince = *event.Reply, event.USD, time.Time{}
+		attempt.Reply, attempt.USD, r.troubleSince = *event.Reply, event.USD, time.Time{}
 	case (event.Type == AttemptTurnedAway || event.Type == AttemptLost) && attempt.Open():
 	case event.Type == AttemptRejected && attempt.State == AttemptFinished:
 	default:
@@ -131,11 +131,20 @@ func (r *Run) applyToAttempt(event Event) error {
 	if event.ResponseID != "" {
 		attempt.ResponseID = event.ResponseID
 	}
+	if !event.NotBefore.IsZero() {
+		r.troubleSince = event.At.Add(-r.Trouble(event.At))
+	}
 	if event.NotBefore.After(r.NotBefore) {
 		r.NotBefore = event.NotBefore
 	}
-	if !event.NotBefore.IsZero() && r.TroubleSince.IsZero() {
-		r.TroubleSince = event.At
-	}
 	return nil
+}
+
+// Trouble is how long the provider has been turning requests away. A quiet
+// minute after a back-off ends the spell.
+func (r Run) Trouble(now time.Time) time.Duration {
+	if r.troubleSince.IsZero() || now.Sub(r.NotBefore) > time.Minute {
+		return 0
+	}
+	return now.Sub(r.troubleSince)
 }

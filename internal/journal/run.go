@@ -34,9 +34,9 @@ type Run struct {
 	IssuesSavedAt int
 	Published     *contracts.Published
 
-	// NotBefore is when the provider may be tried again, and TroubleSince is
-	// when it began to turn requests away.
-	NotBefore, TroubleSince time.Time
+	// NotBefore is when the provider may be tried again.
+	NotBefore    time.Time
+	troubleSince time.Time
 }
 
 // Checkpoint is a stage's accepted output.
@@ -80,7 +80,7 @@ func (r *Run) apply(event Event) error {
 	switch event.Type {
 	case SessionStarted:
 		r.Session++
-		r.Cap, r.Stops, r.TroubleSince = event.Cap.Or(r.Cap), nil, time.Time{}
+		r.Cap, r.Stops, r.troubleSince = event.Cap.Or(r.Cap), nil, time.Time{}
 		for _, key := range event.Retry {
 			r.Granted[key]++
 		}

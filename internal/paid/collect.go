@@ -76,7 +76,7 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 			troubleSince = time.Now()
 		}
 		var stop contracts.Stops
-		if wait, stop = nextTry(troubleSince, limits.Outage, failure); stop != nil {
+		if wait, stop = nextTry(time.Since(troubleSince), limits.Outage, failure); stop != nil {
 			return c.halt(stop)
 		}
 	}

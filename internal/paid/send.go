@@ -101,7 +101,7 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 	if failure.Kind == provider.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
 		patience = min(patience, firstContactLimit)
 	}
-	wait, stop := nextTry(run.TroubleSince, patience, failure)
+	wait, stop := nextTry(run.Trouble(time.Now()), patience, failure)
 	if stop != nil {
 		// Only what the provider itself asked for should hold up a recovery.
 		if failure.RetryAfter > 0 {
@@ -115,11 +115,7 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 
 // nextTry waits as long again as the trouble has lasted, so that the wait
 // doubles however many sections are failing. It gives up past patience.
-func nextTry(since time.Time, patience time.Duration, failure *provider.Error) (time.Duration, contracts.Stops) {
-	var lasted time.Duration
-	if !since.IsZero() {
-		lasted = time.Since(since)
-	}
+func nextTry(lasted, patience time.Duration, failure *provider.Error) (time.Duration, contracts.Stops) {
 	if left := patience - lasted; left > 0 && failure.RetryAfter <= left {
 		if failure.RetryAfter > 0 {
 			return max(failure.RetryAfter, min(lasted/4, longestBackOff)), nil

@@ -1,0 +1,92 @@
+package fakeprovider
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+)
+
+// schemaFormat is a request's structured output setting.
+type schemaFormat struct {
+	Type   string  `json:"type"`
+	Name   string  `json:"name"`
+	Strict bool    `json:"strict"`
+	Schema *schema `json:"schema"`
+}
+
+// schema has the keywords that strict mode is known to allow; any other is an unknown field.
+type schema struct {
+	Type                 json.RawMessage    `json:"type"`
+	Description          string             `json:"description"`
+	Properties           map[string]*schema `json:"properties"`
+	Required             []string           `json:"required"`
+	AdditionalProperties *bool              `json:"additionalProperties"`
+	Items                *schema            `json:"items"`
+	Enum                 []string           `json:"enum"`
+	MinItems             int                `json:"minItems"`
+	MaxItems             int                `json:"maxItems"`
+	Minimum              float64            `json:"minimum"`
+	Maximum              float64            `json:"maximum"`
+}
+
+type message struct {
+	Type    string `json:"type"`
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// readStrictly decodes a request and checks it, answering 400 if it is wrong.
+func readStrictly[T interface{ check() error }](w http.ResponseWriter, r *http.Request) (request T, ok bool) {
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&request)
+	if err == nil {
+		err = request.check()
+	}
+	if err != nil {
+		fail(w, Fault{Status: http.StatusBadRequest, Code: "invalid_request"}, err.Error())
+	}
+	return request, err == nil
+}
+
+var schemaName = regexp.MustCompile(`^[\w-]{1,64}$`)
+
+func (f schemaFormat) check() error {
+	switch {
+	case !f.Strict || f.Schema == nil:
+		return errors.New("a strict schema is required")
+	case !schemaName.MatchString(f.Name):
+		return fmt.Errorf("invalid schema name %q", f.Name)
+	case string(f.Schema.Type) != `"object"`:
+		return errors.New("the schema's root must be an object")
+	}
+	return f.Schema.check(1)
+}
+
+func (s *schema) check(depth int) error {
+	const deepest = 10
+	switch {
+	case s == nil:
+		return nil
+	case depth > deepest:
+		return errors.New("the schema is nested too deeply")
+	case len(s.Type) == 0:
+		return errors.New("every schema needs a type")
+	case s.Properties == nil:
+		return s.Items.check(depth)
+	case s.AdditionalProperties == nil || *s.AdditionalProperties:
+		return errors.New("additionalProperties must be false")
+	case !slices.Equal(slices.Sorted(maps.Keys(s.Properties)), slices.Sorted(slices.Values(s.Required))):
+		return errors.New("every property must be required")
+	}
+	for name, property := range s.Properties {
+		if err := property.check(depth + 1); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
