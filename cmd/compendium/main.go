@@ -52,7 +52,7 @@ func researchCommands() []*cobra.Command {
 }
 
 func reportCommands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{newConvertCommand()}
 }
 
 func bundleCommands() []*cobra.Command {

@@ -53,7 +53,8 @@ func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID strin
 		claims.WriteString(strings.ToLower(pick.text) + "\n")
 	}
 	for _, phrase := range s.keyPhrases(parts, 40) {
-		if len(brief.KeyTerms) < maxKeyTerms && strings.Contains(claims.String(), strings.ToLower(phrase)) {
+		isWithin := func(term string) bool { return s.query(text.Terms(phrase)).share(text.Terms(term)) > 0.99 }
+		if len(brief.KeyTerms) < maxKeyTerms && !slices.ContainsFunc(brief.KeyTerms, isWithin) && strings.Contains(claims.String(), strings.ToLower(phrase)) {
 			brief.KeyTerms = append(brief.KeyTerms, phrase)
 		}
 	}
@@ -62,10 +63,13 @@ func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID strin
 }
 
 // inReadingOrder keeps each document's findings together and in its own order,
-// starting with the document of the first pick.
+// starting with the document of the first pick. A definition goes before all.
 func (s *study) inReadingOrder(picks []candidate) []candidate {
 	rank := func(c candidate) int {
+		if c.names {
+			return -1
+		}
 		return slices.IndexFunc(picks, func(p candidate) bool { return s.parts[p.part].document == s.parts[c.part].document })
 	}
-	return slices.SortedFunc(slices.Values(picks), func(a, b candidate) int { return cmp.Or(rank(a)-rank(b), a.Start-b.Start) })
+	return slices.SortedStableFunc(slices.Values(picks), func(a, b candidate) int { return cmp.Or(rank(a)-rank(b), a.Start-b.Start) })
 }

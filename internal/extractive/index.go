@@ -7,6 +7,7 @@ package extractive
 
 import (
 	"slices"
+	"sort"
 	"sync"
 
 	"compendium/internal/source"
@@ -53,6 +54,13 @@ func NewIndex(documents []source.Document) *Index {
 		x.ranker.Add(texts...)
 	}
 	return x
+}
+
+func (x *Index) partsIn(document int) []part {
+	start := func(document int) int {
+		return sort.Search(len(x.parts), func(i int) bool { return x.parts[i].document >= document })
+	}
+	return x.parts[start(document):start(document+1)]
 }
 
 func partsOf(id int, document source.Document) (parts []part) {

@@ -11,34 +11,19 @@ import (
 	"compendium/ledger"
 )
 
-// titleFor names a statement by its heading, its subject or its most telling
-// phrase: the first of them that is not yet used and claims no figure of its own.
+// titleFor names a statement by its heading, its subject or its first words:
+// the first of them that is not yet used and claims no figure of its own.
 func (s *study) titleFor(st *statement, used []string) string {
-	heading := cleanHeading(s.parts[st.part].heading())
+	heading, subject := cleanHeading(s.parts[st.part].heading()), subjectOf(st.text)
 	var options []string
-	isNamed := isGoodTitle(heading, 9)
-	if isNamed {
+	// A heading names a statement if it stands right above it, or shares its words.
+	if terms := subjectTerms(heading); isGoodTitle(heading, 8) && (st.opensPart && len(terms) > 1 || s.query(terms).share(st.terms) > 0.6) {
 		options = append(options, heading)
 	}
-	if subject := subjectOf(st.text); len(text.Keywords(subject)) >= 2 {
+	if len(subjectTerms(subject)) >= 2 {
 		options = append(options, subject)
 	}
-	var phrases []string
-	for _, phrase := range s.rankPhrases(nounPhrases(st.text), 1) {
-		if !slices.ContainsFunc(subjectTerms(phrase), func(term string) bool { return !slices.Contains(subjectTerms(heading), term) }) {
-			continue // the heading says it already
-		}
-		phrases = append(phrases, phrase)
-	}
-	for _, phrase := range phrases {
-		if isNamed && text.CountWords(heading) <= 4 {
-			options = append(options, heading+": "+phrase)
-		}
-	}
-	if len(phrases) > 1 {
-		options = append(options, phrases[0]+" and "+phrases[1])
-	}
-	for _, option := range append(options, lead(st.text, 8), lead(st.text, 16)) {
+	for _, option := range append(options, headline(st.text, 10), headline(st.text, 20)) {
 		isUsed := slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, option) })
 		if !isUsed && ledger.MissingFigures(option, []string{st.text}) == nil {
 			return capitalize(option)
@@ -47,7 +32,9 @@ func (s *study) titleFor(st *statement, used []string) string {
 	return st.text
 }
 
-var introduction = pattern(`^(?:Note that |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|For|In|On|To|By|With|Within|As|Unlike|Like|During) [^,]*, |\pL+ly, )`)
+// introduction matches what comes before a sentence's main clause.
+var introduction = pattern(`^(?:Note that |(?:Note|Requirement \d|Warning): |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|` +
+	`For|In|On|To|By|With|Within|As|At|Unlike|Like|During|Instead of) [^,.]*, (?:then )?|\pL+ly, )`)
 
 // subjectOf returns the words before a sentence's verb, if they are few and it can find it.
 func subjectOf(sentence string) string {
@@ -60,30 +47,54 @@ func subjectOf(sentence string) string {
 		return ""
 	}
 	subject := strings.Join(words[:end], " ")
-	if strings.ContainsAny(subject, ",;:()") || strings.Contains(subject, ". ") || relativeClause().MatchString(subject) {
+	if strings.ContainsAny(subject, ",;:()") || strings.Contains(subject, ". ") || innerClause().MatchString(subject) {
 		return ""
 	}
 	return subject
 }
 
-var relativeClause = pattern(` (?:that|which|who|when|if|where|you|it|they) `)
+// innerClause matches what a bare noun phrase does not hold.
+var innerClause = pattern(` (?:that|which|who|when|if|where|you|it|they|both|because) |(?:^|[^fnroh]) (?:the|an?) |whose|^(?:Every time|There|Getting)`)
 
-// lead is the first words of s, up to a pause if one comes in time.
-func lead(s string, words int) string {
-	end := 0
+// headline is a sentence's main clause, cut short before a joining word if it has more than limit words.
+func headline(s string, limit int) string {
+	s = text.Sentences(s)[0].In(s)
+	if rest := s[len(introduction().FindString(s)):]; rest != s && text.CountWords(rest) >= 4 && !leansBack().MatchString(capitalize(rest)) &&
+		!isCondition().MatchString(s) && !strings.Contains(rest[:min(len(rest), 30)], ",") {
+		s = rest
+	}
+	if text.CountWords(s) <= limit {
+		return strings.TrimRight(s, ".。")
+	}
+	end, atJoin := 0, false
 	for i, r := range s {
 		count := text.CountWords(s[:i])
+		if count > limit && end > 0 {
+			break
+		}
+		previous := s[strings.LastIndexByte(s[:i], ' ')+1 : i]
+		next, _, _ := strings.Cut(strings.TrimPrefix(s[i:], " "), " ")
 		switch {
-		case count >= 4 && (strings.ContainsRune("，。；：", r) || strings.ContainsRune(",;:.", r) && !text.SplitsWord(s, i) && strings.HasPrefix(s[i+1:]+" ", " ")):
-			return s[:i]
-		case count > words && end > 0:
-			return s[:end] + "…"
-		case r == ' ' && !text.IsStopWord(s[strings.LastIndexByte(s[:i], ' ')+1:i]), unicode.Is(unicode.Han, r):
+		case count < 4 || !isBalanced(s[:i]):
+		case r == ' ' && strings.TrimRight(previous, ",;:") != previous, strings.ContainsRune("，；：", r):
+			end, atJoin = i, true
+		case r == ' ' && (text.IsStopWord(previous) || verbs()[previous]):
+		case r == ' ' && joiners()[next]:
+			end, atJoin = i, true
+		case !atJoin && (r == ' ' || unicode.Is(unicode.Han, r)):
 			end = i
 		}
 	}
-	return s
+	if end == 0 {
+		return s
+	}
+	return strings.TrimRight(s[:end], ",;:") + "…"
 }
+
+var (
+	isCondition = pattern(`^(?:If|When|Whenever|Unless|Once|After|Before|To) `)
+	joiners     = words(`and or but that which when where while if unless because as so by for from in on at with within without under through to before after than`)
+)
 
 // nounPhrases returns the runs of up to three content words that follow an
 // article, and of capitalised words: without a grammar, the surest signs of a noun.
@@ -114,7 +125,7 @@ func nounPhrases(s string) (phrases []string) {
 }
 
 func isContentWord(word string, follows bool) bool {
-	if len(word) < 2 || text.IsStopWord(word) || verbs()[word] || vague()[strings.ToLower(word)] ||
+	if len(word) < 3 && word == strings.ToLower(word) || text.IsStopWord(word) || verbs()[word] || vague()[strings.ToLower(word)] ||
 		strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("-_.'’", r) }) {
 		return false
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -60,7 +61,10 @@ func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error)
 		}
 	}
 	headings := s.headings(ranked)
-	p.tryHeadings(headings, 0.35, 3)
+	p.tryHeadings(headings, 0.5, 3)
+	if len(p.sections) < 3 {
+		p.tryHeadings(headings, 0.2, 3)
+	}
 	if sections > 0 || len(p.sections) == 0 {
 		p.tryHeadings(headings, 0.1, 2)
 		for _, phrase := range s.keyPhrases(ranked[:min(len(ranked), 20)], 2*maxSections) {
@@ -103,7 +107,11 @@ func (p *planner) try(section contracts.PlannedSection, enough int) {
 
 func (p *planner) tryHeadings(headings []heading, minScore float64, enough int) {
 	for _, h := range headings {
-		if h.score >= minScore {
+		// "Memory model" adds nothing to a section on the Go memory model.
+		isCovered := func(section contracts.PlannedSection) bool {
+			return enough > 1 && p.query(subjectTerms(h.title)).share(subjectTerms(section.Title)) > 0.99
+		}
+		if h.score >= minScore && !slices.ContainsFunc(p.sections, isCovered) {
 			p.try(contracts.PlannedSection{Title: h.title, Focus: headingFocus(h.title)}, enough)
 		}
 	}
@@ -122,9 +130,6 @@ type heading struct {
 // headings ranks the headings and titles over the relevant parts.
 func (s *study) headings(ranked []text.Hit) (headings []heading) {
 	for _, hit := range ranked {
-		if len(s.statementsIn(hit.ID)) == 0 {
-			continue
-		}
 		credit := hit.Score
 		for _, title := range slices.Backward(s.parts[hit.ID].trail) {
 			if title = cleanHeading(title); !isGoodTitle(title, 14) {
@@ -137,8 +142,23 @@ func (s *study) headings(ranked []text.Hit) (headings []heading) {
 			// Parts come best first, and each counts half as much as the one before.
 			headings[i].score += credit / float64(int(1)<<min(headings[i].parts, 20))
 			headings[i].parts++
-			credit *= 0.5
+			credit *= 0.4
 		}
+	}
+	// A heading over much else, such as a whole manual's title, says little about the topic.
+	sizes, counted := map[string]int{}, map[int]bool{}
+	for _, hit := range ranked {
+		if document := s.parts[hit.ID].document; !counted[document] {
+			counted[document] = true
+			for _, p := range s.partsIn(document) {
+				for _, title := range p.trail {
+					sizes[strings.ToLower(cleanHeading(title))]++
+				}
+			}
+		}
+	}
+	for i, h := range headings {
+		headings[i].score *= math.Sqrt(float64(h.parts) / float64(sizes[strings.ToLower(h.title)]))
 	}
 	slices.SortStableFunc(headings, func(a, b heading) int { return cmp.Compare(b.score, a.score) })
 	return headings[:min(len(headings), 3*maxSections)]

@@ -25,6 +25,21 @@ func subjectTerms(s string) (terms []string) {
 	return terms
 }
 
+// topicTerms also leaves out a verb that no document uses: they may well say how
+// revenue is calculated without that word.
+func (x *Index) topicTerms(topic string) []string {
+	terms := subjectTerms(topic)
+	for token := range text.Tokens(topic) {
+		if strings.HasSuffix(topic[:token.End], "ed") && x.ranker.Frequency(token.Term) == 0 {
+			terms = slices.DeleteFunc(terms, func(term string) bool { return term == token.Term })
+		}
+	}
+	if len(terms) == 0 {
+		return text.Keywords(topic)
+	}
+	return terms
+}
+
 func (x *Index) query(terms []string) query {
 	q, total := query{terms: terms}, 0.0
 	for _, term := range terms {
@@ -95,6 +110,7 @@ func normalize(scores []float64) []float64 {
 
 var (
 	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
+	requestVerb = pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)
 	preposition = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact)\b`)
 )
 
@@ -108,6 +124,9 @@ func facetsOf(topic string) (facets []string, setting string) {
 	pieces := conjunction().Split(list, -1)
 	for i, piece := range pieces {
 		piece = trimRequest(piece)
+		if at := requestVerb().FindStringIndex(piece); at != nil && i == 0 {
+			piece, setting = trimRequest(piece[at[1]:]), setting+" "+piece[:at[0]]
+		}
 		if at := preposition().FindStringIndex(piece); at != nil && len(pieces) > 1 && i == len(pieces)-1 {
 			piece, setting = piece[:at[0]], setting+" "+piece[at[0]:]
 		}

@@ -14,6 +14,7 @@ const (
 	minStatementWords = 7
 	maxSentenceWords  = 70
 	maxStatementWords = 65
+	minQuality        = 0.3
 )
 
 // statement is one to three sentences in a row that can be understood alone.
@@ -23,7 +24,8 @@ type statement struct {
 	text      string
 	terms     []string // distinct, without stop words
 	opening   []string // the terms of its first few words, where the subject is
-	quality   float64  // how well it reads out of context; about 1
+	opensPart bool
+	quality   float64 // how well it reads out of context; about 1
 }
 
 func statementsOf(id int, p *part) (statements []*statement) {
@@ -53,10 +55,13 @@ func statementsOf(id int, p *part) (statements []*statement) {
 			s.terms = slices.Compact(slices.Sorted(slices.Values(text.Keywords(s.text))))
 			s.opening = text.Keywords(first)
 			s.opening = s.opening[:min(len(s.opening), 4)]
+			s.opensPart = b == 0 && i == 0 && !p.continued
 			s.quality = qualityOf(s.text, place{
-				opensPart: b == 0 && i == 0 && !p.continued, opensBlock: i == 0, inList: block.Kind == text.Item, afterCode: afterCode,
+				opensPart: s.opensPart, opensBlock: i == 0, inList: block.Kind == text.Item, afterCode: afterCode,
 			})
-			statements = append(statements, s)
+			if s.quality >= minQuality {
+				statements = append(statements, s)
+			}
 		}
 	}
 	return statements
@@ -91,8 +96,11 @@ func isWhole(s string) bool {
 			symbols++
 		}
 	}
-	balanced := strings.Count(s, "(") == strings.Count(s, ")") && strings.Count(s, "“") == strings.Count(s, "”") && strings.Count(s, `"`)%2 == 0
-	return balanced && symbols*25 < len(s) && !pointsAway().MatchString(s) && !ledger.HasLink(s)
+	return isBalanced(s) && symbols*25 < len(s) && !pointsAway().MatchString(s) && !ledger.HasLink(s)
+}
+
+func isBalanced(s string) bool {
+	return strings.Count(s, "(") == strings.Count(s, ")") && strings.Count(s, "“") == strings.Count(s, "”") && strings.Count(s, `"`)%2 == 0
 }
 
 // place is where a sentence stands in its part.
@@ -109,6 +117,9 @@ func qualityOf(s string, at place) float64 {
 	weigh(at.opensPart, 1.3)
 	weigh(!at.opensBlock, 0.7)
 	weigh(at.inList, 0.65)
+	weigh(at.inList && !slices.ContainsFunc(strings.Fields(s), func(word string) bool { return verbs()[word] }), 0.5)
+	weigh(!at.opensBlock && addsTo().MatchString(s), 0.4)
+	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.4)
 	weigh(at.afterCode, 0.85)
 	weigh(variables, 0.65)
 	weigh(variables && (at.afterCode || !at.opensBlock), 0.4) // they were introduced elsewhere

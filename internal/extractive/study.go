@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +21,7 @@ type study struct {
 	*Index
 	facets    []string
 	subject   query
+	aspects   []query   // one for each facet, if there are several
 	relevance []float64 // of each part to the topic, from 0 to 1
 
 	mu         sync.Mutex // guards the caches below
@@ -31,6 +33,7 @@ type study struct {
 type candidate struct {
 	*statement
 	score float64
+	names bool // it says what the section's subject is called
 }
 
 // study returns the topic's study, locked.
@@ -48,18 +51,15 @@ func (x *Index) study(topic string) *study {
 
 func newStudy(x *Index, topic string) *study {
 	s := &study{Index: x, statements: map[int][]*statement{}, candidates: map[string][]candidate{}}
-	terms := subjectTerms(topic)
-	if terms == nil {
-		terms = text.Keywords(topic)
-	}
-	s.subject = x.query(terms)
+	s.subject = x.query(x.topicTerms(topic))
 	s.relevance = x.match(s.subject)
 	var setting string
 	if s.facets, setting = facetsOf(text.Squeeze(topic)); len(s.facets) > 1 {
 		// A part on one of several subjects is relevant; one that joins them is more so.
 		best := make([]float64, len(x.parts))
 		for _, facet := range s.facets {
-			for i, score := range x.match(x.query(subjectTerms(facet + " " + setting))) {
+			s.aspects = append(s.aspects, x.query(subjectTerms(facet)))
+			for i, score := range x.match(x.query(x.topicTerms(facet + " " + setting))) {
 				best[i] = max(best[i], score)
 			}
 		}
@@ -96,7 +96,7 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 	if cached, ok := s.candidates[key]; ok {
 		return cached
 	}
-	title, detail := s.query(subjectTerms(section.Title)), s.query(subjectTerms(strings.TrimPrefix(brief, focusPrefix)))
+	title, detail := s.query(s.topicTerms(section.Title)), s.query(subjectTerms(strings.TrimPrefix(brief, focusPrefix)))
 	scores := s.match(title)
 	if len(text.Best(scores)) == 0 {
 		// The title is only a label, such as "Background".
@@ -120,14 +120,26 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 	var candidates []candidate
 	parts := 0
 	for _, hit := range hits {
+		if hit.Score < 0.03*hits[0].Score {
+			break
+		}
+		if isHeadingSection(section) && anchors[hit.ID] == 0 {
+			continue
+		}
 		before := len(candidates)
+		trail := text.Terms(strings.Join(s.parts[hit.ID].trail, " "))
 		for _, st := range s.statementsIn(hit.ID) {
 			share := max(title.share(st.terms), 0.8*detail.share(st.terms))
-			if anchors[hit.ID] == 0 && (share < 0.45 || s.isHeadingSection(section)) {
+			if isHeadingSection(section) && !s.isOnTopic(slices.Concat(trail, st.terms)) || anchors[hit.ID] == 0 && share < 0.45 {
 				continue
 			}
 			fit := 0.35 + 0.35*share + 0.3*title.share(st.opening) + 0.4*s.subject.share(st.terms)
-			candidates = append(candidates, candidate{st, (0.1*hits[0].Score + hit.Score) * fit * st.quality})
+			names := title.share(text.Keywords(naming().FindString(st.text))) > 0.99
+			if names {
+				fit *= 2
+			}
+			// The root keeps a fine sentence in a lesser part from losing to every sentence of the best.
+			candidates = append(candidates, candidate{st, math.Sqrt(hit.Score) * fit * st.quality, names})
 		}
 		if len(candidates) > before {
 			if parts++; parts == maxPartsPerSection {
@@ -140,13 +152,18 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 	return candidates
 }
 
+func (s *study) isOnTopic(terms []string) bool {
+	return s.subject.share(terms) >= 0.4 || slices.ContainsFunc(s.aspects, func(q query) bool { return q.share(terms) > 0.6 })
+}
+
 // isHeadingSection reports whether a section asks for what stands under a heading, not for a subject.
-func (s *study) isHeadingSection(section contracts.PlannedSection) bool {
+func isHeadingSection(section contracts.PlannedSection) bool {
 	return section.Focus == headingFocus(section.Title)
 }
 
 // anchoring is how firmly a part's headings place it in a section, from 0 to 1.
 func anchoring(p *part, sectionTitle string, title query) float64 {
+	isOther := func(term string) bool { return !slices.Contains(title.terms, term) }
 	for up := range p.trail {
 		heading := cleanHeading(p.trail[len(p.trail)-1-up])
 		terms := subjectTerms(heading)
@@ -154,7 +171,7 @@ func anchoring(p *part, sectionTitle string, title query) float64 {
 		switch isTitle := strings.EqualFold(heading, sectionTitle) || holdsTitle && len(terms) == len(title.terms); {
 		case isTitle && (up == 0 || up == 1 && plainHeading().MatchString(p.heading())):
 			return 1
-		case holdsTitle && up == 0:
+		case up == 0 && (holdsTitle || title.share(terms) > 0.55 && !slices.ContainsFunc(terms, isOther)):
 			return 0.7
 		case isTitle:
 			return 0.3
@@ -180,7 +197,7 @@ func (s *study) allot(sections []contracts.PlannedSection) [][]candidate {
 			best, bestScore := candidate{}, 0.0
 			for _, c := range list {
 				standing := c.score / list[0].score
-				if standing <= max(bestScore, 0.15) {
+				if standing <= max(bestScore, 0.2) {
 					break
 				}
 				score := standing * (0.5 + 0.5*standing/claims[c.statement])
@@ -206,7 +223,7 @@ func (s *study) repeats(a, b *statement) bool {
 		return true
 	}
 	alike := likeness(a, b)
-	return alike >= 0.7 || alike > 0.1 && slices.ContainsFunc(text.Sentences(a.text), func(sentence text.Span) bool {
+	return alike >= 0.8 || alike > 0.1 && slices.ContainsFunc(text.Sentences(a.text), func(sentence text.Span) bool {
 		return strings.Contains(b.text, sentence.In(a.text))
 	})
 }

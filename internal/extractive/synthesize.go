@@ -61,9 +61,8 @@ func opening(topic string, claims []string) (best string) {
 func coverage(titles []string) string {
 	var subjects []string
 	for _, title := range titles {
-		subject, _, _ := strings.Cut(title, ": ")
-		if subject = "“" + subject + "”"; !strings.HasSuffix(title, "…") && !slices.Contains(subjects, subject) {
-			subjects = append(subjects, subject)
+		if !strings.HasSuffix(title, "…") && text.CountWords(title) <= 6 && subjectOf(title+" is") == title {
+			subjects = append(subjects, "“"+title+"”")
 		}
 	}
 	if len(subjects) == 0 {

@@ -11,7 +11,8 @@ import (
 // filler holds the terms that phrase a request without naming its subject.
 var filler = sync.OnceValue(func() map[string]bool {
 	return setOf(text.Terms(`overview introduction summary explain describe tell know main point basics guide
-		work say said cover compare comparison difference happened use using need best way`))
+		work say said cover compare comparison difference happened use using need best way handle handles affect relate matter
+		important key latest`))
 })
 
 var (
@@ -25,40 +26,44 @@ var (
 		includes include supports support depends applies occurs occur happens happen determines indicates shows tells
 		controls acts works helps offers implements generates adds removes sets reads writes needs follows blocks waits
 		said says told announced found reported added became began made took remains remain appears seems
+		isn't aren't don't doesn't won't can't isn’t aren’t don’t doesn’t won’t can’t
 		also always never only often usually typically now still then already automatically currently
 		ist sind war wird werden hat haben kann können est sont es son`)
 )
 
 // plainHeading matches a heading that names a kind of section rather than a subject.
-var plainHeading = pattern(`(?i)^(?:introduction|overview|summary|abstract|background|description|definition|about|details?|notes?|` +
+var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|warning|tips?|summary|abstract|background|description|definition|about|details?|notes?|` +
 	`usage|basic usage|examples?(?: \d+)?|getting started|quick ?start|features|conclusions?|faq|misc\w*|other|general|options|parameters|` +
 	`returns|syntax|schema|findings|insights|evidence|implications|key (?:points|features|concepts|takeaways)|readme.*|.*\.(?:md|txt|html?|pdf|docx|rst))$`)
 
 // backMatter matches a heading over text that is about a document rather than its subject.
 var backMatter = pattern(`(?i)^(?:references|bibliography|sources?|citations|see also|related(?: \w+)*|further reading|external links|` +
 	`(?:table of )?contents|index|acknowledge?ments|licen[cs]e|copyright|contributing|contributors|authors?|credits|sponsors|comments|` +
-	`change ?log|methodology|guiding questions|open questions|key terms|unconfirmed.*|next steps)$`)
+	`change ?log|methodology|guiding questions|open questions|key terms|unconfirmed.*|to-?do|next steps)$`)
 
 // leansBack matches the opening of a sentence that needs the one before it.
 var leansBack = pattern(`^["“(]?(?:(?:This|That|These|Those|It|Its|They|Their|Them|He|She|His|Her|Such|Both|Either|Neither|Another|Others?|` +
 	`However|But|And|Or|So|Yet|Nor|Also|Otherwise|Thus|Hence|Therefore|Then|Here|Now|Next|Finally|First|Second|Third|Lastly|Later|Again|Still|Even so|` +
 	`Instead,|Similarly|Likewise|Conversely|Moreover|Furthermore|Additionally|Alternatively|Consequently|Meanwhile|Nevertheless|Besides|Worse|Rather|` +
-	`Specifically|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
+	`Specifically|Because,|You see|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
 	`As (?:a result|such|before|with)|By contrast|On the other hand|If (?:so|not)|Doing so|The (?:same|latter|former|other|rest|result|first|second|third|last)|` +
 	`Dies\w*|Er|Sie|Es|Dabei|Daher|Il|Elle|Cela|Ce|Cette|Esto|Este)(?:$|[^\pL])|这|此|该|它|他|她|但|因此|然而|その|この|それ|これ)|` +
 	`(?i:^(?:\S+ ){0,4}(?:this|these|those|such|they|it|he|she|them|that case)\b)`)
 
 // pointsAway matches a sentence about the page it is on, or about something beside it.
-var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|here|earlier)(?:[.,:;)]| is| are| for)|the (?:above|previous|preceding|next (?:section|example))|` +
+var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|earlier)(?:[.,:;)]| is| are| for)|the (?:above|previous|preceding|next (?:section|example))|` +
 	`(?:this|these|next|that|our) (?:\w+ )?(?:example|section|page|document|article|chapter|guide|tutorial|table|figure|snippet|program|code|post|story|list|case)s?|` +
 	`the example|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
-	`click|subscribe|newsletter|sign up|our cookies?|all rights reserved|copyright|follow us|read more|learn more|let's|please)\b|` +
-	`(?i:\b(?:above|below|here)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
+	`here|click|subscribe|newsletter|sign up|our cookies?|all rights reserved|copyright|follow us|read more|learn more|let's|please)\b|` +
+	`(?i:\b(?:above|below)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
 
 var (
 	defines       = pattern(`^(?:\S+ ){1,6}(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
+	naming        = pattern(`(?:, or| called| known as)(?: an?| the)?(?: [\pL-]+){1,3}[,.]`)
+	demonstrative = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
 	speaksOfSelf  = pattern(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us)\b`)
-	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] `)
+	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] | \*[a-z]\b`)
+	addsTo        = pattern(`^(?:\S+ ){0,5}(?:also|too,|though|however|still|again|then|more|other|same)\b`)
 	headingNumber = pattern(`^(?:(?:Step|Chapter|Section|Part) )?(?:\d{1,2}(?:\.\d{1,2})*[.:)]|\d{1,2}(?:\.\d{1,2})+|\d)\s+`)
 )
 

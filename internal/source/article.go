@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strings"
 
 	"codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
@@ -29,7 +30,30 @@ func article(root *html.Node) *html.Node {
 	if err != nil || found.Node == nil {
 		return root
 	}
+	if firstElement(found.Node, atom.Pre) == nil {
+		dropTeasers(found.Node)
+	}
 	return found.Node
+}
+
+var promotion = pattern(`(?i)^(?:advert(?:isement)?|sponsored|(?:story )?continues? (?:reading )?below|(?:related|read (?:more|also|next)|more):?)?$`)
+
+// dropTeasers removes the paragraphs of a story that only advertise or lead to another.
+func dropTeasers(story *html.Node) {
+	for _, n := range slices.Collect(story.Descendants()) {
+		if n.DataAtom != atom.P || n.Parent.DataAtom == atom.Li || n.Parent.DataAtom == atom.Td || inkOf(textOf(n)) == 0 {
+			continue
+		}
+		unlinked := textOf(n)
+		for link := range n.Descendants() {
+			if link.DataAtom == atom.A {
+				unlinked = strings.Replace(unlinked, textOf(link), "", 1)
+			}
+		}
+		if promotion().MatchString(text.Squeeze(unlinked)) {
+			n.Parent.RemoveChild(n)
+		}
+	}
 }
 
 // isBare reports whether a page is a document with no site around it: its

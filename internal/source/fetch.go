@@ -77,12 +77,16 @@ var challenge = pattern(`(?i)just a moment\.|checking (if the site|your browser)
 	`unusual traffic|pardon our interruption|request (was )?(blocked|unsuccessful)|(enable|turn on) (javascript|js|cookies)|` +
 	`javascript is (disabled|required)|(subscribe|sign in|log in) to (continue|read)`)
 
-// extractServed also refuses the pages that a server sends in place of the real one.
 func extractServed(ctx context.Context, served file) (*content, error) {
 	c, err := extract(ctx, served)
 	if err != nil {
 		return nil, err
 	}
+	return c, checkServed(c)
+}
+
+// checkServed refuses the pages that a server sends in place of the real one.
+func checkServed(c *content) error {
 	words, needed := 0, 5
 	for _, block := range c.blocks {
 		if block.Kind != text.Aside {
@@ -92,16 +96,16 @@ func extractServed(ctx context.Context, served file) (*content, error) {
 	if c.isPage {
 		isChallenge := func(b text.Block) bool { return b.Kind != text.Aside && challenge().MatchString(text.Squeeze(b.Text)) }
 		if words < 150 && (challenge().MatchString(c.Title) || slices.ContainsFunc(c.blocks, isChallenge)) {
-			return nil, unreadable("the page asks for a browser check, scripts or a login")
+			return unreadable("the page asks for a browser check, scripts or a login")
 		}
 		if firstElement(c.root, atom.Script) != nil {
 			needed = 25 // the shell of a page that scripts fill in
 		}
 	}
 	if words < needed {
-		return nil, unreadable("the page has almost no text")
+		return unreadable("the page has almost no text")
 	}
-	return c, nil
+	return nil
 }
 
 func parseAddress(base *url.URL, address string) (*url.URL, error) {

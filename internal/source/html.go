@@ -92,7 +92,7 @@ func (w *blockWriter) html(n *html.Node) {
 		w.inLink = outer
 	case n.DataAtom == atom.Br:
 		w.lineBreak(n)
-	case n.DataAtom == atom.Sup && len(w.line) > 0 && w.line[len(w.line)-1]-'0' < 10:
+	case n.DataAtom == atom.Sup && len(w.line) > 0 && w.line[len(w.line)-1]-'0' < 10 && !isOrdinalSuffix(n):
 		w.write("^") // 10⁶ is not 106
 		children()
 	case !isBlock(n):
@@ -151,6 +151,10 @@ func isLayout(n *html.Node) bool {
 		}
 	}
 	return false
+}
+
+func isOrdinalSuffix(sup *html.Node) bool {
+	return slices.Contains([]string{"st", "nd", "rd", "th", "e", "er", "®", "™"}, textOf(sup))
 }
 
 func headingLevel(n *html.Node) int {

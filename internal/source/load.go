@@ -31,6 +31,8 @@ type Skipped struct {
 // kind of document. A source tree has thousands, so a caller may just count them.
 const UnsupportedFormat = "not a supported format"
 
+var errNoNetwork = errors.New("only local files can be read without the network")
+
 // entry is one file or page on its way to becoming a document.
 type entry struct {
 	name     string // its Document.URL
@@ -57,7 +59,7 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 		case e.path != "":
 			files.Go(func() error { return e.keep(e.readFile(ctx)) })
 		case fetcher == nil:
-			err = fmt.Errorf("source %s: only local files can be read without the network", e.name)
+			err = fmt.Errorf("source %s: %w", e.name, errNoNetwork)
 		default:
 			pages.Go(func() error { return e.keep(fetcher.Fetch(ctx, e.name)) })
 		}

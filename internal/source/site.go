@@ -1,0 +1,205 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"compendium/internal/disk"
+	"compendium/ledger"
+)
+
+const cacheLifetime = 24 * time.Hour
+
+// SiteOptions bounds a walk.
+type SiteOptions struct {
+	// MaxPages is how many addresses to try.
+	MaxPages int
+	// Delay is the least time between requests. A longer Crawl-delay in robots.txt wins.
+	Delay time.Duration
+	// CacheDir keeps pages for a day. If empty, nothing is kept.
+	CacheDir string
+	// Progress, if set, is told each address before it is read.
+	Progress func(address string)
+}
+
+// Site is the pages under one address, in the order that links lead to them.
+type Site struct {
+	Pages   []Converted `json:"pages"`
+	Skipped []Skipped   `json:"skipped,omitempty"`
+	// Unread counts the addresses that were found but lie beyond MaxPages.
+	Unread int `json:"unread"`
+}
+
+// Markdown returns the site as one document, with each page's address under its title.
+func (s Site) Markdown() string {
+	var pages []string
+	for _, page := range s.Pages {
+		page.Title = cmp.Or(page.Title, page.URL)
+		heading, body, _ := strings.Cut(page.WithTitle(), "\n")
+		pages = append(pages, fmt.Sprintf("%s\n\nSource: <%s>\n%s", heading, urlEscaper.Replace(page.URL), body))
+	}
+	return strings.Join(pages, "\n")
+}
+
+var urlEscaper = strings.NewReplacer("<", "%3C", ">", "%3E")
+
+// ConvertSite converts start and the pages under its folder that links lead to,
+// one request at a time. It fails only if start is unreadable or ctx ends.
+func ConvertSite(ctx context.Context, fetcher *Fetcher, start string, options SiteOptions) (Site, error) {
+	start = ledger.Clean(start)
+	w := walk{Fetcher: fetcher, SiteOptions: options, queue: []string{start}, seen: map[string]bool{ledger.Identity(start): true}}
+	var site Site
+	for tried := 0; len(w.queue) > 0 && tried < options.MaxPages; tried++ {
+		address := w.queue[0]
+		w.queue = w.queue[1:]
+		if options.Progress != nil {
+			options.Progress(address)
+		}
+		switch page, err := w.visit(ctx, address); {
+		case err != nil && (!isUnreadable(err) || len(site.Pages)+len(w.queue) == 0):
+			return Site{}, fmt.Errorf("%s: %w", address, err)
+		case err != nil:
+			site.Skipped = append(site.Skipped, Skipped{address, err.Error()})
+		case !slices.ContainsFunc(site.Pages, func(other Converted) bool { return other.Markdown == page.Markdown }):
+			site.Pages = append(site.Pages, page)
+		}
+	}
+	site.Unread = len(w.queue)
+	return site, nil
+}
+
+type walk struct {
+	*Fetcher
+	SiteOptions
+	folder      string // the identity that pages must be under; empty until the first is read
+	queue       []string
+	seen        map[string]bool
+	lastRequest time.Time
+}
+
+func (w *walk) visit(ctx context.Context, address string) (Converted, error) {
+	served, err := w.read(ctx, address)
+	if err != nil {
+		return Converted{}, err
+	}
+	if w.folder == "" {
+		w.folder = folderOf(address, served.address)
+	}
+	w.seen[ledger.Identity(served.address.String())] = true
+	c, err := extract(ctx, served)
+	if err != nil {
+		return Converted{}, err
+	}
+	if c.isPage {
+		w.enqueueLinks(c.root, baseAddress(c.root, served.address))
+	}
+	if err := checkServed(c); err != nil {
+		return Converted{}, err
+	}
+	return c.convert(served.address)
+}
+
+// folderOf is the prefix that the user gave or, if it redirected elsewhere, the one that it led to.
+func folderOf(given string, final *url.URL) string {
+	folder := func(u url.URL) string {
+		if formatOfName(u.Path) != unknownFormat {
+			u.Path = path.Dir(u.Path)
+		}
+		u.RawQuery = ""
+		return ledger.Identity(u.String())
+	}
+	if u, err := url.Parse(given); err == nil && isUnder(folder(*u), final) {
+		return folder(*u)
+	}
+	return folder(*final)
+}
+
+func isUnder(folder string, u *url.URL) bool {
+	identity, _, _ := strings.Cut(ledger.Identity(u.String()), "?")
+	return identity == folder || strings.HasPrefix(identity, folder+"/")
+}
+
+var notAPage = pattern(`(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|zip|gz|tgz|xz|epub|pdf|docx|mp[34]|woff2?|exe|dmg|msi|rst\.txt)$`)
+
+func (w *walk) enqueueLinks(root *html.Node, base *url.URL) {
+	for n := range root.Descendants() {
+		if n.DataAtom != atom.A {
+			continue
+		}
+		u, err := parseAddress(base, strings.TrimSpace(attribute(n, "href")))
+		if err != nil || !isUnder(w.folder, u) || notAPage().MatchString(u.Path) {
+			continue
+		}
+		if identity := ledger.Identity(u.String()); !w.seen[identity] {
+			w.seen[identity] = true
+			w.queue = append(w.queue, ledger.Clean(u.String()))
+		}
+	}
+}
+
+// permit keeps every request, redirects included, under the folder, within robots.txt and spaced out.
+func (w *walk) permit(ctx context.Context, u *url.URL) error {
+	if w.folder != "" && !isUnder(w.folder, u) {
+		return unreadable("redirects out of the site")
+	}
+	if err := w.obeyRobots(ctx, u); err != nil {
+		return err
+	}
+	rules, err := w.robotRules(ctx, u)
+	if err != nil {
+		return err
+	}
+	select {
+	case <-time.After(time.Until(w.lastRequest.Add(max(w.Delay, rules.delay())))):
+		w.lastRequest = time.Now()
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// cachedPage is a file as the cache keeps it.
+type cachedPage struct {
+	URL         string    `json:"url"`
+	ContentType string    `json:"content_type"`
+	Fetched     time.Time `json:"fetched"`
+	Data        []byte    `json:"data"`
+}
+
+func (w *walk) read(ctx context.Context, address string) (file, error) {
+	if w.CacheDir == "" {
+		return w.download(ctx, address, w.permit)
+	}
+	name := filepath.Join(w.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(address))))
+	var page cachedPage
+	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
+		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {
+			// Today's robots.txt and allowed hosts apply to yesterday's pages too.
+			return file{name: u.Path, address: u, contentType: page.ContentType, data: page.Data}, w.obeyRobots(ctx, u)
+		}
+	}
+	served, err := w.download(ctx, address, w.permit)
+	if err != nil {
+		return file{}, err
+	}
+	data, err := json.Marshal(cachedPage{served.address.String(), served.contentType, time.Now(), served.data})
+	if err == nil {
+		// Without a cache, only speed is lost.
+		_ = errors.Join(os.MkdirAll(w.CacheDir, 0o700), disk.WriteFile(name, data))
+	}
+	return served, nil
+}
