@@ -12,6 +12,7 @@ import (
 const (
 	maxUnitBytes = 700 // a longer sentence or listing is offered in parts
 	maxPassages  = 40
+	maxScanned   = 2000 // units read in one search for a figure
 )
 
 // units are the sentences, table rows and pieces of code that passages are made of.
@@ -192,16 +193,23 @@ func (s *selection) inContext(scores []float64, quoted []int) []float64 {
 	return blended
 }
 
-// takeFigures adds the best unit that holds each of the claim's figures.
+// takeFigures adds the best unit that holds each of the claim's figures. It may
+// share no word with the claim: a table row, or a sentence in another language.
 func (s *selection) takeFigures(claim string, ranked []text.Hit) {
 	wanted := figuresIn(claim)
-	for _, hit := range ranked[:min(len(ranked), 2000)] {
-		if len(wanted) == 0 {
-			return
-		}
-		held := valuesIn(s.all[hit.ID].text)
-		if slices.ContainsFunc(wanted, held.holds) && (s.taken[hit.ID] || s.take(hit.ID)) {
+	consider := func(i int) {
+		held := valuesIn(s.all[i].text)
+		if slices.ContainsFunc(wanted, held.holds) && (s.taken[i] || s.take(i)) {
 			wanted = slices.DeleteFunc(wanted, held.holds)
+		}
+	}
+	for i := 0; i < min(len(ranked), maxScanned) && len(wanted) > 0; i++ {
+		consider(ranked[i].ID)
+	}
+	for i, scanned := 0, 0; i < len(s.all) && scanned < maxScanned && len(wanted) > 0; i++ {
+		if strings.ContainsFunc(s.all[i].text, unicode.IsDigit) {
+			consider(i)
+			scanned++
 		}
 	}
 }

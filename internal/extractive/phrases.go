@@ -23,6 +23,9 @@ func (s *study) titleFor(st *statement, used []string) string {
 	if len(subjectTerms(subject)) >= 2 {
 		options = append(options, subject)
 	}
+	if !st.opensPart {
+		slices.Reverse(options)
+	}
 	for _, option := range append(options, headline(st.text, 10), headline(st.text, 20)) {
 		isUsed := slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, option) })
 		if !isUsed && ledger.MissingFigures(option, []string{st.text}) == nil {

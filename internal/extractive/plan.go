@@ -18,6 +18,7 @@ var ErrNoEvidence = errors.New("the sources say nothing about the topic")
 
 const (
 	usualSections = 5
+	maxTitleWords = 14
 	maxSections   = 20
 	focusPrefix   = "What the sources say "
 )
@@ -131,8 +132,11 @@ type heading struct {
 func (s *study) headings(ranked []text.Hit) (headings []heading) {
 	for _, hit := range ranked {
 		credit := hit.Score
+		if !s.isOnTopic(text.Terms(strings.Join(s.parts[hit.ID].trail, " "))) {
+			credit *= 0.6 // the topic only comes up in passing
+		}
 		for _, title := range slices.Backward(s.parts[hit.ID].trail) {
-			if title = cleanHeading(title); !isGoodTitle(title, 14) {
+			if title = cleanHeading(title); !isGoodTitle(title, maxTitleWords) {
 				continue
 			}
 			i := slices.IndexFunc(headings, func(h heading) bool { return strings.EqualFold(h.title, title) })
@@ -158,7 +162,7 @@ func (s *study) headings(ranked []text.Hit) (headings []heading) {
 		}
 	}
 	for i, h := range headings {
-		headings[i].score *= math.Sqrt(float64(h.parts) / float64(sizes[strings.ToLower(h.title)]))
+		headings[i].score *= math.Pow(float64(h.parts)/float64(sizes[strings.ToLower(h.title)]), 0.3)
 	}
 	slices.SortStableFunc(headings, func(a, b heading) int { return cmp.Compare(b.score, a.score) })
 	return headings[:min(len(headings), 3*maxSections)]

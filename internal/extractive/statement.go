@@ -24,6 +24,7 @@ type statement struct {
 	text      string
 	terms     []string // distinct, without stop words
 	opening   []string // the terms of its first few words, where the subject is
+	defined   []string // the terms of what it defines, if anything
 	opensPart bool
 	quality   float64 // how well it reads out of context; about 1
 }
@@ -55,6 +56,7 @@ func statementsOf(id int, p *part) (statements []*statement) {
 			s.terms = slices.Compact(slices.Sorted(slices.Values(text.Keywords(s.text))))
 			s.opening = text.Keywords(first)
 			s.opening = s.opening[:min(len(s.opening), 4)]
+			s.defined = definedIn(first)
 			s.opensPart = b == 0 && i == 0 && !p.continued
 			s.quality = qualityOf(s.text, place{
 				opensPart: s.opensPart, opensBlock: i == 0, inList: block.Kind == text.Item, afterCode: afterCode,
@@ -65,6 +67,17 @@ func statementsOf(id int, p *part) (statements []*statement) {
 		}
 	}
 	return statements
+}
+
+func definedIn(sentence string) []string {
+	match := naming().FindStringSubmatch(sentence)
+	if match == nil {
+		match = defines().FindStringSubmatch(sentence)
+	}
+	if match == nil {
+		return nil
+	}
+	return subjectTerms(match[1])
 }
 
 // extent is where a statement ends: it takes in the sentences that carry on its thought.

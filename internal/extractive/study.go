@@ -33,7 +33,7 @@ type study struct {
 type candidate struct {
 	*statement
 	score float64
-	names bool // it says what the section's subject is called
+	names bool // it defines the section's subject
 }
 
 // study returns the topic's study, locked.
@@ -100,7 +100,9 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 	scores := s.match(title)
 	if len(text.Best(scores)) == 0 {
 		// The title is only a label, such as "Background".
-		if title = detail; title.terms == nil {
+		if detail.terms != nil {
+			title = detail
+		} else if !isGoodTitle(section.Title, maxTitleWords) {
 			title = s.subject
 		}
 		scores = s.match(title)
@@ -134,7 +136,7 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 				continue
 			}
 			fit := 0.35 + 0.35*share + 0.3*title.share(st.opening) + 0.4*s.subject.share(st.terms)
-			names := title.share(text.Keywords(naming().FindString(st.text))) > 0.99
+			names := st.defined != nil && len(st.defined) == len(title.terms) && title.share(st.defined) > 0.99
 			if names {
 				fit *= 2
 			}

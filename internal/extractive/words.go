@@ -58,8 +58,8 @@ var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|earli
 	`(?i:\b(?:above|below)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
 
 var (
-	defines       = pattern(`^(?:\S+ ){1,6}(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
-	naming        = pattern(`(?:, or| called| known as)(?: an?| the)?(?: [\pL-]+){1,3}[,.]`)
+	defines       = pattern(`^((?:\S+ ){1,6}?)(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
+	naming        = pattern(`(?:, or| called| known as)(?: an?| the)?((?: [\pL-]+){1,3})[,.]`)
 	demonstrative = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
 	speaksOfSelf  = pattern(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us)\b`)
 	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] | \*[a-z]\b`)

@@ -56,6 +56,9 @@ func (c *content) readFrontmatter(s string) string {
 	return body
 }
 
+// headingID matches the "{#name}" that site generators take for a heading's anchor.
+var headingID = pattern(`\s\{ ?#[\w.-]+ ?\}$`)
+
 func (w *blockWriter) markdown(n ast.Node, src []byte) {
 	children := func() {
 		for child := n.FirstChild(); child != nil; child = child.NextSibling() {
@@ -90,7 +93,12 @@ func (w *blockWriter) markdown(n ast.Node, src []byte) {
 		children()
 		w.write("]")
 	case *ast.Heading:
-		w.within(text.Block{Kind: text.Heading, Level: n.Level}, children)
+		w.within(text.Block{Kind: text.Heading, Level: n.Level}, func() {
+			children()
+			if bytes.HasSuffix(w.line, []byte("}")) {
+				w.line = headingID().ReplaceAll(w.line, nil)
+			}
+		})
 	case *ast.ListItem:
 		w.within(text.Block{Kind: text.Item}, children)
 	case *extension.Footnote:

@@ -49,7 +49,7 @@ func paragraphBlocks(lines []string) (blocks []text.Block) {
 	case len(lines) == 0:
 		return nil
 	case len(lines) == 1 && looksLikeHeading(joined):
-		return []text.Block{{Kind: text.Heading, Level: 2, Text: joined}}
+		return []text.Block{guessedHeading(joined)}
 	case strings.HasPrefix(joined, ".. "), (joined[0] == '\t' || strings.HasPrefix(joined, "  ")) && !looksLikeProse(joined):
 		return []text.Block{{Kind: text.Code, Text: joined}}
 	}
@@ -75,10 +75,19 @@ func looksLikeHeading(line string) bool {
 	if len(line) > 80 || text.CountWords(line) > 10 {
 		return false
 	}
-	line = strings.TrimRightFunc(line[len(sectionNumber().FindString(line)):], unicode.IsSpace)
+	if number := sectionNumber().FindString(line); number != "" {
+		line = strings.TrimSuffix(line[len(number):], "?")
+	}
+	line = strings.TrimRightFunc(line, unicode.IsSpace)
 	first, _ := utf8.DecodeRuneInString(line)
 	last, _ := utf8.DecodeLastRuneInString(line)
 	return unicode.IsLetter(first) && !unicode.IsLower(first) && (unicode.IsLetter(last) || unicode.IsDigit(last)) && looksLikeProse(line)
+}
+
+// guessedHeading takes its level from its number: "2.1 Layout" lies under "2 Design".
+func guessedHeading(line string) text.Block {
+	number := strings.TrimRight(sectionNumber().FindString(line), ". ")
+	return text.Block{Kind: text.Heading, Level: 2 + strings.Count(number, "."), Text: line}
 }
 
 func looksLikeProse(s string) bool {

@@ -62,7 +62,7 @@ func reflow(lines []string, fullWidth int) (blocks []text.Block) {
 		}
 		block := itemOrParagraph(joinLines(lines[start : i+1]))
 		if i == start && i+1 < len(lines) && looksLikeHeading(line) && leadsProse(line, lines[i+1], fullWidth) {
-			block = text.Block{Kind: text.Heading, Level: 2, Text: line}
+			block = guessedHeading(line)
 		}
 		blocks, start = append(blocks, block), i+1
 	}
@@ -73,6 +73,8 @@ func runsOn(line, next string, fullWidth int) bool {
 	width := utf8.RuneCountInString(line)
 	switch first, _ := utf8.DecodeRuneInString(next); {
 	case bullet().MatchString(next):
+		return false
+	case sectionNumber().MatchString(line) && looksLikeHeading(line) && !unicode.IsLower(first):
 		return false
 	case endsSentence(line):
 		return width*10 >= fullWidth*9 && !looksLikeHeading(next)
