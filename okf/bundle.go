@@ -1,6 +1,7 @@
 package okf
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -22,6 +23,8 @@ type Bundle struct {
 
 	skipped []Problem
 	pending Changes
+	// origin is the bundle as it was before any [Bundle.With].
+	origin *Bundle
 	// These three are keyed by pathKey.
 	files   map[string]string
 	folders map[string]string
@@ -37,16 +40,8 @@ type Changes map[string][]byte
 // Load reads the bundle in dir. It fails only if dir cannot be listed; trouble
 // with a file is in [Bundle.Problems].
 func Load(dir string) (*Bundle, error) {
-	files, skipped, err := List(dir)
-	if err != nil {
-		return nil, err
-	}
-	sources := MarkdownFiles(files)
-	pages := make([]*Page, len(sources))
-	if err := ReadEach(dir, sources, func(i int, doc *Document) { pages[i] = doc.Page() }); err != nil {
-		return nil, err
-	}
-	return newBundle(dir, files, pages, skipped), nil
+	b, _, err := load(dir, nil)
+	return b, err
 }
 
 func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bundle {
@@ -94,7 +89,7 @@ func (b *Bundle) With(changes Changes) *Bundle {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortFunc(pages, func(a, b *Page) int { return strings.Compare(a.Path, b.Path) })
 	next := newBundle(b.Dir, files, pages, b.skipped)
-	next.pending = Changes{}
+	next.pending, next.origin = Changes{}, cmp.Or(b.origin, b)
 	maps.Copy(next.pending, b.pending)
 	maps.Copy(next.pending, changes)
 	return next

@@ -15,6 +15,9 @@
 // bundle's root and use forward slashes. Dot-files, dot-folders and symbolic
 // links inside a bundle are never read.
 //
+// [Validate] checks conformance and [Bundle.Lint] health. [LoadCached] and
+// [Bundle.With] make it cheap to ask what a change would do before making it.
+//
 // [SetKey], [DeleteKey], [SetBody] and [RewriteLinks] change one thing in a
 // file and keep every other byte. Nothing in this package writes to a bundle.
 package okf

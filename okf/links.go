@@ -166,7 +166,7 @@ func (b *Bundle) indexNames() map[string]*Page {
 }
 
 func nameKey(name string) string {
-	return strings.ToLower(pathKey(strings.Join(strings.Fields(name), " ")))
+	return strings.ToLower(pathKey(oneLine(name)))
 }
 
 // slugKey lets [[Unit Economics]] find unit-economics.md.

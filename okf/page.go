@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 )
 
 // Page is what a bundle knows of one Markdown file without keeping its text.
@@ -39,8 +39,6 @@ type Heading struct {
 type Footnote struct {
 	Label string
 	Line  int
-	// Defined is whether the body has a "[^label]:" for it.
-	Defined bool
 }
 
 // LinkKind says where a link is written, which decides how it resolves.
@@ -78,6 +76,10 @@ func (p *Page) Name() string {
 	return cmp.Or(p.Title, path.Base(p.ID()))
 }
 
+func (p *Page) unreadable() bool {
+	return slices.ContainsFunc(p.Problems, func(p Problem) bool { return p.Code == Unreadable })
+}
+
 // hasOneTopHeading tells a title from the first of "# Schema", "# Examples"…
 func (p *Page) hasOneTopHeading() bool {
 	return !slices.ContainsFunc(p.Headings[1:], func(h Heading) bool { return h.Level == 1 })
@@ -88,7 +90,7 @@ func (d *Document) Page() *Page {
 	outline := markdown.Scan([]byte(d.Body))
 	above := d.BodyLine - 1
 	p := d.header()
-	p.Anchors, p.Words = outline.IDs, countWords(d.Body)
+	p.Anchors, p.Words = outline.IDs, text.CountWords(d.Body)
 	p.Headings = slices.Grow(p.Headings, len(outline.Headings))
 	for _, h := range outline.Headings {
 		p.Headings = append(p.Headings, Heading{h.Level, h.Text, h.Anchor, above + h.Line})
@@ -102,14 +104,12 @@ func (d *Document) Page() *Page {
 			p.Links = append(p.Links, Link{link.Target, kindOf(link), above + link.Line})
 		}
 	}
-	slices.Sort(outline.Definitions)
 	for _, note := range outline.Footnotes {
-		_, defined := slices.BinarySearch(outline.Definitions, note.Label)
-		p.Footnotes = append(p.Footnotes, Footnote{note.Label, above + note.Line, defined})
+		p.Footnotes = append(p.Footnotes, Footnote{note.Label, above + note.Line})
 	}
 	if outline.TooComplex > 0 {
-		p.Problems = append(p.Problems, Problem{d.Path, above + outline.TooComplex, Warning, TooComplex,
-			"too much nested or unclosed markup; some of it is read as plain text"})
+		p.Problems = append(p.Problems, p.problem(above+outline.TooComplex, Warning, TooComplex,
+			"too much nested or unclosed markup; some of it is read as plain text"))
 	}
 	return p
 }
@@ -156,12 +156,4 @@ func (d *Document) pathFields() []pathField {
 		add(cmp.Or(Lookup(source, "resource"), source), SourceLink)
 	}
 	return fields
-}
-
-func countWords(s string) int {
-	n := 0
-	for range strings.FieldsSeq(s) {
-		n++
-	}
-	return n
 }

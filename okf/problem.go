@@ -32,6 +32,26 @@ const (
 	BadField           Code = "bad_field"
 )
 
+// Problems that [Validate] and [Bundle.Lint] add.
+const (
+	IndexFrontmatter Code = "index_frontmatter"
+	IndexNoHeading   Code = "index_no_heading"
+	LogHeading       Code = "log_heading"
+
+	BrokenLink         Code = "broken_link"
+	BrokenAnchor       Code = "broken_anchor"
+	Orphan             Code = "orphan"
+	MissingSource      Code = "missing_source"
+	UnresolvedSource   Code = "unresolved_source"
+	FootnoteNoSource   Code = "footnote_without_source"
+	Stale              Code = "stale"
+	DeprecatedLink     Code = "deprecated_link"
+	DuplicateTitle     Code = "duplicate_title"
+	IndexOutOfStep     Code = "index_out_of_step"
+	LogOrder           Code = "log_order"
+	MissingRecommended Code = "missing_recommended"
+)
+
 // Problem is something wrong with one file of a bundle.
 type Problem struct {
 	Path string `json:"path"`
@@ -59,6 +79,25 @@ func SortProblems(problems []Problem) {
 	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})
+}
+
+// Introduced returns the problems in after that were not in before. A problem
+// that has only moved to another line is not new.
+func Introduced(before, after []Problem) []Problem {
+	known := make(map[Problem]int, len(before))
+	for _, p := range before {
+		p.Line = 0
+		known[p]++
+	}
+	return slices.DeleteFunc(slices.Clone(after), func(p Problem) bool {
+		p.Line = 0
+		known[p]--
+		return known[p] >= 0
+	})
+}
+
+func (p *Page) problem(line int, severity Severity, code Code, format string, args ...any) Problem {
+	return Problem{p.Path, line, severity, code, fmt.Sprintf(format, args...)}
 }
 
 // Errors returns the problems that fail a check.

@@ -56,7 +56,9 @@ func reportCommands() []*cobra.Command {
 }
 
 func bundleCommands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		newValidateCommand(), newLintCommand(), newIndexCommand(), newHashCommand(), newInspectCommand(),
+	}
 }
 
 func wikiCommands() []*cobra.Command {

@@ -45,7 +45,7 @@ func NewParser() parser.Parser {
 			at(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
-			at(extension.NewTaskCheckBoxParser(), 0),
+			at(checkBoxes{extension.NewTaskCheckBoxParser()}, 0),
 			at(inline{parser.NewCodeSpanParser()}, 100),
 			at(footnoteRefs{extension.NewFootnoteParser()}, 101),
 			at(inline{wikiLinkParser{}}, 199),
@@ -64,6 +64,16 @@ func NewParser() parser.Parser {
 			at(extension.NewFootnoteASTTransformer(), 999),
 		),
 	)
+}
+
+// checkBoxes leaves "* [x](x.md)" to be the link that it is.
+type checkBoxes struct{ parser.InlineParser }
+
+func (p checkBoxes) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+	if line, _ := reader.PeekLine(); len(line) > len("[x]") && line[len("[x]")] == '(' {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, reader, pc)
 }
 
 // Renderers adds HTML output for the nodes that the dialect has beyond CommonMark.

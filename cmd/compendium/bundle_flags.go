@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"compendium/okf"
+	"compendium/wiki"
+)
+
+const bundleChoiceHelp = `With no bundle named, this uses the bundle that the current folder is in, or
+else the project's .llm-wiki, or else ~/.llm-wiki.`
+
+// bundleFlags chooses the bundles that a command works on.
+type bundleFlags struct {
+	dir, tier string
+}
+
+func (f *bundleFlags) add(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.dir, "bundle", "", "use the bundle in `DIR`")
+	cmd.Flags().StringVar(&f.tier, "tier", "", "use the wiki of this `TIER`: local (the project's), global (~/.llm-wiki) or all")
+	cmd.MarkFlagsMutuallyExclusive("bundle", "tier")
+}
+
+// locate returns at least one bundle. args may hold a folder, in place of --bundle.
+// The tier is empty for a bundle that was not found as a wiki.
+func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Location, error) {
+	collectLessOften()
+	dir := f.dir
+	if len(args) > 0 {
+		if f.dir != "" || f.tier != "" {
+			return nil, usageError(errors.New("name the bundle once: as DIR, with --bundle or with --tier"))
+		}
+		dir = args[0]
+	}
+	if dir != "" || len(args) > 0 || cmd.Flags().Changed("bundle") {
+		if info, err := os.Stat(dir); err != nil {
+			return nil, usageError(fmt.Errorf("no bundle at %q: %w", dir, errors.Unwrap(err)))
+		} else if !info.IsDir() {
+			return nil, usageError(fmt.Errorf("%s is a file; name the bundle's folder", dir))
+		}
+		return []wiki.Location{{Dir: dir}}, nil
+	}
+	if f.tier != "" {
+		found, err := wiki.Find(wiki.Tier(f.tier), ".")
+		if err != nil {
+			return nil, usageError(err)
+		}
+		return found, nil
+	}
+	if dir, ok := enclosingBundle(); ok {
+		return []wiki.Location{{Dir: dir}}, nil
+	}
+	found, err := wiki.Find(wiki.All, ".")
+	if err != nil {
+		return nil, usageError(fmt.Errorf("no index.md or wiki here; name a bundle: %s --bundle DIR", cmd.CommandPath()))
+	}
+	if found[0].Tier == wiki.Global {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Using %s\n", printable(found[0].Dir))
+	}
+	return found[:1], nil
+}
+
+// locateOne is locate for a command whose result is about a single bundle.
+func (f *bundleFlags) locateOne(cmd *cobra.Command, args ...string) (string, error) {
+	found, err := f.locate(cmd, args...)
+	if err != nil {
+		return "", err
+	}
+	if len(found) > 1 {
+		return "", usageError(fmt.Errorf("%s works on one bundle: use --tier local or --tier global", cmd.Name()))
+	}
+	return found[0].Dir, nil
+}
+
+// enclosingBundle climbs from the current folder for as long as there are
+// indexes. A folder with a wiki of its own is a project, whatever else it has.
+func enclosingBundle() (root string, ok bool) {
+	exists := func(dir, name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	}
+	dir := "."
+	for range okf.MaxDepth {
+		if !exists(dir, okf.IndexName) || exists(dir, wiki.DirName) {
+			break
+		}
+		root, ok, dir = dir, true, filepath.Join(dir, "..")
+	}
+	return root, ok
+}
+
+var ballast []byte
+
+// collectLessOften raises the garbage collector's threshold with memory that is
+// never touched. Parsing makes much garbage and keeps little, so on a small heap
+// the collector takes a fifth of the time; unlike GOGC, this does not scale up.
+func collectLessOften() {
+	if ballast == nil {
+		ballast = make([]byte, 48<<20)
+	}
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"compendium/okf"
+)
+
+type hashOptions struct {
+	bundleFlags
+	rules okf.HashOptions
+	level int
+	json  bool
+}
+
+func newHashCommand() *cobra.Command {
+	var opts hashOptions
+	cmd := &cobra.Command{
+		Use:   "hash [DIR]",
+		Short: "Print a bundle's Merkle tree",
+		Long: `Print a SHA-256 for each file and folder. The first line covers the whole bundle:
+it changes with any file's name or bytes, and not with where the bundle is.
+
+` + bundleChoiceHelp,
+		Args: cobra.MaximumNArgs(1),
+		RunE: opts.run,
+	}
+	opts.add(cmd)
+	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels below the root; 0 is the root alone, -1 all")
+	cmd.Flags().BoolVar(&opts.rules.NoLog, "nolog", false, "leave out every log.md")
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func (o *hashOptions) run(cmd *cobra.Command, args []string) error {
+	dir, err := o.locateOne(cmd, args...)
+	if err != nil {
+		return err
+	}
+	tree, err := okf.Hash(dir, o.rules)
+	if err != nil {
+		return err
+	}
+	return printTree(cmd, tree, o.level, o.json, func(n *okf.Node, name string) string { return n.Hash + "  " + name })
+}
+
+// printTree prints format's line for each node, given its indented name.
+func printTree(cmd *cobra.Command, tree *okf.Node, level int, json bool, format func(n *okf.Node, name string) string) error {
+	if level >= 0 {
+		tree.Prune(level)
+	}
+	if json {
+		return printJSON(cmd, tree)
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	var visit func(n *okf.Node, depth int)
+	visit = func(n *okf.Node, depth int) {
+		name := strings.Repeat("  ", depth) + path.Base(n.Path)
+		if n.Folder {
+			name += "/"
+		}
+		fmt.Fprintln(out, printable(format(n, name)))
+		for _, child := range n.Children {
+			visit(child, depth+1)
+		}
+	}
+	visit(tree, 0)
+	return out.Flush()
+}

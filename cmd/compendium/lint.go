@@ -1,0 +1,39 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"compendium/okf"
+)
+
+type lintOptions struct {
+	checkOptions
+	rules okf.LintOptions
+}
+
+func newLintCommand() *cobra.Command {
+	var opts lintOptions
+	cmd := &cobra.Command{
+		Use:   "lint [DIR]",
+		Short: "Find broken links, orphans, stale pages and more",
+		Long: `Report what "validate" does, and broken links and anchors, orphans, missing
+sources, bad timestamps, stale pages, duplicate titles and indexes out of step.
+Exits 4 if there are errors; warnings alone exit 0.
+
+` + bundleChoiceHelp,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, opts.lint) },
+	}
+	opts.add(cmd)
+	cmd.Flags().BoolVar(&opts.rules.StrictFrontmatter, "strict-frontmatter", false, "also ask for title, description, tags and generated")
+	cmd.Flags().BoolVar(&opts.rules.StrictOrphans, "strict-orphans", false, "report pages that only an index links to")
+	return cmd
+}
+
+func (o *lintOptions) lint(dir string) (okf.Report, error) {
+	bundle, err := okf.LoadCached(dir)
+	if err != nil {
+		return okf.Report{}, err
+	}
+	return bundle.Lint(o.rules), nil
+}

@@ -1,0 +1,175 @@
+package okf
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/gob"
+	"encoding/hex"
+	"errors"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"compendium/internal/disk"
+)
+
+const (
+	// cacheFormat changes whenever the same file would give another [Page].
+	cacheFormat = "1"
+	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
+	// below that, parsing each time is cheaper than saving.
+	resaveShare = 50
+	shardPages  = 512
+	cacheLife   = 30 * 24 * time.Hour
+)
+
+// CacheDir returns the folder, under the user's cache folder, for data derived
+// from the bundle in dir by this version of the program. It can be deleted at any time.
+func CacheDir(dir string) (string, error) {
+	base, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return "", err
+	}
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return "", err
+	}
+	version := cacheFormat
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version += build.Main.Version
+	}
+	sum := sha256.Sum256([]byte(version + "\x00" + dir))
+	base = filepath.Join(base, "compendium", "bundles")
+	cache := filepath.Join(base, hex.EncodeToString(sum[:12]))
+	if _, err := os.Stat(cache); err == nil {
+		return cache, nil
+	}
+	removeOldCaches(base)
+	return cache, os.MkdirAll(cache, 0o700) // it holds what private pages say
+}
+
+func removeOldCaches(base string) {
+	entries, _ := os.ReadDir(base)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
+			_ = os.RemoveAll(filepath.Join(base, entry.Name())) // tidying only
+		}
+	}
+}
+
+// LoadCached is [Load], but parses only the files that changed since an earlier
+// call. A cache that is missing, damaged or unwritable only costs time.
+func LoadCached(dir string) (*Bundle, error) {
+	cache, err := CacheDir(dir)
+	if err != nil {
+		return Load(dir)
+	}
+	cache = filepath.Join(cache, "pages")
+	b, parsed, err := load(dir, readCache(cache))
+	if err != nil {
+		return nil, err
+	}
+	if parsed*resaveShare > totalSize(MarkdownFiles(b.Files)) {
+		_ = writeCache(cache, b.records()) // see above
+	}
+	return b, nil
+}
+
+// Refresh returns the bundle as it is on disk now, parsing only what changed.
+func (b *Bundle) Refresh() (*Bundle, error) {
+	next, _, err := load(b.Dir, b.records())
+	return next, err
+}
+
+// record is a page and the stamp of the file that it was read from.
+type record struct {
+	Stamp Stamp
+	Page  *Page
+}
+
+func (b *Bundle) records() []record {
+	records := make([]record, 0, len(b.Pages))
+	for i, file := range MarkdownFiles(b.Files) {
+		// A failure to read may be gone next time, with the file as it was.
+		if page := b.Pages[i]; file.Stamp.Settled && !page.unreadable() {
+			records = append(records, record{file.Stamp, page})
+		}
+	}
+	return records
+}
+
+// load also returns how many bytes it had to parse.
+func load(dir string, known []record) (*Bundle, int64, error) {
+	files, skipped, err := List(dir)
+	if err != nil {
+		return nil, 0, err
+	}
+	sources := MarkdownFiles(files)
+	pages := make([]*Page, len(sources))
+	var changed []File
+	var places []int
+	for i, file := range sources {
+		for len(known) > 0 && known[0].Page.Path < file.Path {
+			known = known[1:]
+		}
+		if len(known) > 0 && known[0].Page.Path == file.Path && known[0].Stamp.Same(file.Stamp) {
+			pages[i] = known[0].Page
+		} else {
+			changed, places = append(changed, file), append(places, i)
+		}
+	}
+	if err := ReadEach(dir, changed, func(i int, doc *Document) { pages[places[i]] = doc.Page() }); err != nil {
+		return nil, 0, err
+	}
+	return newBundle(dir, files, pages, skipped), totalSize(changed), nil
+}
+
+func totalSize(files []File) (size int64) {
+	for _, file := range files {
+		size += file.Stamp.Size
+	}
+	return size
+}
+
+// writeCache saves records in shards, so that all cores can share the work. Each
+// is its length, its checksum and a gob.
+func writeCache(name string, records []record) error {
+	shards := slices.Collect(slices.Chunk(records, shardPages))
+	encoded, errs := make([][]byte, len(shards)), make([]error, len(shards))
+	inParallel(len(shards), func(i int) {
+		buffer := bytes.NewBuffer(make([]byte, 8))
+		errs[i] = gob.NewEncoder(buffer).Encode(shards[i])
+		data := buffer.Bytes()
+		binary.LittleEndian.PutUint32(data, uint32(len(data)-8))
+		binary.LittleEndian.PutUint32(data[4:], crc32.ChecksumIEEE(data[8:]))
+		encoded[i] = data
+	})
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return disk.WriteFile(name, slices.Concat(encoded...))
+}
+
+// readCache returns the records of each shard that is whole.
+func readCache(name string) []record {
+	data, _ := os.ReadFile(name) // no file, no records
+	var encoded [][]byte
+	for len(data) >= 8 && int64(binary.LittleEndian.Uint32(data)) <= int64(len(data)-8) {
+		end := 8 + int(binary.LittleEndian.Uint32(data))
+		encoded, data = append(encoded, data[4:end]), data[end:]
+	}
+	shards := make([][]record, len(encoded))
+	inParallel(len(encoded), func(i int) {
+		sum, payload := binary.LittleEndian.Uint32(encoded[i]), encoded[i][4:]
+		if sum != crc32.ChecksumIEEE(payload) || gob.NewDecoder(bytes.NewReader(payload)).Decode(&shards[i]) != nil {
+			shards[i] = nil
+		}
+	})
+	return slices.Concat(shards...)
+}

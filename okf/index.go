@@ -1,0 +1,240 @@
+package okf
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// The entries between these lines are generated. All else in an index is a person's.
+const (
+	beginGenerated = "<!-- entries: made from each page's title and description; edit those, or move the entry out -->"
+	endGenerated   = "<!-- end of entries -->"
+)
+
+// IndexOptions adjusts [Bundle.Reindex].
+type IndexOptions struct {
+	// Folders limits the work to these folders and those above them; the root is ".".
+	Folders []string
+	// Absolute writes new links from the bundle's root. They are anyway, in an
+	// index whose first entry is written so.
+	Absolute bool
+	// Rewrite also rewords or removes entries that a person may have written.
+	Rewrite bool
+	// Skip names pages that no index should list.
+	Skip func(path string) bool
+}
+
+// Reindex returns the new contents of each index that is missing or out of
+// step, and writes nothing.
+//
+// Pages and folders that an index does not link to are listed in a marked
+// block, whose entries then follow their pages. An entry outside the block is
+// left alone, unless it was an exact copy of a page that [Bundle.With] changed.
+func (b *Bundle) Reindex(options IndexOptions) (Changes, error) {
+	contents := contentsByFolder(b.pagesExcept(options.Skip))
+	folders := slices.Collect(maps.Keys(contents))
+	if options.Folders != nil {
+		folders = []string{"."}
+		for _, folder := range options.Folders {
+			for folder = path.Clean(strings.TrimLeft(folder, "/")); folder != "."; folder = path.Dir(folder) {
+				folders = append(folders, folder)
+			}
+		}
+	}
+	slices.Sort(folders)
+	folders = slices.Compact(folders)
+	changes := Changes{}
+	for _, folder := range folders {
+		content := contents[folder]
+		if content == nil {
+			continue
+		}
+		name, old := path.Join(folder, IndexName), []byte(newIndex(folder))
+		if content.index == nil && slices.ContainsFunc(b.skipped, func(p Problem) bool { return p.Path == name }) {
+			continue // a symbolic link has the name
+		}
+		if content.index != nil {
+			var err error
+			name = content.index.Path
+			if old, err = b.ReadFile(name); err != nil {
+				return nil, err
+			}
+		}
+		index, err := b.openIndex(Parse(name, old).Page(), old)
+		if err != nil {
+			return nil, err
+		}
+		updated, err := index.update(content, options, func(sub string) bool {
+			_, made := slices.BinarySearch(folders, sub)
+			return made || contents[sub].index != nil
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		if content.index == nil || !slices.Equal(updated, old) {
+			changes[name] = updated
+		}
+	}
+	return changes, nil
+}
+
+func newIndex(folder string) string {
+	if folder == "." {
+		return "# Contents\n"
+	}
+	return "# " + labelEscaper.Replace(oneLine(path.Base(folder))) + "\n"
+}
+
+// folderContent is what a folder's index should list.
+type folderContent struct {
+	index    *Page
+	concepts []*Page
+	folders  []string
+}
+
+func contentsByFolder(pages []*Page) map[string]*folderContent {
+	contents := map[string]*folderContent{".": {}}
+	var at func(folder string) *folderContent
+	at = func(folder string) *folderContent {
+		if contents[folder] == nil {
+			parent := at(path.Dir(folder))
+			parent.folders = append(parent.folders, folder)
+			contents[folder] = &folderContent{}
+		}
+		return contents[folder]
+	}
+	for _, page := range pages {
+		if IsIndex(page.Path) {
+			at(path.Dir(page.Path)).index = page
+		} else if page.IsConcept() {
+			content := at(path.Dir(page.Path))
+			content.concepts = append(content.concepts, page)
+		}
+	}
+	return contents
+}
+
+// IndexText returns the body of a folder's index, made up on the spot if the
+// folder has none. It reports false if there is no such folder.
+func (b *Bundle) IndexText(folder string) (string, bool, error) {
+	folder = path.Clean(strings.TrimLeft(folder, "/"))
+	name := path.Join(folder, IndexName)
+	if b.Page(name) == nil {
+		changes, err := b.Reindex(IndexOptions{Folders: []string{folder}, Absolute: true})
+		if err != nil || changes[name] == nil {
+			return "", false, err
+		}
+		b = b.With(Changes{name: changes[name]})
+	}
+	doc, err := b.Read(name)
+	if err != nil {
+		return "", false, err
+	}
+	return strings.NewReplacer(beginGenerated+"\n", "", endGenerated+"\n", "").Replace(doc.Body), true, nil
+}
+
+// update returns the index's new bytes. hasIndex tells how to link to a folder.
+func (x *indexFile) update(content *folderContent, options IndexOptions, hasIndex func(folder string) bool) ([]byte, error) {
+	absolute := options.Absolute || len(x.entries) > 0 && strings.HasPrefix(x.entries[0].written, "/")
+	link := func(name string) string {
+		if absolute {
+			return "/" + EscapePath(name)
+		}
+		return EscapePath(strings.TrimPrefix(name, path.Dir(x.page.Path)+"/"))
+	}
+	var added []string
+	pages, folders := x.unlisted(content)
+	for _, folder := range folders {
+		target := link(folder) + "/"
+		if hasIndex(folder) {
+			target += IndexName
+		}
+		added = append(added, entryLine("*", path.Base(folder), target, ""))
+	}
+	for _, page := range pages {
+		added = append(added, entryLine("*", page.Name(), link(page.Path), page.Description))
+	}
+	for _, e := range x.entries {
+		if !options.Rewrite && !x.generated(e) && !x.mirrorsOrigin(e) {
+			continue
+		}
+		switch to := e.target.Page; {
+		case e.target.Reach == Broken:
+			x.lines[e.line] = ""
+		case to != nil && to.IsConcept():
+			description := to.Description
+			if description != "" || x.generated(e) || !options.Rewrite {
+				x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, description))
+			}
+		}
+	}
+	x.insert(added)
+	return x.encode(strings.Join(x.lines, ""))
+}
+
+// insert adds entries to the generated block, each in its alphabetical place.
+func (x *indexFile) insert(added []string) {
+	if len(added) == 0 {
+		return
+	}
+	slices.SortFunc(added, func(a, b string) int { return cmp.Or(compareFolded(a, b), strings.Compare(a, b)) })
+	if x.end < 0 {
+		x.appendBlock()
+	}
+	for _, e := range x.entries {
+		var before strings.Builder
+		for x.generated(e) && len(added) > 0 && compareFolded(added[0], x.lines[e.line]) < 0 {
+			before.WriteString(added[0] + x.newline)
+			added = added[1:]
+		}
+		x.lines[e.line] = before.String() + x.lines[e.line]
+	}
+	if len(added) > 0 {
+		x.lines[x.end] = x.native(strings.Join(added, "\n")+"\n") + x.lines[x.end]
+	}
+}
+
+func (x *indexFile) appendBlock() {
+	opening := beginGenerated + "\n"
+	switch headings := x.page.Headings; len(headings) {
+	case 0:
+		opening = "# Contents\n\n" + opening
+	case 1:
+	default: // not under whatever heading happens to be last
+		opening = strings.Repeat("#", headings[1].Level) + " More\n\n" + opening
+	}
+	if before := strings.ReplaceAll(x.content, "\r\n", "\n"); !strings.HasSuffix(before, "\n") && before != "" {
+		opening = "\n\n" + opening
+	} else if !strings.HasSuffix(before, "\n\n") && before != "" {
+		opening = "\n" + opening
+	}
+	x.lines = append(x.lines, x.native(opening), x.native(endGenerated+"\n"))
+	x.begin, x.end = len(x.lines)-2, len(x.lines)-1
+}
+
+func compareFolded(a, b string) int {
+	label := func(line string) string {
+		label, _, _ := strings.Cut(line, "](")
+		return strings.ToLower(strings.TrimLeft(label, "*+- "))
+	}
+	return strings.Compare(label(a), label(b))
+}
+
+var (
+	labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
+	proseEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`)
+)
+
+func entryLine(bullet, title, target, description string) string {
+	line := bullet + " [" + labelEscaper.Replace(oneLine(title)) + "](" + target + ")"
+	if description == "" {
+		return line
+	}
+	return line + " - " + proseEscaper.Replace(oneLine(description))
+}
+
+func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }

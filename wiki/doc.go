@@ -1,0 +1,2 @@
+// Package wiki keeps a project's memory as an OKF bundle.
+package wiki
