@@ -106,13 +106,13 @@ func (p *planner) try(section contracts.PlannedSection, enough int) {
 	p.sections, p.counts = sections, counts
 }
 
-func (p *planner) tryHeadings(headings []heading, minScore float64, enough int) {
+func (p *planner) tryHeadings(headings []heading, least float64, enough int) {
 	for _, h := range headings {
 		// "Memory model" adds nothing to a section on the Go memory model.
 		isCovered := func(section contracts.PlannedSection) bool {
 			return enough > 1 && p.query(subjectTerms(h.title)).share(subjectTerms(section.Title)) > 0.99
 		}
-		if h.score >= minScore && !slices.ContainsFunc(p.sections, isCovered) {
+		if h.score >= least && !slices.ContainsFunc(p.sections, isCovered) {
 			p.try(contracts.PlannedSection{Title: h.title, Focus: headingFocus(h.title)}, enough)
 		}
 	}
@@ -169,5 +169,6 @@ func (s *study) headings(ranked []text.Hit) (headings []heading) {
 }
 
 func isGoodTitle(title string, maxWords int) bool {
-	return text.CountWords(title) <= maxWords && subjectTerms(title) != nil && !plainHeading().MatchString(title) && !ledger.HasLink(title)
+	return text.CountWords(title) <= maxWords && subjectTerms(title) != nil && !plainHeading().MatchString(title) &&
+		!backMatter().MatchString(title) && !ledger.HasLink(title)
 }

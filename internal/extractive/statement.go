@@ -130,6 +130,7 @@ func qualityOf(s string, at place) float64 {
 	weigh(at.opensPart, 1.3)
 	weigh(!at.opensBlock, 0.7)
 	weigh(at.inList, 0.65)
+	weigh(strings.HasPrefix(s, "If "), 0.75) // a special case of something said before
 	weigh(at.inList && !slices.ContainsFunc(strings.Fields(s), func(word string) bool { return verbs()[word] }), 0.5)
 	weigh(!at.opensBlock && addsTo().MatchString(s), 0.4)
 	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.4)

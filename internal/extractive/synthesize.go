@@ -45,9 +45,9 @@ func opening(topic string, claims []string) (best string) {
 			continue
 		}
 		sentence, score := sentences[0].In(claim), 0.0
-		for _, term := range subjectTerms(sentence) {
+		for position, term := range subjectTerms(sentence) {
 			if slices.Contains(wanted, term) {
-				score++
+				score += 1 / float64(2+position) // the sooner, the more the sentence is about it
 			}
 		}
 		if score *= qualityOf(sentence, place{opensPart: i == 0, opensBlock: true}); score > bestScore {

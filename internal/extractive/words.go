@@ -32,7 +32,7 @@ var (
 )
 
 // plainHeading matches a heading that names a kind of section rather than a subject.
-var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|warning|tips?|summary|abstract|background|description|definition|about|details?|notes?|` +
+var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|implementation|how it works|warning|tips?|summary|abstract|background|description|definition|about|details?|notes?|` +
 	`usage|basic usage|examples?(?: \d+)?|getting started|quick ?start|features|conclusions?|faq|misc\w*|other|general|options|parameters|` +
 	`returns|syntax|schema|findings|insights|evidence|implications|key (?:points|features|concepts|takeaways)|readme.*|.*\.(?:md|txt|html?|pdf|docx|rst))$`)
 

@@ -30,10 +30,35 @@ func article(root *html.Node) *html.Node {
 	if err != nil || found.Node == nil {
 		return root
 	}
-	if firstElement(found.Node, atom.Pre) == nil {
+	switch kept, all := countElements(found.Node, atom.Pre), countElements(root, atom.Pre); {
+	case all >= 2 && kept*10 < all*8:
+		return bulkOf(root) // a manual after all, of which one section was taken for the whole
+	case kept == 0:
 		dropTeasers(found.Node)
 	}
 	return found.Node
+}
+
+// bulkOf returns the innermost box that holds nearly all of n's text.
+func bulkOf(n *html.Node) *html.Node {
+	least := visibleInk(n) * 9 / 10
+	for child := n.FirstChild; child != nil; {
+		if (isBox(child) || child.DataAtom == atom.Html || child.DataAtom == atom.Body) && visibleInk(child) > least {
+			n, child = child, child.FirstChild
+		} else {
+			child = child.NextSibling
+		}
+	}
+	return n
+}
+
+func countElements(root *html.Node, tag atom.Atom) (count int) {
+	for n := range root.Descendants() {
+		if n.DataAtom == tag {
+			count++
+		}
+	}
+	return count
 }
 
 var promotion = pattern(`(?i)^(?:advert(?:isement)?|sponsored|(?:story )?continues? (?:reading )?below|(?:related|read (?:more|also|next)|more):?)?$`)
@@ -70,8 +95,7 @@ func isBare(root *html.Node) bool {
 	for child := range body.ChildNodes() {
 		switch ink := visibleInk(child); {
 		case isChrome(child):
-		case child.DataAtom == atom.Table && isLayout(child),
-			slices.Contains([]atom.Atom{atom.Div, atom.Main, atom.Article, atom.Header, atom.Aside, atom.Form, atom.Center, atom.Section, 0}, child.DataAtom) && child.Type == html.ElementNode:
+		case isBox(child), child.DataAtom == atom.Table && isLayout(child):
 			boxed += ink
 		default:
 			direct += ink
@@ -80,13 +104,19 @@ func isBare(root *html.Node) bool {
 	return direct >= 4*boxed
 }
 
+// isBox reports whether n only groups other elements. Custom elements, which have no atom, do.
+func isBox(n *html.Node) bool {
+	boxes := []atom.Atom{atom.Div, atom.Main, atom.Article, atom.Section, atom.Header, atom.Aside, atom.Form, atom.Center, 0}
+	return n.Type == html.ElementNode && slices.Contains(boxes, n.DataAtom)
+}
+
 // onlyChild returns the one box that holds all of n's text, if there is one.
 func onlyChild(n *html.Node) (only *html.Node) {
 	for child := range n.ChildNodes() {
 		if isChrome(child) || visibleInk(child) == 0 {
 			continue
 		}
-		if only != nil || !slices.Contains([]atom.Atom{atom.Div, atom.Main, atom.Article, atom.Section}, child.DataAtom) {
+		if only != nil || !isBox(child) {
 			return nil
 		}
 		only = child

@@ -168,12 +168,23 @@ func tidy(n *html.Node) {
 		case child.DataAtom == atom.Table && isLayout(child):
 			child.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
 		case child.DataAtom == atom.Td || child.DataAtom == atom.Th:
-			child.Attr = slices.DeleteFunc(child.Attr, func(a html.Attribute) bool { return len(a.Val) > 2 }) // a huge span would be drawn
+			if spanOf(child, "colspan")*spanOf(child, "rowspan") > maxCellSpan {
+				child.Attr = nil // every cell that it covers would be drawn
+			}
 		case child.DataAtom == atom.Pre:
 			nameLanguage(child)
+		case child.DataAtom == atom.Code && n.DataAtom == atom.Pre && child.PrevSibling != nil && child.PrevSibling.DataAtom == atom.Code:
+			n.InsertBefore(&html.Node{Type: html.TextNode, Data: "\n"}, child) // a line, or a variant on a tab
 		}
 		tidy(child)
 	}
+}
+
+const maxCellSpan = 100
+
+func spanOf(cell *html.Node, key string) int {
+	span, _ := strconv.Atoi(attribute(cell, key))
+	return min(max(span, 1), maxCellSpan+1)
 }
 
 var languageClass = pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)

@@ -3,12 +3,15 @@ package source
 import (
 	"archive/zip"
 	"bytes"
+	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -43,7 +46,7 @@ b := 2</pre>`)
 }
 
 func TestMarkdown(t *testing.T) {
-	const body = "# Port {#top}\n\nA **bold** `a\\*b` [link](x.md) \\&amp; &amp;\nmore.[^1]\n\n- [Menu](y.md)\n- Item\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n[^1]: Note.\n"
+	const body = "# Port {#top}\n\nA **bold** `a\\*b` [link](x.md) \\&amp; &amp;\nmore.[^1]\n\n- [Menu](y.md)\n- [[page|Item]]\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n[^1]: Note.\n"
 	const saved = "---\ntitle: Harbour\ndate: 2020-03-12\nversion: 2\n---\n" + body
 	document, converted := read(t, "a.md", saved)
 	wantText(t, document.Text, "@ Harbour\n@ Published: 2020-03-12\n@ Revision: 2\n\n# Port\n\nA bold a\\*b link &amp; & more.\n\n~ Menu\n\n- Item\n\n| a | b\n| 1 | 2\n\n~ Note.\n")
@@ -174,4 +177,30 @@ func FuzzExtract(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestCancellingStopsAPDF(t *testing.T) {
+	long := pdfBytes(t, func(pdf *fpdf.Fpdf) {
+		pdf.AddPage()
+		pdf.MultiCell(0, 6, strings.Repeat(pilots, 20_000), "", "L", false)
+	})
+	get(pdfReaders())(t)
+	for range maxPDFsAtATime + 1 { // one more than would fit if stopped readers were kept
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		if _, err := readPDF(ctx, long); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+		cancel()
+	}
+	get(readPDF(t.Context(), samplePDF(t)))(t)
+}
+
+func TestPageKeepsItsSurroundingsAsAsides(t *testing.T) {
+	document, converted := read(t, "a.html", `<div class="sidebar"><p>Other news of the week, from our partners.</p></div>
+		<div class="story">`+strings.Repeat("<p>"+pilots+"</p>", 4)+`<p>Related: <a href="/tugs">Tugs</a></p></div>`+
+		`<div class="comments"><p>`+strings.Repeat("What a fine story this was. ", 8)+`</p></div>`)
+	wantText(t, converted.Markdown, strings.Repeat(pilots+"\n\n", 3)+pilots+"\n")
+	if !strings.HasPrefix(document.Text, "~ Other news") || !strings.Contains(document.Text, "\n"+pilots) || !strings.Contains(document.Text, "~ What a fine") {
+		t.Errorf("got %q", document.Text)
+	}
 }

@@ -20,12 +20,13 @@ func readHTML(page string) (*content, error) {
 
 // blockWriter gathers inline text into blocks.
 type blockWriter struct {
-	blocks   []text.Block
-	open     text.Block // the kind of the block being gathered
-	line     []byte
-	linked   int // how many bytes of line are link text
-	inLink   bool
-	inChrome bool
+	blocks    []text.Block
+	open      text.Block // the kind of the block being gathered
+	line      []byte
+	linked    int // how many bytes of line are link text
+	inLink    bool
+	inChrome  bool
+	wikiLinks bool // [[page|words]] in line is a link
 }
 
 func (w *blockWriter) write(s string) {
@@ -39,13 +40,16 @@ func (w *blockWriter) write(s string) {
 func (w *blockWriter) flush() {
 	block := w.open
 	block.Text = string(w.line)
+	if w.wikiLinks && strings.Contains(block.Text, "[[") {
+		block.Text = wikiLink().ReplaceAllString(block.Text, "$1")
+	}
 	if ink := inkOf(block.Text); ink > 0 {
 		if isProse := block.Kind == text.Paragraph || block.Kind == text.Item; w.inChrome || isProse && w.linked*10 >= ink*8 {
 			block.Kind = text.Aside
 		}
 		w.blocks = append(w.blocks, block)
 	}
-	w.line, w.linked = w.line[:0], 0
+	w.line, w.linked, w.wikiLinks = w.line[:0], 0, false
 }
 
 // within gathers what fill writes as blocks of another kind.

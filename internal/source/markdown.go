@@ -15,8 +15,11 @@ import (
 	"compendium/internal/text"
 )
 
-// maxMarkdownNesting bounds a parse whose time grows with the square of the depth.
-const maxMarkdownNesting = 200
+// These bound a parse whose time grows with their square.
+const (
+	maxMarkdownNesting = 200
+	maxLineBrackets    = 10_000
+)
 
 func readMarkdown(s string) (*content, error) {
 	c := &content{}
@@ -25,6 +28,9 @@ func readMarkdown(s string) (*content, error) {
 		markers := line[:len(line)-len(strings.TrimLeft(line, ">-*+ "))]
 		if strings.Count(markers, ">")+strings.Count(markers, " ")/2 > maxMarkdownNesting {
 			return nil, unreadable("Markdown nested more than %d deep", maxMarkdownNesting)
+		}
+		if strings.Count(line, "[") > maxLineBrackets {
+			return nil, unreadable("Markdown with more than %d brackets on a line", maxLineBrackets)
 		}
 	}
 	src := []byte(c.markdown)
@@ -56,6 +62,8 @@ func (c *content) readFrontmatter(s string) string {
 	return body
 }
 
+var wikiLink = pattern(`\[\[(?:[^\[\]|]*\|)?(\pL[^\[\]]*)\]\]`)
+
 // headingID matches the "{#name}" that site generators take for a heading's anchor.
 var headingID = pattern(`\s\{ ?#[\w.-]+ ?\}$`)
 
@@ -72,6 +80,7 @@ func (w *blockWriter) markdown(n ast.Node, src []byte) {
 			value = unescape(value)
 		}
 		w.write(string(value))
+		w.wikiLinks = w.wikiLinks || !n.IsRaw() && bytes.IndexByte(value, ']') >= 0
 		if n.SoftLineBreak() || n.HardLineBreak() {
 			w.write(" ")
 		}
