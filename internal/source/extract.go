@@ -123,8 +123,14 @@ func (f file) decode() (string, error) {
 	case !utf8.ValidString(s):
 		return "", unreadable("not UTF-8, and no other character set is declared")
 	}
+	if strings.Contains(s, "\x1b[") {
+		s = colourCode().ReplaceAllString(s, "")
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), nil
 }
+
+// colourCode matches what a saved terminal session has around its words.
+var colourCode = pattern(`\x1b\[[\d;]*m`)
 
 func tooLarge(limit int) error { return unreadable("larger than %d MB", limit>>20) }
 

@@ -35,13 +35,13 @@ func status(code int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }
 }
 
-func wantUnreadable(t *testing.T, err error, reason string) *UnreadableError {
+func wantUnreadable(t *testing.T, err error, reason string) (gone bool) {
 	t.Helper()
 	got, ok := errors.AsType[*UnreadableError](err)
 	if !ok || !strings.Contains(got.Reason, reason) || strings.Contains(got.Reason, "127.0.0.1") {
 		t.Fatalf("got %v, want unreadable: %s", err, reason)
 	}
-	return got
+	return got.Gone
 }
 
 func TestFetchRefusesPrivateAddresses(t *testing.T) {
@@ -138,7 +138,7 @@ func TestFetchExplains(t *testing.T) {
 	base, fetcher := serve(t, mux)
 	for path, c := range cases {
 		_, err := fetcher.Fetch(t.Context(), base+path)
-		if gone := wantUnreadable(t, err, c.reason).Gone; gone != (path == "/404" || path == "/410") {
+		if gone := wantUnreadable(t, err, c.reason); gone != (path == "/404" || path == "/410") {
 			t.Errorf("%s: Gone = %v", path, gone)
 		}
 	}

@@ -52,8 +52,12 @@ func TestMarkdown(t *testing.T) {
 	wantText(t, document.Text, "@ Harbour\n@ Published: 2020-03-12\n@ Revision: 2\n\n# Port\n\nA bold a\\*b link &amp; & more.\n\n~ Menu\n\n- Item\n\n| a | b\n| 1 | 2\n\n~ Note.\n")
 	wantText(t, converted.Markdown, body)
 
+	ruled, _ := read(t, "a.md", "---\n\nA rule is above this.\n\n---\n\nAnd this.")
+	wantText(t, ruled.Text, "A rule is above this.\n\nAnd this.\n")
+
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(saved, ""), "\x00") + "\x00"
-	for _, variant := range []string{"\ufeff" + saved, strings.ReplaceAll(saved, "\n", "\r\n"), strings.TrimSpace(saved), utf16} {
+	for _, variant := range []string{"\ufeff" + saved, strings.ReplaceAll(saved, "\n", "\r\n"), strings.TrimSpace(saved), utf16,
+		strings.ReplaceAll(saved, "---\n", "--- \n"), strings.Replace(saved, "more", "\x1b[32mmore\x1b[0m", 1)} {
 		got, _ := read(t, "A.MD", variant)
 		wantText(t, got.Text, document.Text)
 	}

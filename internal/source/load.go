@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"compendium/ledger"
+	"compendium/okf"
 )
 
 // Corpus is what a list of inputs held.
@@ -71,7 +72,7 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 	bundles := bundleFolders(entries)
 	for _, e := range entries {
 		switch {
-		case isBundleListing(e.name) && bundles[path.Dir(e.name)] > 0:
+		case okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0:
 		case e.err != nil:
 			corpus.Skipped = append(corpus.Skipped, Skipped{e.name, e.err.Error()})
 		default:
@@ -131,17 +132,12 @@ func fileError(err error) error {
 	return unreadable("%v", err)
 }
 
-// isBundleListing matches the files that OKF reserves for tables of contents and history.
-func isBundleListing(name string) bool {
-	return path.Base(name) == "index.md" || path.Base(name) == "log.md"
-}
-
 // bundleFolders is positive for a folder when most Markdown under it is OKF
 // concepts. In any other folder, index.md is a page like the rest.
 func bundleFolders(entries []*entry) map[string]int {
 	votes := map[string]int{}
 	for _, e := range entries {
-		if ledger.IsWeb(e.name) || formatOfName(e.name) != markdownFormat || isBundleListing(e.name) {
+		if ledger.IsWeb(e.name) || formatOfName(e.name) != markdownFormat || okf.IsReserved(e.name) {
 			continue
 		}
 		for dir := path.Dir(e.name); dir != "."; dir = path.Dir(dir) {

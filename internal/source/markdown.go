@@ -4,15 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/yuin/goldmark/ast"
 	extension "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
-	"gopkg.in/yaml.v3"
 
 	"compendium/internal/markdown"
 	"compendium/internal/text"
+	"compendium/okf"
 )
 
 // These bound a parse whose time grows with their square.
@@ -42,24 +43,22 @@ func readMarkdown(s string) (*content, error) {
 
 // readFrontmatter takes the metadata from YAML frontmatter, and returns the rest of s.
 func (c *content) readFrontmatter(s string) string {
-	if !strings.HasPrefix(s, "---\n") {
+	if !strings.HasPrefix(s, "---") {
 		return s
 	}
-	header, body, closed := strings.Cut(s+"\n", "\n---\n")
-	var fields map[string]yaml.Node
-	if !closed || yaml.Unmarshal([]byte(header), &fields) != nil {
+	page := okf.Parse("page.md", []byte(s))
+	if page.Frontmatter == nil || len(page.Frontmatter.Content) == 0 {
 		return s // a thematic break, or at least nothing to throw away
 	}
-	c.isOKF = fields["type"].Value != ""
-	c.Title, c.Publisher = fields["title"].Value, fields["publisher"].Value
-	c.Revision = cmp.Or(fields["revision"].Value, fields["version"].Value)
-	c.Language = cmp.Or(fields["language"].Value, fields["lang"].Value)
-	var generated struct{ At string }
-	if node := fields["generated"]; node.Kind == yaml.MappingNode {
-		_ = node.Decode(&generated) // a date in some other shape is just not known
+	c.isOKF = page.Type != ""
+	c.Title, c.Publisher = page.String("title"), page.String("publisher")
+	c.Revision = cmp.Or(page.String("revision"), page.String("version"))
+	c.Language = cmp.Or(page.String("language"), page.String("lang"))
+	c.PublishedAt = firstDate(page.String("published"), page.String("date"))
+	if at := page.Generated.At; c.PublishedAt == "" && !at.IsZero() {
+		c.PublishedAt = at.Format(time.DateOnly)
 	}
-	c.PublishedAt = firstDate(fields["published"].Value, fields["date"].Value, generated.At, fields["timestamp"].Value)
-	return body
+	return page.Body
 }
 
 var wikiLink = pattern(`\[\[(?:[^\[\]|]*\|)?(\pL[^\[\]]*)\]\]`)

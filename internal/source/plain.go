@@ -26,7 +26,7 @@ func plainBlocks(s string) (blocks []text.Block) {
 		switch trimmed := strings.TrimSpace(line); {
 		case trimmed == "":
 			flush()
-		case len(trimmed) >= 3 && strings.Contains("=-~^*#", trimmed[:1]) && strings.Trim(trimmed, trimmed[:1]) == "":
+		case len(trimmed) >= 3 && strings.ContainsAny(trimmed[:1], "=-~^*#") && strings.Trim(trimmed, trimmed[:1]) == "":
 			if len(lines) == 1 && len(lines[0]) < 120 {
 				if !slices.Contains(underlines, trimmed[0]) {
 					underlines = append(underlines, trimmed[0])
