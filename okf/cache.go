@@ -84,6 +84,9 @@ func LoadCached(dir string) (*Bundle, error) {
 // Refresh returns the bundle as it is on disk now, parsing only what changed.
 func (b *Bundle) Refresh() (*Bundle, error) {
 	next, _, err := load(b.Dir, b.records())
+	if err == nil && slices.Equal(next.Pages, b.Pages) && slices.Equal(next.Files, b.Files) && slices.Equal(next.skipped, b.skipped) {
+		return b, nil // with the backlinks that it may have worked out
+	}
 	return next, err
 }
 

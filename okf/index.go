@@ -119,22 +119,22 @@ func contentsByFolder(pages []*Page) map[string]*folderContent {
 }
 
 // IndexText returns the body of a folder's index, made up on the spot if the
-// folder has none. It reports false if there is no such folder.
-func (b *Bundle) IndexText(folder string) (string, bool, error) {
+// folder has none.
+func (b *Bundle) IndexText(folder string) (string, error) {
 	folder = path.Clean(strings.TrimLeft(folder, "/"))
 	name := path.Join(folder, IndexName)
 	if b.Page(name) == nil {
 		changes, err := b.Reindex(IndexOptions{Folders: []string{folder}, Absolute: true})
-		if err != nil || changes[name] == nil {
-			return "", false, err
+		if err != nil {
+			return "", err
 		}
 		b = b.With(Changes{name: changes[name]})
 	}
 	doc, err := b.Read(name)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
-	return strings.NewReplacer(beginGenerated+"\n", "", endGenerated+"\n", "").Replace(doc.Body), true, nil
+	return strings.NewReplacer(beginGenerated+"\n", "", endGenerated+"\n", "").Replace(doc.Body), nil
 }
 
 // update returns the index's new bytes. hasIndex tells how to link to a folder.

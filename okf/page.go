@@ -76,6 +76,14 @@ func (p *Page) Name() string {
 	return cmp.Or(p.Title, path.Base(p.ID()))
 }
 
+// Name is the same as that of the document's [Page].
+func (d *Document) Name() string {
+	if d.Title != "" {
+		return d.Title
+	}
+	return d.Page().Name()
+}
+
 func (p *Page) unreadable() bool {
 	return slices.ContainsFunc(p.Problems, func(p Problem) bool { return p.Code == Unreadable })
 }

@@ -1,0 +1,216 @@
+package search
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+	"compendium/okf"
+)
+
+type choiceReply struct {
+	PageIDs []string `json:"page_ids"`
+}
+
+type answerReply struct {
+	PassageIDs []string `json:"passage_ids"`
+	Answer     string   `json:"answer"`
+}
+
+var (
+	navigatorAgent = contracts.NewAgent[choiceReply]("navigator", "page_choice", `Choose the pages of a knowledge base to read next, to answer a question.
+"passages" is the best of what has been read. In "page_ids" give the ids of the few "pages" most likely to hold what is still missing, best first.
+Give none if the passages already answer the question, or if no page could help.`, 2_000)
+
+	answererAgent = contracts.NewAgent[answerReply]("answerer", "bundle_answer", `Answer the question from the passages alone, briefly.
+In "passage_ids" give the id of every passage that the answer rests on. Use nothing that you know from elsewhere.
+If the passages do not answer the question, give no ids and an empty answer.
+Prefer passages without a "caution". If the answer rests on one that has it, or if passages disagree, say so.`, 4_000)
+)
+
+// Agents returns the agents of this package, whose names a profile may give models for.
+func Agents() []contracts.Agent { return []contracts.Agent{routerAgent, navigatorAgent, answererAgent} }
+
+type agentInput struct {
+	Question string         `json:"question"`
+	Pages    []offeredPage  `json:"pages,omitempty"`
+	Passages []shownPassage `json:"passages,omitempty"`
+}
+
+type offeredPage struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+}
+
+type shownPassage struct {
+	ID      string `json:"id"`
+	Page    string `json:"page"`
+	Heading string `json:"heading,omitempty"`
+	Caution string `json:"caution,omitempty"`
+	Text    string `json:"text"`
+}
+
+// encode returns the input as JSON, and what a call with it would spend.
+func (in agentInput) encode(agent contracts.Agent) (string, int) {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(in) // strings always encode
+	return out.String(), text.EstimateTokens(agent.Instructions + string(agent.Schema()) + out.String())
+}
+
+// fitting returns the most items, up to n, with which the input fits room.
+func fitting(agent contracts.Agent, room, n int, with func(items int) agentInput) int {
+	return sort.Search(n, func(i int) bool {
+		_, tokens := with(i + 1).encode(agent)
+		return tokens > room
+	})
+}
+
+var errOverBudget = errors.New("the call does not fit the token budget")
+
+func (n *navigator) room(wanted int) int {
+	room := min(wanted, n.Budget.Tokens-n.Used.Tokens)
+	if n.CallTokens > 0 {
+		return min(room, n.CallTokens)
+	}
+	return room
+}
+
+func (n *navigator) call(ctx context.Context, agent contracts.Agent, in agentInput) (string, error) {
+	input, tokens := in.encode(agent)
+	if tokens > n.room(tokens) {
+		return "", errOverBudget
+	}
+	n.Used.Tokens += tokens
+	reply, err := n.Model.Complete(ctx, agent, input)
+	if err != nil {
+		return "", fmt.Errorf("the %s's call failed: %w", agent.Name, err)
+	}
+	return reply, nil
+}
+
+// shown returns the best passages as a model sees them. Passage i has the id P(i+1).
+func (n *navigator) shown(most int) []shownPassage {
+	shown := make([]shownPassage, min(most, len(n.evidence)))
+	for i := range shown {
+		e := n.evidence[i]
+		shown[i] = shownPassage{"P" + strconv.Itoa(i+1), e.Title, e.Heading, e.Caution(), e.Citation.Text}
+	}
+	return shown
+}
+
+// Caution says in a word or two why a page may mislead, and is usually empty.
+func (c Card) Caution() string {
+	var cautions []string
+	if c.Status == okf.Draft || c.Status == okf.Deprecated {
+		cautions = append(cautions, c.Status)
+	}
+	if c.Stale {
+		cautions = append(cautions, "stale")
+	}
+	return strings.Join(cautions, ", ")
+}
+
+// choose returns the offered pages that the model wants, and false if it could
+// not be asked or made no sense.
+func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]match, bool, error) {
+	const descriptionBytes = 160
+	var pages []offeredPage
+	for _, m := range offer {
+		bundle, err := m.shelf.graph()
+		if err != nil {
+			return nil, false, err
+		}
+		if page := bundle.Page(m.Path); page != nil {
+			card := m.shelf.card(page)
+			pages = append(pages, offeredPage{card.ID, card.Title, clip(card.Description, descriptionBytes)})
+		}
+	}
+	room = n.room(room)
+	passages := n.shown(fitting(navigatorAgent, room/2, bestPassages, func(k int) agentInput { return agentInput{n.question, nil, n.shown(k)} }))
+	pages = pages[:fitting(navigatorAgent, room, len(pages), func(k int) agentInput { return agentInput{n.question, pages[:k], passages} })]
+	if len(pages) == 0 {
+		n.note("too few tokens for the model to choose pages")
+		return nil, false, nil
+	}
+	reply, err := n.call(ctx, navigatorAgent, agentInput{n.question, pages, passages})
+	if err != nil {
+		return nil, false, err
+	}
+	choice, invalid := contracts.Decode[choiceReply](reply)
+	var chosen []match
+	for _, id := range choice.PageIDs {
+		if slices.ContainsFunc(pages, func(p offeredPage) bool { return p.ID == id }) {
+			chosen = append(chosen, offer[slices.IndexFunc(offer, func(m match) bool { return m.id() == id })])
+		}
+	}
+	if invalid != nil || len(chosen) == 0 && len(choice.PageIDs) > 0 {
+		n.note("the model chose no page that it was offered")
+		return nil, false, nil
+	}
+	return chosen, true, nil
+}
+
+// answerByModel reports false if the best passages must do instead.
+func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
+	const mostShown = 40
+	with := func(k int) agentInput { return agentInput{Question: n.question, Passages: n.shown(k)} }
+	// One passage's worth is kept back, to have something to show for a bad reply.
+	in := with(fitting(answererAgent, n.room(n.Budget.Tokens-n.Used.Tokens-passageTokens), min(len(n.evidence), mostShown), with))
+	if len(in.Passages) == 0 {
+		if len(n.evidence) > 0 {
+			n.note("too few tokens to ask the model")
+		}
+		return false, nil
+	}
+	reply, err := n.call(ctx, answererAgent, in)
+	if err != nil {
+		return false, err
+	}
+	answer, invalid := contracts.Decode[answerReply](reply)
+	var citations []Citation
+	var cited strings.Builder
+	for i, passage := range in.Passages {
+		if slices.Contains(answer.PassageIDs, passage.ID) {
+			citations = append(citations, n.evidence[i].Citation)
+			cited.WriteString(passage.Text + "\n")
+		}
+	}
+	switch {
+	case invalid != nil:
+		n.note("the model's answer was dropped: %v", invalid)
+	case len(answer.PassageIDs) == 0:
+		return true, nil // the bundle is silent
+	case citations == nil || answer.Answer == "":
+		n.note("the model's answer was dropped: it rests on no passage that was read")
+	case hasOwnURL(answer.Answer, cited.String()):
+		n.note("the model's answer was dropped: it has a URL that its passages do not")
+	default:
+		n.Answered, n.Text, n.Citations = true, answer.Answer, citations
+	}
+	return n.Answered, nil
+}
+
+func hasOwnURL(answer, passages string) bool {
+	const stops = " \n\t\"'<>()[]`，。）"
+	for rest := answer; ; {
+		_, after, found := strings.Cut(rest, "://")
+		if !found {
+			return false
+		}
+		end := strings.IndexAny(after+" ", stops)
+		if !strings.Contains(passages, "://"+strings.TrimRight(after[:end], ".,;:!?")) {
+			return true
+		}
+		rest = after[end:]
+	}
+}

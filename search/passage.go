@@ -1,0 +1,164 @@
+package search
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"compendium/internal/markdown"
+	"compendium/internal/text"
+	"compendium/okf"
+)
+
+const (
+	// passageTokens fits, with a title, the 512 tokens of the smallest embedding models.
+	passageTokens = 400
+	snippetBytes  = 240
+)
+
+// Passage is a run of a page's text, without its markup.
+type Passage struct {
+	// Heading is the nearest heading above Line.
+	Heading string `json:"heading,omitempty"`
+	Line    int    `json:"line"`
+	Text    string `json:"text"`
+}
+
+// passages cuts a page at its headings, and between blocks where a section is long.
+func passages(doc *okf.Document) []Passage {
+	var list []Passage
+	heading, room := "", 0
+	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+		if block.IsHeading {
+			heading, room = clip(block.Text, snippetBytes/2), 0
+			continue
+		}
+		for _, piece := range pieces(block.Text) {
+			tokens := text.EstimateTokens(piece) + 1
+			if tokens <= room {
+				list[len(list)-1].Text += "\n" + piece
+			} else {
+				list, room = append(list, Passage{heading, doc.BodyLine - 1 + block.Line, piece}), passageTokens
+			}
+			room -= tokens
+		}
+	}
+	if len(list) == 0 && doc.Description != "" {
+		list = append(list, Passage{Line: 1, Text: clip(doc.Description, passageTokens)})
+	}
+	return list
+}
+
+// pieces cuts a long block into parts that fit a passage, between sentences if it can.
+func pieces(block string) []string {
+	if text.EstimateTokens(block) <= passageTokens {
+		return []string{block}
+	}
+	var list []string
+	start, end, tokens := 0, 0, 0
+	for _, sentence := range text.Sentences(block) {
+		for from := sentence.Start; from < sentence.End; {
+			part := block[from:sentence.End]
+			// No byte is more than a token, and few tokens are more than four bytes.
+			if len(part) > 4*passageTokens || text.EstimateTokens(part) > passageTokens {
+				part = cut(part, passageTokens)
+			}
+			cost := text.EstimateTokens(part) + 1
+			if tokens+cost > passageTokens && end > start {
+				list, start, tokens = append(list, strings.TrimSpace(block[start:end])), from, 0
+			}
+			from += len(part)
+			end, tokens = from, tokens+cost
+		}
+	}
+	if end > start {
+		list = append(list, strings.TrimSpace(block[start:end]))
+	}
+	return list
+}
+
+// snippet returns the part of the page that holds most of the query, by rarity.
+func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
+	best, line, bestScore := doc.Description, 0, 0.0
+	var found []text.Token
+	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+		if best == "" && !block.IsHeading {
+			best, line = block.Text, doc.BodyLine-1+block.Line
+		}
+		found = found[:0]
+		for token := range text.Tokens(block.Text) {
+			if rarity[token.Term] > 0 {
+				found = append(found, token)
+			}
+		}
+		start, score := bestWindow(found, rarity)
+		if block.IsHeading {
+			score /= 4 // it says little that the title does not
+		}
+		if score > bestScore {
+			best, line, bestScore = fromNear(block.Text, start), doc.BodyLine-1+block.Line, score
+		}
+	}
+	return clip(strings.Join(strings.Fields(cut(best, 2*snippetBytes)), " "), snippetBytes), line
+}
+
+// bestWindow slides a snippet's length over the query's terms in one block.
+func bestWindow(found []text.Token, rarity map[string]float64) (start int, best float64) {
+	if len(found) == 0 {
+		return 0, 0
+	}
+	inside, score, first := map[string]int{}, 0.0, 0
+	for last, token := range found {
+		if inside[token.Term]++; inside[token.Term] == 1 {
+			score += rarity[token.Term]
+		}
+		for ; first < last && token.End-found[first].Start > snippetBytes*3/4; first++ {
+			if inside[found[first].Term]--; inside[found[first].Term] == 0 {
+				score -= rarity[found[first].Term]
+			}
+		}
+		if score > best+1e-9 {
+			start, best = found[first].Start, score
+		}
+	}
+	return start, best
+}
+
+// fromNear returns s from a little before offset at.
+func fromNear(s string, at int) string {
+	from := at - snippetBytes/5
+	if from <= 0 || len(s) <= snippetBytes {
+		return s
+	}
+	if stop := strings.LastIndex(s[from:at], ". "); stop >= 0 {
+		return s[from+stop+len(". "):]
+	}
+	if space := strings.IndexByte(s[from:at], ' '); space >= 0 {
+		from += space + 1
+	}
+	for !utf8.RuneStart(s[from]) {
+		from++
+	}
+	return "…" + s[from:]
+}
+
+// cut returns at most limit bytes of s, ending after a space if one is near.
+func cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	if space := strings.LastIndexAny(s[:limit], " \n"); space > limit*3/4 {
+		return s[:space+1]
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit]
+}
+
+// clip is cut, with a mark where something is missing.
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.TrimSpace(cut(s, limit)) + "…"
+}

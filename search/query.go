@@ -1,0 +1,106 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"compendium/internal/text"
+	"compendium/okf"
+)
+
+// Limits and defaults of a query.
+const (
+	DefaultLimit  = 10
+	MaxQueryBytes = 4096
+)
+
+// ErrInvalid marks a query or option that cannot be used as given.
+var ErrInvalid = errors.New("invalid request")
+
+func invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+// Query is a search. Its text is words, of which a page needs any, and "quoted
+// phrases", of which it needs all. No other character is special.
+type Query struct {
+	Text string
+	Filter
+	// Limit is [DefaultLimit] if 0. Offset skips that many hits.
+	Limit, Offset int
+}
+
+// Filter narrows a search. A page needs all of Tags, and any one value of each
+// other field that is set. Case matters only in paths.
+type Filter struct {
+	Types []string `json:"types,omitempty" jsonschema:"only pages of one of these types"`
+	Tags  []string `json:"tags,omitempty" jsonschema:"only pages with all of these tags"`
+	// Paths are folders, ids or patterns such as "tables/*_2026".
+	Paths    []string `json:"paths,omitempty" jsonschema:"only pages under one of these folders or matching one of these glob patterns"`
+	Statuses []string `json:"statuses,omitempty" jsonschema:"only pages with one of these statuses: draft, stable, deprecated"`
+	Trust    []string `json:"trust,omitempty" jsonschema:"only pages in one of these tiers: unverified, machine-confirmed, human-reviewed"`
+}
+
+func (q Query) check() error {
+	switch {
+	case strings.TrimSpace(q.Text) == "":
+		return invalid("the query is empty")
+	case len(q.Text) > MaxQueryBytes:
+		return invalid("the query is longer than %d bytes", MaxQueryBytes)
+	case q.Limit < 0 || q.Offset < 0:
+		return invalid("the limit and the offset cannot be negative")
+	}
+	for _, tier := range q.Trust {
+		if !hasFolded([]string{string(okf.Unverified), string(okf.MachineConfirmed), string(okf.HumanReviewed)}, tier) {
+			return invalid("%q is not a trust tier: use %s, %s or %s", tier, okf.Unverified, okf.MachineConfirmed, okf.HumanReviewed)
+		}
+	}
+	return nil
+}
+
+func (f *Filter) admits(page *entry) bool {
+	allows := func(values []string, value string) bool { return len(values) == 0 || hasFolded(values, value) }
+	return allows(f.Types, page.Type) && allows(f.Statuses, page.Status) && allows(f.Trust, string(page.Trust)) &&
+		!slices.ContainsFunc(f.Tags, func(tag string) bool { return !hasFolded(page.Tags, tag) }) &&
+		(len(f.Paths) == 0 || slices.ContainsFunc(f.Paths, func(pattern string) bool { return matchesPath(pattern, page.Path) }))
+}
+
+func hasFolded(values []string, value string) bool {
+	return slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, value) })
+}
+
+func matchesPath(pattern, name string) bool {
+	pattern = okf.ID(path.Clean(strings.TrimLeft(pattern, "/")))
+	for name = okf.ID(name); name != "."; name = path.Dir(name) {
+		if matched, _ := path.Match(pattern, name); matched || pattern == name { // a malformed pattern is a plain name
+			return true
+		}
+	}
+	return pattern == "."
+}
+
+// phraseTerm is a term and its position in its phrase.
+type phraseTerm struct {
+	term   string
+	offset int
+}
+
+// parseQuery returns the distinct terms to score, and the phrases to require.
+func parseQuery(query string) (terms []string, phrases [][]phraseTerm) {
+	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
+	terms = text.Keywords(query)
+	// The odd parts are in quotes, except a last one whose quote never closes.
+	for i := 1; i < len(parts)-1; i += 2 {
+		var phrase []phraseTerm
+		for offset, token := range positioned(parts[i]) {
+			phrase = append(phrase, phraseTerm{token.Term, offset})
+		}
+		if phrase != nil {
+			terms, phrases = append(terms, text.Keywords(parts[i])...), append(phrases, phrase)
+		}
+	}
+	return distinct(terms), phrases
+}

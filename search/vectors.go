@@ -1,0 +1,269 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"slices"
+
+	"compendium/internal/text"
+	"compendium/okf"
+)
+
+// Embedder turns texts into vectors, one each and in order.
+type Embedder interface {
+	Embed(ctx context.Context, texts []string) ([][]float32, error)
+}
+
+// Chunk names one embedded passage: its page's path in the bundle, and the
+// SHA-256 of the text that was embedded.
+type Chunk struct{ Path, Hash string }
+
+// Embedded is a chunk and its vector.
+type Embedded struct {
+	Chunk
+	Vector []float32
+}
+
+// Neighbour is a chunk and its cosine similarity to a query.
+type Neighbour struct {
+	Chunk
+	Similarity float64
+}
+
+// VectorStore keeps one bundle's vectors from one model. Package vectordb has two.
+type VectorStore interface {
+	Chunks(ctx context.Context) ([]Chunk, error)
+	// Vector returns any stored vector of the text with this hash, or nil.
+	Vector(ctx context.Context, hash string) ([]float32, error)
+	Put(ctx context.Context, chunks []Embedded) error
+	Delete(ctx context.Context, chunks []Chunk) error
+	// Nearest returns up to n chunks, the most similar first.
+	Nearest(ctx context.Context, vector []float32, n int) ([]Neighbour, error)
+}
+
+// Vectors is what a search by meaning needs.
+type Vectors struct {
+	Embedder Embedder
+	// Stores has a store for each bundle that has one, by its [Source.Dir].
+	Stores map[string]VectorStore
+}
+
+// EmbedOptions adjusts [Embed].
+type EmbedOptions struct {
+	// DryRun counts the work and does none.
+	DryRun bool
+	// MaxTokens, if set, refuses before any call a sync that is estimated to send more.
+	MaxTokens int
+	// Progress is told how many chunks have been sent, of how many.
+	Progress func(done, total int)
+}
+
+// EmbedResult counts chunks, but for Pages and Tokens.
+type EmbedResult struct {
+	Pages     int `json:"pages"`
+	Embedded  int `json:"embedded"`
+	Reused    int `json:"reused"`
+	Unchanged int `json:"unchanged"`
+	Deleted   int `json:"deleted"`
+	// Tokens is a high estimate of what was sent.
+	Tokens int `json:"estimated_tokens"`
+}
+
+const embedBatch = 64
+
+// Embed brings store in step with the bundle in dir. It sends only text that
+// the store has no vector for, and saves each batch as it comes, so a sync that
+// is interrupted goes on where it stopped.
+func Embed(ctx context.Context, dir string, embedder Embedder, store VectorStore, options EmbedOptions) (EmbedResult, error) {
+	plan, err := planEmbedding(ctx, dir, store)
+	switch {
+	case err != nil || options.DryRun:
+		return plan.EmbedResult, err
+	case options.MaxTokens > 0 && plan.Tokens > options.MaxTokens:
+		return EmbedResult{}, invalid("about %d tokens would be sent, past the limit of %d; raise it with --max-tokens", plan.Tokens, options.MaxTokens)
+	}
+	if err := store.Put(ctx, plan.reused); err != nil {
+		return EmbedResult{}, err
+	}
+	done := 0
+	for batch := range slices.Chunk(plan.needed, embedBatch) {
+		if err := embedInto(ctx, embedder, store, batch); err != nil {
+			return EmbedResult{}, fmt.Errorf("%d of %d chunks are saved: %w", done, len(plan.needed), err)
+		}
+		if done += len(batch); options.Progress != nil {
+			options.Progress(done, len(plan.needed))
+		}
+	}
+	return plan.EmbedResult, store.Delete(ctx, plan.obsolete)
+}
+
+type embedPlan struct {
+	EmbedResult
+	needed   []*chunkText
+	reused   []Embedded
+	obsolete []Chunk
+}
+
+// chunkText is a text to embed and the pages that have it.
+type chunkText struct {
+	text, hash string
+	paths      []string
+}
+
+func chunkTexts(doc *okf.Document) []chunkText {
+	var chunks []chunkText
+	title := clip(doc.Name(), snippetBytes/2)
+	for _, passage := range passages(doc) {
+		content := title + "\n" + passage.Heading + "\n" + passage.Text
+		sum := sha256.Sum256([]byte(content))
+		chunks = append(chunks, chunkText{text: content, hash: hex.EncodeToString(sum[:])})
+	}
+	return chunks
+}
+
+func planEmbedding(ctx context.Context, dir string, store VectorStore) (plan embedPlan, err error) {
+	files, skipped, err := okf.List(dir)
+	if err != nil {
+		return plan, err
+	}
+	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) })
+	texts, failures := make([][]chunkText, len(files)), make([]error, len(files))
+	if err := okf.ReadEach(dir, files, func(i int, doc *okf.Document) {
+		if texts[i] = chunkTexts(doc); isUnreadable(doc) {
+			failures[i] = doc.Err()
+		}
+	}); err != nil {
+		return plan, err
+	}
+	stored, err := store.Chunks(ctx)
+	if err != nil {
+		return plan, err
+	}
+	isStored, wanted, needed := map[Chunk]bool{}, map[Chunk]bool{}, map[string]*chunkText{}
+	for _, chunk := range stored {
+		isStored[chunk] = true
+	}
+	for i, file := range files {
+		for _, t := range texts[i] {
+			chunk := Chunk{file.Path, t.hash}
+			if wanted[chunk] {
+				continue
+			}
+			if wanted[chunk] = true; isStored[chunk] {
+				plan.Unchanged++
+			} else if err := plan.add(ctx, store, chunk, t, needed); err != nil {
+				return plan, err
+			}
+		}
+	}
+	// What could not be read may well still be there, and its vectors were paid for.
+	if errors.Join(failures...) == nil && len(okf.Errors(skipped)) == 0 {
+		plan.obsolete = slices.DeleteFunc(stored, func(chunk Chunk) bool { return wanted[chunk] })
+	}
+	plan.Pages, plan.Embedded, plan.Deleted = len(files), len(plan.needed), len(plan.obsolete)
+	return plan, nil
+}
+
+func (p *embedPlan) add(ctx context.Context, store VectorStore, chunk Chunk, t chunkText, needed map[string]*chunkText) error {
+	if first := needed[t.hash]; first != nil {
+		first.paths = append(first.paths, chunk.Path)
+		p.Reused++
+		return nil
+	}
+	vector, err := store.Vector(ctx, t.hash)
+	if vector != nil {
+		p.reused = append(p.reused, Embedded{chunk, vector})
+		p.Reused++
+	} else {
+		t.paths = []string{chunk.Path}
+		p.needed, needed[t.hash] = append(p.needed, &t), &t
+		p.Tokens += text.EstimateTokens(t.text)
+	}
+	return err
+}
+
+func embedInto(ctx context.Context, embedder Embedder, store VectorStore, batch []*chunkText) error {
+	texts := make([]string, len(batch))
+	for i, t := range batch {
+		texts[i] = t.text
+	}
+	vectors, err := embed(ctx, embedder, texts)
+	if err != nil {
+		return err
+	}
+	var rows []Embedded
+	for i, t := range batch {
+		for _, file := range t.paths {
+			rows = append(rows, Embedded{Chunk{file, t.hash}, vectors[i]})
+		}
+	}
+	return store.Put(context.WithoutCancel(ctx), rows) // they are paid for
+}
+
+func embed(ctx context.Context, embedder Embedder, texts []string) ([][]float32, error) {
+	vectors, err := embedder.Embed(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	if len(vectors) != len(texts) || slices.ContainsFunc(vectors, func(v []float32) bool { return len(v) == 0 || len(v) != len(vectors[0]) }) {
+		return nil, fmt.Errorf("asked for %d vectors of one length, and the %d that came are not", len(texts), len(vectors))
+	}
+	return vectors, nil
+}
+
+// nearest ranks pages by their chunk most like the query. A chunk counts only
+// while its page still has that text.
+func (x *Index) nearest(ctx context.Context, q Query, vectors *Vectors) ([]match, error) {
+	const chunksPerPage = 20 // leaves room for long pages and for filters
+	query, err := embed(ctx, vectors.Embedder, []string{q.Text})
+	if err != nil {
+		return nil, err
+	}
+	want := q.Offset + max(cmp.Or(q.Limit, DefaultLimit), DefaultLimit)
+	var matches []match
+	for _, s := range x.shelves {
+		store := vectors.Stores[s.Dir]
+		if store == nil {
+			continue
+		}
+		near, err := store.Nearest(ctx, query[0], want*chunksPerPage)
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, s.current(near, &q.Filter, 2*want)...)
+	}
+	sortMatches(matches)
+	return matches, nil
+}
+
+func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
+	var matches []match
+	type candidate struct {
+		*entry
+		chunks []chunkText
+	}
+	pages := map[string]*candidate{}
+	for _, n := range near {
+		c := pages[n.Path]
+		if c == nil {
+			c = &candidate{}
+			if page, err := s.read(n.Path); err == nil && okf.IsMarkdown(n.Path) {
+				if c.entry = newEntry(n.Path, &page.Document.Meta); filter.admits(c.entry) {
+					c.chunks = chunkTexts(page.Document)
+				}
+			}
+			pages[n.Path] = c
+		}
+		if n.Similarity > 0 && slices.ContainsFunc(c.chunks, func(t chunkText) bool { return t.hash == n.Hash }) {
+			c.chunks = nil // a page counts once
+			if matches = append(matches, match{s, c.entry, n.Similarity}); len(matches) == most {
+				break
+			}
+		}
+	}
+	return matches
+}
