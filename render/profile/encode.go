@@ -2,6 +2,7 @@ package profile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -18,7 +19,7 @@ import (
 
 // Encode returns c as a bundle.
 func Encode(c *contracts.Compendium) (Files, error) {
-	files, err := encode(model.Tidy(c), "")
+	files, err := encode(model.Tidy(c), layout{})
 	if err != nil {
 		return nil, err
 	}
@@ -32,8 +33,14 @@ type encoder struct {
 	err     error
 }
 
-// encode writes a tidy compendium. An empty id stands for the title's slug.
-func encode(c *contracts.Compendium, id string) (Files, error) {
+// layout is what an existing bundle has fixed: its id, and its section pages by id.
+type layout struct {
+	id       string
+	sections map[string]string
+}
+
+// encode writes a tidy compendium.
+func encode(c *contracts.Compendium, fixed layout) (Files, error) {
 	e := &encoder{Compendium: c, sources: map[string]*contracts.Source{}, files: Files{}}
 	taken := map[string]string{"index": "index"}
 	claim := func(id string) {
@@ -48,14 +55,16 @@ func encode(c *contracts.Compendium, id string) (Files, error) {
 		claim(s.ID)
 		e.sources[s.ID] = s
 		e.source(s)
-		sources = append(sources, indexItem{s.Title, sourcePage(s.ID), description(s.Summary)})
+		sources = append(sources, indexItem{s.Title, sourcePage(s.ID), e.description(s.Summary, s.HandEdits)})
 	}
 	for i := range c.Sections {
 		s := &c.Sections[i]
 		claim(s.ID)
-		e.section(s)
-		sections = append(sections, indexItem{s.Title, SectionPage(s.ID), description(s.Summary)})
+		name := cmp.Or(fixed.sections[s.ID], sectionPage(s.ID))
+		e.section(name, s)
+		sections = append(sections, indexItem{s.Title, name, e.description(s.Summary, s.HandEdits)})
 	}
+	id := fixed.id
 	if id == "" {
 		if id = text.Slug(c.Title); taken[slug(id)] != "" {
 			id = "compendium-" + id
@@ -65,7 +74,7 @@ func encode(c *contracts.Compendium, id string) (Files, error) {
 	e.index(sectionsIndex, "Sections", sections)
 	e.index(sourcesIndex, "Sources", sources)
 	e.index(rootIndex, c.Title, []indexItem{
-		{"Compendium", RootPage, description(c.Overview)},
+		{"Compendium", RootPage, e.description(c.Overview, c.HandEdits)},
 		{"Sections", "sections/", "Research sections and insights."},
 		{"Sources", "sources/", "Cited source records."},
 	})
@@ -79,7 +88,7 @@ func (e *encoder) fail(err error) {
 }
 
 func (e *encoder) root(id string) {
-	tags := deriveTags(e.Compendium)
+	tags := words(deriveTags(e.Compendium))
 	p := e.newPage(e.HandEdits)
 	p.heading(1, headOverview)
 	p.prose(e.Overview)
@@ -89,15 +98,15 @@ func (e *encoder) root(id string) {
 		p.list(headGaps, e.Gaps)
 	}
 	e.finish(RootPage, p, &frontmatter{
-		Type: typeRoot, ID: id, Title: e.Title, Description: description(e.Overview), Tags: &tags,
+		Type: typeRoot, ID: id, Title: e.Title, Description: e.description(e.Overview, e.HandEdits), Tags: &tags,
 		Profile: Name, ProfileVersion: Version,
-		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive, PlainText: e.PlainText,
+		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive,
 		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since,
 		Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
 	})
 }
 
-func (e *encoder) section(s *contracts.Section) {
+func (e *encoder) section(name string, s *contracts.Section) {
 	p := e.newPage(s.HandEdits)
 	p.heading(1, headSummary)
 	p.prose(s.Summary)
@@ -121,8 +130,8 @@ func (e *encoder) section(s *contracts.Section) {
 		}
 		p.block(strings.Join(notes, "\n"))
 	}
-	e.finish(SectionPage(s.ID), p, &frontmatter{
-		Type: typeSection, ID: s.ID, Title: s.Title, Description: description(s.Summary), Tags: &s.KeyTerms,
+	e.finish(name, p, &frontmatter{
+		Type: typeSection, ID: s.ID, Title: s.Title, Description: e.description(s.Summary, s.HandEdits), Tags: (*words)(&s.KeyTerms),
 		Focus: s.Focus, Status: string(e.Status), StaleAfter: model.Timestamp(s.StaleAfter), Sources: cited,
 		Verified: stamp{s.Verified.By, model.Timestamp(s.Verified.At)},
 	})
@@ -175,7 +184,7 @@ func (e *encoder) source(s *contracts.Source) {
 		resource = localScheme + resource
 	}
 	e.finish(sourcePage(s.ID), p, &frontmatter{
-		Type: typeSource, ID: s.ID, Title: s.Title, Description: description(s.Summary), Resource: resource,
+		Type: typeSource, ID: s.ID, Title: s.Title, Description: e.description(s.Summary, s.HandEdits), Resource: resource,
 		Publisher: s.Publisher, PublishedAt: s.PublishedAt, Revision: s.Revision,
 		AccessedAt: model.Timestamp(s.AccessedAt), TextHash: s.TextHash,
 	})
@@ -190,7 +199,7 @@ func citationLine(s *contracts.Source) string {
 
 // finish adds the keys that every page has, and seals all but a person's notes.
 func (e *encoder) finish(name string, p *page, front *frontmatter) {
-	front.Timestamp, front.Edited = model.Timestamp(e.GeneratedAt), p.edits.Edited
+	front.Timestamp, front.PlainText, front.Edited = model.Timestamp(e.GeneratedAt), e.PlainText, p.edits.Edited
 	if e.GeneratedBy != "" {
 		front.Generated = stamp{e.GeneratedBy, front.Timestamp}
 	}
@@ -217,15 +226,6 @@ type indexItem struct{ title, page, description string }
 func (i indexItem) line(index string) string {
 	target := strings.TrimPrefix(i.page, path.Dir(index)+"/")
 	return IndexLine(i.title, "./"+target, i.description)
-}
-
-// IndexLine is one item of an index page.
-func IndexLine(title, target, description string) string {
-	line := "* [" + escapeLabel(title) + "](" + target + ")"
-	if description == "" {
-		return line
-	}
-	return line + " - " + escapeLine(description)
 }
 
 func (e *encoder) index(name, title string, items []indexItem) {

@@ -127,9 +127,9 @@ func footnoteMarks(ids []string) string {
 }
 
 // description is prose on one line, cut at a word to at most 500 characters.
-func description(prose string) string {
+func (e *encoder) description(prose string, edits contracts.HandEdits) string {
 	const limit = 500
-	line := model.OneLine(prose)
+	line := model.Words(prose, e.PlainText && !edits.Edited)
 	if utf8.RuneCountInString(line) <= limit {
 		return line
 	}

@@ -59,50 +59,6 @@ const (
 	localScheme = "file:"
 )
 
-// frontmatter holds the keys of all three kinds of page, in written order.
-type frontmatter struct {
-	Type           string    `yaml:"type"`
-	ID             string    `yaml:"id"`
-	Title          string    `yaml:"title"`
-	Description    string    `yaml:"description"`
-	Resource       string    `yaml:"resource,omitempty"`
-	Tags           *[]string `yaml:"tags,omitempty"`
-	Timestamp      string    `yaml:"timestamp"`
-	Profile        string    `yaml:"profile,omitempty"`
-	ProfileVersion string    `yaml:"profile_version,omitempty"`
-	Publisher      string    `yaml:"publisher,omitempty"`
-	PublishedAt    string    `yaml:"published_at,omitempty"`
-	Revision       string    `yaml:"revision,omitempty"`
-	AccessedAt     string    `yaml:"accessed_at,omitempty"`
-
-	TextHash       string     `yaml:"text_hash,omitempty"`
-	Topic          string     `yaml:"topic,omitempty"`
-	Focus          string     `yaml:"focus,omitempty"`
-	Language       string     `yaml:"language,omitempty"`
-	Extractive     bool       `yaml:"extractive,omitempty"`
-	PlainText      bool       `yaml:"plain_text,omitempty"`
-	Edited         bool       `yaml:"edited,omitempty"`
-	Domains        []string   `yaml:"domains,omitempty"`
-	ExcludeDomains []string   `yaml:"exclude_domains,omitempty"`
-	Since          string     `yaml:"since,omitempty"`
-	Status         string     `yaml:"status,omitempty"`
-	Generated      stamp      `yaml:"generated,omitempty,flow"`
-	Verified       stamp      `yaml:"verified,omitempty,flow"`
-	StaleAfter     string     `yaml:"stale_after,omitempty"`
-	Sources        []citation `yaml:"sources,omitempty"`
-}
-
-type stamp struct {
-	By string `yaml:"by"`
-	At string `yaml:"at,omitempty"`
-}
-
-type citation struct {
-	ID       string `yaml:"id"`
-	Resource string `yaml:"resource"`
-	Title    string `yaml:"title"`
-}
-
 // slug is the profile's file name for an id. Unlike our other slugs it is
 // ASCII, because Compendium Scribe checks file names against it.
 func slug(id string) string {
@@ -115,8 +71,7 @@ func slug(id string) string {
 	return s
 }
 
-// SectionPage is the path of the page that is written for a section.
-func SectionPage(id string) string { return "sections/" + slug(id) + ".md" }
+func sectionPage(id string) string { return "sections/" + slug(id) + ".md" }
 
 func sourcePage(id string) string { return "sources/" + slug(id) + ".md" }
 

@@ -8,7 +8,11 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/yuin/goldmark/ast"
+
 	"compendium/contracts"
+	"compendium/internal/markdown"
+	"compendium/okf"
 )
 
 // Tidy returns a copy of c that every format can hold exactly: text is as
@@ -75,6 +79,23 @@ func Clean(s string) string {
 // OneLine collapses white space.
 func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
+// Words is prose on one line and, unless it is plain text, without its markup.
+func Words(prose string, plain bool) string {
+	if plain || !strings.ContainsAny(prose, "*_`[<\\&#>|~\n") {
+		return OneLine(prose)
+	}
+	src := []byte(prose)
+	var words []string
+	_ = ast.Walk(markdown.Parse(src), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+		if first := n.FirstChild(); entering && first != nil && first.Type() == ast.TypeInline {
+			words = append(words, markdown.Text(n, src))
+			return ast.WalkSkipChildren, nil
+		}
+		return ast.WalkContinue, nil
+	})
+	return OneLine(Clean(strings.Join(words, " ")))
+}
+
 // QuoteOnly reports whether a finding's claim is nothing but its one quote.
 func QuoteOnly(f *contracts.Finding) bool {
 	return len(f.Quotes) == 1 && f.Claim != "" && f.Quotes[0].Text == f.Claim
@@ -90,6 +111,21 @@ func Timestamp(t time.Time) string {
 		return t.Format("2006-01-02T15:04:05.000000-07:00")
 	}
 	return t.Format("2006-01-02T15:04:05-07:00")
+}
+
+// ParseTime reads an ISO 8601 date, with or without a time and a zone. Without
+// a zone it is UTC. The empty string is the zero time.
+func ParseTime(s string) (time.Time, error) {
+	if s = strings.TrimSpace(s); s == "" {
+		return time.Time{}, nil
+	}
+	if t, err := time.ParseInLocation(time.RFC3339, s, time.UTC); err == nil {
+		return t, nil // with its own offset
+	}
+	if t, ok := okf.ParseTime(s); ok {
+		return t, nil
+	}
+	return time.Time{}, fmt.Errorf("%q is not an ISO 8601 time such as 2026-07-01T12:00:00Z", s)
 }
 
 func clean(fields ...*string) {

@@ -1,0 +1,158 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/source"
+	"compendium/ledger"
+	"compendium/library"
+)
+
+type checker struct {
+	Options
+	// documents are by identity. inner has the local ones by their path inside
+	// the folder that was named, since that folder may have been renamed.
+	documents, inner map[string]*source.Document
+	skipped          map[string]string
+	folders          map[string]bool
+}
+
+func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
+	if opts.Fetcher == nil {
+		if opts.Fetcher, err = source.NewFetcher(source.FetchOptions{AllowHosts: opts.AllowHosts}); err != nil {
+			return nil, err
+		}
+	}
+	if opts.Live && len(opts.Sources) > 0 && len(opts.Corpus.Documents) == 0 {
+		if opts.Corpus, err = source.Load(ctx, opts.Fetcher, opts.Sources); err != nil {
+			return nil, err
+		}
+	}
+	k = &checker{opts, map[string]*source.Document{}, map[string]*source.Document{}, map[string]string{}, map[string]bool{}}
+	for i := range opts.Corpus.Documents {
+		doc := &opts.Corpus.Documents[i]
+		k.documents[ledger.Identity(doc.URL)] = doc
+		if folder, inner, nested := strings.Cut(doc.URL, "/"); nested && !ledger.IsWeb(doc.URL) {
+			if _, ambiguous := k.inner[inner]; ambiguous {
+				doc = nil
+			}
+			k.folders[folder], k.inner[inner] = true, doc
+		}
+	}
+	for _, s := range opts.Corpus.Skipped {
+		k.skipped[s.Name] = s.Reason
+	}
+	return k, nil
+}
+
+// coveredFolders are the folders of c's local sources that were given again:
+// under their own name or, to judge by a file that is the same, under another.
+// Only in those is a missing file gone.
+func (k *checker) coveredFolders(c *contracts.Compendium) map[string]bool {
+	covered := map[string]bool{}
+	for _, s := range c.Sources {
+		if folder, inner, nested := strings.Cut(s.URL, "/"); nested && !covered[folder] {
+			doc := k.inner[inner]
+			covered[folder] = k.folders[folder] || doc != nil && (doc.Title == s.Title || doc.Hash() == s.TextHash)
+		}
+	}
+	return covered
+}
+
+func mark(results []*Result, s contracts.Source, status Status, reason string) {
+	for _, r := range results {
+		r.URL, r.Status, r.Reason = s.URL, status, reason
+	}
+}
+
+// checkSaved returns a problem if the saved copy itself is at fault.
+func (k *checker) checkSaved(s contracts.Source, results []*Result) (problem string) {
+	saved, err := library.ReadEvidence(k.EvidenceDir, s.TextHash)
+	switch {
+	case err == nil:
+		mark(results, s, Intact, "")
+	case errors.Is(err, fs.ErrNotExist):
+		mark(results, s, NotChecked, "no saved copy of the source is at hand")
+		return ""
+	case errors.Is(err, library.ErrAltered):
+		// Finding a quote in a copy that someone changed proves nothing.
+		mark(results, s, NotChecked, "the saved copy was altered")
+		problem = err.Error()
+	default:
+		mark(results, s, Unreachable, err.Error())
+		return ""
+	}
+	evidence := ledger.NewEvidence(string(saved))
+	for _, r := range results {
+		if _, found := evidence.Locate(r.Quote); !found {
+			r.Status, r.Reason = Changed, "the saved copy does not have this quote"
+		}
+	}
+	return problem
+}
+
+func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map[string]bool, results []*Result) error {
+	doc, status, reason := k.read(ctx, s, covered)
+	if mark(results, s, status, reason); doc == nil {
+		return ctx.Err()
+	}
+	now := ledger.NewEvidence(doc.Text)
+	var then *ledger.Evidence
+	if doc.Hash() != s.TextHash {
+		if saved, err := library.ReadEvidence(k.EvidenceDir, s.TextHash); err == nil {
+			then = ledger.NewEvidence(string(saved))
+		}
+	}
+	for _, r := range results {
+		if r.Quote == "" {
+			continue
+		}
+		if _, found := now.Locate(r.Quote); !found {
+			r.Status, r.Reason = Changed, "the source no longer has this quote"
+		} else if then != nil && !sameSentences(r.Quote, then, now) {
+			r.Status, r.Reason = Changed, "the sentence around this quote has changed"
+		}
+	}
+	return nil
+}
+
+// sameSentences catches words added around a quote, such as "It is not true that".
+func sameSentences(quote string, then, now *ledger.Evidence) bool {
+	for _, p := range now.Passages(quote, quote, 1) {
+		if _, found := then.Locate(p.Text); p.Quoted && !found {
+			return false
+		}
+	}
+	return true
+}
+
+// read returns the source as it is now or, if it cannot, the status of its quotes.
+func (k *checker) read(ctx context.Context, s contracts.Source, covered map[string]bool) (doc *source.Document, status Status, reason string) {
+	if doc := k.documents[ledger.Identity(s.URL)]; doc != nil {
+		return doc, Intact, ""
+	}
+	if ledger.IsWeb(s.URL) {
+		doc, err := k.Fetcher.Fetch(ctx, s.URL)
+		if err == nil {
+			return &doc, Intact, ""
+		}
+		if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok && unreadable.Gone {
+			return nil, Gone, unreadable.Reason
+		}
+		return nil, Unreachable, err.Error()
+	}
+	folder, inner, _ := strings.Cut(s.URL, "/")
+	switch why, skipped := k.skipped[s.URL]; {
+	case skipped:
+		return nil, Unreachable, why
+	case !covered[folder]:
+		return nil, NotChecked, "a local source is read again only under --live --sources"
+	case !k.folders[folder] && k.inner[inner] != nil:
+		return k.inner[inner], Intact, ""
+	}
+	return nil, Gone, "the folder no longer has this file"
+}

@@ -1,0 +1,143 @@
+package library
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"compendium/okf"
+	"compendium/render/profile"
+)
+
+// Validate returns every way in which the library in dir, or one of its
+// entries, breaks the profile. Given one compendium, it checks that.
+func Validate(ctx context.Context, dir string) (problems []*profile.Problem, err error) {
+	err = View(ctx, dir, func() (err error) {
+		info, statErr := os.Stat(dir)
+		if _, err := os.Lstat(filepath.Join(dir, profile.RootPage)); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
+			problems, err = profile.CheckDir(dir)
+			return err
+		}
+		problems, err = validate(ctx, dir)
+		return err
+	})
+	profile.SortProblems(problems)
+	return problems, err
+}
+
+func validate(ctx context.Context, dir string) ([]*profile.Problem, error) {
+	problems := slices.Concat(unexpected(dir, "."), unexpected(dir, entriesName))
+	ids, err := entryIDs(dir)
+	if err != nil {
+		return nil, err
+	}
+	found := make([][]*profile.Problem, len(ids))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				found[i], err = validateEntry(dir, id)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(append(found, problems, validateIndexes(dir, ids))...), nil
+}
+
+// unexpected checks the names in one of the library's own two folders.
+func unexpected(dir, folder string) []*profile.Problem {
+	var problems []*profile.Problem
+	children, _ := os.ReadDir(filepath.Join(dir, folder)) // its index is then reported missing
+	for _, child := range children {
+		switch name := path.Join(folder, child.Name()); {
+		case profile.Hidden(name):
+		case !child.IsDir() && !child.Type().IsRegular():
+			problems = append(problems, profile.Irregular(name))
+		case child.IsDir() && (name == entriesName || folder == entriesName), name == rootName, name == inventoryName:
+		default:
+			problems = append(problems, &profile.Problem{Path: name, Code: "unexpected_library_file", Message: "a library holds only its indexes and entries"})
+		}
+	}
+	return problems
+}
+
+func validateEntry(dir, id string) ([]*profile.Problem, error) {
+	problems, err := profile.CheckDir(entryDir(dir, id))
+	if page, err := okf.ReadFile(entryDir(dir, id), profile.RootPage); err == nil {
+		if summary, err := profile.Summarize(page); err == nil && summary.ID != id {
+			message := fmt.Sprintf("the id is %q, and the folder is %q", summary.ID, id)
+			problems = append(problems, &profile.Problem{Path: profile.RootPage, Code: "entry_id_mismatch", Message: message})
+		}
+	}
+	for _, p := range problems {
+		p.Path = path.Join(entriesName, id, p.Path)
+	}
+	return problems, err
+}
+
+func validateIndexes(dir string, ids []string) []*profile.Problem {
+	var problems []*profile.Problem
+	check := func(name, code, message string, isRight func(string) bool) {
+		if content, err := readText(dir, name); err != nil {
+			problems = append(problems, &profile.Problem{Path: name, Code: "required_file_missing", Message: "every library has this file"})
+		} else if !isRight(content) {
+			problems = append(problems, &profile.Problem{Path: name, Code: code, Message: message})
+		}
+	}
+	check(rootName, "library_index_invalid", "it is not the standard text; delete it, then run: compendium library reindex "+dir,
+		func(content string) bool { return content == rootIndex })
+	check(inventoryName, "inventory_index_stale", "it does not match the entries; run: compendium library reindex "+dir,
+		func(content string) bool {
+			return slices.Equal(unescapedLines(content), unescapedLines(scan(dir, ids).text()))
+		})
+	return problems
+}
+
+// unescapedLines lets an index pass that Compendium Scribe wrote, which escapes less.
+func unescapedLines(index string) []string {
+	lines := strings.Split(strings.ReplaceAll(index, `\`, ""), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " -")
+	}
+	return lines
+}
+
+// scan makes the inventory from the entries themselves.
+func scan(dir string, ids []string) *inventory {
+	inv := &inventory{dir: dir}
+	for _, id := range ids {
+		inv.add(id)
+	}
+	inv.sort()
+	return inv
+}
+
+// Reindex rewrites the index of entries from the entries themselves, after one
+// was retitled by hand or two copies of a library were merged. It returns how
+// many it listed.
+func Reindex(ctx context.Context, dir string) (n int, err error) {
+	if !Is(dir) {
+		return 0, notLibrary(dir)
+	}
+	err = write(ctx, dir, func(*inventory) error {
+		ids, err := entryIDs(dir)
+		if err != nil {
+			return err
+		}
+		inv := scan(dir, ids)
+		n = len(inv.items)
+		return inv.save()
+	})
+	return n, err
+}

@@ -1,0 +1,244 @@
+package xmlfile
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html/charset"
+
+	"compendium/contracts"
+	"compendium/render/internal/model"
+	"compendium/render/internal/seal"
+)
+
+const (
+	maxDepth    = 64
+	maxElements = 4_000_000
+)
+
+// Error is a fault at a line of the file.
+type Error struct {
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Cause) }
+
+// Decode reads our XML or Compendium Scribe's. An error is an [*Error].
+// Verification is believed only if the file is just as we wrote it.
+func Decode(data []byte) (*contracts.Compendium, error) {
+	root, err := parse(data)
+	if err != nil {
+		return nil, err
+	}
+	switch v := root.attribute("format_version"); {
+	case root.name == "domain":
+		return nil, &Error{root.line, "this is the <domain> format of 2024, which holds no sources and cannot be read: research the topic again"}
+	case root.name != "compendium":
+		return nil, &Error{root.line, fmt.Sprintf("the root element is <%s>, not <compendium>", root.name)}
+	case v != "" && v != version:
+		return nil, &Error{root.line, fmt.Sprintf("format_version is %q, and this program reads %q: upgrade it", v, version)}
+	}
+	d := &decoder{trusted: seal.Signed("", withoutDeclaration(data))}
+	c := &contracts.Compendium{
+		Title:         root.attribute("topic"),
+		GeneratedAt:   d.time(root.line, "generated_at", root.attribute("generated_at")),
+		Overview:      root.text("overview"),
+		Methodology:   root.texts("methodology", "step"),
+		Sections:      each(root, "sections", "section", d.section),
+		OpenQuestions: root.texts("open_questions", "question"),
+		Sources:       each(root, "citations", "citation", d.source),
+		Gaps:          root.texts("gaps", "gap"),
+		Topic:         root.text("asked"),
+		Language:      root.text("language"),
+		GeneratedBy:   root.text("generated_by"),
+		Status:        contracts.Status(root.text("status")),
+		StaleAfter:    d.childTime(root, "stale_after"),
+		Extractive:    root.text("extractive") == "true",
+		PlainText:     root.text("plain_text") == "true",
+		Scope: contracts.Scope{
+			Domains: root.texts("domains", "domain"), ExcludeDomains: root.texts("exclude_domains", "domain"), Since: root.text("since"),
+		},
+		HandEdits: edits(root),
+	}
+	if d.err != nil {
+		return nil, d.err
+	}
+	return model.Tidy(c), nil
+}
+
+func withoutDeclaration(data []byte) []byte {
+	if data = seal.Normal(data); bytes.HasPrefix(data, []byte("<?xml")) {
+		_, data, _ = bytes.Cut(data, []byte("?>"))
+	}
+	return bytes.TrimLeft(data, "\n")
+}
+
+type decoder struct {
+	trusted bool
+	err     *Error // the first
+}
+
+func (d *decoder) section(e *element) contracts.Section {
+	s := contracts.Section{
+		ID: e.attribute("id"), Title: e.text("title"), Focus: e.text("focus"), Summary: e.text("summary"),
+		KeyTerms: e.texts("key_terms", "term"), GuidingQuestions: e.texts("guiding_questions", "question"),
+		Findings: each(e, "insights", "insight", finding), Unconfirmed: each(e, "unconfirmed", "insight", finding),
+		StaleAfter: d.childTime(e, "stale_after"), HandEdits: edits(e),
+	}
+	if d.trusted {
+		s.Verified = contracts.Stamp{By: e.text("verified_by"), At: d.childTime(e, "verified_at")}
+	}
+	return s
+}
+
+func finding(e *element) contracts.Finding {
+	return contracts.Finding{
+		ID: e.attribute("id"), Title: e.text("title"), Claim: e.text("evidence"), Implications: e.text("implications"),
+		Citations: e.texts("citations", "ref"), Reason: e.text("reason"),
+		Quotes: each(e, "quotes", "quote", func(q *element) contracts.Quote {
+			page, _ := strconv.Atoi(q.attribute("page")) // 0 stands for no page
+			return contracts.Quote{SourceID: q.attribute("ref"), Text: string(q.content), Heading: q.attribute("heading"), Page: page}
+		}),
+	}
+}
+
+func (d *decoder) source(e *element) contracts.Source {
+	return contracts.Source{
+		ID: e.attribute("id"), Title: e.text("title"), URL: e.text("url"), Publisher: e.text("publisher"),
+		PublishedAt: e.text("published_at"), Revision: e.text("revision"), AccessedAt: d.childTime(e, "accessed_at"),
+		Summary: e.text("summary"), TextHash: e.text("text_hash"), HandEdits: edits(e),
+	}
+}
+
+func edits(e *element) contracts.HandEdits {
+	return contracts.HandEdits{
+		Edited: e.text("edited") == "true",
+		Notes: each(e, "notes", "note", func(n *element) contracts.Note {
+			return contracts.Note{Heading: n.attribute("heading"), Text: string(n.content)}
+		}),
+	}
+}
+
+func (d *decoder) childTime(e *element, name string) time.Time {
+	return d.time(e.child(name).line, name, e.text(name))
+}
+
+func (d *decoder) time(line int, name, value string) time.Time {
+	t, err := model.ParseTime(value)
+	if err != nil {
+		d.err = cmp.Or(d.err, &Error{line, name + ": " + err.Error()})
+	}
+	return t
+}
+
+type element struct {
+	name       string
+	line       int
+	attributes []xml.Attr
+	children   []*element
+	content    []byte // with the text of any markup inside it
+}
+
+func (e *element) attribute(name string) string {
+	for _, a := range e.attributes {
+		if a.Name == (xml.Name{Local: name}) {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+// child is the first child of that name, or an empty element.
+func (e *element) child(name string) *element {
+	for _, child := range e.children {
+		if child.name == name {
+			return child
+		}
+	}
+	return &element{}
+}
+
+func (e *element) text(name string) string { return strings.TrimSpace(string(e.child(name).content)) }
+
+func (e *element) texts(list, item string) []string {
+	return each(e, list, item, func(e *element) string { return string(e.content) })
+}
+
+func each[T any](e *element, list, item string, read func(*element) T) []T {
+	var values []T
+	for _, child := range e.child(list).children {
+		if child.name == item {
+			values = append(values, read(child))
+		}
+	}
+	return values
+}
+
+// parse builds the tree. The decoder expands no entity that a DTD declares, so
+// a file cannot grow as it is read or name another file.
+func parse(data []byte) (*element, error) {
+	normal := seal.Normal(data)
+	hadMark := len(data) > 0 && data[0] >= 0xEF
+	d := xml.NewDecoder(bytes.NewReader(normal))
+	d.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if hadMark {
+			return input, nil // already decoded
+		}
+		return charset.NewReaderLabel(label, input)
+	}
+	open := []*element{{}}
+	for count := 0; ; {
+		token, err := d.Token()
+		line, _ := d.InputPos()
+		top := open[len(open)-1]
+		if errors.Is(err, io.EOF) && len(top.children) == 1 {
+			return top.children[0], nil
+		}
+		if err != nil {
+			return nil, syntaxError(line, err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			if count++; len(open) > maxDepth || count > maxElements {
+				return nil, &Error{line, fmt.Sprintf("over the limit of %d levels or %d elements", maxDepth, maxElements)}
+			}
+			e := &element{name: token.Name.Local, line: line, attributes: token.Attr}
+			top.children, open = append(top.children, e), append(open, e)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+			if parent := open[len(open)-1]; holdsText(parent.name) || len(parent.content) > 0 {
+				parent.content = append(parent.content, top.content...)
+			}
+		case xml.CharData:
+			if len(top.content) > 0 || len(bytes.TrimSpace(token)) > 0 {
+				top.content = append(top.content, token...)
+			}
+		}
+	}
+}
+
+func holdsText(name string) bool {
+	switch name {
+	case "overview", "step", "title", "summary", "term", "question", "evidence", "implications", "quote", "note":
+		return true
+	}
+	return false
+}
+
+func syntaxError(line int, err error) *Error {
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return &Error{syntax.Line, "not well-formed XML: " + syntax.Msg}
+	}
+	if errors.Is(err, io.EOF) {
+		return &Error{line, "not well-formed XML: there must be exactly one root element"}
+	}
+	return &Error{line, err.Error()}
+}

@@ -1,0 +1,174 @@
+package render
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/disk"
+	"compendium/okf"
+	"compendium/render/internal/seal"
+	"compendium/render/internal/xmlfile"
+	"compendium/render/profile"
+)
+
+// ErrNotCompendium marks a folder that is some other OKF bundle, or none.
+var ErrNotCompendium = errors.New("not a compendium")
+
+// Loaded is a compendium that was read from a file or folder.
+type Loaded struct {
+	// Compendium has Edited set on itself, and on each section and source,
+	// if a person changed that page's text. [Update] leaves those pages alone.
+	Compendium *contracts.Compendium
+	// Warnings say what could not be read as it was meant.
+	Warnings []string
+
+	files Files // nil for XML
+}
+
+// Load reads an OKF folder or an XML file, ours or Compendium Scribe's.
+func Load(path string) (*Loaded, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	load := loadXML
+	if info.IsDir() {
+		load = loadOKF
+	}
+	loaded, err := load(path, info)
+	if err == nil && loaded.Compendium.GeneratedAt.IsZero() {
+		loaded.Compendium.GeneratedAt = info.ModTime().UTC().Truncate(time.Second)
+		loaded.Warnings = append(loaded.Warnings, path+" does not say when it was generated, so it is dated by its last change")
+	}
+	return loaded, err
+}
+
+func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
+	switch {
+	case okf.IsMarkdown(path):
+		return nil, fmt.Errorf("%s is one page: give the folder of its bundle", path)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > profile.MaxBytes:
+		return nil, fmt.Errorf("%s is over %d MB, the limit for one compendium", path, profile.MaxBytes>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := xmlfile.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s:%w", path, err)
+	}
+	return &Loaded{Compendium: c}, nil
+}
+
+func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
+	root, err := okf.ReadFile(dir, profile.RootPage)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(profile.Name)) {
+		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s", dir, ErrNotCompendium, profile.RootPage, profile.Name)
+	}
+	files, irregular, err := profile.ReadFiles(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(irregular) > 0 {
+		return nil, within(dir, profile.Irregular(irregular[0]))
+	}
+	bundle, err := profile.Decode(files)
+	if err != nil {
+		return nil, within(dir, err)
+	}
+	return &Loaded{Compendium: bundle.Compendium, Warnings: bundle.Warnings, files: files}, nil
+}
+
+// within gives a problem in a bundle the path that the user would open.
+func within(dir string, err error) error {
+	if problem, ok := errors.AsType[*profile.Problem](err); ok {
+		problem.Path = filepath.Join(dir, problem.Path)
+		return problem
+	}
+	return fmt.Errorf("%s: %w", dir, err)
+}
+
+// OKF returns the compendium as a bundle. If it was read from one, that is the
+// bundle's own files, unknown keys and headings included.
+func (l *Loaded) OKF() (Files, error) {
+	if l.files == nil {
+		return ToOKF(l.Compendium)
+	}
+	files := make(Files, len(l.files))
+	for name, data := range l.files {
+		if files[name] = data; okf.IsMarkdown(name) {
+			files[name] = append(bytes.Clone(bytes.TrimRight(seal.Normal(data), "\n")), '\n')
+		}
+	}
+	return profile.Seal(files), nil
+}
+
+// Base is a path without the extension of a format: the base that wrote it.
+func Base(path string) string {
+	path = filepath.Clean(path)
+	switch ext := filepath.Ext(path); Format(strings.ToLower(strings.TrimPrefix(ext, "."))) {
+	case OKF, XML, HTML, PDF:
+		if ext != filepath.Base(path) {
+			return strings.TrimSuffix(path, ext)
+		}
+	}
+	return path
+}
+
+// Update brings the OKF bundle in dir up to date with c, in one step.
+//
+// Pages whose text was edited stay byte for byte. Pages that only gained keys or
+// headings are rewritten, keep them, and still count as added to. Other files
+// stay. A second call with the same c changes nothing.
+func Update(dir string, c *contracts.Compendium) error {
+	dir, err := realPath(dir)
+	if err != nil {
+		return err
+	}
+	old, _, err := profile.ReadFiles(dir)
+	if err != nil {
+		return err
+	}
+	merged, err := profile.Merge(old, c)
+	if err != nil {
+		return within(dir, err)
+	}
+	changed := Files{}
+	for name, data := range merged {
+		if !bytes.Equal(data, old[name]) {
+			changed[name] = data
+		}
+	}
+	if len(changed) == 0 && len(merged) == len(old) {
+		return disk.RecoverDir(dir)
+	}
+	return disk.ReplaceDir(dir, changed, func(name string) bool {
+		_, stays := merged[name]
+		_, wasRead := old[name]
+		return stays || !wasRead
+	})
+}
+
+// realPath is the absolute path of what exists at path, with no link in it.
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		if err := disk.RecoverDir(path); err != nil {
+			return "", err
+		}
+	}
+	return filepath.EvalSymlinks(path)
+}

@@ -1,0 +1,153 @@
+package profile
+
+import (
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/okf"
+	"compendium/render/internal/seal"
+)
+
+// frontmatter holds the keys of all three kinds of page, in written order.
+type frontmatter struct {
+	Type           string `yaml:"type"`
+	ID             string `yaml:"id"`
+	Title          string `yaml:"title"`
+	Description    string `yaml:"description"`
+	Resource       string `yaml:"resource,omitempty"`
+	Tags           *words `yaml:"tags,omitempty"`
+	Timestamp      string `yaml:"timestamp"`
+	Profile        string `yaml:"profile,omitempty"`
+	ProfileVersion string `yaml:"profile_version,omitempty"`
+	Publisher      string `yaml:"publisher,omitempty"`
+	PublishedAt    string `yaml:"published_at,omitempty"`
+	Revision       string `yaml:"revision,omitempty"`
+	AccessedAt     string `yaml:"accessed_at,omitempty"`
+
+	TextHash       string    `yaml:"text_hash,omitempty"`
+	Topic          string    `yaml:"topic,omitempty"`
+	Focus          string    `yaml:"focus,omitempty"`
+	Language       string    `yaml:"language,omitempty"`
+	Extractive     bool      `yaml:"extractive,omitempty"`
+	PlainText      bool      `yaml:"plain_text,omitempty"`
+	Edited         bool      `yaml:"edited,omitempty"`
+	Domains        []string  `yaml:"domains,omitempty"`
+	ExcludeDomains []string  `yaml:"exclude_domains,omitempty"`
+	Since          string    `yaml:"since,omitempty"`
+	Status         string    `yaml:"status,omitempty"`
+	Generated      stamp     `yaml:"generated,omitempty,flow"`
+	Verified       stamp     `yaml:"verified,omitempty,flow"`
+	StaleAfter     string    `yaml:"stale_after,omitempty"`
+	Sources        citations `yaml:"sources,omitempty"`
+}
+
+type stamp struct {
+	By string `yaml:"by"`
+	At string `yaml:"at,omitempty"`
+}
+
+type citation struct {
+	ID       string `yaml:"id"`
+	Resource string `yaml:"resource"`
+	Title    string `yaml:"title"`
+}
+
+// UnmarshalYAML takes the last of a list of stamps, and ignores other shapes.
+func (s *stamp) UnmarshalYAML(node *yaml.Node) error {
+	if n := len(node.Content); node.Kind == yaml.SequenceNode && n > 0 {
+		node = node.Content[n-1]
+	}
+	if node.Kind != yaml.MappingNode {
+		return nil
+	}
+	type fields stamp
+	return node.Decode((*fields)(s))
+}
+
+type citations []citation
+
+// UnmarshalYAML reads nothing: the list is derived from the body.
+func (*citations) UnmarshalYAML(*yaml.Node) error { return nil }
+
+type words []string
+
+// UnmarshalYAML also takes a string with commas.
+func (w *words) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind == yaml.ScalarNode {
+		*w = strings.Split(node.Value, ",")
+		return nil
+	}
+	return node.Decode((*[]string)(w))
+}
+
+var knownKeys = sync.OnceValue(func() map[string]bool {
+	keys := map[string]bool{seal.Content: true, seal.Bundle: true}
+	for field := range reflect.TypeFor[frontmatter]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		keys[key] = true
+	}
+	return keys
+})
+
+// A document is a page cut at its "---" lines.
+type document struct {
+	name, front, body string
+	mapping           *yaml.Node
+}
+
+func parseDocument(name string, data []byte) (document, *Problem) {
+	doc := okf.Parse(name, seal.Normal(data))
+	for _, p := range doc.Problems {
+		switch p.Code {
+		case okf.InvalidUTF8:
+			return document{}, &Problem{name, p.Line, "invalid_utf8", p.Message}
+		case okf.Unreadable, okf.MissingFrontmatter, okf.InvalidFrontmatter, okf.DuplicateKey:
+			return document{}, &Problem{name, p.Line, "invalid_frontmatter", p.Message}
+		}
+	}
+	d := document{name: name, body: doc.Body, mapping: doc.Frontmatter}
+	_, fenced, _ := strings.Cut(strings.TrimSuffix(doc.Text, doc.Body), "\n")
+	d.front = fenced[:max(strings.LastIndex(fenced, "---"), 0)]
+	if d.mapping == nil && isConcept(name) {
+		return d, &Problem{name, 1, "invalid_frontmatter", "the frontmatter is not a list of keys and values"}
+	}
+	return d, nil
+}
+
+func (d document) bytes() []byte { return []byte("---\n" + d.front + "---\n" + d.body) }
+
+func (d document) frontmatter() (*frontmatter, *Problem) {
+	var front frontmatter
+	err := d.mapping.Decode(&front)
+	if err == nil {
+		return &front, nil
+	}
+	problem := &Problem{d.name, 2, "invalid_frontmatter", err.Error()}
+	if match := regexp.MustCompile(`line (\d+): `).FindStringSubmatch(err.Error()); match != nil {
+		problem.Line, _ = strconv.Atoi(match[1]) // digits, by the pattern
+		problem.Message = "this value is of the wrong kind for its key"
+	}
+	return nil, problem
+}
+
+// An entry is a top-level key of the frontmatter with all of its lines.
+type entry struct{ key, lines string }
+
+func (d document) entries() []entry {
+	var entries []entry
+	start, offset := 0, 0
+	for line := range strings.Lines(d.front) {
+		key, _, isKey := strings.Cut(line, ":")
+		if len(entries) == 0 || isKey && !strings.ContainsAny(line[:1], " \t-#") {
+			entries, start = append(entries, entry{key: strings.Trim(key, `"' `)}), offset
+		}
+		offset += len(line)
+		entries[len(entries)-1].lines = d.front[start:offset]
+	}
+	return entries
+}

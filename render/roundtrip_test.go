@@ -1,0 +1,167 @@
+package render_test
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"compendium/contracts"
+	"compendium/internal/markdown"
+	"compendium/render"
+	"compendium/render/internal/model"
+	"compendium/render/internal/xmlfile"
+	"compendium/render/profile"
+)
+
+// seeded runs a property on the same cases every time, unless -rapid.seed is given.
+func seeded(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		check(t, flag.Set("rapid.seed", "20260701"))
+	}
+	check(t, flag.Set("rapid.nofailfile", "true"))
+	rapid.Check(t, property)
+}
+
+var awkward = []string{
+	"a", "word", " ", "  ", "    ", "\t", "\n", "\n\n", "\r\n", `\`, `\n`, "#", "# ", "## ", "### Citations", "# Insights", "*", "**", "* ", "_", "-", "- ",
+	"---", "===", "+ ", "1. ", "2) ", "`", "```", "~", "~~", "|", ":", "[", "]", "[[", "]]", "](", "(", ")", "[^C01]", "[a]: b", "[x]", "!", "<", ">", "> ", "<b>",
+	"</script>", "<!--", "-->", "]]>", "&", "&amp;", "&#32;", "'", `"`, "“", "”", "— ", "Finding ", ", under “", "é", "電池", "🔋", "\x00", "\f", "\xff", "\u00a0",
+	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example",
+}
+
+func anyText() *rapid.Generator[string] {
+	pieces := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(awkward), 0, 8), func(s []string) string { return strings.Join(s, "") })
+	return rapid.OneOf(pieces, pieces, pieces, rapid.String())
+}
+
+func anyCompendium(t *rapid.T) *contracts.Compendium {
+	text := func() string { return anyText().Draw(t, "text") }
+	list := func() []string { return rapid.SliceOfN(anyText(), 0, 2).Draw(t, "list") }
+	some := func(limit int) int { return rapid.IntRange(0, limit).Draw(t, "n") }
+	edits := func() (e contracts.HandEdits) {
+		if some(5) == 5 {
+			e.Notes = []contracts.Note{{Heading: "On " + text(), Text: text()}}
+		}
+		return e
+	}
+	at := time.Unix(int64(some(2e9)), int64(some(1e9-1))).In(time.FixedZone("", 1800*some(20)))
+	c := &contracts.Compendium{
+		Title: text(), Overview: text(), Topic: text(), Methodology: list(), OpenQuestions: list(), Gaps: list(),
+		GeneratedAt: at, GeneratedBy: text(), PlainText: some(1) == 1, Extractive: some(1) == 1, HandEdits: edits(),
+	}
+	for i := range 2 {
+		c.Sources = append(c.Sources, contracts.Source{
+			ID: fmt.Sprintf("C%02d", i+1), Title: text(), URL: rapid.SampledFrom([]string{"https://a.example/", "doc/"}).Draw(t, "url") + text(),
+			Publisher: text(), PublishedAt: text(), Revision: text(), AccessedAt: at, Summary: text(),
+		})
+	}
+	findings := func() (list []contracts.Finding) {
+		for range some(2) {
+			f := contracts.Finding{ID: text(), Title: text(), Claim: text(), Implications: text(), Reason: text(), Citations: []string{"C01", "C02"}[:some(2)]}
+			for range some(2) {
+				f.Quotes = append(f.Quotes, contracts.Quote{SourceID: "C02", Text: text(), Heading: text(), Page: some(2)})
+				if some(2) == 2 {
+					f.Claim = f.Quotes[0].Text
+				}
+			}
+			list = append(list, f)
+		}
+		return list
+	}
+	for range some(2) {
+		s := contracts.Section{
+			Title: text(), Focus: text(), Summary: text(), KeyTerms: list(), GuidingQuestions: list(),
+			Findings: findings(), Unconfirmed: findings(), HandEdits: edits(),
+		}
+		if s.Edited = some(5) == 5; !s.Edited && s.Notes == nil {
+			s.Verified = contracts.Stamp{By: "process:test", At: at}
+		}
+		c.Sections = append(c.Sections, s)
+	}
+	return c
+}
+
+func TestAnyTextRoundTrips(t *testing.T) {
+	seeded(t, func(t *rapid.T) {
+		c := anyCompendium(t)
+		want := model.Tidy(c)
+		files, err := render.ToOKF(c)
+		check(t, err)
+		bundle, err := profile.Decode(files)
+		check(t, err)
+		assertSame(t, want, bundle.Compendium)
+		fromXML, err := xmlfile.Decode(render.ToXML(bundle.Compendium))
+		check(t, err)
+		assertSame(t, want, fromXML)
+		assertSame(t, files, must(render.ToOKF(fromXML)))
+		if untouched, changed := profile.Untouched(files); !untouched {
+			t.Fatalf("fresh files count as changed: %v", changed)
+		}
+		for _, p := range profile.Check(files) {
+			if p.Code != "broken_source_link" || c.PlainText && !strings.Contains(string(files[p.Path]), "edited: true") {
+				t.Fatalf("%v in:\n%s", p, files[p.Path])
+			}
+		}
+	})
+}
+
+func TestPlainTextStaysTextInMarkdown(t *testing.T) {
+	allowed := regexp.MustCompile(`</?(p|h1|ul|li)>|<br>`)
+	seeded(t, func(t *rapid.T) {
+		text := model.Clean(anyText().Draw(t, "text"))
+		item := model.OneLine(text)
+		files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: text, Methodology: []string{item}}))
+		_, body, _ := bytes.Cut(files[profile.RootPage], []byte("\n---\n"))
+		var out strings.Builder
+		check(t, markdown.Dialect().Convert(body, &out))
+		shown := allowed.ReplaceAllString(out.String(), " ")
+		want := model.OneLine("Overview " + text + " Methodology " + item + " Open Questions")
+		if strings.Contains(shown, "<") || model.OneLine(html.UnescapeString(shown)) != want {
+			t.Fatalf("%q was written as\n%s\nand shown as\n%s", text, body, out.String())
+		}
+	})
+}
+
+func TestOrdinaryTextIsNotEscaped(t *testing.T) {
+	const text = "In C#, a[i] * 2 < snake_case & x <- ch; -5% or ~3.5 (see AT&T) | done!"
+	files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: text}))
+	assertContains(t, string(files[profile.RootPage]), "\n"+text+"\n")
+}
+
+func FuzzXML(f *testing.F) {
+	f.Add(render.ToXML(sample()))
+	f.Add([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><compendium><overview>a <b>b</b></overview></compendium>`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if c, err := xmlfile.Decode(data); err == nil {
+			again, err := xmlfile.Decode(render.ToXML(c))
+			check(t, err)
+			assertSame(t, c, again)
+		}
+	})
+}
+
+func FuzzSectionPage(f *testing.F) {
+	const name = "sections/s01.md"
+	f.Add(must(render.ToOKF(sample()))[name])
+	f.Add([]byte("---\nid: S01\n---"))
+	f.Fuzz(func(t *testing.T, page []byte) {
+		files := must(render.ToOKF(sample()))
+		files[name] = page
+		profile.Check(files)
+		bundle, err := profile.Decode(files)
+		if err != nil || !bundle.Compendium.Sections[0].Edited {
+			return
+		}
+		if merged, err := profile.Merge(files, sample()); err == nil && !bytes.Equal(merged[name], page) {
+			t.Fatalf("an edited page became:\n%s", merged[name])
+		}
+	})
+}
