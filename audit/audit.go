@@ -3,7 +3,10 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -50,6 +53,9 @@ type Options struct {
 	Corpus  source.Corpus
 	Fetcher *source.Fetcher
 }
+
+// ErrOptions marks a failure of [Run] that lies in Sources or AllowHosts.
+var ErrOptions = errors.New("cannot start the audit")
 
 // Result is the check of one quote or, in a compendium without quotes, of one link.
 type Result struct {
@@ -101,7 +107,7 @@ func Run(ctx context.Context, path string, opts Options) ([]Report, error) {
 	}
 	checker, err := newChecker(ctx, opts)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrOptions, err))
 	}
 	for i, c := range compendiums {
 		if c == nil {

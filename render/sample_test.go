@@ -24,7 +24,7 @@ func sample() *contracts.Compendium {
 		Title: "Tide mills on the Ébro estuary", Topic: "How did tide mills work?", Language: "en",
 		GeneratedAt: generated, GeneratedBy: "compendium/0.1.0", Status: contracts.StatusDraft,
 		PlainText: true, StaleAfter: generated.AddDate(50, 0, 0),
-		Scope:         contracts.Scope{Domains: []string{"mills.example"}, ExcludeDomains: []string{"ads.example"}, Since: "2020-01-01"},
+		Scope:         contracts.Scope{Domains: []string{"mills.example"}, ExcludeDomains: []string{"ads.example"}, Since: "2020-01-01", SourcesOnly: true},
 		Overview:      "A tide mill stores the flood in a pond and grinds on the ebb.\n\nAll text and sources here are invented for testing.",
 		Methodology:   []string{"Read 3 sources.", "Checked each claim against its quotes."},
 		OpenQuestions: []string{"Who repaired the gates?"},

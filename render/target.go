@@ -7,7 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"
+	"compendium/render/internal/site"
 	"compendium/render/profile"
 )
 
@@ -16,11 +18,14 @@ var ErrNotOurs = errors.New("choose another --output, move it away, or replace i
 
 // CheckTargets reports whether [Write] would refuse any of the formats: because
 // what is in its place was not written by us, or was edited or added to since.
-// It writes nothing.
+// It also tries the font. It writes nothing.
 func CheckTargets(base string, formats []Format, opts Options) error {
 	var errs []error
 	for _, format := range formats {
 		errs = append(errs, checkTarget(base, format, opts))
+		if format == PDF {
+			errs = append(errs, pdf.CheckFont(opts.Font))
+		}
 	}
 	return errors.Join(errs...)
 }
@@ -57,7 +62,7 @@ func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 			return false, nil
 		}
 		data, err := os.ReadFile(path)
-		return len(data) == 0 || seal.Signed("", data), err
+		return len(data) == 0 || format == XML && seal.Signed("", data) || format == PDF && pdf.Untouched(data), err
 	}
 	if !info.IsDir() {
 		return false, nil
@@ -65,6 +70,9 @@ func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 	files, irregular, err := profile.ReadFiles(path)
 	if err != nil || len(irregular) > 0 {
 		return false, err
+	}
+	if format == HTML {
+		return len(files) == 0 || site.Untouched(files), nil
 	}
 	ours, _ := profile.Untouched(files)
 	return ours, nil

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/disk"
+	"compendium/render/internal/pdf"
+	"compendium/render/internal/site"
 	"compendium/render/internal/xmlfile"
 	"compendium/render/profile"
 )
@@ -35,11 +38,20 @@ func ToOKF(c *contracts.Compendium) (Files, error) { return profile.Encode(c) }
 // ToXML returns c as XML, which is well-formed whatever c holds.
 func ToXML(c *contracts.Compendium) []byte { return xmlfile.Encode(c) }
 
+// ToHTML returns c as a static site: one page, index.html, that needs no other file.
+func ToHTML(c *contracts.Compendium) (Files, error) { return site.Report(c) }
+
+// ToPDF returns c as a PDF. A few characters that no font has become a visible
+// mark and a warning; a report in a script that cannot be set is an error.
+func ToPDF(c *contracts.Compendium, opts Options) (data []byte, warnings []string, err error) {
+	return pdf.Encode(c, opts.Font)
+}
+
 // Write saves c in each format, at that format's [Format.Path]. Each is
 // replaced whole or not at all. If some fail the others are still written, and
 // the result lists them.
 func Write(c *contracts.Compendium, base string, formats []Format, opts Options) (Written, error) {
-	return write(base, formats, opts, func(format Format) (output, error) { return build(c, format, opts) })
+	return write(base, formats, opts, "", func(format Format) (output, error) { return build(c, format, opts) })
 }
 
 // output is one format in memory: a file or a folder.
@@ -55,21 +67,25 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 		out.folder, err = ToOKF(c)
 	case XML:
 		out.file = ToXML(c)
+	case HTML:
+		out.folder, err = ToHTML(c)
+	case PDF:
+		out.file, out.warnings, err = ToPDF(c, opts)
 	default:
 		err = fmt.Errorf("unknown format %q: use %s", format, formatChoices)
 	}
 	return out, err
 }
 
-func write(base string, formats []Format, opts Options, build func(Format) (output, error)) (Written, error) {
+func write(base string, formats []Format, opts Options, input string, build func(Format) (output, error)) (Written, error) {
 	written := Written{Paths: []string{}}
 	var errs []error
 	for _, format := range formats {
-		if err := checkTarget(base, format, opts); err != nil {
+		path := format.Path(filepath.Clean(base))
+		if err := cmp.Or(checkApart(input, path), checkTarget(base, format, opts)); err != nil {
 			errs = append(errs, err)
 			continue
 		}
-		path := format.Path(filepath.Clean(base))
 		out, err := build(format)
 		if err == nil {
 			err = save(path, format, out)

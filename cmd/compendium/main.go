@@ -52,7 +52,7 @@ func researchCommands() []*cobra.Command {
 }
 
 func reportCommands() []*cobra.Command {
-	return []*cobra.Command{newConvertCommand()}
+	return []*cobra.Command{newRenderCommand(), newLibraryCommand(), newAuditCommand(), newConvertCommand()}
 }
 
 func bundleCommands() []*cobra.Command {

@@ -218,7 +218,7 @@ func (r *reader) root(c *contracts.Compendium) {
 	c.Title, c.Topic, c.Language, c.Extractive = f.Title, f.Topic, f.Language, f.Extractive
 	c.GeneratedAt, c.GeneratedBy = r.time("timestamp", f.Timestamp), f.Generated.By
 	c.Status, c.StaleAfter = contracts.Status(f.Status), r.time("stale_after", f.StaleAfter)
-	c.Scope = contracts.Scope{Domains: f.Domains, ExcludeDomains: f.ExcludeDomains, Since: f.Since}
+	c.Scope = contracts.Scope{Domains: f.Domains, ExcludeDomains: f.ExcludeDomains, Since: f.Since, SourcesOnly: f.SourcesOnly}
 	c.Overview = r.prose(r.blocks[headOverview])
 	c.Methodology, c.OpenQuestions, c.Gaps = r.list(headMethodology), r.list(headOpenQuestions), r.list(headGaps)
 	c.HandEdits = r.edits

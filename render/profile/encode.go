@@ -101,7 +101,7 @@ func (e *encoder) root(id string) {
 		Type: typeRoot, ID: id, Title: e.Title, Description: e.description(e.Overview, e.HandEdits), Tags: &tags,
 		Profile: Name, ProfileVersion: Version,
 		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive,
-		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since,
+		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since, SourcesOnly: e.Scope.SourcesOnly,
 		Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
 	})
 }

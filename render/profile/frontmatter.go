@@ -39,6 +39,7 @@ type frontmatter struct {
 	Domains        []string  `yaml:"domains,omitempty"`
 	ExcludeDomains []string  `yaml:"exclude_domains,omitempty"`
 	Since          string    `yaml:"since,omitempty"`
+	SourcesOnly    bool      `yaml:"sources_only,omitempty"`
 	Status         string    `yaml:"status,omitempty"`
 	Generated      stamp     `yaml:"generated,omitempty,flow"`
 	Verified       stamp     `yaml:"verified,omitempty,flow"`

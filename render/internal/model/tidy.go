@@ -85,11 +85,19 @@ func Words(prose string, plain bool) string {
 		return OneLine(prose)
 	}
 	src := []byte(prose)
+	return TreeWords(markdown.Parse(src), src)
+}
+
+// TreeWords is the text of parsed Markdown on one line.
+func TreeWords(tree ast.Node, src []byte) string {
 	var words []string
-	_ = ast.Walk(markdown.Parse(src), func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
+	_ = ast.Walk(tree, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
 		if first := n.FirstChild(); entering && first != nil && first.Type() == ast.TypeInline {
 			words = append(words, markdown.Text(n, src))
 			return ast.WalkSkipChildren, nil
+		}
+		if entering && (n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock) {
+			words = append(words, string(n.Lines().Value(src)))
 		}
 		return ast.WalkContinue, nil
 	})

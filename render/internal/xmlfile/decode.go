@@ -64,7 +64,8 @@ func Decode(data []byte) (*contracts.Compendium, error) {
 		Extractive:    root.text("extractive") == "true",
 		PlainText:     root.text("plain_text") == "true",
 		Scope: contracts.Scope{
-			Domains: root.texts("domains", "domain"), ExcludeDomains: root.texts("exclude_domains", "domain"), Since: root.text("since"),
+			Domains: root.texts("domains", "domain"), ExcludeDomains: root.texts("exclude_domains", "domain"),
+			Since: root.text("since"), SourcesOnly: root.text("sources_only") == "true",
 		},
 		HandEdits: edits(root),
 	}

@@ -36,6 +36,7 @@ func Encode(c *contracts.Compendium) []byte {
 	w.list("domains", "domain", c.Scope.Domains, w.value)
 	w.list("exclude_domains", "domain", c.Scope.ExcludeDomains, w.value)
 	w.value("since", c.Scope.Since)
+	w.flag("sources_only", c.Scope.SourcesOnly)
 	w.edits(c.HandEdits)
 	w.close("compendium")
 	return seal.Sign("", w.Bytes())

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"compendium/audit"
+	"compendium/render"
+)
+
+type auditOptions struct {
+	audit audit.Options
+	json  bool
+}
+
+func newAuditCommand() *cobra.Command {
+	var opts auditOptions
+	cmd := &cobra.Command{
+		Use:   "audit BUNDLE",
+		Short: "Check that every quote is still in its source",
+		Long: `Check every quote of a compendium, or of a whole library, with no model: against the
+saved evidence, or with --live against the sources as they are now. A compendium
+without quotes, such as one from Compendium Scribe, has its links fetched instead.
+
+Each quote is intact, changed, gone, unreachable or not checked. Exit code 4 means
+that some are changed, gone or unreachable.`,
+		Example: `  compendium audit report.okf
+  compendium audit report.okf --live --sources docs
+  compendium audit research-library --live --json`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], opts) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.audit.Live, "live", false, "check against the sources as they are now")
+	flags.StringArrayVar(&opts.audit.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now; repeat for several")
+	flags.StringArrayVar(&opts.audit.AllowHosts, "allow-host", nil, "let `HOST[:PORT]` be at a private address; repeat for several")
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func runAudit(cmd *cobra.Command, path string, opts auditOptions) error {
+	if len(opts.audit.Sources) > 0 && !opts.audit.Live {
+		return usageError(errors.New("--sources are read only by a live audit: add --live"))
+	}
+	if err := requireReport(path); err != nil {
+		return err
+	}
+	reports, err := audit.Run(cmd.Context(), path, opts.audit)
+	if err != nil {
+		return usageIf(err, render.ErrNotCompendium, audit.ErrOptions)
+	}
+	for _, report := range reports {
+		for _, warning := range report.Warnings {
+			warn(cmd, warning)
+		}
+		if !opts.json {
+			fmt.Fprint(cmd.OutOrStdout(), printable(auditText(report)))
+		}
+	}
+	if opts.json {
+		err = printJSON(cmd, reports)
+	}
+	if err == nil && slices.ContainsFunc(reports, audit.Report.Failed) {
+		return errProblems
+	}
+	return err
+}
+
+func auditText(report audit.Report) string {
+	var out strings.Builder
+	for _, problem := range report.Problems {
+		fmt.Fprintln(&out, problem)
+	}
+	var unchecked []string
+	for _, r := range report.Results {
+		switch {
+		case r.Status.IsProblem() && report.Links:
+			fmt.Fprintf(&out, "%s: %s %s: %s\n", r.Status, r.SourceID, r.URL, r.Reason)
+		case r.Status.IsProblem():
+			fmt.Fprintf(&out, "%s: %s %s\n  %s %s: %s\n  > %s\n", r.Status, cmp.Or(r.FindingID, r.SectionID), r.Finding,
+				r.SourceID, r.URL, r.Reason, strings.Join(strings.Fields(r.Quote), " "))
+		case r.Status == audit.NotChecked && !slices.Contains(unchecked, r.Reason):
+			unchecked = append(unchecked, r.Reason)
+		}
+	}
+	noun := "quote"
+	if report.Links {
+		noun = "link"
+	}
+	fmt.Fprintf(&out, "%s: %s", report.Path, count(len(report.Results), noun))
+	for _, status := range []audit.Status{audit.Intact, audit.Changed, audit.Gone, audit.Unreachable, audit.NotChecked} {
+		if n := report.Counts[status]; n > 0 {
+			fmt.Fprintf(&out, ", %d %s", n, strings.ReplaceAll(string(status), "_", " "))
+		}
+	}
+	if len(unchecked) > 0 {
+		fmt.Fprintf(&out, " (%s)", strings.Join(unchecked, "; "))
+	}
+	return out.String() + "\n"
+}

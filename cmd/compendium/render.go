@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"compendium/library"
+	"compendium/render"
+)
+
+type renderOptions struct {
+	formats []string
+	output  string
+	render  render.Options
+	json    bool
+}
+
+func newRenderCommand() *cobra.Command {
+	var opts renderOptions
+	cmd := &cobra.Command{
+		Use:   "render INPUT",
+		Short: "Turn a compendium into HTML, PDF, OKF or XML",
+		Long: `Turn a compendium, an OKF folder or an XML file, into other formats, with no model.
+A library, or any other OKF bundle, becomes an HTML site.
+
+The outputs are the folders BASE.okf and BASE (HTML), and the files BASE.xml and
+BASE.pdf. Whatever is in their place is replaced only if compendium wrote it and
+nobody has changed it since.`,
+		Example: `  compendium render report.okf
+  compendium render report.xml --format pdf --format okf
+  compendium render research-library --output site`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return runRender(cmd, args[0], opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "okf, xml, html or pdf; repeat for several")
+	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
+	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
+	flags.StringVar(&opts.render.Font, "font", "", "TrueType `FILE` for scripts that the PDF's own fonts lack")
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
+	formats, err := render.ParseFormats(opts.formats)
+	if err != nil {
+		return usageError(err)
+	}
+	if err := requireReport(input); err != nil {
+		return err
+	}
+	base := render.DefaultBase(input)
+	if opts.output != "" {
+		base = render.Base(opts.output)
+	} else if dir, id, isEntry := library.Locate(input); isEntry {
+		return usageError(fmt.Errorf("%s is in the library %s, which holds only entries: add --output %s", input, dir, id))
+	}
+	var written render.Written
+	failure := library.View(cmd.Context(), input, func() (err error) {
+		written, err = render.Convert(input, base, formats, opts.render)
+		return err
+	})
+	for _, warning := range written.Warnings {
+		warn(cmd, warning)
+	}
+	if opts.json {
+		failure = errors.Join(failure, printJSON(cmd, written))
+	} else {
+		for _, path := range written.Paths {
+			fmt.Fprintln(cmd.OutOrStdout(), printable(path))
+		}
+	}
+	if len(written.Paths) == 0 {
+		return usageIf(failure, render.ErrNotOurs, render.ErrOverlap, render.ErrNotCompendium)
+	}
+	return failure
+}
+
+// requireReport makes a mistyped path wrong usage.
+func requireReport(path string) error {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file", path))
+	}
+	return nil
+}
+
+// usageIf makes err wrong usage if it is one of the refusals, which write nothing.
+func usageIf(err error, refusals ...error) error {
+	for _, refusal := range refusals {
+		if errors.Is(err, refusal) {
+			return usageError(err)
+		}
+	}
+	return err
+}

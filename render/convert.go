@@ -1,0 +1,131 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/okf"
+	"compendium/render/internal/site"
+	"compendium/render/profile"
+)
+
+// ErrOverlap marks an output that would replace its own input, or land inside it.
+var ErrOverlap = errors.New("choose another --output")
+
+// Convert reads the OKF folder or XML file at input and saves it as [Write]
+// does. A library, or any other OKF bundle, can be converted to HTML only. To
+// read a library while others may write to it, call this inside library.View.
+func Convert(input, base string, formats []Format, opts Options) (Written, error) {
+	loaded, err := Load(input)
+	if err != nil && !errors.Is(err, ErrNotCompendium) {
+		return Written{Paths: []string{}}, err
+	}
+	written, err := write(base, formats, opts, input, func(format Format) (out output, _ error) {
+		switch {
+		case loaded == nil && format == HTML:
+			return buildSite(input)
+		case loaded == nil:
+			return out, fmt.Errorf("%w; a library or another bundle renders only as html", err)
+		case format == OKF:
+			files, err := loaded.OKF()
+			return output{folder: files}, err
+		}
+		return build(loaded.Compendium, format, opts)
+	})
+	if loaded != nil {
+		written.Warnings = append(loaded.Warnings, written.Warnings...)
+	}
+	return written, err
+}
+
+// DefaultBase is the base for outputs beside input.
+func DefaultBase(input string) string {
+	if name := filepath.Base(input); name == "." || name == ".." {
+		if absolute, err := filepath.Abs(input); err == nil {
+			input = absolute
+		}
+	}
+	if base := Base(input); base != filepath.Clean(input) {
+		return base
+	}
+	return filepath.Clean(input) + "-site" // the site's folder cannot have the input's name
+}
+
+// checkApart holds even under Force: no reading of it asks to lose the input.
+func checkApart(input, target string) error {
+	if input == "" {
+		return nil
+	}
+	switch from, to := resolve(input), resolve(target); {
+	case from == to:
+		return fmt.Errorf("%s is the input itself: %w", target, ErrOverlap)
+	case isInside(from, to):
+		return fmt.Errorf("%s holds the input: %w", target, ErrOverlap)
+	case isInside(to, from) && !profile.Hidden(filepath.ToSlash(to[len(from):])):
+		return fmt.Errorf("%s is inside the input: %w", target, ErrOverlap)
+	}
+	return nil
+}
+
+func isInside(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
+
+// resolve makes path absolute, and follows the links in as much of it as exists.
+func resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// buildSite renders a folder that is not one compendium.
+func buildSite(dir string) (out output, err error) {
+	if index, err := okf.ReadFile(dir, "compendiums/index.md"); err == nil && strings.Contains(string(index), "# Compendiums") {
+		return buildLibrary(filepath.Join(dir, "compendiums"))
+	}
+	bundle, err := okf.Load(dir)
+	if err != nil {
+		return out, err
+	}
+	if len(bundle.Pages) == 0 {
+		return out, fmt.Errorf("%s holds no Markdown page", dir)
+	}
+	for _, p := range bundle.Problems() {
+		if p.Code == okf.Unreadable || p.Code == okf.InvalidFrontmatter || p.Code == okf.InvalidUTF8 || p.Code == okf.Symlink {
+			p.Path = filepath.Join(dir, p.Path)
+			out.warnings = append(out.warnings, p.Error())
+		}
+	}
+	out.folder, err = site.Bundle(bundle, filepath.Base(resolve(dir)))
+	return out, err
+}
+
+func buildLibrary(entries string) (out output, err error) {
+	children, err := os.ReadDir(entries)
+	if err != nil {
+		return out, err
+	}
+	compendiums := map[string]*contracts.Compendium{}
+	for _, child := range children {
+		if !child.IsDir() || profile.Hidden(child.Name()) {
+			continue
+		}
+		loaded, err := Load(filepath.Join(entries, child.Name()))
+		if err != nil {
+			out.warnings = append(out.warnings, "left out: "+err.Error())
+			continue
+		}
+		compendiums[child.Name()], out.warnings = loaded.Compendium, append(out.warnings, loaded.Warnings...)
+	}
+	out.folder, err = site.Library(compendiums)
+	return out, err
+}

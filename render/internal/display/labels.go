@@ -1,0 +1,84 @@
+package display
+
+import (
+	"embed"
+	"strings"
+	"time"
+
+	"golang.org/x/text/language"
+	"gopkg.in/yaml.v3"
+)
+
+//go:embed labels/*.yaml
+var labelFiles embed.FS
+
+// Labels are the fixed words of a report in one language.
+type Labels struct {
+	// Lang is the report's BCP 47 tag, and Dir is "ltr" or "rtl".
+	Lang, Dir string `yaml:"-"`
+
+	Report           string `yaml:"report"`
+	Contents         string `yaml:"contents"`
+	Search           string `yaml:"search"`
+	NoResults        string `yaml:"no_results"`
+	Close            string `yaml:"close"`
+	Theme            string `yaml:"theme"`
+	Overview         string `yaml:"overview"`
+	Findings         string `yaml:"findings"`
+	Quotes           string `yaml:"quotes"`
+	Sources          string `yaml:"sources"`
+	Methodology      string `yaml:"methodology"`
+	OpenQuestions    string `yaml:"open_questions"`
+	GuidingQuestions string `yaml:"guiding_questions"`
+	KeyTerms         string `yaml:"key_terms"`
+	Interpretation   string `yaml:"interpretation"`
+	Verified         string `yaml:"verified"`
+	Unconfirmed      string `yaml:"unconfirmed"`
+	Draft            string `yaml:"draft"`
+	Edited           string `yaml:"edited"`
+	Map              string `yaml:"map"`
+	CitedIn          string `yaml:"cited_in"`
+	OpenPassage      string `yaml:"open_passage"`
+	Page             string `yaml:"page"`
+	Accessed         string `yaml:"accessed"`
+	ReviewAfter      string `yaml:"review_after"`
+	Extractive       string `yaml:"extractive"`
+	ExtractiveNote   string `yaml:"extractive_note"`
+	VerifiedNote     string `yaml:"verified_note"`
+	UnconfirmedNote  string `yaml:"unconfirmed_note"`
+	UncheckedNote    string `yaml:"unchecked_note"`
+}
+
+// LabelsFor returns the labels of a language, or English ones if there are none.
+func LabelsFor(tag string) *Labels {
+	parsed, err := language.Parse(tag)
+	if err != nil || parsed == language.Und {
+		parsed = language.English
+	}
+	base, _ := parsed.Base()
+	data, err := labelFiles.ReadFile("labels/" + base.String() + ".yaml")
+	if err != nil {
+		data, _ = labelFiles.ReadFile("labels/en.yaml") // embedded
+	}
+	labels := &Labels{}
+	if err := yaml.Unmarshal(data, labels); err != nil {
+		panic(err) // a test reads every file
+	}
+	labels.Lang, labels.Dir = parsed.String(), "ltr"
+	switch script, _ := parsed.Script(); script.String() {
+	case "Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm":
+		labels.Dir = "rtl"
+	}
+	return labels
+}
+
+// Date is in words in English, and otherwise ISO 8601, which needs no translation.
+func (l *Labels) Date(t time.Time) string {
+	switch {
+	case t.IsZero():
+		return ""
+	case l.Lang == "en" || strings.HasPrefix(l.Lang, "en-"):
+		return t.Format("2 January 2006")
+	}
+	return t.Format(time.DateOnly)
+}

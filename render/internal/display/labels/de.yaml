@@ -1,0 +1,30 @@
+report: Forschungsbericht
+contents: Inhalt
+search: Suchen
+no_results: Nichts gefunden
+close: Schließen
+theme: Hell oder dunkel
+overview: Überblick
+findings: Befunde
+quotes: Zitate
+sources: Quellen
+methodology: Vorgehen
+open_questions: Offene Fragen
+guiding_questions: Leitfragen
+key_terms: Schlüsselbegriffe
+interpretation: Einordnung
+verified: Geprüft
+unconfirmed: Unbestätigt
+draft: Entwurf
+edited: Von Hand bearbeitet
+map: Was worauf beruht
+cited_in: Zitiert in
+open_passage: In der Quelle öffnen
+page: S. %d
+accessed: Abgerufen
+review_after: Erneut prüfen nach
+extractive: Extraktiver Bericht
+extractive_note: "Kein Modell war beteiligt: Jeder Befund ist ein Zitat. „Geprüft“ heißt, dass er wörtlich in der Quelle steht, nicht, dass er wahr ist."
+verified_note: „Geprüft“ heißt, dass die Aussage mit Zitaten aus einer gespeicherten Kopie der Quelle abgeglichen wurde.
+unconfirmed_note: Die Quellen waren nicht lesbar. Diese Aussagen haben daher kein Zitat und fließen in keine Zusammenfassung ein.
+unchecked_note: Dieser Bericht enthält keine Zitate. Seine Aussagen nennen Quellen, eine Prüfung ist aber nicht belegt.

@@ -1,0 +1,30 @@
+report: Research report
+contents: Contents
+search: Search
+no_results: Nothing found
+close: Close
+theme: Light or dark
+overview: Overview
+findings: Findings
+quotes: Quotes
+sources: Sources
+methodology: Method
+open_questions: Open questions
+guiding_questions: Guiding questions
+key_terms: Key terms
+interpretation: Interpretation
+verified: Verified
+unconfirmed: Unconfirmed
+draft: Draft
+edited: Edited by hand
+map: What rests on what
+cited_in: Cited in
+open_passage: Open in the source
+page: p. %d
+accessed: Accessed
+review_after: Review after
+extractive: Extractive report
+extractive_note: "No model took part: every finding is a quotation. “Verified” means that it was found word for word in its source, not that it is true."
+verified_note: “Verified” means that the claim was checked against quotes cut from a saved copy of its source.
+unconfirmed_note: Their sources could not be read, so these claims have no quote and feed no summary.
+unchecked_note: This report holds no quotes. Its claims cite sources, but carry no record of a check against them.

@@ -1,0 +1,30 @@
+report: Raport badawczy
+contents: Spis treści
+search: Szukaj
+no_results: Nic nie znaleziono
+close: Zamknij
+theme: Jasny lub ciemny
+overview: Przegląd
+findings: Ustalenia
+quotes: Cytaty
+sources: Źródła
+methodology: Metoda
+open_questions: Pytania otwarte
+guiding_questions: Pytania przewodnie
+key_terms: Kluczowe pojęcia
+interpretation: Interpretacja
+verified: Zweryfikowane
+unconfirmed: Niepotwierdzone
+draft: Wersja robocza
+edited: Edytowane ręcznie
+map: Co na czym się opiera
+cited_in: Cytowane w
+open_passage: Otwórz w źródle
+page: s. %d
+accessed: Dostęp
+review_after: Do przeglądu po
+extractive: Raport ekstrakcyjny
+extractive_note: "Nie użyto żadnego modelu: każde ustalenie jest cytatem. „Zweryfikowane” oznacza, że występuje dosłownie w źródle, a nie że jest prawdziwe."
+verified_note: „Zweryfikowane” oznacza, że twierdzenie porównano z cytatami z zapisanej kopii źródła.
+unconfirmed_note: Nie udało się odczytać źródeł, więc te twierdzenia nie mają cytatów i nie wchodzą do żadnego podsumowania.
+unchecked_note: Ten raport nie zawiera cytatów. Twierdzenia wskazują źródła, ale brak zapisu ich sprawdzenia.

@@ -1,0 +1,218 @@
+package pdf
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	extension "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+
+	"compendium/internal/markdown"
+	"compendium/render/internal/display"
+)
+
+const paragraphGap = 6
+
+// prose lays out text, with tail at the end of its last paragraph.
+func (l *layout) prose(p display.Prose, s style, tail ...span) {
+	if p.Plain {
+		paragraphs := display.Paragraphs(p.Text)
+		for i, text := range paragraphs {
+			if i == len(paragraphs)-1 {
+				l.paragraph(append([]span{{text, s}}, tail...)...)
+				return
+			}
+			l.paragraph(span{text, s})
+			l.skip(paragraphGap)
+		}
+		l.paragraph(tail...)
+		return
+	}
+	m := markdownLayout{layout: l, src: []byte(p.Text)}
+	tree := markdown.Parse(m.src)
+	if last := tree.LastChild(); last != nil && last.Kind() == ast.KindParagraph {
+		m.last, m.tail, tail = last, tail, nil
+	}
+	m.blocks(tree, s, paragraphGap)
+	l.paragraph(tail...)
+}
+
+type markdownLayout struct {
+	*layout
+	src  []byte
+	last ast.Node
+	tail []span
+}
+
+func (m *markdownLayout) blocks(parent ast.Node, s style, gap float64) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if m.block(n, s); n.NextSibling() != nil {
+			m.skip(gap)
+		}
+	}
+}
+
+func (m *markdownLayout) block(n ast.Node, s style) {
+	switch n := n.(type) {
+	case *ast.Paragraph, *ast.TextBlock:
+		spans := m.inlines(nil, n, s)
+		if n == m.last {
+			spans = append(spans, m.tail...)
+		}
+		m.paragraph(spans...)
+	case *ast.Heading:
+		m.need(4 * lineHeight(s.size))
+		s.face = sansBold
+		m.paragraph(m.inlines(nil, n, s)...)
+	case *ast.ListItem:
+		marker := "•"
+		if list := n.Parent().(*ast.List); list.IsOrdered() {
+			marker = strconv.Itoa(list.Start) + "."
+			list.Start++
+		}
+		m.labelled(marker, s.in(muted), 14, func() { m.blocks(n, s, 2) })
+	case *ast.List:
+		m.blocks(n, s, 2)
+	case *extension.Footnote:
+		m.labelled("["+strconv.Itoa(n.Index)+"]", s.in(muted), 14, func() { m.blocks(n, s, 2) })
+	case *ast.Blockquote:
+		m.barred(ruleColor, func() { m.blocks(n, s, paragraphGap) })
+	case *ast.FencedCodeBlock, *ast.CodeBlock:
+		m.code(strings.TrimRight(string(n.Lines().Value(m.src)), "\n"))
+	case *ast.HTMLBlock:
+		m.paragraph(span{display.RawHTML(n, m.src), s})
+	case *ast.ThematicBreak:
+		m.rule()
+	case *extension.Table:
+		m.table(n)
+	default:
+		m.blocks(n, s, paragraphGap)
+	}
+}
+
+func (m *markdownLayout) code(text string) {
+	const padding = 6
+	m.need(3 * lineHeight(codeStyle.size))
+	m.indented(padding, func() {
+		m.right -= padding
+		m.advance(padding)
+		m.paragraph(span{text, codeStyle})
+		m.advance(padding)
+	}, shape{x: m.left, width: m.right - m.left, color: wash})
+}
+
+func (m *markdownLayout) inlines(spans []span, parent ast.Node, s style) []span {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		spans = m.inline(spans, n, s)
+	}
+	return spans
+}
+
+func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
+	switch n := n.(type) {
+	case *ast.Text:
+		text := n.Value(m.src)
+		if !n.IsRaw() {
+			text = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
+		}
+		end := ""
+		if n.HardLineBreak() {
+			end = "\n"
+		} else if n.SoftLineBreak() {
+			end = " "
+		}
+		return append(spans, span{strings.ReplaceAll(string(text), "\n", " ") + end, s})
+	case *ast.RawHTML:
+		return append(spans, span{display.RawHTML(n, m.src), s})
+	case *ast.AutoLink:
+		return append(spans, span{string(n.Label(m.src)), linked(s, string(n.URL(m.src)))})
+	case *extension.TaskCheckBox:
+		return append(spans, span{map[bool]string{false: "☐ ", true: "☑ "}[n.IsChecked], s})
+	case *extension.FootnoteLink:
+		return append(spans, span{"[" + strconv.Itoa(n.Index) + "]", s})
+	case *ast.Link:
+		s = linked(s, string(n.Destination))
+	case *ast.Image:
+		s = linked(s, string(n.Destination))
+	case *ast.CodeSpan:
+		s.face, s.size = mono, s.size*0.88
+	case *extension.Strikethrough:
+		s.strike = true
+	case *ast.Emphasis:
+		if n.Level == 1 {
+			s.face = s.face.italic()
+		} else {
+			s.face = s.face.bold()
+		}
+	}
+	return m.inlines(spans, n, s)
+}
+
+func linked(s style, address string) style {
+	if link := display.WebLink(address); link != "" {
+		return s.in(accent).to(link)
+	}
+	return s
+}
+
+// table lays its rows out a line at a time, so that a tall one can cross pages.
+func (m *markdownLayout) table(table *extension.Table) {
+	const padding = 8
+	var rows [][][]glyph
+	natural := make([]float64, len(table.Alignments))
+	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
+		s, cells := tableStyle, [][]glyph{}
+		if row.Kind() == extension.KindTableHeader {
+			s.face = s.face.bold()
+		}
+		for cell := row.FirstChild(); cell != nil && len(cells) < len(natural); cell = cell.NextSibling() {
+			line := m.line(m.inlines(nil, cell, s)...)
+			natural[len(cells)] = max(natural[len(cells)], widthOf(line)+padding+1)
+			cells = append(cells, line)
+		}
+		rows = append(rows, cells)
+	}
+	widths, total := shareWidth(natural, m.right-m.left)
+	height := lineHeight(tableStyle.size)
+	m.need(4 * height)
+	for _, cells := range rows {
+		wrapped, tallest := make([][][]glyph, len(cells)), 1
+		for c, cell := range cells {
+			wrapped[c] = breakLines(cell, widths[c]-padding)
+			tallest = max(tallest, len(wrapped[c]))
+		}
+		m.need(min(float64(tallest), 8)*height + 5)
+		m.advance(2.5)
+		for i := range tallest {
+			m.need(height)
+			x := m.left
+			for c, lines := range wrapped {
+				if i < len(lines) {
+					m.place(lines[i], x, x+widths[c]-padding, m.at.y+0.72*height, m.rtl || table.Alignments[c] == extension.AlignRight)
+				}
+				x += widths[c]
+			}
+			m.advance(height)
+		}
+		m.advance(2.5)
+		m.fill(m.left, m.at.y, total, 0.6, ruleColor)
+	}
+}
+
+// shareWidth gives narrow columns what they ask for, and divides the rest evenly.
+func shareWidth(natural []float64, available float64) (widths []float64, total float64) {
+	limit := available
+	for i, width := range slices.Sorted(slices.Values(natural)) {
+		if share := available / float64(len(natural)-i); width > share {
+			limit = share
+			break
+		}
+		available -= width
+	}
+	for _, width := range natural {
+		widths, total = append(widths, min(width, limit)), total+min(width, limit)
+	}
+	return widths, total
+}

@@ -1,0 +1,165 @@
+// Package pdf sets a compendium as a PDF. It does its own line breaking and
+// font fallback, and uses fpdf to embed fonts and write the file.
+package pdf
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf16"
+
+	"codeberg.org/go-pdf/fpdf"
+
+	"compendium/contracts"
+	"compendium/render/internal/display"
+	"compendium/render/internal/seal"
+)
+
+// Encode returns c as a PDF. Font, if not empty, is a TrueType file that is
+// tried for characters which the built-in fonts lack.
+func Encode(c *contracts.Compendium, font string) (data []byte, warnings []string, err error) {
+	extra, err := userFont(font)
+	if err != nil {
+		return nil, nil, err
+	}
+	r := display.New(c)
+	fonts := fontSet{extra: extra, system: sync.OnceValue(func() []string { return systemFonts(r.L.Lang) })}
+	l := &reportLayout{r: r, layout: &layout{
+		typesetter: typesetter{fonts: fonts, lost: map[rune]int{}},
+		column:     column{left: marginLeft, right: marginRight},
+		rtl:        r.L.Dir == "rtl", anchors: map[string]position{},
+	}}
+	l.all()
+	if warnings, err = l.losses(); err != nil {
+		return nil, nil, err
+	}
+	if data, err = paint(l); err != nil {
+		return nil, nil, err
+	}
+	// After the cross-reference table, a comment moves no offset.
+	return slices.Insert(data, bytes.LastIndex(data, []byte("startxref")), []byte(sealPrefix+seal.Sum("", data)+"\n")...), warnings, nil
+}
+
+const sealPrefix = "% " + seal.Content + ": "
+
+// Untouched reports whether data is a PDF just as we wrote it.
+func Untouched(data []byte) bool {
+	at := bytes.LastIndex(data, []byte(sealPrefix))
+	if at < 0 {
+		return false
+	}
+	sum, rest, _ := bytes.Cut(data[at+len(sealPrefix):], []byte("\n"))
+	return string(sum) == seal.Sum("", slices.Concat(data[:at], rest))
+}
+
+type painter struct {
+	*fpdf.Fpdf
+	added map[*font]bool
+	links map[string]int
+	font  *font
+	size  float64
+}
+
+func paint(l *reportLayout) (data []byte, err error) {
+	defer func() {
+		// fpdf indexes into a font's tables without checking them.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("a font could not be embedded (%v): name another with --font", cause)
+		}
+	}()
+	p := &painter{Fpdf: fpdf.New("P", "pt", "A4", ""), added: map[*font]bool{}, links: map[string]int{}}
+	p.describe(l.r)
+	for anchor, at := range l.anchors {
+		p.links["#"+anchor] = p.AddLink()
+		p.SetLink(p.links["#"+anchor], max(at.y-12, 0), at.page+1)
+	}
+	for _, page := range l.pages {
+		p.page(page)
+	}
+	var out bytes.Buffer
+	err = p.Output(&out)
+	return out.Bytes(), err
+}
+
+func (p *painter) describe(r *display.Report) {
+	date := r.GeneratedAt.UTC()
+	if date.IsZero() {
+		date = time.Unix(0, 0).UTC() // fpdf would take the present time
+	}
+	p.SetCatalogSort(true)
+	p.SetAutoPageBreak(false, 0)
+	p.SetCreationDate(date)
+	p.SetModificationDate(date)
+	p.SetTitle(utf16Text(r.Title), false)
+	p.SetCreator("compendium", false)
+	p.SetLang(r.L.Lang)
+}
+
+func (p *painter) page(page *page) {
+	p.AddPage()
+	for _, s := range page.shapes {
+		p.SetFillColor(s.color.r, s.color.g, s.color.b)
+		p.Rect(s.x, s.y, s.width, s.height, "F")
+	}
+	for _, c := range page.curves {
+		p.SetDrawColor(c.color.r, c.color.g, c.color.b)
+		p.SetLineWidth(c.width)
+		p.CurveBezierCubic(c.x0, c.y0, (c.x0+c.x1)/2, c.y0, (c.x0+c.x1)/2, c.y1, c.x1, c.y1, "D")
+	}
+	for _, r := range page.texts {
+		p.run(r)
+	}
+	for _, b := range page.bookmarks {
+		p.Bookmark(basicPlane(b.title), b.level, max(b.y-12, 0))
+	}
+}
+
+func (p *painter) run(r run) {
+	s := r.style
+	if !p.added[r.font] {
+		p.AddUTF8FontFromBytes(r.font.name, "", r.font.data)
+		p.added[r.font] = true
+	}
+	if r.font != p.font || s.size != p.size {
+		p.SetFont(r.font.name, "", s.size)
+		p.font, p.size = r.font, s.size
+	}
+	p.SetTextColor(s.color.r, s.color.g, s.color.b)
+	if r.actual == "" {
+		p.Text(r.x, r.y, r.text)
+	} else {
+		p.RawWriteStr(fmt.Sprintf("/Span <</ActualText <%X>>> BDC", utf16Text(r.actual)))
+		p.Text(r.x, r.y, r.text)
+		p.RawWriteStr("EMC")
+	}
+	if s.strike {
+		p.SetFillColor(s.color.r, s.color.g, s.color.b)
+		p.Rect(r.x, r.y-0.3*s.size, r.width, 0.5, "F")
+	}
+	if id, internal := p.links[s.link]; internal {
+		p.Link(r.x, r.y-s.size, r.width, 1.3*s.size, id)
+	} else if s.link != "" {
+		p.LinkString(r.x, r.y-s.size, r.width, 1.3*s.size, s.link)
+	}
+}
+
+// utf16Text is a PDF text string. fpdf's own conversion fails beyond U+FFFF.
+func utf16Text(s string) string {
+	out := []byte{0xFE, 0xFF}
+	for _, unit := range utf16.Encode([]rune(s)) {
+		out = append(out, byte(unit>>8), byte(unit))
+	}
+	return string(out)
+}
+
+func basicPlane(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r > 0xFFFF {
+			return lostMark
+		}
+		return r
+	}, s)
+}

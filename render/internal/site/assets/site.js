@@ -1,0 +1,202 @@
+"use strict";
+(() => {
+  const one = (selector, within = document) => within.querySelector(selector);
+  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+  const make = (tag, properties, ...children) => {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  };
+  const targetOf = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
+
+  // Storage may be refused, as in a private window; the choice then lasts for this page.
+  function setUpTheme() {
+    const root = document.documentElement, button = one(".theme");
+    try { root.dataset.theme = localStorage.getItem("compendium-theme") ?? ""; } catch {}
+    button.hidden = false;
+    button.addEventListener("click", () => {
+      const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+      root.dataset.theme = dark ? "light" : "dark";
+      try { localStorage.setItem("compendium-theme", root.dataset.theme); } catch {}
+    });
+  }
+
+  function setUpContents() {
+    const contents = one(".contents");
+    if (!contents) return;
+    const narrow = matchMedia("(max-width: 62rem)");
+    const fold = () => { contents.open = !narrow.matches; };
+    narrow.addEventListener("change", fold);
+    one("nav", contents).addEventListener("click", fold);
+    fold();
+    const links = new Map(all("a", contents).map((link) => [targetOf(link), link]));
+    const observer = new IntersectionObserver((entries) => {
+      const seen = entries.findLast((entry) => entry.isIntersecting);
+      if (!seen) return;
+      one("[aria-current]", contents)?.removeAttribute("aria-current");
+      links.get(seen.target).setAttribute("aria-current", "true");
+    }, { rootMargin: "-15% 0px -80% 0px" });
+    for (const target of links.keys()) if (target) observer.observe(target);
+  }
+
+  // A citation opens its quotes under the line that it is on, or its source if it has none.
+  function setUpCitations() {
+    let open = null;
+    const close = () => {
+      open?.cite.setAttribute("aria-expanded", "false");
+      open?.popup.remove();
+      open = null;
+    };
+    document.addEventListener("click", (event) => {
+      if (event.target.closest(".popup") && !event.target.closest("a[href^='#']")) return;
+      const cite = event.target.closest(".prose a.cite"), again = open?.cite === cite;
+      close();
+      if (!cite || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      if (again) return;
+      const finding = cite.closest(".finding"), source = targetOf(cite);
+      const quotes = all(".quote", finding).filter((quote) => quote.dataset.source === source.id);
+      const popup = make("div", { className: "popup", tabIndex: -1 }, ...(quotes.length ? quotes : [one(".card", source)]).map((node) => node.cloneNode(true)));
+      popup.setAttribute("role", "dialog");
+      popup.setAttribute("aria-label", one("h3", source).textContent);
+      const anchor = cite.getBoundingClientRect(), box = finding.getBoundingClientRect();
+      popup.style.top = `${anchor.bottom - box.top + 10}px`;
+      popup.style.setProperty("--pointer", `${anchor.left + anchor.width / 2 - box.left}px`);
+      cite.closest(".prose").after(popup);
+      cite.setAttribute("aria-expanded", "true");
+      popup.focus({ preventScroll: true });
+      popup.scrollIntoView({ block: "nearest" });
+      open = { cite, popup };
+    });
+    document.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || !open) return;
+      open.cite.focus();
+      close();
+    });
+  }
+
+  function setUpGraphs() {
+    for (const graph of all(".graph")) {
+      const light = (key) => {
+        const lit = new Set([key]);
+        for (const path of all("path", graph)) {
+          const { from, to } = path.dataset;
+          if (path.classList.toggle("lit", from === key || to === key)) lit.add(from).add(to);
+        }
+        for (const node of all("li", graph)) node.classList.toggle("lit", lit.has(node.dataset.key));
+        graph.classList.toggle("picked", key !== undefined);
+      };
+      for (const type of ["pointerover", "focusin"]) graph.addEventListener(type, (event) => light(event.target.closest("li")?.dataset.key));
+      for (const type of ["pointerleave", "focusout"]) graph.addEventListener(type, () => light(undefined));
+    }
+  }
+
+  // Folding keeps the length of the text, so an offset in one is an offset in the other.
+  const fold = (text) => text
+    .replace(/[\u00c0-\u04ff\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD")[0])
+    .replace(/[‘’]/g, "'").toLowerCase().replaceAll("ς", "σ");
+
+  function indexOfPage() {
+    return all("[data-search]").map((element) => {
+      const copy = element.cloneNode(true), heading = one("h2, h3", copy), part = element.closest(".part");
+      const number = element.matches("article") ? one(".number", copy).textContent : "";
+      for (const extra of all(".number, .cite, .badge, summary, .passage, .uses, .hash, .popup", copy)) extra.remove();
+      heading?.remove();
+      const context = element.matches(".finding") ? one("h2 bdi", part).textContent : "";
+      return {
+        href: `#${element.closest("[id]").id}`, title: heading?.textContent.trim() || context,
+        context: number, text: copy.textContent.replace(/\s+/g, " ").trim(),
+      };
+    });
+  }
+
+  function loadIndex(root) {
+    if (root === undefined) return Promise.resolve(indexOfPage());
+    return new Promise((resolve) => document.head.append(make("script", {
+      src: `${root}assets/search.js`, onload: () => resolve(window.searchIndex), onerror: () => resolve([]),
+    })));
+  }
+
+  // Every term must be there. Titles count most, then the terms as one phrase.
+  function rank(index, terms) {
+    const phrase = terms.join(" "), hits = [];
+    for (const entry of index) {
+      const title = entry.foldedTitle ??= fold(entry.title), text = entry.foldedText ??= fold(entry.text);
+      if (!terms.every((term) => title.includes(term) || text.includes(term))) continue;
+      const inTitle = terms.filter((term) => title.includes(term)).length / terms.length;
+      hits.push({ entry, score: 4 * inTitle + (title.includes(phrase) ? 2 + 4 * phrase.length / title.length : 0) + (text.includes(phrase) ? 1 : 0) });
+    }
+    return hits.sort((a, b) => b.score - a.score).slice(0, 40).map((hit) => hit.entry);
+  }
+
+  function marked(text, terms) {
+    const folded = fold(text), nodes = [];
+    for (let from = 0; ;) {
+      const [at, term] = terms.map((term) => [folded.indexOf(term, from), term]).filter(([at]) => at >= 0).sort((a, b) => a[0] - b[0])[0] ?? [];
+      if (!term) return [...nodes, text.slice(from)];
+      nodes.push(text.slice(from, at), make("mark", {}, text.slice(at, at + term.length)));
+      from = at + term.length;
+    }
+  }
+
+  function snippet({ text, foldedText }, terms) {
+    const at = [terms.join(" "), ...terms].map((term) => foldedText.indexOf(term)).find((at) => at >= 0) ?? 0;
+    const start = at < 60 ? 0 : Math.max(text.lastIndexOf(" ", at - 40) + 1, at - 60);
+    return (start ? "… " : "") + text.slice(start, start + 200) + (start + 200 < text.length ? "…" : "");
+  }
+
+  function setUpSearch() {
+    const dialog = one(".search"), input = one("input", dialog), hits = one(".hits", dialog), button = one(".find");
+    const root = document.body.dataset.root;
+    let index;
+    const show = () => {
+      index ??= loadIndex(root);
+      dialog.showModal();
+      input.select();
+    };
+    button.hidden = false;
+    button.addEventListener("click", show);
+    document.addEventListener("keydown", (event) => {
+      if (dialog.open || !(event.key === "/" || event.key === "k" && (event.ctrlKey || event.metaKey))) return;
+      event.preventDefault();
+      show();
+    });
+    input.addEventListener("input", async () => {
+      const entries = await index, terms = fold(input.value.normalize()).split(/\s+/).filter(Boolean);
+      hits.replaceChildren(...(terms.length ? rank(entries, terms) : []).map((entry) => make("a", { href: (root ?? "") + entry.href },
+        make("small", {}, entry.context),
+        make("strong", { dir: "auto" }, ...marked(entry.title, terms)),
+        make("span", { dir: "auto" }, ...marked(snippet(entry, terms), terms)))));
+      one(".nothing", dialog).hidden = !terms.length || hits.childElementCount > 0;
+    });
+    dialog.addEventListener("keydown", (event) => {
+      const stops = [input, ...hits.children], step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+      if (event.isComposing) return;
+      if (step) stops[stops.indexOf(document.activeElement) + step]?.focus();
+      else if (event.key === "Enter" && event.target === input) hits.firstChild?.click();
+      else if (event.key === "Escape") dialog.close();
+      else return;
+      event.preventDefault();
+    });
+    dialog.addEventListener("click", (event) => {
+      const hit = event.target.closest("a");
+      if (hit || event.target === dialog || event.target.closest("button")) dialog.close();
+      if (hit && root === undefined) one(".evidence", targetOf(hit).closest("article") ?? hit)?.setAttribute("open", "");
+    });
+  }
+
+  function setUpPrinting() {
+    let closed = [];
+    addEventListener("beforeprint", () => { for (const details of closed = all("main details:not([open])")) details.open = true; });
+    addEventListener("afterprint", () => { for (const details of closed) details.open = false; });
+  }
+
+  // The page is the same whenever it is made, so only now can it know that it is out of date.
+  for (const due of all(".due")) due.classList.toggle("overdue", new Date(due.dateTime) <= new Date());
+  setUpTheme();
+  setUpContents();
+  setUpCitations();
+  setUpGraphs();
+  setUpSearch();
+  setUpPrinting();
+})();

@@ -1,0 +1,277 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/markdown"
+	"compendium/okf"
+	"compendium/render/internal/display"
+	"compendium/render/internal/model"
+	"compendium/render/profile"
+)
+
+type pageView struct {
+	frame
+	okf.Meta
+	Body                       template.HTML
+	Tier                       okf.Trust
+	Edited                     bool
+	Problem, Frontmatter       string
+	Cited, Children, Backlinks []link
+	Graph                      *graph
+}
+
+type bundleSite struct {
+	*okf.Bundle
+	name string
+	// children has the pages of each folder, and its subfolders by their index.
+	children map[string][]string
+	labels   *display.Labels
+
+	mu    sync.Mutex
+	files Files
+	errs  []error
+}
+
+// Bundle returns a site with a page for each page and folder of any OKF bundle.
+// Name stands in for a title that the bundle lacks.
+func Bundle(b *okf.Bundle, name string) (Files, error) {
+	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), files: Files{}}
+	if home := b.Page(okf.IndexName); home != nil && home.Name() != okf.ID(okf.IndexName) {
+		s.name = home.Name()
+	}
+	s.children = listChildren(b)
+	pages := okf.MarkdownFiles(b.Files)
+	index := make([]searchEntry, len(pages))
+	err := okf.ReadEach(b.Dir, pages, func(i int, doc *okf.Document) {
+		page := b.Page(doc.Path)
+		if page == nil {
+			page = doc.Page()
+		}
+		view, words := s.view(page, doc)
+		if okf.IsIndex(doc.Path) {
+			view.Children = s.unlisted(page, s.children[path.Dir(doc.Path)])
+		} else {
+			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle, doc.Type, words}
+		}
+		s.write(pageName(doc.Path), view)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for folder, names := range s.children {
+		if index := path.Join(folder, okf.IndexName); s.files[pageName(index)] == nil {
+			s.write(pageName(index), &pageView{frame: s.frame(index, s.folderTitle(folder), s.labels), Children: s.unlisted(&okf.Page{Path: index}, names)})
+		}
+	}
+	if len(s.errs) > 0 {
+		return nil, s.errs[0]
+	}
+	err = addAssets(s.files, slices.DeleteFunc(index, func(e searchEntry) bool { return e.Href == "" }))
+	return sign(s.files), err
+}
+
+func pageName(markdownPath string) string { return okf.ID(markdownPath) + ".html" }
+
+func (s *bundleSite) write(name string, view *pageView) {
+	page, err := execute("page.html", view)
+	s.add(name, page, err)
+}
+
+func (s *bundleSite) add(name string, data []byte, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.files[name] = data; err != nil {
+		s.errs = append(s.errs, fmt.Errorf("%s: %w", name, err))
+	}
+}
+
+func listChildren(b *okf.Bundle) map[string][]string {
+	children := map[string][]string{".": nil}
+	for _, page := range b.Pages {
+		for name, folder := page.Path, path.Dir(page.Path); ; name, folder = path.Join(folder, okf.IndexName), path.Dir(folder) {
+			list, known := children[folder]
+			if name != path.Join(folder, okf.IndexName) {
+				list = append(list, name)
+			}
+			if children[folder] = list; known {
+				break
+			}
+		}
+	}
+	return children
+}
+
+// unlisted returns the children that an index does not link to, so that every page can be reached.
+func (s *bundleSite) unlisted(index *okf.Page, children []string) []link {
+	listed := map[string]bool{}
+	for _, l := range index.Links {
+		target := s.Resolve(index.Path, l)
+		listed[target.Path], listed[path.Join(target.Path, okf.IndexName)] = true, true
+	}
+	var links []link
+	for _, name := range children {
+		switch to := href(index.Path, pageName(name)); {
+		case listed[name]:
+		case okf.IsIndex(name):
+			links = append(links, link{Href: to, Text: s.folderTitle(path.Dir(name)) + "/"})
+		default:
+			links = append(links, link{Href: to, Text: s.Page(name).Name(), Mark: s.Page(name).Description})
+		}
+	}
+	return links
+}
+
+func (s *bundleSite) folderTitle(folder string) string {
+	if folder == "." {
+		return s.name
+	}
+	return path.Base(folder)
+}
+
+func (s *bundleSite) frame(name, title string, labels *display.Labels) frame {
+	f := frame{L: labels, PageTitle: title, Root: rootOf(name), SiteSearch: true}
+	for folder := name; folder != "."; {
+		folder = path.Dir(folder)
+		if index := path.Join(folder, okf.IndexName); index != name {
+			f.Trail = append(f.Trail, link{Href: href(name, pageName(index)), Text: s.folderTitle(folder)})
+		}
+	}
+	slices.Reverse(f.Trail)
+	return f
+}
+
+func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, words string) {
+	labels := s.labels
+	if tag := cmp.Or(doc.String("language"), doc.String("lang")); tag != "" {
+		labels = display.LabelsFor(tag)
+	}
+	view = &pageView{frame: s.frame(doc.Path, page.Name(), labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
+	view.Abstract = doc.Description
+	if view.Edited = editedCompendiumPage(doc); view.Edited || view.Tier == okf.Unverified {
+		view.Tier = ""
+	}
+	if err := doc.Err(); err != nil {
+		view.Problem = err.Error()
+	}
+	src := []byte(doc.Body)
+	tree, outline := markdown.ParseOutline(src)
+	headings, words := outline.Headings, doc.Description+" "+strings.Join(doc.Tags, " ")+" "+model.TreeWords(tree, src)
+	if first := tree.FirstChild(); len(headings) > 0 && first.Kind() == ast.KindHeading && headings[0].Text == view.PageTitle {
+		tree.RemoveChild(tree, first)
+		headings = headings[1:]
+	}
+	top := 6
+	for _, h := range headings {
+		top = min(top, h.Level)
+	}
+	for _, h := range headings {
+		if h.Level <= top+1 {
+			view.Nav = append(view.Nav, link{Href: "#" + h.Anchor, Text: h.Text, Nested: h.Level > top})
+		}
+	}
+	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l) }
+	view.Body = markdownHTML(tree, src, 2-top, headings, resolve)
+	for _, source := range doc.Sources {
+		to := cmp.Or(display.WebLink(source.Resource), resolve(okf.Link{Target: source.Resource, Kind: okf.SourceLink}).href)
+		view.Cited = append(view.Cited, link{Href: to, Text: cmp.Or(source.Title, source.Resource), Mark: source.ID})
+	}
+	if page.IsConcept() {
+		var out []link
+		view.Backlinks, out = s.neighbours(page)
+		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
+	}
+	return view, words
+}
+
+// editedCompendiumPage spots a changed section of a compendium that lies inside a larger bundle.
+func editedCompendiumPage(doc *okf.Document) bool {
+	inBundle := path.Join(path.Base(path.Dir(doc.Path)), path.Base(doc.Path))
+	return doc.Type == "Compendium Section" && profile.Changed(inBundle, []byte(doc.Text))
+}
+
+func frontmatterText(mapping *yaml.Node) string {
+	if mapping == nil {
+		return ""
+	}
+	data, _ := yaml.Marshal(mapping) // what cannot be written again is not shown
+	return string(data)
+}
+
+// neighbours are the concepts that link to page, and that it links to.
+func (s *bundleSite) neighbours(page *okf.Page) (in, out []link) {
+	from, to := map[string]*okf.Page{}, map[string]*okf.Page{}
+	for _, back := range s.Backlinks(page.Path) {
+		from[back.From.Path] = back.From
+	}
+	for _, l := range page.Links {
+		if target := s.Resolve(page.Path, l).Page; target != nil {
+			to[target.Path] = target
+		}
+	}
+	links := func(pages map[string]*okf.Page) (links []link) {
+		for _, name := range slices.Sorted(maps.Keys(pages)) {
+			if other := pages[name]; other != page && other.IsConcept() {
+				links = append(links, link{Href: href(page.Path, pageName(name)), Text: other.Name()})
+			}
+		}
+		return links
+	}
+	return links(from), links(to)
+}
+
+func (s *bundleSite) resolve(from string, l okf.Link) destination {
+	target := s.Resolve(from, l)
+	switch target.Reach {
+	case okf.ToPage:
+		to := href(from, pageName(target.Path))
+		if l.Kind == okf.WikiLink && target.Fragment != "" {
+			target.Fragment = markdown.Anchor(target.Fragment)
+		}
+		if target.Fragment != "" {
+			to += "#" + okf.EscapePath(target.Fragment)
+		}
+		return destination{href: to}
+	case okf.ToFolder:
+		if _, hasPages := s.children[target.Path]; hasPages {
+			return destination{href: href(from, path.Join(target.Path, homePage))}
+		}
+	case okf.ToFile:
+		return s.attach(from, target.Path, l.Kind)
+	case okf.Broken:
+		return destination{reason: "No such page: " + l.Target}
+	}
+	return destination{reason: l.Target}
+}
+
+// attach copies a linked file into the site, if it is of a kind that cannot run.
+// SVG can, so it is only ever shown as a picture.
+func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
+	extension := strings.ToLower(path.Ext(name))
+	shown := kind == okf.ImageLink || kind == okf.WikiLink
+	image := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"}, extension) || extension == ".svg" && shown
+	if !image && !slices.Contains([]string{".pdf", ".txt", ".csv"}, extension) {
+		return destination{reason: "Not part of this site: " + name}
+	}
+	s.mu.Lock()
+	_, copied := s.files[name]
+	s.mu.Unlock()
+	if !copied {
+		data, err := s.ReadFile(name)
+		if err != nil {
+			return destination{reason: "Could not be read: " + name}
+		}
+		s.add(name, data, nil)
+	}
+	return destination{href: href(from, name), image: image && shown}
+}
