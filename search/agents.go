@@ -29,13 +29,13 @@ var (
 "passages" is the best of what has been read. In "page_ids" give the ids of the few "pages" most likely to hold what is still missing, best first.
 Give none if the passages already answer the question, or if no page could help.`, 2_000)
 
-	answererAgent = contracts.NewAgent[answerReply]("answerer", "bundle_answer", `Answer the question from the passages alone, briefly.
+	answererAgent = contracts.NewAgent[answerReply]("navigator", "bundle_answer", `Answer the question from the passages alone, briefly.
 In "passage_ids" give the id of every passage that the answer rests on. Use nothing that you know from elsewhere.
 If the passages do not answer the question, give no ids and an empty answer.
 Prefer passages without a "caution". If the answer rests on one that has it, or if passages disagree, say so.`, 4_000)
 )
 
-// Agents returns the agents of this package, whose names a profile may give models for.
+// Agents returns the agents of this package.
 func Agents() []contracts.Agent { return []contracts.Agent{routerAgent, navigatorAgent, answererAgent} }
 
 type agentInput struct {
@@ -75,6 +75,9 @@ func fitting(agent contracts.Agent, room, n int, with func(items int) agentInput
 	})
 }
 
+// ErrModel marks a call to the model that failed.
+var ErrModel = errors.New("the model gave no reply")
+
 var errOverBudget = errors.New("the call does not fit the token budget")
 
 func (n *navigator) room(wanted int) int {
@@ -93,7 +96,7 @@ func (n *navigator) call(ctx context.Context, agent contracts.Agent, in agentInp
 	n.Used.Tokens += tokens
 	reply, err := n.Model.Complete(ctx, agent, input)
 	if err != nil {
-		return "", fmt.Errorf("the %s's call failed: %w", agent.Name, err)
+		return "", fmt.Errorf("%w: %w", ErrModel, err)
 	}
 	return reply, nil
 }

@@ -50,8 +50,8 @@ func (q Query) check() error {
 		return invalid("the query is empty")
 	case len(q.Text) > MaxQueryBytes:
 		return invalid("the query is longer than %d bytes", MaxQueryBytes)
-	case q.Limit < 0 || q.Offset < 0:
-		return invalid("the limit and the offset cannot be negative")
+	case min(q.Limit, q.Offset) < 0 || max(q.Limit, q.Offset) > okf.MaxFiles:
+		return invalid("the limit and the offset must be from 0 to %d", okf.MaxFiles)
 	}
 	for _, tier := range q.Trust {
 		if !hasFolded([]string{string(okf.Unverified), string(okf.MachineConfirmed), string(okf.HumanReviewed)}, tier) {

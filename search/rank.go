@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"compendium/okf"
 )
@@ -14,6 +16,8 @@ const (
 	saturation, lengthWeight = 1.2, 0.75
 	// titleBonus is for a title that the query covers whole, in units of its terms' rarity.
 	titleBonus = 1.0
+	// singleHanShare is less than 1 because the pairs around a character count it too.
+	singleHanShare = 0.5
 	// deprecatedShare lets a page's replacement come before it.
 	deprecatedShare = 0.7
 )
@@ -74,6 +78,9 @@ func (x *Index) rank(q Query) (ranking, error) {
 			holders += v.holders(term)
 		}
 		r.rarity[term] = math.Log1p((float64(pages-holders) + 0.5) / (float64(holders) + 0.5))
+		if first, size := utf8.DecodeRuneInString(term); size == len(term) && unicode.Is(unicode.Han, first) {
+			r.rarity[term] *= singleHanShare
+		}
 	}
 	title, best := titleKey(q.Text), 0.0
 	for _, v := range views {

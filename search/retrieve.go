@@ -51,6 +51,8 @@ type Retrieval struct {
 type Retrieved struct {
 	Hits  []Hit
 	Route Route
+	// More is whether there are hits past the query's limit.
+	More bool
 	// Fallback is why words alone were used after a router chose vectors.
 	Fallback error
 }
@@ -74,7 +76,7 @@ func (x *Index) Retrieve(ctx context.Context, q Query, options Retrieval) (Retri
 	if options.MaxPages > 0 {
 		frontier = frontier[:min(len(frontier), most)]
 	}
-	result.Hits = []Hit{}
+	result.Hits, result.More = []Hit{}, len(r.matches)-len(frontier) > q.Offset
 	seen, via := map[string]bool{}, map[string]string{}
 	for hop := 0; len(frontier) > 0; hop++ {
 		for _, m := range frontier {

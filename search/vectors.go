@@ -54,8 +54,10 @@ type Vectors struct {
 
 // EmbedOptions adjusts [Embed].
 type EmbedOptions struct {
-	// DryRun counts the work and does none.
+	// DryRun counts the work and does none. The store may then be nil.
 	DryRun bool
+	// Rebuild drops the stored vectors and embeds everything again.
+	Rebuild bool
 	// MaxTokens, if set, refuses before any call a sync that is estimated to send more.
 	MaxTokens int
 	// Progress is told how many chunks have been sent, of how many.
@@ -73,26 +75,43 @@ type EmbedResult struct {
 	Tokens int `json:"estimated_tokens"`
 }
 
+// Add returns the sum of two results.
+func (r EmbedResult) Add(o EmbedResult) EmbedResult {
+	return EmbedResult{r.Pages + o.Pages, r.Embedded + o.Embedded, r.Reused + o.Reused, r.Unchanged + o.Unchanged, r.Deleted + o.Deleted, r.Tokens + o.Tokens}
+}
+
+// ErrInterrupted marks a sync that stopped part way, with that part saved.
+var ErrInterrupted = errors.New("embedding stopped")
+
 const embedBatch = 64
 
 // Embed brings store in step with the bundle in dir. It sends only text that
 // the store has no vector for, and saves each batch as it comes, so a sync that
 // is interrupted goes on where it stopped.
 func Embed(ctx context.Context, dir string, embedder Embedder, store VectorStore, options EmbedOptions) (EmbedResult, error) {
-	plan, err := planEmbedding(ctx, dir, store)
+	plan, err := planEmbedding(ctx, dir, store, options.Rebuild)
 	switch {
 	case err != nil || options.DryRun:
 		return plan.EmbedResult, err
 	case options.MaxTokens > 0 && plan.Tokens > options.MaxTokens:
-		return EmbedResult{}, invalid("about %d tokens would be sent, past the limit of %d; raise it with --max-tokens", plan.Tokens, options.MaxTokens)
+		return EmbedResult{}, invalid("about %d tokens would be sent, past the limit of %d", plan.Tokens, options.MaxTokens)
 	}
 	if err := store.Put(ctx, plan.reused); err != nil {
 		return EmbedResult{}, err
 	}
 	done := 0
 	for batch := range slices.Chunk(plan.needed, embedBatch) {
-		if err := embedInto(ctx, embedder, store, batch); err != nil {
-			return EmbedResult{}, fmt.Errorf("%d of %d chunks are saved: %w", done, len(plan.needed), err)
+		rows, err := embedChunks(ctx, embedder, batch)
+		if err == nil && options.Rebuild && done == 0 {
+			// Only now is it clear that there will be new vectors.
+			err = store.Delete(ctx, plan.obsolete)
+			plan.obsolete = nil
+		}
+		if err == nil {
+			err = store.Put(context.WithoutCancel(ctx), rows) // they are paid for
+		}
+		if err != nil {
+			return EmbedResult{}, fmt.Errorf("%w with %d of %d chunks saved: %w", ErrInterrupted, done, len(plan.needed), err)
 		}
 		if done += len(batch); options.Progress != nil {
 			options.Progress(done, len(plan.needed))
@@ -125,7 +144,7 @@ func chunkTexts(doc *okf.Document) []chunkText {
 	return chunks
 }
 
-func planEmbedding(ctx context.Context, dir string, store VectorStore) (plan embedPlan, err error) {
+func planEmbedding(ctx context.Context, dir string, store VectorStore, rebuild bool) (plan embedPlan, err error) {
 	files, skipped, err := okf.List(dir)
 	if err != nil {
 		return plan, err
@@ -139,9 +158,14 @@ func planEmbedding(ctx context.Context, dir string, store VectorStore) (plan emb
 	}); err != nil {
 		return plan, err
 	}
-	stored, err := store.Chunks(ctx)
-	if err != nil {
-		return plan, err
+	var stored []Chunk
+	if store != nil {
+		if stored, err = store.Chunks(ctx); err != nil {
+			return plan, err
+		}
+	}
+	if rebuild {
+		plan.obsolete, stored, store = stored, nil, nil
 	}
 	isStored, wanted, needed := map[Chunk]bool{}, map[Chunk]bool{}, map[string]*chunkText{}
 	for _, chunk := range stored {
@@ -161,20 +185,23 @@ func planEmbedding(ctx context.Context, dir string, store VectorStore) (plan emb
 		}
 	}
 	// What could not be read may well still be there, and its vectors were paid for.
-	if errors.Join(failures...) == nil && len(okf.Errors(skipped)) == 0 {
+	if !rebuild && errors.Join(failures...) == nil && len(okf.Errors(skipped)) == 0 {
 		plan.obsolete = slices.DeleteFunc(stored, func(chunk Chunk) bool { return wanted[chunk] })
 	}
 	plan.Pages, plan.Embedded, plan.Deleted = len(files), len(plan.needed), len(plan.obsolete)
 	return plan, nil
 }
 
-func (p *embedPlan) add(ctx context.Context, store VectorStore, chunk Chunk, t chunkText, needed map[string]*chunkText) error {
+func (p *embedPlan) add(ctx context.Context, store VectorStore, chunk Chunk, t chunkText, needed map[string]*chunkText) (err error) {
 	if first := needed[t.hash]; first != nil {
 		first.paths = append(first.paths, chunk.Path)
 		p.Reused++
 		return nil
 	}
-	vector, err := store.Vector(ctx, t.hash)
+	var vector []float32
+	if store != nil {
+		vector, err = store.Vector(ctx, t.hash)
+	}
 	if vector != nil {
 		p.reused = append(p.reused, Embedded{chunk, vector})
 		p.Reused++
@@ -186,14 +213,14 @@ func (p *embedPlan) add(ctx context.Context, store VectorStore, chunk Chunk, t c
 	return err
 }
 
-func embedInto(ctx context.Context, embedder Embedder, store VectorStore, batch []*chunkText) error {
+func embedChunks(ctx context.Context, embedder Embedder, batch []*chunkText) ([]Embedded, error) {
 	texts := make([]string, len(batch))
 	for i, t := range batch {
 		texts[i] = t.text
 	}
 	vectors, err := embed(ctx, embedder, texts)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var rows []Embedded
 	for i, t := range batch {
@@ -201,7 +228,7 @@ func embedInto(ctx context.Context, embedder Embedder, store VectorStore, batch 
 			rows = append(rows, Embedded{Chunk{file, t.hash}, vectors[i]})
 		}
 	}
-	return store.Put(context.WithoutCancel(ctx), rows) // they are paid for
+	return rows, nil
 }
 
 func embed(ctx context.Context, embedder Embedder, texts []string) ([][]float32, error) {

@@ -58,6 +58,7 @@ func reportCommands() []*cobra.Command {
 func bundleCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newValidateCommand(), newLintCommand(), newIndexCommand(), newHashCommand(), newInspectCommand(),
+		newSearchCommand(), newAskCommand(), newReadCommand(), newLinksCommand(), newEmbedCommand(), newMCPCommand(),
 	}
 }
 

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"compendium/okf"
+	"compendium/search"
+)
+
+type searchOptions struct {
+	bundleFlags
+	models    modelFlags
+	query     search.Query
+	retrieval search.Retrieval
+	json      bool
+}
+
+func newSearchCommand() *cobra.Command {
+	var opts searchOptions
+	cmd := &cobra.Command{
+		Use:   "search QUERY",
+		Short: "Find pages by their words or meaning",
+		Long: `Find the pages that best match some words. A "quoted phrase" must match. There is
+nothing to set up, and results always reflect the files as they are. After
+"compendium embed", longer queries are also matched by meaning.
+
+` + bundleChoiceHelp,
+		Example: `  compendium search 'refund "credit note"' --bundle docs --type Policy
+  compendium search orders --hops 1 --direction both`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: opts.run,
+	}
+	opts.add(cmd)
+	opts.models.add(cmd)
+	addFilterFlags(cmd, &opts.query.Filter)
+	flags := cmd.Flags()
+	flags.IntVarP(&opts.query.Limit, "limit", "n", search.DefaultLimit, "print the best `N` hits")
+	flags.IntVar(&opts.query.Offset, "offset", 0, "skip the first `N` hits")
+	flags.IntVar(&opts.retrieval.Hops, "hops", 0, "add pages up to `N` links from the hits")
+	flags.StringVar((*string)(&opts.retrieval.Direction), "direction", string(search.Out), "which links --hops follows: out, in or both")
+	flags.IntVar(&opts.retrieval.MaxPages, "max-pages", 0, "with --hops, stop at `N` pages in all (default three times --limit)")
+	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "match words (bundle), meaning (vector) or both; auto or model chooses")
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
+	if o.query.Text = strings.Join(args, " "); o.query.Limit < 1 {
+		return usageError(fmt.Errorf("--limit is %d; it must be at least 1", o.query.Limit))
+	}
+	bundles, err := o.locate(cmd)
+	if err != nil {
+		return err
+	}
+	if route := o.retrieval.Route; route == search.ByModel || route != search.Bundle && o.models.mayHaveVectors(bundles) {
+		client, err := o.models.connect(route != search.Auto)
+		if err != nil {
+			return err
+		}
+		vectors, closeVectors := o.models.openVectors(cmd, client, bundles)
+		defer closeVectors()
+		if o.retrieval.Vectors = vectors; client != nil {
+			o.retrieval.Router = client
+		}
+	}
+	found, err := openIndex(bundles).Retrieve(cmd.Context(), o.query, o.retrieval)
+	if err != nil {
+		return searchError(err)
+	}
+	if found.Fallback != nil {
+		warn(cmd, "searched by words alone: "+found.Fallback.Error())
+	}
+	if o.json {
+		return printJSON(cmd, found.Hits)
+	}
+	if len(found.Hits) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "No page matches.")
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, hit := range found.Hits {
+		if hit.Via != "" {
+			hit.Snippet = "(via " + hit.Via + ") " + hit.Snippet
+		}
+		fmt.Fprintf(out, "%s\n    %s\n", cardLine(hit.Card), printable(hit.Snippet))
+	}
+	return out.Flush()
+}
+
+// cardLine is a page's id and title, and whatever is notable about its standing.
+func cardLine(card search.Card) string {
+	line := card.ID + "  " + strings.Join(strings.Fields(card.Title), " ")
+	if card.Trust != okf.Unverified {
+		line += "  [" + string(card.Trust) + "]"
+	}
+	if caution := card.Caution(); caution != "" {
+		line += "  [" + caution + "]"
+	}
+	return printable(line)
+}

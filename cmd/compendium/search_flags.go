@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"compendium/search"
+	"compendium/search/remote"
+	"compendium/search/vectordb"
+	"compendium/wiki"
+)
+
+// openIndex returns the index of the chosen bundles. Beside a project's wiki,
+// the ids of the global one begin with "global:".
+func openIndex(bundles []wiki.Location) *search.Index {
+	sources := make([]search.Source, len(bundles))
+	for i, bundle := range bundles {
+		if sources[i].Dir = bundle.Dir; i > 0 {
+			sources[i].Name = string(bundle.Tier)
+		}
+	}
+	return search.OpenAll(sources...)
+}
+
+// searchError gives an error of package search its exit code or its next step.
+func searchError(err error) error {
+	switch {
+	case errors.Is(err, search.ErrInvalid):
+		return usageError(err)
+	case errors.Is(err, search.ErrNotFound):
+		return fmt.Errorf("%w; find its id with: compendium search", err)
+	}
+	return err
+}
+
+func addFilterFlags(cmd *cobra.Command, filter *search.Filter) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&filter.Types, "type", nil, "only pages of this `TYPE` (repeatable)")
+	flags.StringArrayVar(&filter.Tags, "tag", nil, "only pages with this `TAG` (repeatable; all must match)")
+	flags.StringArrayVar(&filter.Paths, "path", nil, "only pages under this folder or matching this `PATTERN` (repeatable)")
+	flags.StringSliceVar(&filter.Statuses, "status", nil, "only pages of this `STATUS`: draft, stable or deprecated")
+	flags.StringSliceVar(&filter.Trust, "trust", nil, "only pages of this `TIER`: unverified, machine-confirmed or human-reviewed")
+}
+
+// modelFlags chooses the models and the vector store of a command on bundles.
+type modelFlags struct {
+	remote.Config
+	store, collection string
+}
+
+func (f *modelFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.EnvFile = ".env"
+	flags.StringVar(&f.Profile, "profile", "", "take models from this `PROFILE` (default $COMPENDIUM_PROFILE, or production)")
+	flags.StringVar(&f.EmbeddingModel, "embedding-model", "", "embed with this `MODEL`, not the profile's")
+	flags.StringVar(&f.store, "store", "", "keep vectors at this postgres:// `URL` or SQLite file (default $COMPENDIUM_VECTOR_STORE, or in the bundle)")
+	flags.StringVar(&f.collection, "collection", "", "the bundle's `NAME` in that store (default an id kept in the bundle)")
+}
+
+// connect returns a nil client, and no error, if the command can do without one.
+func (f *modelFlags) connect(needed bool) (*remote.Client, error) {
+	client, err := remote.Connect(f.Config)
+	if err != nil && (needed || !errors.Is(err, remote.ErrNoModel)) {
+		return nil, usageError(err)
+	}
+	return client, nil
+}
+
+func (f *modelFlags) storeOf(bundle wiki.Location, several bool) vectordb.Config {
+	config := vectordb.Config{Bundle: bundle.Dir, Store: cmp.Or(f.store, os.Getenv("COMPENDIUM_VECTOR_STORE")), Collection: f.collection}
+	if several && bundle.Tier == wiki.Global && f.collection != "" {
+		config.Collection += ":global"
+	}
+	return config
+}
+
+func (f *modelFlags) mayHaveVectors(bundles []wiki.Location) bool {
+	return slices.ContainsFunc(bundles, func(bundle wiki.Location) bool { return f.storeOf(bundle, false).Exists() })
+}
+
+// openVectors returns nil if no bundle has vectors from the client's model. A
+// store that cannot be opened is a warning, since words still work.
+func (f *modelFlags) openVectors(cmd *cobra.Command, client *remote.Client, bundles []wiki.Location) (vectors *search.Vectors, closeAll func()) {
+	stores := map[string]search.VectorStore{}
+	var opened []*vectordb.Store
+	for _, bundle := range bundles {
+		config := f.storeOf(bundle, len(bundles) > 1)
+		if client == nil || !config.Exists() {
+			continue
+		}
+		config.Model = client.EmbeddingModel
+		if store, err := vectordb.Open(cmd.Context(), config); errors.Is(err, vectordb.ErrEmpty) {
+			warn(cmd, fmt.Sprintf("%s has no vectors from %s; use the profile that embedded it, or run: compendium embed", bundle.Dir, config.Model))
+		} else if err != nil {
+			warn(cmd, err.Error())
+		} else {
+			stores[bundle.Dir], opened = store, append(opened, store)
+		}
+	}
+	if opened != nil {
+		vectors = &search.Vectors{Embedder: client, Stores: stores}
+	}
+	return vectors, func() {
+		for _, store := range opened {
+			_ = store.Close() // nothing was written
+		}
+	}
+}

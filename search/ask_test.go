@@ -1,0 +1,130 @@
+package search
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+)
+
+type modelFunc func(agent contracts.Agent, input string) string
+
+func (f modelFunc) Complete(_ context.Context, agent contracts.Agent, input string) (string, error) {
+	return f(agent, input), nil
+}
+
+func asJSON[T any](value T) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+// chain is pages p0 → p1 → … of which only p0 has the word "entrance", beside
+// an index far larger than any budget here.
+func chain(t *testing.T) *Index {
+	const pages = 60
+	files := map[string]string{"index.md": "# All\n" + strings.Repeat("* [A page](p0.md) - Filler.\n", 5000)}
+	for i := range pages {
+		files[fmt.Sprintf("p%d.md", i)] = fmt.Sprintf("---\ntype: Room\ntitle: Room %d\n---\n[Next](p%d.md)\n\n%s",
+			i, (i+1)%pages, strings.Repeat("Dust lies \"everywhere\" 在这里. ", 5*i))
+	}
+	files["p0.md"] += "The entrance is here."
+	files["p2.md"] += "\n\n# Key\n\nThe key is under the mat."
+	x, _ := openBundle(t, files)
+	return x
+}
+
+func TestAskFollowsLinksToTheAnswer(t *testing.T) {
+	x := chain(t)
+	model := modelFunc(func(agent contracts.Agent, input string) string {
+		var in agentInput
+		must(t, json.Unmarshal([]byte(input), &in))
+		if agent.SchemaName == navigatorAgent.SchemaName {
+			return asJSON(choiceReply{[]string{in.Pages[0].ID}})
+		}
+		at := slices.IndexFunc(in.Passages, func(p shownPassage) bool { return strings.Contains(p.Text, "mat") })
+		if at < 0 {
+			return asJSON(answerReply{})
+		}
+		return asJSON(answerReply{[]string{in.Passages[at].ID, "P999"}, "Under the mat."})
+	})
+	for _, strategy := range []Strategy{Breadth, Guided} {
+		answer, err := x.Ask(t.Context(), "entrance?", AskOptions{Model: model, Strategy: strategy})
+		must(t, err)
+		equal(t, answer.Read, []string{"p0", "p1", "p2"})
+		equal(t, answer.Text, "Under the mat.")
+		equal(t, len(answer.Citations), 1)
+		equal(t, answer.Citations[0].Passage, Passage{"Key", 11, "The key is under the mat."})
+
+		answer, err = x.Ask(t.Context(), "entrance?", AskOptions{Model: model, Strategy: strategy, Budget: Budget{1, 8, 16_000}})
+		must(t, err)
+		equal(t, answer.Answered, false)
+		equal(t, answer.Citations, []Citation{})
+	}
+}
+
+func TestAskDropsAnswersThatRestOnNothing(t *testing.T) {
+	x := chain(t)
+	for _, reply := range []string{"no JSON", asJSON(answerReply{[]string{"P77"}, "Yes."}), asJSON(answerReply{[]string{"P1"}, "See https://made.up/x."})} {
+		answer, err := x.Ask(t.Context(), "entrance", AskOptions{Model: modelFunc(func(contracts.Agent, string) string { return reply })})
+		must(t, err)
+		equal(t, answer.Text, "")
+		equal(t, len(answer.Notes), 1)
+		equal(t, answer.Citations[0].ID, "p0")
+	}
+}
+
+func TestNoReplyBreaksABudget(t *testing.T) {
+	x := chain(t)
+	id := rapid.OneOf(rapid.StringMatching(`[pP][0-9]{1,2}`), rapid.SampledFrom([]string{"index", "../p1", "/etc/passwd", ""}))
+	rapid.Check(t, func(t *rapid.T) {
+		options := AskOptions{
+			Strategy:   rapid.SampledFrom([]Strategy{Breadth, Guided}).Draw(t, "strategy"),
+			Budget:     Budget{rapid.IntRange(0, 4).Draw(t, "hops"), rapid.IntRange(1, 12).Draw(t, "pages"), 20_001 - rapid.IntRange(1, 20_000).Draw(t, "tokens")},
+			CallTokens: rapid.SampledFrom([]int{0, 0, 300, 1500}).Draw(t, "context"),
+		}
+		sent, calls := 0, 0
+		options.Model = modelFunc(func(agent contracts.Agent, input string) string {
+			tokens := text.EstimateTokens(agent.Instructions + string(agent.Schema()) + input)
+			if sent, calls = sent+tokens, calls+1; options.CallTokens > 0 && tokens > options.CallTokens {
+				t.Fatalf("a call of %d tokens", tokens)
+			}
+			if rapid.IntRange(0, 9).Draw(t, "garbage") == 9 {
+				return rapid.String().Draw(t, "reply")
+			}
+			var in agentInput
+			_ = json.Unmarshal([]byte(input), &in)
+			ids := rapid.SliceOf(id).Draw(t, "ids")
+			for _, page := range in.Pages[:rapid.IntRange(0, len(in.Pages)).Draw(t, "greed")] {
+				ids = append(ids, page.ID, page.ID)
+			}
+			return asJSON(struct {
+				choiceReply
+				answerReply
+			}{choiceReply{ids}, answerReply{ids, "Yes."}})
+		})
+		question := rapid.SampledFrom([]string{"entrance", "dust", "unheard of"}).Draw(t, "question")
+		answer, err := x.Ask(t.Context(), question, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b, used := options.Budget, answer.Used
+		if sent > used.Tokens || used.Tokens > b.Tokens || len(answer.Read) > b.Pages || used.Hops > b.Hops || calls > b.Hops+2 {
+			t.Fatalf("sent %d tokens in %d calls, read %d, used %+v of %+v", sent, calls, len(answer.Read), used, b)
+		}
+		if question == "entrance" && options.Strategy == Breadth && len(answer.Read) > b.Hops+1 {
+			t.Fatalf("read %v within %d hops", answer.Read, b.Hops)
+		}
+		for _, c := range answer.Citations {
+			if !slices.Contains(answer.Read, c.ID) {
+				t.Fatalf("cited %s, having read %v", c.ID, answer.Read)
+			}
+		}
+	})
+}

@@ -1,0 +1,119 @@
+// Package remote gives package search the language and embedding models of a profile.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/profile"
+	"compendium/internal/provider"
+	"compendium/pricing"
+	"compendium/search"
+)
+
+// ErrNoModel means that the profile is offline, or that no profile was named
+// and the default one has no key. Searching and asking still work without one.
+var ErrNoModel = errors.New("no model")
+
+// Config chooses a profile.
+type Config struct {
+	// Profile is COMPENDIUM_PROFILE if empty, or else the default.
+	Profile string
+	// EmbeddingModel replaces the profile's.
+	EmbeddingModel string
+	// EnvFile is a .env file to read after the process's environment.
+	EnvFile string
+}
+
+// Client is a [search.Model] and a [search.Embedder].
+type Client struct {
+	// EmbeddingModel names the vectors that the client makes.
+	EmbeddingModel string
+
+	profile contracts.Profile
+	client  *provider.Client
+}
+
+// Connect resolves a profile and its key. It makes no call.
+func Connect(config Config) (*Client, error) {
+	env, err := profile.LoadEnvironment(nil, config.EnvFile)
+	if err != nil {
+		return nil, err
+	}
+	connection, err := env.Connect(config.Profile)
+	switch {
+	case errors.Is(err, profile.ErrNoKey) && env.Named(config.Profile) == "":
+		return nil, fmt.Errorf("%w: %w", ErrNoModel, err)
+	case err != nil:
+		return nil, err
+	case connection.API == contracts.NoAPI:
+		return nil, fmt.Errorf("%w: profile %s uses none", ErrNoModel, connection.Name)
+	}
+	model := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
+	return &Client{EmbeddingModel: model, profile: connection.Profile, client: provider.New(connection)}, nil
+}
+
+// CallTokens is the value for [search.AskOptions.CallTokens].
+func (c *Client) CallTokens() int {
+	room := c.profile.Limits.ContextTokens
+	for _, agent := range search.Agents() {
+		room = min(room, c.profile.InputTokens(agent))
+	}
+	return room
+}
+
+// EmbeddingTokens is the value for [search.EmbedOptions.MaxTokens] that keeps a sync within limit.
+func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
+	const million = 1_000_000
+	usd, capped := limit.Or(pricing.DefaultCap).USD()
+	_, pricedByUser := c.profile.Prices[c.EmbeddingModel]
+	if !capped || profile.OwnHardware(c.profile) && !pricedByUser {
+		return 0, nil
+	}
+	rate, priced := pricing.Embedded().With(c.profile.Prices).Cost(c.EmbeddingModel, "", contracts.Usage{InputTokens: million})
+	switch {
+	case !priced:
+		return 0, fmt.Errorf("%s has no known price, so no cap can hold: give it one under prices in the profile, or pass --max-cost none", c.EmbeddingModel)
+	case rate.IsZero():
+		return 0, nil
+	}
+	return int(max(min(usd.Div(rate).InexactFloat64()*million, 1<<31-1), 1)), nil
+}
+
+// Complete implements [search.Model].
+func (c *Client) Complete(ctx context.Context, agent contracts.Agent, input string) (string, error) {
+	return whenFree(ctx, c.profile.Limits.Outage, func() (string, error) {
+		reply, err := c.client.Complete(ctx, provider.Request{Agent: agent, Input: input})
+		return reply.Text, err
+	})
+}
+
+// Embed implements [search.Embedder].
+func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	return whenFree(ctx, c.profile.Limits.Outage, func() ([][]float32, error) {
+		return c.client.Embed(ctx, c.EmbeddingModel, texts)
+	})
+}
+
+// whenFree waits out rate limits, for a minute at most since someone is waiting
+// too. It repeats nothing that may have been billed.
+func whenFree[T any](ctx context.Context, patience time.Duration, call func() (T, error)) (T, error) {
+	patience = min(patience, time.Minute)
+	for wait := 250 * time.Millisecond; ; wait *= 2 {
+		result, err := call()
+		failure, ok := errors.AsType[*provider.Error](err)
+		if !ok || failure.Kind != provider.Busy {
+			return result, err
+		}
+		if patience -= max(wait, failure.RetryAfter); patience < 0 {
+			return result, err
+		}
+		if err := provider.Sleep(ctx, max(wait, failure.RetryAfter)); err != nil {
+			return result, err
+		}
+	}
+}
