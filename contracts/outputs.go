@@ -24,6 +24,8 @@ type Dossier struct {
 	Sources       []Source `json:"sources,omitempty"`
 	KeyTerms      []string `json:"key_terms,omitempty"`
 	OpenQuestions []string `json:"open_questions,omitempty"`
+	// Words is the most words of passages that a claim was given.
+	Words int `json:"words,omitempty"`
 	// Report is the verifier's latest reply, as it gave it.
 	Report *VerificationReport `json:"report,omitempty"`
 	// Resolution is the report's, unless code rejected a finding that the report accepted.

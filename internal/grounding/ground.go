@@ -1,0 +1,194 @@
+// Package grounding holds the rules that take a model's findings to published
+// ones: tying them to passages, applying verdicts and repairs, and screening
+// the synthesis. Code here can reject a finding but never certifies one. It
+// does no I/O.
+package grounding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+	"compendium/ledger"
+)
+
+// MaxWords is how many words of passages a claim gets, where the model has room.
+const MaxWords = 600
+
+// Reading is what came of trying to read a cited URL. It has Evidence, or a Problem.
+type Reading struct {
+	Source   contracts.Source
+	Evidence *ledger.Evidence
+	Problem  string
+	// Returned reports that search really returned an unreadable source, which
+	// makes its findings unconfirmed instead of dropped.
+	Returned bool
+}
+
+// Brief is a researcher's findings and a reading of each URL that they cite.
+type Brief struct {
+	contracts.SectionBrief
+	Readings map[string]Reading
+}
+
+// Ground returns the dossier with a brief's findings added, each beside about
+// words words of passages from its sources.
+func Ground(d contracts.Dossier, section string, brief Brief, words int) contracts.Dossier {
+	g := grounder{Dossier: clone(d), section: section, readings: brief.Readings}
+	g.Words = words
+	for _, draft := range brief.Findings {
+		if !slices.ContainsFunc(g.Findings, func(f contracts.Candidate) bool { return f.Claim == draft.Claim && f.Problem == "" }) {
+			g.add(draft)
+		}
+	}
+	g.KeyTerms = appendPlain(g.KeyTerms, brief.KeyTerms...)
+	g.OpenQuestions = appendPlain(g.OpenQuestions, brief.OpenQuestions...)
+	return g.Dossier
+}
+
+type grounder struct {
+	contracts.Dossier
+	section  string
+	readings map[string]Reading
+}
+
+func (g *grounder) add(draft contracts.DraftFinding) {
+	finding := contracts.Candidate{
+		ID:    fmt.Sprintf("%s-F%02d", g.section, len(g.Findings)+len(g.Unconfirmed)+len(g.Dropped)+1),
+		Title: OneLine(draft.Title), Claim: draft.Claim, Implications: draft.Implications,
+	}
+	var (
+		problems []string
+		unread   []Reading
+		wasRead  bool
+	)
+	for _, cited := range draft.Evidence {
+		reading := g.readings[cited.URL]
+		if reading.Evidence == nil {
+			problems = append(problems, reading.Problem)
+			if reading.Returned {
+				unread = append(unread, reading)
+			}
+			continue
+		}
+		wasRead = true
+		passages := reading.Evidence.Passages(draft.Claim, cited.Quote, g.Words/g.readable(draft))
+		if !bearsOn(passages, cited.Quote, draft.Claim) {
+			problems = append(problems, "the source holds neither the quote nor anything like it")
+			continue
+		}
+		g.addSource(reading.Source)
+		for _, passage := range passages {
+			finding.Passages = appendNew(finding.Passages, g.passageID(reading.Source.URL, passage))
+		}
+	}
+	if len(finding.Passages) > 0 {
+		g.Findings = append(g.Findings, finding)
+		return
+	}
+	slices.Sort(problems)
+	finding.Problem = cmp.Or(strings.Join(slices.Compact(problems), "; "), "it cites no source")
+	// A readable source that lacks the claim is evidence against it.
+	if wasRead || len(unread) == 0 || ledger.HasLink(finding.Title+" "+finding.Claim) {
+		g.Dropped = append(g.Dropped, finding)
+		return
+	}
+	finding.Implications, finding.Problem = "", unread[0].Problem
+	for _, reading := range unread {
+		g.addSource(reading.Source)
+		finding.Unread = appendNew(finding.Unread, reading.Source.URL)
+	}
+	g.Unconfirmed = append(g.Unconfirmed, finding)
+}
+
+func (g *grounder) readable(draft contracts.DraftFinding) int {
+	n := 0
+	for _, cited := range draft.Evidence {
+		if g.readings[cited.URL].Evidence != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// addSource keeps one entry for a URL, the readable one if there is a choice.
+func (g *grounder) addSource(source contracts.Source) {
+	i := slices.IndexFunc(g.Sources, func(s contracts.Source) bool { return s.URL == source.URL })
+	if i < 0 {
+		g.Sources = append(g.Sources, source)
+	} else if g.Sources[i].TextHash == "" {
+		g.Sources[i] = source
+	}
+}
+
+func (g *grounder) passageID(url string, span ledger.Passage) string {
+	for _, known := range g.Passages {
+		if known.URL == url && known.Start == span.Start && known.Text == span.Text {
+			return known.ID
+		}
+	}
+	id := fmt.Sprintf("%s-P%02d", g.section, len(g.Passages)+1)
+	g.Passages = append(g.Passages, contracts.Passage{ID: id, URL: url, Text: span.Text, Heading: span.Heading, Page: span.Page, Start: span.Start})
+	return id
+}
+
+// bearsOn reports whether a source's passages hold the quote, or might be
+// paraphrased by the quote or the claim. Ranking always returns something, and
+// without this an invented quote would reach the verifier beside unrelated text.
+func bearsOn(passages []ledger.Passage, quote, claim string) bool {
+	const leastShared = 0.6
+	return slices.ContainsFunc(passages, func(p ledger.Passage) bool { return p.Quoted }) ||
+		coverage(passages, quote) >= leastShared || coverage(passages, claim) >= leastShared
+}
+
+// coverage is the share of a statement's keywords in the two passages that hold
+// the most. Over many passages, any statement on the subject would be covered.
+func coverage(passages []ledger.Passage, statement string) float64 {
+	missing := slices.Compact(slices.Sorted(slices.Values(text.Keywords(statement))))
+	total := len(missing)
+	for range 2 {
+		fewest := missing
+		for _, passage := range passages {
+			terms := text.Terms(passage.Heading + " " + passage.Text)
+			left := slices.DeleteFunc(slices.Clone(missing), func(term string) bool { return slices.Contains(terms, term) })
+			if len(left) < len(fewest) {
+				fewest = left
+			}
+		}
+		missing = fewest
+	}
+	return float64(total-len(missing)) / float64(max(total, 1))
+}
+
+// OneLine collapses white space, for titles and list items.
+func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// appendPlain adds the items that are new, not empty, and hold no link.
+func appendPlain(list []string, items ...string) []string {
+	for _, item := range items {
+		if item = OneLine(item); item != "" && !ledger.HasLink(item) {
+			list = appendNew(list, item)
+		}
+	}
+	return list
+}
+
+// Plain returns a model's list without repeats, empty items or items with links.
+func Plain(items []string) []string { return appendPlain(nil, items...) }
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func clone(d contracts.Dossier) contracts.Dossier {
+	d.Findings, d.Unconfirmed, d.Dropped = slices.Clone(d.Findings), slices.Clone(d.Unconfirmed), slices.Clone(d.Dropped)
+	d.Passages, d.Sources = slices.Clone(d.Passages), slices.Clone(d.Sources)
+	d.KeyTerms, d.OpenQuestions = slices.Clone(d.KeyTerms), slices.Clone(d.OpenQuestions)
+	return d
+}

@@ -1,0 +1,162 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/extractive"
+	"compendium/internal/grounding"
+	"compendium/internal/journal"
+	"compendium/internal/language"
+	"compendium/ledger"
+)
+
+// shelfLife is how long research is taken to hold before it is called stale.
+const shelfLife = 180 * 24 * time.Hour
+
+// ErrNoEvidence stops a run that has not one verified finding.
+var ErrNoEvidence = contracts.Stopf(contracts.StopNoEvidence, "no finding could be tied to a source, so nothing is published")
+
+// Body returns the compendium without what the synthesizer writes, and its
+// ledger. While any section is incomplete, it is a draft.
+func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
+	records, err := Records(run)
+	if err != nil {
+		return nil, nil, err
+	}
+	if Tally(records).Verified == 0 {
+		return nil, nil, ErrNoEvidence
+	}
+	plan, err := journal.Output[contracts.ResearchPlan](run, contracts.StagePlan.Key())
+	if err != nil {
+		return nil, nil, err
+	}
+	sources := Ledger(run, records)
+	if run.Done(contracts.StageLedger.Key()) {
+		if sources, err = journal.Output[ledger.Ledger](run, contracts.StageLedger.Key()); err != nil {
+			return nil, nil, err
+		}
+	}
+	before := earlier(run)
+	c := &contracts.Compendium{
+		Title: plan.Title, Topic: run.Request.Topic, Scope: run.Request.Scope,
+		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
+		Extractive: run.Profile.API == contracts.NoAPI, PlainText: true,
+		Sections: keptSections(run, records), Sources: sources.Sources(),
+		OpenQuestions: before.OpenQuestions, Gaps: before.Gaps,
+	}
+	ids := newCitationIDs(sources)
+	for _, record := range records {
+		if contributes(run, record) {
+			c.Sections = append(c.Sections, section(run, record, ids))
+			c.OpenQuestions = grounding.Plain(slices.Concat(c.OpenQuestions, record.OpenQuestions))
+		}
+	}
+	inEarlierOrder(run, c.Sections)
+	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
+	c.Language = cmp.Or(run.Request.Language, language.Detect(claims(c)))
+	say := phrasesFor(c.Language)
+	for _, record := range records {
+		if !record.Complete() {
+			c.Gaps = append(slices.Clip(c.Gaps), gap(say, record))
+		}
+	}
+	c.Status = contracts.StatusStable
+	if len(c.Gaps) > 0 || !run.Done(contracts.StageSynthesis.Key()) {
+		c.Status = contracts.StatusDraft
+	}
+	c.Methodology = methodology(say, run, records, c)
+	return c, sources, nil
+}
+
+// Compendium returns the run's report. Until the synthesizer has written, it is
+// a draft whose overview and summaries are made without a model.
+func Compendium(run journal.Run) (*contracts.Compendium, error) {
+	c, sources, err := Body(run)
+	if err != nil {
+		return nil, err
+	}
+	var written contracts.Synthesis
+	if run.Done(contracts.StageSynthesis.Key()) {
+		if written, err = journal.Output[contracts.Synthesis](run, contracts.StageSynthesis.Key()); err != nil {
+			return nil, err
+		}
+		c.OpenQuestions = written.OpenQuestions
+	} else if len(c.Gaps) == 0 {
+		c.Gaps = []string{phrasesFor(c.Language).NoSynthesis}
+	}
+	plain := extractive.Synthesize(c.Topic, c.Sections)
+	c.Overview = cmp.Or(written.Overview, plain.Overview)
+	for i := range c.Sections {
+		// Only a kept section has a summary yet, and it stays as it was.
+		if section := &c.Sections[i]; section.Summary == "" {
+			arrange(section, sectionOf(written, section.ID), sectionOf(plain, section.ID))
+		}
+	}
+	return c, sources.Check(c)
+}
+
+func section(run journal.Run, record Record, ids citationIDs) contracts.Section {
+	section := contracts.Section{
+		ID: record.ID, Title: record.Title, Focus: record.Focus, GuidingQuestions: record.GuidingQuestions,
+		KeyTerms: record.KeyTerms, StaleAfter: run.CreatedAt.Add(shelfLife),
+	}
+	for _, passed := range record.Publishable() {
+		finding := contracts.Finding{ID: passed.ID, Title: passed.Title, Claim: passed.Claim, Implications: passed.Implications}
+		for _, passage := range grounding.InOrder(record.Dossier, passed.Support) {
+			id := ids.cite(&finding, passage.URL)
+			finding.Quotes = append(finding.Quotes, contracts.Quote{SourceID: id, Text: passage.Text, Heading: passage.Heading, Page: passage.Page})
+		}
+		section.Findings = append(section.Findings, finding)
+	}
+	for _, unread := range record.Unconfirmed {
+		finding := contracts.Finding{ID: unread.ID, Title: unread.Title, Claim: unread.Claim, Reason: unread.Problem}
+		for _, url := range unread.Unread {
+			ids.cite(&finding, url)
+		}
+		section.Unconfirmed = append(section.Unconfirmed, finding)
+	}
+	if record.Complete() && len(section.Findings) > 0 {
+		section.Verified = contracts.Stamp{By: verifier(run.Profile), At: record.Verified}
+	}
+	return section
+}
+
+func verifier(profile contracts.Profile) string {
+	if profile.API == contracts.NoAPI {
+		return "process:compendium-quote-check"
+	}
+	return "compendium-verifier/" + profile.ModelFor(contracts.Verifier)
+}
+
+// arrange gives a section its summary and order. Findings that the synthesizer
+// left out keep their order, after the rest: it cannot remove one.
+func arrange(section *contracts.Section, written, plain contracts.SynthesizedSection) {
+	if len(section.Findings) > 0 {
+		section.Summary = cmp.Or(written.Summary, plain.Summary)
+	}
+	position := func(finding contracts.Finding) uint { return uint(slices.Index(written.FindingIDs, finding.ID)) }
+	slices.SortStableFunc(section.Findings, func(a, b contracts.Finding) int { return cmp.Compare(position(a), position(b)) })
+}
+
+func sectionOf(synthesis contracts.Synthesis, id string) contracts.SynthesizedSection {
+	for _, section := range synthesis.Sections {
+		if section.ID == id {
+			return section
+		}
+	}
+	return contracts.SynthesizedSection{}
+}
+
+func claims(c *contracts.Compendium) string {
+	var all strings.Builder
+	for _, section := range c.Sections {
+		for _, finding := range section.Findings {
+			all.WriteString(finding.Claim + "\n")
+		}
+	}
+	return all.String()
+}

@@ -1,0 +1,112 @@
+// Package report turns what a run's journal holds into its compendium. It does
+// no I/O, so the same journal always gives the same report.
+package report
+
+import (
+	"fmt"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+)
+
+// Record is how far one section has come.
+type Record struct {
+	contracts.PlannedSection
+	// Dossier is the section as its latest verification left it, if Verified is set.
+	contracts.Dossier
+	Verified time.Time
+	// Final reports that the section's one repair or targeted search is behind it.
+	Final bool
+}
+
+// Records returns the run's sections, in the plan's order. Before there is a
+// plan there are none.
+func Records(run journal.Run) ([]Record, error) {
+	sections, err := Sections(run)
+	records := make([]Record, len(sections))
+	for i, section := range sections {
+		if err == nil {
+			records[i], err = RecordOf(run, section)
+		}
+	}
+	return records, err
+}
+
+// Sections returns the agenda's sections or, before that, the plan's.
+func Sections(run journal.Run) ([]contracts.PlannedSection, error) {
+	for _, stage := range []contracts.Stage{contracts.StageAgenda, contracts.StagePlan} {
+		if run.Done(stage.Key()) {
+			agenda, err := journal.Output[contracts.ResearchAgenda](run, stage.Key())
+			return agenda.Sections, err
+		}
+	}
+	return nil, nil
+}
+
+// RecordOf returns one section's record.
+func RecordOf(run journal.Run, section contracts.PlannedSection) (record Record, err error) {
+	record.PlannedSection = section
+	key := contracts.StageVerify.In(section.ID)
+	if final := contracts.StageFinalVerify.In(section.ID); run.Done(final) {
+		key, record.Final = final, true
+	}
+	if run.Done(key) {
+		record.Verified = run.Checkpoints[key].At.Truncate(time.Second)
+		record.Dossier, err = journal.Output[contracts.Dossier](run, key)
+	}
+	return record, err
+}
+
+// Complete reports whether the section is ready for a final report.
+func (r Record) Complete() bool {
+	return !r.Empty() && (r.Resolution == contracts.Accepted || r.Final && r.Resolution == contracts.NeedsRepair)
+}
+
+// DeadEnd is the stop of a section that no further stage can complete, or nil.
+func (r Record) DeadEnd() contracts.Stops {
+	stop := contracts.Stop{Reason: contracts.StopUnresolved, Section: r.ID}
+	if r.Report != nil {
+		stop.Issues = r.Report.Issues
+	}
+	switch {
+	case r.Resolution == contracts.Fatal, r.Final && r.Resolution == contracts.NeedsResearch:
+		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
+	case r.Empty() && !r.Verified.IsZero():
+		stop.Message, stop.Issues = fmt.Sprintf("%q has no finding left", r.Title), nil
+		for _, dropped := range r.Dropped {
+			stop.Issues = append(stop.Issues, dropped.ID+": "+dropped.Problem)
+		}
+	default:
+		return nil
+	}
+	return contracts.Stops{stop}
+}
+
+// Publishable returns the findings that passed. A fatal resolution distrusts them all.
+func (r Record) Publishable() []contracts.Candidate {
+	var passed []contracts.Candidate
+	for _, finding := range r.Findings {
+		if finding.Passed() && r.Resolution != contracts.Fatal {
+			passed = append(passed, finding)
+		}
+	}
+	return passed
+}
+
+// Tally counts the findings of all sections by their fate.
+func Tally(records []Record) contracts.Tally {
+	var tally contracts.Tally
+	for _, record := range records {
+		passed := record.Publishable()
+		tally.Verified += len(passed)
+		tally.Unconfirmed += len(record.Unconfirmed)
+		tally.Dropped += len(record.Dropped) + len(record.Findings) - len(passed)
+		for _, finding := range passed {
+			if finding.Repaired {
+				tally.Repaired++
+			}
+		}
+	}
+	return tally
+}

@@ -1,0 +1,40 @@
+package report
+
+import (
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+)
+
+// earlier is the compendium that a refresh amends, and is empty for any other run.
+func earlier(run journal.Run) contracts.Compendium {
+	if run.Request.Refresh == nil {
+		return contracts.Compendium{}
+	}
+	return run.Request.Refresh.Before
+}
+
+// contributes reports whether a section of the run goes into the report. A
+// refresh never trades a whole section for part of one.
+func contributes(run journal.Run, record Record) bool {
+	if run.Request.Refresh != nil {
+		return record.Complete()
+	}
+	return len(record.Publishable())+len(record.Unconfirmed) > 0
+}
+
+// keptSections are the earlier compendium's sections that the run does not replace.
+func keptSections(run journal.Run, records []Record) []contracts.Section {
+	return slices.DeleteFunc(slices.Clone(earlier(run).Sections), func(section contracts.Section) bool {
+		return slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) })
+	})
+}
+
+// inEarlierOrder puts kept and new sections where the earlier compendium had them.
+func inEarlierOrder(run journal.Run, sections []contracts.Section) {
+	position := func(section contracts.Section) int {
+		return slices.IndexFunc(earlier(run).Sections, func(s contracts.Section) bool { return s.ID == section.ID })
+	}
+	slices.SortStableFunc(sections, func(a, b contracts.Section) int { return position(a) - position(b) })
+}
