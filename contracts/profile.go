@@ -2,6 +2,8 @@ package contracts
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -44,6 +46,11 @@ type Profile struct {
 // ModelFor returns the model that serves agent.
 func (p Profile) ModelFor(agent Agent) string {
 	return cmp.Or(p.Models[agent.Name], p.Model)
+}
+
+// AllModels returns each model that the profile uses, once, by name.
+func (p Profile) AllModels() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq([]string{p.Model}, maps.Values(p.Models)))))
 }
 
 // OutputTokens is the most that agent may write, reasoning included.

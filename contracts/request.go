@@ -62,3 +62,9 @@ type Tally struct {
 	Unconfirmed int `json:"unconfirmed"`
 	Dropped     int `json:"dropped"`
 }
+
+// Researches reports whether the task draws on the web or on --sources.
+func (t Task) Researches() bool { return t == TaskResearch || t == TaskPlan || t == TaskRefresh }
+
+// MakesReport reports whether the task ends in a compendium.
+func (t Task) MakesReport() bool { return t == TaskResearch || t == TaskRefresh }

@@ -9,8 +9,7 @@ import (
 // StopReason is why a run, or one of its sections, could not go on.
 type StopReason string
 
-// The reasons. After all but the last three, the saved work can be continued
-// or published as a draft.
+// The reasons.
 const (
 	StopApproval    StopReason = "approval_needed"
 	StopCap         StopReason = "cap_reached"
@@ -62,6 +61,13 @@ func (s Stops) Error() string {
 // Has reports whether any cause has one of the reasons.
 func (s Stops) Has(reasons ...StopReason) bool {
 	return slices.ContainsFunc(s, func(stop Stop) bool { return slices.Contains(reasons, stop.Reason) })
+}
+
+// Mendable reports whether a later session could take the run further.
+func (s Stops) Mendable() bool {
+	return !s.Has(StopUngranted) && slices.ContainsFunc(s, func(stop Stop) bool {
+		return stop.Reason != StopUnresolved && stop.Reason != StopNoEvidence
+	})
 }
 
 // Join adds the causes that s lacks.

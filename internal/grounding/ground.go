@@ -32,12 +32,14 @@ type Reading struct {
 type Brief struct {
 	contracts.SectionBrief
 	Readings map[string]Reading
+	// Extracts reports that code chose the findings, so that each needs only its own quote.
+	Extracts bool
 }
 
 // Ground returns the dossier with a brief's findings added, each beside about
 // words words of passages from its sources.
 func Ground(d contracts.Dossier, section string, brief Brief, words int) contracts.Dossier {
-	g := grounder{Dossier: clone(d), section: section, readings: brief.Readings}
+	g := grounder{Dossier: clone(d), section: section, brief: brief}
 	g.Words = words
 	for _, draft := range brief.Findings {
 		if !slices.ContainsFunc(g.Findings, func(f contracts.Candidate) bool { return f.Claim == draft.Claim && f.Problem == "" }) {
@@ -51,8 +53,8 @@ func Ground(d contracts.Dossier, section string, brief Brief, words int) contrac
 
 type grounder struct {
 	contracts.Dossier
-	section  string
-	readings map[string]Reading
+	section string
+	brief   Brief
 }
 
 func (g *grounder) add(draft contracts.DraftFinding) {
@@ -66,7 +68,7 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 		wasRead  bool
 	)
 	for _, cited := range draft.Evidence {
-		reading := g.readings[cited.URL]
+		reading := g.brief.Readings[cited.URL]
 		if reading.Evidence == nil {
 			problems = append(problems, reading.Problem)
 			if reading.Returned {
@@ -75,8 +77,8 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 			continue
 		}
 		wasRead = true
-		passages := reading.Evidence.Passages(draft.Claim, cited.Quote, g.Words/g.readable(draft))
-		if !bearsOn(passages, cited.Quote, draft.Claim) {
+		passages := g.passages(reading.Evidence, draft, cited.Quote)
+		if len(passages) == 0 || !g.brief.Extracts && !bearsOn(passages, cited.Quote, draft.Claim) {
 			problems = append(problems, "the source holds neither the quote nor anything like it")
 			continue
 		}
@@ -104,14 +106,21 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 	g.Unconfirmed = append(g.Unconfirmed, finding)
 }
 
-func (g *grounder) readable(draft contracts.DraftFinding) int {
-	n := 0
+// passages shares a finding's words out among its readable sources.
+func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFinding, quote string) []ledger.Passage {
+	if g.brief.Extracts {
+		if located, ok := evidence.Locate(quote); ok {
+			return []ledger.Passage{located}
+		}
+		return nil
+	}
+	readable := 0
 	for _, cited := range draft.Evidence {
-		if g.readings[cited.URL].Evidence != nil {
-			n++
+		if g.brief.Readings[cited.URL].Evidence != nil {
+			readable++
 		}
 	}
-	return n
+	return evidence.Passages(draft.Claim, quote, g.Words/readable)
 }
 
 // addSource keeps one entry for a URL, the readable one if there is a choice.

@@ -38,6 +38,11 @@ func (a Attempt) Counts() bool { return a.State != AttemptTurnedAway }
 // Answered reports whether the reply is in the trace.
 func (a Attempt) Answered() bool { return a.State == AttemptFinished || a.State == AttemptRejected }
 
+// Stored reports whether the provider still keeps a response that we have no more use for.
+func (a Attempt) Stored() bool {
+	return a.ResponseID != "" && !a.Open() && a.State != AttemptLost && !a.Deleted
+}
+
 // Charge is what the attempt counts for against the cap: its cost or, while
 // that is unknown, its whole reservation.
 func (a Attempt) Charge() decimal.Decimal {

@@ -4,13 +4,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"compendium/contracts"
 )
 
 // Listing is a run as its state file describes it.
 type Listing struct {
-	Base   Base
-	Topic  string
-	Status Status
+	Base    Base
+	Request contracts.Request
+	Status  Status
+	// Resumable reports that more work, and not only a draft, can come of it.
+	Resumable bool
 }
 
 // List returns the runs in dir. One whose state cannot be read is listed with no
@@ -24,7 +28,8 @@ func List(dir string) ([]Listing, error) {
 		}
 		path := filepath.Join(dir, entry.Name())
 		state, run, _ := readState(path)
-		runs = append(runs, Listing{Base: BaseOf(path), Topic: run.Request.Topic, Status: state.Status})
+		resumable := state.Status != StatusFinished && (len(state.Stops) == 0 || state.Stops.Mendable())
+		runs = append(runs, Listing{Base: BaseOf(path), Request: run.Request, Status: state.Status, Resumable: resumable})
 	}
 	return runs, err
 }

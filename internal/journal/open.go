@@ -68,6 +68,15 @@ func Open(base Base) (*Journal, error) {
 	return j, j.locked(j.load)
 }
 
+// Read opens and checks a run, for a caller that only wants to look.
+func Read(base Base) (Run, error) {
+	j, err := Open(base)
+	if err != nil {
+		return Run{}, err
+	}
+	return j.Snapshot()
+}
+
 func (j *Journal) load() error {
 	state, run, err := readState(j.Base.State())
 	if err != nil {

@@ -120,7 +120,7 @@ func (c *Caller) Tidy(ctx context.Context) (remaining int, err error) {
 	}
 	connection, connectErr := Connect(c.Env, run)
 	for _, attempt := range run.Attempts {
-		if attempt.Open() || attempt.State == journal.AttemptLost || attempt.ResponseID == "" || attempt.Deleted {
+		if !attempt.Stored() {
 			continue
 		}
 		deleted := false

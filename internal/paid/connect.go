@@ -36,11 +36,20 @@ func Connect(env profile.Environment, run journal.Run) (profile.Connection, erro
 func Catalog(p contracts.Profile) pricing.Catalog {
 	free := map[string]contracts.Rates{}
 	if profile.OwnHardware(p) {
-		for _, model := range models(p) {
+		for _, model := range p.AllModels() {
 			free[model] = contracts.Rates{}
 		}
 	}
 	return pricing.Embedded().With(free).With(p.Prices)
+}
+
+// Estimate prices the research of a run's plan. It is nil if a model has no price.
+func Estimate(run journal.Run, sections int) *pricing.Estimate {
+	estimate, priced := Catalog(run.Profile).Estimate(run.Profile, sections, run.Request.Web())
+	if !priced {
+		return nil
+	}
+	return &estimate
 }
 
 // CheckPriced refuses a cap that could not be kept because a model has no price.
@@ -49,21 +58,12 @@ func CheckPriced(p contracts.Profile, limit pricing.Cap) error {
 		return nil
 	}
 	catalog := Catalog(p)
-	for _, model := range models(p) {
+	for _, model := range p.AllModels() {
 		if _, ok := catalog.Lookup(model); !ok {
 			return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
 		}
 	}
 	return nil
-}
-
-func models(p contracts.Profile) []string {
-	all := []string{p.Model}
-	for _, model := range p.Models {
-		all = append(all, model)
-	}
-	slices.Sort(all)
-	return all
 }
 
 func (c *Caller) client(run journal.Run) (*provider.Client, profile.Connection, error) {

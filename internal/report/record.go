@@ -26,8 +26,12 @@ func Records(run journal.Run) ([]Record, error) {
 	sections, err := Sections(run)
 	records := make([]Record, len(sections))
 	for i, section := range sections {
-		if err == nil {
-			records[i], err = RecordOf(run, section)
+		latest := contracts.StageFinalVerify
+		if !run.Done(latest.In(section.ID)) {
+			latest = contracts.StageVerify
+		}
+		if records[i], err = RecordAt(run, section, latest); err != nil {
+			return nil, err
 		}
 	}
 	return records, err
@@ -44,14 +48,11 @@ func Sections(run journal.Run) ([]contracts.PlannedSection, error) {
 	return nil, nil
 }
 
-// RecordOf returns one section's record.
-func RecordOf(run journal.Run, section contracts.PlannedSection) (record Record, err error) {
+// RecordAt returns a section's record as one of its two verifications left it.
+func RecordAt(run journal.Run, section contracts.PlannedSection, verification contracts.Stage) (record Record, err error) {
 	record.PlannedSection = section
-	key := contracts.StageVerify.In(section.ID)
-	if final := contracts.StageFinalVerify.In(section.ID); run.Done(final) {
-		key, record.Final = final, true
-	}
-	if run.Done(key) {
+	if key := verification.In(section.ID); run.Done(key) {
+		record.Final = verification == contracts.StageFinalVerify
 		record.Verified = run.Checkpoints[key].At.Truncate(time.Second)
 		record.Dossier, err = journal.Output[contracts.Dossier](run, key)
 	}

@@ -1,0 +1,50 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/report"
+)
+
+// Finish ends a session, however it went: it records why the run stopped, if it
+// did, and deletes from the provider whatever is safe on disk.
+func (a *Activities) Finish(ctx context.Context, step Step) (Outcome, error) {
+	return a.attend(ctx, step, (*stage).finish)
+}
+
+func (s *stage) finish(ctx context.Context) (Outcome, error) {
+	outcome := Outcome{Stops: s.Stops}
+	if len(s.Stops) > 0 {
+		records, err := report.Records(s.run)
+		if err != nil {
+			return outcome, err
+		}
+		if hopeless(records) {
+			outcome.Stops = outcome.Stops.Join(report.ErrNoEvidence)
+		}
+		if err := s.journal.Record(journal.Event{Type: journal.Stopped, Stops: outcome.Stops}); err != nil {
+			return outcome, err
+		}
+	}
+	if s.offline() || s.Stops.Has(contracts.StopInterrupted, contracts.StopUnavailable) {
+		return outcome, nil
+	}
+	remaining, err := s.caller().Tidy(ctx)
+	if remaining > 0 {
+		outcome.Warnings = []string{fmt.Sprintf("the provider still stores %d of this run's responses; recover tries again to delete them", remaining)}
+	}
+	return outcome, err
+}
+
+// hopeless reports whether every section has ended and none has a finding to publish.
+func hopeless(records []report.Record) bool {
+	for _, record := range records {
+		if len(record.Publishable()) > 0 || !record.Complete() && record.DeadEnd() == nil {
+			return false
+		}
+	}
+	return len(records) > 0
+}

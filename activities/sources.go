@@ -1,0 +1,113 @@
+package activities
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"sync"
+
+	"compendium/contracts"
+	"compendium/internal/disk"
+	"compendium/internal/extractive"
+	"compendium/internal/grounding"
+	"compendium/internal/journal"
+	"compendium/internal/source"
+	"compendium/ledger"
+)
+
+// shelf is the user's documents, by identity and by content.
+type shelf struct {
+	byIdentity map[string]*source.Document
+	index      func() *extractive.Index
+}
+
+func newShelf(documents []source.Document) *shelf {
+	s := &shelf{
+		byIdentity: make(map[string]*source.Document, len(documents)),
+		index:      sync.OnceValue(func() *extractive.Index { return extractive.NewIndex(documents) }),
+	}
+	for i := range documents {
+		s.byIdentity[ledger.Identity(documents[i].URL)] = &documents[i]
+	}
+	return s
+}
+
+// ReadSources reads the documents that a request names, and skips those outside its scope.
+func ReadSources(ctx context.Context, request contracts.Request, fetcher *source.Fetcher) (source.Corpus, error) {
+	corpus, err := source.Load(ctx, fetcher, request.Sources)
+	if err != nil {
+		return corpus, err
+	}
+	corpus.Documents = slices.DeleteFunc(corpus.Documents, func(document source.Document) bool {
+		reason := grounding.Excludes(request.Scope, document, true)
+		if reason != "" {
+			corpus.Skipped = append(corpus.Skipped, source.Skipped{Name: document.URL, Reason: reason})
+		}
+		return reason != ""
+	})
+	if len(corpus.Documents) == 0 {
+		return corpus, errors.New("--domain, --exclude-domain and --since rule out every document in --sources")
+	}
+	return corpus, nil
+}
+
+// SaveSources keeps a copy of a run's documents beside its sidecars, so that it
+// works from the same text on every worker and after every recovery. It returns
+// the copy's hash.
+func SaveSources(base journal.Base, documents []source.Document) (string, error) {
+	data, err := encodeSources(documents)
+	if err != nil {
+		return "", err
+	}
+	return hashOf(data), disk.WriteFile(base.Sources(), data)
+}
+
+func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {
+	data, err := os.ReadFile(base.Sources())
+	if errors.Is(err, fs.ErrNotExist) {
+		// The originals will do, as long as they still say the same.
+		var corpus source.Corpus
+		if corpus, err = ReadSources(ctx, request, fetcher); err == nil {
+			data, err = encodeSources(corpus.Documents)
+		}
+	}
+	if err == nil && hashOf(data) != request.SourcesHash {
+		err = errors.New("the documents have changed since the run began")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the run needs its copy of the sources, %s: %w", base.Sources(), err)
+	}
+	var documents []source.Document
+	for line := range bytes.Lines(data) {
+		var document source.Document
+		if err := json.Unmarshal(line, &document); err != nil {
+			return nil, err
+		}
+		documents = append(documents, document)
+	}
+	return documents, nil
+}
+
+func encodeSources(documents []source.Document) ([]byte, error) {
+	size := 0
+	for _, document := range documents {
+		size += len(document.Text) + len(document.Text)/16 + 256
+	}
+	out := bytes.NewBuffer(make([]byte, 0, size))
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for _, document := range documents {
+		if err := encoder.Encode(document); err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
+}
+
+func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

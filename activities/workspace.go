@@ -1,0 +1,105 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"sync"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/source"
+	"compendium/ledger"
+)
+
+// idleLife is how long a worker keeps a run's documents after it last worked on it.
+const idleLife = 2 * time.Minute
+
+// workspace is what the activities of one run share on one worker. All of it
+// can be rebuilt from the run's files.
+type workspace struct {
+	journal *journal.Journal
+	fetcher *source.Fetcher
+	shelf   func() (*shelf, error)
+
+	mu sync.Mutex
+	// texts holds each saved text by its hash, so that it is indexed once.
+	texts map[string]*ledger.Evidence
+
+	// These two belong to Activities.mu.
+	users    int
+	lastUsed time.Time
+}
+
+// begin opens a step's run, and checks that it is the run that the step means.
+func (a *Activities) begin(step Step) (*stage, error) {
+	w, err := a.workspace(step.Run)
+	if err != nil {
+		return nil, err
+	}
+	s := &stage{workspace: w, Step: step, options: a.options}
+	if s.run, err = w.journal.Snapshot(); err == nil && s.run.Session != step.Run.Session {
+		err = contracts.Stopf(contracts.StopInterrupted, "a later command took over the run")
+	}
+	if err != nil {
+		a.end(s)
+		return nil, err
+	}
+	return s, nil
+}
+
+func (a *Activities) end(s *stage) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	s.users--
+	s.lastUsed = time.Now()
+}
+
+func (a *Activities) workspace(ref Run) (*workspace, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	maps.DeleteFunc(a.open, func(_ string, w *workspace) bool { return w.users == 0 && time.Since(w.lastUsed) > idleLife })
+	// A new session starts afresh: a page that failed last time may load now.
+	name := fmt.Sprint(ref)
+	if a.open[name] == nil {
+		w, err := a.newWorkspace(ref)
+		if err != nil {
+			return nil, err
+		}
+		a.open[name] = w
+	}
+	a.open[name].users++
+	return a.open[name], nil
+}
+
+func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
+	base := journal.Base(ref.Base)
+	j, err := journal.Open(base)
+	var run journal.Run
+	if err == nil {
+		run, err = j.Snapshot()
+	}
+	if errors.Is(err, fs.ErrNotExist) || err == nil && run.ID != ref.ID {
+		host, _ := os.Hostname() // only for the message
+		return nil, fmt.Errorf("the worker on %s does not see this run's %s; workers and clients must share the output folder, at the same path", host, base.State())
+	}
+	if err != nil {
+		return nil, err
+	}
+	fetcher, err := source.NewFetcher(source.FetchOptions{AllowHosts: run.Request.AllowHosts})
+	if err != nil {
+		return nil, err
+	}
+	return &workspace{journal: j, fetcher: fetcher, texts: map[string]*ledger.Evidence{}, shelf: sync.OnceValues(func() (*shelf, error) {
+		if a.options.Documents != nil || run.Request.SourcesHash == "" {
+			return newShelf(a.options.Documents), nil
+		}
+		// The shelf outlives the activity that first asks for it.
+		documents, err := loadSources(context.Background(), base, run.Request, fetcher)
+		return newShelf(documents), err
+	})}, nil
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/shopspring/decimal"
+	"github.com/spf13/cobra"
+
+	"compendium"
+	"compendium/pricing"
+)
+
+type batchOptions struct {
+	config compendium.BatchConfig
+	json   bool
+}
+
+func newBatchCommand() *cobra.Command {
+	var options batchOptions
+	cmd := &cobra.Command{
+		Use:   "batch FILE",
+		Short: "Research every topic in a file",
+		Long: `Research each line of FILE as a topic. Blank lines, and lines that start with
+"# ", are skipped. It is safe to run again: finished topics cost nothing, and
+unfinished ones are recovered.
+
+` + exitCodeHelp,
+		Example: `  compendium batch topics.txt --output reports --library library --max-cost 20`,
+		Args:    cobra.ExactArgs(1),
+		RunE:    func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
+	}
+	config := &options.config.Config
+	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "write into `DIR` (default: this folder)")
+	cmd.Flags().IntVar(&options.config.Concurrency, "concurrency", 4, "research `N` topics at once")
+	addReportFlags(cmd, config)
+	addSourceFlags(cmd, config)
+	addScopeFlags(cmd, config)
+	addRuntimeFlags(cmd, &config.Runtime, `spend at most this on all topics together, or "none" (default 5 a topic)`)
+	addJSONFlag(cmd, &options.json)
+	return cmd
+}
+
+func (o *batchOptions) run(cmd *cobra.Command, file string) error {
+	topics, err := compendium.ReadTopics(file)
+	if err == nil && len(topics) == 0 {
+		err = fmt.Errorf("%s has no topics; write one on each line", file)
+	}
+	if err != nil {
+		return usageError(err)
+	}
+	warnOnce := newWarner(cmd)
+	o.config.Progress = func(p compendium.Progress) { warnOnce(p.Notice) }
+	ended := 0
+	o.config.Done = func(item compendium.BatchItem) {
+		ended++
+		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s: %s\n", ended, len(topics), status(item.Err), printable(item.Topic))
+	}
+	items, err := compendium.Batch(cmd.Context(), topics, o.config)
+	if err != nil {
+		return err
+	}
+	if o.json {
+		var reports []runReport
+		for _, item := range items {
+			reports = append(reports, newRunReport(item.Topic, item.Result, item.Err))
+		}
+		err = printJSON(cmd, reports)
+	} else {
+		err = printBatchTable(cmd, items)
+	}
+	return errors.Join(err, batchError(items))
+}
+
+func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "STATUS\tVERIFIED\tCOST\tOUTPUT\tTOPIC")
+	total, verified := decimal.Zero, 0
+	for _, item := range items {
+		result := item.Result
+		if result == nil {
+			result = &compendium.Result{Cost: compendium.Cost{USD: decimal.NewNullDecimal(decimal.Zero)}}
+		}
+		total, verified = total.Add(result.Cost.USD.Decimal), verified+result.Findings.Verified
+		output := append(result.Paths, "-")[0]
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, usd(result.Cost.USD), printable(output), printable(item.Topic))
+	}
+	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, pricing.Format(total), count(len(items), "topic"))
+	return table.Flush()
+}
+
+// batchError exits as a stop if every topic that is not done can be continued.
+func batchError(items []compendium.BatchItem) error {
+	var unfinished []string
+	code := exitStopped
+	for _, item := range items {
+		if item.Err == nil {
+			continue
+		}
+		unfinished = append(unfinished, item.Topic+"\n  "+strings.ReplaceAll(item.Err.Error(), "\n", "\n  "))
+		if exitCode(item.Err) != exitStopped {
+			code = exitFailed
+		}
+	}
+	if len(unfinished) == 0 {
+		return nil
+	}
+	return exitError{code, fmt.Errorf("%d of %s did not finish; the same command takes them up again\n%s",
+		len(unfinished), count(len(items), "topic"), strings.Join(unfinished, "\n"))}
+}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"compendium"
+)
+
+type createOptions struct {
+	config compendium.Config
+	json   bool
+}
+
+func newCreateCommand() *cobra.Command {
+	var options createOptions
+	cmd := &cobra.Command{
+		Use:   "create TOPIC",
+		Short: "Research a topic and write a report with checked quotes",
+		Long: `Plan the topic, research its sections side by side, check every finding against
+the saved text of its source, and write the report.
+
+The work is saved beside the output as it goes. If the run stops for any reason,
+"compendium recover" continues it without paying for anything twice.
+
+` + exitCodeHelp,
+		Example: `  compendium create "Lithium-ion battery recycling" --format html
+  compendium create "Our refund policy" --sources ./docs --profile offline --output refunds
+  compendium create --plan plan.yaml --max-cost 2`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && options.config.PlanFile != "" {
+				return nil
+			}
+			return oneTopic(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return options.run(cmd, append(args, "")[0]) },
+	}
+	config := &options.config
+	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "name every file after `BASE` (default: the topic and the time)")
+	addReportFlags(cmd, config)
+	addSourceFlags(cmd, config)
+	addScopeFlags(cmd, config)
+	cmd.Flags().StringVar(&config.PlanFile, "plan", "", "follow the plan in `FILE`, as written by \"compendium plan\"")
+	addRuntimeFlags(cmd, &config.Runtime, capHelp)
+	addJSONFlag(cmd, &options.json)
+	return cmd
+}
+
+func oneTopic(_ *cobra.Command, args []string) error {
+	if len(args) != 1 {
+		return errors.New(`give one topic, in quotes: "Lithium-ion battery recycling"`)
+	}
+	return nil
+}
+
+func (o *createOptions) run(cmd *cobra.Command, topic string) error {
+	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
+		return compendium.Create(cmd.Context(), topic, o.config)
+	})
+}

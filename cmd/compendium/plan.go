@@ -1,0 +1,38 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"compendium"
+)
+
+type planOptions struct {
+	config compendium.Config
+	json   bool
+}
+
+func newPlanCommand() *cobra.Command {
+	var options planOptions
+	cmd := &cobra.Command{
+		Use:   "plan TOPIC",
+		Short: "Write a plan to edit, with what it would cost",
+		Long: `Make one planning call and write the plan as YAML, with the expected and
+worst-case cost of researching it. Edit it, then run "compendium create --plan FILE".`,
+		Example: `  compendium plan "Lithium-ion battery recycling" --output plan.yaml`,
+		Args:    oneTopic,
+		RunE:    func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
+	}
+	config := &options.config
+	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "write `BASE`.yaml (default: the topic and the time)")
+	addSourceFlags(cmd, config)
+	addScopeFlags(cmd, config)
+	addRuntimeFlags(cmd, &config.Runtime, capHelp)
+	addJSONFlag(cmd, &options.json)
+	return cmd
+}
+
+func (o *planOptions) run(cmd *cobra.Command, topic string) error {
+	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
+		return compendium.Plan(cmd.Context(), topic, o.config)
+	})
+}

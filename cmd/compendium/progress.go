@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"compendium"
+	"compendium/contracts"
+	"compendium/pricing"
+)
+
+// progressView redraws a table in place on a terminal, and elsewhere prints a
+// line whenever something changes stage.
+type progressView struct {
+	out  io.Writer
+	warn func(string)
+	// size is the terminal's, and nil if out is not one.
+	size func() (width, height int, err error)
+	done chan struct{}
+
+	mu     sync.Mutex
+	latest compendium.Progress
+	began  time.Time
+	drawn  int
+	said   map[string]string
+}
+
+func newProgressView(cmd *cobra.Command) *progressView {
+	v := &progressView{out: cmd.ErrOrStderr(), warn: newWarner(cmd), done: make(chan struct{}), said: map[string]string{}}
+	if f, ok := v.out.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
+		v.size = func() (int, int, error) { return term.GetSize(int(f.Fd())) }
+		go v.tick()
+	}
+	return v
+}
+
+// newWarner returns a function that prints each warning once.
+func newWarner(cmd *cobra.Command) func(string) {
+	warned := map[string]bool{"": true}
+	return func(message string) {
+		if !warned[message] {
+			warned[message] = true
+			warn(cmd, message)
+		}
+	}
+}
+
+func (v *progressView) show(p compendium.Progress) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if p.Notice != "" {
+		v.erase()
+		v.warn(p.Notice)
+		return
+	}
+	v.latest, v.began = p, time.Now().Add(-p.Elapsed)
+	if v.size != nil {
+		v.draw()
+		return
+	}
+	v.say("limit", v.limited())
+	for _, section := range p.Sections {
+		v.say(section.ID, fmt.Sprintf("%s %s: %s", section.ID, section.Title, sectionState(section)))
+	}
+	v.say("run", doing(p.Stage))
+}
+
+func (v *progressView) say(about, state string) {
+	if state != "" && v.said[about] != state {
+		fmt.Fprintf(v.out, "%s  %s  %s\n", clock(v.latest.Elapsed), pricing.Format(v.latest.Spent), printable(state))
+	}
+	v.said[about] = state
+}
+
+// tick keeps the clock moving while nothing else does.
+func (v *progressView) tick() {
+	for {
+		select {
+		case <-v.done:
+			return
+		case <-time.After(time.Second):
+			v.mu.Lock()
+			v.draw()
+			v.mu.Unlock()
+		}
+	}
+}
+
+func (v *progressView) draw() {
+	if v.began.IsZero() {
+		return
+	}
+	p := v.latest
+	var lines []string
+	for _, section := range p.Sections {
+		lines = append(lines, fmt.Sprintf("%s  %-18s %s", section.ID, sectionState(section), section.Title))
+	}
+	lines = append(lines, fmt.Sprintf("%s  %s spent  %s", clock(time.Since(v.began)), pricing.Format(p.Spent), cmp.Or(v.limited(), doing(p.Stage))))
+	if _, height, err := v.size(); err == nil && height > 1 {
+		lines = lines[max(0, len(lines)-height+1):]
+	}
+	v.erase()
+	// With wrapping off, each line takes one row however wide its characters are.
+	fmt.Fprintf(v.out, "\x1b[?7l%s\x1b[?7h\n", printable(strings.Join(lines, "\n")))
+	v.drawn = len(lines)
+}
+
+func (v *progressView) erase() {
+	if v.drawn > 0 {
+		fmt.Fprintf(v.out, "\r\x1b[%dA\x1b[J", v.drawn)
+	}
+	v.drawn = 0
+}
+
+func (v *progressView) close() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	close(v.done)
+	v.erase()
+	v.began = time.Time{}
+}
+
+func (v *progressView) limited() string {
+	if time.Now().Before(v.latest.NotBefore) {
+		return "waiting for the provider"
+	}
+	return ""
+}
+
+func sectionState(section compendium.SectionProgress) string {
+	return cmp.Or(doing(section.Stage), fmt.Sprintf("%d verified", section.Verified))
+}
+
+func doing(stage contracts.Stage) string {
+	return cmp.Or(map[contracts.Stage]string{
+		contracts.StagePlan: "planning", contracts.StageAgenda: "setting the agenda", contracts.StageResearch: "researching",
+		contracts.StageGround: "reading sources", contracts.StageVerify: "verifying", contracts.StageRepair: "repairing",
+		contracts.StageTargeted: "needs more research", contracts.StageFinalVerify: "verifying again", contracts.StageSynthesis: "writing the overview",
+	}[stage], string(stage))
+}
+
+func clock(elapsed time.Duration) string {
+	return fmt.Sprintf("%d:%02d", int(elapsed.Minutes()), int(elapsed.Seconds())%60)
+}

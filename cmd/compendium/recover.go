@@ -1,0 +1,46 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"compendium"
+)
+
+type recoverOptions struct {
+	input    string
+	recovery compendium.Recovery
+	json     bool
+}
+
+func newRecoverCommand() *cobra.Command {
+	var options recoverOptions
+	cmd := &cobra.Command{
+		Use:   "recover",
+		Short: "Continue a run that stopped, without paying again",
+		Long: `Continue a run at its next unfinished stage, with the options that it began with.
+A call that was in flight is collected, not sent again. Without --input, continue
+the one unfinished run in this folder.
+
+` + exitCodeHelp,
+		Example: `  compendium recover
+  compendium recover --input report.research.json --max-cost 10
+  compendium recover --partial`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return options.run(cmd) },
+	}
+	flags, recovery := cmd.Flags(), &options.recovery
+	flags.SortFlags = false
+	flags.StringVarP(&options.input, "input", "i", "", "the run's BASE.research.json `FILE`")
+	flags.BoolVar(&recovery.AllowPaidFollowUp, "allow-paid-follow-up", false, "approve one search call for the saved issues, for this command only")
+	flags.BoolVar(&recovery.RetryFailed, "retry-failed", false, "give each call that ran out of attempts one more")
+	flags.BoolVar(&recovery.Partial, "partial", false, "publish what is verified as a draft, with no model call")
+	addRuntimeFlags(cmd, &recovery.Runtime, `change the run's cap, which counts what is already spent, or "none"`)
+	addJSONFlag(cmd, &options.json)
+	return cmd
+}
+
+func (o *recoverOptions) run(cmd *cobra.Command) error {
+	return followRun(cmd, &o.recovery.Runtime, o.json, func() (*compendium.Result, error) {
+		return compendium.Recover(cmd.Context(), o.input, o.recovery)
+	})
+}

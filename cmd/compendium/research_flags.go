@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"compendium"
+	"compendium/pricing"
+)
+
+// envFile is read from the working directory, for keys and endpoints.
+const envFile = ".env"
+
+// capFlag is a spending cap as a flag's value.
+type capFlag struct{ *pricing.Cap }
+
+func (f capFlag) Set(value string) error { return f.UnmarshalText([]byte(value)) }
+func (capFlag) Type() string             { return "USD" }
+
+func addRuntimeFlags(cmd *cobra.Command, runtime *compendium.Runtime, capHelp string) {
+	runtime.EnvFile = envFile
+	cmd.Flags().Var(capFlag{&runtime.MaxCost}, "max-cost", capHelp)
+	cmd.Flags().StringVar(&runtime.TemporalAddress, "temporal-address", "", "run on the Temporal cluster at `HOST:PORT`")
+}
+
+const capHelp = `spend at most this, or "none" (default 5)`
+
+// addSourceFlags adds what every command that researches takes.
+func addSourceFlags(cmd *cobra.Command, config *compendium.Config) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&config.Profile, "profile", "", "use the models of profile `NAME`: production, economy, local, offline or your own")
+	flags.StringArrayVar(&config.Sources, "sources", nil, "research this file, folder or URL instead of the web (repeatable `PATH`)")
+	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources")
+	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, "allow fetching from the private address of `HOST[:PORT]`")
+}
+
+func addScopeFlags(cmd *cobra.Command, config *compendium.Config) {
+	flags := cmd.Flags()
+	flags.IntVar(&config.Sections, "sections", 0, "plan exactly `N` sections")
+	flags.StringVar(&config.Language, "language", "", "write in the language with this `TAG`, such as de or pt-BR")
+	flags.StringSliceVar(&config.Domains, "domain", nil, "cite only `DOMAIN` and its subdomains (repeatable)")
+	flags.StringSliceVar(&config.ExcludeDomains, "exclude-domain", nil, "never cite `DOMAIN` or its subdomains (repeatable)")
+	flags.StringVar(&config.Since, "since", "", "cite only sources published since `DATE`, such as 2025 or 2025-06-30")
+}
+
+func addReportFlags(cmd *cobra.Command, config *compendium.Config) {
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&config.Formats, "format", "f", nil, "write this `FORMAT`: okf, xml, html or pdf (repeatable; default okf)")
+	flags.StringVar(&config.Font, "font", "", "TrueType `FILE` for scripts that the PDF's own fonts lack")
+	flags.StringVar(&config.Library, "library", "", "also publish into the library in `DIR`")
+}

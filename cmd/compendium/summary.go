@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/shopspring/decimal"
+	"github.com/spf13/cobra"
+
+	"compendium"
+	"compendium/pricing"
+)
+
+// followRun shows a run's progress, and then its result, also when it stops early.
+func followRun(cmd *cobra.Command, runtime *compendium.Runtime, asJSON bool, run func() (*compendium.Result, error)) error {
+	view := newProgressView(cmd)
+	runtime.Progress = view.show
+	result, err := run()
+	view.close()
+	if result == nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		view.warn(warning)
+	}
+	if asJSON {
+		return errors.Join(err, printJSON(cmd, newRunReport("", result, err)))
+	}
+	printSummary(cmd.OutOrStdout(), result)
+	return err
+}
+
+// runReport is a run's result as JSON.
+type runReport struct {
+	Topic  string `json:"topic,omitempty"`
+	Status string `json:"status"`
+	*compendium.Result
+	Stopped *compendium.StoppedError `json:"stopped,omitempty"`
+	Error   string                   `json:"error,omitempty"`
+}
+
+func newRunReport(topic string, result *compendium.Result, err error) runReport {
+	report := runReport{Topic: topic, Status: status(err), Result: result}
+	if !errors.As(err, &report.Stopped) && err != nil {
+		report.Error = err.Error()
+	}
+	return report
+}
+
+func status(err error) string {
+	switch {
+	case err == nil:
+		return "done"
+	case exitCode(err) == exitStopped:
+		return "stopped"
+	}
+	return "failed"
+}
+
+func printSummary(out io.Writer, result *compendium.Result) {
+	line := func(label, format string, args ...any) {
+		fmt.Fprintf(out, "%-9s %s\n", label, printable(fmt.Sprintf(format, args...)))
+	}
+	if result.RunID == "" {
+		fmt.Fprintln(out, "Nothing to do, and nothing was spent.")
+		return
+	}
+	for _, change := range result.Changes {
+		line(change.SectionID, "%s: %d added, %d removed, %d unchanged", change.Title, len(change.Added), len(change.Removed), change.Unchanged)
+		for _, claim := range change.Removed {
+			line("", "- %s", claim)
+		}
+		for _, claim := range change.Added {
+			line("", "+ %s", claim)
+		}
+	}
+	if n := result.Findings; n.Verified+n.Unconfirmed+n.Dropped > 0 {
+		line("Findings", "%d verified (%d repaired), %d unconfirmed, %d dropped", n.Verified, n.Repaired, n.Unconfirmed, n.Dropped)
+	}
+	if cost := result.Cost; cost.Calls == 0 {
+		line("Cost", "nothing")
+	} else {
+		line("Cost", "%s for %s and %d tokens (%s)", usd(cost.USD), count(cost.Calls, "call"), cost.Usage.InputTokens+cost.Usage.OutputTokens, cost.Report)
+	}
+	if e := result.Estimate; e != nil && e.WorstCase.IsPositive() {
+		line("Estimate", "%s to run the plan; at worst %s, or --max-cost if that is lower", pricing.Format(e.Expected), pricing.Format(e.WorstCase))
+	}
+	label := "Wrote"
+	if result.Draft {
+		label = "Draft"
+	}
+	for _, path := range result.Paths {
+		line(label, "%s", path)
+		label = ""
+	}
+}
+
+func usd(amount decimal.NullDecimal) string {
+	if !amount.Valid {
+		return "USD unavailable"
+	}
+	return pricing.Format(amount.Decimal)
+}

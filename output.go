@@ -1,0 +1,107 @@
+package compendium
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"compendium/activities"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/text"
+	"compendium/render"
+)
+
+// baseFor returns the base that output stands for. The default is name and the time.
+func baseFor(output, name string) journal.Base {
+	last := filepath.Base(output)
+	if output == "" || os.IsPathSeparator(output[len(output)-1]) || last == "." || last == ".." {
+		return journal.Base(filepath.Join(output, name+"-"+time.Now().UTC().Format("20060102T150405Z")))
+	}
+	if base := journal.BaseOf(output); string(base) != output {
+		return base
+	}
+	// The ".22" of "go-1.22" is no extension.
+	if extension := filepath.Ext(last); extension != last && regexp.MustCompile(`^\.[A-Za-z][A-Za-z0-9]{0,7}$`).MatchString(extension) {
+		output = strings.TrimSuffix(output, extension)
+	}
+	return journal.Base(filepath.Clean(output))
+}
+
+func defaultName(request contracts.Request) string {
+	if request.Task == contracts.TaskPlan {
+		return text.Slug(request.Topic) + "-plan"
+	}
+	return text.Slug(request.Topic)
+}
+
+// outputsOf returns what a run writes for people, the sidecars aside.
+func outputsOf(base journal.Base, request contracts.Request) []string {
+	var paths []string
+	switch request.Task {
+	case contracts.TaskPlan:
+		paths = append(paths, activities.PlanPath(base))
+	case contracts.TaskRefresh:
+		paths = append(paths, activities.BundlePath(base, request.Refresh))
+	}
+	for _, format := range request.Formats {
+		paths = append(paths, render.Format(format).Path(string(base)))
+	}
+	return paths
+}
+
+// checkFree refuses a base at which anything would be overwritten or mixed up.
+// Typed is the output as the user gave it.
+func checkFree(base journal.Base, typed string, request contracts.Request) error {
+	if exists(base.State()) {
+		return fmt.Errorf("%s holds another run; choose another --output, or continue it with: %s", base.State(), recoverCommand(base))
+	}
+	taken := base.Sidecars()
+	if request.Task == contracts.TaskResearch || request.Task == contracts.TaskPlan {
+		taken = append(taken, outputsOf(base, request)...)
+		if filepath.Dir(filepath.Clean(typed)) == filepath.Dir(string(base)) && filepath.Clean(typed) != filepath.Dir(string(base)) {
+			taken = append(taken, typed)
+		}
+	}
+	// A run that was killed before its first write leaves only working files there.
+	entries, err := os.ReadDir(base.Evidence())
+	if err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
+		taken = append(taken, base.Evidence())
+	}
+	if i := slices.IndexFunc(taken, exists); i >= 0 {
+		return fmt.Errorf("%s already exists, and is not replaced; choose another --output, or move it away", taken[i])
+	}
+	return nil
+}
+
+// claim makes base the caller's, for a new run.
+func claim(base journal.Base, request contracts.Request) (release func(), err error) {
+	// The longest names that a run makes are temporary ones, some 45 bytes longer than the base.
+	const longestBase = 200
+	if len(filepath.Base(string(base))) > longestBase {
+		return nil, fmt.Errorf("the name in --output is longer than %d bytes", longestBase)
+	}
+	release, err = base.Own()
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		return nil, fmt.Errorf("cannot write to %s: %w; choose another --output", filepath.Dir(string(base)), pathErr.Err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Another process may have run to its end since the first look.
+	if err := checkFree(base, "", request); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,116 @@
+package compendium
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+)
+
+// Recovery says how to continue a run. Everything else comes from its sidecars.
+type Recovery struct {
+	// AllowPaidFollowUp allows one targeted search call for the saved issues. It
+	// applies to this call alone, and is never saved.
+	AllowPaidFollowUp bool
+	// RetryFailed grants each invocation that has run out of attempts one more.
+	RetryFailed bool
+	// Partial publishes what has been verified as a draft, with no model call.
+	// The run can still be continued afterwards.
+	Partial bool
+
+	Runtime
+}
+
+// Recover continues the run that input, a BASE.research.json file, belongs to,
+// and writes beside it. If input is a folder, or empty for the working
+// directory, it continues the one unfinished run there.
+func Recover(ctx context.Context, input string, recovery Recovery) (*Result, error) {
+	if recovery.Partial && (recovery.AllowPaidFollowUp || recovery.RetryFailed) {
+		return nil, configErrorf("--partial makes no model call, so it cannot go with --allow-paid-follow-up or --retry-failed")
+	}
+	base, err := findRun(input)
+	if err != nil {
+		return nil, &ConfigError{err}
+	}
+	s := &session{Runtime: recovery.Runtime, base: base}
+	defer s.close()
+	if s.env, err = recovery.environment(); err != nil {
+		return nil, &ConfigError{err}
+	}
+	if s.release, err = base.Own(); err != nil {
+		return nil, err
+	}
+	if s.journal, err = journal.Open(base); err != nil {
+		return nil, err
+	}
+	if err := s.journal.Repair(); err != nil {
+		return nil, err
+	}
+	run, err := s.journal.Snapshot()
+	if err != nil {
+		return nil, err
+	}
+	if isDelivered(base, run) {
+		return newResult(base, run, nil), nil
+	}
+	if err := s.checkCanContinue(run, recovery); err != nil {
+		return nil, &ConfigError{err}
+	}
+	s.connect(ctx)
+	return s.run(ctx, recovery)
+}
+
+// isDelivered reports whether a run has nothing left to write, or to delete from the provider.
+func isDelivered(base journal.Base, run journal.Run) bool {
+	return run.Finished() && !slices.ContainsFunc(run.Attempts, journal.Attempt.Stored) &&
+		!slices.ContainsFunc(outputsOf(base, run.Request), func(path string) bool { return !exists(path) })
+}
+
+func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
+	switch {
+	case recovery.Partial && !run.Request.Task.MakesReport():
+		return errors.New("--partial applies only to research")
+	case recovery.Partial || run.Finished() || run.Done(contracts.StageSynthesis.Key()):
+		return nil // no model is needed
+	case s.TemporalAddress == "":
+		if _, err := paid.Connect(s.env, run); err != nil {
+			return err
+		}
+	}
+	return paid.CheckPriced(run.Profile, s.MaxCost.Or(run.Cap))
+}
+
+func findRun(input string) (journal.Base, error) {
+	if input == "" {
+		input = "."
+	}
+	if base := journal.BaseOf(input); exists(base.State()) {
+		return base, nil
+	}
+	if info, err := os.Stat(input); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
+		return "", fmt.Errorf("there is no run at %s; pass its BASE%s file", input, journal.StateSuffix)
+	}
+	runs, err := journal.List(input)
+	if err != nil {
+		return "", err
+	}
+	runs = slices.DeleteFunc(runs, func(run journal.Listing) bool { return run.Status == journal.StatusFinished })
+	switch len(runs) {
+	case 0:
+		return "", errors.New("there is no unfinished run in this folder; name one elsewhere with --input")
+	case 1:
+		return runs[0].Base, nil
+	}
+	var choices strings.Builder
+	for _, run := range runs {
+		fmt.Fprintf(&choices, "\n  %s  # %s", recoverCommand(run.Base), run.Request.Topic)
+	}
+	return "", fmt.Errorf("%d runs are unfinished; choose one:%s", len(runs), &choices)
+}

@@ -1,0 +1,175 @@
+package compendium
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"compendium/contracts"
+	"compendium/internal/grounding"
+	"compendium/internal/language"
+	"compendium/internal/planfile"
+	"compendium/ledger"
+	"compendium/library"
+	"compendium/render"
+)
+
+const (
+	maxTopicRunes = 4_000
+	maxSections   = 20
+	maxDomains    = 100
+)
+
+// request checks what the user asked for, and puts it in the form that is saved.
+func (c Config) request(task contracts.Task, topic string) (contracts.Request, error) {
+	request := contracts.Request{Task: task, Topic: topic, Sections: c.Sections, Language: c.Language, AllowHosts: c.AllowHosts}
+	request.Scope = contracts.Scope{Domains: c.Domains, ExcludeDomains: c.ExcludeDomains, Since: c.Since, SourcesOnly: len(c.Sources) > 0 && !c.Web}
+	if c.Sections < 0 || c.Sections > maxSections {
+		return request, fmt.Errorf("--sections must be from 1 to %d", maxSections)
+	}
+	for _, step := range []func(*contracts.Request) error{c.applyPlan, checkTopic, normalizeLanguage, normalizeScope, c.applySources, c.applyOutputs} {
+		if err := step(&request); err != nil {
+			return request, err
+		}
+	}
+	return request, nil
+}
+
+// applyPlan fills from the plan file whatever the caller left unset.
+func (c Config) applyPlan(request *contracts.Request) error {
+	if c.PlanFile == "" {
+		return nil
+	}
+	file, err := planfile.Read(c.PlanFile)
+	switch {
+	case err != nil:
+		return err
+	case c.Sections > 0 && c.Sections != len(file.Sections):
+		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", c.PlanFile, len(file.Sections))
+	case file.Scope.SourcesOnly && request.Web():
+		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", c.PlanFile)
+	}
+	request.Plan = &file.ResearchPlan
+	request.Topic, request.Language = cmp.Or(request.Topic, file.Topic, file.Title), cmp.Or(request.Language, file.Language)
+	scope := &request.Scope
+	scope.Since = cmp.Or(scope.Since, file.Scope.Since)
+	scope.ExcludeDomains = append(file.Scope.ExcludeDomains, scope.ExcludeDomains...)
+	if len(scope.Domains) == 0 {
+		scope.Domains = file.Scope.Domains
+	}
+	return nil
+}
+
+func checkTopic(request *contracts.Request) error {
+	request.Topic = grounding.OneLine(request.Topic)
+	switch topic := request.Topic; {
+	case topic == "":
+		return errors.New("the topic is empty")
+	case !utf8.ValidString(topic) || strings.ContainsFunc(topic, unicode.IsControl):
+		return errors.New("the topic is not plain UTF-8 text")
+	case utf8.RuneCountInString(topic) > maxTopicRunes:
+		return fmt.Errorf("the topic is longer than %d characters; pass documents with --sources", maxTopicRunes)
+	}
+	return nil
+}
+
+func normalizeLanguage(request *contracts.Request) (err error) {
+	if request.Language != "" {
+		request.Language, err = language.Parse(request.Language)
+	}
+	return err
+}
+
+func normalizeScope(request *contracts.Request) (err error) {
+	scope := &request.Scope
+	if scope.Domains, err = parseDomains(scope.Domains); err != nil {
+		return err
+	}
+	if scope.ExcludeDomains, err = parseDomains(scope.ExcludeDomains); err != nil || scope.Since == "" {
+		return err
+	}
+	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
+		if date, err := time.Parse(layout, strings.TrimSpace(scope.Since)); err == nil {
+			scope.Since = date.Format(time.DateOnly)
+			return nil
+		}
+	}
+	return fmt.Errorf("--since %q is not a date; write it as 2026, 2026-03 or 2026-03-15", scope.Since)
+}
+
+// parseDomains takes domains as people paste them: with a scheme, "www." or "*.".
+func parseDomains(typed []string) ([]string, error) {
+	if len(typed) > maxDomains {
+		return nil, fmt.Errorf("at most %d domains can be named", maxDomains)
+	}
+	var domains []string
+	for _, entry := range typed {
+		address := strings.TrimLeft(strings.TrimSpace(entry), "*.")
+		if !ledger.IsWeb(address) {
+			address = "https://" + address
+		}
+		parsed, err := url.Parse(address)
+		if err != nil || parsed.Hostname() == "" || strings.Trim(parsed.Path, "/") != "" || strings.ContainsAny(parsed.Host, ",*") {
+			return nil, fmt.Errorf("%q is not a domain; write one such as example.org, with no path", entry)
+		}
+		domains = append(domains, strings.TrimPrefix(grounding.Domain(parsed.Hostname()), "www."))
+	}
+	return domains, nil
+}
+
+// applySources makes paths absolute, since a recovery may start from anywhere.
+func (c Config) applySources(request *contracts.Request) error {
+	for _, input := range c.Sources {
+		if !ledger.IsWeb(input) {
+			if _, err := os.Stat(input); err != nil {
+				return fmt.Errorf("--sources %q: %w", input, errors.Unwrap(err))
+			}
+			var err error
+			if input, err = filepath.Abs(input); err != nil {
+				return err
+			}
+		}
+		request.Sources = append(request.Sources, input)
+	}
+	return nil
+}
+
+func (c Config) applyOutputs(request *contracts.Request) error {
+	if request.Task != contracts.TaskResearch {
+		return nil
+	}
+	names := c.Formats
+	if len(names) == 0 {
+		names = []string{string(render.OKF)}
+	}
+	formats, err := render.ParseFormats(names)
+	if err != nil {
+		return err
+	}
+	for _, format := range formats {
+		request.Formats = append(request.Formats, string(format))
+	}
+	if c.Font != "" {
+		if _, err := os.Stat(c.Font); err != nil {
+			return fmt.Errorf("--font %q: %w", c.Font, errors.Unwrap(err))
+		}
+		if request.Font, err = filepath.Abs(c.Font); err != nil {
+			return err
+		}
+	}
+	if c.Library == "" {
+		return nil
+	}
+	if err := library.CheckWritable(c.Library); err != nil {
+		return err
+	}
+	request.Library, err = filepath.Abs(c.Library)
+	return err
+}

@@ -1,0 +1,76 @@
+package compendium
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/report"
+	"compendium/pricing"
+)
+
+// Result is what a run has produced and cost so far.
+type Result struct {
+	RunID string `json:"run_id,omitempty"`
+	// Sidecar is the file that [Recover] takes.
+	Sidecar string `json:"sidecar,omitempty"`
+	// Paths are the outputs, in the order of the formats and then the library entry.
+	// There are none until the run publishes.
+	Paths []string `json:"paths"`
+	// Draft reports that the outputs hold only what was verified before a stop.
+	Draft    bool            `json:"draft,omitempty"`
+	Findings contracts.Tally `json:"findings"`
+	Cost     Cost            `json:"cost"`
+	// Estimate is what running a plan should cost, if its models have prices.
+	Estimate *pricing.Estimate `json:"estimate,omitempty"`
+	// Changes is what a refresh did to each section that it researched again.
+	Changes  []Change `json:"changes,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Compendium is the published report.
+	Compendium *contracts.Compendium `json:"-"`
+}
+
+// Cost is a run's spending, failed attempts and earlier sessions included.
+type Cost struct {
+	// USD is not valid if a model had no price.
+	USD   decimal.NullDecimal `json:"usd"`
+	Cap   pricing.Cap         `json:"max_cost"`
+	Calls int                 `json:"calls"`
+	Usage contracts.Usage     `json:"usage"`
+	// Report is the file that lists every call.
+	Report string `json:"report,omitempty"`
+}
+
+func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
+	costs := run.Costs(time.Now())
+	// An output that cannot be decoded has already stopped the run, and said so.
+	records, _ := report.Records(run)
+	result := &Result{
+		RunID: run.ID, Sidecar: base.State(), Paths: []string{}, Findings: report.Tally(records),
+		Cost:     Cost{USD: costs.Total.USD, Cap: run.Cap, Calls: costs.Total.Calls, Usage: costs.Total.Usage, Report: base.Costs()},
+		Warnings: slices.Concat(costs.Warnings, warnings),
+	}
+	published := run.Published
+	if published == nil || len(run.Stops) > 0 && published.Draft {
+		return result
+	}
+	result.Paths, result.Draft = outputsOf(base, run.Request), published.Draft
+	result.Warnings = append(result.Warnings, published.Warnings...)
+	if published.LibraryEntry != "" {
+		result.Paths = append(result.Paths, published.LibraryEntry)
+	}
+	if run.Request.Task == contracts.TaskPlan {
+		result.Estimate = paid.Estimate(run, len(records))
+	}
+	if run.Request.Task.MakesReport() {
+		result.Compendium, _ = report.Compendium(run)
+	}
+	if run.Request.Refresh != nil && result.Compendium != nil {
+		result.Changes = changes(run.Request, result.Compendium)
+	}
+	return result
+}

@@ -1,0 +1,64 @@
+package compendium
+
+import (
+	"context"
+	"time"
+
+	"go.temporal.io/sdk/worker"
+
+	"compendium/activities"
+	"compendium/contracts"
+	"compendium/internal/engine"
+	"compendium/workflows"
+)
+
+// clusterQueue is the task queue that every worker of a cluster serves.
+const clusterQueue = "compendium"
+
+// Serve works on runs from a Temporal cluster until ctx is done. Keys come from
+// runtime's environment and never leave this process. An empty address is
+// TEMPORAL_ADDRESS.
+func Serve(ctx context.Context, runtime Runtime) error {
+	env, err := runtime.environment()
+	if err != nil {
+		return &ConfigError{err}
+	}
+	e, err := engine.Cluster(ctx, runtime.TemporalAddress)
+	if err != nil {
+		return &ConfigError{err}
+	}
+	defer e.Close()
+	stop, err := startWorker(e, clusterQueue, activities.Options{Env: env})
+	if err != nil {
+		return err
+	}
+	defer stop()
+	runtime.notify("serving task queue " + clusterQueue)
+	<-ctx.Done()
+	return nil
+}
+
+// startWorker serves a task queue. Stop returns once the activities have saved what they had.
+func startWorker(e *engine.Engine, queue string, options activities.Options) (stop func(), err error) {
+	life, cancel := context.WithCancel(context.Background())
+	options.Shutdown = life.Done()
+	w := worker.New(e.Client, queue, worker.Options{
+		BackgroundActivityContext: life,
+		WorkerStopTimeout:         5 * time.Second,
+		// Without an id, the SDK spends 400 ms hashing the binary.
+		BuildID: "compendium-" + contracts.Version, //nolint:staticcheck // its successor turns on versioning
+		// Heartbeats must not be held back for most of their time-out.
+		MaxHeartbeatThrottleInterval: activities.HeartbeatTimeout / 4,
+		// The SDK's one second is too little for a machine that is swapping or suspended.
+		DeadlockDetectionTimeout: time.Minute,
+	})
+	for _, workflow := range workflows.All() {
+		w.RegisterWorkflow(workflow)
+	}
+	w.RegisterActivity(activities.New(options))
+	if err := w.Start(); err != nil {
+		cancel()
+		return nil, err
+	}
+	return func() { cancel(); w.Stop() }, nil
+}
