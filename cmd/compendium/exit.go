@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"compendium"
 )
 
 const (
@@ -61,6 +63,12 @@ func execute(ctx context.Context, root *cobra.Command) int {
 func exitCode(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
+	}
+	if errors.As(err, new(*compendium.ConfigError)) {
+		return exitUsage
+	}
+	if stopped, ok := errors.AsType[*compendium.StoppedError](err); ok && !stopped.Failed() {
+		return exitStopped
 	}
 	return exitFailed
 }

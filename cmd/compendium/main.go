@@ -48,7 +48,10 @@ func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) 
 }
 
 func researchCommands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{
+		newCreateCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(),
+		newBatchCommand(), newWorkerCommand(), newProfileCommand(),
+	}
 }
 
 func reportCommands() []*cobra.Command {
