@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // The entries between these lines are generated. All else in an index is a person's.
@@ -53,18 +54,20 @@ func (b *Bundle) Reindex(options IndexOptions) (Changes, error) {
 		if content == nil {
 			continue
 		}
-		name, old := path.Join(folder, IndexName), []byte(newIndex(folder))
+		name, old, page := path.Join(folder, IndexName), []byte(newIndex(folder)), content.index
 		if content.index == nil && slices.ContainsFunc(b.skipped, func(p Problem) bool { return p.Path == name }) {
 			continue // a symbolic link has the name
 		}
-		if content.index != nil {
+		if page == nil {
+			page = Parse(name, old).Page()
+		} else {
 			var err error
-			name = content.index.Path
+			name = page.Path
 			if old, err = b.ReadFile(name); err != nil {
 				return nil, err
 			}
 		}
-		index, err := b.openIndex(Parse(name, old).Page(), old)
+		index, err := b.openIndex(page, old)
 		if err != nil {
 			return nil, err
 		}
@@ -181,13 +184,17 @@ func (x *indexFile) insert(added []string) {
 	if len(added) == 0 {
 		return
 	}
-	slices.SortFunc(added, func(a, b string) int { return cmp.Or(compareFolded(a, b), strings.Compare(a, b)) })
+	keys := make(map[string]string, len(added))
+	for _, line := range added {
+		keys[line] = sortKey(line)
+	}
+	slices.SortFunc(added, func(a, b string) int { return cmp.Or(strings.Compare(keys[a], keys[b]), strings.Compare(a, b)) })
 	if x.end < 0 {
 		x.appendBlock()
 	}
 	for _, e := range x.entries {
 		var before strings.Builder
-		for x.generated(e) && len(added) > 0 && compareFolded(added[0], x.lines[e.line]) < 0 {
+		for x.generated(e) && len(added) > 0 && keys[added[0]] < sortKey(x.lines[e.line]) {
 			before.WriteString(added[0] + x.newline)
 			added = added[1:]
 		}
@@ -216,12 +223,9 @@ func (x *indexFile) appendBlock() {
 	x.begin, x.end = len(x.lines)-2, len(x.lines)-1
 }
 
-func compareFolded(a, b string) int {
-	label := func(line string) string {
-		label, _, _ := strings.Cut(line, "](")
-		return strings.ToLower(strings.TrimLeft(label, "*+- "))
-	}
-	return strings.Compare(label(a), label(b))
+func sortKey(entry string) string {
+	label, _, _ := strings.Cut(entry, "](")
+	return strings.ToLower(strings.TrimLeft(label, "*+- "))
 }
 
 var (
@@ -237,4 +241,9 @@ func entryLine(bullet, title, target, description string) string {
 	return line + " - " + proseEscaper.Replace(oneLine(description))
 }
 
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+func oneLine(s string) string {
+	if strings.Contains(s, "  ") || strings.ContainsFunc(s, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
+		return strings.Join(strings.Fields(s), " ")
+	}
+	return strings.TrimSpace(s)
+}

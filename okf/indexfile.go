@@ -51,7 +51,8 @@ func (b *Bundle) openIndex(page *Page, data []byte) (*indexFile, error) {
 			x.listed[name] = true
 		}
 		if link.Kind == MarkdownLink && link.Line != previousLine && link.Line <= len(x.lines) {
-			if entry, ok := parseEntry(x.lines[link.Line-1]); ok {
+			// The second test also guards against a file edited since it was loaded.
+			if entry, ok := parseEntry(x.lines[link.Line-1]); ok && strings.Trim(entry.written, "<>") == link.Target {
 				entry.line, entry.link, entry.target = link.Line-1, link, target
 				x.entries = append(x.entries, entry)
 			}

@@ -25,7 +25,20 @@ type LintOptions struct {
 
 // Lint reports what [Validate] does, and what else makes a bundle hard to use
 // or trust. It takes time linear in the number of pages and links.
-func (b *Bundle) Lint(options LintOptions) Report {
+func (b *Bundle) Lint(options LintOptions) Report { return b.lint(options, true) }
+
+// IntroducedErrors returns the lint errors that the changes given to
+// [Bundle.With] would add. It does less work than two calls of [Bundle.Lint].
+func (b *Bundle) IntroducedErrors(options LintOptions) []Problem {
+	after := Errors(b.lint(options, false).Problems)
+	if len(after) == 0 || b.origin == nil {
+		return nil
+	}
+	return Introduced(b.origin.lint(options, false).Problems, after)
+}
+
+// lint leaves out the costly checks that only warn, unless thorough.
+func (b *Bundle) lint(options LintOptions, thorough bool) Report {
 	if options.Now.IsZero() {
 		options.Now = time.Now()
 	}
@@ -39,7 +52,9 @@ func (b *Bundle) Lint(options LintOptions) Report {
 		l.checkLinks(page)
 		switch {
 		case IsIndex(page.Path):
-			l.add(b.indexProblems(page, folders[path.Dir(page.Path)])...)
+			if thorough {
+				l.add(b.indexProblems(page, folders[path.Dir(page.Path)])...)
+			}
 		case IsLog(page.Path):
 			l.checkLogOrder(page)
 		default:
@@ -49,9 +64,11 @@ func (b *Bundle) Lint(options LintOptions) Report {
 		}
 	}
 	concepts := slices.DeleteFunc(pages, func(p *Page) bool { return !p.IsConcept() })
-	l.checkOrphans(concepts)
-	l.checkTitles(concepts)
-	l.checkUnsourced(concepts)
+	if thorough {
+		l.checkOrphans(concepts)
+		l.checkTitles(concepts)
+		l.checkUnsourced(concepts)
+	}
 	for _, rule := range options.Rules {
 		l.add(rule(b)...)
 	}

@@ -45,8 +45,7 @@ func TestValidateChecksConformanceAlone(t *testing.T) {
 func TestIntroducedIgnoresProblemsThatOnlyMoved(t *testing.T) {
 	before := loadBundle(t, map[string]string{"a.md": note + "[x](gone.md)"})
 	after := before.With(Changes{"a.md": []byte(note + "\n\n[x](gone.md)\n[y](lost.md)")})
-	added := Introduced(before.Lint(LintOptions{}).Problems, after.Lint(LintOptions{}).Problems)
-	equal(t, places(added), []string{"a.md:7 broken_link"})
+	equal(t, places(after.IntroducedErrors(LintOptions{})), []string{"a.md:7 broken_link"})
 }
 
 func TestLoadCachedFollowsEdits(t *testing.T) {
@@ -106,6 +105,18 @@ func BenchmarkLargeBundle(b *testing.B) {
 		for b.Loop() {
 			_, err := Validate(dir)
 			equal(b, err, nil)
+		}
+	})
+	b.Run("check-a-change", func(b *testing.B) {
+		_, err := LoadCached(dir)
+		equal(b, err, nil)
+		for b.Loop() {
+			before, err := LoadCached(dir)
+			equal(b, err, nil)
+			after := before.With(Changes{"concepts/new.md": []byte(note + "[x](gone.md)")})
+			indexes, err := after.Reindex(IndexOptions{Folders: []string{"concepts"}})
+			equal(b, err, nil)
+			equal(b, len(after.With(indexes).IntroducedErrors(LintOptions{})), 1)
 		}
 	})
 	for name, load := range map[string]func(string) (*Bundle, error){"lint-cold": Load, "lint-warm": LoadCached} {

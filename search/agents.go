@@ -129,7 +129,7 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 	const descriptionBytes = 160
 	var pages []offeredPage
 	for _, m := range offer {
-		bundle, err := m.shelf.graph()
+		bundle, err := n.graph(m.shelf)
 		if err != nil {
 			return nil, false, err
 		}

@@ -118,7 +118,7 @@ func (n *navigator) startingPoints() ([]match, error) {
 	}
 	var hubs []match
 	for _, s := range n.index.shelves {
-		bundle, err := s.graph()
+		bundle, err := n.graph(s)
 		if err != nil {
 			return nil, err
 		}

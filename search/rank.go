@@ -30,6 +30,15 @@ type ranking struct {
 	rarity map[string]float64
 	// exactTitle is whether the query is the first match's title.
 	exactTitle bool
+	graphs     map[*shelf]*okf.Bundle
+}
+
+// graph returns a bundle's links, checking their freshness once for the whole query.
+func (r *ranking) graph(s *shelf) (bundle *okf.Bundle, err error) {
+	if r.graphs[s] == nil {
+		r.graphs[s], err = s.graph()
+	}
+	return r.graphs[s], err
 }
 
 type match struct {
@@ -71,7 +80,7 @@ func (x *Index) rank(q Query) (ranking, error) {
 		pages, length = pages+v.pages, length+v.length
 	}
 	terms, phrases := parseQuery(q.Text)
-	r := ranking{terms: terms, rarity: map[string]float64{}}
+	r := ranking{terms: terms, rarity: map[string]float64{}, graphs: map[*shelf]*okf.Bundle{}}
 	for _, term := range terms {
 		holders := 0
 		for _, v := range views {

@@ -162,11 +162,7 @@ const (
 )
 
 // neighbours returns the concepts that a page links to, or that link to it.
-func (s *shelf) neighbours(file string, direction Direction) ([]*okf.Page, error) {
-	bundle, err := s.graph()
-	if err != nil {
-		return nil, err
-	}
+func neighbours(bundle *okf.Bundle, file string, direction Direction) []*okf.Page {
 	var pages []*okf.Page
 	direction = cmp.Or(direction, Out)
 	if page := bundle.Page(file); page != nil && direction != In {
@@ -183,5 +179,5 @@ func (s *shelf) neighbours(file string, direction Direction) ([]*okf.Page, error
 			}
 		}
 	}
-	return pages, nil
+	return pages
 }

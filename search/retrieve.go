@@ -109,11 +109,11 @@ func (r *ranking) widen(frontier []match, direction Direction, filter *Filter, s
 	var next []match
 	added := map[string]bool{}
 	for _, from := range frontier {
-		pages, err := from.shelf.neighbours(from.Path, direction)
+		bundle, err := r.graph(from.shelf)
 		if err != nil {
 			return nil, err
 		}
-		for _, page := range pages {
+		for _, page := range neighbours(bundle, from.Path, direction) {
 			m := match{shelf: from.shelf, entry: entryOf(page)}
 			if id := m.id(); !seen[id] && !added[id] && filter.admits(m.entry) {
 				m.score = from.score * hopShare * (1 + relevance[id]) / 2
