@@ -21,7 +21,7 @@ var generated = time.Date(2026, 7, 1, 12, 0, 0, 0, time.UTC)
 func sample() *contracts.Compendium {
 	verified := contracts.Stamp{By: "compendium/0.1.0", At: generated}
 	return &contracts.Compendium{
-		Title: "Tide mills on the Ébro estuary", Topic: "How did tide mills work?", Language: "en",
+		Title: "Tide mills on the estuary", Topic: "How did tide mills work?", Language: "en",
 		GeneratedAt: generated, GeneratedBy: "compendium/0.1.0", Status: contracts.StatusDraft,
 		PlainText: true, StaleAfter: generated.AddDate(50, 0, 0),
 		Scope:         contracts.Scope{Domains: []string{"mills.example"}, ExcludeDomains: []string{"ads.example"}, Since: "2020-01-01", SourcesOnly: true},

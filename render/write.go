@@ -22,7 +22,7 @@ type Files = map[string][]byte
 type Options struct {
 	// Force replaces files that we did not write, or that were edited since.
 	Force bool
-	// Font is a TrueType file for the scripts that the PDF's own fonts lack.
+	// Font is a TrueType or OpenType file for the scripts that the PDF's own fonts lack.
 	Font string
 }
 

@@ -40,7 +40,7 @@ nobody has changed it since.`,
 	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "okf, xml, html or pdf; repeat for several")
 	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
-	flags.StringVar(&opts.render.Font, "font", "", "TrueType `FILE` for scripts that the PDF's own fonts lack")
+	flags.StringVar(&opts.render.Font, "font", "", "font `FILE` for scripts that the PDF's own fonts lack")
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }

@@ -16,25 +16,29 @@ type Flow struct {
 // Edge joins a section to a source, by their positions in a [Flow].
 type Edge struct{ From, To, Findings int }
 
-// Flow returns nil if no finding cites a source.
+// Flow returns nil if no section rests on a source. None rests on an unconfirmed finding.
 func (r *Report) Flow() *Flow {
-	flow, centre := &Flow{Sections: r.Sections}, map[*Source]float64{}
+	flow, centre, uses := &Flow{Sections: r.Sections}, map[*Source]int{}, map[*Source][]int{}
 	for _, s := range r.Sources {
 		for _, f := range s.CitedIn {
-			centre[s] += float64(f.Section.Number) / float64(len(s.CitedIn))
+			if !f.IsUnconfirmed {
+				uses[s] = append(uses[s], f.Section.Number-1)
+				centre[s] += 100 * f.Section.Number
+			}
 		}
-		if len(s.CitedIn) > 0 {
+		if len(uses[s]) > 0 {
 			flow.Sources = append(flow.Sources, s)
+			centre[s] /= len(uses[s])
 		}
 	}
 	if len(flow.Sources) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(flow.Sources, func(a, b *Source) int { return cmp.Compare(int(centre[a]*100+0.5), int(centre[b]*100+0.5)) })
+	slices.SortStableFunc(flow.Sources, func(a, b *Source) int { return cmp.Compare(centre[a], centre[b]) })
 	for to, s := range flow.Sources {
-		for i, f := range s.CitedIn {
-			if i == 0 || f.Section != s.CitedIn[i-1].Section {
-				flow.Edges = append(flow.Edges, Edge{From: f.Section.Number - 1, To: to})
+		for i, from := range uses[s] {
+			if i == 0 || from != uses[s][i-1] {
+				flow.Edges = append(flow.Edges, Edge{From: from, To: to})
 			}
 			flow.Edges[len(flow.Edges)-1].Findings++
 		}

@@ -65,7 +65,8 @@ type Finding struct {
 	Cited               []*Source
 	Quotes              []Quote
 	// QuoteOnly findings show their quote, and no claim that would repeat it.
-	QuoteOnly bool
+	QuoteOnly     bool
+	IsUnconfirmed bool
 	// Heading is the title, unless that only repeats the quote or the heading before.
 	Heading string
 }
@@ -139,9 +140,13 @@ func (b *builder) addSource(s *contracts.Source) {
 	if !s.AccessedAt.IsZero() {
 		accessed = b.L.Accessed + " " + b.L.Date(s.AccessedAt)
 	}
+	revision := s.Revision
+	if revision != "" && unicode.IsDigit(rune(revision[0])) {
+		revision = "rev. " + revision
+	}
 	source := &Source{
 		Source: s, Anchor: b.anchor(s.ID), Link: WebLink(s.URL), Summary: b.prose(s.Summary, s.HandEdits),
-		Details: Join(s.Publisher, s.PublishedAt, s.Revision, accessed),
+		Details: Join(s.Publisher, s.PublishedAt, revision, accessed),
 	}
 	b.Sources = append(b.Sources, source)
 	if b.sources[s.ID] == nil {
@@ -167,7 +172,8 @@ func (b *builder) addSection(s *contracts.Section) {
 		section.Findings = append(section.Findings, f)
 	}
 	for i := range s.Unconfirmed {
-		section.Unconfirmed = append(section.Unconfirmed, b.finding(section, &s.Unconfirmed[i]))
+		f := b.finding(section, &s.Unconfirmed[i])
+		f.IsUnconfirmed, section.Unconfirmed = true, append(section.Unconfirmed, f)
 	}
 	b.Sections = append(b.Sections, section)
 }

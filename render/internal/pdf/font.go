@@ -64,6 +64,8 @@ type font struct {
 	data   []byte
 	tables *sfnt.Font
 	buffer sfnt.Buffer
+	// drawn fonts have PostScript outlines, which fpdf cannot embed.
+	drawn bool
 	// widths are in thousandths of the size, plus one; 0 is not yet known and -1 is missing.
 	widths [1 << 16]int16
 }
@@ -78,14 +80,11 @@ func parseFont(name string, data []byte) (*font, error) {
 			copy(data, data[at:min(at+size, len(data))])
 		}
 	}
-	if bytes.HasPrefix(data, []byte("OTTO")) {
-		return nil, errors.New("it has PostScript outlines, and only TrueType outlines can be embedded")
-	}
 	tables, err := sfnt.Parse(data)
 	if err != nil {
-		return nil, errors.New("it is not a TrueType font")
+		return nil, errors.New("it is not a TrueType or OpenType font")
 	}
-	return &font{name: name, data: data, tables: tables}, nil
+	return &font{name: name, data: data, tables: tables, drawn: bytes.HasPrefix(data, []byte("OTTO"))}, nil
 }
 
 const maxFontBytes = 100 << 20
@@ -117,7 +116,7 @@ func userFont(path string) ([]*font, error) {
 	}
 	f, err := readFont("user", path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the font %s: %w; give --font a .ttf file", path, err)
+		return nil, fmt.Errorf("cannot use the font %s: %w; give --font a .ttf, .otf or .ttc file", path, err)
 	}
 	return []*font{f}, nil
 }
@@ -179,7 +178,7 @@ func (s *fontSet) loadSystemFont() bool {
 	return false
 }
 
-// systemFonts finds the TrueType CJK fonts that come with common systems, those
+// systemFonts finds the CJK fonts that come with common systems, those
 // made for the language first, since Han characters differ in shape between them.
 func systemFonts(language string) []string {
 	wanted := map[string][]string{
@@ -188,7 +187,7 @@ func systemFonts(language string) []string {
 		"zh": {"droidsansfallbackfull.ttf", "droidsansfallback.ttf", "wqy-microhei.ttc", "wqy-zenhei.ttc", "msyh.ttc", "simhei.ttf", "arial unicode.ttf"},
 	}
 	base, _, _ := strings.Cut(language, "-")
-	names := slices.Concat(wanted[base], wanted["zh"], wanted["ja"], wanted["ko"])
+	names := slices.Concat(wanted[base], wanted["zh"], wanted["ja"], wanted["ko"], []string{"notosanscjk-regular.ttc"})
 	dirs := []string{"/usr/share/fonts", "/usr/local/share/fonts", "/Library/Fonts", "/System/Library/Fonts"}
 	if home, err := os.UserHomeDir(); err == nil {
 		dirs = append(dirs, filepath.Join(home, ".fonts"), filepath.Join(home, ".local", "share", "fonts"), filepath.Join(home, "Library", "Fonts"))

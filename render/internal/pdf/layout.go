@@ -189,7 +189,7 @@ func (l *layout) paragraph(spans ...span) {
 			l.place(l.line(p.span), p.left, p.right, baseline, l.rtl)
 		}
 		l.pending = nil
-		l.place(line, l.left, l.right, baseline, rtl)
+		l.place(line, l.left, l.right, baseline, rtl && len(lines) > 1 || l.rtl && (rtl || len(lines) == 1))
 		l.advance(height)
 	}
 }

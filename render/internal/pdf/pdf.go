@@ -18,7 +18,7 @@ import (
 	"compendium/render/internal/seal"
 )
 
-// Encode returns c as a PDF. Font, if not empty, is a TrueType file that is
+// Encode returns c as a PDF. Font, if not empty, is a font file that is
 // tried for characters which the built-in fonts lack.
 func Encode(c *contracts.Compendium, font string) (data []byte, warnings []string, err error) {
 	extra, err := userFont(font)
@@ -61,6 +61,10 @@ type painter struct {
 	links map[string]int
 	font  *font
 	size  float64
+	color color
+	fonts *fontSet
+	// outlines are the paths of drawn characters.
+	outlines map[outlineKey]string
 }
 
 func paint(l *reportLayout) (data []byte, err error) {
@@ -70,7 +74,7 @@ func paint(l *reportLayout) (data []byte, err error) {
 			err = fmt.Errorf("a font could not be embedded (%v): name another with --font", cause)
 		}
 	}()
-	p := &painter{Fpdf: fpdf.New("P", "pt", "A4", ""), added: map[*font]bool{}, links: map[string]int{}}
+	p := &painter{Fpdf: fpdf.New("P", "pt", "A4", ""), added: map[*font]bool{}, links: map[string]int{}, fonts: &l.fonts, outlines: map[outlineKey]string{}}
 	p.describe(l.r)
 	for anchor, at := range l.anchors {
 		p.links["#"+anchor] = p.AddLink()
@@ -101,8 +105,7 @@ func (p *painter) describe(r *display.Report) {
 func (p *painter) page(page *page) {
 	p.AddPage()
 	for _, s := range page.shapes {
-		p.SetFillColor(s.color.r, s.color.g, s.color.b)
-		p.Rect(s.x, s.y, s.width, s.height, "F")
+		p.fill(s)
 	}
 	for _, c := range page.curves {
 		p.SetDrawColor(c.color.r, c.color.g, c.color.b)
@@ -119,31 +122,48 @@ func (p *painter) page(page *page) {
 
 func (p *painter) run(r run) {
 	s := r.style
-	if !p.added[r.font] {
-		p.AddUTF8FontFromBytes(r.font.name, "", r.font.data)
-		p.added[r.font] = true
-	}
-	if r.font != p.font || s.size != p.size {
-		p.SetFont(r.font.name, "", s.size)
-		p.font, p.size = r.font, s.size
-	}
-	p.SetTextColor(s.color.r, s.color.g, s.color.b)
-	if r.actual == "" {
-		p.Text(r.x, r.y, r.text)
+	if r.font.drawn {
+		p.draw(r)
 	} else {
-		p.RawWriteStr(fmt.Sprintf("/Span <</ActualText <%X>>> BDC", utf16Text(r.actual)))
-		p.Text(r.x, r.y, r.text)
-		p.RawWriteStr("EMC")
+		p.text(r)
 	}
 	if s.strike {
-		p.SetFillColor(s.color.r, s.color.g, s.color.b)
-		p.Rect(r.x, r.y-0.3*s.size, r.width, 0.5, "F")
+		p.fill(shape{r.x, r.y - 0.3*s.size, r.width, 0.5, s.color})
 	}
 	if id, internal := p.links[s.link]; internal {
 		p.Link(r.x, r.y-s.size, r.width, 1.3*s.size, id)
 	} else if s.link != "" {
 		p.LinkString(r.x, r.y-s.size, r.width, 1.3*s.size, s.link)
 	}
+}
+
+func (p *painter) fill(s shape) {
+	p.SetFillColor(s.color.r, s.color.g, s.color.b)
+	p.Rect(s.x, s.y, s.width, s.height, "F")
+}
+
+func (p *painter) use(f *font, s *style) {
+	if !p.added[f] {
+		p.AddUTF8FontFromBytes(f.name, "", f.data)
+		p.added[f] = true
+	}
+	if f != p.font || s.size != p.size {
+		p.SetFont(f.name, "", s.size)
+		p.font, p.size = f, s.size
+	}
+	if s.color != p.color {
+		p.SetTextColor(s.color.r, s.color.g, s.color.b)
+		p.color = s.color
+	}
+}
+
+func (p *painter) text(r run) {
+	p.use(r.font, r.style)
+	if r.actual != "" {
+		p.RawWriteStr(fmt.Sprintf("/Span <</ActualText <%X>>> BDC", utf16Text(r.actual)))
+		defer p.RawWriteStr("EMC")
+	}
+	p.Text(r.x, r.y, r.text)
 }
 
 // utf16Text is a PDF text string. fpdf's own conversion fails beyond U+FFFF.

@@ -33,6 +33,9 @@ var (
 	codeStyle    = style{face: mono, size: 8.2, color: ink}
 )
 
+// labelledHeight keeps a label with its text, which may need three lines together.
+const labelledHeight = 54
+
 type reportLayout struct {
 	*layout
 	r     *display.Report
@@ -204,7 +207,7 @@ func (l *reportLayout) list(items []display.Prose, s style) {
 func (l *reportLayout) notes(notes []contracts.Note) {
 	for _, note := range notes {
 		l.skip(14)
-		l.need(50)
+		l.need(labelledHeight + 10)
 		l.barred(ruleColor, func() {
 			l.paragraph(span{note.Heading, findingStyle})
 			l.prose(display.Prose{Text: note.Text}, bodyStyle)
@@ -228,7 +231,7 @@ func (l *reportLayout) section(s *display.Section) {
 		l.prose(s.Summary, leadStyle)
 		if len(s.Questions) > 0 {
 			l.skip(6)
-			l.need(30)
+			l.need(labelledHeight)
 			l.paragraph(span{l.r.L.GuidingQuestions, labelStyle})
 			l.list(s.Questions, noteStyle)
 		}
@@ -251,7 +254,7 @@ func (l *reportLayout) section(s *display.Section) {
 
 func (l *reportLayout) finding(f *display.Finding, numberColor color) {
 	l.skip(13)
-	l.need(64)
+	l.need(labelledHeight + 24)
 	l.mark(f.Anchor, f.Heading, 1)
 	l.labelled(f.Number, labelStyle.in(numberColor), gutter, func() {
 		if f.Heading != "" {
@@ -274,7 +277,7 @@ func (l *reportLayout) finding(f *display.Finding, numberColor color) {
 		l.paragraph(span{f.Reason, captionStyle.in(caution)})
 		if f.Implications.Text != "" {
 			l.skip(5)
-			l.need(30)
+			l.need(labelledHeight)
 			l.paragraph(span{l.r.L.Interpretation, labelStyle})
 			l.prose(f.Implications, noteStyle)
 		}

@@ -18,8 +18,10 @@ func setLevels(glyphs []glyph, rtl bool) bool {
 		properties, _ := bidi.LookupRune(g.r)
 		classes[i] = properties.Class()
 	}
-	if i := slices.IndexFunc(classes, func(c bidi.Class) bool { return c == bidi.L || c == bidi.R || c == bidi.AL }); i >= 0 {
-		rtl = classes[i] != bidi.L
+	// In a right-to-left report, a sentence that opens with a Latin name still runs that way.
+	isRTL := func(c bidi.Class) bool { return c == bidi.R || c == bidi.AL }
+	if i := slices.IndexFunc(classes, func(c bidi.Class) bool { return c == bidi.L || isRTL(c) }); i >= 0 {
+		rtl = isRTL(classes[i]) || rtl && slices.ContainsFunc(classes, isRTL)
 	}
 	base := bidi.L
 	if rtl {

@@ -121,7 +121,7 @@ func (t *typesetter) losses() (warnings []string, err error) {
 	}
 	runes := slices.SortedFunc(maps.Keys(t.lost), func(a, b rune) int { return (t.lost[b]-t.lost[a])<<21 + int(a-b) })
 	examples := strings.Join(strings.Split(string(runes[:min(len(runes), 8)]), ""), " ")
-	fix := "name a TrueType font that has them with --font, or use --format html and print it from a browser"
+	fix := "name a font that has them with --font, or use --format html and print it from a browser"
 	if 2*shaped > total || letters == 0 {
 		fix = "use --format html and print it from a browser"
 	}

@@ -174,12 +174,13 @@ func claimHTML(f *display.Finding) template.HTML {
 	if !inParagraph {
 		markup += "<p>"
 	}
-	for _, s := range f.Cited {
+	cites := make([]string, len(f.Cited))
+	for i, s := range f.Cited {
 		if id := html.EscapeString(s.ID); s.Anchor == "" {
-			markup += ` <span class="cite broken">` + id + "</span>"
+			cites[i] = `<span class="cite broken">` + id + "</span>"
 		} else {
-			markup += ` <a class="cite" href="#` + s.Anchor + `">` + id + "</a>"
+			cites[i] = `<a class="cite" href="#` + s.Anchor + `">` + id + "</a>"
 		}
 	}
-	return template.HTML(markup + "</p>")
+	return template.HTML(markup + "&nbsp;" + strings.Join(cites, " ") + "</p>")
 }

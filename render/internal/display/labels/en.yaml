@@ -26,5 +26,5 @@ review_after: Review after
 extractive: Extractive report
 extractive_note: "No model took part: every finding is a quotation. “Verified” means that it was found word for word in its source, not that it is true."
 verified_note: “Verified” means that the claim was checked against quotes cut from a saved copy of its source.
-unconfirmed_note: Their sources could not be read, so these claims have no quote and feed no summary.
+unconfirmed_note: Their sources could not be read, so these claims have no quote and are left out of the summaries.
 unchecked_note: This report holds no quotes. Its claims cite sources, but carry no record of a check against them.

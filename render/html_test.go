@@ -1,0 +1,172 @@
+package render_test
+
+import (
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"compendium/contracts"
+	"compendium/render"
+)
+
+func page(c *contracts.Compendium) string { return string(must(render.ToHTML(c))["index.html"]) }
+
+const hostile = `<script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) <javascript:alert(4)> ![b](https://tracker.example/p.png) "'`
+
+func hostileSample(plain bool) *contracts.Compendium {
+	c := sample()
+	c.PlainText = plain
+	s, f, source := &c.Sections[0], &c.Sections[0].Findings[0], &c.Sources[0]
+	for _, field := range []*string{
+		&c.Title, &c.Topic, &c.Overview, &c.Language, &c.Gaps[0], &s.ID, &s.Title, &s.Summary, &s.KeyTerms[0], &s.Verified.By, &f.ID, &f.Title,
+		&f.Claim, &f.Implications, &f.Quotes[0].Text, &f.Quotes[0].Heading, &source.Title, &source.Publisher, &source.Summary, &source.TextHash,
+	} {
+		*field = hostile
+	}
+	c.Sources[1].URL = "javascript:alert(5)"
+	return c
+}
+
+// assertSound checks that a site runs only its own script, loads nothing from outside, and has no dead link.
+func assertSound(t *testing.T, files map[string]string) {
+	t.Helper()
+	ids, links := map[string]bool{}, map[string]string{}
+	for name, content := range files {
+		if ids[name+"#"] = true; !strings.HasSuffix(name, ".html") {
+			continue
+		}
+		scripts := 0
+		for n := range must(html.Parse(strings.NewReader(content))).Descendants() {
+			if n.Type == html.ElementNode && n.Data == "script" {
+				scripts++
+			}
+			for _, a := range n.Attr {
+				switch {
+				case strings.HasPrefix(a.Key, "on"):
+					t.Errorf("%s has a handler: %v", name, a)
+				case a.Key == "id":
+					ids[name+"#"+a.Val] = true
+				case a.Key != "href" && a.Key != "src" || a.Val == "data:,":
+				case n.Data == "a" && strings.HasPrefix(a.Val, "https://"):
+				default:
+					u, target := must(url.Parse(a.Val)), name
+					if u.Path != "" || u.Scheme != "" {
+						target = u.Scheme + path.Join(path.Dir(name), u.Path)
+					}
+					links[target+"#"+u.Fragment] = name
+				}
+			}
+		}
+		assertSame(t, 1, scripts)
+	}
+	for target, from := range links {
+		if !ids[target] {
+			t.Errorf("%s links to %s", from, target)
+		}
+	}
+}
+
+func TestHTMLKeepsTextInert(t *testing.T) {
+	for _, plain := range []bool{true, false} {
+		content := page(hostileSample(plain))
+		assertSound(t, map[string]string{"index.html": content})
+		assertContains(t, content, "<p>&lt;script&gt;alert(1)&lt;/script&gt;")
+	}
+}
+
+func TestHTMLShowsTheEvidence(t *testing.T) {
+	content := page(sample())
+	assertSound(t, map[string]string{"index.html": content})
+	assertContains(t, content,
+		"#:~:text=The%20twelve%20ponds%20that%20we,cover%204%20hectares%20on%20average.",
+		"as *n* sacks", "papers/miller handbook.pdf", "Machinery · p. 7", "the page is behind a paywall",
+		`>Verified</span>`, `>Draft</span>`, `data-from="s02" data-to="c02"`, `<a href="#s02-f01" title="Wheels lay flat">2.1</a>`)
+	assertSame(t, 1, strings.Count(content, "Most wheels lay flat and needed no gears."))
+}
+
+func TestHTMLSaysWhatExtractiveMeans(t *testing.T) {
+	c := sample()
+	c.Extractive = true
+	assertContains(t, page(c), "Extractive report", "found word for word in its source")
+}
+
+func TestHTMLOfEditedPage(t *testing.T) {
+	dir := written(t, sample(), render.OKF) + ".okf"
+	edit(t, dir+"/sections/s01.md", "\nFlat shores", "\nFlat **shores**, as in [part two](s02.md),")
+	edit(t, dir+"/sections/s02.md", "in later copies.\n\n#", "in *later* copies.\n\n#")
+	content := page(must(render.Load(dir)).Compendium)
+	assertContains(t, content, "<strong>shores</strong>", `<a href="#s02">part two</a>`, "as *n* sacks", "<em>later</em>", "Edited by hand")
+	assertLacks(t, content, "Verified")
+}
+
+func TestHTMLFollowsTheLanguage(t *testing.T) {
+	for tag, wants := range map[string][]string{
+		"de-CH": {`<html lang="de-CH" dir="ltr">`, "Offene Fragen", "S. 7", "2026-07-01"},
+		"ar":    {`<html lang="ar" dir="rtl">`, "المصادر"},
+		"fa":    {`<html lang="fa" dir="rtl">`, "Open questions"},
+	} {
+		c := sample()
+		c.Language = tag
+		assertContains(t, page(c), wants...)
+	}
+}
+
+func TestHTMLGrowsLinearly(t *testing.T) {
+	small, large := len(page(enlarged(sample(), 20))), len(page(enlarged(sample(), 200)))
+	if large > 10*small {
+		t.Errorf("ten times the report took %d bytes, against %d", large, small)
+	}
+}
+
+func site(t *testing.T, input string) (dir string, result render.Written) {
+	dir = filepath.Join(t.TempDir(), "site")
+	return dir, must(render.Convert(input, dir, []render.Format{render.HTML}, render.Options{}))
+}
+
+func untidyBundle(t *testing.T) string {
+	dir := filepath.Join(t.TempDir(), "wiki")
+	for name, content := range map[string]string{
+		"tides.md":               "\ufeff---\r\ntype: Note\r\ntitle: Tides\r\ntags: sea, moon\r\nverified: {by: 'human:editor'}\r\n---\r\n# Tides\r\nSee [[Salt Marsh]], [lost](lost.md), [up](../x.md) and ![chart](img/chart.png).\r\n## Spring tides\r\n",
+		"places/é/salt marsh.md": "---\ntype: Place\ntitle: Salt Marsh\n---\nFloods on [spring tides](/tides.md#spring-tides), near [places](../). Samphire grows here.\n\n" + hostile,
+		"broken.md":              "---\ntitle: [\n---\nStill readable.",
+		"img/chart.png":          "png",
+		"img/unused.png":         "png",
+	} {
+		put(t, filepath.Join(dir, name), content)
+	}
+	return dir
+}
+
+func TestAnyBundleBecomesASite(t *testing.T) {
+	input := untidyBundle(t)
+	dir, result := site(t, input)
+	files := readTree(dir)
+	assertSound(t, files)
+	assertContains(t, strings.Join(result.Warnings, "\n"), "broken.md:")
+	assertContains(t, files["index.html"], "tides.html", "broken.html", "places/index.html")
+	assertContains(t, files["broken.html"], "Still readable.")
+	assertContains(t, files["tides.html"], "human-reviewed", `<span class="broken" title="No such page: lost.md">lost</span>`, `<img src="img/chart.png"`, "Linked from", `class="graph"`)
+	assertSame(t, "", files["img/unused.png"])
+	must(render.Convert(input, dir, []render.Format{render.HTML}, render.Options{}))
+	assertSame(t, files, readTree(dir))
+}
+
+func TestEditedSectionInsideABundleIsNotVerified(t *testing.T) {
+	base := written(t, sample(), render.OKF)
+	edit(t, base+".okf/sections/s01.md", "five hours of", "nine hours of")
+	dir, _ := site(t, filepath.Dir(base))
+	assertLacks(t, read(dir+"/report.okf/sections/s01.html"), "machine-confirmed")
+	assertContains(t, read(dir+"/report.okf/sections/s02.html"), "machine-confirmed")
+}
+
+func TestLibraryBecomesASite(t *testing.T) {
+	dir, _ := site(t, frozen+"library-1")
+	files := readTree(dir)
+	assertSound(t, files)
+	assertContains(t, files["index.html"], "Cell sorting", "Tide mills")
+	assertContains(t, files["assets/search.js"], "compendiums/cell-sorting/index.html#s01-f01")
+}
