@@ -79,6 +79,8 @@ func (l *Labels) Date(t time.Time) string {
 		return ""
 	case l.Lang == "en" || strings.HasPrefix(l.Lang, "en-"):
 		return t.Format("2 January 2006")
+	case l.Dir == "rtl":
+		return "\u200e" + t.Format(time.DateOnly) // after Arabic letters its parts would swap
 	}
 	return t.Format(time.DateOnly)
 }

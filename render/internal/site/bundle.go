@@ -47,7 +47,7 @@ type bundleSite struct {
 // Name stands in for a title that the bundle lacks.
 func Bundle(b *okf.Bundle, name string) (Files, error) {
 	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), files: Files{}}
-	if home := b.Page(okf.IndexName); home != nil && home.Name() != okf.ID(okf.IndexName) {
+	if home := b.Page(okf.IndexName); home != nil && hasOwnTitle(home) {
 		s.name = home.Name()
 	}
 	s.children = listChildren(b)
@@ -79,6 +79,13 @@ func Bundle(b *okf.Bundle, name string) (Files, error) {
 	}
 	err = addAssets(s.files, slices.DeleteFunc(index, func(e searchEntry) bool { return e.Href == "" }))
 	return sign(s.files), err
+}
+
+// hasOwnTitle tells an index that opens with a title from one whose headings only group its links.
+func hasOwnTitle(index *okf.Page) bool {
+	h := index.Headings
+	return index.Title != "" || len(h) > 0 && h[0].Text != "Subdirectories" &&
+		!slices.ContainsFunc(h[1:], func(other okf.Heading) bool { return other.Level <= h[0].Level })
 }
 
 func pageName(markdownPath string) string { return okf.ID(markdownPath) + ".html" }
@@ -156,7 +163,11 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	if tag := cmp.Or(doc.String("language"), doc.String("lang")); tag != "" {
 		labels = display.LabelsFor(tag)
 	}
-	view = &pageView{frame: s.frame(doc.Path, page.Name(), labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
+	title := page.Name()
+	if okf.IsIndex(doc.Path) && !hasOwnTitle(page) {
+		title = s.folderTitle(path.Dir(doc.Path))
+	}
+	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
 	view.Abstract = doc.Description
 	if view.Edited = editedCompendiumPage(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""

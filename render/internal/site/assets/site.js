@@ -39,7 +39,7 @@
     for (const target of links.keys()) if (target) observer.observe(target);
   }
 
-  // A citation opens its quotes under the line that it is on, or its source if it has none.
+  // A citation opens its quotes under the line that it is on, or its source if no quote is hidden.
   function setUpCitations() {
     let open = null;
     const close = () => {
@@ -49,20 +49,20 @@
     };
     document.addEventListener("click", (event) => {
       if (event.target.closest(".popup") && !event.target.closest("a[href^='#']")) return;
-      const cite = event.target.closest(".prose a.cite"), again = open?.cite === cite;
+      const cite = event.target.closest(".prose a.cite, .finding > .quote a.cite"), again = open?.cite === cite;
       close();
       if (!cite || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       if (again) return;
       const finding = cite.closest(".finding"), source = targetOf(cite);
-      const quotes = all(".quote", finding).filter((quote) => quote.dataset.source === source.id);
+      const quotes = all(".evidence .quote", finding).filter((quote) => quote.dataset.source === source.id);
       const popup = make("div", { className: "popup", tabIndex: -1 }, ...(quotes.length ? quotes : [one(".card", source)]).map((node) => node.cloneNode(true)));
       popup.setAttribute("role", "dialog");
       popup.setAttribute("aria-label", one("h3", source).textContent);
       const anchor = cite.getBoundingClientRect(), box = finding.getBoundingClientRect();
       popup.style.top = `${anchor.bottom - box.top + 10}px`;
       popup.style.setProperty("--pointer", `${anchor.left + anchor.width / 2 - box.left}px`);
-      cite.closest(".prose").after(popup);
+      cite.closest(".prose, .quote").after(popup);
       cite.setAttribute("aria-expanded", "true");
       popup.focus({ preventScroll: true });
       popup.scrollIntoView({ block: "nearest" });
