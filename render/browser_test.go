@@ -86,10 +86,12 @@ func TestInBrowser(t *testing.T) {
 		b.do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
 		b.expect(`text(".popup").includes("drove the wheel")`)
 	})
-	run("a citation without a quote opens its source", func(b browser) {
+	run("a citation with no hidden quote opens its source", func(b browser) {
 		b.open(report, 1200)
 		b.do(chromedp.Click(chromedp.CSS(`#s01-f02 .cite`)))
 		b.expect(`text(".popup").includes("Timber in salt water")`)
+		b.do(chromedp.KeyEvent(kb.Escape), chromedp.Click(chromedp.CSS(`#s02-f01 .cite`)))
+		b.expect(`text(".popup").includes("The miller’s handbook")`)
 	})
 	run("search finds a quote by keyboard", func(b browser) {
 		b.open(report, 1200)

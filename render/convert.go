@@ -13,7 +13,8 @@ import (
 	"compendium/render/profile"
 )
 
-// ErrOverlap marks an output that would replace its own input, or land inside it.
+// ErrOverlap marks an output that would replace its own input or the current
+// folder, or land inside the input.
 var ErrOverlap = errors.New("choose another --output")
 
 // Convert reads the OKF folder or XML file at input and saves it as [Write]

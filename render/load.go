@@ -63,11 +63,15 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := xmlfile.Decode(data)
+	c, unverified, err := xmlfile.Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
-	return &Loaded{Compendium: c}, nil
+	loaded := &Loaded{Compendium: c}
+	if unverified {
+		loaded.Warnings = []string{path + " has changed since it was verified, and is no longer shown as verified"}
+	}
+	return loaded, nil
 }
 
 func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
@@ -85,6 +89,9 @@ func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
 	bundle, err := profile.Decode(files)
 	if err != nil {
 		return nil, within(dir, err)
+	}
+	for i, warning := range bundle.Warnings {
+		bundle.Warnings[i] = filepath.Clean(dir) + string(filepath.Separator) + warning // each starts with its page
 	}
 	return &Loaded{Compendium: bundle.Compendium, Warnings: bundle.Warnings, files: files}, nil
 }

@@ -98,7 +98,7 @@ func TestAnyTextRoundTrips(t *testing.T) {
 		bundle, err := profile.Decode(files)
 		check(t, err)
 		assertSame(t, want, bundle.Compendium)
-		fromXML, err := xmlfile.Decode(render.ToXML(bundle.Compendium))
+		fromXML, _, err := xmlfile.Decode(render.ToXML(bundle.Compendium))
 		check(t, err)
 		assertSame(t, want, fromXML)
 		assertSame(t, files, must(render.ToOKF(fromXML)))
@@ -140,8 +140,8 @@ func FuzzXML(f *testing.F) {
 	f.Add(render.ToXML(sample()))
 	f.Add([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><compendium><overview>a <b>b</b></overview></compendium>`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if c, err := xmlfile.Decode(data); err == nil {
-			again, err := xmlfile.Decode(render.ToXML(c))
+		if c, _, err := xmlfile.Decode(data); err == nil {
+			again, _, err := xmlfile.Decode(render.ToXML(c))
 			check(t, err)
 			assertSame(t, c, again)
 		}

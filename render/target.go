@@ -44,6 +44,8 @@ func checkTarget(base string, format Format, opts Options) error {
 		return err
 	case info.IsDir() && !format.isFolder():
 		return fmt.Errorf("%s is a folder: choose another --output, or move it away", path)
+	case info.IsDir() && isInside(resolve(".")+string(filepath.Separator), resolve(path)):
+		return fmt.Errorf("%s holds the current folder: %w", path, ErrOverlap)
 	case opts.Force:
 		return nil
 	}

@@ -94,9 +94,9 @@ func TestEditsSurviveEveryConversion(t *testing.T) {
 func TestEditedXMLIsNotVerified(t *testing.T) {
 	path := written(t, sample(), render.XML) + ".xml"
 	edit(t, path, "five hours of", "nine hours of")
-	if by := must(render.Load(path)).Compendium.Sections[0].Verified.By; by != "" {
-		t.Errorf("still verified by %s", by)
-	}
+	loaded := must(render.Load(path))
+	assertSame(t, contracts.Stamp{}, loaded.Compendium.Sections[0].Verified)
+	assertContains(t, strings.Join(loaded.Warnings, ""), "no longer shown as verified")
 }
 
 func TestUnlistedPageIsNamedAndKept(t *testing.T) {

@@ -100,6 +100,14 @@ func TestConvertNeverReplacesItsInput(t *testing.T) {
 	}
 }
 
+func TestForceNeverReplacesTheCurrentFolder(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	if _, err := render.Write(sample(), dir, []render.Format{render.HTML}, render.Options{Force: true}); !errors.Is(err, render.ErrOverlap) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	asUTF16 := func(s string) string {
 		var out []byte

@@ -3,6 +3,7 @@ package profile
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A block is a heading and what follows it, up to the next one of its level.
@@ -27,7 +28,7 @@ func splitBlocks(text string, level int, known ...string) []block {
 	}
 	for line := range strings.Lines(text) {
 		rest, isHeading := strings.CutPrefix(line, marker)
-		if isHeading && (strings.HasPrefix(rest, " ") || rest == "\n") {
+		if isHeading && strings.TrimLeftFunc(rest, unicode.IsSpace) != rest {
 			heading := strings.TrimSpace(rest)
 			at := slices.Index(known, heading)
 			if at >= 0 || !fenced || level == 2 {

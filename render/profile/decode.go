@@ -15,7 +15,7 @@ import (
 // Bundle is a compendium as it was read.
 type Bundle struct {
 	Compendium *contracts.Compendium
-	// Warnings name pages that were left out.
+	// Warnings name pages that were left out, or lost their verification.
 	Warnings []string
 
 	layout
@@ -253,6 +253,8 @@ func (r *reader) section() contracts.Section {
 	}
 	if r.state == pristine && !r.edits.Edited {
 		s.Verified = contracts.Stamp{By: f.Verified.By, At: r.time("verified", f.Verified.At)}
+	} else if f.Verified.By != "" {
+		r.Warnings = append(r.Warnings, r.doc.name+" has changed since it was verified, and is no longer shown as verified")
 	}
 	var stray strings.Builder
 	for line := range strings.Lines(r.blocks[headSources]) {

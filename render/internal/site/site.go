@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"html/template"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -78,7 +77,7 @@ func (f frame) Policy() string {
 func execute[T any](name string, view T) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
-	return page.Bytes(), err
+	return bytes.Clone(page.Bytes()), err // a site holds every page, so not the buffer's spare half
 }
 
 // A searchEntry is one thing that site search can find.
@@ -92,9 +91,10 @@ type searchEntry struct {
 // addAssets adds what the pages of a site share. The index is a script because
 // a page at file:// may not fetch data.
 func addAssets(files Files, index []searchEntry) error {
-	data, err := json.Marshal(index)
+	search := bytes.NewBufferString("window.searchIndex = ")
+	err := json.NewEncoder(search).Encode(index)
 	files["assets/site.css"], files["assets/site.js"] = []byte(styles), []byte(script)
-	files["assets/search.js"] = slices.Concat([]byte("window.searchIndex = "), data, []byte(";\n"))
+	files["assets/search.js"] = search.Bytes()
 	return err
 }
 

@@ -32,22 +32,23 @@ type Error struct {
 func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Cause) }
 
 // Decode reads our XML or Compendium Scribe's. An error is an [*Error].
-// Verification is believed only if the file is just as we wrote it.
-func Decode(data []byte) (*contracts.Compendium, error) {
+// Verification is believed only if the file is just as we wrote it; unverified
+// reports that some was dropped.
+func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 	root, err := parse(data)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	switch v := root.attribute("format_version"); {
 	case root.name == "domain":
-		return nil, &Error{root.line, "this is the <domain> format of 2024, which holds no sources and cannot be read: research the topic again"}
+		return nil, false, &Error{root.line, "this is the <domain> format of 2024, which holds no sources and cannot be read: research the topic again"}
 	case root.name != "compendium":
-		return nil, &Error{root.line, fmt.Sprintf("the root element is <%s>, not <compendium>", root.name)}
+		return nil, false, &Error{root.line, fmt.Sprintf("the root element is <%s>, not <compendium>", root.name)}
 	case v != "" && v != version:
-		return nil, &Error{root.line, fmt.Sprintf("format_version is %q, and this program reads %q: upgrade it", v, version)}
+		return nil, false, &Error{root.line, fmt.Sprintf("format_version is %q, and this program reads %q: upgrade it", v, version)}
 	}
 	d := &decoder{trusted: seal.Signed("", withoutDeclaration(data))}
-	c := &contracts.Compendium{
+	c = &contracts.Compendium{
 		Title:         root.attribute("topic"),
 		GeneratedAt:   d.time(root.line, "generated_at", root.attribute("generated_at")),
 		Overview:      root.text("overview"),
@@ -70,9 +71,9 @@ func Decode(data []byte) (*contracts.Compendium, error) {
 		HandEdits: edits(root),
 	}
 	if d.err != nil {
-		return nil, d.err
+		return nil, false, d.err
 	}
-	return model.Tidy(c), nil
+	return model.Tidy(c), d.unverified, nil
 }
 
 func withoutDeclaration(data []byte) []byte {
@@ -83,8 +84,8 @@ func withoutDeclaration(data []byte) []byte {
 }
 
 type decoder struct {
-	trusted bool
-	err     *Error // the first
+	trusted, unverified bool
+	err                 *Error // the first
 }
 
 func (d *decoder) section(e *element) contracts.Section {
@@ -96,6 +97,8 @@ func (d *decoder) section(e *element) contracts.Section {
 	}
 	if d.trusted {
 		s.Verified = contracts.Stamp{By: e.text("verified_by"), At: d.childTime(e, "verified_at")}
+	} else if e.text("verified_by") != "" {
+		d.unverified = true
 	}
 	return s
 }
