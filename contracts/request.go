@@ -33,6 +33,7 @@ type Request struct {
 	// Plan takes the planner's place.
 	Plan    *ResearchPlan `json:"plan,omitempty"`
 	Refresh *Refresh      `json:"refresh,omitempty"`
+	Compile *Compile      `json:"compile,omitempty"`
 }
 
 // Web reports whether any agent of the run may search.

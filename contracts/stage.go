@@ -75,6 +75,8 @@ func (t Task) Graph() []StageRule {
 		return researchGraph
 	case TaskPlan:
 		return researchGraph[:1]
+	case TaskCompile:
+		return compileGraph
 	}
 	return nil
 }

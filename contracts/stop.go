@@ -66,7 +66,7 @@ func (s Stops) Has(reasons ...StopReason) bool {
 // Mendable reports whether a later session could take the run further.
 func (s Stops) Mendable() bool {
 	return !s.Has(StopUngranted) && slices.ContainsFunc(s, func(stop Stop) bool {
-		return stop.Reason != StopUnresolved && stop.Reason != StopNoEvidence
+		return stop.Reason != StopUnresolved && stop.Reason != StopNoEvidence && stop.Reason != StopUnsettled
 	})
 }
 

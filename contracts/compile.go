@@ -1,0 +1,133 @@
+package contracts
+
+// TaskCompile folds documents into a wiki.
+const TaskCompile Task = "compile"
+
+// The stages of a compile. Their section names a document and a pass over it,
+// as in "D3.1", and for StagePlace also a stretch of the document: "D3.1.2".
+const (
+	StagePlace Stage = "place"
+	StageFold  Stage = "fold"
+)
+
+var compileGraph = []StageRule{{Stage: StagePlace, PerSection: true}, {Stage: StageFold, PerSection: true}}
+
+// StopUnsettled is a document that still changed the wiki on its last allowed pass.
+const StopUnsettled StopReason = "unsettled"
+
+// Compiler decides where a document's blocks belong. It has no tools, and no
+// word of a page's text is its own.
+var Compiler = NewAgent[WikiEdits]("compiler", "wiki_edits", instruction("compiler"), 12_000)
+
+// Compile is what a compile was asked to do. The wiki is the one that holds the
+// run's sidecars.
+type Compile struct {
+	// Documents counts those to fold in, and Unchanged those that need nothing.
+	Documents int `json:"documents"`
+	Unchanged int `json:"unchanged"`
+	// Passes is the most that one document may take.
+	Passes   int  `json:"passes"`
+	NoCommit bool `json:"no_commit,omitempty"`
+}
+
+// CompilerInput is a stretch of a document, and a little of the wiki.
+type CompilerInput struct {
+	Document string `json:"document"`
+	// Started are pages that hold other parts of the document.
+	Started []WikiPage `json:"started"`
+	// Found are the pages that a search for the blocks' words found.
+	Found  []WikiPage      `json:"found"`
+	Blocks []NumberedBlock `json:"blocks"`
+}
+
+// NumberedBlock is a heading, paragraph, list, table or listing.
+type NumberedBlock struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// WikiPage is a page as the compiler sees it.
+type WikiPage struct {
+	Path     string        `json:"path"`
+	Title    string        `json:"title"`
+	Passages []WikiPassage `json:"passages,omitempty"`
+}
+
+// WikiPassage is a block of a page.
+type WikiPassage struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// WikiEdits is the compiler's reply.
+type WikiEdits struct {
+	Pages          []PageEdit      `json:"pages" validate:"max=100,dive"`
+	LeftOut        []Omission      `json:"left_out" validate:"max=100,dive"`
+	Contradictions []Contradiction `json:"contradictions" validate:"max=50,dive"`
+}
+
+// BlockSpan is the blocks from First to Last, both included.
+type BlockSpan struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
+}
+
+// PageEdit puts blocks on a page, which it makes if there is none.
+type PageEdit struct {
+	Path    string      `json:"path" validate:"notblank" jsonschema:"a page that you were shown, or a new one such as concepts/rate-limits.md"`
+	Title   string      `json:"title" validate:"notblank" jsonschema:"the topic's name; a page that exists keeps its own"`
+	Tags    []string    `json:"tags" validate:"max=8"`
+	Spans   []BlockSpan `json:"spans" validate:"min=1,max=200"`
+	Related []string    `json:"related" validate:"max=8" jsonschema:"paths of pages that its reader should see next"`
+}
+
+// Omission leaves blocks out of the wiki.
+type Omission struct {
+	Span   BlockSpan `json:"span"`
+	Reason string    `json:"reason" validate:"oneof=navigation boilerplate duplicate unreadable"`
+}
+
+// Contradiction is a block that cannot be true if a passage of a page is.
+type Contradiction struct {
+	Block   int    `json:"block"`
+	Page    string `json:"page" validate:"notblank"`
+	Passage string `json:"passage" validate:"notblank" jsonschema:"the passage's id"`
+}
+
+// Placement is the saved output of StagePlace.
+type Placement struct {
+	Edits WikiEdits `json:"edits"`
+	// Through is the last block that was offered.
+	Through int `json:"through"`
+}
+
+// Pass is the saved output of StageFold.
+type Pass struct {
+	Document string `json:"document"`
+	Number   int    `json:"number"`
+	// Before and After are the wiki's hash without its logs, or empty for no wiki.
+	Before string `json:"before"`
+	After  string `json:"after"`
+	// Settled reports that the pass changed nothing, and so was the last.
+	Settled bool     `json:"settled"`
+	Commit  string   `json:"commit,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	// Coverage has an entry for each document that the pass folded in.
+	Coverage []Coverage `json:"coverage,omitempty"`
+}
+
+// Coverage accounts for every block of a document.
+type Coverage struct {
+	Document string `json:"document"`
+	// Source is the document's page in sources/.
+	Source string `json:"source"`
+	Pages  int    `json:"pages"`
+	// Blocks is the sum of the next three.
+	Blocks  int `json:"blocks"`
+	Placed  int `json:"placed"`
+	LeftOut int `json:"left_out"`
+	// Unplaced blocks got no topic from the model, and are on the source's page.
+	Unplaced int `json:"unplaced"`
+	// Overridden counts placed blocks that a person has since edited or removed.
+	Overridden int `json:"overridden,omitempty"`
+}

@@ -1,0 +1,58 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"compendium/ledger"
+)
+
+// Original is a local file, byte for byte.
+type Original struct {
+	// Path is absolute, without symbolic links.
+	Path string `json:"path"`
+	Data []byte `json:"data"`
+}
+
+// ReadOriginals reads the files that [Load] would, except those whose path
+// exclude selects, and extracts nothing. Exclude may be nil.
+func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
+	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
+		return nil, nil, fmt.Errorf("%[1]s is not a file; save it first: compendium convert %[1]s > page.md", ledger.Clean(inputs[i]))
+	}
+	entries, err := list(inputs)
+	if err != nil {
+		return nil, nil, err
+	}
+	var originals []Original
+	var skipped []Skipped
+	for _, e := range entries {
+		if exclude != nil && exclude(e.path) {
+			continue
+		}
+		var f file
+		if e.err == nil {
+			f, e.err = readLocal(e.path)
+		}
+		if e.err != nil {
+			skipped = append(skipped, Skipped{e.name, e.err.Error()})
+		} else {
+			originals = append(originals, Original{e.path, f.data})
+		}
+	}
+	if len(originals) == 0 {
+		return nil, skipped, nothingToRead(inputs, skipped)
+	}
+	return originals, skipped, nil
+}
+
+// Convert is [Convert] for bytes that have been read already.
+func (o Original) Convert(ctx context.Context) (Converted, error) {
+	c, err := extract(ctx, file{name: filepath.Base(o.Path), data: o.Data})
+	if err != nil {
+		return Converted{}, err
+	}
+	return c.convert(nil)
+}

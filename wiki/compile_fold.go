@@ -1,0 +1,255 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+	"compendium/okf"
+	"compendium/wiki/internal/blocks"
+)
+
+// Job is a document to fold in.
+type Job struct {
+	Document *Document
+	// ByStructure makes topics of the document's own sections, in place of Edits.
+	ByStructure bool
+	// Edits are all that the model has proposed for the document so far.
+	Edits []contracts.WikiEdits
+	// Stalled says that there is nothing to add to an earlier pass. Blocks that
+	// still have no topic then stay on the source's page for good.
+	Stalled bool
+}
+
+// Fold makes one pass, as one change: what each document gave the wiki is
+// replaced by what it gives now. Doing so again changes nothing.
+func (w *Wiki) Fold(ctx context.Context, jobs []Job) (pass contracts.Pass, err error) {
+	change, err := w.change(ctx, func(d *draft) (err error) {
+		if pass.Before, err = w.Hash(); err != nil {
+			return err
+		}
+		pass.Coverage, err = newFolding(d).fold(jobs)
+		return err
+	})
+	if err != nil {
+		return pass, err
+	}
+	pass.After, pass.Commit, pass.Notes = pass.Before, change.Commit, change.Notes
+	if len(change.Files) > 0 {
+		pass.After, err = w.Hash()
+	}
+	return pass, err
+}
+
+// folding is a change that copies documents onto pages.
+type folding struct {
+	*draft
+	sources *register
+	// pagesOf holds the pages that list each source, its own page aside.
+	pagesOf map[string][]*okf.Page
+	// layouts go by origin, and named by the slugs of title and file name.
+	layouts, named map[string]*layout
+	titles         map[[2]string]bool
+	// linkable holds the title of every page that may be linked to.
+	linkable map[string]string
+	mentions mentions
+	// emptied are pages that have lost all that they said.
+	emptied []string
+}
+
+func newFolding(d *draft) *folding {
+	return &folding{draft: d, sources: newRegister(d.base), layouts: map[string]*layout{}, named: map[string]*layout{}}
+}
+
+func pagesBySource(b *okf.Bundle) map[string][]*okf.Page {
+	pages := map[string][]*okf.Page{}
+	for _, page := range b.Pages {
+		for _, entry := range page.Sources {
+			if page.Type != sourceType && entry.ID != "" && isEntryOf(entry.ID, entry) {
+				pages[entry.ID] = append(pages[entry.ID], page)
+			}
+		}
+	}
+	return pages
+}
+
+func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool { return job.Stalled && f.sources.standing(job.Document) == Unchanged })
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	f.layOut("", "", sourcesDir)
+	f.pagesOf, f.linkable = pagesBySource(f.base), map[string]string{}
+	for _, page := range f.base.Concepts() {
+		if page.Type != sourceType && page.Status != okf.Deprecated && !inRaw(page.Path) {
+			f.linkable[page.Path] = page.Name()
+		}
+	}
+	documents := make([]*Document, len(jobs))
+	for i, job := range jobs {
+		documents[i] = job.Document
+	}
+	f.sources.release(documents)
+	inParallel(documents, func(doc *Document) { doc.split() })
+	layouts := make([]*layout, len(jobs))
+	for i, job := range jobs {
+		layouts[i] = f.plan(job)
+	}
+	inParallel(layouts, (*layout).settle)
+	f.mentions = newMentions(f.linkable)
+	coverage := make([]contracts.Coverage, len(jobs))
+	for i, l := range layouts {
+		written := len(f.changes)
+		var err error
+		if coverage[i], err = f.write(l, jobs[i].Stalled || len(l.unplaced.blocks) == 0); err != nil {
+			return nil, err
+		}
+		if len(f.changes) > written {
+			f.log("Compile", fmt.Sprintf("%s, to %s", linkTo(l.doc.Title, l.source.page), plural(len(l.topics), "page")), "")
+		}
+	}
+	if f.subject = "compile " + plural(len(jobs), "document"); len(jobs) == 1 {
+		f.subject = "compile " + text.Squeeze(jobs[0].Document.Name())
+	}
+	return coverage, f.retire()
+}
+
+func (f *folding) plan(job Job) *layout {
+	doc := job.Document
+	rec, same := f.sources.find(doc)
+	if rec == nil {
+		rec = f.addSource(f.sources, doc, slugFor(doc))
+	} else if !same {
+		f.keepOriginal(f.sources, rec, doc)
+	}
+	l := &layout{doc: doc, source: rec}
+	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
+	if job.ByStructure {
+		f.byStructure(l)
+	} else {
+		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.base, name) })
+	}
+	for _, t := range l.topics {
+		if page := f.base.Page(t.path); page != nil {
+			if t.title, t.heading = page.Name(), ""; len(page.Headings) > 0 && page.Headings[0].Level == 1 {
+				t.heading = text.Squeeze(page.Headings[0].Text)
+			}
+		} else if !job.ByStructure {
+			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
+			t.title = f.uniqueTitle(typeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
+		}
+		f.linkable[t.path] = t.title
+	}
+	return l
+}
+
+// slugFor names a source after its file, unless many files have that name.
+func slugFor(doc *Document) string {
+	if slug := text.Slug(shorten(doc.stem(), 60)); !slices.Contains([]string{"readme", "index", "page"}, slug) {
+		return slug
+	}
+	return text.Slug(shorten(doc.Title, 60))
+}
+
+func qualified(title, qualifier string) string { return title + " (" + qualifier + ")" }
+
+// uniqueTitle reserves a title that no other page of the type has, adding a qualifier if it must.
+func (f *folding) uniqueTitle(kind, title string, qualifiers ...string) string {
+	key := func(kind, title string) [2]string { return [2]string{kind, strings.ToLower(title)} }
+	if f.titles == nil {
+		f.titles = map[[2]string]bool{}
+		for _, page := range f.base.Pages {
+			f.titles[key(page.Type, page.Title)] = true
+		}
+	}
+	unique := title
+	for _, qualifier := range qualifiers {
+		if f.titles[key(kind, unique)] && qualifier != title {
+			unique = qualified(title, qualifier)
+		}
+	}
+	f.titles[key(kind, unique)] = true
+	return unique
+}
+
+// write drafts a document's pages, and accounts for each of its blocks.
+func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
+	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split())}
+	placed, current := map[int]bool{}, map[string]bool{}
+	for _, t := range l.topics {
+		withheld, err := f.writeTopic(l, t)
+		if err != nil {
+			return c, err
+		}
+		c.Overridden, current[t.path] = c.Overridden+withheld, true
+		for _, i := range t.blocks {
+			placed[i] = true
+		}
+	}
+	c.Placed, c.LeftOut = len(placed), len(l.leftOut)
+	c.Unplaced = len(slices.DeleteFunc(slices.Clone(l.unplaced.blocks), func(i int) bool { return placed[i] }))
+	if c.Placed+c.LeftOut+c.Unplaced != c.Blocks {
+		return c, fmt.Errorf("%s: its %d blocks do not add up, so nothing was changed", c.Document, c.Blocks)
+	}
+	for _, page := range f.pagesOf[l.source.id] {
+		if !current[page.Path] {
+			if err := f.withdraw(l, page.Path); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, f.writeSource(l, finished)
+}
+
+// retire removes the pages that were emptied. One that is still linked to is
+// marked as deprecated instead.
+func (f *folding) retire() error {
+	if len(f.emptied) == 0 {
+		return nil
+	}
+	removals, folders := okf.Changes{}, map[string]bool{}
+	for _, name := range f.emptied {
+		removals[name], folders[path.Dir(name)] = nil, true
+	}
+	drafted := f.base.With(f.changes)
+	without := drafted.With(removals)
+	indexes, err := without.Reindex(okf.IndexOptions{Folders: slices.Collect(maps.Keys(folders)), Skip: Originals(drafted)})
+	if err != nil {
+		return err
+	}
+	drafted = drafted.With(indexes)
+	for _, name := range f.emptied {
+		if !slices.ContainsFunc(drafted.Backlinks(name), func(b okf.Backlink) bool { return !okf.IsLog(b.From.Path) }) {
+			f.put(name, nil)
+			f.log("Removal", blocks.Escape(name)+", which its source no longer supports", "")
+		} else if err := f.edit(name, func(page []byte) ([]byte, error) { return okf.SetKey(page, "status", okf.Deprecated) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func inParallel[T any](items []T, work func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { work(item); return nil })
+	}
+	_ = group.Wait() // no work fails
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

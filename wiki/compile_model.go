@@ -1,0 +1,289 @@
+package wiki
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+	"compendium/ledger"
+	"compendium/okf"
+	"compendium/search"
+	"compendium/wiki/internal/blocks"
+)
+
+// What one request holds, however large the document and the wiki.
+const (
+	mostStretchTokens = 16_000
+	mostStretchBlocks = 400
+	mostContextTokens = 8_000
+	mostFound         = 8
+	mostStarted       = 40
+	// A block is shown by its beginning alone; all of it is copied.
+	mostShownBytes = 3_000
+	// itemTokens is the JSON around a block or a page.
+	itemTokens = 16
+)
+
+// numbered yields the positions of the blocks that spans name, of count in all.
+func numbered(count int, spans ...contracts.BlockSpan) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, span := range spans {
+			for n := max(span.First, 1); n <= min(span.Last, count); n++ {
+				if !yield(n - 1) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// unnamed returns the positions of the blocks that no edit has named.
+func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
+	l := &layout{doc: doc}
+	l.follow(edits, func(string) bool { return true })
+	named := make([]bool, len(doc.split()))
+	for _, t := range l.topics {
+		for _, i := range t.blocks {
+			named[i] = true
+		}
+	}
+	var unnamed []int
+	for i, b := range doc.split() {
+		if !named[i] && l.leftOut[i] == "" && isContent(b) {
+			unnamed = append(unnamed, i)
+		}
+	}
+	return unnamed
+}
+
+// Unnamed counts the blocks that no edit has named.
+func (doc *Document) Unnamed(edits []contracts.WikiEdits) int { return len(doc.unnamed(edits)) }
+
+// Stretch returns the next blocks, after the one with that number, that no edit
+// has named. They take up a share of tokens that leaves room for [Wiki.Offer].
+func (doc *Document) Stretch(edits []contracts.WikiEdits, after, tokens int) []contracts.NumberedBlock {
+	var stretch []contracts.NumberedBlock
+	all, room, lastHeading := doc.split(), min(tokens*2/3, mostStretchTokens), 0
+	for _, i := range doc.unnamed(edits) {
+		if i < after {
+			continue
+		}
+		shown := shorten(all[i].Text, min(mostShownBytes, max(tokens/2, 200)))
+		if all[i].Kind == blocks.Heading {
+			lastHeading = len(stretch)
+		}
+		if room -= tokensOf(shown); len(stretch) > 0 && room < 0 || len(stretch) == mostStretchBlocks {
+			if lastHeading > len(stretch)/2 {
+				return stretch[:lastHeading] // so that a section is seen whole
+			}
+			break
+		}
+		stretch = append(stretch, contracts.NumberedBlock{Number: i + 1, Text: shown})
+	}
+	return stretch
+}
+
+// tokensOf allows for the escapes that s needs in JSON.
+func tokensOf(s string) int {
+	return text.EstimateTokens(s) + strings.Count(s, "\n") + strings.Count(s, `"`) + strings.Count(s, `\`) + itemTokens
+}
+
+// Offer returns what the model is shown: a stretch, and within tokens the pages
+// that a search finds for it. It never shows an index.
+func (w *Wiki) Offer(doc *Document, edits []contracts.WikiEdits, stretch []contracts.NumberedBlock, tokens int) (contracts.CompilerInput, error) {
+	input := contracts.CompilerInput{Document: doc.Title, Blocks: stretch, Started: []contracts.WikiPage{}, Found: []contracts.WikiPage{}}
+	bundle, err := w.load()
+	if err != nil {
+		return input, err
+	}
+	var words []string
+	for _, b := range stretch {
+		words, tokens = append(words, b.Text), tokens-tokensOf(b.Text)
+	}
+	room, id := min(tokens, mostContextTokens), ""
+	if rec, _ := newRegister(bundle).find(doc); rec != nil {
+		id = rec.id
+	}
+	for _, page := range started(edits, pagesBySource(bundle)[id]) {
+		if cost := tokensOf(page.Path + " " + page.Title); cost < room/4 {
+			input.Started, room = append(input.Started, page), room-cost
+		}
+	}
+	found, err := w.searchFor(words)
+	terms := text.Keywords(strings.Join(words, "\n"))
+	for n, name := range found {
+		page, err := bundle.Read(name)
+		if err != nil {
+			continue // it has just gone
+		}
+		shown, cost := excerpt(page, id, terms, room/(len(found)-n))
+		if cost <= room {
+			input.Found, room = append(input.Found, shown), room-cost
+		}
+	}
+	return input, err
+}
+
+// started returns the latest pages that the edits name, and those of an earlier version.
+func started(edits []contracts.WikiEdits, earlier []*okf.Page) []contracts.WikiPage {
+	var pages []contracts.WikiPage
+	add := func(name, title string) {
+		if len(pages) < mostStarted && !slices.ContainsFunc(pages, func(p contracts.WikiPage) bool { return p.Path == name }) {
+			pages = append(pages, contracts.WikiPage{Path: name, Title: shorten(title, mostTitleBytes)})
+		}
+	}
+	for _, edit := range slices.Backward(edits) {
+		for _, page := range slices.Backward(edit.Pages) {
+			add(page.Path, page.Title)
+		}
+	}
+	for _, page := range earlier {
+		add(page.Path, page.Name())
+	}
+	return pages
+}
+
+// searchFor runs a query for each part of a stretch, since it may have many
+// topics, and takes the best pages of each in turn.
+func (w *Wiki) searchFor(words []string) ([]string, error) {
+	index := search.Open(w.Dir)
+	defer index.Close()
+	ranks := map[string]int{}
+	for part := range slices.Chunk(words, max(4, (len(words)+mostFound-1)/mostFound)) {
+		query := commonestWords(strings.Join(part, "\n"))
+		if query == "" {
+			continue
+		}
+		hits, err := index.Search(search.Query{Text: query, Limit: 3 * mostFound})
+		if err != nil {
+			return nil, err
+		}
+		hits = slices.DeleteFunc(hits, func(h search.Hit) bool { return h.Type == sourceType || h.Status == okf.Deprecated || inRaw(h.ID) })
+		for rank, hit := range hits {
+			if best, seen := ranks[hit.ID]; !seen || rank < best {
+				ranks[hit.ID] = rank
+			}
+		}
+	}
+	found := slices.SortedFunc(maps.Keys(ranks), func(a, b string) int { return cmp.Or(ranks[a]-ranks[b], strings.Compare(a, b)) })
+	return found[:min(len(found), mostFound)], nil
+}
+
+func commonestWords(s string) string {
+	const most = 32
+	var terms []string
+	counts, spelling := map[string]int{}, map[string]string{}
+	for token := range text.Tokens(s) {
+		if token.Stop || token.End-token.Start > 40 {
+			continue
+		}
+		if counts[token.Term]++; counts[token.Term] == 1 {
+			terms, spelling[token.Term] = append(terms, token.Term), s[token.Start:token.End]
+		}
+	}
+	slices.SortStableFunc(terms, func(a, b string) int { return counts[b] - counts[a] })
+	terms = terms[:min(len(terms), most)]
+	for i, term := range terms {
+		terms[i] = spelling[term]
+	}
+	return strings.Join(terms, " ")
+}
+
+// excerpt shows the passages of a page that are closest to terms. Those from the
+// source with this id are about to be replaced, and cannot be contradicted.
+func excerpt(page *okf.Document, id string, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
+	shown = contracts.WikiPage{Path: page.Path, Title: shorten(page.Name(), mostTitleBytes)}
+	cost = tokensOf(shown.Path + " " + shown.Title)
+	passages := passagesOf(page.Body, id)
+	var ranker text.Ranker
+	for _, b := range passages {
+		ranker.Add(b.Text)
+	}
+	for _, hit := range ranker.Rank(terms) {
+		b := passages[hit.ID]
+		if passage := shorten(b.Text, mostShownBytes/2); cost+tokensOf(passage) <= tokens {
+			shown.Passages, cost = append(shown.Passages, contracts.WikiPassage{ID: b.Print(), Text: passage}), cost+tokensOf(passage)
+		}
+	}
+	return shown, cost
+}
+
+// passagesOf returns the blocks of a page that state something, except those that a source gave.
+func passagesOf(body, except string) []blocks.Block {
+	part := blocks.PartOf(body, except)
+	return slices.DeleteFunc(blocks.Split(body), func(b blocks.Block) bool {
+		return !isContent(b) || b.Kind == blocks.Heading || isGenerated(b) || part.Gave(b)
+	})
+}
+
+// Check refuses edits that could not be applied as they are. Its error is
+// written for the model. Edits that pass may still leave blocks unnamed.
+func (w *Wiki) Check(doc *Document, stretch []contracts.NumberedBlock, edits contracts.WikiEdits) error {
+	bundle, err := w.load()
+	if err != nil {
+		return err
+	}
+	var problems []error
+	first, last := stretch[0].Number, stretch[len(stretch)-1].Number
+	checkSpans := func(spans ...contracts.BlockSpan) {
+		for _, s := range spans {
+			if s.First > s.Last || s.First < first || s.Last > last {
+				problems = append(problems, fmt.Errorf("blocks %d to %d are not among those given, %d to %d", s.First, s.Last, first, last))
+			}
+		}
+	}
+	for _, page := range edits.Pages {
+		checkSpans(page.Spans...)
+		if !mayHoldTopic(bundle, page.Path) || !w.canWrite(bundle, page.Path) {
+			problems = append(problems, fmt.Errorf("%.80q is neither a page that you were shown nor a new path such as concepts/rate-limits.md", page.Path))
+		}
+		if bundle.Has(page.Path) {
+			continue
+		}
+		if label := page.Title + "\n" + strings.Join(page.Tags, "\n"); ledger.HasLink(label) && !strings.Contains(doc.Markdown, page.Title) || hasNewFigure(label, doc) {
+			problems = append(problems, fmt.Errorf("the title or tags of %.80q have a link, or a figure that the document lacks", page.Path))
+		}
+	}
+	for _, omission := range edits.LeftOut {
+		checkSpans(omission.Span)
+	}
+	for _, c := range edits.Contradictions {
+		checkSpans(contracts.BlockSpan{First: c.Block, Last: c.Block})
+		page, err := bundle.Read(c.Page)
+		if err != nil || !mayHoldTopic(bundle, c.Page) || !slices.ContainsFunc(passagesOf(page.Body, ""), func(b blocks.Block) bool { return b.Print() == c.Passage }) {
+			problems = append(problems, fmt.Errorf("%.80q has no passage %.20q", c.Page, c.Passage))
+		}
+	}
+	return errors.Join(problems[:min(len(problems), 5)]...)
+}
+
+func (w *Wiki) canWrite(b *okf.Bundle, name string) bool {
+	hash, err := w.onDisk(name, map[string]bool{})
+	return err == nil && (hash != "") == b.Has(name) // where case is ignored, another page may be there
+}
+
+func hasNewFigure(label string, doc *Document) bool {
+	return strings.ContainsAny(label, "0123456789") && len(ledger.MissingFigures(label, []string{doc.Title, doc.Markdown})) > 0
+}
+
+// mayHoldTopic reports whether a model may put text on the page at name: a
+// sound page that is in use, or a new one with a kebab-case path in a folder.
+func mayHoldTopic(b *okf.Bundle, name string) bool {
+	if !isVisiblePath(name) || !okf.IsMarkdown(name) || okf.IsReserved(name) || inRaw(name) || strings.HasPrefix(name, sourcesDir+"/") {
+		return false
+	}
+	if page := b.Page(name); page != nil {
+		return page.Path == name && page.Type != sourceType && len(okf.Errors(page.Problems)) == 0
+	}
+	const mostFolders = 3
+	names := strings.Split(okf.ID(name), "/")
+	return path.Ext(name) == ".md" && len(names) > 1 && len(names) <= mostFolders+1 &&
+		!slices.ContainsFunc(names, func(s string) bool { return s != text.Slug(s) || isDeviceName(s) })
+}

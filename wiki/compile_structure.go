@@ -1,0 +1,126 @@
+package wiki
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+
+	"compendium/internal/text"
+	"compendium/okf"
+	"compendium/wiki/internal/blocks"
+)
+
+// Without a model, a document's headings say what its topics are.
+const (
+	// A section longer than this gives each subsection a page.
+	splitBytes = 4_000
+	// A subsection shorter than this stays with its parent.
+	leastPageBytes = 160
+	// Text with no headings to split at is cut into pages of about this size.
+	mostPageBytes = 24_000
+)
+
+// section is blocks start to end, and opens with a heading unless it is the document.
+type section struct{ start, end int }
+
+type structurer struct {
+	*layout
+	*folding
+	// size[i] is the length of the blocks before i.
+	size []int
+	// mine finds the pages of the document's last compile by title, wherever they have moved.
+	mine    map[string]string
+	isMine  map[string]bool
+	claimed map[string]bool
+}
+
+func (f *folding) byStructure(l *layout) {
+	all := l.doc.split()
+	s := structurer{layout: l, folding: f, size: make([]int, len(all)+1), mine: map[string]string{}, isMine: map[string]bool{}, claimed: map[string]bool{}}
+	for i, b := range all {
+		s.size[i+1] = s.size[i] + len(b.Text)
+	}
+	for _, page := range f.pagesOf[l.source.id] {
+		// A page that only cites the source is someone else's.
+		if doc, err := f.base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, l.source.id) {
+			s.mine[page.Title], s.isMine[page.Path] = page.Path, true
+		}
+	}
+	whole, heading := section{0, len(all)}, l.doc.Title
+	root := s.newTopic(nil, path.Join("concepts", l.source.id), heading)
+	// A heading over the whole document is its title, whatever its words.
+	if len(all) > 0 && all[0].Kind == blocks.Heading && s.subsections(whole)[0].end == len(all) {
+		root.blocks, whole.start = []int{0}, 1
+	}
+	s.fill(root, path.Join("concepts", l.source.id), whole)
+	for i := 1; i < len(l.topics); i++ {
+		l.topics[i-1].next = l.topics[i]
+	}
+}
+
+// subsections splits at each heading that no earlier one in body outranks.
+func (s *structurer) subsections(body section) []section {
+	var found []section
+	level := 7
+	for i := body.start; i < body.end; i++ {
+		if b := s.doc.split()[i]; b.Kind == blocks.Heading && b.Level <= level {
+			if level = b.Level; len(found) > 0 {
+				found[len(found)-1].end = i
+			}
+			found = append(found, section{i, body.end})
+		}
+	}
+	return found
+}
+
+// fill gives t the blocks of body, less those that deserve pages of their own in folder.
+func (s *structurer) fill(t *topic, folder string, body section) {
+	own, length, parts := t, 0, 1
+	keep := func(start, end int) {
+		for i := start; i < end; i++ {
+			if length > mostPageBytes {
+				parts, length = parts+1, 0
+				own = s.newTopic(t, fmt.Sprintf("%s/part-%d", folder, parts), fmt.Sprintf("%s, part %d", t.heading, parts))
+			}
+			own.blocks, length = append(own.blocks, i), length+s.size[i+1]-s.size[i]
+		}
+	}
+	at := body.start
+	if s.size[body.end]-s.size[body.start] > splitBytes {
+		for _, sub := range s.subsections(body) {
+			if s.size[sub.end]-s.size[sub.start] < leastPageBytes {
+				continue
+			}
+			keep(at, sub.start)
+			words, _ := headingOf(s.doc.split()[sub.start])
+			heading := shorten(cmp.Or(words, t.heading), mostTitleBytes)
+			id := path.Join(folder, text.Slug(shorten(heading, 60)))
+			child := s.newTopic(t, id, heading)
+			child.blocks, at = []int{sub.start}, sub.end
+			s.fill(child, id, section{sub.start + 1, sub.end})
+		}
+	}
+	keep(at, body.end)
+}
+
+func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
+	t := &topic{heading: heading, parent: parent, tags: []string{s.source.id}}
+	qualifier := s.source.id
+	if parent != nil {
+		qualifier, parent.children = parent.heading, append(parent.children, t)
+	}
+	s.topics = append(s.topics, t)
+	candidates := []string{id + ".md", s.mine[qualified(heading, qualifier)], s.mine[heading]}
+	for n := 2; s.isMine[fmt.Sprintf("%s-%d.md", id, n)]; n++ {
+		candidates = append(candidates, fmt.Sprintf("%s-%d.md", id, n))
+	}
+	for _, name := range candidates {
+		if s.isMine[name] && !s.claimed[name] {
+			t.path, t.title, s.claimed[name] = name, s.base.Page(name).Name(), true
+			return t
+		}
+	}
+	t.path = s.freePath(id)
+	t.title = s.uniqueTitle(typeFor(t.path), heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
+	return t
+}

@@ -1,0 +1,129 @@
+package wiki
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"compendium/okf"
+)
+
+var (
+	errNoGit        = errors.New("git is not installed")
+	errNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
+)
+
+// git runs a command in the wiki's folder. Paths in it are never patterns.
+func (w *Wiki) git(ctx context.Context, stdin []string, args ...string) (string, error) {
+	const patience = 2 * time.Second
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks"}, args...)...)
+		cmd.Dir = w.Dir
+		// Inside a git hook these would point at another repository's files.
+		cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
+			name, _, _ := strings.Cut(entry, "=")
+			return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+		}), "LANGUAGE=en")
+		if len(stdin) > 0 {
+			cmd.Stdin = strings.NewReader(strings.Join(stdin, "\x00") + "\x00")
+		}
+		var stderr bytes.Buffer
+		cmd.Stderr = &stderr
+		out, err := cmd.Output()
+		switch message := strings.TrimSpace(stderr.String()); {
+		case err == nil:
+			return string(out), nil
+		case errors.Is(err, exec.ErrNotFound):
+			return "", errNoGit
+		case strings.Contains(message, "not a git repository"):
+			return "", errNoRepository
+		case !strings.Contains(message, ".lock") || time.Since(start) > patience: // an editor may hold git's lock for a moment
+			return "", fmt.Errorf("git: %s", cmp.Or(message, err.Error()))
+		}
+	}
+}
+
+// uncommitted returns git's two-letter status of each file of the wiki that has one.
+func (w *Wiki) uncommitted(ctx context.Context) (map[string]string, error) {
+	prefix, err := w.git(ctx, nil, "rev-parse", "--show-prefix")
+	if err != nil {
+		return nil, err
+	}
+	out, err := w.git(ctx, nil, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ".")
+	status := map[string]string{}
+	for entry := range strings.SplitSeq(out, "\x00") {
+		if len(entry) > len("?? ") {
+			status[strings.TrimPrefix(entry[len("?? "):], strings.TrimSuffix(prefix, "\n"))] = entry[:2]
+		}
+	}
+	return status, err
+}
+
+// committed returns a file as the last commit has it, or nil if it has no such
+// file. Known is false where git keeps no history of the wiki.
+func (w *Wiki) committed(ctx context.Context, name string) (data []byte, known bool) {
+	if out, err := w.git(ctx, nil, "cat-file", "--filters", "HEAD:./"+name); err == nil {
+		return []byte(out), true
+	}
+	_, err := w.git(ctx, nil, "cat-file", "-e", "HEAD:./"+okf.IndexName)
+	return nil, err == nil
+}
+
+// ownFiles returns what the change may commit. A page that it touches in
+// passing is left out if someone has uncommitted work in it.
+func (d *draft) ownFiles(ctx context.Context, names []string) []string {
+	inPassing := func(name string) bool {
+		return name != d.page && name != d.from && d.base.Has(name) && !okf.IsReserved(name)
+	}
+	var status map[string]string
+	if slices.ContainsFunc(names, inPassing) {
+		status, _ = d.uncommitted(ctx) // committing reports what is wrong with git
+	}
+	own := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		if status[name] == "" || !inPassing(name) {
+			return false
+		}
+		d.notes = append(d.notes, name+" has other uncommitted edits, so it was changed but not committed")
+		return true
+	})
+	if d.record && !slices.Contains(own, d.page) {
+		own = append(own, d.page)
+	}
+	return own
+}
+
+// commit records the named files and nothing else, whatever is staged.
+func (w *Wiki) commit(ctx context.Context, subject string, names []string) (string, error) {
+	status, err := w.uncommitted(ctx)
+	if err != nil {
+		return "", err
+	}
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] == "" })
+	if len(names) == 0 {
+		return "", errors.New("git ignores these files, or has them already")
+	}
+	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] != "??" })
+	if len(added) > 0 {
+		if _, err := w.git(ctx, added, "update-index", "--add", "-z", "--stdin"); err != nil {
+			return "", err
+		}
+	}
+	args := []string{"commit", "--quiet", "--only", "--message", "wiki: " + subject, "--pathspec-from-file=-", "--pathspec-file-nul"}
+	if _, err := w.git(ctx, nil, "var", "GIT_COMMITTER_IDENT"); err != nil {
+		args = append([]string{"-c", "user.name=compendium", "-c", "user.email=compendium@localhost"}, args...)
+	}
+	if _, err := w.git(ctx, names, args...); err != nil {
+		// Left staged, they would slip into the user's next commit.
+		_, _ = w.git(ctx, added, "update-index", "--force-remove", "-z", "--stdin")
+		return "", err
+	}
+	id, err := w.git(ctx, nil, "rev-parse", "--short", "HEAD")
+	return strings.TrimSpace(id), err
+}

@@ -1,0 +1,70 @@
+package wiki
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"compendium/okf"
+)
+
+// What [Lint] finds beyond [okf.Bundle.Lint].
+const (
+	ChangedOriginal okf.Code = "changed_original"
+	Contradicted    okf.Code = "contradiction"
+	Interrupted     okf.Code = "interrupted_change"
+)
+
+// Lint is [okf.Bundle.Lint] with a wiki's own rules. They find nothing in a
+// bundle that is not a wiki.
+func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
+	if options.Skip == nil {
+		options.Skip = Originals(b)
+	}
+	options.Rules = append(slices.Clip(options.Rules), changedOriginals, flaggedPages, interruptedChange)
+	return b.Lint(options)
+}
+
+func changedOriginals(b *okf.Bundle) []okf.Problem {
+	var problems []okf.Problem
+	isOriginal := Originals(b)
+	for _, file := range b.Files {
+		if !isOriginal(file.Path) {
+			continue
+		}
+		match := rawName().FindStringSubmatch(file.Path)
+		if match == nil {
+			continue
+		}
+		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || digest(data)[:hashDigits] != match[1] {
+			problems = append(problems, okf.Problem{
+				Path: file.Path, Severity: okf.Error, Code: ChangedOriginal,
+				Message: "the original no longer has the hash in its name; restore it, and ingest the new version as a file of its own",
+			})
+		}
+	}
+	return problems
+}
+
+func flaggedPages(b *okf.Bundle) []okf.Problem {
+	var problems []okf.Problem
+	for _, page := range b.Pages {
+		if slices.Contains(page.Keys, flagsKey) {
+			problems = append(problems, okf.Problem{
+				Path: page.Path, Line: 1, Severity: okf.Warning, Code: Contradicted,
+				Message: "a source contradicts this page; settle it with: compendium wiki resolve",
+			})
+		}
+	}
+	return problems
+}
+
+func interruptedChange(b *okf.Bundle) []okf.Problem {
+	if w := (Wiki{Dir: b.Dir}); !w.interrupted() {
+		return nil
+	}
+	return []okf.Problem{{
+		Path: okf.IndexName, Severity: okf.Warning, Code: Interrupted,
+		Message: "a change is half applied; finish it with: compendium wiki status",
+	}}
+}

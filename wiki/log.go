@@ -1,0 +1,61 @@
+package wiki
+
+import (
+	"strings"
+	"time"
+
+	"compendium/internal/text"
+	"compendium/okf"
+	"compendium/wiki/internal/blocks"
+)
+
+// log drafts an entry of the log.
+func (d *draft) log(kind, markdown, message string) {
+	if message = text.Squeeze(message); message != "" {
+		markdown += ": " + blocks.Escape(message)
+	}
+	d.entries = append(d.entries, "* **"+kind+"**: "+markdown+"\n")
+}
+
+func linkTo(title, name string) string {
+	return "[" + blocks.Escape(title) + "](/" + okf.EscapePath(name) + ")"
+}
+
+func subjectOf(action, name, message string) string {
+	if message = text.Squeeze(message); message != "" {
+		message = ": " + message
+	}
+	return action + " " + okf.ID(name) + message
+}
+
+// addToLog puts entries first under the day's heading, above all older ones.
+func addToLog(log []byte, now time.Time, entries []string) ([]byte, error) {
+	if len(entries) == 0 {
+		return log, nil
+	}
+	if len(log) == 0 {
+		log = []byte("# Log\n")
+	}
+	body, today := okf.Parse(okf.LogName, log).Body, "## "+now.Format(time.DateOnly)
+	at := 0
+	for line := range strings.Lines(body) {
+		// A log that another tool began may have dated entries and no headings.
+		if strings.HasPrefix(line, "## ") || strings.HasPrefix(line, "- 20") {
+			break
+		}
+		at += len(line)
+	}
+	above, below := strings.TrimRight(body[:at], "\n"), body[at:]
+	if above != "" {
+		above += "\n\n"
+	}
+	heading, rest, _ := strings.Cut(below, "\n")
+	// A writer in a time zone further east may have begun tomorrow.
+	if _, err := time.Parse("## "+time.DateOnly, strings.TrimSpace(heading)); err == nil && heading >= today {
+		today, below = heading, strings.TrimLeft(rest, "\n")
+	}
+	if below != "" && !strings.HasPrefix(below, "* ") {
+		below = "\n" + below
+	}
+	return okf.SetBody(log, above+today+"\n\n"+strings.Join(entries, "")+below)
+}

@@ -1,0 +1,131 @@
+package wiki
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/okf"
+	"compendium/wiki/internal/blocks"
+)
+
+// header is the frontmatter of a new page.
+type header struct {
+	Type        string       `yaml:"type"`
+	Title       string       `yaml:"title"`
+	Description string       `yaml:"description,omitempty"`
+	Tags        []string     `yaml:"tags,flow"`
+	Generated   okf.Event    `yaml:"generated"`
+	Sources     []okf.Source `yaml:"sources,omitempty"`
+	Origin      string       `yaml:"origin,omitempty"`
+	Compiled    *bool        `yaml:"compiled,omitempty"`
+}
+
+func (h header) page(body string) ([]byte, error) {
+	page := bytes.NewBufferString("---\n")
+	encoder := yaml.NewEncoder(page)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(h), encoder.Close())
+	page.WriteString("---\n\n" + strings.TrimLeft(body, "\n"))
+	return page.Bytes(), err
+}
+
+func titleLine(title string) string { return "# " + blocks.Escape(title) + "\n" }
+
+// stamp records that a page's content changed at now. An empty by leaves the
+// author as it is. A v0.1 page keeps to its own "timestamp".
+func stamp(page []byte, now time.Time, by string) ([]byte, error) {
+	doc := okf.Parse("page.md", page)
+	if err := doc.Err(); err != nil {
+		return nil, err
+	}
+	generated, timestamp := doc.Value("generated"), doc.Value("timestamp")
+	if timestamp != nil && generated == nil && by == "" {
+		if edited, ok := setInPlace(page, timestamp, now.Format(time.RFC3339)); ok {
+			return edited, nil
+		}
+		return okf.SetKey(page, "timestamp", now)
+	}
+	if generated == nil || generated.Kind != yaml.MappingNode {
+		return okf.SetKey(page, "generated", okf.Event{By: cmp.Or(by, doc.Generated.By, producer()), At: now})
+	}
+	if by == "" || by == doc.Generated.By {
+		if edited, ok := setInPlace(page, okf.Lookup(generated, "at"), now.Format(time.RFC3339)); ok {
+			return edited, nil
+		}
+	}
+	setField(generated, "by", "!!str", cmp.Or(by, doc.Generated.By, producer()))
+	setField(generated, "at", "!!timestamp", now.Format(time.RFC3339))
+	return okf.SetKey(page, "generated", generated)
+}
+
+// setInPlace replaces a time and nothing else on its line, not even a space.
+func setInPlace(page []byte, node *yaml.Node, value string) ([]byte, bool) {
+	lines := bytes.SplitAfter(page, []byte("\n"))
+	if node == nil || node.Value == "" || node.Anchor != "" || node.Line > len(lines) || bytes.Count(lines[node.Line-1], []byte(node.Value)) != 1 {
+		return nil, false
+	}
+	lines[node.Line-1] = bytes.Replace(lines[node.Line-1], []byte(node.Value), []byte(value), 1)
+	edited := bytes.Join(lines, nil)
+	return edited, okf.Parse("page.md", edited).Generated.At.Format(time.RFC3339) == value
+}
+
+func setField(mapping *yaml.Node, key, tag, value string) {
+	if okf.Lookup(mapping, key) == nil {
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{})
+	}
+	node := okf.Lookup(mapping, key)
+	node.Kind, node.Tag, node.Value = yaml.ScalarNode, tag, value
+}
+
+// setSource puts entry in place of the entries of "sources" that replaces
+// selects, or last. A nil entry only removes. All others stay as they are written.
+func setSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) ([]byte, error) {
+	list := okf.Parse("page.md", page).Value("sources")
+	if list == nil || list.Tag == "!!null" {
+		list = &yaml.Node{Kind: yaml.SequenceNode}
+	} else if list.Kind != yaml.SequenceNode {
+		list = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{list}}
+	}
+	at := slices.IndexFunc(list.Content, func(node *yaml.Node) bool {
+		listed := okf.Source{Resource: node.Value}
+		if node.Kind == yaml.MappingNode {
+			listed = okf.Source{ID: scalar(okf.Lookup(node, "id")), Resource: scalar(okf.Lookup(node, "resource"))}
+		}
+		return replaces(listed)
+	})
+	switch {
+	case entry == nil && at < 0:
+		return page, nil
+	case entry == nil:
+		if list.Content = slices.Delete(list.Content, at, at+1); len(list.Content) == 0 {
+			return okf.DeleteKey(page, "sources")
+		}
+	case at >= 0 && list.Content[at].Kind == yaml.MappingNode:
+		setField(list.Content[at], "resource", "!!str", entry.Resource)
+	default:
+		node := &yaml.Node{}
+		if err := node.Encode(entry); err != nil {
+			return nil, fmt.Errorf("encode a source: %w", err)
+		}
+		if at >= 0 {
+			list.Content[at] = node
+		} else {
+			list.Content = append(list.Content, node)
+		}
+	}
+	return okf.SetKey(page, "sources", list)
+}
+
+func scalar(node *yaml.Node) string {
+	if node == nil {
+		return ""
+	}
+	return node.Value
+}

@@ -1,0 +1,211 @@
+package wiki
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/okf"
+)
+
+const (
+	rawDir     = "raw"
+	sourcesDir = "sources"
+	// stateDir holds the lock, an unfinished change and compile's runs. Git ignores it.
+	stateDir = ".compendium"
+)
+
+// ErrInvalid marks a request that was refused before anything was written.
+var ErrInvalid = errors.New("invalid request")
+
+type invalidError struct{ error }
+
+func (invalidError) Is(target error) bool { return target == ErrInvalid }
+func (e invalidError) Unwrap() error      { return e.error }
+
+func invalidf(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }
+
+// Wiki is a bundle that can be changed. It is safe for concurrent use.
+type Wiki struct {
+	Dir string
+	// NoCommit leaves changes out of git.
+	NoCommit bool
+}
+
+// Open returns the wiki in dir, which may be any OKF bundle.
+func Open(dir string) (*Wiki, error) {
+	w, empty, err := inspect(dir)
+	if err == nil && empty && !w.interrupted() {
+		return nil, invalidf("there is no wiki in %[1]s; make one with: compendium wiki init %[1]s", dir)
+	}
+	return w, err
+}
+
+// Adopt is [Open], but also accepts a folder that is empty or missing, which
+// the first change sets up. It writes nothing.
+func Adopt(dir string) (*Wiki, error) {
+	w, _, err := inspect(dir)
+	return w, err
+}
+
+func inspect(dir string) (w *Wiki, empty bool, err error) {
+	w = &Wiki{Dir: filepath.Clean(dir)}
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, false, invalidf("%s cannot hold a wiki: %w", dir, errors.Unwrap(err))
+	}
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' }) {
+		return w, true, nil
+	}
+	if declaresVersion(dir) || w.interrupted() {
+		return w, false, nil
+	}
+	if parent := filepath.Join(dir, ".."); declaresVersion(parent) && filepath.Base(w.Dir)[0] != '.' {
+		return nil, false, invalidf("%s is a folder inside the bundle %s; name that instead", dir, parent)
+	}
+	bundle, err := okf.LoadCached(dir)
+	if err != nil {
+		return nil, false, err
+	}
+	typed := 0 // pages with a type, less those without
+	for _, page := range bundle.Concepts() {
+		if page.Type != "" {
+			typed++
+		} else {
+			typed--
+		}
+	}
+	if hasLayout(bundle) || typed > 0 && bundle.Has(okf.IndexName) {
+		return w, false, nil
+	}
+	return nil, false, invalidf("%s holds other files and is not the root of an OKF bundle; name a new or empty folder", dir)
+}
+
+func declaresVersion(dir string) bool {
+	data, err := okf.ReadFile(dir, okf.IndexName)
+	return err == nil && okf.Parse(okf.IndexName, data[:min(len(data), 4096)]).Value("okf_version") != nil
+}
+
+func hasLayout(b *okf.Bundle) bool {
+	return b.Has(okf.IndexName) && b.Has(okf.LogName) && b.Has(path.Join(sourcesDir, okf.IndexName))
+}
+
+func inRaw(name string) bool { return strings.HasPrefix(name, rawDir+"/") }
+
+// Originals returns a test for the Markdown files of a bundle that are
+// originals and not pages, as in a wiki that another tool made. In a bundle that
+// is not laid out as a wiki, raw/ is a folder like any other.
+func Originals(b *okf.Bundle) func(path string) bool {
+	isWiki := hasLayout(b)
+	return func(name string) bool { return isWiki && inRaw(name) }
+}
+
+// stateFolder makes and returns the folder for a wiki's working files.
+func (w *Wiki) stateFolder() (string, error) {
+	dir := filepath.Join(w.Dir, stateDir)
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s must be a folder, not a link; remove it", dir)
+	}
+	ignore := filepath.Join(dir, ".gitignore")
+	if info, err := os.Lstat(ignore); err == nil && info.Size() > 0 {
+		return dir, nil
+	}
+	return dir, os.WriteFile(ignore, []byte("*\n"), 0o666)
+}
+
+// RunsDir is where compile keeps the sidecars of its runs.
+func (w *Wiki) RunsDir() string { return filepath.Join(w.Dir, stateDir, "runs") }
+
+// OfRuns returns the wiki whose [Wiki.RunsDir] is dir.
+func OfRuns(dir string) (*Wiki, error) {
+	w := &Wiki{Dir: filepath.Join(dir, "..", "..")}
+	if !strings.HasSuffix(realPath(dir), (&Wiki{Dir: string(filepath.Separator)}).RunsDir()) {
+		return nil, invalidf("the sidecars of a compile must be in their wiki's %s folder, not in %s", (&Wiki{}).RunsDir(), dir)
+	}
+	_, err := w.stateFolder()
+	return w, err
+}
+
+// Hash returns the wiki's root hash, without its logs. It is empty for a wiki
+// that has no folder yet.
+func (w *Wiki) Hash() (string, error) {
+	if _, err := os.Stat(w.Dir); errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	tree, err := okf.Hash(w.Dir, okf.HashOptions{NoLog: true})
+	if err != nil || len(tree.Children) == 0 {
+		return "", err
+	}
+	return tree.Hash, nil
+}
+
+// pagePath reads the name of a page: its id, its path in the wiki, or the path
+// of its file.
+func (w *Wiki) pagePath(b *okf.Bundle, given string) (string, error) {
+	name := strings.TrimLeft(filepath.ToSlash(given), "/")
+	if page := b.Page(name); page != nil {
+		return page.Path, nil
+	}
+	file, _ := filepath.Abs(given) // if it fails, so does the next step
+	root, _ := filepath.Abs(w.Dir)
+	if inside, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(inside) {
+		if _, err := os.Stat(file); err == nil || filepath.IsAbs(given) || strings.HasPrefix(path.Clean(name), filepath.ToSlash(w.Dir)+"/") {
+			name = filepath.ToSlash(inside)
+		}
+	}
+	if page := b.Page(name); page != nil {
+		return page.Path, nil
+	}
+	if name = path.Clean(name); !okf.IsMarkdown(name) {
+		name += ".md"
+	}
+	if !isVisiblePath(name) {
+		return "", invalidf("%q is not the path of a page inside %s", given, w.Dir)
+	}
+	return name, nil
+}
+
+// conceptPath is pagePath for a page that is to be written.
+func (w *Wiki) conceptPath(b *okf.Bundle, given string) (string, error) {
+	name, err := w.pagePath(b, given)
+	switch {
+	case err != nil:
+		return "", err
+	case okf.IsReserved(strings.ToLower(name)):
+		return "", invalidf("%s is an index or a log, which every change keeps up by itself", name)
+	case Originals(b)(strings.ToLower(name)):
+		return "", invalidf("%s is among the originals, which never change; add one with: compendium wiki ingest FILE", name)
+	}
+	return name, nil
+}
+
+func (w *Wiki) existingConcept(b *okf.Bundle, given string) (string, error) {
+	name, err := w.conceptPath(b, given)
+	if err == nil && !b.Has(name) {
+		err = noSuchPage(name)
+	}
+	return name, err
+}
+
+func noSuchPage(name string) error {
+	return invalidf("there is no page %s; find it with: compendium search %q", name, path.Base(okf.ID(name)))
+}
+
+func isVisiblePath(name string) bool {
+	_, err := filepath.Localize(name)
+	return err == nil && !strings.Contains("/"+name, "/.") && !strings.ContainsAny(name, "\\\n\r") && strings.Count(name, "/") < okf.MaxDepth
+}
+
+const producerName = "compendium/"
+
+// producer is who wrote a page that this program put together.
+func producer() string { return producerName + contracts.Version }
