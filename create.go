@@ -44,6 +44,8 @@ type launch struct {
 	request contracts.Request
 	// corpus is the request's sources, if the caller has read them already.
 	corpus *source.Corpus
+	// save, if set, keeps the run's own copy of its documents and returns its hash.
+	save func() (string, error)
 }
 
 // start checks everything that can be checked for free, and only then begins the run.
@@ -88,6 +90,11 @@ func (c Config) prepare(ctx context.Context, l launch) (_ *session, err error) {
 	if s.documents = l.corpus.Documents; len(s.documents) > 0 {
 		l.request.Documents, l.request.Skipped = len(s.documents), len(l.corpus.Skipped)
 		if l.request.SourcesHash, err = activities.SaveSources(l.base, s.documents); err != nil {
+			return nil, err
+		}
+	}
+	if l.save != nil {
+		if l.request.SourcesHash, err = l.save(); err != nil {
 			return nil, err
 		}
 	}
@@ -140,10 +147,15 @@ func (r Runtime) readSources(ctx context.Context, request contracts.Request) (*s
 	if err != nil {
 		return nil, err
 	}
+	r.notifySkipped(corpus.Skipped)
+	return &corpus, nil
+}
+
+func (r Runtime) notifySkipped(files []source.Skipped) {
 	// A source tree has thousands of files that are no kind of document.
 	const mostNamed = 5
 	others := 0
-	for _, skipped := range corpus.Skipped {
+	for _, skipped := range files {
 		if skipped.Reason == source.UnsupportedFormat {
 			if others++; others > mostNamed {
 				continue
@@ -154,5 +166,4 @@ func (r Runtime) readSources(ctx context.Context, request contracts.Request) (*s
 	if others > mostNamed {
 		r.notify(fmt.Sprintf("skipped %d more files: %s", others-mostNamed, source.UnsupportedFormat))
 	}
-	return &corpus, nil
 }

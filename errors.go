@@ -35,7 +35,7 @@ type StoppedError struct {
 
 // Failed reports a fault, as opposed to a pause for money, approval or the provider.
 func (e *StoppedError) Failed() bool {
-	return e.Stops.Has(contracts.StopFailed, contracts.StopUngranted, contracts.StopNoEvidence)
+	return e.Stops.Has(contracts.StopFailed, contracts.StopUngranted, contracts.StopNoEvidence, contracts.StopUnsettled)
 }
 
 func (e *StoppedError) Error() string {

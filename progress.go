@@ -19,6 +19,8 @@ type Progress struct {
 	// Stage is the stage at work outside the sections, and is empty while they are.
 	Stage    contracts.Stage
 	Sections []SectionProgress
+	// Passes counts those that a compile has made.
+	Passes int
 	// Elapsed counts from the start of this call.
 	Elapsed time.Duration
 	// Spent leaves out calls in flight, for which Reserved is set aside.
@@ -76,6 +78,7 @@ func progressOf(run journal.Run, elapsed time.Duration) Progress {
 		return ""
 	}
 	if !run.Request.Task.Researches() {
+		progress.Stage, progress.Passes = next(contracts.StageFold), len(foldKeys(run))
 		return progress
 	}
 	if progress.Stage = next(contracts.StagePlan, contracts.StageAgenda); !run.Done(contracts.StageAgenda.Key()) {

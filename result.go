@@ -28,8 +28,10 @@ type Result struct {
 	// Estimate is what running a plan should cost, if its models have prices.
 	Estimate *pricing.Estimate `json:"estimate,omitempty"`
 	// Changes is what a refresh did to each section that it researched again.
-	Changes  []Change `json:"changes,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Changes []Change `json:"changes,omitempty"`
+	// Compiled is what a compile did.
+	Compiled *Compiled `json:"compiled,omitempty"`
+	Warnings []string  `json:"warnings,omitempty"`
 	// Compendium is the published report.
 	Compendium *contracts.Compendium `json:"-"`
 }
@@ -53,6 +55,9 @@ func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
 		RunID: run.ID, Sidecar: base.State(), Paths: []string{}, Findings: report.Tally(records),
 		Cost:     Cost{USD: costs.Total.USD, Cap: run.Cap, Calls: costs.Total.Calls, Usage: costs.Total.Usage, Report: base.Costs()},
 		Warnings: slices.Concat(costs.Warnings, warnings),
+	}
+	if run.Request.Compile != nil {
+		result.addCompiled(base, run)
 	}
 	published := run.Published
 	if published == nil || len(run.Stops) > 0 && published.Draft {

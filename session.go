@@ -139,6 +139,8 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 	switch {
 	case run.Request.Task == contracts.TaskPlan:
 		return workflows.Plan
+	case run.Request.Task == contracts.TaskCompile:
+		return workflows.Compile
 	case recovery.Partial:
 		return workflows.Draft
 	}

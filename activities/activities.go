@@ -73,7 +73,9 @@ type Outcome struct {
 	Agenda Agenda `json:"agenda,omitzero"`
 	// Resolution is set by the verification stages.
 	Resolution contracts.Resolution `json:"resolution,omitempty"`
-	Warnings   []string             `json:"warnings,omitempty"`
+	// Settled is set by a pass of a compile that changed nothing.
+	Settled  bool     `json:"settled,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Agenda is what the workflow needs in order to fan out.

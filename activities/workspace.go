@@ -22,9 +22,10 @@ const idleLife = 2 * time.Minute
 // workspace is what the activities of one run share on one worker. All of it
 // can be rebuilt from the run's files.
 type workspace struct {
-	journal *journal.Journal
-	fetcher *source.Fetcher
-	shelf   func() (*shelf, error)
+	journal     *journal.Journal
+	fetcher     *source.Fetcher
+	shelf       func() (*shelf, error)
+	compilation compilation
 
 	mu sync.Mutex
 	// texts holds each saved text by its hash, so that it is indexed once.

@@ -11,6 +11,7 @@ import (
 
 	"compendium/internal/disk"
 	"compendium/okf"
+	"compendium/wiki"
 )
 
 type indexOptions struct {
@@ -76,6 +77,7 @@ func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResu
 	if err != nil {
 		return err
 	}
+	o.rules.Skip = wiki.Originals(bundle)
 	changes, err := bundle.Reindex(o.rules)
 	if err != nil {
 		return err

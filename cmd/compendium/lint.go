@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium/okf"
+	"compendium/wiki"
 )
 
 type lintOptions struct {
@@ -17,7 +18,8 @@ func newLintCommand() *cobra.Command {
 		Use:   "lint [DIR]",
 		Short: "Find broken links, orphans, stale pages and more",
 		Long: `Report what "validate" does, and broken links and anchors, orphans, missing
-sources, bad timestamps, stale pages, duplicate titles and indexes out of step.
+sources, bad timestamps, stale pages, duplicate titles and indexes out of step;
+in a wiki, also changed originals and flagged contradictions.
 Exits 4 if there are errors; warnings alone exit 0.
 
 ` + bundleChoiceHelp,
@@ -35,5 +37,5 @@ func (o *lintOptions) lint(dir string) (okf.Report, error) {
 	if err != nil {
 		return okf.Report{}, err
 	}
-	return bundle.Lint(o.rules), nil
+	return wiki.Lint(bundle, o.rules), nil
 }

@@ -66,5 +66,5 @@ func bundleCommands() []*cobra.Command {
 }
 
 func wikiCommands() []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{newWikiCommand(), newSkillCommand()}
 }

@@ -11,6 +11,7 @@ import (
 
 type mcpOptions struct {
 	navigatorFlags
+	write bool
 }
 
 func newMCPCommand() *cobra.Command {
@@ -28,6 +29,7 @@ standard input and output. An MCP client starts this command; for Claude Code:
 		RunE: opts.run,
 	}
 	opts.add(cmd)
+	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools ingest_source and update_concept")
 	return cmd
 }
 
@@ -38,6 +40,11 @@ func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 	}
 	defer closeVectors()
 	server := mcpserver.New(index, o.ask)
+	if o.write {
+		if err := o.addWriteTools(cmd, server); err != nil {
+			return err
+		}
+	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "Serving MCP on standard input and output.")
 	if err := server.Run(cmd.Context(), &mcp.StdioTransport{}); cmd.Context().Err() == nil {
 		return err

@@ -70,7 +70,7 @@ func (v *progressView) show(p compendium.Progress) {
 	for _, section := range p.Sections {
 		v.say(section.ID, fmt.Sprintf("%s %s: %s", section.ID, section.Title, sectionState(section)))
 	}
-	v.say("run", doing(p.Stage))
+	v.say("run", runState(p))
 }
 
 func (v *progressView) say(about, state string) {
@@ -103,7 +103,7 @@ func (v *progressView) draw() {
 	for _, section := range p.Sections {
 		lines = append(lines, fmt.Sprintf("%s  %-18s %s", section.ID, sectionState(section), section.Title))
 	}
-	lines = append(lines, fmt.Sprintf("%s  %s spent  %s", clock(time.Since(v.began)), pricing.Format(p.Spent), cmp.Or(v.limited(), doing(p.Stage))))
+	lines = append(lines, fmt.Sprintf("%s  %s spent  %s", clock(time.Since(v.began)), pricing.Format(p.Spent), cmp.Or(v.limited(), runState(p))))
 	if _, height, err := v.size(); err == nil && height > 1 {
 		lines = lines[max(0, len(lines)-height+1):]
 	}
@@ -133,6 +133,13 @@ func (v *progressView) limited() string {
 		return "waiting for the provider"
 	}
 	return ""
+}
+
+func runState(p compendium.Progress) string {
+	if p.Stage == contracts.StageFold {
+		return fmt.Sprintf("compiling (passes done: %d)", p.Passes)
+	}
+	return doing(p.Stage)
 }
 
 func sectionState(section compendium.SectionProgress) string {

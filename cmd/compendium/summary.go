@@ -10,6 +10,7 @@ import (
 
 	"compendium"
 	"compendium/pricing"
+	"compendium/wiki"
 )
 
 // followRun shows a run's progress, and then its result, also when it stops early.
@@ -24,10 +25,15 @@ func followRun(cmd *cobra.Command, runtime *compendium.Runtime, asJSON bool, run
 	for _, warning := range result.Warnings {
 		view.warn(warning)
 	}
+	if !asJSON {
+		printSummary(cmd.OutOrStdout(), result)
+	}
+	if c := result.Compiled; c != nil && err == nil && result.RunID != "" {
+		err = settleConflicts(cmd, &wiki.Wiki{Dir: c.Wiki, NoCommit: c.NoCommit}, c.Conflicts, "", asJSON)
+	}
 	if asJSON {
 		return errors.Join(err, printJSON(cmd, newRunReport("", result, err)))
 	}
-	printSummary(cmd.OutOrStdout(), result)
 	return err
 }
 
@@ -61,6 +67,13 @@ func status(err error) string {
 func printSummary(out io.Writer, result *compendium.Result) {
 	line := func(label, format string, args ...any) {
 		fmt.Fprintf(out, "%-9s %s\n", label, printable(fmt.Sprintf(format, args...)))
+	}
+	if result.Compiled != nil {
+		printCompiled(out, result.Compiled, result.RunID != "")
+	}
+	if result.RunID == "" && result.Compiled != nil {
+		fmt.Fprintln(out, "Nothing was written or spent.")
+		return
 	}
 	if result.RunID == "" {
 		fmt.Fprintln(out, "Nothing to do, and nothing was spent.")

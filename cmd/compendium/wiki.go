@@ -1,0 +1,102 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"compendium/wiki"
+)
+
+func newWikiCommand() *cobra.Command {
+	cmd := newParentCommand("wiki", "Keep a project's memory as linked Markdown pages")
+	cmd.Long = `Keep a wiki that people and agents share. Every change updates the indexes and
+the log, is refused (exit 4) if it adds a lint error, and becomes one git commit
+of its own files. Read a wiki with search, read, links, ask and mcp.`
+	cmd.AddCommand(
+		newWikiInitCommand(), newWikiIngestCommand(), newWikiUpdateCommand(), newWikiMoveCommand(), newWikiArchiveCommand(),
+		newWikiCompileCommand(), newWikiResolveCommand(), newWikiDiffCommand(), newWikiStatusCommand(),
+	)
+	return cmd
+}
+
+// newParentCommand returns a command that only holds others, and takes a misspelt one for wrong usage.
+func newParentCommand(name, short string) *cobra.Command {
+	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+}
+
+// changeFlags is what the commands that change a wiki have in common.
+type changeFlags struct {
+	bundleFlags
+	noCommit, json bool
+}
+
+func (f *changeFlags) add(cmd *cobra.Command) {
+	f.bundleFlags.add(cmd)
+	cmd.Flags().BoolVar(&f.noCommit, "no-commit", false, "leave the change out of git")
+	addJSONFlag(cmd, &f.json)
+}
+
+// openWiki returns the wiki to write to. A project's notes go to the global one only on request.
+func (f *bundleFlags) openWiki(cmd *cobra.Command) (*wiki.Wiki, error) {
+	if _, inBundle := enclosingBundle(); !inBundle && f.tier == "" && !cmd.Flags().Changed("bundle") {
+		f.tier = string(wiki.Local)
+	}
+	if f.tier == string(wiki.All) {
+		return nil, usageError(errors.New("a change goes to one wiki: use --tier local or --tier global"))
+	}
+	dir, err := f.locateOne(cmd)
+	if err != nil {
+		return nil, err
+	}
+	w, err := wiki.Open(fromHere(dir))
+	return w, wikiError(err)
+}
+
+func (f *changeFlags) run(cmd *cobra.Command, verb string, change func(*wiki.Wiki) (wiki.Change, error)) error {
+	w, err := f.openWiki(cmd)
+	if err != nil {
+		return err
+	}
+	w.NoCommit = f.noCommit
+	done, err := change(w)
+	if err != nil {
+		return wikiError(err)
+	}
+	return printChange(cmd, f.json, verb, w.Dir, done)
+}
+
+func printChange(cmd *cobra.Command, asJSON bool, verb, dir string, change wiki.Change) error {
+	if asJSON {
+		return printJSON(cmd, change)
+	}
+	for _, note := range change.Notes {
+		warn(cmd, note)
+	}
+	for _, p := range change.Warnings {
+		p.Path = filepath.Join(dir, p.Path)
+		warn(cmd, fmt.Sprintf("%s: [%s] %s", p.Place(), p.Code, p.Message))
+	}
+	if len(change.Files) == 0 {
+		verb = "Unchanged:"
+	}
+	line := verb + " " + filepath.Join(dir, change.Page)
+	if change.Commit != "" {
+		line += " (commit " + change.Commit + ")"
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), printable(line))
+	return err
+}
+
+// wikiError gives an error of package wiki its exit code.
+func wikiError(err error) error {
+	switch {
+	case errors.Is(err, wiki.ErrInvalid):
+		return usageError(err)
+	case errors.As(err, new(*wiki.LintError)):
+		return exitError{exitProblems, err}
+	}
+	return err
+}

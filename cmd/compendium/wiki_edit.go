@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"compendium/okf"
+	"compendium/wiki"
+)
+
+func newWikiInitCommand() *cobra.Command {
+	var options wiki.InitOptions
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "init [DIR]",
+		Short: "Make a wiki",
+		Long: `Make a wiki in DIR, which is .llm-wiki unless named. Commands find that one from
+any folder of the project, and ~/.llm-wiki from anywhere. If DIR is in no git
+repository, it becomes one.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir := append(args, wiki.DirName)[0]
+			change, err := wiki.Init(cmd.Context(), dir, options)
+			if err != nil {
+				return wikiError(err)
+			}
+			return printChange(cmd, asJSON, "Made", dir, change)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Title, "title", "", "the wiki's `TITLE`")
+	flags.StringVar(&options.Readme, "from-readme", "", "take the title and a description from this `FILE`")
+	flags.Lookup("from-readme").NoOptDefVal = "README.md"
+	flags.BoolVar(&options.NoGit, "no-git", false, "make no repository and no commit")
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func newWikiIngestCommand() *cobra.Command {
+	var flags changeFlags
+	var options wiki.IngestOptions
+	cmd := &cobra.Command{
+		Use:   "ingest FILE",
+		Short: "Keep a document as a source",
+		Long: `Keep a Markdown, HTML, text, PDF or DOCX file byte for byte in raw/, and make a
+page in sources/ that holds its text. A file that the wiki has already changes
+nothing. To make topic pages of it, see "compendium wiki compile".`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, "Ingested", func(w *wiki.Wiki) (wiki.Change, error) { return w.Ingest(cmd.Context(), args[0], options) })
+		},
+	}
+	cmd.Flags().StringVar(&options.Title, "title", "", "the page's `TITLE` (default the document's own)")
+	cmd.Flags().StringVar(&options.Slug, "slug", "", "the page's `NAME` in sources/ (default from the title)")
+	flags.add(cmd)
+	return cmd
+}
+
+type wikiUpdateOptions struct {
+	changeFlags
+	update wiki.UpdateOptions
+	stdin  bool
+}
+
+func newWikiUpdateCommand() *cobra.Command {
+	var opts wikiUpdateOptions
+	cmd := &cobra.Command{
+		Use:   "update PAGE [-]",
+		Short: "Write a page, or record that you edited one",
+		Long: `Change a page, or record your own edits to it. Beyond what you ask for, only the
+time in "generated" changes. With --stdin or "-", standard input replaces the
+page's text, or makes the page; keys in frontmatter at its top are set too.`,
+		Example: `  compendium wiki update notes/database -m "Moved to Postgres 17"
+  compendium wiki update notes/database --stdin --source sources/adr-12 < text.md`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: opts.run,
+	}
+	flags, update := cmd.Flags(), &opts.update
+	flags.SortFlags = false
+	flags.BoolVar(&opts.stdin, "stdin", false, "replace the text with standard input")
+	flags.BoolVar(&update.Append, "append", false, "add standard input to the end of the text")
+	flags.StringVarP(&update.Message, "message", "m", "", "say `WHY` in the log and the commit")
+	flags.StringVar(&update.Title, "title", "", "set the `TITLE`")
+	flags.StringVar(&update.Type, "type", "", "set the `TYPE` (default for a new page: by its folder)")
+	flags.StringVar(&update.Description, "description", "", "set the `SENTENCE` that indexes show")
+	flags.StringArrayVar(&update.Tags, "tag", nil, "add a `TAG` (repeatable)")
+	flags.StringArrayVar(&update.Sources, "source", nil, "add a `SOURCE`: a page in sources/ or a URL (repeatable)")
+	flags.StringVar(&update.By, "by", "", "name the `AUTHOR`, as human:NAME or AGENT/VERSION")
+	opts.add(cmd)
+	return cmd
+}
+
+func (o *wikiUpdateOptions) run(cmd *cobra.Command, args []string) (err error) {
+	if len(args) == 2 && args[1] != "-" {
+		return usageError(errors.New("update takes one page; to give it the text of a file, add: --stdin < FILE"))
+	}
+	// Reading it unasked would, in a shell loop, put the list of pages on the first page.
+	if o.stdin || o.update.Append || len(args) == 2 {
+		if o.update.Body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), okf.MaxFileBytes+1)); err != nil {
+			return err
+		}
+	} else if info, err := os.Stdin.Stat(); err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular() && info.Size() > 0) {
+		warn(cmd, "standard input is not read; to make it the page's text, add --stdin")
+	}
+	return o.changeFlags.run(cmd, "Updated", func(w *wiki.Wiki) (wiki.Change, error) { return w.Update(cmd.Context(), args[0], o.update) })
+}
+
+func newWikiMoveCommand() *cobra.Command {
+	var flags changeFlags
+	cmd := &cobra.Command{
+		Use:   "move OLD NEW",
+		Short: "Move or rename a page; its links follow",
+		Long: `Move a page. Links to it and from it follow: absolute, relative, by reference,
+wikilinks and paths in frontmatter. If NEW ends in a slash, it is a folder.`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, "Moved to", func(w *wiki.Wiki) (wiki.Change, error) { return w.Move(cmd.Context(), args[0], args[1]) })
+		},
+	}
+	flags.add(cmd)
+	return cmd
+}
+
+func newWikiArchiveCommand() *cobra.Command {
+	var flags changeFlags
+	var message string
+	cmd := &cobra.Command{
+		Use:   "archive PAGE",
+		Short: "Mark a page as deprecated",
+		Long:  `Set a page's status to deprecated. It stays where it is, so links to it hold.`,
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, "Archived", func(w *wiki.Wiki) (wiki.Change, error) { return w.Archive(cmd.Context(), args[0], message) })
+		},
+	}
+	cmd.Flags().StringVarP(&message, "message", "m", "", "say `WHY` in the log and the commit")
+	flags.add(cmd)
+	return cmd
+}

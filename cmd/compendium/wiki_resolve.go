@@ -1,0 +1,120 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"compendium/okf"
+	"compendium/wiki"
+)
+
+type wikiResolveOptions struct {
+	changeFlags
+	keep string
+}
+
+func newWikiResolveCommand() *cobra.Command {
+	var opts wikiResolveOptions
+	cmd := &cobra.Command{
+		Use:   "resolve [PAGE]",
+		Short: "Settle the contradictions that a compile flagged",
+		Long: `Show each flagged contradiction, on PAGE or anywhere, as a diff from the page's
+text to the later source's, and ask which to keep. With no terminal and no
+--keep, only show them. Exits 3 while any is left.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: opts.run,
+	}
+	cmd.Flags().StringVar(&opts.keep, "keep", "", "without asking, keep this `SIDE`: old, new or both")
+	opts.add(cmd)
+	return cmd
+}
+
+func (o *wikiResolveOptions) run(cmd *cobra.Command, args []string) error {
+	if !slices.Contains([]wiki.Keep{"", wiki.KeepOld, wiki.KeepNew, wiki.KeepBoth}, wiki.Keep(o.keep)) {
+		return usageError(errors.New("--keep takes old, new or both"))
+	}
+	w, err := o.openWiki(cmd)
+	if err != nil {
+		return err
+	}
+	w.NoCommit = o.noCommit
+	conflicts, err := w.Conflicts()
+	if err != nil {
+		return err
+	}
+	if len(args) > 0 {
+		conflicts = slices.DeleteFunc(conflicts, func(c wiki.Conflict) bool { return okf.ID(c.Page) != okf.ID(strings.TrimPrefix(args[0], "/")) })
+		if len(conflicts) == 0 {
+			return usageError(fmt.Errorf("no contradiction is flagged on %s; list them with: compendium wiki resolve", args[0]))
+		}
+	}
+	if o.json {
+		return errors.Join(settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep), true), printJSON(cmd, conflicts))
+	}
+	if len(conflicts) == 0 {
+		fmt.Fprintln(cmd.OutOrStdout(), "No contradiction is flagged.")
+	}
+	return settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep), false)
+}
+
+// settleConflicts shows each conflict and keeps the side that is named or, on a
+// terminal, the one that the user picks.
+func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict, keep wiki.Keep, quiet bool) error {
+	asks := keep == "" && !quiet && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
+	answers, left := bufio.NewScanner(cmd.InOrStdin()), 0
+	for _, c := range conflicts {
+		if !quiet {
+			fmt.Fprintf(cmd.OutOrStdout(), "\n%s", printable(c.Diff()))
+		}
+		choice := keep
+		if asks {
+			choice = askToKeep(cmd, answers)
+		}
+		if choice == "" {
+			left++
+			continue
+		}
+		change, err := w.Resolve(cmd.Context(), c, choice)
+		if err == nil && !quiet {
+			err = printChange(cmd, false, "Kept "+string(choice)+":", w.Dir, change)
+		}
+		if err != nil {
+			return wikiError(err)
+		}
+	}
+	if left == 0 {
+		return nil
+	}
+	return exitError{exitStopped, fmt.Errorf("%s flagged, with both texts on the page; choose with:\n  compendium wiki resolve [PAGE] --bundle %q --keep old|new|both", count(left, "contradiction"), w.Dir)}
+}
+
+// askToKeep returns "" to leave the choice for later.
+func askToKeep(cmd *cobra.Command, answers *bufio.Scanner) wiki.Keep {
+	for cmd.Context().Err() == nil {
+		fmt.Fprint(cmd.ErrOrStderr(), "Keep [o]ld (-), [n]ew (+) or [b]oth? Enter leaves it flagged: ")
+		answered := make(chan bool, 1)
+		go func() { answered <- answers.Scan() }()
+		select {
+		case <-cmd.Context().Done(): // Ctrl-C does not end a read
+			return ""
+		case <-answered:
+		}
+		answer := strings.ToLower(strings.TrimSpace(answers.Text()))
+		if answer == "" {
+			return ""
+		}
+		for _, keep := range []wiki.Keep{wiki.KeepOld, wiki.KeepNew, wiki.KeepBoth} {
+			if strings.HasPrefix(string(keep), answer) {
+				return keep
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"compendium/wiki"
+)
+
+type wikiStatusOptions struct {
+	bundleFlags
+	json bool
+}
+
+func newWikiStatusCommand() *cobra.Command {
+	var opts wikiStatusOptions
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Show a wiki's size and health",
+		Long: `Show a wiki's pages, lint findings, last change and uncommitted files. If a change
+was interrupted, this finishes it. With --tier all, --json prints an array.
+
+` + bundleChoiceHelp,
+		Args: cobra.NoArgs,
+		RunE: opts.run,
+	}
+	opts.add(cmd)
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func (o *wikiStatusOptions) run(cmd *cobra.Command, _ []string) error {
+	found, err := o.locate(cmd)
+	if err != nil {
+		return err
+	}
+	statuses := make([]wiki.Status, len(found))
+	for i, location := range found {
+		w, err := wiki.Open(fromHere(location.Dir))
+		if err == nil {
+			statuses[i], err = w.Status(cmd.Context())
+		}
+		if err != nil {
+			return wikiError(err)
+		}
+		statuses[i].Tier = location.Tier
+	}
+	switch {
+	case o.json && o.tier == string(wiki.All):
+		return printJSON(cmd, statuses)
+	case o.json:
+		return printJSON(cmd, statuses[0])
+	}
+	for i, status := range statuses {
+		if i > 0 {
+			fmt.Fprintln(cmd.OutOrStdout())
+		}
+		printWikiStatus(cmd, status)
+	}
+	return nil
+}
+
+func printWikiStatus(cmd *cobra.Command, s wiki.Status) {
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(cmd.OutOrStdout(), "%-13s %s\n", label, printable(value))
+		}
+	}
+	line("Wiki", s.Dir)
+	line("Pages", fmt.Sprint(s.Pages)+breakdown(s.Types))
+	line("Originals", fmt.Sprint(s.Originals))
+	line("Lint", count(s.Errors, "error")+", "+count(s.Warnings, "warning")+breakdown(s.Problems))
+	line("Contradicted", firstFew(s.Contradicted))
+	line("Last change", s.LastChange)
+	line("Uncommitted", firstFew(s.Uncommitted))
+	for _, note := range s.Notes {
+		line("Note", note)
+	}
+}
+
+func breakdown[Key ~string](counts map[Key]int) string {
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+func firstFew(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+type wikiDiffOptions struct {
+	bundleFlags
+	previous int
+	json     bool
+}
+
+func newWikiDiffCommand() *cobra.Command {
+	var opts wikiDiffOptions
+	cmd := &cobra.Command{
+		Use:   "diff PAGE",
+		Short: "Show how a page has changed",
+		Long: `Show a page's uncommitted edits or, if it has none, its last committed change.
+With --previous N, compare it as it is now with how it was N changes ago.
+
+` + bundleChoiceHelp,
+		Args: cobra.ExactArgs(1),
+		RunE: opts.run,
+	}
+	cmd.Flags().IntVar(&opts.previous, "previous", 0, "go back `N` commits of the page")
+	opts.add(cmd)
+	addJSONFlag(cmd, &opts.json)
+	return cmd
+}
+
+func (o *wikiDiffOptions) run(cmd *cobra.Command, args []string) error {
+	found, err := o.locate(cmd)
+	if err != nil {
+		return err
+	}
+	var diff wiki.Diff
+	for _, location := range found { // the first wiki that has the page
+		w := wiki.Wiki{Dir: location.Dir}
+		if diff, err = w.Diff(cmd.Context(), args[0], o.previous); !errors.Is(err, wiki.ErrInvalid) {
+			break
+		}
+	}
+	switch {
+	case err != nil:
+		return wikiError(err)
+	case o.json:
+		return printJSON(cmd, diff)
+	case diff.Unified == "":
+		fmt.Fprintln(cmd.ErrOrStderr(), "No difference.")
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(diff.Unified))
+	return err
+}
