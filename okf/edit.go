@@ -90,11 +90,28 @@ func SetBody(data []byte, body string) ([]byte, error) {
 // is anything that yaml can marshal. A new key goes last, and a file without
 // frontmatter gains one. Every byte outside the key's own lines stays.
 func SetKey[T any](data []byte, key string, value T) ([]byte, error) {
-	var node yaml.Node
-	if err := node.Encode(value); err != nil {
+	node, err := toNode(value)
+	if err != nil {
 		return nil, fmt.Errorf("encode %q: %w", key, err)
 	}
-	return editKey(data, key, &node)
+	return editKey(data, key, node)
+}
+
+// toNode keeps a value with line breaks between brackets, since yaml loses the
+// leading ones of a string that it writes as a block.
+func toNode[T any](value T) (*yaml.Node, error) {
+	var node yaml.Node
+	bracketed := struct {
+		Values []T `yaml:"values,flow"`
+	}{[]T{value}}
+	if err := node.Encode(bracketed); err != nil {
+		return nil, err
+	}
+	if inner := node.Content[1].Content[0]; quoteLineBreaks(inner) {
+		return inner, nil
+	}
+	err := node.Encode(value)
+	return &node, err
 }
 
 // DeleteKey returns the file without one top-level frontmatter key.
@@ -203,7 +220,7 @@ func keepStyle(value, old *yaml.Node) {
 }
 
 func formatEntry(key, value *yaml.Node, indent, comment string) (string, error) {
-	tidyScalars(value)
+	quoteLineBreaks(value)
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
@@ -218,15 +235,16 @@ func formatEntry(key, value *yaml.Node, indent, comment string) (string, error) 
 	return entry.String(), nil
 }
 
-// tidyScalars keeps each string on one line, where no text can be taken for
-// YAML's own or for the end of the frontmatter.
-func tidyScalars(node *yaml.Node) {
+// quoteLineBreaks keeps each string on one line, where no text can be taken for
+// the end of the frontmatter. It reports whether any had a line break.
+func quoteLineBreaks(node *yaml.Node) (found bool) {
 	if node.Kind == yaml.ScalarNode && strings.ContainsAny(node.Value, "\n\r\u0085\u2028\u2029") {
-		node.Style = yaml.DoubleQuotedStyle
+		node.Style, found = yaml.DoubleQuotedStyle, true
 	}
 	for _, child := range node.Content {
-		tidyScalars(child)
+		found = quoteLineBreaks(child) || found
 	}
+	return found
 }
 
 // sameYAML compares structure and text, but not quoting.

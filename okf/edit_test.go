@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"compendium/internal/testenv"
 )
 
 const handWritten = `---
@@ -40,6 +42,7 @@ func TestEditsChangeNothingElse(t *testing.T) {
 		"quoted":    {set("title", "It's"), "'Orders'", "'It''s'"},
 		"unchanged": {set("type", "Table"), "", ""},
 		"block":     {set("notes", "a\n---\nb"), "|\n  Two lines,\n  # and this is not a comment.", `"a\n---\nb"`},
+		"breaks":    {set("type", "\n\t a"), "  Table", `"\n\t a"`},
 		"new":       {set("status", "draft"), "}\n---\n", "}\nstatus: draft\n---\n"},
 		"flow":      {func(d []byte) ([]byte, error) { return SetKey(d, "tags", []string{"c"}) }, "[a,   b]", "[c]"},
 		"delete":    {func(d []byte) ([]byte, error) { return DeleteKey(d, "tags") }, "tags: [a,   b]\n", ""},
@@ -77,6 +80,7 @@ func TestSetKeyRefusesWhatItWouldDamage(t *testing.T) {
 }
 
 func TestSetKeyStoresAnyText(t *testing.T) {
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		key := rapid.SampledFrom([]string{"type", "title", "notes", "tags", "sources", "new"}).Draw(t, "key")
 		value := rapid.String().Draw(t, "value")

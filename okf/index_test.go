@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"compendium/internal/testenv"
 )
 
 func concept(title, description string) string {
@@ -63,6 +65,7 @@ func TestReindexFollowsPendingChangesToCopiedEntries(t *testing.T) {
 func TestAnyTitleAndNameMakeOneWorkingEntry(t *testing.T) {
 	empty := loadBundle(t, map[string]string{"index.md": "# All\n"})
 	awkward := rapid.StringOf(rapid.RuneFrom([]rune("x é[]()<>\\`*_!^#%&;:|-\n")))
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		page, _ := SetKey([]byte(note), "title", awkward.Draw(t, "title"))
 		page, _ = SetKey(page, "description", awkward.Draw(t, "description"))

@@ -83,7 +83,7 @@ func isLocalDisk(dir string) bool {
 // Close releases the watch. The next call of Changed reports true.
 func (w *Watcher) Close() {
 	if w.events != nil {
-		go w.events.Close() //nolint:errcheck // nothing was written, and the kernel takes 10 ms over it
+		go w.events.Close() // nothing was written, and the kernel takes 10 ms over it
 		w.events = nil
 	}
 }

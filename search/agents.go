@@ -106,7 +106,7 @@ func (n *navigator) shown(most int) []shownPassage {
 	shown := make([]shownPassage, min(most, len(n.evidence)))
 	for i := range shown {
 		e := n.evidence[i]
-		shown[i] = shownPassage{"P" + strconv.Itoa(i+1), e.Title, e.Heading, e.Caution(), e.Citation.Text}
+		shown[i] = shownPassage{"P" + strconv.Itoa(i+1), e.Title, e.Heading, e.Caution(), e.Text}
 	}
 	return shown
 }

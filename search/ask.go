@@ -152,13 +152,13 @@ func (n *navigator) answerByPassages(byMeaning bool) {
 		if len(n.Citations) == bestPassages || e.coverage == 0 && !byMeaning {
 			continue
 		}
-		if text.EstimateTokens(e.Citation.Text) > room {
+		if text.EstimateTokens(e.Text) > room {
 			if len(n.Citations) > 0 {
 				break
 			}
-			e.Citation.Text = cut(e.Citation.Text, room) // no byte is more than a token
+			e.Text = cut(e.Text, room) // no byte is more than a token
 		}
-		if tokens := text.EstimateTokens(e.Citation.Text); tokens > 0 {
+		if tokens := text.EstimateTokens(e.Text); tokens > 0 {
 			room, n.Used.Tokens = room-tokens, n.Used.Tokens+tokens
 			n.Citations, n.Answered = append(n.Citations, e.Citation), n.Answered || e.coverage >= enoughCoverage
 		}

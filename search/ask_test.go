@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"compendium/contracts"
+	"compendium/internal/testenv"
 	"compendium/internal/text"
 )
 
@@ -83,6 +84,7 @@ func TestAskDropsAnswersThatRestOnNothing(t *testing.T) {
 func TestNoReplyBreaksABudget(t *testing.T) {
 	x := chain(t)
 	id := rapid.OneOf(rapid.StringMatching(`[pP][0-9]{1,2}`), rapid.SampledFrom([]string{"index", "../p1", "/etc/passwd", ""}))
+	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
 		options := AskOptions{
 			Strategy:   rapid.SampledFrom([]Strategy{Breadth, Guided}).Draw(t, "strategy"),

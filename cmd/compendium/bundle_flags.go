@@ -101,6 +101,6 @@ var ballast []byte
 // the collector takes a fifth of the time; unlike GOGC, this does not scale up.
 func collectLessOften() {
 	if ballast == nil {
-		ballast = make([]byte, 32<<20)
+		ballast = make([]byte, 16<<20)
 	}
 }

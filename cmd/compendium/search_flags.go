@@ -55,7 +55,7 @@ type modelFlags struct {
 
 func (f *modelFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	f.EnvFile = ".env"
+	f.EnvFile = envFile
 	flags.StringVar(&f.Profile, "profile", "", "take models from this `PROFILE` (default $COMPENDIUM_PROFILE, or production)")
 	flags.StringVar(&f.EmbeddingModel, "embedding-model", "", "embed with this `MODEL`, not the profile's")
 	flags.StringVar(&f.store, "store", "", "keep vectors at this postgres:// `URL` or SQLite file (default $COMPENDIUM_VECTOR_STORE, or in the bundle)")

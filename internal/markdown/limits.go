@@ -4,7 +4,6 @@ import (
 	"bytes"
 
 	"github.com/yuin/goldmark/ast"
-	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -35,11 +34,11 @@ type state struct {
 	block      ast.Node
 	marks      int // in block
 	delimiters int // in block
+	footnotes  int // defined in the document
 
 	// Noted as they are parsed, since goldmark drops unused footnotes from the tree.
 	noted        []ast.Node
 	footnoteRefs []text.Segment
-	footnotes    []*extast.Footnote
 }
 
 func stateOf(pc parser.Context) *state {
@@ -88,9 +87,9 @@ func (c container) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 		return nil, parser.NoChildren
 	}
 	node, next := c.BlockParser.Open(parent, reader, pc)
-	if footnote, ok := node.(*extast.Footnote); ok {
-		s.charge(len(s.footnotes), nodeCost)
-		s.footnotes = append(s.footnotes, footnote)
+	if isFootnote && node != nil {
+		s.charge(s.footnotes, nodeCost)
+		s.footnotes++
 	}
 	return node, next
 }
@@ -165,7 +164,7 @@ func (p footnoteRefs) Parse(parent ast.Node, reader text.Reader, pc parser.Conte
 	if !ok || !s.admit(parent, reader) {
 		return nil
 	}
-	s.charge(len(s.footnotes)+parent.Lines().Len(), nodeCost)
+	s.charge(s.footnotes+parent.Lines().Len(), nodeCost)
 	node := p.InlineParser.Parse(parent, reader, pc)
 	end := bytes.IndexAny(rest[:min(len(rest), maxWikiLinkBytes)], "[]")
 	if end > 0 && rest[end] == ']' && (node != nil || !bytes.HasPrefix(rest[end:], []byte("]("))) {

@@ -55,6 +55,14 @@ func TestHeadingsHaveGitHubAnchors(t *testing.T) {
 	}
 }
 
+func TestBlocksAreWhatAReaderSees(t *testing.T) {
+	got := Blocks([]byte("# A *b*\n\n* [x](x.md) &amp; [[y|z]]\n\n| c | d |\n|-|-|\n\n```go\nf()\n```\n\n<p>e</p>\n"))
+	want := []Block{{"A b", true, 1}, {"x & z", false, 3}, {"c | d", false, 5}, {"f()", false, 8}, {"e", false, 12}}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("blocks = %v", got)
+	}
+}
+
 func TestWikiLinksRenderAsWritten(t *testing.T) {
 	var out bytes.Buffer
 	if err := Dialect().Convert([]byte("x[[1|<b>]] ~~y~~"), &out); err != nil {

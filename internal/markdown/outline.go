@@ -23,9 +23,8 @@ type Outline struct {
 	Headings []Heading
 	// IDs are the targets that raw HTML and {#id} suffixes define.
 	IDs []string
-	// Footnotes are the uses of [^label], and Definitions the labels defined.
-	Footnotes   []Footnote
-	Definitions []string
+	// Footnotes are the uses of [^label], defined or not.
+	Footnotes []Footnote
 	// TooComplex is the line from which some markup was left as text, or 0.
 	TooComplex int
 }
@@ -97,9 +96,6 @@ func ParseOutline(src []byte) (ast.Node, Outline) {
 	slices.SortFunc(s.footnoteRefs, func(a, b text.Segment) int { return cmp.Compare(a.Start, b.Start) })
 	for _, ref := range slices.Compact(s.footnoteRefs) {
 		o.Footnotes = append(o.Footnotes, Footnote{string(ref.Value(src)), o.lineAt(ref.Start)})
-	}
-	for _, footnote := range s.footnotes {
-		o.Definitions = append(o.Definitions, string(footnote.Ref))
 	}
 	if s.refusedAt >= 0 {
 		o.TooComplex = o.lineAt(min(s.refusedAt, len(src)))
