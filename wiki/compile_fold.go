@@ -221,8 +221,7 @@ func (f *folding) retire() error {
 		removals[name], folders[path.Dir(name)] = nil, true
 	}
 	drafted := f.base.With(f.changes)
-	without := drafted.With(removals)
-	indexes, err := without.Reindex(okf.IndexOptions{Folders: slices.Collect(maps.Keys(folders)), Skip: Originals(drafted)})
+	indexes, err := drafted.With(removals).Reindex(okf.IndexOptions{Folders: slices.Collect(maps.Keys(folders)), Skip: Originals(drafted)})
 	if err != nil {
 		return err
 	}
@@ -235,7 +234,25 @@ func (f *folding) retire() error {
 			return err
 		}
 	}
+	f.dropEmptyFolders(drafted, folders)
 	return nil
+}
+
+// dropEmptyFolders removes an index that has only its heading left, in a folder that has nothing else.
+func (f *folding) dropEmptyFolders(b *okf.Bundle, folders map[string]bool) {
+	for _, file := range b.Files {
+		if data, changed := f.changes[file.Path]; okf.IsIndex(file.Path) || changed && data == nil {
+			continue
+		}
+		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
+			delete(folders, folder)
+		}
+	}
+	for folder := range folders {
+		if body, err := b.IndexText(folder); err == nil && strings.Contains(folder, "/") && !strings.Contains(strings.TrimSpace(body), "\n") {
+			f.put(path.Join(folder, okf.IndexName), nil)
+		}
+	}
 }
 
 func inParallel[T any](items []T, work func(T)) {

@@ -120,6 +120,9 @@ func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
 			return t
 		}
 	}
+	if index := path.Join(path.Dir(id), okf.IndexName); parent != nil && !s.isTaken(index) {
+		s.put(index, []byte(titleLine(parent.heading)))
+	}
 	t.path = s.freePath(id)
 	t.title = s.uniqueTitle(typeFor(t.path), heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
 	return t

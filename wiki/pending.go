@@ -87,6 +87,8 @@ func (d *draft) stage(ctx context.Context, names []string) (pending, error) {
 func inSafeOrder(names []string, changes okf.Changes) []string {
 	rank := func(name string) int {
 		switch {
+		case changes[name] == nil && okf.IsIndex(name):
+			return 4
 		case changes[name] == nil:
 			return 3
 		case okf.IsReserved(name):
@@ -177,7 +179,11 @@ func (w *Wiki) install(file pendingFile, staged string, checked map[string]bool)
 		kept, err := w.keepCopy(file.Path, data)
 		return fmt.Sprintf("%s was edited meanwhile and stays as it is; the change's version is in %s", target, kept), err
 	case file.Remove:
-		return "", os.Remove(target)
+		if err := os.Remove(target); err != nil || !okf.IsIndex(file.Path) {
+			return "", err
+		}
+		_ = os.Remove(filepath.Dir(target)) // it stays if anything is in it
+		return "", nil
 	case now == "":
 		err = os.MkdirAll(filepath.Dir(target), 0o777)
 	default:

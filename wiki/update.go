@@ -101,6 +101,10 @@ func (d *draft) revise(ctx context.Context, page []byte, given *okf.Document, op
 			e.err = d.keepUncommitted(ctx, page)
 		}
 		e.do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+		// A description that only repeats the first sentence must not outlive it.
+		if now := describe(blocks.Split(body)); now != "" && old.Description != "" && old.Description == describe(blocks.Split(old.Body)) {
+			setKey(&e, "description", now)
+		}
 	}
 	if given.Frontmatter != nil {
 		for pair := range slices.Chunk(given.Frontmatter.Content, 2) {

@@ -1,0 +1,50 @@
+package skill
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestUninstallRestoresEveryByte(t *testing.T) {
+	for _, agent := range Agents() {
+		for _, theirs := range []string{"", "# Mine\n", "no line end", "\uFEFF# Mine\r\n\r\nText\r\n", "blank lines\n\n\n"} {
+			file := filepath.Join(t.TempDir(), "rules.md")
+			if theirs != "" {
+				if err := os.WriteFile(file, []byte(theirs), 0o666); err != nil {
+					t.Fatal(err)
+				}
+			}
+			for _, want := range []bool{true, false} {
+				if changed, err := agent.Install(file); changed != want || err != nil {
+					t.Fatalf("%s on %q: changed %v, %v", agent.Name, theirs, changed, err)
+				}
+			}
+			if data, _ := os.ReadFile(file); !strings.HasPrefix(string(data), theirs) || !strings.Contains(string(data), "compendium search") {
+				t.Errorf("%s installed %q", agent.Name, data)
+			}
+			changed, err := agent.Uninstall(file)
+			if data, missing := os.ReadFile(file); !changed || err != nil || string(data) != theirs || (missing != nil) != (theirs == "") {
+				t.Errorf("%s left %q of %q: %v", agent.Name, data, theirs, err)
+			}
+		}
+	}
+}
+
+func TestInstallReplacesOnlyAWholeBlock(t *testing.T) {
+	for content, want := range map[string]string{
+		"a\n" + begin + "\nold\n" + end + "\nb\n": "a\n" + begin + "\n" + Text + end + "\nb\n",
+		begin + "\nmine\n":                        begin + "\nmine\n",
+		"\xFF\xFEa\x00":                           "\xFF\xFEa\x00",
+	} {
+		file := filepath.Join(t.TempDir(), "AGENTS.md")
+		if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		_, err := Agent{}.Install(file)
+		if data, _ := os.ReadFile(file); string(data) != want || (err != nil) != (content == want) {
+			t.Errorf("%q became %q: %v", content, data, err)
+		}
+	}
+}

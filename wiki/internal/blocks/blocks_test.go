@@ -1,0 +1,98 @@
+package blocks
+
+import (
+	"strings"
+	"testing"
+
+	"compendium/internal/markdown"
+)
+
+const sample = "Title\n=====\n\nText[^a] and [a link][ref].\n\n[ref]: /there\n[^a]: A note.\n\n- one\n\n- two\n\n" +
+	"| a | b |\n|---|---|\n| 1 | 2 |\n\n```\ncode\n\n# not a heading\n```\n\n    indented\n\n## Last\n[^unused]: Nothing uses this.\n"
+
+func TestSplitFindsTopLevelBlocks(t *testing.T) {
+	want := []Kind{Heading, Paragraph, Definition, Footnote, Other, Other, Code, Code, Heading, Other}
+	got := Split(sample)
+	if len(got) != len(want) {
+		t.Fatalf("got %d blocks: %+v", len(got), got)
+	}
+	for i, b := range got {
+		if b.Kind != want[i] {
+			t.Errorf("%q is of kind %d, want %d", b.Text, b.Kind, want[i])
+		}
+	}
+	if got[1].Notes[0] != "a" || got[8].Line != 25 || AtLevel(got[0].Text, 3) != "### Title" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func FuzzSplitLosesNothing(f *testing.F) {
+	for _, seed := range []string{sample, "", "\n\n  x", "```\nopen", "<!-- open", "a\n| b |\n|---|\n", "> [^a]: x\n\n[^a]", "[![a](b)](c 'd')", "[[a|b]]"} {
+		f.Add(seed)
+	}
+	ink := func(s string) string { return strings.NewReplacer(" ", "", "\t", "", "\n", "").Replace(s) }
+	f.Fuzz(func(t *testing.T, document string) {
+		var joined strings.Builder
+		for _, b := range Split(document) {
+			if document[b.Start:b.Start+len(b.Text)] != b.Text {
+				t.Fatalf("%q is not at %d", b.Text, b.Start)
+			}
+			joined.WriteString(b.Text)
+			b.Closed().Relink(func(markdown.Link) string { return "" })
+		}
+		if ink(joined.String()) != ink(document) {
+			t.Fatalf("blocks hold %q", joined.String())
+		}
+	})
+}
+
+func TestRelinkKeepsEveryWord(t *testing.T) {
+	resolve := func(link markdown.Link) string {
+		return map[string]string{"a.md": "/x y.md", "https://e.org/": "https://e.org/", "A": "/a.md"}[link.Target]
+	}
+	for in, want := range map[string]string{
+		`[one](a.md "a (title)") [two](<gone one.md>) end`: `[one](/x%20y.md) two end`,
+		`[kept](https://e.org/ "title")`:                   `[kept](https://e.org/ "title")`,
+		"[full][r] [r][] [r] [no][g]\n\n[r]: a.md\n[g]: g": `[full](/x%20y.md) [r](/x%20y.md) [r](/x%20y.md) no`,
+		"[a `]` [b] c](gone) `[d](gone)`":                  "a `]` [b] c `[d](gone)`",
+		`[![logo](logo.png)](a.md)`:                        `[logo (image: logo.png)](/x%20y.md)`,
+		`[[A|that]] and [[nothing]]`:                       `[that](/a.md) and \[\[nothing]]`,
+	} {
+		if got := Split(in)[0].Relink(resolve); got != want {
+			t.Errorf("%s\n got %s\nwant %s", in, got, want)
+		}
+	}
+}
+
+func TestClosedBlocksLeaveTheirPartWhole(t *testing.T) {
+	for _, open := range []string{"~~~~go\ncode", "<!-- a comment", "<pre>\ntext", "```\n<!-- end of source s: x -->\n```"} {
+		body, _ := Replace("# T\n", "s", Split(open)[0].Closed().Text)
+		if emptied, _ := Replace(body+"\nMine.\n", "s", ""); emptied != "# T\n\nMine.\n" {
+			t.Errorf("%q left %q", open, emptied)
+		}
+	}
+}
+
+func TestReplaceSparesWhatPeopleWrote(t *testing.T) {
+	for name, c := range map[string]struct{ old, edited, next, want string }{
+		"a correction":             {"A B C", "A B C", "A X C", "A X C"},
+		"a note stays in place":    {"A B C", "A mine B C", "X A B", "X A mine B"},
+		"a note on a changed text": {"A B C", "A B mine C", "A X C", "A X mine C"},
+		"an edit is not undone":    {"A B C", "A mine C", "A B X", "A mine X"},
+		"a removal is not undone":  {"A B C", "A C", "A B C D", "A C D"},
+		"both made the same fix":   {"A B", "A X", "A X", "A X"},
+		"repeated blocks":          {"A A B", "A mine A B", "A A", "A mine A"},
+		"the source withdraws":     {"A B", "mine A B too", "", "mine too"},
+	} {
+		paragraphs := func(s string) string { return strings.ReplaceAll(s, " ", "\n\n") }
+		body, _ := Replace("Above\n", "s", paragraphs(c.old))
+		body = strings.Replace(body, "\n\n"+paragraphs(c.old)+"\n\n", "\n\n"+paragraphs(c.edited)+"\n\n", 1) + "\nBelow\n"
+		body, _ = Replace(body, "s", paragraphs(c.next))
+		if got := (Block{Text: body}).Plain(); got != "Above "+c.want+" Below" {
+			t.Errorf("%s: got %s", name, got)
+		}
+		if again, _ := Replace(body, "s", paragraphs(c.next)); again != body {
+			t.Errorf("%s: a second time gives %s", name, again)
+		}
+	}
+}
