@@ -3,6 +3,7 @@ package okf
 import (
 	"path"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -37,6 +38,10 @@ func Validate(dir string) (Report, error) {
 	files = MarkdownFiles(files)
 	pages := make([]*Page, len(files))
 	err = ReadEach(dir, files, func(i int, doc *Document) {
+		// An index needs only one heading, and the rest of it may run to megabytes.
+		if first, _, _ := strings.Cut(strings.TrimLeft(doc.Body, "\n"), "\n"); IsIndex(doc.Path) && strings.HasPrefix(first, "# ") {
+			doc.Body = first
+		}
 		if IsReserved(doc.Path) {
 			pages[i] = doc.Page()
 		} else {

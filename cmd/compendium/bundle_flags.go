@@ -18,6 +18,8 @@ else the project's .llm-wiki, or else ~/.llm-wiki.`
 // bundleFlags chooses the bundles that a command works on.
 type bundleFlags struct {
 	dir, tier string
+	// longLived is set by a server, to which memory matters more than its first second.
+	longLived bool
 }
 
 func (f *bundleFlags) add(cmd *cobra.Command) {
@@ -29,7 +31,9 @@ func (f *bundleFlags) add(cmd *cobra.Command) {
 // locate returns at least one bundle. args may hold a folder, in place of --bundle.
 // The tier is empty for a bundle that was not found as a wiki.
 func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Location, error) {
-	collectLessOften()
+	if !f.longLived {
+		collectLessOften()
+	}
 	dir := f.dir
 	if len(args) > 0 {
 		if f.dir != "" || f.tier != "" {
@@ -101,6 +105,6 @@ var ballast []byte
 // the collector takes a fifth of the time; unlike GOGC, this does not scale up.
 func collectLessOften() {
 	if ballast == nil {
-		ballast = make([]byte, 16<<20)
+		ballast = make([]byte, 32<<20)
 	}
 }

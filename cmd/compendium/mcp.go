@@ -16,6 +16,7 @@ type mcpOptions struct {
 
 func newMCPCommand() *cobra.Command {
 	var opts mcpOptions
+	opts.longLived = true
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve a bundle to agents over MCP",
