@@ -88,7 +88,7 @@ func tryServer() (c client.Client, stop func(), err error) {
 		return nil, nil, err
 	}
 	c, err = client.Dial(client.Options{
-		HostPort: cfg.PublicClient.HostPort, Logger: quiet(),
+		HostPort: cfg.PublicClient.HostPort, Identity: clusterName, Logger: quiet(),
 		ConnectionOptions: client.ConnectionOptions{TLS: trust.client},
 	})
 	if err != nil {

@@ -63,6 +63,9 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 		case !failed:
 			wait, troubleSince, misses = provider.PollInterval(time.Since(attempt.StartedAt)), time.Time{}, 0
 			continue
+		case reply.Status == provider.Failed && attempt.Session != c.Session:
+			// The limit that an earlier session ran into may have been lifted since.
+			return c.Journal.Record(journal.Event{Type: journal.AttemptTurnedAway, Invocation: attempt.Invocation, Attempt: attempt.ID, Problem: failure.Message})
 		case reply.Status == provider.Failed:
 			return c.recordFailure(attempt.Invocation, attempt.ID, failure)
 		case failure.Kind == provider.Denied:

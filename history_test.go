@@ -1,0 +1,68 @@
+package compendium_test
+
+import (
+	"strings"
+	"testing"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/history/v1"
+	"go.temporal.io/api/temporalproto"
+
+	"compendium"
+	"compendium/contracts"
+	"compendium/internal/engine"
+	"compendium/internal/fakeprovider"
+)
+
+// history returns the latest workflow of the lab's run, as Temporal holds it.
+func (l *lab) history() *history.History {
+	l.t.Helper()
+	e, err := engine.Embedded()
+	if err != nil {
+		l.t.Fatal(err)
+	}
+	defer e.Close()
+	var all history.History
+	for events := e.GetWorkflowHistory(l.t.Context(), l.run().ID, "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		if err != nil {
+			l.t.Fatal(err)
+		}
+		all.Events = append(all.Events, event)
+	}
+	return &all
+}
+
+// With -update, this also records the histories that package workflows replays.
+func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
+	repair, research := needsRepair(), resolves(contracts.NeedsResearch)
+	l := newLab(t, script{Answer: func(c call, a *answer) {
+		repair.Answer(c, a)
+		research.Answer(c, a)
+	}})
+	check := func(name string) {
+		recorded := l.history()
+		for _, secret := range []string{fakeprovider.Key, "tonnes of spent cells"} {
+			if strings.Contains(recorded.String(), secret) {
+				t.Errorf("the %s history holds %q", name, secret)
+			}
+		}
+		wantText(t, recorded.String(), l.run().ID)
+		if *update {
+			data, err := temporalproto.CustomJSONMarshalOptions{}.Marshal(recorded)
+			if err != nil {
+				t.Fatal(err)
+			}
+			write(t, "testdata/histories/"+name+".json", string(data))
+		}
+	}
+	l.stopsFor(contracts.StopApproval)(l.create())
+	check("stopped-for-approval")
+	l.done(l.recover(compendium.Recovery{Partial: true}))
+	check("draft")
+	l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
+	check("approved")
+	l.Output = l.path("plan")
+	l.done(compendium.Plan(t.Context(), topic, l.Config))
+	check("plan")
+}
