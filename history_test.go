@@ -1,6 +1,7 @@
 package compendium_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -40,6 +41,7 @@ func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
 		repair.Answer(c, a)
 		research.Answer(c, a)
 	}})
+	host, _ := os.Hostname() // task queues are named after it
 	check := func(name string) {
 		recorded := l.history()
 		for _, secret := range []string{fakeprovider.Key, "tonnes of spent cells"} {
@@ -53,7 +55,7 @@ func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			write(t, "testdata/histories/"+name+".json", string(data))
+			write(t, "testdata/histories/"+name+".json", strings.ReplaceAll(string(data), `"`+host+":", `"host:`))
 		}
 	}
 	l.stopsFor(contracts.StopApproval)(l.create())

@@ -75,7 +75,7 @@ var rules = sync.OnceValue(func() *validator.Validate {
 // providerCitation matches what hosted search splices into prose: its private-use
 // marker, and its "([host](url))" link. Our own citations replace both.
 var providerCitation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(` ?\x{E200}[^\x{E200}\x{E201}]*\x{E201}| ?\((?:\[[^\]\n]*\]\(https?://\S+?\)(?:, )?)+\)`)
+	return regexp.MustCompile(` ?\x{E200}[^\x{E200}\x{E201}]*\x{E201}| ?\((?:\[[^\]\n]*\]\(https?://(?:[^\s()]|\([^\s()]*\))+\)(?:, )?)+\)`)
 })
 
 func tidyStrings(v reflect.Value) {

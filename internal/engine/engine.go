@@ -25,8 +25,7 @@ func (e *Engine) Close() { e.release() }
 var embedded struct {
 	sync.Mutex
 	users  int
-	client client.Client
-	stop   func()
+	server *private
 }
 
 // Embedded connects to the private server, starting it if need be.
@@ -35,16 +34,16 @@ func Embedded() (*Engine, error) {
 	defer embedded.Unlock()
 	if embedded.users == 0 {
 		var err error
-		if embedded.client, embedded.stop, err = startServer(); err != nil {
+		if embedded.server, err = startServer(); err != nil {
 			return nil, fmt.Errorf("starting the embedded Temporal server: %w", err)
 		}
 	}
 	embedded.users++
-	return &Engine{Client: embedded.client, release: sync.OnceFunc(func() {
+	return &Engine{Client: embedded.server.Client, release: sync.OnceFunc(func() {
 		embedded.Lock()
 		defer embedded.Unlock()
 		if embedded.users--; embedded.users == 0 {
-			embedded.stop()
+			embedded.server.stop()
 		}
 	})}, nil
 }

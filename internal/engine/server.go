@@ -42,34 +42,46 @@ func tuning() dynamicconfig.StaticClient {
 	}
 }
 
+// private is a running server, and the one client that it lets in.
+type private struct {
+	client.Client
+	address string
+	server  temporal.Server
+}
+
+func (p *private) stop() {
+	p.Close()
+	_ = p.server.Stop() // it holds nothing that is not in the journal
+}
+
 // startServer starts an in-memory server. A port that was free a moment ago may
 // be taken by the time the server binds it, so it tries more than once.
-func startServer() (c client.Client, stop func(), err error) {
+func startServer() (p *private, err error) {
 	for range 3 {
-		if c, stop, err = tryServer(); !errors.As(err, new(fatalError)) {
+		if p, err = tryServer(); !errors.As(err, new(fatalError)) {
 			break
 		}
 	}
-	return c, stop, err
+	return p, err
 }
 
-func tryServer() (c client.Client, stop func(), err error) {
+func tryServer() (_ *private, err error) {
 	defer recoverFatal(&err)
 	ports, err := freePorts(len(services))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	trust, err := newPrivateTLS()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	cfg, hosts := configure(ports)
 	namespace, err := sqlite.NewNamespaceConfig(clusterName, client.DefaultNamespace, false, nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := sqlite.CreateNamespaces(cfg.Persistence.DataStores[sqliteplugin.PluginName].SQL, namespace); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var names []string
 	for _, service := range services {
@@ -82,22 +94,19 @@ func tryServer() (c client.Client, stop func(), err error) {
 		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
 	)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if err := server.Start(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	c, err = client.Dial(client.Options{
+	c, err := client.Dial(client.Options{
 		HostPort: cfg.PublicClient.HostPort, Identity: clusterName, Logger: quiet(),
 		ConnectionOptions: client.ConnectionOptions{TLS: trust.client},
 	})
 	if err != nil {
-		return nil, nil, errors.Join(err, server.Stop())
+		return nil, errors.Join(err, server.Stop())
 	}
-	return c, func() {
-		c.Close()
-		_ = server.Stop() // it holds nothing that is not in the journal
-	}, nil
+	return &private{Client: c, address: cfg.PublicClient.HostPort, server: server}, nil
 }
 
 func configure(ports []int) (*config.Config, map[primitives.ServiceName]static.Hosts) {

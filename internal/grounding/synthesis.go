@@ -35,18 +35,19 @@ func Screen(synthesis contracts.Synthesis, input contracts.SynthesizerInput) con
 }
 
 func screenProse(prose string, known []string) string {
+	sound := func(s string) bool { return !ledger.HasLink(s) && len(ledger.MissingFigures(s, known)) == 0 }
 	var paragraphs []string
 	for paragraph := range strings.SplitSeq(prose, "\n\n") {
 		var kept strings.Builder
 		end := 0
 		for _, span := range text.Sentences(paragraph) {
-			if sentence := span.In(paragraph); !ledger.HasLink(sentence) && len(ledger.MissingFigures(sentence, known)) == 0 {
+			if sound(span.In(paragraph)) {
 				kept.WriteString(paragraph[end:span.End])
 			}
 			end = span.End
 		}
-		// A link can straddle what looked like the end of a sentence.
-		if rest := strings.TrimSpace(kept.String()); rest != "" && !ledger.HasLink(rest) {
+		// A link or a figure can straddle what looked like the end of a sentence.
+		if rest := strings.TrimSpace(kept.String()); rest != "" && sound(rest) {
 			paragraphs = append(paragraphs, rest)
 		}
 	}

@@ -1,0 +1,60 @@
+package contracts_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"compendium/contracts"
+)
+
+func TestSchemasKeepFieldOrderAndCarryTheRules(t *testing.T) {
+	for agent, pattern := range map[*contracts.Agent]string{
+		&contracts.Verifier: `"verdicts":.*"finding_id":.*"enum":\["supported","partial","unsupported","contradicted"\].*"resolution":.*"issues":`,
+		&contracts.Planner:  `"title":.*"sections":\{"type":"array".*"minItems":1,"maxItems":20`,
+		&contracts.Targeted: `"section_id":.*"claim":.*"evidence":\{"type":"array"`,
+	} {
+		if schema := agent.Schema(); !regexp.MustCompile(pattern).Match(schema) || strings.Contains(string(schema), "null") {
+			t.Errorf("%s: %s", agent.Name, schema)
+		}
+	}
+}
+
+func TestDecodeSaysWhatIsWrong(t *testing.T) {
+	for reply, want := range map[string]string{
+		"```json\n{}":                  "not JSON",
+		`{"resolution":"fine"}`:        "resolution must be one of: accepted repair research fatal",
+		`{"verdicts":[{"reason":""}]}`: "verdicts[0].finding_id is missing or empty",
+		`{"verdicts":"none"}`:          "not JSON of the required shape",
+	} {
+		if _, err := contracts.Decode[contracts.VerificationReport](reply); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error = %v, want %q", reply, err, want)
+		}
+	}
+}
+
+func TestDecodeRemovesWhatSearchSplicesIn(t *testing.T) {
+	got, err := contracts.Decode[contracts.Synthesis](`{"overview":" A\u001b b \ue200cite\ue202turn0search0\ue201 ([a.org](https://a.org/x_(y)), [b.org](https://b.org)). (Kept.) "}`)
+	if want := "A b. (Kept.)"; err != nil || got.Overview != want {
+		t.Errorf("overview = %q, %v; want %q", got.Overview, err, want)
+	}
+}
+
+// Every saved run holds this digest. If it changes, none of them can be recovered.
+func TestTheWorkflowDigestIsFrozen(t *testing.T) {
+	if got := contracts.TaskResearch.WorkflowDigest(); got != "e9a4b291b9a6c2ede9f4423d86c26a16885cb56b88f32bf0117f45f8ea7d03b2" {
+		t.Errorf("digest = %s", got)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(`{"findings":[{"title":"a \ue200b\ue201","claim":"c","evidence":[{"url":"u"}]}]}`)
+	f.Fuzz(func(t *testing.T, reply string) {
+		brief, err := contracts.Decode[contracts.SectionBrief](reply)
+		for _, finding := range brief.Findings {
+			if err == nil && (finding.Claim == "" || strings.ContainsAny(finding.Claim, "\x1b\x00\ue200")) {
+				t.Errorf("accepted the claim %q", finding.Claim)
+			}
+		}
+	})
+}

@@ -1,0 +1,82 @@
+package grounding_test
+
+import (
+	"strings"
+	"testing"
+
+	"compendium/contracts"
+	"compendium/internal/grounding"
+	"compendium/internal/source"
+	"compendium/ledger"
+)
+
+func dossier(claim string) contracts.Dossier {
+	return contracts.Dossier{
+		Findings: []contracts.Candidate{{ID: "S01-F01", Title: "Yield", Claim: claim, Passages: []string{"S01-P01", "S01-P02"}}},
+		Passages: []contracts.Passage{{ID: "S01-P01", URL: "u", Text: "The yield was 90%."}, {ID: "S01-P02", URL: "u", Text: "The plant has 95 staff."}},
+		Sources:  []contracts.Source{{URL: "u", PublishedAt: "2025-03-17"}},
+	}
+}
+
+func supported(passages ...string) contracts.VerificationReport {
+	return contracts.VerificationReport{Resolution: contracts.Accepted, Verdicts: []contracts.FindingVerdict{{FindingID: "S01-F01", Verdict: contracts.Supported, PassageIDs: passages}}}
+}
+
+func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
+	for claim, passes := range map[string]bool{
+		"The yield was ninety percent.": true, "In 2025 the yield was 90%.": true,
+		"The yield was 95%.": false, "The yield was 17%.": false,
+	} {
+		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"))
+		if err != nil || reviewed.Findings[0].Passed() != passes || (reviewed.Resolution == contracts.Accepted) != passes {
+			t.Errorf("%q: %+v, %s, %v", claim, reviewed.Findings[0], reviewed.Resolution, err)
+		}
+	}
+}
+
+func TestAFaultyReportIsRejected(t *testing.T) {
+	vague := supported("S01-P01")
+	vague.Resolution = contracts.NeedsResearch
+	for want, report := range map[string]contracts.VerificationReport{
+		"0 verdicts": {Resolution: contracts.Accepted}, "no passage is named": supported(), "not a passage id": supported("S02-P01"), "what to research": vague,
+	} {
+		if _, err := grounding.Review(dossier("The yield was 90%."), report); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want %q", err, want)
+		}
+	}
+}
+
+func TestScope(t *testing.T) {
+	scope := contracts.Scope{Domains: []string{"example.org", grounding.Domain("bücher.example")}, ExcludeDomains: []string{"ads.example.org"}, Since: "2025-01-01"}
+	for _, tc := range []struct {
+		url, final, date  string
+		supplied, allowed bool
+	}{
+		{url: "https://News.Example.org./a", date: "2025-01-01", allowed: true},
+		{url: "https://BÜCHER.example/", date: "2026-01-01", allowed: true},
+		{url: "notes/a.md", supplied: true, allowed: true},
+		{url: "notes/a.md", date: "2024-12-31", supplied: true},
+		{url: "https://example.org/undated"},
+		{url: "https://badexample.org/", date: "2026-01-01"},
+		{url: "https://example.org@other.example/", date: "2026-01-01"},
+		{url: "https://example.org/moved", final: "https://x.ads.example.org/", date: "2026-01-01"},
+	} {
+		reason := grounding.Excludes(scope, source.Document{URL: tc.url, FinalURL: tc.final, PublishedAt: tc.date}, tc.supplied)
+		if (reason == "") != tc.allowed {
+			t.Errorf("%+v: reason = %q", tc, reason)
+		}
+	}
+}
+
+func FuzzScreen(f *testing.F) {
+	f.Add("Yields were 90%. Next year, 99%! See www.example.org.\n\nGood [C01].")
+	input := contracts.SynthesizerInput{Sections: []contracts.ShownSection{{Findings: []contracts.ShownFinding{{Claim: "The yield was 90%."}}}}}
+	f.Fuzz(func(t *testing.T, overview string) {
+		got := grounding.Screen(contracts.Synthesis{Overview: overview}, input).Overview
+		for paragraph := range strings.SplitSeq(got, "\n\n") {
+			if missing := ledger.MissingFigures(paragraph, []string{"The yield was 90%."}); ledger.HasLink(paragraph) || len(missing) > 0 {
+				t.Errorf("%q was screened to %q, with %v", overview, got, missing)
+			}
+		}
+	})
+}
