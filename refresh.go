@@ -56,7 +56,7 @@ func Refresh(ctx context.Context, bundle string, config Config) (*Result, error)
 	if l.corpus, err = config.readSources(ctx, l.request); err != nil {
 		return nil, &ConfigError{err}
 	}
-	checked, err := audit.Check(ctx, before, audit.Options{Live: true, Corpus: *l.corpus, AllowHosts: config.AllowHosts})
+	checked, err := audit.Check(ctx, before, audit.Options{Live: true, EvidenceDir: library.EvidenceDir(bundle), Corpus: *l.corpus, AllowHosts: config.AllowHosts})
 	if err != nil {
 		return nil, err
 	}
