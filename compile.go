@@ -154,7 +154,9 @@ func compiled(w *wiki.Wiki, run journal.Run) (c *Compiled, err error) {
 		pass.Coverage = nil
 		c.Hash, c.Passes = pass.After, append(c.Passes, pass)
 	}
-	c.Conflicts, err = w.Conflicts()
+	if c.Conflicts = []wiki.Conflict{}; len(run.Attempts) > 0 { // only a model finds any
+		c.Conflicts, err = w.Conflicts()
+	}
 	c.Conflicts = slices.DeleteFunc(c.Conflicts, func(conflict wiki.Conflict) bool { _, ours := at[conflict.Source]; return !ours })
 	if err == nil && c.Hash == "" {
 		c.Hash, err = w.Hash()

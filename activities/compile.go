@@ -198,29 +198,41 @@ func (s *stage) applyPass(ctx context.Context, p pass) (contracts.Pass, error) {
 	if err != nil {
 		return contracts.Pass{}, err
 	}
-	var jobs []wiki.Job
-	if s.offline() {
-		for _, doc := range documents {
-			jobs = append(jobs, wiki.Job{Document: doc, ByStructure: true, Stalled: p.number > 1})
-		}
-	} else {
-		doc := documents[p.document-1]
-		so, err := s.placements(doc, p)
-		if err != nil {
-			return contracts.Pass{}, err
-		}
-		jobs = []wiki.Job{{Document: doc, Edits: so.edits, Stalled: p.number > 1 && !so.gains[p.number-1]}}
-	}
 	w, err := s.wiki()
 	if err != nil {
 		return contracts.Pass{}, err
 	}
-	done, err := w.Fold(ctx, jobs)
-	if done.Number, done.Document = p.number, jobs[0].Document.Name(); len(jobs) > 1 {
-		done.Document = fmt.Sprintf("%d documents", len(jobs))
+	if s.offline() {
+		return foldByStructure(ctx, w, documents, p.number)
 	}
+	doc := documents[p.document-1]
+	so, err := s.placements(doc, p)
+	if err != nil {
+		return contracts.Pass{}, err
+	}
+	stalled := p.number > 1 && !so.gains[p.number-1]
+	done, err := w.Fold(ctx, []wiki.Job{{Document: doc, Edits: so.edits, Stalled: stalled}})
 	// A pass that is applied again after a crash leaves the hash alone, and may still have blocks to place.
-	done.Settled = done.Before == done.After && (jobs[0].Stalled || s.offline() || done.Coverage[0].Unplaced == 0)
+	done.Settled = done.Before == done.After && (stalled || doc.Unnamed(so.edits) == 0)
+	done.Number, done.Document = p.number, doc.Name()
+	return done, err
+}
+
+// foldByStructure places every block on its first pass, so a second has only the hash to take.
+func foldByStructure(ctx context.Context, w *wiki.Wiki, documents []*wiki.Document, number int) (done contracts.Pass, err error) {
+	if number == 1 {
+		jobs := make([]wiki.Job, len(documents))
+		for i, doc := range documents {
+			jobs[i] = wiki.Job{Document: doc, ByStructure: true}
+		}
+		done, err = w.Fold(ctx, jobs)
+	} else {
+		done.Before, err = w.Hash()
+		done.After = done.Before
+	}
+	if done.Number, done.Document, done.Settled = number, documents[0].Name(), done.Before == done.After; len(documents) > 1 {
+		done.Document = fmt.Sprintf("%d documents", len(documents))
+	}
 	return done, err
 }
 

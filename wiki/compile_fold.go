@@ -106,6 +106,9 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	}
 	inParallel(layouts, (*layout).settle)
 	f.mentions = newMentions(f.linkable)
+	if err := f.makeNewPages(layouts); err != nil {
+		return nil, err
+	}
 	coverage := make([]contracts.Coverage, len(jobs))
 	for i, l := range layouts {
 		written := len(f.changes)
@@ -121,6 +124,19 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 		f.subject = "compile " + text.Squeeze(jobs[0].Document.Name())
 	}
 	return coverage, f.retire()
+}
+
+func (f *folding) makeNewPages(layouts []*layout) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, l := range layouts {
+		for _, t := range l.topics {
+			if !f.base.Has(t.path) {
+				group.Go(func() (err error) { t.page, err = f.newPage(l, t); return err })
+			}
+		}
+	}
+	return group.Wait()
 }
 
 func (f *folding) plan(job Job) *layout {

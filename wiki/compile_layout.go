@@ -38,6 +38,8 @@ type topic struct {
 
 	parent, next *topic
 	children     []*topic
+	// page is the whole file, if the topic has no page yet.
+	page []byte
 }
 
 // isContent tells what a topic is chosen for from what only serves other blocks.

@@ -24,28 +24,33 @@ func isGenerated(b blocks.Block) bool {
 	return slices.ContainsFunc([]string{contentsLabel, relatedLabel, sourceLabel, flagLabel}, func(label string) bool { return strings.HasPrefix(b.Text, label) })
 }
 
+// partFor returns a source's part of a topic's page, given the page's present body.
+func (f *folding) partFor(l *layout, t *topic, body string) (content string, copied []string, flags []flag) {
+	copied, flags = f.copyBlocks(l, t, body)
+	content = strings.Join(copied, "\n\n")
+	return blocks.Append(content, f.navigation(l, t, content)), copied, flags
+}
+
+// newPage returns the page for a topic that has none. It is safe for concurrent use.
+func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
+	content, copied, _ := f.partFor(l, t, "")
+	part := blocks.Split(content)
+	body := blocks.Append(titleLine(t.heading), blocks.Enclose(l.source.id, part))
+	page, err := header{
+		Type: typeFor(t.path), Title: t.title, Description: cmp.Or(describePart(part), t.title), Tags: t.tags,
+		Generated: okf.Event{By: producer(), At: f.now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
+	}.page(body)
+	return page, cmp.Or(err, checkCopied(t.path, body, copied))
+}
+
 // writeTopic returns how many blocks it left as a person had changed them.
 func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
-	old, err := f.get(t.path)
-	if err != nil {
-		return 0, err
-	}
-	copied, flags := f.copyBlocks(l, t, okf.Parse(t.path, old).Body)
-	content := strings.Join(copied, "\n\n")
-	content = blocks.Append(content, f.navigation(l, t, content))
-	entry := l.source.entry(l.doc.Title)
-	if old == nil {
-		part := blocks.Split(content)
-		body := blocks.Append(titleLine(t.heading), blocks.Enclose(l.source.id, part))
-		page, err := header{
-			Type: typeFor(t.path), Title: t.title, Description: cmp.Or(describePart(part), t.title), Tags: t.tags,
-			Generated: okf.Event{By: producer(), At: f.now}, Sources: []okf.Source{entry},
-		}.page(body)
-		f.put(t.path, page)
-		return 0, cmp.Or(err, checkCopied(t.path, body, copied))
-	}
 	err = f.edit(t.path, func(page []byte) ([]byte, error) {
-		e := pageEditor{data: page}
+		if page == nil {
+			return t.page, nil
+		}
+		content, copied, flags := f.partFor(l, t, okf.Parse(t.path, page).Body)
+		e, entry := pageEditor{data: page}, l.source.entry(l.doc.Title)
 		if withheld = f.replacePart(&e, l, content); withheld == 0 && e.err == nil {
 			e.err = checkCopied(t.path, okf.Parse(t.path, e.data).Body, copied)
 		}

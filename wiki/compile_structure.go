@@ -16,6 +16,9 @@ const (
 	splitBytes = 4_000
 	// A subsection shorter than this stays with its parent.
 	leastPageBytes = 160
+	// Subsections that average less than this are the items of one topic, as in
+	// a glossary, and only a long one gets a page.
+	itemBytes = 700
 	// Text with no headings to split at is cut into pages of about this size.
 	mostPageBytes = 24_000
 )
@@ -78,7 +81,7 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 	own, length, parts := t, 0, 1
 	keep := func(start, end int) {
 		for i := start; i < end; i++ {
-			if length > mostPageBytes {
+			if length > mostPageBytes || length > mostPageBytes*3/4 && s.doc.split()[i].Kind == blocks.Heading {
 				parts, length = parts+1, 0
 				own = s.newTopic(t, fmt.Sprintf("%s/part-%d", folder, parts), fmt.Sprintf("%s, part %d", t.heading, parts))
 			}
@@ -86,9 +89,13 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 		}
 	}
 	at := body.start
-	if s.size[body.end]-s.size[body.start] > splitBytes {
-		for _, sub := range s.subsections(body) {
-			if s.size[sub.end]-s.size[sub.start] < leastPageBytes {
+	if size := s.size[body.end] - s.size[body.start]; size > splitBytes {
+		subsections, least := s.subsections(body), leastPageBytes
+		if size < len(subsections)*itemBytes {
+			least = 3 * itemBytes
+		}
+		for _, sub := range subsections {
+			if s.size[sub.end]-s.size[sub.start] < least {
 				continue
 			}
 			keep(at, sub.start)

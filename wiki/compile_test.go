@@ -229,3 +229,17 @@ func TestTheFrozenWikiStillOpens(t *testing.T) {
 	p.has("concepts/gateway.md", "45 s", "A note that a person added.", "!30 s", "!60 s")
 	p.lints()
 }
+
+func TestALargeCompileCommitsOnlyItsOwnFiles(t *testing.T) {
+	p := newProject(t)
+	p.add("notes/a", "Text.")
+	p = p.inGit()
+	p.editPage("notes/a.md", "\nText.", "\nHalf a thought.")
+	p.write("kb/notes/[b].md", "---\ntype: Note\n---\n")
+	p.git("add", ":(literal)kb/notes/[b].md")
+	for i := range 200 {
+		p.write(fmt.Sprintf("docs/%d.txt", i), fmt.Sprint("Fact ", i))
+	}
+	equal(t, p.compile(filepath.Join(p.root, "docs")).Commit != "", true)
+	equal(t, p.git("status", "--porcelain", "kb"), "A  kb/notes/[b].md\n M kb/notes/a.md")
+}

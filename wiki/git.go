@@ -20,16 +20,16 @@ var (
 	errNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
 )
 
-// git runs a command in the wiki's folder. Paths in it are never patterns.
+// git runs a command in the wiki's folder.
 func (w *Wiki) git(ctx context.Context, stdin []string, args ...string) (string, error) {
 	const patience = 2 * time.Second
 	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks"}, args...)...)
+		cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
 		cmd.Dir = w.Dir
 		// Inside a git hook these would point at another repository's files.
 		cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 			name, _, _ := strings.Cut(entry, "=")
-			return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+			return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || strings.HasSuffix(name, "_PATHSPECS")
 		}), "LANGUAGE=en")
 		if len(stdin) > 0 {
 			cmd.Stdin = strings.NewReader(strings.Join(stdin, "\x00") + "\x00")
@@ -119,11 +119,36 @@ func (w *Wiki) commit(ctx context.Context, subject string, names []string) (stri
 	if _, err := w.git(ctx, nil, "var", "GIT_COMMITTER_IDENT"); err != nil {
 		args = append([]string{"-c", "user.name=compendium", "-c", "user.email=compendium@localhost"}, args...)
 	}
-	if _, err := w.git(ctx, names, args...); err != nil {
+	if _, err := w.git(ctx, w.pathspecs(ctx, names), args...); err != nil {
 		// Left staged, they would slip into the user's next commit.
 		_, _ = w.git(ctx, added, "update-index", "--force-remove", "-z", "--stdin")
 		return "", err
 	}
 	id, err := w.git(ctx, nil, "rev-parse", "--short", "HEAD")
 	return strings.TrimSpace(id), err
+}
+
+// literally keeps git from reading a path as a pattern.
+func literally(name string) string { return ":(literal)" + name }
+
+// pathspecs selects the named files. Git compares each pathspec with each file,
+// so thousands are selected by leaving out the few others that have changed.
+func (w *Wiki) pathspecs(ctx context.Context, names []string) []string {
+	const many = 500
+	var specs []string
+	if len(names) > many {
+		if others, err := w.uncommitted(ctx); err == nil && len(others) < 2*len(names) {
+			for _, name := range names {
+				delete(others, name)
+			}
+			for name := range others {
+				specs = append(specs, ":(literal,exclude)"+name)
+			}
+			return append(specs, ".")
+		}
+	}
+	for _, name := range names {
+		specs = append(specs, literally(name))
+	}
+	return specs
 }

@@ -46,7 +46,7 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 		previous = 1
 	}
 	// Before the first commit this fails, and there are no versions.
-	log, _ := w.git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", name)
+	log, _ := w.git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", literally(name))
 	versions := strings.Split(log, "\x00") // a commit, the page's path in it, and so on
 	var before, now []byte
 	if at := 2 * previous; at+1 < len(versions) {

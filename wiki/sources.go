@@ -43,6 +43,8 @@ type register struct {
 	// byName goes by the file's name, which unlike its origin needs no page to be read.
 	byName   map[string][]*record
 	byOrigin map[string]*record
+	// reading guards those two in [register.from].
+	reading sync.Mutex
 	// Originals go by the hash in their names or, if they have none, by size.
 	hashed   map[string]string
 	unhashed map[int64][]string
@@ -98,6 +100,8 @@ func (r *register) original(data []byte) string {
 // from returns the source that came from origin, or nil. Of several, it prefers
 // one that was compiled.
 func (r *register) from(origin string) *record {
+	r.reading.Lock()
+	defer r.reading.Unlock()
 	name := path.Base(origin)
 	for _, rec := range r.byName[name] {
 		if doc, err := r.bundle.Read(rec.page); err == nil {
