@@ -28,6 +28,9 @@ func MissingFigures(claim string, passages []string) []string {
 type figure struct {
 	spelling string
 	readings [][]string
+	// family is set for the number in a name. Evidence that says "the model" does not
+	// lack the 4 of GPT-4, but evidence that speaks only of GPT-5 does.
+	family string
 }
 
 // values are the numbers of some text in plain decimal form, and these facts about them.
@@ -38,9 +41,13 @@ const (
 	unscaledKey = "bare "  // a number with no "million" or the like after it
 	scaleKey    = "scale " // the power of ten of such a word, anywhere
 	monthKey    = "month "
+	familyKey   = "family "
 )
 
 func (v values) holds(f figure) bool {
+	if f.family != "" && !v[familyKey+f.family] {
+		return true
+	}
 	return slices.ContainsFunc(f.readings, func(reading []string) bool {
 		return !slices.ContainsFunc(reading, func(value string) bool { return !v[value] })
 	})
@@ -52,7 +59,7 @@ func figuresIn(claim string) (figures []figure) {
 		if n.doubtful {
 			continue
 		}
-		f := figure{spelling: n.spelling}
+		f := figure{spelling: n.spelling, family: n.family}
 		add := func(reading ...string) {
 			if n.percent {
 				reading = append(slices.Clone(reading), hasPercent)
@@ -88,6 +95,7 @@ func valuesIn(passages ...string) values {
 	held := values{}
 	for _, passage := range passages {
 		for _, n := range numbersIn(passage) {
+			held[familyKey+n.family] = true
 			for _, value := range slices.Concat(n.values, n.parts, n.implied) {
 				held[value], held[shift(value, n.scale)] = true, true
 				if n.scale == 0 {

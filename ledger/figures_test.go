@@ -32,6 +32,11 @@ func TestMissingFigures(t *testing.T) {
 		{"120 million and 35", "1.2亿，三十五", ""},
 		{"2.3 million", "2,312,000", "2.3 million"},
 		{"One of the first two uses of CO2", "", ""},
+		{"COVID-19, GPT-4o, SHA-256, HTTP/2, H100, x86, 3D and 5G in Node.js", "", ""},
+		{"GPT-4o leads", "GPT-5 leads", "4"},
+		{"USD100, a top-10 firm, mid-2024", "", "100|10|2024"},
+		{"Three main methods, in 4 ways: (1) fast, and (2) slow", "", ""},
+		{"Three people died in 40 ways", "Five people died", "Three|40"},
 		{"It rose 47%, yes 47%, to .5", "It rose to 0.50", "47"},
 	} {
 		if got := strings.Join(MissingFigures(c[0], []string{c[1]}), "|"); got != c[2] {
@@ -58,7 +63,8 @@ func TestHasLink(t *testing.T) {
 			t.Errorf("no link found in %q", s)
 		}
 	}
-	for _, s := range []string{"a[1] and m[i][2]", "type [4]int or [2][3]byte", "`[1]`", "f[T](x)", "net/http and C99", "[Go 1.18]", "in [0, 1]"} {
+	for _, s := range []string{"a[1] and m[i][2]", "type [4]int or [2][3]byte", "`[1]`", "f[T](x)", "net/http and C99", "[Go 1.18]", "in [0, 1]",
+		"Node.js and ASP.NET", "standard C (C99)", "the range [1, 10]", "the `https://` scheme"} {
 		if HasLink(s) {
 			t.Errorf("link found in %q", s)
 		}

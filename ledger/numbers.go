@@ -21,7 +21,8 @@ type number struct {
 	maybeUnit bool     // the scale is a letter, and 5m may be metres
 	percent   bool
 	inDate    bool
-	doubtful  bool // may be no figure at all: "one", "second", the 2 of CO2
+	family    string // of a name such as GPT-4 or H100: its letters
+	doubtful  bool   // may be no figure at all: "one", "second", the 2 of CO2
 }
 
 var (
@@ -54,6 +55,9 @@ func numbersIn(s string) (numbers []number) {
 		n.spelling = s[start:end]
 		after := strings.ToLower(strings.TrimLeft(s[end:min(end+16, len(s))], " \u00a0\u202f-"))
 		n.percent = slices.ContainsFunc(percentWords, func(word string) bool { return strings.HasPrefix(after, word) })
+		if n.scale == 0 && !n.percent {
+			placeInProse(&n, s[max(start-16, 0):start], s[end:min(end+48, len(s))])
+		}
 		n.doubtful = n.doubtful && !n.percent
 		numbers = append(numbers, n)
 	}
