@@ -37,7 +37,7 @@ func (s *study) candidatesFor(section contracts.PlannedSection) []candidate {
 	if cached, ok := s.candidates[key]; ok {
 		return cached
 	}
-	r := request{section, s.query(s.topicTerms(section.Title)), s.query(subjectTerms(strings.TrimPrefix(detail, focusPrefix)))}
+	r := request{section, s.query(s.topicTerms(section.Title)), s.query(subjectTerms(detail))}
 	if !slices.ContainsFunc(s.match(r.title), func(score float64) bool { return score > 0 }) {
 		// The title may be only a label, such as "Background".
 		if r.detail.terms != nil {

@@ -53,12 +53,11 @@ func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID strin
 		claims.WriteString(strings.ToLower(pick.text) + "\n")
 	}
 	for _, phrase := range s.keyPhrases(parts, 40) {
-		isWithin := func(term string) bool { return s.query(text.Terms(phrase)).share(text.Terms(term)) > 0.99 }
-		if len(brief.KeyTerms) < maxKeyTerms && !slices.ContainsFunc(brief.KeyTerms, isWithin) && strings.Contains(claims.String(), strings.ToLower(phrase)) {
+		isWithin := func(term string) bool { return s.overlap(phrase, term) }
+		if len(brief.KeyTerms) < maxKeyTerms && s.isTerm(phrase, parts) && !slices.ContainsFunc(brief.KeyTerms, isWithin) && strings.Contains(claims.String(), strings.ToLower(phrase)) {
 			brief.KeyTerms = append(brief.KeyTerms, phrase)
 		}
 	}
-	brief.Summary = coverage(titles)
 	return brief
 }
 

@@ -142,13 +142,27 @@ func TestOtherLanguages(t *testing.T) {
 	}
 }
 
+func TestTitlesNameThingsAndAssertNothing(t *testing.T) {
+	for _, c := range [][3]string{ // topic, sentence, title
+		{"harbours", "Not dredging the harbour entrance means not admitting ships with deep keels.", "Harbour entrance, deep keels"},
+		{"Gezeiten", "Ohne den Mond wären die Gezeiten sehr viel schwächer, als sie sind.", "Mond, Gezeiten"},
+		{"潮汐", "如果没有月球，地球上的潮汐将会明显地减弱很多很多。", ""},
+	} {
+		x := NewIndex([]source.Document{document("a.md", text.Block{Text: c[1]})})
+		title := x.Brief(c[0], mustPlan(t, x, c[0], 1), "S01").Findings[0].Title
+		if c[2] != "" && title != c[2] || strings.ContainsAny(title, "…，") {
+			t.Errorf("%q is titled %q", c[1], title)
+		}
+	}
+}
+
 func TestSynthesize(t *testing.T) {
 	got := Synthesize("tides", []contracts.Section{
 		{ID: "S01", Title: "Causes", Findings: []contracts.Finding{{ID: "S01-F01", Title: "Lunar pull", Claim: "The Moon pulls on the sea."}}},
 		{ID: "S02", Title: "Kinds", Findings: []contracts.Finding{{ID: "S02-F01", Title: "Spring tides", Claim: "A spring tide is a large one. It is brief."}}},
 	})
-	if !strings.HasPrefix(got.Overview, "A spring tide is a large one.\n\n") || !strings.Contains(got.Overview, "“Causes” and “Kinds”") ||
-		!strings.Contains(got.Sections[0].Summary, "Lunar pull") || !slices.Equal(got.Sections[1].FindingIDs, []string{"S02-F01"}) {
+	if got.Overview != "A spring tide is a large one." || got.Sections[0].Summary != "The Moon pulls on the sea." ||
+		!slices.Equal(got.Sections[1].FindingIDs, []string{"S02-F01"}) {
 		t.Errorf("got %+v", got)
 	}
 }

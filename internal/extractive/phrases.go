@@ -2,141 +2,153 @@ package extractive
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"compendium/internal/text"
-	"compendium/ledger"
 )
 
-// titleFor names a statement by its heading, its subject or its first words:
-// the first of them that is not yet used and claims no figure of its own.
-func (s *study) titleFor(st *statement, used []string) string {
-	heading, subject := cleanHeading(s.parts[st.part].heading()), subjectOf(st.text)
-	var options []string
-	// A heading names a statement if it stands right above it, or shares its words.
-	if terms := subjectTerms(heading); isGoodTitle(heading, 8) && (st.opensPart && len(terms) > 1 || s.query(terms).share(st.terms) > 0.6) {
-		options = append(options, heading)
-	}
-	if len(subjectTerms(subject)) >= 2 {
-		options = append(options, subject)
-	}
-	if !st.opensPart {
-		slices.Reverse(options)
-	}
-	for _, option := range append(options, headline(st.text, 10), headline(st.text, 20)) {
-		isUsed := slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, option) })
-		if !isUsed && ledger.MissingFigures(option, []string{st.text}) == nil {
-			return capitalize(option)
-		}
-	}
-	return st.text
-}
+const wordEdges = `.,;:!?()"“”„«»`
 
-// introduction matches what comes before a sentence's main clause.
-var introduction = pattern(`^(?:Note that |(?:Note|Requirement \d|Warning): |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|` +
-	`For|In|On|To|By|With|Within|As|At|Unlike|Like|During|Instead of) [^,.]*, (?:then )?|\pL+ly, )`)
-
-// subjectOf returns the words before a sentence's verb, if they are few and it can find it.
-func subjectOf(sentence string) string {
-	words := strings.Fields(sentence[len(introduction().FindString(sentence)):])
-	for len(words) > 0 && slices.Contains([]string{"a", "an", "the"}, strings.ToLower(words[0])) {
-		words = words[1:]
-	}
-	end := slices.IndexFunc(words, func(word string) bool { return verbs()[word] })
-	if end < 1 || end > 7 || text.IsStopWord(words[0]) || text.IsStopWord(words[end-1]) {
-		return ""
-	}
-	subject := strings.Join(words[:end], " ")
-	if strings.ContainsAny(subject, ",;:()") || strings.Contains(subject, ". ") || innerClause().MatchString(subject) {
-		return ""
-	}
-	return subject
-}
-
-// innerClause matches what a bare noun phrase does not hold.
-var innerClause = pattern(` (?:that|which|who|when|if|where|you|it|they|both|because) |(?:^|[^fnroh]) (?:the|an?) |whose|^(?:Every time|There|Getting)`)
-
-// headline is a sentence's main clause, cut short before a joining word if it has more than limit words.
-func headline(s string, limit int) string {
-	s = text.Sentences(s)[0].In(s)
-	if rest := s[len(introduction().FindString(s)):]; rest != s && text.CountWords(rest) >= 4 && !leansBack().MatchString(capitalize(rest)) &&
-		!isCondition().MatchString(s) && !strings.Contains(rest[:min(len(rest), 30)], ",") {
-		s = rest
-	}
-	if text.CountWords(s) <= limit {
-		return strings.TrimRight(s, ".。")
-	}
-	end, atJoin := 0, false
-	for i, r := range s {
-		count := text.CountWords(s[:i])
-		if count > limit && end > 0 {
-			break
-		}
-		previous := s[strings.LastIndexByte(s[:i], ' ')+1 : i]
-		next, _, _ := strings.Cut(strings.TrimPrefix(s[i:], " "), " ")
-		switch {
-		case count < 4 || !isBalanced(s[:i]):
-		case r == ' ' && strings.TrimRight(previous, ",;:") != previous, strings.ContainsRune("，；：", r):
-			end, atJoin = i, true
-		case r == ' ' && (text.IsStopWord(previous) || verbs()[previous]):
-		case r == ' ' && joiners()[next]:
-			end, atJoin = i, true
-		case !atJoin && (r == ' ' || unicode.Is(unicode.Han, r)):
-			end = i
-		}
-	}
-	if end == 0 {
-		return s
-	}
-	return strings.TrimRight(s[:end], ",;:") + "…"
-}
-
-var (
-	isCondition = pattern(`^(?:If|When|Whenever|Unless|Once|After|Before|To) `)
-	joiners     = words(`and or but that which when where while if unless because as so by for from in on at with within without under through to before after than`)
-)
-
-// nounPhrases returns the runs of up to three content words that follow an
-// article, and of capitalised words: without a grammar, the surest signs of a noun.
+// nounPhrases returns the runs of up to three content words that follow an article
+// or a preposition, and of capitalised words: without a grammar, the surest signs of a noun.
 func nounPhrases(s string) (phrases []string) {
+	if isUnspaced(s) {
+		return unspacedPhrases(s)
+	}
 	words := strings.Fields(s)
+	capitalsOnly := isGerman(words)
 	for i := 1; i < len(words); i++ {
-		isName := unicode.IsUpper([]rune(words[i])[0]) && !strings.ContainsAny(words[i-1], ".:!?")
-		afterArticle := determiners()[strings.ToLower(words[i-1])]
-		if !isName && !afterArticle {
+		isName := startsUpper(words[i]) && !strings.ContainsAny(words[i-1], ".:!?")
+		before := strings.ToLower(words[i-1])
+		isIntroduced := !capitalsOnly && (determiners()[before] || i > 1 && vague()[before] && determiners()[strings.ToLower(words[i-2])] ||
+			prepositions()[before] && !strings.HasSuffix(strings.Trim(words[i], wordEdges), "ing"))
+		if !isName && !isIntroduced {
 			continue
 		}
-		var run []string
-		for _, raw := range words[i:] {
-			word := strings.TrimRight(raw, `.,;:!?)"”`)
-			if !isContentWord(word, len(run) > 0) || !afterArticle && !unicode.IsUpper([]rune(word)[0]) {
-				break
-			}
-			if run = append(run, word); word != raw {
-				break
-			}
+		run := contentRun(words[i:], !isIntroduced || isName && i+1 < len(words) && startsUpper(words[i+1]))
+		if n := len(run); n > 1 && (before == "a" || before == "an") && isPlural(run[n-1]) {
+			run = run[:n-1] // "a country develops"
 		}
 		if len(run) > 0 && len(run) <= 3 && !strings.HasSuffix(run[len(run)-1], "ed") {
 			phrases = append(phrases, strings.TrimSuffix(strings.TrimSuffix(strings.Join(run, " "), "'s"), "’s"))
 		}
-		i += len(run)
+		i += max(len(run)-1, 0)
 	}
 	return phrases
 }
 
-func isContentWord(word string, follows bool) bool {
-	if len(word) < 3 && word == strings.ToLower(word) || text.IsStopWord(word) || verbs()[word] || vague()[strings.ToLower(word)] ||
-		strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !strings.ContainsRune("-_.'’", r) }) {
-		return false
+// wordPairs yields each two content words in a row that could be a noun phrase.
+func wordPairs(s string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		words := strings.Fields(s)
+		if isUnspaced(s) || isGerman(words) {
+			return
+		}
+		for i := range words {
+			isPartOfName := i > 0 && startsUpper(words[i-1]) && startsUpper(words[i]) && !text.IsStopWord(words[i-1])
+			if isPartOfName || strings.HasSuffix(words[i], "ing") && !startsUpper(words[i]) || i > 0 && words[i-1] == "to" {
+				continue
+			}
+			if run := contentRun(words[i:], false); len(run) >= 2 && !yield(run[0]+" "+run[1]) {
+				return
+			}
+		}
 	}
-	return !strings.HasSuffix(word, "ly") && (!follows || !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ing"))
 }
 
-var vague = words(`one two three four five first second last next new given single specific particular certain several many few
-	number way case thing things time lot set kind part example use fact end following corresponding respective entire whole`)
+// isGerman reports whether words are in the language that capitalises every noun.
+func isGerman(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return germanWords()[word] })
+}
+
+// contentRun returns the content words that words begin with, up to any punctuation.
+func contentRun(words []string, capitalsOnly bool) (run []string) {
+	for i, raw := range words {
+		word := strings.TrimRight(raw, wordEdges)
+		// A word that has an object is a verb.
+		hasObject := i > 0 && word == raw && !startsUpper(word) && i+1 < len(words) && (determiners()[words[i+1]] ||
+			isPlural(word) && !text.IsStopWord(words[i+1]) && !verbs()[words[i+1]])
+		if !isContentWord(word, i > 0) || hasObject || capitalsOnly && !startsUpper(word) {
+			break
+		}
+		if run = append(run, word); word != raw {
+			break
+		}
+	}
+	return run
+}
+
+// isPlural reports whether an English word ends like a plural, or like a singular subject's verb.
+func isPlural(word string) bool {
+	return len(word) > 2 && word[len(word)-1] == 's' && !strings.ContainsRune("siu", rune(word[len(word)-2])) && !startsUpper(word)
+}
+
+func startsUpper(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+func isContentWord(word string, follows bool) bool {
+	if len(word) < 2 || len(word) < 3 && word == strings.ToLower(word) || text.IsStopWord(word) || verbs()[word] || vague()[strings.ToLower(word)] ||
+		!strings.ContainsFunc(word, unicode.IsLetter) ||
+		strings.ContainsFunc(word, func(r rune) bool {
+			return !unicode.In(r, unicode.L, unicode.M, unicode.Nd) && !strings.ContainsRune("-_./'’", r)
+		}) {
+		return false
+	}
+	return startsUpper(word) || !strings.HasSuffix(word, "ly") && (!follows || !strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "ing"))
+}
+
+// isUnspaced reports whether s is mostly Chinese or Japanese.
+func isUnspaced(s string) bool {
+	count := 0
+	for _, r := range s {
+		if r >= 0x3000 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) {
+			count++
+		}
+	}
+	return count*3 > utf8.RuneCountInString(s)
+}
+
+// unspacedPhrases returns the short runs of characters between particles.
+func unspacedPhrases(s string) []string {
+	return slices.DeleteFunc(particles().Split(s, -1), func(run string) bool {
+		length := utf8.RuneCountInString(run)
+		return length < 2 || length > 7
+	})
+}
+
+// rarity is how well a phrase tells parts apart. A longer one tells more.
+func (s *study) rarity(phrase string) (rarity float64) {
+	terms := text.Terms(phrase)
+	for _, term := range terms {
+		rarity += s.ranker.Rarity(term) / math.Sqrt(float64(len(terms)))
+	}
+	return rarity
+}
+
+// overlap reports whether one phrase has all the terms of the other.
+func (s *study) overlap(a, b string) bool {
+	first, second := text.Terms(a), text.Terms(b)
+	return s.query(first).share(second) > 0.99 || s.query(second).share(first) > 0.99
+}
+
+// isTerm reports whether a phrase is one that a reader might look up. A lone word
+// must be the topic's, or a heading's, or a name that few other parts use.
+func (s *study) isTerm(phrase string, parts []text.Hit) bool {
+	terms := subjectTerms(phrase)
+	if len(terms) != 1 {
+		return len(terms) > 1
+	}
+	isHeading := func(hit text.Hit) bool { return sameSubject(s.parts[hit.ID].heading(), phrase) }
+	return len(phrase) > 2 && (slices.Contains(s.subject.terms, terms[0]) || slices.ContainsFunc(parts, isHeading) ||
+		phrase != strings.ToLower(phrase) && s.ranker.Frequency(terms[0]) <= max(3, len(s.parts)/20))
+}
 
 // keyPhrases returns the noun phrases that recur in some parts and are rare elsewhere.
 func (s *study) keyPhrases(parts []text.Hit, limit int) []string {
@@ -162,13 +174,9 @@ func (s *study) rankPhrases(phrases []string, minCount int) (ranked []string) {
 	var tallies []*tally
 	byTerms := map[string]*tally{}
 	for _, phrase := range phrases {
-		terms := text.Terms(phrase)
-		key := strings.Join(terms, " ")
+		key := strings.Join(text.Terms(phrase), " ")
 		if byTerms[key] == nil {
-			t := &tally{phrase: phrase}
-			for _, term := range terms {
-				t.rarity += s.ranker.Rarity(term) / math.Sqrt(float64(len(terms)))
-			}
+			t := &tally{phrase: phrase, rarity: s.rarity(phrase)}
 			byTerms[key], tallies = t, append(tallies, t)
 		}
 		byTerms[key].count++

@@ -20,13 +20,13 @@ const (
 	usualSections = 5
 	maxTitleWords = 14
 	maxSections   = 20
-	focusPrefix   = "What the sources say "
 )
 
-func headingFocus(title string) string { return focusPrefix + "under “" + title + "”." }
+// headingFocus asks for what stands under a heading. It has no words of ours, so it suits any language.
+func headingFocus(title string) string { return "§ " + title }
 
-func subjectSection(title, subject string) contracts.PlannedSection {
-	return contracts.PlannedSection{Title: title, Focus: focusPrefix + "on “" + subject + "”."}
+func subjectSection(subject string) contracts.PlannedSection {
+	return contracts.PlannedSection{Title: capitalize(subject), Focus: subject}
 }
 
 // Plan divides a topic into sections: first the subjects that the topic names,
@@ -42,23 +42,19 @@ func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error)
 	}
 	ranked = ranked[:min(len(ranked), 200)]
 	title := capitalize(text.Squeeze(topic))
-	whole := subjectSection(title+": main points", title)
-	if strings.ContainsAny(title, "?？:") {
-		whole.Title = title
-	}
 
 	p := planner{study: s, want: min(cmp.Or(max(sections, 0), max(usualSections, len(s.facets))), maxSections)}
 	if len(s.facets) > 1 && len(s.facets) <= p.want {
 		for _, facet := range s.facets {
-			p.try(subjectSection(facet, facet), 1)
+			p.try(subjectSection(facet), 1)
 		}
 	}
 	if len(p.sections) == 0 {
-		p.try(whole, 1)
+		p.try(subjectSection(title), 1)
 	}
 	for _, facet := range s.facets {
 		if len(p.sections) == 0 {
-			p.try(subjectSection(capitalize(facet), facet), 1)
+			p.try(subjectSection(facet), 1)
 		}
 	}
 	headings := s.headings(ranked)
@@ -69,7 +65,7 @@ func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error)
 	if sections > 0 || len(p.sections) == 0 {
 		p.tryHeadings(headings, 0.1, 2)
 		for _, phrase := range s.keyPhrases(ranked[:min(len(ranked), 20)], 2*maxSections) {
-			p.try(subjectSection(capitalize(phrase), phrase), 1)
+			p.try(subjectSection(phrase), 1)
 		}
 		p.tryHeadings(headings, 0, 1)
 	}

@@ -133,6 +133,7 @@ func qualityOf(s string, at place) float64 {
 	weigh(strings.HasPrefix(s, "If "), 0.75) // a special case of something said before
 	weigh(at.inList && !slices.ContainsFunc(strings.Fields(s), func(word string) bool { return verbs()[word] }), 0.5)
 	weigh(!at.opensBlock && addsTo().MatchString(s), 0.4)
+	weigh(at.opensBlock && !at.opensPart && alsoEarly().MatchString(s), 0.25) // it adds to the paragraph before
 	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.4)
 	weigh(at.afterCode, 0.85)
 	weigh(variables, 0.65)

@@ -18,6 +18,18 @@ var filler = sync.OnceValue(func() map[string]bool {
 var (
 	determiners = words(`a an the each every any another its their of der die das ein eine le la les un une el los las una`)
 
+	prepositions = words(`of from in into between with without for on about through across under against de du del en dans sur con di`)
+	germanWords  = words(`der das und ist sind wird werden wurde für eine einer einem dem nicht sich auch sie zu im`)
+
+	// vague words name nothing, and add nothing to a name.
+	vague = words(`one two three four five first second last next new given single specific particular certain several many few
+		number way case thing things time lot set kind part example use fact end following corresponding respective entire whole
+		different same other order addition general terms total typical various multiple main important possible less like since rest much available yes
+		monday tuesday wednesday thursday friday saturday sunday jahr jahre jahren`)
+
+	particles = pattern(`[^\p{Han}\p{Katakana}ー·]|可以|可能|通过|以及|如果|因为|所以|虽然|尽管|然而|其中|这些|那些|各种|不再|一个|一种|一些|多个|进行|使用|用于|包括|成为|作为|称为|已经|经常|通常|` +
+		`[的是在和与了由将及或把被于也都还而并从这那其该它他她有为最不就仍]`)
+
 	// verbs end a sentence's subject. Most words that are as often nouns are left out.
 	verbs = words(`is are was were has have had can cannot could may might must should shall will would does do did
 		provides provide specifies specify describes defines define allows allow lets let enables enable requires require
@@ -45,15 +57,16 @@ var backMatter = pattern(`(?i)^(?:references|bibliography|sources?|citations|see
 var leansBack = pattern(`^["“(]?(?:(?:This|That|These|Those|It|Its|They|Their|Them|He|She|His|Her|Such|Both|Either|Neither|Another|Others?|` +
 	`However|But|And|Or|So|Yet|Nor|Also|Otherwise|Thus|Hence|Therefore|Then|Here|Now|Next|Finally|First|Second|Third|Lastly|Later|Again|Still|Even so|` +
 	`Instead,|Similarly|Likewise|Conversely|Moreover|Furthermore|Additionally|Alternatively|Consequently|Meanwhile|Nevertheless|Besides|Worse|Rather|` +
-	`Specifically|Because,|You see|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
-	`As (?:a result|such|before|with)|By contrast|On the other hand|If (?:so|not)|Doing so|The (?:same|latter|former|other|rest|result|first|second|third|last)|` +
-	`Dies\w*|Er|Sie|Es|Dabei|Daher|Il|Elle|Cela|Ce|Cette|Esto|Este)(?:$|[^\pL])|这|此|该|它|他|她|但|因此|然而|その|この|それ|これ)|` +
-	`(?i:^(?:\S+ ){0,4}(?:this|these|those|such|they|it|he|she|them|that case)\b)`)
+	`Specifically|Because,|You see|The answer|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
+	`As (?:a result|such|before|with|for)|In (?:a similar|the same)|You may have|You (?:\w+ )?instead|By contrast|On the other hand|If (?:so|not|doing so)|Doing so|The (?:same|latter|former|other|rest|result|first|second|third|last)|` +
+	`Dies\w*|Er|Sie|Es|Sein\w*|Ihr\w*|Da(?:bei|her|durch|mit|nach|nn|von|zu|rüber)|Deshalb|Jedoch|Aber|Auch|Außerdem|Allerdings|Zudem|` +
+	`Ils?|Elles?|Cela|Ces?|Cet(?:te)?|Mais|Cependant|Ainsi|Est[oea]s?|Pero|Además|Sin embargo)(?:$|[^\pL])|这|此|该|它|他|她|但|因此|然而|その|この|それ|これ)|` +
+	`(?i:^(?:\S+ ){0,4}(?:this|these|those|such|they|it|he|she|them|that case|dies\w*|dann|jedoch|dabei|daher|cette|ces)\b)`)
 
 // pointsAway matches a sentence about the page it is on, or about something beside it.
 var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|earlier)(?:[.,:;)]| is| are| for)|the (?:above|previous|preceding|next (?:section|example))|` +
 	`(?:this|these|next|that|our) (?:\w+ )?(?:example|section|page|document|article|chapter|guide|tutorial|table|figure|snippet|program|code|post|story|list|case)s?|` +
-	`the example|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
+	`the example|aforementioned|(?:mentioned|noted|discussed) (?:above|earlier|before)|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
 	`here|click|subscribe|newsletter|sign up|our cookies?|all rights reserved|copyright|follow us|read more|learn more|let's|please)\b|` +
 	`(?i:\b(?:above|below)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
 
@@ -63,6 +76,7 @@ var (
 	demonstrative = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
 	speaksOfSelf  = pattern(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us)\b`)
 	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] | \*[a-z]\b`)
+	alsoEarly     = pattern(`^(?:\S+ ){0,7}(?:also|likewise|another|auch|ebenfalls|aussi|también) `)
 	addsTo        = pattern(`^(?:\S+ ){0,5}(?:also|too,|though|however|still|again|then|more|other|same)\b`)
 	headingNumber = pattern(`^(?:(?:Step|Chapter|Section|Part) )?(?:\d{1,2}(?:\.\d{1,2})*[.:)]|\d{1,2}(?:\.\d{1,2})+|\d)\s+`)
 )
