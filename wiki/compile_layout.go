@@ -9,6 +9,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/markdown"
 	"compendium/internal/text"
+	"compendium/okf"
 	"compendium/wiki/internal/blocks"
 )
 
@@ -118,6 +119,13 @@ func (l *layout) addAnchors(t *topic) {
 	seen := map[string]int{markdown.Anchor(t.heading): 1}
 	for n, i := range t.blocks {
 		b := l.doc.split()[i]
+		if strings.Contains(b.Text, "id=") || strings.Contains(b.Text, "name=") {
+			for _, id := range markdown.Scan([]byte(b.Text)).IDs {
+				if l.anchors[strings.ToLower(id)] = pageTarget(t.path); n > 0 || !l.opensWithHeading(t) {
+					l.anchors[strings.ToLower(id)] += "#" + okf.EscapePath(id)
+				}
+			}
+		}
 		if b.Kind != blocks.Heading {
 			continue
 		}

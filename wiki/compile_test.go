@@ -86,11 +86,11 @@ func handbook(sections ...string) string {
 
 func TestLinksFollowTheirTextOntoPages(t *testing.T) {
 	p := newProject(t)
-	p.write("docs/handbook.md", handbook("Leave\n\nSee [pay](#pay-days), [tools][t] and the rate limits.[^n]", "Pay days\n\nMonthly.[^n]")+"\n[t]: tools.md#setup\n[^n]: Since 2020.\n")
+	p.write("docs/handbook.md", handbook("Leave\n\nSee [when](#When), [pay](#pay-days), [tools][t] and the rate limits.[^n]", "Pay days\n\n<a name=\"When\"></a>Monthly.[^n]")+"\n[t]: tools.md#setup\n[^n]: Since 2020.\n")
 	p.write("docs/tools.md", "# Rate limits\n\nRead [[Handbook]].\n\n### Setup\n\nRun it.\n")
 	pass := p.compile(p.root) // which holds the wiki too
 	equal(t, pass.Coverage[0], contracts.Coverage{Document: "handbook.md", Source: "sources/handbook.md", Pages: 3, Blocks: 10, Placed: 9, LeftOut: 1})
-	p.has("concepts/handbook/leave.md", "[pay](/concepts/handbook/pay-days.md), [tools](/concepts/tools.md#setup)", "[^n]: Since 2020.")
+	p.has("concepts/handbook/leave.md", "[when](/concepts/handbook/pay-days.md#When), [pay](/concepts/handbook/pay-days.md), [tools](/concepts/tools.md#setup)", "[^n]: Since 2020.")
 	p.has("concepts/handbook/pay-days.md", "[^n]: Since 2020.")
 	p.has("concepts/tools.md", "Read [Handbook](/concepts/handbook.md).\n\n## Setup")
 	p.has("sources/handbook.md", "a link definition")

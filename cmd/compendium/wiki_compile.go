@@ -107,6 +107,6 @@ func printCompiled(out io.Writer, c *compendium.Compiled, ran bool) {
 		say("%s in all; see %s", count(len(c.Coverage), "document"), filepath.Join(c.Wiki, "sources"))
 	}
 	if c.Unchanged > 0 {
-		say("%s unchanged", count(c.Unchanged, "document"))
+		say("%s needed nothing", count(c.Unchanged, "document"))
 	}
 }

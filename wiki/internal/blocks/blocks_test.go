@@ -56,6 +56,7 @@ func TestRelinkKeepsEveryWord(t *testing.T) {
 		"[full][r] [r][] [r] [no][g]\n\n[r]: a.md\n[g]: g": `[full](/x%20y.md) [r](/x%20y.md) [r](/x%20y.md) no`,
 		"[a `]` [b] c](gone) `[d](gone)`":                  "a `]` [b] c `[d](gone)`",
 		`[![logo](logo.png)](a.md)`:                        `[logo (image: logo.png)](/x%20y.md)`,
+		`UTF-8[4](#note) and [5](#note)`:                   `UTF-8\[4\] and 5`,
 		`[[A|that]] and [[nothing]]`:                       `[that](/a.md) and \[\[nothing]]`,
 	} {
 		if got := Split(in)[0].Relink(resolve); got != want {

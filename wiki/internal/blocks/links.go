@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 )
 
 // Relink returns the block's text, made to stand apart from its document. Each
@@ -72,6 +74,8 @@ func (b Block) relink(link markdown.Link, target string) []edit {
 		return []edit{{closing, end, "](" + targetEscaper.Replace(target) + ")"}}
 	case link.Image:
 		return []edit{{at, open + 1, ""}, {closing, end, " (image: " + Escape(link.Target) + ")"}}
+	case text.SplitsWord(s[max(at-utf8.UTFMax, 0):at]+link.Text, min(at, utf8.UTFMax)): // UTF-8[4] must not become UTF-84
+		return []edit{{at, at, `\`}, {closing, end, `\]`}}
 	}
 	return []edit{{at, open + 1, ""}, {closing, end, ""}}
 }
