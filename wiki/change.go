@@ -191,7 +191,7 @@ func (d *draft) apply(ctx context.Context) (Change, error) {
 		return Change{}, err
 	}
 	commit, notes, err := d.finish(ctx, p)
-	change.Commit, change.Notes = commit, append(d.notes, notes...)
+	change.Commit, change.Notes = commit, slices.Concat(d.notes, notes)
 	return change, err
 }
 

@@ -170,10 +170,10 @@ func (f *folding) plan(job Job) *layout {
 
 // slugFor names a source after its file, unless many files have that name.
 func slugFor(doc *Document) string {
-	if slug := text.Slug(shorten(doc.stem(), 60)); !slices.Contains([]string{"readme", "index", "page"}, slug) {
+	if slug := text.Slug(shorten(doc.stem(), mostSlugBytes)); !slices.Contains([]string{"readme", "index", "page"}, slug) {
 		return slug
 	}
-	return text.Slug(shorten(doc.Title, 60))
+	return text.Slug(shorten(doc.Title, mostSlugBytes))
 }
 
 func qualified(title, qualifier string) string { return title + " (" + qualifier + ")" }

@@ -21,6 +21,9 @@ const (
 	itemBytes = 700
 	// Text with no headings to split at is cut into pages of about this size.
 	mostPageBytes = 24_000
+	// A document's pages share a folder, whose index then shows them all. Only a
+	// section longer than this gets a folder of its own.
+	folderBytes = 100_000
 )
 
 // section is blocks start to end, and opens with a heading unless it is the document.
@@ -32,8 +35,9 @@ type structurer struct {
 	// size[i] is the length of the blocks before i.
 	size []int
 	// mine finds the pages of the document's last compile by title, wherever they have moved.
-	mine    map[string]string
-	isMine  map[string]bool
+	mine   map[string]string
+	isMine map[string]bool
+	// claimed holds the ids and paths that this compile has given out.
 	claimed map[string]bool
 }
 
@@ -83,7 +87,7 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 		for i := start; i < end; i++ {
 			if length > mostPageBytes || length > mostPageBytes*3/4 && s.doc.split()[i].Kind == blocks.Heading {
 				parts, length = parts+1, 0
-				own = s.newTopic(t, fmt.Sprintf("%s/part-%d", folder, parts), fmt.Sprintf("%s, part %d", t.heading, parts))
+				own = s.newChild(t, folder, fmt.Sprintf("%s, part %d", t.heading, parts))
 			}
 			own.blocks, length = append(own.blocks, i), length+s.size[i+1]-s.size[i]
 		}
@@ -100,14 +104,25 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 			}
 			keep(at, sub.start)
 			words, _ := headingOf(s.doc.split()[sub.start])
-			heading := shorten(cmp.Or(words, t.heading), mostTitleBytes)
-			id := path.Join(folder, text.Slug(shorten(heading, 60)))
-			child := s.newTopic(t, id, heading)
+			child, below := s.newChild(t, folder, shorten(cmp.Or(words, t.heading), mostTitleBytes)), folder
+			if s.size[sub.end]-s.size[sub.start] > folderBytes {
+				below = path.Join(folder, text.Slug(shorten(child.heading, mostSlugBytes)))
+			}
 			child.blocks, at = []int{sub.start}, sub.end
-			s.fill(child, id, section{sub.start + 1, sub.end})
+			s.fill(child, below, section{sub.start + 1, sub.end})
 		}
 	}
 	keep(at, body.end)
+}
+
+// newChild names a page after its heading or, if that is not the first such, its parent's too.
+func (s *structurer) newChild(parent *topic, folder, heading string) *topic {
+	id := path.Join(folder, text.Slug(shorten(heading, mostSlugBytes)))
+	if s.claimed[id] {
+		id = path.Join(folder, text.Slug(shorten(parent.heading, mostSlugBytes/2)+" "+shorten(heading, mostSlugBytes)))
+	}
+	s.claimed[id] = true
+	return s.newTopic(parent, id, heading)
 }
 
 func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
@@ -117,7 +132,7 @@ func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
 		qualifier, parent.children = parent.heading, append(parent.children, t)
 	}
 	s.topics = append(s.topics, t)
-	candidates := []string{id + ".md", s.mine[qualified(heading, qualifier)], s.mine[heading]}
+	candidates := []string{s.mine[qualified(heading, qualifier)], id + ".md", s.mine[heading]}
 	for n := 2; s.isMine[fmt.Sprintf("%s-%d.md", id, n)]; n++ {
 		candidates = append(candidates, fmt.Sprintf("%s-%d.md", id, n))
 	}

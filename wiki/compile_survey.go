@@ -54,7 +54,7 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 	}
 	// A folder may hold the wiki itself. Files dropped into raw/ count only when asked for.
 	wantsRaw := slices.ContainsFunc(paths, func(name string) bool { return inWiki(realPath(name)+string(filepath.Separator), rawDir) })
-	originals, skipped, err := source.ReadOriginals(paths, func(file string) bool { return inWiki(file, "") && !(wantsRaw && inWiki(file, rawDir)) })
+	originals, skipped, err := source.ReadOriginals(paths, func(file string) bool { return inWiki(file, "") && (!wantsRaw || !inWiki(file, rawDir)) })
 	if err != nil {
 		return Survey{}, invalidError{err}
 	}

@@ -73,7 +73,7 @@ func TestGoSpecificationCompilesWhole(t *testing.T) {
 	p.compile(files...)
 	equal(t, len(p.survey(false, files...)), 0)
 	p.covers(p.survey(true, files...)...)
-	p.has("concepts/go-spec/types/map-types.md", "[comparison operators](/concepts/go-spec/expressions/comparison-operators.md)")
+	p.has("concepts/go-spec/map-types.md", "[comparison operators](/concepts/go-spec/comparison-operators.md)")
 	equal(t, len(wiki.Lint(p.bundle(), okf.LintOptions{StrictOrphans: true, StrictFrontmatter: true}).Problems), 0)
 }
 

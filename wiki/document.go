@@ -86,6 +86,7 @@ func realPath(name string) string {
 }
 
 const (
+	mostSlugBytes        = 60
 	mostTitleBytes       = 160
 	mostDescriptionBytes = 240
 	// mostDescribed is how many blocks are looked through for a description.
