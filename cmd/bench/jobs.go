@@ -1,0 +1,229 @@
+package main
+
+import (
+	"strings"
+	"time"
+
+	"compendium/contracts"
+	"compendium/internal/fakeprovider"
+)
+
+// A route is one of our interfaces, or another program.
+type route string
+
+const (
+	cli route = "cli"
+	api route = "api"
+	mcp route = "mcp"
+
+	okfctl   route = "okfctl"
+	qmd      route = "qmd"
+	llmWiki  route = "llm-wiki"
+	scribe   route = "scribe"
+	temporal route = "temporal"
+	git      route = "git"
+)
+
+var peers = []route{okfctl, qmd, llmWiki, scribe}
+
+// A job is one feature, and how each route does it.
+type job struct {
+	name  string
+	input *input
+	// sizes, if set, are the only ones to time.
+	sizes []size
+	// warm jobs keep their caches, and are run once before they are timed.
+	warm bool
+	// writes tells that the job changes its input, so that a peer needs its own copy.
+	writes bool
+	// latency is the stand-in's, by schema name.
+	latency map[string]time.Duration
+	// workers is how many to start on a cluster.
+	workers int
+	// prepare runs before each trial, and is not timed.
+	prepare func(*trial) error
+	do      map[route]command
+	// targets are for the command line, and callTargets for MCP. Those of the usual size hold for a given input too.
+	targets, callTargets map[size]target
+}
+
+// A command is a line of arguments, in which [trial.expand] replaces variables.
+// For MCP it is a tool's name and its JSON. It must exit with 0 or with exit,
+// and its output must match the regexp want.
+type command struct {
+	line, want string
+	exit       int
+	// first is run before the warm-up.
+	first string
+}
+
+// A target is what a measurement should not exceed.
+type target struct {
+	wall time.Duration
+	mb   int64
+	// times is a multiple of the wall time at the size of, or of the peer's.
+	times float64
+	of    size
+	peer  route
+}
+
+const (
+	ms       = time.Millisecond
+	offline  = "create $topic --sources $in --profile offline -o report"
+	online   = "create $topic --sections 5 --allow-host $host -o report"
+	made     = `report\.okf`
+	problems = 4
+	// linear is about ten times as long, for ten times the input.
+	linear = 11
+)
+
+var once = []size{usual}
+
+var groups = []struct {
+	title string
+	jobs  []job
+}{
+	{"Research", []job{
+		{name: "start-up", sizes: once, do: map[route]command{cli: {line: "--version", want: "version"}}},
+		{name: "create, with model latencies", sizes: once,
+			latency: map[string]time.Duration{
+				contracts.Planner.SchemaName: 1500 * ms, contracts.Manager.SchemaName: 3000 * ms, contracts.Researcher.SchemaName: 6000 * ms,
+				contracts.Verifier.SchemaName: 3000 * ms, contracts.Synthesizer.SchemaName: 4500 * ms,
+			},
+			do:      map[route]command{cli: {line: online, want: made}},
+			targets: map[size]target{usual: {wall: 19300 * ms, mb: 250}}},
+		{name: "create, instant model", sizes: once,
+			do: map[route]command{cli: {line: online, want: made}, api: {line: "create $topic $host"}}},
+		{name: "create offline, Go's docs", input: goDocs, sizes: once,
+			do:      map[route]command{cli: {line: strings.Replace(offline, "$topic", "$gotopic", 1), want: made}, api: {line: "offline $gotopic $in"}},
+			targets: map[size]target{usual: {wall: 2000 * ms}}},
+		{name: "create offline", input: documents,
+			do:      map[route]command{cli: {line: offline, want: made}, api: {line: "offline $topic $in"}},
+			targets: map[size]target{large: {wall: 10000 * ms, mb: 500, times: linear, of: usual}}},
+		{name: "recover, stopped at the cap", sizes: once, prepare: after(command{line: online + " --max-cost 0.01", exit: 3}),
+			do: map[route]command{cli: {line: "recover --max-cost 5", want: made}, api: {line: "recover report.research.json"}}},
+		{name: "refresh, one source changed", sizes: once, prepare: changeSource,
+			do: map[route]command{cli: {line: "refresh report.okf --allow-host $host", want: made}, api: {line: "refresh report.okf $host"}}},
+		{name: "audit", sizes: once, prepare: after(command{line: online}),
+			do: map[route]command{cli: {line: "audit report.okf", want: "quote"}, api: {line: "audit report.okf"}}},
+		{name: "audit --live", sizes: once, prepare: after(command{line: online}),
+			do: map[route]command{cli: {line: "audit report.okf --live --allow-host $host", want: "quote"}, api: {line: "audit report.okf $host"}}},
+		batch("embedded", 0), batch("one worker", 1), batch("three workers", 3),
+		{name: "convert", input: webPage, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
+	}},
+	{"Reports and libraries", []job{
+		rendering("okf", 0), rendering("xml", 0), rendering("html", 1000*ms), rendering("pdf", 2500*ms),
+		{name: "render a bundle as a site", input: bundle, sizes: []size{small, usual, given},
+			do: map[route]command{cli: {line: "render $in -o out", want: "out"}}},
+		{name: "library import", input: entries, prepare: newReport,
+			do:      map[route]command{cli: {line: "library import $in new.xml", want: `\w`}, api: {line: "import $in new.xml"}},
+			targets: map[size]target{large: {times: 2, of: small}}},
+	}},
+	{"Bundles", []job{
+		{name: "validate", input: bundle,
+			do: map[route]command{
+				cli: {line: "validate $in", want: checked, exit: problems}, api: {line: "validate $in"},
+				okfctl: {line: "validate $in", want: "OK|conformance", exit: 1},
+			},
+			targets: map[size]target{usual: {mb: 300, times: 0.5, peer: okfctl}}},
+		linting("cold", false, 1300*ms), linting("warm", true, 650*ms),
+		{name: "index --check, cold", input: bundle, do: map[route]command{
+			cli: {line: "index $in --check", want: "up to date|out of step", exit: problems}, api: {line: "index $in"},
+			okfctl: {line: "index check $in", want: "index", exit: 1}, llmWiki: {line: "index $in --dry-run", want: "index"},
+		}},
+		{name: "hash", input: bundle, do: map[route]command{cli: {line: "hash $in", want: "[0-9a-f]{12}"}, api: {line: "hash $in"}}},
+		{name: "search, cold", input: bundle,
+			do:      map[route]command{cli: searching, api: {line: "search $in $query"}, qmd: {line: qmdIndex, want: "Indexed: [1-9]"}},
+			targets: map[size]target{usual: {wall: 5000 * ms, mb: 300}}},
+		{name: "search, warm", input: bundle, warm: true,
+			do: map[route]command{
+				cli: searching, api: {line: "search $in $query"}, mcp: {line: `search_concepts {"query":"$query"}`, want: `"score"`},
+				qmd:    {first: qmdIndex, line: "search $query --json", want: `^\[`},
+				okfctl: {line: "search $query $in --json", want: `^\[`}, llmWiki: {line: "search $query --bundle $in --json", want: `^[\[{]`},
+			},
+			targets: map[size]target{usual: {wall: 140 * ms, mb: 300}}, callTargets: perCall},
+		{name: "ask offline, warm", input: bundle, warm: true,
+			do: map[route]command{
+				cli: {line: "ask $query --bundle $in --profile offline --json", want: `"answered"`}, api: {line: "ask $in $query"},
+				mcp: {line: `ask {"question":"$query"}`, want: `"answered"`},
+			}},
+		{name: "read, warm", input: bundle, warm: true, callTargets: perCall,
+			do: map[route]command{cli: {line: "read $page --bundle $in", want: "---"}, mcp: {line: `read_concept {"id":"$page"}`, want: `"text"`}}},
+		{name: "links, warm", input: bundle, warm: true, callTargets: perCall,
+			do: map[route]command{cli: {line: "links $page --bundle $in --json", want: `"out"`}, mcp: {line: `list_links {"id":"$page"}`, want: `"out"`}}},
+	}},
+	{"Wikis", []job{
+		{name: "wiki ingest, with commit", input: wikiPages, warm: true, writes: true, prepare: newNote, targets: quickEdit,
+			do: map[route]command{
+				cli: {line: "wiki ingest $note --bundle $in", want: "sources/"}, api: {line: "ingest $in $note"},
+				mcp:     {line: `ingest_source {"name":"note-$n.md","text":"Note $n on $query."}`, want: "sources/"},
+				llmWiki: {line: "ingest $note --bundle $in --no-lint", want: "(?i)commit"},
+			}},
+		{name: "wiki update, with commit", input: wikiPages, warm: true, writes: true, targets: quickEdit,
+			do: map[route]command{
+				cli: {line: "wiki update $page --description Revision-$n --bundle $in", want: "concepts/"}, api: {line: "update $in $page Revision-$n"},
+				mcp:     {line: `update_concept {"id":"$page","description":"Revision $n"}`, want: "concepts/"},
+				llmWiki: {line: "update $page.md --bundle $in --no-lint", want: "(?i)commit"},
+			}},
+		{name: "wiki compile offline", input: manuals,
+			do:      map[route]command{cli: {line: "wiki compile $in -o wiki --profile offline", want: "pages"}, api: {line: "compile $in wiki"}},
+			targets: map[size]target{large: {wall: 10000 * ms, times: linear, of: usual}}},
+	}},
+}
+
+const (
+	checked  = `\d+ (concept|page|file)s`
+	qmdIndex = "collection add $in --name bench"
+)
+
+var (
+	searching = command{line: "search $query --bundle $in --json", want: `"score"`}
+	perCall   = map[size]target{usual: {wall: 20 * ms, mb: 300}}
+	quickEdit = map[size]target{usual: {wall: 500 * ms}}
+)
+
+func batch(where string, workers int) job {
+	j := job{name: "batch, " + where, input: topics, sizes: once, workers: workers}
+	c := command{line: "batch $in --concurrency 8 --max-cost none --allow-host $host", want: `\.okf`}
+	if workers > 0 {
+		j.prepare, c.line = startCluster, c.line+" --temporal-address $cluster"
+	}
+	j.do = map[route]command{cli: c}
+	return j
+}
+
+func rendering(format string, hundredfold time.Duration) job {
+	convert := command{line: "render $in --format " + format + " --output out", want: "out"}
+	return job{
+		name: "render to " + format, input: report,
+		do:      map[route]command{cli: convert, api: {line: "render $in " + format}, scribe: convert},
+		targets: map[size]target{usual: {wall: 170 * ms}, large: {wall: hundredfold}},
+	}
+}
+
+func linting(state string, warm bool, limit time.Duration) job {
+	j := job{
+		name: "lint, " + state, input: bundle, warm: warm,
+		do:      map[route]command{cli: {line: "lint $in", want: checked, exit: problems}, api: {line: "lint $in"}},
+		targets: map[size]target{usual: {wall: limit, mb: 300}},
+	}
+	if !warm { // neither peer keeps a cache
+		j.do[okfctl], j.do[llmWiki] = command{line: "lint $in", want: "OK|finding"}, command{line: "lint $in --json", want: "^{", exit: 1}
+	}
+	return j
+}
+
+func after(c command) func(*trial) error {
+	return func(t *trial) error {
+		_, err := t.run(cli, c)
+		return err
+	}
+}
+
+func changeSource(t *trial) error {
+	err := after(command{line: online})(t)
+	page, _ := fakeprovider.StockPage("collection")
+	page.Facts[0] = "Battery collection handled 19,900 tonnes of spent cells in 2026."
+	t.provider.SetPage("collection", page)
+	return err
+}
