@@ -1,15 +1,12 @@
 package okf
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -166,67 +163,6 @@ func cause(err error) error {
 		return pathErr.Err
 	}
 	return err
-}
-
-// ReadFile returns the bytes of one file of the bundle in dir. It refuses what
-// [List] would leave out, and anything past [MaxFileBytes].
-func ReadFile(dir, name string) ([]byte, error) {
-	root, err := openRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	if !fs.ValidPath(name) || strings.Contains("/"+filepath.ToSlash(name), "/.") {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: errors.New("not a path inside the bundle")}
-	}
-	for part := name; part != "."; part = path.Dir(part) {
-		info, err := root.Lstat(part)
-		if err != nil {
-			return nil, &fs.PathError{Op: "read", Path: name, Err: cause(err)}
-		}
-		if !info.IsDir() && !info.Mode().IsRegular() {
-			return nil, &fs.PathError{Op: "read", Path: name, Err: errors.New("a symbolic link or special file")}
-		}
-	}
-	return readListed(root, name)
-}
-
-func readListed(root *os.Root, name string) ([]byte, error) {
-	f, err := root.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > MaxFileBytes {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: ErrTooLarge}
-	}
-	buffer := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = buffer.ReadFrom(io.LimitReader(f, MaxFileBytes+1))
-	return buffer.Bytes(), err
-}
-
-// ReadEach parses the listed files of the bundle in dir on all cores, and calls
-// use, concurrently, with each one's position in files. A file that cannot be
-// read gives an empty document with an [Unreadable] problem.
-func ReadEach(dir string, files []File, use func(i int, doc *Document)) error {
-	root, err := openRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	inParallel(len(files), func(i int) {
-		name := files[i].Path
-		if data, err := readListed(root, name); err != nil {
-			use(i, &Document{Path: name, BodyLine: 1, Problems: []Problem{unreadable(name, err)}})
-		} else {
-			use(i, Parse(name, data))
-		}
-	})
-	return nil
 }
 
 // MarkdownFiles returns the files that are pages.

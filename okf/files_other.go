@@ -14,3 +14,5 @@ func looker(root *os.Root, _ *os.File) func(name string) entry {
 		return entry{mode: info.Mode(), size: info.Size(), modified: info.ModTime().UnixNano()}
 	}
 }
+
+const readFlags = os.O_RDONLY

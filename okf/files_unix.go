@@ -32,3 +32,7 @@ func looker(_ *os.Root, dir *os.File) func(name string) entry {
 		return entry{mode, stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), err}
 	}
 }
+
+// readFlags has O_NONBLOCK, which means nothing to a regular file, because Go
+// would otherwise spend four system calls on setting and clearing it.
+const readFlags = os.O_RDONLY | unix.O_NONBLOCK

@@ -137,7 +137,7 @@ func (b *Bundle) IndexText(folder string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return strings.NewReplacer(beginGenerated+"\n", "", endGenerated+"\n", "").Replace(doc.Body), nil
+	return strings.ReplaceAll(strings.ReplaceAll(doc.Body, beginGenerated+"\n", ""), endGenerated+"\n", ""), nil
 }
 
 // update returns the index's new bytes. hasIndex tells how to link to a folder.

@@ -79,11 +79,11 @@ func (x *Index) Retrieve(ctx context.Context, q Query, options Retrieval) (Retri
 	result.Hits, result.More = []Hit{}, len(r.matches)-len(frontier) > q.Offset
 	seen, via := map[string]bool{}, map[string]string{}
 	for hop := 0; len(frontier) > 0; hop++ {
+		for _, hit := range r.hits(frontier) {
+			hit.Hops, hit.Via = hop, via[hit.ID]
+			result.Hits = append(result.Hits, hit)
+		}
 		for _, m := range frontier {
-			if hit, ok := r.hit(m); ok {
-				hit.Hops, hit.Via = hop, via[hit.ID]
-				result.Hits = append(result.Hits, hit)
-			}
 			seen[m.id()] = true
 		}
 		if hop == options.Hops {

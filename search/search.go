@@ -3,7 +3,11 @@ package search
 import (
 	"cmp"
 	"math"
+	"runtime"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"compendium/okf"
 )
@@ -52,13 +56,7 @@ func (x *Index) Search(q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits := []Hit{}
-	for _, m := range q.page(r.matches) {
-		if hit, ok := r.hit(m); ok {
-			hits = append(hits, hit)
-		}
-	}
-	return hits, nil
+	return r.hits(q.page(r.matches)), nil
 }
 
 func (q Query) page(matches []match) []match {
@@ -66,13 +64,23 @@ func (q Query) page(matches []match) []match {
 	return matches[:min(cmp.Or(q.Limit, DefaultLimit), len(matches))]
 }
 
-// hit reports false for a page that has gone since it was ranked.
-func (r *ranking) hit(m match) (Hit, bool) {
-	page, err := m.shelf.read(m.Path)
-	if err != nil {
-		return Hit{}, false
+// hits reads the pages on all cores, and leaves out any that has gone since it was ranked.
+func (r *ranking) hits(matches []match) []Hit {
+	hits := make([]Hit, len(matches))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, m := range matches {
+		readers.Go(func() error {
+			page, err := m.shelf.read(m.Path)
+			if err == nil {
+				hits[i] = Hit{Card: page.Card, Score: math.Round(m.score*1e4) / 1e4}
+				hits[i].Snippet, hits[i].Line = snippet(page.Document, r.rarity)
+			}
+			return err
+		})
 	}
-	hit := Hit{Card: page.Card, Score: math.Round(m.score*1e4) / 1e4}
-	hit.Snippet, hit.Line = snippet(page.Document, r.rarity)
-	return hit, true
+	if readers.Wait() != nil {
+		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Status == "" }) // every card has a status
+	}
+	return hits
 }

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"html/template"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -89,13 +90,23 @@ type searchEntry struct {
 }
 
 // addAssets adds what the pages of a site share. The index is a script because
-// a page at file:// may not fetch data.
+// a page at file:// may not fetch data. It empties the entries as it goes.
 func addAssets(files Files, index []searchEntry) error {
-	search := bytes.NewBufferString("window.searchIndex = ")
-	err := json.NewEncoder(search).Encode(index)
+	// One entry at a time: encoding a large index whole takes several times its size.
+	parts := [][]byte{[]byte("window.searchIndex = [")}
+	for i, entry := range index {
+		encoded, err := json.Marshal(entry)
+		if err != nil {
+			return err
+		}
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts, index[i] = append(parts, encoded), searchEntry{}
+	}
 	files["assets/site.css"], files["assets/site.js"] = []byte(styles), []byte(script)
-	files["assets/search.js"] = search.Bytes()
-	return err
+	files["assets/search.js"] = slices.Concat(append(parts, []byte("]\n"))...)
+	return nil
 }
 
 // sign puts a hash of the whole site at the end of its home page.
