@@ -40,7 +40,20 @@ type Changes map[string][]byte
 // Load reads the bundle in dir. It fails only if dir cannot be listed; trouble
 // with a file is in [Bundle.Problems].
 func Load(dir string) (*Bundle, error) {
-	b, _, err := load(dir, nil)
+	b, _, err := load(dir, nil, (*Document).Page)
+	return b, err
+}
+
+// LoadHeaders is [Load] for a caller that needs no concept's body, as in
+// [Bundle.Reindex] and [Bundle.DeadEntries], and is several times faster.
+// Concepts may lack their headings, links, footnotes and word counts.
+func LoadHeaders(dir string) (*Bundle, error) {
+	b, _, err := load(dir, nil, func(doc *Document) *Page {
+		if IsReserved(doc.Path) || doc.Title == "" { // a heading may stand in for the title
+			return doc.Page()
+		}
+		return doc.header()
+	})
 	return b, err
 }
 

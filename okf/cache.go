@@ -71,7 +71,7 @@ func LoadCached(dir string) (*Bundle, error) {
 		return Load(dir)
 	}
 	cache = filepath.Join(cache, "pages")
-	b, parsed, err := load(dir, readCache(cache))
+	b, parsed, err := load(dir, readCache(cache), (*Document).Page)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func LoadCached(dir string) (*Bundle, error) {
 
 // Refresh returns the bundle as it is on disk now, parsing only what changed.
 func (b *Bundle) Refresh() (*Bundle, error) {
-	next, _, err := load(b.Dir, b.records())
+	next, _, err := load(b.Dir, b.records(), (*Document).Page)
 	if err == nil && slices.Equal(next.Pages, b.Pages) && slices.Equal(next.Files, b.Files) && slices.Equal(next.skipped, b.skipped) {
 		return b, nil // with the backlinks that it may have worked out
 	}
@@ -108,7 +108,7 @@ func (b *Bundle) records() []record {
 }
 
 // load also returns how many bytes it had to parse.
-func load(dir string, known []record) (*Bundle, int64, error) {
+func load(dir string, known []record, facts func(*Document) *Page) (*Bundle, int64, error) {
 	files, skipped, err := List(dir)
 	if err != nil {
 		return nil, 0, err
@@ -127,7 +127,7 @@ func load(dir string, known []record) (*Bundle, int64, error) {
 			changed, places = append(changed, file), append(places, i)
 		}
 	}
-	if err := ReadEach(dir, changed, func(i int, doc *Document) { pages[places[i]] = doc.Page() }); err != nil {
+	if err := ReadEach(dir, changed, func(i int, doc *Document) { pages[places[i]] = facts(doc) }); err != nil {
 		return nil, 0, err
 	}
 	return newBundle(dir, files, pages, skipped), totalSize(changed), nil

@@ -77,3 +77,16 @@ func TestAnyTitleAndNameMakeOneWorkingEntry(t *testing.T) {
 		}
 	})
 }
+
+func TestHeadersAreEnoughToReindex(t *testing.T) {
+	whole := loadBundle(t, map[string]string{
+		"index.md": "# Contents\n\n* [[Bee]]\n* [Gone](gone.md)\n",
+		"b.md":     concept("Bee", "Buzzes.") + "# Other\n",
+		"c.md":     concept("Cat", "Purrs."),
+		"d/e.md":   "---\ntype: Note\n---\n# From the heading\n",
+	})
+	headers, err := LoadHeaders(whole.Dir)
+	equal(t, err, nil)
+	equal(t, reindex(t, headers, IndexOptions{}), reindex(t, whole, IndexOptions{}))
+	equal(t, headers.DeadEntries(), whole.DeadEntries())
+}

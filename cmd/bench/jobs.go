@@ -127,7 +127,7 @@ var groups = []struct {
 			},
 			targets: map[size]target{usual: {mb: 300, times: 0.5, peer: okfctl}}},
 		linting("cold", false, 1300*ms), linting("warm", true, 650*ms),
-		{name: "index --check, cold", input: bundle, do: map[route]command{
+		{name: "index --check", input: bundle, do: map[route]command{
 			cli: {line: "index $in --check", want: "up to date|out of step", exit: problems}, api: {line: "index $in"},
 			okfctl: {line: "index check $in", want: "index", exit: 1}, llmWiki: {line: "index $in --dry-run", want: "index"},
 		}},

@@ -9,9 +9,10 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const mostCalls = 100
+// A server loads its index on the first call, and starts to watch the files on the second.
+const warmUpCalls, mostCalls = 2, 100
 
-// call starts a server and times calls to one tool, all but the first.
+// call starts a server and times calls to one tool, once it is warm.
 func (t *trial) call(c command) (sample, error) {
 	line := "mcp --bundle $in --profile offline"
 	if t.job.writes {
@@ -29,14 +30,14 @@ func (t *trial) call(c command) (sample, error) {
 
 	tool, arguments, _ := strings.Cut(c.line, " ")
 	var samples []sample
-	for spent := time.Duration(0); t.turn < 2 || t.turn <= mostCalls && spent < t.budget/3; t.turn++ {
+	for spent := time.Duration(0); len(samples) < 3 || len(samples) < mostCalls && spent < t.budget/3; t.turn++ {
 		params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(t.expand(arguments))}
 		began := time.Now()
 		reply, err := session.CallTool(t.ctx, params)
 		if err != nil {
 			return sample{}, err
 		}
-		if wall := time.Since(began); t.turn > 0 {
+		if wall := time.Since(began); t.turn >= warmUpCalls {
 			samples, spent = append(samples, sample{wall: wall}), spent+wall
 		}
 		text := reply.Content[0].(*sdk.TextContent).Text

@@ -73,7 +73,7 @@ func (o *indexOptions) run(cmd *cobra.Command, args []string) error {
 }
 
 func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResult) error {
-	bundle, err := okf.LoadCached(dir)
+	bundle, err := okf.LoadHeaders(dir)
 	if err != nil {
 		return err
 	}

@@ -60,8 +60,15 @@ func call(ctx context.Context, name, in string, args []string) (bool, error) {
 	case "hash":
 		root, err := okf.Hash(in, okf.HashOptions{})
 		return root != nil, err
-	case "lint", "index":
-		return check(name, in)
+	case "lint":
+		bundle, err := okf.LoadCached(in)
+		return err == nil && bundle.Lint(okf.LintOptions{}).Concepts > 0, err
+	case "index":
+		bundle, err := okf.LoadHeaders(in)
+		if err == nil {
+			_, err = bundle.Reindex(okf.IndexOptions{})
+		}
+		return err == nil && len(bundle.Concepts()) > 0, err
 	case "search", "ask":
 		return query(ctx, name, in, args[0])
 	case "ingest", "update":
@@ -72,18 +79,6 @@ func call(ctx context.Context, name, in string, args []string) (bool, error) {
 
 func published(result *compendium.Result, err error) (bool, error) {
 	return err == nil && len(result.Paths) > 0, err
-}
-
-func check(name, dir string) (bool, error) {
-	bundle, err := okf.LoadCached(dir)
-	if err != nil {
-		return false, err
-	}
-	if name == "lint" {
-		return bundle.Lint(okf.LintOptions{}).Concepts > 0, nil
-	}
-	_, err = bundle.Reindex(okf.IndexOptions{})
-	return len(bundle.Concepts()) > 0, err
 }
 
 func query(ctx context.Context, name, dir, text string) (bool, error) {
