@@ -77,7 +77,10 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 		documents[i] = nil
 		fmt.Fprintln(&identity, doc.Origin, hash)
 		standing := sources.standing(doc)
-		if standing == New && seen[hash] || standing == New && inWiki(original.Path, rawDir) && rawName().MatchString(doc.Origin) {
+		if rec, _ := sources.find(doc); rec != nil {
+			hash = rec.page // two files may have become alike, and still be two sources
+		}
+		if seen[hash] || standing == New && inWiki(original.Path, rawDir) && rawName().MatchString(doc.Origin) {
 			standing = Unchanged // a copy of another file, or an earlier version of a source
 		} else if standing != Unchanged || force {
 			documents[i] = doc

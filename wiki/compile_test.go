@@ -243,3 +243,17 @@ func TestALargeCompileCommitsOnlyItsOwnFiles(t *testing.T) {
 	equal(t, p.compile(filepath.Join(p.root, "docs")).Commit != "", true)
 	equal(t, p.git("status", "--porcelain", "kb"), "A  kb/notes/[b].md\n M kb/notes/a.md")
 }
+
+func TestCopiesAreOneSourceAndARenamedVersionIsAnother(t *testing.T) {
+	p := newProject(t)
+	p.write("docs/a.txt", "First.")
+	p.write("docs/b.txt", "First.")
+	docs := filepath.Join(p.root, "docs")
+	equal(t, len(p.compile(docs).Coverage), 1)
+	equal(t, len(p.survey(true, docs)), 1)
+
+	p.write("docs/a.txt", "Second.")
+	p.compile(docs)
+	p.has("concepts/a.md", "Second.", "!First.")
+	p.has("concepts/b.md", "First.")
+}
