@@ -15,8 +15,10 @@ import (
 	"compendium/contracts"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
+	"compendium/internal/paid"
 	"compendium/internal/source"
 	"compendium/internal/text"
+	"compendium/pricing"
 )
 
 // BatchConfig is a Config for many topics. Its Output is a folder, and its
@@ -41,7 +43,7 @@ type BatchItem struct {
 func ReadTopics(path string) ([]string, error) {
 	content, err := text.ReadFile(path)
 	var topics []string
-	for line := range strings.Lines(content) {
+	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if topic := grounding.OneLine(line); topic != "" && !strings.HasPrefix(topic+" ", "# ") {
 			topics = append(topics, topic)
 		}
@@ -77,9 +79,13 @@ func Batch(ctx context.Context, topics []string, config BatchConfig) ([]BatchIte
 	var running sync.WaitGroup
 	for i, j := range jobs {
 		slots <- struct{}{}
+		share, funded := b.purse.draw(j)
 		running.Go(func() {
 			defer func() { <-slots }()
-			items[i] = b.run(ctx, j)
+			items[i] = b.run(ctx, j, share, funded)
+			if b.Done != nil {
+				b.inTurn(func() { b.Done(items[i]) })
+			}
 		})
 	}
 	running.Wait()
@@ -91,6 +97,7 @@ type job struct {
 	launch
 	begun, finished bool
 	spent           decimal.Decimal
+	needs           pricing.Needs
 }
 
 func (c BatchConfig) jobs(topics []string) ([]job, error) {
@@ -98,6 +105,10 @@ func (c BatchConfig) jobs(topics []string) ([]job, error) {
 		return nil, errors.New("a batch needs at least one topic, a positive concurrency, and no plan file")
 	}
 	env, err := c.environment()
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := env.Resolve(c.Profile)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +122,7 @@ func (c BatchConfig) jobs(topics []string) ([]job, error) {
 		if slices.ContainsFunc(jobs, func(j job) bool { return j.request.Topic == request.Topic }) {
 			continue
 		}
-		j := job{launch: launch{request: request}}
+		j := job{launch: launch{request: request}, needs: paid.Catalog(chosen).Needs(chosen, request.Sections, request.Web())}
 		if i := slices.IndexFunc(earlier, func(run journal.Listing) bool {
 			return run.Request.Task == contracts.TaskResearch && run.Request.Topic == request.Topic
 		}); i >= 0 {
@@ -143,12 +154,6 @@ func (c BatchConfig) freeBase(request contracts.Request, earlier []journal.Listi
 	}
 }
 
-func spentBy(base journal.Base) (decimal.Decimal, error) {
-	run, err := journal.Read(base)
-	settled, reserved := run.Spend()
-	return settled.Add(reserved), err
-}
-
 type batch struct {
 	BatchConfig
 	corpus *source.Corpus
@@ -162,26 +167,23 @@ func (b *batch) inTurn(call func()) {
 	call()
 }
 
-func (b *batch) run(ctx context.Context, j job) BatchItem {
+func (b *batch) run(ctx context.Context, j job, share pricing.Cap, funded bool) BatchItem {
 	item := BatchItem{Topic: j.request.Topic}
-	if ctx.Err() != nil {
-		item.Err = &StoppedError{Stops: contracts.Stopf(contracts.StopInterrupted, "interrupted before it began")}
-		return item
-	}
 	config := b.Config
-	config.Output, j.corpus = "", b.corpus
-	config.MaxCost = b.purse.draw(j)
-	if j.begun {
+	config.Output, config.MaxCost, j.corpus = "", share, b.corpus
+	switch {
+	case !funded:
+		item.Err = &StoppedError{Stops: contracts.Stopf(contracts.StopCap, "too little of the total is left to work on it; raise --max-cost")}
+		return item
+	case ctx.Err() != nil:
+		item.Err = &StoppedError{Stops: contracts.Stopf(contracts.StopInterrupted, "interrupted before it began")}
+	case j.begun:
 		item.Result, item.Err = Recover(ctx, j.base.State(), Recovery{Runtime: config.Runtime})
-	} else {
+	default:
 		item.Result, item.Err = config.start(ctx, j.launch)
 	}
-	// Without a result, what was drawn may or may not have been spent, so it stays drawn.
-	if item.Result != nil && !j.finished {
-		b.purse.settle(config.MaxCost, item.Result.Cost.USD.Decimal)
-	}
-	if b.Done != nil {
-		b.inTurn(func() { b.Done(item) })
+	if !j.finished {
+		b.purse.settle(share, j.base)
 	}
 	return item
 }

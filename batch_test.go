@@ -24,8 +24,11 @@ func TestBatchSharesOneCapAndIsSafeToRunAgain(t *testing.T) {
 		}
 		return items
 	}
-	item := batch(1.35)[0]
-	l.stopsFor(contracts.StopCap)(item.Result, item.Err)
+	// A third of this could not reserve one researcher, but it pays for two topics in turn.
+	items := batch(0.85)
+	l.done(items[1].Result, items[1].Err)
+	l.stopsFor(contracts.StopCap)(items[2].Result, items[2].Err)
+	l.wantBilled(2 * 5)
 
 	for range 2 {
 		for i, item := range batch(3) {

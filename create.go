@@ -98,11 +98,19 @@ func (c Config) prepare(ctx context.Context, l launch) (_ *session, err error) {
 			return nil, err
 		}
 	}
-	if chosen.API != contracts.NoAPI && !profile.OwnHardware(chosen) {
-		c.notify(pricing.Embedded().Warning(time.Now()))
-	}
+	c.notify(cautions(chosen, l.request)...)
 	s.journal, err = journal.Create(l.base, l.request, chosen, c.MaxCost.Or(pricing.DefaultCap))
 	return s, err
+}
+
+func cautions(chosen contracts.Profile, request contracts.Request) []string {
+	switch {
+	case chosen.API == contracts.NoAPI && request.Language != "" && request.Refresh == nil:
+		return []string{"profile " + chosen.Name + " cannot translate, so --language applies only to the headings and the methodology"}
+	case chosen.API != contracts.NoAPI && !profile.OwnHardware(chosen):
+		return []string{pricing.Embedded().Warning(time.Now())}
+	}
+	return nil
 }
 
 // chooseProfile resolves the profile, and confirms that it can serve the request.

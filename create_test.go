@@ -241,6 +241,7 @@ func TestScopeIsEnforcedWhateverTheModelCites(t *testing.T) {
 	l = newLab(t, script{})
 	l.ExcludeDomains = []string{"127.0.0.1"}
 	l.stopsFor(contracts.StopNoEvidence)(l.create())
+	wantEqual(t, "domains kept from search", l.Billed(researcher)[0].Blocked, l.ExcludeDomains)
 }
 
 func TestSectionCountAndLanguageAreEnforced(t *testing.T) {

@@ -55,18 +55,14 @@ func (s *session) stopped(run journal.Run, stops contracts.Stops) *StoppedError 
 	if s.TemporalAddress != "" {
 		command += " --temporal-address " + quote(s.TemporalAddress)
 	}
-	records, _ := report.Records(run) // with none, there is no draft to offer
-	if report.Tally(records).Verified > 0 && !run.Done(contracts.StageSynthesis.Key()) {
+	if report.HasDraft(run) && !run.Done(contracts.StageSynthesis.Key()) {
 		stopped.Draft = command + " --partial"
 	}
-	if stops.Has(contracts.StopApproval) {
-		command += " --allow-paid-follow-up"
-	}
-	if stops.Has(contracts.StopExhausted) {
+	if stops.Has(contracts.StopMissing) || run.Stuck() {
 		command += " --retry-failed"
-		if run.Used(contracts.StageTargeted.Key()) > 0 && !run.Done(contracts.StageTargeted.Key()) && !stops.Has(contracts.StopApproval) {
-			command += " --allow-paid-follow-up"
-		}
+	}
+	if targeted := contracts.StageTargeted.Key(); stops.Has(contracts.StopApproval) || stops.Has(contracts.StopExhausted) && run.Used(targeted) > 0 && !run.Done(targeted) {
+		command += " --allow-paid-follow-up"
 	}
 	if limit, _ := run.Cap.USD(); stops.Has(contracts.StopCap) {
 		command += " --max-cost " + decimal.Max(limit.Add(limit), limit.Add(decimal.NewFromInt(2))).Ceil().String()

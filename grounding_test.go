@@ -1,6 +1,7 @@
 package compendium_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,7 +20,10 @@ func TestInventionsAreNeverPublished(t *testing.T) {
 				switch c.Schema {
 				case researcher:
 					a.Unlisted = unlisted
-					fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings = append(b.Findings, inventions(l, b.Findings[0])...) })
+					fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+						b.Findings = append(b.Findings, inventions(l, b.Findings[0])...)
+						b.KeyTerms, b.OpenQuestions = append(b.KeyTerms, "9,000 fires"), append(b.OpenQuestions, "Why do 87% of plants close?")
+					})
 				case repairer:
 					a.Text = `{"edits":[]}`
 				case synthesizer:
@@ -37,7 +41,7 @@ func TestInventionsAreNeverPublished(t *testing.T) {
 			wantEqual(t, "overview", c.Overview, "Recycling returns the metals in spent cells to use.")
 			wantEqual(t, "open questions", c.OpenQuestions, []string{"Who audits the yields?"})
 			wantEqual(t, "the synthesizer's first choice", c.Sections[0].Findings[0].ID, "S01-F03")
-			wantAbsent(t, l.path("report.okf"), "invented", "Norway", "99,500", "55 percent", "4,400", "77 billion", "88 percent", "C09")
+			wantAbsent(t, l.path("report.okf"), "invented", "Norway", "99,500", "55 percent", "4,400", "77 billion", "88 percent", "C09", "9,000")
 			wantEqual(t, "the invented URL was fetched", slices.Contains(l.Fetched(), "invented"), unlisted)
 		})
 	}
@@ -178,4 +182,6 @@ func TestOfflineNeedsNoKeyAndQuotesEveryFinding(t *testing.T) {
 
 	l.Output = l.path("none")
 	l.stopsFor(contracts.StopNoEvidence)(compendium.Create(t.Context(), "Medieval falconry", l.Config))
+	left, _ := filepath.Glob(l.path("none*"))
+	wantEqual(t, "files of a run that cost and found nothing", left, nil)
 }

@@ -59,7 +59,11 @@ func outputsOf(base journal.Base, request contracts.Request) []string {
 // Typed is the output as the user gave it.
 func checkFree(base journal.Base, typed string, request contracts.Request) error {
 	if exists(base.State()) {
-		return fmt.Errorf("%s holds another run; choose another --output, or continue it with: %s", base.State(), recoverCommand(base))
+		advice := ""
+		if journal.Describe(base).Resumable {
+			advice = ", or continue it with: " + recoverCommand(base)
+		}
+		return fmt.Errorf("%s holds another run; choose another --output%s", base.State(), advice)
 	}
 	taken := base.Sidecars()
 	if request.Task == contracts.TaskResearch || request.Task == contracts.TaskPlan {

@@ -5,16 +5,18 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"compendium/internal/journal"
 	"compendium/pricing"
 )
 
 // purse shares a total cap among topics. Each draws an equal part of what is
-// left when it starts, and hands back what it did not spend.
+// left when it starts, and hands back what it did not spend. Where equal parts
+// would be too small to finish anything, fewer topics run at once, on more.
 type purse struct {
-	mu        sync.Mutex
-	unlimited bool
-	left      decimal.Decimal
-	waiting   int64
+	changed          *sync.Cond
+	unlimited        bool
+	left             decimal.Decimal
+	waiting, running int64
 }
 
 func newPurse(total pricing.Cap, jobs []job) *purse {
@@ -22,7 +24,7 @@ func newPurse(total pricing.Cap, jobs []job) *purse {
 	if total.IsZero() {
 		usd = usd.Mul(decimal.NewFromInt(int64(len(jobs))))
 	}
-	p := &purse{unlimited: !limited, left: usd}
+	p := &purse{changed: sync.NewCond(&sync.Mutex{}), unlimited: !limited, left: usd}
 	for _, j := range jobs {
 		p.left = p.left.Sub(j.spent)
 		if !j.finished {
@@ -32,24 +34,50 @@ func newPurse(total pricing.Cap, jobs []job) *purse {
 	return p
 }
 
-func (p *purse) draw(j job) pricing.Cap {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+// draw returns a topic's cap, or false if what is left would be wasted on it.
+func (p *purse) draw(j job) (pricing.Cap, bool) {
 	switch {
 	case j.finished:
-		return pricing.Cap{}
+		return pricing.Cap{}, true
 	case p.unlimited:
-		return pricing.NoCap
+		return pricing.NoCap, true
 	}
-	share := decimal.Max(p.left, decimal.Zero).Div(decimal.NewFromInt(p.waiting)).RoundDown(4)
-	p.left, p.waiting = p.left.Sub(share), p.waiting-1
-	return pricing.CapAt(j.spent.Add(share))
+	p.changed.L.Lock()
+	defer p.changed.L.Unlock()
+	for p.left.LessThan(j.needs.Enough) && p.running > 0 {
+		p.changed.Wait()
+	}
+	equal := p.left.Div(decimal.NewFromInt(p.waiting)).RoundDown(4)
+	share := decimal.Min(p.left, decimal.Max(equal, j.needs.Enough))
+	if p.waiting--; share.LessThan(j.needs.Least) {
+		return pricing.Cap{}, false
+	}
+	p.left, p.running = p.left.Sub(share), p.running+1
+	return pricing.CapAt(j.spent.Add(share)), true
 }
 
-func (p *purse) settle(drawn pricing.Cap, spent decimal.Decimal) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if limit, limited := drawn.USD(); limited {
+// settle takes back what a run left of its cap. If its sidecars cannot be read,
+// all of it is taken to be spent.
+func (p *purse) settle(drawn pricing.Cap, base journal.Base) {
+	limit, limited := drawn.USD()
+	if !limited {
+		return
+	}
+	spent, err := spentBy(base)
+	p.changed.L.Lock()
+	defer p.changed.L.Unlock()
+	if err == nil {
 		p.left = p.left.Add(limit).Sub(spent)
 	}
+	p.running--
+	p.changed.Broadcast()
+}
+
+func spentBy(base journal.Base) (decimal.Decimal, error) {
+	if !exists(base.State()) {
+		return decimal.Zero, nil
+	}
+	run, err := journal.Read(base)
+	settled, reserved := run.Spend()
+	return settled.Add(reserved), err
 }

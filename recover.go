@@ -1,7 +1,10 @@
 package compendium
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +15,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
+	"compendium/internal/report"
 )
 
 // Recovery says how to continue a run. Everything else comes from its sidecars.
@@ -35,7 +39,7 @@ func Recover(ctx context.Context, input string, recovery Recovery) (*Result, err
 	if recovery.Partial && (recovery.AllowPaidFollowUp || recovery.RetryFailed) {
 		return nil, configErrorf("--partial makes no model call, so it cannot go with --allow-paid-follow-up or --retry-failed")
 	}
-	base, err := findRun(input)
+	base, err := findRun(input, recovery.Partial)
 	if err != nil {
 		return nil, &ConfigError{err}
 	}
@@ -77,6 +81,8 @@ func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
 	switch {
 	case recovery.Partial && !run.Request.Task.MakesReport():
 		return errors.New("--partial applies only to research")
+	case recovery.Partial && !report.HasDraft(run):
+		return errors.New("nothing is verified yet, so there is no draft to publish; recover without --partial")
 	case recovery.Partial || run.Finished() || run.Done(contracts.StageSynthesis.Key()):
 		return nil // no model is needed
 	case s.TemporalAddress == "":
@@ -84,10 +90,32 @@ func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
 			return err
 		}
 	}
-	return paid.CheckPriced(run.Profile, s.MaxCost.Or(run.Cap))
+	limit := s.MaxCost.Or(run.Cap)
+	if run.Stops.Has(contracts.StopFailed, contracts.StopExhausted) || paid.CheckPriced(run.Profile, limit) != nil {
+		s.mended = s.mendedProfile(run.Profile)
+	}
+	return paid.CheckPriced(*cmp.Or(s.mended, &run.Profile), limit)
 }
 
-func findRun(input string) (journal.Base, error) {
+// mendedProfile returns the saved profile with today's models, limits and
+// prices, if they differ. Without it, a run that stopped on a retired model or
+// too small a limit could never go on.
+func (s *session) mendedProfile(saved contracts.Profile) *contracts.Profile {
+	today, err := s.env.Resolve(saved.Name)
+	mended := saved
+	mended.Model, mended.Models, mended.ReasoningEffort = today.Model, today.Models, today.ReasoningEffort
+	mended.Limits, mended.Prices = today.Limits, today.Prices
+	was, _ := json.Marshal(saved)
+	is, _ := json.Marshal(mended)
+	if err != nil || bytes.Equal(was, is) {
+		return nil
+	}
+	s.notify(fmt.Sprintf("profile %s has changed since the run stopped; going on with its present models (%s), limits and prices",
+		saved.Name, strings.Join(mended.AllModels(), ", ")))
+	return &mended
+}
+
+func findRun(input string, partial bool) (journal.Base, error) {
 	if input == "" {
 		input = "."
 	}
@@ -102,6 +130,10 @@ func findRun(input string) (journal.Base, error) {
 		return "", err
 	}
 	runs = slices.DeleteFunc(runs, func(run journal.Listing) bool { return run.Status == journal.StatusFinished })
+	// A run that can only give a draft is a candidate when no other is.
+	if resumable := slices.DeleteFunc(slices.Clone(runs), func(run journal.Listing) bool { return !run.Resumable }); len(resumable) > 0 && !partial {
+		runs = resumable
+	}
 	switch len(runs) {
 	case 0:
 		return "", errors.New("there is no unfinished run in this folder; name one elsewhere with --input")

@@ -246,6 +246,7 @@ func TestACallWithNoAnswerCountsAtItsReservation(t *testing.T) {
 			a.Fault = &fakeprovider.Fault{} // billed, and the connection dropped
 		}
 	}))
+	l.useProfile("extends: production\nlimits: {outage: 6s}")
 	result := l.done(l.create())
 	lost := l.run().AttemptsOf("agenda")[0]
 	wantEqual(t, "state", lost.State, journal.AttemptLost)

@@ -65,6 +65,11 @@ func Refresh(ctx context.Context, bundle string, config Config) (*Result, error)
 		return &Result{Paths: []string{}, Warnings: warnings, Cost: Cost{USD: decimal.NewNullDecimal(decimal.Zero)}, Compendium: before}, nil
 	}
 	l.request.Plan = &plan
+	for _, quote := range checked.Results {
+		if quote.Status == audit.Changed || quote.Status == audit.Gone {
+			l.request.Refresh.Outdated = append(l.request.Refresh.Outdated, quote.FindingID)
+		}
+	}
 	result, err := config.start(ctx, l)
 	if result != nil {
 		result.Warnings = append(result.Warnings, warnings...)

@@ -1,6 +1,7 @@
 package compendium_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -130,4 +131,22 @@ func TestOfflineRefreshReadsOnlyTheSourcesGivenNow(t *testing.T) {
 		t.Errorf("changes = %+v", changes)
 	}
 	l.wantSound(l.path("report.okf"), audit.Options{Live: true, Sources: l.Sources})
+}
+
+func TestARefreshThatFindsNothingCanWithdrawWhatNoLongerStands(t *testing.T) {
+	l := newLab(t, script{})
+	l.done(l.create())
+	l.SetPage("sorting", fakeprovider.Page{Status: http.StatusGone})
+	l.SetScript(on(researcher, "", func(_ call, a *answer) { a.Text = "{}" }))
+	result, err := l.refresh(l.path("report.okf"))
+	wantText(t, l.stopsFor(contracts.StopApproval)(result, err).Draft, "--partial")
+
+	l.done(compendium.Recover(t.Context(), result.Sidecar, compendium.Recovery{Partial: true, Runtime: l.Runtime}))
+	draft := l.published()
+	wantEqual(t, "gaps", draft.Gaps, []string{"Research on “Sorting” is not complete."})
+	wantEqual(t, "claims", len(claims(draft)), 4)
+	wantAbsent(t, l.path("report.okf"), "12,500")
+
+	l.done(compendium.Recover(t.Context(), result.Sidecar, compendium.Recovery{AllowPaidFollowUp: true, Runtime: l.Runtime}))
+	wantEqual(t, "status", l.published().Status, contracts.StatusStable)
 }

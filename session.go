@@ -2,6 +2,7 @@ package compendium
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"sync"
 	"time"
@@ -25,6 +26,8 @@ type session struct {
 	base      journal.Base
 	journal   *journal.Journal
 	documents []source.Document
+	// mended is the run's profile as it is today, if the session is to take it up.
+	mended *contracts.Profile
 
 	engine  func() (*engine.Engine, error)
 	release func()
@@ -50,7 +53,7 @@ func (r Runtime) dial(ctx context.Context) (*engine.Engine, error) {
 func (s *session) close() {
 	if s.release != nil {
 		over := !exists(s.base.State())
-		if s.journal != nil {
+		if !over && s.journal != nil {
 			run, err := s.journal.Snapshot()
 			over = err == nil && run.Finished()
 		}
@@ -72,18 +75,10 @@ func (s *session) run(ctx context.Context, recovery Recovery) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var before journal.Run
 	ended := workflows.Result{}
-	err = s.journal.Commit(func(run journal.Run) ([]journal.Event, error) {
-		before = run
-		event := journal.Event{Type: journal.SessionStarted, Cap: s.MaxCost.Or(run.Cap)}
-		if recovery.RetryFailed {
-			event.Retry = run.Exhausted()
-		}
-		return []journal.Event{event}, nil
-	})
+	err = s.journal.Record(journal.Event{Type: journal.SessionStarted, Cap: s.MaxCost, Profile: s.mended, RetryFailed: recovery.RetryFailed})
 	if err == nil {
-		ended, err = s.execute(ctx, e, before, recovery)
+		ended, err = s.execute(ctx, e, recovery)
 	}
 	if err != nil {
 		ended.Stops = contracts.Stopf(contracts.StopFailed, "%v", err)
@@ -93,13 +88,22 @@ func (s *session) run(ctx context.Context, recovery Recovery) (*Result, error) {
 		return nil, err
 	}
 	result := newResult(s.base, run, ended.Warnings)
+	if ended.Stops.Has(contracts.StopNoEvidence) && len(run.Attempts) == 0 && run.Request.Task != contracts.TaskRefresh {
+		// Nothing was bought, so the name is better left free for another try.
+		result.Sidecar, result.Cost.Report = "", ""
+		return result, errors.Join(&StoppedError{Stops: ended.Stops}, s.base.Discard())
+	}
 	if len(ended.Stops) > 0 {
 		return result, s.stopped(run, ended.Stops)
 	}
 	return result, nil
 }
 
-func (s *session) execute(ctx context.Context, e *engine.Engine, run journal.Run, recovery Recovery) (workflows.Result, error) {
+func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recovery) (workflows.Result, error) {
+	run, err := s.journal.Snapshot()
+	if err != nil {
+		return workflows.Result{}, err
+	}
 	base, err := filepath.Abs(string(s.base))
 	if err != nil {
 		return workflows.Result{}, err
@@ -120,7 +124,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, run journal.Run
 	} else if !hasWorkers(ctx, e) {
 		s.notify("no worker is serving " + s.TemporalAddress + " yet; start one with: compendium worker --temporal-address " + quote(s.TemporalAddress))
 	}
-	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session + 1}, Approved: recovery.AllowPaidFollowUp}
+	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session}, Approved: recovery.AllowPaidFollowUp}
 	execution, err := e.ExecuteWorkflow(ctx, options, workflowFor(run, recovery), input)
 	var ended workflows.Result
 	if err == nil {

@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
@@ -22,7 +23,7 @@ func (s *stage) finish(ctx context.Context) (Outcome, error) {
 		if err != nil {
 			return outcome, err
 		}
-		if hopeless(records) {
+		if allVerified(records) && !report.HasDraft(s.run) {
 			outcome.Stops = outcome.Stops.Join(report.ErrNoEvidence)
 		}
 		if err := s.journal.Record(journal.Event{Type: journal.Stopped, Stops: outcome.Stops}); err != nil {
@@ -39,12 +40,9 @@ func (s *stage) finish(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-// hopeless reports whether every section has ended and none has a finding to publish.
-func hopeless(records []report.Record) bool {
-	for _, record := range records {
-		if len(record.Publishable()) > 0 || !record.Complete() && record.DeadEnd() == nil {
-			return false
-		}
-	}
-	return len(records) > 0
+// allVerified reports whether no section is still on its way to a verdict.
+func allVerified(records []report.Record) bool {
+	return len(records) > 0 && !slices.ContainsFunc(records, func(r report.Record) bool {
+		return r.Verified.IsZero() || !r.Final && r.Resolution == contracts.NeedsRepair
+	})
 }

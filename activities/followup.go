@@ -57,9 +57,13 @@ func (s *stage) followUp(ctx context.Context) (Outcome, error) {
 func issuesOf(records []report.Record) contracts.Stops {
 	var issues contracts.Stops
 	for _, record := range records {
+		lack := "needs more research"
+		if record.Empty() {
+			lack = "has no finding, and needs more research"
+		}
 		issues = append(issues, contracts.Stop{
-			Reason: contracts.StopApproval, Section: record.ID, Issues: record.Report.Issues,
-			Message: fmt.Sprintf("%q needs more research, which is paid for only if you approve it", record.Title),
+			Reason: contracts.StopApproval, Section: record.ID, Issues: record.Issues(),
+			Message: fmt.Sprintf("%q %s, which is paid for only if you approve it", record.Title, lack),
 		})
 	}
 	return issues
@@ -81,8 +85,8 @@ func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, record
 	for _, record := range records {
 		section := contracts.TargetedSection{PlannedSection: record.PlannedSection}
 		// The verifier has read the user's documents, so its words must not reach a search.
-		if !request.Web() || request.SourcesHash == "" {
-			section.Issues = record.Report.Issues
+		if !record.Empty() && (!request.Web() || request.SourcesHash == "") {
+			section.Issues = record.Issues()
 		}
 		input.Sections = append(input.Sections, section)
 		queries = append(queries, queriesFor(section.PlannedSection, section.Issues)...)

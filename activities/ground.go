@@ -44,7 +44,7 @@ func (s *stage) ground(ctx context.Context, kind contracts.Stage, start contract
 		if err != nil {
 			return Outcome{}, err
 		}
-		briefs = append(briefs, grounding.Brief{SectionBrief: draft.Brief, Readings: readings, Extracts: s.offline()})
+		briefs = append(briefs, grounding.Brief{SectionBrief: draft.Brief, Topic: s.run.Request.Topic, Readings: readings, Extracts: s.offline()})
 	}
 	dossier, err := s.fit(start, briefs)
 	if err != nil {

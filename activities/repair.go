@@ -36,7 +36,7 @@ func (s *stage) repair(ctx context.Context) (Outcome, error) {
 			for _, edit := range repair.Edits {
 				prose = append(prose, edit.Claim, edit.Implications)
 			}
-			repaired, err := grounding.Repair(dossier, repair)
+			repaired, err := grounding.Repair(dossier, repair, s.run.Request.Topic)
 			return repaired, errors.Join(err, language.Check(s.run.Request.Language, prose...))
 		},
 	})

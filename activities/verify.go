@@ -53,7 +53,11 @@ func (s *stage) judge(ctx context.Context, kind contracts.Stage, dossier contrac
 	key := kind.In(s.Section)
 	// With no finding there is nothing to pay a model for.
 	if s.offline() || len(dossier.Findings) == 0 {
-		return Outcome{}, journal.Accept(s.journal, key, grounding.ReviewExtracts(dossier))
+		dossier = grounding.ReviewExtracts(dossier)
+		if dossier.Empty() && kind == contracts.StageVerify && !s.offline() {
+			dossier.Resolution = contracts.NeedsResearch // it may still have the targeted search
+		}
+		return Outcome{}, journal.Accept(s.journal, key, dossier)
 	}
 	return ask(ctx, s, paid.Call[contracts.VerificationReport, contracts.Dossier]{
 		Key: key, Agent: contracts.Verifier,
@@ -69,7 +73,7 @@ func (s *stage) judge(ctx context.Context, kind contracts.Stage, dossier contrac
 			return paid.NewInput(input)
 		},
 		Accept: func(verdicts contracts.VerificationReport, _ journal.Attempt) (contracts.Dossier, error) {
-			reviewed, err := grounding.Review(dossier, verdicts)
+			reviewed, err := grounding.Review(dossier, verdicts, s.run.Request.Topic)
 			if kind == contracts.StageFinalVerify {
 				reviewed = grounding.DropFailed(reviewed)
 			}

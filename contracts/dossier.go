@@ -18,5 +18,18 @@ func (d Dossier) Source(url string) (Source, bool) {
 	return Source{}, false
 }
 
+// Issues says what the section lacks: the verifier's words or, if there was
+// nothing to verify, why each finding was dropped.
+func (d Dossier) Issues() []string {
+	if d.Report != nil && !d.Empty() {
+		return d.Report.Issues
+	}
+	var issues []string
+	for _, dropped := range d.Dropped {
+		issues = append(issues, dropped.ID+" was dropped: "+dropped.Problem)
+	}
+	return issues
+}
+
 // Empty reports whether the section has no finding left, of either kind.
 func (d Dossier) Empty() bool { return len(d.Findings)+len(d.Unconfirmed) == 0 }

@@ -45,6 +45,8 @@ type Refresh struct {
 	// Bundle is the OKF folder's path from the folder of the sidecars.
 	Bundle string     `json:"bundle"`
 	Before Compendium `json:"before"`
+	// Outdated are the ids of the findings whose quotes no longer stand.
+	Outdated []string `json:"outdated,omitempty"`
 }
 
 // Published is what a run wrote.

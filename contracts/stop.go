@@ -17,6 +17,8 @@ const (
 	StopDenied      StopReason = "key_or_quota"
 	StopExhausted   StopReason = "attempts_exhausted"
 	StopInterrupted StopReason = "interrupted"
+	// StopMissing is a call in flight whose response the provider does not know.
+	StopMissing StopReason = "response_missing"
 	// StopUnresolved is a section that its last verification did not accept.
 	StopUnresolved StopReason = "unresolved"
 	// StopUngranted is a hosted call outside an agent's grant.

@@ -1,6 +1,8 @@
 package pricing
 
 import (
+	"cmp"
+
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
@@ -50,4 +52,24 @@ func (c Catalog) Estimate(profile contracts.Profile, sections int, web bool) (Es
 		estimate.WorstCase = estimate.WorstCase.Add(worst.Mul(decimal.NewFromFloat(stage.most * float64(stage.agent.Attempts()))))
 	}
 	return Estimate{Expected: estimate.Expected.RoundUp(2), WorstCase: estimate.WorstCase.RoundUp(2)}, true
+}
+
+// Needs is how high a cap a run needs.
+type Needs struct {
+	// Least covers a researcher's reservation and the two calls before it.
+	Least decimal.Decimal
+	// Enough covers the expected cost as well.
+	Enough decimal.Decimal
+}
+
+// Needs prices a run of some sections, or of a usual number if that is 0. A run
+// with no model, or none with a price, needs nothing.
+func (c Catalog) Needs(profile contracts.Profile, sections int, web bool) Needs {
+	const usualSections = 5
+	estimate, priced := c.Estimate(profile, cmp.Or(sections, usualSections), web)
+	if !priced || profile.API == contracts.NoAPI {
+		return Needs{}
+	}
+	researcher, _ := c.WorstCase(profile, contracts.Researcher.WithSearch(web), smallInputBytes)
+	return Needs{Least: researcher.Mul(decimal.NewFromFloat(1 + typicalUseOfCall)), Enough: estimate.Expected.Add(researcher)}
 }

@@ -107,6 +107,6 @@ func batchError(items []compendium.BatchItem) error {
 	if len(unfinished) == 0 {
 		return nil
 	}
-	return exitError{code, fmt.Errorf("%d of %s did not finish; the same command takes them up again\n%s",
+	return exitError{code, fmt.Errorf("%d of %s did not finish; continue each as it says, or run the batch again\n%s",
 		len(unfinished), count(len(items), "topic"), strings.Join(unfinished, "\n"))}
 }

@@ -34,6 +34,7 @@ type responseRequest struct {
 		} `json:"user_location"`
 		Filters struct {
 			Allowed []string `json:"allowed_domains"`
+			Blocked []string `json:"blocked_domains"`
 		} `json:"filters"`
 	} `json:"tools"`
 }
@@ -71,7 +72,7 @@ func (s *Server) createResponse(w http.ResponseWriter, r *http.Request) {
 		MaxOutputTokens: request.MaxOutputTokens, MaxToolCalls: request.MaxToolCalls,
 	}
 	for _, tool := range request.Tools {
-		call.Search, call.Domains = true, tool.Filters.Allowed
+		call.Search, call.Domains, call.Blocked = true, tool.Filters.Allowed, tool.Filters.Blocked
 	}
 	billed := s.accept(call)
 	if billed.Fault != nil {

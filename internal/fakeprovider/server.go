@@ -42,7 +42,7 @@ type Call struct {
 	// Try counts requests with this schema and section, from 1.
 	Try                           int
 	Search                        bool
-	Domains                       []string
+	Domains, Blocked              []string
 	MaxOutputTokens, MaxToolCalls int64
 }
 

@@ -31,6 +31,7 @@ type Reading struct {
 // Brief is a researcher's findings and a reading of each URL that they cite.
 type Brief struct {
 	contracts.SectionBrief
+	Topic    string
 	Readings map[string]Reading
 	// Extracts reports that code chose the findings, so that each needs only its own quote.
 	Extracts bool
@@ -46,9 +47,19 @@ func Ground(d contracts.Dossier, section string, brief Brief, words int) contrac
 			g.add(draft)
 		}
 	}
-	g.KeyTerms = appendPlain(g.KeyTerms, brief.KeyTerms...)
-	g.OpenQuestions = appendPlain(g.OpenQuestions, brief.OpenQuestions...)
+	g.KeyTerms = appendPlain(g.KeyTerms, withKnownFigures(g.Dossier, brief.Topic, brief.KeyTerms...)...)
+	g.OpenQuestions = appendPlain(g.OpenQuestions, withKnownFigures(g.Dossier, brief.Topic, brief.OpenQuestions...)...)
 	return g.Dossier
+}
+
+// withKnownFigures keeps the terms or questions whose figures the topic or the
+// section's passages hold. Nothing else checks them before they are published.
+func withKnownFigures(d contracts.Dossier, topic string, items ...string) []string {
+	known := []string{topic}
+	for _, passage := range d.Passages {
+		known = append(known, passage.Text, passage.Heading)
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return len(ledger.MissingFigures(item, known)) > 0 })
 }
 
 type grounder struct {

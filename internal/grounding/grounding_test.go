@@ -27,7 +27,7 @@ func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
 		"The yield was ninety percent.": true, "In 2025 the yield was 90%.": true,
 		"The yield was 95%.": false, "The yield was 17%.": false,
 	} {
-		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"))
+		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"), "Yields of 95%")
 		if err != nil || reviewed.Findings[0].Passed() != passes || (reviewed.Resolution == contracts.Accepted) != passes {
 			t.Errorf("%q: %+v, %s, %v", claim, reviewed.Findings[0], reviewed.Resolution, err)
 		}
@@ -38,9 +38,9 @@ func TestAFaultyReportIsRejected(t *testing.T) {
 	vague := supported("S01-P01")
 	vague.Resolution = contracts.NeedsResearch
 	for want, report := range map[string]contracts.VerificationReport{
-		"0 verdicts": {Resolution: contracts.Accepted}, "no passage is named": supported(), "not a passage id": supported("S02-P01"), "what to research": vague,
+		"0 verdicts": {Resolution: contracts.Accepted}, "is named": supported(), "none of its own": supported("S02-P01"), "what to research": vague,
 	} {
-		if _, err := grounding.Review(dossier("The yield was 90%."), report); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := grounding.Review(dossier("The yield was 90%."), report, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}

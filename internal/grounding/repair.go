@@ -10,7 +10,7 @@ import (
 
 // Repair applies the repairer's edits. An edited finding keeps its passages and
 // must be verified again. An error means that the edits themselves are faulty.
-func Repair(d contracts.Dossier, repair contracts.SectionRepair) (contracts.Dossier, error) {
+func Repair(d contracts.Dossier, repair contracts.SectionRepair, topic string) (contracts.Dossier, error) {
 	d = clone(d)
 	for _, edit := range repair.Edits {
 		i := slices.IndexFunc(d.Findings, func(f contracts.Candidate) bool { return f.ID == edit.FindingID })
@@ -28,7 +28,7 @@ func Repair(d contracts.Dossier, repair contracts.SectionRepair) (contracts.Doss
 			finding.Claim, finding.Implications, finding.Repaired = edit.Claim, edit.Implications, true
 			continue
 		case contracts.MoveToOpenQuestions:
-			d.OpenQuestions = appendPlain(d.OpenQuestions, edit.Claim)
+			d.OpenQuestions = appendPlain(d.OpenQuestions, withKnownFigures(d, topic, edit.Claim)...)
 		}
 		d.Dropped = append(d.Dropped, *finding)
 		d.Findings = slices.Delete(d.Findings, i, i+1)

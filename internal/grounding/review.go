@@ -46,7 +46,7 @@ func InOrder(d contracts.Dossier, ids []string) []contracts.Passage {
 
 // Review applies the verifier's report, and then code's own checks to what the
 // report accepts. An error means that the report itself is faulty.
-func Review(d contracts.Dossier, report contracts.VerificationReport) (contracts.Dossier, error) {
+func Review(d contracts.Dossier, report contracts.VerificationReport, topic string) (contracts.Dossier, error) {
 	d = clone(d)
 	d.Report, d.Resolution = &report, report.Resolution
 	if report.Resolution == contracts.NeedsResearch && len(report.Issues) == 0 {
@@ -54,13 +54,13 @@ func Review(d contracts.Dossier, report contracts.VerificationReport) (contracts
 	}
 	for i := range d.Findings {
 		finding := &d.Findings[i]
-		verdict, err := verdictOn(d, report, finding.ID)
+		verdict, err := verdictOn(*finding, report)
 		if err != nil {
 			return d, err
 		}
 		finding.Support, finding.Problem = nil, fmt.Sprintf("%s: %s", verdict.Verdict, verdict.Reason)
 		if verdict.Verdict == contracts.Supported {
-			finding.Problem = objection(d, *finding, verdict.PassageIDs)
+			finding.Problem = objection(d, *finding, verdict.PassageIDs, topic)
 		}
 		if finding.Problem == "" {
 			finding.Support = verdict.PassageIDs
@@ -71,7 +71,8 @@ func Review(d contracts.Dossier, report contracts.VerificationReport) (contracts
 	return d, nil
 }
 
-func verdictOn(d contracts.Dossier, report contracts.VerificationReport, id string) (contracts.FindingVerdict, error) {
+func verdictOn(finding contracts.Candidate, report contracts.VerificationReport) (contracts.FindingVerdict, error) {
+	id := finding.ID
 	verdicts := slices.DeleteFunc(slices.Clone(report.Verdicts), func(v contracts.FindingVerdict) bool { return v.FindingID != id })
 	if len(verdicts) != 1 {
 		return contracts.FindingVerdict{}, fmt.Errorf("%s has %d verdicts, and needs exactly one", id, len(verdicts))
@@ -80,20 +81,16 @@ func verdictOn(d contracts.Dossier, report contracts.VerificationReport, id stri
 	if verdict.Verdict != contracts.Supported {
 		return verdict, nil
 	}
+	verdict.PassageIDs = slices.DeleteFunc(slices.Clone(verdict.PassageIDs), func(passage string) bool { return !slices.Contains(finding.Passages, passage) })
 	if len(verdict.PassageIDs) == 0 {
-		return verdict, fmt.Errorf("%s is called supported, but no passage is named", id)
-	}
-	for _, passage := range verdict.PassageIDs {
-		if _, ok := d.Passage(passage); !ok {
-			return verdict, fmt.Errorf("the verdict on %s names %q, which is not a passage id", id, passage)
-		}
+		return verdict, fmt.Errorf("%s is called supported, but none of its own passages is named", id)
 	}
 	return verdict, nil
 }
 
 // objection is why code rejects a finding whatever the verifier said, or "".
 // Figures must be in the passages that will be printed, where a reader can see them.
-func objection(d contracts.Dossier, finding contracts.Candidate, support []string) string {
+func objection(d contracts.Dossier, finding contracts.Candidate, support []string, topic string) string {
 	var evidence []string
 	for _, passage := range InOrder(d, support) {
 		source, _ := d.Source(passage.URL)
@@ -102,10 +99,15 @@ func objection(d contracts.Dossier, finding contracts.Candidate, support []strin
 		evidence = append(evidence, passage.Text, passage.Heading, source.Title, year)
 	}
 	var problems []string
-	for _, part := range []struct{ name, text string }{{"claim", finding.Claim}, {"title", finding.Title}, {"implications", finding.Implications}} {
+	// The topic's own figures, such as its year, may frame a finding but not be part of its claim.
+	framing := append(slices.Clip(evidence), topic)
+	for _, part := range []struct {
+		name, text string
+		known      []string
+	}{{"claim", finding.Claim, evidence}, {"title", finding.Title, framing}, {"implications", finding.Implications, framing}} {
 		if ledger.HasLink(part.text) {
 			problems = append(problems, fmt.Sprintf("there is a link or citation mark in the %s", part.name))
-		} else if missing := ledger.MissingFigures(part.text, evidence); len(missing) > 0 {
+		} else if missing := ledger.MissingFigures(part.text, part.known); len(missing) > 0 {
 			problems = append(problems, fmt.Sprintf("the supporting passages lack a figure in the %s: %s", part.name, strings.Join(missing, ", ")))
 		}
 	}

@@ -19,6 +19,8 @@ type Attempt struct {
 	// Seq and Session are those of the event that started it.
 	Seq, Session int
 	StartedAt    time.Time
+	// Probe reports that it was sent while the run was in doubt of the provider.
+	Probe bool
 	// State is the type of the latest event about it, deletion aside.
 	State      EventType
 	ResponseID string
@@ -31,6 +33,9 @@ type Attempt struct {
 
 // Open reports whether the outcome is still to come.
 func (a Attempt) Open() bool { return a.State == AttemptStarted || a.State == AttemptSubmitted }
+
+// Live reports whether the attempt may yet be accepted.
+func (a Attempt) Live() bool { return a.Open() || a.State == AttemptFinished }
 
 // Counts reports whether the provider may have billed the request.
 func (a Attempt) Counts() bool { return a.State != AttemptTurnedAway }
@@ -79,8 +84,15 @@ func (r Run) Used(key contracts.Key) int {
 	return len(slices.DeleteFunc(r.AttemptsOf(key), func(a Attempt) bool { return !a.Counts() }))
 }
 
-// Exhausted lists the unfinished invocations that have no attempt left.
-func (r Run) Exhausted() []contracts.Key {
+// Stuck reports whether some invocation cannot go on without an extra attempt.
+func (r Run) Stuck() bool {
+	return slices.ContainsFunc(r.exhausted(), func(key contracts.Key) bool {
+		return !slices.ContainsFunc(r.AttemptsOf(key), Attempt.Live)
+	})
+}
+
+// exhausted lists the unfinished invocations that have no attempt left.
+func (r Run) exhausted() []contracts.Key {
 	var keys []contracts.Key
 	for _, attempt := range r.Attempts {
 		key := attempt.Invocation
@@ -89,6 +101,12 @@ func (r Run) Exhausted() []contracts.Key {
 		}
 	}
 	return keys
+}
+
+// ModelOf returns the model whose reply an invocation accepted, or "" if code alone made its output.
+func (r Run) ModelOf(key contracts.Key) string {
+	attempt, _ := r.Attempt(r.Checkpoints[key].Attempt)
+	return attempt.Model
 }
 
 // Spend returns the charges of settled attempts, and the reservations of open ones.
@@ -112,7 +130,7 @@ func (r *Run) applyToAttempt(event Event) error {
 	if event.Type == AttemptStarted && event.Order != nil && i < 0 {
 		r.Attempts = append(r.Attempts, Attempt{
 			Order: *event.Order, ID: event.Attempt, Invocation: event.Invocation,
-			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted,
+			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted, Probe: r.Doubt,
 		})
 		return nil
 	}
@@ -131,6 +149,10 @@ func (r *Run) applyToAttempt(event Event) error {
 	case event.Type == AttemptRejected && attempt.State == AttemptFinished:
 	default:
 		return fmt.Errorf("a %s event cannot follow %s", event.Type, attempt.State)
+	}
+	if attempt.State == AttemptStarted && event.Type != AttemptTurnedAway {
+		// A request lost with its process says nothing of the provider, and asks for no back-off.
+		r.Doubt = event.Type == AttemptLost && !event.NotBefore.IsZero()
 	}
 	attempt.State, attempt.Problem = event.Type, event.Problem
 	if event.ResponseID != "" {

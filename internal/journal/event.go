@@ -48,8 +48,11 @@ type Event struct {
 	Attempt    string        `json:"attempt,omitempty"`
 
 	Cap pricing.Cap `json:"max_cost,omitzero"`
-	// Retry lists the invocations that a session grants one more attempt.
-	Retry      []contracts.Key  `json:"retry,omitempty"`
+	// Profile is set when a session takes up a mended profile.
+	Profile *contracts.Profile `json:"profile,omitempty"`
+	// RetryFailed grants one more attempt to each invocation that has none left.
+	RetryFailed bool `json:"retry_failed,omitempty"`
+
 	Order      *Order           `json:"order,omitempty"`
 	ResponseID string           `json:"response_id,omitempty"`
 	Reply      *provider.Reply  `json:"reply,omitempty"`

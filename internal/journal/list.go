@@ -17,19 +17,22 @@ type Listing struct {
 	Resumable bool
 }
 
-// List returns the runs in dir. One whose state cannot be read is listed with no
-// status, so that opening it can say what is wrong.
+// Describe lists one run. If its state cannot be read it has no status, and
+// opening it says what is wrong.
+func Describe(base Base) Listing {
+	state, run, _ := readState(base.State())
+	resumable := state.Status != StatusFinished && (len(state.Stops) == 0 || state.Stops.Mendable())
+	return Listing{Base: base, Request: run.Request, Status: state.Status, Resumable: resumable}
+}
+
+// List returns the runs in dir.
 func List(dir string) ([]Listing, error) {
 	entries, err := os.ReadDir(dir)
 	var runs []Listing
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), StateSuffix) {
-			continue
+		if strings.HasSuffix(entry.Name(), StateSuffix) {
+			runs = append(runs, Describe(BaseOf(filepath.Join(dir, entry.Name()))))
 		}
-		path := filepath.Join(dir, entry.Name())
-		state, run, _ := readState(path)
-		resumable := state.Status != StatusFinished && (len(state.Stops) == 0 || state.Stops.Mendable())
-		runs = append(runs, Listing{Base: BaseOf(path), Request: run.Request, Status: state.Status, Resumable: resumable})
 	}
 	return runs, err
 }

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -67,6 +68,22 @@ func (b Base) RemoveWorkingFiles() {
 		}
 	}
 	_ = os.Remove(b.Evidence())
+}
+
+// Discard deletes a run that bought and published nothing: its sidecars and its
+// saved texts. The state goes first, since without it there is no run.
+func (b Base) Discard() (err error) {
+	texts, _ := os.ReadDir(b.Evidence())
+	paths := b.Sidecars()
+	for _, entry := range texts {
+		if len(entry.Name()) == sha256.Size*2+len(".txt") {
+			paths = append(paths, filepath.Join(b.Evidence(), entry.Name()))
+		}
+	}
+	for _, path := range paths {
+		err = errors.Join(err, os.Remove(path))
+	}
+	return err
 }
 
 func lockName(key contracts.Key) string { return "call-" + strings.ReplaceAll(string(key), "/", "-") }

@@ -20,9 +20,11 @@ type Run struct {
 	Frontier  Frontier
 
 	// Session counts the commands that have worked on the run.
-	Session  int
-	Cap      pricing.Cap
-	Attempts []Attempt
+	Session int
+	// RetryFailed reports that the session may buy again what has failed.
+	RetryFailed bool
+	Cap         pricing.Cap
+	Attempts    []Attempt
 	// Granted counts each invocation's extra attempts.
 	Granted     map[contracts.Key]int
 	Checkpoints map[contracts.Key]Checkpoint
@@ -34,6 +36,8 @@ type Run struct {
 	IssuesSavedAt int
 	Published     *contracts.Published
 
+	// Doubt reports that a request got no clear answer, and none has got through since.
+	Doubt bool
 	// NotBefore is when the provider may be tried again.
 	NotBefore    time.Time
 	troubleSince time.Time
@@ -79,11 +83,7 @@ func (r Run) clone() Run {
 func (r *Run) apply(event Event) error {
 	switch event.Type {
 	case SessionStarted:
-		r.Session++
-		r.Cap, r.Stops, r.troubleSince = event.Cap.Or(r.Cap), nil, time.Time{}
-		for _, key := range event.Retry {
-			r.Granted[key]++
-		}
+		r.startSession(event)
 	case Checkpointed:
 		if r.Done(event.Invocation) {
 			return fmt.Errorf("%s is accepted twice", event.Invocation)
@@ -97,6 +97,20 @@ func (r *Run) apply(event Event) error {
 		return r.applyToAttempt(event)
 	}
 	return nil
+}
+
+func (r *Run) startSession(event Event) {
+	r.Session++
+	r.Cap, r.RetryFailed = event.Cap.Or(r.Cap), event.RetryFailed
+	r.Stops, r.Doubt, r.troubleSince = nil, false, time.Time{}
+	if event.Profile != nil {
+		r.Profile = *event.Profile
+	}
+	for _, key := range r.exhausted() {
+		if event.RetryFailed {
+			r.Granted[key]++
+		}
+	}
 }
 
 func (r *Run) stop(event Event) {

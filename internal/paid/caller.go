@@ -106,10 +106,10 @@ func judge[Reply, Output any](call Call[Reply, Output], attempt journal.Attempt)
 // a new one only if the last is spent.
 func (c *Caller) obtain(ctx context.Context, run journal.Run, key contracts.Key, agent contracts.Agent, prepare func(context.Context) (Input, error)) (journal.Attempt, error) {
 	attempts := run.AttemptsOf(key)
-	if n := len(attempts); n > 0 && (attempts[n-1].Open() || attempts[n-1].State == journal.AttemptFinished) {
+	if n := len(attempts); n > 0 && attempts[n-1].Live() {
 		return c.collect(ctx, attempts[n-1].ID)
 	}
-	request := provider.Request{Agent: agent, Domains: run.Request.Scope.Domains}
+	request := provider.Request{Agent: agent, Scope: run.Request.Scope}
 	lastProblem := ""
 	for _, attempt := range slices.DeleteFunc(attempts, func(a journal.Attempt) bool { return !a.Counts() }) {
 		lastProblem = attempt.Problem

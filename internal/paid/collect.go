@@ -10,8 +10,8 @@ import (
 	"compendium/internal/provider"
 )
 
-// mostMisses is how often a response may be reported missing before it is given up.
-const mostMisses = 3
+// missingLimit is how long a response may be reported missing before that is believed.
+const missingLimit = 10 * time.Second
 
 // collect returns an attempt once it has an outcome. The caller holds its invocation.
 func (c *Caller) collect(ctx context.Context, id string) (journal.Attempt, error) {
@@ -41,12 +41,12 @@ func (c *Caller) lose(attempt journal.Attempt, problem string) error {
 // poll follows a background call to its end. If it stops first, the call stays
 // open, and the next session takes it up.
 func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Attempt) error {
-	client, _, err := c.client(run)
+	client, err := c.dial(run)
 	if err != nil {
 		return err
 	}
 	var troubleSince time.Time
-	limits, began, misses := run.Profile.Limits, time.Now(), 0
+	limits, began := run.Profile.Limits, time.Now()
 	for wait := provider.PollInterval(0); ; {
 		if err := c.pause(ctx, wait); err != nil {
 			return err
@@ -61,7 +61,7 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 		case !failed && time.Since(began) > limits.Call:
 			return stopAt(attempt.Invocation, contracts.StopUnavailable, attempt.ID+" is still running after "+limits.Call.String())
 		case !failed:
-			wait, troubleSince, misses = provider.PollInterval(time.Since(attempt.StartedAt)), time.Time{}, 0
+			wait, troubleSince = provider.PollInterval(time.Since(attempt.StartedAt)), time.Time{}
 			continue
 		case reply.Status == provider.Failed && attempt.Session != c.Session:
 			// The limit that an earlier session ran into may have been lifted since.
@@ -70,13 +70,10 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 			return c.recordFailure(attempt.Invocation, attempt.ID, failure)
 		case failure.Kind == provider.Denied:
 			return c.halt(denied(failure))
-		case failure.Kind == provider.NotFound:
-			if misses++; misses == mostMisses {
-				return c.lose(attempt, "the provider no longer has the response")
-			}
-		}
-		if troubleSince.IsZero() {
+		case troubleSince.IsZero():
 			troubleSince = time.Now()
+		case failure.Kind == provider.NotFound && time.Since(troubleSince) >= min(missingLimit, limits.Outage):
+			return c.missing(run, attempt)
 		}
 		var stop contracts.Stops
 		if wait, stop = nextTry(time.Since(troubleSince), limits.Outage, failure); stop != nil {
@@ -85,14 +82,24 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 	}
 }
 
+// missing handles a response that the provider does not know. Another project's
+// key would get the same answer, so only the user can say to buy it again.
+func (c *Caller) missing(run journal.Run, attempt journal.Attempt) error {
+	if run.RetryFailed {
+		return c.lose(attempt, "the provider no longer has the response")
+	}
+	return stopAt(attempt.Invocation, contracts.StopMissing,
+		"the provider does not know the response to "+attempt.ID+"; use a key of the project that the run began with, or it will be bought again")
+}
+
 // finish saves a reply and its cost, and then has the provider forget it.
-func (c *Caller) finish(ctx context.Context, client *provider.Client, id string, reply provider.Reply) error {
+func (c *Caller) finish(ctx context.Context, client line, id string, reply provider.Reply) error {
 	var attempt journal.Attempt
 	err := c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
 		attempt, _ = run.Attempt(id)
 		event := journal.Event{Type: journal.AttemptFinished, Invocation: attempt.Invocation, Attempt: id, ResponseID: reply.ID, Reply: &reply}
 		if reply.Usage != nil {
-			if usd, priced := Catalog(run.Profile).Cost(attempt.Model, reply.Tier, *reply.Usage); priced {
+			if usd, priced := client.catalog.Cost(attempt.Model, reply.Tier, *reply.Usage); priced {
 				event.USD = &usd
 			}
 		}
@@ -102,7 +109,7 @@ func (c *Caller) finish(ctx context.Context, client *provider.Client, id string,
 		return err
 	}
 	attempt.ResponseID = reply.ID
-	_, err = c.forget(ctx, client, attempt)
+	_, err = c.forget(ctx, client.Client, attempt)
 	return err
 }
 

@@ -60,16 +60,27 @@ func CheckPriced(p contracts.Profile, limit pricing.Cap) error {
 	catalog := Catalog(p)
 	for _, model := range p.AllModels() {
 		if _, ok := catalog.Lookup(model); !ok {
-			return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
+			return unpriced(model, p)
 		}
 	}
 	return nil
 }
 
-func (c *Caller) client(run journal.Run) (*provider.Client, profile.Connection, error) {
+func unpriced(model string, p contracts.Profile) error {
+	return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
+}
+
+// line is a client, and the prices at the endpoint that it really calls.
+type line struct {
+	*provider.Client
+	host    string
+	catalog pricing.Catalog
+}
+
+func (c *Caller) dial(run journal.Run) (line, error) {
 	connection, err := Connect(c.Env, run)
 	if err != nil {
-		return nil, connection, c.halt(contracts.Stopf(contracts.StopDenied, "%v", err))
+		return line{}, c.halt(contracts.Stopf(contracts.StopDenied, "%v", err))
 	}
-	return provider.New(connection), connection, nil
+	return line{Client: provider.New(connection), host: profile.Host(connection.Endpoint), catalog: Catalog(connection.Profile)}, nil
 }

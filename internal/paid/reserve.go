@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -15,7 +16,7 @@ import (
 
 var (
 	errBackingOff = errors.New("the provider asked for a pause")
-	errCrowded    = errors.New("other calls have the money reserved")
+	errCrowded    = errors.New("other calls are in the way")
 )
 
 // reserve commits the start of an attempt, once the provider's back-off has
@@ -56,8 +57,8 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 	need := decimal.Zero
 	if order.Reserved != nil {
 		need = *order.Reserved
-	} else if err := CheckPriced(run.Profile, run.Cap); err != nil {
-		return stopAt(key, contracts.StopCap, err.Error())
+	} else if _, limited := run.Cap.USD(); limited {
+		return stopAt(key, contracts.StopFailed, unpriced(order.Model, run.Profile).Error())
 	}
 	settled, reserved := run.Spend()
 	switch limit, _ := run.Cap.USD(); {
@@ -68,6 +69,9 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 		return errCrowded
 	case time.Now().Before(run.NotBefore):
 		return errBackingOff
+	case run.Doubt && slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.State == journal.AttemptStarted }):
+		// Each request that is lost costs its reservation, so one goes ahead of the rest.
+		return errCrowded
 	}
 	return nil
 }

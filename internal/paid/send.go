@@ -9,7 +9,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/profile"
 	"compendium/internal/provider"
 	"compendium/internal/text"
 )
@@ -30,7 +29,7 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.R
 	if err != nil {
 		return "", err
 	}
-	client, connection, err := c.client(run)
+	client, err := c.dial(run)
 	if err != nil {
 		return "", err
 	}
@@ -41,10 +40,10 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.R
 			"the %s's input needs about %d tokens, and limits.context_tokens in profile %s leaves %d", agent.Name, need, run.Profile.Name, room))
 	}
 	order := journal.Order{
-		Agent: agent.Name, Model: run.Profile.ModelFor(agent), Host: profile.Host(connection.Endpoint),
+		Agent: agent.Name, Model: run.Profile.ModelFor(agent), Host: client.host,
 		Search: agent.Search, Allowed: agent.Attempts(), Offered: offered,
 	}
-	if worst, priced := Catalog(run.Profile).WorstCase(run.Profile, agent, len(request.Text())); priced {
+	if worst, priced := client.catalog.WorstCase(run.Profile, agent, len(request.Text())); priced {
 		order.Reserved = &worst
 	}
 	if id, err = c.reserve(ctx, key, order); err != nil {
@@ -60,7 +59,7 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.R
 	return id, c.finish(ctx, client, id, reply)
 }
 
-func (c *Caller) submit(ctx context.Context, client *provider.Client, request provider.Request) (provider.Reply, error) {
+func (c *Caller) submit(ctx context.Context, client line, request provider.Request) (provider.Reply, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	go func() {
@@ -98,6 +97,13 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 		return err
 	}
 	patience := run.Profile.Limits.Outage
+	if failure.Kind == provider.Uncertain {
+		if attempt, _ := run.Attempt(id); attempt.Probe {
+			return c.halt(contracts.Stopf(contracts.StopUnavailable, "requests keep failing in a way that may be billed: %s", failure.Message), event)
+		}
+		event.NotBefore = time.Now().UTC().Add(max(failure.RetryAfter, patience/60))
+		return c.Journal.Record(event)
+	}
 	if failure.Kind == provider.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
 		patience = min(patience, firstContactLimit)
 	}

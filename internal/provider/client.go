@@ -50,8 +50,8 @@ type Request struct {
 	Input string
 	// Correction says what was wrong with the previous attempt.
 	Correction string
-	// Domains limits hosted search.
-	Domains []string
+	// Scope's domains limit hosted search.
+	Scope contracts.Scope
 }
 
 // Text is everything in the request that the model is charged for reading.

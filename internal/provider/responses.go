@@ -39,6 +39,8 @@ func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
 			OfJSONSchema: &responses.ResponseFormatTextJSONSchemaConfigParam{Name: agent.SchemaName, Strict: openai.Bool(true)},
 		}},
 	}
+	// The SDK takes a schema as a map, which would lose the order of its keys.
+	options := []option.RequestOption{option.WithJSONSet("text.format.schema", agent.Schema())}
 	if agent.Search && c.profile.Search.Backend == contracts.HostedSearch {
 		params.Include = includeSources
 		params.MaxToolCalls = openai.Int(int64(c.profile.Limits.ToolCalls))
@@ -47,13 +49,16 @@ func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
 			SearchContextSize: responses.WebSearchToolSearchContextSizeMedium,
 			// Without a location, search assumes the United States.
 			UserLocation: responses.WebSearchToolUserLocationParam{Type: "approximate"},
-			Filters:      responses.WebSearchToolFiltersParam{AllowedDomains: request.Domains},
+			Filters:      responses.WebSearchToolFiltersParam{AllowedDomains: request.Scope.Domains},
 		}}}
+		// The API takes one list or the other, and the SDK has no field for this one.
+		if scope := request.Scope; len(scope.Domains) == 0 && len(scope.ExcludeDomains) > 0 {
+			options = append(options, option.WithJSONSet("tools.0.filters.blocked_domains", scope.ExcludeDomains))
+		}
 	}
 	service := responses.NewResponseService(c.options...)
 	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
-		// The SDK takes a schema as a map, which would lose the order of its keys.
-		_, err := service.New(ctx, params, append(capture, option.WithJSONSet("text.format.schema", agent.Schema()))...)
+		_, err := service.New(ctx, params, append(capture, options...)...)
 		return err
 	})
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,7 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if Tally(records).Verified == 0 {
+	if len(records) == 0 {
 		return nil, nil, ErrNoEvidence
 	}
 	plan, err := journal.Output[contracts.ResearchPlan](run, contracts.StagePlan.Key())
@@ -46,7 +47,7 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
 		Extractive: run.Profile.API == contracts.NoAPI, PlainText: true,
 		Sections: keptSections(run, records), Sources: sources.Sources(),
-		OpenQuestions: before.OpenQuestions, Gaps: before.Gaps,
+		OpenQuestions: before.OpenQuestions, Gaps: slices.Clone(before.Gaps),
 	}
 	ids := newCitationIDs(sources)
 	for _, record := range records {
@@ -55,13 +56,19 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 			c.OpenQuestions = grounding.Plain(slices.Concat(c.OpenQuestions, record.OpenQuestions))
 		}
 	}
+	if claims(c) == "" {
+		return nil, nil, ErrNoEvidence
+	}
 	inEarlierOrder(run, c.Sections)
 	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
 	c.Language = cmp.Or(run.Request.Language, language.Detect(claims(c)))
 	say := phrasesFor(c.Language)
+	c.Gaps = slices.DeleteFunc(c.Gaps, func(gap string) bool { return gap == say.NoSynthesis })
 	for _, record := range records {
+		incomplete := fmt.Sprintf(say.Gap, record.Title)
+		c.Gaps = slices.DeleteFunc(c.Gaps, func(gap string) bool { return strings.HasPrefix(gap, incomplete) })
 		if !record.Complete() {
-			c.Gaps = append(slices.Clip(c.Gaps), gap(say, record))
+			c.Gaps = append(c.Gaps, strings.Join(append([]string{incomplete}, record.wants()...), " "))
 		}
 	}
 	c.Status = contracts.StatusStable
@@ -120,16 +127,16 @@ func section(run journal.Run, record Record, ids citationIDs) contracts.Section 
 		section.Unconfirmed = append(section.Unconfirmed, finding)
 	}
 	if record.Complete() && len(section.Findings) > 0 {
-		section.Verified = contracts.Stamp{By: verifier(run.Profile), At: record.Verified}
+		section.Verified = contracts.Stamp{By: record.actor(), At: record.Verified}
 	}
 	return section
 }
 
-func verifier(profile contracts.Profile) string {
-	if profile.API == contracts.NoAPI {
+func (r Record) actor() string {
+	if r.Verifier == "" {
 		return "process:compendium-quote-check"
 	}
-	return "compendium-verifier/" + profile.ModelFor(contracts.Verifier)
+	return "compendium-verifier/" + r.Verifier
 }
 
 // arrange gives a section its summary and order. Findings that the synthesizer

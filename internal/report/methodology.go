@@ -77,15 +77,29 @@ func methodology(say phrases, run journal.Run, records []Record, c *contracts.Co
 	add(scope.Since != "", fmt.Sprintf(say.Since, scope.Since))
 	add(true, say.Saved)
 	add(c.Extractive, say.Extractive)
-	add(!c.Extractive, fmt.Sprintf(say.Checked, run.Profile.ModelFor(contracts.Researcher), run.Profile.ModelFor(contracts.Verifier), words))
+	writers := models(run, contracts.StageResearch, contracts.StageRead, contracts.StageTargeted, contracts.StageRepair)
+	verifiers := models(run, contracts.StageVerify, contracts.StageFinalVerify)
+	add(verifiers != "", fmt.Sprintf(say.Checked, writers, verifiers, words))
 	add(run.Done(contracts.StageTargeted.Key()), say.FollowUp)
 	return append(steps, fmt.Sprintf(say.Tally, tally.Verified, tally.Repaired, tally.Unconfirmed, tally.Dropped))
 }
 
-func gap(say phrases, record Record) string {
-	sentences := []string{fmt.Sprintf(say.Gap, record.Title)}
-	if record.Report != nil && record.Resolution != contracts.NeedsRepair {
-		sentences = append(sentences, grounding.Plain(record.Report.Issues)...)
+// models names the models whose replies the stages accepted. A run may change model on the way.
+func models(run journal.Run, stages ...contracts.Stage) string {
+	var names []string
+	for key := range run.Checkpoints {
+		if _, stage := key.Split(); slices.Contains(stages, stage) && run.ModelOf(key) != "" {
+			names = append(names, run.ModelOf(key))
+		}
 	}
-	return strings.Join(sentences, " ")
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// wants is what the verifier said that an incomplete section lacks.
+func (r Record) wants() []string {
+	if r.Report == nil || r.Resolution == contracts.NeedsRepair {
+		return nil
+	}
+	return grounding.Plain(r.Report.Issues)
 }

@@ -16,6 +16,8 @@ type Record struct {
 	// Dossier is the section as its latest verification left it, if Verified is set.
 	contracts.Dossier
 	Verified time.Time
+	// Verifier is the model that verified it, if one did.
+	Verifier string
 	// Final reports that the section's one repair or targeted search is behind it.
 	Final bool
 }
@@ -53,7 +55,7 @@ func RecordAt(run journal.Run, section contracts.PlannedSection, verification co
 	record.PlannedSection = section
 	if key := verification.In(section.ID); run.Done(key) {
 		record.Final = verification == contracts.StageFinalVerify
-		record.Verified = run.Checkpoints[key].At.Truncate(time.Second)
+		record.Verifier, record.Verified = run.ModelOf(key), run.Checkpoints[key].At.Truncate(time.Second)
 		record.Dossier, err = journal.Output[contracts.Dossier](run, key)
 	}
 	return record, err
@@ -66,18 +68,12 @@ func (r Record) Complete() bool {
 
 // DeadEnd is the stop of a section that no further stage can complete, or nil.
 func (r Record) DeadEnd() contracts.Stops {
-	stop := contracts.Stop{Reason: contracts.StopUnresolved, Section: r.ID}
-	if r.Report != nil {
-		stop.Issues = r.Report.Issues
-	}
+	stop := contracts.Stop{Reason: contracts.StopUnresolved, Section: r.ID, Issues: r.Issues()}
 	switch {
 	case r.Resolution == contracts.Fatal, r.Final && r.Resolution == contracts.NeedsResearch:
 		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
-	case r.Empty() && !r.Verified.IsZero():
-		stop.Message, stop.Issues = fmt.Sprintf("%q has no finding left", r.Title), nil
-		for _, dropped := range r.Dropped {
-			stop.Issues = append(stop.Issues, dropped.ID+": "+dropped.Problem)
-		}
+	case r.Empty() && !r.Verified.IsZero() && r.Resolution != contracts.NeedsResearch:
+		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
 	default:
 		return nil
 	}
@@ -93,6 +89,15 @@ func (r Record) Publishable() []contracts.Candidate {
 		}
 	}
 	return passed
+}
+
+// HasDraft reports whether the run has anything to publish as it stands.
+func HasDraft(run journal.Run) bool {
+	if !run.Request.Task.MakesReport() {
+		return false
+	}
+	_, _, err := Body(run)
+	return err == nil
 }
 
 // Tally counts the findings of all sections by their fate.

@@ -24,11 +24,24 @@ func contributes(run journal.Run, record Record) bool {
 	return len(record.Publishable())+len(record.Unconfirmed) > 0
 }
 
-// keptSections are the earlier compendium's sections that the run does not replace.
+// keptSections are the earlier compendium's sections that the run does not
+// replace. One that it tried to and could not loses its outdated findings, and
+// stays due for the next refresh.
 func keptSections(run journal.Run, records []Record) []contracts.Section {
-	return slices.DeleteFunc(slices.Clone(earlier(run).Sections), func(section contracts.Section) bool {
-		return slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) })
-	})
+	var kept []contracts.Section
+	for _, section := range earlier(run).Sections {
+		i := slices.IndexFunc(records, func(r Record) bool { return r.ID == section.ID })
+		if i >= 0 {
+			section.Findings = slices.DeleteFunc(slices.Clone(section.Findings), func(f contracts.Finding) bool {
+				return slices.Contains(run.Request.Refresh.Outdated, f.ID)
+			})
+			section.Summary, section.StaleAfter = "", run.CreatedAt
+		}
+		if i < 0 || !contributes(run, records[i]) && (len(section.Findings) > 0 || len(section.Notes) > 0) {
+			kept = append(kept, section)
+		}
+	}
+	return kept
 }
 
 // inEarlierOrder puts kept and new sections where the earlier compendium had them.
