@@ -129,7 +129,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	var ended workflows.Result
 	if err == nil {
 		defer s.watch(ctx)()
-		err = execution.Get(ctx, &ended)
+		ended, err = await(ctx, execution)
 	}
 	if ctx.Err() == nil || err == nil {
 		return ended, err
@@ -137,6 +137,20 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	// Workers see this in the journal, wherever they are, and start nothing more.
 	ended.Stops = contracts.Stopf(contracts.StopInterrupted, "interrupted")
 	return ended, s.journal.Record(journal.Event{Type: journal.Stopped, Stops: ended.Stops})
+}
+
+// await asks afresh every few seconds. A busy server drops notifications, and one
+// long wait that misses the last would sit out its full 20 seconds.
+func await(ctx context.Context, execution client.WorkflowRun) (ended workflows.Result, err error) {
+	for patience := time.Second; ; patience = min(patience+patience/8, 5*time.Second) {
+		wait, cancel := context.WithCancel(ctx)
+		timer := time.AfterFunc(patience, cancel)
+		err = execution.Get(wait, &ended)
+		cancel()
+		if expired := !timer.Stop(); err == nil || !expired || ctx.Err() != nil {
+			return ended, err
+		}
+	}
 }
 
 func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
