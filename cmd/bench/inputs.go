@@ -36,11 +36,11 @@ type input struct {
 
 var (
 	goDocs    = &input{"doc", "", [given]int{}, copyGoDocs}
-	documents = &input{"documents", "%d documents of 7 KB", [given]int{50, 500, 5000}, writeDocuments(7)}
-	manuals   = &input{"manuals", "%d documents of 100 KB", [given]int{1, 10, 100}, writeDocuments(100)}
+	documents = &input{"documents", "%d files of 7 KB", [given]int{50, 500, 5000}, writeDocuments(7)}
+	manuals   = &input{"manuals", "%d × 100 KB", [given]int{1, 10, 100}, writeDocuments(100)}
 	webPage   = &input{"page.html", "HTML, %d sections", [given]int{5, 50, 500}, writeWebPage}
 	topics    = &input{"topics.txt", "%d topics", [given]int{usual: 24}, writeTopics}
-	report    = &input{"report.xml", "%d sections", [given]int{1, 6, 600}, writeReport}
+	report    = &input{"report.xml", "%d sections", [given]int{2, 7, 700}, writeReport}
 	entries   = &input{"library", "%d entries", [given]int{10, 100, 1000}, writeLibrary}
 	bundle    = &input{"bundle", "%d pages", [given]int{50, 5000, 50000}, writeBundle}
 	wikiPages = &input{"wiki", "%d pages", [given]int{50, 5000, 50000}, writeWiki}

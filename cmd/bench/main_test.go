@@ -11,7 +11,7 @@ import (
 )
 
 // The program that is timed is built here, so this fails if a job's command line goes out of date.
-func TestEveryJobRunsOnTheSmallInputs(t *testing.T) {
+func TestTheSmallSizeRuns(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "page.md")
 	if err := save(page, "Prose.\n\n## Results\n\nOld tables.\n"); err != nil {
 		t.Fatal(err)

@@ -1,9 +1,9 @@
-// Package gcpace, when a program imports it, paces the garbage collector for
+// Package gcpace paces the garbage collector of the program that imports it, for
 // commands that are mostly short and sometimes large. Setting GOGC turns it off.
 //
 // Go collects whenever the heap has doubled. That is many times a second in a
-// small command, and during start-up too, and yet doubles the memory of a large
-// one. Here the heap grows between collections by half, or by [leastRoom].
+// small command, and yet doubles the memory of a large one. Here the heap grows
+// between collections by half, or by [leastRoom].
 //
 // It is a package of its own because one with few imports is initialised early.
 package gcpace
