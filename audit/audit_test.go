@@ -161,7 +161,11 @@ func TestLocalSourcesAreReadOnlyWhereTheUserSays(t *testing.T) {
 	}
 	f.expect(with(), audit.Intact, audit.Intact, audit.NotChecked)
 	put(t, "unrelated/notes.md", filler)
-	f.expect(with("unrelated"), audit.Intact, audit.Intact, audit.NotChecked)
+	if got := f.expect(with("unrelated"), audit.Intact, audit.Intact, audit.NotChecked).Results[2].Reason; !strings.HasSuffix(got, "do not include docs/") {
+		t.Errorf("reason: %s", got)
+	}
+	f.expect(with("docs/wheels.md"), audit.Intact, audit.Intact, audit.Intact)
+	f.expect(with("."), audit.Intact, audit.Intact, audit.Intact)
 	put(t, "renamed/wheels.md", "# Wheels\n\nMost wheels stood upright.")
 	f.expect(with("renamed"), audit.Intact, audit.Intact, audit.Changed)
 	if err := os.Remove("docs/wheels.md"); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"strings"
 
 	"compendium/contracts"
@@ -17,6 +18,7 @@ type checker struct {
 	// documents are by identity. inner has the local ones by their path inside
 	// the folder that was named, since that folder may have been renamed.
 	documents, inner map[string]*source.Document
+	byName           map[string][]*source.Document // by file name
 	skipped          map[string]string
 	folders          map[string]bool
 }
@@ -32,11 +34,18 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 			return nil, err
 		}
 	}
-	k = &checker{opts, map[string]*source.Document{}, map[string]*source.Document{}, map[string]string{}, map[string]bool{}}
+	k = &checker{
+		Options: opts, documents: map[string]*source.Document{}, inner: map[string]*source.Document{},
+		byName: map[string][]*source.Document{}, skipped: map[string]string{}, folders: map[string]bool{},
+	}
 	for i := range opts.Corpus.Documents {
 		doc := &opts.Corpus.Documents[i]
 		k.documents[ledger.Identity(doc.URL)] = doc
-		if folder, inner, nested := strings.Cut(doc.URL, "/"); nested && !ledger.IsWeb(doc.URL) {
+		if ledger.IsWeb(doc.URL) {
+			continue
+		}
+		k.byName[path.Base(doc.URL)] = append(k.byName[path.Base(doc.URL)], doc)
+		if folder, inner, nested := strings.Cut(doc.URL, "/"); nested {
 			if _, ambiguous := k.inner[inner]; ambiguous {
 				doc = nil
 			}
@@ -149,10 +158,30 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 	switch why, skipped := k.skipped[s.URL]; {
 	case skipped:
 		return nil, Unreachable, why
+	case !covered[folder] && k.namesake(s) != nil:
+		return k.namesake(s), Intact, ""
+	case !covered[folder] && len(k.documents) > 0:
+		return nil, NotChecked, "the --sources given do not include " + strings.TrimSuffix(s.URL, inner)
 	case !covered[folder]:
 		return nil, NotChecked, "a local source is read again only under --live --sources"
 	case !k.folders[folder] && k.inner[inner] != nil:
 		return k.inner[inner], Intact, ""
 	}
 	return nil, Gone, "the folder no longer has this file"
+}
+
+// namesake finds s where it was given another way this time: as a file instead
+// of its folder, or under a folder further up or down. It must be the only one.
+func (k *checker) namesake(s contracts.Source) (found *source.Document) {
+	for _, doc := range k.byName[path.Base(s.URL)] {
+		samePath := strings.HasSuffix("/"+doc.URL, "/"+s.URL) || strings.HasSuffix("/"+s.URL, "/"+doc.URL)
+		if !samePath || doc.Title != s.Title && doc.Hash() != s.TextHash {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = doc
+	}
+	return found
 }

@@ -2,7 +2,6 @@ package render_test
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"html"
 	"regexp"
@@ -14,21 +13,12 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/markdown"
+	"compendium/internal/testenv"
 	"compendium/render"
 	"compendium/render/internal/model"
 	"compendium/render/internal/xmlfile"
 	"compendium/render/profile"
 )
-
-// seeded runs a property on the same cases every time, unless -rapid.seed is given.
-func seeded(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		check(t, flag.Set("rapid.seed", "20260701"))
-	}
-	check(t, flag.Set("rapid.nofailfile", "true"))
-	rapid.Check(t, property)
-}
 
 var awkward = []string{
 	"a", "word", " ", "  ", "    ", "\t", "\n", "\n\n", "\r\n", `\`, `\n`, "#", "# ", "## ", "### Citations", "# Insights", "*", "**", "* ", "_", "-", "- ",
@@ -90,7 +80,8 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 }
 
 func TestAnyTextRoundTrips(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	testenv.Seed(t)
+	rapid.Check(t, func(t *rapid.T) {
 		c := anyCompendium(t)
 		want := model.Tidy(c)
 		files, err := render.ToOKF(c)
@@ -115,7 +106,8 @@ func TestAnyTextRoundTrips(t *testing.T) {
 
 func TestPlainTextStaysTextInMarkdown(t *testing.T) {
 	allowed := regexp.MustCompile(`</?(p|h1|ul|li)>|<br>`)
-	seeded(t, func(t *rapid.T) {
+	testenv.Seed(t)
+	rapid.Check(t, func(t *rapid.T) {
 		text := model.Clean(anyText().Draw(t, "text"))
 		item := model.OneLine(text)
 		files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: text, Methodology: []string{item}}))

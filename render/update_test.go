@@ -102,7 +102,9 @@ func TestEditedXMLIsNotVerified(t *testing.T) {
 func TestUnlistedPageIsNamedAndKept(t *testing.T) {
 	dir := written(t, sample(), render.OKF) + ".okf"
 	put(t, filepath.Join(dir, "sections", "s03.md"), "mine")
+	put(t, filepath.Join(dir, "notes.md"), "mine")
 	assertContains(t, strings.Join(must(render.Load(dir)).Warnings, "\n"), "sections/s03.md is left out")
+	assertContains(t, strings.Join(must(render.Load(dir)).Warnings, "\n"), "notes.md is neither a section nor a source")
 	if err := render.Update(dir, refreshed()); err == nil || read(dir+"/sections/s03.md") != "mine" {
 		t.Errorf("the page was replaced; error %v", err)
 	}

@@ -119,8 +119,8 @@ func toMarkdown(root *html.Node) (string, error) {
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
 	))
-	// Cells that cannot be drawn as a table must not run together.
-	for _, tag := range []string{"td", "th"} {
+	// Cells that cannot be drawn as a table must not run together, nor a summary with its details.
+	for _, tag := range []string{"td", "th", "summary"} {
 		c.Register.TagType(tag, converter.TagTypeBlock, converter.PriorityLate)
 	}
 	markdown, err := c.ConvertNode(root)
@@ -137,9 +137,20 @@ func blockTree(blocks []text.Block) *html.Node {
 		return parent.LastChild
 	}
 	root := &html.Node{Type: html.DocumentNode}
+	last := 0 // the number of the last step
 	for _, block := range blocks {
 		parent, tag := root, "p"
 		switch block.Kind {
+		case text.Paragraph:
+			number, rest := cutStep(block.Text)
+			if number == 0 {
+				break
+			}
+			if parent, tag = root.LastChild, "li"; parent == nil || parent.DataAtom != atom.Ol || number != last+1 {
+				parent = add(root, "ol")
+				parent.Attr = []html.Attribute{{Key: "start", Val: strconv.Itoa(number)}}
+			}
+			block.Text, last = rest, number
 		case text.Aside:
 			continue
 		case text.Heading:
@@ -167,6 +178,8 @@ func tidy(n *html.Node) {
 			child.InsertBefore(&html.Node{Type: html.TextNode, Data: "^"}, child.FirstChild)
 		case child.DataAtom == atom.Table && isLayout(child):
 			child.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
+		case child.DataAtom == atom.Table && attribute(child, "role") != "presentation":
+			fitCells(child)
 		case child.DataAtom == atom.Td || child.DataAtom == atom.Th:
 			if spanOf(child, "colspan")*spanOf(child, "rowspan") > maxCellSpan {
 				child.Attr = nil // every cell that it covers would be drawn
@@ -178,6 +191,45 @@ func tidy(n *html.Node) {
 		}
 		tidy(child)
 	}
+}
+
+// fitCells rewrites what a Markdown cell cannot hold: a list, quotation or rule
+// would undo the whole table, and a bar in code would end the cell.
+func fitCells(table *html.Node) {
+	for _, n := range slices.Collect(table.Descendants()) {
+		switch n.DataAtom {
+		case atom.Ul, atom.Ol:
+			listAsLines(n)
+		case atom.Blockquote, atom.Hr:
+			n.Data, n.DataAtom = "div", atom.Div
+		}
+		if n.Type == html.TextNode && strings.Contains(n.Data, "|") && slices.ContainsFunc(slices.Collect(n.Ancestors()), isCode) {
+			n.Data = strings.ReplaceAll(n.Data, "|", `\|`)
+		}
+	}
+}
+
+func isCode(n *html.Node) bool {
+	return slices.Contains([]atom.Atom{atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Var}, n.DataAtom)
+}
+
+func listAsLines(list *html.Node) {
+	number := 0
+	for _, item := range slices.Collect(list.ChildNodes()) {
+		if item.DataAtom != atom.Li {
+			continue
+		}
+		mark := "• "
+		if number++; list.DataAtom == atom.Ol {
+			mark = fmt.Sprintf("(%d) ", number)
+		}
+		if number > 1 {
+			list.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br}, item)
+		}
+		item.InsertBefore(&html.Node{Type: html.TextNode, Data: mark}, item.FirstChild)
+		item.Data, item.DataAtom = "span", atom.Span
+	}
+	list.Data, list.DataAtom = "div", atom.Div
 }
 
 const maxCellSpan = 100

@@ -2,6 +2,7 @@ package source
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,6 +12,7 @@ import (
 
 var (
 	bullet        = pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
+	step          = pattern(`^\s*(\d{1,2})\. +`)
 	sectionNumber = pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
 )
 
@@ -55,12 +57,33 @@ func paragraphBlocks(lines []string) (blocks []text.Block) {
 	}
 	start := 0
 	for i := 1; i <= len(lines); i++ {
-		if i == len(lines) || bullet().MatchString(lines[i]) {
+		if i == len(lines) || bullet().MatchString(lines[i]) || isNextStep(lines[start], lines[i-1], lines[i]) {
 			blocks = append(blocks, itemOrParagraph(strings.Join(lines[start:i], " ")))
 			start = i
 		}
 	}
 	return blocks
+}
+
+// isNextStep tells an item of a numbered list from a line that happens to start
+// with the last number of a sentence. First opens the block that line would continue.
+func isNextStep(first, previous, line string) bool {
+	number, _ := cutStep(line)
+	if number == 1 {
+		return strings.HasSuffix(strings.TrimSpace(previous), ":")
+	}
+	last, _ := cutStep(first)
+	return number == last+1
+}
+
+// cutStep splits "2. Stir" into its number and its text. The number is 0 if there is none.
+func cutStep(s string) (number int, rest string) {
+	match := step().FindStringSubmatch(s)
+	if match == nil {
+		return 0, s
+	}
+	number, _ = strconv.Atoi(match[1])
+	return number, s[len(match[0]):]
 }
 
 func itemOrParagraph(s string) text.Block {

@@ -54,8 +54,12 @@ func Decode(files Files) (*Bundle, error) {
 		return nil, d.problem
 	}
 	for _, name := range sortedNames(files) {
-		if _, read := d.pages[name]; !read && pageType(name) != "" && isConcept(name) {
+		switch _, read := d.pages[name]; {
+		case read || !isConcept(name):
+		case pageType(name) != "":
 			d.Warnings = append(d.Warnings, fmt.Sprintf("%s is left out, because %s/index.md does not list it", name, path.Dir(name)))
+		default:
+			d.Warnings = append(d.Warnings, name+" is neither a section nor a source, so only OKF output has it")
 		}
 	}
 	d.Compendium = model.Tidy(c)
