@@ -162,7 +162,8 @@ func Check(ctx context.Context, c *contracts.Compendium, opts Options) (Report, 
 
 func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Report) error {
 	report.Title, report.Results = c.Title, quotesOf(c)
-	if report.Links = len(report.Results) == 0; report.Links {
+	if report.Links = !slices.ContainsFunc(report.Results, func(r Result) bool { return r.Status == "" }); report.Links {
+		report.Results = []Result{}
 		for _, s := range c.Sources {
 			report.Results = append(report.Results, Result{SourceID: s.ID})
 		}
@@ -170,6 +171,9 @@ func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Re
 	bySource := map[string][]*Result{}
 	for i := range report.Results {
 		result := &report.Results[i]
+		if result.Status == NotChecked {
+			continue
+		}
 		result.Status, result.Reason = Gone, "the compendium lists no such source"
 		bySource[result.SourceID] = append(bySource[result.SourceID], result)
 	}
@@ -201,10 +205,18 @@ func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Re
 	return nil
 }
 
+// quotesOf returns a result to fill in for each quote. A finding without one,
+// which is what an edit can leave, is counted too and not passed over.
 func quotesOf(c *contracts.Compendium) []Result {
 	results := []Result{}
 	for _, s := range c.Sections {
 		for _, f := range s.Findings {
+			if len(f.Quotes) == 0 {
+				results = append(results, Result{
+					SectionID: s.ID, FindingID: f.ID, Finding: f.Title,
+					Status: NotChecked, Reason: "a finding has no quote with its source named below it",
+				})
+			}
 			for _, q := range f.Quotes {
 				results = append(results, Result{SectionID: s.ID, FindingID: f.ID, Finding: f.Title, SourceID: q.SourceID, Quote: q.Text})
 			}

@@ -130,6 +130,13 @@ func TestSavedEvidence(t *testing.T) {
 	}
 }
 
+func TestFindingThatLostItsQuoteIsCounted(t *testing.T) {
+	f := newFixture(t)
+	f.c.Sections[0].Findings[1].Quotes = nil
+	f.write()
+	f.expect(audit.Options{}, audit.Intact, audit.NotChecked, audit.Intact)
+}
+
 func TestLiveNamesExactlyTheFindingsThatChanged(t *testing.T) {
 	f := newFixture(t)
 	f.serve(200, "A new first sentence. "+ponds+"\n  "+gates)

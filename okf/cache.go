@@ -30,7 +30,7 @@ const (
 // CacheDir returns the folder, under the user's cache folder, for data derived
 // from the bundle in dir by this version of the program. It can be deleted at any time.
 func CacheDir(dir string) (string, error) {
-	base, err := os.UserCacheDir()
+	base, err := disk.CacheDir("bundles")
 	if err != nil {
 		return "", err
 	}
@@ -45,7 +45,6 @@ func CacheDir(dir string) (string, error) {
 		version += build.Main.Version
 	}
 	sum := sha256.Sum256([]byte(version + "\x00" + dir))
-	base = filepath.Join(base, "compendium", "bundles")
 	cache := filepath.Join(base, hex.EncodeToString(sum[:12]))
 	if _, err := os.Stat(cache); err == nil {
 		return cache, nil

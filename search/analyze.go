@@ -56,7 +56,7 @@ func analyze(doc *okf.Document, stamp okf.Stamp) analyzed {
 	a.tallies, a.position = a.tallies[:0], 0
 
 	title := doc.Name()
-	page := analyzed{entry: *newEntry(doc.Path, &doc.Meta)}
+	page := analyzed{entry: *newEntry(doc.Path, &doc.Meta, trustOf(doc))}
 	page.Stamp, page.Title = stamp, titleKey(title)
 	a.add(title, titleWeight, false)
 	for i := range a.tallies {

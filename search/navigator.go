@@ -123,7 +123,7 @@ func (n *navigator) startingPoints() ([]match, error) {
 			return nil, err
 		}
 		for _, page := range bundle.Concepts() {
-			if e := entryOf(page); n.Filter.admits(e) {
+			if e := s.entryOf(page); n.Filter.admits(e) {
 				hubs = append(hubs, match{s, e, float64(len(bundle.Backlinks(page.Path)))})
 			}
 		}

@@ -42,10 +42,12 @@ func (s *shelf) read(file string) (Page, error) {
 		return Page{}, err
 	}
 	doc := okf.Parse(file, data)
-	return Page{newCard(s.id(file), doc.Name(), &doc.Meta), doc}, nil
+	return Page{newCard(s.id(file), doc.Name(), &doc.Meta, trustOf(doc)), doc}, nil
 }
 
-func (s *shelf) card(page *okf.Page) Card { return newCard(s.id(page.Path), page.Name(), &page.Meta) }
+func (s *shelf) card(page *okf.Page) Card {
+	return newCard(s.id(page.Path), page.Name(), &page.Meta, s.trust(page))
+}
 
 func (x *Index) find(id string) (*shelf, *okf.Bundle, *okf.Page, error) {
 	shelves, name := x.shelvesFor(id)

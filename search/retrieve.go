@@ -114,7 +114,7 @@ func (r *ranking) widen(frontier []match, direction Direction, filter *Filter, s
 			return nil, err
 		}
 		for _, page := range neighbours(bundle, from.Path, direction) {
-			m := match{shelf: from.shelf, entry: entryOf(page)}
+			m := match{shelf: from.shelf, entry: from.shelf.entryOf(page)}
 			if id := m.id(); !seen[id] && !added[id] && filter.admits(m.entry) {
 				m.score = from.score * hopShare * (1 + relevance[id]) / 2
 				next, added[id], via[id] = append(next, m), true, from.id()
@@ -125,10 +125,10 @@ func (r *ranking) widen(frontier []match, direction Direction, filter *Filter, s
 	return next, nil
 }
 
-func entryOf(page *okf.Page) *entry { return newEntry(page.Path, &page.Meta) }
+func (s *shelf) entryOf(page *okf.Page) *entry { return newEntry(page.Path, &page.Meta, s.trust(page)) }
 
-func newEntry(file string, meta *okf.Meta) *entry {
-	return &entry{Path: file, Type: meta.Type, Status: meta.Lifecycle(), Tags: meta.Tags, Trust: meta.Trust()}
+func newEntry(file string, meta *okf.Meta, trust okf.Trust) *entry {
+	return &entry{Path: file, Type: meta.Type, Status: meta.Lifecycle(), Tags: meta.Tags, Trust: trust}
 }
 
 func (o Retrieval) check() error {

@@ -24,11 +24,11 @@ type Card struct {
 	Stale       bool      `json:"stale"`
 }
 
-func newCard(id, title string, meta *okf.Meta) Card {
+func newCard(id, title string, meta *okf.Meta, trust okf.Trust) Card {
 	const titleBytes, descriptionBytes, wordBytes, mostTags = 300, 600, 100, 20
 	card := Card{
 		ID: id, Title: clip(title, titleBytes), Type: clip(meta.Type, wordBytes), Description: clip(meta.Description, descriptionBytes),
-		Status: clip(meta.Lifecycle(), wordBytes), Trust: meta.Trust(), Stale: meta.Stale(time.Now()),
+		Status: clip(meta.Lifecycle(), wordBytes), Trust: trust, Stale: meta.Stale(time.Now()),
 	}
 	for _, tag := range meta.Tags[:min(len(meta.Tags), mostTags)] {
 		card.Tags = append(card.Tags, clip(tag, wordBytes))

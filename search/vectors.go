@@ -279,7 +279,7 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 		if c == nil {
 			c = &candidate{}
 			if page, err := s.read(n.Path); err == nil && okf.IsMarkdown(n.Path) {
-				if c.entry = newEntry(n.Path, &page.Document.Meta); filter.admits(c.entry) {
+				if c.entry = newEntry(n.Path, &page.Document.Meta, page.Trust); filter.admits(c.entry) {
 					c.chunks = chunkTexts(page.Document)
 				}
 			}

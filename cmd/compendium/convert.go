@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/disk"
 	"compendium/internal/source"
 	"compendium/ledger"
 )
@@ -77,7 +78,10 @@ func (o convertOptions) check(input string) error {
 		return fmt.Errorf("--site needs an http or https address, not %q", input)
 	}
 	info, err := os.Stat(input)
-	if err == nil && info.IsDir() {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s does not exist: name a file, or an address that starts with http:// or https://", input)
+	case err == nil && info.IsDir():
 		return fmt.Errorf("%s is a folder; name one file in it", input)
 	}
 	return err
@@ -89,8 +93,8 @@ func (o convertOptions) runSite(cmd *cobra.Command, fetcher *source.Fetcher, sta
 		Delay:    o.delay,
 		Progress: func(address string) { fmt.Fprintln(cmd.ErrOrStderr(), "reading", printable(address)) },
 	}
-	if dir, err := os.UserCacheDir(); err == nil && !o.noCache {
-		options.CacheDir = filepath.Join(dir, "compendium", "pages")
+	if dir, err := disk.CacheDir("pages"); err == nil && !o.noCache {
+		options.CacheDir = dir
 	}
 	site, err := source.ConvertSite(cmd.Context(), fetcher, start, options)
 	if err != nil {

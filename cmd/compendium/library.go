@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium/library"
+	"compendium/render"
 	"compendium/render/profile"
 )
 
@@ -73,7 +74,7 @@ func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) er
 		errs = append(errs, printJSON(cmd, entries))
 	}
 	if len(entries) == 0 {
-		return usageIf(errors.Join(errs...), library.ErrEdited)
+		return usageIf(errors.Join(errs...), library.ErrEdited, render.ErrNotCompendium)
 	}
 	return errors.Join(errs...)
 }

@@ -31,7 +31,7 @@ func (o *linksOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	links, err := openIndex(bundles).Links(args[0])
+	links, err := openIndex(bundles).Links(pageName(bundles, args[0]))
 	if err != nil {
 		return searchError(err)
 	}

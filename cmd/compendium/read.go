@@ -35,7 +35,7 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	page, err := openIndex(bundles).Read(args[0])
+	page, err := openIndex(bundles).Read(pageName(bundles, args[0]))
 	if err != nil {
 		return searchError(err)
 	}
@@ -47,7 +47,7 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 	if o.section != "" {
 		section, ok := doc.Section(o.section)
 		if !ok {
-			return fmt.Errorf("%s has no section %q", page.ID, o.section)
+			return fmt.Errorf("%s has no section %q; leave out --section to see the whole page", page.ID, o.section)
 		}
 		content, body = section.Markdown, section.Markdown
 	}

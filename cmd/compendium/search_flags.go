@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"compendium/okf"
 	"compendium/search"
 	"compendium/search/remote"
 	"compendium/search/vectordb"
@@ -25,6 +27,22 @@ func openIndex(bundles []wiki.Location) *search.Index {
 		}
 	}
 	return search.OpenAll(sources...)
+}
+
+// pageName turns a file's path, as lint prints it and a shell completes it, into
+// its path in the first bundle. Any other name is returned as it is.
+func pageName(bundles []wiki.Location, name string) string {
+	dir := bundles[0].Dir
+	if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		return name
+	}
+	root, rootErr := filepath.Abs(dir)
+	file, fileErr := filepath.Abs(name)
+	inside, relErr := filepath.Rel(root, file)
+	if _, err := os.Lstat(file); cmp.Or(rootErr, fileErr, relErr, err) != nil || !filepath.IsLocal(inside) || !okf.IsMarkdown(name) {
+		return name
+	}
+	return filepath.ToSlash(inside)
 }
 
 // searchError gives an error of package search its exit code or its next step.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -19,6 +17,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"compendium/internal/disk"
 )
 
 const (
@@ -37,8 +37,8 @@ var pdfReaders = sync.OnceValues(func() (pdfium.Pool, error) {
 		WithMemoryLimitPages(maxPDFMemory / wasmPageBytes).
 		WithCloseOnContextDone(true)
 	// Without a cache folder, only speed is lost.
-	if dir, err := os.UserCacheDir(); err == nil {
-		if cache, err := wazero.NewCompilationCacheWithDir(filepath.Join(dir, "compendium", "pdfium")); err == nil {
+	if dir, err := disk.CacheDir("pdfium"); err == nil {
+		if cache, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
 			config = config.WithCompilationCache(cache)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/okf"
 	"compendium/render/internal/seal"
 )
 
@@ -49,10 +50,14 @@ func unsealed(files Files) []string {
 	return names
 }
 
-// Changed reports whether the page at name carries our hash and no longer matches it.
-func Changed(name string, data []byte) bool {
-	_, sum := seal.CutKey(data, seal.Content)
-	return strings.HasPrefix(sum, "sha256:") && !isSealed(name, data)
+// HashKey is the frontmatter key under which a page carries its own hash.
+const HashKey = seal.Content
+
+// IsEditedSection reports whether doc is a section that carries our hash and no
+// longer matches it. Its compendium may lie anywhere in a larger bundle.
+func IsEditedSection(doc *okf.Document) bool {
+	name := path.Join(path.Dir(sectionsIndex), path.Base(doc.Path))
+	return doc.Type == typeSection && strings.HasPrefix(doc.String(HashKey), "sha256:") && !isSealed(name, []byte(doc.Text))
 }
 
 func isSealed(name string, data []byte) bool {

@@ -169,7 +169,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	}
 	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
 	view.Abstract = doc.Description
-	if view.Edited = editedCompendiumPage(doc); view.Edited || view.Tier == okf.Unverified {
+	if view.Edited = profile.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""
 	}
 	if err := doc.Err(); err != nil {
@@ -203,12 +203,6 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
 	}
 	return view, words
-}
-
-// editedCompendiumPage spots a changed section of a compendium that lies inside a larger bundle.
-func editedCompendiumPage(doc *okf.Document) bool {
-	inBundle := path.Join(path.Base(path.Dir(doc.Path)), path.Base(doc.Path))
-	return doc.Type == "Compendium Section" && profile.Changed(inBundle, []byte(doc.Text))
 }
 
 func frontmatterText(mapping *yaml.Node) string {
