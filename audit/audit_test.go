@@ -57,6 +57,10 @@ type fixture struct {
 func (f *fixture) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	if r.URL.Path == "/survey/map.png" {
+		w.Header().Set("Content-Type", "image/png")
+		return
+	}
 	if r.URL.Path != "/survey" {
 		http.NotFound(w, r)
 		return
@@ -188,6 +192,16 @@ func TestWithoutQuotesTheLinksAreChecked(t *testing.T) {
 	if report := f.expect(audit.Options{AllowHosts: f.live.AllowHosts}, audit.Intact, audit.Gone); !report.Links || !report.Failed() {
 		t.Errorf("got %+v", report)
 	}
+}
+
+func TestAPictureIsAWorkingLinkButProvesNoQuote(t *testing.T) {
+	f := newFixture(t)
+	f.c.Sources[0].URL += "/map.png"
+	f.write()
+	f.expect(f.live, audit.Unreachable, audit.Unreachable, audit.Intact)
+	f.c.Sections = nil
+	f.write()
+	f.expect(f.live, audit.Intact, audit.Intact)
 }
 
 func TestLibraryWithABrokenEntry(t *testing.T) {

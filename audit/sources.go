@@ -105,7 +105,7 @@ func (k *checker) checkSaved(s contracts.Source, results []*Result) (problem str
 }
 
 func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map[string]bool, results []*Result) error {
-	doc, status, reason := k.read(ctx, s, covered)
+	doc, status, reason := k.read(ctx, s, covered, results[0].Quote == "")
 	if mark(results, s, status, reason); doc == nil {
 		return ctx.Err()
 	}
@@ -140,7 +140,8 @@ func sameSentences(quote string, then, now *ledger.Evidence) bool {
 }
 
 // read returns the source as it is now or, if it cannot, the status of its quotes.
-func (k *checker) read(ctx context.Context, s contracts.Source, covered map[string]bool) (doc *source.Document, status Status, reason string) {
+// With linkOnly, a file that is served is enough, such as a picture or a scan.
+func (k *checker) read(ctx context.Context, s contracts.Source, covered map[string]bool, linkOnly bool) (doc *source.Document, status Status, reason string) {
 	if doc := k.documents[ledger.Identity(s.URL)]; doc != nil {
 		return doc, Intact, ""
 	}
@@ -149,8 +150,11 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 		if err == nil {
 			return &doc, Intact, ""
 		}
-		if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok && unreadable.Gone {
+		switch unreadable, ok := errors.AsType[*source.UnreadableError](err); {
+		case ok && unreadable.Gone:
 			return nil, Gone, unreadable.Reason
+		case ok && unreadable.Served && linkOnly:
+			return nil, Intact, ""
 		}
 		return nil, Unreachable, err.Error()
 	}

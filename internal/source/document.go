@@ -39,6 +39,8 @@ type UnreadableError struct {
 	Reason string
 	// Gone reports that the server says there is no such page (404 or 410).
 	Gone bool
+	// Served reports that the server has the file, though it holds no text that we can read.
+	Served bool
 }
 
 func (e *UnreadableError) Error() string { return e.Reason }
@@ -50,4 +52,12 @@ func unreadable(format string, args ...any) error {
 func isUnreadable(err error) bool {
 	_, ok := errors.AsType[*UnreadableError](err)
 	return ok
+}
+
+// asServed marks an [UnreadableError] about the content of a successful reply.
+func asServed(err error) error {
+	if reason, ok := errors.AsType[*UnreadableError](err); ok {
+		return &UnreadableError{Reason: reason.Reason, Served: true}
+	}
+	return err
 }

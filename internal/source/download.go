@@ -108,7 +108,7 @@ func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) 
 	if r.status == http.StatusOK {
 		r.data, err = readBody(response, r.file)
 	}
-	return r, err
+	return r, asServed(err)
 }
 
 func readBody(response *http.Response, served file) ([]byte, error) {

@@ -80,7 +80,7 @@ var challenge = pattern(`(?i)just a moment\.|checking (if the site|your browser)
 func extractServed(ctx context.Context, served file) (*content, error) {
 	c, err := extract(ctx, served)
 	if err != nil {
-		return nil, err
+		return nil, asServed(err)
 	}
 	return c, checkServed(c)
 }

@@ -73,7 +73,7 @@ func Create(ctx context.Context, c Config) (*Store, error) {
 		return nil, err
 	}
 	if err := s.create(ctx, s.db); err != nil {
-		return nil, errors.Join(fmt.Errorf("prepare the vector store: %w", err), s.Close())
+		return nil, errors.Join(c.unusable(err), s.Close())
 	}
 	return s, nil
 }
@@ -95,12 +95,21 @@ func Open(ctx context.Context, c Config) (*Store, error) {
 		err = ErrEmpty
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("open the vector store: %w", err), s.Close())
+		return nil, errors.Join(c.unusable(err), s.Close())
 	}
 	return s, nil
 }
 
 const defaultFile = "vectors.db"
+
+// unusable names only the bundle's own file, since a store's URL may hold a password.
+func (c Config) unusable(err error) error {
+	if c.Store != "" {
+		return fmt.Errorf("cannot use the vector store: %w", err)
+	}
+	file := filepath.Join(c.Bundle, FolderName, defaultFile)
+	return fmt.Errorf("cannot use %s: %w; if it is damaged, delete it and run: compendium embed", file, err)
+}
 
 func (c Config) connect(create bool) (s *Store, err error) {
 	s = &Store{collection: c.Collection, model: c.Model}

@@ -175,3 +175,15 @@ func TestStoreDoesNotFollowALinkOutOfTheBundle(t *testing.T) {
 		t.Error("created a store through a symbolic link")
 	}
 }
+
+func TestDamagedFileIsNamed(t *testing.T) {
+	config := vectordb.Config{Bundle: t.TempDir()}
+	file := filepath.Join(config.Bundle, vectordb.FolderName, "vectors.db")
+	must(t, os.Mkdir(filepath.Dir(file), 0o777))
+	must(t, os.WriteFile(file, []byte("not a database"), 0o666))
+	for _, open := range []func(context.Context, vectordb.Config) (*vectordb.Store, error){vectordb.Create, vectordb.Open} {
+		if _, err := open(t.Context(), config); err == nil || !strings.Contains(err.Error(), file) || !strings.Contains(err.Error(), "delete it") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
