@@ -21,7 +21,12 @@ import (
 func baseFor(output, name string) journal.Base {
 	last := filepath.Base(output)
 	if output == "" || os.IsPathSeparator(output[len(output)-1]) || last == "." || last == ".." {
-		return journal.Base(filepath.Join(output, name+"-"+time.Now().UTC().Format("20060102T150405Z")))
+		// Two runs of one topic can start within a second, and the later takes the next.
+		for at := time.Now().UTC(); ; at = at.Add(time.Second) {
+			if base := journal.Base(filepath.Join(output, name+at.Format("-20060102T150405Z"))); !exists(base.State()) {
+				return base
+			}
+		}
 	}
 	if base := journal.BaseOf(output); string(base) != output {
 		return base

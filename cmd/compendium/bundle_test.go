@@ -9,25 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
 	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
 )
-
-func runBundleScript(t *testing.T, name string, variables map[string]string) {
-	testscript.Run(t, testscript.Params{
-		Files: []string{filepath.Join("..", "..", "testdata", "bundle-scripts", name+".txtar")},
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			for key, value := range variables {
-				env.Setenv(key, value)
-			}
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
-	})
-}
 
 func TestMCPWithTheTypeScriptClient(t *testing.T) {
 	testenv.Program(t, "node")
@@ -35,7 +19,7 @@ func TestMCPWithTheTypeScriptClient(t *testing.T) {
 	if _, missing := os.Stat(filepath.Join(dir, "node_modules")); err != nil || missing != nil {
 		t.Skip("run npm install in testdata/mcp-client")
 	}
-	runBundleScript(t, "mcp", map[string]string{"CLIENT": filepath.Join(dir, "client.js")})
+	runServedScript(t, "mcp", map[string]string{"CLIENT": filepath.Join(dir, "client.js")})
 }
 
 func TestAskAndEmbedOverHTTP(t *testing.T) {
@@ -51,7 +35,7 @@ func TestAskAndEmbedOverHTTP(t *testing.T) {
 	embeddings := httptest.NewServer(http.HandlerFunc(embedMoneyOrNot))
 	t.Cleanup(embeddings.Close)
 	variables["EMBEDDINGS"] = embeddings.URL
-	runBundleScript(t, "models", variables)
+	runServedScript(t, "models", variables)
 }
 
 // embedMoneyOrNot is an embeddings endpoint that knows one meaning. It answers

@@ -160,7 +160,7 @@ func TestResearchCommands(t *testing.T) {
 	server := fakeprovider.New(t, fakeprovider.Script{})
 	variables := server.Env()
 	variables["STAND_IN"] = server.Host()
-	runBundleScript(t, "research", variables)
+	runServedScript(t, "research", variables)
 }
 
 func startCluster(t *testing.T) (address string) {

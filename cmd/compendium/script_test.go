@@ -16,14 +16,26 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs each file in testdata/script as a terminal session.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: filepath.Join("..", "..", "testdata", "script"),
-		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			return nil
-		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
-	})
+	testscript.Run(t, withVariables(testscript.Params{Dir: scriptDir}, nil))
+}
+
+var scriptDir = filepath.Join("..", "..", "testdata", "script")
+
+// runServedScript runs a script that needs a server, whose address is among the variables.
+func runServedScript(t *testing.T, name string, variables map[string]string) {
+	testscript.Run(t, withVariables(testscript.Params{Files: []string{filepath.Join(scriptDir, "served", name+".txtar")}}, variables))
+}
+
+func withVariables(params testscript.Params, variables map[string]string) testscript.Params {
+	params.Cmds = map[string]func(*testscript.TestScript, bool, []string){"exits": exits}
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+		for name, value := range variables {
+			env.Setenv(name, value)
+		}
+		return nil
+	}
+	return params
 }
 
 // exits is the script command "exits CODE PROGRAM ARGS…".
