@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -220,18 +221,17 @@ func (d *draft) lint(ctx context.Context, after *okf.Bundle) ([]okf.Problem, err
 	check := func(b *okf.Bundle) []okf.Problem {
 		return b.Lint(okf.LintOptions{Now: d.now, Skip: Originals(b), Rules: []func(*okf.Bundle) []okf.Problem{flaggedPages}}).Problems
 	}
-	problems := check(after)
-	if len(problems) == 0 {
-		return nil, nil
-	}
-	base := d.base
+	var before, problems []okf.Problem
+	var other sync.WaitGroup
+	other.Go(func() { before = check(d.base) })
+	problems = check(after)
+	other.Wait()
 	// Edits by hand that the change would commit are part of it.
-	if d.record && slices.ContainsFunc(problems, func(p okf.Problem) bool { return p.Path == d.page }) {
+	if d.record && slices.ContainsFunc(before, func(p okf.Problem) bool { return p.Path == d.page && p.Severity == okf.Error }) {
 		if committed, known := d.committed(ctx, d.page); known {
-			base = base.With(okf.Changes{d.page: committed})
+			before = check(d.base.With(okf.Changes{d.page: committed}))
 		}
 	}
-	before := check(base)
 	for i := range before {
 		if before[i].Path == d.from {
 			before[i].Path = d.page

@@ -156,9 +156,7 @@ func (f *folding) plan(job Job) *layout {
 	}
 	for _, t := range l.topics {
 		if page := f.base.Page(t.path); page != nil {
-			if t.title, t.heading = page.Name(), ""; len(page.Headings) > 0 && page.Headings[0].Level == 1 {
-				t.heading = text.Squeeze(page.Headings[0].Text)
-			}
+			t.title, t.heading = page.Name(), topHeading(page)
 		} else if !job.ByStructure {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
 			t.title = f.uniqueTitle(typeFor(t.path), t.heading, doc.Title, okf.ID(t.path))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 
 	"compendium/internal/text"
 	"compendium/okf"
@@ -34,24 +35,15 @@ type structurer struct {
 	*folding
 	// size[i] is the length of the blocks before i.
 	size []int
-	// mine finds the pages of the document's last compile by title, wherever they have moved.
-	mine   map[string]string
-	isMine map[string]bool
-	// claimed holds the ids and paths that this compile has given out.
+	// claimed holds the ids that topics have asked for.
 	claimed map[string]bool
 }
 
 func (f *folding) byStructure(l *layout) {
 	all := l.doc.split()
-	s := structurer{layout: l, folding: f, size: make([]int, len(all)+1), mine: map[string]string{}, isMine: map[string]bool{}, claimed: map[string]bool{}}
+	s := structurer{layout: l, folding: f, size: make([]int, len(all)+1), claimed: map[string]bool{}}
 	for i, b := range all {
 		s.size[i+1] = s.size[i] + len(b.Text)
-	}
-	for _, page := range f.pagesOf[l.source.id] {
-		// A page that only cites the source is someone else's.
-		if doc, err := f.base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, l.source.id) {
-			s.mine[page.Title], s.isMine[page.Path] = page.Path, true
-		}
 	}
 	whole, heading := section{0, len(all)}, l.doc.Title
 	root := s.newTopic(nil, path.Join("concepts", l.source.id), heading)
@@ -60,6 +52,7 @@ func (f *folding) byStructure(l *layout) {
 		root.blocks, whole.start = []int{0}, 1
 	}
 	s.fill(root, path.Join("concepts", l.source.id), whole)
+	s.assignPages()
 	for i := 1; i < len(l.topics); i++ {
 		l.topics[i-1].next = l.topics[i]
 	}
@@ -125,27 +118,68 @@ func (s *structurer) newChild(parent *topic, folder, heading string) *topic {
 	return s.newTopic(parent, id, heading)
 }
 
+// newTopic's path is only a wish until [structurer.assignPages].
 func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
-	t := &topic{heading: heading, parent: parent, tags: []string{s.source.id}}
-	qualifier := s.source.id
-	if parent != nil {
-		qualifier, parent.children = parent.heading, append(parent.children, t)
+	t := &topic{path: id + ".md", heading: heading, parent: parent, tags: []string{s.source.id}}
+	if s.topics = append(s.topics, t); parent != nil {
+		parent.children = append(parent.children, t)
 	}
-	s.topics = append(s.topics, t)
-	candidates := []string{s.mine[qualified(heading, qualifier)], id + ".md", s.mine[heading]}
-	for n := 2; s.isMine[fmt.Sprintf("%s-%d.md", id, n)]; n++ {
-		candidates = append(candidates, fmt.Sprintf("%s-%d.md", id, n))
-	}
-	for _, name := range candidates {
-		if s.isMine[name] && !s.claimed[name] {
-			t.path, t.title, s.claimed[name] = name, s.base.Page(name).Name(), true
-			return t
+	return t
+}
+
+// assignPages gives each topic the page that it had last time, even if that has
+// been moved or retitled since, or else a new one.
+func (s *structurer) assignPages() {
+	// Of the pages that list the source, those with no part of it only cite it.
+	free, byHeading := map[string]*okf.Page{}, map[string][]string{}
+	for _, page := range s.pagesOf[s.source.id] {
+		if doc, err := s.base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, s.source.id) {
+			free[page.Path], byHeading[topHeading(page)] = page, append(byHeading[topHeading(page)], page.Path)
 		}
 	}
-	if index := path.Join(path.Dir(id), okf.IndexName); parent != nil && !s.isTaken(index) {
-		s.put(index, []byte(titleLine(parent.heading)))
+	for _, names := range byHeading {
+		slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) }) // "-9" before "-10"
 	}
-	t.path = s.freePath(id)
-	t.title = s.uniqueTitle(typeFor(t.path), heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
-	return t
+	left := slices.Clone(s.topics)
+	match := func(pick func(*topic) string) {
+		left = slices.DeleteFunc(left, func(t *topic) bool {
+			page := free[pick(t)]
+			if page != nil {
+				t.path = page.Path
+				delete(free, page.Path)
+			}
+			return page != nil
+		})
+	}
+	match(func(t *topic) string {
+		if page := free[t.path]; page != nil && topHeading(page) == t.heading {
+			return t.path
+		}
+		return ""
+	})
+	match(func(t *topic) (name string) {
+		for free[name] == nil && len(byHeading[t.heading]) > 0 {
+			name, byHeading[t.heading] = byHeading[t.heading][0], byHeading[t.heading][1:]
+		}
+		return name
+	})
+	match(func(t *topic) string { return t.path })
+	for _, t := range left {
+		qualifier := s.source.id
+		if t.path = s.freePath(okf.ID(t.path)); t.parent != nil {
+			qualifier = t.parent.heading
+			if index := path.Join(path.Dir(t.path), okf.IndexName); !s.isTaken(index) {
+				s.put(index, []byte(titleLine(t.parent.heading)))
+			}
+		}
+		t.title = s.uniqueTitle(typeFor(t.path), t.heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
+	}
+}
+
+// topHeading is the heading that opens a page, or "".
+func topHeading(page *okf.Page) string {
+	if len(page.Headings) == 0 || page.Headings[0].Level != 1 {
+		return ""
+	}
+	return text.Squeeze(page.Headings[0].Text)
 }

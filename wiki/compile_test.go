@@ -5,6 +5,7 @@ import (
 	"go/build"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -256,4 +257,15 @@ func TestCopiesAreOneSourceAndARenamedVersionIsAnother(t *testing.T) {
 	p.compile(docs)
 	p.has("concepts/a.md", "Second.", "!First.")
 	p.has("concepts/b.md", "First.")
+}
+
+func TestSectionsOfOneNameKeepTheirOwnPages(t *testing.T) {
+	p := newProject(t)
+	sections := slices.Repeat([]string{"Handbook", "Example"}, 12)
+	for i := range sections {
+		sections[i] += fmt.Sprint("\n\nNumber ", i)
+	}
+	p.compile(p.write("handbook.md", handbook(sections...))) // which checks that a second fold changes nothing
+	p.has("concepts/handbook.md", "How we work.")
+	p.has("concepts/handbook/example.md", "Number 1\n")
 }
