@@ -108,7 +108,7 @@ func TestTextThatTheModelDropsIsOfferedAgainAndNeverLost(t *testing.T) {
 	l := newWikiLab(t, compiler(firstPageOnly))
 	l.config.Passes = 2
 	stopped := l.stopsFor(contracts.StopUnsettled)(l.compile())
-	wantEqual(t, "failed", stopped.Failed(), true)
+	wantEqual(t, "failed", stopped.Failed, true)
 	l.wantSound()
 
 	l.config.Passes = 0

@@ -147,7 +147,7 @@ func TestCallsQueueForReservationsAndStopAtTheCap(t *testing.T) {
 	l := newLab(t, script{Sections: 5})
 	l.MaxCost = pricing.Dollars(0.3)
 	stopped := l.stopsFor(contracts.StopCap)(l.create())
-	wantText(t, stopped.Error(), "of the $0.30 cap is spent", "--max-cost 3")
+	wantText(t, stopped.Message, "of the $0.30 cap is spent", "--max-cost 3")
 	l.wantBilled(1)
 
 	// One researcher's reservation is about $0.49, so five can only go one or two at a time.

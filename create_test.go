@@ -107,8 +107,8 @@ func TestAnUngrantedCallFailsTheRunWithNoRetry(t *testing.T) {
 	for schema, hosted := range map[string]string{planner: "web_search_call", manager: "code_interpreter_call", synthesizer: "teleport_call"} {
 		l := newLab(t, on(schema, "", func(_ call, a *answer) { a.ExtraCall = hosted }))
 		stopped := l.stopsFor(contracts.StopUngranted)(l.create())
-		wantText(t, stopped.Error(), hosted)
-		wantEqual(t, "failed", stopped.Failed(), true)
+		wantText(t, stopped.Message, hosted)
+		wantEqual(t, "failed", stopped.Failed, true)
 		l.stopsFor(contracts.StopUngranted)(l.recover(compendium.Recovery{RetryFailed: true}))
 		l.wantBilled(1, schema)
 		wantEqual(t, "published", exists(l.path("report.okf")), false)
@@ -188,7 +188,7 @@ func TestAWrongKeyIsNeverRepeatedAndRecoversOnceMended(t *testing.T) {
 	l := newLab(t, script{})
 	l.env["OPENAI_API_KEY"] = wrong
 	stopped := l.stopsFor(contracts.StopDenied)(l.create())
-	if strings.Contains(stopped.Error(), wrong) {
+	if strings.Contains(stopped.Message, wrong) {
 		t.Errorf("the error repeats the key: %v", stopped)
 	}
 	wantAbsent(t, l.dir, wrong)
@@ -218,7 +218,7 @@ func TestWithNoEvidenceNothingIsPublished(t *testing.T) {
 	l := newLab(t, script{})
 	l.AllowHosts = nil // the stand-in's pages are on loopback, which the fetcher refuses
 	stopped := l.stopsFor(contracts.StopNoEvidence)(l.create())
-	wantEqual(t, "failed", stopped.Failed(), true)
+	wantEqual(t, "failed", stopped.Failed, true)
 	wantEqual(t, "fetched", l.Fetched(), nil)
 	wantEqual(t, "published", exists(l.path("report.okf")), false)
 	l.wantBilled(0, verifier, synthesizer)

@@ -110,15 +110,21 @@ func (l *lab) done(result *compendium.Result, err error) *compendium.Result {
 	return result
 }
 
+// stop is what a StoppedError tells the user.
+type stop struct {
+	Message, Continue, Draft string
+	Failed                   bool
+}
+
 // stopsFor returns a function that checks a run's error, as in l.stopsFor(reason)(l.create()).
-func (l *lab) stopsFor(reason contracts.StopReason) func(*compendium.Result, error) *compendium.StoppedError {
-	return func(_ *compendium.Result, err error) *compendium.StoppedError {
+func (l *lab) stopsFor(reason contracts.StopReason) func(*compendium.Result, error) stop {
+	return func(_ *compendium.Result, err error) stop {
 		l.t.Helper()
 		stopped, ok := errors.AsType[*compendium.StoppedError](err)
 		if !ok || !stopped.Stops.Has(reason) {
 			l.t.Fatalf("error = %v, want a stop for %s", err, reason)
 		}
-		return stopped
+		return stop{Message: stopped.Error(), Continue: stopped.Continue, Draft: stopped.Draft, Failed: stopped.Failed()}
 	}
 }
 

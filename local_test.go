@@ -58,5 +58,5 @@ func TestInputsAreFittedToASmallContext(t *testing.T) {
 
 	l.Output = l.path("long")
 	stopped := l.stopsFor(contracts.StopFailed)(compendium.Create(t.Context(), strings.Repeat("電池", 1900), l.Config))
-	wantText(t, stopped.Error(), "limits.context_tokens")
+	wantText(t, stopped.Message, "limits.context_tokens")
 }

@@ -31,7 +31,7 @@ func TestFollowUpWaitsForApproval(t *testing.T) {
 	l := newLab(t, resolves(contracts.NeedsResearch))
 	l.Formats, l.Library = []string{"okf", "xml"}, l.path("library")
 	stopped := l.stopsFor(contracts.StopApproval)(l.create())
-	wantEqual(t, "failed", stopped.Failed(), false)
+	wantEqual(t, "failed", stopped.Failed, false)
 	wantText(t, stopped.Continue, "recover --input", "--allow-paid-follow-up")
 	wantEqual(t, "saved issues", l.run().Issues[0].Issues, []string{issue})
 	l.stopsFor(contracts.StopApproval)(l.recover(compendium.Recovery{}))
@@ -76,7 +76,7 @@ func TestAFinalVerificationIsFinal(t *testing.T) {
 		last := resolutions[len(resolutions)-1]
 		for range 2 {
 			stopped := l.stopsFor(contracts.StopUnresolved)(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
-			wantText(t, stopped.Error(), `resolution "`+string(last), "--partial")
+			wantText(t, stopped.Message, `resolution "`+string(last), "--partial")
 		}
 		wantText(t, read(t, l.base().State()), `"resolution": "`+string(last))
 		l.wantBilled(len(resolutions)-1, repairer, targeted)
@@ -92,7 +92,7 @@ func TestAFinalVerificationIsFinal(t *testing.T) {
 func TestOneFailedSectionLeavesADraftAndCanBeRetried(t *testing.T) {
 	l := newLab(t, on(researcher, "S01", func(c call, a *answer) { a.CutOff = c.Try <= 3 }))
 	stopped := l.stopsFor(contracts.StopExhausted)(l.create())
-	wantText(t, stopped.Error(), "S01: the researcher failed 2 times", "--retry-failed", "--partial")
+	wantText(t, stopped.Message, "S01: the researcher failed 2 times", "--retry-failed", "--partial")
 	l.stopsFor(contracts.StopExhausted)(l.recover(compendium.Recovery{}))
 	l.wantBilled(6)
 
@@ -232,7 +232,7 @@ func TestProviderTroubleStopsWithTheWorkSaved(t *testing.T) {
 			l := newLab(t, tc.script)
 			l.useProfile("extends: production\nlimits: {outage: 600ms}")
 			stopped := l.stopsFor(tc.reason)(l.create())
-			wantEqual(t, "failed", stopped.Failed(), false)
+			wantEqual(t, "failed", stopped.Failed, false)
 			l.SetScript(script{})
 			wantEqual(t, "calls that count", l.done(l.recover(compendium.Recovery{})).Cost.Calls, 7)
 			l.wantBilled(2, researcher)

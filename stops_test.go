@@ -67,7 +67,7 @@ func TestServerErrorsCostOneProbeAndNotEveryAttempt(t *testing.T) {
 func TestAnEmptySectionCanHaveTheTargetedSearch(t *testing.T) {
 	l := newLab(t, on(researcher, "S01", func(_ call, a *answer) { a.Consulted = []string{"https://example.org/unrelated"} }))
 	stopped := l.stopsFor(contracts.StopApproval)(l.create())
-	wantText(t, stopped.Error(), "has no finding", "S01-F01 was dropped", "--allow-paid-follow-up", "--partial")
-	wantEqual(t, "failed", stopped.Failed(), false)
+	wantText(t, stopped.Message, "has no finding", "S01-F01 was dropped", "--allow-paid-follow-up", "--partial")
+	wantEqual(t, "failed", stopped.Failed, false)
 	wantEqual(t, "findings", l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true})).Findings, contracts.Tally{Verified: 4, Dropped: 3})
 }

@@ -46,7 +46,7 @@ func startWorker(e *engine.Engine, queue string, options activities.Options) (st
 		BackgroundActivityContext: life,
 		WorkerStopTimeout:         5 * time.Second,
 		// Without an id, the SDK spends 400 ms hashing the binary.
-		BuildID: "compendium-" + contracts.Version, //nolint:staticcheck // its successor turns on versioning
+		BuildID: "compendium-" + contracts.Version,
 		// Heartbeats must not be held back for most of their time-out.
 		MaxHeartbeatThrottleInterval: activities.HeartbeatTimeout / 4,
 		// The SDK's one second is too little for a machine that is swapping or suspended.

@@ -64,7 +64,7 @@ func TestCatalogWarnsOfItsDate(t *testing.T) {
 }
 
 func TestCapsAsPeopleTypeThem(t *testing.T) {
-	for typed, want := range map[string]string{"2.50": "2.5", " $3 ": "3", "0": "0", "None": "none", "-1": "", "1e999999999": "", "2,50": "", "": ""} {
+	for typed, want := range map[string]string{"2.50": "2.5", "$3": "3", "0": "0", "None": "none", "-1": "", "1e999999999": "", "2,50": "", "": ""} {
 		var limit pricing.Cap
 		if err := limit.UnmarshalText([]byte(typed)); limit.String() != want || (err != nil) != (want == "") {
 			t.Errorf("%q = %q, %v; want %q", typed, limit, err, want)

@@ -40,7 +40,8 @@ func TestTheManualsExamplesRun(t *testing.T) {
 				t.Fatal(err)
 			}
 			bash := exec.Command("bash", "-exc", "source setup.sh "+filepath.Base(page)+"\n"+examples(t, page, s.Host()))
-			bash.Dir, bash.Env = s.dir, append(s.command().Env, "STAND_IN="+s.Host())
+			bash.Dir, bash.Env = s.dir, s.command().Env
+			bash.Env = append(bash.Env, "STAND_IN="+s.Host())
 			s.run(bash)
 		})
 	}

@@ -48,13 +48,12 @@ func (s shell) create() *exec.Cmd {
 	return s.command("create", "Battery recycling", "-o", "report", "-f", "okf", "-f", "xml", "--library", "library", "--allow-host", s.Host())
 }
 
-func (s shell) run(cmd *exec.Cmd) string {
+func (s shell) run(cmd *exec.Cmd) {
 	s.t.Helper()
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		s.t.Fatalf("%v: %v\n%s", cmd.Args, err, output)
 	}
-	return string(output)
 }
 
 // report is the XML without what differs from one run to the next.

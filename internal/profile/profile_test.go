@@ -83,7 +83,7 @@ func TestProfilesExtendOneAnother(t *testing.T) {
 
 func TestFaultyProfilesNameTheFileAndTheCause(t *testing.T) {
 	for mine, want := range map[string]string{
-		"extends: local\nmodle: x":                    `Mine.YML:2: unknown key "modle"`,
+		"extends: local\nengine: x":                   `Mine.YML:2: unknown key "engine"`,
 		"extends: mine":                               `unknown profile "mine"`,
 		"extends: local\nmodels: {checker: x}":        `no agent "checker"`,
 		"extends: local\nprices: {x: {input: 1}}":     "prices.x needs input and output",
