@@ -13,7 +13,6 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/source"
@@ -44,7 +43,7 @@ func ReadTopics(path string) ([]string, error) {
 	content, err := text.ReadFile(path)
 	var topics []string
 	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if topic := grounding.OneLine(line); topic != "" && !strings.HasPrefix(topic+" ", "# ") {
+		if topic := text.OneLine(line); topic != "" && !strings.HasPrefix(topic+" ", "# ") {
 			topics = append(topics, topic)
 		}
 	}

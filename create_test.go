@@ -147,6 +147,7 @@ func TestBadRequestsSpendAndWriteNothing(t *testing.T) {
 		"unwritable":       {func(l *lab) { l.Output = l.path("notes.txt/report") }, "cannot write"},
 		"their file":       {func(l *lab) { l.Output = l.path("notes.txt") }, "already exists"},
 		"their folder":     {func(l *lab) { l.Output = l.path("mine") }, "mine.okf already exists"},
+		"not a font":       {func(l *lab) { l.Formats, l.Font = []string{"okf,pdf"}, l.path("notes.txt") }, "font"},
 		"language":         {func(l *lab) { l.Language = "elvish!" }, "unknown language"},
 		"date":             {func(l *lab) { l.Since = "01/02/2024" }, "not a date"},
 		"domain":           {func(l *lab) { l.Domains = []string{"example.org/news"} }, "not a domain"},

@@ -85,7 +85,9 @@ func checkFree(base journal.Base, typed string, request contracts.Request) error
 	if i := slices.IndexFunc(taken, exists); i >= 0 {
 		return fmt.Errorf("%s already exists, and is not replaced; choose another --output, or move it away", taken[i])
 	}
-	return nil
+	// A font that cannot be used is better found before the research than after it.
+	formats, _ := render.ParseFormats(request.Formats) // a task that makes no report has none
+	return render.CheckTargets(string(base), formats, render.Options{Font: request.Font})
 }
 
 // claim makes base the caller's, for a new run.

@@ -16,6 +16,7 @@ import (
 	"compendium/internal/grounding"
 	"compendium/internal/language"
 	"compendium/internal/planfile"
+	"compendium/internal/text"
 	"compendium/ledger"
 	"compendium/library"
 	"compendium/render"
@@ -68,7 +69,7 @@ func (c Config) applyPlan(request *contracts.Request) error {
 }
 
 func checkTopic(request *contracts.Request) error {
-	request.Topic = grounding.OneLine(request.Topic)
+	request.Topic = text.OneLine(request.Topic)
 	switch topic := request.Topic; {
 	case topic == "":
 		return errors.New("the topic is empty")
@@ -149,7 +150,7 @@ func (c Config) applyOutputs(request *contracts.Request) error {
 	if len(names) == 0 {
 		names = []string{string(render.OKF)}
 	}
-	formats, err := render.ParseFormats(names)
+	formats, err := render.ParseFormats(strings.Split(strings.Join(names, ","), ","))
 	if err != nil {
 		return err
 	}
@@ -157,9 +158,6 @@ func (c Config) applyOutputs(request *contracts.Request) error {
 		request.Formats = append(request.Formats, string(format))
 	}
 	if c.Font != "" {
-		if _, err := os.Stat(c.Font); err != nil {
-			return fmt.Errorf("--font %q: %w", c.Font, errors.Unwrap(err))
-		}
 		if request.Font, err = filepath.Abs(c.Font); err != nil {
 			return err
 		}

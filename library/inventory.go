@@ -205,7 +205,7 @@ func isPending(dir string) bool {
 }
 
 func titleKey(title string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(title), " ")))
+	return strings.ToLower(norm.NFC.String(text.OneLine(title)))
 }
 
 // readText returns a regular file of the library with LF line ends, and one at its end.

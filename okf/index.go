@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"compendium/internal/text"
 )
 
 // The entries between these lines are generated. All else in an index is a person's.
@@ -243,7 +245,7 @@ func entryLine(bullet, title, target, description string) string {
 
 func oneLine(s string) string {
 	if strings.Contains(s, "  ") || strings.ContainsFunc(s, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
-		return strings.Join(strings.Fields(s), " ")
+		return text.OneLine(s)
 	}
 	return strings.TrimSpace(s)
 }

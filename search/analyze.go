@@ -136,7 +136,7 @@ func positioned(s string) iter.Seq2[int, text.Token] {
 }
 
 func titleKey(s string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(unquote.Replace(s)), " ")))
+	return strings.ToLower(norm.NFC.String(text.OneLine(unquote.Replace(s))))
 }
 
 var unquote = strings.NewReplacer(`"`, " ", "“", " ", "”", " ")

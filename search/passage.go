@@ -98,7 +98,7 @@ func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 			best, line, bestScore = fromNear(block.Text, start), doc.BodyLine-1+block.Line, score
 		}
 	}
-	return clip(strings.Join(strings.Fields(cut(best, 2*snippetBytes)), " "), snippetBytes), line
+	return clip(text.OneLine(cut(best, 2*snippetBytes)), snippetBytes), line
 }
 
 // bestWindow slides a snippet's length over the query's terms in one block.

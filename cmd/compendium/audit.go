@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium/audit"
+	"compendium/internal/text"
 	"compendium/render"
 )
 
@@ -83,7 +84,7 @@ func auditText(report audit.Report) string {
 			fmt.Fprintf(&out, "%s: %s %s: %s\n", r.Status, r.SourceID, r.URL, r.Reason)
 		case r.Status.IsProblem():
 			fmt.Fprintf(&out, "%s: %s %s\n  %s %s: %s\n  > %s\n", r.Status, cmp.Or(r.FindingID, r.SectionID), r.Finding,
-				r.SourceID, r.URL, r.Reason, strings.Join(strings.Fields(r.Quote), " "))
+				r.SourceID, r.URL, r.Reason, text.OneLine(r.Quote))
 		case r.Status == audit.NotChecked && !slices.Contains(unchecked, r.Reason):
 			unchecked = append(unchecked, r.Reason)
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/search"
 )
@@ -92,7 +93,7 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 
 // cardLine is a page's id and title, and whatever is notable about its standing.
 func cardLine(card search.Card) string {
-	line := card.ID + "  " + strings.Join(strings.Fields(card.Title), " ")
+	line := card.ID + "  " + text.OneLine(card.Title)
 	if card.Trust != okf.Unverified {
 		line += "  [" + string(card.Trust) + "]"
 	}

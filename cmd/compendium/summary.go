@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/shopspring/decimal"
 	"github.com/spf13/cobra"
@@ -104,9 +106,18 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		label = "Draft"
 	}
 	for _, path := range result.Paths {
-		line(label, "%s", path)
+		line(label, "%s", nearby(path))
 		label = ""
 	}
+}
+
+// nearby shortens a path under the working directory.
+func nearby(path string) string {
+	dir, _ := os.Getwd() // without one, the path stays as it is
+	if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
 }
 
 func usd(amount decimal.NullDecimal) string {

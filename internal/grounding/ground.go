@@ -71,7 +71,7 @@ type grounder struct {
 func (g *grounder) add(draft contracts.DraftFinding) {
 	finding := contracts.Candidate{
 		ID:    fmt.Sprintf("%s-F%02d", g.section, len(g.Findings)+len(g.Unconfirmed)+len(g.Dropped)+1),
-		Title: OneLine(draft.Title), Claim: draft.Claim, Implications: draft.Implications,
+		Title: text.OneLine(draft.Title), Claim: draft.Claim, Implications: draft.Implications,
 	}
 	var (
 		problems []string
@@ -183,13 +183,10 @@ func coverage(passages []ledger.Passage, statement string) float64 {
 	return float64(total-len(missing)) / float64(max(total, 1))
 }
 
-// OneLine collapses white space, for titles and list items.
-func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
 // appendPlain adds the items that are new, not empty, and hold no link.
 func appendPlain(list []string, items ...string) []string {
 	for _, item := range items {
-		if item = OneLine(item); item != "" && !ledger.HasLink(item) {
+		if item = text.OneLine(item); item != "" && !ledger.HasLink(item) {
 			list = appendNew(list, item)
 		}
 	}

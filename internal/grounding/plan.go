@@ -6,17 +6,18 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
 // NumberPlan gives a plan's sections their ids, which are code's to assign, and
 // makes its text fit for headings and lists.
 func NumberPlan(plan contracts.ResearchPlan) contracts.ResearchPlan {
-	plan.Title, plan.Sections = OneLine(plan.Title), slices.Clone(plan.Sections)
+	plan.Title, plan.Sections = text.OneLine(plan.Title), slices.Clone(plan.Sections)
 	for i := range plan.Sections {
 		section := &plan.Sections[i]
-		section.ID, section.Title = fmt.Sprintf("S%02d", i+1), OneLine(section.Title)
-		section.Focus, section.GuidingQuestions = OneLine(section.Focus), Plain(section.GuidingQuestions)
+		section.ID, section.Title = fmt.Sprintf("S%02d", i+1), text.OneLine(section.Title)
+		section.Focus, section.GuidingQuestions = text.OneLine(section.Focus), Plain(section.GuidingQuestions)
 	}
 	return plan
 }

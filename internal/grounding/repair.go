@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 )
 
 // Repair applies the repairer's edits. An edited finding keeps its passages and
@@ -24,7 +25,7 @@ func Repair(d contracts.Dossier, repair contracts.SectionRepair, topic string) (
 		finding.Support = nil
 		switch edit.Action {
 		case contracts.Narrow, contracts.Qualify:
-			finding.Title = cmp.Or(OneLine(edit.Title), finding.Title)
+			finding.Title = cmp.Or(text.OneLine(edit.Title), finding.Title)
 			finding.Claim, finding.Implications, finding.Repaired = edit.Claim, edit.Implications, true
 			continue
 		case contracts.MoveToOpenQuestions:

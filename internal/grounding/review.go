@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
@@ -123,7 +124,7 @@ func ReviewExtracts(d contracts.Dossier) contracts.Dossier {
 		finding := &d.Findings[i]
 		finding.Problem = "the claim is not in its source word for word"
 		for _, passage := range InOrder(d, finding.Passages) {
-			if OneLine(passage.Text) == OneLine(finding.Claim) {
+			if text.OneLine(passage.Text) == text.OneLine(finding.Claim) {
 				finding.Support, finding.Problem = []string{passage.ID}, ""
 				break
 			}
