@@ -85,9 +85,11 @@ func checkFree(base journal.Base, typed string, request contracts.Request) error
 	if i := slices.IndexFunc(taken, exists); i >= 0 {
 		return fmt.Errorf("%s already exists, and is not replaced; choose another --output, or move it away", taken[i])
 	}
+	if request.Font == "" || !slices.Contains(request.Formats, string(render.PDF)) {
+		return nil
+	}
 	// A font that cannot be used is better found before the research than after it.
-	formats, _ := render.ParseFormats(request.Formats) // a task that makes no report has none
-	return render.CheckTargets(string(base), formats, render.Options{Font: request.Font})
+	return render.CheckTargets(string(base), []render.Format{render.PDF}, render.Options{Font: request.Font})
 }
 
 // claim makes base the caller's, for a new run.
