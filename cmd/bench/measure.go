@@ -34,7 +34,8 @@ func (b *bench) timeJob(ctx context.Context, j job) (rows []row) {
 			continue
 		}
 		for _, via := range []route{cli, api, mcp} {
-			if _, ok := j.do[via]; !ok || !listed(b.routes, string(via)) || ctx.Err() != nil {
+			// The API differs from the command line by start-up alone, which large inputs drown.
+			if _, ok := j.do[via]; !ok || !listed(b.routes, string(via)) || via == api && size == large || ctx.Err() != nil {
 				continue
 			}
 			r := row{job: j, size: size, result: b.measure(ctx, j, size, via)}

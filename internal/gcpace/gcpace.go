@@ -3,37 +3,22 @@
 //
 // Go collects whenever the heap has doubled. That is many times a second in a
 // small command, and yet doubles the memory of a large one. Here the heap grows
-// between collections by half, or by [leastRoom].
+// between collections by half, plus 32 MiB.
 //
 // It is a package of its own because one with few imports is initialised early.
 package gcpace
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
-const (
-	leastRoom = 48 << 20
-	// firstHeap is the size from which the runtime works out its first goal.
-	firstHeap = 4 << 20
-)
+// ballast counts towards the heap's size. It is never touched, so it takes no memory.
+var ballast []byte //nolint:unused // holding it is its use
 
 func init() {
 	if os.Getenv("GOGC") == "" {
-		pace(struct{}{})
+		ballast = make([]byte, 64<<20)
+		debug.SetGCPercent(50)
 	}
 }
-
-// pace sets the next goal, and runs again after the next collection.
-func pace(struct{}) {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(growth(live[0].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), pace, struct{}{})
-}
-
-// growth is by what percentage a heap may grow.
-func growth(live uint64) int { return int(max(50, 100*leastRoom/max(live, firstHeap))) }

@@ -3,26 +3,17 @@ package gcpace
 import (
 	"os"
 	"runtime"
-	"runtime/metrics"
 	"testing"
-
-	"compendium/internal/testenv"
 )
 
-func TestThePaceFollowsTheHeap(t *testing.T) {
+func TestASmallHeapHasRoomToGrow(t *testing.T) {
 	if os.Getenv("GOGC") != "" {
 		t.Skip("GOGC is set")
 	}
-	becomes := func(percent uint64) func() bool {
-		return func() bool {
-			runtime.GC()
-			setting := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-			metrics.Read(setting)
-			return setting[0].Value.Uint64() == percent
-		}
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	if room := (stats.NextGC - stats.HeapAlloc) >> 20; room < 30 || room > 40 {
+		t.Errorf("the heap may grow by %d MiB, want about 32", room)
 	}
-	large := make([]byte, 4*leastRoom)
-	testenv.WaitFor(t, "a large heap to grow by half", becomes(50))
-	runtime.KeepAlive(large)
-	testenv.WaitFor(t, "a small heap to get its room back", becomes(100*leastRoom/firstHeap))
 }
