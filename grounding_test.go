@@ -185,3 +185,13 @@ func TestOfflineNeedsNoKeyAndQuotesEveryFinding(t *testing.T) {
 	left, _ := filepath.Glob(l.path("none*"))
 	wantEqual(t, "files of a run that cost and found nothing", left, nil)
 }
+
+func TestASentenceThatAPageRepeatsIsQuotedOnce(t *testing.T) {
+	const fact = "Battery collection is free of charge for households."
+	l := newLab(t, on(researcher, "S01", func(_ call, a *answer) {
+		fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings[0].Claim = "Households pay no charge for battery collection." })
+	}))
+	l.SetPage("collection", fakeprovider.Page{Title: "Notes", Facts: []string{fact, fact}})
+	quotes := l.done(l.create()).Compendium.Sections[0].Findings[0].Quotes
+	wantEqual(t, "copies", len(slices.DeleteFunc(quotes, func(q contracts.Quote) bool { return q.Text != fact })), 1)
+}

@@ -17,6 +17,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
+	// Help lists each group in the order in which people need it.
+	cobra.EnableCommandSorting = false
 	os.Exit(execute(ctx, newRootCommand()))
 }
 

@@ -29,7 +29,7 @@ func addSourceFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&config.Profile, "profile", "", "use the models of profile `NAME`: production, economy, local, offline or your own")
-	flags.StringArrayVar(&config.Sources, "sources", nil, "research this file, folder or URL instead of the web (repeatable `PATH`)")
+	flags.StringArrayVar(&config.Sources, "sources", nil, "research the file, folder or URL at `PATH` instead of the web (repeatable)")
 	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources")
 	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, "allow fetching from the private address of `HOST[:PORT]`")
 }

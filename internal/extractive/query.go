@@ -111,7 +111,7 @@ func normalize(scores []float64) []float64 {
 var (
 	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
 	requestVerb = pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)
-	preposition = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact)\b`)
+	sharedTail  = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact|is|are|was|were|can|should|must)\b`)
 )
 
 // facetsOf splits a topic that lists several subjects. "Retries and timeouts in
@@ -127,7 +127,7 @@ func facetsOf(topic string) (facets []string, setting string) {
 		if at := requestVerb().FindStringIndex(piece); at != nil && i == 0 {
 			piece, setting = trimRequest(piece[at[1]:]), setting+" "+piece[:at[0]]
 		}
-		if at := preposition().FindStringIndex(piece); at != nil && len(pieces) > 1 && i == len(pieces)-1 {
+		if at := sharedTail().FindStringIndex(piece); at != nil && len(pieces) > 1 && i == len(pieces)-1 {
 			piece, setting = piece[:at[0]], setting+" "+piece[at[0]:]
 		}
 		if len(subjectTerms(piece)) > 0 {

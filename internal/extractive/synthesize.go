@@ -1,22 +1,21 @@
 package extractive
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/text"
 )
 
-// Synthesize makes an overview and section summaries of the findings' own
-// sentences, so it adds no figure, and no word in another language. Each is the one
-// that best introduces its subject.
+// Synthesize makes an overview and section summaries of the sources' own words,
+// so it adds no figure, and no word in another language. The overview is the
+// sentence that best introduces the topic.
 func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis {
 	var synthesis contracts.Synthesis
-	synthesis.Overview = lead(topic, "", sections...)
+	synthesis.Overview = lead(topic, sections)
 	for _, section := range sections {
-		summary := contracts.SynthesizedSection{ID: section.ID}
-		summary.Summary = cmp.Or(lead(section.Title, synthesis.Overview, section), lead(section.Title, "", section))
+		summary := contracts.SynthesizedSection{ID: section.ID, Summary: contents(section)}
 		for _, finding := range section.Findings {
 			summary.FindingIDs = append(summary.FindingIDs, finding.ID)
 		}
@@ -25,8 +24,26 @@ func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis 
 	return synthesis
 }
 
-// lead returns the opening sentence of the finding that best introduces a subject, unless it is taken.
-func lead(subject, taken string, sections ...contracts.Section) (best string) {
+// contents names what a section draws on, since any of its sentences would be
+// read again just below: the sources' headings or, for want of those, the findings' titles.
+func contents(section contracts.Section) string {
+	var headings, titles []string
+	for _, finding := range section.Findings {
+		titles = append(titles, finding.Title)
+		for _, quote := range finding.Quotes {
+			if heading := cleanHeading(quote.Heading); heading != "" && heading != section.Title && !slices.Contains(headings, heading) {
+				headings = append(headings, heading)
+			}
+		}
+	}
+	if len(headings) < 2 {
+		headings = titles
+	}
+	return strings.Join(headings, " · ")
+}
+
+// lead returns the opening sentence of the finding that best introduces a subject.
+func lead(subject string, sections []contracts.Section) (best string) {
 	wanted, bestScore := subjectTerms(subject), 0.0
 	for _, section := range sections {
 		for i, finding := range section.Findings {
@@ -36,7 +53,7 @@ func lead(subject, taken string, sections ...contracts.Section) (best string) {
 			}
 			sentence := sentences[0].In(finding.Claim)
 			// Findings stand in reading order, and documents start with what is general.
-			if score := introduces(sentence, wanted) * (1 + 1/float64(1+i)); score > bestScore && sentence != taken {
+			if score := introduces(sentence, wanted) * (1 + 1/float64(1+i)); score > bestScore {
 				best, bestScore = sentence, score
 			}
 		}

@@ -27,6 +27,10 @@ func (s *study) titleFor(st *statement, used []string) string {
 	if !st.opensPart {
 		slices.Reverse(options)
 	}
+	// A heading that a person wrote reads better than a list of phrases, even if it says less.
+	if isGoodTitle(heading, 8) && len(s.parts[st.part].trail) > 1 {
+		options = append(options, heading)
+	}
 	first := text.Sentences(st.text)[0].In(st.text)
 	phrases := s.phrasesIn(st.text, st.part)
 	terms := slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool {

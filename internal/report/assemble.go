@@ -115,7 +115,10 @@ func section(run journal.Run, record Record, ids citationIDs) contracts.Section 
 		finding := contracts.Finding{ID: passed.ID, Title: passed.Title, Claim: passed.Claim, Implications: passed.Implications}
 		for _, passage := range grounding.InOrder(record.Dossier, passed.Support) {
 			id := ids.cite(&finding, passage.URL)
-			finding.Quotes = append(finding.Quotes, contracts.Quote{SourceID: id, Text: passage.Text, Heading: passage.Heading, Page: passage.Page})
+			// A page may say the same thing twice.
+			if !slices.ContainsFunc(finding.Quotes, func(q contracts.Quote) bool { return q.SourceID == id && q.Text == passage.Text }) {
+				finding.Quotes = append(finding.Quotes, contracts.Quote{SourceID: id, Text: passage.Text, Heading: passage.Heading, Page: passage.Page})
+			}
 		}
 		section.Findings = append(section.Findings, finding)
 	}
