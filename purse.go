@@ -78,6 +78,9 @@ func spentBy(base journal.Base) (decimal.Decimal, error) {
 		return decimal.Zero, nil
 	}
 	run, err := journal.Read(base)
+	if run.Finished() {
+		base.RemoveWorkingFiles() // reading took a lock
+	}
 	settled, reserved := run.Spend()
 	return settled.Add(reserved), err
 }

@@ -28,7 +28,7 @@ func (l *lab) revise(name string) (was, is string) {
 
 func (l *lab) refresh(bundle string) (*compendium.Result, error) {
 	config := l.Config
-	config.Output = ""
+	config.Output = l.dir + string(filepath.Separator)
 	return compendium.Refresh(l.t.Context(), bundle, config)
 }
 
@@ -149,4 +149,19 @@ func TestARefreshThatFindsNothingCanWithdrawWhatNoLongerStands(t *testing.T) {
 
 	l.done(compendium.Recover(t.Context(), result.Sidecar, compendium.Recovery{AllowPaidFollowUp: true, Runtime: l.Runtime}))
 	wantEqual(t, "status", l.published().Status, contracts.StatusStable)
+}
+
+func TestRecoveringAFinishedRunDoesNotUndoARefresh(t *testing.T) {
+	l := newLab(t, script{})
+	l.Formats, l.Library = []string{"okf", "xml"}, l.path("library")
+	entry := l.done(l.create()).Paths[2]
+	_, is := l.revise("sorting")
+	l.done(l.refresh(l.path("report.okf")))
+	l.done(l.refresh(entry))
+	wantEqual(t, "removing the XML", os.Remove(l.path("report.xml")), nil)
+
+	l.done(l.recover(compendium.Recovery{}))
+	wantEqual(t, "the XML is back", exists(l.path("report.xml")), true)
+	wantText(t, read(t, l.path("report.okf/sections/s02.md")), is)
+	wantText(t, read(t, filepath.Join(entry, "sections", "s02.md")), is)
 }

@@ -3,6 +3,7 @@ package activities
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
@@ -37,15 +38,21 @@ func (s *stage) render(ctx context.Context) (Outcome, error) {
 		return Outcome{}, err
 	}
 	request := s.run.Request
-	if request.Refresh != nil {
+	// What a finished run wrote may have been edited or refreshed since, and stays.
+	if request.Refresh != nil && !s.run.Finished() {
 		return Outcome{}, s.amend(ctx, c)
 	}
-	formats, err := render.ParseFormats(request.Formats)
-	if err != nil {
-		return Outcome{}, err
+	var formats []render.Format
+	for _, name := range request.Formats {
+		if _, err := os.Lstat(render.Format(name).Path(string(s.journal.Base))); err != nil || !s.run.Finished() {
+			formats = append(formats, render.Format(name))
+		}
+	}
+	if len(formats) == 0 {
+		return Outcome{}, nil
 	}
 	written, err := render.Write(c, string(s.journal.Base), formats, render.Options{Font: request.Font})
-	if err != nil && len(written.Paths) == 0 {
+	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
 		// A report that was paid for must be readable even if its one format is not.
 		written, _ = render.Write(c, string(s.journal.Base), []render.Format{render.OKF}, render.Options{})
 	}
@@ -62,7 +69,7 @@ func (a *Activities) Publish(ctx context.Context, step Step) (Outcome, error) {
 
 func (s *stage) publish(ctx context.Context) (Outcome, error) {
 	records, err := report.Records(s.run)
-	if err != nil {
+	if err != nil || s.run.Finished() {
 		return Outcome{}, err
 	}
 	published := contracts.Published{Draft: !s.run.Done(contracts.StageSynthesis.Key()), Tally: report.Tally(records), Warnings: s.Warnings}

@@ -1,0 +1,25 @@
+package activities_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"compendium/activities"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/pricing"
+)
+
+func TestAWorkerThatDoesNotShareTheFolderSaysSo(t *testing.T) {
+	another := journal.Base(filepath.Join(t.TempDir(), "report"))
+	if _, err := journal.Create(another, contracts.Request{Task: contracts.TaskResearch}, contracts.Profile{}, pricing.Cap{}); err != nil {
+		t.Fatal(err)
+	}
+	for _, base := range []string{filepath.Join(t.TempDir(), "missing", "report"), string(another)} {
+		outcome, err := activities.New(activities.Options{}).Plan(t.Context(), activities.Step{Run: activities.Run{Base: base, ID: "run-of-the-client"}})
+		if err != nil || !strings.Contains(outcome.Stops.Error(), "must share the output folder") {
+			t.Errorf("%s: %+v, %v", base, outcome, err)
+		}
+	}
+}
