@@ -13,12 +13,17 @@ import (
 	"runtime/debug"
 )
 
-// ballast counts towards the heap's size. It is never touched, so it takes no memory.
-var ballast []byte //nolint:unused // holding it is its use
+// ballast counts towards the heap's size. It is never touched, so it takes no
+// memory. It is in pieces because Go clears all of one that overlaps a used page.
+var ballast [128]*[512 << 10]byte
 
 func init() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 64<<20)
-		debug.SetGCPercent(50)
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	debug.SetGCPercent(-1)
+	for i := range ballast {
+		ballast[i] = new([512 << 10]byte)
+	}
+	debug.SetGCPercent(50)
 }
