@@ -104,11 +104,11 @@ func (c *Client) Complete(ctx context.Context, request Request) (Reply, error) {
 }
 
 // PollInterval is the wait before asking again about a call that has run for
-// elapsed. Short calls are noticed at once; a five-minute call is asked about a
-// hundred times, and a longer one every ten seconds.
+// elapsed. Short calls are noticed at once; later the wait is a tenth of the time
+// so far, and at most ten seconds.
 func PollInterval(elapsed time.Duration) time.Duration {
 	if elapsed < 8*time.Second {
-		return min(max(elapsed, 10*time.Millisecond), 150*time.Millisecond)
+		return min(max(elapsed, 10*time.Millisecond), 100*time.Millisecond)
 	}
 	return min(elapsed/10, 10*time.Second)
 }

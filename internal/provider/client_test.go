@@ -110,11 +110,11 @@ func TestNothingIsTakenFromTheProcessEnvironment(t *testing.T) {
 func TestPollingIsPromptAtFirstAndSparingLater(t *testing.T) {
 	polls := 0
 	for elapsed := time.Duration(0); elapsed < 10*time.Minute; elapsed += provider.PollInterval(elapsed) {
-		if polls++; elapsed < 8*time.Second && provider.PollInterval(elapsed) > 150*time.Millisecond {
+		if polls++; elapsed < 8*time.Second && provider.PollInterval(elapsed) > 100*time.Millisecond {
 			t.Fatalf("at %v the interval is %v", elapsed, provider.PollInterval(elapsed))
 		}
 	}
-	if polls > 140 {
+	if polls > 165 {
 		t.Errorf("a ten-minute call is polled %d times", polls)
 	}
 }
