@@ -63,6 +63,9 @@ func Compile(ctx context.Context, paths []string, config CompileConfig) (*Result
 	}
 	w, err := wiki.Adopt(config.Wiki)
 	var survey wiki.Survey
+	if err == nil && !config.DryRun && !config.NoCommit {
+		err = w.Ready(ctx) // before anything is spent
+	}
 	if err == nil {
 		survey, err = w.Survey(ctx, paths, config.Force)
 	}

@@ -179,6 +179,9 @@ func (d *draft) apply(ctx context.Context) (Change, error) {
 	if len(d.changes) == 0 && !d.record {
 		return change, nil
 	}
+	if err := d.Ready(ctx); err != nil {
+		return Change{}, err
+	}
 	after, err := d.keepBooks()
 	if err != nil {
 		return Change{}, err
@@ -187,7 +190,7 @@ func (d *draft) apply(ctx context.Context) (Change, error) {
 		return Change{}, err
 	}
 	change.Files = slices.Sorted(maps.Keys(d.changes))
-	p, err := d.stage(ctx, change.Files)
+	p, err := d.stage(ctx, after, change.Files)
 	if err != nil {
 		return Change{}, err
 	}

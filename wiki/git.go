@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -76,40 +77,79 @@ func (w *Wiki) committed(ctx context.Context, name string) (data []byte, known b
 	return nil, err == nil
 }
 
-// ownFiles returns what the change may commit. A page that it touches in
-// passing is left out if someone has uncommitted work in it.
-func (d *draft) ownFiles(ctx context.Context, names []string) []string {
-	inPassing := func(name string) bool {
-		return name != d.page && name != d.from && d.base.Has(name) && !okf.IsReserved(name)
+// underWay names the operation that git has stopped in the middle of, if any.
+func (w *Wiki) underWay(ctx context.Context) string {
+	nearest := Wiki{Dir: realPath(w.Dir)} // a compile's wiki may have no folder yet
+	for statDir(nearest.Dir) == nil && filepath.Dir(nearest.Dir) != nearest.Dir {
+		nearest.Dir = filepath.Dir(nearest.Dir)
 	}
-	var status map[string]string
-	if slices.ContainsFunc(names, inPassing) {
-		status, _ = d.uncommitted(ctx) // committing reports what is wrong with git
+	dir, err := nearest.git(ctx, nil, "rev-parse", "--absolute-git-dir")
+	if err != nil {
+		return ""
 	}
-	own := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		if status[name] == "" || !inPassing(name) {
-			return false
+	for _, sign := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
+	} {
+		if _, err := os.Stat(filepath.Join(strings.TrimSuffix(dir, "\n"), sign[0])); err == nil {
+			return sign[1]
 		}
-		d.notes = append(d.notes, name+" has other uncommitted edits, so it was changed but not committed")
-		return true
-	})
-	if d.record && !slices.Contains(own, d.page) {
-		own = append(own, d.page)
 	}
-	return own
+	return ""
+}
+
+// Ready fails while git is rebasing, unless NoCommit is set: aborting the rebase
+// would discard a change, committed or not. Every change checks this.
+func (w *Wiki) Ready(ctx context.Context) error {
+	if !w.NoCommit && w.underWay(ctx) == "rebase" {
+		return invalidf(`git is in the middle of a rebase, and aborting it would discard this change; first run "git rebase --continue" or "git rebase --abort"`)
+	}
+	return nil
+}
+
+// ignored returns those of the named files that git is told to leave out.
+func (w *Wiki) ignored(ctx context.Context, names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	out, _ := w.git(ctx, names, "check-ignore", "-z", "--stdin") // it fails if there are none
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+// settle commits a change that is in place. What git refuses is left for the next change's commit.
+func (w *Wiki) settle(ctx context.Context, p pending) (commit string, notes []string, err error) {
+	status, err := w.uncommitted(ctx)
+	if err != nil {
+		return "", []string{"not committed: " + err.Error()}, nil
+	}
+	var changed, others []string
+	for _, name := range p.Commit {
+		if status[name] != "" {
+			changed = append(changed, name)
+		} else {
+			others = append(others, name)
+		}
+	}
+	if len(changed) == 0 {
+		return "", []string{"not committed: git ignores these files, or has them already"}, w.owe(p.Later)
+	}
+	if ignored := w.ignored(ctx, others); len(ignored) > 0 {
+		notes = append(notes, fmt.Sprintf(`git ignores %s, such as %s, so a clone will be incomplete; "git add --force" adds one`,
+			plural(len(ignored), "file"), filepath.Join(w.Dir, ignored[0])))
+	}
+	if commit, err = w.commit(ctx, p.Subject, changed, status); err != nil {
+		notes = append(notes, "not committed until the next change: "+err.Error())
+		p.Later = slices.Concat(changed, p.Later)
+	}
+	return commit, notes, w.owe(p.Later)
 }
 
 // commit records the named files and nothing else, whatever is staged.
-func (w *Wiki) commit(ctx context.Context, subject string, names []string) (string, error) {
-	status, err := w.uncommitted(ctx)
-	if err != nil {
-		return "", err
+func (w *Wiki) commit(ctx context.Context, subject string, names []string, status map[string]string) (string, error) {
+	if operation := w.underWay(ctx); operation != "" {
+		return "", fmt.Errorf("git is in the middle of a %s", operation)
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] == "" })
-	if len(names) == 0 {
-		return "", errors.New("git ignores these files, or has them already")
-	}
-	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] != "??" })
+	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] != untracked })
 	if len(added) > 0 {
 		if _, err := w.git(ctx, added, "update-index", "--add", "-z", "--stdin"); err != nil {
 			return "", err

@@ -22,7 +22,17 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 		options.Skip = Originals(b)
 	}
 	options.Rules = append(slices.Clip(options.Rules), changedOriginals, flaggedPages, interruptedChange)
-	return b.Lint(options)
+	report := b.Lint(options)
+	if hasLayout(b) && !declaresVersion(b.Dir) {
+		// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.
+		for i, p := range report.Problems {
+			if p.Code == okf.IndexFrontmatter && p.Severity == okf.Error {
+				report.Problems[i].Severity = okf.Warning
+				report.Errors, report.Warnings = report.Errors-1, report.Warnings+1
+			}
+		}
+	}
+	return report
 }
 
 func changedOriginals(b *okf.Bundle) []okf.Problem {

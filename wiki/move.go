@@ -10,15 +10,15 @@ import (
 	"compendium/wiki/internal/blocks"
 )
 
-// Move gives a page another path, or another folder if to ends in a slash. Links
-// to it and from it follow, each in the form that it was written in.
+// Move gives a page another path, or another folder if to is one or ends in a slash.
+// Links to it and from it follow, each in the form that it was written in.
 func (w *Wiki) Move(ctx context.Context, from, to string) (Change, error) {
 	return w.change(ctx, func(d *draft) (err error) {
 		if d.from, err = w.existingConcept(d.base, from); err != nil {
 			return err
 		}
-		if strings.HasSuffix(filepath.ToSlash(to), "/") {
-			to += path.Base(d.from)
+		if to = filepath.ToSlash(to); strings.HasSuffix(to, "/") || d.base.Has(path.Join(strings.TrimLeft(to, "/"), okf.IndexName)) {
+			to = path.Join(to, path.Base(d.from))
 		}
 		if d.page, err = w.conceptPath(d.base, to); err != nil {
 			return err

@@ -33,6 +33,8 @@ type pending struct {
 	Files   []pendingFile `json:"files"`
 	// Commit lists the files to commit, and is empty if there is to be no commit.
 	Commit []string `json:"commit"`
+	// Later lists the files that a later commit is to take along.
+	Later []string `json:"later,omitempty"`
 }
 
 // pendingFile is saved under its position in the list.
@@ -54,7 +56,7 @@ func (w *Wiki) interrupted() bool {
 	return err == nil
 }
 
-func (d *draft) stage(ctx context.Context, names []string) (pending, error) {
+func (d *draft) stage(ctx context.Context, after *okf.Bundle, names []string) (pending, error) {
 	p := pending{Format: pendingFormat, Subject: d.subject}
 	files, checked := map[string][]byte{}, map[string]bool{}
 	for _, name := range inSafeOrder(names, d.changes) {
@@ -71,7 +73,7 @@ func (d *draft) stage(ctx context.Context, names []string) (pending, error) {
 		p.Files = append(p.Files, pendingFile{name, before, d.changes[name] == nil})
 	}
 	if !d.NoCommit {
-		p.Commit = d.ownFiles(ctx, names)
+		p.Commit, p.Later = d.ownFiles(ctx, after, names)
 	}
 	var err error
 	if files[pendingName], err = json.Marshal(p); err != nil {
@@ -152,9 +154,11 @@ func (w *Wiki) finish(ctx context.Context, p pending) (commit string, notes []st
 	}
 	if len(p.Commit) > 0 {
 		// Stopping git halfway would leave its lock behind.
-		if commit, err = w.commit(context.WithoutCancel(ctx), p.Subject, p.Commit); err != nil {
-			notes = append(notes, "not committed: "+err.Error())
+		var said []string
+		if commit, said, err = w.settle(context.WithoutCancel(ctx), p); err != nil {
+			return "", nil, err
 		}
+		notes = append(notes, said...)
 	}
 	return commit, notes, disk.RemoveDir(w.pendingPath(""))
 }

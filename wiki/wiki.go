@@ -60,14 +60,18 @@ func inspect(dir string) (w *Wiki, empty bool, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, false, invalidf("%s cannot hold a wiki: %w", dir, errors.Unwrap(err))
 	}
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' }) {
-		return w, true, nil
-	}
+	empty = !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] != '.' })
 	if declaresVersion(dir) || w.interrupted() {
-		return w, false, nil
+		return w, empty, nil
 	}
-	if parent := filepath.Join(dir, ".."); declaresVersion(parent) && filepath.Base(w.Dir)[0] != '.' {
-		return nil, false, invalidf("%s is a folder inside the bundle %s; name that instead", dir, parent)
+	// A bundle does not reach into its dot-folders.
+	for at := realPath(dir); filepath.Base(at)[0] != '.' && filepath.Dir(at) != at; at = filepath.Dir(at) {
+		if declaresVersion(filepath.Dir(at)) {
+			return nil, false, invalidf("%s is a folder inside the bundle %s; name that instead", dir, filepath.Dir(at))
+		}
+	}
+	if empty {
+		return w, true, nil
 	}
 	bundle, err := okf.LoadCached(dir)
 	if err != nil {

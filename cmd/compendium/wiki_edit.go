@@ -114,7 +114,8 @@ func newWikiMoveCommand() *cobra.Command {
 		Use:   "move OLD NEW",
 		Short: "Move or rename a page; its links follow",
 		Long: `Move a page. Links to it and from it follow: absolute, relative, by reference,
-wikilinks and paths in frontmatter. If NEW ends in a slash, it is a folder.`,
+wikilinks and paths in frontmatter. NEW is a folder if the wiki has one of that
+name, or if it ends in a slash.`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, "Moved to", func(w *wiki.Wiki) (wiki.Change, error) { return w.Move(cmd.Context(), args[0], args[1]) })

@@ -1,0 +1,105 @@
+package wiki
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"compendium/internal/disk"
+	"compendium/okf"
+)
+
+const (
+	// owedName lists the files that earlier changes could not commit, each with its hash.
+	owedName  = "owed.json"
+	untracked = "??"
+)
+
+// ownFiles returns what the change may commit now, and what must wait for a later
+// one. A file that it touches in passing is in neither if someone has uncommitted
+// work in it.
+func (d *draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string) (now, later []string) {
+	theirs, _ := d.uncommitted(ctx) // committing reports what is wrong with git
+	candidates := map[string]bool{}
+	for _, name := range names {
+		candidates[name] = true
+	}
+	for name, hash := range d.owed() {
+		if theirs[name] == "" {
+			continue
+		}
+		if found, err := d.onDisk(name, map[string]bool{}); err == nil && found == hash {
+			candidates[name] = true
+			delete(theirs, name)
+		}
+	}
+	if d.record {
+		candidates[d.page] = true
+	}
+	delete(theirs, d.page)
+	delete(theirs, d.from)
+	for name, status := range theirs {
+		// Nobody's text is in a file that the change makes, and git must get a first index and log somehow.
+		if candidates[name] && (!d.base.Has(name) || okf.IsReserved(name) && status == untracked) {
+			delete(theirs, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(candidates)) {
+		if theirs[name] != "" {
+			d.notes = append(d.notes, name+" has other uncommitted edits, so it was changed but not committed")
+		} else if listed := listedDraft(after, name, theirs); listed != "" {
+			d.notes = append(d.notes, name+" lists "+listed+", which is in no commit, so it waits for that page")
+			later = append(later, name)
+		} else {
+			now = append(now, name)
+		}
+	}
+	return now, later
+}
+
+// listedDraft returns a page that is in no commit, if name is an index that
+// gives its title and description.
+func listedDraft(b *okf.Bundle, name string, status map[string]string) string {
+	index := b.Page(name)
+	if len(status) == 0 || index == nil || !okf.IsIndex(name) {
+		return ""
+	}
+	for _, link := range index.Links {
+		to := b.Resolve(name, link)
+		if code := status[to.Path]; to.Page != nil && to.Page.IsConcept() && code != "" && (code == untracked || code[0] == 'A') {
+			return to.Path
+		}
+	}
+	return ""
+}
+
+func (w *Wiki) owedPath() string { return filepath.Join(w.Dir, stateDir, owedName) }
+
+// owed is empty if the list is missing or damaged: the files then count as the user's.
+func (w *Wiki) owed() (hashes map[string]string) {
+	if data, err := os.ReadFile(w.owedPath()); err != nil || json.Unmarshal(data, &hashes) != nil {
+		return nil
+	}
+	return hashes
+}
+
+// owe leaves the named files, as they are now, for the next commit to take along.
+func (w *Wiki) owe(names []string) error {
+	if len(names) == 0 {
+		return os.RemoveAll(w.owedPath())
+	}
+	hashes, checked := map[string]string{}, map[string]bool{}
+	for _, name := range names {
+		if hash, err := w.onDisk(name, checked); err == nil {
+			hashes[name] = hash
+		}
+	}
+	data, err := json.Marshal(hashes)
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(w.owedPath(), data)
+}
