@@ -78,9 +78,12 @@ func (a Agent) Uninstall(file string) (bool, error) {
 	if err != nil || f.start < 0 {
 		return false, err
 	}
-	before, after := strings.TrimSuffix(f.content[:f.start], f.newline), f.content[f.end:]
-	if after == "" {
-		before = strings.TrimSuffix(before, f.newline)
+	before, after := f.content[:f.start], f.content[f.end:]
+	// The blank line above the block goes with it, if a person has left it there.
+	if above, blank := strings.CutSuffix(before, f.newline+f.newline); blank && after == "" {
+		before = above
+	} else if blank {
+		before = above + f.newline
 	}
 	rest := before + strings.TrimPrefix(after, f.newline)
 	if rest != f.native(a.header) || f.path != file {

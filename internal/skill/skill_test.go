@@ -48,3 +48,14 @@ func TestInstallReplacesOnlyAWholeBlock(t *testing.T) {
 		}
 	}
 }
+
+func TestUninstallKeepsTheLinesAroundTheBlockApart(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "AGENTS.md")
+	if err := os.WriteFile(file, []byte("a\n"+begin+"\nold\n"+end+"\nb\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	_, err := Agent{}.Uninstall(file)
+	if data, _ := os.ReadFile(file); string(data) != "a\nb\n" || err != nil {
+		t.Errorf("left %q: %v", data, err)
+	}
+}
