@@ -170,3 +170,13 @@ func TestLibraryBecomesASite(t *testing.T) {
 	assertContains(t, files["index.html"], "Cell sorting", "Tide mills")
 	assertContains(t, files["assets/search.js"], "compendiums/cell-sorting/index.html#s01-f01")
 }
+
+func TestADescriptionThatRepeatsTheTextIsShownOnce(t *testing.T) {
+	for description, times := range map[string]int{"Orders live in Postgres.": 0, "Orders live…": 0, "Where orders live.": 1} {
+		input := t.TempDir()
+		put(t, filepath.Join(input, "index.md"), "# Wiki\n")
+		put(t, filepath.Join(input, "a.md"), "---\ntype: Note\ndescription: "+description+"\n---\n\n# A\n\n<!-- a comment -->\n\nOrders live\nin *Postgres*. More.\n")
+		dir, _ := site(t, input)
+		assertSame(t, times, strings.Count(read(filepath.Join(dir, "a.html")), ">"+description+"</p>"))
+	}
+}

@@ -178,6 +178,9 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	src := []byte(doc.Body)
 	tree, outline := markdown.ParseOutline(src)
 	headings, words := outline.Headings, doc.Description+" "+strings.Join(doc.Tags, " ")+" "+model.TreeWords(tree, src)
+	if opensWith(tree, src, doc.Description) {
+		view.Description = ""
+	}
 	if first := tree.FirstChild(); len(headings) > 0 && first.Kind() == ast.KindHeading && headings[0].Text == view.PageTitle {
 		tree.RemoveChild(tree, first)
 		headings = headings[1:]
@@ -203,6 +206,19 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
 	}
 	return view, words
+}
+
+// opensWith reports whether a description, which may have been cut short, only
+// repeats the start of one of the first paragraphs.
+func opensWith(tree ast.Node, src []byte, description string) bool {
+	const mostBlocks = 8
+	description = strings.TrimSuffix(model.OneLine(description), "…")
+	for i, n := 0, tree.FirstChild(); i < mostBlocks && n != nil; i, n = i+1, n.NextSibling() {
+		if n.Kind() == ast.KindParagraph && strings.HasPrefix(model.TreeWords(n, src), description) {
+			return true
+		}
+	}
+	return false
 }
 
 func frontmatterText(mapping *yaml.Node) string {
