@@ -96,6 +96,14 @@ func projectDir() string {
 	return "."
 }
 
+// isHome reports whether dir is the home folder, by whatever path.
+func isHome(dir string) bool {
+	home, _ := os.UserHomeDir() // without one, Stat fails
+	a, errA := os.Stat(home)
+	b, errB := os.Stat(dir)
+	return errA == nil && errB == nil && os.SameFile(a, b)
+}
+
 // fromHere shortens an absolute path for showing.
 func fromHere(path string) string {
 	here, _ := os.Getwd() // without one, the path stays as it is

@@ -67,6 +67,9 @@ func (o *wikiCompileOptions) run(cmd *cobra.Command, paths []string) (err error)
 	case o.tier != string(wiki.Local):
 		return usageError(errors.New("a compile goes to one wiki: use --tier local or --tier global"))
 	case !cmd.Flags().Changed("output") && !cmd.Flags().Changed("bundle"):
+		if isHome(projectDir()) {
+			return usageError(errors.New("the wiki in the home folder is the global one: add --tier global, or name another with -o DIR"))
+		}
 		o.config.Wiki = filepath.Join(projectDir(), wiki.DirName)
 	}
 	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +21,9 @@ func (o *mcpOptions) addWriteTools(cmd *cobra.Command, server *mcp.Server) error
 		return err
 	}
 	project, err := filepath.Abs(projectDir())
+	if isHome(project) {
+		project, err = os.UserHomeDir() // the server knows it by this name, and reads nothing there
+	}
 	if err == nil {
 		mcpserver.AddWriteTools(server, w, project)
 	}
