@@ -129,11 +129,13 @@ func (f *folding) withdraw(l *layout, name string) error {
 	})
 }
 
-// isBare reports whether a page is one of ours with nothing left but its title.
+// isBare reports whether a page is one of ours with nothing left but its
+// title. A description other than that is a person's.
 func isBare(doc *okf.Document) bool {
 	ours := []string{"type", "title", "description", "tags", "generated"}
 	body := strings.TrimSpace(doc.Body)
 	return strings.HasPrefix(doc.Generated.By, producerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
+		(doc.Description == "" || doc.Description == doc.Name()) &&
 		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
 }
 

@@ -122,6 +122,14 @@ func TestACorrectionReplacesOnlyWhatItsSourceGave(t *testing.T) {
 	equal(t, status.Originals, 2)
 }
 
+func TestACorrectionKeepsAPageThatAPersonDescribed(t *testing.T) {
+	p := newProject(t)
+	p.compile(p.write("handbook.md", handbook("Leave", "Pay", "Cars")))
+	p.ok(p.Update(t.Context(), "concepts/handbook/cars", wiki.UpdateOptions{Description: "Ana has the keys."}))
+	p.compile(p.write("handbook.md", handbook("Leave", "Pay")))
+	p.has("concepts/handbook/cars.md", "Ana has the keys.", "!Words that fill")
+}
+
 func TestASourceThatShrinksLeavesNoEmptyFolder(t *testing.T) {
 	p := newProject(t)
 	p.compile(p.write("handbook.md", handbook("Leave", "Pay")))

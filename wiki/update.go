@@ -125,7 +125,26 @@ func (d *draft) revise(ctx context.Context, page []byte, given *okf.Document, op
 		e.do(func(data []byte) ([]byte, error) { return d.cite(data, name) })
 	}
 	e.do(func(data []byte) ([]byte, error) { return stamp(data, d.now, text.Squeeze(options.By)) })
-	return e.data, e.err
+	if e.err != nil {
+		return nil, e.err
+	}
+	return e.data, d.checkReviews(old, okf.Parse(d.page, e.data), text.Squeeze(options.By))
+}
+
+// checkReviews keeps an agent from claiming that a person reviewed its text, and
+// points out a review that the text has outlived.
+func (d *draft) checkReviews(old, now *okf.Document, by string) error {
+	const person = "human:"
+	for _, review := range now.Verified {
+		known := slices.ContainsFunc(old.Verified, func(e okf.Event) bool { return e.By == review.By && e.At.Equal(review.At) })
+		if !known && strings.HasPrefix(review.By, person) && by != "" && !strings.HasPrefix(by, person) {
+			return invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
+		}
+	}
+	if len(old.Verified) > 0 && len(now.Verified) == len(old.Verified) && now.Body != old.Body {
+		d.notes = append(d.notes, d.page+` still says "verified", which was about its earlier text; have it reviewed again`)
+	}
+	return nil
 }
 
 // keepUncommitted saves text that is about to be replaced, unless git has it.

@@ -3,6 +3,7 @@ package wiki_test
 import (
 	"errors"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"compendium/okf"
@@ -33,4 +34,17 @@ func TestMoveToAFolderNeedsNoSlash(t *testing.T) {
 	p := newProject(t)
 	p.add("notes/a", "Text.")
 	equal(t, p.ok(p.Move(t.Context(), "notes/a", "concepts")).Page, "concepts/a.md")
+}
+
+func TestAnAgentCannotClaimAPersonsReview(t *testing.T) {
+	p := newProject(t)
+	update := func(by, body string) (wiki.Change, error) {
+		const review = "---\nverified: {by: \"human:ana\", at: 2026-01-01T00:00:00Z}\n---\n"
+		return p.Update(t.Context(), "notes/a", wiki.UpdateOptions{By: by, Body: []byte(review + body)})
+	}
+	_, err := update("agent/1", "Text.")
+	equal(t, errors.Is(err, wiki.ErrInvalid), true)
+	p.ok(update("human:ana", "Text."))
+	notes := p.ok(update("agent/1", "Other text.")).Notes
+	equal(t, strings.Contains(strings.Join(notes, "\n"), "about its earlier text"), true)
 }
