@@ -189,7 +189,9 @@ func TestOfflineNeedsNoKeyAndQuotesEveryFinding(t *testing.T) {
 func TestASentenceThatAPageRepeatsIsQuotedOnce(t *testing.T) {
 	const fact = "Battery collection is free of charge for households."
 	l := newLab(t, on(researcher, "S01", func(_ call, a *answer) {
-		fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings[0].Claim = "Households pay no charge for battery collection." })
+		fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+			b.Findings[0].Claim = "Households pay no charge for battery collection."
+		})
 	}))
 	l.SetPage("collection", fakeprovider.Page{Title: "Notes", Facts: []string{fact, fact}})
 	quotes := l.done(l.create()).Compendium.Sections[0].Findings[0].Quotes
