@@ -23,3 +23,7 @@ archives:
 
 changelog:
   disable: true
+
+# The project has no host to publish to; the archives are left in dist/.
+release:
+  disable: true
