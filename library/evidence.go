@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"compendium/contracts"
 	"compendium/internal/disk"
@@ -44,6 +45,16 @@ func ReadEvidence(evidenceDir, hash string) ([]byte, error) {
 		err = fmt.Errorf("%s %w", filepath.Join(evidenceDir, hash+".txt"), ErrAltered)
 	}
 	return data, err
+}
+
+// hasEvidence reports whether the folder has a file for each saved source that c cites.
+func hasEvidence(evidenceDir string, c *contracts.Compendium) bool {
+	saved, _ := os.ReadDir(evidenceDir)    // no folder, no files
+	names := map[string]bool{".txt": true} // for a source that was never saved
+	for _, file := range saved {
+		names[file.Name()] = true
+	}
+	return !slices.ContainsFunc(c.Sources, func(s contracts.Source) bool { return !names[s.TextHash+".txt"] })
 }
 
 // addEvidence copies what c cites, where it is at hand.

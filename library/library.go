@@ -10,10 +10,12 @@
 package library
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +39,7 @@ type Entry struct {
 
 // Options adjust [Publish] and [Import].
 type Options struct {
-	// Force replaces an entry even if it was edited since it was published.
+	// Force replaces an entry even if it was edited, in the library or before.
 	Force bool
 	// EvidenceDir holds saved sources, of which the cited ones are copied.
 	// For Import it defaults to the input's own; see [EvidenceDir].
@@ -48,7 +50,7 @@ type Options struct {
 var (
 	ErrNotLibrary = errors.New("not a library")
 	ErrNoEntry    = errors.New("no such entry")
-	ErrEdited     = errors.New("has been edited since it was published")
+	ErrEdited     = errors.New("has been edited by hand")
 )
 
 // Publish adds c to the library in dir, which it creates if need be. An entry
@@ -58,7 +60,12 @@ func Publish(ctx context.Context, dir string, c *contracts.Compendium, opts Opti
 	if err != nil {
 		return Entry{}, err
 	}
-	return publish(ctx, dir, files, c, opts)
+	entry, err := publish(ctx, dir, files, c, opts)
+	if errors.Is(err, ErrEdited) {
+		// Research has no --force.
+		err = fmt.Errorf("%w: copy what you want to keep, then run: compendium library remove --force %s %s", err, dir, entry.ID)
+	}
+	return entry, err
 }
 
 // Import is [Publish] for an OKF folder or an XML file. A folder's files are
@@ -80,9 +87,19 @@ func Import(ctx context.Context, dir, input string, opts Options) (entry Entry, 
 		entry, err = publish(ctx, dir, files, loaded.Compendium, opts)
 	}
 	if err != nil {
-		return Entry{}, nil, fmt.Errorf("cannot import %s: %w", input, err)
+		return Entry{}, nil, fmt.Errorf("cannot import %s: %w", input, adviseForce(err))
+	}
+	if !hasEvidence(EvidenceDir(entry.Path), loaded.Compendium) {
+		loaded.Warnings = append(loaded.Warnings, fmt.Sprintf("%s lacks saved text of the sources, so only audit --live can check all of %s", opts.EvidenceDir, entry.ID))
 	}
 	return entry, loaded.Warnings, nil
+}
+
+func adviseForce(err error) error {
+	if errors.Is(err, ErrEdited) {
+		return fmt.Errorf("%w: copy what you want to keep, then add --force", err)
+	}
+	return err
 }
 
 func publish(ctx context.Context, dir string, files render.Files, c *contracts.Compendium, opts Options) (entry Entry, err error) {
@@ -102,11 +119,11 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 	err = write(ctx, dir, func(inv *inventory) error {
 		id := inv.idFor(summary.Title, files)
 		entry = Entry{id, summary.Title, summary.Description, entryDir(dir, id)}
-		if err := checkUnedited(entry.Path, opts.Force); err != nil {
-			return err
-		}
 		files, err := profile.WithID(files, id)
 		if err != nil {
+			return err
+		}
+		if err := checkUnedited(entry.Path, files, opts.Force); err != nil {
 			return err
 		}
 		return inv.change(id, func() error {
@@ -150,7 +167,8 @@ func (inv *inventory) idFor(title string, files render.Files) string {
 	}
 }
 
-func checkUnedited(entryPath string, force bool) error {
+// checkUnedited refuses to lose a person's work by putting next in an entry's place.
+func checkUnedited(entryPath string, next render.Files, force bool) error {
 	if _, err := os.Lstat(entryPath); force || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -159,7 +177,10 @@ func checkUnedited(entryPath string, force bool) error {
 		return err
 	}
 	if untouched, _ := profile.Untouched(files); !untouched || len(irregular) > 0 {
-		return fmt.Errorf("%s %w, or another program published it: copy what you want to keep, then add --force", entryPath, ErrEdited)
+		return fmt.Errorf("%s %w, or another program published it", entryPath, ErrEdited)
+	}
+	if !maps.EqualFunc(files, next, bytes.Equal) && render.HoldsEdits(files) {
+		return fmt.Errorf("%s %w", entryPath, ErrEdited)
 	}
 	return nil
 }
@@ -189,8 +210,7 @@ func Update(ctx context.Context, entryPath string, c *contracts.Compendium, evid
 	})
 }
 
-// Remove deletes an entry and its evidence. An entry that was edited since it
-// was published needs force.
+// Remove deletes an entry and its evidence. An entry that was edited needs force.
 func Remove(ctx context.Context, dir, id string, force bool) (entry Entry, err error) {
 	if !Is(dir) {
 		return Entry{}, notLibrary(dir)
@@ -201,8 +221,8 @@ func Remove(ctx context.Context, dir, id string, force bool) (entry Entry, err e
 			return fmt.Errorf("%w %q; see: compendium library list %s", ErrNoEntry, id, dir)
 		}
 		entry = inv.items[at].Entry
-		if err := checkUnedited(entry.Path, force); err != nil {
-			return err
+		if err := checkUnedited(entry.Path, nil, force); err != nil {
+			return adviseForce(err)
 		}
 		return inv.change(id, func() error { return disk.RemoveDir(entry.Path) })
 	})
@@ -302,6 +322,9 @@ func checkFolder(dir string) error {
 }
 
 func notLibrary(dir string) error {
+	if checkFolder(dir) != nil {
+		return fmt.Errorf("%s is %w; name the folder that was given to --library", dir, ErrNotLibrary)
+	}
 	return fmt.Errorf("%s is %w; make one with: compendium library import %s INPUT", dir, ErrNotLibrary, dir)
 }
 

@@ -161,6 +161,74 @@ func TestEditedEntryNeedsForce(t *testing.T) {
 	}
 }
 
+func TestEditsMadeBeforeAnImportNeedForce(t *testing.T) {
+	replace := func(path, old, with string) { put(t, path, strings.Replace(read(path), old, with, 1)) }
+	convert := func(input, base string, format render.Format) string {
+		return must(render.Convert(input, base, []render.Format{format}, render.Options{})).Paths[0]
+	}
+	reword := func(base string) string {
+		replace(base+".okf/compendium.md", "\nOurs.", "\nMine.")
+		return base + ".okf"
+	}
+	for name, edit := range map[string]func(base string) (input string){
+		"text": reword,
+		"heading": func(base string) string {
+			replace(base+".okf/compendium.md", "# Methodology", "# Mine\n\nx\n\n# Methodology")
+			return base + ".okf"
+		},
+		"key": func(base string) string {
+			replace(base+".okf/compendium.md", "title:", "owner: me\ntitle:")
+			return base + ".okf"
+		},
+		"page": func(base string) string {
+			put(t, base+".okf/mine.md", "---\ntype: Note\n---\nMine.\n")
+			return base + ".okf"
+		},
+		"copied":  func(base string) string { return convert(reword(base), base+"2", render.OKF) },
+		"via XML": func(base string) string { return convert(reword(base), base+"2", render.XML) },
+		"in XML":  func(base string) string { replace(base+".xml", "Ours.", "Mine."); return base + ".xml" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, base := t.TempDir(), filepath.Join(t.TempDir(), "a")
+			must(render.Write(report("A", "Ours."), base, []render.Format{render.OKF, render.XML}, render.Options{}))
+			for _, input := range []string{base + ".okf", base + ".xml"} {
+				if _, _, err := library.Import(t.Context(), dir, input, library.Options{}); err != nil {
+					t.Fatal(err)
+				}
+			}
+			input := edit(base)
+			for range 2 { // the same again loses nothing
+				if _, _, err := library.Import(t.Context(), dir, input, library.Options{}); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if err := library.Update(t.Context(), dir+"/compendiums/a", report("A", "Refreshed."), ""); err != nil {
+				t.Fatal(err)
+			}
+			_, publishErr := library.Publish(t.Context(), dir, report("A", "new"), library.Options{})
+			_, removeErr := library.Remove(t.Context(), dir, "a", false)
+			if !errors.Is(publishErr, library.ErrEdited) || !strings.Contains(publishErr.Error(), "remove --force "+dir+" a") || !errors.Is(removeErr, library.ErrEdited) {
+				t.Fatal(publishErr, removeErr)
+			}
+			must(library.Publish(t.Context(), dir, report("A", "new"), library.Options{Force: true}))
+			publish(t, dir, report("A", "newer"))
+		})
+	}
+}
+
+func TestImportSaysWhenEvidenceIsMissing(t *testing.T) {
+	base, hash := filepath.Join(t.TempDir(), "a"), fmt.Sprintf("%x", sha256.Sum256([]byte("saved")))
+	c := report("A", "x")
+	c.Sources = []contracts.Source{{ID: "C01", Title: "One", URL: "https://example.org/", TextHash: hash}}
+	must(render.Write(c, base, []render.Format{render.OKF}, render.Options{}))
+	for _, want := range []int{1, 0} {
+		if _, warnings, err := library.Import(t.Context(), t.TempDir(), base+".okf", library.Options{}); err != nil || len(warnings) != want {
+			t.Error(warnings, err)
+		}
+		put(t, base+".evidence/"+hash+".txt", "saved")
+	}
+}
+
 func TestOtherPeoplesFilesAreLeftAlone(t *testing.T) {
 	dir := t.TempDir()
 	put(t, dir+"/index.md", "mine")

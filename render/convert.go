@@ -22,7 +22,7 @@ var ErrOverlap = errors.New("choose another --output")
 // read a library while others may write to it, call this inside library.View.
 func Convert(input, base string, formats []Format, opts Options) (Written, error) {
 	loaded, err := Load(input)
-	if err != nil && !errors.Is(err, ErrNotCompendium) {
+	if err != nil && (!errors.Is(err, ErrNotCompendium) || !isDir(input)) {
 		return Written{Paths: []string{}}, err
 	}
 	written, err := write(base, formats, opts, input, func(format Format) (out output, _ error) {
@@ -30,7 +30,7 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 		case loaded == nil && format == HTML:
 			return buildSite(input)
 		case loaded == nil:
-			return out, fmt.Errorf("%w; a library or another bundle renders only as html", err)
+			return out, fmt.Errorf("a library or another bundle renders only as html, and %w", err)
 		case format == OKF:
 			files, err := loaded.OKF()
 			return output{folder: files}, err
@@ -41,6 +41,11 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 		written.Warnings = append(loaded.Warnings, written.Warnings...)
 	}
 	return written, err
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // DefaultBase is the base for outputs beside input.
@@ -98,7 +103,7 @@ func buildSite(dir string) (out output, err error) {
 		return out, err
 	}
 	if len(bundle.Pages) == 0 {
-		return out, fmt.Errorf("%s holds no Markdown page", dir)
+		return out, fmt.Errorf("%s holds no Markdown page%s", dir, sibling(dir))
 	}
 	for _, p := range bundle.Problems() {
 		if p.Code == okf.Unreadable || p.Code == okf.InvalidFrontmatter || p.Code == okf.InvalidUTF8 || p.Code == okf.Symlink {

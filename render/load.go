@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +19,8 @@ import (
 	"compendium/render/profile"
 )
 
-// ErrNotCompendium marks a folder that is some other OKF bundle, or none.
+// ErrNotCompendium marks a folder that is some other OKF bundle, or none, and a
+// file of another kind.
 var ErrNotCompendium = errors.New("not a compendium")
 
 // Loaded is a compendium that was read from a file or folder.
@@ -29,7 +31,8 @@ type Loaded struct {
 	// Warnings say what could not be read as it was meant.
 	Warnings []string
 
-	files Files // nil for XML
+	files     Files // nil for XML
+	editedXML bool
 }
 
 // Load reads an OKF folder or an XML file, ours or Compendium Scribe's.
@@ -54,6 +57,8 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 	switch {
 	case okf.IsMarkdown(path):
 		return nil, fmt.Errorf("%s is one page: give the folder of its bundle", path)
+	case isOtherKind(path):
+		return nil, fmt.Errorf("%s is %w: name an OKF folder or an XML file%s", path, ErrNotCompendium, sibling(path))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > profile.MaxBytes:
@@ -67,17 +72,40 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s:%w", path, err)
 	}
-	loaded := &Loaded{Compendium: c}
+	_, sum := seal.CutComment(data)
+	loaded := &Loaded{Compendium: c, editedXML: sum != "" && !seal.Signed("", data)}
 	if unverified {
 		loaded.Warnings = []string{path + " has changed since it was verified, and is no longer shown as verified"}
 	}
 	return loaded, nil
 }
 
+// isOtherKind knows the files that lie beside a compendium, or that people take for one.
+func isOtherKind(path string) bool {
+	return slices.Contains([]string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".zip"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// sibling suggests the compendium that was written together with path, if it is there.
+func sibling(path string) string {
+	base := Base(path)
+	if filepath.Base(path) == "index.html" {
+		base = filepath.Dir(path)
+	}
+	for _, suffix := range []string{".research.json", ".costs.json", ".evidence"} {
+		base = strings.TrimSuffix(base, suffix)
+	}
+	for _, format := range []Format{OKF, XML} {
+		if _, err := os.Stat(format.Path(base)); err == nil && format.Path(base) != filepath.Clean(path) {
+			return "; did you mean " + format.Path(base) + "?"
+		}
+	}
+	return ""
+}
+
 func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
 	root, err := okf.ReadFile(dir, profile.RootPage)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(profile.Name)) {
-		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s", dir, ErrNotCompendium, profile.RootPage, profile.Name)
+		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, profile.RootPage, profile.Name, sibling(dir))
 	}
 	files, irregular, err := profile.ReadFiles(dir)
 	if err != nil {
@@ -109,7 +137,12 @@ func within(dir string, err error) error {
 // bundle's own files, unknown keys and headings included.
 func (l *Loaded) OKF() (Files, error) {
 	if l.files == nil {
-		return ToOKF(l.Compendium)
+		files, err := ToOKF(l.Compendium)
+		if err != nil || !l.editedXML {
+			return files, err
+		}
+		files[profile.RootPage] = seal.AddKey(files[profile.RootPage], editedXMLKey, "true")
+		return profile.Seal(files), nil
 	}
 	files := make(Files, len(l.files))
 	for name, data := range l.files {
