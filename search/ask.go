@@ -70,6 +70,7 @@ type Citation struct {
 
 const (
 	bestPassages = 3
+	headingShare = 0.4
 	// enoughCoverage is the share of a question's terms, by rarity, that one
 	// passage must hold to pass for an answer when no model can judge.
 	enoughCoverage = 0.3
@@ -136,6 +137,13 @@ func (n *navigator) weigh(page Page, pageScore float64) {
 		for _, term := range n.terms {
 			e.coverage += n.rarity[term] * min(held[term], 1) / total
 			e.score += n.rarity[term] * held[term] / total
+		}
+		// A long passage holds many words in passing, but a heading says what it is about.
+		for _, term := range distinct(text.Terms(passage.Heading)) {
+			e.score += headingShare * n.rarity[term] / total
+		}
+		if isMenu(passage.Text) {
+			e.score /= 2
 		}
 		// Among equals, a page's opening says most.
 		e.score += pageScore/2 + 0.05/float64(i+1)

@@ -91,7 +91,7 @@ func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 			}
 		}
 		start, score := bestWindow(found, rarity)
-		if block.IsHeading {
+		if block.IsHeading || isMenu(block.Text) {
 			score /= 4 // it says little that the title does not
 		}
 		if score > bestScore {
@@ -99,6 +99,12 @@ func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 		}
 	}
 	return clip(text.OneLine(cut(best, 2*snippetBytes)), snippetBytes), line
+}
+
+// isMenu reports whether s only lists names, as an extractive summary and a
+// compiled page's last line do.
+func isMenu(s string) bool {
+	return strings.Contains(s, " · ") && !strings.Contains(s, "\n") && !strings.HasSuffix(s, ".")
 }
 
 // bestWindow slides a snippet's length over the query's terms in one block.

@@ -21,11 +21,16 @@ const (
 var ErrInvalid = errors.New("invalid request")
 
 func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
+	return invalidError(fmt.Sprintf(format, args...))
 }
 
+type invalidError string
+
+func (e invalidError) Error() string { return string(e) }
+func (invalidError) Unwrap() error   { return ErrInvalid }
+
 // Query is a search. Its text is words, of which a page needs any, and "quoted
-// phrases", of which it needs all. No other character is special.
+// phrases", of which it needs all. No other character is an operator.
 type Query struct {
 	Text string
 	Filter

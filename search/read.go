@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"compendium/okf"
@@ -67,6 +68,30 @@ func (x *Index) find(id string) (*shelf, *okf.Bundle, *okf.Page, error) {
 		}
 	}
 	return nil, nil, nil, fmt.Errorf("page %.200q %w", id, ErrNotFound)
+}
+
+// Namesakes returns the ids of the other pages that name could mean, beside the
+// one that [Index.Read] and [Index.Links] take. An exact id has none.
+func (x *Index) Namesakes(name string) (ids []string) {
+	shelves, bare := x.shelvesFor(name)
+	bare = okf.ID(strings.TrimPrefix(bare, "/"))
+	if len(shelves) == 0 {
+		return nil
+	}
+	if _, err := okf.ReadFile(shelves[0].Dir, bare+".md"); err == nil {
+		return nil
+	}
+	s, bundle, taken, err := x.find(name)
+	if err != nil || taken.ID() == bare {
+		return nil
+	}
+	isName := func(s string) bool { return titleKey(s) == titleKey(bare) }
+	for _, page := range bundle.Concepts() {
+		if page != taken && (isName(path.Base(page.ID())) || isName(page.Name()) || slices.ContainsFunc(page.Aliases, isName)) {
+			ids = append(ids, s.id(page.Path))
+		}
+	}
+	return ids
 }
 
 // ReadIndex returns the index of a folder, or of the root for "". A folder

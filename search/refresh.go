@@ -15,7 +15,7 @@ import (
 
 const (
 	// segmentSuffix changes whenever the same page would give other postings.
-	segmentSuffix = ".words2"
+	segmentSuffix = ".words3"
 	// segmentBytes of Markdown make one segment, which bounds the memory of a build.
 	segmentBytes = 8 << 20
 	// Each round of edits adds a small segment. Past mostSmall, they are merged.

@@ -117,6 +117,31 @@ func TestSearch(t *testing.T) {
 	equal(t, errors.Is(err, ErrInvalid), true)
 }
 
+func TestLanguagesWithSignsAreToldApart(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"one.md": "We write C.", "two.md": "We write C++20 in Notepad++.", "three.md": "We write C#."})
+	for query, want := range map[string]string{"c": "one", "C++": "two", "c#": "three", `"write C#"`: "three", "notepad": "two", "F#": ""} {
+		equal(t, found(t, x, Query{Text: query}), want)
+	}
+}
+
+func TestProseAndHeadingsComeBeforePassingMentions(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"a.md": "Memory leaks · Read a file\n\n# Tools\n\nIt reports memory leaks.\n\n" +
+		"# Options\n\nRead it, read it, and read it. A file, a file and a file.\n\n# Reading a file\n\nOpen the file to read it.\n"})
+	hits, err := x.Search(Query{Text: "memory leaks"})
+	must(t, err)
+	equal(t, hits[0].Snippet, "It reports memory leaks.")
+	answer, err := x.Ask(t.Context(), "How do I read a file?", AskOptions{})
+	must(t, err)
+	equal(t, answer.Citations[0].Heading, "Reading a file")
+}
+
+func TestNamesakes(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"a/s01.md": "# Tides", "b/s01.md": "# Mills", "c/d.md": "# tides", "mills.md": "x"})
+	for name, want := range map[string][]string{"s01": {"b/s01"}, "Tides": {"c/d"}, "b/s01.md": nil, "mills": nil, "d": nil, "none": nil} {
+		equal(t, x.Namesakes(name), want)
+	}
+}
+
 func TestResultsNeverLagTheFiles(t *testing.T) {
 	long, dir := openBundle(t, shop)
 	for round := range 2 * mostSmall {

@@ -19,7 +19,8 @@ const (
 
 // Token is a search term and the bytes of the text that it came from.
 type Token struct {
-	// Term is never empty, and holds only letters, digits and combining marks.
+	// Term is never empty, and holds only letters, digits and combining marks,
+	// and the signs that end a name such as C++ or C#.
 	Term       string
 	Start, End int
 	// Stop marks a word too common to say what a text is about.
@@ -53,7 +54,8 @@ func Keywords(s string) []string {
 // words are stemmed. Scripts written without spaces give overlapping pairs of
 // characters, and Han gives each character too. A snake_case name gives its
 // parts and then their concatenation, which is also the term of its camelCase
-// spelling. So tokens may overlap; their End never decreases.
+// spelling. C, C++ and C# are three terms, and "count++" gives one with its
+// signs and one without. So tokens may overlap; their End never decreases.
 func Tokens(s string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		t := tokenizers.Get().(*tokenizer)
@@ -127,6 +129,10 @@ var tokenizers = sync.Pool{New: func() any {
 func (t *tokenizer) name(s string, start int, yield func(Token) bool) (int, bool) {
 	for from := start; ; {
 		end := wordEnd(s, from)
+		if signs := signsAfter(s, from, end); signs != "" && from == start {
+			word := s[from:min(end, from+maxWordBytes)]
+			return end, (len(word) == 1 || t.emit(word, from, end, yield)) && yield(Token{Term: fold(word) + signs, Start: from, End: end})
+		}
 		if !t.emit(s[from:end], from, end, yield) {
 			return end, false
 		}
@@ -138,6 +144,19 @@ func (t *tokenizer) name(s string, start int, yield func(Token) bool) (int, bool
 		}
 		return end, from == start || t.emit(s[start:end], start, end, yield)
 	}
+}
+
+// signsAfter returns the "++" or "#" that belongs to the word from start to end.
+func signsAfter(s string, start, end int) string {
+	switch rest := s[end:]; {
+	case rest == "" || rest[0] != '+' && rest[0] != '#' || (s[start]|0x20)-'a' >= 26:
+		return ""
+	case strings.HasPrefix(rest, "++"):
+		return "++"
+	case rest[0] == '#' && end-start == 1 && (len(rest) == 1 || !isAlphanumeric(rest[1])): // not "x.c#main"
+		return "#"
+	}
+	return ""
 }
 
 func wordEnd(s string, i int) int {

@@ -22,6 +22,9 @@ func TestTerms(t *testing.T) {
 		"メモリ の":                   "メモ モリ の",
 		"ที่นี่":                  "ที่นี่",
 		"हिंदी":                   "हिंदी",
+		"C, C++17, c# or F#.":     "c c++ 17 c# or f#",
+		"Notepad++ a+b 1++":       "notepad notepad++ a b 1",
+		"x.c#main PR#7 C#的":       "x c main pr 7 c# 的",
 		"\xff … 3.14":             "3 14",
 	} {
 		if got := strings.Join(Terms(input), " "); got != want {

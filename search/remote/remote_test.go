@@ -1,0 +1,41 @@
+package remote
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/internal/profile"
+	"compendium/pricing"
+	"compendium/search"
+)
+
+// A change of prices, models or budgets must not leave the manual's ceiling behind.
+func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/search.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	env, err := profile.LoadEnvironment(nil, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	agents := search.Agents()
+	chooser, answerer := agents[1], agents[2]
+	for _, name := range []string{"production", "economy"} {
+		p, err := env.Resolve(name)
+		breadth, priced := pricing.Embedded().WorstCase(p, answerer, search.DefaultBudget.Tokens)
+		if err != nil || !priced {
+			t.Fatal(err, priced)
+		}
+		choice, _ := pricing.Embedded().WorstCase(p, chooser, 0)
+		guided := breadth.Add(choice.Mul(decimal.NewFromInt(int64(search.DefaultBudget.Hops + 1))))
+		row := "| `" + name + "` | " + breadth.RoundUp(3).StringFixed(3) + " | " + guided.RoundUp(3).StringFixed(3) + " |"
+		if !strings.Contains(string(manual), row) {
+			t.Errorf("docs/search.md lacks the row %s", row)
+		}
+	}
+}
