@@ -72,7 +72,7 @@ func (a Agent) Install(file string) (bool, error) {
 }
 
 // Uninstall undoes [Agent.Install], and reports whether the file changed. A file
-// that then holds nothing of anyone's is removed.
+// that then holds nothing of anyone's is removed, with the folders that leaves empty.
 func (a Agent) Uninstall(file string) (bool, error) {
 	f, err := read(file)
 	if err != nil || f.start < 0 {
@@ -92,10 +92,25 @@ func (a Agent) Uninstall(file string) (bool, error) {
 	if err := os.Remove(file); err != nil {
 		return false, err
 	}
-	if folder := filepath.Dir(file); filepath.Base(folder) == "compendium-wiki" {
-		_ = os.Remove(folder) // it stays if anything else is in it
-	}
+	a.removeEmptyFolders(file)
 	return true, nil
+}
+
+// removeEmptyFolders removes those between file and the project or home folder.
+func (a Agent) removeEmptyFolders(file string) {
+	for _, own := range []string{a.Home, a.Project} {
+		if own == "" || !strings.HasSuffix("/"+filepath.ToSlash(file), "/"+own) {
+			continue
+		}
+		for range strings.Count(own, "/") {
+			file = filepath.Dir(file)
+			// Remove refuses a folder that holds anything, but would take a link to one.
+			if info, err := os.Lstat(file); err != nil || !info.IsDir() || os.Remove(file) != nil {
+				break
+			}
+		}
+		return
+	}
 }
 
 // instructions is a file, with the skill's block from start to end, or -1.

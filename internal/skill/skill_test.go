@@ -1,6 +1,8 @@
 package skill
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,5 +59,31 @@ func TestUninstallKeepsTheLinesAroundTheBlockApart(t *testing.T) {
 	_, err := Agent{}.Uninstall(file)
 	if data, _ := os.ReadFile(file); string(data) != "a\nb\n" || err != nil {
 		t.Errorf("left %q: %v", data, err)
+	}
+}
+
+func TestUninstallLeavesNoEmptyFolder(t *testing.T) {
+	cycle := func(agent Agent, root, own string) (left []os.DirEntry) {
+		_, installErr := agent.Install(filepath.Join(root, own))
+		_, uninstallErr := agent.Uninstall(filepath.Join(root, own))
+		left, err := os.ReadDir(root)
+		if err := errors.Join(installErr, uninstallErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return left
+	}
+	for _, agent := range Agents() {
+		for _, own := range []string{agent.Project, cmp.Or(agent.Home, agent.Project)} {
+			if left := cycle(agent, t.TempDir(), own); len(left) > 0 {
+				t.Errorf("%s left %v", own, left)
+			}
+		}
+	}
+	root, claude := t.TempDir(), Agents()[1]
+	if err := os.Symlink(t.TempDir(), filepath.Join(root, ".claude")); err != nil {
+		t.Skip(err)
+	}
+	if len(cycle(claude, root, claude.Project)) != 1 {
+		t.Error("a person's link was removed")
 	}
 }
