@@ -35,6 +35,8 @@ type state struct {
 	marks      int // in block
 	delimiters int // in block
 	footnotes  int // defined in the document
+	// outlineOnly asks the narrower to cut plain prose out of the tree.
+	outlineOnly bool
 
 	// Noted as they are parsed, since goldmark drops unused footnotes from the tree.
 	noted        []ast.Node
@@ -177,14 +179,17 @@ func (p footnoteRefs) Parse(parent ast.Node, reader text.Reader, pc parser.Conte
 // transformer skips a paragraph transformer whose cost the budget cannot bear.
 type transformer struct {
 	parser.ParagraphTransformer
+	// sign is in every paragraph that it could change.
+	sign string
 	cost func(lines *text.Segments, src []byte) int64
 }
 
 func (t transformer) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	if node.Lines().Len() == 0 {
+	lines, src := node.Lines(), reader.Source()
+	if lines.Len() == 0 || !bytes.Contains(whole(lines, src), []byte(t.sign)) {
 		return
 	}
-	if cost := t.cost(node.Lines(), reader.Source()); cost > 0 {
+	if cost := t.cost(lines, src); cost > 0 {
 		s := stateOf(pc)
 		if s.work+cost > workBudget {
 			s.refuse(reader)
@@ -195,18 +200,25 @@ func (t transformer) Transform(node *ast.Paragraph, reader text.Reader, pc parse
 	t.ParagraphTransformer.Transform(node, reader, pc)
 }
 
+// whole is the source from the first line to the last, with what is between them.
+func whole(lines *text.Segments, src []byte) []byte {
+	return src[lines.At(0).Start:lines.At(lines.Len()-1).Stop]
+}
+
 // definitionsCost: each link definition copies the lines after it.
 func definitionsCost(lines *text.Segments, src []byte) int64 {
 	if lines.Len() <= freeMarks {
 		return 0
 	}
-	whole := src[lines.At(0).Start:lines.At(lines.Len()-1).Stop]
-	return int64(bytes.Count(whole, []byte("]:"))) * int64(lines.Len())
+	return int64(bytes.Count(whole(lines, src), []byte("]:"))) * int64(lines.Len())
 }
 
 // tableCost: short rows are padded to the header's width, and each escaped
 // pipe is compared with every other.
 func tableCost(lines *text.Segments, src []byte) int64 {
+	if lines.Len() < 2 {
+		return 0
+	}
 	var columns, escaped, size int64
 	for i := range lines.Len() {
 		line := src[lines.At(i).Start:lines.At(i).Stop]

@@ -6,6 +6,7 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -54,10 +55,11 @@ func NewParser() parser.Parser {
 			at(inline{parser.NewRawHTMLParser()}, 400),
 			at(inline{parser.NewEmphasisParser()}, 500),
 			at(inline{extension.NewStrikethroughParser()}, 500),
+			at(narrower{}, 999),
 		),
 		parser.WithParagraphTransformers(
-			at(transformer{parser.LinkReferenceParagraphTransformer, definitionsCost}, 100),
-			at(transformer{extension.NewTableParagraphTransformer(), tableCost}, 200),
+			at(transformer{parser.LinkReferenceParagraphTransformer, "]:", definitionsCost}, 100),
+			at(transformer{extension.NewTableParagraphTransformer(), "-", tableCost}, 200),
 		),
 		parser.WithASTTransformers(
 			at(extension.NewTableASTTransformer(), 0),
@@ -122,5 +124,8 @@ func appendText(out *strings.Builder, node ast.Node, src []byte) {
 }
 
 func unescape(b []byte) []byte {
+	if bytes.IndexByte(b, '\\') < 0 && bytes.IndexByte(b, '&') < 0 {
+		return b
+	}
 	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(b)))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
@@ -122,11 +123,31 @@ func TestLargeOrdinaryMarkupIsWithinLimits(t *testing.T) {
 	}
 }
 
+func TestScanAgreesWithAWholeParse(t *testing.T) {
+	pieces := []string{
+		"plain words ", "a", " ", "\n", "\n\n", "\n  ", "\n> ", "\n- ", "\n\t", "\n---\n", "\n-|-\n", "|", "*", "_", "~~", "`", "\\", "!",
+		"[", "]", "(", ")", "<", ">", "\"", ":", "[x]", "[ ]", "[a](b)", "[[w]]", "[^n]", "<a id=i>", "<http://h>", "\n[^n]: ",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		src := []byte("# Top\n\n[x]: y\n[a]: z\n\n")
+		for range 1 + random.IntN(14) {
+			src = append(src, pieces[random.IntN(len(pieces))]...)
+		}
+		if _, want := ParseOutline(src); !reflect.DeepEqual(Scan(src), want) {
+			t.Fatalf("%q: Scan gives %+v, and a whole parse %+v", src, Scan(src), want)
+		}
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add([]byte(everyLink))
 	f.Add([]byte(">\t[a]:\tb\n-\t\t[a] [[x]]\n#\n"))
 	f.Fuzz(func(t *testing.T, src []byte) {
 		tree, outline := ParseOutline(src)
+		if quick := Scan(src); outline.TooComplex == 0 && !reflect.DeepEqual(quick, outline) {
+			t.Errorf("Scan gives %+v, and a whole parse %+v", quick, outline)
+		}
 		for _, link := range outline.Links {
 			if written := src[link.Start:link.End]; string(written) != link.Target && string(unescape(written)) != link.Target {
 				t.Errorf("offsets of %q enclose %q", link.Target, written)

@@ -71,19 +71,22 @@ type Footnote struct {
 	Line  int
 }
 
-// Scan parses src and returns its outline.
+// Scan returns the outline of src, faster than [ParseOutline].
 func Scan(src []byte) Outline {
-	_, outline := ParseOutline(src)
+	_, outline := parseOutline(src, true)
 	return outline
 }
 
 // ParseOutline returns both the tree and the outline. The outline's headings
 // are the tree's, in the same order.
-func ParseOutline(src []byte) (ast.Node, Outline) {
+func ParseOutline(src []byte) (ast.Node, Outline) { return parseOutline(src, false) }
+
+func parseOutline(src []byte, outlineOnly bool) (ast.Node, Outline) {
 	src = slices.Clip(src) // offsetIn measures from the end
 	pc := parser.NewContext()
-	tree := Dialect().Parser().Parse(text.NewReader(src), parser.WithContext(pc))
 	s := stateOf(pc)
+	s.outlineOnly = outlineOnly
+	tree := Dialect().Parser().Parse(text.NewReader(src), parser.WithContext(pc))
 	o := outliner{src: src, taken: map[string]int{}}
 	o.addBlocks(tree)
 	for _, node := range s.noted {

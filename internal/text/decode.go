@@ -10,6 +10,6 @@ import (
 // Decode returns a text file's contents. A byte order mark selects UTF-8 or
 // UTF-16 and is dropped; without one the bytes are taken as they are.
 func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(decoded), err
+	decoded, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
+	return decoded, err
 }

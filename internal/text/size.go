@@ -28,17 +28,23 @@ func EstimateTokens(s string) int {
 // CountWords counts what white space separates, and one word for every two
 // characters of a script that does not space its words.
 func CountWords(s string) int {
-	halves, inWord := 0, false
-	for _, r := range s {
-		switch {
-		case r <= ' ' || r == '\u00a0':
-			inWord = false
+	halves, afterGap := 0, 1
+	for i := 0; i < len(s); {
+		if c := s[i]; c < utf8.RuneSelf {
+			// Arithmetic, since a branch at the edge of each word is mispredicted.
+			gap := int((uint32(c) - '!') >> 31)
+			halves, afterGap = halves+2*(afterGap&^gap), gap
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch i += size; {
+		case r == '\u00a0':
+			afterGap = 1
 		case isUnspaced(r):
-			halves++
-			inWord = false
-		case !inWord:
-			halves += 2
-			inWord = true
+			halves, afterGap = halves+1, 1
+		default:
+			halves, afterGap = halves+2*afterGap, 0
 		}
 	}
 	return (halves + 1) / 2

@@ -105,7 +105,8 @@ func classAt(s string, i int) (class, int) {
 func isAlphanumeric(c byte) bool { return (c|0x20)-'a' < 26 || c-'0' < 10 }
 
 func isUnspaced(r rune) bool {
-	return r >= 0x0e00 && (r == 'ー' || unicode.In(r,
+	isPunctuation := 0x2000 <= r && r < 0x2e80 // quotes, dashes, arrows and the like
+	return r >= 0x0e00 && !isPunctuation && (r == 'ー' || unicode.In(r,
 		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
 		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
