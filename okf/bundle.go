@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/internal/cores"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -26,7 +28,7 @@ type Bundle struct {
 	// origin is the bundle as it was before any [Bundle.With].
 	origin *Bundle
 	// These three are keyed by pathKey.
-	files   map[string]string
+	files   map[string]Target
 	folders map[string]string
 	pages   map[string]*Page // by id
 
@@ -60,18 +62,20 @@ func LoadHeaders(dir string) (*Bundle, error) {
 func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bundle {
 	b := &Bundle{
 		Dir: dir, Files: files, Pages: pages, skipped: skipped,
-		files:   make(map[string]string, len(files)),
+		files:   make(map[string]Target, len(files)),
 		folders: map[string]string{".": "."},
 		pages:   make(map[string]*Page, len(pages)),
 	}
 	for _, file := range files {
-		b.files[pathKey(file.Path)] = file.Path
-		for folder := path.Dir(file.Path); b.folders[pathKey(folder)] == ""; folder = path.Dir(folder) {
+		key, target := pathKey(file.Path), Target{Reach: ToFile, Path: file.Path}
+		if len(pages) > 0 && pages[0].Path == file.Path {
+			target.Reach, target.Page, pages = ToPage, pages[0], pages[1:]
+			b.pages[ID(key)] = target.Page
+		}
+		b.files[key] = target
+		for folder := folderOf(file.Path); b.folders[pathKey(folder)] == ""; folder = folderOf(folder) {
 			b.folders[pathKey(folder)] = folder
 		}
-	}
-	for _, page := range pages {
-		b.pages[pathKey(page.ID())] = page
 	}
 	b.names = sync.OnceValue(b.indexNames)
 	b.backlinks = sync.OnceValue(b.indexBacklinks)
@@ -80,6 +84,14 @@ func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bund
 
 // pathKey makes an accent typed in a link equal to one that macOS decomposed.
 func pathKey(name string) string { return norm.NFC.String(name) }
+
+// folderOf is a quicker [path.Dir] for a path that is clean.
+func folderOf(name string) string {
+	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
+		return name[:slash]
+	}
+	return "."
+}
 
 // With returns the bundle as it would be after the changes. It writes nothing.
 func (b *Bundle) With(changes Changes) *Bundle {
@@ -97,7 +109,7 @@ func (b *Bundle) With(changes Changes) *Bundle {
 		}
 	}
 	parsed := make([]*Page, len(written))
-	inParallel(len(written), func(i int) { parsed[i] = Parse(written[i], changes[written[i]]).Page() })
+	cores.Each(len(written), func(i int) { parsed[i] = Parse(written[i], changes[written[i]]).Page() })
 	pages = append(pages, parsed...)
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortFunc(pages, func(a, b *Page) int { return strings.Compare(a.Path, b.Path) })
@@ -127,7 +139,7 @@ func (b *Bundle) Concepts() []*Page {
 }
 
 // Has reports whether the bundle has a file at name.
-func (b *Bundle) Has(name string) bool { return b.files[pathKey(name)] != "" }
+func (b *Bundle) Has(name string) bool { return b.files[pathKey(name)].Found() }
 
 // Problems returns what was wrong in reading the bundle, by file and line.
 func (b *Bundle) Problems() []Problem {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"compendium/internal/cores"
 	"compendium/internal/disk"
 )
 
@@ -22,7 +23,7 @@ const (
 	cacheFormat = "1"
 	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
 	// below that, parsing each time is cheaper than saving.
-	resaveShare = 50
+	resaveShare = 25
 	shardPages  = 512
 	cacheLife   = 30 * 24 * time.Hour
 )
@@ -144,7 +145,7 @@ func totalSize(files []File) (size int64) {
 func writeCache(name string, records []record) error {
 	shards := slices.Collect(slices.Chunk(records, shardPages))
 	encoded, errs := make([][]byte, len(shards)), make([]error, len(shards))
-	inParallel(len(shards), func(i int) {
+	cores.Each(len(shards), func(i int) {
 		buffer := bytes.NewBuffer(make([]byte, 8))
 		errs[i] = gob.NewEncoder(buffer).Encode(shards[i])
 		data := buffer.Bytes()
@@ -167,7 +168,7 @@ func readCache(name string) []record {
 		encoded, data = append(encoded, data[4:end]), data[end:]
 	}
 	shards := make([][]record, len(encoded))
-	inParallel(len(encoded), func(i int) {
+	cores.Each(len(encoded), func(i int) {
 		sum, payload := binary.LittleEndian.Uint32(encoded[i]), encoded[i][4:]
 		if sum != crc32.ChecksumIEEE(payload) || gob.NewDecoder(bytes.NewReader(payload)).Decode(&shards[i]) != nil {
 			shards[i] = nil

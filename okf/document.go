@@ -125,10 +125,15 @@ func split(content string) layout {
 func IsMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
 
 // IsIndex reports whether name is a folder's index.md.
-func IsIndex(name string) bool { return ID(path.Base(name)) == "index" && IsMarkdown(name) }
+func IsIndex(name string) bool { return hasStem(name, "index") }
 
 // IsLog reports whether name is a folder's log.md.
-func IsLog(name string) bool { return ID(path.Base(name)) == "log" && IsMarkdown(name) }
+func IsLog(name string) bool { return hasStem(name, "log") }
+
+func hasStem(name, stem string) bool {
+	folder, ok := strings.CutSuffix(name[:max(len(name)-len(".md"), 0)], stem)
+	return ok && (folder == "" || strings.HasSuffix(folder, "/")) && IsMarkdown(name)
+}
 
 // IsReserved reports whether name is an index or a log, and so not a concept.
 func IsReserved(name string) bool { return IsIndex(name) || IsLog(name) }

@@ -7,12 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
+
+	"compendium/internal/cores"
 )
 
 // Limits on a bundle.
@@ -112,7 +111,7 @@ func (l *lister) walk(root *os.Root, folder string, depth int) error {
 	}
 	entries, look := make([]entry, len(names)), looker(root, dir)
 	const batch = 256
-	inParallel((len(names)+batch-1)/batch, func(n int) {
+	cores.Each((len(names)+batch-1)/batch, func(n int) {
 		for i := n * batch; i < min((n+1)*batch, len(names)); i++ {
 			entries[i] = look(names[i])
 		}
@@ -168,19 +167,4 @@ func cause(err error) error {
 // MarkdownFiles returns the files that are pages.
 func MarkdownFiles(files []File) []File {
 	return slices.DeleteFunc(slices.Clone(files), func(f File) bool { return !IsMarkdown(f.Path) })
-}
-
-func inParallel(n int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-			do(int(i))
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
 }

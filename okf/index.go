@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"compendium/internal/text"
 )
@@ -91,7 +90,7 @@ func newIndex(folder string) string {
 	if folder == "." {
 		return "# Contents\n"
 	}
-	return "# " + labelEscaper.Replace(oneLine(path.Base(folder))) + "\n"
+	return "# " + labelEscaper.Replace(text.OneLine(path.Base(folder))) + "\n"
 }
 
 // folderContent is what a folder's index should list.
@@ -114,9 +113,9 @@ func contentsByFolder(pages []*Page) map[string]*folderContent {
 	}
 	for _, page := range pages {
 		if IsIndex(page.Path) {
-			at(path.Dir(page.Path)).index = page
+			at(folderOf(page.Path)).index = page
 		} else if page.IsConcept() {
-			content := at(path.Dir(page.Path))
+			content := at(folderOf(page.Path))
 			content.concepts = append(content.concepts, page)
 		}
 	}
@@ -236,16 +235,9 @@ var (
 )
 
 func entryLine(bullet, title, target, description string) string {
-	line := bullet + " [" + labelEscaper.Replace(oneLine(title)) + "](" + target + ")"
+	line := bullet + " [" + labelEscaper.Replace(text.OneLine(title)) + "](" + target + ")"
 	if description == "" {
 		return line
 	}
-	return line + " - " + proseEscaper.Replace(oneLine(description))
-}
-
-func oneLine(s string) string {
-	if strings.Contains(s, "  ") || strings.ContainsFunc(s, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
-		return text.OneLine(s)
-	}
-	return strings.TrimSpace(s)
+	return line + " - " + proseEscaper.Replace(text.OneLine(description))
 }

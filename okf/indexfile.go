@@ -2,10 +2,11 @@ package okf
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	"compendium/internal/text"
 )
 
 // indexFile is an index taken apart into lines, some of which are entries.
@@ -34,7 +35,7 @@ func (b *Bundle) openIndex(page *Page, data []byte) (*indexFile, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", page.Path, err)
 	}
-	x := &indexFile{editor: e, bundle: b, page: page, lines: slices.Collect(strings.Lines(e.content)), listed: map[string]bool{}}
+	x := &indexFile{editor: e, bundle: b, page: page, lines: slices.Collect(strings.Lines(e.content)), listed: make(map[string]bool, len(page.Links))}
 	x.begin, x.end = -1, -1
 	for n, line := range x.lines {
 		if line = strings.TrimSpace(line); line == beginGenerated {
@@ -47,7 +48,7 @@ func (b *Bundle) openIndex(page *Page, data []byte) (*indexFile, error) {
 	previousLine := 0
 	for _, link := range page.Links {
 		target := b.Resolve(page.Path, link)
-		for name := target.Path; target.Found() && !x.listed[name]; name = path.Dir(name) {
+		for name := target.Path; target.Found() && !x.listed[name]; name = folderOf(name) {
 			x.listed[name] = true
 		}
 		if link.Kind == MarkdownLink && link.Line != previousLine && link.Line <= len(x.lines) {
@@ -105,7 +106,7 @@ func (x *indexFile) mirrorsOrigin(e indexEntry) bool {
 	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.Description == was.Description {
 		return false
 	}
-	plain := func(s string) string { return oneLine(strings.ReplaceAll(s, `\`, "")) }
+	plain := func(s string) string { return text.OneLine(strings.ReplaceAll(s, `\`, "")) }
 	return plain(e.label) == plain(was.Name()) && plain(e.description) == plain(was.Description)
 }
 

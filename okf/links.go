@@ -98,19 +98,19 @@ func (b *Bundle) locate(from, name string) Target {
 	case name == "":
 		name = from
 	case name[0] == '/':
-		name = path.Clean(strings.TrimLeft(name, "/"))
+		name = strings.TrimLeft(name, "/")
 	default:
-		name = path.Join(path.Dir(from), name)
+		name = from[:strings.LastIndexByte(from, '/')+1] + name
 	}
-	if name == ".." || strings.HasPrefix(name, "../") {
+	if file, ok := b.files[name]; ok {
+		return file // most links need no cleaning
+	}
+	if name = path.Clean(name); name == ".." || strings.HasPrefix(name, "../") {
 		return Target{Reach: Outside, Path: name}
 	}
 	key := pathKey(name)
 	if file, ok := b.files[key]; ok {
-		if IsMarkdown(file) {
-			return Target{Reach: ToPage, Path: file, Page: b.pages[ID(key)]}
-		}
-		return Target{Reach: ToFile, Path: file}
+		return file
 	}
 	folder, isFolder := b.folders[key]
 	page := b.pages[ID(key)]
@@ -166,7 +166,7 @@ func (b *Bundle) indexNames() map[string]*Page {
 }
 
 func nameKey(name string) string {
-	return strings.ToLower(pathKey(oneLine(name)))
+	return strings.ToLower(pathKey(text.OneLine(name)))
 }
 
 // slugKey lets [[Unit Economics]] find unit-economics.md.
@@ -201,6 +201,9 @@ func looksLikePath(s string) bool {
 }
 
 func percentDecode(s string) string {
+	if !strings.Contains(s, "%") {
+		return s
+	}
 	if decoded, err := url.PathUnescape(s); err == nil {
 		return decoded
 	}

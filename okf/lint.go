@@ -1,11 +1,14 @@
 package okf
 
 import (
-	"path"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
+	"compendium/internal/cores"
 	"compendium/internal/markdown"
 )
 
@@ -42,26 +45,25 @@ func (b *Bundle) lint(options LintOptions, thorough bool) Report {
 	if options.Now.IsZero() {
 		options.Now = time.Now()
 	}
-	l := linter{Bundle: b, LintOptions: options, linked: map[*Page]bool{}, anchors: map[*Page]map[string]bool{}}
-	l.problems = slices.Clone(b.skipped)
 	pages := b.pagesExcept(options.Skip)
 	folders := contentsByFolder(pages)
-	for _, page := range pages {
-		l.add(page.Problems...)
-		l.add(reservedFileProblems(page)...)
-		l.checkLinks(page)
-		switch {
-		case IsIndex(page.Path):
-			if thorough {
-				l.add(b.indexProblems(page, folders[path.Dir(page.Path)])...)
+	linters := make([]linter, runtime.GOMAXPROCS(0))
+	var next atomic.Int64
+	cores.Each(len(linters), func(n int) {
+		l := linter{Bundle: b, LintOptions: options, linked: map[*Page]bool{}, anchors: map[*Page]map[string]bool{}}
+		for i := next.Add(1) - 1; i < int64(len(pages)); i = next.Add(1) - 1 {
+			l.checkPage(pages[i])
+			if thorough && IsIndex(pages[i].Path) {
+				l.add(b.indexProblems(pages[i], folders[folderOf(pages[i].Path)])...)
 			}
-		case IsLog(page.Path):
-			l.checkLogOrder(page)
-		default:
-			l.checkSources(page)
-			l.checkLifecycle(page)
-			l.checkRecommended(page)
 		}
+		linters[n] = l
+	})
+	l := &linters[0]
+	l.problems = slices.Concat(b.skipped, l.problems)
+	for _, other := range linters[1:] {
+		l.add(other.problems...)
+		maps.Copy(l.linked, other.linked)
 	}
 	concepts := slices.DeleteFunc(pages, func(p *Page) bool { return !p.IsConcept() })
 	if thorough {
@@ -79,6 +81,7 @@ func (b *Bundle) pagesExcept(skip func(path string) bool) []*Page {
 	return slices.DeleteFunc(slices.Clone(b.Pages), func(p *Page) bool { return skip != nil && skip(p.Path) })
 }
 
+// linter gathers what one core finds.
 type linter struct {
 	*Bundle
 	LintOptions
@@ -88,6 +91,19 @@ type linter struct {
 }
 
 func (l *linter) add(problems ...Problem) { l.problems = append(l.problems, problems...) }
+
+func (l *linter) checkPage(page *Page) {
+	l.add(page.Problems...)
+	l.add(reservedFileProblems(page)...)
+	l.checkLinks(page)
+	if IsLog(page.Path) {
+		l.checkLogOrder(page)
+	} else if page.IsConcept() {
+		l.checkSources(page)
+		l.checkLifecycle(page)
+		l.checkRecommended(page)
+	}
+}
 
 func (l *linter) checkLinks(page *Page) {
 	isLog, isIndex := IsLog(page.Path), IsIndex(page.Path)
@@ -217,7 +233,7 @@ func (l *linter) checkTitles(concepts []*Page) {
 		if page.Title == "" || page.Status == Deprecated {
 			continue
 		}
-		id := identity{nameKey(page.Title), page.Type, page.Resource, path.Dir(path.Dir(page.Path))}
+		id := identity{nameKey(page.Title), page.Type, page.Resource, folderOf(folderOf(page.Path))}
 		if other := first[id]; other != nil {
 			l.add(page.problem(1, Warning, DuplicateTitle, "%s has the same title", other.Path))
 		} else {

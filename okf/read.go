@@ -2,14 +2,18 @@ package okf
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+
+	"compendium/internal/cores"
 )
 
 // ReadFile returns the bytes of one file of the bundle in dir. It refuses what
@@ -66,15 +70,16 @@ func ReadEach(dir string, files []File, use func(i int, doc *Document)) error {
 		return err
 	}
 	defer root.Close()
-	starts := runsOf(files)
-	inParallel(len(starts)-1, func(run int) {
+	runs := runsOf(files)
+	cores.Each(len(runs), func(n int) {
+		run := runs[n]
 		buffer := readBuffers.Get().(*bytes.Buffer)
 		defer readBuffers.Put(buffer)
-		folder, folderErr := root.OpenRoot(path.Dir(files[starts[run]].Path))
+		folder, folderErr := root.OpenRoot(folderOf(files[run.start].Path))
 		if folderErr == nil {
 			defer folder.Close()
 		}
-		for i := starts[run]; i < starts[run+1]; i++ {
+		for i := run.start; i < run.end; i++ {
 			name, data, err := files[i].Path, []byte(nil), folderErr
 			if err == nil {
 				data, err = readListed(folder, path.Base(name), buffer)
@@ -89,14 +94,22 @@ func ReadEach(dir string, files []File, use func(i int, doc *Document)) error {
 	return nil
 }
 
-// runsOf cuts files into short runs that share a folder, which is then opened
-// once for each. It returns where each begins, and where the last ends.
-func runsOf(files []File) (starts []int) {
-	const mostFiles = 16
+// run is a few files that share a folder, which is then opened once for them.
+type run struct {
+	start, end int
+	size       int64
+}
+
+// runsOf puts the largest runs first, so that no core is left alone with a long index at the end.
+func runsOf(files []File) (runs []run) {
+	const mostFiles, mostBytes = 16, 256 << 10
 	for i, file := range files {
-		if i == 0 || i-starts[len(starts)-1] == mostFiles || path.Dir(file.Path) != path.Dir(files[i-1].Path) {
-			starts = append(starts, i)
+		if last := len(runs) - 1; last < 0 || i-runs[last].start == mostFiles || runs[last].size > mostBytes || folderOf(file.Path) != folderOf(files[i-1].Path) {
+			runs = append(runs, run{start: i})
 		}
+		runs[len(runs)-1].end = i + 1
+		runs[len(runs)-1].size += file.Stamp.Size
 	}
-	return append(starts, len(files))
+	slices.SortStableFunc(runs, func(a, b run) int { return cmp.Compare(b.size/mostBytes, a.size/mostBytes) })
+	return runs
 }

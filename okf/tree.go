@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"compendium/internal/cores"
 )
 
 // Node is a file or folder in a tree from [Hash] or [Bundle.Tree].
@@ -94,7 +96,7 @@ func Hash(dir string, options HashOptions) (*Node, error) {
 	defer root.Close()
 	files = slices.DeleteFunc(files, func(f File) bool { return options.NoLog && IsLog(f.Path) })
 	nodes, errs := make([]*Node, len(files)), make([]error, len(files))
-	inParallel(len(files), func(i int) {
+	cores.Each(len(files), func(i int) {
 		nodes[i] = &Node{Path: files[i].Path}
 		nodes[i].Hash, errs[i] = hashFile(root, files[i])
 	})

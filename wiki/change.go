@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -224,11 +223,11 @@ func (d *draft) lint(ctx context.Context, after *okf.Bundle) ([]okf.Problem, err
 	check := func(b *okf.Bundle) []okf.Problem {
 		return b.Lint(okf.LintOptions{Now: d.now, Skip: Originals(b), Rules: []func(*okf.Bundle) []okf.Problem{flaggedPages}}).Problems
 	}
-	var before, problems []okf.Problem
-	var other sync.WaitGroup
-	other.Go(func() { before = check(d.base) })
-	problems = check(after)
-	other.Wait()
+	problems := check(after)
+	if len(problems) == 0 {
+		return nil, nil
+	}
+	before := check(d.base)
 	// Edits by hand that the change would commit are part of it.
 	if d.record && slices.ContainsFunc(before, func(p okf.Problem) bool { return p.Path == d.page && p.Severity == okf.Error }) {
 		if committed, known := d.committed(ctx, d.page); known {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"compendium/contracts"
+	"compendium/internal/cores"
 	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/wiki/internal/blocks"
@@ -99,12 +100,12 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 		documents[i] = job.Document
 	}
 	f.sources.release(documents)
-	inParallel(documents, func(doc *Document) { doc.split() })
+	cores.Each(len(documents), func(i int) { documents[i].split() })
 	layouts := make([]*layout, len(jobs))
 	for i, job := range jobs {
 		layouts[i] = f.plan(job)
 	}
-	inParallel(layouts, (*layout).settle)
+	cores.Each(len(layouts), func(i int) { layouts[i].settle() })
 	f.mentions = newMentions(f.linkable)
 	if err := f.makeNewPages(layouts); err != nil {
 		return nil, err
@@ -267,15 +268,6 @@ func (f *folding) dropEmptyFolders(b *okf.Bundle, folders map[string]bool) {
 			f.put(path.Join(folder, okf.IndexName), nil)
 		}
 	}
-}
-
-func inParallel[T any](items []T, work func(T)) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
-		group.Go(func() error { work(item); return nil })
-	}
-	_ = group.Wait() // no work fails
 }
 
 func plural(n int, noun string) string {

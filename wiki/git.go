@@ -51,13 +51,21 @@ func (w *Wiki) git(ctx context.Context, stdin []string, args ...string) (string,
 	}
 }
 
-// uncommitted returns git's two-letter status of each file of the wiki that has one.
-func (w *Wiki) uncommitted(ctx context.Context) (map[string]string, error) {
+// manyPathspecs is where naming files costs git more than looking at all of them.
+const manyPathspecs = 500
+
+// uncommitted returns git's two-letter status of each file of the wiki that has
+// one. Given names, it may leave out the other files.
+func (w *Wiki) uncommitted(ctx context.Context, names ...string) (map[string]string, error) {
+	specs := []string{"."}
+	if len(names) > 0 && len(names) < manyPathspecs/10 { // these must also fit on a command line
+		specs = literally(names...)
+	}
 	prefix, err := w.git(ctx, nil, "rev-parse", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}
-	out, err := w.git(ctx, nil, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ".")
+	out, err := w.git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"}, specs...)...)
 	status := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if len(entry) > len("?? ") {
@@ -118,7 +126,7 @@ func (w *Wiki) ignored(ctx context.Context, names []string) []string {
 
 // settle commits a change that is in place. What git refuses is left for the next change's commit.
 func (w *Wiki) settle(ctx context.Context, p pending) (commit string, notes []string, err error) {
-	status, err := w.uncommitted(ctx)
+	status, err := w.uncommitted(ctx, p.Commit...)
 	if err != nil {
 		return "", []string{"not committed: " + err.Error()}, nil
 	}
@@ -168,27 +176,28 @@ func (w *Wiki) commit(ctx context.Context, subject string, names []string, statu
 	return strings.TrimSpace(id), err
 }
 
-// literally keeps git from reading a path as a pattern.
-func literally(name string) string { return ":(literal)" + name }
+// literally keeps git from reading paths as patterns.
+func literally(names ...string) (specs []string) {
+	for _, name := range names {
+		specs = append(specs, ":(literal)"+name)
+	}
+	return specs
+}
 
 // pathspecs selects the named files. Git compares each pathspec with each file,
 // so thousands are selected by leaving out the few others that have changed.
 func (w *Wiki) pathspecs(ctx context.Context, names []string) []string {
-	const many = 500
-	var specs []string
-	if len(names) > many {
+	if len(names) > manyPathspecs {
 		if others, err := w.uncommitted(ctx); err == nil && len(others) < 2*len(names) {
 			for _, name := range names {
 				delete(others, name)
 			}
+			var specs []string
 			for name := range others {
 				specs = append(specs, ":(literal,exclude)"+name)
 			}
 			return append(specs, ".")
 		}
 	}
-	for _, name := range names {
-		specs = append(specs, literally(name))
-	}
-	return specs
+	return literally(names...)
 }

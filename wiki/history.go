@@ -37,7 +37,7 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 	if err != nil {
 		return Diff{}, err
 	}
-	status, err := w.uncommitted(ctx)
+	status, err := w.uncommitted(ctx, name)
 	if err != nil {
 		return Diff{}, fmt.Errorf("there is no history to compare with: %w", err)
 	}
@@ -46,7 +46,7 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 		previous = 1
 	}
 	// Before the first commit this fails, and there are no versions.
-	log, _ := w.git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", literally(name))
+	log, _ := w.git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", literally(name)[0])
 	versions := strings.Split(log, "\x00") // a commit, the page's path in it, and so on
 	var before, now []byte
 	if at := 2 * previous; at+1 < len(versions) {

@@ -83,13 +83,10 @@ func markedText(block Block) string {
 
 // Squeeze puts s on one line with single spaces, without invisible characters.
 func Squeeze(s string) string {
-	s = strings.TrimSpace(s)
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == ' ' && s[i+1] == ' ' {
-			return strings.Join(strings.Fields(strings.Map(visible, s)), " ")
-		}
+	if s = strings.TrimSpace(s); isPlainLine(s) {
+		return s
 	}
-	return s
+	return OneLine(strings.Map(visible, s))
 }
 
 func visible(r rune) rune {
