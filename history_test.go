@@ -34,6 +34,13 @@ func (l *lab) history() *history.History {
 	return &all
 }
 
+func TestAWorkerStartsWithoutHashingTheBinary(t *testing.T) {
+	l := newLab(t, script{})
+	l.done(l.create())
+	// The SDK would have put the binary's MD5 sum here.
+	wantText(t, l.history().String(), `"compendium-`+contracts.Version+"-")
+}
+
 // With -update, this also records the histories that package workflows replays.
 func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
 	repair, research := needsRepair(), resolves(contracts.NeedsResearch)

@@ -2,6 +2,8 @@ package compendium
 
 import (
 	"context"
+	"fmt"
+	"os"
 	"time"
 
 	"go.temporal.io/sdk/worker"
@@ -14,6 +16,17 @@ import (
 
 // clusterQueue is the task queue that every worker of a cluster serves.
 const clusterQueue = "compendium"
+
+// Unless the binary has an identity, Temporal's SDK spends 400 ms hashing it to
+// start a worker. This is set early so that a program's own choice replaces it.
+func init() {
+	identity := "compendium-" + contracts.Version
+	path, _ := os.Executable() // without it, the version alone will do
+	if info, err := os.Stat(path); err == nil {
+		identity += fmt.Sprintf("-%x-%x", info.Size(), info.ModTime().Unix())
+	}
+	worker.SetBinaryChecksum(identity)
+}
 
 // Serve works on runs from a Temporal cluster until ctx is done. Keys come from
 // runtime's environment and never leave this process. An empty address is
@@ -45,8 +58,6 @@ func startWorker(e *engine.Engine, queue string, options activities.Options) (st
 	w := worker.New(e.Client, queue, worker.Options{
 		BackgroundActivityContext: life,
 		WorkerStopTimeout:         5 * time.Second,
-		// Without an id, the SDK spends 400 ms hashing the binary.
-		BuildID: "compendium-" + contracts.Version,
 		// Heartbeats must not be held back for most of their time-out.
 		MaxHeartbeatThrottleInterval: activities.HeartbeatTimeout / 4,
 		// The SDK's one second is too little for a machine that is swapping or suspended.
