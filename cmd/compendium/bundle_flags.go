@@ -18,8 +18,6 @@ else the project's .llm-wiki, or else ~/.llm-wiki.`
 // bundleFlags chooses the bundles that a command works on.
 type bundleFlags struct {
 	dir, tier string
-	// longLived is set by a server, to which memory matters more than its first second.
-	longLived bool
 }
 
 func (f *bundleFlags) add(cmd *cobra.Command) {
@@ -31,9 +29,6 @@ func (f *bundleFlags) add(cmd *cobra.Command) {
 // locate returns at least one bundle. args may hold a folder, in place of --bundle.
 // The tier is empty for a bundle that was not found as a wiki.
 func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Location, error) {
-	if !f.longLived {
-		collectLessOften()
-	}
 	dir := f.dir
 	if len(args) > 0 {
 		if f.dir != "" || f.tier != "" {
@@ -96,15 +91,4 @@ func enclosingBundle() (root string, ok bool) {
 		root, ok, dir = dir, true, filepath.Join(dir, "..")
 	}
 	return root, ok
-}
-
-var ballast []byte
-
-// collectLessOften raises the garbage collector's threshold with memory that is
-// never touched. Parsing makes much garbage and keeps little, so on a small heap
-// the collector takes a fifth of the time; unlike GOGC, this does not scale up.
-func collectLessOften() {
-	if ballast == nil {
-		ballast = make([]byte, 32<<20)
-	}
 }

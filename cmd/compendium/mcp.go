@@ -16,7 +16,6 @@ type mcpOptions struct {
 
 func newMCPCommand() *cobra.Command {
 	var opts mcpOptions
-	opts.longLived = true
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve a bundle to agents over MCP",

@@ -56,7 +56,6 @@ page is flagged, and the exit code is 3. After a stop, run the same command agai
 }
 
 func (o *wikiCompileOptions) run(cmd *cobra.Command, paths []string) (err error) {
-	collectLessOften()
 	switch {
 	case o.config.Passes < 1:
 		return usageError(errors.New("-n must be at least 1"))
