@@ -20,7 +20,7 @@ import (
 
 const (
 	// cacheFormat changes whenever the same file would give another [Page].
-	cacheFormat = "1"
+	cacheFormat = "2"
 	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
 	// below that, parsing each time is cheaper than saving.
 	resaveShare = 25

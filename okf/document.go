@@ -8,6 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
 
@@ -35,11 +36,7 @@ type Document struct {
 // is in the document's Problems, and see [Document.Err].
 func Parse(path string, data []byte) *Document {
 	d := &Document{Path: path, BodyLine: 1}
-	if len(data) > MaxFileBytes {
-		d.report(0, Error, Unreadable, "%v", ErrTooLarge)
-		return d
-	}
-	content, err := text.Decode(data)
+	content, err := decodePage(data)
 	if err != nil {
 		d.report(0, Error, Unreadable, "%v", err)
 		return d
@@ -62,6 +59,19 @@ func Parse(path string, data []byte) *Document {
 		d.report(1, Error, MissingFrontmatter, `no frontmatter; begin the file with "---", a "type:" line and "---"`)
 	}
 	return d
+}
+
+// decodePage refuses the same files to readers and editors, so that no edit
+// takes a page that could not be read for an empty one.
+func decodePage(data []byte) (string, error) {
+	if len(data) > MaxFileBytes {
+		return "", ErrTooLarge
+	}
+	content, err := text.Decode(data)
+	if err != nil {
+		return "", err
+	}
+	return content, markdown.CheckSize(content)
 }
 
 // Err returns the first problem that kept part of the file from being read. A

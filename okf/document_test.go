@@ -143,3 +143,19 @@ func FuzzParse(f *testing.F) {
 		_, _ = RewriteLinks(data, func(Link) string { return "x.md" }) // must not panic
 	})
 }
+
+func TestAPageOfTooManyPiecesIsRefusedUnparsed(t *testing.T) {
+	for unit, want := range map[string]string{"a\n": "million lines", "[[[": "million Markdown marks", "_a_ ": "million Markdown marks", "- - - ": "million Markdown marks"} {
+		page := []byte(strings.Repeat(unit, 1_000_001))
+		if _, err := SetBody(page, "new"); err == nil {
+			t.Errorf("%q: the text that could not be read was replaced", unit)
+		}
+		doc := Parse("a.md", page)
+		if err := doc.Err(); err == nil || !strings.Contains(err.Error(), want) || doc.Body != "" {
+			t.Errorf("%q: %v, with a body of %d bytes", unit, err, len(doc.Body))
+		}
+	}
+	if err := Parse("index.md", []byte(strings.Repeat("* [A page](a.md) - Its words.\n", 500_000))).Err(); err != nil {
+		t.Error(err)
+	}
+}

@@ -10,8 +10,6 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
-
-	"compendium/internal/text"
 )
 
 // ErrUnsafeEdit means that the change cannot be made without touching other text.
@@ -27,7 +25,7 @@ type editor struct {
 }
 
 func newEditor(data []byte) (*editor, error) {
-	content, err := text.Decode(data)
+	content, err := decodePage(data)
 	if err != nil {
 		return nil, err
 	}
