@@ -23,6 +23,8 @@ import (
 type Change struct {
 	// Page is the page that the command was about, if there is one.
 	Page string `json:"page,omitempty"`
+	// Created reports that an update made the page.
+	Created bool `json:"created,omitempty"`
 	// Files were written or removed. There are none if nothing had to change.
 	Files  []string `json:"files"`
 	Commit string   `json:"commit,omitempty"`
@@ -174,7 +176,7 @@ func isDeviceName(name string) bool {
 }
 
 func (d *draft) apply(ctx context.Context) (Change, error) {
-	change := Change{Page: d.page, Files: []string{}, Notes: d.notes}
+	change := Change{Page: d.page, Created: d.record && !d.base.Has(d.page), Files: []string{}, Notes: d.notes}
 	if len(d.changes) == 0 && !d.record {
 		return change, nil
 	}

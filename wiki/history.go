@@ -57,7 +57,7 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 	if bundle.Has(name) {
 		now, err = bundle.ReadFile(name)
 	} else if log == "" {
-		err = noSuchPage(name)
+		err = noSuchPage(bundle, name)
 	}
 	diff.Unified = udiff.Unified("a/"+name, "b/"+name, okf.Parse(name, before).Text, okf.Parse(name, now).Text)
 	return diff, err

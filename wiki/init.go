@@ -39,6 +39,9 @@ func Init(ctx context.Context, dir string, options InitOptions) (Change, error) 
 		if err != nil {
 			return Change{}, err
 		}
+		if readme.Title == readme.stem() { // it has no title of its own
+			readme.Title = filepath.Base(filepath.Dir(realPath(options.Readme)))
+		}
 		title, description = cmp.Or(title, readme.Title), describe(readme.split())
 	}
 	return w.change(ctx, func(d *draft) error {

@@ -74,7 +74,7 @@ func typeFor(name string) string {
 
 func (d *draft) create(given *okf.Document, options UpdateOptions) error {
 	if options.Body == nil {
-		return invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.page), d.page)
+		return invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.base, d.page), d.page)
 	}
 	if d.isTaken(d.page) {
 		return invalidf("%s differs only in case from a page that exists", d.page)

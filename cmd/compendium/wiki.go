@@ -81,6 +81,8 @@ func printChange(cmd *cobra.Command, asJSON bool, verb, dir string, change wiki.
 	}
 	if len(change.Files) == 0 {
 		verb = "Unchanged:"
+	} else if change.Created {
+		verb = "Added"
 	}
 	line := verb + " " + filepath.Join(dir, change.Page)
 	if change.Commit != "" {
