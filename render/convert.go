@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"compendium/contracts"
 	"compendium/okf"
+	"compendium/render/internal/display"
 	"compendium/render/internal/site"
 	"compendium/render/profile"
 )
@@ -33,6 +33,9 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 			return out, fmt.Errorf("a library or another bundle renders only as html, and %w", err)
 		case format == OKF:
 			files, err := loaded.OKF()
+			return output{folder: files}, err
+		case format == HTML:
+			files, err := site.Report(display.New(loaded.Compendium, loaded.files))
 			return output{folder: files}, err
 		}
 		return build(loaded.Compendium, format, opts)
@@ -120,7 +123,7 @@ func buildLibrary(entries string) (out output, err error) {
 	if err != nil {
 		return out, err
 	}
-	compendiums := map[string]*contracts.Compendium{}
+	reports := map[string]*display.Report{}
 	for _, child := range children {
 		if !child.IsDir() || profile.Hidden(child.Name()) {
 			continue
@@ -130,8 +133,8 @@ func buildLibrary(entries string) (out output, err error) {
 			out.warnings = append(out.warnings, "left out: "+err.Error())
 			continue
 		}
-		compendiums[child.Name()], out.warnings = loaded.Compendium, append(out.warnings, loaded.Warnings...)
+		reports[child.Name()], out.warnings = display.New(loaded.Compendium, loaded.files), append(out.warnings, loaded.Warnings...)
 	}
-	out.folder, err = site.Library(compendiums)
+	out.folder, err = site.Library(reports)
 	return out, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/disk"
+	"compendium/render/internal/display"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/site"
 	"compendium/render/internal/xmlfile"
@@ -39,7 +40,7 @@ func ToOKF(c *contracts.Compendium) (Files, error) { return profile.Encode(c) }
 func ToXML(c *contracts.Compendium) []byte { return xmlfile.Encode(c) }
 
 // ToHTML returns c as a static site: one page, index.html, that needs no other file.
-func ToHTML(c *contracts.Compendium) (Files, error) { return site.Report(c) }
+func ToHTML(c *contracts.Compendium) (Files, error) { return site.Report(display.New(c, nil)) }
 
 // ToPDF returns c as a PDF. A few characters that no font has become a visible
 // mark and a warning; a report in a script that cannot be set is an error.

@@ -19,6 +19,13 @@ import (
 type Prose struct {
 	Text  string
 	Plain bool
+	page  page
+}
+
+// Note is what a person added to a page, under a heading of their own.
+type Note struct {
+	Heading string
+	Prose
 }
 
 // Words is the prose on one line, without markup.
@@ -32,6 +39,7 @@ type Report struct {
 	Methodology, OpenQuestions, Gaps []Prose
 	Sections                         []*Section
 	Sources                          []*Source
+	Notes                            []Note
 	// Question is the topic, unless the title already says it.
 	Question string
 	Stats    []Stat
@@ -54,6 +62,7 @@ type Section struct {
 	Questions             []Prose
 	Findings, Unconfirmed []*Finding
 	IsVerified            bool
+	Notes                 []Note
 }
 
 // Finding is a numbered finding.
@@ -87,14 +96,17 @@ type Source struct {
 	Details string
 	Summary Prose
 	CitedIn []*Finding
+	Notes   []Note
 }
 
-// New prepares c.
-func New(c *contracts.Compendium) *Report {
+// New prepares c. Files are those of its folder, if it was read from one.
+func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	c = model.Tidy(c)
 	b := builder{Report: &Report{Compendium: c, L: LabelsFor(cmp.Or(c.Language, guessLanguage(c)))}, sources: map[string]*Source{}, anchors: map[string]int{}}
-	b.Overview = b.prose(c.Overview, c.HandEdits)
-	b.Methodology, b.OpenQuestions, b.Gaps = items(c.Methodology, c.Edited), items(c.OpenQuestions, c.Edited), items(c.Gaps, c.Edited)
+	b.album = &album{files: files}
+	root := page{b.album, ".", c.Edited}
+	b.Overview, b.Notes = b.prose(c.Overview, root), notes(c.Notes, root)
+	b.Methodology, b.OpenQuestions, b.Gaps = items(c.Methodology, root), items(c.OpenQuestions, root), items(c.Gaps, root)
 	if text.Slug(c.Topic) != text.Slug(c.Title) {
 		b.Question = c.Topic
 	}
@@ -112,16 +124,24 @@ type builder struct {
 	*Report
 	sources map[string]*Source
 	anchors map[string]int
+	album   *album
 }
 
-func (b *builder) prose(text string, edits contracts.HandEdits) Prose {
-	return Prose{text, b.PlainText && !edits.Edited}
+func (b *builder) prose(text string, on page) Prose {
+	return Prose{text, b.PlainText && !on.edited, on}
 }
 
-func items(list []string, edited bool) []Prose {
+func notes(added []contracts.Note, on page) (list []Note) {
+	for _, note := range added {
+		list = append(list, Note{note.Heading, Prose{note.Text, false, on}})
+	}
+	return list
+}
+
+func items(list []string, on page) []Prose {
 	prose := make([]Prose, len(list))
 	for i, item := range list {
-		prose[i] = Prose{item, !edited}
+		prose[i] = Prose{item, !on.edited, on}
 	}
 	return prose
 }
@@ -144,8 +164,9 @@ func (b *builder) addSource(s *contracts.Source) {
 	if revision != "" && unicode.IsDigit(rune(revision[0])) {
 		revision = "rev. " + revision
 	}
+	on := page{b.album, "sources", s.Edited}
 	source := &Source{
-		Source: s, Anchor: b.anchor(s.ID), Link: WebLink(s.URL), Summary: b.prose(s.Summary, s.HandEdits),
+		Source: s, Anchor: b.anchor(s.ID), Link: WebLink(s.URL), Summary: b.prose(s.Summary, on), Notes: notes(s.Notes, on),
 		Details: Join(s.Publisher, s.PublishedAt, revision, accessed),
 	}
 	b.Sources = append(b.Sources, source)
@@ -159,9 +180,10 @@ func (b *builder) source(id string) *Source {
 }
 
 func (b *builder) addSection(s *contracts.Section) {
+	on := page{b.album, "sections", s.Edited}
 	section := &Section{
 		Section: s, Number: len(b.Sections) + 1, Anchor: b.anchor(s.ID),
-		Summary: b.prose(s.Summary, s.HandEdits), Questions: items(s.GuidingQuestions, s.Edited),
+		Summary: b.prose(s.Summary, on), Questions: items(s.GuidingQuestions, on), Notes: notes(s.Notes, on),
 		IsVerified: s.Verified.By != "" && !s.Edited && len(s.Findings) > 0,
 	}
 	for i := range s.Findings {
@@ -186,7 +208,7 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	n := len(s.Findings) + len(s.Unconfirmed) + 1
 	finding := &Finding{
 		Finding: f, Section: s, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
-		Claim: b.prose(f.Claim, s.HandEdits), Implications: b.prose(f.Implications, s.HandEdits), QuoteOnly: model.QuoteOnly(f), Heading: f.Title,
+		Claim: b.prose(f.Claim, s.Summary.page), Implications: b.prose(f.Implications, s.Summary.page), QuoteOnly: model.QuoteOnly(f), Heading: f.Title,
 	}
 	ids := slices.Clone(f.Citations)
 	for _, q := range f.Quotes {

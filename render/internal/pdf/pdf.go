@@ -25,7 +25,7 @@ func Encode(c *contracts.Compendium, font string) (data []byte, warnings []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	r := display.New(c)
+	r := display.New(c, nil)
 	fonts := fontSet{extra: extra, system: sync.OnceValue(func() []string { return systemFonts(r.L.Lang) })}
 	l := &reportLayout{r: r, layout: &layout{
 		typesetter: typesetter{fonts: fonts, lost: map[rune]int{}},

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"compendium/contracts"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
 )
@@ -204,13 +203,13 @@ func (l *reportLayout) list(items []display.Prose, s style) {
 	}
 }
 
-func (l *reportLayout) notes(notes []contracts.Note) {
+func (l *reportLayout) notes(notes []display.Note) {
 	for _, note := range notes {
 		l.skip(14)
 		l.need(labelledHeight + 10)
 		l.barred(ruleColor, func() {
 			l.paragraph(span{note.Heading, findingStyle})
-			l.prose(display.Prose{Text: note.Text}, bodyStyle)
+			l.prose(note.Prose, bodyStyle)
 		})
 	}
 }

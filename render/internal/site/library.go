@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"compendium/contracts"
 	"compendium/render/internal/display"
 )
 
@@ -26,10 +25,10 @@ type libraryEntry struct {
 
 // Library returns a site with a page for each compendium, keyed by its id, and
 // a home page that searches them all.
-func Library(compendiums map[string]*contracts.Compendium) (Files, error) {
+func Library(reports map[string]*display.Report) (Files, error) {
 	view := libraryView{frame: frame{L: display.LabelsFor(""), PageTitle: "Library", SiteSearch: true}}
-	for id, c := range compendiums {
-		r, name := display.New(c), "compendiums/"+id+"/"+homePage
+	for id, r := range reports {
+		name := "compendiums/" + id + "/" + homePage
 		view.Entries = append(view.Entries, libraryEntry{Report: r, Href: href(homePage, name), Summary: shorten(r.Overview.Words(), 280), name: name})
 	}
 	slices.SortFunc(view.Entries, func(a, b libraryEntry) int {

@@ -13,7 +13,6 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
-	"compendium/contracts"
 	"compendium/internal/markdown"
 	"compendium/okf"
 	"compendium/render/internal/display"
@@ -148,7 +147,14 @@ func withinReport(l okf.Link) destination {
 func proseHTML(p display.Prose) template.HTML {
 	if !p.Plain {
 		src := []byte(p.Text)
-		return markdownHTML(markdown.Parse(src), src, 3, nil, withinReport)
+		return markdownHTML(markdown.Parse(src), src, 3, nil, func(l okf.Link) destination {
+			if l.Kind != okf.MarkdownLink {
+				if picture := p.Picture(l.Target); picture != "" {
+					return destination{href: picture, image: true}
+				}
+			}
+			return withinReport(l)
+		})
 	}
 	var out strings.Builder
 	for _, paragraph := range display.Paragraphs(p.Text) {
@@ -165,8 +171,6 @@ func itemHTML(p display.Prose) template.HTML {
 	}
 	return markup
 }
-
-func noteHTML(n contracts.Note) template.HTML { return proseHTML(display.Prose{Text: n.Text}) }
 
 // claimHTML is a claim with its citations at the end of its last paragraph.
 func claimHTML(f *display.Finding) template.HTML {

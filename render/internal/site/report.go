@@ -3,7 +3,6 @@ package site
 import (
 	"strconv"
 
-	"compendium/contracts"
 	"compendium/render/internal/display"
 )
 
@@ -18,9 +17,9 @@ type findingView struct {
 	*display.Finding
 }
 
-// Report returns c as one page that needs no other file.
-func Report(c *contracts.Compendium) (Files, error) {
-	page, err := reportPage(display.New(c), frame{Standalone: true})
+// Report returns r as one page that needs no other file.
+func Report(r *display.Report) (Files, error) {
+	page, err := reportPage(r, frame{Standalone: true})
 	return sign(Files{homePage: page}), err
 }
 

@@ -35,7 +35,7 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"prose": proseHTML, "claim": claimHTML, "item": itemHTML, "note": noteHTML, "webLink": display.WebLink,
+		"prose": proseHTML, "claim": claimHTML, "item": itemHTML, "webLink": display.WebLink,
 		"in": func(l *display.Labels, f *display.Finding) findingView { return findingView{l, f} },
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
