@@ -23,16 +23,16 @@ func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID strin
 	s := x.study(topic)
 	defer s.mu.Unlock()
 
-	// Titles are distinct across the report, so the earlier sections choose theirs first.
+	// Titles differ across the report where they can, so the earlier sections choose theirs first.
 	var used, titles []string
 	var picks []candidate
 	for _, section := range plan.Sections {
 		used = append(used, section.Title)
 	}
-	for _, allotted := range s.allot(plan.Sections)[:index+1] {
+	for n, allotted := range s.allot(plan.Sections)[:index+1] {
 		picks, titles = s.inReadingOrder(allotted), nil
 		for _, pick := range picks {
-			title := s.titleFor(pick.statement, used)
+			title := s.titleFor(pick.statement, plan.Sections[n].Title, used)
 			used, titles = append(used, title), append(titles, title)
 		}
 	}

@@ -72,7 +72,10 @@ func TestBriefsAreGroundedAndDistinct(t *testing.T) {
 				if !passages[0].Quoted || passages[0].Text != finding.Claim || ledger.MissingFigures(finding.Title, []string{finding.Claim}) != nil {
 					t.Errorf("%+v is grounded as %+v", finding, passages[0])
 				}
-				keys := []string{"title " + finding.Title}
+				if strings.Contains(finding.Title, ", ") && !strings.Contains(cited.Text, finding.Title) && finding.Title != section.Title {
+					t.Errorf("the title %q is a list of words", finding.Title)
+				}
+				var keys []string
 				for _, span := range text.Sentences(finding.Claim) {
 					keys = append(keys, span.In(finding.Claim))
 				}
@@ -144,8 +147,11 @@ func TestOtherLanguages(t *testing.T) {
 
 func TestTitlesNameThingsAndAssertNothing(t *testing.T) {
 	for _, c := range [][3]string{ // topic, sentence, title
-		{"harbours", "Not dredging the harbour entrance means not admitting ships with deep keels.", "Harbour entrance, deep keels"},
-		{"Gezeiten", "Ohne den Mond wären die Gezeiten sehr viel schwächer, als sie sind.", "Mond, Gezeiten"},
+		{"harbours", "Not dredging the harbour entrance means not admitting ships with deep keels.", "Harbours"},
+		{"harbours", "Dredging costs: the work on a harbour is paid for by the ships.", "Dredging costs"},
+		{"harbours", "Pilots judge the depth of the harbour by eye on every tide.", "Depth of the harbour"},
+		{"harbours", "Ships queue at the harbour mouth, since the harbour mouth is narrow.", "Harbour mouth"},
+		{"Gezeiten", "Ohne den Mond wären die Gezeiten sehr viel schwächer, als sie sind.", "Gezeiten"},
 		{"潮汐", "如果没有月球，地球上的潮汐将会明显地减弱很多很多。", ""},
 	} {
 		x := NewIndex([]source.Document{document("a.md", text.Block{Text: c[1]})})

@@ -51,7 +51,7 @@ func wordPairs(s string) iter.Seq[string] {
 		}
 		for i := range words {
 			isPartOfName := i > 0 && startsUpper(words[i-1]) && startsUpper(words[i]) && !text.IsStopWord(words[i-1])
-			if isPartOfName || strings.HasSuffix(words[i], "ing") && !startsUpper(words[i]) || i > 0 && words[i-1] == "to" {
+			if isPartOfName || strings.HasSuffix(words[i], "ing") && !startsUpper(words[i]) || i > 0 && beforeVerb()[words[i-1]] {
 				continue
 			}
 			if run := contentRun(words[i:], false); len(run) >= 2 && !yield(run[0]+" "+run[1]) {

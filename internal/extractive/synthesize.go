@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,9 @@ func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis 
 func contents(section contracts.Section) string {
 	var headings, titles []string
 	for _, finding := range section.Findings {
-		titles = append(titles, finding.Title)
+		if finding.Title != section.Title && !slices.Contains(titles, finding.Title) {
+			titles = append(titles, finding.Title)
+		}
 		for _, quote := range finding.Quotes {
 			if heading := cleanHeading(quote.Heading); heading != "" && heading != section.Title && !slices.Contains(headings, heading) {
 				headings = append(headings, heading)
@@ -39,7 +42,7 @@ func contents(section contracts.Section) string {
 	if len(headings) < 2 {
 		headings = titles
 	}
-	return strings.Join(headings, " · ")
+	return cmp.Or(strings.Join(headings, " · "), section.Title)
 }
 
 // lead returns the opening sentence of the finding that best introduces a subject.

@@ -10,15 +10,17 @@ import (
 	"compendium/ledger"
 )
 
-// titleFor names a statement by its heading, its subject or its most telling
-// phrases: the first of them that is not yet used and claims no figure of its own.
-// A title only names things. Part of a sentence could say what the whole does not.
-func (s *study) titleFor(st *statement, used []string) string {
+// titleFor names a statement by the first of these that is not yet used and claims
+// no figure of its own: the label that it opens with, its heading, its subject, or
+// its most telling phrase. Failing those it repeats its heading, which reads better
+// than any list of words. A title only names things: part of a sentence could say
+// what the whole does not.
+func (s *study) titleFor(st *statement, section string, used []string) string {
 	heading, subject := cleanHeading(s.parts[st.part].heading()), subjectOf(st.text)
+	hasHeading := len(s.parts[st.part].trail) > 1 // a document's title names much more
 	var options []string
 	// A heading names a statement if it stands right above it, or shares its words.
-	isRightAbove := st.opensPart && len(s.parts[st.part].trail) > 1 // a document's title names much more
-	if terms := subjectTerms(heading); isGoodTitle(heading, 8) && (isRightAbove && len(terms) > 1 || s.query(terms).share(st.terms) > 0.6) {
+	if terms := subjectTerms(heading); isGoodTitle(heading, 8) && (st.opensPart && hasHeading && len(terms) > 1 || s.query(terms).share(st.terms) > 0.6) {
 		options = append(options, heading)
 	}
 	if len(subjectTerms(subject)) >= 2 {
@@ -27,70 +29,71 @@ func (s *study) titleFor(st *statement, used []string) string {
 	if !st.opensPart {
 		slices.Reverse(options)
 	}
-	// A heading that a person wrote reads better than a list of phrases, even if it says less.
-	if isGoodTitle(heading, 8) && len(s.parts[st.part].trail) > 1 {
+	options = slices.Insert(options, 0, labelOf(st.text))
+	// A heading that a person wrote reads better than a phrase, even if it says less.
+	if isGoodTitle(heading, 8) && hasHeading {
 		options = append(options, heading)
 	}
-	first := text.Sentences(st.text)[0].In(st.text)
-	phrases := s.phrasesIn(st.text, st.part)
-	terms := slices.DeleteFunc(slices.Clone(phrases), func(phrase string) bool {
-		return !s.isTerm(phrase, []text.Hit{{ID: st.part}}) && s.parts[st.part].mentions(phrase) < 3
-	})
-	for _, phrases := range [][]string{terms, phrases, longWords(first)} {
-		options = append(options, s.label(st, phrases, 2), s.label(st, phrases, 3))
+	claimsNothing := func(title string) bool {
+		return len(subjectTerms(title)) > 0 && ledger.MissingFigures(title, []string{st.text}) == nil && !ledger.HasLink(title)
 	}
-	for _, option := range options {
-		isUsed := slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, option) })
-		if len(subjectTerms(option)) > 0 && !isUsed && ledger.MissingFigures(option, []string{st.text}) == nil {
-			return capitalize(option)
-		}
+	isFree := func(title string) bool {
+		return claimsNothing(title) && !slices.ContainsFunc(used, func(other string) bool { return sameSubject(other, title) })
 	}
-	return first
+	if !slices.ContainsFunc(options, isFree) {
+		options = s.names(st) // only now, since it reads the whole document
+	}
+	switch i := slices.IndexFunc(options, isFree); {
+	case i >= 0:
+		return capitalize(options[i])
+	case hasHeading && heading != section && isGoodTitle(heading, 12) && claimsNothing(heading):
+		return capitalize(heading)
+	case claimsNothing(section):
+		return section
+	}
+	return text.Sentences(st.text)[0].In(st.text)
 }
 
-// label lists a statement's most telling phrases, in its own order. It is empty if there are too few.
-func (s *study) label(st *statement, phrases []string, count int) string {
-	scores := make([]float64, len(phrases))
-	order := make([]int, len(phrases))
-	for i, phrase := range phrases {
-		// The first phrase is most often the subject, and one that recurs is no passing detail.
-		order[i], scores[i] = i, s.rarity(phrase)*(1+1.5/float64(1+i))*math.Log(2+float64(min(s.parts[st.part].mentions(phrase), 4)))
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-	var chosen []int
-	for _, i := range order {
-		if len(chosen) < count && !slices.ContainsFunc(chosen, func(j int) bool { return s.overlap(phrases[i], phrases[j]) || runsOn(phrases[i], phrases[j]) }) {
-			chosen = append(chosen, i)
-		}
-	}
-	if len(chosen) == 0 || len(chosen) == 1 && len(subjectTerms(phrases[chosen[0]])) < 2 {
+// label matches the name before a definition: "Overhead: it is…" or "timeout {number} The…".
+var label = pattern(`^([\pL\d_.-]+(?: [\pL\d_-]+){0,2})(?:: | \{)`)
+
+func labelOf(statement string) string {
+	match := label().FindStringSubmatch(statement)
+	if match == nil || plainHeading().MatchString(match[1]) || slices.ContainsFunc(strings.Fields(match[1]), func(word string) bool { return !isContentWord(word, false) }) {
 		return ""
 	}
-	slices.Sort(chosen)
+	return match[1]
+}
+
+// names returns, most telling first, a statement's phrases that can stand as a
+// title: those of several words, not just the topic's, that its document uses
+// again. One that is used once is as often a verb and its object.
+func (s *study) names(st *statement) []string {
 	var names []string
-	for _, i := range chosen {
-		names = append(names, phrases[i])
-	}
-	if isUnspaced(names[0]) {
-		return strings.Join(names, "、")
-	}
-	if len(names) == 2 {
+	scores := map[string]float64{}
+	phrases := s.phrasesIn(st.text, st.part)
+	for i, phrase := range phrases {
+		mentions := s.mentions(phrase, st.part)
+		// The first phrase is most often the subject, and one that recurs is no passing detail.
+		score := s.rarity(phrase) * (1 + 1.5/float64(1+i)) * math.Log(2+float64(mentions))
 		// "A receive from an unbuffered channel" is one name.
-		_, rest, _ := strings.Cut(st.text, names[0])
-		if link := linkingWords().FindString(rest); link != "" && strings.HasPrefix(rest[len(link):], names[1]) {
-			return names[0] + link + names[1]
+		before, rest, _ := strings.Cut(st.text, phrase)
+		isIdiom := strings.HasSuffix(before, " in ") // "in advance of"
+		if link := linkingWords().FindString(rest); link != "" && !isIdiom && i+1 < len(phrases) && strings.HasPrefix(rest[len(link):], phrases[i+1]) {
+			phrase += link + phrases[i+1]
+		} else if mentions < 2 && !isUnspaced(phrase) {
+			continue
+		}
+		terms := subjectTerms(phrase)
+		if len(terms) > 1 && s.query(terms).share(s.subject.terms) < 0.99 && scores[phrase] == 0 {
+			names, scores[phrase] = append(names, phrase), score
 		}
 	}
-	return strings.Join(names, ", ")
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(scores[b], scores[a]) })
+	return names
 }
 
-// runsOn reports whether one phrase ends with the word that the other starts with.
-func runsOn(a, b string) bool {
-	first, second := strings.Fields(a), strings.Fields(b)
-	return first[len(first)-1] == second[0] || second[len(second)-1] == first[0]
-}
-
-var linkingWords = pattern(`^ (?:of|from|in|on|for|between|and|der|des|von|für|und|de|du|del|et|y) (?:(?:an?|the|each) )?(?:single )?`)
+var linkingWords = pattern(`^ (?:of|from|in|on|for|and|der|des|von|für|und|de|du|del|et|y) (?:(?:an?|the|each) )?(?:single )?`)
 
 // phrasesIn returns the noun phrases of some text in a part, in order, with the
 // pairs of words that the part's document uses again: these need no article to be known.
@@ -100,34 +103,25 @@ func (s *study) phrasesIn(prose string, id int) []string {
 		if slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(phrase, pair) }) {
 			continue
 		}
-		count := 0
-		for _, p := range s.partsIn(s.parts[id].document) {
-			if count += p.mentions(pair); count > 1 {
-				phrases = append(phrases, pair)
-				break
-			}
+		if s.mentions(pair, id) > 1 {
+			phrases = append(phrases, pair)
 		}
 	}
 	slices.SortStableFunc(phrases, func(a, b string) int { return cmp.Or(strings.Index(prose, a)-strings.Index(prose, b), len(b)-len(a)) })
 	return slices.Compact(phrases)
 }
 
-// mentions counts the times that a part holds a phrase.
-func (p *part) mentions(phrase string) (count int) {
-	for _, block := range p.blocks {
-		count += strings.Count(block.Text, phrase)
-	}
-	return count
-}
-
-// longWords stands in for noun phrases in a language whose signs of a noun are unknown.
-func longWords(s string) (long []string) {
-	for _, word := range strings.Fields(s) {
-		if word = strings.Trim(word, wordEdges); len(word) > 4 && isContentWord(word, true) {
-			long = append(long, word)
+// mentions counts, up to a few, the times that a part's document holds a phrase.
+func (s *study) mentions(phrase string, id int) (count int) {
+	const enough = 4
+	for _, p := range s.partsIn(s.parts[id].document) {
+		for _, block := range p.blocks {
+			if count += strings.Count(block.Text, phrase); count >= enough {
+				return enough
+			}
 		}
 	}
-	return long
+	return count
 }
 
 // introduction matches what comes before a sentence's main clause.

@@ -19,6 +19,7 @@ var (
 	determiners = words(`a an the each every any another its their of der die das ein eine le la les un une el los las una`)
 
 	prepositions = words(`of from in into between with without for on about through across under against de du del en dans sur con di`)
+	beforeVerb   = words(`to can cannot could may might must should will would`)
 	germanWords  = words(`der das und ist sind wird werden wurde für eine einer einem dem nicht sich auch sie zu im`)
 
 	// vague words name nothing, and add nothing to a name.
