@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
+	"strings"
 	"time"
 
 	"compendium/activities"
@@ -160,18 +162,30 @@ func (r Runtime) readSources(ctx context.Context, request contracts.Request) (*s
 }
 
 func (r Runtime) notifySkipped(files []source.Skipped) {
-	// A source tree has thousands of files that are no kind of document.
-	const mostNamed = 5
-	others := 0
+	// A source tree has thousands of files that are no kind of document. One line
+	// for each extension keeps a spreadsheet from being lost among the pictures.
+	const mostKinds = 8
+	var kinds []string
+	ofKind := map[string][]string{}
 	for _, skipped := range files {
-		if skipped.Reason == source.UnsupportedFormat {
-			if others++; others > mostNamed {
-				continue
-			}
+		if skipped.Reason != source.UnsupportedFormat {
+			r.notify(fmt.Sprintf("skipped %s: %s", skipped.Name, skipped.Reason))
+			continue
 		}
-		r.notify(fmt.Sprintf("skipped %s: %s", skipped.Name, skipped.Reason))
+		kind := strings.ToLower(path.Ext(skipped.Name))
+		if ofKind[kind] == nil && len(kinds) >= mostKinds {
+			kind = ""
+		}
+		if ofKind[kind] == nil {
+			kinds = append(kinds, kind)
+		}
+		ofKind[kind] = append(ofKind[kind], skipped.Name)
 	}
-	if others > mostNamed {
-		r.notify(fmt.Sprintf("skipped %d more files: %s", others-mostNamed, source.UnsupportedFormat))
+	for _, kind := range kinds {
+		names := ofKind[kind][0]
+		if more := len(ofKind[kind]) - 1; more > 0 {
+			names += strings.TrimRight(fmt.Sprintf(" and %d more %s", more, kind), " ")
+		}
+		r.notify(fmt.Sprintf("skipped %s: %s", names, source.UnsupportedFormat))
 	}
 }

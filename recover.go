@@ -16,6 +16,7 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
+	"compendium/render"
 )
 
 // Recovery says how to continue a run. Everything else comes from its sidecars.
@@ -119,8 +120,10 @@ func findRun(input string, partial bool) (journal.Base, error) {
 	if input == "" {
 		input = "."
 	}
-	if base := journal.BaseOf(input); exists(base.State()) {
-		return base, nil
+	for _, base := range []journal.Base{journal.BaseOf(input), journal.Base(render.Base(input))} {
+		if exists(base.State()) {
+			return base, nil
+		}
 	}
 	if info, err := os.Stat(input); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return "", fmt.Errorf("there is no run at %s; pass its BASE%s file", input, journal.StateSuffix)

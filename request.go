@@ -54,6 +54,8 @@ func (c Config) applyPlan(request *contracts.Request) error {
 		return err
 	case c.Sections > 0 && c.Sections != len(file.Sections):
 		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", c.PlanFile, len(file.Sections))
+	case file.Scope.SourcesOnly && len(c.Sources) == 0:
+		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", c.PlanFile)
 	case file.Scope.SourcesOnly && request.Web():
 		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", c.PlanFile)
 	}
@@ -98,6 +100,10 @@ func normalizeScope(request *contracts.Request) (err error) {
 	}
 	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
 		if date, err := time.Parse(layout, strings.TrimSpace(scope.Since)); err == nil {
+			// A day's grace, for the time zones ahead of UTC.
+			if date.After(time.Now().AddDate(0, 0, 1)) {
+				return fmt.Errorf("--since %s is in the future, so no source could count", scope.Since)
+			}
 			scope.Since = date.Format(time.DateOnly)
 			return nil
 		}

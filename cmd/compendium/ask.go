@@ -25,7 +25,7 @@ func (f *navigatorFlags) add(cmd *cobra.Command) {
 	flags.IntVar(&f.ask.Budget.Hops, "hops", search.DefaultBudget.Hops, "follow at most `N` links from a hit")
 	flags.IntVar(&f.ask.Budget.Pages, "max-pages", search.DefaultBudget.Pages, "read at most `N` pages for a question")
 	flags.IntVar(&f.ask.Budget.Tokens, "max-tokens", search.DefaultBudget.Tokens, "send the model at most `N` tokens for a question")
-	flags.StringVar((*string)(&f.ask.Strategy), "strategy", string(search.Breadth), "who chooses the pages: breadth (by rank and links) or guided (the model)")
+	flags.StringVar((*string)(&f.ask.Strategy), "strategy", string(search.Breadth), "choose pages by this `STRATEGY`: breadth (rank and links) or guided (the model)")
 }
 
 // open completes f.ask with the profile's model and the bundles' vectors, if there are any.
@@ -102,6 +102,9 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	for i, c := range answer.Citations {
 		c.ID = fmt.Sprintf("%s:%d", c.ID, c.Line)
+		if c.Heading != "" && c.Heading != c.Title {
+			c.Title += " › " + c.Heading
+		}
 		fmt.Fprintf(out, "\n[%d] %s\n    %s\n", i+1, cardLine(c.Card), strings.ReplaceAll(printable(c.Text), "\n", "\n    "))
 	}
 	return out.Flush()

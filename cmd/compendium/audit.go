@@ -38,8 +38,8 @@ that some are changed, gone or unreachable.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.audit.Live, "live", false, "check against the sources as they are now")
-	flags.StringArrayVar(&opts.audit.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now; repeat for several")
-	flags.StringArrayVar(&opts.audit.AllowHosts, "allow-host", nil, "let `HOST[:PORT]` be at a private address; repeat for several")
+	flags.StringArrayVar(&opts.audit.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now (repeatable)")
+	flags.StringArrayVar(&opts.audit.AllowHosts, "allow-host", nil, allowHostHelp)
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }

@@ -42,9 +42,9 @@ as one document. Pages are cached for a day, and robots.txt is honoured.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&options.site, "site", false, "convert every page under URL")
 	flags.IntVar(&options.maxPages, "max-pages", 200, "with --site, read at most `N` pages")
-	flags.DurationVar(&options.delay, "delay", 250*time.Millisecond, "with --site, the least time between requests")
+	flags.DurationVar(&options.delay, "delay", 250*time.Millisecond, "with --site, leave at least this `TIME` between requests")
 	flags.BoolVar(&options.noCache, "no-cache", false, "with --site, neither read nor write the page cache")
-	flags.StringArrayVar(&options.allowHosts, "allow-host", nil, "allow fetching from the private address of `HOST[:PORT]`")
+	flags.StringArrayVar(&options.allowHosts, "allow-host", nil, allowHostHelp)
 	addJSONFlag(cmd, &options.json)
 	return cmd
 }

@@ -2,10 +2,16 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/render"
 )
 
 type createOptions struct {
@@ -47,14 +53,29 @@ The work is saved beside the output as it goes. If the run stops for any reason,
 	return cmd
 }
 
-func oneTopic(_ *cobra.Command, args []string) error {
+func oneTopic(cmd *cobra.Command, args []string) error {
+	const oneOnly = `give one topic, in quotes: "Lithium-ion battery recycling"`
+	if len(args) > 1 && cmd.Flags().Changed("sources") && slices.ContainsFunc(args[1:], exists) {
+		return errors.New(oneOnly + "; and put --sources before each file, or name their folder")
+	}
 	if len(args) != 1 {
-		return errors.New(`give one topic, in quotes: "Lithium-ion battery recycling"`)
+		return errors.New(oneOnly)
+	}
+	// Researching a file's name would cost as much as researching what is in it.
+	meant := map[string]string{".yaml": "create --plan", ".yml": "create --plan", ".txt": "batch"}[strings.ToLower(filepath.Ext(args[0]))]
+	if meant != "" && exists(args[0]) {
+		return fmt.Errorf("%s is a file, not a topic; did you mean: compendium %s %[1]s", args[0], meant)
 	}
 	return nil
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 func (o *createOptions) run(cmd *cobra.Command, topic string) error {
+	warnOfExtension(cmd, o.config.Output, render.OKF)
 	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
 		return compendium.Create(cmd.Context(), topic, o.config)
 	})

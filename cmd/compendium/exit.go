@@ -55,6 +55,8 @@ func execute(ctx context.Context, root *cobra.Command) int {
 	case !started:
 		fmt.Fprintf(root.ErrOrStderr(), "compendium: %s\nSee: %s --help\n", printable(err.Error()), cmd.CommandPath())
 		return exitUsage
+	case ctx.Err() != nil && errors.Is(err, context.Canceled) && exitCode(err) != exitStopped:
+		err = errors.New("interrupted")
 	}
 	fmt.Fprintf(root.ErrOrStderr(), "compendium: %s\n", printable(err.Error()))
 	return exitCode(err)

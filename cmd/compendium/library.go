@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -23,8 +24,6 @@ func newLibraryCommand() *cobra.Command {
 		Short: "Keep compendiums in one movable OKF bundle",
 		Long: `Keep compendiums in one movable OKF bundle, which any number of processes may use at once.
 Publish new research to it with: compendium create TOPIC --library LIBRARY`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	var opts libraryOptions
 	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, []string, libraryOptions) error) *cobra.Command {
@@ -36,9 +35,9 @@ Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 		return sub
 	}
 	add("import LIBRARY INPUT...", "Add OKF folders or XML files; the same title replaces its entry", cobra.MinimumNArgs(2), runLibraryImport).
-		Flags().BoolVar(&opts.force, "force", false, "replace an entry that was edited since it was published")
+		Flags().BoolVar(&opts.force, "force", false, "replace an entry that was edited by hand")
 	add("remove LIBRARY ID", "Delete an entry and its saved evidence", cobra.ExactArgs(2), runLibraryRemove).
-		Flags().BoolVar(&opts.force, "force", false, "delete an entry that was edited since it was published")
+		Flags().BoolVar(&opts.force, "force", false, "delete an entry that was edited by hand")
 	add("list LIBRARY", "List the entries", cobra.ExactArgs(1), runLibraryList)
 	add("validate LIBRARY", "Check a library, or one compendium, against the strict profile", cobra.ExactArgs(1), runLibraryValidate)
 	add("reindex LIBRARY", "Rewrite the index from the entries, after edits or a merge", cobra.ExactArgs(1), runLibraryReindex)
@@ -47,6 +46,9 @@ Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 
 func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) error {
 	dir, inputs := args[0], args[1:]
+	if library.Is(args[len(args)-1]) && !library.Is(dir) {
+		return usageError(fmt.Errorf("the library comes first: compendium library import %s %s", args[len(args)-1], strings.Join(args[:len(args)-1], " ")))
+	}
 	for _, input := range inputs {
 		if err := requireReport(input); err != nil {
 			return err

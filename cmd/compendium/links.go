@@ -31,10 +31,12 @@ func (o *linksOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	links, err := openIndex(bundles).Links(pageName(bundles, args[0]))
+	index, name := openIndex(bundles), pageName(bundles, args[0])
+	links, err := index.Links(name)
 	if err != nil {
 		return searchError(err)
 	}
+	warnOfNamesakes(cmd, index, name)
 	if o.json {
 		return printJSON(cmd, links)
 	}

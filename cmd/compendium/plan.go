@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"compendium"
@@ -32,7 +34,13 @@ worst-case cost of researching it. Edit it, then run "compendium create --plan F
 }
 
 func (o *planOptions) run(cmd *cobra.Command, topic string) error {
-	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Plan(cmd.Context(), topic, o.config)
+	var result *compendium.Result
+	err := followRun(cmd, &o.config.Runtime, o.json, func() (_ *compendium.Result, err error) {
+		result, err = compendium.Plan(cmd.Context(), topic, o.config)
+		return result, err
 	})
+	if err == nil && !o.json {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Edit it, then run with the same --profile and --sources: compendium create --plan %s\n", printable(nearby(result.Paths[0])))
+	}
+	return err
 }

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -50,7 +52,7 @@ func (o *profileOptions) list(cmd *cobra.Command, _ []string) error {
 			name += " (default)"
 		}
 		if p.Problem != "" {
-			state = p.Problem
+			state = strings.TrimPrefix(p.Problem, filepath.Dir(p.Origin)+string(filepath.Separator))
 		}
 		fmt.Fprintln(table, printable(fmt.Sprintf("%s\t%s\t%s\t%s", name, p.Model, p.Origin, state)))
 	}

@@ -35,10 +35,12 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	page, err := openIndex(bundles).Read(pageName(bundles, args[0]))
+	index, name := openIndex(bundles), pageName(bundles, args[0])
+	page, err := index.Read(name)
 	if err != nil {
 		return searchError(err)
 	}
+	warnOfNamesakes(cmd, index, name)
 	doc := page.Document
 	if err := doc.Err(); err != nil {
 		warn(cmd, err.Error())

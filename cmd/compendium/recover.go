@@ -15,21 +15,25 @@ type recoverOptions struct {
 func newRecoverCommand() *cobra.Command {
 	var options recoverOptions
 	cmd := &cobra.Command{
-		Use:   "recover",
+		Use:   "recover [FILE]",
 		Short: "Continue a run that stopped, without paying again",
 		Long: `Continue a run at its next unfinished stage, with the options that it began with.
-A call that was in flight is collected, not sent again. Without --input, continue
+A call that was in flight is collected, not sent again. Without FILE, continue
 the one unfinished run in this folder.
 
 ` + exitCodeHelp,
 		Example: `  compendium recover
-  compendium recover --input report.research.json --max-cost 10
+  compendium recover report.research.json --max-cost 10
   compendium recover --partial`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return options.run(cmd) },
+		Args: func(cmd *cobra.Command, args []string) error {
+			if options.input != "" {
+				return cobra.NoArgs(cmd, args)
+			}
+			return cobra.MaximumNArgs(1)(cmd, args)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return options.run(cmd, append(args, options.input)[0]) },
 	}
 	flags, recovery := cmd.Flags(), &options.recovery
-	flags.SortFlags = false
 	flags.StringVarP(&options.input, "input", "i", "", "the run's BASE.research.json `FILE`")
 	flags.BoolVar(&recovery.AllowPaidFollowUp, "allow-paid-follow-up", false, "approve one search call for the saved issues, for this command only")
 	flags.BoolVar(&recovery.RetryFailed, "retry-failed", false, "give each call that ran out of attempts one more")
@@ -39,8 +43,8 @@ the one unfinished run in this folder.
 	return cmd
 }
 
-func (o *recoverOptions) run(cmd *cobra.Command) error {
+func (o *recoverOptions) run(cmd *cobra.Command, input string) error {
 	return followRun(cmd, &o.recovery.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Recover(cmd.Context(), o.input, o.recovery)
+		return compendium.Recover(cmd.Context(), input, o.recovery)
 	})
 }

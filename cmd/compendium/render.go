@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -37,10 +40,11 @@ nobody has changed it since.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runRender(cmd, args[0], opts) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "okf, xml, html or pdf; repeat for several")
+	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "write this `FORMAT`: okf, xml, html or pdf (repeatable)")
+	flags.Lookup("format").DefValue = string(render.HTML)
 	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
-	flags.StringVar(&opts.render.Font, "font", "", "font `FILE` for scripts that the PDF's own fonts lack")
+	flags.StringVar(&opts.render.Font, "font", "", fontHelp)
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
@@ -55,7 +59,8 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	}
 	base := render.DefaultBase(input)
 	if opts.output != "" {
-		base = render.Base(opts.output)
+		base = opts.base(input, formats)
+		warnOfExtension(cmd, opts.output, render.HTML)
 	} else if dir, id, isEntry := library.Locate(input); isEntry {
 		return usageError(fmt.Errorf("%s is in the library %s, which holds only entries: add --output %s", input, dir, id))
 	}
@@ -80,12 +85,38 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	return failure
 }
 
+// base reads DIR/ as create does, unless that folder is to be the site itself.
+func (o renderOptions) base(input string, formats []render.Format) string {
+	if os.IsPathSeparator(o.output[len(o.output)-1]) && !slices.Contains(formats, render.HTML) {
+		return filepath.Join(o.output, filepath.Base(render.Base(input)))
+	}
+	return render.Base(o.output)
+}
+
+// warnOfExtension speaks up when --output looks like a wish for another format than the default.
+func warnOfExtension(cmd *cobra.Command, output string, byDefault render.Format) {
+	named, err := render.ParseFormats([]string{strings.TrimPrefix(filepath.Ext(output), ".")})
+	if err == nil && named[0] != byDefault && !cmd.Flags().Changed("format") {
+		warn(cmd, fmt.Sprintf("the extension in --output does not choose the format, which is %s; add --format %s", byDefault, named[0]))
+	}
+}
+
 // requireReport makes a mistyped path wrong usage.
 func requireReport(path string) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file", path))
+		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file%s", path, withExtension(path)))
 	}
 	return nil
+}
+
+// withExtension suggests the compendium whose BASE was typed.
+func withExtension(base string) string {
+	for _, format := range []render.Format{render.OKF, render.XML} {
+		if exists(format.Path(base)) {
+			return "; did you mean " + format.Path(base) + "?"
+		}
+	}
+	return ""
 }
 
 // usageIf makes err wrong usage if it is one of the refusals, which write nothing.

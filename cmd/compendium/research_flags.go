@@ -22,16 +22,21 @@ func addRuntimeFlags(cmd *cobra.Command, runtime *compendium.Runtime, capHelp st
 	cmd.Flags().StringVar(&runtime.TemporalAddress, "temporal-address", "", "run on the Temporal cluster at `HOST:PORT`")
 }
 
-const capHelp = `spend at most this, or "none" (default 5)`
+// The help of flags that several commands take.
+const (
+	capHelp       = `spend at most this, or "none" (default 5)`
+	profileHelp   = "use the models of profile `NAME`: production, economy, local, offline or your own"
+	allowHostHelp = "allow fetching from the private address of `HOST[:PORT]` (repeatable)"
+	fontHelp      = "use the font in `FILE` for scripts that the PDF's own fonts lack"
+)
 
 // addSourceFlags adds what every command that researches takes.
 func addSourceFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	flags.StringVar(&config.Profile, "profile", "", "use the models of profile `NAME`: production, economy, local, offline or your own")
+	flags.StringVar(&config.Profile, "profile", "", profileHelp)
 	flags.StringArrayVar(&config.Sources, "sources", nil, "research the file, folder or URL at `PATH` instead of the web (repeatable)")
 	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources")
-	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, "allow fetching from the private address of `HOST[:PORT]`")
+	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, allowHostHelp)
 }
 
 func addScopeFlags(cmd *cobra.Command, config *compendium.Config) {
@@ -46,6 +51,6 @@ func addScopeFlags(cmd *cobra.Command, config *compendium.Config) {
 func addReportFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&config.Formats, "format", "f", nil, "write this `FORMAT`: okf, xml, html or pdf (repeatable; default okf)")
-	flags.StringVar(&config.Font, "font", "", "TrueType `FILE` for scripts that the PDF's own fonts lack")
+	flags.StringVar(&config.Font, "font", "", fontHelp)
 	flags.StringVar(&config.Library, "library", "", "also publish into the library in `DIR`")
 }

@@ -42,9 +42,9 @@ nothing to set up, and results always reflect the files as they are. After
 	flags.IntVarP(&opts.query.Limit, "limit", "n", search.DefaultLimit, "print the best `N` hits")
 	flags.IntVar(&opts.query.Offset, "offset", 0, "skip the first `N` hits")
 	flags.IntVar(&opts.retrieval.Hops, "hops", 0, "add pages up to `N` links from the hits")
-	flags.StringVar((*string)(&opts.retrieval.Direction), "direction", string(search.Out), "which links --hops follows: out, in or both")
+	flags.StringVar((*string)(&opts.retrieval.Direction), "direction", string(search.Out), "with --hops, follow links in this `DIRECTION`: out, in or both")
 	flags.IntVar(&opts.retrieval.MaxPages, "max-pages", 0, "with --hops, stop at `N` pages in all (default three times --limit)")
-	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "match words (bundle), meaning (vector) or both; auto or model chooses")
+	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "search by this `ROUTE`: bundle (words), vector (meaning), both, auto or model")
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
@@ -68,7 +68,8 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 			o.retrieval.Router = client
 		}
 	}
-	found, err := openIndex(bundles).Retrieve(cmd.Context(), o.query, o.retrieval)
+	index := openIndex(bundles)
+	found, err := index.Retrieve(cmd.Context(), o.query, o.retrieval)
 	if err != nil {
 		return searchError(err)
 	}
@@ -79,7 +80,7 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 		return printJSON(cmd, found.Hits)
 	}
 	if len(found.Hits) == 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No page matches.")
+		fmt.Fprintln(cmd.ErrOrStderr(), "No page matches."+o.whyNothing(index))
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	for _, hit := range found.Hits {
@@ -89,6 +90,14 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 		fmt.Fprintf(out, "%s\n    %s\n", cardLine(hit.Card), printable(hit.Snippet))
 	}
 	return out.Flush()
+}
+
+// whyNothing tells a mistyped filter from a silent bundle.
+func (o *searchOptions) whyNothing(index *search.Index) string {
+	if hits, _ := index.Search(search.Query{Text: o.query.Text, Limit: 1}); len(hits) > 0 { // an error has been reported
+		return " Some have these words, but the filters or --offset leave them out."
+	}
+	return ""
 }
 
 // cardLine is a page's id and title, and whatever is notable about its standing.

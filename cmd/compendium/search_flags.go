@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,6 +46,14 @@ func pageName(bundles []wiki.Location, name string) string {
 	return filepath.ToSlash(inside)
 }
 
+// warnOfNamesakes says when a name fits more pages than the one that is taken.
+func warnOfNamesakes(cmd *cobra.Command, index *search.Index, name string) {
+	const mostNamed = 5
+	if others := index.Namesakes(name); len(others) > 0 {
+		warn(cmd, fmt.Sprintf("%q also names %s, such as:\n  %s", name, count(len(others), "other page"), strings.Join(others[:min(len(others), mostNamed)], "\n  ")))
+	}
+}
+
 // searchError gives an error of package search its exit code or its next step.
 func searchError(err error) error {
 	switch {
@@ -74,7 +83,7 @@ type modelFlags struct {
 func (f *modelFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.EnvFile = envFile
-	flags.StringVar(&f.Profile, "profile", "", "take models from this `PROFILE` (default $COMPENDIUM_PROFILE, or production)")
+	flags.StringVar(&f.Profile, "profile", "", profileHelp)
 	flags.StringVar(&f.EmbeddingModel, "embedding-model", "", "embed with this `MODEL`, not the profile's")
 	flags.StringVar(&f.store, "store", "", "keep vectors at this postgres:// `URL` or SQLite file (default $COMPENDIUM_VECTOR_STORE, or in the bundle)")
 	flags.StringVar(&f.collection, "collection", "", "the bundle's `NAME` in that store (default an id kept in the bundle)")

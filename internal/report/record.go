@@ -74,6 +74,9 @@ func (r Record) DeadEnd() contracts.Stops {
 		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
 	case r.Empty() && !r.Verified.IsZero() && r.Resolution != contracts.NeedsResearch:
 		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
+		if len(r.Dropped) == 0 {
+			stop.Message = fmt.Sprintf("nothing was found for %q", r.Title)
+		}
 	default:
 		return nil
 	}
