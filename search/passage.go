@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
+	"compendium/render/profile"
 )
 
 const (
@@ -27,7 +27,7 @@ type Passage struct {
 func passages(doc *okf.Document) []Passage {
 	var list []Passage
 	heading, room := "", 0
-	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+	for _, block := range profile.Statements(doc) {
 		if block.IsHeading {
 			heading, room = clip(block.Text, snippetBytes/2), 0
 			continue
@@ -80,7 +80,7 @@ func pieces(block string) []string {
 func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 	best, line, bestScore := doc.Description, 0, 0.0
 	var found []text.Token
-	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+	for _, block := range profile.Statements(doc) {
 		if best == "" && !block.IsHeading {
 			best, line = block.Text, doc.BodyLine-1+block.Line
 		}

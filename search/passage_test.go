@@ -1,0 +1,30 @@
+package search
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
+	x, dir := openBundle(t, nil)
+	must(t, os.CopyFS(filepath.Join(dir, "report"), os.DirFS("../testdata/formats/okf-1")))
+	finding := Passage{"Ponds covered about 4 hectares", 45, "The surveyed ponds covered about 4 hectares, enough for five hours of grinding.\n" +
+		"The twelve ponds that we measured cover 4 hectares on average.\n— C01, under “Results”\nA full pond drove the wheel for five hours.\n— C02, page 3"}
+	for id, want := range map[string][]Passage{
+		"report/sources/c01": {{"Summary", 20, "Measures twelve ponds."}},
+		"report/sections/s01": {
+			{"Summary", 31, "Gates opened with the flood and shut by themselves."},
+			finding,
+			{"Ponds covered about 4 hectares (interpretation)", 59, "Flat shores suited the mills best."},
+			{"Oak gates lasted longest (unconfirmed)", 74, "Oak gates outlasted pine.\nthe page is behind a paywall"},
+		},
+	} {
+		page, err := x.Read(id)
+		must(t, err)
+		equal(t, passages(page.Document), want)
+	}
+	answer, err := x.Ask(t.Context(), "How many hectares did the ponds cover?", AskOptions{})
+	must(t, err)
+	equal(t, answer.Citations[0].Passage, finding)
+}
