@@ -44,7 +44,7 @@ func blockText(node ast.Node, src []byte) (content string, isLeaf bool) {
 	case *ast.CodeBlock, *ast.FencedCodeBlock:
 		return strings.TrimRight(string(node.Lines().Value(src)), " \t\r\n"), true
 	case *ast.HTMLBlock:
-		return htmlText(string(node.Lines().Value(src))), true
+		return HTMLText(string(node.Lines().Value(src))), true
 	case *extast.TableRow, *extast.TableHeader:
 		var cells []string
 		for cell := node.FirstChild(); cell != nil; cell = cell.NextSibling() {
@@ -55,7 +55,8 @@ func blockText(node ast.Node, src []byte) (content string, isLeaf bool) {
 	return "", false
 }
 
-func htmlText(source string) string {
+// HTMLText returns the words between the tags of source, however they nest.
+func HTMLText(source string) string {
 	var words []string
 	for tokens := html.NewTokenizer(strings.NewReader(source)); ; {
 		switch tokens.Next() {

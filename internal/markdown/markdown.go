@@ -107,7 +107,7 @@ func appendText(out *strings.Builder, node ast.Node, src []byte) {
 		if node.IsRaw() {
 			out.Write(node.Value(src))
 		} else {
-			out.Write(unescape(node.Value(src)))
+			out.Write(Unescape(node.Value(src)))
 		}
 		if node.SoftLineBreak() || node.HardLineBreak() {
 			out.WriteByte(' ')
@@ -123,9 +123,27 @@ func appendText(out *strings.Builder, node ast.Node, src []byte) {
 	}
 }
 
-func unescape(b []byte) []byte {
+// Unescape resolves backslash escapes and character references, each just once.
+func Unescape(b []byte) []byte {
 	if bytes.IndexByte(b, '\\') < 0 && bytes.IndexByte(b, '&') < 0 {
 		return b
 	}
-	return util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(b)))
+	plain := make([]byte, 0, len(b))
+	for len(b) > 0 {
+		end := len(b)
+		if next := bytes.IndexAny(b[1:], `\&`); next >= 0 {
+			end = 1 + next
+		}
+		// Up to end there is at most one escape or reference, at the start.
+		switch {
+		case b[0] == '\\' && len(b) > 1 && util.IsPunct(b[1]):
+			plain, end = append(plain, b[1]), 2
+		case bytes.HasPrefix(b, []byte("&#")):
+			plain = append(plain, util.ResolveNumericReferences(b[:end])...)
+		default:
+			plain = append(plain, util.ResolveEntityNames(b[:end])...)
+		}
+		b = b[end:]
+	}
+	return plain
 }

@@ -29,7 +29,7 @@ func TestScanFindsEveryLinkForm(t *testing.T) {
 		var got []string
 		for _, link := range outline.Links {
 			got = append(got, fmt.Sprint(link.Line, " ", link.Target))
-			if written := src[link.Start:link.End]; string(unescape([]byte(written))) != link.Target {
+			if written := src[link.Start:link.End]; string(Unescape([]byte(written))) != link.Target {
 				t.Errorf("offsets of %q enclose %q", link.Target, written)
 			}
 		}
@@ -149,7 +149,7 @@ func FuzzScan(f *testing.F) {
 			t.Errorf("Scan gives %+v, and a whole parse %+v", quick, outline)
 		}
 		for _, link := range outline.Links {
-			if written := src[link.Start:link.End]; string(written) != link.Target && string(unescape(written)) != link.Target {
+			if written := src[link.Start:link.End]; string(written) != link.Target && string(Unescape(written)) != link.Target {
 				t.Errorf("offsets of %q enclose %q", link.Target, written)
 			}
 		}
@@ -157,4 +157,11 @@ func FuzzScan(f *testing.F) {
 			t.Error(err)
 		}
 	})
+}
+
+func TestUnescapeResolvesOnce(t *testing.T) {
+	const src, want = `\&lt; &amp;lt; &#38;lt; &#92;* \\&lt; \a & \`, `&lt; &lt; &lt; \* \< \a & \`
+	if got := string(Unescape([]byte(src))); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -205,7 +205,7 @@ func (o *outliner) addLink(link Link, node ast.Node, target []byte) {
 	}
 	link.End = link.Start + len(target)
 	if link.Form != Wiki && link.Form != Auto {
-		target = unescape(target)
+		target = Unescape(target)
 	}
 	link.Target = string(target)
 	o.Links = append(o.Links, link)
