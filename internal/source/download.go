@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -22,6 +23,7 @@ const (
 	robotName          = "compendium"
 	maxRedirects       = 10
 	maxRequestsPerHost = 4
+	maxRobotsBytes     = 500 << 10 // what RFC 9309 asks a crawler to read
 )
 
 // reply is a server's answer. Only a successful one has a body.
@@ -77,7 +79,7 @@ func (f *Fetcher) follow(ctx context.Context, address string, permit func(contex
 		}
 		address = r.location
 	}
-	return reply{}, unreadable("too many redirects")
+	return reply{}, unreadable("too many redirects (more than %d)", maxRedirects)
 }
 
 func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
@@ -181,6 +183,9 @@ func (f *Fetcher) robotRules(ctx context.Context, u *url.URL) (robotRules, error
 
 // parseRobots passes on only the lines that it needs, since the parser gives up on a whole file for one odd line.
 func parseRobots(data []byte) robotRules {
+	if len(data) > maxRobotsBytes {
+		data = data[:bytes.LastIndexByte(data[:maxRobotsBytes], '\n')+1] // half a rule could say more than the whole
+	}
 	var kept strings.Builder
 	for _, line := range robotLine().FindAllString(strings.TrimPrefix(string(data), "\ufeff"), -1) {
 		if line = strings.TrimSpace(line); kept.Len() > 0 || strings.EqualFold(line[:4], "user") {

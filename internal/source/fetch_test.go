@@ -8,6 +8,9 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -220,4 +223,39 @@ func TestConvertSite(t *testing.T) {
 	if len(site.Pages) != 2 || site.Unread != 4 || requests.Load() != 0 {
 		t.Errorf("%d pages, %d unread, %d requests despite the cache", len(site.Pages), site.Unread, requests.Load())
 	}
+}
+
+func TestSiteCacheDropsOnlyOldPages(t *testing.T) {
+	old, fresh := strings.Repeat("a", 64)+".json", strings.Repeat("b", 64)+".json"
+	dir := writeTree(t, map[string]string{old: "", fresh: "", "notes.json": ""})
+	for _, name := range []string{old, "notes.json"} {
+		must(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-cacheLifetime-time.Minute)))
+	}
+	base, fetcher := serve(t, respond("text/html", story))
+	get(ConvertSite(t.Context(), fetcher, base, SiteOptions{MaxPages: 1, CacheDir: dir}))(t)
+	for name, kept := range map[string]bool{old: false, fresh: true, "notes.json": true} {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != kept {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+func TestLongRobotsFileIsCutBetweenRules(t *testing.T) {
+	const head, straddling = "User-agent: *\nDisallow: /private\n", "\nAllow: /private"
+	rules := parseRobots([]byte(head + strings.Repeat("#", maxRobotsBytes-len(head)-len(straddling)) + straddling + "/open\nDisallow: /late\n"))
+	if rules.allow(&url.URL{Path: "/private/x"}) || !rules.allow(&url.URL{Path: "/late"}) {
+		t.Error("want the whole rules before the limit, and no others")
+	}
+}
+
+// No line of a robots.txt, however odd, may cost the rules before it.
+func FuzzRobots(f *testing.F) {
+	f.Add("Crawl-delay: soon\nDisallow: *a$\nUser-agent\nSitemap: x")
+	f.Fuzz(func(t *testing.T, rest string) {
+		rules := parseRobots([]byte("User-agent: compendium\nDisallow: /private\nUser-agent: other\n" + rest))
+		overrides := strings.Contains(strings.ToLower(rest), robotName)
+		if rules.allow(&url.URL{Path: "/private"}) && !overrides || rules.delay() < 0 {
+			t.Errorf("allowed, or a delay of %v", rules.delay())
+		}
+	})
 }

@@ -3,14 +3,9 @@ package source
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -18,11 +13,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"compendium/internal/disk"
 	"compendium/ledger"
 )
-
-const cacheLifetime = 24 * time.Hour
 
 // SiteOptions bounds a walk.
 type SiteOptions struct {
@@ -62,6 +54,7 @@ var urlEscaper = strings.NewReplacer("<", "%3C", ">", "%3E")
 func ConvertSite(ctx context.Context, fetcher *Fetcher, start string, options SiteOptions) (Site, error) {
 	start = ledger.Clean(start)
 	w := walk{Fetcher: fetcher, SiteOptions: options, queue: []string{start}, seen: map[string]bool{ledger.Identity(start): true}}
+	pruneCache(options.CacheDir)
 	var site Site
 	for tried := 0; len(w.queue) > 0 && tried < options.MaxPages; tried++ {
 		address := w.queue[0]
@@ -170,36 +163,4 @@ func (w *walk) permit(ctx context.Context, u *url.URL) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-}
-
-// cachedPage is a file as the cache keeps it.
-type cachedPage struct {
-	URL         string    `json:"url"`
-	ContentType string    `json:"content_type"`
-	Fetched     time.Time `json:"fetched"`
-	Data        []byte    `json:"data"`
-}
-
-func (w *walk) read(ctx context.Context, address string) (file, error) {
-	if w.CacheDir == "" {
-		return w.download(ctx, address, w.permit)
-	}
-	name := filepath.Join(w.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(address))))
-	var page cachedPage
-	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
-		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {
-			// Today's robots.txt and allowed hosts apply to yesterday's pages too.
-			return file{name: u.Path, address: u, contentType: page.ContentType, data: page.Data}, w.obeyRobots(ctx, u)
-		}
-	}
-	served, err := w.download(ctx, address, w.permit)
-	if err != nil {
-		return file{}, err
-	}
-	data, err := json.Marshal(cachedPage{served.address.String(), served.contentType, time.Now(), served.data})
-	if err == nil {
-		// Without a cache, only speed is lost.
-		_ = errors.Join(os.MkdirAll(w.CacheDir, 0o700), disk.WriteFile(name, data))
-	}
-	return served, nil
 }

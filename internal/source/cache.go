@@ -1,0 +1,61 @@
+package source
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"compendium/internal/disk"
+)
+
+const cacheLifetime = 24 * time.Hour
+
+// cachedPage is a file as the cache keeps it.
+type cachedPage struct {
+	URL         string    `json:"url"`
+	ContentType string    `json:"content_type"`
+	Fetched     time.Time `json:"fetched"`
+	Data        []byte    `json:"data"`
+}
+
+func (w *walk) read(ctx context.Context, address string) (file, error) {
+	if w.CacheDir == "" {
+		return w.download(ctx, address, w.permit)
+	}
+	name := filepath.Join(w.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(address))))
+	var page cachedPage
+	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
+		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {
+			// Today's robots.txt and allowed hosts apply to yesterday's pages too.
+			return file{name: u.Path, address: u, contentType: page.ContentType, data: page.Data}, w.obeyRobots(ctx, u)
+		}
+	}
+	served, err := w.download(ctx, address, w.permit)
+	if err != nil {
+		return file{}, err
+	}
+	data, err := json.Marshal(cachedPage{served.address.String(), served.contentType, time.Now(), served.data})
+	if err == nil {
+		// Without a cache, only speed is lost.
+		_ = errors.Join(os.MkdirAll(w.CacheDir, 0o700), disk.WriteFile(name, data))
+	}
+	return served, nil
+}
+
+var cachedName = pattern(`^[0-9a-f]{64}\.json$`)
+
+// pruneCache removes the pages, of any site, that are too old to be used again.
+func pruneCache(dir string) {
+	entries, _ := os.ReadDir(dir) // no folder, no pages
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLifetime && cachedName().MatchString(entry.Name()) {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // the next walk tries again
+		}
+	}
+}
