@@ -69,14 +69,20 @@ func dropTeasers(story *html.Node) {
 		if n.DataAtom != atom.P || n.Parent.DataAtom == atom.Li || n.Parent.DataAtom == atom.Td || inkOf(textOf(n)) == 0 {
 			continue
 		}
-		unlinked := textOf(n)
-		for link := range n.Descendants() {
-			if link.DataAtom == atom.A {
-				unlinked = strings.Replace(unlinked, textOf(link), "", 1)
-			}
-		}
-		if promotion().MatchString(text.Squeeze(unlinked)) {
+		var unlinked strings.Builder
+		writeUnlinked(&unlinked, n)
+		if promotion().MatchString(text.Squeeze(unlinked.String())) {
 			n.Parent.RemoveChild(n)
+		}
+	}
+}
+
+func writeUnlinked(s *strings.Builder, n *html.Node) {
+	if n.Type == html.TextNode {
+		s.WriteString(n.Data)
+	} else if n.DataAtom != atom.A {
+		for child := range n.ChildNodes() {
+			writeUnlinked(s, child)
 		}
 	}
 }

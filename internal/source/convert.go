@@ -32,18 +32,6 @@ type Converted struct {
 	PublishedAt string `json:"published_at,omitempty"`
 }
 
-// WithTitle returns the Markdown under a top heading, unless it opens with one.
-func (c Converted) WithTitle() string {
-	if c.Title == "" || strings.HasPrefix(c.Markdown, "# ") {
-		return c.Markdown
-	}
-	heading, err := toMarkdown(blockTree([]text.Block{{Kind: text.Heading, Level: 1, Text: c.Title}}))
-	if err != nil {
-		return c.Markdown
-	}
-	return heading + "\n" + c.Markdown
-}
-
 // Convert reads a file or URL as Markdown. A web page loses its menus and
 // advertisements; a document with no site around it loses nothing.
 // Fetcher is needed only for a URL.
@@ -88,13 +76,13 @@ func (c *content) convert(address *url.URL) (converted Converted, err error) {
 	case c.markdown != "":
 		converted.Markdown = strings.Trim(c.markdown, "\n") + "\n"
 	case body == nil:
-		converted.Markdown, err = toMarkdown(blockTree(c.blocks))
+		converted.Markdown, err = toMarkdown(blockTree(c.titledBlocks()))
 	default:
 		base := baseAddress(c.root, address)
 		if c.isPage {
 			body = article(c.root)
 		}
-		tidy(body)
+		tidy(body, 0)
 		relink(body, base)
 		converted.Markdown, err = toMarkdown(body)
 	}
@@ -119,6 +107,7 @@ func toMarkdown(root *html.Node) (string, error) {
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		),
 	))
+	registerEscapes(c)
 	// Cells that cannot be drawn as a table must not run together, nor a summary with its details.
 	for _, tag := range []string{"td", "th", "summary"} {
 		c.Register.TagType(tag, converter.TagTypeBlock, converter.PriorityLate)
@@ -167,98 +156,17 @@ func blockTree(blocks []text.Block) *html.Node {
 	return root
 }
 
-// tidy removes what is hidden or is navigation, and keeps what Markdown has no markup for readable.
-func tidy(n *html.Node) {
-	for _, child := range slices.Collect(n.ChildNodes()) {
-		switch {
-		case isInvisible(child), isChrome(child), child.DataAtom == atom.Img && !isSafeLink(attribute(child, "src")):
-			n.RemoveChild(child)
-			continue
-		case child.DataAtom == atom.Sup && firstElement(child, atom.A) == nil && child.FirstChild != nil && !isOrdinalSuffix(child):
-			child.InsertBefore(&html.Node{Type: html.TextNode, Data: "^"}, child.FirstChild)
-		case child.DataAtom == atom.Table && isLayout(child):
-			child.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
-		case child.DataAtom == atom.Table && attribute(child, "role") != "presentation":
-			fitCells(child)
-		case child.DataAtom == atom.Td || child.DataAtom == atom.Th:
-			if spanOf(child, "colspan")*spanOf(child, "rowspan") > maxCellSpan {
-				child.Attr = nil // every cell that it covers would be drawn
-			}
-		case child.DataAtom == atom.Pre:
-			nameLanguage(child)
-		case child.DataAtom == atom.Code && n.DataAtom == atom.Pre && child.PrevSibling != nil && child.PrevSibling.DataAtom == atom.Code:
-			n.InsertBefore(&html.Node{Type: html.TextNode, Data: "\n"}, child) // a line, or a variant on a tab
-		}
-		tidy(child)
-	}
-}
-
-// fitCells rewrites what a Markdown cell cannot hold: a list, quotation or rule
-// would undo the whole table, and a bar in code would end the cell.
-func fitCells(table *html.Node) {
-	for _, n := range slices.Collect(table.Descendants()) {
-		switch n.DataAtom {
-		case atom.Ul, atom.Ol:
-			listAsLines(n)
-		case atom.Blockquote, atom.Hr:
-			n.Data, n.DataAtom = "div", atom.Div
-		}
-		if n.Type == html.TextNode && strings.Contains(n.Data, "|") && slices.ContainsFunc(slices.Collect(n.Ancestors()), isCode) {
-			n.Data = strings.ReplaceAll(n.Data, "|", `\|`)
-		}
-	}
-}
-
-func isCode(n *html.Node) bool {
-	return slices.Contains([]atom.Atom{atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Var}, n.DataAtom)
-}
-
-func listAsLines(list *html.Node) {
-	number := 0
-	for _, item := range slices.Collect(list.ChildNodes()) {
-		if item.DataAtom != atom.Li {
-			continue
-		}
-		mark := "• "
-		if number++; list.DataAtom == atom.Ol {
-			mark = fmt.Sprintf("(%d) ", number)
-		}
-		if number > 1 {
-			list.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br}, item)
-		}
-		item.InsertBefore(&html.Node{Type: html.TextNode, Data: mark}, item.FirstChild)
-		item.Data, item.DataAtom = "span", atom.Span
-	}
-	list.Data, list.DataAtom = "div", atom.Div
-}
-
-const maxCellSpan = 100
-
-func spanOf(cell *html.Node, key string) int {
-	span, _ := strconv.Atoi(attribute(cell, key))
-	return min(max(span, 1), maxCellSpan+1)
-}
-
-var languageClass = pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)
-
-// nameLanguage moves the language of a listing from its wrapper, where site generators put it.
-func nameLanguage(pre *html.Node) {
-	for n, depth := pre, 0; n != nil && depth < 3; n, depth = n.Parent, depth+1 {
-		if match := languageClass().FindStringSubmatch(attribute(n, "class")); match != nil && match[1] != "default" {
-			pre.Attr = []html.Attribute{{Key: "class", Val: "language-" + match[1]}}
-			return
-		}
-	}
-}
-
 func isSafeLink(target string) bool {
 	u, err := url.Parse(strings.TrimSpace(target))
 	return err == nil && target != "" && !slices.Contains([]string{"javascript", "vbscript", "data"}, u.Scheme)
 }
 
+// maxBaseBytes bounds what is copied into every link of a page.
+const maxBaseBytes = 500
+
 func baseAddress(root *html.Node, address *url.URL) *url.URL {
 	if element := firstElement(root, atom.Base); element != nil && address != nil {
-		if base, err := address.Parse(attribute(element, "href")); err == nil {
+		if base, err := address.Parse(attribute(element, "href")); err == nil && len(base.String()) <= maxBaseBytes {
 			return base
 		}
 	}
@@ -287,6 +195,7 @@ func relink(root *html.Node, base *url.URL) {
 					n.Attr[i].Val = u.String()
 				}
 			}
+			n.Attr[i].Val = escapeAttribute(n.Attr[i])
 		}
 	}
 }

@@ -3,55 +3,16 @@ package source
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 )
 
-// maxPartBytes bounds one unpacked part of a DOCX file, which is mostly markup.
-const maxPartBytes = 64 << 20
-
-// element is any element of a Word document.
-type element struct {
-	XMLName  xml.Name
-	Attr     []xml.Attr `xml:",any,attr"`
-	Text     string     `xml:",chardata"`
-	Children []element  `xml:",any"`
-}
-
-// child follows names down the tree, and is empty where they lead nowhere.
-func (e element) child(names ...string) element {
-	if len(names) == 0 {
-		return e
-	}
-	for _, child := range e.Children {
-		if child.XMLName.Local == names[0] {
-			return child.child(names[1:]...)
-		}
-	}
-	return element{}
-}
-
-func (e element) attribute(name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name {
-			return a.Value
-		}
-	}
-	return ""
-}
-
-// isOn reads a switch such as bold, which is on when present unless it says otherwise.
-func (e element) isOn() bool {
-	value := e.attribute("val")
-	return e.XMLName.Local != "" && value != "0" && value != "false"
-}
+// maxStyleBytes is the longest name that Word gives a style.
+const maxStyleBytes = 255
 
 // readDOCX rewrites a Word document as HTML, with tracked changes accepted.
 func readDOCX(data []byte) (*content, error) {
@@ -62,22 +23,22 @@ func readDOCX(data []byte) (*content, error) {
 	if err != nil {
 		return nil, unreadable("broken DOCX")
 	}
-	part := func(name string) element {
-		e, partErr := readPart(archive, name)
-		err = errors.Join(err, partErr)
-		return e
+	parts := wordParts{archive: archive}
+	w := wordWriter{styles: map[string]string{}, links: map[string]string{}, numbered: numberedLists(parts.read("word/numbering.xml"))}
+	for _, style := range parts.read("word/styles.xml").Children {
+		name := style.child("name").attribute("val")
+		w.styles[style.attribute("styleId")] = name[:min(len(name), maxStyleBytes)]
 	}
-	w := wordWriter{styles: map[string]string{}, links: map[string]string{}, numbered: numberedLists(part("word/numbering.xml"))}
-	for _, style := range part("word/styles.xml").Children {
-		w.styles[style.attribute("styleId")] = style.child("name").attribute("val")
-	}
-	for _, relationship := range part("word/_rels/document.xml.rels").Children {
+	for _, relationship := range parts.read("word/_rels/document.xml.rels").Children {
 		w.links[relationship.attribute("Id")] = relationship.attribute("Target")
 	}
-	body, properties := part("word/document.xml").child("body"), part("docProps/core.xml")
+	body, properties := parts.read("word/document.xml").child("body"), parts.read("docProps/core.xml")
 	w.children(body)
-	w.children(part("word/footnotes.xml"))
-	w.children(part("word/endnotes.xml"))
+	w.children(parts.read("word/footnotes.xml"))
+	w.children(parts.read("word/endnotes.xml"))
+	if err = parts.err; w.isFull() {
+		err = unreadable("DOCX with more than %d MB of text and links", maxPartBytes>>20)
+	}
 	if tooLarge, ok := errors.AsType[*UnreadableError](err); ok {
 		return nil, tooLarge
 	}
@@ -98,22 +59,6 @@ func readDOCX(data []byte) (*content, error) {
 	return c, nil
 }
 
-// readPart returns an empty element for a part that the file does not have.
-func readPart(archive *zip.Reader, name string) (e element, err error) {
-	f, err := archive.Open(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return e, nil
-	} else if err != nil {
-		return e, err
-	}
-	defer func() { err = errors.Join(err, f.Close()) }()
-	if info, err := f.Stat(); err != nil || info.Size() > maxPartBytes {
-		return e, unreadable("DOCX that unpacks to more than %d MB", maxPartBytes>>20)
-	}
-	err = xml.NewDecoder(io.LimitReader(f, maxPartBytes)).Decode(&e)
-	return e, err
-}
-
 // numberedLists returns the lists, as "id/level", whose items have numbers rather than bullets.
 func numberedLists(numbering element) map[string]bool {
 	definitions, numbered := map[string]element{}, map[string]bool{}
@@ -122,7 +67,8 @@ func numberedLists(numbering element) map[string]bool {
 			definitions[e.attribute("abstractNumId")] = e
 			continue
 		}
-		for _, level := range definitions[e.child("abstractNumId").attribute("val")].Children {
+		levels := definitions[e.child("abstractNumId").attribute("val")].Children
+		for _, level := range levels[:min(len(levels), 16)] { // nine levels, after a few settings
 			numbered[e.attribute("numId")+"/"+level.attribute("ilvl")] = level.child("numFmt").attribute("val") != "bullet"
 		}
 	}
@@ -148,7 +94,13 @@ func (w *wordWriter) wrap(tag string, e element) {
 	w.out.WriteString("</" + tag + ">")
 }
 
+// isFull can be true of a small file, since each use of a link repeats its address.
+func (w *wordWriter) isFull() bool { return w.out.Len() > maxPartBytes }
+
 func (w *wordWriter) element(e element) {
+	if w.isFull() {
+		return
+	}
 	switch e.XMLName.Local {
 	case "t":
 		w.out.WriteString(html.EscapeString(e.Text))

@@ -21,11 +21,6 @@ import (
 	"compendium/internal/text"
 )
 
-const (
-	maxFileBytes = 100 << 20 // PDF and DOCX, which are mostly pictures
-	maxTextBytes = 32 << 20
-)
-
 type format uint8
 
 const (
@@ -79,8 +74,10 @@ type content struct {
 	blocks   []text.Block
 	root     *html.Node // of HTML and DOCX
 	markdown string     // of Markdown, without frontmatter
+	pages    []string   // of PDF
 	isPage   bool       // HTML, which may have menus around its subject
 	isOKF    bool       // Markdown whose frontmatter has a type
+	isReport bool       // written by this program
 }
 
 func extract(ctx context.Context, f file) (*content, error) {
@@ -100,7 +97,7 @@ func extract(ctx context.Context, f file) (*content, error) {
 	case markdownFormat:
 		return readMarkdown(s)
 	}
-	return &content{blocks: plainBlocks(s)}, nil
+	return readPlain(s)
 }
 
 // decode honours a byte order mark or a declared charset, and otherwise reads UTF-8.
@@ -131,8 +128,6 @@ func (f file) decode() (string, error) {
 
 // colourCode matches what a saved terminal session has around its words.
 var colourCode = pattern(`\x1b\[[\d;]*m`)
-
-func tooLarge(limit int) error { return unreadable("larger than %d MB", limit>>20) }
 
 // title is the declared title, or else a heading that opens the document or is its only top one.
 func (c *content) title() string {

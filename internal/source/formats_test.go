@@ -63,6 +63,35 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
+func TestOddHTMLInMarkdownKeepsItsWords(t *testing.T) {
+	for _, odd := range []string{strings.Repeat("<div>", 2*maxDepth), unclosedTags(100, 100)} {
+		document, _ := read(t, "a.md", "Before.\n\n"+odd+"Inside.\n\nAfter.")
+		wantText(t, document.Text, "Before.\n\n~ Inside.\n\nAfter.\n")
+	}
+}
+
+func TestTitleIsPrintedOnce(t *testing.T) {
+	for body, want := range map[string]string{
+		"Tide  MILLS\n\nText.\n":            "Text.\n",
+		"Tide mills\n---\nText.\n":          "Text.\n",
+		"News\n\n# Tide mills\n\nText.\n":   "News\n\nText.\n",
+		"Tide mills grind.\n":               "Tide mills grind.\n",
+		"[Tide mills](a.md)\n":              "[Tide mills](a.md)\n",
+		"Text.\n\n## Tide mills\n\nMore.\n": "Text.\n\n## Tide mills\n\nMore.\n",
+	} {
+		wantText(t, Converted{Title: "Tide mills", Markdown: body}.WithTitle(), "# Tide mills\n\n"+want)
+	}
+	cutShort := strings.Repeat("a", openingBytes-len("\n\n# Tide mills")) + "\n\n# Tide mills of Kent\n"
+	wantText(t, Converted{Title: "Tide mills", Markdown: cutShort}.WithTitle(), "# Tide mills\n\n"+cutShort)
+
+	_, converted := read(t, "a.pdf", string(pdfBytes(t, func(pdf *fpdf.Fpdf) {
+		pdf.SetTitle("Rules of the harbour", false)
+		pdf.AddPage()
+		pdf.MultiCell(120, 6, "Rules of\nthe Harbour\n"+pilots, "", "L", false)
+	})))
+	wantText(t, converted.WithTitle(), "# Rules of the harbour\n\n"+pilots+"\n")
+}
+
 func TestPlainText(t *testing.T) {
 	document, _ := read(t, "a.txt", "Port\n====\n\nShips come\nand go.\n\n2.1 Tides\n\n* Ebb\n* Flow\n\n    x = f(y);\n")
 	wantText(t, document.Text, "@ Port\n\n# Port\n\nShips come and go.\n\n### 2.1 Tides\n\n- Ebb\n- Flow\n\n\t    x = f(y);\n")
@@ -110,6 +139,16 @@ func TestPDF(t *testing.T) {
 	}
 }
 
+func docxBytes(t *testing.T, parts map[string]string) string {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for name, part := range parts {
+		get(io.WriteString(get(archive.CreateHeader(&zip.FileHeader{Name: name}))(t), part))(t)
+	}
+	must(t, archive.Close())
+	return out.String()
+}
+
 func TestDOCX(t *testing.T) {
 	item := func(level, s string) string {
 		return `<w:p><w:pPr><w:numPr><w:ilvl w:val="` + level + `"/><w:numId w:val="1"/></w:numPr></w:pPr><w:r><w:t>` + s + `</w:t></w:r></w:p>`
@@ -117,9 +156,7 @@ func TestDOCX(t *testing.T) {
 	row := func(a, b string) string {
 		return `<w:tr><w:tc><w:p><w:r><w:t>` + a + `</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>` + b + `</w:t></w:r></w:p></w:tc></w:tr>`
 	}
-	var out bytes.Buffer
-	archive := zip.NewWriter(&out)
-	for name, part := range map[string]string{
+	document, converted := read(t, "a.docx", docxBytes(t, map[string]string{
 		"docProps/core.xml":            `<c><dc:title>Rules</dc:title><dcterms:created>2020-03-12T10:00:00Z</dcterms:created></c>`,
 		"word/styles.xml":              `<w:styles><w:style w:styleId="berschrift2"><w:name w:val="heading 2"/></w:style></w:styles>`,
 		"word/_rels/document.xml.rels": `<r><Relationship Id="r1" Target="https://example.com/"/></r>`,
@@ -128,11 +165,7 @@ func TestDOCX(t *testing.T) {
 			<w:ins><w:r><w:rPr><w:b/></w:rPr><w:t>daily</w:t></w:r></w:ins><w:r><w:t> at the </w:t></w:r>
 			<w:hyperlink r:id="r1"><w:r><w:t>office</w:t></w:r></w:hyperlink></w:p>` +
 			item("0", "Ferries") + item("1", "Small") + `<w:tbl>` + row("Size", "Fee") + row("S", "5") + `</w:tbl></w:body></w:document>`,
-	} {
-		get(io.WriteString(get(archive.Create(name))(t), part))(t)
-	}
-	must(t, archive.Close())
-	document, converted := read(t, "a.docx", out.String())
+	}))
 	wantText(t, document.Text, "@ Rules\n@ Published: 2020-03-12\n\n## Fees\n\nShips pay daily at the office\n\n- Ferries\n- Small\n\n| Size | Fee\n| S | 5\n")
 	wantText(t, converted.Markdown, "## Fees\n\nShips pay **daily** at the [office](https://example.com/)\n\n- Ferries\n  \n  - Small\n\n| Size | Fee |\n|---|---|\n| S | 5 |\n")
 }

@@ -11,11 +11,12 @@ import (
 )
 
 func readHTML(page string) (*content, error) {
-	root, err := html.Parse(strings.NewReader(page))
+	root, err := parseHTML(page)
 	if err != nil {
-		return nil, unreadable("HTML nested too deeply")
+		return nil, err
 	}
-	return &content{Document: pageMetadata(root), blocks: htmlBlocks(root), root: root, isPage: true}, nil
+	declared, generator := pageMetadata(root)
+	return &content{Document: declared, blocks: htmlBlocks(root), root: root, isPage: true, isReport: generator == reportCreator}, nil
 }
 
 // blockWriter gathers inline text into blocks.

@@ -18,10 +18,11 @@ type listing struct {
 	entries []*entry
 	seen    map[string]bool // real paths and identities of pages
 	names   map[string]bool
+	roots   map[string]bool // real paths of the files and folders that the user named
 }
 
-func list(inputs []string) ([]*entry, error) {
-	l := listing{seen: map[string]bool{}, names: map[string]bool{}}
+func list(inputs []string) (*listing, error) {
+	l := &listing{seen: map[string]bool{}, names: map[string]bool{}, roots: map[string]bool{}}
 	for _, input := range inputs {
 		if ledger.IsWeb(input) {
 			l.add(ledger.Identity(input), &entry{name: ledger.Clean(input)})
@@ -29,7 +30,7 @@ func list(inputs []string) ([]*entry, error) {
 			return nil, fmt.Errorf("source %q: %w", input, fileError(err))
 		}
 	}
-	return l.entries, nil
+	return l, nil
 }
 
 func (l *listing) add(key string, e *entry) {
@@ -62,6 +63,7 @@ func (l *listing) addPath(input string) error {
 	if err != nil {
 		return err
 	}
+	l.roots[root] = true
 	name := strings.Trim(filepath.Base(absolute), `/\`)
 	if !info.IsDir() {
 		l.add(root, &entry{name: name, path: root})

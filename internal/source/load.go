@@ -40,21 +40,24 @@ type entry struct {
 	path     string // empty for a web page
 	document Document
 	isOKF    bool
+	isReport bool
 	err      error
+	// passedOver is neither a document nor worth a notice.
+	passedOver bool
 }
 
 // Load reads files, folders and URLs, in the order given and each folder's
 // files by name. It fails if a path does not exist or no document is readable.
 // Fetcher may be nil where there is to be no network, and a URL is then an error.
 func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error) {
-	entries, err := list(inputs)
+	l, err := list(inputs)
 	if err != nil {
 		return Corpus{}, err
 	}
 	var files, pages errgroup.Group
 	files.SetLimit(runtime.GOMAXPROCS(0))
 	pages.SetLimit(16)
-	for _, e := range entries {
+	for _, e := range l.entries {
 		switch {
 		case e.err != nil || ctx.Err() != nil:
 		case e.path != "":
@@ -68,11 +71,15 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 	if err := errors.Join(err, files.Wait(), pages.Wait(), ctx.Err()); err != nil {
 		return Corpus{}, err
 	}
+	bundles := bundleFolders(l.entries)
+	for _, e := range l.entries {
+		e.passedOver = okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0
+	}
+	l.skipReports()
 	var corpus Corpus
-	bundles := bundleFolders(entries)
-	for _, e := range entries {
+	for _, e := range l.entries {
 		switch {
-		case okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0:
+		case e.passedOver:
 		case e.err != nil:
 			corpus.Skipped = append(corpus.Skipped, Skipped{e.name, e.err.Error()})
 		default:
@@ -103,19 +110,23 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	e.isOKF = c.isOKF
+	e.isOKF, e.isReport = c.isOKF, c.isReport
 	return c.document(e.name, path.Base(e.name))
 }
 
 func readLocal(name string) (file, error) {
+	limit := maxFileBytes
+	if format := formatOfName(name); format == plainFormat || format == markdownFormat || format == htmlFormat {
+		limit = maxTextBytes
+	}
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
 		return file{}, fileError(err)
 	case !info.Mode().IsRegular():
 		return file{}, unreadable("not a regular file") // a pipe could block for ever
-	case info.Size() > maxFileBytes:
-		return file{}, tooLarge(maxFileBytes)
+	case info.Size() > int64(limit):
+		return file{}, tooLarge(limit)
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	extension "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
 	"compendium/internal/markdown"
@@ -16,23 +15,11 @@ import (
 	"compendium/okf"
 )
 
-// These bound a parse whose time grows with their square.
-const (
-	maxMarkdownNesting = 200
-	maxLineBrackets    = 10_000
-)
-
 func readMarkdown(s string) (*content, error) {
 	c := &content{}
 	c.markdown = c.readFrontmatter(s)
-	for line := range strings.Lines(c.markdown) {
-		markers := line[:len(line)-len(strings.TrimLeft(line, ">-*+ "))]
-		if strings.Count(markers, ">")+strings.Count(markers, " ")/2 > maxMarkdownNesting {
-			return nil, unreadable("Markdown nested more than %d deep", maxMarkdownNesting)
-		}
-		if strings.Count(line, "[") > maxLineBrackets {
-			return nil, unreadable("Markdown with more than %d brackets on a line", maxLineBrackets)
-		}
+	if err := markdown.CheckSize(c.markdown); err != nil {
+		return nil, unreadable("%v", err)
 	}
 	src := []byte(c.markdown)
 	var w blockWriter
@@ -50,7 +37,7 @@ func (c *content) readFrontmatter(s string) string {
 	if page.Frontmatter == nil || len(page.Frontmatter.Content) == 0 {
 		return s // a thematic break, or at least nothing to throw away
 	}
-	c.isOKF = page.Type != ""
+	c.isOKF, c.isReport = page.Type != "", page.String("profile") == reportProfile
 	c.Title, c.Publisher = page.String("title"), page.String("publisher")
 	c.Revision = cmp.Or(page.String("revision"), page.String("version"))
 	c.Language = cmp.Or(page.String("language"), page.String("lang"))
@@ -75,8 +62,8 @@ func (w *blockWriter) markdown(n ast.Node, src []byte) {
 	switch n := n.(type) {
 	case *ast.Text:
 		value := n.Value(src)
-		if !n.IsRaw() && bytes.ContainsAny(value, `\&`) {
-			value = unescape(value)
+		if !n.IsRaw() {
+			value = markdown.Unescape(value)
 		}
 		w.write(string(value))
 		w.wikiLinks = w.wikiLinks || !n.IsRaw() && bytes.IndexByte(value, ']') >= 0
@@ -121,9 +108,7 @@ func (w *blockWriter) markdown(n ast.Node, src []byte) {
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		w.within(text.Block{Kind: text.Code}, func() { w.write(string(n.Lines().Value(src))) })
 	case *ast.HTMLBlock:
-		if root, err := html.Parse(bytes.NewReader(n.Lines().Value(src))); err == nil {
-			w.within(w.open, func() { w.html(root) })
-		}
+		w.htmlBlock(string(n.Lines().Value(src)))
 	default:
 		children()
 		if n.Type() == ast.TypeBlock {
@@ -132,18 +117,13 @@ func (w *blockWriter) markdown(n ast.Node, src []byte) {
 	}
 }
 
-// unescape resolves backslash escapes and character references, each just once.
-func unescape(value []byte) (plain []byte) {
-	for {
-		before, after, found := bytes.Cut(value, []byte(`\`))
-		plain = append(plain, util.ResolveEntityNames(util.ResolveNumericReferences(before))...)
-		switch {
-		case !found:
-			return plain
-		case len(after) > 0 && util.IsPunct(after[0]):
-			plain, value = append(plain, after[0]), after[1:]
-		default:
-			plain, value = append(plain, '\\'), after
+// htmlBlock keeps just the words of HTML that is too deep to parse, or that would swell out of proportion.
+func (w *blockWriter) htmlBlock(source string) {
+	if !hasMoreElements(source, min(len(source), maxItems)) {
+		if root, err := html.Parse(strings.NewReader(source)); err == nil {
+			w.within(w.open, func() { w.html(root) })
+			return
 		}
 	}
+	w.within(text.Block{Kind: text.Aside}, func() { w.write(markdown.HTMLText(source)) })
 }

@@ -14,7 +14,7 @@ import (
 var linkedDataDate = pattern(`"datePublished"\s*:\s*"([^"]+)"`)
 
 // pageMetadata reads what a page declares in its title, meta tags and linked data.
-func pageMetadata(root *html.Node) Document {
+func pageMetadata(root *html.Node) (d Document, generator string) {
 	declared := map[string]string{}
 	declare := func(key, value string) {
 		if key = strings.ToLower(key); declared[key] == "" {
@@ -45,7 +45,7 @@ func pageMetadata(root *html.Node) Document {
 			}
 		}
 	}
-	d := Document{
+	d = Document{
 		Title:     cmp.Or(declared["citation_title"], declared["og:title"], declared["<title>"], declared["dc.title"]),
 		Publisher: cmp.Or(declared["og:site_name"], declared["citation_publisher"], declared["citation_journal_title"], declared["dc.publisher"], declared["publisher"]),
 		PublishedAt: firstDate(declared["article:published_time"], declared["datepublished"], declared["citation_publication_date"],
@@ -56,5 +56,5 @@ func pageMetadata(root *html.Node) Document {
 	for _, separator := range []string{" | ", " - ", " – ", " — ", " · "} {
 		d.Title = strings.TrimSuffix(d.Title, separator+d.Publisher)
 	}
-	return d
+	return d, declared["generator"]
 }

@@ -22,13 +22,13 @@ func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original,
 	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
 		return nil, nil, fmt.Errorf("%[1]s is not a file; save it first: compendium convert %[1]s > page.md", ledger.Clean(inputs[i]))
 	}
-	entries, err := list(inputs)
+	l, err := list(inputs)
 	if err != nil {
 		return nil, nil, err
 	}
 	var originals []Original
 	var skipped []Skipped
-	for _, e := range entries {
+	for _, e := range l.entries {
 		if exclude != nil && exclude(e.path) {
 			continue
 		}

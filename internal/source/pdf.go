@@ -94,7 +94,7 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 		return nil, unreadable("PDF of more than %d pages", maxPDFPages)
 	}
 	var pages []string
-	size := 0
+	size, lines := 0, 0
 	for i := range count.PageCount {
 		page, err := reader.GetPageText(&requests.GetPageText{
 			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: i}},
@@ -103,7 +103,10 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 			return nil, err
 		}
 		if size += inkOf(page.Text); size > maxTextBytes {
-			return nil, tooLarge(maxTextBytes)
+			return nil, unreadable("PDF with more than %d MB of text", maxTextBytes>>20)
+		}
+		if lines += strings.Count(page.Text, "\n"); lines > maxItems {
+			return nil, tooMany(maxItems, "lines")
 		}
 		pages = append(pages, page.Text)
 	}
@@ -117,7 +120,7 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 		}
 		return meta.Value
 	}
-	c := &content{blocks: pageBlocks(pages)}
+	c := &content{blocks: pageBlocks(pages), pages: pages, isReport: declared("Creator") == reportCreator}
 	c.PublishedAt = firstDate(declared("CreationDate"))
 	if title := declared("Title"); formatOfName(title) == unknownFormat && !strings.HasPrefix(title, "Microsoft Word - ") {
 		c.Title = title // many writers put the name of their input file here

@@ -16,8 +16,9 @@ var (
 	sectionNumber = pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
 )
 
-// plainBlocks finds the paragraphs, headings and lists of plain text by its layout.
-func plainBlocks(s string) (blocks []text.Block) {
+// readPlain finds the paragraphs, headings and lists of plain text by its layout.
+func readPlain(s string) (*content, error) {
+	var blocks []text.Block
 	var lines []string
 	var underlines []byte // in order of first use, which gives heading levels
 	flush := func() {
@@ -26,6 +27,7 @@ func plainBlocks(s string) (blocks []text.Block) {
 	}
 	for line := range strings.SplitSeq(s, "\n") {
 		switch trimmed := strings.TrimSpace(line); {
+		case len(blocks) > maxItems:
 		case trimmed == "":
 			flush()
 		case len(trimmed) >= 3 && strings.ContainsAny(trimmed[:1], "=-~^*#") && strings.Trim(trimmed, trimmed[:1]) == "":
@@ -41,8 +43,10 @@ func plainBlocks(s string) (blocks []text.Block) {
 			lines = append(lines, line)
 		}
 	}
-	flush()
-	return blocks
+	if flush(); len(blocks) > maxItems {
+		return nil, tooMany(maxItems, "paragraphs")
+	}
+	return &content{blocks: blocks}, nil
 }
 
 func paragraphBlocks(lines []string) (blocks []text.Block) {
@@ -56,23 +60,25 @@ func paragraphBlocks(lines []string) (blocks []text.Block) {
 		return []text.Block{{Kind: text.Code, Text: joined}}
 	}
 	start := 0
-	for i := 1; i <= len(lines); i++ {
-		if i == len(lines) || bullet().MatchString(lines[i]) || isNextStep(lines[start], lines[i-1], lines[i]) {
+	last, _ := cutStep(lines[0])
+	for i := 1; i <= len(lines) && len(blocks) <= maxItems; i++ {
+		if i == len(lines) || bullet().MatchString(lines[i]) || isNextStep(last, lines[i-1], lines[i]) {
 			blocks = append(blocks, itemOrParagraph(strings.Join(lines[start:i], " ")))
-			start = i
+			if start = i; i < len(lines) {
+				last, _ = cutStep(lines[i])
+			}
 		}
 	}
 	return blocks
 }
 
 // isNextStep tells an item of a numbered list from a line that happens to start
-// with the last number of a sentence. First opens the block that line would continue.
-func isNextStep(first, previous, line string) bool {
+// with the last number of a sentence. Last numbers the block that line would continue.
+func isNextStep(last int, previous, line string) bool {
 	number, _ := cutStep(line)
 	if number == 1 {
 		return strings.HasSuffix(strings.TrimSpace(previous), ":")
 	}
-	last, _ := cutStep(first)
 	return number == last+1
 }
 

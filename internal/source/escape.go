@@ -1,0 +1,55 @@
+package source
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
+	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
+	"golang.org/x/net/html"
+)
+
+// registerEscapes adds to the converter's own. It marks characters as it meets
+// them, and asks of each mark in the finished text whether it needs a backslash:
+// the answer is how many bytes that settles, or -1 to ask the next handler.
+func registerEscapes(c *converter.Converter) {
+	c.Register.TextTransformer(func(_ converter.Context, s string) string {
+		return strings.ReplaceAll(s, "&", string(marker.MarkerEscaping)+"&")
+	}, converter.PriorityEarly)
+	c.Register.UnEscaper(func(chars []byte, i int) int {
+		if chars[i] == '&' && opensReference(chars[i:]) || chars[i] == '[' && opensLongLine(chars[i:]) {
+			return 1
+		}
+		return -1
+	}, converter.PriorityEarly)
+}
+
+// reference matches what Markdown may read as a character reference.
+var reference = pattern(`&(#?[0-9A-Za-z]{1,32});`)
+
+func opensReference(chars []byte) bool {
+	name, _, found := bytes.Cut(chars[:min(len(chars), 36)], []byte(";"))
+	if !found {
+		return false
+	}
+	candidate := append(bytes.ReplaceAll(name, marker.BytesMarkerEscaping, nil), ';')
+	return len(reference().Find(candidate)) == len(candidate)
+}
+
+// opensLongLine spares the converter a search for "]" to the end of a long line, from each "[" in it.
+func opensLongLine(chars []byte) bool {
+	const long = 1000
+	return len(chars) > long && bytes.IndexByte(chars[:long], '\n') < 0
+}
+
+// escapeAttribute keeps a literal "&lt;" in a link or picture from being read as "<".
+func escapeAttribute(a html.Attribute) string {
+	switch {
+	case !strings.Contains(a.Val, ";"):
+	case a.Key == "href" || a.Key == "src":
+		return reference().ReplaceAllString(a.Val, "&${1}%3B")
+	case a.Key == "alt" || a.Key == "title":
+		return reference().ReplaceAllString(a.Val, "&amp;${1};")
+	}
+	return a.Val
+}

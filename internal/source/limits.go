@@ -1,0 +1,116 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	maxFileBytes = 100 << 20 // PDF and DOCX, which are mostly pictures
+	maxTextBytes = 32 << 20
+	// maxItems bounds the elements, paragraphs or lines of a document. Each
+	// takes up to a kilobyte of memory, and can be written in two bytes.
+	maxItems = 1_000_000
+	// maxDepth is the HTML parser's own limit.
+	maxDepth = 512
+)
+
+func tooLarge(limit int) error { return unreadable("larger than %d MB", limit>>20) }
+
+func tooMany(limit int, things string) error {
+	return unreadable("more than %d million %s", limit/1_000_000, things)
+}
+
+// parseHTML counts before it builds the tree, since the parser cannot be stopped part way.
+func parseHTML(page string) (*html.Node, error) {
+	if hasMoreElements(page, maxItems) {
+		return nil, tooMany(maxItems, "elements")
+	}
+	root, err := html.Parse(strings.NewReader(page))
+	if err != nil {
+		return nil, unreadable("HTML nested more than %d deep", maxDepth)
+	}
+	return root, nil
+}
+
+func hasMoreElements(page string, limit int) bool {
+	var open formatting
+	tokens := html.NewTokenizer(strings.NewReader(page))
+	for count := 0; count <= limit; {
+		switch kind := tokens.Next(); kind {
+		case html.ErrorToken:
+			return false
+		case html.CommentToken:
+			count++
+		case html.StartTagToken, html.SelfClosingTagToken, html.EndTagToken:
+			raw := string(tokens.Raw())
+			name, _ := tokens.TagName()
+			tag := atom.Lookup(name)
+			if kind == html.EndTagToken {
+				open.end(tag)
+				continue
+			}
+			count += 1 + open.copies()
+			open.start(openTag{tag, raw})
+		}
+	}
+	return true
+}
+
+// formatting follows the tags such as <b> that were never closed, which the
+// parser copies into every later paragraph up to the end of a table's cell.
+type formatting struct {
+	tags   []openTag
+	tables []int // how many tags were open at the start of each open table
+}
+
+type openTag struct {
+	name atom.Atom
+	raw  string
+}
+
+// copies estimates the elements that one more block brings with it, past the few that any page has open.
+func (f *formatting) copies() (n int) {
+	for _, t := range f.tags {
+		n += 1 + len(t.raw)/256
+	}
+	return max(n-4, 0)
+}
+
+func (f *formatting) start(t openTag) {
+	switch t.name {
+	case atom.Table:
+		f.tables = append(f.tables, len(f.tags))
+	case atom.Td, atom.Th:
+		f.endCell()
+	case atom.A:
+		f.end(atom.A) // links do not nest
+		f.tags = append(f.tags, t)
+	case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+		if !slices.Contains(f.tags, t) { // of tags that are alike, the parser keeps only three
+			f.tags = append(f.tags, t)
+		}
+	}
+}
+
+func (f *formatting) end(tag atom.Atom) {
+	if tag == atom.Table && len(f.tables) > 0 {
+		f.endCell()
+		f.tables = f.tables[:len(f.tables)-1]
+	}
+	for i, t := range slices.Backward(f.tags) {
+		if t.name == tag {
+			f.tags = slices.Delete(f.tags, i, i+1)
+			return
+		}
+	}
+}
+
+func (f *formatting) endCell() {
+	if len(f.tables) > 0 {
+		f.tags = f.tags[:min(len(f.tags), f.tables[len(f.tables)-1])]
+	}
+}

@@ -1,0 +1,60 @@
+package source
+
+import (
+	"iter"
+	"path/filepath"
+	"slices"
+)
+
+// What a report says of itself: in HTML's generator and PDF's creator, and in the frontmatter of its root page.
+const (
+	reportCreator = "compendium"
+	reportProfile = "compendiumscribe"
+)
+
+var errEarlierReport = unreadable("an earlier report; name it in --sources to use it")
+
+// skipReports keeps research from citing its own earlier output as evidence. A
+// report is read only if the user meant it: by naming it, its library, or a
+// folder that holds no other document. The entries have been read.
+func (l *listing) skipReports() {
+	fronts := map[string]*entry{} // the first page of each report that is a folder
+	for _, e := range l.entries {
+		if name := filepath.Base(e.path); e.isReport && (name == "compendium.md" || name == "index.html") {
+			fronts[filepath.Dir(e.path)] = e
+		}
+	}
+	frontOf, hasOthers := map[*entry]*entry{}, map[string]bool{}
+	for _, e := range l.entries {
+		if e.path == "" || e.err != nil {
+			continue
+		}
+		for dir := range upFrom(e.path) {
+			// A site's pages each carry the mark, so a copy of one does not taint the folder that it was put in.
+			if front := fronts[dir]; front != nil && (e.isReport || front.isOKF) {
+				frontOf[e], e.isReport = front, true
+			}
+		}
+		for dir := range upFrom(e.path) {
+			hasOthers[dir] = hasOthers[dir] || !e.isReport && !e.passedOver
+		}
+	}
+	isMeant := func(name string) bool {
+		return l.roots[name] && !hasOthers[name] || filepath.Base(name) == "compendiums" && l.roots[filepath.Dir(name)]
+	}
+	for _, e := range l.entries {
+		if e.isReport && !slices.ContainsFunc(slices.Collect(upFrom(e.path)), isMeant) {
+			e.err = errEarlierReport
+			e.passedOver = frontOf[e] != nil && frontOf[e] != e // one notice for a report, not one for each page
+		}
+	}
+}
+
+// upFrom yields name and each folder above it.
+func upFrom(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := name; yield(name) && name != filepath.Dir(name); {
+			name = filepath.Dir(name)
+		}
+	}
+}
