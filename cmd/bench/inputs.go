@@ -38,6 +38,7 @@ var (
 	goDocs    = &input{"doc", "", [given]int{}, copyGoDocs}
 	documents = &input{"documents", "%d files of 7 KB", [given]int{50, 500, 5000}, writeDocuments(7)}
 	manuals   = &input{"manuals", "%d × 100 KB", [given]int{1, 10, 100}, writeDocuments(100)}
+	notes     = &input{"notes", "%d × 1 KB", [given]int{100, 1000, 10000}, writeDocuments(1)}
 	webPage   = &input{"page.html", "HTML, %d sections", [given]int{5, 50, 500}, writeWebPage}
 	topics    = &input{"topics.txt", "%d topics", [given]int{usual: 24}, writeTopics}
 	report    = &input{"report.xml", "%d sections", [given]int{2, 7, 700}, writeReport}

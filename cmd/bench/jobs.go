@@ -53,8 +53,10 @@ type job struct {
 type command struct {
 	line, want string
 	exit       int
-	// first is run before the warm-up.
+	// first is run before the warm-up, by the peer or by our command line.
 	first string
+	// serve are the flags of the MCP server, which is otherwise offline.
+	serve string
 }
 
 // A target is what a measurement should not exceed.
@@ -71,13 +73,18 @@ const (
 	ms       = time.Millisecond
 	offline  = "create $topic --sources $in --profile offline -o report"
 	online   = "create $topic --sections 5 --allow-host $host -o report"
+	vectors  = " --store $home/vectors.db --collection bench"
 	made     = `report\.okf`
 	problems = 4
 	// linear is about ten times as long, for ten times the input.
 	linear = 11
 )
 
-var once = []size{usual}
+var (
+	once = []size{usual}
+	// notLarge is for jobs that would write gigabytes.
+	notLarge = []size{small, usual, given}
+)
 
 var groups = []struct {
 	title string
@@ -94,6 +101,7 @@ var groups = []struct {
 			targets: map[size]target{usual: {wall: 19300 * ms, mb: 250}}},
 		{name: "create, instant model", sizes: once,
 			do: map[route]command{cli: {line: online, want: made}, api: {line: "create $topic $host"}}},
+		{name: "plan", sizes: once, do: map[route]command{cli: {line: "plan $topic -o plan", want: `plan\.yaml`}, api: {line: "plan $topic"}}},
 		{name: "create offline, Go's docs", input: goDocs, sizes: once,
 			do:      map[route]command{cli: {line: strings.Replace(offline, "$topic", "$gotopic", 1), want: made}, api: {line: "offline $gotopic $in"}},
 			targets: map[size]target{usual: {wall: 2000 * ms}}},
@@ -113,11 +121,15 @@ var groups = []struct {
 	}},
 	{"Reports and libraries", []job{
 		rendering("okf", 0), rendering("xml", 0), rendering("html", 1000*ms), rendering("pdf", 2500*ms),
-		{name: "render a bundle as a site", input: bundle, sizes: []size{small, usual, given},
-			do: map[route]command{cli: {line: "render $in -o out", want: "out"}}},
+		{name: "render a bundle as a site", input: bundle, sizes: notLarge,
+			do: map[route]command{cli: {line: "render $in -o out", want: "out"}, api: {line: "render $in html"}}},
 		{name: "library import", input: entries, prepare: newReport,
 			do:      map[route]command{cli: {line: "library import $in new.xml", want: `\w`}, api: {line: "import $in new.xml"}},
 			targets: map[size]target{large: {times: 2, of: small}}},
+		{name: "library list", input: entries,
+			do: map[route]command{cli: {line: "library list $in --json", want: `"id"`}, api: {line: "list $in"}}},
+		{name: "library validate", input: entries,
+			do: map[route]command{cli: {line: "library validate $in --json", want: `^\[\]`}, api: {line: "check $in"}}},
 	}},
 	{"Bundles", []job{
 		{name: "validate", input: bundle,
@@ -132,6 +144,8 @@ var groups = []struct {
 			okfctl: {line: "index check $in", want: "index", exit: 1}, llmWiki: {line: "index $in --dry-run", want: "index"},
 		}},
 		{name: "hash", input: bundle, do: map[route]command{cli: {line: "hash $in", want: "[0-9a-f]{12}"}, api: {line: "hash $in"}}},
+		{name: "inspect, warm", input: bundle, warm: true,
+			do: map[route]command{cli: {line: "inspect $in", want: "words"}, api: {line: "inspect $in"}, mcp: {line: "read_index {}", want: `"text"`}}},
 		{name: "search, cold", input: bundle,
 			do:      map[route]command{cli: searching, api: {line: "search $in $query"}, qmd: {line: qmdIndex, want: "Indexed: [1-9]"}},
 			targets: map[size]target{usual: {wall: 5000 * ms, mb: 300}}},
@@ -142,15 +156,29 @@ var groups = []struct {
 				okfctl: {line: "search $query $in --json", want: `^\[`}, llmWiki: {line: "search $query --bundle $in --json", want: `^[\[{]`},
 			},
 			targets: map[size]target{usual: {wall: 140 * ms, mb: 300}}, callTargets: perCall},
+		{name: "embed", input: bundle, sizes: notLarge,
+			do: map[route]command{cli: {line: "embed $in" + vectors, want: `[1-9]\d* chunks embedded`}, api: {line: "embed $in $home/vectors.db"}}},
+		{name: "search by words and vectors, warm", input: bundle, sizes: notLarge, warm: true,
+			do: map[route]command{
+				cli: {first: "embed $in" + vectors, line: "search $query --bundle $in --route both --json" + vectors, want: `"score"`},
+				api: {first: "embed $in" + vectors, line: "nearest $in $home/vectors.db $query"},
+				mcp: {first: "embed $in" + vectors, line: `search_concepts {"query":"$query"}`, serve: vectors, want: `"score"`},
+			}},
 		{name: "ask offline, warm", input: bundle, warm: true,
 			do: map[route]command{
 				cli: {line: "ask $query --bundle $in --profile offline --json", want: `"answered"`}, api: {line: "ask $in $query"},
 				mcp: {line: `ask {"question":"$query"}`, want: `"answered"`},
 			}},
 		{name: "read, warm", input: bundle, warm: true, callTargets: perCall,
-			do: map[route]command{cli: {line: "read $page --bundle $in", want: "---"}, mcp: {line: `read_concept {"id":"$page"}`, want: `"text"`}}},
+			do: map[route]command{
+				cli: {line: "read $page --bundle $in", want: "---"}, api: {line: "read $in $page"},
+				mcp: {line: `read_concept {"id":"$page"}`, want: `"text"`},
+			}},
 		{name: "links, warm", input: bundle, warm: true, callTargets: perCall,
-			do: map[route]command{cli: {line: "links $page --bundle $in --json", want: `"out"`}, mcp: {line: `list_links {"id":"$page"}`, want: `"out"`}}},
+			do: map[route]command{
+				cli: {line: "links $page --bundle $in --json", want: `"out"`}, api: {line: "links $in $page"},
+				mcp: {line: `list_links {"id":"$page"}`, want: `"out"`},
+			}},
 	}},
 	{"Wikis", []job{
 		{name: "wiki ingest, with commit", input: wikiPages, warm: true, writes: true, prepare: newNote, targets: quickEdit,
@@ -165,9 +193,14 @@ var groups = []struct {
 				mcp:     {line: `update_concept {"id":"$page","description":"Revision $n"}`, want: "concepts/"},
 				llmWiki: {line: "update $page.md --bundle $in --no-lint", want: "(?i)commit"},
 			}},
-		{name: "wiki compile offline", input: manuals,
-			do:      map[route]command{cli: {line: "wiki compile $in -o wiki --profile offline", want: "pages"}, api: {line: "compile $in wiki"}},
-			targets: map[size]target{large: {wall: 10000 * ms, times: linear, of: usual}}},
+		{name: "wiki move, with commit", input: wikiPages, warm: true, writes: true, prepare: moveBackAfterwards,
+			do: map[route]command{cli: {line: "wiki move $page $page-moved --bundle $in", want: "-moved"}, api: {line: "move $in $page $page-moved"}}},
+		{name: "wiki status", input: wikiPages, warm: true,
+			do: map[route]command{
+				cli: {line: "wiki status --bundle $in", want: "(?i)pages"}, api: {line: "status $in"},
+				llmWiki: {line: "status --bundle $in", want: "pages"},
+			}},
+		compiling("manuals", manuals), compiling("notes", notes),
 	}},
 }
 
@@ -213,6 +246,14 @@ func linting(state string, warm bool, limit time.Duration) job {
 	return j
 }
 
+func compiling(kind string, in *input) job {
+	return job{
+		name: "wiki compile offline, " + kind, input: in,
+		do:      map[route]command{cli: {line: "wiki compile $in -o wiki --profile offline", want: "page"}, api: {line: "compile $in wiki"}},
+		targets: map[size]target{large: {wall: 10000 * ms, times: linear, of: usual}},
+	}
+}
+
 func after(c command) func(*trial) error {
 	return func(t *trial) error {
 		_, err := t.run(cli, c)
@@ -226,4 +267,11 @@ func changeSource(t *trial) error {
 	page.Facts[0] = "Battery collection handled 19,900 tonnes of spent cells in 2026."
 	t.provider.SetPage("collection", page)
 	return err
+}
+
+func moveBackAfterwards(t *trial) error {
+	t.cleanups = append(t.cleanups, func() {
+		_, _ = t.run(cli, command{line: "wiki move $page-moved $page --bundle $in"}) // if it fails, so does the next trial
+	})
+	return nil
 }

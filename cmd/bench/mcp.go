@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -14,7 +15,7 @@ const warmUpCalls, mostCalls = 2, 100
 
 // call starts a server and times calls to one tool, once it is warm.
 func (t *trial) call(c command) (sample, error) {
-	line := "mcp --bundle $in --profile offline"
+	line := "mcp --bundle $in " + cmp.Or(c.serve, "--profile offline")
 	if t.job.writes {
 		line += " --write"
 	}

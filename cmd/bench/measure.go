@@ -34,8 +34,7 @@ func (b *bench) timeJob(ctx context.Context, j job) (rows []row) {
 			continue
 		}
 		for _, via := range []route{cli, api, mcp} {
-			// The API differs from the command line by start-up alone, which large inputs drown.
-			if _, ok := j.do[via]; !ok || !listed(b.routes, string(via)) || via == api && size == large || ctx.Err() != nil {
+			if _, ok := j.do[via]; !ok || !listed(b.routes, string(via)) || ctx.Err() != nil {
 				continue
 			}
 			r := row{job: j, size: size, result: b.measure(ctx, j, size, via)}
@@ -82,13 +81,8 @@ func (b *bench) repeat(ctx context.Context, j job, size size, via route) (sample
 	c, home := j.do[via], ""
 	if j.warm {
 		home = filepath.Join(b.dir, "home-"+sizeNames[size])
-		for _, warmUp := range []command{{line: c.first}, c} {
-			if warmUp.line == "" || via == mcp { // a session has its own
-				continue
-			}
-			if _, err := b.try(ctx, j, via, warmUp, in, home, 0); err != nil {
-				return nil, err
-			}
+		if err := b.warmUp(ctx, j, via, in, home); err != nil {
+			return nil, err
 		}
 	}
 	budget := b.budget
@@ -103,6 +97,21 @@ func (b *bench) repeat(ctx context.Context, j job, size size, via route) (sample
 		samples = append(samples, s)
 	}
 	return samples, nil
+}
+
+func (b *bench) warmUp(ctx context.Context, j job, via route, in, home string) (err error) {
+	c := j.do[via]
+	if c.first != "" {
+		by := cli
+		if slices.Contains(peers, via) {
+			by = via
+		}
+		_, err = b.try(ctx, j, by, command{line: c.first}, in, home, 0)
+	}
+	if err == nil && via != mcp { // a session has its own
+		_, err = b.try(ctx, j, via, c, in, home, 0)
+	}
+	return err
 }
 
 func (b *bench) try(ctx context.Context, j job, via route, c command, in, home string, turn int) (sample, error) {

@@ -76,7 +76,7 @@ func (t *trial) expand(arg string) string {
 		}
 		n := fmt.Sprintf("%d-%d", t.trials, t.turn)
 		return map[string]string{
-			"in": t.in, "host": t.provider.Host(), "query": queries[t.turn%len(queries)], "n": n, "note": "note-" + n + ".md",
+			"in": t.in, "home": t.home, "host": t.provider.Host(), "query": queries[t.turn%len(queries)], "n": n, "note": "note-" + n + ".md",
 			"cluster": t.cluster, "topic": topic, "gotopic": "Goroutines, channels and the Go memory model",
 		}[name]
 	})

@@ -1,6 +1,6 @@
 // Package fakeprovider is a strict stand-in for a model provider, for tests. It
-// speaks the Responses and Chat Completions APIs over HTTP, refuses what OpenAI
-// refuses, and serves the small web that its searches return.
+// speaks the Responses, Chat Completions and Embeddings APIs over HTTP, refuses what
+// OpenAI refuses, and serves the small web that its searches return.
 //
 // Its agents give sound answers until a [Script] spoils them. No model is involved.
 package fakeprovider
@@ -109,6 +109,7 @@ func New(tb testing.TB, script Script) *Server {
 	mux.HandleFunc("GET /v1/responses/{id}", s.authorized(s.getResponse))
 	mux.HandleFunc("DELETE /v1/responses/{id}", s.authorized(s.deleteResponse))
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
+	mux.HandleFunc("POST /v1/embeddings", s.authorized(s.embeddings))
 	mux.HandleFunc("GET /search", s.search)
 	mux.HandleFunc("GET /pages/{name}", s.page)
 	server := httptest.NewServer(mux)

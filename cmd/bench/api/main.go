@@ -16,6 +16,8 @@ import (
 	"compendium/pricing"
 	"compendium/render"
 	"compendium/search"
+	"compendium/search/remote"
+	"compendium/search/vectordb"
 	"compendium/wiki"
 )
 
@@ -36,6 +38,8 @@ func call(ctx context.Context, name, in string, args []string) (bool, error) {
 	switch name {
 	case "create":
 		return published(compendium.Create(ctx, in, compendium.Config{Output: "report", Sections: 5, AllowHosts: args}))
+	case "plan":
+		return published(compendium.Plan(ctx, in, compendium.Config{Output: "plan"}))
 	case "offline":
 		return published(compendium.Create(ctx, in, compendium.Config{Output: "report", Profile: "offline", Sources: args}))
 	case "recover":
@@ -54,6 +58,15 @@ func call(ctx context.Context, name, in string, args []string) (bool, error) {
 	case "import":
 		entry, _, err := library.Import(ctx, in, args[0], library.Options{})
 		return entry.ID != "", err
+	case "list":
+		entries, err := library.List(ctx, in)
+		return len(entries) > 0, err
+	case "check":
+		problems, err := library.Validate(ctx, in)
+		return len(problems) == 0, err
+	case "inspect":
+		bundle, err := okf.LoadCached(in)
+		return err == nil && bundle.Tree().Pages > 0, err
 	case "validate":
 		report, err := okf.Validate(in)
 		return report.Concepts > 0, err
@@ -69,9 +82,11 @@ func call(ctx context.Context, name, in string, args []string) (bool, error) {
 			_, err = bundle.Reindex(okf.IndexOptions{})
 		}
 		return err == nil && len(bundle.Concepts()) > 0, err
-	case "search", "ask":
+	case "search", "ask", "read", "links":
 		return query(ctx, name, in, args[0])
-	case "ingest", "update":
+	case "embed", "nearest":
+		return withVectors(ctx, name, in, args)
+	case "ingest", "update", "move", "status":
 		return edit(ctx, name, in, args)
 	}
 	return false, errors.New("no such call")
@@ -84,12 +99,40 @@ func published(result *compendium.Result, err error) (bool, error) {
 func query(ctx context.Context, name, dir, text string) (bool, error) {
 	index := search.Open(dir)
 	defer index.Close()
-	if name == "ask" {
+	switch name {
+	case "ask":
 		_, err := index.Ask(ctx, text, search.AskOptions{})
 		return true, err // that the pages do not say is an answer too
+	case "read":
+		page, err := index.Read(text)
+		return page.ID != "", err
+	case "links":
+		links, err := index.Links(text)
+		return len(links.Out)+len(links.In) > 0, err
 	}
 	hits, err := index.Search(search.Query{Text: text})
 	return len(hits) > 0, err
+}
+
+func withVectors(ctx context.Context, name, dir string, args []string) (bool, error) {
+	client, err := remote.Connect(remote.Config{})
+	if err != nil {
+		return false, err
+	}
+	store, err := vectordb.Create(ctx, vectordb.Config{Bundle: dir, Store: args[0], Collection: "bench", Model: client.EmbeddingModel})
+	if err != nil {
+		return false, err
+	}
+	defer store.Close()
+	if name == "embed" {
+		result, err := search.Embed(ctx, dir, client, store, search.EmbedOptions{})
+		return result.Embedded > 0, err
+	}
+	index := search.Open(dir)
+	defer index.Close()
+	vectors := &search.Vectors{Embedder: client, Stores: map[string]search.VectorStore{dir: store}}
+	found, err := index.Retrieve(ctx, search.Query{Text: args[1]}, search.Retrieval{Route: search.Both, Vectors: vectors})
+	return len(found.Hits) > 0, err
 }
 
 func edit(ctx context.Context, name, dir string, args []string) (bool, error) {
@@ -98,9 +141,15 @@ func edit(ctx context.Context, name, dir string, args []string) (bool, error) {
 		return false, err
 	}
 	var change wiki.Change
-	if name == "ingest" {
+	switch name {
+	case "status":
+		status, err := w.Status(ctx)
+		return status.Pages > 0, err
+	case "ingest":
 		change, err = w.Ingest(ctx, args[0], wiki.IngestOptions{})
-	} else {
+	case "move":
+		change, err = w.Move(ctx, args[0], args[1])
+	default:
 		change, err = w.Update(ctx, args[0], wiki.UpdateOptions{Description: args[1]})
 	}
 	return change.Commit != "", err
