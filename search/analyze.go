@@ -29,39 +29,49 @@ const (
 type analyzed struct {
 	entry
 	terms    []string
-	ends     []int
+	ends     []uint32
 	postings []byte
 }
 
-// analyzer is scratch space for one page at a time.
+func (p *analyzed) posting(term uint32) []byte {
+	if term == 0 {
+		return p.postings[:p.ends[0]]
+	}
+	return p.postings[p.ends[term-1]:p.ends[term]]
+}
+
+// analyzer is scratch space for one page at a time. A page can have millions of
+// terms, so a term has no allocation of its own.
 type analyzer struct {
-	numbers  map[string]int
+	numbers  map[string]uint32
 	tallies  []tally
+	uses     []use
 	position int
 }
 
+// tally is one term. Its uses are a chain from first to last.
 type tally struct {
-	term               string
-	count, boost, last int
-	inTitle            bool
-	positions          []byte
+	count, boost, first, last uint32
 }
 
-var analyzers = sync.Pool{New: func() any { return &analyzer{numbers: map[string]int{}} }}
+// use is one place of a term. Next is 0 for its last.
+type use struct{ position, next uint32 }
+
+// mostPooledTerms keeps one huge page's scratch space from being held, and cleared, for the pages after it.
+const mostPooledTerms = 1 << 16
+
+var analyzers = sync.Pool{New: func() any { return &analyzer{numbers: map[string]uint32{}} }}
 
 func analyze(doc *okf.Document, stamp okf.Stamp) analyzed {
 	a := analyzers.Get().(*analyzer)
-	defer analyzers.Put(a)
 	clear(a.numbers)
-	a.tallies, a.position = a.tallies[:0], 0
+	a.tallies, a.uses, a.position = a.tallies[:0], a.uses[:0], 0
 
 	title := doc.Name()
 	page := analyzed{entry: *newEntry(doc.Path, &doc.Meta, trustOf(doc))}
 	page.Stamp, page.Title = stamp, titleKey(title)
 	a.add(title, titleWeight, false)
-	for i := range a.tallies {
-		a.tallies[i].inTitle = true
-	}
+	titleTerms := len(a.tallies)
 	page.TitleLength = len(distinct(text.Keywords(title)))
 	for _, name := range slices.Concat(doc.Tags, doc.Aliases) {
 		a.add(name, tagWeight, false)
@@ -69,52 +79,70 @@ func analyze(doc *okf.Document, stamp okf.Stamp) analyzed {
 	a.add(doc.Description, descriptionWeight, false)
 	a.add(path.Base(okf.ID(doc.Path)), pathWeight, false)
 	for _, block := range markdown.Blocks([]byte(doc.Body)) {
-		weight := bodyWeight
+		weight := uint32(bodyWeight)
 		if block.IsHeading {
 			weight = headingWeight
 		}
 		page.BodyLength += a.add(block.Text, weight, true)
 	}
 
-	page.terms, page.ends = make([]string, len(a.tallies)), make([]int, len(a.tallies))
+	page.terms, page.ends = make([]string, len(a.tallies)), make([]uint32, len(a.tallies))
+	for term, i := range a.numbers {
+		page.terms[i] = term
+	}
 	page.postings = make([]byte, 0, 4*len(a.tallies)+2*a.position)
+	var positions []byte
 	for i, t := range a.tallies {
 		flags := t.boost << 1
-		if t.inTitle {
+		if i < titleTerms {
 			flags |= 1
 		}
-		for _, n := range [...]int{t.count, flags, len(t.positions)} {
+		positions = a.appendPositions(positions[:0], t)
+		for _, n := range [...]uint32{t.count, flags, uint32(len(positions))} {
 			page.postings = binary.AppendUvarint(page.postings, uint64(n))
 		}
-		page.postings = append(page.postings, t.positions...)
-		page.terms[i], page.ends[i] = t.term, len(page.postings)
+		page.postings = append(page.postings, positions...)
+		page.ends[i] = uint32(len(page.postings))
+	}
+	if len(a.tallies) <= mostPooledTerms {
+		analyzers.Put(a)
 	}
 	return page
 }
 
+func (a *analyzer) appendPositions(data []byte, t tally) []byte {
+	for u, last := a.uses[t.first], uint32(0); ; u, last = a.uses[u.next], u.position {
+		if data = binary.AppendUvarint(data, uint64(u.position-last)); u.next == 0 {
+			return data
+		}
+	}
+}
+
 // add counts the terms of one field or block, and returns how many there are.
-func (a *analyzer) add(s string, weight int, inBody bool) (length int) {
+func (a *analyzer) add(s string, weight uint32, inBody bool) (length int) {
 	start := a.position
 	for offset, token := range positioned(s) {
-		t := a.tally(token.Term)
+		at := start + offset
+		t := a.record(token.Term, at)
 		if t.boost += weight; inBody {
 			t.count++
 		}
-		at := start + offset
-		t.positions, t.last = binary.AppendUvarint(t.positions, uint64(at-t.last)), at
 		a.position = at + 2 // the gap ends a phrase
 		length++
 	}
 	return length
 }
 
-func (a *analyzer) tally(term string) *tally {
+// record adds a use of term, and returns its tally.
+func (a *analyzer) record(term string, position int) *tally {
+	latest := uint32(len(a.uses))
+	a.uses = append(a.uses, use{position: uint32(position)})
 	n, ok := a.numbers[term]
-	if !ok {
-		n = len(a.tallies)
-		a.numbers[term] = n
-		a.tallies = slices.Grow(a.tallies, 1)[:n+1]
-		a.tallies[n] = tally{term: term, positions: a.tallies[n].positions[:0]}
+	if ok {
+		a.uses[a.tallies[n].last].next, a.tallies[n].last = latest, latest
+	} else {
+		n = uint32(len(a.tallies))
+		a.numbers[term], a.tallies = n, append(a.tallies, tally{first: latest, last: latest})
 	}
 	return &a.tallies[n]
 }

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"strings"
 
 	"compendium/okf"
 )
@@ -104,32 +105,34 @@ func (p posting) places(offset int) []int {
 }
 
 func buildSegment(pages []analyzed) *segment {
-	type list struct {
-		data     []byte
-		lastPage int
-	}
-	s, lists, size := &segment{}, map[string]*list{}, 0
-	for number, page := range pages {
+	s, count, size := &segment{}, 0, 0
+	for _, page := range pages {
 		s.Pages = append(s.Pages, page.entry)
-		start := 0
-		for i, term := range page.terms {
-			l := lists[term]
-			if l == nil {
-				l = &list{}
-				lists[term] = l
-			}
-			l.data = append(binary.AppendUvarint(l.data, uint64(number-l.lastPage)), page.postings[start:page.ends[i]]...)
-			l.lastPage, start = number, page.ends[i]
+		count, size = count+len(page.terms), size+len(page.postings)+2*len(page.terms)
+	}
+	// A term's postings are a chain of links in page order, which link 0 ends.
+	type link struct{ page, term, next uint32 }
+	links, heads := make([]link, 1, 1+count), map[string]uint32{}
+	for p, page := range slices.Backward(pages) {
+		for t, term := range page.terms {
+			links = append(links, link{uint32(p), uint32(t), heads[term]})
+			heads[term] = uint32(len(links) - 1)
 		}
-		size += len(page.postings) + 2*len(page.terms)
 	}
-	var terms []byte
-	s.postings = make([]byte, 0, size)
-	for _, term := range slices.Sorted(maps.Keys(lists)) {
-		terms, s.postings = append(terms, term...), append(s.postings, lists[term].data...)
-		s.TermEnds, s.PostingEnds = append(s.TermEnds, uint32(len(terms))), append(s.PostingEnds, uint32(len(s.postings)))
+	terms := slices.AppendSeq(make([]string, 0, len(heads)), maps.Keys(heads))
+	slices.Sort(terms)
+	s.Terms, s.postings = strings.Join(terms, ""), make([]byte, 0, size)
+	s.TermEnds, s.PostingEnds = make([]uint32, len(terms)), make([]uint32, len(terms))
+	end := 0
+	for i, term := range terms {
+		for at, lastPage := heads[term], uint32(0); at != 0; {
+			l := links[at]
+			s.postings = append(binary.AppendUvarint(s.postings, uint64(l.page-lastPage)), pages[l.page].posting(l.term)...)
+			at, lastPage = l.next, l.page
+		}
+		end += len(term)
+		s.TermEnds[i], s.PostingEnds[i] = uint32(end), uint32(len(s.postings))
 	}
-	s.Terms = string(terms)
 	return s
 }
 
