@@ -1,18 +1,20 @@
 package fakeprovider
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"sync"
 )
 
 const (
-	dimensions  = 1536 // as text-embedding-3-small has
-	windows     = 1 << 14
-	numberBytes = len("-0.123456789,")
+	dimensions = 1536 // as text-embedding-3-small has
+	windows    = 1 << 14
 )
 
 type embeddingsRequest struct {
@@ -22,17 +24,17 @@ type embeddingsRequest struct {
 }
 
 func (r embeddingsRequest) check() error {
-	if r.Model == "" || len(r.Input) == 0 || len(r.Input) > 2048 || r.EncodingFormat != "float" {
-		return errors.New("a model, 1 to 2048 inputs and the float format are required")
+	if r.Model == "" || len(r.Input) == 0 || len(r.Input) > 2048 || r.EncodingFormat != "base64" {
+		return errors.New("a model, 1 to 2048 inputs and the base64 format are required")
 	}
 	return nil
 }
 
-// numbers are written once, so that a benchmark times the client and not the stand-in.
+// numbers are float32s, drawn once so that a benchmark times the client and not the stand-in.
 var numbers = sync.OnceValue(func() (list []byte) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range windows + dimensions {
-		list = fmt.Appendf(list, "%*.9f,", numberBytes-1, random.NormFloat64()/40)
+		list = binary.LittleEndian.AppendUint32(list, math.Float32bits(float32(random.NormFloat64()/40)))
 	}
 	return list
 })
@@ -46,8 +48,8 @@ func (s *Server) embeddings(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	before := `{"data":[`
 	for i, text := range request.Input {
-		start := int(crc32.ChecksumIEEE([]byte(text))%windows) * numberBytes
-		fmt.Fprintf(w, `%s{"index":%d,"embedding":[%s]}`, before, i, numbers()[start:start+dimensions*numberBytes-1])
+		start := int(crc32.ChecksumIEEE([]byte(text))%windows) * 4
+		fmt.Fprintf(w, `%s{"index":%d,"embedding":"%s"}`, before, i, base64.StdEncoding.AppendEncode(nil, numbers()[start:][:4*dimensions]))
 		before = ","
 	}
 	fmt.Fprint(w, "]}")

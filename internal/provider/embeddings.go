@@ -2,24 +2,34 @@ package provider
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+
+	"compendium/contracts"
 )
 
 // Embed returns model's vector for each text, in order.
 func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]float32, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
+	// Base64 is read several times as fast, but not every other server offers it.
+	format := openai.EmbeddingNewParamsEncodingFormatFloat
+	if c.profile.API == contracts.ResponsesAPI {
+		format = openai.EmbeddingNewParamsEncodingFormatBase64
+	}
 	service := openai.NewEmbeddingService(c.options...)
 	body, err := c.exchange(ctx, func(ctx context.Context, options ...option.RequestOption) error {
 		_, err := service.New(ctx, openai.EmbeddingNewParams{
 			Model:          model,
 			Input:          openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: texts},
-			EncodingFormat: openai.EmbeddingNewParamsEncodingFormatFloat,
+			EncodingFormat: format,
 		}, options...)
 		return err
 	})
@@ -29,7 +39,7 @@ func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]f
 	var reply struct {
 		Data []struct {
 			Index     int       `json:"index"`
-			Embedding []float32 `json:"embedding"`
+			Embedding embedding `json:"embedding"`
 		} `json:"data"`
 	}
 	if err := json.Unmarshal(body, &reply); err != nil {
@@ -47,3 +57,24 @@ func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]f
 	}
 	return vectors, nil
 }
+
+// embedding comes as a list of numbers, or as little-endian float32s in base64.
+type embedding []float32
+
+func (e *embedding) UnmarshalJSON(data []byte) error {
+	if data[0] != '"' {
+		return json.Unmarshal(data, (*[]float32)(e))
+	}
+	var raw []byte
+	if err := json.Unmarshal(data, &raw); err != nil {
+		return err
+	}
+	*e = make(embedding, len(raw)/4)
+	n, err := binary.Decode(raw, binary.LittleEndian, []float32(*e))
+	if err != nil || n != len(raw) || slices.ContainsFunc(*e, isNotFinite) {
+		return errors.New("one is not a list of finite float32s")
+	}
+	return nil
+}
+
+func isNotFinite(x float32) bool { return math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) }

@@ -10,11 +10,13 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
 	_ "modernc.org/sqlite" // the driver
 
+	"compendium/internal/cores"
 	"compendium/search"
 )
 
@@ -59,9 +61,21 @@ func (sqlite) decode(column []byte) ([]float32, error) {
 	return vector, err
 }
 
-func (sqlite) nearest(ctx context.Context, s *Store, vector []float32, n int) ([]search.Neighbour, error) {
-	var near []search.Neighbour
-	err := s.each(ctx, `SELECT path, hash, embedding FROM compendium_chunks WHERE collection = $1 AND model = $2`, nil, func(rows *sql.Rows) error {
+func (d sqlite) nearest(ctx context.Context, s *Store, vector []float32, n int) ([]search.Neighbour, error) {
+	count := min(runtime.GOMAXPROCS(0), 8) // each has a connection
+	shares, failures := make([][]search.Neighbour, count), make([]error, count)
+	cores.Each(count, func(i int) { shares[i], failures[i] = d.compare(ctx, s, vector, i, count) })
+	near := slices.Concat(shares...)
+	slices.SortFunc(near, func(a, b search.Neighbour) int {
+		return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Hash, b.Hash))
+	})
+	return near[:min(n, len(near))], cmp.Or(failures...)
+}
+
+// compare gives the similarity to vector of one share of the rows.
+func (sqlite) compare(ctx context.Context, s *Store, vector []float32, share, shares int) (near []search.Neighbour, err error) {
+	const query = `SELECT path, hash, embedding FROM compendium_chunks WHERE collection = $1 AND model = $2 AND rowid / 64 % $3 = $4`
+	err = s.each(ctx, query, []any{shares, share}, func(rows *sql.Rows) error {
 		var chunk search.Chunk
 		var column sql.RawBytes
 		if err := rows.Scan(&chunk.Path, &chunk.Hash, &column); err != nil {
@@ -73,8 +87,7 @@ func (sqlite) nearest(ctx context.Context, s *Store, vector []float32, n int) ([
 		near = append(near, search.Neighbour{Chunk: chunk, Similarity: cosine(vector, column)})
 		return nil
 	})
-	slices.SortStableFunc(near, func(a, b search.Neighbour) int { return cmp.Compare(b.Similarity, a.Similarity) })
-	return near[:min(n, len(near))], err
+	return near, err
 }
 
 func cosine(a []float32, encoded []byte) float64 {

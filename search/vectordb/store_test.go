@@ -7,6 +7,7 @@ import (
 	"hash/fnv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,6 +148,24 @@ func TestInterruptedSyncGoesOn(t *testing.T) {
 		}
 		f.embedder.failAfter = 0
 		f.expectSync(search.EmbedOptions{}, "sent 8, reused 0, kept 64, deleted 0")
+	})
+}
+
+func TestNearestComparesEveryVector(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		store, err := vectordb.Create(f.Context(), f.Config)
+		must(f.T, err)
+		defer store.Close()
+		rows := make([]search.Embedded, 600)
+		for i := range rows {
+			rows[i] = search.Embedded{Chunk: search.Chunk{Path: fmt.Sprint(i), Hash: "h"}, Vector: []float32{600, float32(i + 60)}}
+		}
+		must(f.T, store.Put(f.Context(), rows))
+		near, err := store.Nearest(f.Context(), []float32{1, 0}, len(rows)+1)
+		must(f.T, err)
+		if !slices.EqualFunc(near, rows, func(n search.Neighbour, row search.Embedded) bool { return n.Chunk == row.Chunk }) {
+			f.Errorf("%d neighbours, want all %d in order", len(near), len(rows))
+		}
 	})
 }
 
