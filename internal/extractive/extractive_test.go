@@ -173,6 +173,34 @@ func TestSynthesize(t *testing.T) {
 	}
 }
 
+func TestOverviewIntroducesEachSubjectOnce(t *testing.T) {
+	section := func(title, claim string) contracts.Section {
+		return contracts.Section{Title: title, Findings: []contracts.Finding{{Claim: claim}}}
+	}
+	got := Synthesize("Tides, the Moon, mills and ponds", []contracts.Section{
+		section("Tides", "A tide is a rise of the sea that the Moon causes."),
+		section("Moon", "Astronomers measure the Moon."),
+		section("Mills", "Farmers brought grain to the mill. They paid in flour."),
+		section("Ponds", "Gates held the water back."),
+	})
+	if want := "A tide is a rise of the sea that the Moon causes. Farmers brought grain to the mill."; got.Overview != want {
+		t.Errorf("got %q", got.Overview)
+	}
+}
+
+func TestAnOptionIsQuotedOnlyUnderItsName(t *testing.T) {
+	const good = "The tide gauge records the height of the water every ten minutes."
+	x := NewIndex([]source.Document{document("a.md", text.Block{Text: good},
+		text.Block{Text: "When enabled, the tide gauge logs each wave that passes the pier."},
+		text.Block{Text: "Whether to report only the highest tide that a gauge has seen in a day."},
+		text.Block{Text: "Tells Tidelog to poll the tide gauge over the radio link instead of a cable."},
+		text.Block{Text: "The sections which follow cover the steps needed to install a tide gauge."},
+	)})
+	if got := claims(x.Brief("Tide gauge", mustPlan(t, x, "Tide gauge", 1), "S01")); !slices.Equal(got, []string{good}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestRetrieveAndOutlineFitTheirBudget(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)

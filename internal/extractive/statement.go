@@ -135,6 +135,7 @@ func qualityOf(s string, at place) float64 {
 	weigh(!at.opensBlock && addsTo().MatchString(s), 0.4)
 	weigh(at.opensBlock && !at.opensPart && alsoEarly().MatchString(s), 0.25) // it adds to the paragraph before
 	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.4)
+	weigh(!at.opensPart && describesOption().MatchString(s), 0.25) // only a heading right above would say which
 	weigh(at.afterCode, 0.85)
 	weigh(variables, 0.65)
 	weigh(variables && (at.afterCode || !at.opensBlock), 0.4) // they were introduced elsewhere

@@ -10,11 +10,10 @@ import (
 )
 
 // Synthesize makes an overview and section summaries of the sources' own words,
-// so it adds no figure, and no word in another language. The overview is the
-// sentence that best introduces the topic.
+// so it adds no figure, and no word in another language.
 func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis {
 	var synthesis contracts.Synthesis
-	synthesis.Overview = lead(topic, sections)
+	synthesis.Overview = overview(topic, sections)
 	for _, section := range sections {
 		summary := contracts.SynthesizedSection{ID: section.ID, Summary: contents(section)}
 		for _, finding := range section.Findings {
@@ -23,6 +22,28 @@ func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis 
 		synthesis.Sections = append(synthesis.Sections, summary)
 	}
 	return synthesis
+}
+
+// overview is the sentence that best introduces the topic, then one for each
+// subject of the topic that is still unmentioned and has a section.
+func overview(topic string, sections []contracts.Section) string {
+	sentences := lead(topic, sections)
+	facets, _ := facetsOf(text.Squeeze(topic))
+	for _, facet := range facets {
+		i := slices.IndexFunc(sections, func(s contracts.Section) bool { return sameSubject(s.Title, facet) })
+		if len(facets) == 1 || i < 0 || mentionsAll(sentences, facet) {
+			continue
+		}
+		if next := lead(facet, sections[i:i+1]); mentionsAll(next, facet) {
+			sentences += " " + next
+		}
+	}
+	return sentences
+}
+
+func mentionsAll(prose, subject string) bool {
+	terms := text.Terms(prose)
+	return !slices.ContainsFunc(subjectTerms(subject), func(term string) bool { return !slices.Contains(terms, term) })
 }
 
 // contents names what a section draws on, since any of its sentences would be

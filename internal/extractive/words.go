@@ -58,7 +58,7 @@ var backMatter = pattern(`(?i)^(?:references|bibliography|sources?|citations|see
 var leansBack = pattern(`^["“(]?(?:(?:This|That|These|Those|It|Its|They|Their|Them|He|She|His|Her|Such|Both|Either|Neither|Another|Others?|` +
 	`However|But|And|Or|So|Yet|Nor|Also|Otherwise|Thus|Hence|Therefore|Then|Here|Now|Next|Finally|First|Second|Third|Lastly|Later|Again|Still|Even so|` +
 	`Instead,|Similarly|Likewise|Conversely|Moreover|Furthermore|Additionally|Alternatively|Consequently|Meanwhile|Nevertheless|Besides|Worse|Rather|` +
-	`Specifically|Because,|You see|The answer|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
+	`Specifically|Same as|Because,|You see|The answer|Yes|No,|Which|More (?:precisely|generally|formally)|For (?:example|instance)|In (?:addition,|other words|particular|contrast|fact|turn|short|general)|` +
 	`As (?:a result|such|before|with|for)|In (?:a similar|the same)|You may have|You (?:\w+ )?instead|By contrast|On the other hand|If (?:so|not|doing so)|Doing so|The (?:same|latter|former|other|rest|result|first|second|third|last)|` +
 	`Dies\w*|Er|Sie|Es|Sein\w*|Ihr\w*|Da(?:bei|her|durch|mit|nach|nn|von|zu|rüber)|Deshalb|Jedoch|Aber|Auch|Außerdem|Allerdings|Zudem|` +
 	`Ils?|Elles?|Cela|Ces?|Cet(?:te)?|Mais|Cependant|Ainsi|Est[oea]s?|Pero|Además|Sin embargo)(?:$|[^\pL])|这|此|该|它|他|她|但|因此|然而|その|この|それ|これ)|` +
@@ -67,14 +67,16 @@ var leansBack = pattern(`^["“(]?(?:(?:This|That|These|Those|It|Its|They|Their|
 // pointsAway matches a sentence about the page it is on, or about something beside it.
 var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|earlier)(?:[.,:;)]| is| are| for)|the (?:above|previous|preceding|next (?:section|example))|` +
 	`(?:this|these|next|that|our) (?:\w+ )?(?:example|section|page|document|article|chapter|guide|tutorial|table|figure|snippet|program|code|post|story|list|case)s?|` +
-	`the example|aforementioned|(?:mentioned|noted|discussed) (?:above|earlier|before)|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
+	`the example|aforementioned|(?:sections?|examples?|steps) (?:which|that) follows?|(?:mentioned|noted|discussed) (?:above|earlier|before)|(?:example|table|code|figure|shown|described|listed) (?:above|below)|(?:figure|table|listing) \d|for (?:more|further|additional) \w+|for details|` +
 	`here|click|subscribe|newsletter|sign up|our cookies?|all rights reserved|copyright|follow us|read more|learn more|let's|please)\b|` +
 	`(?i:\b(?:above|below)[.,:;)])|^(?:See|Refer to|Check out|Consider|Suppose|Visit|Thanks?|TODO)\b|[,;] see |\{\{|©|\[struck out|:::|\[!`)
 
 var (
-	defines       = pattern(`^((?:\S+ ){1,6}?)(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
-	naming        = pattern(`(?:, or| called| known as)(?: an?| the)?((?: [\pL-]+){1,3})[,.]`)
-	demonstrative = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
+	defines         = pattern(`^((?:\S+ ){1,6}?)(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
+	naming          = pattern(`(?:, or| called| known as)(?: an?| the)?((?: [\pL-]+){1,3})[,.]`)
+	demonstrative   = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
+	describesOption = pattern(`^(?:Whether|(?:When|If) (?:enabled|disabled|set|specified|given|provided|omitted|present|true|false)|` +
+		`(?:Tells|Specifies|Controls|Enables|Disables|Sets|Selects|Determines|Indicates|Returns|Prints|Defaults) (?:an?|the|to|whether|how|which|if|that|\p{Lu}\pL*))\b|\bThis (?:option|flag)\b`)
 	speaksOfSelf  = pattern(`\b(?:I|[Ww]e|[Mm]y|[Oo]ur|us)\b`)
 	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] | \*[a-z]\b`)
 	alsoEarly     = pattern(`^(?:\S+ ){0,7}(?:also|likewise|another|auch|ebenfalls|aussi|también) `)
