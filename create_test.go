@@ -220,6 +220,8 @@ func TestWithNoEvidenceNothingIsPublished(t *testing.T) {
 	l.AllowHosts = nil // the stand-in's pages are on loopback, which the fetcher refuses
 	stopped := l.stopsFor(contracts.StopNoEvidence)(l.create())
 	wantEqual(t, "failed", stopped.Failed, true)
+	wantEqual(t, "message", stopped.Message, "no finding could be tied to a source, so nothing is published\n  - "+
+		l.URL+"/pages/collection: private address, refused without --allow-host")
 	wantEqual(t, "fetched", l.Fetched(), nil)
 	wantEqual(t, "published", exists(l.path("report.okf")), false)
 	l.wantBilled(0, verifier, synthesizer)

@@ -42,7 +42,10 @@ type Cost struct {
 	USD   decimal.NullDecimal `json:"usd"`
 	Cap   pricing.Cap         `json:"max_cost"`
 	Calls int                 `json:"calls"`
-	Usage contracts.Usage     `json:"usage"`
+	// Unknown is how many of the calls have reported no cost, and count at their
+	// reservation. Recovering a call that was in flight brings its real cost.
+	Unknown int             `json:"unknown_outcomes,omitempty"`
+	Usage   contracts.Usage `json:"usage"`
 	// Report is the file that lists every call.
 	Report string `json:"report,omitempty"`
 }
@@ -53,7 +56,7 @@ func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
 	records, _ := report.Records(run)
 	result := &Result{
 		RunID: run.ID, Sidecar: base.State(), Paths: []string{}, Findings: report.Tally(records),
-		Cost:     Cost{USD: costs.Total.USD, Cap: run.Cap, Calls: costs.Total.Calls, Usage: costs.Total.Usage, Report: base.Costs()},
+		Cost:     Cost{USD: costs.Total.USD, Cap: run.Cap, Calls: costs.Total.Calls, Unknown: costs.Total.Unknown, Usage: costs.Total.Usage, Report: base.Costs()},
 		Warnings: slices.Concat(costs.Warnings, warnings),
 	}
 	if run.Request.Compile != nil {

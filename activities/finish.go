@@ -24,7 +24,7 @@ func (s *stage) finish(ctx context.Context) (Outcome, error) {
 			return outcome, err
 		}
 		if allVerified(records) && !report.HasDraft(s.run) {
-			outcome.Stops = outcome.Stops.Join(report.ErrNoEvidence)
+			outcome.Stops = outcome.Stops.Join(report.NoEvidence(records))
 		}
 		if err := s.journal.Record(journal.Event{Type: journal.Stopped, Stops: outcome.Stops}); err != nil {
 			return outcome, err

@@ -135,9 +135,9 @@ func TestCtrlCSavesAndSaysHowToContinue(t *testing.T) {
 		t.Skip("a test cannot send Ctrl-C on Windows")
 	}
 	s := newShell(t, fakeprovider.Script{Latency: map[string]time.Duration{contracts.Researcher.SchemaName: time.Hour}})
-	var stderr bytes.Buffer
+	var stdout, stderr bytes.Buffer
 	cmd := s.create()
-	cmd.Stderr = &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	testenv.Start(t, cmd)
 	testenv.WaitFor(t, "the researchers", func() bool { return len(s.Billed()) == 4 })
 
@@ -152,6 +152,9 @@ func TestCtrlCSavesAndSaysHowToContinue(t *testing.T) {
 	costs, _ := os.ReadFile(filepath.Join(s.dir, "report.costs.json"))
 	if got := bytes.Count(costs, []byte(`"in_flight"`)); got != 2 {
 		t.Errorf("%d calls are saved as in flight, want 2", got)
+	}
+	if !strings.Contains(stdout.String(), "the worst case for 2 calls") {
+		t.Errorf("the cost is given as if it were known:\n%s", &stdout)
 	}
 }
 

@@ -97,6 +97,9 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		line("Cost", "nothing")
 	} else {
 		line("Cost", "%s for %s and %d tokens (%s)", usd(cost.USD), count(cost.Calls, "call"), cost.Usage.InputTokens+cost.Usage.OutputTokens, cost.Report)
+		if cost.Unknown > 0 && cost.USD.Decimal.IsPositive() {
+			line("", "That takes the worst case for %s whose cost is not known.", count(cost.Unknown, "call"))
+		}
 	}
 	if e := result.Estimate; e != nil && e.WorstCase.IsPositive() {
 		line("Estimate", "%s to run the plan; at worst %s, or --max-cost if that is lower", pricing.Format(e.Expected), pricing.Format(e.WorstCase))

@@ -18,8 +18,22 @@ import (
 // shelfLife is how long research is taken to hold before it is called stale.
 const shelfLife = 180 * 24 * time.Hour
 
-// ErrNoEvidence stops a run that has not one verified finding.
-var ErrNoEvidence = contracts.Stopf(contracts.StopNoEvidence, "no finding could be tied to a source, so nothing is published")
+// NoEvidence stops a run that has not one verified finding. With no report to
+// list the unconfirmed ones, it says why their sources could not be read.
+func NoEvidence(records []Record) contracts.Stops {
+	const mostReasons = 5
+	stop := contracts.Stop{Reason: contracts.StopNoEvidence, Message: "no finding could be tied to a source, so nothing is published"}
+	var reasons []string
+	for _, record := range records {
+		for _, finding := range record.Unconfirmed {
+			if len(reasons) < mostReasons && !slices.Contains(reasons, finding.Problem) {
+				reasons = append(reasons, finding.Problem)
+				stop.Issues = append(stop.Issues, strings.Join(finding.Unread, ", ")+": "+finding.Problem)
+			}
+		}
+	}
+	return contracts.Stops{stop}
+}
 
 // Body returns the compendium without what the synthesizer writes, and its
 // ledger. While any section is incomplete, it is a draft.
@@ -29,7 +43,7 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 		return nil, nil, err
 	}
 	if len(records) == 0 {
-		return nil, nil, ErrNoEvidence
+		return nil, nil, NoEvidence(records)
 	}
 	plan, err := journal.Output[contracts.ResearchPlan](run, contracts.StagePlan.Key())
 	if err != nil {
@@ -57,7 +71,7 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 		}
 	}
 	if claims(c) == "" {
-		return nil, nil, ErrNoEvidence
+		return nil, nil, NoEvidence(records)
 	}
 	inEarlierOrder(run, c.Sections)
 	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
