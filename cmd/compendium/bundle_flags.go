@@ -3,12 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"compendium/okf"
+	"compendium/render"
 	"compendium/wiki"
 )
 
@@ -38,9 +40,11 @@ func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Locatio
 	}
 	if dir != "" || len(args) > 0 || cmd.Flags().Changed("bundle") {
 		if info, err := os.Stat(dir); err != nil {
-			return nil, usageError(fmt.Errorf("no bundle at %q: %w", dir, errors.Unwrap(err)))
+			return nil, usageError(fmt.Errorf("no bundle at %q: %w%s", dir, errors.Unwrap(err), suggestOKF(dir)))
 		} else if !info.IsDir() {
-			return nil, usageError(fmt.Errorf("%s is a file; name the bundle's folder", dir))
+			return nil, usageError(fmt.Errorf("%s is a file; name the bundle's folder%s", dir, suggestOKF(dir)))
+		} else if !hasPage(dir) {
+			warn(cmd, dir+" holds no Markdown page"+suggestOKF(dir))
 		}
 		return []wiki.Location{{Dir: dir}}, nil
 	}
@@ -64,6 +68,28 @@ func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Locatio
 	return found[:1], nil
 }
 
+// hasPage keeps the wrong folder from passing for a bundle that is clean, or silent.
+func hasPage(dir string) (found bool) {
+	if exists(filepath.Join(dir, okf.IndexName)) {
+		return true
+	}
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error { // the visitor never fails
+		if found = okf.IsMarkdown(name); found {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return found
+}
+
+// suggestOKF names the bundle that was written together with path, if it is there.
+func suggestOKF(path string) string {
+	if bundle := render.OKF.Path(render.Base(path)); bundle != filepath.Clean(path) && exists(bundle) {
+		return "; did you mean " + bundle + "?"
+	}
+	return ""
+}
+
 // locateOne is locate for a command whose result is about a single bundle.
 func (f *bundleFlags) locateOne(cmd *cobra.Command, args ...string) (string, error) {
 	found, err := f.locate(cmd, args...)
@@ -79,13 +105,9 @@ func (f *bundleFlags) locateOne(cmd *cobra.Command, args ...string) (string, err
 // enclosingBundle climbs from the current folder for as long as there are
 // indexes. A folder with a wiki of its own is a project, whatever else it has.
 func enclosingBundle() (root string, ok bool) {
-	exists := func(dir, name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err == nil
-	}
 	dir := "."
 	for range okf.MaxDepth {
-		if !exists(dir, okf.IndexName) || exists(dir, wiki.DirName) {
+		if !exists(filepath.Join(dir, okf.IndexName)) || exists(filepath.Join(dir, wiki.DirName)) {
 			break
 		}
 		root, ok, dir = dir, true, filepath.Join(dir, "..")

@@ -85,10 +85,11 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	return failure
 }
 
-// base reads DIR/ as create does, unless that folder is to be the site itself.
+// base reads "." and DIR/ as create does, unless DIR is to be the site itself.
 func (o renderOptions) base(input string, formats []render.Format) string {
-	if os.IsPathSeparator(o.output[len(o.output)-1]) && !slices.Contains(formats, render.HTML) {
-		return filepath.Join(o.output, filepath.Base(render.Base(input)))
+	last := filepath.Base(o.output)
+	if last == "." || last == ".." || os.IsPathSeparator(o.output[len(o.output)-1]) && !slices.Contains(formats, render.HTML) {
+		return filepath.Join(o.output, filepath.Base(render.DefaultBase(input)))
 	}
 	return render.Base(o.output)
 }
