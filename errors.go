@@ -2,15 +2,13 @@ package compendium
 
 import (
 	"fmt"
-	"regexp"
-	"runtime"
-	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/report"
+	"compendium/internal/text"
 )
 
 // ErrBusy reports that another call or process is working on the same run.
@@ -53,7 +51,7 @@ func (s *session) stopped(run journal.Run, stops contracts.Stops) *StoppedError 
 	stopped := &StoppedError{Stops: stops}
 	command := recoverCommand(s.base)
 	if s.TemporalAddress != "" {
-		command += " --temporal-address " + quote(s.TemporalAddress)
+		command += " --temporal-address " + text.ShellWord(s.TemporalAddress)
 	}
 	if report.HasDraft(run) && !run.Done(contracts.StageSynthesis.Key()) {
 		stopped.Draft = command + " --partial"
@@ -74,16 +72,5 @@ func (s *session) stopped(run journal.Run, stops contracts.Stops) *StoppedError 
 }
 
 func recoverCommand(base journal.Base) string {
-	return "compendium recover --input " + quote(base.State())
-}
-
-// quote makes s one word for the user's shell.
-func quote(s string) string {
-	switch {
-	case regexp.MustCompile(`^[\pL\pN_./:=@%+,-]+$`).MatchString(s):
-		return s
-	case runtime.GOOS == "windows":
-		return `"` + s + `"`
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	return "compendium recover --input " + text.ShellWord(base.State())
 }

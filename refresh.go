@@ -16,6 +16,7 @@ import (
 	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/text"
 	"compendium/ledger"
 	"compendium/library"
 	"compendium/render"
@@ -92,7 +93,7 @@ func loadRefreshable(ctx context.Context, bundle string) (*contracts.Compendium,
 		return nil, err
 	}
 	if !loaded.Compendium.PlainText {
-		return nil, fmt.Errorf("%s has no quotes to tell what changed; research it afresh with: compendium create %s", bundle, quote(loaded.Compendium.Title))
+		return nil, fmt.Errorf("%s has no quotes to tell what changed; research it afresh with: compendium create %s", bundle, text.ShellWord(loaded.Compendium.Title))
 	}
 	return loaded.Compendium, nil
 }

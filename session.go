@@ -16,6 +16,7 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/profile"
 	"compendium/internal/source"
+	"compendium/internal/text"
 	"compendium/workflows"
 )
 
@@ -122,7 +123,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 		}
 		defer stop()
 	} else if !hasWorkers(ctx, e) {
-		s.notify("no worker is serving " + s.TemporalAddress + " yet; start one with: compendium worker --temporal-address " + quote(s.TemporalAddress))
+		s.notify("no worker is serving " + s.TemporalAddress + " yet; start one with: compendium worker --temporal-address " + text.ShellWord(s.TemporalAddress))
 	}
 	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session}, Approved: recovery.AllowPaidFollowUp}
 	execution, err := e.ExecuteWorkflow(ctx, options, workflowFor(run, recovery), input)

@@ -61,7 +61,7 @@ func readInventory(dir string) (*inventory, error) {
 			listed[id] = item{Entry{id, title, description, entryDir(dir, id)}, line}
 		} else if line != "" && line != inventoryHeading && line != noEntries && inv.handWritten == nil {
 			inv.handWritten = fmt.Errorf("%s:%d: this line would be lost when the index is rewritten: move it elsewhere, or drop it with: compendium library reindex %s",
-				filepath.Join(dir, inventoryName), i+1, dir)
+				filepath.Join(dir, inventoryName), i+1, text.ShellWord(dir))
 		}
 	}
 	for _, id := range folders {
@@ -182,7 +182,7 @@ func finishPending(dir string) error {
 		return disk.RemoveLeftovers(filepath.Join(dir, pendingName))
 	}
 	if id = strings.TrimSpace(id); err != nil || id != filepath.Base(id) || !filepath.IsLocal(id) || strings.HasPrefix(id, ".") {
-		return fmt.Errorf("%s does not name an entry: delete it, then run: compendium library reindex %s", filepath.Join(dir, pendingName), dir)
+		return fmt.Errorf("%s does not name an entry: delete it, then run: compendium library reindex %s", filepath.Join(dir, pendingName), text.ShellWord(dir))
 	}
 	err = errors.Join(
 		disk.RecoverDir(entryDir(dir, id)),

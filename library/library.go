@@ -63,7 +63,7 @@ func Publish(ctx context.Context, dir string, c *contracts.Compendium, opts Opti
 	entry, err := publish(ctx, dir, files, c, opts)
 	if errors.Is(err, ErrEdited) {
 		// Research has no --force.
-		err = fmt.Errorf("%w: copy what you want to keep, then run: compendium library remove --force %s %s", err, dir, entry.ID)
+		err = fmt.Errorf("%w: copy what you want to keep, then run: compendium library remove --force %s %s", err, text.ShellWord(dir), entry.ID)
 	}
 	return entry, err
 }
@@ -218,7 +218,7 @@ func Remove(ctx context.Context, dir, id string, force bool) (entry Entry, err e
 	err = write(ctx, dir, func(inv *inventory) error {
 		at := slices.IndexFunc(inv.items, func(i item) bool { return i.ID == id })
 		if at < 0 {
-			return fmt.Errorf("%w %q; see: compendium library list %s", ErrNoEntry, id, dir)
+			return fmt.Errorf("%w %q; see: compendium library list %s", ErrNoEntry, id, text.ShellWord(dir))
 		}
 		entry = inv.items[at].Entry
 		if err := checkUnedited(entry.Path, nil, force); err != nil {
@@ -325,7 +325,7 @@ func notLibrary(dir string) error {
 	if checkFolder(dir) != nil {
 		return fmt.Errorf("%s is %w; name the folder that was given to --library", dir, ErrNotLibrary)
 	}
-	return fmt.Errorf("%s is %w; make one with: compendium library import %s INPUT", dir, ErrNotLibrary, dir)
+	return fmt.Errorf("%s is %w; make one with: compendium library import %s INPUT", dir, ErrNotLibrary, text.ShellWord(dir))
 }
 
 func entryDir(dir, id string) string { return filepath.Join(dir, entriesName, id) }

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/profile"
 )
@@ -95,9 +96,9 @@ func validateIndexes(dir string, ids []string) []*profile.Problem {
 			problems = append(problems, &profile.Problem{Path: name, Code: code, Message: message})
 		}
 	}
-	check(rootName, "library_index_invalid", "it is not the standard text; delete it, then run: compendium library reindex "+dir,
+	check(rootName, "library_index_invalid", "it is not the standard text; delete it, then run: compendium library reindex "+text.ShellWord(dir),
 		func(content string) bool { return content == rootIndex })
-	check(inventoryName, "inventory_index_stale", "it does not match the entries; run: compendium library reindex "+dir,
+	check(inventoryName, "inventory_index_stale", "it does not match the entries; run: compendium library reindex "+text.ShellWord(dir),
 		func(content string) bool {
 			return slices.Equal(unescapedLines(content), unescapedLines(scan(dir, ids).text()))
 		})

@@ -29,7 +29,7 @@ type Document struct {
 
 func readDocument(ctx context.Context, file string) (*Document, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
-		return nil, invalidf("%[1]s is a folder; for all that is in it, run: compendium wiki compile %[1]s", file)
+		return nil, invalidf("%s is a folder; for all that is in it, run: compendium wiki compile %s", file, text.ShellWord(file))
 	}
 	originals, _, err := source.ReadOriginals([]string{file}, nil)
 	if err != nil {

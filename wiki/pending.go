@@ -15,6 +15,7 @@ import (
 	"strconv"
 
 	"compendium/internal/disk"
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -137,7 +138,7 @@ func (w *Wiki) finish(ctx context.Context, p pending) (commit string, notes []st
 	for i, file := range p.Files {
 		note, err := w.install(file, w.pendingPath(strconv.Itoa(i)), checked)
 		if err != nil {
-			return "", nil, fmt.Errorf("%w\nthe change is saved; once that is mended, finish it with: compendium wiki status --bundle %s", err, w.Dir)
+			return "", nil, fmt.Errorf("%w\nthe change is saved; once that is mended, finish it with: compendium wiki status --bundle %s", err, text.ShellWord(w.Dir))
 		}
 		if note != "" {
 			notes = append(notes, note)

@@ -38,7 +38,7 @@ func (w *Wiki) Update(ctx context.Context, page string, options UpdateOptions) (
 	case len(options.Body) > okf.MaxFileBytes:
 		return Change{}, invalidf("the new text is %w", okf.ErrTooLarge)
 	case options.Body != nil && strings.TrimSpace(given.Text) == "":
-		return Change{}, invalidf("the new text is empty; to retire a page, run: compendium wiki archive %s", page)
+		return Change{}, invalidf("the new text is empty; to retire a page, run: compendium wiki archive %s", text.ShellWord(page))
 	case given.Err() != nil:
 		return Change{}, invalidError{given.Err()}
 	case !utf8.ValidString(given.Text) || strings.ContainsRune(given.Text, 0):
@@ -74,7 +74,7 @@ func typeFor(name string) string {
 
 func (d *draft) create(given *okf.Document, options UpdateOptions) error {
 	if options.Body == nil {
-		return invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.base, d.page), d.page)
+		return invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.base, d.page), text.ShellWord(d.page))
 	}
 	if d.isTaken(d.page) {
 		return invalidf("%s differs only in case from a page that exists", d.page)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -42,7 +43,7 @@ type Wiki struct {
 func Open(dir string) (*Wiki, error) {
 	w, empty, err := inspect(dir)
 	if err == nil && empty && !w.interrupted() {
-		return nil, invalidf("there is no wiki in %[1]s; make one with: compendium wiki init %[1]s", dir)
+		return nil, invalidf("there is no wiki in %s; make one with: compendium wiki init %s", dir, text.ShellWord(dir))
 	}
 	return w, err
 }

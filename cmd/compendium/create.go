@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/internal/text"
 	"compendium/render"
 )
 
@@ -64,7 +65,7 @@ func oneTopic(cmd *cobra.Command, args []string) error {
 	// Researching a file's name would cost as much as researching what is in it.
 	meant := map[string]string{".yaml": "create --plan", ".yml": "create --plan", ".txt": "batch"}[strings.ToLower(filepath.Ext(args[0]))]
 	if meant != "" && exists(args[0]) {
-		return fmt.Errorf("%s is a file, not a topic; did you mean: compendium %s %[1]s", args[0], meant)
+		return fmt.Errorf("%s is a file, not a topic; did you mean: compendium %s %s", args[0], meant, text.ShellWord(args[0]))
 	}
 	return nil
 }

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
 	"compendium/render/profile"
@@ -47,7 +47,11 @@ Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) error {
 	dir, inputs := args[0], args[1:]
 	if library.Is(args[len(args)-1]) && !library.Is(dir) {
-		return usageError(fmt.Errorf("the library comes first: compendium library import %s %s", args[len(args)-1], strings.Join(args[:len(args)-1], " ")))
+		command := "compendium library import " + text.ShellWord(args[len(args)-1])
+		for _, input := range args[:len(args)-1] {
+			command += " " + text.ShellWord(input)
+		}
+		return usageError(errors.New("the library comes first: " + command))
 	}
 	for _, input := range inputs {
 		if err := requireReport(input); err != nil {
