@@ -46,7 +46,7 @@ Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 
 func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) error {
 	dir, inputs := args[0], args[1:]
-	if library.Is(args[len(args)-1]) && !library.Is(dir) {
+	if library.Is(args[len(args)-1]) && exists(dir) && !library.Is(dir) {
 		command := "compendium library import " + text.ShellWord(args[len(args)-1])
 		for _, input := range args[:len(args)-1] {
 			command += " " + text.ShellWord(input)
