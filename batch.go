@@ -42,7 +42,7 @@ type BatchItem struct {
 func ReadTopics(path string) ([]string, error) {
 	content, err := text.ReadFile(path)
 	var topics []string
-	for line := range strings.FieldsFuncSeq(content, func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.Lines(content) {
 		if topic := text.OneLine(line); topic != "" && !strings.HasPrefix(topic+" ", "# ") {
 			topics = append(topics, topic)
 		}
@@ -126,6 +126,9 @@ func (c BatchConfig) jobs(topics []string) ([]job, error) {
 			return run.Request.Task == contracts.TaskResearch && run.Request.Topic == request.Topic
 		}); i >= 0 {
 			j.base, j.begun, j.finished = earlier[i].Base, true, earlier[i].Status == journal.StatusFinished
+			if began := earlier[i].Request; !slices.Equal(began.Formats, request.Formats) || began.Library != request.Library {
+				c.notify(`topics that an earlier batch began keep its --format and --library; "compendium render" and "compendium library import" add others at no cost`)
+			}
 			if j.spent, err = spentBy(j.base); err != nil {
 				return nil, err
 			}

@@ -62,7 +62,11 @@ func (c Config) applyPlan(request *contracts.Request) error {
 	request.Plan = &file.ResearchPlan
 	request.Topic, request.Language = cmp.Or(request.Topic, file.Topic, file.Title), cmp.Or(request.Language, file.Language)
 	scope := &request.Scope
-	scope.Since = cmp.Or(scope.Since, file.Scope.Since)
+	if scope.Since == "" {
+		if scope.Since, err = parseSince(file.Scope.Since); err != nil {
+			return fmt.Errorf("%s: since: %w", c.PlanFile, err)
+		}
+	}
 	scope.ExcludeDomains = append(file.Scope.ExcludeDomains, scope.ExcludeDomains...)
 	if len(scope.Domains) == 0 {
 		scope.Domains = file.Scope.Domains
@@ -76,7 +80,7 @@ func checkTopic(request *contracts.Request) error {
 	case topic == "":
 		return errors.New("the topic is empty")
 	case !utf8.ValidString(topic) || strings.ContainsFunc(topic, unicode.IsControl):
-		return errors.New("the topic is not plain UTF-8 text")
+		return fmt.Errorf("the topic %.60q is not plain UTF-8 text", topic)
 	case utf8.RuneCountInString(topic) > maxTopicRunes:
 		return fmt.Errorf("the topic is longer than %d characters; pass documents with --sources", maxTopicRunes)
 	}
@@ -95,20 +99,29 @@ func normalizeScope(request *contracts.Request) (err error) {
 	if scope.Domains, err = parseDomains(scope.Domains); err != nil {
 		return err
 	}
-	if scope.ExcludeDomains, err = parseDomains(scope.ExcludeDomains); err != nil || scope.Since == "" {
+	if scope.ExcludeDomains, err = parseDomains(scope.ExcludeDomains); err != nil {
 		return err
 	}
+	if scope.Since, err = parseSince(scope.Since); err != nil {
+		return fmt.Errorf("--since %w", err)
+	}
+	return nil
+}
+
+func parseSince(typed string) (string, error) {
+	if typed == "" {
+		return "", nil
+	}
 	for _, layout := range []string{time.DateOnly, "2006-01", "2006"} {
-		if date, err := time.Parse(layout, strings.TrimSpace(scope.Since)); err == nil {
+		if date, err := time.Parse(layout, strings.TrimSpace(typed)); err == nil {
 			// A day's grace, for the time zones ahead of UTC.
 			if date.After(time.Now().AddDate(0, 0, 1)) {
-				return fmt.Errorf("--since %s is in the future, so no source could count", scope.Since)
+				return "", fmt.Errorf("%s is in the future, so no source could count", typed)
 			}
-			scope.Since = date.Format(time.DateOnly)
-			return nil
+			return date.Format(time.DateOnly), nil
 		}
 	}
-	return fmt.Errorf("--since %q is not a date; write it as 2026, 2026-03 or 2026-03-15", scope.Since)
+	return "", fmt.Errorf("%q is not a date; write it as 2026, 2026-03 or 2026-03-15", typed)
 }
 
 // parseDomains takes domains as people paste them: with a scheme, "www." or "*.".

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -17,7 +18,7 @@ import (
 const maxSettingsBytes = 1 << 20
 
 // ReadFile reads a hand-written file, such as a plan, profile or topic list.
-// If it was pasted with a Markdown fence around it, those two lines read as blank.
+// Its lines end in \n. If it was pasted with a Markdown fence around it, those two lines read as blank.
 func ReadFile(path string) (string, error) {
 	f, err := os.Open(path)
 	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
@@ -38,12 +39,12 @@ func ReadFile(path string) (string, error) {
 	if err != nil || !utf8.ValidString(content) || strings.ContainsRune(content, 0) {
 		return "", fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", path)
 	}
-	return unfence(content), nil
+	return unfence(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)), nil
 }
 
 // unfence keeps the lines of the fence, so that errors have the file's line numbers.
 func unfence(content string) string {
-	fenced := regexp.MustCompile("(?s)^(\\s*)(?:`{3,}|~{3,})[\\w -]*(\r?\n(?:.*\n)?) *(?:`{3,}|~{3,})\\s*$")
+	fenced := regexp.MustCompile("(?s)^(\\s*)(?:`{3,}|~{3,})[\\w -]*(\n(?:.*\n)?) *(?:`{3,}|~{3,})\\s*$")
 	if parts := fenced.FindStringSubmatch(content); parts != nil {
 		return parts[1] + parts[2]
 	}
@@ -64,6 +65,8 @@ func DecodeYAML[T any](name, content string, target *T) error {
 		message = withoutGoTypes(typeErr.Errors[0])
 	} else if fence := regexp.MustCompile("(?m)^(?:```|~~~)").FindStringIndex(content); fence != nil {
 		return fmt.Errorf("%s:%d: this is a Markdown fence; keep only the YAML inside it", name, 1+strings.Count(content[:fence[0]], "\n"))
+	} else if space := regexp.MustCompile("(?m)^ *\t|^[^#\n]*?[:-]\u00a0|^ *\u00a0").FindStringIndex(content); space != nil {
+		return fmt.Errorf("%s:%d: YAML needs plain spaces here, not a tab or a no-break space", name, 1+strings.Count(content[:space[0]], "\n"))
 	} else if first, _, _ := strings.Cut(content, "\n"); !strings.HasPrefix(message, "line ") {
 		// The parser leaves out the number of the first line.
 		if alone := yaml.Unmarshal([]byte(first), new(yaml.Node)); alone != nil && alone.Error() == err.Error() {
@@ -86,6 +89,9 @@ func withoutGoTypes(message string) string {
 	wanted := cmp.Or(map[string]string{
 		"string": "text (put it in quotes if it has a colon)", "int": "a whole number", "bool": "true or false", "time.Duration": "a time such as 90s or 5m",
 	}[parts[4]], "keys and values")
+	if _, err := strconv.Atoi(strings.Trim(found, "`")); err == nil && parts[2] == "str" && parts[4] == "int" {
+		found += " in quotes"
+	}
 	if strings.HasPrefix(parts[4], "[]") {
 		wanted = `a list, each item after "- "`
 	}
