@@ -39,6 +39,7 @@ against its source, and keep the result as Markdown that people and agents can u
 	addGroup(root, "bundles", "Any OKF bundle:", bundleCommands())
 	addGroup(root, "wiki", "Project wikis:", wikiCommands())
 	explainUsage(root)
+	explainHelp(root)
 	return root
 }
 

@@ -27,6 +27,19 @@ func explainUsage(cmd *cobra.Command) {
 	}
 }
 
+// explainHelp keeps "help craete" from answering with the help of another command.
+func explainHelp(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"}) // it was just added
+	help.Args = func(_ *cobra.Command, args []string) error {
+		cmd, rest, err := root.Find(args)
+		if err != nil || !cmd.HasSubCommands() {
+			return err
+		}
+		return knownCommand(cmd, rest)
+	}
+}
+
 func knownCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
