@@ -18,7 +18,7 @@ import (
 // So it judges only pages that have something around their subject and do not
 // say plainly where that is.
 func article(root *html.Node) *html.Node {
-	if isBare(root) {
+	if weight(root, 0) > maxArticleWeight || isBare(root) {
 		return root
 	}
 	if main := manualBody(root); main != nil {
@@ -37,6 +37,21 @@ func article(root *html.Node) *html.Node {
 		dropTeasers(found.Node)
 	}
 	return found.Node
+}
+
+// maxArticleWeight is a few seconds of Readability's work. A heavier page is kept whole.
+const maxArticleWeight = 1 << 28
+
+// weight counts each node, and each byte of text, once for every element around it, as Readability visits them.
+func weight(n *html.Node, depth int64) int64 {
+	if n.DataAtom == atom.Script || n.DataAtom == atom.Style {
+		return 0
+	}
+	sum := depth * int64(4+len(n.Data))
+	for child := range n.ChildNodes() {
+		sum += weight(child, depth+1)
+	}
+	return sum
 }
 
 // bulkOf returns the innermost box that holds nearly all of n's text.

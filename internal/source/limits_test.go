@@ -47,3 +47,12 @@ func TestCarelessPagesAreNotOvercounted(t *testing.T) {
 		}
 	}
 }
+
+func TestPageTooHeavyForReadabilityIsKeptWhole(t *testing.T) {
+	for depth, whole := range map[int]bool{1: false, 500: true} {
+		page := `<div class="sidebar"><p>Other news.</p></div>` + strings.Repeat("<div>x", depth) + strings.Repeat("<p>"+pilots, 4000)
+		if root := get(parseHTML(page))(t); (article(root) == root) != whole {
+			t.Errorf("%d deep: want whole = %v", depth, whole)
+		}
+	}
+}
