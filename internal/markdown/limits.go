@@ -10,7 +10,7 @@ import (
 )
 
 // goldmark is quadratic in places: an opener that never closes scans the rest
-// of its paragraph, and emphasis marks and footnotes are searched one by one.
+// of its paragraph, and emphasis marks are searched one by one.
 // The wrappers in this file charge each such step its worst case, in bytes
 // scanned, against one budget for the document.
 const (
@@ -34,7 +34,7 @@ type state struct {
 	block      ast.Node
 	marks      int // in block
 	delimiters int // in block
-	footnotes  int // defined in the document
+	footnotes  footnotes
 	// outlineOnly asks the narrower to cut plain prose out of the tree.
 	outlineOnly bool
 
@@ -83,17 +83,11 @@ func (c container) Open(parent ast.Node, reader text.Reader, pc parser.Context) 
 	for n := parent; n.Parent() != nil; n = n.Parent() {
 		depth++
 	}
-	isFootnote := c.Trigger()[0] == '['
-	if depth >= MaxDepth || isFootnote && s.spent() {
+	if depth >= MaxDepth {
 		s.refuse(reader)
 		return nil, parser.NoChildren
 	}
-	node, next := c.BlockParser.Open(parent, reader, pc)
-	if isFootnote && node != nil {
-		s.charge(s.footnotes, nodeCost)
-		s.footnotes++
-	}
-	return node, next
+	return c.BlockParser.Open(parent, reader, pc)
 }
 
 func (c container) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
@@ -154,26 +148,6 @@ func (p inline) CloseBlock(parent ast.Node, reader text.Reader, pc parser.Contex
 	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
 		closer.CloseBlock(parent, reader, pc)
 	}
-}
-
-// footnoteRefs notes each [^label], with or without a definition.
-type footnoteRefs struct{ parser.InlineParser }
-
-func (p footnoteRefs) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
-	line, at := reader.PeekLine()
-	rest, ok := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("!")), []byte("[^"))
-	s := stateOf(pc)
-	if !ok || !s.admit(parent, reader) {
-		return nil
-	}
-	s.charge(s.footnotes+parent.Lines().Len(), nodeCost)
-	node := p.InlineParser.Parse(parent, reader, pc)
-	end := bytes.IndexAny(rest[:min(len(rest), maxWikiLinkBytes)], "[]")
-	if end > 0 && rest[end] == ']' && (node != nil || !bytes.HasPrefix(rest[end:], []byte("]("))) {
-		start := at.Start + len(line) - len(rest)
-		s.footnoteRefs = append(s.footnoteRefs, text.NewSegment(start, start+end))
-	}
-	return node
 }
 
 // transformer skips a paragraph transformer whose cost the budget cannot bear.

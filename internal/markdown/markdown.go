@@ -42,13 +42,13 @@ func NewParser() parser.Parser {
 			at(parser.NewFencedCodeBlockParser(), 700),
 			at(container{parser.NewBlockquoteParser()}, 800),
 			at(parser.NewHTMLBlockParser(), 900),
-			at(container{extension.NewFootnoteBlockParser()}, 999),
+			at(container{footnoteBlocks{extension.NewFootnoteBlockParser()}}, 999),
 			at(parser.NewParagraphParser(), 1000),
 		),
 		parser.WithInlineParsers(
 			at(checkBoxes{extension.NewTaskCheckBoxParser()}, 0),
 			at(inline{parser.NewCodeSpanParser()}, 100),
-			at(footnoteRefs{extension.NewFootnoteParser()}, 101),
+			at(footnoteRefs{}, 101),
 			at(inline{wikiLinkParser{}}, 199),
 			at(inline{parser.NewLinkParser()}, 200),
 			at(inline{parser.NewAutoLinkParser()}, 300),
@@ -63,7 +63,7 @@ func NewParser() parser.Parser {
 		),
 		parser.WithASTTransformers(
 			at(extension.NewTableASTTransformer(), 0),
-			at(extension.NewFootnoteASTTransformer(), 999),
+			at(footnoteList{}, 999),
 		),
 	)
 }

@@ -2,12 +2,16 @@ package markdown
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
 )
 
 const everyLink = "# Links\n\n" +
@@ -96,7 +100,6 @@ func hostile(n int) map[string]string {
 		"table":        r("|a", n/10) + "\n" + r("|-", n/10) + "\n" + r("b\n", n/10),
 		"pipes":        "a|b\n-|-\n" + r("`\\|`|b\n", n/4),
 		"definitions":  numbered("[a%d]: b\n"),
-		"footnotes":    numbered("[^%[1]d]: b[^%[1]d]\n"),
 	}
 }
 
@@ -163,5 +166,31 @@ func TestUnescapeResolvesOnce(t *testing.T) {
 	const src, want = `\&lt; &amp;lt; &#38;lt; &#92;* \\&lt; \a & \`, `&lt; &lt; &lt; \* \< \a & \`
 	if got := string(Unescape([]byte(src))); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestFootnotesAreAsInGoldmark(t *testing.T) {
+	for _, src := range []string{
+		"b[^b] a![^a] b[^b] none[^c]\n\n[^a]: A, and[^d].\n[^unused]: U.\n[^b]: B.\n\n    > Quoted.\n[^a]: Again.\n[^d]: D.\n\nAfter.",
+		"> [^a]: Unused.\n\nText.", "[^a]:\n\n[^a] [^] [^a", "[^a]: [^b]: Nested.\n\n[^a][^b]", "[^a]: A.\n\n[^b]: [^b]: Twice.[^b]",
+	} {
+		var got, want bytes.Buffer
+		if err := errors.Join(Dialect().Convert([]byte(src), &got), goldmark.New(goldmark.WithExtensions(extension.Footnote)).Convert([]byte(src), &want)); err != nil {
+			t.Fatal(err)
+		}
+		if got.String() != want.String() {
+			t.Errorf("%q gives\n%s\nwant\n%s", src, &got, &want)
+		}
+	}
+}
+
+func TestManyFootnotesAreAllRead(t *testing.T) {
+	const n = 30_000
+	var src []byte
+	for i := range n {
+		src = fmt.Appendf(src, "Text[^%d]\n\n[^%[1]d]: Note.\n\n", i)
+	}
+	if tree, outline := ParseOutline(src); tree.LastChild().ChildCount() != n || outline.TooComplex != 0 {
+		t.Errorf("%d notes, too complex from line %d", tree.LastChild().ChildCount(), outline.TooComplex)
 	}
 }
