@@ -1,12 +1,14 @@
 package compendium
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/extractive"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
@@ -68,6 +70,7 @@ func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
 	}
 	result.Paths, result.Draft = outputsOf(base, run.Request), published.Draft
 	result.Warnings = append(result.Warnings, published.Warnings...)
+	result.Warnings = append(result.Warnings, unserved(run)...)
 	if published.LibraryEntry != "" {
 		result.Paths = append(result.Paths, published.LibraryEntry)
 	}
@@ -81,4 +84,17 @@ func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
 		result.Changes = changes(run.Request, result.Compendium)
 	}
 	return result
+}
+
+// unserved warns of what the topic names and the offline planner had to leave out.
+func unserved(run journal.Run) (warnings []string) {
+	request := run.Request
+	if run.Profile.API != contracts.NoAPI || request.Plan != nil || request.Task != contracts.TaskResearch && request.Task != contracts.TaskPlan {
+		return nil
+	}
+	sections, _ := report.Sections(run) // they have been published
+	for _, subject := range extractive.Unserved(request.Topic, request.Sections, sections) {
+		warnings = append(warnings, fmt.Sprintf("nothing was found for %q, so it has no section; try the words that the documents use", subject))
+	}
+	return warnings
 }

@@ -107,6 +107,9 @@ func (s *study) candidatesIn(p rankedPart, r request) (candidates []candidate) {
 			continue
 		}
 		fit := 0.35 + 0.35*share + 0.3*r.title.share(st.opening) + 0.4*s.subject.share(st.terms)
+		if inContext := slices.Concat(trail, st.terms); !p.anchored && r.title.isGlanced(inContext) && r.detail.isGlanced(inContext) {
+			fit *= 0.3
+		}
 		names := len(st.defined) == len(r.title.terms) && r.title.share(st.defined) > 0.99
 		// The root keeps a fine sentence in a lesser part from losing to every sentence of the best.
 		candidates = append(candidates, candidate{st, math.Sqrt(p.Score) * fit * st.quality, names})

@@ -201,6 +201,28 @@ func TestAnOptionIsQuotedOnlyUnderItsName(t *testing.T) {
 	}
 }
 
+func TestOneWordOfASubjectIsNotTheSubject(t *testing.T) {
+	const good = "Reference counting is a way to free an object as soon as nothing points at it."
+	x := NewIndex([]source.Document{document("a.md", text.Block{Text: good},
+		text.Block{Text: "The editor counts the lines of a file whenever the window is drawn again."},
+		text.Block{Text: "The reference manual has a chapter on each module of the library."},
+	)})
+	if got := claims(x.Brief("Reference counting", mustPlan(t, x, "Reference counting", 1), "S01")); !slices.Equal(got, []string{good}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestASentenceAfterCodeMayOpenWithAName(t *testing.T) {
+	const good = "tls=true enables an encrypted connection to the server over TLS."
+	code := text.Block{Kind: text.Code, Text: "Default: false"}
+	x := NewIndex([]source.Document{document("a.md", code, text.Block{Text: good},
+		code, text.Block{Text: "is the default. Old servers refuse every kind of TLS handshake that a client offers."},
+	)})
+	if got := claims(x.Brief("TLS", mustPlan(t, x, "TLS", 1), "S01")); !slices.Equal(got, []string{good}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestRetrieveAndOutlineFitTheirBudget(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)

@@ -78,6 +78,18 @@ func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error)
 	return contracts.ResearchPlan{Title: title, Sections: p.sections}, nil
 }
 
+// Unserved returns the subjects that a topic lists and that [Index.Plan], asked for
+// so many sections, found no sentence for.
+func Unserved(topic string, asked int, sections []contracts.PlannedSection) []string {
+	facets, _ := facetsOf(text.Squeeze(topic))
+	if len(facets) == 1 || len(facets) > cmp.Or(asked, maxSections) {
+		return nil
+	}
+	return slices.DeleteFunc(facets, func(facet string) bool {
+		return slices.ContainsFunc(sections, func(s contracts.PlannedSection) bool { return sameSubject(s.Title, facet) })
+	})
+}
+
 type planner struct {
 	*study
 	want     int

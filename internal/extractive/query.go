@@ -65,6 +65,18 @@ func (q query) share(terms []string) (share float64) {
 	return share
 }
 
+// isGlanced reports that some terms hold only one word of several, as a sentence
+// on counting does of "reference counting", or none.
+func (q query) isGlanced(terms []string) bool {
+	held := 0
+	for _, term := range q.terms {
+		if slices.Contains(terms, term) {
+			held++
+		}
+	}
+	return held == 0 || held == 1 && len(q.terms) > 1
+}
+
 // match scores each part from 0 to 1, where 0 is too little of the query to bear on it.
 func (x *Index) match(q query) []float64 {
 	scores := make([]float64, len(x.parts))
@@ -110,6 +122,7 @@ func normalize(scores []float64) []float64 {
 
 var (
 	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
+	howTo       = pattern(`(?i)^how (?:to|(?:do|can|should) (?:I|we|you)) \S+ `)
 	requestVerb = pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)
 	sharedTail  = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact|is|are|was|were|can|should|must)\b`)
 )
@@ -123,6 +136,9 @@ func facetsOf(topic string) (facets []string, setting string) {
 	}
 	pieces := conjunction().Split(list, -1)
 	for i, piece := range pieces {
+		if request := howTo().FindString(piece); request != "" && subjectTerms(piece[len(request):]) != nil {
+			piece, setting = piece[len(request):], setting+" "+request
+		}
 		piece = trimRequest(piece)
 		if at := requestVerb().FindStringIndex(piece); at != nil && i == 0 {
 			piece, setting = trimRequest(piece[at[1]:]), setting+" "+piece[:at[0]]

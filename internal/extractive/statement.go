@@ -39,7 +39,7 @@ func statementsOf(id int, p *part) (statements []*statement) {
 			afterCode = afterCode || block.Kind == text.Code
 			continue
 		}
-		if first, _ := utf8.DecodeRuneInString(block.Text); unicode.IsLower(first) && b > 0 && p.blocks[b-1].Kind == text.Code {
+		if capitalize(block.Text) != block.Text && b > 0 && p.blocks[b-1].Kind == text.Code {
 			continue // it finishes a sentence that the code began, and goes on about that code
 		}
 		sentences := text.Sentences(block.Text)
