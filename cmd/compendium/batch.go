@@ -57,6 +57,11 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 	o.config.Done = func(item compendium.BatchItem) {
 		ended++
 		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s: %s\n", ended, len(topics), status(item.Err), printable(item.Topic))
+		if item.Result != nil {
+			for _, warning := range item.Result.Warnings {
+				warnOnce(warning)
+			}
+		}
 	}
 	items, err := compendium.Batch(cmd.Context(), topics, o.config)
 	if err != nil {
