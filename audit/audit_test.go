@@ -134,6 +134,19 @@ func TestSavedEvidence(t *testing.T) {
 	}
 }
 
+func TestEvidenceSurvivesACheckoutOnWindows(t *testing.T) {
+	f := newFixture(t)
+	saved := f.base + ".evidence/" + f.c.Sources[0].TextHash + ".txt"
+	data, err := os.ReadFile(saved)
+	if err != nil || !strings.Contains(string(data), "\n") {
+		t.Fatalf("saved text %q, %v", data, err)
+	}
+	put(t, saved, strings.ReplaceAll(string(data), "\n", "\r\n"))
+	if f.expect(audit.Options{}, audit.Intact, audit.Intact, audit.Intact).Failed() {
+		t.Error("line ends counted as an alteration")
+	}
+}
+
 func TestFindingThatLostItsQuoteIsCounted(t *testing.T) {
 	f := newFixture(t)
 	f.c.Sections[0].Findings[1].Quotes = nil

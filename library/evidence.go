@@ -1,6 +1,7 @@
 package library
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -41,6 +42,8 @@ func ReadEvidence(evidenceDir, hash string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	data, err := okf.ReadFile(evidenceDir, hash+".txt")
+	// Git on Windows adds carriage returns, and saved text has none of its own.
+	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	if err == nil && fmt.Sprintf("%x", sha256.Sum256(data)) != hash {
 		err = fmt.Errorf("%s %w", filepath.Join(evidenceDir, hash+".txt"), ErrAltered)
 	}
