@@ -39,6 +39,12 @@ func (p footnoteBlocks) Close(node ast.Node, reader text.Reader, pc parser.Conte
 	f, definition := &stateOf(pc).footnotes, node.(*extast.Footnote)
 	if f.list == nil {
 		f.list, f.byLabel = node.Parent().(*extast.FootnoteList), map[string]*footnote{}
+		// Left inside another definition, the list would leave the tree with it, and every note would be empty.
+		for outer := f.list.Parent(); outer != nil; outer = outer.Parent() {
+			if outer.Kind() == extast.KindFootnote {
+				outer.Parent().InsertBefore(outer.Parent(), outer, f.list)
+			}
+		}
 	}
 	if f.byLabel[string(definition.Ref)] == nil {
 		f.byLabel[string(definition.Ref)] = &footnote{Footnote: definition}

@@ -172,7 +172,7 @@ func TestUnescapeResolvesOnce(t *testing.T) {
 func TestFootnotesAreAsInGoldmark(t *testing.T) {
 	for _, src := range []string{
 		"b[^b] a![^a] b[^b] none[^c]\n\n[^a]: A, and[^d].\n[^unused]: U.\n[^b]: B.\n\n    > Quoted.\n[^a]: Again.\n[^d]: D.\n\nAfter.",
-		"> [^a]: Unused.\n\nText.", "[^a]:\n\n[^a] [^] [^a", "[^a]: [^b]: Nested.\n\n[^a][^b]", "[^a]: A.\n\n[^b]: [^b]: Twice.[^b]",
+		"> [^a]: Unused.\n\nText.", "[^a]:\n\n[^a] [^] [^a", "[^a]: A.\n\n[^b]: [^b]: Twice.[^b]",
 	} {
 		var got, want bytes.Buffer
 		if err := errors.Join(Dialect().Convert([]byte(src), &got), goldmark.New(goldmark.WithExtensions(extension.Footnote)).Convert([]byte(src), &want)); err != nil {
@@ -192,5 +192,12 @@ func TestManyFootnotesAreAllRead(t *testing.T) {
 	}
 	if tree, outline := ParseOutline(src); tree.LastChild().ChildCount() != n || outline.TooComplex != 0 {
 		t.Errorf("%d notes, too complex from line %d", tree.LastChild().ChildCount(), outline.TooComplex)
+	}
+}
+
+func TestNestedFootnoteKeepsItsText(t *testing.T) {
+	got := Blocks([]byte("Text[^a][^b][^c]\n\n[^a]: A.\n\n    [^b]: B.\n\n[^c]: C."))
+	if want := []Block{{"Text", false, 1}, {"A.", false, 3}, {"B.", false, 5}, {"C.", false, 7}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -72,7 +72,7 @@ func (f *Fetcher) follow(ctx context.Context, address string, permit func(contex
 		}
 		r, err := f.request(ctx, client, u)
 		if err != nil {
-			return reply{}, explain(ctx, err)
+			return reply{}, f.explain(ctx, err)
 		}
 		if r.status/100 != 3 || r.location == "" {
 			return r, nil
@@ -133,7 +133,7 @@ func readBody(response *http.Response, served file) ([]byte, error) {
 }
 
 // explain replaces a network error, which names local addresses, with a reason fit to publish.
-func explain(ctx context.Context, err error) error {
+func (f *Fetcher) explain(ctx context.Context, err error) error {
 	_, noName := errors.AsType[*net.DNSError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	netErr, isNet := errors.AsType[net.Error](err)
@@ -149,7 +149,7 @@ func explain(ctx context.Context, err error) error {
 	case untrusted:
 		return unreadable("untrusted TLS certificate")
 	case isNet && netErr.Timeout():
-		return unreadable("timed out")
+		return unreadable("timed out (the limit is %v)", f.timeout)
 	}
 	return unreadable("connection failed")
 }

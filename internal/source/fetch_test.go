@@ -153,7 +153,7 @@ func TestFetchExplains(t *testing.T) {
 	base, fetcher = serve(t, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }))
 	fetcher.timeout = 20 * time.Millisecond
 	_, err = fetcher.Fetch(t.Context(), base)
-	wantUnreadable(t, err, "timed out")
+	wantUnreadable(t, err, "timed out (the limit is 20ms)")
 }
 
 func TestFetchIsPolite(t *testing.T) {
