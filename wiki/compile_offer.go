@@ -2,17 +2,13 @@ package wiki
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"iter"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/text"
-	"compendium/ledger"
 	"compendium/okf"
 	"compendium/search"
 	"compendium/wiki/internal/blocks"
@@ -221,69 +217,4 @@ func passagesOf(body, except string) []blocks.Block {
 	return slices.DeleteFunc(blocks.Split(body), func(b blocks.Block) bool {
 		return !isContent(b) || b.Kind == blocks.Heading || isGenerated(b) || part.Gave(b)
 	})
-}
-
-// Check refuses edits that could not be applied as they are. Its error is
-// written for the model. Edits that pass may still leave blocks unnamed.
-func (w *Wiki) Check(doc *Document, stretch []contracts.NumberedBlock, edits contracts.WikiEdits) error {
-	bundle, err := w.load()
-	if err != nil {
-		return err
-	}
-	var problems []error
-	first, last := stretch[0].Number, stretch[len(stretch)-1].Number
-	checkSpans := func(spans ...contracts.BlockSpan) {
-		for _, s := range spans {
-			if s.First > s.Last || s.First < first || s.Last > last {
-				problems = append(problems, fmt.Errorf("blocks %d to %d are not among those given, %d to %d", s.First, s.Last, first, last))
-			}
-		}
-	}
-	for _, page := range edits.Pages {
-		checkSpans(page.Spans...)
-		if !mayHoldTopic(bundle, page.Path) || !w.canWrite(bundle, page.Path) {
-			problems = append(problems, fmt.Errorf("%.80q is neither a page that you were shown nor a new path such as concepts/rate-limits.md", page.Path))
-		}
-		if bundle.Has(page.Path) {
-			continue
-		}
-		if label := page.Title + "\n" + strings.Join(page.Tags, "\n"); ledger.HasLink(label) && !strings.Contains(doc.Markdown, page.Title) || hasNewFigure(label, doc) {
-			problems = append(problems, fmt.Errorf("the title or tags of %.80q have a link, or a figure that the document lacks", page.Path))
-		}
-	}
-	for _, omission := range edits.LeftOut {
-		checkSpans(omission.Span)
-	}
-	for _, c := range edits.Contradictions {
-		checkSpans(contracts.BlockSpan{First: c.Block, Last: c.Block})
-		page, err := bundle.Read(c.Page)
-		if err != nil || !mayHoldTopic(bundle, c.Page) || !slices.ContainsFunc(passagesOf(page.Body, ""), func(b blocks.Block) bool { return b.Print() == c.Passage }) {
-			problems = append(problems, fmt.Errorf("%.80q has no passage %.20q", c.Page, c.Passage))
-		}
-	}
-	return errors.Join(problems[:min(len(problems), 5)]...)
-}
-
-func (w *Wiki) canWrite(b *okf.Bundle, name string) bool {
-	hash, err := w.onDisk(name, map[string]bool{})
-	return err == nil && (hash != "") == b.Has(name) // where case is ignored, another page may be there
-}
-
-func hasNewFigure(label string, doc *Document) bool {
-	return strings.ContainsAny(label, "0123456789") && len(ledger.MissingFigures(label, []string{doc.Title, doc.Markdown})) > 0
-}
-
-// mayHoldTopic reports whether a model may put text on the page at name: a
-// sound page that is in use, or a new one with a kebab-case path in a folder.
-func mayHoldTopic(b *okf.Bundle, name string) bool {
-	if !isVisiblePath(name) || !okf.IsMarkdown(name) || okf.IsReserved(name) || inRaw(name) || strings.HasPrefix(name, sourcesDir+"/") {
-		return false
-	}
-	if page := b.Page(name); page != nil {
-		return page.Path == name && page.Type != sourceType && len(okf.Errors(page.Problems)) == 0
-	}
-	const mostFolders = 3
-	names := strings.Split(okf.ID(name), "/")
-	return path.Ext(name) == ".md" && len(names) > 1 && len(names) <= mostFolders+1 &&
-		!slices.ContainsFunc(names, func(s string) bool { return s != text.Slug(s) || isDeviceName(s) })
 }
