@@ -180,3 +180,14 @@ func TestADescriptionThatRepeatsTheTextIsShownOnce(t *testing.T) {
 		assertSame(t, times, strings.Count(read(filepath.Join(dir, "a.html")), ">"+description+"</p>"))
 	}
 }
+
+func TestASummaryThatRepeatsItsTitleIsLeftOut(t *testing.T) {
+	page := func(summary func(title string) string) string {
+		c := sample()
+		c.Sections[0].Summary = summary(c.Sections[0].Title)
+		return string(must(render.ToHTML(c))["index.html"])
+	}
+	if page(func(title string) string { return title }) != page(func(string) string { return "" }) {
+		t.Error("the title is shown twice")
+	}
+}

@@ -186,6 +186,9 @@ func (b *builder) addSection(s *contracts.Section) {
 		Summary: b.prose(s.Summary, on), Questions: items(s.GuidingQuestions, on), Notes: notes(s.Notes, on),
 		IsVerified: s.Verified.By != "" && !s.Edited && len(s.Findings) > 0,
 	}
+	if s.Summary == s.Title {
+		section.Summary.Text = "" // an extractive section with nothing else to name
+	}
 	for i := range s.Findings {
 		f := b.finding(section, &s.Findings[i])
 		if f.QuoteOnly && (repeats(f.Title, f.Claim.Text) || f.Title == s.Title || i > 0 && f.Title == s.Findings[i-1].Title) {
