@@ -22,7 +22,7 @@ import (
 func Validate(ctx context.Context, dir string) (problems []*profile.Problem, err error) {
 	err = View(ctx, dir, func() (err error) {
 		info, statErr := os.Stat(dir)
-		if _, err := os.Lstat(filepath.Join(dir, profile.RootPage)); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, profile.RootName(dir))); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
 			problems, err = profile.CheckDir(dir)
 			return err
 		}

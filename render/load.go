@@ -103,7 +103,7 @@ func sibling(path string) string {
 }
 
 func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
-	root, err := okf.ReadFile(dir, profile.RootPage)
+	root, err := okf.ReadFile(dir, profile.RootName(dir))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(profile.Name)) {
 		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, profile.RootPage, profile.Name, sibling(dir))
 	}

@@ -77,7 +77,7 @@ func Check(files Files) []*Problem {
 	}
 	for _, name := range []string{rootIndex, RootPage, sectionsIndex, sourcesIndex} {
 		if _, found := files[name]; !found {
-			c.problems = append(c.problems, missing(name))
+			c.problems = append(c.problems, missing(files, name))
 		}
 	}
 	for _, name := range sortedNames(files) {
@@ -98,8 +98,8 @@ func (c *checker) report(name string, line int, code, message string) {
 	c.problems = append(c.problems, &Problem{name, line, code, message})
 }
 
-func missing(name string) *Problem {
-	return &Problem{name, 0, "required_file_missing", "every compendium has this file"}
+func missing(files Files, name string) *Problem {
+	return &Problem{name, 0, "required_file_missing", "every compendium has this file" + caseHint(files, name)}
 }
 
 func isConcept(name string) bool { return okf.IsMarkdown(name) && !okf.IsReserved(name) }

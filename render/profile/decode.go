@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/internal/model"
 )
@@ -84,7 +85,7 @@ func Summarize(rootPage []byte) (Summary, error) {
 	if front.Profile != Name {
 		return Summary{}, &Problem{RootPage, 0, "profile_field_invalid", "profile must be " + Name}
 	}
-	return Summary{front.ID, model.Clean(front.Title), model.OneLine(model.Clean(front.Description))}, nil
+	return Summary{front.ID, model.Clean(front.Title), text.OneLine(model.Clean(front.Description))}, nil
 }
 
 type decoder struct {
@@ -98,7 +99,7 @@ func (d *decoder) fail(p *Problem) { d.problem = cmp.Or(d.problem, p) }
 func (d *decoder) file(name string) ([]byte, bool) {
 	data, found := d.files[name]
 	if !found {
-		d.fail(missing(name))
+		d.fail(missing(d.files, name))
 		return nil, false
 	}
 	return data, true
@@ -116,7 +117,7 @@ func (d *decoder) listed(index string) []string {
 			d.fail(link.traversal(index))
 		case seen[link.target] || !isConcept(link.target) || pageType(link.target) != pageType(index):
 		case !found:
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s:%d lists %s, which is missing", index, link.line, link.target))
+			d.Warnings = append(d.Warnings, fmt.Sprintf("%s:%d lists %s, which is missing%s", index, link.line, link.target, caseHint(d.files, link.target)))
 		default:
 			names, seen[link.target] = append(names, link.target), true
 		}

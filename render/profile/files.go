@@ -59,3 +59,30 @@ func ReadFiles(dir string) (files Files, irregular []string, err error) {
 }
 
 func sortedNames(files Files) []string { return slices.Sorted(maps.Keys(files)) }
+
+// RootName returns the name under which dir has its [RootPage], which may be in
+// another letter case. Such a folder is a compendium with a fault, and no other kind of bundle.
+func RootName(dir string) string {
+	entries, _ := os.ReadDir(dir) // whoever reads the page meets the error
+	name := RootPage
+	for _, entry := range entries { // by name, so all lower case comes last
+		if strings.EqualFold(entry.Name(), RootPage) {
+			name = entry.Name()
+		}
+	}
+	return name
+}
+
+// caseHint names the file that is a missing one in another letter case, if there is one.
+func caseHint(files Files, name string) string {
+	found := ""
+	for other := range files {
+		if strings.EqualFold(other, name) {
+			found = max(found, other)
+		}
+	}
+	if found == "" {
+		return ""
+	}
+	return "; rename " + found + ", whose letter case differs"
+}
