@@ -264,3 +264,11 @@ func BenchmarkChange(b *testing.B) {
 		}
 	})
 }
+
+func TestTheLogOfOneChangeHasTheNewestFirst(t *testing.T) {
+	p := newProject(t)
+	p.compile(p.write("first.md", "# First\n\nOne thing.\n"), p.write("second.md", "# Second\n\nAnother.\n"))
+	status, err := p.Status(t.Context())
+	p.must(err)
+	equal(t, strings.HasSuffix(status.LastChange, "Compile: Second, to 1 page"), true)
+}

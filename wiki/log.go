@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -57,5 +58,7 @@ func addToLog(log []byte, now time.Time, entries []string) ([]byte, error) {
 	if below != "" && !strings.HasPrefix(below, "* ") {
 		below = "\n" + below
 	}
-	return okf.SetBody(log, above+today+"\n\n"+strings.Join(entries, "")+below)
+	newestFirst := slices.Clone(entries)
+	slices.Reverse(newestFirst)
+	return okf.SetBody(log, above+today+"\n\n"+strings.Join(newestFirst, "")+below)
 }
