@@ -22,7 +22,7 @@ func SaveDocuments(base journal.Base, documents []*wiki.Document) (string, error
 	if err != nil {
 		return "", err
 	}
-	return hashOf(data), disk.WriteFile(base.Sources(), data)
+	return disk.Digest(data), disk.WriteFile(base.Sources(), data)
 }
 
 // compilation is a compile's documents, read once by each worker.
@@ -36,7 +36,7 @@ func (s *stage) documents() ([]*wiki.Document, error) {
 	c := &s.compilation
 	c.once.Do(func() {
 		data, err := os.ReadFile(s.journal.Base.Sources())
-		if err == nil && hashOf(data) != s.run.Request.SourcesHash {
+		if err == nil && disk.Digest(data) != s.run.Request.SourcesHash {
 			err = errors.New("it has changed since the run began")
 		}
 		if err == nil {

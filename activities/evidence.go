@@ -106,7 +106,7 @@ func (s *stage) reread(record contracts.Source) (grounding.Reading, bool) {
 }
 
 func saveEvidence(dir string, text []byte) error {
-	path := filepath.Join(dir, hashOf(text)+".txt")
+	path := filepath.Join(dir, disk.Digest(text)+".txt")
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}

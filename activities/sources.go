@@ -3,7 +3,6 @@ package activities
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,7 +64,7 @@ func SaveSources(base journal.Base, documents []source.Document) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return hashOf(data), disk.WriteFile(base.Sources(), data)
+	return disk.Digest(data), disk.WriteFile(base.Sources(), data)
 }
 
 func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {
@@ -77,7 +76,7 @@ func loadSources(ctx context.Context, base journal.Base, request contracts.Reque
 			data, err = encodeSources(corpus.Documents)
 		}
 	}
-	if err == nil && hashOf(data) != request.SourcesHash {
+	if err == nil && disk.Digest(data) != request.SourcesHash {
 		err = errors.New("the documents have changed since the run began")
 	}
 	if err != nil {
@@ -109,5 +108,3 @@ func encodeSources(documents []source.Document) ([]byte, error) {
 	}
 	return out.Bytes(), nil
 }
-
-func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

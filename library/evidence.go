@@ -44,7 +44,7 @@ func ReadEvidence(evidenceDir, hash string) ([]byte, error) {
 	data, err := okf.ReadFile(evidenceDir, hash+".txt")
 	// Git on Windows adds carriage returns, and saved text has none of its own.
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
-	if err == nil && fmt.Sprintf("%x", sha256.Sum256(data)) != hash {
+	if err == nil && disk.Digest(data) != hash {
 		err = fmt.Errorf("%s %w", filepath.Join(evidenceDir, hash+".txt"), ErrAltered)
 	}
 	return data, err

@@ -14,6 +14,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/markdown"
 	"compendium/internal/testenv"
+	"compendium/internal/text"
 	"compendium/render"
 	"compendium/render/internal/model"
 	"compendium/render/internal/xmlfile"
@@ -108,16 +109,16 @@ func TestPlainTextStaysTextInMarkdown(t *testing.T) {
 	allowed := regexp.MustCompile(`</?(p|h1|ul|li)>|<br>`)
 	testenv.Seed(t)
 	rapid.Check(t, func(t *rapid.T) {
-		text := model.Clean(anyText().Draw(t, "text"))
-		item := model.OneLine(text)
-		files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: text, Methodology: []string{item}}))
+		prose := model.Clean(anyText().Draw(t, "text"))
+		item := text.OneLine(prose)
+		files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: prose, Methodology: []string{item}}))
 		_, body, _ := bytes.Cut(files[profile.RootPage], []byte("\n---\n"))
 		var out strings.Builder
 		check(t, markdown.Dialect().Convert(body, &out))
 		shown := allowed.ReplaceAllString(out.String(), " ")
-		want := model.OneLine("Overview " + text + " Methodology " + item + " Open Questions")
-		if strings.Contains(shown, "<") || model.OneLine(html.UnescapeString(shown)) != want {
-			t.Fatalf("%q was written as\n%s\nand shown as\n%s", text, body, out.String())
+		want := text.OneLine("Overview " + prose + " Methodology " + item + " Open Questions")
+		if strings.Contains(shown, "<") || text.OneLine(html.UnescapeString(shown)) != want {
+			t.Fatalf("%q was written as\n%s\nand shown as\n%s", prose, body, out.String())
 		}
 	})
 }

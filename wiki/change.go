@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"compendium/internal/disk"
 	"compendium/okf"
 )
 
@@ -115,7 +116,7 @@ func (d *draft) get(name string) ([]byte, error) {
 	}
 	data, err := d.base.ReadFile(name)
 	if _, seen := d.read[name]; !seen && err == nil {
-		d.read[name] = digest(data)
+		d.read[name] = disk.Digest(data)
 	}
 	return data, err
 }
@@ -262,5 +263,5 @@ func (w *Wiki) onDisk(name string, checked map[string]bool) (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
-	return digest(data), err
+	return disk.Digest(data), err
 }

@@ -118,10 +118,10 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 			return nil, err
 		}
 		if len(f.changes) > written {
-			f.log("Compile", fmt.Sprintf("%s, to %s", linkTo(l.doc.Title, l.source.page), plural(len(l.topics), "page")), "")
+			f.log("Compile", fmt.Sprintf("%s, to %s", linkTo(l.doc.Title, l.source.page), text.Count(len(l.topics), "page")), "")
 		}
 	}
-	if f.subject = "compile " + plural(len(jobs), "document"); len(jobs) == 1 {
+	if f.subject = "compile " + text.Count(len(jobs), "document"); len(jobs) == 1 {
 		f.subject = "compile " + text.Squeeze(jobs[0].Document.Name())
 	}
 	return coverage, f.retire()
@@ -268,11 +268,4 @@ func (f *folding) dropEmptyFolders(b *okf.Bundle, folders map[string]bool) {
 			f.put(path.Join(folder, okf.IndexName), nil)
 		}
 	}
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"compendium/internal/disk"
 	"compendium/internal/source"
 	"compendium/okf"
 )
@@ -73,7 +74,7 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 	}
 	sources.release(documents)
 	for i, original := range originals {
-		doc, hash := documents[i], digest(original.Data)
+		doc, hash := documents[i], disk.Digest(original.Data)
 		documents[i] = nil
 		fmt.Fprintln(&identity, doc.Origin, hash)
 		standing := sources.standing(doc)
@@ -103,7 +104,7 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 	if len(s.Found) == 0 {
 		return Survey{}, invalidf("no readable document: %s: %w", found[0].File, failures[0])
 	}
-	s.Digest = digest([]byte(identity.String()))
+	s.Digest = disk.Digest([]byte(identity.String()))
 	return s, nil
 }
 

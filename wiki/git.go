@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -143,7 +144,7 @@ func (w *Wiki) settle(ctx context.Context, p pending) (commit string, notes []st
 	}
 	if ignored := w.ignored(ctx, others); len(ignored) > 0 {
 		notes = append(notes, fmt.Sprintf(`git ignores %s, such as %s, so a clone will be incomplete; "git add --force" adds one`,
-			plural(len(ignored), "file"), filepath.Join(w.Dir, ignored[0])))
+			text.Count(len(ignored), "file"), filepath.Join(w.Dir, ignored[0])))
 	}
 	if commit, err = w.commit(ctx, p.Subject, changed, status); err != nil {
 		notes = append(notes, "not committed until the next change: "+err.Error())

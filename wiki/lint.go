@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"compendium/internal/disk"
 	"compendium/okf"
 )
 
@@ -46,7 +47,7 @@ func changedOriginals(b *okf.Bundle) []okf.Problem {
 		if match == nil {
 			continue
 		}
-		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || digest(data)[:hashDigits] != match[1] {
+		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || disk.Digest(data)[:hashDigits] != match[1] {
 			problems = append(problems, okf.Problem{
 				Path: file.Path, Severity: okf.Error, Code: ChangedOriginal,
 				Message: "the original no longer has the hash in its name; restore it, and ingest the new version as a file of its own",

@@ -2,7 +2,6 @@ package wiki
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,8 +44,6 @@ type pendingFile struct {
 	Before string `json:"before,omitempty"`
 	Remove bool   `json:"remove,omitempty"`
 }
-
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 func (w *Wiki) pendingPath(name string) string {
 	return filepath.Join(w.Dir, stateDir, pendingDir, name)
@@ -209,6 +206,6 @@ func (w *Wiki) keepCopy(name string, data []byte) (string, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}
-	file := filepath.Join(dir, digest(data)[:8]+"-"+path.Base(name))
+	file := filepath.Join(dir, disk.Digest(data)[:8]+"-"+path.Base(name))
 	return file, disk.WriteFile(file, data)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/okf"
 )
@@ -83,7 +84,7 @@ func newRegister(b *okf.Bundle) *register {
 // original returns the path of the original with these bytes, or "".
 func (r *register) original(data []byte) string {
 	candidates := r.unhashed[int64(len(data))]
-	if name, ok := r.hashed[digest(data)[:hashDigits]]; ok {
+	if name, ok := r.hashed[disk.Digest(data)[:hashDigits]]; ok {
 		candidates = []string{name}
 	}
 	for _, name := range candidates {
@@ -157,7 +158,7 @@ func (d *draft) addSource(r *register, doc *Document, slug string) *record {
 // keepOriginal points a source at the document's bytes. Earlier versions stay.
 func (d *draft) keepOriginal(r *register, rec *record, doc *Document) {
 	if rec.raw = r.original(doc.Original); rec.raw == "" {
-		hash, extension := digest(doc.Original)[:hashDigits], ""
+		hash, extension := disk.Digest(doc.Original)[:hashDigits], ""
 		if ext := path.Ext(doc.Name()); len(ext) > 1 {
 			extension = "." + text.Slug(shorten(ext, 16))
 		}

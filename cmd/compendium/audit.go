@@ -93,7 +93,7 @@ func auditText(report audit.Report) string {
 	if report.Links {
 		noun = "link"
 	}
-	fmt.Fprintf(&out, "%s: %s", report.Path, count(len(report.Results), noun))
+	fmt.Fprintf(&out, "%s: %s", report.Path, text.Count(len(report.Results), noun))
 	for _, status := range []audit.Status{audit.Intact, audit.Changed, audit.Gone, audit.Unreachable, audit.NotChecked} {
 		if n := report.Counts[status]; n > 0 {
 			fmt.Fprintf(&out, ", %d %s", n, strings.ReplaceAll(string(status), "_", " "))

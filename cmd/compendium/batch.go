@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/internal/text"
 	"compendium/pricing"
 )
 
@@ -92,7 +93,7 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 		output := append(result.Paths, "-")[0]
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, usd(result.Cost.USD), printable(output), printable(item.Topic))
 	}
-	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, pricing.Format(total), count(len(items), "topic"))
+	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, pricing.Format(total), text.Count(len(items), "topic"))
 	return table.Flush()
 }
 
@@ -113,5 +114,5 @@ func batchError(items []compendium.BatchItem) error {
 		return nil
 	}
 	return exitError{code, fmt.Errorf("%d of %s did not finish; continue each as it says, or run the batch again\n%s",
-		len(unfinished), count(len(items), "topic"), strings.Join(unfinished, "\n"))}
+		len(unfinished), text.Count(len(items), "topic"), strings.Join(unfinished, "\n"))}
 }

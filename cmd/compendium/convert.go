@@ -12,6 +12,7 @@ import (
 
 	"compendium/internal/disk"
 	"compendium/internal/source"
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
@@ -104,7 +105,7 @@ func (o convertOptions) runSite(cmd *cobra.Command, fetcher *source.Fetcher, sta
 		warn(cmd, fmt.Sprintf("skipped %s: %s", skipped.Name, skipped.Reason))
 	}
 	if site.Unread > 0 {
-		warn(cmd, fmt.Sprintf("stopped at the page limit with at least %s unread; raise --max-pages", count(site.Unread, "page")))
+		warn(cmd, fmt.Sprintf("stopped at the page limit with at least %s unread; raise --max-pages", text.Count(site.Unread, "page")))
 	}
 	if o.json {
 		return printJSON(cmd, site)

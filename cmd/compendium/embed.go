@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/pricing"
 	"compendium/search"
 	"compendium/search/remote"
@@ -79,7 +80,7 @@ func (o *embedOptions) run(cmd *cobra.Command, args []string) error {
 		verb = "to embed"
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s %s (at most about %d tokens), %d reused, %d unchanged, %d deleted\n",
-		count(total.Pages, "page"), count(total.Embedded, "chunk"), verb, total.Tokens, total.Reused, total.Unchanged, total.Deleted)
+		text.Count(total.Pages, "page"), text.Count(total.Embedded, "chunk"), verb, total.Tokens, total.Reused, total.Unchanged, total.Deleted)
 	return err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -61,7 +62,7 @@ func (o *inspectOptions) run(cmd *cobra.Command, args []string) error {
 	return printTree(cmd, bundle.Tree(), o.level, o.json, func(n *okf.Node, name string) string {
 		detail := n.Title
 		if n.Folder {
-			detail = count(n.Pages, "page")
+			detail = text.Count(n.Pages, "page")
 		}
 		return strings.TrimRight(fmt.Sprintf("%8d words  %s  %s", n.Words, name, detail), " ")
 	})
@@ -103,7 +104,7 @@ func (o *inspectOptions) inspectFile(cmd *cobra.Command, name string) error {
 func (o *inspectOptions) printSection(cmd *cobra.Command, doc *okf.Document) error {
 	section, ok := doc.Section(o.section)
 	if !ok {
-		return fmt.Errorf("%s has no section %q; list them with: compendium inspect %[1]s", doc.Path, o.section)
+		return usageError(fmt.Errorf("%s has no section %q; list them with: compendium inspect %s", doc.Path, o.section, text.ShellWord(doc.Path)))
 	}
 	if o.json {
 		return printJSON(cmd, struct {

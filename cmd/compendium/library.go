@@ -140,6 +140,6 @@ func runLibraryReindex(cmd *cobra.Command, args []string, opts libraryOptions) e
 	if opts.json {
 		return printJSON(cmd, map[string]int{"entries": n})
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "listed %s\n", count(n, "compendium"))
+	fmt.Fprintf(cmd.OutOrStdout(), "listed %s\n", text.Count(n, "compendium"))
 	return nil
 }

@@ -33,11 +33,3 @@ func printable(s string) string {
 		return r
 	}, s)
 }
-
-// count is "1 page" or "2 pages".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -49,7 +49,7 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 	if o.section != "" {
 		section, ok := doc.Section(o.section)
 		if !ok {
-			return fmt.Errorf("%s has no section %q; leave out --section to see the whole page", page.ID, o.section)
+			return usageError(fmt.Errorf("%s has no section %q; leave out --section to see the whole page", page.ID, o.section))
 		}
 		content, body = section.Markdown, section.Markdown
 	}

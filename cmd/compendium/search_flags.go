@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/search"
 	"compendium/search/remote"
@@ -50,7 +51,7 @@ func pageName(bundles []wiki.Location, name string) string {
 func warnOfNamesakes(cmd *cobra.Command, index *search.Index, name string) {
 	const mostNamed = 5
 	if others := index.Namesakes(name); len(others) > 0 {
-		warn(cmd, fmt.Sprintf("%q also names %s, such as:\n  %s", name, count(len(others), "other page"), strings.Join(others[:min(len(others), mostNamed)], "\n  ")))
+		warn(cmd, fmt.Sprintf("%q also names %s, such as:\n  %s", name, text.Count(len(others), "other page"), strings.Join(others[:min(len(others), mostNamed)], "\n  ")))
 	}
 }
 
@@ -60,7 +61,7 @@ func searchError(err error) error {
 	case errors.Is(err, search.ErrInvalid):
 		return usageError(err)
 	case errors.Is(err, search.ErrNotFound):
-		return fmt.Errorf("%w; find its id with: compendium search", err)
+		return usageError(fmt.Errorf("%w; find its id with: compendium search", err))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/internal/text"
 	"compendium/pricing"
 	"compendium/wiki"
 )
@@ -96,9 +97,9 @@ func printSummary(out io.Writer, result *compendium.Result) {
 	if cost := result.Cost; cost.Calls == 0 {
 		line("Cost", "nothing")
 	} else {
-		line("Cost", "%s for %s and %d tokens (%s)", usd(cost.USD), count(cost.Calls, "call"), cost.Usage.InputTokens+cost.Usage.OutputTokens, cost.Report)
+		line("Cost", "%s for %s and %d tokens (%s)", usd(cost.USD), text.Count(cost.Calls, "call"), cost.Usage.InputTokens+cost.Usage.OutputTokens, cost.Report)
 		if cost.Unknown > 0 && cost.USD.Decimal.IsPositive() {
-			line("", "That takes the worst case for %s whose cost is not known.", count(cost.Unknown, "call"))
+			line("", "That takes the worst case for %s whose cost is not known.", text.Count(cost.Unknown, "call"))
 		}
 	}
 	if e := result.Estimate; e != nil && e.WorstCase.IsPositive() {

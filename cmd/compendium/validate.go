@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/wiki"
 )
@@ -85,6 +86,6 @@ func printCheck(cmd *cobra.Command, report okf.Report) error {
 	for _, p := range report.Problems {
 		fmt.Fprintf(out, "%s: %s [%s] %s\n", printable(p.Place()), p.Severity, p.Code, printable(p.Message))
 	}
-	fmt.Fprintf(out, "%s: %s, %s\n", count(report.Concepts, "concept"), count(report.Errors, "error"), count(report.Warnings, "warning"))
+	fmt.Fprintf(out, "%s: %s, %s\n", text.Count(report.Concepts, "concept"), text.Count(report.Errors, "error"), text.Count(report.Warnings, "warning"))
 	return out.Flush()
 }

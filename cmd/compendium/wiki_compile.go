@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/internal/text"
 	"compendium/wiki"
 )
 
@@ -94,7 +95,7 @@ func printCompiled(out io.Writer, c *compendium.Compiled, ran bool) {
 		if i >= mostListed && d.Unplaced == 0 {
 			continue
 		}
-		line := fmt.Sprintf("%s: %d of %s on %s", d.Document, d.Placed, count(d.Blocks, "block"), count(d.Pages, "page"))
+		line := fmt.Sprintf("%s: %d of %s on %s", d.Document, d.Placed, text.Count(d.Blocks, "block"), text.Count(d.Pages, "page"))
 		for _, rest := range []struct {
 			n    int
 			fate string
@@ -106,9 +107,9 @@ func printCompiled(out io.Writer, c *compendium.Compiled, ran bool) {
 		say("%s (%s)", line, filepath.Join(c.Wiki, d.Source))
 	}
 	if len(c.Coverage) > mostListed {
-		say("%s in all; see %s", count(len(c.Coverage), "document"), filepath.Join(c.Wiki, "sources"))
+		say("%s in all; see %s", text.Count(len(c.Coverage), "document"), filepath.Join(c.Wiki, "sources"))
 	}
 	if c.Unchanged > 0 {
-		say("%s needed nothing", count(c.Unchanged, "document"))
+		say("%s needed nothing", text.Count(c.Unchanged, "document"))
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/wiki"
 )
 
@@ -74,7 +75,7 @@ func printWikiStatus(cmd *cobra.Command, s wiki.Status) {
 	line("Wiki", s.Dir)
 	line("Pages", fmt.Sprint(s.Pages)+breakdown(s.Types))
 	line("Originals", fmt.Sprint(s.Originals))
-	line("Lint", count(s.Errors, "error")+", "+count(s.Warnings, "warning")+breakdown(s.Problems))
+	line("Lint", text.Count(s.Errors, "error")+", "+text.Count(s.Warnings, "warning")+breakdown(s.Problems))
 	line("Contradicted", firstFew(s.Contradicted))
 	line("Last change", s.LastChange)
 	line("Uncommitted", firstFew(s.Uncommitted))

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/disk"
 	"compendium/internal/provider"
 	"compendium/pricing"
 )
@@ -100,7 +100,7 @@ func encodeLine(event Event) ([]byte, error) {
 		return nil, err
 	}
 	body = body[:len(body)-1]
-	return fmt.Appendf(body, "%s%x\"}\n", hashMember, sha256.Sum256(body)), nil
+	return fmt.Appendf(body, "%s%s\"}\n", hashMember, disk.Digest(body)), nil
 }
 
 func decodeLine(line []byte) (event Event, hash string, err error) {
@@ -108,7 +108,7 @@ func decodeLine(line []byte) (event Event, hash string, err error) {
 	if cut < 0 || json.Unmarshal(line, &event) != nil {
 		return event, "", errors.New("this line is cut short or is not an event")
 	}
-	hash = fmt.Sprintf("%x", sha256.Sum256(line[:cut]))
+	hash = disk.Digest(line[:cut])
 	if string(line[cut:]) != hashMember+hash+`"}` {
 		return event, "", errors.New("this line was edited: it does not match its hash")
 	}

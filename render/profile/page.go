@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/render/internal/model"
 )
 
@@ -148,7 +149,7 @@ func deriveTags(c *contracts.Compendium) []string {
 	tags := []string{}
 	add := func(candidates []string) {
 		for _, tag := range candidates {
-			tag = strings.Trim(model.OneLine(strings.ToLower(tag)), `.,;:!?()[]{}"' `)
+			tag = strings.Trim(text.OneLine(strings.ToLower(tag)), `.,;:!?()[]{}"' `)
 			if len(tags) < limit && utf8.RuneCountInString(tag) >= 3 && !slices.Contains(stopWords, tag) && !slices.Contains(tags, tag) {
 				tags = append(tags, tag)
 			}

@@ -204,7 +204,7 @@ func (b *builder) addSection(s *contracts.Section) {
 }
 
 func repeats(title, quote string) bool {
-	return strings.HasPrefix(model.OneLine(quote), strings.TrimRight(title, "…. ")) && (strings.HasSuffix(title, "…") || 2*len(title) > len(quote))
+	return strings.HasPrefix(text.OneLine(quote), strings.TrimRight(title, "…. ")) && (strings.HasSuffix(title, "…") || 2*len(title) > len(quote))
 }
 
 func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {

@@ -12,6 +12,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -76,13 +77,10 @@ func Clean(s string) string {
 	}, strings.ReplaceAll(s, "\r\n", "\n")))
 }
 
-// OneLine collapses white space.
-func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
-
 // Words is prose on one line and, unless it is plain text, without its markup.
 func Words(prose string, plain bool) string {
 	if plain || !strings.ContainsAny(prose, "*_`[<\\&#>|~\n") {
-		return OneLine(prose)
+		return text.OneLine(prose)
 	}
 	src := []byte(prose)
 	return TreeWords(markdown.Parse(src), src)
@@ -101,7 +99,7 @@ func TreeWords(tree ast.Node, src []byte) string {
 		}
 		return ast.WalkContinue, nil
 	})
-	return OneLine(Clean(strings.Join(words, " ")))
+	return text.OneLine(Clean(strings.Join(words, " ")))
 }
 
 // QuoteOnly reports whether a finding's claim is nothing but its one quote.

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"compendium/internal/text"
 	"compendium/render/internal/display"
-	"compendium/render/internal/model"
 )
 
 var (
@@ -154,7 +154,7 @@ func (l *reportLayout) heading(p part) {
 // mark makes the present place a target for links and, given a title, a bookmark.
 func (l *reportLayout) mark(anchor, title string, level int) {
 	if l.anchors[anchor] = l.at; title != "" {
-		l.page().bookmarks = append(l.page().bookmarks, bookmark{model.OneLine(title), level, l.at.y})
+		l.page().bookmarks = append(l.page().bookmarks, bookmark{text.OneLine(title), level, l.at.y})
 	}
 }
 
@@ -185,7 +185,7 @@ func (l *reportLayout) pageNumbers() {
 	if l.r.IsDraft() {
 		title = display.Join(l.r.L.Draft, title)
 	}
-	footer := l.clipped(l.right-l.left-70, span{model.OneLine(title), captionStyle})
+	footer := l.clipped(l.right-l.left-70, span{text.OneLine(title), captionStyle})
 	for i := range l.pages {
 		l.at = position{i, pageHeight - 54}
 		l.rule()
@@ -346,12 +346,12 @@ func (l *reportLayout) flow(flow *display.Flow) {
 	for i, s := range flow.Sections {
 		y := middle(i, len(flow.Sections))
 		l.fill(from-2.5, y-6, 2.5, 12, hues[i%len(hues)])
-		l.place(l.clipped(from-8-l.left, span{model.OneLine(s.Title), captionStyle.in(ink).to("#" + s.Anchor)}), l.left, from-8, y+2.7, !l.rtl)
+		l.place(l.clipped(from-8-l.left, span{text.OneLine(s.Title), captionStyle.in(ink).to("#" + s.Anchor)}), l.left, from-8, y+2.7, !l.rtl)
 	}
 	for i, s := range flow.Sources {
 		y := middle(i, len(flow.Sources))
 		l.fill(to, y-5, 2, 10, muted)
-		l.place(l.clipped(l.right-to-7, cite(s, s.ID), span{"  " + model.OneLine(s.Title), captionStyle.in(ink)}), to+7, l.right, y+2.7, l.rtl)
+		l.place(l.clipped(l.right-to-7, cite(s, s.ID), span{"  " + text.OneLine(s.Title), captionStyle.in(ink)}), to+7, l.right, y+2.7, l.rtl)
 	}
 	l.advance(height)
 }

@@ -14,6 +14,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
@@ -212,7 +213,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 // repeats the start of one of the first paragraphs.
 func opensWith(tree ast.Node, src []byte, description string) bool {
 	const mostBlocks = 8
-	description = strings.TrimSuffix(model.OneLine(description), "…")
+	description = strings.TrimSuffix(text.OneLine(description), "…")
 	for i, n := 0, tree.FirstChild(); i < mostBlocks && n != nil; i, n = i+1, n.NextSibling() {
 		if n.Kind() == ast.KindParagraph && strings.HasPrefix(model.TreeWords(n, src), description) {
 			return true
