@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -98,6 +99,7 @@ func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 			best, line, bestScore = fromNear(block.Text, start), doc.BodyLine-1+block.Line, score
 		}
 	}
+	best = cmp.Or(best, doc.Resource) // all that a source's page may have
 	return clip(text.OneLine(cut(best, 2*snippetBytes)), snippetBytes), line
 }
 

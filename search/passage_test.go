@@ -28,3 +28,10 @@ func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
 	must(t, err)
 	equal(t, answer.Citations[0].Passage, finding)
 }
+
+func TestAPageWithNoTextShowsItsResource(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"c01.md": "---\ntype: Source\ntitle: Tides\nresource: file:tides.md\n---\n# Summary\n"})
+	hits, err := x.Search(Query{Text: "tides"})
+	must(t, err)
+	equal(t, hits[0].Snippet, "file:tides.md")
+}
