@@ -29,6 +29,7 @@ func readDOCX(data []byte) (*content, error) {
 		name := style.child("name").attribute("val")
 		w.styles[style.attribute("styleId")] = name[:min(len(name), maxStyleBytes)]
 	}
+	delete(w.styles, "") // or every paragraph without a style would have it
 	for _, relationship := range parts.read("word/_rels/document.xml.rels").Children {
 		w.links[relationship.attribute("Id")] = relationship.attribute("Target")
 	}

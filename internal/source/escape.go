@@ -17,7 +17,7 @@ func registerEscapes(c *converter.Converter) {
 		return strings.ReplaceAll(s, "&", string(marker.MarkerEscaping)+"&")
 	}, converter.PriorityEarly)
 	c.Register.UnEscaper(func(chars []byte, i int) int {
-		if chars[i] == '&' && opensReference(chars[i:]) || chars[i] == '[' && opensLongLine(chars[i:]) {
+		if chars[i] == '&' && opensReference(chars[i:]) || chars[i] == '[' && opensLongLine(chars[i:]) || isFenceMark(chars[i:]) {
 			return 1
 		}
 		return -1
@@ -34,6 +34,11 @@ func opensReference(chars []byte) bool {
 	}
 	candidate := append(bytes.ReplaceAll(name, marker.BytesMarkerEscaping, nil), ';')
 	return len(reference().Find(candidate)) == len(candidate)
+}
+
+// isFenceMark gives each character of a run its backslash. The converter gives one to the first, and the rest could open code.
+func isFenceMark(chars []byte) bool {
+	return chars[0] == '`' || chars[0] == '~' && bytes.ContainsAny(chars[1:min(len(chars), 3)], "`~")
 }
 
 // opensLongLine spares the converter a search for "]" to the end of a long line, from each "[" in it.

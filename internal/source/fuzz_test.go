@@ -16,6 +16,8 @@ func withoutSpace(s string) string { return strings.Join(strings.Fields(s), "") 
 // Whatever a page's text looks like, it reads the same once it is Markdown.
 func FuzzTextStaysText(f *testing.F) {
 	f.Add("&lt; &#60; AT&T [a](b) *c* <d> `e` \\ # f")
+	f.Add("````~```'")
+	f.Add("~~~`.`")
 	f.Add("1. a\n- b\n> c\n===")
 	f.Fuzz(func(t *testing.T, s string) {
 		if !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) || withoutSpace(s) == "" {
@@ -36,6 +38,7 @@ func FuzzTextStaysText(f *testing.F) {
 func FuzzDOCXParts(f *testing.F) {
 	f.Add(`<tbl><tr><tc><tcPr><gridSpan val="9"/></tcPr><p><pPr><numPr><ilvl val="3"/><numId val="1"/></numPr></pPr><hyperlink id="1"><r><t>a</t></r></hyperlink></p></tc></tr></tbl>`,
 		`<abstractNum abstractNumId="1"><lvl ilvl="3"/></abstractNum><num numId="1"><abstractNumId val="1"/></num><style styleId="a"><name val="heading 9"/></style><r Id="1" Target="x"/>`)
+	f.Add("", `<style><name val="heading 1"/></style>`)
 	f.Fuzz(func(t *testing.T, body, settings string) {
 		settings = "<x>" + settings + "</x>"
 		c, err := readDOCX([]byte(docxBytes(t, map[string]string{
