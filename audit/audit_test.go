@@ -198,6 +198,16 @@ func TestLocalSourcesAreReadOnlyWhereTheUserSays(t *testing.T) {
 	f.expect(with("docs"), audit.Intact, audit.Intact, audit.Gone)
 }
 
+func TestAQuoteFromAnEarlierReportIsStillChecked(t *testing.T) {
+	f := newFixture(t)
+	must(render.Write(f.c, f.docs+"/first", []render.Format{render.OKF, render.HTML}, render.Options{}))
+	for _, page := range []string{"docs/first/index.html", "docs/first.okf/sections/s02.md"} {
+		f.c.Sources[1].URL = page
+		f.write()
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
+	}
+}
+
 func TestWithoutQuotesTheLinksAreChecked(t *testing.T) {
 	f := newFixture(t)
 	f.c.Sections, f.c.Sources[1].URL = nil, f.c.Sources[0].URL+"/moved"

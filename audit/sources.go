@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"compendium/contracts"
@@ -38,8 +39,9 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 		Options: opts, documents: map[string]*source.Document{}, inner: map[string]*source.Document{},
 		byName: map[string][]*source.Document{}, skipped: map[string]string{}, folders: map[string]bool{},
 	}
-	for i := range opts.Corpus.Documents {
-		doc := &opts.Corpus.Documents[i]
+	documents := slices.Concat(opts.Corpus.Documents, opts.Corpus.Reports)
+	for i := range documents {
+		doc := &documents[i]
 		k.documents[ledger.Identity(doc.URL)] = doc
 		if ledger.IsWeb(doc.URL) {
 			continue

@@ -20,6 +20,9 @@ import (
 type Corpus struct {
 	Documents []Document `json:"documents"`
 	Skipped   []Skipped  `json:"skipped,omitempty"`
+	// Reports are the pages of the earlier reports that were skipped. Research
+	// must not cite them, but a quote that was once taken from one can be checked.
+	Reports []Document `json:"-"`
 }
 
 // Skipped is a file or page that gave no document. Name has the form of [Document.URL].
@@ -78,6 +81,9 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 	l.skipReports()
 	var corpus Corpus
 	for _, e := range l.entries {
+		if errors.Is(e.err, errEarlierReport) {
+			corpus.Reports = append(corpus.Reports, e.document)
+		}
 		switch {
 		case e.passedOver:
 		case e.err != nil:
