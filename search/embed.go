@@ -93,10 +93,10 @@ type chunkText struct {
 	paths      []string
 }
 
-func chunkTexts(doc *okf.Document) []chunkText {
+func chunkTexts(doc *okf.Document, passages []Passage) []chunkText {
 	var chunks []chunkText
 	title := clip(doc.Name(), snippetBytes/2)
-	for _, passage := range passages(doc) {
+	for _, passage := range passages {
 		content := title + "\n" + passage.Heading + "\n" + passage.Text
 		sum := sha256.Sum256([]byte(content))
 		chunks = append(chunks, chunkText{text: content, hash: hex.EncodeToString(sum[:])})
@@ -112,7 +112,7 @@ func planEmbedding(ctx context.Context, dir string, store VectorStore, rebuild b
 	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) })
 	texts, failures := make([][]chunkText, len(files)), make([]error, len(files))
 	if err := okf.ReadEach(dir, files, func(i int, doc *okf.Document) {
-		if texts[i] = chunkTexts(doc); isUnreadable(doc) {
+		if texts[i] = chunkTexts(doc, passages(doc)); isUnreadable(doc) {
 			failures[i] = doc.Err()
 		}
 	}); err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/profile"
@@ -25,10 +26,12 @@ type Passage struct {
 }
 
 // passages cuts a page at its headings, and between blocks where a section is long.
-func passages(doc *okf.Document) []Passage {
+func passages(doc *okf.Document) []Passage { return passagesOf(doc, profile.Statements(doc)) }
+
+func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {
 	var list []Passage
 	heading, room := "", 0
-	for _, block := range profile.Statements(doc) {
+	for _, block := range blocks {
 		if block.IsHeading {
 			heading, room = clip(block.Text, snippetBytes/2), 0
 			continue

@@ -29,6 +29,13 @@ func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
 	equal(t, answer.Citations[0].Passage, finding)
 }
 
+func TestVectorsOfACompendiumFromTheFirstReleaseStillCount(t *testing.T) {
+	x, dir := openBundle(t, nil)
+	must(t, os.CopyFS(filepath.Join(dir, "report"), os.DirFS("../testdata/formats/okf-1")))
+	stored := Neighbour{Chunk{"report/sections/s01.md", "0e44e0517423c52d376408f0f82ff2e0d8f18a76bbb7fe8c19d2db80bdab5261"}, 0.9}
+	equal(t, len(x.shelves[0].current([]Neighbour{stored}, &Filter{}, 1)), 1)
+}
+
 func TestAPageWithNoTextShowsItsResource(t *testing.T) {
 	x, _ := openBundle(t, map[string]string{"c01.md": "---\ntype: Source\ntitle: Tides\nresource: file:tides.md\n---\n# Summary\n"})
 	hits, err := x.Search(Query{Text: "tides"})

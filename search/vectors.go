@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"compendium/internal/markdown"
 	"compendium/okf"
 )
 
@@ -97,7 +98,7 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 			c = &candidate{}
 			if page, err := s.read(n.Path); err == nil && okf.IsMarkdown(n.Path) {
 				if c.entry = newEntry(n.Path, &page.Document.Meta, page.Trust); filter.admits(c.entry) {
-					c.chunks = chunkTexts(page.Document)
+					c.chunks = chunkTexts(page.Document, storedPassages(page.Document))
 				}
 			}
 			pages[n.Path] = c
@@ -110,4 +111,10 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 		}
 	}
 	return matches
+}
+
+// storedPassages are those that a store may have vectors for. Version 0.1.0 cut a
+// compendium's pages like any other, and its vectors serve until the next [Embed].
+func storedPassages(doc *okf.Document) []Passage {
+	return append(passages(doc), passagesOf(doc, markdown.Blocks([]byte(doc.Body)))...)
 }
