@@ -84,6 +84,13 @@ func TestPDFSetsMarkdown(t *testing.T) {
 	assertSame(t, 2000, strings.Count(text, "twelve"))
 }
 
+func TestAnEscapeIsResolvedOnce(t *testing.T) {
+	c := sample()
+	c.PlainText, c.Overview = false, `Write \&lt; or &#38;gt; in [a page](a\&amp;b).`
+	assertContains(t, page(c), `title="a&amp;amp;b"`)
+	assertContains(t, squeezed(pdfText(t, toPDF(t, c), "-raw")), "Write&lt;or&gt;in")
+}
+
 func TestPDFNeverLosesTextSilently(t *testing.T) {
 	c := sample()
 	c.Title += " 🔋"

@@ -7,7 +7,6 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	extension "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/util"
 
 	"compendium/internal/markdown"
 	"compendium/render/internal/display"
@@ -115,7 +114,7 @@ func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
 	case *ast.Text:
 		text := n.Value(m.src)
 		if !n.IsRaw() {
-			text = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
+			text = markdown.Unescape(text)
 		}
 		end := ""
 		if n.HardLineBreak() {

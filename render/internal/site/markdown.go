@@ -32,7 +32,7 @@ type resolver func(okf.Link) destination
 // markdownHTML renders a tree with its headings lowered by shift. Raw HTML is shown as text.
 func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Heading, resolve resolver) template.HTML {
 	place := func(n ast.Node, target []byte, kind okf.LinkKind) {
-		address := string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(target))))
+		address := string(markdown.Unescape(target))
 		to := destination{href: display.WebLink(address)}
 		if to.href == "" {
 			to = resolve(okf.Link{Target: address, Kind: kind})
