@@ -112,48 +112,51 @@ func (c BatchConfig) jobs(topics []string) ([]job, error) {
 		return nil, err
 	}
 	earlier, _ := journal.List(cmp.Or(c.Output, ".")) // the folder may not exist yet
+	begun, taken := map[string]journal.Listing{}, map[journal.Base]bool{}
+	for _, run := range slices.Backward(earlier) { // so that a topic's first run counts
+		if run.Request.Task == contracts.TaskResearch {
+			begun[run.Request.Topic] = run
+		}
+		// A run that cannot be read may be a listed topic's, and must not be bought again under another name.
+		taken[run.Base] = run.Status != ""
+	}
 	var jobs []job
+	listed := map[string]bool{}
 	for _, topic := range topics {
 		request, err := c.request(contracts.TaskResearch, topic)
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(jobs, func(j job) bool { return j.request.Topic == request.Topic }) {
+		if listed[request.Topic] {
 			continue
 		}
 		j := job{launch: launch{request: request}, needs: paid.Catalog(chosen).Needs(chosen, request.Sections, request.Web())}
-		if i := slices.IndexFunc(earlier, func(run journal.Listing) bool {
-			return run.Request.Task == contracts.TaskResearch && run.Request.Topic == request.Topic
-		}); i >= 0 {
-			j.base, j.begun, j.finished = earlier[i].Base, true, earlier[i].Status == journal.StatusFinished
-			if began := earlier[i].Request; !slices.Equal(began.Formats, request.Formats) || began.Library != request.Library {
+		if run, ok := begun[request.Topic]; ok {
+			j.base, j.begun, j.finished = run.Base, true, run.Status == journal.StatusFinished
+			if !slices.Equal(run.Request.Formats, request.Formats) || run.Request.Library != request.Library {
 				c.notify(`topics that an earlier batch began keep its --format and --library; "compendium render" and "compendium library import" add others at no cost`)
 			}
 			if j.spent, err = spentBy(j.base); err != nil {
 				return nil, err
 			}
-		} else if j.base, err = c.freeBase(request, earlier, jobs); err != nil {
+		} else if j.base, err = c.freeBase(request, taken); err != nil {
 			return nil, err
 		} else if _, err := c.chooseProfile(env, request); err != nil {
 			return nil, err
 		}
-		jobs = append(jobs, j)
+		jobs, listed[request.Topic], taken[j.base] = append(jobs, j), true, true
 	}
 	return jobs, nil
 }
 
 // freeBase names a topic's files by its slug, numbered if another topic has that.
-func (c BatchConfig) freeBase(request contracts.Request, earlier []journal.Listing, jobs []job) (journal.Base, error) {
+func (c BatchConfig) freeBase(request contracts.Request, taken map[journal.Base]bool) (journal.Base, error) {
 	name := filepath.Join(c.Output, text.Slug(request.Topic))
 	base := journal.Base(name)
-	for n := 2; ; n++ {
-		// A run that cannot be read may be this topic's, and must not be bought again.
-		other := slices.ContainsFunc(earlier, func(run journal.Listing) bool { return run.Base == base && run.Status != "" })
-		if !other && !slices.ContainsFunc(jobs, func(j job) bool { return j.base == base }) {
-			return base, checkFree(base, "", request)
-		}
+	for n := 2; taken[base]; n++ {
 		base = journal.Base(fmt.Sprintf("%s-%d", name, n))
 	}
+	return base, checkFree(base, "", request)
 }
 
 type batch struct {
