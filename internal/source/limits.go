@@ -38,6 +38,7 @@ func parseHTML(page string) (*html.Node, error) {
 
 func hasMoreElements(page string, limit int) bool {
 	var open formatting
+	inParagraph := false
 	tokens := html.NewTokenizer(strings.NewReader(page))
 	for count := 0; count <= limit; {
 		switch kind := tokens.Next(); kind {
@@ -49,7 +50,12 @@ func hasMoreElements(page string, limit int) bool {
 			raw := string(tokens.Raw())
 			name, _ := tokens.TagName()
 			tag := atom.Lookup(name)
-			if kind == html.EndTagToken {
+			// The parser makes an element of </br>, and of a </p> that closes nothing.
+			isStray := tag == atom.Br || tag == atom.P && !inParagraph
+			if tag == atom.P {
+				inParagraph = kind != html.EndTagToken
+			}
+			if kind == html.EndTagToken && !isStray {
 				open.end(tag)
 				continue
 			}

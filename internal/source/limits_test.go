@@ -20,6 +20,7 @@ func wordBody(body string) string { return "<document><body>" + body + "</body><
 func TestLimitsAreNamed(t *testing.T) {
 	for _, c := range []struct{ name, data, reason string }{
 		{"a.html", strings.Repeat("<p>", maxItems+1), "more than 1 million elements"},
+		{"a.html", "a" + strings.Repeat("</p></br>", maxItems/2+1), "more than 1 million elements"},
 		{"a.html", unclosedTags(400, 3000), "more than 1 million elements"},
 		{"a.txt", strings.Repeat("a\n\n", maxItems+1), "more than 1 million paragraphs"},
 		{"a.md", strings.Repeat("a\n", maxItems+1), "more than 1 million lines"},
@@ -37,7 +38,7 @@ func TestLimitsAreNamed(t *testing.T) {
 
 func TestCarelessPagesAreNotOvercounted(t *testing.T) {
 	const rows = 1000
-	for _, row := range []string{`<tr><td><font color=%d>a`, `<p><a name=%d>a`, `<p id=%d><b>a`, `<p><b id=%d>a</b>`} {
+	for _, row := range []string{`<tr><td><font color=%d>a`, `<p><a name=%d>a`, `<p id=%d><b>a`, `<p><b id=%d>a</b>`, `<p id=%d></p><p></p><p></p>`} {
 		page := "<table>"
 		for i := range rows {
 			page += fmt.Sprintf(row, i)
