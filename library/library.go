@@ -10,6 +10,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -155,12 +156,24 @@ func checkFolder(dir string) error {
 		return fmt.Errorf("%s is %w: %w", dir, ErrNotLibrary, errors.Unwrap(err))
 	}
 	if slices.ContainsFunc(children, func(e fs.DirEntry) bool { return !profile.Hidden(e.Name()) }) && !Is(dir) {
-		return fmt.Errorf("%s holds other files and is %w: name a new or empty folder", dir, ErrNotLibrary)
+		return cmp.Or(refuseCatalog(dir), fmt.Errorf("%s holds other files and is %w: name a new or empty folder", dir, ErrNotLibrary))
 	}
 	return nil
 }
 
+// refuseCatalog says how to convert dir if it is a library of Compendium Scribe from before it used OKF.
+func refuseCatalog(dir string) error {
+	if entries, _ := fs.Glob(os.DirFS(dir), entriesName+"/*/compendium.xml"); entries == nil {
+		return nil
+	}
+	return fmt.Errorf("%s is %w of this kind, since its entries are XML; copy them to a new one with: compendium library import NEW %s/*/compendium.xml",
+		dir, ErrNotLibrary, text.ShellWord(filepath.Join(dir, entriesName)))
+}
+
 func notLibrary(dir string) error {
+	if err := refuseCatalog(dir); err != nil {
+		return err
+	}
 	if checkFolder(dir) != nil {
 		return fmt.Errorf("%s is %w; name the folder that was given to --library", dir, ErrNotLibrary)
 	}

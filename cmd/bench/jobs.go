@@ -30,7 +30,7 @@ var groups = []struct {
 	jobs  []job
 }{
 	{"Research", []job{
-		{name: "start-up", sizes: once, do: map[route]command{cli: {line: "--version", want: "version"}}},
+		{name: "start-up", sizes: once, do: map[route]command{cli: {line: "--version", want: "version"}, scribe: {line: "--help", want: "Usage"}}},
 		{name: "create, with model latencies", sizes: once,
 			latency: map[string]time.Duration{
 				contracts.Planner.SchemaName: 1500 * ms, contracts.Manager.SchemaName: 3000 * ms, contracts.Researcher.SchemaName: 6000 * ms,
@@ -166,11 +166,15 @@ func batch(where string, workers int) job {
 
 func rendering(format string, hundredfold time.Duration) job {
 	convert := command{line: "render $in --format " + format + " --output out", want: "out"}
-	return job{
+	j := job{
 		name: "render to " + format, input: report,
-		do:      map[route]command{cli: convert, api: {line: "render $in " + format}, scribe: convert},
+		do:      map[route]command{cli: convert, api: {line: "render $in " + format}},
 		targets: map[size]target{usual: {wall: 170 * ms}, large: {wall: hundredfold}},
 	}
+	if format != "okf" { // no release of it writes that
+		j.do[scribe] = convert
+	}
+	return j
 }
 
 func linting(state string, warm bool, limit time.Duration) job {
