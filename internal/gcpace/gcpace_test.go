@@ -13,7 +13,7 @@ func TestASmallHeapHasRoomToGrow(t *testing.T) {
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	if room := (stats.NextGC - stats.HeapAlloc) >> 20; room < 30 || room > 40 {
-		t.Errorf("the heap may grow by %d MiB, want about 32", room)
+	if room := (stats.NextGC - stats.HeapAlloc) >> 20; room < 46 || room > 56 {
+		t.Errorf("the heap may grow by %d MiB, want about 48", room)
 	}
 }
