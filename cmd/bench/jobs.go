@@ -171,7 +171,7 @@ func rendering(format string, hundredfold time.Duration) job {
 		do:      map[route]command{cli: convert, api: {line: "render $in " + format}},
 		targets: map[size]target{usual: {wall: 170 * ms}, large: {wall: hundredfold}},
 	}
-	if format != "okf" { // no release of it writes that
+	if format == "xml" || format == "html" { // it has no OKF, and its PDF fails on these reports
 		j.do[scribe] = convert
 	}
 	return j
