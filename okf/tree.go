@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"compendium/internal/cores"
+	"compendium/internal/disk"
 )
 
 // Node is a file or folder in a tree from [Hash] or [Bundle.Tree].
@@ -131,6 +132,5 @@ func (n *Node) hashFolder() {
 		records[i] = fmt.Sprintf("%s\x00%t\x00%s\x00", pathKey(path.Base(child.Path)), child.Folder, child.Hash)
 	}
 	slices.Sort(records)
-	sum := sha256.Sum256([]byte(strings.Join(records, "")))
-	n.Hash = hex.EncodeToString(sum[:])
+	n.Hash = disk.Digest([]byte(strings.Join(records, "")))
 }

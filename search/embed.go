@@ -2,12 +2,11 @@ package search
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
 
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/okf"
 )
@@ -98,8 +97,7 @@ func chunkTexts(doc *okf.Document, passages []Passage) []chunkText {
 	title := clip(doc.Name(), snippetBytes/2)
 	for _, passage := range passages {
 		content := title + "\n" + passage.Heading + "\n" + passage.Text
-		sum := sha256.Sum256([]byte(content))
-		chunks = append(chunks, chunkText{text: content, hash: hex.EncodeToString(sum[:])})
+		chunks = append(chunks, chunkText{text: content, hash: disk.Digest([]byte(content))})
 	}
 	return chunks
 }

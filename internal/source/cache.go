@@ -2,10 +2,8 @@ package source
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -28,7 +26,7 @@ func (w *walk) read(ctx context.Context, address string) (file, error) {
 	if w.CacheDir == "" {
 		return w.download(ctx, address, w.permit)
 	}
-	name := filepath.Join(w.CacheDir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(address))))
+	name := filepath.Join(w.CacheDir, disk.Digest([]byte(address))+".json")
 	var page cachedPage
 	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
 		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {

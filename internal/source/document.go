@@ -3,10 +3,10 @@
 package source
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
+
+	"compendium/internal/disk"
 )
 
 // Document is a source as it was read. All but URL and Text may be empty.
@@ -28,10 +28,7 @@ type Document struct {
 }
 
 // Hash is the hex SHA-256 of Text, which names its saved copy.
-func (d Document) Hash() string {
-	sum := sha256.Sum256([]byte(d.Text))
-	return hex.EncodeToString(sum[:])
-}
+func (d Document) Hash() string { return disk.Digest([]byte(d.Text)) }
 
 // UnreadableError says why a source gave no text.
 type UnreadableError struct {

@@ -4,13 +4,12 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+
+	"compendium/render/profile"
 )
 
-// What a report says of itself: in HTML's generator and PDF's creator, and in the frontmatter of its root page.
-const (
-	reportCreator = "compendium"
-	reportProfile = "compendiumscribe"
-)
+// reportCreator is what a report says of itself, as HTML's generator and PDF's creator.
+const reportCreator = "compendium"
 
 var errEarlierReport = unreadable("an earlier report; name it in --sources to use it")
 
@@ -20,7 +19,7 @@ var errEarlierReport = unreadable("an earlier report; name it in --sources to us
 func (l *listing) skipReports() {
 	fronts := map[string]*entry{} // the first page of each report that is a folder
 	for _, e := range l.entries {
-		if name := filepath.Base(e.path); e.isReport && (name == "compendium.md" || name == "index.html") {
+		if name := filepath.Base(e.path); e.isReport && (name == profile.RootPage || name == "index.html") {
 			fronts[filepath.Dir(e.path)] = e
 		}
 	}
