@@ -26,7 +26,11 @@ type Passage struct {
 }
 
 // passages cuts a page at its headings, and between blocks where a section is long.
-func passages(doc *okf.Document) []Passage { return passagesOf(doc, profile.Statements(doc)) }
+func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(doc)) }
+
+func statements(doc *okf.Document) []markdown.Block {
+	return profile.Statements(doc, markdown.Blocks([]byte(doc.Body)))
+}
 
 func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {
 	var list []Passage
@@ -84,7 +88,7 @@ func pieces(block string) []string {
 func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 	best, line, bestScore := doc.Description, 0, 0.0
 	var found []text.Token
-	for _, block := range profile.Statements(doc) {
+	for _, block := range statements(doc) {
 		if best == "" && !block.IsHeading {
 			best, line = block.Text, doc.BodyLine-1+block.Line
 		}

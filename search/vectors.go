@@ -8,6 +8,7 @@ import (
 
 	"compendium/internal/markdown"
 	"compendium/okf"
+	"compendium/render/profile"
 )
 
 // Embedder turns texts into vectors, one each and in order.
@@ -116,5 +117,10 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 // storedPassages are those that a store may have vectors for. Version 0.1.0 cut a
 // compendium's pages like any other, and its vectors serve until the next [Embed].
 func storedPassages(doc *okf.Document) []Passage {
-	return append(passages(doc), passagesOf(doc, markdown.Blocks([]byte(doc.Body)))...)
+	blocks := markdown.Blocks([]byte(doc.Body))
+	list := passagesOf(doc, blocks)
+	if said := profile.Statements(doc, blocks); !slices.Equal(said, blocks) {
+		list = append(list, passagesOf(doc, said)...)
+	}
+	return list
 }

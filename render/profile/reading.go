@@ -8,12 +8,11 @@ import (
 	"compendium/okf"
 )
 
-// Statements returns the blocks of a page that say something. For a page of a
+// Statements returns those of a page's blocks that say something. For a page of a
 // compendium, that leaves out the ids, lists of citations and guiding questions,
 // and puts each part of a finding under the finding's title. Any other page is
 // returned whole.
-func Statements(doc *okf.Document) []markdown.Block {
-	blocks := markdown.Blocks([]byte(doc.Body))
+func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	switch doc.Type {
 	case typeSection:
 		return sectionStatements(blocks, strings.Split(doc.Body, "\n"))
