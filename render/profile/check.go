@@ -99,7 +99,7 @@ func (c *checker) report(name string, line int, code, message string) {
 }
 
 func missing(files Files, name string) *Problem {
-	return &Problem{name, 0, "required_file_missing", "every compendium has this file" + caseHint(files, name)}
+	return &Problem{name, 0, "required_file_missing", "every compendium has this file" + spellingsOf(files).hint(name)}
 }
 
 func isConcept(name string) bool { return okf.IsMarkdown(name) && !okf.IsReserved(name) }

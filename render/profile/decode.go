@@ -109,7 +109,7 @@ func (d *decoder) file(name string) ([]byte, bool) {
 func (d *decoder) listed(index string) []string {
 	data, _ := d.file(index)
 	var names []string
-	seen := map[string]bool{}
+	seen, present := map[string]bool{}, spellingsOf(d.files)
 	for _, link := range localLinks(index, data) {
 		_, found := d.files[link.target]
 		switch {
@@ -117,7 +117,7 @@ func (d *decoder) listed(index string) []string {
 			d.fail(link.traversal(index))
 		case seen[link.target] || !isConcept(link.target) || pageType(link.target) != pageType(index):
 		case !found:
-			d.Warnings = append(d.Warnings, fmt.Sprintf("%s:%d lists %s, which is missing%s", index, link.line, link.target, caseHint(d.files, link.target)))
+			d.Warnings = append(d.Warnings, fmt.Sprintf("%s:%d lists %s, which is missing%s", index, link.line, link.target, present.hint(link.target)))
 		default:
 			names, seen[link.target] = append(names, link.target), true
 		}

@@ -73,16 +73,22 @@ func RootName(dir string) string {
 	return name
 }
 
-// caseHint names the file that is a missing one in another letter case, if there is one.
-func caseHint(files Files, name string) string {
-	found := ""
-	for other := range files {
-		if strings.EqualFold(other, name) {
-			found = max(found, other)
-		}
+// spellings holds a folder's file names by their lower case.
+type spellings map[string]string
+
+func spellingsOf(files Files) spellings {
+	names := spellings{}
+	for name := range files {
+		lower := strings.ToLower(name)
+		names[lower] = max(names[lower], name)
 	}
-	if found == "" {
-		return ""
+	return names
+}
+
+// hint names the file that is a missing one in another letter case, if there is one.
+func (s spellings) hint(missing string) string {
+	if found := s[strings.ToLower(missing)]; found != "" {
+		return "; rename " + found + ", whose letter case differs"
 	}
-	return "; rename " + found + ", whose letter case differs"
+	return ""
 }
