@@ -93,7 +93,7 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 	if left == 0 {
 		return nil
 	}
-	return exitError{exitStopped, fmt.Errorf("%s flagged, with both texts on the page; choose with:\n  compendium wiki resolve [PAGE] --bundle %q --keep old|new|both", text.Count(left, "contradiction"), w.Dir)}
+	return exitError{exitStopped, fmt.Errorf("%s flagged, with both texts on the page; choose with:\n  compendium wiki resolve [PAGE] --bundle %s --keep old|new|both", text.Count(left, "contradiction"), text.ShellWord(w.Dir))}
 }
 
 // askToKeep returns "" to leave the choice for later.

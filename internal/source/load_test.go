@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/text"
 	"compendium/render"
 )
 
@@ -95,4 +96,10 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 			t.Errorf("naming %s gives %s", named, got)
 		}
 	}
+}
+
+func TestASuggestedCommandKeepsAnAddressOneWord(t *testing.T) {
+	const address = "https://example.com/a?b=1&c=2"
+	_, _, err := ReadOriginals([]string{address}, nil)
+	wantText(t, fmt.Sprint(err), address+" is not a file; save it first: compendium convert "+text.ShellWord(address)+" > page.md")
 }

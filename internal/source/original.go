@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
@@ -20,7 +21,8 @@ type Original struct {
 // exclude selects, and extracts nothing. Exclude may be nil.
 func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
 	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
-		return nil, nil, fmt.Errorf("%[1]s is not a file; save it first: compendium convert %[1]s > page.md", ledger.Clean(inputs[i]))
+		address := ledger.Clean(inputs[i])
+		return nil, nil, fmt.Errorf("%s is not a file; save it first: compendium convert %s > page.md", address, text.ShellWord(address))
 	}
 	l, err := list(inputs)
 	if err != nil {
