@@ -139,7 +139,7 @@ var groups = []struct {
 				cli: {line: "wiki status --bundle $in", want: "(?i)pages"}, api: {line: "status $in"},
 				llmWiki: {line: "status --bundle $in", want: "pages"},
 			}},
-		compiling("manuals", manuals), compiling("notes", notes),
+		compiling(manuals, "pages"), compiling(notes, "documents in all"),
 	}},
 }
 
@@ -189,10 +189,10 @@ func linting(state string, warm bool, limit time.Duration) job {
 	return j
 }
 
-func compiling(kind string, in *input) job {
+func compiling(in *input, want string) job {
 	return job{
-		name: "wiki compile offline, " + kind, input: in,
-		do:      map[route]command{cli: {line: "wiki compile $in -o wiki --profile offline", want: "page"}, api: {line: "compile $in wiki"}},
+		name: "wiki compile offline, " + in.name, input: in,
+		do:      map[route]command{cli: {line: "wiki compile $in -o wiki --profile offline", want: want}, api: {line: "compile $in wiki"}},
 		targets: map[size]target{large: {wall: 10000 * ms, times: linear, of: usual}},
 	}
 }
