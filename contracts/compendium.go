@@ -117,6 +117,27 @@ type Quote struct {
 	Heading string `json:"heading,omitempty"`
 	// Page counts from 1 in paged sources, and is 0 otherwise.
 	Page int `json:"page,omitempty"`
+	Setting
+}
+
+// Setting is how a quote stands in its source.
+type Setting struct {
+	// Place locates a quote in a source that has no pages, as in "sheet Sales, row 12" or "slide 4".
+	Place string `json:"place,omitempty"`
+	// OCR reports that the text was recognised from a picture.
+	OCR bool `json:"ocr,omitempty"`
+	// Table is set when the quote is rows of a table. The quote's text then has a line for each row.
+	Table *QuotedTable `json:"table,omitempty"`
+	// Before and After are the source's sentences on either side of the quote.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+}
+
+// QuotedTable is some rows of a source's table, under the table's own header.
+type QuotedTable struct {
+	Caption string     `json:"caption,omitempty"`
+	Header  []string   `json:"header,omitempty"`
+	Rows    [][]string `json:"rows"`
 }
 
 // Source is a cited document.
@@ -132,6 +153,10 @@ type Source struct {
 	Revision    string    `json:"revision,omitempty"`
 	AccessedAt  time.Time `json:"accessed_at,omitzero"`
 	Summary     string    `json:"summary,omitempty"`
+	Authors     []string  `json:"authors,omitempty"`
+	DOI         string    `json:"doi,omitempty"`
+	// Status is what the source declares of itself, such as "Rejected" or "Superseded by 703".
+	Status string `json:"status,omitempty"`
 	// TextHash is the hex SHA-256 of the saved text, which is kept in the
 	// evidence folder as <TextHash>.txt. It is empty if the source was unreadable.
 	TextHash string `json:"text_hash,omitempty"`

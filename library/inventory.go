@@ -15,7 +15,7 @@ import (
 	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 const (
@@ -56,7 +56,7 @@ func readInventory(dir string) (*inventory, error) {
 	}
 	inv, listed := &inventory{dir: dir}, map[string]item{}
 	for i, line := range strings.Split(index, "\n") {
-		title, target, description, ok := profile.ParseIndexLine(line)
+		title, target, description, ok := okfreport.ParseIndexLine(line)
 		if id := strings.TrimSuffix(strings.TrimPrefix(target, "./"), "/"); ok && target == "./"+id+"/" {
 			listed[id] = item{Entry{id, title, description, entryDir(dir, id)}, line}
 		} else if line != "" && line != inventoryHeading && line != noEntries && inv.handWritten == nil {
@@ -82,7 +82,7 @@ func entryIDs(dir string) ([]string, error) {
 	}
 	var ids []string
 	for _, child := range children {
-		if child.IsDir() && !profile.Hidden(child.Name()) {
+		if child.IsDir() && !okfreport.Hidden(child.Name()) {
 			ids = append(ids, child.Name())
 		}
 	}
@@ -92,16 +92,16 @@ func entryIDs(dir string) ([]string, error) {
 // add lists the entry with this id. A folder that is no entry is left out, for
 // Validate to report: it must not stop work on the others.
 func (inv *inventory) add(id string) {
-	page, err := okf.ReadFile(entryDir(inv.dir, id), profile.RootPage)
+	page, err := okf.ReadFile(entryDir(inv.dir, id), okfreport.RootPage)
 	if err != nil {
 		return
 	}
-	s, err := profile.Summarize(page)
+	s, err := okfreport.Summarize(page)
 	if err != nil {
 		return
 	}
 	entry := Entry{id, s.Title, s.Description, entryDir(inv.dir, id)}
-	inv.items = append(inv.items, item{entry, profile.IndexLine(s.Title, "./"+id+"/", s.Description)})
+	inv.items = append(inv.items, item{entry, okfreport.IndexLine(s.Title, "./"+id+"/", s.Description)})
 }
 
 func (inv *inventory) sort() {
@@ -215,8 +215,8 @@ func readText(dir, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !info.Mode().IsRegular() || info.Size() > profile.MaxBytes {
-		return "", fmt.Errorf("%s is not a regular file of at most %d MB", path, profile.MaxBytes>>20)
+	if !info.Mode().IsRegular() || info.Size() > okfreport.MaxBytes {
+		return "", fmt.Errorf("%s is not a regular file of at most %d MB", path, okfreport.MaxBytes>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {

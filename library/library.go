@@ -22,7 +22,7 @@ import (
 
 	"compendium/internal/disk"
 	"compendium/internal/text"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // Entry is one compendium in a library.
@@ -155,7 +155,7 @@ func checkFolder(dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s is %w: %w", dir, ErrNotLibrary, errors.Unwrap(err))
 	}
-	if slices.ContainsFunc(children, func(e fs.DirEntry) bool { return !profile.Hidden(e.Name()) }) && !Is(dir) {
+	if slices.ContainsFunc(children, func(e fs.DirEntry) bool { return !okfreport.Hidden(e.Name()) }) && !Is(dir) {
 		return cmp.Or(refuseCatalog(dir), fmt.Errorf("%s holds other files and is %w: name a new or empty folder", dir, ErrNotLibrary))
 	}
 	return nil

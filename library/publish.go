@@ -14,7 +14,7 @@ import (
 	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/render"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // Publish adds c to the library in dir, which it creates if need be. An entry
@@ -70,7 +70,7 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 	if err := strict(files); err != nil {
 		return Entry{}, err
 	}
-	summary, err := profile.Summarize(files[profile.RootPage])
+	summary, err := okfreport.Summarize(files[okfreport.RootPage])
 	if err != nil {
 		return Entry{}, err
 	}
@@ -83,7 +83,7 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 	err = write(ctx, dir, func(inv *inventory) error {
 		id := inv.idFor(summary.Title, files)
 		entry = Entry{id, summary.Title, summary.Description, entryDir(dir, id)}
-		files, err := profile.WithID(files, id)
+		files, err := okfreport.WithID(files, id)
 		if err != nil {
 			return err
 		}
@@ -94,7 +94,7 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 			if err := addEvidence(dir, id, c, opts.EvidenceDir); err != nil {
 				return err
 			}
-			if err := disk.ReplaceDir(entry.Path, files, profile.Hidden); err != nil {
+			if err := disk.ReplaceDir(entry.Path, files, okfreport.Hidden); err != nil {
 				return err
 			}
 			return pruneEvidence(dir, id, c)
@@ -105,7 +105,7 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 
 func strict(files render.Files) error {
 	const shown = 10
-	problems := profile.Check(files)
+	problems := okfreport.Check(files)
 	if len(problems) == 0 {
 		return nil
 	}
@@ -136,11 +136,11 @@ func checkUnedited(entryPath string, next render.Files, force bool) error {
 	if _, err := os.Lstat(entryPath); force || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	files, irregular, err := profile.ReadFiles(entryPath)
+	files, irregular, err := okfreport.ReadFiles(entryPath)
 	if err != nil {
 		return err
 	}
-	if untouched, _ := profile.Untouched(files); !untouched || len(irregular) > 0 {
+	if untouched, _ := okfreport.Untouched(files); !untouched || len(irregular) > 0 {
 		return fmt.Errorf("%s %w, or another program published it", entryPath, ErrEdited)
 	}
 	if !maps.EqualFunc(files, next, bytes.Equal) && render.HoldsEdits(files) {

@@ -14,32 +14,32 @@ import (
 
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // Validate returns every way in which the library in dir, or one of its
 // entries, breaks the profile. Given one compendium, it checks that.
-func Validate(ctx context.Context, dir string) (problems []*profile.Problem, err error) {
+func Validate(ctx context.Context, dir string) (problems []*okfreport.Problem, err error) {
 	err = View(ctx, dir, func() (err error) {
 		info, statErr := os.Stat(dir)
-		if _, err := os.Lstat(filepath.Join(dir, profile.RootName(dir))); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
-			problems, err = profile.CheckDir(dir)
+		if _, err := os.Lstat(filepath.Join(dir, okfreport.RootName(dir))); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
+			problems, err = okfreport.CheckDir(dir)
 			return err
 		}
 		problems, err = validate(ctx, dir)
 		return err
 	})
-	profile.SortProblems(problems)
+	okfreport.SortProblems(problems)
 	return problems, err
 }
 
-func validate(ctx context.Context, dir string) ([]*profile.Problem, error) {
+func validate(ctx context.Context, dir string) ([]*okfreport.Problem, error) {
 	problems := slices.Concat(unexpected(dir, "."), unexpected(dir, entriesName))
 	ids, err := entryIDs(dir)
 	if err != nil {
 		return nil, err
 	}
-	found := make([][]*profile.Problem, len(ids))
+	found := make([][]*okfreport.Problem, len(ids))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, id := range ids {
@@ -57,28 +57,28 @@ func validate(ctx context.Context, dir string) ([]*profile.Problem, error) {
 }
 
 // unexpected checks the names in one of the library's own two folders.
-func unexpected(dir, folder string) []*profile.Problem {
-	var problems []*profile.Problem
+func unexpected(dir, folder string) []*okfreport.Problem {
+	var problems []*okfreport.Problem
 	children, _ := os.ReadDir(filepath.Join(dir, folder)) // its index is then reported missing
 	for _, child := range children {
 		switch name := path.Join(folder, child.Name()); {
-		case profile.Hidden(name):
+		case okfreport.Hidden(name):
 		case !child.IsDir() && !child.Type().IsRegular():
-			problems = append(problems, profile.Irregular(name))
+			problems = append(problems, okfreport.Irregular(name))
 		case child.IsDir() && (name == entriesName || folder == entriesName), name == rootName, name == inventoryName:
 		default:
-			problems = append(problems, &profile.Problem{Path: name, Code: "unexpected_library_file", Message: "a library holds only its indexes and entries"})
+			problems = append(problems, &okfreport.Problem{Path: name, Code: "unexpected_library_file", Message: "a library holds only its indexes and entries"})
 		}
 	}
 	return problems
 }
 
-func validateEntry(dir, id string) ([]*profile.Problem, error) {
-	problems, err := profile.CheckDir(entryDir(dir, id))
-	if page, err := okf.ReadFile(entryDir(dir, id), profile.RootPage); err == nil {
-		if summary, err := profile.Summarize(page); err == nil && summary.ID != id {
+func validateEntry(dir, id string) ([]*okfreport.Problem, error) {
+	problems, err := okfreport.CheckDir(entryDir(dir, id))
+	if page, err := okf.ReadFile(entryDir(dir, id), okfreport.RootPage); err == nil {
+		if summary, err := okfreport.Summarize(page); err == nil && summary.ID != id {
 			message := fmt.Sprintf("the id is %q, and the folder is %q", summary.ID, id)
-			problems = append(problems, &profile.Problem{Path: profile.RootPage, Code: "entry_id_mismatch", Message: message})
+			problems = append(problems, &okfreport.Problem{Path: okfreport.RootPage, Code: "entry_id_mismatch", Message: message})
 		}
 	}
 	for _, p := range problems {
@@ -87,13 +87,13 @@ func validateEntry(dir, id string) ([]*profile.Problem, error) {
 	return problems, err
 }
 
-func validateIndexes(dir string, ids []string) []*profile.Problem {
-	var problems []*profile.Problem
+func validateIndexes(dir string, ids []string) []*okfreport.Problem {
+	var problems []*okfreport.Problem
 	check := func(name, code, message string, isRight func(string) bool) {
 		if content, err := readText(dir, name); err != nil {
-			problems = append(problems, &profile.Problem{Path: name, Code: "required_file_missing", Message: "every library has this file"})
+			problems = append(problems, &okfreport.Problem{Path: name, Code: "required_file_missing", Message: "every library has this file"})
 		} else if !isRight(content) {
-			problems = append(problems, &profile.Problem{Path: name, Code: code, Message: message})
+			problems = append(problems, &okfreport.Problem{Path: name, Code: code, Message: message})
 		}
 	}
 	check(rootName, "library_index_invalid", "it is not the standard text; delete it, then run: compendium library reindex "+text.ShellWord(dir),

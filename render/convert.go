@@ -10,7 +10,7 @@ import (
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/site"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // ErrOverlap marks an output that would replace its own input or the current
@@ -74,7 +74,7 @@ func checkApart(input, target string) error {
 		return fmt.Errorf("%s is the input itself: %w", target, ErrOverlap)
 	case isInside(from, to):
 		return fmt.Errorf("%s holds the input: %w", target, ErrOverlap)
-	case isInside(to, from) && !profile.Hidden(filepath.ToSlash(to[len(from):])):
+	case isInside(to, from) && !okfreport.Hidden(filepath.ToSlash(to[len(from):])):
 		return fmt.Errorf("%s is inside the input: %w", target, ErrOverlap)
 	}
 	return nil
@@ -125,7 +125,7 @@ func buildLibrary(entries string) (out output, err error) {
 	}
 	reports := map[string]*display.Report{}
 	for _, child := range children {
-		if !child.IsDir() || profile.Hidden(child.Name()) {
+		if !child.IsDir() || okfreport.Hidden(child.Name()) {
 			continue
 		}
 		loaded, err := Load(filepath.Join(entries, child.Name()))

@@ -5,7 +5,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/render/internal/seal"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // editedXMLKey, on the root page, keeps the fact that an XML file was edited.
@@ -16,7 +16,7 @@ const editedXMLKey = "edited_as_xml"
 // was done before it was copied or converted. Another program's bundle has no
 // hashes to tell by.
 func HoldsEdits(files Files) bool {
-	if _, copied := seal.CutKey(files[profile.RootPage], seal.Bundle); copied != "" {
+	if _, copied := seal.CutKey(files[okfreport.RootPage], seal.Bundle); copied != "" {
 		// Some page lacks its own hash, or differs from it.
 		for _, page := range files {
 			if _, sum := seal.CutKey(page, seal.Content); sum != "" {
@@ -25,7 +25,7 @@ func HoldsEdits(files Files) bool {
 		}
 		return false
 	}
-	bundle, err := profile.Decode(files)
+	bundle, err := okfreport.Decode(files)
 	if err != nil {
 		return true
 	}

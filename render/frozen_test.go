@@ -9,7 +9,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/testenv"
 	"compendium/render"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 var updateGolden = flag.Bool("update", false, "rewrite the golden files, though never the frozen samples")
@@ -24,7 +24,7 @@ func TestFrozenSamplesStillRead(t *testing.T) {
 	for _, name := range []string{"okf-1", "xml-1.xml"} {
 		assertSame(t, sample(), must(render.Load(frozen+name)).Compendium)
 	}
-	assertSame(t, nil, must(profile.CheckDir(frozen+"okf-1")))
+	assertSame(t, nil, must(okfreport.CheckDir(frozen+"okf-1")))
 }
 
 func TestGolden(t *testing.T) {
@@ -52,7 +52,7 @@ func TestScribeXMLSurvivesOKF(t *testing.T) {
 	for _, name := range []string{"minimal.xml", "normal.xml", "unicode.xml"} {
 		path := filepath.Join(testenv.Data(t, "scribe-xml"), name)
 		dir := written(t, must(render.Load(path)).Compendium, render.OKF) + ".okf"
-		assertSame(t, nil, must(profile.CheckDir(dir)))
+		assertSame(t, nil, must(okfreport.CheckDir(dir)))
 		again, _, _ := strings.Cut(string(render.ToXML(must(render.Load(dir)).Compendium)), "<!-- content_hash")
 		assertSame(t, strings.Split(read(path), "\n"), strings.Split(strings.Replace(again, ` format_version="1"`, "", 1), "\n"))
 	}

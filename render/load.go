@@ -16,7 +16,7 @@ import (
 	"compendium/okf"
 	"compendium/render/internal/seal"
 	"compendium/render/internal/xmlfile"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // ErrNotCompendium marks a folder that is some other OKF bundle, or none, and a
@@ -61,8 +61,8 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 		return nil, fmt.Errorf("%s is %w: name an OKF folder or an XML file%s", path, ErrNotCompendium, sibling(path))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
-	case info.Size() > profile.MaxBytes:
-		return nil, fmt.Errorf("%s is over %d MB, the limit for one compendium", path, profile.MaxBytes>>20)
+	case info.Size() > okfreport.MaxBytes:
+		return nil, fmt.Errorf("%s is over %d MB, the limit for one compendium", path, okfreport.MaxBytes>>20)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -103,18 +103,18 @@ func sibling(path string) string {
 }
 
 func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
-	root, err := okf.ReadFile(dir, profile.RootName(dir))
-	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(profile.Name)) {
-		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, profile.RootPage, profile.Name, sibling(dir))
+	root, err := okf.ReadFile(dir, okfreport.RootName(dir))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(okfreport.Name)) {
+		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, okfreport.RootPage, okfreport.Name, sibling(dir))
 	}
-	files, irregular, err := profile.ReadFiles(dir)
+	files, irregular, err := okfreport.ReadFiles(dir)
 	if err != nil {
 		return nil, err
 	}
 	if len(irregular) > 0 {
-		return nil, within(dir, profile.Irregular(irregular[0]))
+		return nil, within(dir, okfreport.Irregular(irregular[0]))
 	}
-	bundle, err := profile.Decode(files)
+	bundle, err := okfreport.Decode(files)
 	if err != nil {
 		return nil, within(dir, err)
 	}
@@ -126,7 +126,7 @@ func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
 
 // within gives a problem in a bundle the path that the user would open.
 func within(dir string, err error) error {
-	if problem, ok := errors.AsType[*profile.Problem](err); ok {
+	if problem, ok := errors.AsType[*okfreport.Problem](err); ok {
 		problem.Path = filepath.Join(dir, problem.Path)
 		return problem
 	}
@@ -141,8 +141,8 @@ func (l *Loaded) OKF() (Files, error) {
 		if err != nil || !l.editedXML {
 			return files, err
 		}
-		files[profile.RootPage] = seal.AddKey(files[profile.RootPage], editedXMLKey, "true")
-		return profile.Seal(files), nil
+		files[okfreport.RootPage] = seal.AddKey(files[okfreport.RootPage], editedXMLKey, "true")
+		return okfreport.Seal(files), nil
 	}
 	files := make(Files, len(l.files))
 	for name, data := range l.files {
@@ -150,7 +150,7 @@ func (l *Loaded) OKF() (Files, error) {
 			files[name] = append(bytes.Clone(bytes.TrimRight(seal.Normal(data), "\n")), '\n')
 		}
 	}
-	return profile.Seal(files), nil
+	return okfreport.Seal(files), nil
 }
 
 // Base is a path without the extension of a format: the base that wrote it.
@@ -175,11 +175,11 @@ func Update(dir string, c *contracts.Compendium) error {
 	if err != nil {
 		return err
 	}
-	old, _, err := profile.ReadFiles(dir)
+	old, _, err := okfreport.ReadFiles(dir)
 	if err != nil {
 		return err
 	}
-	merged, err := profile.Merge(old, c)
+	merged, err := okfreport.Merge(old, c)
 	if err != nil {
 		return within(dir, err)
 	}

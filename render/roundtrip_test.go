@@ -18,7 +18,7 @@ import (
 	"compendium/render"
 	"compendium/render/internal/model"
 	"compendium/render/internal/xmlfile"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 var awkward = []string{
@@ -87,17 +87,17 @@ func TestAnyTextRoundTrips(t *testing.T) {
 		want := model.Tidy(c)
 		files, err := render.ToOKF(c)
 		check(t, err)
-		bundle, err := profile.Decode(files)
+		bundle, err := okfreport.Decode(files)
 		check(t, err)
 		assertSame(t, want, bundle.Compendium)
 		fromXML, _, err := xmlfile.Decode(render.ToXML(bundle.Compendium))
 		check(t, err)
 		assertSame(t, want, fromXML)
 		assertSame(t, files, must(render.ToOKF(fromXML)))
-		if untouched, changed := profile.Untouched(files); !untouched {
+		if untouched, changed := okfreport.Untouched(files); !untouched {
 			t.Fatalf("fresh files count as changed: %v", changed)
 		}
-		for _, p := range profile.Check(files) {
+		for _, p := range okfreport.Check(files) {
 			if p.Code != "broken_source_link" || c.PlainText && !strings.Contains(string(files[p.Path]), "edited: true") {
 				t.Fatalf("%v in:\n%s", p, files[p.Path])
 			}
@@ -112,7 +112,7 @@ func TestPlainTextStaysTextInMarkdown(t *testing.T) {
 		prose := model.Clean(anyText().Draw(t, "text"))
 		item := text.OneLine(prose)
 		files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: prose, Methodology: []string{item}}))
-		_, body, _ := bytes.Cut(files[profile.RootPage], []byte("\n---\n"))
+		_, body, _ := bytes.Cut(files[okfreport.RootPage], []byte("\n---\n"))
 		var out strings.Builder
 		check(t, markdown.Dialect().Convert(body, &out))
 		shown := allowed.ReplaceAllString(out.String(), " ")
@@ -126,7 +126,7 @@ func TestPlainTextStaysTextInMarkdown(t *testing.T) {
 func TestOrdinaryTextIsNotEscaped(t *testing.T) {
 	const text = "In C#, a[i] * 2 < snake_case & x <- ch; -5% or ~3.5 (see AT&T) | done!"
 	files := must(render.ToOKF(&contracts.Compendium{PlainText: true, Overview: text}))
-	assertContains(t, string(files[profile.RootPage]), "\n"+text+"\n")
+	assertContains(t, string(files[okfreport.RootPage]), "\n"+text+"\n")
 }
 
 func FuzzXML(f *testing.F) {
@@ -148,12 +148,12 @@ func FuzzSectionPage(f *testing.F) {
 	f.Fuzz(func(t *testing.T, page []byte) {
 		files := must(render.ToOKF(sample()))
 		files[name] = page
-		profile.Check(files)
-		bundle, err := profile.Decode(files)
+		okfreport.Check(files)
+		bundle, err := okfreport.Decode(files)
 		if err != nil || !bundle.Compendium.Sections[0].Edited {
 			return
 		}
-		if merged, err := profile.Merge(files, sample()); err == nil && !bytes.Equal(merged[name], page) {
+		if merged, err := okfreport.Merge(files, sample()); err == nil && !bytes.Equal(merged[name], page) {
 			t.Fatalf("an edited page became:\n%s", merged[name])
 		}
 	})

@@ -12,7 +12,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/render"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 var generated = time.Date(2026, 7, 1, 12, 0, 0, 0, time.UTC)
@@ -122,7 +122,7 @@ func written(t testing.TB, c *contracts.Compendium, formats ...render.Format) st
 func read(path string) string { return string(must(os.ReadFile(path))) }
 
 func readTree(dir string) map[string]string {
-	files, _, err := profile.ReadFiles(dir)
+	files, _, err := okfreport.ReadFiles(dir)
 	tree := map[string]string{}
 	for name, data := range must(files, err) {
 		tree[name] = string(data)

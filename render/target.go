@@ -10,7 +10,7 @@ import (
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"
 	"compendium/render/internal/site"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // ErrNotOurs marks a refusal to replace what a person may have written.
@@ -60,7 +60,7 @@ func checkTarget(base string, format Format, opts Options) error {
 
 func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 	if !format.isFolder() {
-		if !info.Mode().IsRegular() || info.Size() > profile.MaxBytes {
+		if !info.Mode().IsRegular() || info.Size() > okfreport.MaxBytes {
 			return false, nil
 		}
 		data, err := os.ReadFile(path)
@@ -69,13 +69,13 @@ func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 	if !info.IsDir() {
 		return false, nil
 	}
-	files, irregular, err := profile.ReadFiles(path)
+	files, irregular, err := okfreport.ReadFiles(path)
 	if err != nil || len(irregular) > 0 {
 		return false, err
 	}
 	if format == HTML {
 		return len(files) == 0 || site.Untouched(files), nil
 	}
-	ours, _ := profile.Untouched(files)
+	ours, _ := okfreport.Untouched(files)
 	return ours, nil
 }

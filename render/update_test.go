@@ -9,7 +9,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/render"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // refreshed is the sample with both sections researched again, one more added, and C03 no longer cited.
@@ -58,7 +58,7 @@ func TestUpdateKeepsWhatPeopleWrote(t *testing.T) {
 	assertSame(t, "ref", read(dir+"/.git/HEAD"))
 
 	check(t, os.Remove(dir+"/sketch.png"))
-	assertSame(t, nil, must(profile.CheckDir(dir)))
+	assertSame(t, nil, must(okfreport.CheckDir(dir)))
 	c := must(render.Load(dir)).Compendium
 	assertSame(t, []bool{false, true, false}, []bool{c.Edited, c.Sections[0].Edited, c.Sections[1].Edited})
 	assertSame(t, []contracts.Note{{Heading: "Field notes", Text: "```sh\n# not a heading\n```"}}, c.Sections[1].Notes)

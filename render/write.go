@@ -13,7 +13,7 @@ import (
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/site"
 	"compendium/render/internal/xmlfile"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // Files is a folder in memory, keyed by slash-separated path.
@@ -34,7 +34,7 @@ type Written struct {
 }
 
 // ToOKF returns c as a strict OKF bundle.
-func ToOKF(c *contracts.Compendium) (Files, error) { return profile.Encode(c) }
+func ToOKF(c *contracts.Compendium) (Files, error) { return okfreport.Encode(c) }
 
 // ToXML returns c as XML, which is well-formed whatever c holds.
 func ToXML(c *contracts.Compendium) []byte { return xmlfile.Encode(c) }
@@ -106,7 +106,7 @@ func save(path string, format Format, out output) error {
 		return err
 	}
 	if format.isFolder() {
-		return disk.ReplaceDir(path, out.folder, profile.Hidden)
+		return disk.ReplaceDir(path, out.folder, okfreport.Hidden)
 	}
 	if err := disk.RemoveLeftovers(path); err != nil {
 		return err

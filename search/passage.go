@@ -8,7 +8,7 @@ import (
 	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 const (
@@ -29,7 +29,7 @@ type Passage struct {
 func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(doc)) }
 
 func statements(doc *okf.Document) []markdown.Block {
-	return profile.Statements(doc, markdown.Blocks([]byte(doc.Body)))
+	return okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body)))
 }
 
 func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {

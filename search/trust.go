@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // trustOf is the tier that a page claims, unless it is a section of a compendium
 // that was edited after its quotes were checked. A person's review still counts.
 func trustOf(doc *okf.Document) okf.Trust {
-	if doc.Trust() == okf.MachineConfirmed && profile.IsEditedSection(doc) {
+	if doc.Trust() == okf.MachineConfirmed && okfreport.IsEditedSection(doc) {
 		return okf.Unverified
 	}
 	return doc.Trust()
@@ -18,7 +18,7 @@ func trustOf(doc *okf.Document) okf.Trust {
 
 // trust is [trustOf] for a page of the link graph, which is read only if it has a hash to check.
 func (s *shelf) trust(page *okf.Page) okf.Trust {
-	if page.Trust() != okf.MachineConfirmed || !slices.Contains(page.Keys, profile.HashKey) {
+	if page.Trust() != okf.MachineConfirmed || !slices.Contains(page.Keys, okfreport.HashKey) {
 		return page.Trust()
 	}
 	read, err := s.read(page.Path)

@@ -8,7 +8,7 @@ import (
 
 	"compendium/internal/markdown"
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // Embedder turns texts into vectors, one each and in order.
@@ -119,7 +119,7 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 func storedPassages(doc *okf.Document) []Passage {
 	blocks := markdown.Blocks([]byte(doc.Body))
 	list := passagesOf(doc, blocks)
-	if said := profile.Statements(doc, blocks); !slices.Equal(said, blocks) {
+	if said := okfreport.Statements(doc, blocks); !slices.Equal(said, blocks) {
 		list = append(list, passagesOf(doc, said)...)
 	}
 	return list

@@ -11,7 +11,7 @@ import (
 	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 type libraryOptions struct {
@@ -117,7 +117,7 @@ func runLibraryValidate(cmd *cobra.Command, args []string, opts libraryOptions) 
 	switch {
 	case err != nil:
 	case opts.json:
-		err = printJSON(cmd, append([]*profile.Problem{}, problems...))
+		err = printJSON(cmd, append([]*okfreport.Problem{}, problems...))
 	case len(problems) == 0:
 		fmt.Fprintf(cmd.OutOrStdout(), "%s is valid\n", printable(args[0]))
 	default:

@@ -20,9 +20,13 @@ type Document struct {
 	Title     string `json:"title"`
 	Publisher string `json:"publisher,omitempty"`
 	// PublishedAt is YYYY-MM-DD.
-	PublishedAt string `json:"published_at,omitempty"`
-	Revision    string `json:"revision,omitempty"`
-	Language    string `json:"language,omitempty"`
+	PublishedAt string   `json:"published_at,omitempty"`
+	Revision    string   `json:"revision,omitempty"`
+	Language    string   `json:"language,omitempty"`
+	Authors     []string `json:"authors,omitempty"`
+	DOI         string   `json:"doi,omitempty"`
+	// Status is what the document declares of itself, such as "Rejected" or "Superseded by 703".
+	Status string `json:"status,omitempty"`
 	// Text is all the visible text, in the form that text.Blocks reads.
 	Text string `json:"text"`
 }

@@ -13,7 +13,7 @@ import (
 	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 func readMarkdown(s string) (*content, error) {
@@ -38,7 +38,7 @@ func (c *content) readFrontmatter(s string) string {
 	if page.Frontmatter == nil || len(page.Frontmatter.Content) == 0 {
 		return s // a thematic break, or at least nothing to throw away
 	}
-	c.isOKF, c.isReport = page.Type != "", page.String("profile") == profile.Name
+	c.isOKF, c.isReport = page.Type != "", page.String("profile") == okfreport.Name
 	c.Title, c.Publisher = page.String("title"), page.String("publisher")
 	c.Revision = cmp.Or(page.String("revision"), page.String("version"))
 	c.Language = cmp.Or(page.String("language"), page.String("lang"))

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 // reportCreator is what a report says of itself, as HTML's generator and PDF's creator.
@@ -19,7 +19,7 @@ var errEarlierReport = unreadable("an earlier report; name it in --sources to us
 func (l *listing) skipReports() {
 	fronts := map[string]*entry{} // the first page of each report that is a folder
 	for _, e := range l.entries {
-		if name := filepath.Base(e.path); e.isReport && (name == profile.RootPage || name == "index.html") {
+		if name := filepath.Base(e.path); e.isReport && (name == okfreport.RootPage || name == "index.html") {
 			fronts[filepath.Dir(e.path)] = e
 		}
 	}

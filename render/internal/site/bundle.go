@@ -18,7 +18,7 @@ import (
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
-	"compendium/render/profile"
+	"compendium/render/okfreport"
 )
 
 type pageView struct {
@@ -170,7 +170,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	}
 	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
 	view.Abstract = doc.Description
-	if view.Edited = profile.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
+	if view.Edited = okfreport.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""
 	}
 	if err := doc.Err(); err != nil {

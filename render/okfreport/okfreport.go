@@ -1,7 +1,7 @@
-// Package profile reads, writes and checks a compendium as a strict OKF bundle:
+// Package okfreport reads, writes and checks a compendium as a strict OKF bundle:
 // version 1 of the profile "compendiumscribe", with OKF v0.2 provenance in the
 // extra keys and headings that the profile allows.
-package profile
+package okfreport
 
 import (
 	"strings"
