@@ -70,7 +70,7 @@ linters:
         okf-at-the-bottom:
           list-mode: lax
           files: ["**/okf/**", "!$test"]
-          allow: [compendium/okf, compendium/internal/disk, compendium/internal/markdown, compendium/internal/text, compendium/internal/cores]
+          allow: [compendium/okf, compendium/internal/disk, compendium/internal/markdown, compendium/internal/text, compendium/internal/cores, compendium/internal/retry]
           deny:
             - {pkg: compendium/, desc: okf knows nothing of research}
         stand-in-is-for-tests:
