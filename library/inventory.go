@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"compendium/internal/disk"
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
@@ -101,7 +102,7 @@ func (inv *inventory) add(id string) {
 		return
 	}
 	entry := Entry{id, s.Title, s.Description, entryDir(inv.dir, id)}
-	inv.items = append(inv.items, item{entry, okfreport.IndexLine(s.Title, "./"+id+"/", s.Description)})
+	inv.items = append(inv.items, item{entry, markdown.IndexLine("*", s.Title, "./"+id+"/", s.Description)})
 }
 
 func (inv *inventory) sort() {

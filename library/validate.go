@@ -6,12 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"compendium/internal/cores"
 	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
@@ -39,18 +37,13 @@ func validate(ctx context.Context, dir string) ([]*okfreport.Problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	found := make([][]*okfreport.Problem, len(ids))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, id := range ids {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				found[i], err = validateEntry(dir, id)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	found, err := cores.Map(0, ids, func(id string) ([]*okfreport.Problem, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		return validateEntry(dir, id)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return slices.Concat(append(found, problems, validateIndexes(dir, ids))...), nil

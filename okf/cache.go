@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"encoding/gob"
 	"encoding/hex"
-	"errors"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -143,17 +142,15 @@ func totalSize(files []File) (size int64) {
 // writeCache saves records in shards, so that all cores can share the work. Each
 // is its length, its checksum and a gob.
 func writeCache(name string, records []record) error {
-	shards := slices.Collect(slices.Chunk(records, shardPages))
-	encoded, errs := make([][]byte, len(shards)), make([]error, len(shards))
-	cores.Each(len(shards), func(i int) {
+	encoded, err := cores.Map(0, slices.Collect(slices.Chunk(records, shardPages)), func(shard []record) ([]byte, error) {
 		buffer := bytes.NewBuffer(make([]byte, 8))
-		errs[i] = gob.NewEncoder(buffer).Encode(shards[i])
+		err := gob.NewEncoder(buffer).Encode(shard)
 		data := buffer.Bytes()
 		binary.LittleEndian.PutUint32(data, uint32(len(data)-8))
 		binary.LittleEndian.PutUint32(data[4:], crc32.ChecksumIEEE(data[8:]))
-		encoded[i] = data
+		return data, err
 	})
-	if err := errors.Join(errs...); err != nil {
+	if err != nil {
 		return err
 	}
 	return disk.WriteFile(name, slices.Concat(encoded...))

@@ -46,14 +46,14 @@ func Parse(path string, data []byte) *Document {
 		content = strings.ToValidUTF8(content, "\uFFFD")
 	}
 	d.Text = strings.ReplaceAll(content, "\r\n", "\n")
-	parts := split(d.Text)
-	d.Body = d.Text[parts.body:]
-	d.BodyLine += strings.Count(d.Text[:parts.body], "\n")
+	parts := markdown.FindFences(d.Text)
+	d.Body = d.Text[parts.Body:]
+	d.BodyLine += strings.Count(d.Text[:parts.Body], "\n")
 	switch {
-	case parts.found():
-		d.parseFrontmatter(d.Text[:parts.end], parts.start)
+	case parts.Found():
+		d.parseFrontmatter(d.Text[:parts.End], parts.Start)
 	case IsReserved(path):
-	case parts.unclosed:
+	case parts.Unclosed:
 		d.report(1, Error, InvalidFrontmatter, `the frontmatter has no closing "---" line`)
 	default:
 		d.report(1, Error, MissingFrontmatter, `no frontmatter; begin the file with "---", a "type:" line and "---"`)
@@ -103,32 +103,6 @@ func firstInvalidLine(s string) int {
 		}
 	}
 	return number
-}
-
-// layout holds offsets in a file: the YAML is [start:end], and the body [body:].
-type layout struct {
-	start, end, body int
-	unclosed         bool
-}
-
-func (l layout) found() bool { return l.start > 0 }
-
-func split(content string) layout {
-	offset, start := 0, 0
-	for line := range strings.Lines(content) {
-		next := offset + len(line)
-		isFence := strings.TrimRight(line, " \t\r\n") == "---"
-		switch {
-		case offset == 0 && !isFence:
-			return layout{}
-		case offset == 0:
-			start = next
-		case isFence:
-			return layout{start: start, end: offset, body: next}
-		}
-		offset = next
-	}
-	return layout{unclosed: start > 0}
 }
 
 // IsMarkdown reports whether name is that of a page.

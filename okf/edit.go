@@ -10,6 +10,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
+
+	"compendium/internal/markdown"
 )
 
 // ErrUnsafeEdit means that the change cannot be made without touching other text.
@@ -21,7 +23,7 @@ type editor struct {
 	content  string
 	newline  string
 	encoding encoding.Encoding
-	layout
+	markdown.Fences
 }
 
 func newEditor(data []byte) (*editor, error) {
@@ -29,7 +31,7 @@ func newEditor(data []byte) (*editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &editor{content: content, newline: "\n", encoding: encoding.Nop, layout: split(content)}
+	e := &editor{content: content, newline: "\n", encoding: encoding.Nop, Fences: markdown.FindFences(content)}
 	if first, _, ok := strings.Cut(content, "\n"); ok && strings.HasSuffix(first, "\r") {
 		e.newline = "\r\n"
 	}
@@ -59,10 +61,10 @@ func (e *editor) native(s string) string {
 }
 
 func (e *editor) mapping() (*yaml.Node, error) {
-	if e.unclosed {
+	if e.Unclosed {
 		return nil, errors.New(`line 1: the frontmatter has no closing "---" line`)
 	}
-	mapping, err := parseMapping(e.content[:e.end])
+	mapping, err := parseMapping(e.content[:e.End])
 	if err != nil {
 		line, cause := explain(err)
 		return nil, fmt.Errorf("line %d: the frontmatter is not valid: %s", line, cause)
@@ -77,7 +79,7 @@ func SetBody(data []byte, body string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	head := e.content[:e.body]
+	head := e.content[:e.Body]
 	if head != "" && !strings.HasSuffix(head, "\n") {
 		head += e.newline
 	}
@@ -128,11 +130,11 @@ func editKey(data []byte, key string, value *yaml.Node) ([]byte, error) {
 	if at < 0 && value == nil || at >= 0 && value != nil && sameYAML(old.Content[at+1], value) {
 		return data, nil
 	}
-	if !e.found() {
-		e.content = e.native("---\n---\n") + e.content
-		e.layout = split(e.content)
+	if !e.Found() {
+		e.content = e.native(markdown.Fenced("", "")) + e.content
+		e.Fences = markdown.FindFences(e.content)
 	}
-	start, end, comment, indent := e.end, e.end, "", ""
+	start, end, comment, indent := e.End, e.End, "", ""
 	want := slices.Clone(old.Content)
 	if len(want) > 0 {
 		indent = strings.Repeat(" ", want[0].Column-1)
@@ -155,7 +157,7 @@ func editKey(data []byte, key string, value *yaml.Node) ([]byte, error) {
 	}
 	edited := e.content[:start] + e.native(entry) + e.content[end:]
 	// Flow mappings and anchors can tie one key's lines to another's.
-	got, err := parseMapping(edited[:split(edited).end])
+	got, err := parseMapping(edited[:markdown.FindFences(edited).End])
 	if err != nil || !slices.EqualFunc(got.Content, want, sameYAML) {
 		return nil, fmt.Errorf("%q %w", key, ErrUnsafeEdit)
 	}
@@ -165,7 +167,7 @@ func editKey(data []byte, key string, value *yaml.Node) ([]byte, error) {
 // entrySpan returns the lines of the entry at mapping.Content[at], without the
 // comments and blank lines after it, and the comment at the end of its first line.
 func (e *editor) entrySpan(mapping *yaml.Node, at int) (start, end int, comment string) {
-	starts := yamlLineStarts(e.content[:e.end])
+	starts := yamlLineStarts(e.content[:e.End])
 	key, value := mapping.Content[at], mapping.Content[at+1]
 	first, next := key.Line-1, len(starts)-1
 	if at+2 < len(mapping.Content) {
@@ -219,14 +221,12 @@ func keepStyle(value, old *yaml.Node) {
 
 func formatEntry(key, value *yaml.Node, indent, comment string) (string, error) {
 	quoteLineBreaks(value)
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}}), encoder.Close()); err != nil {
+	lines, err := markdown.YAML(&yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, value}})
+	if err != nil {
 		return "", fmt.Errorf("encode %q: %w", key.Value, err)
 	}
 	var entry strings.Builder
-	for line := range strings.Lines(out.String()) {
+	for line := range strings.Lines(lines) {
 		entry.WriteString(indent + strings.TrimSuffix(line, "\n") + comment + "\n")
 		comment = ""
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
 
@@ -90,7 +91,7 @@ func newIndex(folder string) string {
 	if folder == "." {
 		return "# Contents\n"
 	}
-	return "# " + labelEscaper.Replace(text.OneLine(path.Base(folder))) + "\n"
+	return "# " + markdown.EscapeLine(text.OneLine(path.Base(folder))) + "\n"
 }
 
 // folderContent is what a folder's index should list.
@@ -169,11 +170,9 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, hasInde
 		switch to := e.target.Page; {
 		case e.target.Reach == Broken:
 			x.lines[e.line] = ""
-		case to != nil && to.IsConcept():
-			description := to.Description
-			if description != "" || x.generated(e) || !options.Rewrite {
-				x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, description))
-			}
+		case to == nil || !to.IsConcept() || e.repeats(to):
+		case to.Description != "" || x.generated(e) || !options.Rewrite:
+			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.Description))
 		}
 	}
 	x.insert(added)
@@ -229,15 +228,6 @@ func sortKey(entry string) string {
 	return strings.ToLower(strings.TrimLeft(label, "*+- "))
 }
 
-var (
-	labelEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`, "`", "\\`")
-	proseEscaper = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "<", `\<`)
-)
-
 func entryLine(bullet, title, target, description string) string {
-	line := bullet + " [" + labelEscaper.Replace(text.OneLine(title)) + "](" + target + ")"
-	if description == "" {
-		return line
-	}
-	return line + " - " + proseEscaper.Replace(text.OneLine(description))
+	return markdown.IndexLine(bullet, text.OneLine(title), target, text.OneLine(description))
 }

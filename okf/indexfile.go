@@ -106,8 +106,13 @@ func (x *indexFile) mirrorsOrigin(e indexEntry) bool {
 	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.Description == was.Description {
 		return false
 	}
+	return e.repeats(was)
+}
+
+// repeats reports whether the entry gives the page's title and description, however it escapes them.
+func (e indexEntry) repeats(page *Page) bool {
 	plain := func(s string) string { return text.OneLine(strings.ReplaceAll(s, `\`, "")) }
-	return plain(e.label) == plain(was.Name()) && plain(e.description) == plain(was.Description)
+	return plain(e.label) == plain(page.Name()) && plain(e.description) == plain(page.Description)
 }
 
 func (x *indexFile) unlisted(content *folderContent) (pages []*Page, folders []string) {
@@ -163,7 +168,7 @@ func (b *Bundle) indexProblems(index *Page, content *folderContent) []Problem {
 		switch {
 		case to == nil || !to.IsConcept():
 		case x.generated(e):
-			if strings.TrimSpace(x.lines[e.line]) != entryLine(e.bullet, to.Name(), e.written, to.Description) {
+			if !e.repeats(to) {
 				problems = append(problems, index.problem(e.line+1, Warning, IndexOutOfStep, "the entry differs from %s; run: compendium index", to.Path))
 			}
 		case e.description == "" || to.Description == "":

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
 
@@ -210,11 +211,9 @@ func percentDecode(s string) string {
 	return s
 }
 
-var pathEscaper = strings.NewReplacer(
-	"%", "%25", " ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "#", "%23", "?", "%3F", ":", "%3A",
-	`\`, "%5C", "&", "%26", "|", "%7C", "`", "%60", `"`, "%22", "\n", "%0A", "\r", "%0D", "\t", "%09",
-)
+// pathEscaper hides what an address would take for its own punctuation.
+var pathEscaper = strings.NewReplacer("%", "%25", "#", "%23", "?", "%3F", ":", "%3A", "&", "%26", "`", "%60", `"`, "%22")
 
 // EscapePath makes a path safe as the target of a Markdown link. Letters of
 // every script stay readable.
-func EscapePath(name string) string { return pathEscaper.Replace(name) }
+func EscapePath(name string) string { return markdown.EscapeTarget(pathEscaper.Replace(name)) }

@@ -1,9 +1,7 @@
 package okf
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,11 +9,6 @@ import (
 
 	"compendium/internal/markdown"
 )
-
-type replacement struct {
-	start, end int
-	text       string
-}
 
 // RewriteLinks returns the file with each link's target replaced by what
 // retarget returns for it; returning link.Target keeps the link. It covers every
@@ -30,44 +23,31 @@ func RewriteLinks(data []byte, retarget func(link Link) string) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	above := strings.Count(e.content[:e.body], "\n")
-	for _, link := range markdown.Scan([]byte(e.content[e.body:])).Links {
+	above := strings.Count(e.content[:e.Body], "\n")
+	for _, link := range markdown.Scan([]byte(e.content[e.Body:])).Links {
 		if link.Form == markdown.Reference {
 			continue // its definition holds the target
 		}
 		if target := retarget(Link{link.Target, kindOf(link), above + link.Line}); target != link.Target {
-			edits = append(edits, replacement{e.body + link.Start, e.body + link.End, target})
+			edits = append(edits, link.From(-e.Body).Retarget(target))
 		}
 	}
 	if len(edits) == 0 {
 		return data, nil
 	}
-	return e.encode(replaceAll(e.content, edits))
+	return e.encode(markdown.Apply(e.content, edits))
 }
 
-func replaceAll(content string, edits []replacement) string {
-	slices.SortStableFunc(edits, func(a, b replacement) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	done := 0
-	for _, edit := range slices.Compact(edits) {
-		out.WriteString(content[done:edit.start])
-		out.WriteString(edit.text)
-		done = edit.end
-	}
-	out.WriteString(content[done:])
-	return out.String()
-}
-
-func (e *editor) retargetFields(retarget func(Link) string) ([]replacement, error) {
-	if !e.found() {
+func (e *editor) retargetFields(retarget func(Link) string) ([]markdown.Edit, error) {
+	if !e.Found() {
 		return nil, nil
 	}
 	mapping, invalid := e.mapping()
 	if invalid != nil {
-		mapping, _ = salvage(e.content[e.start:e.end])
+		mapping, _ = salvage(e.content[e.Start:e.End])
 	}
-	starts := yamlLineStarts(e.content[:e.end])
-	var edits []replacement
+	starts := yamlLineStarts(e.content[:e.End])
+	var edits []markdown.Edit
 	for _, field := range (&Document{Frontmatter: mapping}).pathFields() {
 		node := field.node
 		target := retarget(Link{scalar(node), field.kind, node.Line})
@@ -78,10 +58,10 @@ func (e *editor) retargetFields(retarget func(Link) string) ([]replacement, erro
 			return nil, invalid
 		}
 		start := starts[node.Line-1]
-		start += runeOffset(e.content[start:e.end], node.Column-1)
+		start += runeOffset(e.content[start:e.End], node.Column-1)
 		written := quoteLike(node, node.Value)
 		// An anchor or a block indicator may come first.
-		skip := strings.Index(e.content[start:e.end], written)
+		skip := strings.Index(e.content[start:e.End], written)
 		if skip < 0 || skip > 0 && node.Anchor == "" && node.Style&(yaml.LiteralStyle|yaml.FoldedStyle|yaml.TaggedStyle) == 0 {
 			return nil, fmt.Errorf("line %d: the path %w", node.Line, ErrUnsafeEdit)
 		}
@@ -89,7 +69,7 @@ func (e *editor) retargetFields(retarget func(Link) string) ([]replacement, erro
 		if node.Style == 0 && !isPlainYAML(target) {
 			quoted = strconv.Quote(target)
 		}
-		edits = append(edits, replacement{start + skip, start + skip + len(written), quoted})
+		edits = append(edits, markdown.Edit{Start: start + skip, End: start + skip + len(written), Text: quoted})
 	}
 	return edits, nil
 }

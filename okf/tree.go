@@ -3,7 +3,6 @@ package okf
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -96,12 +95,11 @@ func Hash(dir string, options HashOptions) (*Node, error) {
 	}
 	defer root.Close()
 	files = slices.DeleteFunc(files, func(f File) bool { return options.NoLog && IsLog(f.Path) })
-	nodes, errs := make([]*Node, len(files)), make([]error, len(files))
-	cores.Each(len(files), func(i int) {
-		nodes[i] = &Node{Path: files[i].Path}
-		nodes[i].Hash, errs[i] = hashFile(root, files[i])
+	nodes, err := cores.Map(0, files, func(file File) (*Node, error) {
+		hash, err := hashFile(root, file)
+		return &Node{Path: file.Path, Hash: hash}, err
 	})
-	if err := errors.Join(errs...); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	tree := assemble(nodes)

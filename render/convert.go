@@ -106,7 +106,7 @@ func buildSite(dir string) (out output, err error) {
 		return out, err
 	}
 	if len(bundle.Pages) == 0 {
-		return out, fmt.Errorf("%s holds no Markdown page%s", dir, sibling(dir))
+		return out, fmt.Errorf("%s holds no Markdown page%s", dir, Suggest(dir, OKF, XML))
 	}
 	for _, p := range bundle.Problems() {
 		if p.Code == okf.Unreadable || p.Code == okf.InvalidFrontmatter || p.Code == okf.InvalidUTF8 || p.Code == okf.Symlink {

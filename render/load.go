@@ -13,6 +13,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/disk"
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/internal/seal"
 	"compendium/render/internal/xmlfile"
@@ -58,7 +59,7 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 	case okf.IsMarkdown(path):
 		return nil, fmt.Errorf("%s is one page: give the folder of its bundle", path)
 	case isOtherKind(path):
-		return nil, fmt.Errorf("%s is %w: name an OKF folder or an XML file%s", path, ErrNotCompendium, sibling(path))
+		return nil, fmt.Errorf("%s is %w: name an OKF folder or an XML file%s", path, ErrNotCompendium, Suggest(path, OKF, XML))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
 	case info.Size() > okfreport.MaxBytes:
@@ -85,8 +86,9 @@ func isOtherKind(path string) bool {
 	return slices.Contains([]string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".zip"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// sibling suggests the compendium that was written together with path, if it is there.
-func sibling(path string) string {
+// Suggest ends a message about a wrong path with the compendium that was written
+// together with it, if that is there in one of the formats.
+func Suggest(path string, formats ...Format) string {
 	base := Base(path)
 	if filepath.Base(path) == "index.html" {
 		base = filepath.Dir(path)
@@ -94,9 +96,9 @@ func sibling(path string) string {
 	for _, suffix := range []string{".research.json", ".costs.json", ".evidence"} {
 		base = strings.TrimSuffix(base, suffix)
 	}
-	for _, format := range []Format{OKF, XML} {
+	for _, format := range formats {
 		if _, err := os.Stat(format.Path(base)); err == nil && format.Path(base) != filepath.Clean(path) {
-			return "; did you mean " + format.Path(base) + "?"
+			return text.DidYouMean(format.Path(base))
 		}
 	}
 	return ""
@@ -105,7 +107,7 @@ func sibling(path string) string {
 func loadOKF(dir string, _ fs.FileInfo) (*Loaded, error) {
 	root, err := okf.ReadFile(dir, okfreport.RootName(dir))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !bytes.Contains(seal.Normal(root), []byte(okfreport.Name)) {
-		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, okfreport.RootPage, okfreport.Name, sibling(dir))
+		return nil, fmt.Errorf("%s is %w: it has no %s of the profile %s%s", dir, ErrNotCompendium, okfreport.RootPage, okfreport.Name, Suggest(dir, OKF, XML))
 	}
 	files, irregular, err := okfreport.ReadFiles(dir)
 	if err != nil {

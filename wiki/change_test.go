@@ -81,7 +81,7 @@ func TestUpdateKeepsAPageAsItWasSaved(t *testing.T) {
 	change := p.ok(p.Update(t.Context(), filepath.Join(p.Dir, "notes", "old.md"), wiki.UpdateOptions{Body: []byte("---\nowner: b\n---\nNew.\n"), Message: "why\n## not a heading"}))
 	got := regexp.MustCompile(`\d{4}-\S+Z`).ReplaceAllString(p.page("notes/old.md"), "NOW")
 	equal(t, got, "\uFEFF---\r\ntype: Note # mine\r\ntimestamp: NOW\r\nowner: b\r\n---\r\n\r\nNew.\r\n")
-	p.has("log.md", `: why \#\# not a heading`)
+	p.has("log.md", `: why ## not a heading`)
 	_, kept, _ := strings.Cut(change.Notes[0], "kept in ")
 	p.has(strings.TrimPrefix(kept, p.Dir), "Old.")
 }

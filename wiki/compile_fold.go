@@ -6,17 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"compendium/contracts"
 	"compendium/internal/cores"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // Job is a document to fold in.
@@ -128,16 +124,15 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 }
 
 func (f *folding) makeNewPages(layouts []*layout) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	var makers []func() error
 	for _, l := range layouts {
 		for _, t := range l.topics {
 			if !f.base.Has(t.path) {
-				group.Go(func() (err error) { t.page, err = f.newPage(l, t); return err })
+				makers = append(makers, func() (err error) { t.page, err = f.newPage(l, t); return err })
 			}
 		}
 	}
-	return group.Wait()
+	return cores.Try(0, len(makers), func(i int) error { return makers[i]() })
 }
 
 func (f *folding) plan(job Job) *layout {
@@ -244,7 +239,7 @@ func (f *folding) retire() error {
 	for _, name := range f.emptied {
 		if !slices.ContainsFunc(drafted.Backlinks(name), func(b okf.Backlink) bool { return !okf.IsLog(b.From.Path) }) {
 			f.put(name, nil)
-			f.log("Removal", blocks.Escape(name)+", which its source no longer supports", "")
+			f.log("Removal", escaped(name)+", which its source no longer supports", "")
 		} else if err := f.edit(name, func(page []byte) ([]byte, error) { return okf.SetKey(page, "status", okf.Deprecated) }); err != nil {
 			return err
 		}

@@ -188,7 +188,7 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 		out.WriteString("\n## Left out\n\n")
 	}
 	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
-		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, blocks.Escape(l.leftOut[i]), quoted(l.doc.split()[i].Text))
+		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, escaped(l.leftOut[i]), quoted(l.doc.split()[i].Text))
 	}
 	if len(l.unplaced.blocks) > 0 {
 		out.WriteString("\n## Not on any other page\n\n" + f.copyText(l, l.unplaced))
@@ -215,4 +215,4 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 	})
 }
 
-func quoted(s string) string { return "“" + blocks.Escape(shorten(s, 120)) + "”" }
+func quoted(s string) string { return "“" + escaped(shorten(s, 120)) + "”" }

@@ -7,12 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
+	"compendium/internal/cores"
 	"compendium/internal/disk"
 	"compendium/internal/source"
 	"compendium/okf"
@@ -67,8 +65,6 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 	documents, failures := make([]*Document, len(originals)), make([]error, len(originals))
 	found, seen := make([]Found, len(originals)), map[string]bool{}
 	var identity strings.Builder
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, original := range originals {
 		documents[i] = &Document{Origin: originFrom(root, original.Path), Original: original.Data}
 	}
@@ -85,11 +81,16 @@ func (w *Wiki) Survey(ctx context.Context, paths []string, force bool) (Survey, 
 			standing = Unchanged // a copy of another file, or an earlier version of a source
 		} else if standing != Unchanged || force {
 			documents[i] = doc
-			group.Go(func() error { failures[i] = doc.convert(ctx); return ctx.Err() })
 		}
 		found[i], seen[hash] = Found{original.Path, standing}, true
 	}
-	if err := group.Wait(); err != nil {
+	err = cores.Try(0, len(documents), func(i int) error {
+		if documents[i] != nil {
+			failures[i] = documents[i].convert(ctx)
+		}
+		return ctx.Err()
+	})
+	if err != nil {
 		return Survey{}, err
 	}
 	for i, doc := range documents {

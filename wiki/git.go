@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/retry"
 	"compendium/internal/text"
 	"compendium/okf"
 )
@@ -22,34 +23,36 @@ var (
 	errNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
 )
 
-// git runs a command in the wiki's folder.
+// git runs a command in the wiki's folder. An editor may hold git's lock for a moment, so that is waited out.
 func (w *Wiki) git(ctx context.Context, stdin []string, args ...string) (string, error) {
-	const patience = 2 * time.Second
-	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
-		cmd.Dir = w.Dir
-		// Inside a git hook these would point at another repository's files.
-		cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-			name, _, _ := strings.Cut(entry, "=")
-			return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || strings.HasSuffix(name, "_PATHSPECS")
-		}), "LANGUAGE=en")
-		if len(stdin) > 0 {
-			cmd.Stdin = strings.NewReader(strings.Join(stdin, "\x00") + "\x00")
-		}
-		var stderr bytes.Buffer
-		cmd.Stderr = &stderr
-		out, err := cmd.Output()
-		switch message := strings.TrimSpace(stderr.String()); {
-		case err == nil:
-			return string(out), nil
-		case errors.Is(err, exec.ErrNotFound):
-			return "", errNoGit
-		case strings.Contains(message, "not a git repository"):
-			return "", errNoRepository
-		case !strings.Contains(message, ".lock") || time.Since(start) > patience: // an editor may hold git's lock for a moment
-			return "", fmt.Errorf("git: %s", cmp.Or(message, err.Error()))
-		}
+	policy := retry.Policy{Patience: 2 * time.Second, Shortest: 50 * time.Millisecond, Longest: 200 * time.Millisecond}
+	return retry.Do(ctx, policy, func() (string, error) { return w.runGit(ctx, stdin, args) },
+		func(err error) (time.Duration, bool) { return 0, strings.Contains(err.Error(), ".lock") })
+}
+
+func (w *Wiki) runGit(ctx context.Context, stdin, args []string) (string, error) {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
+	cmd.Dir = w.Dir
+	// Inside a git hook these would point at another repository's files.
+	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || strings.HasSuffix(name, "_PATHSPECS")
+	}), "LANGUAGE=en")
+	if len(stdin) > 0 {
+		cmd.Stdin = strings.NewReader(strings.Join(stdin, "\x00") + "\x00")
 	}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	switch {
+	case err == nil:
+		return string(out), nil
+	case errors.Is(err, exec.ErrNotFound):
+		return "", errNoGit
+	case strings.Contains(stderr.String(), "not a git repository"):
+		return "", errNoRepository
+	}
+	return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 }
 
 // manyPathspecs is where naming files costs git more than looking at all of them.

@@ -8,9 +8,9 @@ import (
 	"path"
 	"path/filepath"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // rawAttributes keeps git from changing the line ends of originals.
@@ -66,9 +66,9 @@ var folderIndexes = map[string]string{
 // layOut drafts the root index and the folders, where they are missing.
 func (d *draft) layOut(title, description string, folders ...string) {
 	if !d.isTaken(okf.IndexName) {
-		index := "---\nokf_version: \"0.2\"\n---\n\n# " + blocks.Escape(cmp.Or(title, "Wiki")) + "\n"
+		index := markdown.Fenced("okf_version: \"0.2\"\n", "\n"+titleLine(cmp.Or(title, "Wiki")))
 		if description != "" {
-			index += "\n" + blocks.Escape(description) + "\n"
+			index += "\n" + escaped(description) + "\n"
 		}
 		d.put(okf.IndexName, []byte(index))
 		d.log("Initialization", "Created the wiki.", "")

@@ -5,22 +5,25 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // log drafts an entry of the log.
-func (d *draft) log(kind, markdown, message string) {
+func (d *draft) log(kind, entry, message string) {
 	if message = text.Squeeze(message); message != "" {
-		markdown += ": " + blocks.Escape(message)
+		entry += ": " + escaped(message)
 	}
-	d.entries = append(d.entries, "* **"+kind+"**: "+markdown+"\n")
+	d.entries = append(d.entries, "* **"+kind+"**: "+entry+"\n")
 }
 
 func linkTo(title, name string) string {
-	return "[" + blocks.Escape(title) + "](/" + okf.EscapePath(name) + ")"
+	return markdown.LinkTo(text.OneLine(title), pageTarget(name))
 }
+
+// escaped is plain text as one line of Markdown.
+func escaped(s string) string { return markdown.EscapeLine(text.OneLine(s)) }
 
 func subjectOf(action, name, message string) string {
 	if message = text.Squeeze(message); message != "" {

@@ -33,7 +33,7 @@ func (w *Wiki) Move(ctx context.Context, from, to string) (Change, error) {
 		d.put(d.from, nil)
 		d.put(d.page, data)
 		d.subject = subjectOf("move", d.from, "") + " to " + okf.ID(d.page)
-		d.log("Move", blocks.Escape(d.from)+" is now "+linkTo(d.page, d.page), "")
+		d.log("Move", escaped(d.from)+" is now "+linkTo(d.page, d.page), "")
 		return d.follow(d.base.With(d.changes))
 	})
 }

@@ -3,7 +3,6 @@ package wiki
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,8 +10,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/internal/markdown"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // header is the frontmatter of a new page.
@@ -28,15 +27,11 @@ type header struct {
 }
 
 func (h header) page(body string) ([]byte, error) {
-	page := bytes.NewBufferString("---\n")
-	encoder := yaml.NewEncoder(page)
-	encoder.SetIndent(2)
-	err := errors.Join(encoder.Encode(h), encoder.Close())
-	page.WriteString("---\n\n" + strings.TrimLeft(body, "\n"))
-	return page.Bytes(), err
+	front, err := markdown.YAML(h)
+	return []byte(markdown.Fenced(front, "\n"+strings.TrimLeft(body, "\n"))), err
 }
 
-func titleLine(title string) string { return "# " + blocks.Escape(title) + "\n" }
+func titleLine(title string) string { return "# " + escaped(title) + "\n" }
 
 // stamp records that a page's content changed at now. An empty by leaves the
 // author as it is. A v0.1 page keeps to its own "timestamp".

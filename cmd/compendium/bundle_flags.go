@@ -40,11 +40,11 @@ func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Locatio
 	}
 	if dir != "" || len(args) > 0 || cmd.Flags().Changed("bundle") {
 		if info, err := os.Stat(dir); err != nil {
-			return nil, usageError(fmt.Errorf("no bundle at %q: %w%s", dir, errors.Unwrap(err), suggestOKF(dir)))
+			return nil, usageError(fmt.Errorf("no bundle at %q: %w%s", dir, errors.Unwrap(err), render.Suggest(dir, render.OKF)))
 		} else if !info.IsDir() {
-			return nil, usageError(fmt.Errorf("%s is a file; name the bundle's folder%s", dir, suggestOKF(dir)))
+			return nil, usageError(fmt.Errorf("%s is a file; name the bundle's folder%s", dir, render.Suggest(dir, render.OKF)))
 		} else if !hasPage(dir) {
-			warn(cmd, dir+" holds no Markdown page"+suggestOKF(dir))
+			warn(cmd, dir+" holds no Markdown page"+render.Suggest(dir, render.OKF))
 		}
 		return []wiki.Location{{Dir: dir}}, nil
 	}
@@ -80,14 +80,6 @@ func hasPage(dir string) (found bool) {
 		return nil
 	})
 	return found
-}
-
-// suggestOKF names the bundle that was written together with path, if it is there.
-func suggestOKF(path string) string {
-	if bundle := render.OKF.Path(render.Base(path)); bundle != filepath.Clean(path) && exists(bundle) {
-		return "; did you mean " + bundle + "?"
-	}
-	return ""
 }
 
 // locateOne is locate for a command whose result is about a single bundle.

@@ -105,19 +105,9 @@ func warnOfExtension(cmd *cobra.Command, output string, byDefault render.Format)
 // requireReport makes a mistyped path wrong usage.
 func requireReport(path string) error {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file%s", path, withExtension(path)))
+		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file%s", path, render.Suggest(path, render.OKF, render.XML)))
 	}
 	return nil
-}
-
-// withExtension suggests the compendium whose BASE was typed.
-func withExtension(base string) string {
-	for _, format := range []render.Format{render.OKF, render.XML} {
-		if exists(format.Path(base)) {
-			return "; did you mean " + format.Path(base) + "?"
-		}
-	}
-	return ""
 }
 
 // usageIf makes err wrong usage if it is one of the refusals, which write nothing.

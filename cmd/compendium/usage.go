@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"compendium/internal/text"
 )
 
 // explainUsage gives every command the same help layout, and the same words for
@@ -55,7 +57,7 @@ func knownCommand(cmd *cobra.Command, args []string) error {
 	if args[0] == "version" {
 		return errors.New(`unknown command "version"; did you mean --version?`)
 	}
-	return fmt.Errorf("unknown command %q%s", args[0], didYouMean(args[0], "", names))
+	return fmt.Errorf("unknown command %q%s", args[0], text.DidYouMean(text.Near(args[0], names)...))
 }
 
 // explainArguments replaces cobra's counts with the names on the usage line.
@@ -82,26 +84,12 @@ func explainArguments(cmd *cobra.Command, check cobra.PositionalArgs, args []str
 func explainFlag(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		return fmt.Errorf("%w%s", err, didYouMean(unknown.GetSpecifiedName(), "--", names))
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+		return fmt.Errorf("%w%s", err, text.DidYouMean(text.Near("--"+unknown.GetSpecifiedName(), names)...))
 	}
 	invalid, ok := errors.AsType[*pflag.InvalidValueError](err)
 	if ok && invalid.GetFlag().Value.Type() == "int" && errors.Is(err, strconv.ErrSyntax) {
 		return fmt.Errorf("--%s takes a whole number, not %q", invalid.GetFlag().Name, invalid.GetValue())
 	}
 	return err
-}
-
-// didYouMean ends a message with the names that are close to what was typed, if any are.
-func didYouMean(typed, prefix string, names []string) string {
-	// Cobra measures closeness only between commands.
-	choices := &cobra.Command{SuggestionsMinimumDistance: min(2, len(typed)/3)}
-	for _, name := range names {
-		choices.AddCommand(&cobra.Command{Use: name, Run: func(*cobra.Command, []string) {}})
-	}
-	near := choices.SuggestionsFor(typed)
-	if len(near) == 0 {
-		return ""
-	}
-	return "; did you mean " + prefix + strings.Join(near, " or "+prefix) + "?"
 }

@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"compendium/internal/cores"
 )
 
 // ReplaceDir makes dir hold files, which are keyed by slash-separated path. It
@@ -185,15 +185,15 @@ func syncTree(dir string, n int) error {
 	if n > 256 && syncFileSystem(dir) == nil {
 		return nil
 	}
-	var group errgroup.Group
-	group.SetLimit(32)
+	var files []string
+	folders := map[string]bool{}
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && (entry.IsDir() || entry.Type().IsRegular()) {
-			group.Go(func() error { return syncPath(path, entry.IsDir()) })
+			files, folders[path] = append(files, path), entry.IsDir()
 		}
 		return err
 	})
-	return errors.Join(err, group.Wait())
+	return errors.Join(err, cores.Try(32, len(files), func(i int) error { return syncPath(files[i], folders[files[i]]) }))
 }
 
 func syncPath(path string, isDir bool) error {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/internal/model"
@@ -133,7 +134,7 @@ type reader struct {
 	state  state
 	blocks map[string]string
 	edits  contracts.HandEdits
-	// plain pages were written with escapePlain.
+	// plain pages were written with [markdown.Escape].
 	plain bool
 }
 
@@ -163,7 +164,7 @@ func (d *decoder) open(name string) *reader {
 		if b.known {
 			r.blocks[b.heading] = b.text
 		} else {
-			r.note(unescapePlain(b.heading, true), b.text)
+			r.note(markdown.UndoEscape(b.heading, true), b.text)
 		}
 	}
 	return r
@@ -184,7 +185,7 @@ func (r *reader) prose(text string) string {
 	case r.edits.Edited || !r.Compendium.PlainText:
 		return text // escaped plain text is Markdown too
 	}
-	return unescapePlain(text, false)
+	return markdown.UndoEscape(text, false)
 }
 
 func (r *reader) list(heading string) []string {
@@ -197,7 +198,7 @@ func (r *reader) list(heading string) []string {
 		case r.edits.Edited:
 			items[i] = editedLineUnescaper.Replace(item)
 		default:
-			items[i] = unescapePlain(item, true)
+			items[i] = markdown.UndoEscape(item, true)
 		}
 	}
 	return items

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/markdown"
 )
 
 func (r *reader) findings(text string) []contracts.Finding {
@@ -12,7 +13,7 @@ func (r *reader) findings(text string) []contracts.Finding {
 	r.note("", blocks[0].text)
 	var findings []contracts.Finding
 	for _, b := range blocks[1:] {
-		findings = append(findings, r.finding(unescapePlain(b.heading, true), b.text))
+		findings = append(findings, r.finding(markdown.UndoEscape(b.heading, true), b.text))
 	}
 	return findings
 }
@@ -30,7 +31,7 @@ func (r *reader) finding(title, text string) contracts.Finding {
 		case i == 0:
 			lead = strings.TrimSpace(b.text)
 		case !b.known:
-			r.note(title+": "+unescapePlain(b.heading, true), b.text)
+			r.note(title+": "+markdown.UndoEscape(b.heading, true), b.text)
 		case b.heading == headEvidence || b.heading == headClaim:
 			claim += b.text
 		case b.heading == headQuotes:
@@ -38,7 +39,7 @@ func (r *reader) finding(title, text string) contracts.Finding {
 			f.Quotes, rest = readQuotes(b.text, "")
 			aside(rest)
 		case b.heading == headReason:
-			f.Reason = unescapePlain(strings.TrimSpace(b.text), false)
+			f.Reason = markdown.UndoEscape(strings.TrimSpace(b.text), false)
 		case b.heading == headImplications:
 			f.Implications = r.prose(b.text)
 		case b.heading == headCitations:
@@ -49,7 +50,7 @@ func (r *reader) finding(title, text string) contracts.Finding {
 	}
 	if rest, found := strings.CutPrefix(lead, findingPrefix); found && r.state != foreign {
 		f.ID, lead, _ = strings.Cut(rest, "\n")
-		f.ID = unescapePlain(f.ID, true)
+		f.ID = markdown.UndoEscape(f.ID, true)
 	}
 	r.claim(&f, strings.TrimSpace(lead+"\n"+claim))
 	return f
@@ -98,7 +99,7 @@ func readQuotes(text, marks string) (quotes []contracts.Quote, rest string) {
 	for line := range strings.Lines(text) {
 		inner, isQuoted := strings.CutPrefix(line, ">")
 		if q, ok := readAttribution(line); ok && pending.Len() > 0 {
-			q.Text = unescapePlain(cutMarks(strings.TrimSpace(quoted.String()), marks), false)
+			q.Text = markdown.UndoEscape(cutMarks(strings.TrimSpace(quoted.String()), marks), false)
 			quotes = append(quotes, q)
 			pending.Reset()
 			quoted.Reset()
@@ -129,7 +130,7 @@ func readAttribution(line string) (q contracts.Quote, ok bool) {
 		return q, false
 	}
 	rest, heading, _ := strings.Cut(rest, ", under “")
-	q.Heading = unescapePlain(strings.TrimSuffix(heading, "”"), true)
+	q.Heading = markdown.UndoEscape(strings.TrimSuffix(heading, "”"), true)
 	if rest == "" {
 		return q, true
 	}

@@ -1,17 +1,14 @@
 package okfreport
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"compendium/contracts"
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/render/internal/model"
 	"compendium/render/internal/seal"
@@ -126,7 +123,7 @@ func (e *encoder) section(name string, s *contracts.Section) {
 		p.heading(1, headSources)
 		notes := make([]string, len(cited))
 		for i, c := range cited {
-			notes[i] = "[^" + c.ID + "]: " + escapeLine(c.Title)
+			notes[i] = "[^" + c.ID + "]: " + markdown.EscapeLine(c.Title)
 		}
 		p.block(strings.Join(notes, "\n"))
 	}
@@ -192,9 +189,9 @@ func (e *encoder) source(s *contracts.Source) {
 
 func citationLine(s *contracts.Source) string {
 	if isLinkable(s.URL) {
-		return "[" + escapeLabel(s.Title) + "](" + targetEscaper.Replace(s.URL) + ")"
+		return markdown.LinkTo(s.Title, s.URL)
 	}
-	return escapeLine(s.Title + " (" + s.URL + ")")
+	return markdown.EscapeLine(s.Title + " (" + s.URL + ")")
 }
 
 // finish adds the keys that every page has, and seals all but a person's notes.
@@ -203,15 +200,12 @@ func (e *encoder) finish(name string, p *page, front *frontmatter) {
 	if e.GeneratedBy != "" {
 		front.Generated = stamp{e.GeneratedBy, front.Timestamp}
 	}
-	data := bytes.NewBufferString("---\n")
-	yamlEncoder := yaml.NewEncoder(data)
-	yamlEncoder.SetIndent(2)
-	if err := errors.Join(yamlEncoder.Encode(front), yamlEncoder.Close()); err != nil {
+	keys, err := markdown.YAML(front)
+	if err != nil {
 		e.fail(fmt.Errorf("%s: %w", name, err))
 	}
-	data.WriteString("---\n")
-	data.WriteString(p.String())
-	sealed := seal.AddKey(data.Bytes(), seal.Content, seal.Sum(name, data.Bytes()))
+	data := []byte(markdown.Fenced(keys, p.String()))
+	sealed := seal.AddKey(data, seal.Content, seal.Sum(name, data))
 
 	notes := &page{}
 	for _, note := range p.edits.Notes {
@@ -225,12 +219,12 @@ type indexItem struct{ title, page, description string }
 
 func (i indexItem) line(index string) string {
 	target := strings.TrimPrefix(i.page, path.Dir(index)+"/")
-	return IndexLine(i.title, "./"+target, i.description)
+	return markdown.IndexLine("*", i.title, "./"+target, i.description)
 }
 
 func (e *encoder) index(name, title string, items []indexItem) {
 	var b strings.Builder
-	b.WriteString("# " + escapeLine(title) + "\n\n")
+	b.WriteString("# " + markdown.EscapeLine(title) + "\n\n")
 	for _, item := range items {
 		b.WriteString(item.line(name) + "\n")
 	}

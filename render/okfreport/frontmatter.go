@@ -9,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/internal/markdown"
 	"compendium/okf"
 	"compendium/render/internal/seal"
 )
@@ -111,16 +112,15 @@ func parseDocument(name string, data []byte) (document, *Problem) {
 			return document{}, &Problem{name, p.Line, "invalid_frontmatter", p.Message}
 		}
 	}
-	d := document{name: name, body: doc.Body, mapping: doc.Frontmatter}
-	_, fenced, _ := strings.Cut(strings.TrimSuffix(doc.Text, doc.Body), "\n")
-	d.front = fenced[:max(strings.LastIndex(fenced, "---"), 0)]
+	fences := markdown.FindFences(doc.Text)
+	d := document{name, doc.Text[fences.Start:fences.End], doc.Body, doc.Frontmatter}
 	if d.mapping == nil && isConcept(name) {
 		return d, &Problem{name, 1, "invalid_frontmatter", "the frontmatter is not a list of keys and values"}
 	}
 	return d, nil
 }
 
-func (d document) bytes() []byte { return []byte("---\n" + d.front + "---\n" + d.body) }
+func (d document) bytes() []byte { return []byte(markdown.Fenced(d.front, d.body)) }
 
 func (d document) frontmatter() (*frontmatter, *Problem) {
 	var front frontmatter

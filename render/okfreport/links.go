@@ -41,16 +41,7 @@ func (l link) traversal(name string) *Problem {
 	return &Problem{name, l.line, "path_traversal", "the link to " + l.target + " leaves the bundle"}
 }
 
-// IndexLine is one item of an index page.
-func IndexLine(title, target, description string) string {
-	line := "* [" + escapeLabel(title) + "](" + target + ")"
-	if description == "" {
-		return line
-	}
-	return line + " - " + escapeLine(description)
-}
-
-// ParseIndexLine undoes [IndexLine].
+// ParseIndexLine undoes [markdown.IndexLine].
 func ParseIndexLine(line string) (title, target, description string, ok bool) {
 	item, ok := strings.CutPrefix(line, "* ")
 	if !ok {
@@ -62,5 +53,5 @@ func ParseIndexLine(line string) (title, target, description string, ok bool) {
 	}
 	link := item[:len(item)-len(rest)-1]
 	description = strings.TrimSpace(strings.TrimPrefix(rest, " -"))
-	return title, link[strings.LastIndex(link, "](")+2:], unescapePlain(description, true), true
+	return title, link[strings.LastIndex(link, "](")+2:], markdown.UndoEscape(description, true), true
 }

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"compendium/contracts"
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 	"compendium/render/internal/model"
 )
@@ -22,21 +24,21 @@ func (e *encoder) newPage(edits contracts.HandEdits) *page {
 	return &page{plain: e.PlainText && !edits.Edited, edits: edits}
 }
 
-func (p *page) block(markdown string) {
-	if markdown != "" {
+func (p *page) block(content string) {
+	if content != "" {
 		p.WriteByte('\n')
-		p.WriteString(markdown)
+		p.WriteString(content)
 		p.WriteByte('\n')
 	}
 }
 
 func (p *page) heading(level int, title string) {
-	p.block(strings.Repeat("#", level) + " " + escapeLine(title))
+	p.block(strings.Repeat("#", level) + " " + markdown.EscapeLine(title))
 }
 
 func (p *page) escape(prose string) string {
 	if p.plain {
-		return escapePlain(prose)
+		return markdown.Escape(prose)
 	}
 	return escapeMarkdown(prose)
 }
@@ -45,7 +47,7 @@ func (p *page) prose(prose string) { p.block(p.escape(prose)) }
 
 func (p *page) list(title string, items []string) {
 	p.heading(1, title)
-	escape := escapeLine
+	escape := markdown.EscapeLine
 	if p.edits.Edited {
 		escape = markdownLineEscaper.Replace
 	}
@@ -59,7 +61,7 @@ func (p *page) list(title string, items []string) {
 func (p *page) finding(f *contracts.Finding, claimHeading string) {
 	p.heading(2, f.Title)
 	if f.ID != "" {
-		p.block(findingPrefix + escapeLine(f.ID))
+		p.block(findingPrefix + markdown.EscapeLine(f.ID))
 	}
 	p.heading(3, claimHeading)
 	marks, quotes := footnoteMarks(f.Citations), f.Quotes
@@ -82,7 +84,7 @@ func (p *page) finding(f *contracts.Finding, claimHeading string) {
 	}
 	if f.Reason != "" {
 		p.heading(3, headReason)
-		p.block(escapePlain(f.Reason))
+		p.block(markdown.Escape(f.Reason))
 	}
 	if f.Implications != "" {
 		p.heading(3, headImplications)
@@ -98,7 +100,7 @@ func (p *page) finding(f *contracts.Finding, claimHeading string) {
 
 // quote writes a block quotation, then a line that says where it is from.
 func (p *page) quote(q contracts.Quote, marks string) {
-	lines := strings.Split(escapePlain(q.Text)+marks, "\n")
+	lines := strings.Split(markdown.Escape(q.Text)+marks, "\n")
 	for i, line := range lines {
 		if lines[i] = "> " + line; line == "" {
 			lines[i] = ">"
@@ -110,13 +112,13 @@ func (p *page) quote(q contracts.Quote, marks string) {
 		from += ", page " + strconv.Itoa(q.Page)
 	}
 	if q.Heading != "" {
-		from += ", under " + escapeLine("“"+q.Heading+"”")
+		from += ", under " + markdown.EscapeLine("“"+q.Heading+"”")
 	}
 	p.block(from)
 }
 
 func sourceLink(id string) string {
-	return "[" + escapeLabel(id) + "](../" + sourcePage(id) + ")"
+	return markdown.LinkTo(id, "../"+sourcePage(id))
 }
 
 func footnoteMarks(ids []string) string {
@@ -165,7 +167,7 @@ func deriveTags(c *contracts.Compendium) []string {
 
 // titleWords keeps letters of every script, where Compendium Scribe keeps ASCII.
 func titleWords(title string) []string {
-	words := strings.FieldsFunc(title, func(r rune) bool { return !isWordRune(r) && r != '-' })
+	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' })
 	for i, word := range words {
 		words[i] = strings.TrimLeft(word, "0123456789-")
 	}

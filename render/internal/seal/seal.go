@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 
+	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
 
@@ -55,7 +56,7 @@ func SumTree(files map[string][]byte) string {
 
 // AddKey adds a last key to the frontmatter of a page in normal form.
 func AddKey(page []byte, key, sum string) []byte {
-	end := frontmatterEnd(page)
+	end := markdown.FindFences(string(page)).End
 	if end == 0 {
 		return page
 	}
@@ -65,7 +66,7 @@ func AddKey(page []byte, key, sum string) []byte {
 // CutKey undoes [AddKey]. The sum is empty if the page has no such key.
 func CutKey(page []byte, key string) (rest []byte, sum string) {
 	page = Normal(page)
-	return cutLine(page, bytes.Index(page[:frontmatterEnd(page)], []byte("\n"+key+": ")))
+	return cutLine(page, bytes.Index(page[:markdown.FindFences(string(page)).End], []byte("\n"+key+": ")))
 }
 
 // Comment is the line that carries sum in a Markdown, XML or HTML file.
@@ -103,12 +104,4 @@ func cutLine(data []byte, at int) (rest []byte, sum string) {
 	line, after, _ := bytes.Cut(data[at+1:], []byte("\n"))
 	_, value, _ := bytes.Cut(line, []byte(": "))
 	return slices.Concat(data[:at+1], after), string(bytes.TrimSuffix(value, []byte(" -->")))
-}
-
-// frontmatterEnd is the offset of the closing "---" line, or 0.
-func frontmatterEnd(page []byte) int {
-	if !bytes.HasPrefix(page, []byte("---")) {
-		return 0
-	}
-	return bytes.Index(page, []byte("\n---")) + 1
 }

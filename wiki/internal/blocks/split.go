@@ -213,3 +213,15 @@ func AtLevel(heading string, level int) string {
 	}
 	return strings.Repeat("#", min(max(level, 1), 6)) + words
 }
+
+// Relink returns the block's text, made to stand apart from its document. Each
+// link leads where resolve says, or is left as its words if resolve returns "".
+func (b Block) Relink(resolve func(markdown.Link) string) string {
+	var edits []markdown.Edit
+	for _, link := range b.links {
+		if link.Form != markdown.Auto && link.Form != markdown.Definition {
+			edits = append(edits, link.From(b.Start).Detach(b.Text, resolve(link))...)
+		}
+	}
+	return markdown.Apply(b.Text, edits)
+}
