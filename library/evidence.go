@@ -7,14 +7,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/disk"
 	"compendium/okf"
 	"compendium/render"
+	"compendium/render/okfreport"
 )
 
 const evidenceName = ".evidence"
@@ -95,23 +98,24 @@ func addEvidence(dir, id string, c *contracts.Compendium, from string) error {
 	return disk.ReplaceDir(to, added, func(string) bool { return true })
 }
 
-// pruneEvidence removes the saved sources that c does not cite.
-func pruneEvidence(dir, id string, c *contracts.Compendium) error {
+// pruneEvidence removes the saved sources whose hash no file of the entry gives.
+func pruneEvidence(dir, id string) error {
 	folder, err := evidenceFolder(dir, id)
 	if err != nil {
 		return err
 	}
-	cited := map[string]bool{}
-	for _, source := range c.Sources {
-		cited[source.TextHash+".txt"] = true
+	files, _, err := okfreport.ReadFiles(entryDir(dir, id))
+	if err != nil {
+		return err
 	}
+	pages := bytes.Join(slices.Collect(maps.Values(files)), nil)
 	saved, err := os.ReadDir(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for _, file := range saved {
-		if name := file.Name(); !cited[name] && len(name) == 2*sha256.Size+len(".txt") {
-			err = errors.Join(err, os.Remove(filepath.Join(folder, name)))
+		if hash, ok := strings.CutSuffix(file.Name(), ".txt"); ok && len(hash) == 2*sha256.Size && !bytes.Contains(pages, []byte(hash)) {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
 		}
 	}
 	return err

@@ -333,3 +333,35 @@ func BenchmarkImport(b *testing.B) {
 		})
 	}
 }
+
+func TestAnEditedSectionKeepsTheTextThatItCites(t *testing.T) {
+	dir, saved := t.TempDir(), t.TempDir()
+	quoting := func(text string) *contracts.Compendium {
+		c, hash := report("A", "Overview."), fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
+		put(t, filepath.Join(saved, hash+".txt"), text)
+		c.Sources = []contracts.Source{{ID: "C01", URL: "a.txt", TextHash: hash}}
+		for _, id := range []string{"S01", "S02"} {
+			finding := contracts.Finding{Title: "Timeout", Claim: "It is set.", Citations: []string{"C01"}, Quotes: []contracts.Quote{{SourceID: "C01", Text: text}}}
+			c.Sections = append(c.Sections, contracts.Section{ID: id, Summary: "Ours.", Findings: []contracts.Finding{finding}})
+		}
+		return c
+	}
+	for _, edited := range []string{"sections/s01.md", "sources/c01.md"} {
+		entry := must(library.Publish(t.Context(), dir, quoting("It is 30 s."), library.Options{EvidenceDir: saved, Force: true}))
+		page := filepath.Join(entry.Path, edited)
+		put(t, page, strings.Replace(read(page), "# Summary\n", "# Summary\n\nMine.\n", 1))
+		for _, text := range []string{"It is 45 s.", "It is 45 s.", "It is 60 s."} {
+			if err := library.Update(t.Context(), entry.Path, quoting(text), saved); err != nil {
+				t.Fatal(err)
+			}
+			c := must(render.Load(entry.Path)).Compendium
+			for _, section := range c.Sections {
+				quote := section.Findings[0].Quotes[0]
+				source := c.Sources[slices.IndexFunc(c.Sources, func(s contracts.Source) bool { return s.ID == quote.SourceID })]
+				if evidence, err := library.ReadEvidence(library.EvidenceDir(entry.Path), source.TextHash); string(evidence) != quote.Text || len(c.Sources) != 2 {
+					t.Errorf("with %s edited, %s quotes %q from %q, one of %d sources; error %v", edited, section.ID, quote.Text, evidence, len(c.Sources), err)
+				}
+			}
+		}
+	}
+}

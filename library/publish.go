@@ -97,7 +97,7 @@ func publish(ctx context.Context, dir string, files render.Files, c *contracts.C
 			if err := disk.ReplaceDir(entry.Path, files, okfreport.Hidden); err != nil {
 				return err
 			}
-			return pruneEvidence(dir, id, c)
+			return pruneEvidence(dir, id)
 		})
 	})
 	return entry, err
@@ -164,12 +164,7 @@ func Update(ctx context.Context, entryPath string, c *contracts.Compendium, evid
 			if err := render.Update(entryDir(dir, id), c); err != nil {
 				return err
 			}
-			// Edited pages may still cite sources that c has dropped.
-			updated, err := render.Load(entryDir(dir, id))
-			if err != nil {
-				return err
-			}
-			return pruneEvidence(dir, id, updated.Compendium)
+			return pruneEvidence(dir, id)
 		})
 	})
 }

@@ -191,3 +191,18 @@ func TestASummaryThatRepeatsItsTitleIsLeftOut(t *testing.T) {
 		t.Error("the title is shown twice")
 	}
 }
+
+func TestASitePublishesNoSupersededOriginal(t *testing.T) {
+	const old, current = "raw/setup.0000000000000000.txt", "raw/setup.1111111111111111.txt"
+	input := t.TempDir()
+	for name, content := range map[string]string{
+		"index.md": "# Wiki\n", old: "The password is hunter2.", current: "The password is in the vault.",
+		"sources/setup.md": "---\ntype: Source\nsources:\n  - resource: /" + current + "\n---\n",
+		"notes/setup.md":   "---\ntype: Note\nsources:\n  - resource: /" + old + "\n---\nSee [it](/" + old + ").\n",
+	} {
+		put(t, filepath.Join(input, name), content)
+	}
+	dir, _ := site(t, input)
+	files := readTree(dir)
+	assertSame(t, []string{"", "The password is in the vault."}, []string{files[old], files[current]})
+}

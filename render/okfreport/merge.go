@@ -15,7 +15,7 @@ import (
 // Merge returns the bundle old brought up to date with c, keeping what people wrote.
 //
 // A page whose text was edited, or that we did not write, stays byte for byte,
-// and so do the sources that it cites. A page that only gained keys or headings
+// and so do the sources that it cites: a newer text of one gets an id of its own. A page that only gained keys or headings
 // is rewritten and keeps them. An edited index only gains lines.
 func Merge(old Files, c *contracts.Compendium) (Files, error) {
 	was, err := Decode(old)
@@ -71,7 +71,8 @@ func (b *Bundle) mergePage(name string, old, fresh []byte) ([]byte, error) {
 // keepHandWork puts back into c the sections and sources whose pages must stay.
 func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Compendium {
 	stays := func(name, index string) bool { return b.pages[name].state != pristine || !isSealed(index, old[index]) }
-	cited := map[string]bool{}
+	cited := b.citedByHand(old)
+	b.separateVersions(c, cited)
 	for _, was := range b.Compendium.Sections {
 		name := b.sections[was.ID]
 		at := slices.IndexFunc(c.Sections, func(s contracts.Section) bool { return s.ID == was.ID })

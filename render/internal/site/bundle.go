@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ type bundleSite struct {
 	// children has the pages of each folder, and its subfolders by their index.
 	children map[string][]string
 	labels   *display.Labels
+	// superseded tells the earlier versions of a wiki's sources, which may hold what was since redacted.
+	superseded func(name string) bool
 
 	mu    sync.Mutex
 	files Files
@@ -47,7 +50,7 @@ type bundleSite struct {
 // Bundle returns a site with a page for each page and folder of any OKF bundle.
 // Name stands in for a title that the bundle lacks.
 func Bundle(b *okf.Bundle, name string) (Files, error) {
-	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), files: Files{}}
+	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), superseded: supersededIn(b), files: Files{}}
 	if home := b.Page(okf.IndexName); home != nil && hasOwnTitle(home) {
 		s.name = home.Name()
 	}
@@ -285,6 +288,9 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 	if !image && !slices.Contains([]string{".pdf", ".txt", ".csv"}, extension) {
 		return destination{reason: "Not part of this site: " + name}
 	}
+	if s.superseded(name) {
+		return destination{reason: "Replaced by a later version: " + name}
+	}
 	s.mu.Lock()
 	_, copied := s.files[name]
 	s.mu.Unlock()
@@ -296,4 +302,23 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 		s.add(name, data, nil)
 	}
 	return destination{href: href(from, name), image: image && shown}
+}
+
+// supersededIn returns a test for the files in raw/ that no current source's page
+// lists. In a bundle without such pages, raw/ is a folder like any other.
+func supersededIn(b *okf.Bundle) func(name string) bool {
+	current := map[string]bool{}
+	for _, page := range b.Pages {
+		for _, link := range page.Links {
+			if page.Type != "Source" || link.Kind < okf.SourceLink {
+				continue
+			}
+			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") {
+				current[name] = current[name] || page.Status != okf.Deprecated
+			}
+		}
+	}
+	// Pictures may be kept in raw/ without a page; the name of an original has its hash.
+	hashed := regexp.MustCompile(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
+	return func(name string) bool { return len(current) > 0 && hashed.MatchString(name) && !current[name] }
 }
