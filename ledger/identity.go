@@ -15,11 +15,23 @@ var trackers = []string{
 	"igshid", "srsltid", "mc_cid", "mc_eid", "_ga", "_gl", "_hsenc", "_hsmi", "mkt_tok", "ref_src", "ref_url",
 }
 
-// Clean returns the address to fetch and publish for a source: without tracking
-// parameters, fragment, credentials or default port, and with its host in lower
-// case. A local path is returned as it is.
+// Clean returns the address to store and publish for a source: [Fetchable]
+// without any password, token or signature. A local path is returned as it is.
 func Clean(address string) string {
-	if u, ok := cleanURL(address); ok {
+	if u, ok := fetchableURL(address); ok {
+		dropSecrets(u)
+		return u.String()
+	}
+	if IsWeb(address) {
+		return withoutPrivateParts(address)
+	}
+	return address
+}
+
+// Fetchable returns the address to request: without tracking parameters, fragment
+// or default port, and with its host in lower case. It may hold secrets, so it is never stored.
+func Fetchable(address string) string {
+	if u, ok := fetchableURL(address); ok {
 		return u.String()
 	}
 	return address
@@ -29,7 +41,8 @@ func Clean(address string) string {
 // drops, it ignores http against https, a final slash, the order of parameters
 // and how characters are escaped. It is a key, not an address.
 func Identity(address string) string {
-	u, ok := cleanURL(address)
+	address = Clean(address)
+	u, ok := fetchableURL(address)
 	if !ok {
 		return path.Clean(address)
 	}
@@ -52,7 +65,7 @@ func IsWeb(address string) bool {
 	return ok && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
 }
 
-func cleanURL(address string) (*url.URL, bool) {
+func fetchableURL(address string) (*url.URL, bool) {
 	if !IsWeb(address) {
 		return nil, false
 	}
@@ -61,7 +74,7 @@ func cleanURL(address string) (*url.URL, bool) {
 	if err != nil || u.Hostname() == "" {
 		return nil, false
 	}
-	u.User, u.ForceQuery = nil, false
+	u.ForceQuery = false
 	u.Host = strings.ToLower(u.Host)
 	if port := u.Port(); u.Scheme == "http" && port == "80" || u.Scheme == "https" && port == "443" {
 		u.Host = strings.TrimSuffix(u.Host, ":"+port)

@@ -98,3 +98,19 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestCleanDropsSecrets(t *testing.T) {
+	for address, want := range map[string]string{
+		"https://me:pw@example.com/a?id=3&access_token=abc":                        "https://example.com/a?id=3",
+		"https://example.com/a?X-Amz-Credential=a&X-Amz-Signature=b&versionId=2":   "https://example.com/a?versionId=2",
+		"https://example.com/a?sv=2022&se=2030&sp=r&sig=b":                         "https://example.com/a",
+		"https://example.com/a;jsessionid=1F?apiKey=x&key=0123456789abcdef":        "https://example.com/a",
+		"https://example.com/a?t=eyJhb.eyJz.c2ln&next=https%3A%2F%2Fb.c%3Fsig%3D1": "https://example.com/a",
+		"https://example.com/a?key=PROJ-12&code=US&author=Lee&sp=2&pageToken=9":    "https://example.com/a?key=PROJ-12&code=US&author=Lee&sp=2&pageToken=9",
+		"https://me:p%w@example.com/a?token=1":                                     "https://example.com/a",
+	} {
+		if got := Clean(address); got != want || Identity(address) != Identity(want) {
+			t.Errorf("Clean(%q) = %q", address, got)
+		}
+	}
+}

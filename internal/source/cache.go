@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"compendium/internal/disk"
+	"compendium/ledger"
 )
 
 const cacheLifetime = 24 * time.Hour
@@ -26,7 +27,7 @@ func (w *walk) read(ctx context.Context, address string) (file, error) {
 	if w.CacheDir == "" {
 		return w.download(ctx, address, w.permit)
 	}
-	name := filepath.Join(w.CacheDir, disk.Digest([]byte(address))+".json")
+	name := filepath.Join(w.CacheDir, disk.Digest([]byte(ledger.Clean(address)))+".json")
 	var page cachedPage
 	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
 		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {

@@ -54,7 +54,7 @@ func convertInput(ctx context.Context, fetcher *Fetcher, input string) (Converte
 	case fetcher == nil:
 		err = errNoNetwork
 	default:
-		f, err = fetcher.download(ctx, ledger.Clean(input), fetcher.obeyRobots)
+		f, err = fetcher.download(ctx, ledger.Fetchable(input), fetcher.obeyRobots)
 	}
 	if err != nil {
 		return Converted{}, err

@@ -27,6 +27,8 @@ type Document struct {
 	DOI         string   `json:"doi,omitempty"`
 	// Status is what the document declares of itself, such as "Rejected" or "Superseded by 703".
 	Status string `json:"status,omitempty"`
+	// Ignored reports that git ignores the file, so its text must not be committed unasked.
+	Ignored bool `json:"ignored,omitempty"`
 	// Text is all the visible text, in the form that text.Blocks reads.
 	Text string `json:"text"`
 }
@@ -42,6 +44,9 @@ type UnreadableError struct {
 	Gone bool
 	// Served reports that the server has the file, though it holds no text that we can read.
 	Served bool
+	// Passing reports a failure that may pass, such as a busy server or a dropped
+	// connection. It has been retried already, and must not be saved as final.
+	Passing bool
 }
 
 func (e *UnreadableError) Error() string { return e.Reason }
@@ -53,6 +58,11 @@ func unreadable(format string, args ...any) error {
 func isUnreadable(err error) bool {
 	_, ok := errors.AsType[*UnreadableError](err)
 	return ok
+}
+
+func isPassing(err error) bool {
+	reason, ok := errors.AsType[*UnreadableError](err)
+	return ok && reason.Passing
 }
 
 // asServed marks an [UnreadableError] about the content of a successful reply.

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -14,16 +13,14 @@ import (
 	"time"
 
 	"code.dny.dev/ssrf"
-	"github.com/temoto/robotstxt"
 
-	"compendium/contracts"
+	"compendium/internal/retry"
+	"compendium/ledger"
 )
 
 const (
-	robotName          = "compendium"
 	maxRedirects       = 10
 	maxRequestsPerHost = 4
-	maxRobotsBytes     = 500 << 10 // what RFC 9309 asks a crawler to read
 )
 
 // reply is a server's answer. Only a successful one has a body.
@@ -31,6 +28,7 @@ type reply struct {
 	file
 	status   int
 	location string
+	wait     time.Duration // what the server asks for before another try
 }
 
 // download returns the file at address, if permit accepts it and every address that it redirects to.
@@ -47,7 +45,11 @@ func (f *Fetcher) download(ctx context.Context, address string, permit func(cont
 
 func statusError(status int) error {
 	reason := unreadable("HTTP %d %s", status, http.StatusText(status)).Error()
-	return &UnreadableError{Reason: strings.TrimSpace(reason), Gone: status == http.StatusNotFound || status == http.StatusGone}
+	return &UnreadableError{Reason: strings.TrimSpace(reason), Gone: status == http.StatusNotFound || status == http.StatusGone, Passing: mayPass(status)}
+}
+
+func mayPass(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }
 
 func (f *Fetcher) follow(ctx context.Context, address string, permit func(context.Context, *url.URL) error) (reply, error) {
@@ -57,7 +59,7 @@ func (f *Fetcher) follow(ctx context.Context, address string, permit func(contex
 		return reply{}, err
 	}
 	client := &http.Client{
-		Transport:     f.transport,
+		Transport:     f.guard,
 		Timeout:       f.timeout,
 		Jar:           cookies,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -70,16 +72,28 @@ func (f *Fetcher) follow(ctx context.Context, address string, permit func(contex
 		if err := permit(ctx, u); err != nil {
 			return reply{}, err
 		}
-		r, err := f.request(ctx, client, u)
-		if err != nil {
-			return reply{}, f.explain(ctx, err)
-		}
-		if r.status/100 != 3 || r.location == "" {
-			return r, nil
+		r, err := f.persist(ctx, client, u)
+		if err != nil || r.status/100 != 3 || r.location == "" {
+			return r, err
 		}
 		address = r.location
 	}
 	return reply{}, unreadable("too many redirects (more than %d)", maxRedirects)
+}
+
+// persist repeats a request while its failure may pass.
+func (f *Fetcher) persist(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
+	var asked time.Duration
+	return retry.Do(ctx, f.retries, func() (reply, error) {
+		r, err := f.request(ctx, client, u)
+		switch asked = r.wait; {
+		case err != nil:
+			return reply{}, f.explain(ctx, err)
+		case mayPass(r.status):
+			return r, statusError(r.status)
+		}
+		return r, nil
+	}, func(err error) (time.Duration, bool) { return asked, isPassing(err) })
 }
 
 func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
@@ -95,15 +109,20 @@ func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) 
 	if err != nil {
 		return reply{}, err
 	}
-	request.Header.Set("User-Agent", robotName+"/"+contracts.Version)
+	request.Header.Set("User-Agent", f.userAgent)
 	request.Header.Set("Accept", "text/html, application/xhtml+xml, text/markdown, application/pdf, text/plain;q=0.9, */*;q=0.5")
 	response, err := client.Do(request)
 	if err != nil {
 		return reply{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
+	public, err := url.Parse(ledger.Clean(u.String()))
+	if err != nil {
+		return reply{}, err
+	}
 	r := reply{
-		file:     file{name: u.Path, address: u, contentType: response.Header.Get("Content-Type")},
+		wait:     retry.After(response.Header),
+		file:     file{name: public.Path, address: public, contentType: response.Header.Get("Content-Type")},
 		status:   response.StatusCode,
 		location: response.Header.Get("Location"),
 	}
@@ -134,77 +153,25 @@ func readBody(response *http.Response, served file) ([]byte, error) {
 
 // explain replaces a network error, which names local addresses, with a reason fit to publish.
 func (f *Fetcher) explain(ctx context.Context, err error) error {
-	_, noName := errors.AsType[*net.DNSError](err)
+	dnsErr, noName := errors.AsType[*net.DNSError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	netErr, isNet := errors.AsType[net.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case isUnreadable(err):
-		return err
+		reason, _ := errors.AsType[*UnreadableError](err)
+		return reason // without the address that the client wraps it in
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrInvalidHostPort):
 		return unreadable("private address, refused without --allow-host")
-	case noName:
+	case noName && dnsErr.IsNotFound:
 		return unreadable("host not found")
+	case noName:
+		return &UnreadableError{Reason: "no answer from DNS", Passing: true}
 	case untrusted:
 		return unreadable("untrusted TLS certificate")
 	case isNet && netErr.Timeout():
-		return unreadable("timed out (the limit is %v)", f.timeout)
+		return &UnreadableError{Reason: "timed out (the limit is " + f.timeout.String() + ")", Passing: true}
 	}
-	return unreadable("connection failed")
-}
-
-// robotRules are what a site's robots.txt asks of us. The zero value allows everything.
-type robotRules struct{ group *robotstxt.Group }
-
-func (r robotRules) allow(u *url.URL) bool { return r.group == nil || r.group.Test(u.RequestURI()) }
-
-func (r robotRules) delay() time.Duration {
-	if r.group == nil {
-		return 0
-	}
-	return r.group.CrawlDelay
-}
-
-// robotRules follows RFC 9309: a missing file allows everything, and a failing server nothing.
-func (f *Fetcher) robotRules(ctx context.Context, u *url.URL) (robotRules, error) {
-	address := u.Scheme + "://" + u.Host + "/robots.txt"
-	return f.robots.get(ctx, address, func() (robotRules, error) {
-		r, err := f.follow(ctx, address, func(context.Context, *url.URL) error { return nil })
-		if err != nil {
-			return robotRules{}, err
-		}
-		if r.status >= http.StatusInternalServerError {
-			return robotRules{}, unreadable("robots.txt unavailable: %v", statusError(r.status))
-		}
-		return parseRobots(r.data), nil
-	})
-}
-
-// parseRobots passes on only the lines that it needs, since the parser gives up on a whole file for one odd line.
-func parseRobots(data []byte) robotRules {
-	if len(data) > maxRobotsBytes {
-		data = data[:bytes.LastIndexByte(data[:maxRobotsBytes], '\n')+1] // half a rule could say more than the whole
-	}
-	var kept strings.Builder
-	for _, line := range robotLine().FindAllString(strings.TrimPrefix(string(data), "\ufeff"), -1) {
-		if line = strings.TrimSpace(line); kept.Len() > 0 || strings.EqualFold(line[:4], "user") {
-			kept.WriteString(line + "\n")
-		}
-	}
-	rules, err := robotstxt.FromString(kept.String())
-	if err != nil {
-		return robotRules{}
-	}
-	return robotRules{rules.FindGroup(robotName)}
-}
-
-var robotLine = pattern(`(?im)^[ \t]*(?:(?:user-agent|allow|disallow)[ \t]*:[^\n#]*|crawl-delay[ \t]*:[ \t]*\d{1,6}(?:\.\d+)?)`)
-
-func (f *Fetcher) obeyRobots(ctx context.Context, u *url.URL) error {
-	rules, err := f.robotRules(ctx, u)
-	if err == nil && !rules.allow(u) {
-		return unreadable("disallowed by robots.txt")
-	}
-	return err
+	return &UnreadableError{Reason: "connection failed", Passing: true}
 }

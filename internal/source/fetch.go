@@ -3,8 +3,8 @@ package source
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/html/atom"
 
+	"compendium/contracts"
+	"compendium/internal/retry"
 	"compendium/internal/text"
 	"compendium/ledger"
 )
@@ -23,13 +25,19 @@ type FetchOptions struct {
 	AllowHosts []string
 	// Timeout bounds each request. Zero means 30 seconds.
 	Timeout time.Duration
+	// Patience is how long a passing failure is retried. Zero means 8 seconds, and less than zero not at all.
+	Patience time.Duration
+	// Contact goes into the user agent, for the sites that ask who is calling. Empty means COMPENDIUM_CONTACT.
+	Contact string
 }
 
 // Fetcher reads web pages. It is safe for concurrent use, and remembers every
-// answer for as long as it lives, so use one for a run and then drop it.
+// final answer for as long as it lives, so use one for a run and then drop it.
 type Fetcher struct {
-	transport *http.Transport
+	guard     *guard
 	timeout   time.Duration
+	retries   retry.Policy
+	userAgent string
 	documents memo[Document]
 	robots    memo[robotRules]
 	slots     memo[chan struct{}] // by host
@@ -41,23 +49,24 @@ func NewFetcher(options FetchOptions) (*Fetcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Fetcher{
-		// No proxy: the guard would see the proxy's address, not the page's.
-		transport: &http.Transport{
-			DialContext:            g.dial,
-			ForceAttemptHTTP2:      true,
-			MaxIdleConnsPerHost:    maxRequestsPerHost,
-			IdleConnTimeout:        30 * time.Second,
-			MaxResponseHeaderBytes: 1 << 20,
-		},
-		timeout: cmp.Or(options.Timeout, 30*time.Second),
-	}, nil
+	patience := cmp.Or(options.Patience, 8*time.Second)
+	f := &Fetcher{
+		guard:     g,
+		timeout:   cmp.Or(options.Timeout, 30*time.Second),
+		retries:   retry.Policy{Patience: patience, Shortest: patience / 32, Longest: patience / 4},
+		userAgent: robotName + "/" + contracts.Version,
+	}
+	if contact := text.Squeeze(cmp.Or(options.Contact, os.Getenv("COMPENDIUM_CONTACT"))); contact != "" {
+		f.userAgent += " (" + contact + ")"
+	}
+	return f, nil
 }
 
 // Fetch reads the document at address. Whatever is wrong with the address, the
-// server or the page is an [*UnreadableError]; the end of ctx is not.
+// server or the page is an [*UnreadableError]; the end of ctx is not. A secret
+// in address is sent to its server, and is in neither the document nor the error.
 func (f *Fetcher) Fetch(ctx context.Context, address string) (Document, error) {
-	address = ledger.Clean(address)
+	address = ledger.Fetchable(address)
 	return f.documents.get(ctx, address, func() (Document, error) {
 		served, err := f.download(ctx, address, f.obeyRobots)
 		if err != nil {
@@ -67,8 +76,8 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (Document, error) {
 		if err != nil {
 			return Document{}, err
 		}
-		c.FinalURL = ledger.Clean(served.address.String())
-		return c.document(address, strings.TrimSuffix(served.address.Host+served.name, "/"))
+		c.FinalURL = served.address.String()
+		return c.document(ledger.Clean(address), strings.TrimSuffix(served.address.Host+served.name, "/"))
 	})
 }
 
@@ -113,7 +122,10 @@ func parseAddress(base *url.URL, address string) (*url.URL, error) {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
 		return nil, unreadable("not an http or https address")
 	}
-	u.User, u.Fragment, u.Host = nil, "", strings.ToLower(u.Host)
+	u.Fragment, u.Host = "", strings.ToLower(u.Host)
+	if u.User == nil && u.Scheme == base.Scheme && u.Host == base.Host {
+		u.User = base.User // a login is for its own server only
+	}
 	return u, nil
 }
 
@@ -124,13 +136,15 @@ type memo[T any] struct {
 }
 
 type memoEntry[T any] struct {
-	turn  chan struct{}
-	done  bool
-	value T
-	err   error
+	turn   chan struct{}
+	done   bool
+	failed time.Time // when a passing failure was last given up on
+	value  T
+	err    error
 }
 
 func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)) (T, error) {
+	asked := time.Now()
 	m.mu.Lock()
 	if m.entries == nil {
 		m.entries = map[string]*memoEntry[T]{}
@@ -146,10 +160,15 @@ func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)
 		return zero, err
 	}
 	defer func() { <-entry.turn }()
-	if !entry.done {
+	// Those who waited through a passing failure share it, and whoever comes later tries again.
+	if !entry.done && !entry.failed.After(asked) {
 		entry.value, entry.err = compute()
-		// One caller giving up is no answer for the next.
-		entry.done = entry.err == nil || ctx.Err() == nil
+		entry.failed = time.Time{}
+		if isPassing(entry.err) {
+			entry.failed = time.Now()
+		} else {
+			entry.done = entry.err == nil || ctx.Err() == nil // one caller giving up is no answer for the next
+		}
 	}
 	return entry.value, entry.err
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -24,7 +25,7 @@ const story = "<p>The harbour opened in 1932 and has served the islands ever sin
 func serve(t *testing.T, handler http.Handler) (string, *Fetcher) {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	return server.URL, get(NewFetcher(FetchOptions{AllowHosts: []string{server.Listener.Addr().String()}}))(t)
+	return server.URL, get(NewFetcher(FetchOptions{AllowHosts: []string{server.Listener.Addr().String()}, Patience: 50 * time.Millisecond}))(t)
 }
 
 func respond(contentType, body string) http.HandlerFunc {
@@ -98,7 +99,7 @@ func TestFetchReads(t *testing.T) {
 	base, fetcher := serve(t, mux)
 
 	got := get(fetcher.Fetch(t.Context(), base+"/old#top"))(t)
-	if want := (Document{URL: base + "/old", FinalURL: base + "/new", Title: "Harbour", Publisher: "Isle News", PublishedAt: "2020-03-12", Language: "en", Text: got.Text}); got != want {
+	if want := (Document{URL: base + "/old", FinalURL: base + "/new", Title: "Harbour", Publisher: "Isle News", PublishedAt: "2020-03-12", Language: "en", Text: got.Text}); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 	for path, want := range map[string]string{"/header": "Привет", "/meta": "日本", "/undeclared": "café", "/notes.md": "Some bold words", "/paper": "Tugs"} {
@@ -254,8 +255,8 @@ func FuzzRobots(f *testing.F) {
 	f.Fuzz(func(t *testing.T, rest string) {
 		rules := parseRobots([]byte("User-agent: compendium\nDisallow: /private\nUser-agent: other\n" + rest))
 		overrides := strings.Contains(strings.ToLower(rest), robotName)
-		if rules.allow(&url.URL{Path: "/private"}) && !overrides || rules.delay() < 0 {
-			t.Errorf("allowed, or a delay of %v", rules.delay())
+		if rules.allow(&url.URL{Path: "/private"}) && !overrides || rules.delay < 0 {
+			t.Errorf("allowed, or a delay of %v", rules.delay)
 		}
 	})
 }

@@ -10,22 +10,24 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"compendium/internal/source/ignore"
 	"compendium/ledger"
 )
 
 // listing gathers entries, each file or page once and under a name of its own.
 type listing struct {
-	entries []*entry
-	seen    map[string]bool // real paths and identities of pages
-	names   map[string]bool
-	roots   map[string]bool // real paths of the files and folders that the user named
+	includeIgnored bool
+	entries        []*entry
+	seen           map[string]*entry // by real paths and identities of pages
+	names          map[string]bool
+	roots          map[string]bool // real paths of the files and folders that the user named
 }
 
-func list(inputs []string) (*listing, error) {
-	l := &listing{seen: map[string]bool{}, names: map[string]bool{}, roots: map[string]bool{}}
+func list(inputs []string, includeIgnored bool) (*listing, error) {
+	l := &listing{includeIgnored: includeIgnored, seen: map[string]*entry{}, names: map[string]bool{}, roots: map[string]bool{}}
 	for _, input := range inputs {
 		if ledger.IsWeb(input) {
-			l.add(ledger.Identity(input), &entry{name: ledger.Clean(input)})
+			l.add(ledger.Identity(input), &entry{name: ledger.Clean(input), address: input})
 		} else if err := l.addPath(input); err != nil {
 			return nil, fmt.Errorf("source %q: %w", input, fileError(err))
 		}
@@ -34,10 +36,13 @@ func list(inputs []string) (*listing, error) {
 }
 
 func (l *listing) add(key string, e *entry) {
-	if l.seen[key] {
+	if earlier := l.seen[key]; earlier != nil {
+		if e.err == nil {
+			earlier.err = nil // a file that its folder skips is still read if the user names it too
+		}
 		return
 	}
-	l.seen[key] = true
+	l.seen[key] = e
 	if e.path != "" {
 		// Names are composed, as macOS may not store them, and must survive JSON.
 		wanted := norm.NFC.String(strings.ToValidUTF8(e.name, "\ufffd"))
@@ -66,19 +71,34 @@ func (l *listing) addPath(input string) error {
 	l.roots[root] = true
 	name := strings.Trim(filepath.Base(absolute), `/\`)
 	if !info.IsDir() {
-		l.add(root, &entry{name: name, path: root})
+		l.add(root, &entry{name: name, path: root, ignored: ignore.At(filepath.Dir(root)).Ignores(filepath.Base(root))})
 		return nil
+	}
+	// Whoever names an ignored folder means it to be read, but for what it ignores itself.
+	rules := map[string]*ignore.Folder{root: ignore.At(root)}
+	allIgnored := rules[root].IsIgnored()
+	if allIgnored {
+		rules[root] = rules[root].Alone()
 	}
 	return filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
 		if file == root {
 			return err
 		}
 		e := &entry{name: strings.TrimPrefix(path.Join(name, filepath.ToSlash(file[len(root):])), "/"), path: file}
+		folder := rules[filepath.Dir(file)]
 		switch {
 		case isBookkeeping(d) && d.IsDir():
 			return fs.SkipDir
-		case isBookkeeping(d), d.IsDir() && err == nil:
+		case isBookkeeping(d):
 			return nil
+		case d.IsDir() && err == nil:
+			rules[file] = folder.Child(d.Name())
+			return nil
+		}
+		ignored := folder.Ignores(d.Name())
+		switch e.ignored = ignored || allIgnored; {
+		case ignored && !l.includeIgnored:
+			e.err = unreadable(IgnoredByGit)
 		case err != nil:
 			e.err = fileError(err)
 		case d.Type()&fs.ModeSymlink != 0:
@@ -89,7 +109,6 @@ func (l *listing) addPath(input string) error {
 			e.err = unreadable("link that leaves the folder")
 		case formatOfName(d.Name()) == unknownFormat && d.Name() != "README":
 			e.err = unreadable(UnsupportedFormat)
-			file += "\x00" // it is still read if the user names it too
 		}
 		l.add(file, e)
 		return nil

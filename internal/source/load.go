@@ -1,17 +1,18 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
-
+	"compendium/internal/cores"
 	"compendium/ledger"
 	"compendium/okf"
 )
@@ -29,11 +30,49 @@ type Corpus struct {
 type Skipped struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
+	// Passing reports a failure that may pass. See [UnreadableError].
+	Passing bool `json:"passing,omitempty"`
 }
 
-// UnsupportedFormat is the [Skipped.Reason] of a file in a folder that is no
-// kind of document. A source tree has thousands, so a caller may just count them.
-const UnsupportedFormat = "not a supported format"
+func skippedFor(name string, err error) Skipped { return Skipped{name, err.Error(), isPassing(err)} }
+
+// The reasons for which a source tree has thousands of files skipped, so that a caller may just count them.
+const (
+	UnsupportedFormat = "not a supported format"
+	IgnoredByGit      = "ignored by git; --include-ignored reads it"
+)
+
+// SkippedKind is the files that were skipped for one reason.
+type SkippedKind struct {
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+	// Names is empty for files that git ignores, since their names may be private too.
+	Names []string `json:"names,omitempty"`
+}
+
+// GroupSkipped counts skipped files by their reason, in order of first appearance.
+func GroupSkipped(skipped []Skipped) (kinds []SkippedKind) {
+	for _, s := range skipped {
+		i := slices.IndexFunc(kinds, func(k SkippedKind) bool { return k.Reason == s.Reason })
+		if i < 0 {
+			i, kinds = len(kinds), append(kinds, SkippedKind{Reason: s.Reason})
+		}
+		if kinds[i].Count++; s.Reason != IgnoredByGit {
+			kinds[i].Names = append(kinds[i].Names, s.Name)
+		}
+	}
+	return kinds
+}
+
+// Loader reads files, folders and URLs. The zero value reads local files that git does not ignore.
+type Loader struct {
+	// Fetcher is nil where there is to be no network, and a URL is then an error.
+	Fetcher *Fetcher
+	// IncludeIgnored reads the files in a folder that git ignores.
+	IncludeIgnored bool
+	// Progress, if set, is called after each file or page, one call at a time.
+	Progress func(done, total int)
+}
 
 var errNoNetwork = errors.New("only local files can be read without the network")
 
@@ -41,6 +80,8 @@ var errNoNetwork = errors.New("only local files can be read without the network"
 type entry struct {
 	name     string // its Document.URL
 	path     string // empty for a web page
+	address  string // what to fetch, secrets included
+	ignored  bool
 	document Document
 	isOKF    bool
 	isReport bool
@@ -49,29 +90,19 @@ type entry struct {
 	passedOver bool
 }
 
-// Load reads files, folders and URLs, in the order given and each folder's
-// files by name. It fails if a path does not exist or no document is readable.
-// Fetcher may be nil where there is to be no network, and a URL is then an error.
+// Load is [Loader.Load] with only a fetcher.
 func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error) {
-	l, err := list(inputs)
+	return Loader{Fetcher: fetcher}.Load(ctx, inputs)
+}
+
+// Load reads inputs in the order given, and each folder's files by name.
+// It fails if a path does not exist or no document is readable.
+func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
+	l, err := list(inputs, o.IncludeIgnored)
+	if err == nil {
+		err = o.readAll(ctx, l.entries)
+	}
 	if err != nil {
-		return Corpus{}, err
-	}
-	var files, pages errgroup.Group
-	files.SetLimit(runtime.GOMAXPROCS(0))
-	pages.SetLimit(16)
-	for _, e := range l.entries {
-		switch {
-		case e.err != nil || ctx.Err() != nil:
-		case e.path != "":
-			files.Go(func() error { return e.keep(e.readFile(ctx)) })
-		case fetcher == nil:
-			err = fmt.Errorf("source %s: %w", e.name, errNoNetwork)
-		default:
-			pages.Go(func() error { return e.keep(fetcher.Fetch(ctx, e.name)) })
-		}
-	}
-	if err := errors.Join(err, files.Wait(), pages.Wait(), ctx.Err()); err != nil {
 		return Corpus{}, err
 	}
 	bundles := bundleFolders(l.entries)
@@ -87,7 +118,7 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 		switch {
 		case e.passedOver:
 		case e.err != nil:
-			corpus.Skipped = append(corpus.Skipped, Skipped{e.name, e.err.Error()})
+			corpus.Skipped = append(corpus.Skipped, skippedFor(e.name, e.err))
 		default:
 			corpus.Documents = append(corpus.Documents, e.document)
 		}
@@ -98,9 +129,43 @@ func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error
 	return corpus, nil
 }
 
+func (o Loader) readAll(ctx context.Context, entries []*entry) error {
+	var files, pages []*entry
+	for _, e := range entries {
+		switch {
+		case e.err != nil:
+		case e.path != "":
+			files = append(files, e)
+		case o.Fetcher == nil:
+			return fmt.Errorf("source %s: %w", e.name, errNoNetwork)
+		default:
+			pages = append(pages, e)
+		}
+	}
+	var mu sync.Mutex
+	done := 0
+	each := func(limit int, entries []*entry, read func(*entry) (Document, error)) error {
+		return cores.Try(limit, len(entries), func(i int) error {
+			err := entries[i].keep(read(entries[i]))
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; o.Progress != nil {
+				o.Progress(done, len(files)+len(pages))
+			}
+			return cmp.Or(ctx.Err(), err)
+		})
+	}
+	fetched := make(chan error)
+	go func() {
+		fetched <- each(16, pages, func(e *entry) (Document, error) { return o.Fetcher.Fetch(ctx, e.address) })
+	}()
+	return cmp.Or(each(0, files, func(e *entry) (Document, error) { return e.readFile(ctx) }), <-fetched, ctx.Err())
+}
+
 // keep records a result, and returns the errors that are not the source's own.
 func (e *entry) keep(document Document, err error) error {
 	e.document, e.err = document, err
+	e.document.Ignored = e.ignored
 	if isUnreadable(err) {
 		return nil
 	}

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -45,11 +47,11 @@ func TestLoad(t *testing.T) {
 	for _, input := range []string{".", "../doc/", filepath.Join(root, "doc")} {
 		corpus := get(Load(t.Context(), nil, []string{input, "guide.md"}))(t)
 		wantText(t, names(corpus), want)
-		wantText(t, fmt.Sprint(corpus.Skipped), "[{doc/bad.docx broken DOCX} {doc/deep.html HTML nested more than 512 deep} "+
+		wantText(t, strings.ReplaceAll(fmt.Sprint(corpus.Skipped), " false", ""), "[{doc/bad.docx broken DOCX} {doc/deep.html HTML nested more than 512 deep} "+
 			"{doc/empty.md no text} {doc/huge.pdf larger than 100 MB} "+
 			"{doc/latin.txt not UTF-8, and no other character set is declared} {doc/long.md larger than 32 MB} {doc/main.go not a supported format} {doc/zero.txt binary data, not text}]")
 	}
-	wantText(t, names(get(Load(t.Context(), nil, []string{".", "../other/doc", "main.go"}))(t)), want+", doc/guide (2).md, main.go")
+	wantText(t, names(get(Load(t.Context(), nil, []string{".", "../other/doc", "main.go"}))(t)), strings.Replace(want, "doc/okf", "doc/main.go, doc/okf", 1)+", doc/guide (2).md")
 
 	for input, want := range map[string]string{"missing": `source "missing"`, "empty.md": "empty.md: no text", "https://example.com": "without the network"} {
 		if _, err := Load(t.Context(), nil, []string{input}); err == nil || !strings.Contains(err.Error(), want) {
@@ -64,7 +66,7 @@ func TestLoadStaysInsideAFolder(t *testing.T) {
 		t.Skip(err)
 	}
 	corpus := get(Load(t.Context(), nil, []string{filepath.Join(root, "doc")}))(t)
-	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder}]")
+	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder false}]")
 }
 
 func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
@@ -102,4 +104,39 @@ func TestASuggestedCommandKeepsAnAddressOneWord(t *testing.T) {
 	const address = "https://example.com/a?b=1&c=2"
 	_, _, err := ReadOriginals([]string{address}, nil)
 	wantText(t, fmt.Sprint(err), address+" is not a file; save it first: compendium convert "+text.ShellWord(address)+" > page.md")
+}
+
+func TestLoadSkipsWhatGitIgnores(t *testing.T) {
+	root := writeTree(t, map[string]string{
+		"home/.config/git/ignore": "global.md\n",
+		"p/.gitignore":            "\ufeff*.secret.md\r\n/doc/private/\r\ndoc/**/draft?.md\r\n!draft2.md\r\ntracked.md",
+		"p/doc/sub/.gitignore":    "*\n!*/\n![a-c].md\n",
+	})
+	for _, name := range strings.Fields("a.md a.secret.md private/a.md x/draft1.md x/draft2.md tracked.md global.md excluded.md sub/b.md sub/deep/z.md") {
+		name = filepath.Join(root, "p/doc", name)
+		must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte("Text."), 0o666)))
+	}
+	t.Setenv("HOME", filepath.Join(root, "home"))
+	t.Setenv("XDG_CONFIG_HOME", "")
+	t.Chdir(filepath.Join(root, "p"))
+	if err := errors.Join(exec.Command("git", "init", "-q").Run(), exec.Command("git", "add", "-f", "doc/tracked.md").Run()); err != nil {
+		t.Skip(err)
+	}
+	must(t, errors.Join(os.MkdirAll(".git/info", 0o777), os.WriteFile(".git/info/exclude", []byte("excluded.md"), 0o666)))
+
+	calls := 0
+	corpus := get(Loader{Progress: func(_, _ int) { calls++ }}.Load(t.Context(), []string{"doc"}))(t)
+	wantText(t, names(corpus), "doc/a.md, doc/sub/b.md, doc/tracked.md, doc/x/draft2.md")
+	wantText(t, fmt.Sprint(GroupSkipped(corpus.Skipped), calls), "[{"+IgnoredByGit+" 6 []}] 4")
+
+	countIgnored := func(o Loader, inputs ...string) (n int) {
+		for _, document := range get(o.Load(t.Context(), inputs))(t).Documents {
+			if document.Ignored {
+				n++
+			}
+		}
+		return n
+	}
+	wantText(t, fmt.Sprint(countIgnored(Loader{}, "doc"), countIgnored(Loader{IncludeIgnored: true}, "doc"),
+		countIgnored(Loader{}, "doc/private"), countIgnored(Loader{}, "doc", "doc/a.secret.md")), "0 6 1 1")
 }

@@ -15,16 +15,23 @@ type Original struct {
 	// Path is absolute, without symbolic links.
 	Path string `json:"path"`
 	Data []byte `json:"data"`
+	// Ignored reports that git ignores the file, so its text must not be committed unasked.
+	Ignored bool `json:"ignored,omitempty"`
 }
 
-// ReadOriginals reads the files that [Load] would, except those whose path
-// exclude selects, and extracts nothing. Exclude may be nil.
+// ReadOriginals is [Loader.Originals] with no options.
 func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
+	return Loader{}.Originals(inputs, exclude)
+}
+
+// Originals reads the files that [Loader.Load] would, except those whose path
+// exclude selects, and extracts nothing. Exclude may be nil.
+func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
 	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
 		address := ledger.Clean(inputs[i])
 		return nil, nil, fmt.Errorf("%s is not a file; save it first: compendium convert %s > page.md", address, text.ShellWord(address))
 	}
-	l, err := list(inputs)
+	l, err := list(inputs, o.IncludeIgnored)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,9 +46,9 @@ func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original,
 			f, e.err = readLocal(e.path)
 		}
 		if e.err != nil {
-			skipped = append(skipped, Skipped{e.name, e.err.Error()})
+			skipped = append(skipped, skippedFor(e.name, e.err))
 		} else {
-			originals = append(originals, Original{e.path, f.data})
+			originals = append(originals, Original{e.path, f.data, e.ignored})
 		}
 	}
 	if len(originals) == 0 {

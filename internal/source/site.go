@@ -52,21 +52,22 @@ var urlEscaper = strings.NewReplacer("<", "%3C", ">", "%3E")
 // ConvertSite converts start and the pages under its folder that links lead to,
 // one request at a time. It fails only if start is unreadable or ctx ends.
 func ConvertSite(ctx context.Context, fetcher *Fetcher, start string, options SiteOptions) (Site, error) {
-	start = ledger.Clean(start)
+	start = ledger.Fetchable(start)
 	w := walk{Fetcher: fetcher, SiteOptions: options, queue: []string{start}, seen: map[string]bool{ledger.Identity(start): true}}
+	w.start, _ = url.Parse(start) // a malformed address fails when it is read
 	pruneCache(options.CacheDir)
 	var site Site
 	for tried := 0; len(w.queue) > 0 && tried < options.MaxPages; tried++ {
 		address := w.queue[0]
 		w.queue = w.queue[1:]
 		if options.Progress != nil {
-			options.Progress(address)
+			options.Progress(ledger.Clean(address))
 		}
 		switch page, err := w.visit(ctx, address); {
 		case err != nil && (!isUnreadable(err) || len(site.Pages)+len(w.queue) == 0):
-			return Site{}, fmt.Errorf("%s: %w", address, err)
+			return Site{}, fmt.Errorf("%s: %w", ledger.Clean(address), err)
 		case err != nil:
-			site.Skipped = append(site.Skipped, Skipped{address, err.Error()})
+			site.Skipped = append(site.Skipped, skippedFor(ledger.Clean(address), err))
 		case !slices.ContainsFunc(site.Pages, func(other Converted) bool { return other.Markdown == page.Markdown }):
 			site.Pages = append(site.Pages, page)
 		}
@@ -78,6 +79,7 @@ func ConvertSite(ctx context.Context, fetcher *Fetcher, start string, options Si
 type walk struct {
 	*Fetcher
 	SiteOptions
+	start       *url.URL
 	folder      string // the identity that pages must be under; empty until the first is read
 	queue       []string
 	seen        map[string]bool
@@ -139,7 +141,10 @@ func (w *walk) enqueueLinks(root *html.Node, base *url.URL) {
 		}
 		if identity := ledger.Identity(u.String()); !w.seen[identity] {
 			w.seen[identity] = true
-			w.queue = append(w.queue, ledger.Clean(u.String()))
+			if u.Scheme == w.start.Scheme && u.Host == w.start.Host {
+				u.User = w.start.User
+			}
+			w.queue = append(w.queue, ledger.Fetchable(u.String()))
 		}
 	}
 }
@@ -157,7 +162,7 @@ func (w *walk) permit(ctx context.Context, u *url.URL) error {
 		return err
 	}
 	select {
-	case <-time.After(time.Until(w.lastRequest.Add(max(w.Delay, rules.delay())))):
+	case <-time.After(time.Until(w.lastRequest.Add(max(w.Delay, rules.delay)))):
 		w.lastRequest = time.Now()
 		return nil
 	case <-ctx.Done():
