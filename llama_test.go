@@ -13,8 +13,9 @@ import (
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 	"compendium/internal/profile"
-	"compendium/internal/provider"
 	"compendium/internal/testenv"
 )
 
@@ -41,8 +42,8 @@ func TestRubbishFromARealLlamaServerIsNeverPublished(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, agent := range contracts.ResearchAgents() {
-		reply, err := provider.New(connection).Submit(t.Context(), provider.Request{Agent: agent, Input: "{}"})
-		if err != nil || reply.Usage == nil || reply.Status == provider.Completed && !json.Valid([]byte(reply.Text)) {
+		reply, err := openai.New(connection).Submit(t.Context(), model.NewRequest(connection.Profile, agent, "{}"))
+		if err != nil || reply.Usage == nil || reply.Status == model.Completed && !json.Valid([]byte(reply.Text)) {
 			t.Errorf("%s: reply = %+v, %v", agent.Name, reply, err)
 		}
 	}

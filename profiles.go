@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/find"
+	"compendium/internal/find/searxng"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 	"compendium/internal/paid"
 	"compendium/internal/profile"
-	"compendium/internal/provider"
-	"compendium/internal/searxng"
 	"compendium/pricing"
 )
 
@@ -76,7 +78,7 @@ type probeReply struct {
 // request of a few hundred tokens, which a paid endpoint bills.
 func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, error) {
 	env, err := runtime.environment()
-	var connection profile.Connection
+	var connection model.Connection
 	if err == nil {
 		connection, err = env.Connect(name)
 	}
@@ -100,16 +102,16 @@ func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, e
 		add(model+" at "+connection.Endpoint+" keeps to a schema", probe(ctx, connection, model))
 	}
 	if search := connection.Search; search.Backend == contracts.SearXNG && search.URL != "" {
-		_, err := searxng.Search(ctx, search.URL, "test")
+		_, err := searxng.Instance(search.URL).Search(ctx, find.Query{Text: "test"})
 		add("SearXNG at "+search.URL+" answers in JSON", err)
 	}
 	return checks, nil
 }
 
-func probe(ctx context.Context, connection profile.Connection, model string) error {
-	connection.Model, connection.Models, connection.Limits.OutputTokens = model, nil, 0
+func probe(ctx context.Context, connection model.Connection, name string) error {
+	connection.Model, connection.Models, connection.Limits.OutputTokens = name, nil, 0
 	agent := contracts.NewAgent[probeReply]("probe", "probe", "Say that you are ready.", 1_000)
-	reply, err := provider.New(connection).Complete(ctx, provider.Request{Agent: agent, Input: "{}"})
+	reply, err := model.Complete(ctx, openai.New(connection), model.NewRequest(connection.Profile, agent, "{}"), connection.Limits.Call)
 	if err == nil {
 		_, err = contracts.Decode[probeReply](reply.Text)
 	}

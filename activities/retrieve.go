@@ -9,9 +9,10 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/extractive"
+	"compendium/internal/find"
+	"compendium/internal/find/searxng"
 	"compendium/internal/grounding"
 	"compendium/internal/paid"
-	"compendium/internal/searxng"
 	"compendium/internal/source"
 	"compendium/ledger"
 )
@@ -49,13 +50,13 @@ func (s *stage) webExcerpts(ctx context.Context, queries []string, tokens int) (
 	scope := s.run.Request.Scope
 	var urls []string
 	for _, query := range queries[:min(len(queries), mostQueries)] {
-		found, err := searxng.Search(ctx, connection.Search.URL, searchQuery(s.run.Request, query))
+		found, err := searxng.Instance(connection.Search.URL).Search(ctx, find.Query{Text: query + " " + s.run.Request.Topic, Scope: scope})
 		if err != nil {
 			return nil, errors.Join(ctx.Err(), contracts.Stopf(contracts.StopUnavailable, "%v", err))
 		}
 		taken := 0
-		for _, url := range found {
-			if url = ledger.Clean(url); taken < pagesPerQuery && !slices.Contains(urls, url) && grounding.OutOfScope(scope, url) == "" {
+		for _, result := range found {
+			if url := ledger.Clean(result.URL); taken < pagesPerQuery && !slices.Contains(urls, url) && grounding.OutOfScope(scope, url) == "" {
 				urls, taken = append(urls, url), taken+1
 			}
 		}
@@ -74,15 +75,6 @@ func (s *stage) webExcerpts(ctx context.Context, queries []string, tokens int) (
 		return page.Text == "" || grounding.Excludes(scope, page, false) != ""
 	})
 	return s.excerpts(extractive.NewIndex(pages), queries, tokens)
-}
-
-// searchQuery adds the topic, without which a section's question is ambiguous.
-func searchQuery(request contracts.Request, query string) string {
-	var sites []string
-	for _, domain := range request.Scope.Domains {
-		sites = append(sites, "site:"+domain)
-	}
-	return query + " " + request.Topic + " " + strings.Join(sites, " OR ")
 }
 
 func (s *stage) excerpts(index *extractive.Index, queries []string, tokens int) ([]contracts.Excerpt, error) {

@@ -8,8 +8,8 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/model"
 	"compendium/internal/paid"
-	"compendium/internal/provider"
 	"compendium/internal/text"
 )
 
@@ -73,6 +73,6 @@ const correctionTokens = 400
 // spare is how many more tokens would fit in the agent's context beside input.
 func spare[Input any](s *stage, agent contracts.Agent, input Input) int {
 	encoded, _ := paid.NewInput(input) // our own structs always encode
-	request := provider.Request{Agent: agent, Input: encoded.JSON}
+	request := model.Request{Agent: agent, Input: encoded.JSON}
 	return s.run.Profile.InputTokens(agent) - text.EstimateTokens(request.Text()) - correctionTokens
 }

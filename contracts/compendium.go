@@ -7,14 +7,17 @@ import "time"
 // Titles, terms, list items and quotes are always plain text. The prose fields
 // (Overview, Summary, Claim, Implications) are Markdown unless PlainText is set.
 type Compendium struct {
-	Title         string    `json:"title"`
-	GeneratedAt   time.Time `json:"generated_at"`
-	Overview      string    `json:"overview"`
-	Methodology   []string  `json:"methodology,omitempty"`
-	Sections      []Section `json:"sections,omitempty"`
-	OpenQuestions []string  `json:"open_questions,omitempty"`
-	Sources       []Source  `json:"sources,omitempty"`
+	Title       string    `json:"title"`
+	GeneratedAt time.Time `json:"generated_at"`
+	Overview    string    `json:"overview"`
+	Methodology []string  `json:"methodology,omitempty"`
+	Sections    []Section `json:"sections,omitempty"`
+	// OpenQuestions were searched for, and no answer was found.
+	OpenQuestions []string `json:"open_questions,omitempty"`
+	Sources       []Source `json:"sources,omitempty"`
 
+	// Answer is the checked answer, whose prose is Overview. Without it, nothing has checked Overview.
+	Answer Text `json:"answer,omitzero"`
 	// Topic is the question as the user asked it.
 	Topic string `json:"topic,omitempty"`
 	// Language is a BCP 47 tag. Quotes stay in their source's language.
@@ -24,6 +27,8 @@ type Compendium struct {
 	Status      Status `json:"status,omitempty"`
 	// Gaps names what a draft lacks.
 	Gaps []string `json:"gaps,omitempty"`
+	// Caveat says why the answer is not called verified.
+	Caveat string `json:"caveat,omitempty"`
 	// Extractive reports that no model took part: every claim is a quote.
 	Extractive bool `json:"extractive,omitempty"`
 	// PlainText reports that prose came from sources or models, and so is shown
@@ -68,6 +73,9 @@ type Scope struct {
 	// SourcesOnly reports that only the user's own documents were read. The plan
 	// then derives from them, and must never reach an agent that can search.
 	SourcesOnly bool `json:"sources_only,omitempty" yaml:"sources_only,omitempty"`
+	// Scholar reports that the scholarly literature was searched, and NoWeb that the web was not.
+	Scholar bool `json:"scholar,omitempty" yaml:"scholar,omitempty"`
+	NoWeb   bool `json:"no_web,omitempty" yaml:"no_web,omitempty"`
 }
 
 // Section is one part of a compendium.
@@ -79,11 +87,15 @@ type Section struct {
 	KeyTerms         []string  `json:"key_terms,omitempty"`
 	GuidingQuestions []string  `json:"guiding_questions,omitempty"`
 	Findings         []Finding `json:"findings,omitempty"`
+	// Text is the checked account of the findings, whose prose is Summary. Without it, nothing has checked Summary.
+	Text Text `json:"text,omitzero"`
 	// Unconfirmed findings rest only on sources that could not be read. They
 	// have a Reason and no quote, and feed no summary.
 	Unconfirmed []Finding `json:"unconfirmed,omitempty"`
 	// Verified is set only when every one of Findings passed verification.
-	Verified   Stamp     `json:"verified,omitzero"`
+	Verified Stamp `json:"verified,omitzero"`
+	// Caveat says why the findings or the text are not called verified.
+	Caveat     string    `json:"caveat,omitempty"`
 	StaleAfter time.Time `json:"stale_after,omitzero"`
 	HandEdits
 }
@@ -155,6 +167,13 @@ type Source struct {
 	Summary     string    `json:"summary,omitempty"`
 	Authors     []string  `json:"authors,omitempty"`
 	DOI         string    `json:"doi,omitempty"`
+	// Venue is the journal or repository of a scholarly work.
+	Venue    string `json:"venue,omitempty"`
+	Preprint bool   `json:"preprint,omitempty"`
+	// Version names the text that was quoted where a work has several, as in "abstract" or "open copy at Europe PMC".
+	Version string `json:"version,omitempty"`
+	// Correction is the DOI of a notice that corrects the work.
+	Correction string `json:"correction,omitempty"`
 	// Status is what the source declares of itself, such as "Rejected" or "Superseded by 703".
 	Status string `json:"status,omitempty"`
 	// TextHash is the hex SHA-256 of the saved text, which is kept in the

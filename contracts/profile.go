@@ -3,7 +3,9 @@ package contracts
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -26,7 +28,7 @@ const (
 // a key, only the name of the variable that does.
 type Profile struct {
 	Name string `json:"name" yaml:"-"`
-	API  API    `json:"api" yaml:"api" validate:"oneof=responses chat none"`
+	API  API    `json:"api" yaml:"api" validate:"required"`
 	// Endpoint is the API's base URL. The variable EndpointEnv overrides it.
 	Endpoint    string `json:"endpoint,omitempty" yaml:"endpoint,omitempty"`
 	EndpointEnv string `json:"endpoint_env,omitempty" yaml:"endpoint_env,omitempty"`
@@ -41,6 +43,15 @@ type Profile struct {
 	// Prices, by model, take the place of the catalog's.
 	Prices map[string]Rates `json:"prices,omitempty" yaml:"prices,omitempty"`
 	Limits Limits           `json:"limits" yaml:"limits"`
+}
+
+// Host is the endpoint's host name.
+func (p Profile) Host() string {
+	parsed, err := url.Parse(p.Endpoint)
+	if err != nil {
+		return ""
+	}
+	return strings.ToLower(parsed.Hostname())
 }
 
 // ModelFor returns the model that serves agent.
@@ -75,7 +86,7 @@ const (
 
 // Search is a profile's web search. The zero value is none.
 type Search struct {
-	Backend SearchBackend `json:"backend,omitempty" yaml:"backend,omitempty" validate:"omitempty,oneof=hosted searxng"`
+	Backend SearchBackend `json:"backend,omitempty" yaml:"backend,omitempty"`
 	// URL is the SearXNG instance. The variable URLEnv overrides it.
 	URL    string `json:"url,omitempty" yaml:"url,omitempty"`
 	URLEnv string `json:"url_env,omitempty" yaml:"url_env,omitempty"`

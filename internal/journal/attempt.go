@@ -8,7 +8,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
-	"compendium/internal/provider"
+	"compendium/internal/model"
 )
 
 // Attempt is one request to the provider.
@@ -24,7 +24,7 @@ type Attempt struct {
 	// State is the type of the latest event about it, deletion aside.
 	State      EventType
 	ResponseID string
-	Reply      provider.Reply
+	Reply      model.Reply
 	// USD is the cost, when usage and price are both known.
 	USD     *decimal.Decimal
 	Problem string

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/provider"
+	"compendium/internal/model"
 )
 
 // CheckControls confirms that the accepted work kept to the rules: stage order,
@@ -60,7 +60,7 @@ func (r Run) checkAttempts(key contracts.Key, rule contracts.StageRule) error {
 	}
 	if id := r.Checkpoints[key].Attempt; id != "" {
 		attempt, _ := r.Attempt(id)
-		if attempt.Invocation != key || attempt.State != AttemptFinished || attempt.Reply.Status != provider.Completed {
+		if attempt.Invocation != key || attempt.State != AttemptFinished || attempt.Reply.Status != model.Completed {
 			return fmt.Errorf("%s was accepted from %s, which did not complete", key, id)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/disk"
-	"compendium/internal/provider"
+	"compendium/internal/model"
 	"compendium/pricing"
 )
 
@@ -55,7 +55,7 @@ type Event struct {
 
 	Order      *Order           `json:"order,omitempty"`
 	ResponseID string           `json:"response_id,omitempty"`
-	Reply      *provider.Reply  `json:"reply,omitempty"`
+	Reply      *model.Reply     `json:"reply,omitempty"`
 	USD        *decimal.Decimal `json:"usd,omitempty"`
 	Problem    string           `json:"problem,omitempty"`
 	// NotBefore holds back every section's next request.

@@ -12,7 +12,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/provider"
+	"compendium/internal/model"
 	"compendium/pricing"
 )
 
@@ -143,7 +143,7 @@ func TestControls(t *testing.T) {
 		id := fmt.Sprintf("%s#%d", key, n)
 		return []journal.Event{
 			{Type: journal.AttemptStarted, Invocation: key, Attempt: id, Order: &journal.Order{Search: search}},
-			{Type: journal.AttemptFinished, Attempt: id, Reply: &provider.Reply{Status: provider.Completed, HostedCalls: hosted}},
+			{Type: journal.AttemptFinished, Attempt: id, Reply: &model.Reply{Status: model.Completed, HostedCalls: hosted}},
 		}
 	}
 	for want, tc := range map[string]struct {

@@ -13,8 +13,9 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/model"
 	"compendium/internal/profile"
-	"compendium/internal/provider"
+	"compendium/internal/retry"
 )
 
 // Caller makes one session's calls.
@@ -89,7 +90,7 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 }
 
 func judge[Reply, Output any](call Call[Reply, Output], attempt journal.Attempt) (output Output, problem string) {
-	if attempt.Reply.Status != provider.Completed {
+	if attempt.Reply.Status != model.Completed {
 		return output, attempt.Reply.Problem
 	}
 	reply, err := contracts.Decode[Reply](attempt.Reply.Text)
@@ -109,11 +110,12 @@ func (c *Caller) obtain(ctx context.Context, run journal.Run, key contracts.Key,
 	if n := len(attempts); n > 0 && attempts[n-1].Live() {
 		return c.collect(ctx, attempts[n-1].ID)
 	}
-	request := provider.Request{Agent: agent, Scope: run.Request.Scope}
+	request := model.NewRequest(run.Profile, agent, "")
+	request.Scope = run.Request.Scope
 	lastProblem := ""
 	for _, attempt := range slices.DeleteFunc(attempts, func(a journal.Attempt) bool { return !a.Counts() }) {
 		lastProblem = attempt.Problem
-		if attempt.State == journal.AttemptRejected && attempt.Reply.Status != provider.Failed {
+		if attempt.State == journal.AttemptRejected && attempt.Reply.Status != model.Failed {
 			request.Correction = attempt.Problem
 		}
 	}
@@ -174,7 +176,7 @@ func (c *Caller) pause(ctx context.Context, d time.Duration) error {
 		if err != nil || !time.Now().Before(end) {
 			return err
 		}
-		if err := provider.Sleep(ctx, min(time.Until(end), checkEvery)); err != nil {
+		if err := retry.Sleep(ctx, min(time.Until(end), checkEvery)); err != nil {
 			return err
 		}
 	}

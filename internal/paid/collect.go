@@ -7,7 +7,8 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/provider"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 )
 
 // missingLimit is how long a response may be reported missing before that is believed.
@@ -47,32 +48,32 @@ func (c *Caller) poll(ctx context.Context, run journal.Run, attempt journal.Atte
 	}
 	var troubleSince time.Time
 	limits, began := run.Profile.Limits, time.Now()
-	for wait := provider.PollInterval(0); ; {
+	for wait := model.PollInterval(0); ; {
 		if err := c.pause(ctx, wait); err != nil {
 			return err
 		}
 		reply, err := client.Poll(ctx, attempt.ResponseID)
-		failure, failed := errors.AsType[*provider.Error](err)
+		failure, failed := errors.AsType[*model.Error](err)
 		switch {
-		case !failed && reply.Status != provider.Pending:
+		case !failed && reply.Status != model.Pending:
 			return c.finish(ctx, client, attempt.ID, reply)
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case !failed && time.Since(began) > limits.Call:
 			return stopAt(attempt.Invocation, contracts.StopUnavailable, attempt.ID+" is still running after "+limits.Call.String())
 		case !failed:
-			wait, troubleSince = provider.PollInterval(time.Since(attempt.StartedAt)), time.Time{}
+			wait, troubleSince = model.PollInterval(time.Since(attempt.StartedAt)), time.Time{}
 			continue
-		case reply.Status == provider.Failed && attempt.Session != c.Session:
+		case reply.Status == model.Failed && attempt.Session != c.Session:
 			// The limit that an earlier session ran into may have been lifted since.
 			return c.Journal.Record(journal.Event{Type: journal.AttemptTurnedAway, Invocation: attempt.Invocation, Attempt: attempt.ID, Problem: failure.Message})
-		case reply.Status == provider.Failed:
+		case reply.Status == model.Failed:
 			return c.recordFailure(attempt.Invocation, attempt.ID, failure)
-		case failure.Kind == provider.Denied:
+		case failure.Kind == model.Denied:
 			return c.halt(denied(failure))
 		case troubleSince.IsZero():
 			troubleSince = time.Now()
-		case failure.Kind == provider.NotFound && time.Since(troubleSince) >= min(missingLimit, limits.Outage):
+		case failure.Kind == model.NotFound && time.Since(troubleSince) >= min(missingLimit, limits.Outage):
 			return c.missing(run, attempt)
 		}
 		var stop contracts.Stops
@@ -93,7 +94,7 @@ func (c *Caller) missing(run journal.Run, attempt journal.Attempt) error {
 }
 
 // finish saves a reply and its cost, and then has the provider forget it.
-func (c *Caller) finish(ctx context.Context, client line, id string, reply provider.Reply) error {
+func (c *Caller) finish(ctx context.Context, client line, id string, reply model.Reply) error {
 	var attempt journal.Attempt
 	err := c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
 		attempt, _ = run.Attempt(id)
@@ -114,8 +115,8 @@ func (c *Caller) finish(ctx context.Context, client line, id string, reply provi
 }
 
 // forget reports whether the provider deleted the response. If not, Tidy tries again.
-func (c *Caller) forget(ctx context.Context, client *provider.Client, attempt journal.Attempt) (bool, error) {
-	if deleted := client.Delete(ctx, attempt.ResponseID) == nil; !deleted {
+func (c *Caller) forget(ctx context.Context, client *openai.Client, attempt journal.Attempt) (bool, error) {
+	if deleted := client.Forget(ctx, attempt.ResponseID) == nil; !deleted {
 		return false, nil
 	}
 	return true, c.Journal.Record(journal.Event{Type: journal.ResponseDeleted, Invocation: attempt.Invocation, Attempt: attempt.ID})
@@ -136,7 +137,7 @@ func (c *Caller) Tidy(ctx context.Context) (remaining int, err error) {
 		deleted := false
 		// After one failure the rest would only wait out the same time-out.
 		if connectErr == nil && remaining == 0 {
-			if deleted, err = c.forget(ctx, provider.New(connection), attempt); err != nil {
+			if deleted, err = c.forget(ctx, openai.New(connection), attempt); err != nil {
 				return remaining, err
 			}
 		}

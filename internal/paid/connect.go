@@ -6,14 +6,15 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 	"compendium/internal/profile"
-	"compendium/internal/provider"
 	"compendium/pricing"
 )
 
 // Connect joins a run's saved models and limits to the endpoint and key that its
 // profile's name has in env today.
-func Connect(env profile.Environment, run journal.Run) (profile.Connection, error) {
+func Connect(env profile.Environment, run journal.Run) (model.Connection, error) {
 	connection, err := env.Connect(run.Profile.Name)
 	if err != nil {
 		return connection, err
@@ -22,7 +23,7 @@ func Connect(env profile.Environment, run journal.Run) (profile.Connection, erro
 		return connection, fmt.Errorf("profile %s now has api: %s, and the run began with api: %s", run.Profile.Name, connection.API, run.Profile.API)
 	}
 	// A forgotten variable must not send a private run to another company.
-	host := profile.Host(connection.Endpoint)
+	host := connection.Host()
 	if i := slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool { return a.Counts() && a.Host != host }); i >= 0 {
 		return connection, fmt.Errorf("the run's calls went to %s, and profile %s now points at %s; set its endpoint as it was", run.Attempts[i].Host, run.Profile.Name, host)
 	}
@@ -72,7 +73,7 @@ func unpriced(model string, p contracts.Profile) error {
 
 // line is a client, and the prices at the endpoint that it really calls.
 type line struct {
-	*provider.Client
+	*openai.Client
 	host    string
 	catalog pricing.Catalog
 }
@@ -82,5 +83,5 @@ func (c *Caller) dial(run journal.Run) (line, error) {
 	if err != nil {
 		return line{}, c.halt(contracts.Stopf(contracts.StopDenied, "%v", err))
 	}
-	return line{Client: provider.New(connection), host: profile.Host(connection.Endpoint), catalog: Catalog(connection.Profile)}, nil
+	return line{Client: openai.New(connection), host: connection.Host(), catalog: Catalog(connection.Profile)}, nil
 }

@@ -9,7 +9,8 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/provider"
+	"compendium/internal/model"
+	"compendium/internal/retry"
 	"compendium/internal/text"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // send makes one request and journals what is known of it.
-func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.Request, offered []string) (id string, err error) {
+func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Request, offered []string) (id string, err error) {
 	run, err := c.Journal.Snapshot()
 	if err != nil {
 		return "", err
@@ -53,19 +54,19 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request provider.R
 	switch {
 	case err != nil:
 		return id, c.recordFailure(key, id, err)
-	case reply.Status == provider.Pending:
+	case reply.Status == model.Pending:
 		return id, c.Journal.Record(journal.Event{Type: journal.AttemptSubmitted, Invocation: key, Attempt: id, ResponseID: reply.ID})
 	}
 	return id, c.finish(ctx, client, id, reply)
 }
 
-func (c *Caller) submit(ctx context.Context, client line, request provider.Request) (provider.Reply, error) {
+func (c *Caller) submit(ctx context.Context, client line, request model.Request) (model.Reply, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	go func() {
 		select {
 		case <-c.Shutdown:
-			_ = provider.Sleep(ctx, shutdownGrace)
+			_ = retry.Sleep(ctx, shutdownGrace)
 			cancel()
 		case <-ctx.Done():
 		}
@@ -76,20 +77,20 @@ func (c *Caller) submit(ctx context.Context, client line, request provider.Reque
 // recordFailure journals a request that brought no reply, and halts the run
 // unless waiting may mend the cause.
 func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error {
-	failure, ok := errors.AsType[*provider.Error](cause)
+	failure, ok := errors.AsType[*model.Error](cause)
 	if !ok {
 		return cause
 	}
 	event := journal.Event{Type: journal.AttemptTurnedAway, Invocation: key, Attempt: id, Problem: failure.Message}
 	switch failure.Kind {
-	case provider.Denied:
+	case model.Denied:
 		return c.halt(denied(failure), event)
-	case provider.Invalid, provider.NotFound:
+	case model.Invalid, model.NotFound:
 		if err := c.Journal.Record(event); err != nil {
 			return err
 		}
 		return stopAt(key, contracts.StopFailed, "the provider refused the request: "+failure.Message)
-	case provider.Uncertain:
+	case model.Uncertain:
 		event.Type = journal.AttemptLost
 	}
 	run, err := c.Journal.Snapshot()
@@ -97,14 +98,14 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 		return err
 	}
 	patience := run.Profile.Limits.Outage
-	if failure.Kind == provider.Uncertain {
+	if failure.Kind == model.Uncertain {
 		if attempt, _ := run.Attempt(id); attempt.Probe {
 			return c.halt(contracts.Stopf(contracts.StopUnavailable, "requests keep failing in a way that may be billed: %s", failure.Message), event)
 		}
 		event.NotBefore = time.Now().UTC().Add(max(failure.RetryAfter, patience/60))
 		return c.Journal.Record(event)
 	}
-	if failure.Kind == provider.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
+	if failure.Kind == model.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
 		patience = min(patience, firstContactLimit)
 	}
 	wait, stop := nextTry(run.Trouble(time.Now()), patience, failure)
@@ -121,7 +122,7 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 
 // nextTry waits as long again as the trouble has lasted, so that the wait
 // doubles however many sections are failing. It gives up past patience.
-func nextTry(lasted, patience time.Duration, failure *provider.Error) (time.Duration, contracts.Stops) {
+func nextTry(lasted, patience time.Duration, failure *model.Error) (time.Duration, contracts.Stops) {
 	if left := patience - lasted; left > 0 && failure.RetryAfter <= left {
 		if failure.RetryAfter > 0 {
 			return max(failure.RetryAfter, min(lasted/4, longestBackOff)), nil
@@ -134,6 +135,6 @@ func nextTry(lasted, patience time.Duration, failure *provider.Error) (time.Dura
 	return 0, contracts.Stopf(contracts.StopUnavailable, "the provider was unavailable for %s: %s", patience, failure.Message)
 }
 
-func denied(failure *provider.Error) contracts.Stops {
+func denied(failure *model.Error) contracts.Stops {
 	return contracts.Stopf(contracts.StopDenied, "the provider refused the key or the account: %s", failure.Message)
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/model/backends"
 	"compendium/internal/text"
 )
 
@@ -135,13 +136,19 @@ func read(name, origin string) (string, error) {
 }
 
 func check(p contracts.Profile) error {
-	if err := contracts.Validate(p); err != nil || p.API == contracts.NoAPI {
+	if !slices.Contains(backends.APIs(), p.API) {
+		return fmt.Errorf("api must be one of: %s", strings.Trim(fmt.Sprint(backends.APIs()), "[]"))
+	}
+	traits := backends.TraitsOf(p)
+	if err := contracts.Validate(p); err != nil || !traits.Metered {
 		return err
 	}
 	switch {
+	case !slices.Contains([]contracts.SearchBackend{"", contracts.HostedSearch, contracts.SearXNG}, p.Search.Backend):
+		return errors.New("search.backend must be one of: hosted searxng")
 	case p.Model == "":
 		return errors.New("model is missing")
-	case p.Search.Backend == contracts.HostedSearch && p.API != contracts.ResponsesAPI:
+	case p.Search.Backend == contracts.HostedSearch && !traits.Searches:
 		return errors.New("hosted search needs api: responses; use search.backend: searxng")
 	case p.Limits.OutputTokens >= p.Limits.ContextTokens:
 		return errors.New("limits.output_tokens leaves no room in limits.context_tokens")

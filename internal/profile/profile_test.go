@@ -9,11 +9,12 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/model"
 	"compendium/internal/profile"
 )
 
 // connect resolves a profile in an environment of variables, a .env file and one profile file.
-func connect(t *testing.T, name string, variables map[string]string, dotenv, mine string) (profile.Connection, error) {
+func connect(t *testing.T, name string, variables map[string]string, dotenv, mine string) (model.Connection, error) {
 	dir := t.TempDir()
 	for file, content := range map[string]string{".env": dotenv, "compendium/profiles/Mine.YML": mine} {
 		path := filepath.Join(dir, file)
@@ -31,7 +32,7 @@ func connect(t *testing.T, name string, variables map[string]string, dotenv, min
 		return variables[name]
 	}, filepath.Join(dir, ".env"))
 	if err != nil {
-		return profile.Connection{}, err
+		return model.Connection{}, err
 	}
 	return env.Connect(name)
 }

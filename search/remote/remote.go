@@ -9,8 +9,10 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 	"compendium/internal/profile"
-	"compendium/internal/provider"
+	"compendium/internal/retry"
 	"compendium/pricing"
 	"compendium/search"
 )
@@ -35,7 +37,7 @@ type Client struct {
 	EmbeddingModel string
 
 	profile contracts.Profile
-	client  *provider.Client
+	client  *openai.Client
 }
 
 // Connect resolves a profile and its key. It makes no call.
@@ -53,8 +55,8 @@ func Connect(config Config) (*Client, error) {
 	case connection.API == contracts.NoAPI:
 		return nil, fmt.Errorf("%w: profile %s uses none", ErrNoModel, connection.Name)
 	}
-	model := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
-	return &Client{EmbeddingModel: model, profile: connection.Profile, client: provider.New(connection)}, nil
+	embedding := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
+	return &Client{EmbeddingModel: embedding, profile: connection.Profile, client: openai.New(connection)}, nil
 }
 
 // CallTokens is the value for [search.AskOptions.CallTokens].
@@ -87,7 +89,7 @@ func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
 // Complete implements [search.Model].
 func (c *Client) Complete(ctx context.Context, agent contracts.Agent, input string) (string, error) {
 	return whenFree(ctx, c.profile.Limits.Outage, func() (string, error) {
-		reply, err := c.client.Complete(ctx, provider.Request{Agent: agent, Input: input})
+		reply, err := model.Complete(ctx, c.client, model.NewRequest(c.profile, agent, input), c.profile.Limits.Call)
 		return reply.Text, err
 	})
 }
@@ -105,14 +107,14 @@ func whenFree[T any](ctx context.Context, patience time.Duration, call func() (T
 	patience = min(patience, time.Minute)
 	for wait := 250 * time.Millisecond; ; wait *= 2 {
 		result, err := call()
-		failure, ok := errors.AsType[*provider.Error](err)
-		if !ok || failure.Kind != provider.Busy {
+		failure, ok := errors.AsType[*model.Error](err)
+		if !ok || failure.Kind != model.Busy {
 			return result, err
 		}
 		if patience -= max(wait, failure.RetryAfter); patience < 0 {
 			return result, err
 		}
-		if err := provider.Sleep(ctx, max(wait, failure.RetryAfter)); err != nil {
+		if err := retry.Sleep(ctx, max(wait, failure.RetryAfter)); err != nil {
 			return result, err
 		}
 	}

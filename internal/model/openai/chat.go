@@ -1,4 +1,4 @@
-package provider
+package openai
 
 import (
 	"context"
@@ -9,20 +9,20 @@ import (
 	"github.com/openai/openai-go/v3/shared"
 
 	"compendium/contracts"
-	"compendium/internal/profile"
+	"compendium/internal/model"
 )
 
-func (c *Client) chat(ctx context.Context, request Request) (Reply, error) {
+func (c *Client) chat(ctx context.Context, request model.Request) (model.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
 	agent := request.Agent
 	// These servers hold a model to the schema without showing it to the model.
-	system := request.instructions() + "\nReply with JSON that fits this schema:\n" + string(agent.Schema())
+	system := request.Instructions() + "\nReply with JSON that fits this schema:\n" + string(agent.Schema())
 	params := openai.ChatCompletionNewParams{
 		Model:    c.profile.ModelFor(agent),
 		Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(system), openai.UserMessage(request.Input)},
 		// Ollama has no max_completion_tokens.
-		MaxTokens:       openai.Int(int64(c.profile.OutputTokens(agent))),
+		MaxTokens:       openai.Int(int64(request.OutputTokens)),
 		ReasoningEffort: shared.ReasoningEffort(c.profile.ReasoningEffort),
 		ResponseFormat: openai.ChatCompletionNewParamsResponseFormatUnion{OfJSONSchema: &shared.ResponseFormatJSONSchemaParam{
 			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: agent.SchemaName, Strict: openai.Bool(true), Schema: agent.Schema()},
@@ -30,7 +30,7 @@ func (c *Client) chat(ctx context.Context, request Request) (Reply, error) {
 	}
 	service := openai.NewChatCompletionService(c.options...)
 	body, err := c.exchange(ctx, func(ctx context.Context, options ...option.RequestOption) error {
-		if profile.Host(c.profile.Endpoint) == "openrouter.ai" {
+		if c.profile.Host() == "openrouter.ai" {
 			// Otherwise it may route to a host that ignores the schema.
 			options = append(options, option.WithJSONSet("provider.require_parameters", true))
 		}
@@ -38,7 +38,7 @@ func (c *Client) chat(ctx context.Context, request Request) (Reply, error) {
 		return err
 	})
 	if err != nil {
-		return Reply{}, err
+		return model.Reply{}, err
 	}
 	return c.decodeChat(body)
 }
@@ -62,13 +62,13 @@ type chatBody struct {
 	} `json:"usage"`
 }
 
-func (c *Client) decodeChat(data []byte) (Reply, error) {
+func (c *Client) decodeChat(data []byte) (model.Reply, error) {
 	var body chatBody
 	if err := json.Unmarshal(data, &body); err != nil || len(body.Choices) == 0 {
-		return Reply{}, &Error{Kind: Uncertain, Message: "the endpoint's reply is not a chat completion"}
+		return model.Reply{}, &model.Error{Kind: model.Uncertain, Message: "the endpoint's reply is not a chat completion"}
 	}
 	choice := body.Choices[0]
-	reply := Reply{Status: Completed, Model: body.Model, Text: c.withoutKey(choice.Message.Content)}
+	reply := model.Reply{Status: model.Completed, Model: body.Model, Text: c.withoutKey(choice.Message.Content)}
 	if u := body.Usage; u != nil {
 		reply.Usage = &contracts.Usage{InputTokens: u.Prompt, CachedTokens: u.PromptDetails.Cached, OutputTokens: u.Completion}
 	}
@@ -77,9 +77,9 @@ func (c *Client) decodeChat(data []byte) (Reply, error) {
 	}
 	switch {
 	case choice.Message.Refusal != "":
-		reply.Status, reply.Problem = Refused, c.redact("the model refused: "+choice.Message.Refusal)
+		reply.Status, reply.Problem = model.Refused, c.redact("the model refused: "+choice.Message.Refusal)
 	case choice.FinishReason == "length" || choice.FinishReason == "content_filter":
-		reply.Status, reply.Problem = CutOff, cutOffProblem(choice.FinishReason)
+		reply.Status, reply.Problem = model.CutOff, cutOffProblem(choice.FinishReason)
 	}
 	return reply, nil
 }

@@ -1,4 +1,4 @@
-package provider
+package openai
 
 import (
 	"bytes"
@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 
 	"github.com/openai/openai-go/v3/option"
+
+	"compendium/internal/model"
 )
 
 const maxReplyBytes = 64 << 20
@@ -23,7 +25,7 @@ const maxReplyBytes = 64 << 20
 type sdkCall func(context.Context, ...option.RequestOption) error
 
 // exchange runs call and returns the body of a successful reply. Every failure
-// becomes an [*Error] that says whether the request may have been billed.
+// becomes an [*model.Error] that says whether the request may have been billed.
 func (c *Client) exchange(ctx context.Context, call sdkCall) ([]byte, error) {
 	var connected atomic.Bool
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
@@ -60,9 +62,9 @@ func (c *Client) exchange(ctx context.Context, call sdkCall) ([]byte, error) {
 		err = urlErr.Err
 	}
 	if !connected.Load() {
-		return nil, &Error{Kind: Unreachable, Message: c.redact(fmt.Sprintf("cannot reach %s: %v", c.profile.Endpoint, err))}
+		return nil, &model.Error{Kind: model.Unreachable, Message: c.redact(fmt.Sprintf("cannot reach %s: %v", c.profile.Endpoint, err))}
 	}
-	return nil, &Error{Kind: Uncertain, Message: c.redact(fmt.Sprintf("no reply from %s: %v", c.profile.Endpoint, err))}
+	return nil, &model.Error{Kind: model.Uncertain, Message: c.redact(fmt.Sprintf("no reply from %s: %v", c.profile.Endpoint, err))}
 }
 
 // maskedKey matches the partly starred form in which OpenAI echoes a key.

@@ -1,4 +1,4 @@
-package provider
+package openai
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/model"
 )
 
 // responseBody is the part of a response that we read. The SDK's type cannot
@@ -64,15 +65,15 @@ type searchAction struct {
 	} `json:"sources"`
 }
 
-func (c *Client) decodeResponse(data []byte) (Reply, error) {
+func (c *Client) decodeResponse(data []byte) (model.Reply, error) {
 	var body responseBody
 	if err := json.Unmarshal(data, &body); err != nil || body.ID == "" {
-		return Reply{}, &Error{Kind: Uncertain, Message: "the endpoint's reply is not a Responses API object"}
+		return model.Reply{}, &model.Error{Kind: model.Uncertain, Message: "the endpoint's reply is not a Responses API object"}
 	}
-	reply := Reply{ID: body.ID, Status: Completed, Model: body.Model, Tier: body.Tier}
+	reply := model.Reply{ID: body.ID, Status: model.Completed, Model: body.Model, Tier: body.Tier}
 	var usage contracts.Usage
 	for _, item := range body.Output {
-		reply.read(item, &usage)
+		read(&reply, item, &usage)
 	}
 	if billed := body.ToolUsage.WebSearch.Requests; billed != nil {
 		usage.WebSearches = *billed
@@ -88,30 +89,30 @@ func (c *Client) decodeResponse(data []byte) (Reply, error) {
 	switch body.Status {
 	case "completed":
 	case "queued", "in_progress":
-		reply.Status = Pending
+		reply.Status = model.Pending
 	case "incomplete":
-		reply.Status, reply.Problem = CutOff, cutOffProblem(body.Incomplete.Reason)
+		reply.Status, reply.Problem = model.CutOff, cutOffProblem(body.Incomplete.Reason)
 	default:
 		failure := cmp.Or(body.Error, &errorBody{Message: "it was " + body.Status})
-		reply.Status, reply.Problem = Failed, "the call failed: "+failure.Message
+		reply.Status, reply.Problem = model.Failed, "the call failed: "+failure.Message
 		// Background mode can report a limit here instead of on the POST.
 		if kind := failure.limitKind(); kind != "" && reply.Usage == nil {
-			return Reply{ID: body.ID, Status: Failed}, &Error{Kind: kind, Message: c.redact(failure.Message)}
+			return model.Reply{ID: body.ID, Status: model.Failed}, &model.Error{Kind: kind, Message: c.redact(failure.Message)}
 		}
 	}
 	reply.Text, reply.Problem = c.withoutKey(reply.Text), c.redact(reply.Problem)
 	return reply, nil
 }
 
-func (r *Reply) read(item outputItem, usage *contracts.Usage) {
+func read(r *model.Reply, item outputItem, usage *contracts.Usage) {
 	switch item.Type {
 	case "reasoning":
 		return
 	case "message":
-		r.readMessage(item)
+		readMessage(r, item)
 		return
-	case webSearchCall:
-		r.readSearch(item, usage)
+	case model.WebSearchCall:
+		readSearch(r, item, usage)
 	case "file_search_call":
 		usage.FileSearches++
 	}
@@ -119,7 +120,7 @@ func (r *Reply) read(item outputItem, usage *contracts.Usage) {
 }
 
 // readMessage keeps the last answer. Commentary is not part of the JSON.
-func (r *Reply) readMessage(item outputItem) {
+func readMessage(r *model.Reply, item outputItem) {
 	var parts []contentPart
 	if item.Phase == "commentary" || json.Unmarshal(item.Content, &parts) != nil {
 		return
@@ -128,12 +129,12 @@ func (r *Reply) readMessage(item outputItem) {
 	for _, part := range parts {
 		r.Text += part.Text
 		if part.Type == "refusal" {
-			r.Status, r.Problem = Refused, "the model refused: "+part.Refusal
+			r.Status, r.Problem = model.Refused, "the model refused: "+part.Refusal
 		}
 	}
 }
 
-func (r *Reply) readSearch(item outputItem, usage *contracts.Usage) {
+func readSearch(r *model.Reply, item outputItem, usage *contracts.Usage) {
 	var action searchAction
 	_ = json.Unmarshal(item.Action, &action) // an item without an action is a search that lists nothing
 	searched := action.Type == "search" || action.Type == ""
@@ -144,13 +145,13 @@ func (r *Reply) readSearch(item outputItem, usage *contracts.Usage) {
 		return
 	}
 	r.SourcesUnlisted = r.SourcesUnlisted || searched && len(action.Sources) == 0
-	r.consult(action.URL)
+	consult(r, action.URL)
 	for _, source := range action.Sources {
-		r.consult(source.URL)
+		consult(r, source.URL)
 	}
 }
 
-func (r *Reply) consult(url string) {
+func consult(r *model.Reply, url string) {
 	if url != "" && !slices.Contains(r.Consulted, url) {
 		r.Consulted = append(r.Consulted, url)
 	}

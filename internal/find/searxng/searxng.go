@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"compendium/internal/find"
 )
 
 const (
@@ -23,9 +25,16 @@ var client = &http.Client{
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// Search returns the URLs on the first page of results, best first.
-func Search(ctx context.Context, instance, query string) ([]string, error) {
-	address := instance + "/search?" + url.Values{"q": {literal(query)}, "format": {"json"}}.Encode()
+// Instance is the address of a SearXNG server.
+type Instance string
+
+// Search implements [find.Searcher] with the first page of results.
+func (instance Instance) Search(ctx context.Context, query find.Query) ([]find.Result, error) {
+	var sites []string
+	for _, domain := range query.Scope.Domains {
+		sites = append(sites, "site:"+domain)
+	}
+	address := string(instance) + "/search?" + url.Values{"q": {literal(query.Text + " " + strings.Join(sites, " OR "))}, "format": {"json"}}.Encode()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
@@ -46,11 +55,11 @@ func Search(ctx context.Context, instance, query string) ([]string, error) {
 	if err := json.NewDecoder(io.LimitReader(response.Body, maxReplyBytes)).Decode(&reply); err != nil || response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("SearXNG at %s gave no results (%s)", instance, response.Status)
 	}
-	var urls []string
+	var results []find.Result
 	for _, result := range reply.Results {
-		urls = append(urls, result.URL)
+		results = append(results, find.Result{URL: result.URL})
 	}
-	return urls, nil
+	return results, nil
 }
 
 // literal removes the prefixes that SearXNG reads as commands: an engine, a

@@ -1,4 +1,4 @@
-package provider_test
+package openai_test
 
 import (
 	"fmt"
@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/profile"
-	"compendium/internal/provider"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
 )
 
 func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {
@@ -25,7 +25,7 @@ func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {
 	} {
 		server := httptest.NewServer(answer(http.StatusOK, `{"data": [{"index": 0, "embedding": `+embedding+`}]}`))
 		t.Cleanup(server.Close)
-		client := provider.New(profile.Connection{Profile: contracts.Profile{
+		client := openai.New(model.Connection{Profile: contracts.Profile{
 			API: contracts.ResponsesAPI, Endpoint: server.URL, Limits: contracts.Limits{Call: time.Minute},
 		}})
 		if got := fmt.Sprint(client.Embed(t.Context(), "m", []string{"text"})); !strings.Contains(got, want) {

@@ -1,4 +1,4 @@
-package provider
+package model
 
 import "compendium/contracts"
 
@@ -7,20 +7,27 @@ type Status string
 
 // The statuses.
 const (
-	Pending   Status = "pending"
+	Pending Status = "pending"
+	// Awaited is a call that ends only when somebody outside the process answers it.
+	Awaited   Status = "awaited"
 	Completed Status = "completed"
 	Refused   Status = "refused"
 	CutOff    Status = "cut_off"
 	Failed    Status = "failed"
 )
 
-const webSearchCall = "web_search_call"
+// WebSearchCall is the one hosted call that an agent can be granted.
+const WebSearchCall = "web_search_call"
 
-// Reply is what came of a call, whichever API made it.
+// Reply is what came of a call, whichever back end made it.
 type Reply struct {
 	// ID names a response that the provider stores.
 	ID     string `json:"-"`
 	Status Status `json:"status"`
+	// Queued reports a pending call on which work has not begun.
+	Queued bool `json:"-"`
+	// Passing reports a call that failed for a cause that may pass, such as a rate limit.
+	Passing bool `json:"passing,omitempty"`
 	// Problem explains any status but Pending and Completed.
 	Problem string `json:"problem,omitempty"`
 	Text    string `json:"text,omitempty"`
@@ -41,7 +48,7 @@ type Reply struct {
 // Ungranted returns the first hosted call outside an agent's grant, or "".
 func (r Reply) Ungranted(searchGranted bool) string {
 	for _, call := range r.HostedCalls {
-		if call != webSearchCall || !searchGranted {
+		if call != WebSearchCall || !searchGranted {
 			return call
 		}
 	}

@@ -1,4 +1,4 @@
-package provider
+package openai
 
 import (
 	"context"
@@ -10,6 +10,7 @@ import (
 	"github.com/openai/openai-go/v3/shared"
 
 	"compendium/contracts"
+	"compendium/internal/model"
 )
 
 // exchangeTimeout bounds a request that only queues, reads or deletes a response.
@@ -19,7 +20,7 @@ const exchangeTimeout = 2 * time.Minute
 // for on the POST and on every GET.
 var includeSources = []responses.ResponseIncludable{responses.ResponseIncludableWebSearchCallActionSources}
 
-func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
+func (c *Client) respond(ctx context.Context, request model.Request) (model.Reply, error) {
 	agent := request.Agent
 	params := responses.ResponseNewParams{
 		Model:      c.profile.ModelFor(agent),
@@ -28,11 +29,11 @@ func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
 		Store: openai.Bool(true),
 		// A project's default tier may cost twice what was reserved.
 		ServiceTier:     responses.ResponseNewParamsServiceTierDefault,
-		MaxOutputTokens: openai.Int(int64(c.profile.OutputTokens(agent))),
+		MaxOutputTokens: openai.Int(int64(request.OutputTokens)),
 		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffort(c.profile.ReasoningEffort)},
 		Input: responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{
 			// A leading developer message is cached; top-level instructions are not.
-			responses.ResponseInputItemParamOfMessage(request.instructions(), responses.EasyInputMessageRoleDeveloper),
+			responses.ResponseInputItemParamOfMessage(request.Instructions(), responses.EasyInputMessageRoleDeveloper),
 			responses.ResponseInputItemParamOfMessage(request.Input, responses.EasyInputMessageRoleUser),
 		}},
 		Text: responses.ResponseTextConfigParam{Format: responses.ResponseFormatTextConfigUnionParam{
@@ -43,7 +44,7 @@ func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
 	options := []option.RequestOption{option.WithJSONSet("text.format.schema", agent.Schema())}
 	if agent.Search && c.profile.Search.Backend == contracts.HostedSearch {
 		params.Include = includeSources
-		params.MaxToolCalls = openai.Int(int64(c.profile.Limits.ToolCalls))
+		params.MaxToolCalls = openai.Int(int64(request.ToolCalls))
 		params.Tools = []responses.ToolUnionParam{{OfWebSearch: &responses.WebSearchToolParam{
 			Type:              responses.WebSearchToolTypeWebSearch,
 			SearchContextSize: responses.WebSearchToolSearchContextSizeMedium,
@@ -64,7 +65,7 @@ func (c *Client) respond(ctx context.Context, request Request) (Reply, error) {
 }
 
 // Poll returns the present state of a stored response.
-func (c *Client) Poll(ctx context.Context, id string) (Reply, error) {
+func (c *Client) Poll(ctx context.Context, id string) (model.Reply, error) {
 	service := responses.NewResponseService(c.options...)
 	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
 		_, err := service.Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, capture...)
@@ -72,26 +73,36 @@ func (c *Client) Poll(ctx context.Context, id string) (Reply, error) {
 	})
 }
 
-// Delete removes a stored response. One that is already gone is no error.
-func (c *Client) Delete(ctx context.Context, id string) error {
+// Cancel implements [model.Backend].
+func (c *Client) Cancel(ctx context.Context, id string) error {
+	service := responses.NewResponseService(c.options...)
+	_, err := c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
+		_, err := service.Cancel(ctx, id, capture...)
+		return err
+	})
+	return err
+}
+
+// Forget implements [model.Backend].
+func (c *Client) Forget(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	service := responses.NewResponseService(c.options...)
 	_, err := c.exchange(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
 		return service.Delete(ctx, id, capture...)
 	})
-	if KindOf(err) == NotFound {
+	if model.KindOf(err) == model.NotFound {
 		return nil
 	}
 	return err
 }
 
-func (c *Client) exchangeResponse(ctx context.Context, call sdkCall) (Reply, error) {
+func (c *Client) exchangeResponse(ctx context.Context, call sdkCall) (model.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
 	defer cancel()
 	body, err := c.exchange(ctx, call)
 	if err != nil {
-		return Reply{}, err
+		return model.Reply{}, err
 	}
 	return c.decodeResponse(body)
 }

@@ -1,0 +1,142 @@
+package contracts
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Text is prose and tables that were written from findings, and checked sentence by sentence.
+type Text struct {
+	Paragraphs []Paragraph `json:"paragraphs,omitempty"`
+	Tables     []Table     `json:"tables,omitempty"`
+	// Disagreements each say where findings conflict, and name those findings.
+	Disagreements []Sentence `json:"disagreements,omitempty"`
+	// Checked is set only if the findings and the sentences both passed a judge that passed its own test.
+	Checked Stamp `json:"checked,omitzero"`
+}
+
+// Paragraph is sentences that are read together.
+type Paragraph struct {
+	Sentences []Sentence `json:"sentences"`
+}
+
+// Table compares things, or puts them in order of time.
+type Table struct {
+	Title   string   `json:"title,omitempty"`
+	Columns []string `json:"columns"`
+	Rows    []Row    `json:"rows"`
+}
+
+// Row has a cell for each column. The first cell may be a label, which names no
+// finding. A cell with no text is one for which nothing was found.
+type Row struct {
+	Cells []Sentence `json:"cells"`
+}
+
+// SentenceKind says how a sentence follows from its findings.
+type SentenceKind string
+
+// The kinds of sentence.
+const (
+	// Fact follows from the findings that it names.
+	Fact SentenceKind = "fact"
+	// Calculation has a formula over those findings' figures, which code evaluated.
+	Calculation SentenceKind = "calculation"
+	// Judgement weighs those findings, and is shown as the writer's view.
+	Judgement SentenceKind = "judgement"
+)
+
+// Sentence is one checked statement in plain text, or one cell of a table.
+type Sentence struct {
+	ID   string       `json:"id,omitempty"`
+	Text string       `json:"text"`
+	Kind SentenceKind `json:"kind,omitempty"`
+	// Findings are the ids of the findings that it rests on. Their sources are its citations.
+	Findings []string `json:"finding_ids,omitempty"`
+	Formula  string   `json:"formula,omitempty"`
+}
+
+// IsEmpty reports whether the text says nothing.
+func (t Text) IsEmpty() bool { return len(t.Paragraphs)+len(t.Tables)+len(t.Disagreements) == 0 }
+
+// Sentences visits the prose, then each table's cells, then the disagreements.
+func (t Text) Sentences() iter.Seq[*Sentence] {
+	var lists [][]Sentence
+	for _, paragraph := range t.Paragraphs {
+		lists = append(lists, paragraph.Sentences)
+	}
+	for _, table := range t.Tables {
+		for _, row := range table.Rows {
+			lists = append(lists, row.Cells)
+		}
+	}
+	lists = append(lists, t.Disagreements)
+	return func(yield func(*Sentence) bool) {
+		for _, list := range lists {
+			for i := range list {
+				if !yield(&list[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Prose returns the paragraphs as plain text, with a blank line between them.
+func (t Text) Prose() string {
+	var paragraphs []string
+	for _, paragraph := range t.Paragraphs {
+		var prose strings.Builder
+		for i, sentence := range paragraph.Sentences {
+			if i > 0 {
+				prose.WriteString(paragraph.Sentences[i-1].Separator())
+			}
+			prose.WriteString(sentence.Text)
+		}
+		paragraphs = append(paragraphs, prose.String())
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+// Separator is what stands between the sentence and the next: a space, or nothing after a full-width stop.
+func (s Sentence) Separator() string {
+	for _, stop := range []string{"。", "！", "？"} {
+		if strings.HasSuffix(s.Text, stop) {
+			return ""
+		}
+	}
+	return " "
+}
+
+// Finding returns a published finding by its id.
+func (c *Compendium) Finding(id string) (Finding, bool) {
+	for _, section := range c.Sections {
+		if i := slices.IndexFunc(section.Findings, func(f Finding) bool { return f.ID == id }); i >= 0 {
+			return section.Findings[i], true
+		}
+	}
+	return Finding{}, false
+}
+
+// Source returns a source by its id.
+func (c *Compendium) Source(id string) (Source, bool) {
+	if i := slices.IndexFunc(c.Sources, func(s Source) bool { return s.ID == id }); i >= 0 {
+		return c.Sources[i], true
+	}
+	return Source{}, false
+}
+
+// Citations returns the ids of the sources behind a sentence, each once.
+func (c *Compendium) Citations(sentence Sentence) []string {
+	var ids []string
+	for _, id := range sentence.Findings {
+		finding, _ := c.Finding(id)
+		for _, source := range finding.Citations {
+			if !slices.Contains(ids, source) {
+				ids = append(ids, source)
+			}
+		}
+	}
+	return ids
+}

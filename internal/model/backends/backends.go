@@ -1,0 +1,28 @@
+// Package backends lists the model services, by the name that a profile's api gives.
+package backends
+
+import (
+	"maps"
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/model"
+	"compendium/internal/model/openai"
+)
+
+var services = map[contracts.API]model.Service{
+	contracts.ResponsesAPI: openai.Responses,
+	contracts.ChatAPI:      openai.Chat,
+	contracts.NoAPI:        {Traits: model.Traits{Extractive: true}},
+}
+
+// APIs returns every name, in order.
+func APIs() []contracts.API { return slices.Sorted(maps.Keys(services)) }
+
+// TraitsOf returns what a profile's back end can do.
+func TraitsOf(profile contracts.Profile) model.Traits { return services[profile.API].Traits }
+
+// Open returns the back end of a connection, whose profile has been checked.
+func Open(connection model.Connection) model.Backend {
+	return services[connection.API].Open(connection)
+}

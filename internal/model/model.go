@@ -1,0 +1,110 @@
+// Package model is what every model back end has in common. Each service has a
+// package of its own below this one, and a line in package backends.
+//
+// A back end never sends a request again that may have been billed: only its
+// caller knows what a second one may cost.
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"compendium/contracts"
+)
+
+// Backend calls the models of one profile. Its failures are of type [*Error].
+type Backend interface {
+	// Submit sends a request. A reply that is still [Pending] has an id for the other methods.
+	Submit(context.Context, Request) (Reply, error)
+	// Poll returns the present state of a call.
+	Poll(ctx context.Context, id string) (Reply, error)
+	// Cancel asks for a pending call to end. Poll then says how it ended.
+	Cancel(ctx context.Context, id string) error
+	// Forget removes what the service stores of a call. One that is already gone is no error.
+	Forget(ctx context.Context, id string) error
+}
+
+// Embedder is a back end that can also turn texts into vectors.
+type Embedder interface {
+	Embed(ctx context.Context, model string, texts []string) ([][]float32, error)
+}
+
+// Service is one kind of back end.
+type Service struct {
+	Traits
+	Open func(Connection) Backend
+}
+
+// Traits say what a kind of back end can do.
+type Traits struct {
+	// Metered calls go to an endpoint, and have a price.
+	Metered bool
+	// Searches reports that it can search the web by itself.
+	Searches bool
+	// Extractive reports that it selects passages and writes nothing of its own.
+	// It answers at once, for free, and the same way every time.
+	Extractive bool
+}
+
+// Connection is what a back end is opened with.
+type Connection struct {
+	contracts.Profile
+	Key string `json:"-" yaml:"-"`
+	// Mailbox is a private folder of the run, and Documents are the user's. Outside a run there are none.
+	Mailbox   string                    `json:"-" yaml:"-"`
+	Documents func() (Documents, error) `json:"-" yaml:"-"`
+}
+
+// Documents are the user's documents, as an extractive back end reads them.
+type Documents interface {
+	Plan(topic string, sections int) (contracts.ResearchPlan, error)
+	Brief(topic string, plan contracts.ResearchPlan, sectionID string) contracts.SectionBrief
+	Answer(topic string, claims []string) []int
+}
+
+// Request is one call by an agent.
+type Request struct {
+	// Name is unique among a run's requests, and safe in a file name.
+	Name  string
+	Agent contracts.Agent
+	// Input is a JSON document.
+	Input string
+	// Correction says what was wrong with the previous attempt.
+	Correction string
+	// Scope's domains limit hosted search.
+	Scope contracts.Scope
+	// OutputTokens is the most that the call may write, and ToolCalls the most searches that it may make.
+	OutputTokens, ToolCalls int
+}
+
+// NewRequest returns a request within a profile's usual limits.
+func NewRequest(profile contracts.Profile, agent contracts.Agent, input string) Request {
+	return Request{Agent: agent, Input: input, OutputTokens: profile.OutputTokens(agent), ToolCalls: profile.Limits.ToolCalls}
+}
+
+// Text is everything in the request that the model is charged for reading.
+func (r Request) Text() string {
+	return r.Instructions() + string(r.Agent.Schema()) + r.Input
+}
+
+// Instructions are the agent's, with the correction if there is one.
+func (r Request) Instructions() string {
+	if r.Correction == "" {
+		return r.Agent.Instructions
+	}
+	return r.Agent.Instructions + fmt.Sprintf("\nYour previous reply was rejected. The reason, quoted: %q. Reply again in full, and mend that.\n", r.Correction)
+}
+
+// Immediate completes a back end whose every reply comes from Submit, and that stores nothing.
+type Immediate struct{}
+
+// Poll implements [Backend].
+func (Immediate) Poll(context.Context, string) (Reply, error) {
+	return Reply{}, &Error{Kind: NotFound, Message: "this service keeps no calls"}
+}
+
+// Cancel implements [Backend].
+func (Immediate) Cancel(context.Context, string) error { return nil }
+
+// Forget implements [Backend].
+func (Immediate) Forget(context.Context, string) error { return nil }
