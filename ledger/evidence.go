@@ -4,11 +4,9 @@ import (
 	"sort"
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"compendium/contracts"
 	"compendium/internal/text"
 )
 
@@ -18,12 +16,15 @@ type Evidence struct {
 	text     string
 	blocks   func() []block
 	skeleton func() skeleton
+	// unmarked is the skeleton without footnote marks, which a quote may leave out.
+	unmarked func() skeleton
 	units    func() *units
 }
 
 // Passage is a span of evidence.
 type Passage struct {
-	// Text is the evidence from Start up to End.
+	// Text is the evidence from Start up to End. For a table it is the header and
+	// the chosen rows of that span, a line for each, with " | " between cells.
 	Text string `json:"text"`
 	// Heading is the nearest heading above the span, where there is one.
 	Heading string `json:"heading,omitempty"`
@@ -33,27 +34,33 @@ type Passage struct {
 	End   int `json:"end"`
 	// Quoted reports that the span holds the quote that was asked for.
 	Quoted bool `json:"quoted,omitempty"`
+	contracts.Setting
 }
 
 type block struct {
 	text.Block
 	heading string
+	table   int // for a row, the block that opens its table
 }
 
 // NewEvidence wraps a source's saved text.
 func NewEvidence(saved string) *Evidence {
 	e := &Evidence{text: saved}
 	e.blocks = sync.OnceValue(func() (blocks []block) {
-		heading := ""
+		heading, table := "", 0
 		for b := range text.Blocks(saved) {
-			blocks = append(blocks, block{b, heading})
+			if b.OpensTable {
+				table = len(blocks)
+			}
+			blocks = append(blocks, block{b, heading, table})
 			if b.Kind == text.Heading {
 				heading = b.Text
 			}
 		}
 		return blocks
 	})
-	e.skeleton = sync.OnceValue(func() skeleton { return skeletonOf(e.blocks()) })
+	e.skeleton = sync.OnceValue(func() skeleton { return skeletonOf(e.blocks(), false) })
+	e.unmarked = sync.OnceValue(func() skeleton { return skeletonOf(e.blocks(), true) })
 	e.units = sync.OnceValue(func() *units { return unitsOf(e.blocks()) })
 	return e
 }
@@ -61,28 +68,46 @@ func NewEvidence(saved string) *Evidence {
 // Locate finds quote in the evidence, whatever its case, white space, quote
 // marks, ligatures, hyphenation and Markdown markup. Every letter, digit and
 // other mark must agree, and a match never starts or ends inside a word.
+// A quote from a table finds whole rows, under their header.
 func (e *Evidence) Locate(quote string) (Passage, bool) {
-	quote = strings.TrimSpace(quote)
-	span, ok := e.find(e.text, quote, func(s text.Span) text.Span { return s })
-	if !ok {
-		span, ok = e.findLoosely(quote)
-	}
-	if !ok {
-		span, ok = e.findLoosely(markup().ReplaceAllString(quote, "$1"))
-	}
-	if !ok {
+	spans := e.locate(quote)
+	if spans == nil {
 		return Passage{}, false
 	}
-	return e.passage(span, true), true
+	if rows := e.rowsIn(spans); rows != nil {
+		return e.tablePassage(rows, true), true
+	}
+	return e.passage(spans[0], true), true
+}
+
+// locate returns one span or, for rows that need not be neighbours, one for each.
+func (e *Evidence) locate(quote string) []text.Span {
+	quote = strings.TrimSpace(quote)
+	if spans := e.locateRows(quote); spans != nil {
+		return spans
+	}
+	span, ok := e.find(e.text, quote, func(s text.Span) text.Span { return s })
+	if !ok {
+		span, ok = e.findLoosely(e.skeleton(), quote)
+	}
+	if !ok {
+		quote = markup().ReplaceAllString(quote, "$1")
+		span, ok = e.findLoosely(e.skeleton(), quote)
+	}
+	if !ok && strings.Contains(e.text, "]") {
+		span, ok = e.findLoosely(e.unmarked(), quote)
+	}
+	if !ok {
+		return nil
+	}
+	return []text.Span{span}
 }
 
 // markup matches a link, keeping its words, or a list or quotation marker.
 var markup = pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)])\s`)
 
-func (e *Evidence) findLoosely(quote string) (text.Span, bool) {
-	needle := skeletonOf([]block{{Block: text.Block{Text: quote}}})
-	haystack := e.skeleton()
-	return e.find(haystack.text, needle.text, func(s text.Span) text.Span {
+func (e *Evidence) findLoosely(haystack skeleton, quote string) (text.Span, bool) {
+	return e.find(haystack.text, bare(quote), func(s text.Span) text.Span {
 		last := int(haystack.offsets[s.End-1])
 		_, size := utf8.DecodeRuneInString(e.text[last:])
 		return text.Span{Start: int(haystack.offsets[s.Start]), End: last + size}
@@ -107,48 +132,57 @@ func (e *Evidence) find(haystack, needle string, place func(text.Span) text.Span
 
 func (e *Evidence) passage(span text.Span, quoted bool) Passage {
 	p := Passage{Text: span.In(e.text), Start: span.Start, End: span.End, Quoted: quoted}
-	blocks := e.blocks()
-	if i := sort.Search(len(blocks), func(i int) bool { return blocks[i].Start+len(blocks[i].Text) > span.Start }); i < len(blocks) {
-		p.Heading, p.Page = blocks[i].heading, blocks[i].Page
+	if i := e.blockAt(span.Start); i < len(e.blocks()) {
+		b := e.blocks()[i]
+		p.Heading, p.Page, p.Place, p.OCR = b.heading, b.Page, b.Place, b.OCR
+		p.Before, p.After = e.sentenceBefore(i, span.Start), e.sentenceAfter(e.blockAt(span.End-1), span.End)
 	}
 	return p
 }
 
-// skeleton is text without whatever copying it tends to change.
-type skeleton struct {
-	text    string
-	offsets []int32 // for each byte, where its character starts in the evidence
+// blockAt returns the first block that ends after offset.
+func (e *Evidence) blockAt(offset int) int {
+	blocks := e.blocks()
+	return sort.Search(len(blocks), func(i int) bool { return blocks[i].span().End > offset })
 }
 
-func skeletonOf(blocks []block) skeleton {
-	var kept []byte
-	var offsets []int32
-	for _, b := range blocks {
-		for i, r := range b.Text {
-			size := len(kept)
-			switch _, width := utf8.DecodeRuneInString(b.Text[i:]); {
-			case r == '−' || unicode.Is(unicode.Pd, r):
-				// Before a digit it is a sign or a range, not hyphenation.
-				if next := i + width; next < len(b.Text) && b.Text[next]-'0' < 10 {
-					kept = append(kept, '-')
-				}
-			case isDecoration(r):
-			case r < utf8.RuneSelf:
-				kept = append(kept, byte(unicode.ToLower(r)))
-			default:
-				kept = append(kept, strings.ToLower(norm.NFKD.String(b.Text[i:i+width]))...)
-			}
-			for range len(kept) - size {
-				offsets = append(offsets, int32(b.Start+i))
-			}
-		}
+func (b block) span() text.Span { return text.Span{Start: b.Start, End: b.Start + len(b.Text)} }
+
+// prose returns the text of block i if there is one and it is made of sentences.
+func (e *Evidence) prose(i int) string {
+	if blocks := e.blocks(); i >= 0 && i < len(blocks) && (blocks[i].Kind == text.Paragraph || blocks[i].Kind == text.Item) {
+		return blocks[i].Text
 	}
-	return skeleton{string(kept), offsets}
+	return ""
 }
 
-func isDecoration(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r <= ' ' || strings.IndexByte("\"'`*_~#|\\", byte(r)) >= 0
+// sentenceBefore is empty at a heading, a table or code, and for a sentence longer than maxUnitBytes.
+func (e *Evidence) sentenceBefore(i, offset int) string {
+	s := e.prose(i)
+	if s == "" {
+		return ""
 	}
-	return r == '•' || r == '´' || r == 'ʼ' || unicode.In(r, unicode.White_Space, unicode.Quotation_Mark, unicode.Cf)
+	if s = s[:max(offset-e.blocks()[i].Start, 0)]; s == "" {
+		s = e.prose(i - 1)
+	}
+	near := s[max(len(s)-maxUnitBytes, 0):]
+	if spans := text.Sentences(near); len(spans) > 1 || len(spans) == 1 && near == s {
+		return spans[len(spans)-1].In(near)
+	}
+	return ""
+}
+
+func (e *Evidence) sentenceAfter(i, offset int) string {
+	s := e.prose(i)
+	if s == "" {
+		return ""
+	}
+	if s = s[max(offset-e.blocks()[i].Start, 0):]; s == "" {
+		s = e.prose(i + 1)
+	}
+	near := s[:min(len(s), maxUnitBytes)]
+	if spans := text.Sentences(near); len(spans) > 1 || len(spans) == 1 && near == s {
+		return spans[0].In(near)
+	}
+	return ""
 }

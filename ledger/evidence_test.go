@@ -65,8 +65,8 @@ func TestPassages(t *testing.T) {
 		if quoted != want || want != "" && texts[0] != want {
 			t.Errorf("%q: quoted %q, want %q first", quote, quoted, want)
 		}
-		for _, needed := range []string{"Harbour report", "Year | Dockers", "2020 | 1,200"} {
-			if !slices.Contains(texts, needed) {
+		for _, needed := range []string{"Harbour report", "Year | Dockers\n", "\n2020 | 1,200"} {
+			if !strings.Contains(strings.Join(texts, " "), needed) {
 				t.Errorf("%q: %q lacks %q", quote, texts, needed)
 			}
 		}
@@ -85,6 +85,12 @@ func FuzzPassages(f *testing.F) {
 		slices.SortFunc(passages, func(a, b Passage) int { return cmp.Compare(a.Start, b.Start) })
 		end := 0
 		for _, p := range passages {
+			if p.Table != nil {
+				if !evidence.HasTable(*p.Table) {
+					t.Fatalf("bad table %+v", p.Table)
+				}
+				continue
+			}
 			if _, ok := evidence.Locate(p.Text); !ok || p.Start < end || saved[p.Start:p.End] != p.Text {
 				t.Fatalf("bad passage %+v", p)
 			}

@@ -12,6 +12,7 @@ import (
 const (
 	maxUnitBytes = 700 // a longer sentence or listing is offered in parts
 	maxPassages  = 40
+	maxRows      = 8    // of one table, besides those quoted
 	maxScanned   = 2000 // units read in one search for a figure
 )
 
@@ -26,15 +27,21 @@ type unit struct {
 	text         string
 	kind         text.Kind
 	block, words int
-	header       int // for a table row, the unit that is its table's first row
+	// table is, for a row, the unit that opens its table, and otherwise -1.
+	table int
 }
 
 func unitsOf(blocks []block) *units {
 	u := &units{}
-	header := 0
+	table := -1
 	for i, b := range blocks {
-		if b.Kind != text.Row || i == 0 || blocks[i-1].Kind != text.Row {
-			header = len(u.all)
+		if b.Kind == text.Row && isTable(blocks[b.table]) {
+			if b.OpensTable {
+				table = len(u.all)
+			}
+			u.all = append(u.all, unit{b.span(), b.Text, b.Kind, i, text.CountWords(b.Text), table})
+			u.ranker.Add(b.Text)
+			continue
 		}
 		spans := []text.Span{{End: len(b.Text)}}
 		if b.Kind == text.Paragraph || b.Kind == text.Item || b.Kind == text.Aside {
@@ -44,7 +51,7 @@ func unitsOf(blocks []block) *units {
 			for _, part := range shorten(b.Text, span) {
 				s := part.In(b.Text)
 				at := text.Span{Start: b.Start + part.Start, End: b.Start + part.End}
-				u.all = append(u.all, unit{at, s, b.Kind, i, text.CountWords(s), header})
+				u.all = append(u.all, unit{at, s, b.Kind, i, text.CountWords(s), -1})
 				u.ranker.Add(s)
 			}
 		}
@@ -78,11 +85,12 @@ func shorten(s string, span text.Span) (parts []text.Span) {
 // words. First come the whole sentences that hold quote, if it is there, marked
 // Quoted. The rest follow in the source's order: its title and date, the best
 // sentence for each figure, and the sentences that rank best against the claim,
-// with their neighbours. No two overlap, and [Evidence.Locate] finds each.
+// with their neighbours. The rows of one table come together, under its header.
+// No sentence or row comes twice, and [Evidence.Locate] finds each passage.
 func (e *Evidence) Passages(claim, quote string, maxWords int) []Passage {
-	s := selection{units: e.units(), wordsLeft: maxWords, taken: map[int]bool{}}
+	s := selection{units: e.units(), wordsLeft: maxWords, taken: map[int]bool{}, rowsTaken: map[int]int{}}
 	scores := s.ranker.Scores(text.Keywords(claim))
-	passages, quoted := e.takeQuote(&s, quote)
+	quoted := e.takeQuote(&s, quote)
 	if len(quoted) == 0 && quote != "" {
 		// A quote that is not there is usually a paraphrase of one that is.
 		for i, score := range s.ranker.Scores(text.Keywords(quote)) {
@@ -98,48 +106,78 @@ func (e *Evidence) Passages(claim, quote string, maxWords int) []Passage {
 		s.take(hit.ID)
 	}
 	slices.Sort(s.chosen)
-	for _, i := range s.chosen {
-		passages = append(passages, e.passage(s.all[i].Span, false))
+	return e.gather(&s, quoted)
+}
+
+// gather makes passages of the quoted units, and then of the chosen ones.
+func (e *Evidence) gather(s *selection, quoted []int) (passages []Passage) {
+	type group struct {
+		units  []int
+		quoted bool
+	}
+	var groups []group
+	for n, i := range slices.Concat(quoted, s.chosen) {
+		u, isQuoted := s.all[i], n < len(quoted)
+		at := slices.IndexFunc(groups, func(g group) bool {
+			last := g.units[len(g.units)-1]
+			if u.table < 0 {
+				return isQuoted && last == i-1 && s.all[last].block == u.block
+			}
+			// In a long table, a quoted row is not buried among others that resemble it.
+			isShort := u.table+maxRows+1 >= len(s.all) || s.all[u.table+maxRows+1].table != u.table
+			return s.all[last].table == u.table && (isShort || g.quoted == isQuoted)
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, group{quoted: isQuoted})
+		}
+		groups[at].units = append(groups[at].units, i)
+	}
+	for _, g := range groups {
+		slices.Sort(g.units)
+		first, last := s.all[g.units[0]], s.all[g.units[len(g.units)-1]]
+		if first.table < 0 {
+			passages = append(passages, e.passage(text.Span{Start: first.Start, End: last.End}, g.quoted))
+		} else if g.quoted || !e.blocks()[last.block].Header {
+			rows := make([]int, len(g.units))
+			for n, i := range g.units {
+				rows[n] = s.all[i].block
+			}
+			passages = append(passages, e.tablePassage(rows, g.quoted))
+		}
 	}
 	return passages
 }
 
-// takeQuote returns a passage for each block that the quote runs through, and their units.
-func (e *Evidence) takeQuote(s *selection, quote string) (passages []Passage, quoted []int) {
+// takeQuote returns the units that the quote runs through.
+func (e *Evidence) takeQuote(s *selection, quote string) (quoted []int) {
 	for _, found := range e.locateParts(quote) {
 		first := sort.Search(len(s.all), func(i int) bool { return s.all[i].End > found.Start })
-		for i := first; i < len(s.all) && s.all[i].Start < found.End && (s.wordsLeft > 0 || quoted == nil); i++ {
-			if s.taken[i] {
-				continue
+		for i := first; i < len(s.all) && s.all[i].Start < found.End && (s.wordsLeft > 0 || quoted == nil || s.all[i].table >= 0); i++ {
+			if !s.taken[i] {
+				quoted = append(quoted, i)
+				s.wordsLeft -= s.cost(i)
+				s.taken[i] = true
 			}
-			span := s.all[i].Span
-			if n := len(quoted); n > 0 && quoted[n-1] == i-1 && s.all[i-1].block == s.all[i].block {
-				span.Start = passages[len(passages)-1].Start
-				passages = passages[:len(passages)-1]
-			}
-			passages, quoted = append(passages, e.passage(span, true)), append(quoted, i)
-			s.taken[i] = true
-			s.wordsLeft -= s.all[i].words
 		}
 	}
-	return passages, quoted
+	return quoted
 }
 
 // locateParts also accepts a quote with words left out at an ellipsis, or one
 // that was cut short and given a full stop, if all that remains is there.
-func (e *Evidence) locateParts(quote string) (parts []Passage) {
-	if whole, ok := e.Locate(quote); ok {
-		return []Passage{whole}
+func (e *Evidence) locateParts(quote string) (parts []text.Span) {
+	if whole := e.locate(quote); whole != nil {
+		return whole
 	}
 	for part := range strings.SplitSeq(strings.ReplaceAll(quote, "…", "..."), "...") {
 		if part = strings.Trim(part, " \n.,;:[]\"“”。"); part == "" {
 			continue
 		}
-		found, ok := e.Locate(part)
-		if !ok {
+		found := e.locate(part)
+		if found == nil {
 			return nil
 		}
-		parts = append(parts, found)
+		parts = append(parts, found...)
 	}
 	return parts
 }
@@ -150,24 +188,35 @@ type selection struct {
 	wordsLeft int
 	taken     map[int]bool // quoted or chosen
 	chosen    []int
+	rowsTaken map[int]int // by table
+}
+
+// cost counts a table's header with the first of its rows.
+func (s *selection) cost(i int) int {
+	if table := s.all[i].table; table >= 0 && table != i && s.rowsTaken[table] == 0 && !s.taken[table] {
+		return s.all[i].words + s.all[table].words
+	}
+	return s.all[i].words
 }
 
 func (s *selection) take(i int) bool {
-	if s.taken[i] || s.all[i].words > s.wordsLeft || len(s.taken) >= maxPassages {
+	table := s.all[i].table
+	if s.taken[i] || s.cost(i) > s.wordsLeft || len(s.taken) >= maxPassages || table >= 0 && s.rowsTaken[table] > maxRows {
 		return false
 	}
+	s.wordsLeft -= s.cost(i)
 	s.taken[i] = true
-	s.wordsLeft -= s.all[i].words
+	s.rowsTaken[table]++
 	s.chosen = append(s.chosen, i)
-	if s.all[i].kind == text.Row {
-		s.take(s.all[i].header) // cells mean little without their column names
-	}
 	return true
 }
 
+// takeLabels leaves the authors and the DOI to the claims that name them.
 func (s *selection) takeLabels() {
 	for i := 0; i < len(s.all) && s.all[i].kind == text.Label; i++ {
-		s.take(i)
+		if name, _, _ := strings.Cut(s.all[i].text, ": "); name != "Authors" && name != "DOI" {
+			s.take(i)
+		}
 	}
 }
 

@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,25 +19,128 @@ const (
 	Row                   // "| ", and " | " between cells
 	Code                  // a tab
 	Aside                 // "~ ": menus, footers and the like
-	Label                 // "@ ": the title, publisher or date that the source declares
+	Label                 // "@ ": the title, publisher, date or status that the source declares
+	Caption               // "|= ": the caption of the table below
 )
 
-var marks = [...]string{Paragraph: `\ `, Item: "- ", Row: "| ", Code: "\t", Aside: "~ ", Label: "@ "}
+var marks = [...]string{Paragraph: `\ `, Item: "- ", Row: "| ", Code: "\t", Aside: "~ ", Label: "@ ", Caption: "|= "}
+
+// headlessMark starts a table that has no header. Any other table's first row is its header.
+const headlessMark = "|- "
+
+// A line that starts with a form feed says where the blocks after it stand.
+const (
+	nextPageLine = "\f"
+	pagePrefix   = "\fpage "
+	placePrefix  = "\fat "
+	ocrLine      = "\fOCR"
+	typedLine    = "\ftyped"
+)
+
+// Gap stands in evidence text for something that could not be read, such as a picture inside a sentence.
+const Gap = "[unreadable]"
+
+// HasGap reports whether part of s could not be read.
+func HasGap(s string) bool { return strings.Contains(s, Gap) || strings.Contains(s, "\ufffd") }
 
 // Block is one piece of a document's plain text.
 type Block struct {
-	Kind  Kind
+	Kind Kind
+	// OpensTable marks a table's first row, and Header such a row that names the columns.
+	OpensTable, Header bool
+	// OCR reports that the text was recognised from a picture.
+	OCR   bool
 	Level int // of a heading, from 1
 	Page  int // from 1, or 0 in a document without pages
+	// Place is such as "slide 4" or "sheet Sales, row 12", in a document without pages.
+	Place string
 	Text  string
 	// Start is where [Blocks] found Text. Lines of code after the first keep their mark.
 	Start int
 }
 
+// JoinCells returns the text of a row.
+func JoinCells(cells []string) string {
+	var row strings.Builder
+	for i, cell := range cells {
+		if i > 0 {
+			row.WriteString(" |")
+		}
+		if cell = Squeeze(cell); cell != "" {
+			row.WriteString(" " + strings.ReplaceAll(cell, "|", `\|`))
+		}
+	}
+	return strings.TrimPrefix(row.String(), " ")
+}
+
+// Cells undoes [JoinCells].
+func Cells(row string) (cells []string) {
+	start := 0
+	for i := 0; i <= len(row); i++ {
+		if i == len(row) || row[i] == '|' && (i == 0 || row[i-1] != '\\') {
+			cells, start = append(cells, strings.ReplaceAll(strings.TrimSpace(row[start:i]), `\|`, "|")), i+1
+		}
+	}
+	return cells
+}
+
+// position is where the next block stands, unless a line says otherwise.
+type position struct {
+	page  int
+	place string
+	ocr   bool
+}
+
+// passRow counts the rows of a sheet, so that each needs no line of its own to place it.
+func (p *position) passRow() {
+	if stem := strings.TrimRight(p.place, "0123456789"); strings.HasSuffix(stem, "row ") {
+		n, _ := strconv.Atoi(p.place[len(stem):])
+		p.place = stem + strconv.Itoa(n+1)
+	}
+}
+
+func (p *position) moveTo(block Block, out *strings.Builder) {
+	if block.Page > 0 && block.Page < p.page {
+		p.page = block.Page
+		out.WriteString(pagePrefix + strconv.Itoa(p.page) + "\n")
+	}
+	for ; p.page < block.Page; p.page++ {
+		out.WriteString(nextPageLine + "\n")
+	}
+	if place := Squeeze(block.Place); place != p.place {
+		p.place = place
+		out.WriteString(placePrefix + place + "\n")
+	}
+	if block.OCR && !p.ocr {
+		out.WriteString(ocrLine + "\n")
+	} else if !block.OCR && p.ocr {
+		out.WriteString(typedLine + "\n")
+	}
+	p.ocr = block.OCR
+}
+
+// read reports whether line is one that [position.moveTo] wrote, and follows it.
+func (p *position) read(line string) bool {
+	switch {
+	case line == "" || line[0] != '\f':
+		return false
+	case line == nextPageLine:
+		p.page++
+	case line == ocrLine, line == typedLine:
+		p.ocr = line == ocrLine
+	case strings.HasPrefix(line, placePrefix):
+		p.place = line[len(placePrefix):]
+	case strings.HasPrefix(line, pagePrefix):
+		p.page, _ = strconv.Atoi(line[len(pagePrefix):])
+	default:
+		return false
+	}
+	return true
+}
+
 // Compose writes blocks as evidence text: plain text that reads well by itself,
-// and from which [Blocks] recovers the structure. A line holding only a form
-// feed starts each page. White space is collapsed except in code, invisible
-// characters are dropped, and so are empty blocks.
+// and from which [Blocks] recovers the structure. White space is collapsed except
+// in code, invisible characters are dropped, and so are empty blocks.
 func Compose(blocks []Block) string {
 	size := 0
 	for _, block := range blocks {
@@ -44,21 +148,22 @@ func Compose(blocks []Block) string {
 	}
 	var out strings.Builder
 	out.Grow(size)
-	page, previous := 0, Paragraph
+	var at position
+	previous := Paragraph
 	for _, block := range blocks {
 		s := markedText(block)
 		if s == "" {
 			continue
 		}
-		if out.Len() > 0 && (block.Kind != previous || block.Kind == Paragraph || block.Kind == Code) {
+		if out.Len() > 0 && (block.Kind != previous || block.Kind == Paragraph || block.Kind == Code || block.OpensTable) {
 			out.WriteByte('\n')
 		}
-		for ; page < block.Page; page++ {
-			out.WriteString("\f\n")
-		}
+		at.moveTo(block, &out)
 		out.WriteString(s)
 		out.WriteByte('\n')
-		previous = block.Kind
+		if previous = block.Kind; previous == Row {
+			at.passRow()
+		}
 	}
 	return out.String()
 }
@@ -75,6 +180,8 @@ func markedText(block Block) string {
 	switch _, _, mark := readMark(s); {
 	case s == "", block.Kind == Paragraph && mark == 0:
 		return s
+	case block.Kind == Row && block.OpensTable && !block.Header:
+		return headlessMark + s
 	case block.Kind == Heading:
 		return strings.Repeat("#", min(max(block.Level, 1), 6)) + " " + s
 	}
@@ -95,7 +202,7 @@ func visible(r rune) rune {
 		return r
 	case r == '\f', r == '\v':
 		return ' '
-	case unicode.IsControl(r), r == '\u00ad', r == '\u200b', r == '\ufeff', r == '\ufffe', r == '\uffff':
+	case unicode.IsControl(r), r == '\u00ad', r == '\u200b', r == '\ufeff', r >= '\u202a' && r <= '\u202e', r == '\ufffe', r == '\uffff':
 		return -1
 	}
 	return r
@@ -109,6 +216,9 @@ func readMark(line string) (kind Kind, level, size int) {
 	if level := len(line) - len(rest); level >= 1 && level <= 6 && strings.HasPrefix(rest, " ") {
 		return Heading, level, level + 1
 	}
+	if strings.HasPrefix(line, headlessMark) {
+		return Row, 0, len(headlessMark)
+	}
 	for kind, mark := range marks {
 		if mark != "" && strings.HasPrefix(line, mark) {
 			return Kind(kind), 0, len(mark)
@@ -121,25 +231,30 @@ func readMark(line string) (kind Kind, level, size int) {
 func Blocks(s string) iter.Seq[Block] {
 	return func(yield func(Block) bool) {
 		var open Block
-		page, offset, continues := 0, 0, false
+		var at position
+		offset, continues, inTable := 0, false, false
 		for line := range strings.Lines(s) {
 			start := offset
 			offset += len(line)
 			line = strings.TrimSuffix(line, "\n")
 			kind, level, mark := readMark(line)
 			switch {
-			case line == "\f":
-				page++
+			case at.read(line):
 				continues = false
 			case line == "":
-				continues = false
+				continues, inTable = false, false
 			case continues && kind == open.Kind && (kind == Code || mark == 0):
 				open.Text = s[open.Start : start+len(line)]
 			default:
 				if open.Text != "" && !yield(open) {
 					return
 				}
-				open = Block{Kind: kind, Level: level, Page: page, Text: line[mark:], Start: start + mark}
+				open = Block{Kind: kind, Level: level, Page: at.page, Place: at.place, OCR: at.ocr, Text: line[mark:], Start: start + mark}
+				if kind == Row {
+					open.OpensTable, open.Header = !inTable, !inTable && mark != len(headlessMark)
+					at.passRow()
+				}
+				inTable = kind == Row
 				continues = kind == Code || kind == Paragraph
 			}
 		}

@@ -16,7 +16,12 @@ func TestBlocksRecoversWhatComposeWrote(t *testing.T) {
 		{Kind: Item, Page: 3, Text: "second"},
 		{Kind: Code, Page: 3, Text: "a"},
 		{Kind: Code, Page: 3, Text: "b"},
-		{Kind: Row, Page: 3, Text: "x | y"},
+		{Kind: Caption, Page: 2, Text: "Fees"},
+		{Kind: Row, OpensTable: true, Header: true, Page: 2, Place: "sheet A, row 9", Text: "x | y"},
+		{Kind: Row, Page: 2, Place: "sheet A, row 10", Text: "1 | 2"},
+		{Kind: Row, Page: 3, Place: "sheet A, row 12", Text: "| 3"},
+		{Kind: Row, OpensTable: true, Page: 3, OCR: true, Text: "no | header"},
+		{Page: 3, Text: "|- typed"},
 	}
 	saved := Compose(want)
 	got := slices.Collect(Blocks(saved))
@@ -36,10 +41,17 @@ func FuzzCompose(f *testing.F) {
 	f.Add("a\n\n# b\n\f\n\tc", uint8(Paragraph))
 	f.Add("\n a\n\n\f\nb\xff", uint8(Code))
 	f.Fuzz(func(t *testing.T, s string, kind uint8) {
-		block := Block{Kind: Kind(kind) % (Label + 1), Text: s}
+		block := Block{Kind: Kind(kind) % (Caption + 1), Text: s}
 		got := slices.Collect(Blocks(Compose([]Block{block})))
 		if len(got) > 1 || len(got) == 1 && (got[0].Kind != block.Kind || got[0].Page != 0) || len(got) == 0 && Squeeze(s) != "" {
 			t.Fatalf("%+v came back as %+v", block, got)
 		}
 	})
+}
+
+func TestCellsUndoesJoinCells(t *testing.T) {
+	want := []string{"", "a | b", "", `c\`, `\|`, ""}
+	if got := Cells(JoinCells(want)); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

@@ -1,0 +1,126 @@
+package ledger
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+)
+
+// isTable is false for a box of one column, whose rows read as paragraphs.
+func isTable(first block) bool { return first.Kind == text.Row && strings.Contains(first.Text, "|") }
+
+// HasTable reports whether one table of the evidence has this header and all of
+// these rows, cell for cell. Two cells that changed places make another table.
+func (e *Evidence) HasTable(table contracts.QuotedTable) bool {
+	return e.findRows(table.Header, table.Rows) != nil
+}
+
+// locateRows finds a quote that is rows of one table, a line for each, as
+// [Passage.Text] or Markdown writes them. The first may be the header.
+func (e *Evidence) locateRows(quote string) (spans []text.Span) {
+	var rows [][]string
+	for line := range strings.Lines(quote) {
+		if line = strings.TrimSpace(line); strings.Trim(line, "|-: ") == "" {
+			continue
+		}
+		if !strings.Contains(line, "|") {
+			return nil
+		}
+		rows = append(rows, text.Cells(line))
+	}
+	found := e.findRows(nil, rows)
+	if found == nil && rows != nil {
+		for i, row := range rows {
+			if row[0] == "" {
+				rows[i] = row[1:] // Markdown opens each row with a bar
+			}
+		}
+		found = e.findRows(nil, rows)
+	}
+	for _, i := range found {
+		spans = append(spans, e.blocks()[i].span())
+	}
+	return spans
+}
+
+// findRows returns the blocks of the first table that has header, if one is given, and every row.
+func (e *Evidence) findRows(header []string, rows [][]string) (found []int) {
+	blocks := e.blocks()
+	wanted := make([]string, len(rows))
+	for n, row := range rows {
+		wanted[n] = rowKey(row)
+	}
+	for first := 0; first < len(blocks) && len(rows) > 0; first++ {
+		if !blocks[first].OpensTable || !isTable(blocks[first]) || len(header) > 0 && rowKey(text.Cells(blocks[first].Text)) != rowKey(header) {
+			continue
+		}
+		missing := slices.Clone(wanted)
+		for i := first; i < len(blocks) && blocks[i].Kind == text.Row && blocks[i].table == first; i++ {
+			if n := slices.Index(missing, rowKey(text.Cells(blocks[i].Text))); n >= 0 {
+				missing, found = slices.Delete(missing, n, n+1), append(found, i)
+			}
+			if len(missing) == 0 {
+				return found
+			}
+		}
+		found = nil
+	}
+	return nil
+}
+
+// rowKey is equal for two rows with the same cells in the same columns.
+func rowKey(cells []string) string {
+	keys := make([]string, len(cells))
+	for i, cell := range cells {
+		if keys[i] = bare(cell); keys[i] == "" {
+			keys[i] = cell // a dash or a star is the whole value
+		}
+	}
+	return strings.TrimRight(strings.Join(keys, "\n"), "\n")
+}
+
+// rowsIn returns the rows that spans touch, if they start in a table.
+func (e *Evidence) rowsIn(spans []text.Span) (rows []int) {
+	blocks := e.blocks()
+	for _, span := range spans {
+		for i := e.blockAt(span.Start); i < len(blocks) && blocks[i].Start < span.End; i++ {
+			if b := blocks[i]; b.Kind != text.Row || !isTable(blocks[b.table]) || rows != nil && blocks[rows[0]].table != b.table {
+				return rows
+			}
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// tablePassage puts rows, which are blocks of one table in order, under its header and caption.
+func (e *Evidence) tablePassage(rows []int, quoted bool) Passage {
+	blocks := e.blocks()
+	top := blocks[rows[0]].table
+	table := &contracts.QuotedTable{}
+	var lines []string
+	if top > 0 && blocks[top-1].Kind == text.Caption {
+		table.Caption = blocks[top-1].Text
+	}
+	if blocks[top].Header && rows[len(rows)-1] != top {
+		table.Header, lines = text.Cells(blocks[top].Text), []string{blocks[top].Text}
+		if rows[0] == top {
+			rows = rows[1:]
+		}
+	}
+	for _, i := range rows {
+		table.Rows, lines = append(table.Rows, text.Cells(blocks[i].Text)), append(lines, blocks[i].Text)
+	}
+	p := e.passage(text.Span{Start: blocks[rows[0]].Start, End: blocks[rows[len(rows)-1]].span().End}, quoted)
+	p.Text, p.Table = strings.Join(lines, "\n"), table
+	if sheet, _, ok := strings.Cut(p.Place, "row "); ok && len(rows) > 1 {
+		numbers := make([]string, len(rows))
+		for n, i := range rows {
+			numbers[n] = strings.TrimPrefix(blocks[i].Place, sheet+"row ")
+		}
+		p.Place = sheet + "rows " + strings.Join(numbers, ", ")
+	}
+	return p
+}

@@ -1,0 +1,57 @@
+package ledger
+
+import (
+	"fmt"
+	"reflect"
+	"testing"
+
+	"compendium/contracts"
+	"compendium/internal/text"
+)
+
+var gates = text.Compose([]text.Block{
+	{Text: "Gates are timed. Both lag.[1] The pond holds 10^6 litres."},
+	{Kind: text.Caption, Text: "Delay"},
+	{Kind: text.Row, Place: "sheet A, row 2", Text: "| North | South"},
+	{Kind: text.Row, Place: "sheet A, row 3", Text: "Neap | 6% | 5%"},
+	{Kind: text.Row, Place: "sheet A, row 4", Text: "Spring | 8% |"},
+})
+
+func TestAQuoteFromATableIsWholeRows(t *testing.T) {
+	evidence := NewEvidence(gates)
+	want := contracts.Setting{Place: "sheet A, row 4", Table: &contracts.QuotedTable{
+		Caption: "Delay", Header: []string{"", "North", "South"}, Rows: [][]string{{"Spring", "8%", ""}},
+	}}
+	const rows = "| North | South\nSpring | 8% |"
+	for _, quote := range []string{"8%", "Spring | 8%", rows, "| | North | South |\n|-|-|-|\n| Spring | 8% | |"} {
+		if got, _ := evidence.Locate(quote); got.Text != rows || !reflect.DeepEqual(got.Setting, want) {
+			t.Errorf("%q: got %+v", quote, got)
+		}
+	}
+	got := evidence.Passages("North lags by 6% and 8%.", "8%", 100)[0]
+	if got.Text != "| North | South\nNeap | 6% | 5%\nSpring | 8% |" || got.Place != "sheet A, rows 3, 4" || !evidence.HasTable(*got.Table) {
+		t.Errorf("got %+v", got)
+	}
+	for _, swapped := range []contracts.QuotedTable{
+		{Rows: [][]string{{"Neap", "5%", "6%"}}},
+		{Rows: [][]string{{"Spring", "", "8%"}}},
+		{Header: []string{"", "South", "North"}, Rows: [][]string{{"Neap", "6%", "5%"}}},
+	} {
+		if evidence.HasTable(swapped) {
+			t.Errorf("%v passes", swapped)
+		}
+	}
+}
+
+func TestAPassageKnowsItsNeighbours(t *testing.T) {
+	evidence := NewEvidence(gates)
+	got, _ := evidence.Locate("Both lag.[1]")
+	if s := fmt.Sprint(got.Before, "/", got.After); s != "Gates are timed./The pond holds 10^6 litres." {
+		t.Errorf("got %s", s)
+	}
+	for quote, want := range map[string]bool{"Both lag. The pond": true, "lag.[2] The": false, "holds 10⁶ litres": true, "holds 106 litres": false} {
+		if _, ok := evidence.Locate(quote); ok != want {
+			t.Errorf("%q found: %v", quote, ok)
+		}
+	}
+}
