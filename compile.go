@@ -6,14 +6,15 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/compile"
 	"compendium/internal/journal"
+	"compendium/internal/wikistore"
 	"compendium/wiki"
 )
 
@@ -33,6 +34,8 @@ type CompileConfig struct {
 	// DryRun only finds the documents and their standing.
 	DryRun   bool
 	NoCommit bool
+	// IncludeIgnored also compiles, and so commits the text of, files that git ignores.
+	IncludeIgnored bool
 
 	Runtime
 }
@@ -42,9 +45,9 @@ type Compiled struct {
 	Wiki     string `json:"wiki"`
 	NoCommit bool   `json:"-"`
 	// Found is empty in a result from [Recover].
-	Found     []wiki.Found     `json:"found,omitempty"`
-	Unchanged int              `json:"unchanged"`
-	Passes    []contracts.Pass `json:"passes"`
+	Found     []contracts.FoundDocument `json:"found,omitempty"`
+	Unchanged int                       `json:"unchanged"`
+	Passes    []contracts.PassResult    `json:"passes"`
 	// Coverage is the latest account of each document that was folded in.
 	Coverage []contracts.Coverage `json:"coverage"`
 	// Hash is the wiki's, without its logs, as the compile left it.
@@ -61,13 +64,11 @@ func Compile(ctx context.Context, paths []string, config CompileConfig) (*Result
 	if len(paths) == 0 || config.Wiki == "" || config.Passes < 0 {
 		return nil, configErrorf("a compile needs documents, a wiki's folder and at least one pass")
 	}
-	w, err := wiki.Adopt(config.Wiki)
-	var survey wiki.Survey
-	if err == nil && !config.DryRun && !config.NoCommit {
-		err = w.Ready(ctx) // before anything is spent
-	}
+	w, _, err := wikistore.Inspect(config.Wiki)
+	var survey compile.Survey
 	if err == nil {
-		survey, err = w.Survey(ctx, paths, config.Force)
+		w.NoCommit = config.NoCommit || config.DryRun
+		survey, err = compile.Take(ctx, w, paths, compile.Options{Force: config.Force, IncludeIgnored: config.IncludeIgnored})
 	}
 	if errors.Is(err, wiki.ErrInvalid) {
 		return nil, &ConfigError{err}
@@ -82,7 +83,7 @@ func Compile(ctx context.Context, paths []string, config CompileConfig) (*Result
 	return result, err
 }
 
-func (c CompileConfig) compile(ctx context.Context, w *wiki.Wiki, survey wiki.Survey) (*Result, error) {
+func (c CompileConfig) compile(ctx context.Context, w *wikistore.Store, survey compile.Survey) (*Result, error) {
 	request := contracts.Request{Task: contracts.TaskCompile, Topic: "compile into " + w.Dir, Scope: contracts.Scope{SourcesOnly: true}}
 	request.Compile = &contracts.Compile{
 		Documents: len(survey.Documents), Unchanged: len(survey.Found) - len(survey.Documents), Passes: cmp.Or(c.Passes, DefaultPasses), NoCommit: c.NoCommit,
@@ -101,26 +102,27 @@ func (c CompileConfig) compile(ctx context.Context, w *wiki.Wiki, survey wiki.Su
 		return Recover(ctx, runs[i].Base.State(), Recovery{Runtime: c.Runtime})
 	}
 	if c.DryRun || len(survey.Documents) == 0 {
-		return unchangedResult(ctx, w, request, c.DryRun)
+		return unchangedResult(ctx, w, survey, request, c.DryRun)
 	}
 	base := journal.Base(name + "1")
 	for n := 2; exists(base.State()) || exists(base.Trace()); n++ {
 		base = journal.Base(fmt.Sprint(name, n))
 	}
 	save := func() (string, error) {
-		if _, err := wiki.OfRuns(w.RunsDir()); err != nil {
+		notes, err := survey.Record(ctx)
+		if c.notify(notes...); err != nil {
 			return "", err
 		}
-		return activities.SaveDocuments(base, survey.Documents)
+		return survey.Save(base.Sources())
 	}
 	return Config{Profile: c.Profile, Runtime: c.Runtime}.start(ctx, launch{base: base, request: request, save: save})
 }
 
 // unchangedResult is that of a compile that starts no run.
-func unchangedResult(ctx context.Context, w *wiki.Wiki, request contracts.Request, dryRun bool) (result *Result, err error) {
+func unchangedResult(ctx context.Context, w *wikistore.Store, survey compile.Survey, request contracts.Request, dryRun bool) (result *Result, err error) {
 	result = &Result{Paths: []string{}}
 	if !dryRun {
-		if result.Warnings, err = w.Recover(ctx); err != nil {
+		if result.Warnings, err = survey.Record(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -130,7 +132,7 @@ func unchangedResult(ctx context.Context, w *wiki.Wiki, request contracts.Reques
 
 // addCompiled completes the result of a compile's run.
 func (r *Result) addCompiled(base journal.Base, run journal.Run) {
-	w, err := wiki.OfRuns(filepath.Dir(string(base)))
+	w, err := wikistore.OfRuns(filepath.Dir(string(base)))
 	if r.Compiled = (&Compiled{}); err == nil {
 		r.Compiled, err = compiled(w, run)
 	}
@@ -142,37 +144,13 @@ func (r *Result) addCompiled(base journal.Base, run journal.Run) {
 	}
 }
 
-func compiled(w *wiki.Wiki, run journal.Run) (c *Compiled, err error) {
-	c = &Compiled{Wiki: w.Dir, NoCommit: run.Request.Compile.NoCommit, Unchanged: run.Request.Compile.Unchanged, Passes: []contracts.Pass{}, Coverage: []contracts.Coverage{}}
-	at := map[string]int{}
-	for _, key := range foldKeys(run) {
-		pass, _ := journal.Output[contracts.Pass](run, key) // one that cannot be decoded has stopped the run
-		for _, coverage := range pass.Coverage {
-			if i, seen := at[coverage.Source]; seen {
-				c.Coverage[i] = coverage
-			} else {
-				at[coverage.Source], c.Coverage = len(c.Coverage), append(c.Coverage, coverage)
-			}
-		}
-		pass.Coverage = nil
-		c.Hash, c.Passes = pass.After, append(c.Passes, pass)
-	}
-	if c.Conflicts = []wiki.Conflict{}; len(run.Attempts) > 0 { // only a model finds any
-		c.Conflicts, err = w.Conflicts()
-	}
-	c.Conflicts = slices.DeleteFunc(c.Conflicts, func(conflict wiki.Conflict) bool { _, ours := at[conflict.Source]; return !ours })
-	if err == nil && c.Hash == "" {
+func compiled(w *wikistore.Store, run journal.Run) (c *Compiled, err error) {
+	c = &Compiled{Wiki: w.Dir, NoCommit: run.Request.Compile.NoCommit, Unchanged: run.Request.Compile.Unchanged}
+	c.Passes, c.Coverage = compile.Account(activities.SavedBy(run), *run.Request.Compile)
+	if c.Conflicts, err = (&wiki.Wiki{Dir: w.Dir}).ConflictsOf(c.Coverage); len(c.Passes) > 0 {
+		c.Hash = c.Passes[len(c.Passes)-1].After
+	} else if err == nil {
 		c.Hash, err = w.Hash()
 	}
 	return c, err
-}
-
-// foldKeys names a compile's passes, in order.
-func foldKeys(run journal.Run) []contracts.Key {
-	keys := slices.DeleteFunc(slices.Collect(maps.Keys(run.Checkpoints)), func(key contracts.Key) bool {
-		_, stage := key.Split()
-		return stage != contracts.StageFold
-	})
-	slices.SortFunc(keys, func(a, b contracts.Key) int { return run.Checkpoints[a].Seq - run.Checkpoints[b].Seq })
-	return keys
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/report"
 )
@@ -78,7 +80,8 @@ func progressOf(run journal.Run, elapsed time.Duration) Progress {
 		return ""
 	}
 	if !run.Request.Task.Researches() {
-		progress.Stage, progress.Passes = next(contracts.StageFold), len(foldKeys(run))
+		passes, _ := compile.Account(activities.SavedBy(run), *run.Request.Compile)
+		progress.Stage, progress.Passes = next(contracts.StageFold), len(passes)
 		return progress
 	}
 	if progress.Stage = next(contracts.StagePlan, contracts.StageAgenda); !run.Done(contracts.StageAgenda.Key()) {

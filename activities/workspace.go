@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/source"
 	"compendium/ledger"
@@ -25,7 +26,7 @@ type workspace struct {
 	journal     *journal.Journal
 	fetcher     *source.Fetcher
 	shelf       func() (*shelf, error)
-	compilation compilation
+	compilation *compile.Run
 
 	mu sync.Mutex
 	// texts holds each saved text by its hash, so that it is indexed once.

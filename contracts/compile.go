@@ -28,6 +28,8 @@ type Compile struct {
 	// Passes is the most that one document may take.
 	Passes   int  `json:"passes"`
 	NoCommit bool `json:"no_commit,omitempty"`
+	// ByHeadings takes the topics from the documents' own headings, for a back end that has no compiler.
+	ByHeadings bool `json:"by_headings,omitempty"`
 }
 
 // CompilerInput is a stretch of a document, and a little of the wiki.
@@ -101,8 +103,8 @@ type Placement struct {
 	Through int `json:"through"`
 }
 
-// Pass is the saved output of StageFold.
-type Pass struct {
+// PassResult is the saved output of StageFold.
+type PassResult struct {
 	Document string `json:"document"`
 	Number   int    `json:"number"`
 	// Before and After are the wiki's hash without its logs, or empty for no wiki.
@@ -130,4 +132,24 @@ type Coverage struct {
 	Unplaced int `json:"unplaced"`
 	// Overridden counts placed blocks that a person has since edited or removed.
 	Overridden int `json:"overridden,omitempty"`
+	// Flagged counts the contradictions between the document and its pages.
+	Flagged int `json:"flagged,omitempty"`
+}
+
+// DocumentState is how a document relates to what a wiki has.
+type DocumentState string
+
+// The states.
+const (
+	DocumentNew       DocumentState = "new"
+	DocumentCorrected DocumentState = "corrected"
+	// DocumentUnfinished is a source that was only ingested, or whose compile stopped.
+	DocumentUnfinished DocumentState = "unfinished"
+	DocumentUnchanged  DocumentState = "unchanged"
+)
+
+// FoundDocument is a document that a survey found.
+type FoundDocument struct {
+	File     string        `json:"file"`
+	Standing DocumentState `json:"standing"`
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity says whether a problem fails a check.
@@ -50,6 +51,8 @@ const (
 	IndexOutOfStep     Code = "index_out_of_step"
 	LogOrder           Code = "log_order"
 	MissingRecommended Code = "missing_recommended"
+	// Contradicted is found only by a wiki's rules.
+	Contradicted Code = "contradiction"
 )
 
 // Problem is something wrong with one file of a bundle.
@@ -103,4 +106,15 @@ func (p *Page) problem(line int, severity Severity, code Code, format string, ar
 // Errors returns the problems that fail a check.
 func Errors(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.Severity != Error })
+}
+
+// LintError is a change that was not applied because it adds lint errors.
+type LintError struct{ Problems []Problem }
+
+func (e *LintError) Error() string {
+	lines := []string{"the change was not applied, because it adds lint errors:"}
+	for _, p := range e.Problems {
+		lines = append(lines, "  "+p.Error())
+	}
+	return strings.Join(lines, "\n")
 }

@@ -12,40 +12,41 @@ import (
 	"pgregory.net/rapid"
 
 	"compendium/contracts"
+	"compendium/internal/compile"
 	"compendium/internal/markdown"
 	"compendium/okf"
 	"compendium/wiki"
 )
 
-func (p project) survey(force bool, paths ...string) []*wiki.Document {
+func (p project) survey(force bool, paths ...string) []*compile.Document {
 	p.Helper()
-	survey, err := p.Survey(p.Context(), paths, force)
+	survey, err := compile.Take(p.Context(), p.store(), paths, compile.Options{Force: force})
 	p.must(err)
 	return survey.Documents
 }
 
-func (p project) fold(jobs ...wiki.Job) contracts.Pass {
+func (p project) fold(jobs ...compile.Job) contracts.PassResult {
 	p.Helper()
-	pass, err := p.Fold(p.Context(), jobs)
+	pass, err := compile.Fold(p.Context(), p.store(), jobs)
 	p.must(err)
-	again, err := p.Fold(p.Context(), jobs)
+	again, err := compile.Fold(p.Context(), p.store(), jobs)
 	p.must(err)
 	equal(p, again.After, again.Before)
 	return pass
 }
 
-func (p project) compile(paths ...string) contracts.Pass {
+func (p project) compile(paths ...string) contracts.PassResult {
 	p.Helper()
-	var jobs []wiki.Job
+	var jobs []compile.Job
 	for _, doc := range p.survey(false, paths...) {
-		jobs = append(jobs, wiki.Job{Document: doc, ByStructure: true})
+		jobs = append(jobs, compile.Job{Document: doc, ByStructure: true})
 	}
 	return p.fold(jobs...)
 }
 
 // covers checks, without compile's own accounting, that a reader finds every
 // paragraph, heading, row and listing of the documents in the wiki.
-func (p project) covers(documents ...*wiki.Document) {
+func (p project) covers(documents ...*compile.Document) {
 	p.Helper()
 	found, bundle := map[string]int{}, p.bundle()
 	for _, page := range bundle.Concepts() {
@@ -158,11 +159,11 @@ func TestAContradictionKeepsBothUntilItIsResolved(t *testing.T) {
 		p.add("notes/timeouts", "# Timeouts\n\nThe gateway timeout is 30 s.")
 		doc := p.survey(false, p.write("memo.md", "The gateway timeout is 60 s."))[0]
 		stretch := doc.Stretch(nil, 0, 10_000)
-		input, err := p.Offer(doc, nil, stretch, 10_000)
+		input, err := compile.Offer(p.store(), doc, nil, stretch, 10_000)
 		p.must(err)
 		edits := contracts.WikiEdits{Contradictions: []contracts.Contradiction{{Block: 1, Page: input.Found[0].Path, Passage: input.Found[0].Passages[0].ID}}}
-		p.must(p.Check(doc, stretch, edits))
-		job := wiki.Job{Document: doc, Edits: []contracts.WikiEdits{edits}}
+		p.must(compile.Check(p.store(), doc, stretch, edits))
+		job := compile.Job{Document: doc, Edits: []contracts.WikiEdits{edits}}
 		p.fold(job)
 		p.lints(wiki.Contradicted)
 
@@ -184,7 +185,7 @@ func TestWhatTheModelSeesDoesNotGrowWithTheWiki(t *testing.T) {
 	doc := p.survey(false, p.write("handbook.md", handbook("Leave", "Pay", "Cars", "Dogs")))[0]
 	const tokens = 3_000
 	stretch := doc.Stretch(nil, 0, tokens)
-	input, err := p.Offer(doc, nil, stretch, tokens)
+	input, err := compile.Offer(p.store(), doc, nil, stretch, tokens)
 	p.must(err)
 	if size := len(fmt.Sprint(input)); len(input.Found) != 8 || size > 4*tokens || len(stretch) == doc.Unnamed(nil) {
 		t.Errorf("%d blocks and %d pages, in %d bytes", len(stretch), len(input.Found), size)
@@ -211,7 +212,7 @@ func TestNoEditsCanDamageTheWiki(t *testing.T) {
 	})
 	for seed := range 40 {
 		edits := contracts.WikiEdits{Pages: rapid.SliceOfN(page, 0, 4).Example(seed)}
-		p.fold(wiki.Job{Document: doc, Edits: []contracts.WikiEdits{edits}})
+		p.fold(compile.Job{Document: doc, Edits: []contracts.WikiEdits{edits}})
 		p.covers(doc)
 		p.has("notes/mine.md", "# Mine\n\nMy own words.")
 		if report := wiki.Lint(p.bundle(), okf.LintOptions{StrictOrphans: true}); report.Errors > 0 || t.Failed() {

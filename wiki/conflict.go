@@ -7,49 +7,12 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"compendium/contracts"
+	"compendium/internal/blocks"
+	"compendium/internal/compile"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
-
-const flagsKey = "contradictions"
-
-// flag is an entry of a page's "contradictions". It names blocks by their prints.
-type flag struct {
-	Source  string `yaml:"source"`
-	Passage string `yaml:"passage"`
-	// Notice follows the source's block.
-	Notice string `yaml:"notice"`
-}
-
-func flagsOf(doc *okf.Document) []flag {
-	var flags []flag
-	if node := doc.Value(flagsKey); node != nil && node.Decode(&flags) != nil {
-		return nil // the key is someone else's
-	}
-	return slices.DeleteFunc(flags, func(f flag) bool { return f.Notice == "" })
-}
-
-// setFlags replaces a source's flags on a page, and drops any whose notice has gone.
-func setFlags(page []byte, source string, flags []flag) ([]byte, error) {
-	doc := okf.Parse("page.md", page)
-	old := flagsOf(doc)
-	if len(old)+len(flags) == 0 {
-		return page, nil
-	}
-	if len(old) == 0 && doc.Value(flagsKey) != nil {
-		return nil, invalidf("%q is needed to flag a contradiction; rename that key", flagsKey)
-	}
-	all := blocks.Split(doc.Body)
-	flags = append(slices.DeleteFunc(old, func(f flag) bool { return f.Source == source }), flags...)
-	if flags = slices.DeleteFunc(flags, func(f flag) bool { return indexOfPrint(all, f.Notice) < 0 }); len(flags) == 0 {
-		return okf.DeleteKey(page, flagsKey)
-	}
-	return okf.SetKey(page, flagsKey, flags)
-}
-
-func indexOfPrint(all []blocks.Block, id string) int {
-	return slices.IndexFunc(all, func(b blocks.Block) bool { return b.Print() == id })
-}
 
 // Conflict is a passage of a page, and the text from a later source that contradicts it.
 type Conflict struct {
@@ -60,7 +23,7 @@ type Conflict struct {
 	Old string `json:"old"`
 	New string `json:"new"`
 
-	flag flag
+	flag wikistore.Flag
 }
 
 // Diff shows the two as a unified diff.
@@ -68,38 +31,21 @@ func (c Conflict) Diff() string {
 	return udiff.Unified(c.Page, c.Source, c.Old+"\n", c.New+"\n")
 }
 
-// locate returns the blocks of a flag. One that is gone has no text.
-func (f flag) locate(body string) (old, added, notice blocks.Block) {
-	all := blocks.Split(body)
-	if at := indexOfPrint(all, f.Passage); at >= 0 {
-		old = all[at]
-	}
-	at := indexOfPrint(all, f.Notice)
-	if at < 0 {
-		return old, added, notice
-	}
-	if at > 0 && blocks.PartOf(body, f.Source).Gave(all[at-1]) {
-		added = all[at-1]
-	}
-	return old, added, all[at]
-}
-
 // Conflicts returns the contradictions that are flagged.
 func (w *Wiki) Conflicts() ([]Conflict, error) {
-	bundle, err := w.load()
+	bundle, err := w.store().Load()
 	if err != nil {
 		return nil, err
 	}
-	conflicts, sources := []Conflict{}, newRegister(bundle)
-	for _, problem := range flaggedPages(bundle) {
+	conflicts, sources := []Conflict{}, compile.SourcePages(bundle)
+	for _, problem := range wikistore.FlaggedPages(bundle) {
 		doc, err := bundle.Read(problem.Path)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range flagsOf(doc) {
-			old, added, _ := f.locate(doc.Body)
-			source := cmp.Or(sources.ids[f.Source], &record{page: f.Source})
-			conflicts = append(conflicts, Conflict{doc.Path, source.page, old.Text, added.Text, f})
+		for _, f := range wikistore.FlagsOf(doc) {
+			old, added, _ := compile.Locate(f, doc.Body)
+			conflicts = append(conflicts, Conflict{doc.Path, cmp.Or(sources[f.Source], f.Source), old.Text, added.Text, f})
 		}
 	}
 	return conflicts, nil
@@ -118,16 +64,16 @@ const (
 // Resolve settles a conflict from [Wiki.Conflicts]. The log quotes what it removes.
 func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, error) {
 	if keep != KeepOld && keep != KeepNew && keep != KeepBoth {
-		return Change{}, invalidf("keep old, new or both, not %q", keep)
+		return Change{}, wikistore.Invalidf("keep old, new or both, not %q", keep)
 	}
 	return w.change(ctx, func(d *draft) (err error) {
-		if d.page, err = w.existingConcept(d.base, c.Page); err != nil {
+		if d.Page, err = w.existingConcept(d.Base, c.Page); err != nil {
 			return err
 		}
-		d.subject = subjectOf("resolve", d.page, "keep "+string(keep))
-		return d.edit(d.page, func(page []byte) ([]byte, error) {
-			doc := okf.Parse(d.page, page)
-			old, added, notice := c.flag.locate(doc.Body)
+		d.Subject = wikistore.SubjectOf("resolve", d.Page, "keep "+string(keep))
+		return d.Edit(d.Page, func(page []byte) ([]byte, error) {
+			doc := okf.Parse(d.Page, page)
+			old, added, notice := compile.Locate(c.flag, doc.Body)
 			loser := map[Keep]blocks.Block{KeepOld: added, KeepNew: old}[keep]
 			body, message := doc.Body, "kept both"
 			gone := []blocks.Block{notice, loser}
@@ -140,15 +86,26 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 			if loser.Text != "" {
 				message = "kept the " + string(keep) + " text, and removed “" + loser.Text + "”"
 			}
-			d.log("Resolution", linkTo(doc.Name(), d.page), message)
-			e := pageEditor{data: page}
-			if loser.Text != "" && doc.Description == describe([]blocks.Block{loser}) {
-				setKey(&e, "description", describe(passagesOf(body, "")))
+			d.Log("Resolution", wikistore.LinkTo(doc.Name(), d.Page), message)
+			e := wikistore.PageEditor{Data: page}
+			if loser.Text != "" && doc.Description == blocks.Describe([]blocks.Block{loser}) {
+				wikistore.SetKey(&e, "description", blocks.Describe(compile.PassagesOf(body, "")))
 			}
-			e.do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-			e.do(func(data []byte) ([]byte, error) { return setFlags(data, "", nil) })
-			e.do(func(data []byte) ([]byte, error) { return stamp(data, d.now, "") })
-			return e.data, e.err
+			e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, "") })
+			return e.Data, e.Err
 		})
 	})
+}
+
+// ConflictsOf returns those of [Wiki.Conflicts] that the documents of a compile brought.
+func (w *Wiki) ConflictsOf(compiled []contracts.Coverage) ([]Conflict, error) {
+	if !slices.ContainsFunc(compiled, func(c contracts.Coverage) bool { return c.Flagged > 0 }) {
+		return []Conflict{}, nil // which spares reading the pages that were just written
+	}
+	conflicts, err := w.Conflicts()
+	return slices.DeleteFunc(conflicts, func(c Conflict) bool {
+		return !slices.ContainsFunc(compiled, func(of contracts.Coverage) bool { return of.Source == c.Source })
+	}), err
 }

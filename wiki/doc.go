@@ -10,7 +10,4 @@
 //
 // Originals are kept byte for byte in raw/, each under a name that holds its
 // hash, and each has a page in sources/.
-//
-// [Wiki.Survey], [Wiki.Offer] and [Wiki.Fold] are the steps of a compile, which
-// the root package runs as a workflow.
 package wiki

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/wikistore"
 	"compendium/wiki"
 )
 
@@ -35,7 +36,7 @@ func TestAChangeIsRefusedDuringARebase(t *testing.T) {
 	_, err := p.Update(t.Context(), "notes/a", wiki.UpdateOptions{Body: []byte("Text.")})
 	equal(t, errors.Is(err, wiki.ErrInvalid), true)
 	equal(t, p.git("status", "--porcelain"), "UU code.go")
-	equal(t, errors.Is((&wiki.Wiki{Dir: filepath.Join(p.root, "new", "kb")}).Ready(t.Context()), wiki.ErrInvalid), true)
+	equal(t, errors.Is((&wikistore.Store{Dir: filepath.Join(p.root, "new", "kb")}).Ready(t.Context()), wiki.ErrInvalid), true)
 }
 
 func TestTheNextCommitTakesAlongWhatHadToWait(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"compendium/internal/testenv"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 	"compendium/wiki"
 )
@@ -142,3 +143,5 @@ func equal[T comparable](tb testing.TB, got, want T) {
 		tb.Errorf("got  %v\nwant %v", got, want)
 	}
 }
+
+func (p project) store() *wikistore.Store { return &wikistore.Store{Dir: p.Dir, NoCommit: p.NoCommit} }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
@@ -27,7 +28,7 @@ type Diff struct {
 // there are none, the last commit's.
 func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error) {
 	if previous < 0 {
-		return Diff{}, invalidf("the number of versions to go back cannot be negative")
+		return Diff{}, wikistore.Invalidf("the number of versions to go back cannot be negative")
 	}
 	bundle, err := okf.LoadCached(w.Dir)
 	if err != nil {
@@ -37,7 +38,7 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 	if err != nil {
 		return Diff{}, err
 	}
-	status, err := w.uncommitted(ctx, name)
+	status, err := w.store().Uncommitted(ctx, name)
 	if err != nil {
 		return Diff{}, fmt.Errorf("there is no history to compare with: %w", err)
 	}
@@ -46,12 +47,12 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 		previous = 1
 	}
 	// Before the first commit this fails, and there are no versions.
-	log, _ := w.git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", literally(name)[0])
+	log, _ := w.store().Git(ctx, nil, "log", "--follow", "--no-show-signature", "--format=%h", "--name-only", "-z", "--max-count", strconv.Itoa(previous+1), "--", ":(literal)"+name)
 	versions := strings.Split(log, "\x00") // a commit, the page's path in it, and so on
 	var before, now []byte
 	if at := 2 * previous; at+1 < len(versions) {
 		diff.From = versions[at]
-		old, _ := w.git(ctx, nil, "cat-file", "blob", diff.From+":"+strings.TrimPrefix(versions[at+1], "\n")) // the commit may have removed it
+		old, _ := w.store().Git(ctx, nil, "cat-file", "blob", diff.From+":"+strings.TrimPrefix(versions[at+1], "\n")) // the commit may have removed it
 		before = []byte(old)
 	}
 	if bundle.Has(name) {

@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
-	"compendium/internal/markdown"
+	"compendium/internal/blocks"
+	"compendium/internal/compile"
 	"compendium/internal/text"
-	"compendium/okf"
+	"compendium/internal/wikistore"
 )
-
-// rawAttributes keeps git from changing the line ends of originals.
-const rawAttributes = rawDir + "/.gitattributes"
 
 // InitOptions adjusts [Init].
 type InitOptions struct {
@@ -35,50 +33,23 @@ func Init(ctx context.Context, dir string, options InitOptions) (Change, error) 
 	w.NoCommit = options.NoGit
 	title, description := text.Squeeze(options.Title), ""
 	if options.Readme != "" {
-		readme, err := readDocument(ctx, options.Readme)
+		readme, err := compile.ReadDocument(ctx, dir, options.Readme)
 		if err != nil {
 			return Change{}, err
 		}
-		if readme.Title == readme.stem() { // it has no title of its own
-			readme.Title = filepath.Base(filepath.Dir(realPath(options.Readme)))
+		if readme.Title == strings.TrimSuffix(readme.Name(), path.Ext(readme.Name())) { // it has no title of its own
+			readme.Title = filepath.Base(filepath.Dir(wikistore.RealPath(options.Readme)))
 		}
-		title, description = cmp.Or(title, readme.Title), describe(readme.split())
+		title, description = cmp.Or(title, readme.Title), blocks.Describe(blocks.Split(readme.Markdown))
 	}
 	return w.change(ctx, func(d *draft) error {
 		if !options.NoGit {
-			if _, err := w.git(ctx, nil, "rev-parse", "--git-dir"); errors.Is(err, errNoRepository) {
-				_, _ = w.git(ctx, nil, "init", "--quiet") // committing reports a failure
+			if _, err := w.store().Git(ctx, nil, "rev-parse", "--git-dir"); errors.Is(err, wikistore.ErrNoRepository) {
+				_, _ = w.store().Git(ctx, nil, "init", "--quiet") // committing reports a failure
 			}
 		}
-		d.subject = "init"
-		d.layOut(title, description, "concepts", "entities", "notes", sourcesDir)
+		d.Subject = "init"
+		d.LayOut(title, description, "concepts", "entities", "notes", wikistore.SourcesDir)
 		return nil
 	})
-}
-
-var folderIndexes = map[string]string{
-	"concepts": "# Concepts\n\nThe ideas of the domain, one to a page.\n",
-	"entities": "# Entities\n\nPeople, teams, services and data sets.\n",
-	"notes":    "# Notes\n\nDecisions, architecture and conventions.\n",
-	sourcesDir: "# Sources\n\nA page for each original in raw/.\n",
-}
-
-// layOut drafts the root index and the folders, where they are missing.
-func (d *draft) layOut(title, description string, folders ...string) {
-	if !d.isTaken(okf.IndexName) {
-		index := markdown.Fenced("okf_version: \"0.2\"\n", "\n"+titleLine(cmp.Or(title, "Wiki")))
-		if description != "" {
-			index += "\n" + escaped(description) + "\n"
-		}
-		d.put(okf.IndexName, []byte(index))
-		d.log("Initialization", "Created the wiki.", "")
-	}
-	for _, folder := range folders {
-		if name := path.Join(folder, okf.IndexName); !d.isTaken(name) {
-			d.put(name, []byte(folderIndexes[folder]))
-		}
-	}
-	if _, err := os.Lstat(filepath.Join(d.Dir, rawAttributes)); err != nil {
-		d.put(rawAttributes, []byte("# Originals stay byte for byte.\n* -text\n"))
-	}
 }

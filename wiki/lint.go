@@ -5,14 +5,16 @@ import (
 	"path/filepath"
 	"slices"
 
+	"compendium/internal/compile"
 	"compendium/internal/disk"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
 // What [Lint] finds beyond [okf.Bundle.Lint].
 const (
 	ChangedOriginal okf.Code = "changed_original"
-	Contradicted    okf.Code = "contradiction"
+	Contradicted             = okf.Contradicted
 	Interrupted     okf.Code = "interrupted_change"
 )
 
@@ -22,9 +24,9 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 	if options.Skip == nil {
 		options.Skip = Originals(b)
 	}
-	options.Rules = append(slices.Clip(options.Rules), changedOriginals, flaggedPages, interruptedChange)
+	options.Rules = append(slices.Clip(options.Rules), changedOriginals, wikistore.FlaggedPages, interruptedChange)
 	report := b.Lint(options)
-	if hasLayout(b) && !declaresVersion(b.Dir) {
+	if wikistore.HasLayout(b) && !wikistore.DeclaresVersion(b.Dir) {
 		// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.
 		for i, p := range report.Problems {
 			if p.Code == okf.IndexFrontmatter && p.Severity == okf.Error {
@@ -43,11 +45,11 @@ func changedOriginals(b *okf.Bundle) []okf.Problem {
 		if !isOriginal(file.Path) {
 			continue
 		}
-		match := rawName().FindStringSubmatch(file.Path)
+		match := compile.RawName().FindStringSubmatch(file.Path)
 		if match == nil {
 			continue
 		}
-		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || disk.Digest(data)[:hashDigits] != match[1] {
+		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || disk.Digest(data)[:len(match[1])] != match[1] {
 			problems = append(problems, okf.Problem{
 				Path: file.Path, Severity: okf.Error, Code: ChangedOriginal,
 				Message: "the original no longer has the hash in its name; restore it, and ingest the new version as a file of its own",
@@ -57,21 +59,8 @@ func changedOriginals(b *okf.Bundle) []okf.Problem {
 	return problems
 }
 
-func flaggedPages(b *okf.Bundle) []okf.Problem {
-	var problems []okf.Problem
-	for _, page := range b.Pages {
-		if slices.Contains(page.Keys, flagsKey) {
-			problems = append(problems, okf.Problem{
-				Path: page.Path, Line: 1, Severity: okf.Warning, Code: Contradicted,
-				Message: "a source contradicts this page; settle it with: compendium wiki resolve",
-			})
-		}
-	}
-	return problems
-}
-
 func interruptedChange(b *okf.Bundle) []okf.Problem {
-	if w := (Wiki{Dir: b.Dir}); !w.interrupted() {
+	if s := (wikistore.Store{Dir: b.Dir}); !s.Interrupted() {
 		return nil
 	}
 	return []okf.Problem{{

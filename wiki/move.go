@@ -6,52 +6,53 @@ import (
 	"path/filepath"
 	"strings"
 
+	"compendium/internal/blocks"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // Move gives a page another path, or another folder if to is one or ends in a slash.
 // Links to it and from it follow, each in the form that it was written in.
 func (w *Wiki) Move(ctx context.Context, from, to string) (Change, error) {
 	return w.change(ctx, func(d *draft) (err error) {
-		if d.from, err = w.existingConcept(d.base, from); err != nil {
+		if d.From, err = w.existingConcept(d.Base, from); err != nil {
 			return err
 		}
-		if to = filepath.ToSlash(to); strings.HasSuffix(to, "/") || d.base.Has(path.Join(strings.TrimLeft(to, "/"), okf.IndexName)) {
-			to = path.Join(to, path.Base(d.from))
+		if to = filepath.ToSlash(to); strings.HasSuffix(to, "/") || d.Base.Has(path.Join(strings.TrimLeft(to, "/"), okf.IndexName)) {
+			to = path.Join(to, path.Base(d.From))
 		}
-		if d.page, err = w.conceptPath(d.base, to); err != nil {
+		if d.Page, err = w.conceptPath(d.Base, to); err != nil {
 			return err
 		}
-		if d.isTaken(d.page) {
-			return invalidf("%s exists, or differs only in case from a page that does; choose another path", d.page)
+		if d.IsTaken(d.Page) {
+			return wikistore.Invalidf("%s exists, or differs only in case from a page that does; choose another path", d.Page)
 		}
-		data, err := d.get(d.from)
+		data, err := d.Get(d.From)
 		if err != nil {
 			return err
 		}
-		d.put(d.from, nil)
-		d.put(d.page, data)
-		d.subject = subjectOf("move", d.from, "") + " to " + okf.ID(d.page)
-		d.log("Move", escaped(d.from)+" is now "+linkTo(d.page, d.page), "")
-		return d.follow(d.base.With(d.changes))
+		d.Put(d.From, nil)
+		d.Put(d.Page, data)
+		d.Subject = wikistore.SubjectOf("move", d.From, "") + " to " + okf.ID(d.Page)
+		d.Log("Move", wikistore.Escaped(d.From)+" is now "+wikistore.LinkTo(d.Page, d.Page), "")
+		return d.follow(d.Base.With(d.Changes))
 	})
 }
 
 func (d *draft) follow(after *okf.Bundle) error {
 	// The old folder's index drops its entry, where one that a person worded follows.
-	if folder := path.Dir(d.from); folder != path.Dir(d.page) {
+	if folder := path.Dir(d.From); folder != path.Dir(d.Page) {
 		indexes, err := after.Reindex(okf.IndexOptions{Folders: []string{folder}, Skip: Originals(after)})
 		if err != nil {
 			return err
 		}
-		if name := path.Join(folder, okf.IndexName); indexes[name] != nil && d.base.Has(name) {
-			d.put(name, indexes[name])
+		if name := path.Join(folder, okf.IndexName); indexes[name] != nil && d.Base.Has(name) {
+			d.Put(name, indexes[name])
 		}
 	}
-	isOriginal := Originals(d.base)
+	isOriginal := Originals(d.Base)
 	// Every page is looked at, since the new name may also capture a wikilink to another.
-	for _, page := range d.base.Pages {
+	for _, page := range d.Base.Pages {
 		affected := false
 		for _, link := range page.Links {
 			affected = affected || d.retarget(after, page.Path, link) != link.Target
@@ -59,7 +60,7 @@ func (d *draft) follow(after *okf.Bundle) error {
 		if !affected || isOriginal(page.Path) {
 			continue
 		}
-		err := d.edit(d.moved(page.Path), func(old []byte) ([]byte, error) {
+		err := d.Edit(d.moved(page.Path), func(old []byte) ([]byte, error) {
 			data, err := okf.RewriteLinks(old, func(link okf.Link) string { return d.retarget(after, page.Path, link) })
 			// A block whose link followed is still its source's, not a person's.
 			if pairs := blocks.Renamed(okf.Parse(page.Path, old).Body, okf.Parse(page.Path, data).Body); len(pairs) > 0 {
@@ -75,16 +76,16 @@ func (d *draft) follow(after *okf.Bundle) error {
 }
 
 func (d *draft) moved(name string) string {
-	if name == d.from {
-		return d.page
+	if name == d.From {
+		return d.Page
 	}
 	return name
 }
 
 // retarget returns what a link in the page that was at from must say to lead where it did.
 func (d *draft) retarget(after *okf.Bundle, from string, link okf.Link) string {
-	was := d.base.Resolve(from, link)
-	if from != d.from && was.Path != d.from && link.Kind != okf.WikiLink || !was.Found() && (was.Reach != okf.Outside || from != d.from) {
+	was := d.Base.Resolve(from, link)
+	if from != d.From && was.Path != d.From && link.Kind != okf.WikiLink || !was.Found() && (was.Reach != okf.Outside || from != d.From) {
 		return link.Target
 	}
 	from, want := d.moved(from), d.moved(was.Path)

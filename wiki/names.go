@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
@@ -22,8 +23,8 @@ func (w *Wiki) pagePath(b *okf.Bundle, given string) (string, error) {
 		if _, err := os.Stat(file); err == nil || filepath.IsAbs(given) || strings.HasPrefix(path.Clean(name), filepath.ToSlash(w.Dir)+"/") {
 			name = filepath.ToSlash(inside)
 		}
-	} else if folder := path.Dir(name); filepath.IsAbs(given) && folder != "." && statDir(filepath.Dir(given)) != nil && statDir(filepath.Join(w.Dir, folder)) == nil {
-		return "", invalidf("%s is outside the wiki %s; name a page, such as notes/%s", given, w.Dir, path.Base(okf.ID(name)))
+	} else if folder := path.Dir(name); filepath.IsAbs(given) && folder != "." && wikistore.StatDir(filepath.Dir(given)) != nil && wikistore.StatDir(filepath.Join(w.Dir, folder)) == nil {
+		return "", wikistore.Invalidf("%s is outside the wiki %s; name a page, such as notes/%s", given, w.Dir, path.Base(okf.ID(name)))
 	}
 	if page := b.Page(name); page != nil {
 		return page.Path, nil
@@ -31,8 +32,8 @@ func (w *Wiki) pagePath(b *okf.Bundle, given string) (string, error) {
 	if name = path.Clean(name); !okf.IsMarkdown(name) {
 		name += ".md"
 	}
-	if !isVisiblePath(name) {
-		return "", invalidf("%q is not the path of a page inside %s", given, w.Dir)
+	if !wikistore.IsVisiblePath(name) {
+		return "", wikistore.Invalidf("%q is not the path of a page inside %s", given, w.Dir)
 	}
 	return name, nil
 }
@@ -44,9 +45,9 @@ func (w *Wiki) conceptPath(b *okf.Bundle, given string) (string, error) {
 	case err != nil:
 		return "", err
 	case okf.IsReserved(strings.ToLower(name)):
-		return "", invalidf("%s is an index or a log, which every change keeps up by itself", name)
+		return "", wikistore.Invalidf("%s is an index or a log, which every change keeps up by itself", name)
 	case Originals(b)(strings.ToLower(name)):
-		return "", invalidf("%s is among the originals, which never change; add one with: compendium wiki ingest FILE", name)
+		return "", wikistore.Invalidf("%s is among the originals, which never change; add one with: compendium wiki ingest FILE", name)
 	}
 	return name, nil
 }
@@ -61,12 +62,7 @@ func (w *Wiki) existingConcept(b *okf.Bundle, given string) (string, error) {
 
 func noSuchPage(b *okf.Bundle, name string) error {
 	if like := b.Resolve(okf.IndexName, okf.Link{Target: path.Base(okf.ID(name)), Kind: okf.WikiLink}).Page; like != nil && like.IsConcept() {
-		return invalidf("there is no page %s; did you mean %s?", name, like.ID())
+		return wikistore.Invalidf("there is no page %s; did you mean %s?", name, like.ID())
 	}
-	return invalidf("there is no page %s; find it with: compendium search %q", name, path.Base(okf.ID(name)))
-}
-
-func isVisiblePath(name string) bool {
-	_, err := filepath.Localize(name)
-	return err == nil && !strings.Contains("/"+name, "/.") && !strings.ContainsAny(name, "\\\n\r") && strings.Count(name, "/") < okf.MaxDepth
+	return wikistore.Invalidf("there is no page %s; find it with: compendium search %q", name, path.Base(okf.ID(name)))
 }

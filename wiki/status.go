@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/blocks"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // Status is a wiki's size and health.
@@ -62,7 +62,7 @@ func (w *Wiki) Status(ctx context.Context) (Status, error) {
 	if log, err := bundle.Read(okf.LogName); err == nil {
 		s.LastChange = newestEntry(log.Body)
 	}
-	status, err := w.uncommitted(ctx)
+	status, err := w.store().Uncommitted(ctx)
 	if s.Git, s.Uncommitted = err == nil, append([]string{}, slices.Sorted(maps.Keys(status))...); err != nil {
 		s.Notes = append(s.Notes, "changes are not committed: "+err.Error())
 	}

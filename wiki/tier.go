@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"compendium/internal/wikistore"
 )
 
 // DirName is the folder that holds a wiki, in a project or in the home folder.
@@ -45,11 +47,11 @@ func Find(tier Tier, start string) ([]Location, error) {
 		return nil, err
 	}
 	globalDir, _ := GlobalDir() // without a home there is no global wiki
-	global := statDir(globalDir)
+	global := wikistore.StatDir(globalDir)
 	var found []Location
 	for dir := start; tier != Global; dir = filepath.Dir(dir) {
 		candidate := filepath.Join(dir, DirName)
-		if info := statDir(candidate); info != nil && (global == nil || !os.SameFile(info, global)) {
+		if info := wikistore.StatDir(candidate); info != nil && (global == nil || !os.SameFile(info, global)) {
 			found = append(found, Location{Local, candidate})
 			break
 		}
@@ -67,11 +69,4 @@ func Find(tier Tier, start string) ([]Location, error) {
 		return nil, fmt.Errorf("there is no global wiki; make one with: compendium wiki init ~/%s", DirName)
 	}
 	return nil, fmt.Errorf("there is no project wiki in or above %s; make one with: compendium wiki init %s", start, DirName)
-}
-
-func statDir(dir string) os.FileInfo {
-	if info, err := os.Stat(dir); err == nil && info.IsDir() {
-		return info
-	}
-	return nil
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"compendium/internal/blocks"
+	"compendium/internal/compile"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // UpdateOptions says how [Wiki.Update] changes a page. What is empty stays as it is.
@@ -36,99 +38,92 @@ func (w *Wiki) Update(ctx context.Context, page string, options UpdateOptions) (
 	given := okf.Parse("the new text", options.Body)
 	switch {
 	case len(options.Body) > okf.MaxFileBytes:
-		return Change{}, invalidf("the new text is %w", okf.ErrTooLarge)
+		return Change{}, wikistore.Invalidf("the new text is %w", okf.ErrTooLarge)
 	case options.Body != nil && strings.TrimSpace(given.Text) == "":
-		return Change{}, invalidf("the new text is empty; to retire a page, run: compendium wiki archive %s", text.ShellWord(page))
+		return Change{}, wikistore.Invalidf("the new text is empty; to retire a page, run: compendium wiki archive %s", text.ShellWord(page))
 	case given.Err() != nil:
-		return Change{}, invalidError{given.Err()}
+		return Change{}, wikistore.Invalidf("%w", given.Err())
 	case !utf8.ValidString(given.Text) || strings.ContainsRune(given.Text, 0):
-		return Change{}, invalidf("the new text is not UTF-8")
+		return Change{}, wikistore.Invalidf("the new text is not UTF-8")
 	}
 	return w.change(ctx, func(d *draft) (err error) {
-		if d.page, err = w.conceptPath(d.base, page); err != nil {
+		if d.Page, err = w.conceptPath(d.Base, page); err != nil {
 			return err
 		}
 		action, kind := "update", "Update"
-		if !d.base.Has(d.page) {
+		if !d.Base.Has(d.Page) {
 			action, kind = "add", "Creation"
 			if err := d.create(given, options); err != nil {
 				return err
 			}
 		}
-		if err := d.edit(d.page, func(old []byte) ([]byte, error) { return d.revise(ctx, old, given, options) }); err != nil {
+		if err := d.Edit(d.Page, func(old []byte) ([]byte, error) { return d.revise(ctx, old, given, options) }); err != nil {
 			return err
 		}
-		data, err := d.get(d.page)
-		d.record, d.subject = true, subjectOf(action, d.page, options.Message)
-		d.log(kind, linkTo(okf.Parse(d.page, data).Name(), d.page), options.Message)
+		data, err := d.Get(d.Page)
+		d.Record, d.Subject = true, wikistore.SubjectOf(action, d.Page, options.Message)
+		d.Log(kind, wikistore.LinkTo(okf.Parse(d.Page, data).Name(), d.Page), options.Message)
 		return err
 	})
 }
 
-var typesByFolder = map[string]string{"concepts": "Concept", "entities": "Entity", sourcesDir: sourceType}
-
-func typeFor(name string) string {
-	folder, _, _ := strings.Cut(name, "/")
-	return cmp.Or(typesByFolder[folder], "Note")
-}
-
 func (d *draft) create(given *okf.Document, options UpdateOptions) error {
 	if options.Body == nil {
-		return invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.base, d.page), text.ShellWord(d.page))
+		return wikistore.Invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.Base, d.Page), text.ShellWord(d.Page))
 	}
-	if d.isTaken(d.page) {
-		return invalidf("%s differs only in case from a page that exists", d.page)
+	if d.IsTaken(d.Page) {
+		return wikistore.Invalidf("%s differs only in case from a page that exists", d.Page)
 	}
-	page, err := header{
-		Type: typeFor(d.page), Title: okf.Parse(d.page, options.Body).Name(), Description: describe(blocks.Split(given.Body)),
-		Generated: okf.Event{By: cmp.Or(options.By, producer()), At: d.now},
-	}.page("")
-	d.put(d.page, page)
+	page, err := wikistore.Header{
+		Type: wikistore.TypeFor(d.Page), Title: okf.Parse(d.Page, options.Body).Name(), Description: blocks.Describe(blocks.Split(given.Body)),
+		Generated: okf.Event{By: cmp.Or(options.By, wikistore.Producer()), At: d.Now},
+	}.Page("")
+	d.Put(d.Page, page)
 	return err
 }
 
 func (d *draft) revise(ctx context.Context, page []byte, given *okf.Document, options UpdateOptions) ([]byte, error) {
-	old := okf.Parse(d.page, page)
+	old := okf.Parse(d.Page, page)
 	if err := old.Err(); err != nil {
-		return nil, invalidError{err}
+		return nil, wikistore.Invalidf("%w", err)
 	}
-	e := pageEditor{data: page}
+	e := wikistore.PageEditor{Data: page}
 	if strings.TrimSpace(given.Body) != "" {
 		body := "\n" + strings.Trim(given.Body, "\n") + "\n"
 		if options.Append && strings.TrimSpace(old.Body) != "" {
 			body = blocks.Append(old.Body, given.Body)
 		} else if strings.TrimSpace(old.Body) != "" && body != old.Body {
-			e.err = d.keepUncommitted(ctx, page)
+			e.Err = d.keepUncommitted(ctx, page)
 		}
-		e.do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+		e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
 		// A description that only repeats the first sentence must not outlive it.
-		if now := describe(blocks.Split(body)); now != "" && old.Description != "" && old.Description == describe(blocks.Split(old.Body)) {
-			setKey(&e, "description", now)
+		if now := blocks.Describe(blocks.Split(body)); now != "" && old.Description != "" && old.Description == blocks.Describe(blocks.Split(old.Body)) {
+			wikistore.SetKey(&e, "description", now)
 		}
 	}
 	if given.Frontmatter != nil {
 		for pair := range slices.Chunk(given.Frontmatter.Content, 2) {
-			setKey(&e, pair[0].Value, pair[1])
+			wikistore.SetKey(&e, pair[0].Value, pair[1])
 		}
 	}
 	for _, field := range [][2]string{{"type", options.Type}, {"title", options.Title}, {"description", options.Description}} {
 		if value := text.Squeeze(field[1]); value != "" {
-			setKey(&e, field[0], value)
+			wikistore.SetKey(&e, field[0], value)
 		}
 	}
 	for _, tag := range options.Tags {
-		if tags := okf.Parse(d.page, e.data).Tags; !slices.Contains(tags, tag) {
-			setKey(&e, "tags", append(tags, tag))
+		if tags := okf.Parse(d.Page, e.Data).Tags; !slices.Contains(tags, tag) {
+			wikistore.SetKey(&e, "tags", append(tags, tag))
 		}
 	}
 	for _, name := range options.Sources {
-		e.do(func(data []byte) ([]byte, error) { return d.cite(data, name) })
+		e.Do(func(data []byte) ([]byte, error) { return d.cite(data, name) })
 	}
-	e.do(func(data []byte) ([]byte, error) { return stamp(data, d.now, text.Squeeze(options.By)) })
-	if e.err != nil {
-		return nil, e.err
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, text.Squeeze(options.By)) })
+	if e.Err != nil {
+		return nil, e.Err
 	}
-	return e.data, d.checkReviews(old, okf.Parse(d.page, e.data), text.Squeeze(options.By))
+	return e.Data, d.checkReviews(old, okf.Parse(d.Page, e.Data), text.Squeeze(options.By))
 }
 
 // checkReviews keeps an agent from claiming that a person reviewed its text, and
@@ -138,22 +133,22 @@ func (d *draft) checkReviews(old, now *okf.Document, by string) error {
 	for _, review := range now.Verified {
 		known := slices.ContainsFunc(old.Verified, func(e okf.Event) bool { return e.By == review.By && e.At.Equal(review.At) })
 		if !known && strings.HasPrefix(review.By, person) && by != "" && !strings.HasPrefix(by, person) {
-			return invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
+			return wikistore.Invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
 		}
 	}
 	if len(old.Verified) > 0 && len(now.Verified) == len(old.Verified) && now.Body != old.Body {
-		d.notes = append(d.notes, d.page+` still says "verified", which was about its earlier text; have it reviewed again`)
+		d.Notes = append(d.Notes, d.Page+` still says "verified", which was about its earlier text; have it reviewed again`)
 	}
 	return nil
 }
 
 // keepUncommitted saves text that is about to be replaced, unless git has it.
 func (d *draft) keepUncommitted(ctx context.Context, page []byte) error {
-	if committed, _ := d.committed(ctx, d.page); bytes.Equal(committed, page) {
+	if committed, _ := d.Committed(ctx, d.Page); bytes.Equal(committed, page) {
 		return nil
 	}
-	kept, err := d.keepCopy(d.page, page)
-	d.notes = append(d.notes, "the replaced text was in no commit, so it is kept in "+kept)
+	kept, err := d.KeepCopy(d.Page, page)
+	d.Notes = append(d.Notes, "the replaced text was in no commit, so it is kept in "+kept)
 	return err
 }
 
@@ -161,47 +156,27 @@ func (d *draft) keepUncommitted(ctx context.Context, page []byte) error {
 func (d *draft) cite(page []byte, name string) ([]byte, error) {
 	entry := okf.Source{Resource: name}
 	if !strings.Contains(name, "://") {
-		target := d.base.Resolve(okf.IndexName, okf.Link{Target: name, Kind: okf.WikiLink})
+		target := d.Base.Resolve(okf.IndexName, okf.Link{Target: name, Kind: okf.WikiLink})
 		if !target.Found() {
-			return nil, invalidf("the wiki has no source %q; add it with: compendium wiki ingest FILE", name)
+			return nil, wikistore.Invalidf("the wiki has no source %q; add it with: compendium wiki ingest FILE", name)
 		}
 		entry = okf.Source{ID: text.Slug(path.Base(okf.ID(target.Path))), Resource: "/" + target.Path}
-		for _, rec := range newRegister(d.base).ids {
-			if rec.page == target.Path || rec.raw == target.Path {
-				entry = rec.entry(d.base.Page(rec.page).Name())
-			}
-		}
+		entry = cmp.Or(compile.Citation(d.Base, target.Path), entry)
 	}
-	if slices.ContainsFunc(okf.Parse(d.page, page).Sources, func(s okf.Source) bool { return s.Resource == entry.Resource }) {
+	if slices.ContainsFunc(okf.Parse(d.Page, page).Sources, func(s okf.Source) bool { return s.Resource == entry.Resource }) {
 		return page, nil
 	}
-	return setSource(page, &entry, func(s okf.Source) bool { return isEntryOf(entry.ID, s) })
+	return wikistore.SetSource(page, &entry, func(s okf.Source) bool { return compile.IsEntryOf(entry.ID, s) })
 }
 
 // Archive marks a page as deprecated. It stays where it is, so links to it hold.
 func (w *Wiki) Archive(ctx context.Context, page, message string) (Change, error) {
 	return w.change(ctx, func(d *draft) (err error) {
-		if d.page, err = w.existingConcept(d.base, page); err != nil {
+		if d.Page, err = w.existingConcept(d.Base, page); err != nil {
 			return err
 		}
-		d.subject = subjectOf("archive", d.page, message)
-		d.log("Deprecation", linkTo(d.base.Page(d.page).Name(), d.page), message)
-		return d.edit(d.page, func(data []byte) ([]byte, error) { return okf.SetKey(data, "status", okf.Deprecated) })
+		d.Subject = wikistore.SubjectOf("archive", d.Page, message)
+		d.Log("Deprecation", wikistore.LinkTo(d.Base.Page(d.Page).Name(), d.Page), message)
+		return d.Edit(d.Page, func(data []byte) ([]byte, error) { return okf.SetKey(data, "status", okf.Deprecated) })
 	})
-}
-
-// pageEditor makes edits one after another, as far as the first that fails.
-type pageEditor struct {
-	data []byte
-	err  error
-}
-
-func (e *pageEditor) do(edit func([]byte) ([]byte, error)) {
-	if e.err == nil {
-		e.data, e.err = edit(e.data)
-	}
-}
-
-func setKey[T any](e *pageEditor, key string, value T) {
-	e.do(func(data []byte) ([]byte, error) { return okf.SetKey(data, key, value) })
 }

@@ -1,9 +1,10 @@
 package workflows
 
 import (
+	"fmt"
+
 	"go.temporal.io/sdk/workflow"
 
-	"compendium/activities"
 	"compendium/contracts"
 )
 
@@ -31,7 +32,7 @@ func Compile(ctx workflow.Context, input Input) (Result, error) {
 // settle makes passes over a document. Folding stops the run at the cap.
 func (r *run) settle(ctx workflow.Context, document string) contracts.Stops {
 	for number := 1; ; number++ {
-		pass := activities.PassSection(document, number)
+		pass := fmt.Sprint(document, ".", number)
 		if stops := r.inOrder(ctx, pass, do.Place); stops != nil {
 			return stops
 		}

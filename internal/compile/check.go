@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"errors"
@@ -8,16 +8,17 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/blocks"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/ledger"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // Check refuses edits that could not be applied as they are. Its error is
 // written for the model. Edits that pass may still leave blocks unnamed.
-func (w *Wiki) Check(doc *Document, stretch []contracts.NumberedBlock, edits contracts.WikiEdits) error {
-	bundle, err := w.load()
+func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock, edits contracts.WikiEdits) error {
+	bundle, err := w.Load()
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,7 @@ func (w *Wiki) Check(doc *Document, stretch []contracts.NumberedBlock, edits con
 	}
 	for _, page := range edits.Pages {
 		checkSpans(page.Spans...)
-		if !mayHoldTopic(bundle, page.Path) || !w.canWrite(bundle, page.Path) {
+		if !mayHoldTopic(bundle, page.Path) || !canWrite(w, bundle, page.Path) {
 			problems = append(problems, fmt.Errorf("%.80q is neither a page that you were shown nor a new path such as concepts/rate-limits.md", page.Path))
 		}
 		if bundle.Has(page.Path) {
@@ -48,15 +49,15 @@ func (w *Wiki) Check(doc *Document, stretch []contracts.NumberedBlock, edits con
 	for _, c := range edits.Contradictions {
 		checkSpans(contracts.BlockSpan{First: c.Block, Last: c.Block})
 		page, err := bundle.Read(c.Page)
-		if err != nil || !mayHoldTopic(bundle, c.Page) || !slices.ContainsFunc(passagesOf(page.Body, ""), func(b blocks.Block) bool { return b.Print() == c.Passage }) {
+		if err != nil || !mayHoldTopic(bundle, c.Page) || !slices.ContainsFunc(PassagesOf(page.Body, ""), func(b blocks.Block) bool { return b.Print() == c.Passage }) {
 			problems = append(problems, fmt.Errorf("%.80q has no passage %.20q", c.Page, c.Passage))
 		}
 	}
 	return errors.Join(problems[:min(len(problems), 5)]...)
 }
 
-func (w *Wiki) canWrite(b *okf.Bundle, name string) bool {
-	hash, err := w.onDisk(name, map[string]bool{})
+func canWrite(w *wikistore.Store, b *okf.Bundle, name string) bool {
+	hash, err := w.OnDisk(name, map[string]bool{})
 	return err == nil && (hash != "") == b.Has(name) // where case is ignored, another page may be there
 }
 
@@ -67,14 +68,14 @@ func hasNewFigure(label string, doc *Document) bool {
 // mayHoldTopic reports whether a model may put text on the page at name: a
 // sound page that is in use, or a new one with a kebab-case path in a folder.
 func mayHoldTopic(b *okf.Bundle, name string) bool {
-	if !isVisiblePath(name) || !okf.IsMarkdown(name) || okf.IsReserved(name) || inRaw(name) || strings.HasPrefix(name, sourcesDir+"/") {
+	if !wikistore.IsVisiblePath(name) || !okf.IsMarkdown(name) || okf.IsReserved(name) || wikistore.InRaw(name) || strings.HasPrefix(name, wikistore.SourcesDir+"/") {
 		return false
 	}
 	if page := b.Page(name); page != nil {
-		return page.Path == name && page.Type != sourceType && len(okf.Errors(page.Problems)) == 0
+		return page.Path == name && page.Type != wikistore.SourceType && len(okf.Errors(page.Problems)) == 0
 	}
 	const mostFolders = 3
 	names := strings.Split(okf.ID(name), "/")
 	return path.Ext(name) == ".md" && len(names) > 1 && len(names) <= mostFolders+1 &&
-		!slices.ContainsFunc(names, func(s string) bool { return s != text.Slug(s) || isDeviceName(s) })
+		!slices.ContainsFunc(names, func(s string) bool { return s != text.Slug(s) || wikistore.IsDeviceName(s) })
 }

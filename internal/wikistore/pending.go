@@ -1,4 +1,4 @@
-package wiki
+package wikistore
 
 import (
 	"context"
@@ -45,30 +45,30 @@ type pendingFile struct {
 	Remove bool   `json:"remove,omitempty"`
 }
 
-func (w *Wiki) pendingPath(name string) string {
+func (w *Store) pendingPath(name string) string {
 	return filepath.Join(w.Dir, stateDir, pendingDir, name)
 }
 
-func (w *Wiki) interrupted() bool {
+func (w *Store) Interrupted() bool {
 	_, err := os.Lstat(w.pendingPath(pendingName))
 	return err == nil
 }
 
-func (d *draft) stage(ctx context.Context, after *okf.Bundle, names []string) (pending, error) {
-	p := pending{Format: pendingFormat, Subject: d.subject}
+func (d *Draft) stage(ctx context.Context, after *okf.Bundle, names []string) (pending, error) {
+	p := pending{Format: pendingFormat, Subject: d.Subject}
 	files, checked := map[string][]byte{}, map[string]bool{}
-	for _, name := range inSafeOrder(names, d.changes) {
-		before, err := d.onDisk(name, checked)
+	for _, name := range inSafeOrder(names, d.Changes) {
+		before, err := d.OnDisk(name, checked)
 		if err != nil {
 			return p, err
 		}
-		if read, ok := d.read[name]; ok && read != before || before != "" && !d.base.Has(name) {
+		if read, ok := d.read[name]; ok && read != before || before != "" && !d.Base.Has(name) {
 			return p, fmt.Errorf("%s was saved by another program just now, so nothing was changed; try again", filepath.Join(d.Dir, name))
 		}
-		if data := d.changes[name]; data != nil {
+		if data := d.Changes[name]; data != nil {
 			files[strconv.Itoa(len(p.Files))] = data
 		}
-		p.Files = append(p.Files, pendingFile{name, before, d.changes[name] == nil})
+		p.Files = append(p.Files, pendingFile{name, before, d.Changes[name] == nil})
 	}
 	if !d.NoCommit {
 		p.Commit, p.Later = d.ownFiles(ctx, after, names)
@@ -103,14 +103,14 @@ func inSafeOrder(names []string, changes okf.Changes) []string {
 
 // Recover finishes a change that was interrupted, as the next change would, and
 // says what it did.
-func (w *Wiki) Recover(ctx context.Context) (notes []string, err error) {
-	if w.interrupted() {
+func (w *Store) Recover(ctx context.Context) (notes []string, err error) {
+	if w.Interrupted() {
 		err = w.locked(ctx, func(resumed []string) error { notes = resumed; return nil })
 	}
 	return notes, err
 }
 
-func (w *Wiki) resume(ctx context.Context) ([]string, error) {
+func (w *Store) resume(ctx context.Context) ([]string, error) {
 	if err := disk.RecoverDir(w.pendingPath("")); err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func (w *Wiki) resume(ctx context.Context) ([]string, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &p)
 	}
-	outside := func(f pendingFile) bool { return !isVisiblePath(f.Path) && f.Path != rawAttributes }
+	outside := func(f pendingFile) bool { return !IsVisiblePath(f.Path) && f.Path != rawAttributes }
 	if err != nil || p.Format != pendingFormat || slices.ContainsFunc(p.Files, outside) {
 		return nil, fmt.Errorf("%s holds a change that this version cannot finish; upgrade, or remove that folder", w.pendingPath(""))
 	}
@@ -130,7 +130,7 @@ func (w *Wiki) resume(ctx context.Context) ([]string, error) {
 	return append([]string{"finished an interrupted change: " + p.Subject}, notes...), err
 }
 
-func (w *Wiki) finish(ctx context.Context, p pending) (commit string, notes []string, err error) {
+func (w *Store) finish(ctx context.Context, p pending) (commit string, notes []string, err error) {
 	checked, folders := map[string]bool{}, map[string]bool{}
 	for i, file := range p.Files {
 		note, err := w.install(file, w.pendingPath(strconv.Itoa(i)), checked)
@@ -162,12 +162,12 @@ func (w *Wiki) finish(ctx context.Context, p pending) (commit string, notes []st
 }
 
 // install moves one file into place, unless someone has edited what it replaces.
-func (w *Wiki) install(file pendingFile, staged string, checked map[string]bool) (note string, err error) {
+func (w *Store) install(file pendingFile, staged string, checked map[string]bool) (note string, err error) {
 	if _, err := os.Lstat(staged); !file.Remove && errors.Is(err, fs.ErrNotExist) {
 		return "", nil // it was moved before the interruption
 	}
 	target := filepath.Join(w.Dir, file.Path)
-	now, err := w.onDisk(file.Path, checked)
+	now, err := w.OnDisk(file.Path, checked)
 	switch {
 	case err != nil || file.Remove && now == "":
 		return "", err
@@ -178,7 +178,7 @@ func (w *Wiki) install(file pendingFile, staged string, checked map[string]bool)
 		if err != nil {
 			return "", err
 		}
-		kept, err := w.keepCopy(file.Path, data)
+		kept, err := w.KeepCopy(file.Path, data)
 		return fmt.Sprintf("%s was edited meanwhile and stays as it is; the change's version is in %s", target, kept), err
 	case file.Remove:
 		if err := os.Remove(target); err != nil || !okf.IsIndex(file.Path) {
@@ -200,8 +200,8 @@ func (w *Wiki) install(file pendingFile, staged string, checked map[string]bool)
 	return "", disk.Rename(staged, target)
 }
 
-// keepCopy saves a version of a page that would otherwise be lost, and returns where.
-func (w *Wiki) keepCopy(name string, data []byte) (string, error) {
+// KeepCopy saves a version of a page that would otherwise be lost, and returns where.
+func (w *Store) KeepCopy(name string, data []byte) (string, error) {
 	dir := filepath.Join(w.Dir, stateDir, "kept")
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err

@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"bytes"
@@ -11,21 +11,22 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/internal/blocks"
 	"compendium/internal/disk"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
 const (
-	sourceType = "Source"
-	originKey  = "origin"
+	originKey = "origin"
 	// compiledKey is false on a source's page while a compile of it is under way, and then true.
 	compiledKey = "compiled"
 	hashDigits  = 16
 )
 
-// rawName finds the hash in the name of an original.
-var rawName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^raw/[^.]+\.([0-9a-f]{16})(\.|$)`) })
+// RawName finds the hash in the name of an original.
+var RawName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^raw/[^.]+\.([0-9a-f]{16})(\.|$)`) })
 
 // record is a source that a wiki holds.
 type record struct {
@@ -57,22 +58,22 @@ func newRegister(b *okf.Bundle) *register {
 		byOrigin: map[string]*record{}, hashed: map[string]string{}, unhashed: map[int64][]string{},
 	}
 	for _, file := range b.Files {
-		if !inRaw(file.Path) {
+		if !wikistore.InRaw(file.Path) {
 			continue
 		}
-		if match := rawName().FindStringSubmatch(file.Path); match != nil {
+		if match := RawName().FindStringSubmatch(file.Path); match != nil {
 			r.hashed[match[1]] = file.Path
 		} else {
 			r.unhashed[file.Stamp.Size] = append(r.unhashed[file.Stamp.Size], file.Path)
 		}
 	}
 	for _, page := range b.Pages {
-		if page.Type != sourceType || len(page.Sources) == 0 {
+		if page.Type != wikistore.SourceType || len(page.Sources) == 0 {
 			continue
 		}
 		entry := page.Sources[0]
 		raw := b.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
-		if inRaw(raw) {
+		if wikistore.InRaw(raw) {
 			id := text.Slug(cmp.Or(entry.ID, path.Base(page.ID())))
 			rec := &record{id, page.Path, raw, slices.Contains(page.Keys, compiledKey)}
 			r.ids[id], r.byRaw[raw], r.byName[entry.Title] = rec, rec, append(r.byName[entry.Title], rec)
@@ -144,30 +145,31 @@ func (r *register) finished(rec *record) bool {
 }
 
 // addSource reserves a page for a new source, and drafts its original.
-func (d *draft) addSource(r *register, doc *Document, slug string) *record {
-	rec := &record{}
+func (f *folding) addSource(doc *Document, slug string) *record {
+	r, rec := f.sources, &record{}
 	for rec.id == "" || r.ids[rec.id] != nil { // a source keeps its id when its page moves
-		rec.page = d.freePath(path.Join(sourcesDir, slug))
+		rec.page = f.FreePath(path.Join(wikistore.SourcesDir, slug))
 		rec.id = path.Base(okf.ID(rec.page))
 	}
 	r.ids[rec.id], r.byOrigin[doc.Origin] = rec, rec
-	d.keepOriginal(r, rec, doc)
+	f.keepOriginal(rec, doc)
 	return rec
 }
 
 // keepOriginal points a source at the document's bytes. Earlier versions stay.
-func (d *draft) keepOriginal(r *register, rec *record, doc *Document) {
+func (f *folding) keepOriginal(rec *record, doc *Document) {
+	r := f.sources
 	if rec.raw = r.original(doc.Original); rec.raw == "" {
 		hash, extension := disk.Digest(doc.Original)[:hashDigits], ""
 		if ext := path.Ext(doc.Name()); len(ext) > 1 {
-			extension = "." + text.Slug(shorten(ext, 16))
+			extension = "." + text.Slug(blocks.Shorten(ext, 16))
 		}
 		if okf.IsMarkdown(extension) {
 			extension += ".txt" // or it would have to be a page
 		}
-		rec.raw = path.Join(rawDir, rec.id+"."+hash+extension)
+		rec.raw = path.Join(wikistore.RawDir, rec.id+"."+hash+extension)
 		r.hashed[hash] = rec.raw
-		d.put(rec.raw, doc.Original)
+		f.Put(rec.raw, doc.Original)
 	}
 	r.byRaw[rec.raw] = rec
 }
@@ -177,7 +179,26 @@ func (rec *record) entry(title string) okf.Source {
 	return okf.Source{ID: rec.id, Resource: "/" + rec.raw, Title: title}
 }
 
-// isEntryOf reports whether an entry of "sources" is that of the source with this id.
-func isEntryOf(id string, entry okf.Source) bool {
-	return entry.ID == id && strings.HasPrefix(entry.Resource, "/"+rawDir+"/")
+// IsEntryOf reports whether an entry of "sources" is that of the source with this id.
+func IsEntryOf(id string, entry okf.Source) bool {
+	return entry.ID == id && strings.HasPrefix(entry.Resource, "/"+wikistore.RawDir+"/")
+}
+
+// SourcePages returns the page of each source, by its id.
+func SourcePages(b *okf.Bundle) map[string]string {
+	pages := map[string]string{}
+	for id, rec := range newRegister(b).ids {
+		pages[id] = rec.page
+	}
+	return pages
+}
+
+// Citation returns the entry that cites the source with this page or original, if there is one.
+func Citation(b *okf.Bundle, name string) okf.Source {
+	for _, rec := range newRegister(b).ids {
+		if rec.page == name || rec.raw == name {
+			return rec.entry(b.Page(rec.page).Name())
+		}
+	}
+	return okf.Source{}
 }

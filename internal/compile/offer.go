@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"cmp"
@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/blocks"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 	"compendium/search"
-	"compendium/wiki/internal/blocks"
 )
 
 // What one request holds, however large the document and the wiki.
@@ -63,7 +64,7 @@ func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
 func (doc *Document) Unnamed(edits []contracts.WikiEdits) int { return len(doc.unnamed(edits)) }
 
 // Stretch returns the next blocks, after the one with that number, that no edit
-// has named. They take up a share of tokens that leaves room for [Wiki.Offer].
+// has named. They take up a share of tokens that leaves room for [Offer].
 func (doc *Document) Stretch(edits []contracts.WikiEdits, after, tokens int) []contracts.NumberedBlock {
 	var stretch []contracts.NumberedBlock
 	all, room, lastHeading := doc.split(), min(tokens*2/3, mostStretchTokens), 0
@@ -71,7 +72,7 @@ func (doc *Document) Stretch(edits []contracts.WikiEdits, after, tokens int) []c
 		if i < after {
 			continue
 		}
-		shown := shorten(all[i].Text, min(mostShownBytes, max(tokens/2, 200)))
+		shown := blocks.Shorten(all[i].Text, min(mostShownBytes, max(tokens/2, 200)))
 		if all[i].Kind == blocks.Heading {
 			lastHeading = len(stretch)
 		}
@@ -93,9 +94,9 @@ func tokensOf(s string) int {
 
 // Offer returns what the model is shown: a stretch, and within tokens the pages
 // that a search finds for it. It never shows an index.
-func (w *Wiki) Offer(doc *Document, edits []contracts.WikiEdits, stretch []contracts.NumberedBlock, tokens int) (contracts.CompilerInput, error) {
+func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stretch []contracts.NumberedBlock, tokens int) (contracts.CompilerInput, error) {
 	input := contracts.CompilerInput{Document: doc.Title, Blocks: stretch, Started: []contracts.WikiPage{}, Found: []contracts.WikiPage{}}
-	bundle, err := w.load()
+	bundle, err := w.Load()
 	if err != nil {
 		return input, err
 	}
@@ -112,7 +113,7 @@ func (w *Wiki) Offer(doc *Document, edits []contracts.WikiEdits, stretch []contr
 			input.Started, room = append(input.Started, page), room-cost
 		}
 	}
-	found, err := w.searchFor(words)
+	found, err := searchFor(w.Dir, words)
 	terms := text.Keywords(strings.Join(words, "\n"))
 	for n, name := range found {
 		page, err := bundle.Read(name)
@@ -132,7 +133,7 @@ func started(edits []contracts.WikiEdits, earlier []*okf.Page) []contracts.WikiP
 	var pages []contracts.WikiPage
 	add := func(name, title string) {
 		if len(pages) < mostStarted && !slices.ContainsFunc(pages, func(p contracts.WikiPage) bool { return p.Path == name }) {
-			pages = append(pages, contracts.WikiPage{Path: name, Title: shorten(title, mostTitleBytes)})
+			pages = append(pages, contracts.WikiPage{Path: name, Title: blocks.Shorten(title, mostTitleBytes)})
 		}
 	}
 	for _, edit := range slices.Backward(edits) {
@@ -148,8 +149,8 @@ func started(edits []contracts.WikiEdits, earlier []*okf.Page) []contracts.WikiP
 
 // searchFor runs a query for each part of a stretch, since it may have many
 // topics, and takes the best pages of each in turn.
-func (w *Wiki) searchFor(words []string) ([]string, error) {
-	index := search.Open(w.Dir)
+func searchFor(dir string, words []string) ([]string, error) {
+	index := search.Open(dir)
 	defer index.Close()
 	ranks := map[string]int{}
 	for part := range slices.Chunk(words, max(4, (len(words)+mostFound-1)/mostFound)) {
@@ -161,7 +162,9 @@ func (w *Wiki) searchFor(words []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		hits = slices.DeleteFunc(hits, func(h search.Hit) bool { return h.Type == sourceType || h.Status == okf.Deprecated || inRaw(h.ID) })
+		hits = slices.DeleteFunc(hits, func(h search.Hit) bool {
+			return h.Type == wikistore.SourceType || h.Status == okf.Deprecated || wikistore.InRaw(h.ID)
+		})
 		for rank, hit := range hits {
 			if best, seen := ranks[hit.ID]; !seen || rank < best {
 				ranks[hit.ID] = rank
@@ -195,24 +198,24 @@ func commonestWords(s string) string {
 // excerpt shows the passages of a page that are closest to terms. Those from the
 // source with this id are about to be replaced, and cannot be contradicted.
 func excerpt(page *okf.Document, id string, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
-	shown = contracts.WikiPage{Path: page.Path, Title: shorten(page.Name(), mostTitleBytes)}
+	shown = contracts.WikiPage{Path: page.Path, Title: blocks.Shorten(page.Name(), mostTitleBytes)}
 	cost = tokensOf(shown.Path + " " + shown.Title)
-	passages := passagesOf(page.Body, id)
+	passages := PassagesOf(page.Body, id)
 	var ranker text.Ranker
 	for _, b := range passages {
 		ranker.Add(b.Text)
 	}
 	for _, hit := range ranker.Rank(terms) {
 		b := passages[hit.ID]
-		if passage := shorten(b.Text, mostShownBytes/2); cost+tokensOf(passage) <= tokens {
+		if passage := blocks.Shorten(b.Text, mostShownBytes/2); cost+tokensOf(passage) <= tokens {
 			shown.Passages, cost = append(shown.Passages, contracts.WikiPassage{ID: b.Print(), Text: passage}), cost+tokensOf(passage)
 		}
 	}
 	return shown, cost
 }
 
-// passagesOf returns the blocks of a page that state something, except those that a source gave.
-func passagesOf(body, except string) []blocks.Block {
+// PassagesOf returns the blocks of a page that state something, except those that a source gave.
+func PassagesOf(body, except string) []blocks.Block {
 	part := blocks.PartOf(body, except)
 	return slices.DeleteFunc(blocks.Split(body), func(b blocks.Block) bool {
 		return !isContent(b) || b.Kind == blocks.Heading || isGenerated(b) || part.Gave(b)

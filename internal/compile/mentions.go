@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"iter"
@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"compendium/internal/blocks"
 	"compendium/internal/text"
-	"compendium/wiki/internal/blocks"
 )
 
 // mentions finds the titles of pages in text. It maps a title's words to its

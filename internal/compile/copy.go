@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"cmp"
@@ -7,13 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/blocks"
 	"compendium/internal/markdown"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
-
-func pageTarget(name string) string { return "/" + okf.EscapePath(name) }
 
 func (f *folding) copyText(l *layout, t *topic) string {
 	copied, _ := f.copyBlocks(l, t, "")
@@ -23,7 +22,7 @@ func (f *folding) copyText(l *layout, t *topic) string {
 // copyBlocks returns a topic's blocks as they go on a page that has this body.
 // Only heading levels and the targets of links differ from the document. A block
 // that contradicts the page is followed by a notice.
-func (f *folding) copyBlocks(l *layout, t *topic, body string) (copied []string, flags []flag) {
+func (f *folding) copyBlocks(l *layout, t *topic, body string) (copied []string, flags []wikistore.Flag) {
 	all, own := l.doc.split(), t.blocks
 	if l.opensWithHeading(t) {
 		own = own[1:]
@@ -46,11 +45,11 @@ func (f *folding) copyBlocks(l *layout, t *topic, body string) (copied []string,
 		if l.contradicts[i] == "" {
 			continue
 		}
-		passages := passagesOf(body, l.source.id)
+		passages := PassagesOf(body, l.source.id)
 		if at := slices.IndexFunc(passages, func(b blocks.Block) bool { return b.Print() == l.contradicts[i] }); at >= 0 {
 			notice := flagLabel + "the text above disagrees with " + quoted(passages[at].Plain())
 			copied = append(copied, notice)
-			flags = append(flags, flag{l.source.id, l.contradicts[i], blocks.Block{Text: notice}.Print()})
+			flags = append(flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: blocks.Block{Text: notice}.Print()})
 		}
 	}
 	return copied, flags
@@ -62,7 +61,7 @@ func (f *folding) resolve(l *layout, t *topic, link markdown.Link) string {
 	if link.Form == markdown.Wiki {
 		kind = okf.WikiLink
 	}
-	inWiki := f.base.Resolve(t.path, okf.Link{Target: link.Target, Kind: kind})
+	inWiki := f.Base.Resolve(t.path, okf.Link{Target: link.Target, Kind: kind})
 	if inWiki.Reach == okf.External {
 		return link.Target
 	}
@@ -84,14 +83,14 @@ func (f *folding) resolve(l *layout, t *topic, link markdown.Link) string {
 	target := ""
 	if to != nil {
 		if target = cmp.Or(to.anchors[strings.ToLower(inWiki.Fragment)], to.anchors[text.Slug(fragment)]); fragment == "" || target == "" && to != l {
-			target = pageTarget(to.entrance())
+			target = wikistore.PageTarget(to.entrance())
 		}
 	} else if rec := f.sources.from(origin); rec != nil {
-		target = pageTarget(rec.page)
+		target = wikistore.PageTarget(rec.page)
 	} else if inWiki.Page != nil && inWiki.Page.IsConcept() && (kind == okf.WikiLink || strings.HasPrefix(name, "/")) {
-		target = pageTarget(inWiki.Path)
+		target = wikistore.PageTarget(inWiki.Path)
 	}
-	if target == pageTarget(t.path) && kind != okf.WikiLink {
+	if target == wikistore.PageTarget(t.path) && kind != okf.WikiLink {
 		return ""
 	}
 	return target

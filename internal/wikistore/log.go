@@ -1,4 +1,4 @@
-package wiki
+package wikistore
 
 import (
 	"slices"
@@ -10,22 +10,24 @@ import (
 	"compendium/okf"
 )
 
-// log drafts an entry of the log.
-func (d *draft) log(kind, entry, message string) {
+// Log drafts an entry of the log.
+func (d *Draft) Log(kind, entry, message string) {
 	if message = text.Squeeze(message); message != "" {
-		entry += ": " + escaped(message)
+		entry += ": " + Escaped(message)
 	}
 	d.entries = append(d.entries, "* **"+kind+"**: "+entry+"\n")
 }
 
-func linkTo(title, name string) string {
-	return markdown.LinkTo(text.OneLine(title), pageTarget(name))
+// LinkTo links to a page from anywhere in the wiki.
+func LinkTo(title, name string) string {
+	return markdown.LinkTo(text.OneLine(title), PageTarget(name))
 }
 
-// escaped is plain text as one line of Markdown.
-func escaped(s string) string { return markdown.EscapeLine(text.OneLine(s)) }
+// Escaped is plain text as one line of Markdown.
+func Escaped(s string) string { return markdown.EscapeLine(text.OneLine(s)) }
 
-func subjectOf(action, name, message string) string {
+// SubjectOf is the first line of a commit about a page.
+func SubjectOf(action, name, message string) string {
 	if message = text.Squeeze(message); message != "" {
 		message = ": " + message
 	}
@@ -65,3 +67,6 @@ func addToLog(log []byte, now time.Time, entries []string) ([]byte, error) {
 	slices.Reverse(newestFirst)
 	return okf.SetBody(log, above+today+"\n\n"+strings.Join(newestFirst, "")+below)
 }
+
+// PageTarget is the target of a link to a page, from anywhere in the wiki.
+func PageTarget(name string) string { return "/" + okf.EscapePath(name) }

@@ -1,4 +1,4 @@
-package wiki
+package wikistore
 
 import (
 	"context"
@@ -21,8 +21,8 @@ const (
 // ownFiles returns what the change may commit now, and what must wait for a later
 // one. A file that it touches in passing is in neither if someone has uncommitted
 // work in it.
-func (d *draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string) (now, later []string) {
-	theirs, _ := d.uncommitted(ctx) // committing reports what is wrong with git
+func (d *Draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string) (now, later []string) {
+	theirs, _ := d.Uncommitted(ctx) // committing reports what is wrong with git
 	candidates := map[string]bool{}
 	for _, name := range names {
 		candidates[name] = true
@@ -31,27 +31,27 @@ func (d *draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string)
 		if theirs[name] == "" {
 			continue
 		}
-		if found, err := d.onDisk(name, map[string]bool{}); err == nil && found == hash {
+		if found, err := d.OnDisk(name, map[string]bool{}); err == nil && found == hash {
 			candidates[name] = true
 			delete(theirs, name)
 		}
 	}
-	if d.record {
-		candidates[d.page] = true
+	if d.Record {
+		candidates[d.Page] = true
 	}
-	delete(theirs, d.page)
-	delete(theirs, d.from)
+	delete(theirs, d.Page)
+	delete(theirs, d.From)
 	for name, status := range theirs {
 		// Nobody's text is in a file that the change makes, and git must get a first index and log somehow.
-		if candidates[name] && (!d.base.Has(name) || okf.IsReserved(name) && status == untracked) {
+		if candidates[name] && (!d.Base.Has(name) || okf.IsReserved(name) && status == untracked) {
 			delete(theirs, name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(candidates)) {
 		if theirs[name] != "" {
-			d.notes = append(d.notes, name+" has other uncommitted edits, so it was changed but not committed")
+			d.Notes = append(d.Notes, name+" has other uncommitted edits, so it was changed but not committed")
 		} else if listed := listedDraft(after, name, theirs); listed != "" {
-			d.notes = append(d.notes, name+" lists "+listed+", which is in no commit, so it waits for that page")
+			d.Notes = append(d.Notes, name+" lists "+listed+", which is in no commit, so it waits for that page")
 			later = append(later, name)
 		} else {
 			now = append(now, name)
@@ -76,10 +76,10 @@ func listedDraft(b *okf.Bundle, name string, status map[string]string) string {
 	return ""
 }
 
-func (w *Wiki) owedPath() string { return filepath.Join(w.Dir, stateDir, owedName) }
+func (w *Store) owedPath() string { return filepath.Join(w.Dir, stateDir, owedName) }
 
 // owed is empty if the list is missing or damaged: the files then count as the user's.
-func (w *Wiki) owed() (hashes map[string]string) {
+func (w *Store) owed() (hashes map[string]string) {
 	if data, err := os.ReadFile(w.owedPath()); err != nil || json.Unmarshal(data, &hashes) != nil {
 		return nil
 	}
@@ -87,13 +87,13 @@ func (w *Wiki) owed() (hashes map[string]string) {
 }
 
 // owe leaves the named files, as they are now, for the next commit to take along.
-func (w *Wiki) owe(names []string) error {
+func (w *Store) owe(names []string) error {
 	if len(names) == 0 {
 		return os.RemoveAll(w.owedPath())
 	}
 	hashes, checked := map[string]string{}, map[string]bool{}
 	for _, name := range names {
-		if hash, err := w.onDisk(name, checked); err == nil {
+		if hash, err := w.OnDisk(name, checked); err == nil {
 			hashes[name] = hash
 		}
 	}

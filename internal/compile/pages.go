@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"cmp"
@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/blocks"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // The blocks that code writes into a source's part of a page begin like this.
@@ -25,7 +26,7 @@ func isGenerated(b blocks.Block) bool {
 }
 
 // partFor returns a source's part of a topic's page, given the page's present body.
-func (f *folding) partFor(l *layout, t *topic, body string) (content string, copied []string, flags []flag) {
+func (f *folding) partFor(l *layout, t *topic, body string) (content string, copied []string, flags []wikistore.Flag) {
 	copied, flags = f.copyBlocks(l, t, body)
 	content = strings.Join(copied, "\n\n")
 	return blocks.Append(content, f.navigation(l, t, content)), copied, flags
@@ -35,28 +36,28 @@ func (f *folding) partFor(l *layout, t *topic, body string) (content string, cop
 func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
 	content, copied, _ := f.partFor(l, t, "")
 	part := blocks.Split(content)
-	body := blocks.Append(titleLine(t.heading), blocks.Enclose(l.source.id, part))
-	page, err := header{
-		Type: typeFor(t.path), Title: t.title, Description: cmp.Or(describePart(part), t.title), Tags: t.tags,
-		Generated: okf.Event{By: producer(), At: f.now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
-	}.page(body)
+	body := blocks.Append(wikistore.TitleLine(t.heading), blocks.Enclose(l.source.id, part))
+	page, err := wikistore.Header{
+		Type: wikistore.TypeFor(t.path), Title: t.title, Description: cmp.Or(describePart(part), t.title), Tags: t.tags,
+		Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
+	}.Page(body)
 	return page, cmp.Or(err, checkCopied(t.path, body, copied))
 }
 
 // writeTopic returns how many blocks it left as a person had changed them.
 func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
-	err = f.edit(t.path, func(page []byte) ([]byte, error) {
+	err = f.Edit(t.path, func(page []byte) ([]byte, error) {
 		if page == nil {
 			return t.page, nil
 		}
 		content, copied, flags := f.partFor(l, t, okf.Parse(t.path, page).Body)
-		e, entry := pageEditor{data: page}, l.source.entry(l.doc.Title)
-		if withheld = f.replacePart(&e, l, content); withheld == 0 && e.err == nil {
-			e.err = checkCopied(t.path, okf.Parse(t.path, e.data).Body, copied)
+		e, entry := wikistore.PageEditor{Data: page}, l.source.entry(l.doc.Title)
+		if withheld = f.replacePart(&e, l, content); withheld == 0 && e.Err == nil {
+			e.Err = checkCopied(t.path, okf.Parse(t.path, e.Data).Body, copied)
 		}
-		e.do(func(data []byte) ([]byte, error) { return setSource(data, &entry, l.isEntry) })
-		e.do(func(data []byte) ([]byte, error) { return setFlags(data, l.source.id, flags) })
-		return e.data, e.err
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.isEntry) })
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, l.source.id, flags) })
+		return e.Data, e.Err
 	})
 	return withheld, err
 }
@@ -75,7 +76,7 @@ func checkCopied(name, body string, copied []string) error {
 	return nil
 }
 
-func (l *layout) isEntry(entry okf.Source) bool { return isEntryOf(l.source.id, entry) }
+func (l *layout) isEntry(entry okf.Source) bool { return IsEntryOf(l.source.id, entry) }
 
 // describePart describes a page by a source's part of it: by its first sentence
 // or, failing that, by its sections.
@@ -84,48 +85,48 @@ func describePart(part []blocks.Block) string {
 	if at := slices.IndexFunc(part, isGenerated); at >= 0 {
 		own = part[:at]
 	}
-	if description := describe(own); description != "" || len(own)+1 >= len(part) || part[len(own)].Text != contentsLabel {
+	if description := blocks.Describe(own); description != "" || len(own)+1 >= len(part) || part[len(own)].Text != contentsLabel {
 		return description
 	}
 	var sections []string
-	for line := range strings.Lines(shorten(part[len(own)+1].Text, 8*mostDescriptionBytes)) {
+	for line := range strings.Lines(blocks.Shorten(part[len(own)+1].Text, 8*blocks.MostDescriptionBytes)) {
 		if strings.HasSuffix(strings.TrimSpace(line), ")") {
 			sections = append(sections, blocks.Block{Text: line}.Plain())
 		}
 	}
-	return shorten(strings.Join(sections, "; "), mostDescriptionBytes)
+	return blocks.Shorten(strings.Join(sections, "; "), blocks.MostDescriptionBytes)
 }
 
 // replacePart makes content the source's part of a page. A description that was
 // taken from the part follows it, and one that a person wrote stays.
-func (f *folding) replacePart(e *pageEditor, l *layout, content string) (withheld int) {
-	doc := okf.Parse("page.md", e.data)
+func (f *folding) replacePart(e *wikistore.PageEditor, l *layout, content string) (withheld int) {
+	doc := okf.Parse("page.md", e.Data)
 	body, withheld := blocks.Replace(doc.Body, l.source.id, content)
 	if strings.Trim(body, "\n") == strings.Trim(doc.Body, "\n") {
 		return withheld
 	}
 	if was := describePart(blocks.PartOf(doc.Body, l.source.id).Blocks); was != "" && was == doc.Description {
-		setKey(e, "description", cmp.Or(describePart(blocks.PartOf(body, l.source.id).Blocks), describe(passagesOf(body, "")), doc.Name()))
+		wikistore.SetKey(e, "description", cmp.Or(describePart(blocks.PartOf(body, l.source.id).Blocks), blocks.Describe(PassagesOf(body, "")), doc.Name()))
 	}
-	e.do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	e.do(func(data []byte) ([]byte, error) { return stamp(data, f.now, "") })
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, f.Now, "") })
 	return withheld
 }
 
 // withdraw takes from a page what a source no longer gives it.
 func (f *folding) withdraw(l *layout, name string) error {
-	return f.edit(name, func(page []byte) ([]byte, error) {
+	return f.Edit(name, func(page []byte) ([]byte, error) {
 		if !blocks.HasPart(okf.Parse(name, page).Body, l.source.id) {
 			return page, nil // a person wrote it, and cited the source
 		}
-		e := pageEditor{data: page}
+		e := wikistore.PageEditor{Data: page}
 		f.replacePart(&e, l, "")
-		e.do(func(data []byte) ([]byte, error) { return setSource(data, nil, l.isEntry) })
-		e.do(func(data []byte) ([]byte, error) { return setFlags(data, l.source.id, nil) })
-		if isBare(okf.Parse(name, e.data)) {
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.isEntry) })
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, l.source.id, nil) })
+		if isBare(okf.Parse(name, e.Data)) {
 			f.emptied = append(f.emptied, name)
 		}
-		return e.data, e.err
+		return e.Data, e.Err
 	})
 }
 
@@ -134,7 +135,7 @@ func (f *folding) withdraw(l *layout, name string) error {
 func isBare(doc *okf.Document) bool {
 	ours := []string{"type", "title", "description", "tags", "generated"}
 	body := strings.TrimSpace(doc.Body)
-	return strings.HasPrefix(doc.Generated.By, producerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
+	return strings.HasPrefix(doc.Generated.By, wikistore.ProducerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
 		(doc.Description == "" || doc.Description == doc.Name()) &&
 		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
 }
@@ -145,23 +146,23 @@ func (f *folding) navigation(l *layout, t *topic, content string) string {
 	if len(t.children) > 0 {
 		out.WriteString(contentsLabel + "\n\n")
 		for _, child := range t.children {
-			out.WriteString("* " + linkTo(child.heading, child.path) + "\n")
+			out.WriteString("* " + wikistore.LinkTo(child.heading, child.path) + "\n")
 		}
 		out.WriteString("\n")
 	}
-	trail := sourceLabel + linkTo(l.doc.Title, l.source.page)
+	trail := sourceLabel + wikistore.LinkTo(l.doc.Title, l.source.page)
 	if t.parent != nil {
-		trail += " · **Up:** " + linkTo(f.linkable[t.parent.path], t.parent.path)
+		trail += " · **Up:** " + wikistore.LinkTo(f.linkable[t.parent.path], t.parent.path)
 	}
 	if t.next != nil {
-		trail += " · **Next:** " + linkTo(f.linkable[t.next.path], t.next.path)
+		trail += " · **Next:** " + wikistore.LinkTo(f.linkable[t.next.path], t.next.path)
 	}
 	const mostRelated = 8
 	var related []string
 	linked := content + out.String() + trail
 	for _, name := range slices.Concat(t.related, f.mentions.in(l, t)) {
 		title, exists := f.linkable[name]
-		if link := linkTo(title, name); exists && name != t.path && len(related) < mostRelated && !slices.Contains(related, link) && !strings.Contains(linked, "("+pageTarget(name)) {
+		if link := wikistore.LinkTo(title, name); exists && name != t.path && len(related) < mostRelated && !slices.Contains(related, link) && !strings.Contains(linked, "("+wikistore.PageTarget(name)) {
 			related = append(related, link)
 		}
 	}
@@ -174,7 +175,7 @@ func (f *folding) navigation(l *layout, t *topic, content string) string {
 // writeSource drafts the source's own page, which says where each block went.
 func (f *folding) writeSource(l *layout, finished bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", linkTo(l.doc.Name(), l.source.raw))
+	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", wikistore.LinkTo(l.doc.Name(), l.source.raw))
 	if len(l.topics) > 0 {
 		out.WriteString("\n## Pages\n\n")
 	}
@@ -182,37 +183,37 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 		for above := t.parent; above != nil && above.parent != nil; above = above.parent {
 			out.WriteString("  ")
 		}
-		out.WriteString("* " + linkTo(t.title, t.path) + "\n")
+		out.WriteString("* " + wikistore.LinkTo(t.title, t.path) + "\n")
 	}
 	if len(l.leftOut) > 0 {
 		out.WriteString("\n## Left out\n\n")
 	}
 	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
-		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, escaped(l.leftOut[i]), quoted(l.doc.split()[i].Text))
+		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), quoted(l.doc.split()[i].Text))
 	}
 	if len(l.unplaced.blocks) > 0 {
 		out.WriteString("\n## Not on any other page\n\n" + f.copyText(l, l.unplaced))
 	}
-	if !f.base.Has(l.source.page) {
+	if !f.Base.Has(l.source.page) {
 		head := f.sourceHeader(l)
 		part := blocks.Split(out.String())
 		head.Description, head.Compiled = describePart(part), &finished
-		page, err := head.page(blocks.Append(titleLine(l.doc.Title), blocks.Enclose(l.source.id, part)))
-		f.put(l.source.page, page)
+		page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(l.source.id, part)))
+		f.Put(l.source.page, page)
 		return err
 	}
-	return f.edit(l.source.page, func(page []byte) ([]byte, error) {
-		e, entry := pageEditor{data: page}, l.source.entry(l.doc.Name())
+	return f.Edit(l.source.page, func(page []byte) ([]byte, error) {
+		e, entry := wikistore.PageEditor{Data: page}, l.source.entry(l.doc.Name())
 		f.replacePart(&e, l, out.String())
-		e.do(func(data []byte) ([]byte, error) {
-			return setSource(data, &entry, func(okf.Source) bool { return true })
+		e.Do(func(data []byte) ([]byte, error) {
+			return wikistore.SetSource(data, &entry, func(okf.Source) bool { return true })
 		})
 		if okf.Parse(l.source.page, page).Value(originKey) == nil {
-			setKey(&e, originKey, l.doc.Origin)
+			wikistore.SetKey(&e, originKey, l.doc.Origin)
 		}
-		setKey(&e, compiledKey, finished)
-		return e.data, e.err
+		wikistore.SetKey(&e, compiledKey, finished)
+		return e.Data, e.Err
 	})
 }
 
-func quoted(s string) string { return "“" + escaped(shorten(s, 120)) + "”" }
+func quoted(s string) string { return "“" + wikistore.Escaped(blocks.Shorten(s, 120)) + "”" }

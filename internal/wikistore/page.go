@@ -1,4 +1,4 @@
-package wiki
+package wikistore
 
 import (
 	"bytes"
@@ -14,8 +14,8 @@ import (
 	"compendium/okf"
 )
 
-// header is the frontmatter of a new page.
-type header struct {
+// Header is the frontmatter of a new page.
+type Header struct {
 	Type        string       `yaml:"type"`
 	Title       string       `yaml:"title"`
 	Description string       `yaml:"description,omitempty"`
@@ -26,16 +26,18 @@ type header struct {
 	Compiled    *bool        `yaml:"compiled,omitempty"`
 }
 
-func (h header) page(body string) ([]byte, error) {
+// Page returns the file of a new page.
+func (h Header) Page(body string) ([]byte, error) {
 	front, err := markdown.YAML(h)
 	return []byte(markdown.Fenced(front, "\n"+strings.TrimLeft(body, "\n"))), err
 }
 
-func titleLine(title string) string { return "# " + escaped(title) + "\n" }
+// TitleLine is the heading that opens a page.
+func TitleLine(title string) string { return "# " + Escaped(title) + "\n" }
 
-// stamp records that a page's content changed at now. An empty by leaves the
+// Stamp records that a page's content changed at now. An empty by leaves the
 // author as it is. A v0.1 page keeps to its own "timestamp".
-func stamp(page []byte, now time.Time, by string) ([]byte, error) {
+func Stamp(page []byte, now time.Time, by string) ([]byte, error) {
 	doc := okf.Parse("page.md", page)
 	if err := doc.Err(); err != nil {
 		return nil, err
@@ -48,14 +50,14 @@ func stamp(page []byte, now time.Time, by string) ([]byte, error) {
 		return okf.SetKey(page, "timestamp", now)
 	}
 	if generated == nil || generated.Kind != yaml.MappingNode {
-		return okf.SetKey(page, "generated", okf.Event{By: cmp.Or(by, doc.Generated.By, producer()), At: now})
+		return okf.SetKey(page, "generated", okf.Event{By: cmp.Or(by, doc.Generated.By, Producer()), At: now})
 	}
 	if by == "" || by == doc.Generated.By {
 		if edited, ok := setInPlace(page, okf.Lookup(generated, "at"), now.Format(time.RFC3339)); ok {
 			return edited, nil
 		}
 	}
-	setField(generated, "by", "!!str", cmp.Or(by, doc.Generated.By, producer()))
+	setField(generated, "by", "!!str", cmp.Or(by, doc.Generated.By, Producer()))
 	setField(generated, "at", "!!timestamp", now.Format(time.RFC3339))
 	return okf.SetKey(page, "generated", generated)
 }
@@ -79,9 +81,9 @@ func setField(mapping *yaml.Node, key, tag, value string) {
 	node.Kind, node.Tag, node.Value = yaml.ScalarNode, tag, value
 }
 
-// setSource puts entry in place of the entries of "sources" that replaces
+// SetSource puts entry in place of the entries of "sources" that replaces
 // selects, or last. A nil entry only removes. All others stay as they are written.
-func setSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) ([]byte, error) {
+func SetSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) ([]byte, error) {
 	list := okf.Parse("page.md", page).Value("sources")
 	if list == nil || list.Tag == "!!null" {
 		list = &yaml.Node{Kind: yaml.SequenceNode}
@@ -123,4 +125,22 @@ func scalar(node *yaml.Node) string {
 		return ""
 	}
 	return node.Value
+}
+
+// PageEditor makes edits one after another, as far as the first that fails.
+type PageEditor struct {
+	Data []byte
+	Err  error
+}
+
+// Do makes one more edit.
+func (e *PageEditor) Do(edit func([]byte) ([]byte, error)) {
+	if e.Err == nil {
+		e.Data, e.Err = edit(e.Data)
+	}
+}
+
+// SetKey is [okf.SetKey] as one more edit.
+func SetKey[T any](e *PageEditor, key string, value T) {
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetKey(data, key, value) })
 }

@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"cmp"
@@ -6,9 +6,10 @@ import (
 	"path"
 	"slices"
 
+	"compendium/internal/blocks"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // Without a model, a document's headings say what its topics are.
@@ -97,9 +98,9 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 			}
 			keep(at, sub.start)
 			words, _ := headingOf(s.doc.split()[sub.start])
-			child, below := s.newChild(t, folder, shorten(cmp.Or(words, t.heading), mostTitleBytes)), folder
+			child, below := s.newChild(t, folder, blocks.Shorten(cmp.Or(words, t.heading), mostTitleBytes)), folder
 			if s.size[sub.end]-s.size[sub.start] > folderBytes {
-				below = path.Join(folder, text.Slug(shorten(child.heading, mostSlugBytes)))
+				below = path.Join(folder, text.Slug(blocks.Shorten(child.heading, mostSlugBytes)))
 			}
 			child.blocks, at = []int{sub.start}, sub.end
 			s.fill(child, below, section{sub.start + 1, sub.end})
@@ -110,9 +111,9 @@ func (s *structurer) fill(t *topic, folder string, body section) {
 
 // newChild names a page after its heading or, if that is not the first such, its parent's too.
 func (s *structurer) newChild(parent *topic, folder, heading string) *topic {
-	id := path.Join(folder, text.Slug(shorten(heading, mostSlugBytes)))
+	id := path.Join(folder, text.Slug(blocks.Shorten(heading, mostSlugBytes)))
 	if s.claimed[id] {
-		id = path.Join(folder, text.Slug(shorten(parent.heading, mostSlugBytes/2)+" "+shorten(heading, mostSlugBytes)))
+		id = path.Join(folder, text.Slug(blocks.Shorten(parent.heading, mostSlugBytes/2)+" "+blocks.Shorten(heading, mostSlugBytes)))
 	}
 	s.claimed[id] = true
 	return s.newTopic(parent, id, heading)
@@ -133,7 +134,7 @@ func (s *structurer) assignPages() {
 	// Of the pages that list the source, those with no part of it only cite it.
 	free, byHeading := map[string]*okf.Page{}, map[string][]string{}
 	for _, page := range s.pagesOf[s.source.id] {
-		if doc, err := s.base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, s.source.id) {
+		if doc, err := s.Base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, s.source.id) {
 			free[page.Path], byHeading[topHeading(page)] = page, append(byHeading[topHeading(page)], page.Path)
 		}
 	}
@@ -166,13 +167,13 @@ func (s *structurer) assignPages() {
 	match(func(t *topic) string { return t.path })
 	for _, t := range left {
 		qualifier := s.source.id
-		if t.path = s.freePath(okf.ID(t.path)); t.parent != nil {
+		if t.path = s.FreePath(okf.ID(t.path)); t.parent != nil {
 			qualifier = t.parent.heading
-			if index := path.Join(path.Dir(t.path), okf.IndexName); !s.isTaken(index) {
-				s.put(index, []byte(titleLine(t.parent.heading)))
+			if index := path.Join(path.Dir(t.path), okf.IndexName); !s.IsTaken(index) {
+				s.Put(index, []byte(wikistore.TitleLine(t.parent.heading)))
 			}
 		}
-		t.title = s.uniqueTitle(typeFor(t.path), t.heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
+		t.title = s.uniqueTitle(wikistore.TypeFor(t.path), t.heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
 	}
 }
 

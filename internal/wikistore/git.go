@@ -1,4 +1,4 @@
-package wiki
+package wikistore
 
 import (
 	"bytes"
@@ -20,17 +20,17 @@ import (
 
 var (
 	errNoGit        = errors.New("git is not installed")
-	errNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
+	ErrNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
 )
 
-// git runs a command in the wiki's folder. An editor may hold git's lock for a moment, so that is waited out.
-func (w *Wiki) git(ctx context.Context, stdin []string, args ...string) (string, error) {
+// Git runs a command in the wiki's folder. An editor may hold git's lock for a moment, so that is waited out.
+func (w *Store) Git(ctx context.Context, stdin []string, args ...string) (string, error) {
 	policy := retry.Policy{Patience: 2 * time.Second, Shortest: 50 * time.Millisecond, Longest: 200 * time.Millisecond}
 	return retry.Do(ctx, policy, func() (string, error) { return w.runGit(ctx, stdin, args) },
 		func(err error) (time.Duration, bool) { return 0, strings.Contains(err.Error(), ".lock") })
 }
 
-func (w *Wiki) runGit(ctx context.Context, stdin, args []string) (string, error) {
+func (w *Store) runGit(ctx context.Context, stdin, args []string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
 	cmd.Dir = w.Dir
 	// Inside a git hook these would point at another repository's files.
@@ -50,7 +50,7 @@ func (w *Wiki) runGit(ctx context.Context, stdin, args []string) (string, error)
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errNoGit
 	case strings.Contains(stderr.String(), "not a git repository"):
-		return "", errNoRepository
+		return "", ErrNoRepository
 	}
 	return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 }
@@ -58,18 +58,18 @@ func (w *Wiki) runGit(ctx context.Context, stdin, args []string) (string, error)
 // manyPathspecs is where naming files costs git more than looking at all of them.
 const manyPathspecs = 500
 
-// uncommitted returns git's two-letter status of each file of the wiki that has
+// Uncommitted returns git's two-letter status of each file of the wiki that has
 // one. Given names, it may leave out the other files.
-func (w *Wiki) uncommitted(ctx context.Context, names ...string) (map[string]string, error) {
+func (w *Store) Uncommitted(ctx context.Context, names ...string) (map[string]string, error) {
 	specs := []string{"."}
 	if len(names) > 0 && len(names) < manyPathspecs/10 { // these must also fit on a command line
 		specs = literally(names...)
 	}
-	prefix, err := w.git(ctx, nil, "rev-parse", "--show-prefix")
+	prefix, err := w.Git(ctx, nil, "rev-parse", "--show-prefix")
 	if err != nil {
 		return nil, err
 	}
-	out, err := w.git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"}, specs...)...)
+	out, err := w.Git(ctx, nil, append([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--"}, specs...)...)
 	status := map[string]string{}
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if len(entry) > len("?? ") {
@@ -79,23 +79,23 @@ func (w *Wiki) uncommitted(ctx context.Context, names ...string) (map[string]str
 	return status, err
 }
 
-// committed returns a file as the last commit has it, or nil if it has no such
+// Committed returns a file as the last commit has it, or nil if it has no such
 // file. Known is false where git keeps no history of the wiki.
-func (w *Wiki) committed(ctx context.Context, name string) (data []byte, known bool) {
-	if out, err := w.git(ctx, nil, "cat-file", "--filters", "HEAD:./"+name); err == nil {
+func (w *Store) Committed(ctx context.Context, name string) (data []byte, known bool) {
+	if out, err := w.Git(ctx, nil, "cat-file", "--filters", "HEAD:./"+name); err == nil {
 		return []byte(out), true
 	}
-	_, err := w.git(ctx, nil, "cat-file", "-e", "HEAD:./"+okf.IndexName)
+	_, err := w.Git(ctx, nil, "cat-file", "-e", "HEAD:./"+okf.IndexName)
 	return nil, err == nil
 }
 
 // underWay names the operation that git has stopped in the middle of, if any.
-func (w *Wiki) underWay(ctx context.Context) string {
-	nearest := Wiki{Dir: realPath(w.Dir)} // a compile's wiki may have no folder yet
-	for statDir(nearest.Dir) == nil && filepath.Dir(nearest.Dir) != nearest.Dir {
+func (w *Store) underWay(ctx context.Context) string {
+	nearest := Store{Dir: RealPath(w.Dir)} // a compile's wiki may have no folder yet
+	for StatDir(nearest.Dir) == nil && filepath.Dir(nearest.Dir) != nearest.Dir {
 		nearest.Dir = filepath.Dir(nearest.Dir)
 	}
-	dir, err := nearest.git(ctx, nil, "rev-parse", "--absolute-git-dir")
+	dir, err := nearest.Git(ctx, nil, "rev-parse", "--absolute-git-dir")
 	if err != nil {
 		return ""
 	}
@@ -112,25 +112,25 @@ func (w *Wiki) underWay(ctx context.Context) string {
 
 // Ready fails while git is rebasing, unless NoCommit is set: aborting the rebase
 // would discard a change, committed or not. Every change checks this.
-func (w *Wiki) Ready(ctx context.Context) error {
+func (w *Store) Ready(ctx context.Context) error {
 	if !w.NoCommit && w.underWay(ctx) == "rebase" {
-		return invalidf(`git is in the middle of a rebase, and aborting it would discard this change; first run "git rebase --continue" or "git rebase --abort"`)
+		return Invalidf(`git is in the middle of a rebase, and aborting it would discard this change; first run "git rebase --continue" or "git rebase --abort"`)
 	}
 	return nil
 }
 
 // ignored returns those of the named files that git is told to leave out.
-func (w *Wiki) ignored(ctx context.Context, names []string) []string {
+func (w *Store) ignored(ctx context.Context, names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	out, _ := w.git(ctx, names, "check-ignore", "-z", "--stdin") // it fails if there are none
+	out, _ := w.Git(ctx, names, "check-ignore", "-z", "--stdin") // it fails if there are none
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
 
 // settle commits a change that is in place. What git refuses is left for the next change's commit.
-func (w *Wiki) settle(ctx context.Context, p pending) (commit string, notes []string, err error) {
-	status, err := w.uncommitted(ctx, p.Commit...)
+func (w *Store) settle(ctx context.Context, p pending) (commit string, notes []string, err error) {
+	status, err := w.Uncommitted(ctx, p.Commit...)
 	if err != nil {
 		return "", []string{"not committed: " + err.Error()}, nil
 	}
@@ -157,26 +157,26 @@ func (w *Wiki) settle(ctx context.Context, p pending) (commit string, notes []st
 }
 
 // commit records the named files and nothing else, whatever is staged.
-func (w *Wiki) commit(ctx context.Context, subject string, names []string, status map[string]string) (string, error) {
+func (w *Store) commit(ctx context.Context, subject string, names []string, status map[string]string) (string, error) {
 	if operation := w.underWay(ctx); operation != "" {
 		return "", fmt.Errorf("git is in the middle of a %s", operation)
 	}
 	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] != untracked })
 	if len(added) > 0 {
-		if _, err := w.git(ctx, added, "update-index", "--add", "-z", "--stdin"); err != nil {
+		if _, err := w.Git(ctx, added, "update-index", "--add", "-z", "--stdin"); err != nil {
 			return "", err
 		}
 	}
 	args := []string{"commit", "--quiet", "--only", "--message", "wiki: " + subject, "--pathspec-from-file=-", "--pathspec-file-nul"}
-	if _, err := w.git(ctx, nil, "var", "GIT_COMMITTER_IDENT"); err != nil {
+	if _, err := w.Git(ctx, nil, "var", "GIT_COMMITTER_IDENT"); err != nil {
 		args = append([]string{"-c", "user.name=compendium", "-c", "user.email=compendium@localhost"}, args...)
 	}
-	if _, err := w.git(ctx, w.pathspecs(ctx, names), args...); err != nil {
+	if _, err := w.Git(ctx, w.pathspecs(ctx, names), args...); err != nil {
 		// Left staged, they would slip into the user's next commit.
-		_, _ = w.git(ctx, added, "update-index", "--force-remove", "-z", "--stdin")
+		_, _ = w.Git(ctx, added, "update-index", "--force-remove", "-z", "--stdin")
 		return "", err
 	}
-	id, err := w.git(ctx, nil, "rev-parse", "--short", "HEAD")
+	id, err := w.Git(ctx, nil, "rev-parse", "--short", "HEAD")
 	return strings.TrimSpace(id), err
 }
 
@@ -190,9 +190,9 @@ func literally(names ...string) (specs []string) {
 
 // pathspecs selects the named files. Git compares each pathspec with each file,
 // so thousands are selected by leaving out the few others that have changed.
-func (w *Wiki) pathspecs(ctx context.Context, names []string) []string {
+func (w *Store) pathspecs(ctx context.Context, names []string) []string {
 	if len(names) > manyPathspecs {
-		if others, err := w.uncommitted(ctx); err == nil && len(others) < 2*len(names) {
+		if others, err := w.Uncommitted(ctx); err == nil && len(others) < 2*len(names) {
 			for _, name := range names {
 				delete(others, name)
 			}

@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"maps"
@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/blocks"
 	"compendium/internal/markdown"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
-	"compendium/wiki/internal/blocks"
 )
 
 // layout says where each block of a document goes.
@@ -121,7 +122,7 @@ func (l *layout) addAnchors(t *topic) {
 		b := l.doc.split()[i]
 		if strings.Contains(b.Text, "id=") || strings.Contains(b.Text, "name=") {
 			for _, id := range markdown.Scan([]byte(b.Text)).IDs {
-				if l.anchors[strings.ToLower(id)] = pageTarget(t.path); n > 0 || !l.opensWithHeading(t) {
+				if l.anchors[strings.ToLower(id)] = wikistore.PageTarget(t.path); n > 0 || !l.opensWithHeading(t) {
 					l.anchors[strings.ToLower(id)] += "#" + okf.EscapePath(id)
 				}
 			}
@@ -129,7 +130,7 @@ func (l *layout) addAnchors(t *topic) {
 		if b.Kind != blocks.Heading {
 			continue
 		}
-		target, anchor := pageTarget(t.path), markdown.Anchor(b.Title)
+		target, anchor := wikistore.PageTarget(t.path), markdown.Anchor(b.Title)
 		if anchor != "" && (n > 0 || !l.opensWithHeading(t)) {
 			if target += "#" + anchor; seen[anchor] > 0 && t.heading != "" {
 				target += "-" + strconv.Itoa(seen[anchor])
@@ -165,9 +166,9 @@ func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) b
 			}
 			t := topicAt(page.Path)
 			if t.related = append(t.related, page.Related...); t.title == "" {
-				t.title = shorten(text.Squeeze(page.Title), mostTitleBytes)
+				t.title = blocks.Shorten(text.Squeeze(page.Title), mostTitleBytes)
 				for _, tag := range page.Tags {
-					t.tags = append(t.tags, text.Slug(shorten(tag, 40)))
+					t.tags = append(t.tags, text.Slug(blocks.Shorten(tag, 40)))
 				}
 			}
 			for i := range numbered(len(all), page.Spans...) {

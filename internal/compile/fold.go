@@ -1,4 +1,4 @@
-package wiki
+package compile
 
 import (
 	"cmp"
@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/blocks"
 	"compendium/internal/cores"
 	"compendium/internal/text"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
@@ -29,8 +31,8 @@ type Job struct {
 
 // Fold makes one pass, as one change: what each document gave the wiki is
 // replaced by what it gives now. Doing so again changes nothing.
-func (w *Wiki) Fold(ctx context.Context, jobs []Job) (pass contracts.Pass, err error) {
-	change, err := w.change(ctx, func(d *draft) (err error) {
+func Fold(ctx context.Context, w *wikistore.Store, jobs []Job) (pass contracts.PassResult, err error) {
+	change, err := w.Change(ctx, func(d *wikistore.Draft) (err error) {
 		if pass.Before, err = w.Hash(); err != nil {
 			return err
 		}
@@ -49,7 +51,7 @@ func (w *Wiki) Fold(ctx context.Context, jobs []Job) (pass contracts.Pass, err e
 
 // folding is a change that copies documents onto pages.
 type folding struct {
-	*draft
+	*wikistore.Draft
 	sources *register
 	// pagesOf holds the pages that list each source, its own page aside.
 	pagesOf map[string][]*okf.Page
@@ -63,15 +65,15 @@ type folding struct {
 	emptied []string
 }
 
-func newFolding(d *draft) *folding {
-	return &folding{draft: d, sources: newRegister(d.base), layouts: map[string]*layout{}, named: map[string]*layout{}}
+func newFolding(d *wikistore.Draft) *folding {
+	return &folding{Draft: d, sources: newRegister(d.Base), layouts: map[string]*layout{}, named: map[string]*layout{}}
 }
 
 func pagesBySource(b *okf.Bundle) map[string][]*okf.Page {
 	pages := map[string][]*okf.Page{}
 	for _, page := range b.Pages {
 		for _, entry := range page.Sources {
-			if page.Type != sourceType && entry.ID != "" && isEntryOf(entry.ID, entry) {
+			if page.Type != wikistore.SourceType && entry.ID != "" && IsEntryOf(entry.ID, entry) {
 				pages[entry.ID] = append(pages[entry.ID], page)
 			}
 		}
@@ -80,14 +82,16 @@ func pagesBySource(b *okf.Bundle) map[string][]*okf.Page {
 }
 
 func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
-	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool { return job.Stalled && f.sources.standing(job.Document) == Unchanged })
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool {
+		return job.Stalled && f.sources.standing(job.Document) == contracts.DocumentUnchanged
+	})
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	f.layOut("", "", sourcesDir)
-	f.pagesOf, f.linkable = pagesBySource(f.base), map[string]string{}
-	for _, page := range f.base.Concepts() {
-		if page.Type != sourceType && page.Status != okf.Deprecated && !inRaw(page.Path) {
+	f.LayOut("", "", wikistore.SourcesDir)
+	f.pagesOf, f.linkable = pagesBySource(f.Base), map[string]string{}
+	for _, page := range f.Base.Concepts() {
+		if page.Type != wikistore.SourceType && page.Status != okf.Deprecated && !wikistore.InRaw(page.Path) {
 			f.linkable[page.Path] = page.Name()
 		}
 	}
@@ -108,17 +112,17 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	}
 	coverage := make([]contracts.Coverage, len(jobs))
 	for i, l := range layouts {
-		written := len(f.changes)
+		written := len(f.Changes)
 		var err error
 		if coverage[i], err = f.write(l, jobs[i].Stalled || len(l.unplaced.blocks) == 0); err != nil {
 			return nil, err
 		}
-		if len(f.changes) > written {
-			f.log("Compile", fmt.Sprintf("%s, to %s", linkTo(l.doc.Title, l.source.page), text.Count(len(l.topics), "page")), "")
+		if len(f.Changes) > written {
+			f.Log("Compile", fmt.Sprintf("%s, to %s", wikistore.LinkTo(l.doc.Title, l.source.page), text.Count(len(l.topics), "page")), "")
 		}
 	}
-	if f.subject = "compile " + text.Count(len(jobs), "document"); len(jobs) == 1 {
-		f.subject = "compile " + text.Squeeze(jobs[0].Document.Name())
+	if f.Subject = "compile " + text.Count(len(jobs), "document"); len(jobs) == 1 {
+		f.Subject = "compile " + text.Squeeze(jobs[0].Document.Name())
 	}
 	return coverage, f.retire()
 }
@@ -127,7 +131,7 @@ func (f *folding) makeNewPages(layouts []*layout) error {
 	var makers []func() error
 	for _, l := range layouts {
 		for _, t := range l.topics {
-			if !f.base.Has(t.path) {
+			if !f.Base.Has(t.path) {
 				makers = append(makers, func() (err error) { t.page, err = f.newPage(l, t); return err })
 			}
 		}
@@ -139,23 +143,23 @@ func (f *folding) plan(job Job) *layout {
 	doc := job.Document
 	rec, same := f.sources.find(doc)
 	if rec == nil {
-		rec = f.addSource(f.sources, doc, slugFor(doc))
+		rec = f.addSource(doc, slugFor(doc))
 	} else if !same {
-		f.keepOriginal(f.sources, rec, doc)
+		f.keepOriginal(rec, doc)
 	}
 	l := &layout{doc: doc, source: rec}
 	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
 	if job.ByStructure {
 		f.byStructure(l)
 	} else {
-		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.base, name) })
+		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) })
 	}
 	for _, t := range l.topics {
-		if page := f.base.Page(t.path); page != nil {
+		if page := f.Base.Page(t.path); page != nil {
 			t.title, t.heading = page.Name(), topHeading(page)
 		} else if !job.ByStructure {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
-			t.title = f.uniqueTitle(typeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
+			t.title = f.uniqueTitle(wikistore.TypeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
 		}
 		f.linkable[t.path] = t.title
 	}
@@ -164,10 +168,10 @@ func (f *folding) plan(job Job) *layout {
 
 // slugFor names a source after its file, unless many files have that name.
 func slugFor(doc *Document) string {
-	if slug := text.Slug(shorten(doc.stem(), mostSlugBytes)); !slices.Contains([]string{"readme", "index", "page"}, slug) {
+	if slug := text.Slug(blocks.Shorten(doc.stem(), mostSlugBytes)); !slices.Contains([]string{"readme", "index", "page"}, slug) {
 		return slug
 	}
-	return text.Slug(shorten(doc.Title, mostSlugBytes))
+	return text.Slug(blocks.Shorten(doc.Title, mostSlugBytes))
 }
 
 func qualified(title, qualifier string) string { return title + " (" + qualifier + ")" }
@@ -177,7 +181,7 @@ func (f *folding) uniqueTitle(kind, title string, qualifiers ...string) string {
 	key := func(kind, title string) [2]string { return [2]string{kind, strings.ToLower(title)} }
 	if f.titles == nil {
 		f.titles = map[[2]string]bool{}
-		for _, page := range f.base.Pages {
+		for _, page := range f.Base.Pages {
 			f.titles[key(page.Type, page.Title)] = true
 		}
 	}
@@ -193,7 +197,7 @@ func (f *folding) uniqueTitle(kind, title string, qualifiers ...string) string {
 
 // write drafts a document's pages, and accounts for each of its blocks.
 func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
-	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split())}
+	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split()), Flagged: len(l.contradicts)}
 	placed, current := map[int]bool{}, map[string]bool{}
 	for _, t := range l.topics {
 		withheld, err := f.writeTopic(l, t)
@@ -230,17 +234,17 @@ func (f *folding) retire() error {
 	for _, name := range f.emptied {
 		removals[name], folders[path.Dir(name)] = nil, true
 	}
-	drafted := f.base.With(f.changes)
-	indexes, err := drafted.With(removals).Reindex(okf.IndexOptions{Folders: slices.Collect(maps.Keys(folders)), Skip: Originals(drafted)})
+	drafted := f.Base.With(f.Changes)
+	indexes, err := drafted.With(removals).Reindex(okf.IndexOptions{Folders: slices.Collect(maps.Keys(folders)), Skip: wikistore.Originals(drafted)})
 	if err != nil {
 		return err
 	}
 	drafted = drafted.With(indexes)
 	for _, name := range f.emptied {
 		if !slices.ContainsFunc(drafted.Backlinks(name), func(b okf.Backlink) bool { return !okf.IsLog(b.From.Path) }) {
-			f.put(name, nil)
-			f.log("Removal", escaped(name)+", which its source no longer supports", "")
-		} else if err := f.edit(name, func(page []byte) ([]byte, error) { return okf.SetKey(page, "status", okf.Deprecated) }); err != nil {
+			f.Put(name, nil)
+			f.Log("Removal", wikistore.Escaped(name)+", which its source no longer supports", "")
+		} else if err := f.Edit(name, func(page []byte) ([]byte, error) { return okf.SetKey(page, "status", okf.Deprecated) }); err != nil {
 			return err
 		}
 	}
@@ -251,7 +255,7 @@ func (f *folding) retire() error {
 // dropEmptyFolders removes an index that has only its heading left, in a folder that has nothing else.
 func (f *folding) dropEmptyFolders(b *okf.Bundle, folders map[string]bool) {
 	for _, file := range b.Files {
-		if data, changed := f.changes[file.Path]; okf.IsIndex(file.Path) || changed && data == nil {
+		if data, changed := f.Changes[file.Path]; okf.IsIndex(file.Path) || changed && data == nil {
 			continue
 		}
 		for folder := path.Dir(file.Path); folder != "."; folder = path.Dir(folder) {
@@ -260,7 +264,7 @@ func (f *folding) dropEmptyFolders(b *okf.Bundle, folders map[string]bool) {
 	}
 	for folder := range folders {
 		if body, err := b.IndexText(folder); err == nil && strings.Contains(folder, "/") && !strings.Contains(strings.TrimSpace(body), "\n") {
-			f.put(path.Join(folder, okf.IndexName), nil)
+			f.Put(path.Join(folder, okf.IndexName), nil)
 		}
 	}
 }

@@ -1,0 +1,78 @@
+package compile
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"compendium/internal/blocks"
+	"compendium/internal/source"
+	"compendium/internal/text"
+	"compendium/internal/wikistore"
+)
+
+// Document is a file on its way into a wiki.
+type Document struct {
+	// Origin is the file's path from the wiki's folder. A later file with the
+	// same origin is a correction of this one.
+	Origin   string `json:"origin"`
+	Original []byte `json:"original"`
+	Title    string `json:"title"`
+	Markdown string `json:"markdown"`
+
+	once   sync.Once
+	blocks []blocks.Block
+}
+
+// ReadDocument reads and converts one file for the wiki in dir.
+func ReadDocument(ctx context.Context, dir, file string) (*Document, error) {
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return nil, wikistore.Invalidf("%s is a folder; for all that is in it, run: compendium wiki compile %s", file, text.ShellWord(file))
+	}
+	originals, _, err := source.Loader{}.Originals([]string{file}, nil)
+	if err != nil {
+		return nil, wikistore.Invalidf("%w", err)
+	}
+	doc := &Document{Origin: originFrom(wikistore.RealPath(dir), originals[0].Path), Original: originals[0].Data}
+	if err := doc.Convert(ctx); err != nil {
+		return nil, wikistore.Invalidf("%s: %w", file, err)
+	}
+	return doc, nil
+}
+
+// Convert sets the title and the Markdown from the original.
+func (doc *Document) Convert(ctx context.Context) error {
+	converted, err := source.Original{Path: doc.Origin, Data: doc.Original}.Convert(ctx)
+	doc.Title, doc.Markdown = blocks.Shorten(cmp.Or(converted.Title, text.Squeeze(doc.stem()), "Untitled"), mostTitleBytes), converted.Markdown
+	return err
+}
+
+// Name is the name of the document's file.
+func (doc *Document) Name() string { return strings.ToValidUTF8(filepath.Base(doc.Origin), "\ufffd") }
+
+func (doc *Document) stem() string { return strings.TrimSuffix(doc.Name(), filepath.Ext(doc.Name())) }
+
+// split returns the document's blocks.
+func (doc *Document) split() []blocks.Block {
+	doc.once.Do(func() {
+		doc.blocks = blocks.Split(doc.Markdown)
+		if last := len(doc.blocks) - 1; last >= 0 {
+			doc.blocks[last] = doc.blocks[last].Closed()
+		}
+	})
+	return doc.blocks
+}
+
+// originFrom returns a file's path from the wiki's folder, so that it is the same
+// from any working directory and in any clone of a project.
+func originFrom(root, file string) string {
+	if relative, err := filepath.Rel(root, file); err == nil {
+		file = relative
+	}
+	return strings.ToValidUTF8(filepath.ToSlash(file), "\ufffd")
+}
+
+const mostSlugBytes, mostTitleBytes = 60, 160
