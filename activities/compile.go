@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 
 	"compendium/contracts"
 	"compendium/internal/compile"
@@ -19,7 +20,7 @@ func (s *stage) compile() (*compile.Run, error) {
 	if s.compilation == nil {
 		request := *s.run.Request.Compile
 		request.ByHeadings = request.ByHeadings || s.offline() // the first release did not record it
-		s.compilation, err = compile.Open(s.journal.Base.Sources(), s.run.Request.SourcesHash, request)
+		s.compilation, err = compile.Open(filepath.Dir(string(s.journal.Base)), s.journal.Base.Sources(), s.run.Request.SourcesHash, request)
 	}
 	return s.compilation, err
 }

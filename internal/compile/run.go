@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
 
 	"compendium/contracts"
@@ -45,9 +44,9 @@ type Run struct {
 	documents func() ([]*Document, error)
 }
 
-// Open returns the run whose documents [Survey.Save] put in file. It reads them when it needs them.
-func Open(file, hash string, request contracts.Compile) (*Run, error) {
-	w, err := wikistore.OfRuns(filepath.Dir(file))
+// Open returns the run whose documents [Survey.Save] put in file, for a run with sidecars in runsDir. It reads them when it needs them.
+func Open(runsDir, file, hash string, request contracts.Compile) (*Run, error) {
+	w, err := wikistore.OfRuns(runsDir)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (s Survey) Record(ctx context.Context) (notes []string, err error) { return
 func (s Survey) Save(file string) (string, error) {
 	data, err := json.Marshal(s.Documents)
 	if err == nil {
-		_, err = wikistore.OfRuns(filepath.Dir(file))
+		_, err = wikistore.OfRuns(s.wiki.RunsDir())
 	}
 	if err != nil {
 		return "", err
