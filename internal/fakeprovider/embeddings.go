@@ -23,7 +23,7 @@ type embeddingsRequest struct {
 	EncodingFormat string   `json:"encoding_format"`
 }
 
-func (r embeddingsRequest) check() error {
+func (r embeddingsRequest) check(Script) error {
 	if r.Model == "" || len(r.Input) == 0 || len(r.Input) > 2048 || r.EncodingFormat != "base64" {
 		return errors.New("a model, 1 to 2048 inputs and the base64 format are required")
 	}
@@ -41,7 +41,7 @@ var numbers = sync.OnceValue(func() (list []byte) {
 
 // embeddings gives each text a vector of a real one's size, which means nothing.
 func (s *Server) embeddings(w http.ResponseWriter, r *http.Request) {
-	request, ok := readStrictly[embeddingsRequest](w, r)
+	request, ok := readStrictly[embeddingsRequest](w, r, s.currentScript())
 	if !ok {
 		return
 	}

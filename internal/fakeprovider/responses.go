@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"compendium/contracts"
 )
 
 const includeSources = "web_search_call.action.sources"
@@ -39,7 +41,7 @@ type responseRequest struct {
 	} `json:"tools"`
 }
 
-func (r responseRequest) check() error {
+func (r responseRequest) check(script Script) error {
 	switch {
 	case r.Model == "" || len(r.Input) != 2 || r.Input[0].Role != "developer" || r.Input[1].Role != "user":
 		return errors.New("a model, a developer message and a user message are required")
@@ -58,11 +60,11 @@ func (r responseRequest) check() error {
 			return errors.New("allowed_domains takes no scheme or path")
 		}
 	}
-	return r.Text.Format.check()
+	return r.Text.Format.check(script)
 }
 
 func (s *Server) createResponse(w http.ResponseWriter, r *http.Request) {
-	request, ok := readStrictly[responseRequest](w, r)
+	request, ok := readStrictly[responseRequest](w, r, s.currentScript())
 	if !ok {
 		return
 	}
@@ -76,7 +78,7 @@ func (s *Server) createResponse(w http.ResponseWriter, r *http.Request) {
 	}
 	billed := s.accept(call)
 	if billed.Fault != nil {
-		fail(w, *billed.Fault, "scripted fault")
+		fail(w, *billed.Fault)
 		return
 	}
 	send(w, http.StatusOK, responseBody{ID: billed.ID, Status: "queued", Model: billed.Model})
@@ -87,16 +89,32 @@ func (s *Server) getResponse(w http.ResponseWriter, r *http.Request) {
 		call.Polls++
 		if s.script.Poll != nil {
 			if fault := s.script.Poll(call.Call); fault != nil {
-				fail(w, *fault, "scripted fault")
+				fail(w, *fault)
 				return
 			}
 		}
-		if time.Since(call.At) < call.Latency {
-			send(w, http.StatusOK, responseBody{ID: call.ID, Status: "in_progress", Model: call.Model})
-			return
-		}
 		send(w, http.StatusOK, call.response(slices.Contains(r.URL.Query()["include[]"], includeSources)))
 	})
+}
+
+// cancelResponse leaves alone a response that has ended. One that was still queued costs nothing.
+func (s *Server) cancelResponse(w http.ResponseWriter, r *http.Request) {
+	s.withStored(w, r, func(call *Billed) {
+		switch call.response(false).Status {
+		case "queued":
+			call.Cancelled, call.Usage = true, contracts.Usage{}
+		case "in_progress", "cancelled":
+			call.Cancelled = true
+		default:
+			fail(w, Fault{Status: http.StatusBadRequest, Message: "Cannot cancel a completed response."})
+			return
+		}
+		send(w, http.StatusOK, call.response(false))
+	})
+}
+
+func (b Billed) gone() bool {
+	return b.Deleted || b.KeptFor > 0 && time.Since(b.At) > b.QueuedFor+b.Latency+b.KeptFor
 }
 
 func (s *Server) deleteResponse(w http.ResponseWriter, r *http.Request) {
@@ -109,9 +127,9 @@ func (s *Server) deleteResponse(w http.ResponseWriter, r *http.Request) {
 func (s *Server) withStored(w http.ResponseWriter, r *http.Request, handle func(*Billed)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	i := slices.IndexFunc(s.billed, func(call *Billed) bool { return call.ID == r.PathValue("id") && !call.Deleted })
+	i := slices.IndexFunc(s.billed, func(call *Billed) bool { return call.ID == r.PathValue("id") && !call.gone() })
 	if i < 0 {
-		fail(w, Fault{Status: http.StatusNotFound}, "no such response")
+		fail(w, Fault{Status: http.StatusNotFound, Message: "no such response"})
 		return
 	}
 	handle(s.billed[i])
@@ -129,9 +147,10 @@ type responseBody struct {
 }
 
 type responseUsage struct {
-	Input        int64            `json:"input_tokens"`
-	InputDetails map[string]int64 `json:"input_tokens_details"`
-	Output       int64            `json:"output_tokens"`
+	Input         int64            `json:"input_tokens"`
+	InputDetails  map[string]int64 `json:"input_tokens_details"`
+	Output        int64            `json:"output_tokens"`
+	OutputDetails map[string]int64 `json:"output_tokens_details"`
 }
 
 type outputItem struct {
@@ -149,13 +168,22 @@ type searchAction struct {
 
 func (b Billed) response(withSources bool) responseBody {
 	body := responseBody{ID: b.ID, Status: "completed", Model: b.Model}
-	if b.FailureCode != "" {
-		body.Status, body.Error = "failed", &apiError{Code: b.FailureCode, Message: "scripted failure"}
+	switch age := time.Since(b.At); {
+	case b.Cancelled:
+		body.Status = "cancelled"
+	case age < b.QueuedFor:
+		body.Status = "queued"
+	case age < b.QueuedFor+b.Latency:
+		body.Status = "in_progress"
+	case b.FailureCode != "":
+		body.Status, body.Error = "failed", &apiError{Code: b.FailureCode, Message: scriptedFailure}
+	}
+	if body.Status != "completed" && (body.Status != "failed" || b.Worked == NoWork) {
 		return body
 	}
 	body.Usage = &responseUsage{Input: b.Usage.InputTokens, Output: b.Usage.OutputTokens, InputDetails: map[string]int64{
 		"cached_tokens": b.Usage.CachedTokens, "cache_write_tokens": b.Usage.CacheWriteTokens,
-	}}
+	}, OutputDetails: map[string]int64{"reasoning_tokens": b.Usage.ReasoningTokens}}
 	body.ToolUsage = map[string]map[string]int64{"web_search": {"num_requests": b.Usage.WebSearches}}
 	body.Output = []outputItem{{Type: "reasoning"}, say("commentary", "output_text", "text", "Looking into it.")}
 	if b.Search {
@@ -170,13 +198,17 @@ func (b Billed) response(withSources bool) responseBody {
 	if b.ExtraCall != "" {
 		body.Output = append(body.Output, outputItem{Type: b.ExtraCall, Status: "completed"})
 	}
-	answer := say("final_answer", "output_text", "text", b.Text)
+	answer := say("final_answer", "output_text", "text", b.written())
 	switch {
+	case b.FailureCode != "" && b.Worked == WorkWithoutUsage:
+		body.Usage, body.ToolUsage = nil, nil
+		return body
+	case b.FailureCode != "":
+		return body
 	case b.Refusal != "":
 		answer = say("final_answer", "refusal", "refusal", b.Refusal)
 	case b.CutOff:
 		body.Status, body.Incomplete = "incomplete", map[string]string{"reason": "max_output_tokens"}
-		answer = say("final_answer", "output_text", "text", b.Text[:len(b.Text)/2])
 	}
 	body.Output = append(body.Output, answer)
 	return body

@@ -1,11 +1,13 @@
 // Package fakeprovider is a strict stand-in for a model provider, for tests. It
-// speaks the Responses, Chat Completions and Embeddings APIs over HTTP, refuses what
-// OpenAI refuses, and serves the small web that its searches return.
+// speaks the Responses, Chat Completions, Embeddings and Messages APIs over HTTP,
+// refuses what their makers refuse, and serves the small web that its searches return.
 //
 // Its agents give sound answers until a [Script] spoils them. No model is involved.
 package fakeprovider
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -13,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,71 +25,7 @@ import (
 // Key is the only key that the server accepts.
 const Key = "sk-test-0123456789abcdefghij"
 
-// Script changes what the server does. Its functions run one at a time.
-type Script struct {
-	// Sections is how many the planner plans when it is not told; 0 means 2.
-	Sections int
-	// Latency is how long a call takes, by schema name.
-	Latency map[string]time.Duration
-	// Answer may change the sound answer to a call, or write one for a schema that has none.
-	Answer func(Call, *Answer)
-	// Poll may fail a request for a call's result.
-	Poll func(Call) *Fault
-}
-
-// Call is a request that passed the server's checks.
-type Call struct {
-	Schema, Model, Instructions, Input string
-	// Section is the id of the section in the input, if there is one.
-	Section string
-	// Try counts requests with this schema and section, from 1.
-	Try                           int
-	Search                        bool
-	Domains, Blocked              []string
-	MaxOutputTokens, MaxToolCalls int64
-}
-
-// Answer is how the server responds to a call.
-type Answer struct {
-	// Fault, if set, is sent instead.
-	Fault   *Fault
-	Text    string
-	Refusal string
-	CutOff  bool
-	// FailureCode makes a background response end as failed, unbilled.
-	FailureCode string
-	// Consulted is what search returned. Unlisted leaves the list out.
-	Consulted []string
-	Unlisted  bool
-	// ExtraCall is the type of one more output item.
-	ExtraCall string
-	Usage     contracts.Usage
-	Latency   time.Duration
-}
-
-// Edit changes the JSON of an answer through its Go type.
-func Edit[T any](answer *Answer, change func(*T)) {
-	reply := decode[T](answer.Text)
-	change(&reply)
-	answer.Text = encode(reply)
-}
-
-// Fault is an HTTP error. With no Status, the call is billed and the connection dropped.
-type Fault struct {
-	Status     int
-	Code       string
-	RetryAfter string
-}
-
-// Billed is a call that the server accepted and charged for.
-type Billed struct {
-	Call
-	Answer
-	ID      string
-	At      time.Time
-	Polls   int
-	Deleted bool
-}
+const scriptedFailure = "scripted failure"
 
 // Server is a running stand-in.
 type Server struct {
@@ -99,6 +38,8 @@ type Server struct {
 	billed  []*Billed
 	pages   map[string]Page
 	fetched []string
+
+	contextUsed, overflows atomic.Int64
 }
 
 // New starts a server that stops with the test.
@@ -107,8 +48,10 @@ func New(tb testing.TB, script Script) *Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/responses", s.authorized(s.createResponse))
 	mux.HandleFunc("GET /v1/responses/{id}", s.authorized(s.getResponse))
+	mux.HandleFunc("POST /v1/responses/{id}/cancel", s.authorized(s.cancelResponse))
 	mux.HandleFunc("DELETE /v1/responses/{id}", s.authorized(s.deleteResponse))
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
+	mux.HandleFunc("POST /v1/messages", s.messages)
 	mux.HandleFunc("POST /v1/embeddings", s.authorized(s.embeddings))
 	mux.HandleFunc("GET /search", s.search)
 	mux.HandleFunc("GET /pages/{name}", s.page)
@@ -122,6 +65,7 @@ func New(tb testing.TB, script Script) *Server {
 func (s *Server) Env() map[string]string {
 	return map[string]string{
 		"OPENAI_API_KEY": Key, "OPENAI_BASE_URL": s.URL + "/v1",
+		"ANTHROPIC_API_KEY": Key, "ANTHROPIC_BASE_URL": s.URL,
 		"COMPENDIUM_LOCAL_URL": s.URL + "/v1", "SEARXNG_URL": s.URL,
 	}
 }
@@ -136,7 +80,15 @@ func (s *Server) SetScript(script Script) {
 	s.script = script
 }
 
-// Billed returns the charged calls of the given schemas, or of all.
+func (s *Server) currentScript() Script {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.script
+}
+
+func (s Script) refuses(feature string) bool { return slices.Contains(s.Refuses, feature) }
+
+// Billed returns the accepted calls of the given schemas, or of all.
 func (s *Server) Billed(schemas ...string) []Billed {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -153,12 +105,24 @@ func (s *Server) Billed(schemas ...string) []Billed {
 func (s *Server) accept(call Call) Billed {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	call.Section = decode[contracts.ReviewInput](call.Input).Section.ID
+	if need, limit := call.inputTokens()+call.MaxOutputTokens, s.script.TokensPerMinute; limit > 0 && need > limit {
+		return Billed{Answer: Answer{Fault: &Fault{Status: http.StatusTooManyRequests, Code: "rate_limit_exceeded", Message: fmt.Sprintf(
+			"Request too large for %s on tokens per min (TPM): Limit %d, Requested %d.", call.Model, limit, need)}}}
+	}
+	call.Section = decode[struct{ Section struct{ ID string } }](call.Input).Section.ID
 	s.tries[call.Schema+call.Section]++
 	call.Try = s.tries[call.Schema+call.Section]
 	answer := s.soundAnswer(call)
 	if s.script.Answer != nil {
 		s.script.Answer(call, &answer)
+	}
+	if answer.Thinking > 0 {
+		need := answer.Usage.OutputTokens + answer.Thinking
+		answer.CutOff = answer.CutOff || need > call.MaxOutputTokens
+		answer.Usage.OutputTokens, answer.Usage.ReasoningTokens = min(need, call.MaxOutputTokens), min(answer.Thinking, call.MaxOutputTokens)
+	}
+	if answer.FailureCode != "" && answer.Worked == NoWork {
+		answer.Usage = contracts.Usage{}
 	}
 	billed := &Billed{Call: call, Answer: answer, ID: fmt.Sprintf("resp_%04d", len(s.billed)+1), At: time.Now()}
 	if answer.Fault == nil || answer.Fault.Status == 0 {
@@ -167,11 +131,37 @@ func (s *Server) accept(call Call) Billed {
 	return *billed
 }
 
+// work takes as long as the call does, unless the client leaves.
+func (b Billed) work(ctx context.Context) {
+	select {
+	case <-time.After(b.Latency):
+	case <-ctx.Done():
+	}
+}
+
+// written is as much of the text as the model got out.
+func (b Billed) written() string {
+	if b.CutOff || b.FailureCode != "" {
+		return strings.ToValidUTF8(b.Text[:len(b.Text)/2], "")
+	}
+	return b.Text
+}
+
+// schemaIn names the research schema that a text holds, for the requests that give it no name.
+func schemaIn(text string) string {
+	for _, agent := range contracts.ResearchAgents() {
+		if strings.Contains(text, string(agent.Schema())) {
+			return agent.SchemaName
+		}
+	}
+	return ""
+}
+
 func (s *Server) authorized(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if key := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); key != Key {
 			// Like the real one, this error repeats the key that it was sent.
-			fail(w, Fault{Status: http.StatusUnauthorized, Code: "invalid_api_key"}, "Incorrect API key provided: "+key+".")
+			fail(w, Fault{Status: http.StatusUnauthorized, Code: "invalid_api_key", Message: "Incorrect API key provided: " + key + "."})
 			return
 		}
 		next(w, r)
@@ -183,14 +173,14 @@ type apiError struct {
 	Message string `json:"message"`
 }
 
-func fail(w http.ResponseWriter, fault Fault, message string) {
+func fail(w http.ResponseWriter, fault Fault) {
 	if fault.Status == 0 {
 		panic(http.ErrAbortHandler)
 	}
 	if fault.RetryAfter != "" {
 		w.Header().Set("Retry-After", fault.RetryAfter)
 	}
-	send(w, fault.Status, map[string]apiError{"error": {Code: fault.Code, Message: message}})
+	send(w, fault.Status, map[string]apiError{"error": {Code: fault.Code, Message: cmp.Or(fault.Message, "scripted fault")}})
 }
 
 func send[T any](w http.ResponseWriter, status int, body T) {

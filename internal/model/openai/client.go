@@ -4,12 +4,12 @@ package openai
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/openai/openai-go/v3/option"
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/wire"
 )
 
 // The two protocols.
@@ -22,28 +22,13 @@ func open(connection model.Connection) model.Backend { return New(connection) }
 
 // Client calls the models of one profile.
 type Client struct {
-	profile contracts.Profile
-	key     string
-	options []option.RequestOption
+	profile  contracts.Profile
+	endpoint wire.Endpoint
 }
 
-// httpClient follows no redirect, which could carry a key or a prompt elsewhere.
-var httpClient = &http.Client{
-	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-}
-
-// New returns a client. It builds the SDK's services directly, because the
-// SDK's own constructor would read keys and headers from the environment.
+// New returns a client.
 func New(connection model.Connection) *Client {
-	options := []option.RequestOption{
-		option.WithBaseURL(connection.Endpoint + "/"),
-		option.WithHTTPClient(httpClient),
-		option.WithMaxRetries(0),
-	}
-	if connection.Key != "" {
-		options = append(options, option.WithAPIKey(connection.Key))
-	}
-	return &Client{profile: connection.Profile, key: connection.Key, options: options}
+	return &Client{profile: connection.Profile, endpoint: wire.Endpoint{URL: connection.Endpoint, Key: connection.Key}}
 }
 
 // Submit implements [model.Backend]. With the Responses API the reply is usually still pending.
@@ -52,4 +37,24 @@ func (c *Client) Submit(ctx context.Context, request model.Request) (model.Reply
 		return c.chat(ctx, request)
 	}
 	return c.respond(ctx, request)
+}
+
+// sdkCall is one call of the SDK, with the options that it is given. It builds
+// its service directly, because the SDK's own client would read keys and headers
+// from the environment.
+type sdkCall func(context.Context, ...option.RequestOption) error
+
+func (c *Client) exchange(ctx context.Context, call sdkCall) ([]byte, error) {
+	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
+		options := []option.RequestOption{
+			option.WithBaseURL(c.endpoint.URL + "/"),
+			option.WithHTTPClient(recorder),
+			option.WithMaxRetries(0),
+			option.WithResponseBodyInto(new([]byte)),
+		}
+		if c.endpoint.Key != "" {
+			options = append(options, option.WithAPIKey(c.endpoint.Key))
+		}
+		return call(ctx, options...)
+	})
 }

@@ -24,9 +24,8 @@ func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]f
 	if c.profile.API == contracts.ResponsesAPI {
 		format = openai.EmbeddingNewParamsEncodingFormatBase64
 	}
-	service := openai.NewEmbeddingService(c.options...)
 	body, err := c.exchange(ctx, func(ctx context.Context, options ...option.RequestOption) error {
-		_, err := service.New(ctx, openai.EmbeddingNewParams{
+		_, err := new(openai.EmbeddingService).New(ctx, openai.EmbeddingNewParams{
 			Model:          model,
 			Input:          openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: texts},
 			EncodingFormat: format,

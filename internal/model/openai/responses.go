@@ -57,27 +57,24 @@ func (c *Client) respond(ctx context.Context, request model.Request) (model.Repl
 			options = append(options, option.WithJSONSet("tools.0.filters.blocked_domains", scope.ExcludeDomains))
 		}
 	}
-	service := responses.NewResponseService(c.options...)
-	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
-		_, err := service.New(ctx, params, append(capture, options...)...)
+	return c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
+		_, err := new(responses.ResponseService).New(ctx, params, append(given, options...)...)
 		return err
 	})
 }
 
 // Poll returns the present state of a stored response.
 func (c *Client) Poll(ctx context.Context, id string) (model.Reply, error) {
-	service := responses.NewResponseService(c.options...)
-	return c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
-		_, err := service.Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, capture...)
+	return c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
+		_, err := new(responses.ResponseService).Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, given...)
 		return err
 	})
 }
 
 // Cancel implements [model.Backend].
 func (c *Client) Cancel(ctx context.Context, id string) error {
-	service := responses.NewResponseService(c.options...)
-	_, err := c.exchangeResponse(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
-		_, err := service.Cancel(ctx, id, capture...)
+	_, err := c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
+		_, err := new(responses.ResponseService).Cancel(ctx, id, given...)
 		return err
 	})
 	return err
@@ -87,9 +84,8 @@ func (c *Client) Cancel(ctx context.Context, id string) error {
 func (c *Client) Forget(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	service := responses.NewResponseService(c.options...)
-	_, err := c.exchange(ctx, func(ctx context.Context, capture ...option.RequestOption) error {
-		return service.Delete(ctx, id, capture...)
+	_, err := c.exchange(ctx, func(ctx context.Context, given ...option.RequestOption) error {
+		return new(responses.ResponseService).Delete(ctx, id, given...)
 	})
 	if model.KindOf(err) == model.NotFound {
 		return nil

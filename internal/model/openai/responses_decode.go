@@ -7,16 +7,17 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/wire"
 )
 
 // responseBody is the part of a response that we read. The SDK's type cannot
 // tell an absent search count from zero, and drops item types that it lacks.
 type responseBody struct {
-	ID         string     `json:"id"`
-	Status     string     `json:"status"`
-	Model      string     `json:"model"`
-	Tier       string     `json:"service_tier"`
-	Error      *errorBody `json:"error"`
+	ID         string          `json:"id"`
+	Status     string          `json:"status"`
+	Model      string          `json:"model"`
+	Tier       string          `json:"service_tier"`
+	Error      *wire.ErrorBody `json:"error"`
 	Incomplete struct {
 		Reason string `json:"reason"`
 	} `json:"incomplete_details"`
@@ -80,27 +81,31 @@ func (c *Client) decodeResponse(data []byte) (model.Reply, error) {
 	} else {
 		reply.SearchesEstimated = usage.WebSearches > 0
 	}
-	if u := body.Usage; u != nil {
+	// A failed response may give its usage as zeros, which says nothing.
+	if u := body.Usage; u != nil && u.Input+u.Output > 0 {
 		usage.InputTokens, usage.CachedTokens = u.Input, u.InputDetails.Cached
 		usage.CacheWriteTokens, usage.CacheWrite12hTokens = u.InputDetails.Written, u.InputDetails.WriteDetails.For12h
 		usage.OutputTokens, usage.ReasoningTokens = u.Output, u.OutputDetails.Reasoning
 		reply.Usage = &usage
 	}
+	reply.Text, reply.Problem = c.endpoint.WithoutKey(reply.Text), c.endpoint.Redact(reply.Problem)
 	switch body.Status {
 	case "completed":
 	case "queued", "in_progress":
-		reply.Status = model.Pending
+		reply.Status, reply.Queued = model.Pending, body.Status == "queued"
 	case "incomplete":
-		reply.Status, reply.Problem = model.CutOff, cutOffProblem(body.Incomplete.Reason)
-	default:
-		failure := cmp.Or(body.Error, &errorBody{Message: "it was " + body.Status})
-		reply.Status, reply.Problem = model.Failed, "the call failed: "+failure.Message
-		// Background mode can report a limit here instead of on the POST.
-		if kind := failure.limitKind(); kind != "" && reply.Usage == nil {
-			return model.Reply{ID: body.ID, Status: model.Failed}, &model.Error{Kind: kind, Message: c.redact(failure.Message)}
+		reply.Status, reply.Problem = model.CutOff, wire.OutputLimitReached
+		if reason := body.Incomplete.Reason; reason != "max_output_tokens" {
+			reply.Status, reply.Problem = model.Refused, c.endpoint.Redact("the provider stopped the reply ("+reason+")")
 		}
+	default:
+		failure := c.endpoint.Reported(*cmp.Or(body.Error, &wire.ErrorBody{Message: "it was " + body.Status}))
+		// Background mode can turn a request away here instead of on the POST.
+		if worked := reply.Usage != nil || len(body.Output) > 0 || usage.WebSearches > 0; failure.Kind != "" && !worked {
+			return model.Reply{ID: body.ID, Status: model.Failed}, failure
+		}
+		return wire.Failed(reply, failure), nil
 	}
-	reply.Text, reply.Problem = c.withoutKey(reply.Text), c.redact(reply.Problem)
 	return reply, nil
 }
 
@@ -155,11 +160,4 @@ func consult(r *model.Reply, url string) {
 	if url != "" && !slices.Contains(r.Consulted, url) {
 		r.Consulted = append(r.Consulted, url)
 	}
-}
-
-func cutOffProblem(reason string) string {
-	if reason == "max_output_tokens" || reason == "length" {
-		return "the reply was cut off at the output limit; it must be shorter"
-	}
-	return "the reply was cut off (" + reason + ")"
 }
