@@ -33,6 +33,7 @@ type Bundle struct {
 	pages   map[string]*Page // by id
 
 	names     func() map[string]*Page
+	byBase    func() map[string][]string
 	backlinks func() map[string][]Backlink
 }
 
@@ -78,6 +79,7 @@ func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bund
 		}
 	}
 	b.names = sync.OnceValue(b.indexNames)
+	b.byBase = sync.OnceValue(b.indexBases)
 	b.backlinks = sync.OnceValue(b.indexBacklinks)
 	return b
 }

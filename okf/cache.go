@@ -19,7 +19,7 @@ import (
 
 const (
 	// cacheFormat changes whenever the same file would give another [Page].
-	cacheFormat = "3"
+	cacheFormat = "4"
 	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
 	// below that, parsing each time is cheaper than saving.
 	resaveShare = 25

@@ -3,11 +3,13 @@ package okf
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/internal/disk"
 	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
@@ -46,6 +48,9 @@ func Parse(path string, data []byte) *Document {
 		content = strings.ToValidUTF8(content, "\uFFFD")
 	}
 	d.Text = strings.ReplaceAll(content, "\r\n", "\n")
+	if line := markdown.ConflictLine(d.Text); line > 0 {
+		d.report(line, Error, MergeConflict, "git left both sides of a merge here; edit the file, or in a wiki run: compendium wiki sync")
+	}
 	parts := markdown.FindFences(d.Text)
 	d.Body = d.Text[parts.Body:]
 	d.BodyLine += strings.Count(d.Text[:parts.Body], "\n")
@@ -84,6 +89,14 @@ func (d *Document) Err() error {
 	}
 	return nil
 }
+
+// Conflicted reports whether git has left the markers of a merge in the file.
+func (d *Document) Conflicted() bool {
+	return slices.ContainsFunc(d.Problems, func(p Problem) bool { return p.Code == MergeConflict })
+}
+
+// Version identifies the file's text, whatever its encoding and line ends.
+func (d *Document) Version() string { return disk.Digest([]byte(d.Text))[:12] }
 
 // Value returns the value of a top-level frontmatter key, or nil.
 func (d *Document) Value(key string) *yaml.Node { return Lookup(d.Frontmatter, key) }

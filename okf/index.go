@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/blocks"
 	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
@@ -73,9 +74,9 @@ func (b *Bundle) Reindex(options IndexOptions) (Changes, error) {
 		if err != nil {
 			return nil, err
 		}
-		updated, err := index.update(content, options, func(sub string) bool {
+		updated, err := index.update(content, options, func(sub string) (*Page, bool) {
 			_, made := slices.BinarySearch(folders, sub)
-			return made || contents[sub].index != nil
+			return contents[sub].index, made || contents[sub].index != nil
 		})
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -99,6 +100,8 @@ type folderContent struct {
 	index    *Page
 	concepts []*Page
 	folders  []string
+	// sections are the folders that hold the rest of a page beside them, which is listed in their place.
+	sections []string
 }
 
 func contentsByFolder(pages []*Page) map[string]*folderContent {
@@ -120,7 +123,59 @@ func contentsByFolder(pages []*Page) map[string]*folderContent {
 			content.concepts = append(content.concepts, page)
 		}
 	}
+	for _, content := range contents {
+		for _, page := range content.concepts {
+			if below := contents[page.ID()]; below != nil && slices.ContainsFunc(below.concepts, page.sharesSource) {
+				content.sections = append(content.sections, page.ID())
+			}
+		}
+		isSection := make(map[string]bool, len(content.sections))
+		for _, folder := range content.sections {
+			isSection[folder] = true
+		}
+		content.folders = slices.DeleteFunc(content.folders, func(folder string) bool { return isSection[folder] })
+	}
 	return contents
+}
+
+func (p *Page) sharesSource(other *Page) bool {
+	return len(p.Sources) > 0 && len(other.Sources) > 0 && p.Sources[0].ID != "" && p.Sources[0].ID == other.Sources[0].ID && p.Sources[0].Title == other.Sources[0].Title
+}
+
+// introduce returns the title and the first sentence of an index that opens with both.
+func (b *Bundle) introduce(index *Page) (title, description string) {
+	if index == nil || len(index.Headings) == 0 || !index.hasOneTopHeading() {
+		return "", ""
+	}
+	doc, err := b.Read(index.Path)
+	if err != nil {
+		return "", ""
+	}
+	const openingBytes = 2000
+	if opening := blocks.Split(doc.Body[:min(len(doc.Body), openingBytes)]); len(opening) > 1 && opening[0].Level == 1 && opening[1].Kind == blocks.Paragraph {
+		return opening[0].Title, blocks.Describe(opening[1:2])
+	}
+	return "", ""
+}
+
+// JoinEntries makes one block of an index's generated entries, where a merge has left several.
+func JoinEntries(index string) string {
+	if strings.Count(index, beginGenerated) < 2 && strings.Count(index, endGenerated) < 2 {
+		return index
+	}
+	var before, entries, after strings.Builder
+	outside, inside := &before, false
+	for line := range strings.Lines(index) {
+		switch content := strings.TrimSpace(line); {
+		case content == beginGenerated || content == endGenerated:
+			outside, inside = &after, content == beginGenerated
+		case inside && strings.HasPrefix(content, "* ["):
+			entries.WriteString(line)
+		case outside == &before || !strings.HasPrefix(content, "# ") || !strings.Contains(before.String(), line):
+			outside.WriteString(line)
+		}
+	}
+	return before.String() + beginGenerated + "\n" + entries.String() + endGenerated + "\n" + after.String()
 }
 
 // IndexText returns the body of a folder's index, made up on the spot if the
@@ -142,8 +197,8 @@ func (b *Bundle) IndexText(folder string) (string, error) {
 	return strings.ReplaceAll(strings.ReplaceAll(doc.Body, beginGenerated+"\n", ""), endGenerated+"\n", ""), nil
 }
 
-// update returns the index's new bytes. hasIndex tells how to link to a folder.
-func (x *indexFile) update(content *folderContent, options IndexOptions, hasIndex func(folder string) bool) ([]byte, error) {
+// update returns the index's new bytes. indexOf returns a folder's index, and whether it has or is getting one.
+func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf func(folder string) (*Page, bool)) ([]byte, error) {
 	absolute := options.Absolute || len(x.entries) > 0 && strings.HasPrefix(x.entries[0].written, "/")
 	link := func(name string) string {
 		if absolute {
@@ -155,20 +210,26 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, hasInde
 	pages, folders := x.unlisted(content)
 	for _, folder := range folders {
 		target := link(folder) + "/"
-		if hasIndex(folder) {
+		index, hasIndex := indexOf(folder)
+		if hasIndex {
 			target += IndexName
 		}
-		added = append(added, entryLine("*", path.Base(folder), target, ""))
+		title, description := x.bundle.introduce(index)
+		added = append(added, entryLine("*", cmp.Or(title, path.Base(folder)), target, description))
 	}
 	for _, page := range pages {
 		added = append(added, entryLine("*", page.Name(), link(page.Path), page.Description))
 	}
+	listed := map[string]bool{}
 	for _, e := range x.entries {
 		if !options.Rewrite && !x.generated(e) && !x.mirrorsOrigin(e) {
 			continue
 		}
+		// A merge may have listed a page twice.
+		repeated := listed[e.target.Path] || IsIndex(e.target.Path) && slices.Contains(content.sections, path.Dir(e.target.Path))
+		listed[e.target.Path] = e.target.Found()
 		switch to := e.target.Page; {
-		case e.target.Reach == Broken:
+		case e.target.Reach == Broken || repeated && x.generated(e):
 			x.lines[e.line] = ""
 		case to == nil || !to.IsConcept() || e.repeats(to):
 		case to.Description != "" || x.generated(e) || !options.Rewrite:

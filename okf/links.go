@@ -47,7 +47,7 @@ type Backlink struct {
 }
 
 // Resolve follows a link in the page at path from. A path may leave out ".md".
-// A wikilink may also give a page's file name, title or alias, in any case.
+// A wikilink may also give the end of a file's path, or a page's title or alias, in any case.
 func (b *Bundle) Resolve(from string, link Link) Target {
 	if isURL(link.Target) && (link.Kind != WikiLink || strings.Contains(link.Target, "://")) {
 		return Target{Reach: External}
@@ -85,12 +85,36 @@ func (b *Bundle) otherReading(from string, link Link, written, name string) Targ
 	if rooted := b.locate(from, "/"+name); rooted.Found() || link.Kind != WikiLink {
 		return rooted
 	}
+	if file := b.byEnding(name); file.Found() && (file.Page == nil || file.Page.IsConcept() || strings.Contains(name, "/")) {
+		return file
+	}
 	for _, key := range []string{nameKey(link.Target), nameKey(ID(name)), slugKey(ID(name))} {
 		if page := b.names()[key]; page != nil {
 			return Target{Reach: ToPage, Path: page.Path, Page: page}
 		}
 	}
 	return Target{}
+}
+
+// byEnding finds the file whose path ends in name, as Obsidian does: in any case,
+// with or without ".md", and of several the one with the shortest path.
+func (b *Bundle) byEnding(name string) (found Target) {
+	ending := "/" + nameKey(ID(name))
+	for _, file := range b.byBase()[path.Base(ending)] {
+		if strings.HasSuffix("/"+nameKey(ID(file)), ending) && (!found.Found() || len(file) < len(found.Path)) {
+			found = b.files[pathKey(file)]
+		}
+	}
+	return found
+}
+
+func (b *Bundle) indexBases() map[string][]string {
+	bases := make(map[string][]string, len(b.Files))
+	for _, file := range b.Files {
+		base := nameKey(path.Base(ID(file.Path)))
+		bases[base] = append(bases[base], file.Path)
+	}
+	return bases
 }
 
 func (b *Bundle) locate(from, name string) Target {

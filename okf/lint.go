@@ -2,6 +2,8 @@ package okf
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,6 +20,8 @@ type LintOptions struct {
 	Now time.Time
 	// StrictFrontmatter also asks for the keys that the specification recommends.
 	StrictFrontmatter bool
+	// StaleAge, if set, also calls a page stale when its content is older than this.
+	StaleAge time.Duration
 	// StrictOrphans calls a page an orphan even if an index lists it.
 	StrictOrphans bool
 	// Skip names pages that are not to be judged, such as originals kept verbatim.
@@ -109,7 +113,7 @@ func (l *linter) checkLinks(page *Page) {
 	isLog, isIndex := IsLog(page.Path), IsIndex(page.Path)
 	for _, link := range page.Links {
 		target := l.Resolve(page.Path, link)
-		if target.Reach == Broken || target.Reach == Outside {
+		if target.Reach == Broken || target.Reach == Outside && !l.existsOutside(target.Path) {
 			l.add(deadLink(page, link, target))
 		}
 		to := target.Page
@@ -131,14 +135,19 @@ func (l *linter) checkLinks(page *Page) {
 	}
 }
 
+// existsOutside allows a bundle inside a repository to point at the code around it.
+func (b *Bundle) existsOutside(name string) bool {
+	_, err := os.Lstat(filepath.Join(b.Dir, name))
+	return err == nil
+}
+
 func deadLink(page *Page, link Link, target Target) Problem {
 	severity, code, cause := Error, BrokenLink, "does not exist"
 	if link.Kind == SourceLink {
 		code = UnresolvedSource
 	}
 	if target.Reach == Outside {
-		// A bundle inside a repository may well point at the code around it.
-		severity, cause = Warning, "is outside the bundle"
+		severity, cause = Warning, "is outside the bundle, and not there"
 	}
 	if IsLog(page.Path) {
 		severity = Warning // a log tells of pages that have since gone
@@ -195,6 +204,8 @@ func (l *linter) checkSources(page *Page) {
 func (l *linter) checkLifecycle(page *Page) {
 	if page.Stale(l.Now) && page.Status != Deprecated {
 		l.add(page.problem(1, Warning, Stale, "stale since %s", page.StaleAfter.Format(time.DateOnly)))
+	} else if at := page.Generated.At; l.StaleAge > 0 && !at.IsZero() && l.Now.Sub(at) > l.StaleAge && page.Status != Deprecated {
+		l.add(page.problem(1, Warning, Stale, "unchanged since %s", at.Format(time.DateOnly)))
 	}
 	if !slices.Contains([]string{Draft, Stable, Deprecated}, page.Lifecycle()) {
 		l.add(page.problem(1, Warning, BadField, "status %.60q is not draft, stable or deprecated", page.Status))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -104,7 +105,7 @@ func (d *Document) Page() *Page {
 		p.Headings = append(p.Headings, Heading{h.Level, h.Text, h.Anchor, above + h.Line})
 	}
 	for _, ref := range d.pathFields() {
-		p.Links = append(p.Links, Link{scalar(ref.node), ref.kind, ref.node.Line})
+		p.Links = append(p.Links, ref.link())
 	}
 	p.Links = slices.Grow(p.Links, len(outline.Links))
 	for _, link := range outline.Links {
@@ -146,15 +147,47 @@ func kindOf(link markdown.Link) LinkKind {
 type pathField struct {
 	node *yaml.Node
 	kind LinkKind
+	// written is the part of the value that is the target.
+	written markdown.Link
+}
+
+func (f pathField) link() Link { return Link{f.written.Target, f.kind, f.node.Line} }
+
+// propertyLink reads a value that is one link and nothing else, as Obsidian's properties are.
+func propertyLink(node *yaml.Node) (pathField, bool) {
+	value := scalar(node)
+	if !strings.HasPrefix(value, "[") || !strings.HasSuffix(value, "]]") && !strings.HasSuffix(value, ")") {
+		return pathField{}, false
+	}
+	links := markdown.Scan([]byte(value)).Links
+	if len(links) != 1 || links[0].Offset != 0 {
+		return pathField{}, false
+	}
+	return pathField{node, kindOf(links[0]), links[0]}, true
 }
 
 // pathFields returns the frontmatter values that may name a file.
 func (d *Document) pathFields() []pathField {
 	var fields []pathField
 	add := func(node *yaml.Node, kind LinkKind) {
-		if scalar(node) != "" {
-			fields = append(fields, pathField{node, kind})
+		if _, isLink := propertyLink(node); !isLink && scalar(node) != "" {
+			fields = append(fields, pathField{node, kind, markdown.Link{Target: scalar(node), End: len(scalar(node))}})
 		}
+	}
+	var addLinks func(parent *yaml.Node)
+	addLinks = func(parent *yaml.Node) {
+		for i, node := range parent.Content {
+			if parent.Kind == yaml.MappingNode && (i%2 == 0 || parent.Content[i-1].Value == "title" || parent.Content[i-1].Value == "description") {
+				continue // those two are plain text
+			}
+			if field, ok := propertyLink(node); ok {
+				fields = append(fields, field)
+			}
+			addLinks(node)
+		}
+	}
+	if d.Frontmatter != nil {
+		addLinks(d.Frontmatter)
 	}
 	add(d.Value("resource"), FieldLink)
 	add(d.Value("computation"), FieldLink)

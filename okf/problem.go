@@ -31,6 +31,7 @@ const (
 	DuplicateKey       Code = "duplicate_key"
 	BadTimestamp       Code = "bad_timestamp"
 	BadField           Code = "bad_field"
+	MergeConflict      Code = "merge_conflict"
 )
 
 // Problems that [Validate] and [Bundle.Lint] add.

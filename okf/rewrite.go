@@ -12,7 +12,7 @@ import (
 
 // RewriteLinks returns the file with each link's target replaced by what
 // retarget returns for it; returning link.Target keeps the link. It covers every
-// kind of link, frontmatter paths and reference definitions included, and
+// kind of link, frontmatter, raw HTML and reference definitions included, and
 // changes no other byte. Use [EscapePath] for Markdown links and images.
 func RewriteLinks(data []byte, retarget func(link Link) string) ([]byte, error) {
 	e, err := newEditor(data)
@@ -50,10 +50,11 @@ func (e *editor) retargetFields(retarget func(Link) string) ([]markdown.Edit, er
 	var edits []markdown.Edit
 	for _, field := range (&Document{Frontmatter: mapping}).pathFields() {
 		node := field.node
-		target := retarget(Link{scalar(node), field.kind, node.Line})
-		if target == scalar(node) {
+		target := retarget(field.link())
+		if target == field.written.Target {
 			continue
 		}
+		target = markdown.Apply(scalar(node), []markdown.Edit{field.written.Retarget(target)})
 		if invalid != nil {
 			return nil, invalid
 		}

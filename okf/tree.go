@@ -54,11 +54,15 @@ func assemble(files []*Node) *Node {
 	return folders["."]
 }
 
-// Tree returns the pages by folder, with counts of pages and words.
-func (b *Bundle) Tree() *Node {
+// Tree returns the pages by folder, with counts of pages and words. As everywhere,
+// indexes and logs do not count as pages, and nor does what skip selects.
+func (b *Bundle) Tree(skip ...func(path string) bool) *Node {
 	files := make([]*Node, len(b.Pages))
 	for i, page := range b.Pages {
-		files[i] = &Node{Path: page.Path, Title: page.Title, Pages: 1, Words: page.Words}
+		files[i] = &Node{Path: page.Path, Title: page.Title, Words: page.Words}
+		if page.IsConcept() && !slices.ContainsFunc(skip, func(skips func(string) bool) bool { return skips(page.Path) }) {
+			files[i].Pages = 1
+		}
 	}
 	root := assemble(files)
 	root.total()

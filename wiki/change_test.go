@@ -24,7 +24,7 @@ func TestIngestKeepsEveryOriginal(t *testing.T) {
 	equal(t, first.Page+" "+second.Page, "sources/readme.md sources/readme-2.md")
 	raw := p.bundle().Page(first.Page).Sources[0].Resource
 	equal(t, p.page(raw), saved)
-	p.has(first.Page, "See the guide and a chart (image: chart.png).")
+	p.has(first.Page, "See the guide (docs/guide.md) and a chart (image: chart.png).")
 	p.lints()
 
 	before := p.hash()

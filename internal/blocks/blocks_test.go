@@ -51,13 +51,14 @@ func TestRelinkKeepsEveryWord(t *testing.T) {
 		return map[string]string{"a.md": "/x y.md", "https://e.org/": "https://e.org/", "A": "/a.md"}[link.Target]
 	}
 	for in, want := range map[string]string{
-		`[one](a.md "a (title)") [two](<gone one.md>) end`: `[one](/x%20y.md) two end`,
-		`[kept](https://e.org/ "title")`:                   `[kept](https://e.org/ "title")`,
-		"[full][r] [r][] [r] [no][g]\n\n[r]: a.md\n[g]: g": `[full](/x%20y.md) [r](/x%20y.md) [r](/x%20y.md) no`,
-		"[a `]` [b] c](gone) `[d](gone)`":                  "a `]` [b] c `[d](gone)`",
-		`[![logo](logo.png)](a.md)`:                        `[logo (image: logo.png)](/x%20y.md)`,
-		`UTF-8[4](#note) and [5](#note)`:                   `UTF-8\[4\] and 5`,
-		`[[A|that]] and [[nothing]]`:                       `[that](/a.md) and \[\[nothing]]`,
+		`[one](a.md "a (title)") [two](<gone one.md>) end`:                `[one](/x%20y.md) two (gone one.md) end`,
+		`<a href="a.md">a</a> <img src='b.png'> <!-- <a href="a.md"> -->`: `<a href="/x%20y.md">a</a> <img data-src='b.png'> <!-- <a href="a.md"> -->`,
+		`[kept](https://e.org/ "title")`:                                  `[kept](https://e.org/ "title")`,
+		"[full][r] [r][] [r] [no][g]\n\n[r]: a.md\n[g]: g":                `[full](/x%20y.md) [r](/x%20y.md) [r](/x%20y.md) no`,
+		"[a `]` [b] c](gone) `[d](gone)`":                                 "a `]` [b] c `[d](gone)`",
+		`[![logo](logo.png)](a.md)`:                                       `[logo (image: logo.png)](/x%20y.md)`,
+		`UTF-8[4](#note) and [5](#note)`:                                  `UTF-8\[4\] and 5`,
+		`[[A|that]] and [[nothing]]`:                                      `[that](/a.md) and \[\[nothing]]`,
 	} {
 		if got := Split(in)[0].Relink(resolve); got != want {
 			t.Errorf("%s\n got %s\nwant %s", in, got, want)

@@ -2,8 +2,10 @@ package disk
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -46,5 +48,22 @@ func TestReplaceDirRefusesPathsThatLeave(t *testing.T) {
 	err := ReplaceDir(filepath.Join(parent, "out"), map[string][]byte{"../escaped": nil}, nil)
 	if left, _ := os.ReadDir(parent); err == nil || len(left) > 0 {
 		t.Errorf("error %v, left %v", err, left)
+	}
+}
+
+func TestAPrivateFileIsNeverOpenToOthersWhileItIsReplaced(t *testing.T) {
+	dir := t.TempDir()
+	file := filepath.Join(dir, "private")
+	if err := os.WriteFile(file, nil, 0o600); err != nil || runtime.GOOS == "windows" {
+		t.Skip(err)
+	}
+	defer Intercept(dir, func(op Op, path string) error {
+		if info, err := os.Stat(path); op == OpWrite && (err != nil || info.Mode().Perm() != 0o600) {
+			return fs.ErrPermission
+		}
+		return nil
+	})()
+	if err := WriteFile(file, []byte("text")); err != nil {
+		t.Error(err)
 	}
 }

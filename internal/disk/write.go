@@ -23,11 +23,16 @@ func WriteFile(path string, data []byte) (err error) {
 			_ = os.Remove(temp) // the write's own error is the one to report
 		}
 	}()
-	if err := writeSynced(temp, os.O_CREATE|os.O_EXCL, data); err != nil {
+	old, missing := os.Stat(path)
+	perm := fs.FileMode(0o666)
+	if missing == nil {
+		perm = old.Mode().Perm() // from the start, so that private text is never open to others
+	}
+	if err := writeSynced(temp, os.O_CREATE|os.O_EXCL, perm, data); err != nil {
 		return err
 	}
-	if old, err := os.Stat(path); err == nil {
-		if err := os.Chmod(temp, old.Mode().Perm()); err != nil {
+	if missing == nil {
+		if err := os.Chmod(temp, perm); err != nil { // the umask may have narrowed it
 			return err
 		}
 	}
@@ -41,7 +46,7 @@ func WriteFile(path string, data []byte) (err error) {
 // Append adds data to the end of an existing file. A crash or a full disk can
 // leave a prefix of data behind, so the file's format must show a torn end.
 func Append(path string, data []byte) error {
-	return writeSynced(path, os.O_APPEND, data)
+	return writeSynced(path, os.O_APPEND, 0, data)
 }
 
 // Rename is [os.Rename], seen by [Intercept].
@@ -88,8 +93,8 @@ func tempName(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+tempMarker+rand.Text()[:8])
 }
 
-func writeSynced(path string, flag int, data []byte) (err error) {
-	f, err := os.OpenFile(path, os.O_WRONLY|flag, 0o666)
+func writeSynced(path string, flag int, perm fs.FileMode, data []byte) (err error) {
+	f, err := os.OpenFile(path, os.O_WRONLY|flag, perm)
 	if err != nil {
 		return err
 	}

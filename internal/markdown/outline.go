@@ -3,11 +3,9 @@ package markdown
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
@@ -39,6 +37,7 @@ const (
 	Definition                 // [label]: target
 	Auto                       // <https://example.com>
 	Wiki                       // [[target]]
+	HTML                       // <a href="target">, <img src="target">; its Offset is the attribute's
 )
 
 // Link is a link or an image.
@@ -145,7 +144,7 @@ func (o *outliner) addBlocks(parent ast.Node) {
 		case *ast.LinkReferenceDefinition:
 			o.addLink(Link{Form: Definition, Text: string(node.Label)}, node, node.Destination)
 		case *ast.HTMLBlock:
-			o.addIDs(node.Lines().Value(o.src))
+			o.addHTML(node.Lines())
 		default:
 			o.addBlocks(node)
 		}
@@ -191,7 +190,7 @@ func (o *outliner) addInline(node ast.Node) {
 			o.addLink(Link{Form: Auto, Text: string(node.Label(o.src))}, node, node.Label(o.src))
 		}
 	case *ast.RawHTML:
-		o.addIDs(node.Segments.Value(o.src))
+		o.addHTML(node.Segments)
 	}
 }
 
@@ -221,14 +220,4 @@ func offsetIn(src, part []byte, near int) int {
 		return near + at
 	}
 	return bytes.LastIndex(src, part)
-}
-
-var htmlID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\s(?:id|name)\s*=\s*["']?([^"'\s>]+)`)
-})
-
-func (o *outliner) addIDs(html []byte) {
-	for _, match := range htmlID().FindAllSubmatch(html, -1) {
-		o.IDs = append(o.IDs, string(match[1]))
-	}
 }

@@ -34,7 +34,12 @@ func Apply(src string, edits []Edit) string {
 }
 
 // Retarget returns the edit that changes a link's target, and keeps its form.
-func (link Link) Retarget(target string) Edit { return Edit{link.Start, link.End, target} }
+func (link Link) Retarget(target string) Edit {
+	if link.Form == HTML {
+		target = strings.NewReplacer(`"`, "%22", "'", "%27").Replace(target)
+	}
+	return Edit{link.Start, link.End, target}
+}
 
 // From returns the link with its offsets counted from start.
 func (link Link) From(start int) Link {
@@ -43,11 +48,16 @@ func (link Link) From(start int) Link {
 }
 
 // Detach returns the edits that write a link of s inline, so that it needs no
-// definition. With no target, the link's words stay and the link goes.
+// definition. With no target, the link goes, and its words and any file's path stay.
 func (link Link) Detach(s, target string) []Edit {
 	at := link.Offset
-	if at >= len(s) || link.Form == Inline && target == link.Target {
+	switch {
+	case at >= len(s) || (link.Form == Inline || link.Form == HTML) && target == link.Target:
 		return nil
+	case link.Form == HTML && target == "":
+		return []Edit{{at, at, "data-"}} // which keeps the path, and leads nowhere
+	case link.Form == HTML:
+		return []Edit{link.Retarget(EscapeTarget(target))}
 	}
 	open := at + strings.IndexByte(s[at:], '[')
 	if open < at {
@@ -75,10 +85,18 @@ func (link Link) Detach(s, target string) []Edit {
 		return []Edit{{closing, end, "](" + EscapeTarget(target) + ")"}}
 	case link.Image:
 		return []Edit{{at, open + 1, ""}, {closing, end, " (image: " + EscapeLabel(link.Target) + ")"}}
+	case link.namesFile():
+		return []Edit{{at, open + 1, ""}, {closing, end, " (" + EscapeLabel(link.Target) + ")"}}
 	case text.SplitsWord(s[max(at-utf8.UTFMax, 0):at]+link.Text, min(at, utf8.UTFMax)): // UTF-8[4] must not become UTF-84
 		return []Edit{{at, at, `\`}, {closing, end, `\]`}}
 	}
 	return []Edit{{at, open + 1, ""}, {closing, end, ""}}
+}
+
+// namesFile reports whether the target is a relative path that the link's words do not give.
+func (link Link) namesFile() bool {
+	name, _, _ := strings.Cut(link.Target, "#")
+	return name != "" && name[0] != '/' && strings.ContainsAny(name, "./") && !strings.Contains(link.Text, strings.TrimPrefix(name, "./"))
 }
 
 func closingBracket(s string, open int) int {

@@ -1,8 +1,10 @@
 package mcpserver
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -31,6 +33,12 @@ func TestWriteToolsChangeTheWikiAndReadOnlyTheProject(t *testing.T) {
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), near, nil)
 	must(t, err)
 	defer session.Close()
+
+	listed, err := session.ListTools(t.Context(), nil)
+	must(t, err)
+	if schemas, err := json.Marshal(listed); err != nil || strings.Contains(string(schemas), `"type":[`) || !strings.Contains(string(schemas), `"type":"array"`) {
+		t.Errorf("a schema has a list of types, which Gemini refuses: %s", schemas)
+	}
 
 	source := call[wiki.Change](t, session, "ingest_source", ingestInput{Path: "adr.md"})
 	call[wiki.Change](t, session, "ingest_source", ingestInput{Name: "call.txt", Text: "We spoke of sharding."})

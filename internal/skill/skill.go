@@ -1,9 +1,9 @@
-// Package skill teaches coding agents to use a project's wiki. It writes one
-// marked block into the file that an agent reads, and touches nothing else.
+// Package skill teaches coding agents to use this program. It writes one marked
+// block for each skill into the file that an agent reads, and touches nothing else.
 package skill
 
 import (
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,58 +13,55 @@ import (
 	"strings"
 
 	"compendium/internal/disk"
+	"compendium/internal/markdown"
+	"compendium/okf"
 )
 
-// Text is the skill.
+// Each folder is a skill: a SKILL.md with a description in its frontmatter.
 //
-//go:embed skill.md
-var Text string
+//go:embed skills
+var folders embed.FS
 
-const (
-	begin = "<!-- compendium wiki skill: begin (reinstalling replaces this block) -->"
-	end   = "<!-- compendium wiki skill: end -->"
+// Skill is one set of instructions.
+type Skill struct{ Name, Description, Text string }
 
-	description = "Read and keep the project's wiki. Use for questions about decisions, architecture, people or conventions, and when asked to remember something."
-	skillHeader = "---\nname: compendium-wiki\ndescription: " + description + "\n---\n"
-)
-
-// Agent is a coding agent, and where it looks for instructions.
-type Agent struct {
-	Name string
-	// Project is the file in a project. Home is the one under the home folder
-	// that serves every project, if the agent has one.
-	Project, Home string
-	// header opens a file that is made for the skill.
-	header string
+// All returns the skills, by name.
+func All() (skills []Skill) {
+	entries, _ := folders.ReadDir("skills") // they are embedded
+	for _, entry := range entries {
+		data, _ := folders.ReadFile("skills/" + entry.Name() + "/SKILL.md")
+		doc := okf.Parse(entry.Name(), data)
+		skills = append(skills, Skill{entry.Name(), doc.Description, strings.TrimLeft(doc.Body, "\n")})
+	}
+	return skills
 }
 
-// Agents returns the agents that the skill can be installed for.
-func Agents() []Agent {
-	return []Agent{
-		{"pi", ".pi/skills/compendium-wiki/SKILL.md", ".pi/agent/skills/compendium-wiki/SKILL.md", skillHeader},
-		{"claude", ".claude/skills/compendium-wiki/SKILL.md", ".claude/skills/compendium-wiki/SKILL.md", skillHeader},
-		{"codex", "AGENTS.md", ".codex/AGENTS.md", ""},
-		{"cursor", ".cursor/rules/compendium-wiki.mdc", "", "---\ndescription: " + description + "\nalwaysApply: true\n---\n"},
-		{"copilot", ".github/copilot-instructions.md", "", ""},
-		{"windsurf", ".windsurf/rules/compendium-wiki.md", "", "---\ntrigger: always_on\n---\n"},
-	}
+func (s Skill) begin() string {
+	return "<!-- compendium " + s.Name + " skill: begin (reinstalling replaces this block) -->"
+}
+
+func (s Skill) end() string { return "<!-- compendium " + s.Name + " skill: end -->" }
+
+func (s Skill) fill(pattern string) string {
+	description, _ := markdown.YAML(s.Description) // a string always encodes
+	return strings.NewReplacer("NAME", "compendium-"+s.Name, "DESCRIPTION", strings.TrimSpace(description)).Replace(pattern)
 }
 
 // Install puts the skill in file, or brings it up to date, and reports whether
 // the file changed.
-func (a Agent) Install(file string) (bool, error) {
-	f, err := read(file)
+func (a Agent) Install(s Skill, file string) (bool, error) {
+	f, err := read(s, file)
 	if err != nil {
 		return false, err
 	}
-	block := f.native(begin + "\n" + strings.ReplaceAll(Text, "\r\n", "\n") + end)
+	block := f.native(s.begin() + "\n" + s.Text + s.end())
 	switch {
 	case f.start >= 0:
 		return f.write(f.content[:f.start] + block + f.content[f.end:])
 	case f.content == "" && a.header == "":
 		return f.write(block + "\n")
 	case f.content == "":
-		return f.write(a.header + "\n" + block + "\n")
+		return f.write(a.headerFor(s) + "\n" + block + "\n")
 	case strings.HasSuffix(f.content, "\n"):
 		return f.write(f.content + f.newline + block + f.newline)
 	}
@@ -73,8 +70,8 @@ func (a Agent) Install(file string) (bool, error) {
 
 // Uninstall undoes [Agent.Install], and reports whether the file changed. A file
 // that then holds nothing of anyone's is removed, with the folders that leaves empty.
-func (a Agent) Uninstall(file string) (bool, error) {
-	f, err := read(file)
+func (a Agent) Uninstall(s Skill, file string) (bool, error) {
+	f, err := read(s, file)
 	if err != nil || f.start < 0 {
 		return false, err
 	}
@@ -84,21 +81,23 @@ func (a Agent) Uninstall(file string) (bool, error) {
 		before = above
 	} else if blank {
 		before = above + f.newline
+	} else if before == "" {
+		after = strings.TrimPrefix(after, f.newline) // at the top of the file, the blank line is below it
 	}
 	rest := before + strings.TrimPrefix(after, f.newline)
-	if rest != f.native(a.header) || f.path != file {
+	if rest != f.native(a.headerFor(s)) || f.path != file {
 		return f.write(rest)
 	}
 	if err := os.Remove(file); err != nil {
 		return false, err
 	}
-	a.removeEmptyFolders(file)
+	a.removeEmptyFolders(s, file)
 	return true, nil
 }
 
 // removeEmptyFolders removes those between file and the project or home folder.
-func (a Agent) removeEmptyFolders(file string) {
-	for _, own := range []string{a.Home, a.Project} {
+func (a Agent) removeEmptyFolders(s Skill, file string) {
+	for _, own := range []string{a.File(s, true), a.File(s, false)} {
 		if own == "" || !strings.HasSuffix("/"+filepath.ToSlash(file), "/"+own) {
 			continue
 		}
@@ -119,7 +118,7 @@ type instructions struct {
 	start, end             int
 }
 
-func read(file string) (instructions, error) {
+func read(s Skill, file string) (instructions, error) {
 	f := instructions{path: file, newline: "\n"}
 	// AGENTS.md is often a link to CLAUDE.md, and must stay one.
 	if info, err := os.Lstat(file); err == nil && info.Mode()&fs.ModeSymlink != 0 {
@@ -137,6 +136,7 @@ func read(file string) (instructions, error) {
 	if f.content = string(data); strings.Contains(f.content, "\r\n") {
 		f.newline = "\r\n"
 	}
+	begin, end := s.begin(), s.end()
 	f.start, f.end = strings.Index(f.content, begin), strings.Index(f.content, end)
 	if begins, ends := strings.Count(f.content, begin), strings.Count(f.content, end); begins != ends || begins > 1 || f.end < f.start {
 		return f, fmt.Errorf("%s does not have one begin and one end marker of the skill, in order; mend or delete them by hand", file)

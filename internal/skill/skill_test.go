@@ -5,9 +5,33 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
+
+var (
+	wikiSkill  = All()[slices.IndexFunc(All(), func(s Skill) bool { return s.Name == "wiki" })]
+	begin, end = wikiSkill.begin(), wikiSkill.end()
+)
+
+func TestSkillsShareAFileAndLeaveItInAnyOrder(t *testing.T) {
+	skills := append(All(), Skill{"other", "Another: one.", "Text.\n"})
+	for _, theirs := range []string{"", "# Mine\n", "no line end"} {
+		file := filepath.Join(t.TempDir(), "AGENTS.md")
+		err := os.WriteFile(file, []byte(theirs), 0o666)
+		for _, edit := range []func(Skill, string) (bool, error){Agent{}.Install, Agent{}.Uninstall} {
+			for _, s := range skills {
+				if changed, failure := edit(s, file); !changed || s.Description == "" {
+					t.Errorf("%s, described as %q, changed nothing: %v", s.Name, s.Description, failure)
+				}
+			}
+		}
+		if data, _ := os.ReadFile(file); string(data) != theirs || err != nil {
+			t.Errorf("left %q of %q: %v", data, theirs, err)
+		}
+	}
+}
 
 func TestUninstallRestoresEveryByte(t *testing.T) {
 	for _, agent := range Agents() {
@@ -19,14 +43,14 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 				}
 			}
 			for _, want := range []bool{true, false} {
-				if changed, err := agent.Install(file); changed != want || err != nil {
+				if changed, err := agent.Install(wikiSkill, file); changed != want || err != nil {
 					t.Fatalf("%s on %q: changed %v, %v", agent.Name, theirs, changed, err)
 				}
 			}
 			if data, _ := os.ReadFile(file); !strings.HasPrefix(string(data), theirs) || !strings.Contains(string(data), "compendium search") {
 				t.Errorf("%s installed %q", agent.Name, data)
 			}
-			changed, err := agent.Uninstall(file)
+			changed, err := agent.Uninstall(wikiSkill, file)
 			if data, missing := os.ReadFile(file); !changed || err != nil || string(data) != theirs || (missing != nil) != (theirs == "") {
 				t.Errorf("%s left %q of %q: %v", agent.Name, data, theirs, err)
 			}
@@ -36,7 +60,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 
 func TestInstallReplacesOnlyAWholeBlock(t *testing.T) {
 	for content, want := range map[string]string{
-		"a\n" + begin + "\nold\n" + end + "\nb\n": "a\n" + begin + "\n" + Text + end + "\nb\n",
+		"a\n" + begin + "\nold\n" + end + "\nb\n": "a\n" + begin + "\n" + wikiSkill.Text + end + "\nb\n",
 		begin + "\nmine\n":                        begin + "\nmine\n",
 		"\xFF\xFEa\x00":                           "\xFF\xFEa\x00",
 	} {
@@ -44,7 +68,7 @@ func TestInstallReplacesOnlyAWholeBlock(t *testing.T) {
 		if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		_, err := Agent{}.Install(file)
+		_, err := Agent{}.Install(wikiSkill, file)
 		if data, _ := os.ReadFile(file); string(data) != want || (err != nil) != (content == want) {
 			t.Errorf("%q became %q: %v", content, data, err)
 		}
@@ -56,7 +80,7 @@ func TestUninstallKeepsTheLinesAroundTheBlockApart(t *testing.T) {
 	if err := os.WriteFile(file, []byte("a\n"+begin+"\nold\n"+end+"\nb\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Agent{}.Uninstall(file)
+	_, err := Agent{}.Uninstall(wikiSkill, file)
 	if data, _ := os.ReadFile(file); string(data) != "a\nb\n" || err != nil {
 		t.Errorf("left %q: %v", data, err)
 	}
@@ -64,8 +88,8 @@ func TestUninstallKeepsTheLinesAroundTheBlockApart(t *testing.T) {
 
 func TestUninstallLeavesNoEmptyFolder(t *testing.T) {
 	cycle := func(agent Agent, root, own string) (left []os.DirEntry) {
-		_, installErr := agent.Install(filepath.Join(root, own))
-		_, uninstallErr := agent.Uninstall(filepath.Join(root, own))
+		_, installErr := agent.Install(wikiSkill, filepath.Join(root, own))
+		_, uninstallErr := agent.Uninstall(wikiSkill, filepath.Join(root, own))
 		left, err := os.ReadDir(root)
 		if err := errors.Join(installErr, uninstallErr, err); err != nil {
 			t.Fatal(err)
@@ -73,7 +97,7 @@ func TestUninstallLeavesNoEmptyFolder(t *testing.T) {
 		return left
 	}
 	for _, agent := range Agents() {
-		for _, own := range []string{agent.Project, cmp.Or(agent.Home, agent.Project)} {
+		for _, own := range []string{agent.File(wikiSkill, false), cmp.Or(agent.File(wikiSkill, true), agent.File(wikiSkill, false))} {
 			if left := cycle(agent, t.TempDir(), own); len(left) > 0 {
 				t.Errorf("%s left %v", own, left)
 			}
@@ -83,7 +107,7 @@ func TestUninstallLeavesNoEmptyFolder(t *testing.T) {
 	if err := os.Symlink(t.TempDir(), filepath.Join(root, ".claude")); err != nil {
 		t.Skip(err)
 	}
-	if len(cycle(claude, root, claude.Project)) != 1 {
+	if len(cycle(claude, root, claude.File(wikiSkill, false))) != 1 {
 		t.Error("a person's link was removed")
 	}
 }
