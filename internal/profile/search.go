@@ -1,0 +1,70 @@
+package profile
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"compendium/contracts"
+	"compendium/internal/find"
+	"compendium/internal/find/services"
+)
+
+// ConnectSearch returns the web search service that a profile names. It reports
+// false if the profile has none, or leaves the searching to its model.
+func (e Environment) ConnectSearch(profile contracts.Profile) (find.Connection, bool, error) {
+	service, ok := services.Web(string(profile.Search.Backend))
+	if !ok {
+		return find.Connection{}, false, nil
+	}
+	// The variable that a profile's own address overrules is the service's usual one.
+	if profile.Search.URLEnv != "" || profile.Search.URL != "" {
+		service.URLEnv = profile.Search.URLEnv
+	}
+	connection, err := e.connectService(service, profile.Search.URL)
+	connection.URLEnv = cmp.Or(connection.URLEnv, "search.url")
+	switch {
+	case err != nil:
+	case connection.Address == "" && service.URL == "":
+		err = fmt.Errorf("profile %s searches through %s; set %s or search.url, or pass --sources", profile.Name, service.Title, service.URLEnv)
+	case connection.Key == "" && service.Priced():
+		err = fmt.Errorf("%w: profile %s searches through %s, which needs %s, in the environment or in .env", ErrNoKey, profile.Name, service.Title, service.KeyEnv)
+	}
+	return connection, true, err
+}
+
+// ConnectScholarly returns the services that know of scholarly works. It contacts none of them.
+func (e Environment) ConnectScholarly() ([]find.Connection, error) {
+	var connections []find.Connection
+	for _, service := range services.Scholarly() {
+		connection, err := e.connectService(service, "")
+		if err != nil {
+			return nil, err
+		}
+		connections = append(connections, connection)
+	}
+	return connections, nil
+}
+
+func (e Environment) connectService(service find.Service, address string) (find.Connection, error) {
+	connection := find.Connection{
+		Service: service, Address: cmp.Or(e.get(service.URLEnv), address),
+		Key: e.get(service.KeyEnv), Contact: e.get("COMPENDIUM_CONTACT"),
+	}
+	if e.Process(service.URLEnv) == "" && e.fromFile(service.URLEnv) != "" {
+		// The file chose the address, so only the file's key may go there.
+		if connection.Key != "" && e.fromFile(service.KeyEnv) == "" {
+			return connection, fmt.Errorf("%s sets %s but not %s, so the key in your environment is not sent there; set both in the same place",
+				e.fileName, service.URLEnv, service.KeyEnv)
+		}
+		connection.Key = e.fromFile(service.KeyEnv)
+	}
+	if strings.ContainsFunc(connection.Key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
+		return connection, fmt.Errorf("%s holds a space or a character that no key has; copy the key again", service.KeyEnv)
+	}
+	if connection.Address == "" {
+		return connection, nil
+	}
+	return connection, checkURL(cmp.Or(service.URLEnv, "search.url"), connection.Address)
+}
