@@ -29,9 +29,9 @@ func TestFrozenSamplesStillRead(t *testing.T) {
 
 func TestGolden(t *testing.T) {
 	if *updateGolden {
-		must(render.Write(sample(), golden, []render.Format{render.OKF, render.XML}, render.Options{Force: true}))
+		must(render.Write(answered(), golden, []render.Format{render.OKF, render.XML}, render.Options{Force: true}))
 	}
-	base := written(t, sample(), render.OKF, render.XML)
+	base := written(t, answered(), render.OKF, render.XML)
 	assertSame(t, readTree(golden+".okf"), readTree(base+".okf"))
 	assertSame(t, read(golden+".xml"), read(base+".xml"))
 }

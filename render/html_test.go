@@ -18,15 +18,18 @@ func page(c *contracts.Compendium) string { return string(must(render.ToHTML(c))
 const hostile = `<script>alert(1)</script> <img src=x onerror=alert(2)> [a](javascript:alert(3)) <javascript:alert(4)> ![b](https://tracker.example/p.png) "'`
 
 func hostileSample(plain bool) *contracts.Compendium {
-	c := sample()
-	c.PlainText = plain
+	c := answered()
+	c.PlainText, c.Answer, c.Gaps, c.Sections[0].Summary = plain, contracts.Text{}, []string{""}, ""
 	s, f, source := &c.Sections[0], &c.Sections[0].Findings[0], &c.Sources[0]
 	for _, field := range []*string{
-		&c.Title, &c.Topic, &c.Overview, &c.Language, &c.Gaps[0], &s.ID, &s.Title, &s.Summary, &s.KeyTerms[0], &s.Verified.By, &f.ID, &f.Title,
+		&c.Title, &c.Topic, &c.Overview, &c.Language, &c.Gaps[0], &s.ID, &s.Title, &s.Caveat, &s.KeyTerms[0], &s.Verified.By, &f.ID, &f.Title,
 		&f.Claim, &f.Implications, &f.Quotes[0].Text, &f.Quotes[0].Heading, &source.Title, &source.Publisher, &source.Summary, &source.TextHash,
+		&s.Text.Paragraphs[0].Sentences[0].Text, &s.Text.Paragraphs[0].Sentences[1].Formula, &s.Text.Tables[0].Title, &s.Text.Tables[0].Columns[0],
+		&f.Quotes[0].Before, &f.Quotes[0].Place, &s.Findings[1].Quotes[0].Table.Caption, &source.DOI, &source.Authors[0], &source.Version,
 	} {
 		*field = hostile
 	}
+	c.Sources[1].Status = "Draft " + hostile
 	c.Sources[1].URL = "javascript:alert(5)"
 	return c
 }
@@ -105,9 +108,9 @@ func TestHTMLOfEditedPage(t *testing.T) {
 
 func TestHTMLFollowsTheLanguage(t *testing.T) {
 	for tag, wants := range map[string][]string{
-		"de-CH": {`<html lang="de-CH" dir="ltr">`, "Offene Fragen", "S. 7", "2026-07-01"},
+		"de-CH": {`<html lang="de-CH" dir="ltr">`, "Nicht gefunden", "S. 7", "2026-07-01"},
 		"ar":    {`<html lang="ar" dir="rtl">`, "المصادر"},
-		"fa":    {`<html lang="fa" dir="rtl">`, "Open questions"},
+		"fa":    {`<html lang="fa" dir="rtl">`, "Not found"},
 	} {
 		c := sample()
 		c.Language = tag

@@ -41,7 +41,7 @@ func assertEveryFinding(t *testing.T, c *contracts.Compendium) {
 		for _, f := range append(s.Findings, s.Unconfirmed...) {
 			assertContains(t, text, squeezed(f.Title), squeezed(model.Words(f.Claim, c.PlainText)))
 			for _, q := range f.Quotes {
-				assertContains(t, text, squeezed(q.Text))
+				assertContains(t, text, squeezed(strings.ReplaceAll(q.Text, " | ", "")))
 			}
 		}
 	}

@@ -25,7 +25,7 @@ var awkward = []string{
 	"a", "word", " ", "  ", "    ", "\t", "\n", "\n\n", "\r\n", `\`, `\n`, "#", "# ", "## ", "### Citations", "# Insights", "*", "**", "* ", "_", "-", "- ",
 	"---", "===", "+ ", "1. ", "2) ", "`", "```", "~", "~~", "|", ":", "[", "]", "[[", "]]", "](", "(", ")", "[^C01]", "[a]: b", "[x]", "!", "<", ">", "> ", "<b>",
 	"</script>", "<!--", "-->", "]]>", "&", "&amp;", "&#32;", "'", `"`, "“", "”", "— ", "Finding ", ", under “", "é", "電池", "🔋", "\x00", "\f", "\xff", "\u00a0",
-	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example",
+	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example", ";", ",", " *(", ")*", "*not found*", "[S01-F01]", ", at ", ", read by OCR", "<!-- claim: a -->",
 }
 
 func anyText() *rapid.Generator[string] {
@@ -43,37 +43,63 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 		}
 		return e
 	}
+	ids := rapid.OneOf(rapid.Just("S01-F01"), anyText())
+	sentences := func() (list []contracts.Sentence) {
+		for range some(2) {
+			kind := rapid.SampledFrom([]contracts.SentenceKind{"", contracts.Fact, contracts.Calculation, contracts.Judgement}).Draw(t, "kind")
+			list = append(list, contracts.Sentence{ID: text(), Text: text(), Kind: kind, Formula: text(), Findings: rapid.SliceOfN(ids, 0, 2).Draw(t, "ids")})
+		}
+		return list
+	}
+	account := func() (a contracts.Text) {
+		for range some(2) {
+			a.Paragraphs = append(a.Paragraphs, contracts.Paragraph{Sentences: sentences()})
+			a.Tables = append(a.Tables, contracts.Table{Title: text(), Columns: list(), Rows: []contracts.Row{{Cells: sentences()}}})
+			a.Disagreements = sentences()
+		}
+		return a
+	}
 	at := time.Unix(int64(some(2e9)), int64(some(1e9-1))).In(time.FixedZone("", 1800*some(20)))
 	c := &contracts.Compendium{
 		Title: text(), Overview: text(), Topic: text(), Methodology: list(), OpenQuestions: list(), Gaps: list(),
 		GeneratedAt: at, GeneratedBy: text(), PlainText: some(1) == 1, Extractive: some(1) == 1, HandEdits: edits(),
+		Answer: account(), Caveat: text(),
 	}
 	for i := range 2 {
 		c.Sources = append(c.Sources, contracts.Source{
 			ID: fmt.Sprintf("C%02d", i+1), Title: text(), URL: rapid.SampledFrom([]string{"https://a.example/", "doc/"}).Draw(t, "url") + text(),
 			Publisher: text(), PublishedAt: text(), Revision: text(), AccessedAt: at, Summary: text(),
+			Authors: list(), DOI: text(), Venue: text(), Preprint: some(1) == 1, Version: text(), Correction: text(), Status: "draft"[:5*some(1)] + " " + text(),
 		})
 	}
-	findings := func() (list []contracts.Finding) {
+	findings := func() (findings []contracts.Finding) {
 		for range some(2) {
-			f := contracts.Finding{ID: text(), Title: text(), Claim: text(), Implications: text(), Reason: text(), Citations: []string{"C01", "C02"}[:some(2)]}
+			f := contracts.Finding{ID: ids.Draw(t, "id"), Title: text(), Claim: text(), Implications: text(), Reason: text(), Citations: []string{"C01", "C02"}[:some(2)]}
 			for range some(2) {
-				f.Quotes = append(f.Quotes, contracts.Quote{SourceID: "C02", Text: text(), Heading: text(), Page: some(2)})
+				setting := contracts.Setting{Place: text(), OCR: some(1) == 1, Before: text(), After: text()}
+				if some(2) == 2 {
+					setting.Table = &contracts.QuotedTable{Caption: text(), Header: list(), Rows: [][]string{list(), list()}}
+				}
+				f.Quotes = append(f.Quotes, contracts.Quote{SourceID: "C02", Text: text(), Heading: text(), Page: some(2), Setting: setting})
 				if some(2) == 2 {
 					f.Claim = f.Quotes[0].Text
 				}
 			}
-			list = append(list, f)
+			findings = append(findings, f)
 		}
-		return list
+		return findings
 	}
 	for range some(2) {
 		s := contracts.Section{
 			Title: text(), Focus: text(), Summary: text(), KeyTerms: list(), GuidingQuestions: list(),
-			Findings: findings(), Unconfirmed: findings(), HandEdits: edits(),
+			Findings: findings(), Unconfirmed: findings(), HandEdits: edits(), Text: account(), Caveat: text(),
+		}
+		if !s.Text.IsEmpty() {
+			s.Summary = ""
 		}
 		if s.Edited = some(5) == 5; !s.Edited && s.Notes == nil {
 			s.Verified = contracts.Stamp{By: "process:test", At: at}
+			s.Text.Checked = s.Verified
 		}
 		c.Sections = append(c.Sections, s)
 	}
@@ -130,7 +156,7 @@ func TestOrdinaryTextIsNotEscaped(t *testing.T) {
 }
 
 func FuzzXML(f *testing.F) {
-	f.Add(render.ToXML(sample()))
+	f.Add(render.ToXML(answered()))
 	f.Add([]byte(`<?xml version="1.0" encoding="ISO-8859-1"?><compendium><overview>a <b>b</b></overview></compendium>`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if c, _, err := xmlfile.Decode(data); err == nil {
@@ -144,6 +170,7 @@ func FuzzXML(f *testing.F) {
 func FuzzSectionPage(f *testing.F) {
 	const name = "sections/s01.md"
 	f.Add(must(render.ToOKF(sample()))[name])
+	f.Add(must(render.ToOKF(answered()))[name])
 	f.Add([]byte("---\nid: S01\n---"))
 	f.Fuzz(func(t *testing.T, page []byte) {
 		files := must(render.ToOKF(sample()))

@@ -17,7 +17,7 @@ import (
 
 var generated = time.Date(2026, 7, 1, 12, 0, 0, 0, time.UTC)
 
-// sample uses every field. Its text and sources are invented.
+// sample is a report without checked text. Its text and sources are invented.
 func sample() *contracts.Compendium {
 	verified := contracts.Stamp{By: "compendium/0.1.0", At: generated}
 	return &contracts.Compendium{

@@ -60,8 +60,8 @@ var (
 		typeSource:  {headSummary, headCitation},
 	}
 	addedHeadings = map[string][]string{
-		typeRoot:    {headGaps},
-		typeSection: {headUnconfirmed, headSources},
+		typeRoot:    {headCaveat, headGaps},
+		typeSection: {headCaveat, headUnconfirmed, headSources},
 	}
 )
 

@@ -160,6 +160,10 @@ func (d *decoder) open(name string) *reader {
 		p.state = edited
 	}
 	d.pages[name] = p
+	wasVerified := pageType(name) == typeSection && front.Verified.By != "" || front.TextChecked.By != ""
+	if wasVerified && (r.state != pristine || r.edits.Edited) {
+		d.Warnings = append(d.Warnings, name+" has changed since it was verified, and is no longer shown as verified")
+	}
 	for _, b := range doc.blocks() {
 		if b.known {
 			r.blocks[b.heading] = b.text
@@ -177,6 +181,32 @@ func (r *reader) note(heading, text string) {
 	}
 }
 
+// withoutLines drops the lines of text that we derive from other pages, which start with prefix.
+func withoutLines(text, prefix string) string {
+	var rest strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, prefix) {
+			rest.WriteString(line)
+		}
+	}
+	return rest.String()
+}
+
+// isAsWritten reports whether our own part of the page is unchanged.
+func (r *reader) isAsWritten() bool { return r.state == pristine || r.state == annotated }
+
+// stamp believes a record of a check only on a page that nobody has touched since.
+func (r *reader) stamp(key string, s stamp) contracts.Stamp {
+	if r.state != pristine || r.edits.Edited {
+		return contracts.Stamp{}
+	}
+	return contracts.Stamp{By: s.By, At: r.time(key, s.At)}
+}
+
+func (r *reader) caveat() string {
+	return markdown.UndoEscape(strings.TrimSpace(r.blocks[headCaveat]), false)
+}
+
 func (r *reader) prose(text string) string {
 	text = strings.TrimSpace(text)
 	switch {
@@ -189,7 +219,7 @@ func (r *reader) prose(text string) string {
 }
 
 func (r *reader) list(heading string) []string {
-	items, stray := listItems(r.blocks[heading])
+	items, stray := listItems(withoutLines(r.blocks[heading], openQuestionsLead))
 	r.note("", stray)
 	for i, item := range items {
 		switch {
@@ -224,8 +254,9 @@ func (r *reader) root(c *contracts.Compendium) {
 	c.Title, c.Topic, c.Language, c.Extractive = f.Title, f.Topic, f.Language, f.Extractive
 	c.GeneratedAt, c.GeneratedBy = r.time("timestamp", f.Timestamp), f.Generated.By
 	c.Status, c.StaleAfter = contracts.Status(f.Status), r.time("stale_after", f.StaleAfter)
-	c.Scope = contracts.Scope{Domains: f.Domains, ExcludeDomains: f.ExcludeDomains, Since: f.Since, SourcesOnly: f.SourcesOnly}
-	c.Overview = r.prose(r.blocks[headOverview])
+	c.Scope = contracts.Scope{Domains: f.Domains, ExcludeDomains: f.ExcludeDomains, Since: f.Since, SourcesOnly: f.SourcesOnly, Scholar: f.Scholar, NoWeb: f.NoWeb}
+	c.Answer, c.Overview = r.account(r.blocks[headOverview])
+	c.Caveat = r.caveat()
 	c.Methodology, c.OpenQuestions, c.Gaps = r.list(headMethodology), r.list(headOpenQuestions), r.list(headGaps)
 	c.HandEdits = r.edits
 }
@@ -235,13 +266,15 @@ func (r *reader) source() contracts.Source {
 	s := contracts.Source{
 		ID: f.ID, Title: f.Title, URL: f.Resource, Publisher: f.Publisher, PublishedAt: f.PublishedAt, Revision: f.Revision,
 		AccessedAt: r.time("accessed_at", f.AccessedAt), Summary: r.prose(r.blocks[headSummary]), TextHash: f.TextHash,
+		Authors: f.Scholarly.Authors, Venue: f.Scholarly.Venue, DOI: f.Scholarly.DOI, Preprint: f.Scholarly.Preprint,
+		Version: f.Scholarly.Version, Correction: f.Scholarly.Correction, Status: f.DeclaredStatus,
 	}
 	if local, found := strings.CutPrefix(s.URL, localScheme); found && !strings.HasPrefix(local, "//") {
 		s.URL = local
 	}
 	if r.edits.Edited {
 		_, more, _ := strings.Cut(strings.TrimSpace(r.blocks[headCitation]), "\n")
-		r.note("", more)
+		r.note("", withoutLines(more, fromLead))
 	}
 	s.HandEdits = r.edits
 	return s
@@ -251,24 +284,14 @@ func (r *reader) section() contracts.Section {
 	f := r.front
 	s := contracts.Section{
 		ID: f.ID, Title: f.Title, Focus: f.Focus, StaleAfter: r.time("stale_after", f.StaleAfter),
-		Summary: r.prose(r.blocks[headSummary]), GuidingQuestions: r.list(headQuestions),
+		Verified: r.stamp("verified", f.Verified), Caveat: r.caveat(), GuidingQuestions: r.list(headQuestions),
 		Findings: r.findings(r.blocks[headInsights]), Unconfirmed: r.findings(r.blocks[headUnconfirmed]),
 	}
 	if f.Tags != nil {
 		s.KeyTerms = *f.Tags
 	}
-	if r.state == pristine && !r.edits.Edited {
-		s.Verified = contracts.Stamp{By: f.Verified.By, At: r.time("verified", f.Verified.At)}
-	} else if f.Verified.By != "" {
-		r.Warnings = append(r.Warnings, r.doc.name+" has changed since it was verified, and is no longer shown as verified")
-	}
-	var stray strings.Builder
-	for line := range strings.Lines(r.blocks[headSources]) {
-		if !strings.HasPrefix(line, "[^") {
-			stray.WriteString(line)
-		}
-	}
-	r.note("", stray.String())
+	s.Text, s.Summary = r.account(r.blocks[headSummary])
+	r.note("", withoutLines(r.blocks[headSources], "[^"))
 	s.HandEdits = r.edits
 	return s
 }

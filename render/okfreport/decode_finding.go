@@ -1,11 +1,11 @@
 package okfreport
 
 import (
-	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/markdown"
+	"compendium/render/internal/model"
 )
 
 func (r *reader) findings(text string) []contracts.Finding {
@@ -29,14 +29,14 @@ func (r *reader) finding(title, text string) contracts.Finding {
 	for i, b := range splitBlocks(text, 3, headEvidence, headClaim, headQuotes, headReason, headImplications, headCitations) {
 		switch {
 		case i == 0:
-			lead = strings.TrimSpace(b.text)
+			lead = strings.TrimSpace(withoutLines(b.text, doubtPrefix))
 		case !b.known:
 			r.note(title+": "+markdown.UndoEscape(b.heading, true), b.text)
 		case b.heading == headEvidence || b.heading == headClaim:
 			claim += b.text
 		case b.heading == headQuotes:
 			var rest string
-			f.Quotes, rest = readQuotes(b.text, "")
+			f.Quotes, rest = r.readQuotes(b.text, "")
 			aside(rest)
 		case b.heading == headReason:
 			f.Reason = markdown.UndoEscape(strings.TrimSpace(b.text), false)
@@ -60,10 +60,14 @@ func (r *reader) claim(f *contracts.Finding, text string) {
 	marks := footnoteMarks(f.Citations)
 	if r.plain {
 		var quotes []contracts.Quote
-		quotes, text = readQuotes(text, marks)
+		quotes, text = r.readQuotes(text, marks)
 		f.Quotes = append(quotes, f.Quotes...)
-		if text = strings.TrimSpace(text); text == "" && len(quotes) > 0 {
-			f.Claim = quotes[0].Text
+		text = strings.TrimSpace(text)
+		name, claim, isComment := readComment(text)
+		if len(quotes) > 0 && (text == "" || isComment && name == "claim" && !strings.Contains(text, "\n")) {
+			if f.Claim = claim; claim == "" || !r.isAsWritten() {
+				f.Claim = model.QuotedText(quotes)
+			}
 			return
 		}
 	}
@@ -89,52 +93,4 @@ func readCitations(text string) (ids []string, stray string) {
 		stray += line
 	}
 	return ids, stray
-}
-
-// readQuotes takes from text each block quotation that is followed by the line
-// that says where it is from.
-func readQuotes(text, marks string) (quotes []contracts.Quote, rest string) {
-	var others, pending, quoted strings.Builder
-	closed := false // a blank line has ended the quotation
-	for line := range strings.Lines(text) {
-		inner, isQuoted := strings.CutPrefix(line, ">")
-		if q, ok := readAttribution(line); ok && pending.Len() > 0 {
-			q.Text = markdown.UndoEscape(cutMarks(strings.TrimSpace(quoted.String()), marks), false)
-			quotes = append(quotes, q)
-			pending.Reset()
-			quoted.Reset()
-			continue
-		}
-		blank := strings.TrimSpace(line) == ""
-		if !blank && (closed || !isQuoted) {
-			others.WriteString(pending.String())
-			pending.Reset()
-			quoted.Reset()
-		}
-		if closed = blank; isQuoted || blank && pending.Len() > 0 {
-			pending.WriteString(line)
-			quoted.WriteString(strings.TrimPrefix(inner, " "))
-		} else {
-			others.WriteString(line)
-		}
-	}
-	return quotes, others.String() + pending.String()
-}
-
-func readAttribution(line string) (q contracts.Quote, ok bool) {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "— ")
-	if !ok {
-		return q, false
-	}
-	if q.SourceID, rest, ok = cutLink(rest); !ok {
-		return q, false
-	}
-	rest, heading, _ := strings.Cut(rest, ", under “")
-	q.Heading = markdown.UndoEscape(strings.TrimSuffix(heading, "”"), true)
-	if rest == "" {
-		return q, true
-	}
-	var err error
-	q.Page, err = strconv.Atoi(strings.TrimPrefix(rest, ", page "))
-	return q, err == nil
 }

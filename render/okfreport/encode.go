@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"compendium/contracts"
@@ -25,9 +26,10 @@ func Encode(c *contracts.Compendium) (Files, error) {
 
 type encoder struct {
 	*contracts.Compendium
-	sources map[string]*contracts.Source
-	files   Files
-	err     error
+	sources  map[string]*contracts.Source
+	findings map[string]placed
+	files    Files
+	err      error
 }
 
 // layout is what an existing bundle has fixed: its id, and its section pages by id.
@@ -38,7 +40,7 @@ type layout struct {
 
 // encode writes a tidy compendium.
 func encode(c *contracts.Compendium, fixed layout) (Files, error) {
-	e := &encoder{Compendium: c, sources: map[string]*contracts.Source{}, files: Files{}}
+	e := &encoder{Compendium: c, sources: map[string]*contracts.Source{}, findings: map[string]placed{}, files: Files{}}
 	taken := map[string]string{"index": "index"}
 	claim := func(id string) {
 		if other, found := taken[slug(id)]; found {
@@ -58,8 +60,11 @@ func encode(c *contracts.Compendium, fixed layout) (Files, error) {
 		s := &c.Sections[i]
 		claim(s.ID)
 		name := cmp.Or(fixed.sections[s.ID], sectionPage(s.ID))
-		e.section(name, s)
+		e.place(name, s)
 		sections = append(sections, indexItem{s.Title, name, e.description(s.Summary, s.HandEdits)})
+	}
+	for i := range c.Sections {
+		e.section(sections[i].page, &c.Sections[i])
 	}
 	id := fixed.id
 	if id == "" {
@@ -88,49 +93,94 @@ func (e *encoder) root(id string) {
 	tags := words(deriveTags(e.Compendium))
 	p := e.newPage(e.HandEdits)
 	p.heading(1, headOverview)
-	p.prose(e.Overview)
-	p.list(headMethodology, e.Methodology)
-	p.list(headOpenQuestions, e.OpenQuestions)
+	e.account(p, RootPage, e.Answer, e.Overview)
+	p.caveat(e.Caveat)
+	p.heading(1, headMethodology)
+	p.list(e.Methodology)
+	p.heading(1, headOpenQuestions)
+	if e.PlainText && len(e.OpenQuestions) > 0 { // another program's questions may never have been searched for
+		p.block(openQuestionsLead)
+	}
+	p.list(e.OpenQuestions)
 	if len(e.Gaps) > 0 {
-		p.list(headGaps, e.Gaps)
+		p.heading(1, headGaps)
+		p.list(e.Gaps)
 	}
 	e.finish(RootPage, p, &frontmatter{
 		Type: typeRoot, ID: id, Title: e.Title, Description: e.description(e.Overview, e.HandEdits), Tags: &tags,
 		Profile: Name, ProfileVersion: Version,
 		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive,
 		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since, SourcesOnly: e.Scope.SourcesOnly,
+		Scholar: e.Scope.Scholar, NoWeb: e.Scope.NoWeb, TextChecked: stampOf(e.Answer.Checked), SentenceIDs: sentenceIDs(e.Answer),
 		Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
 	})
+}
+
+// place notes the anchor that each finding's heading will have on the section's page.
+func (e *encoder) place(name string, s *contracts.Section) {
+	used := map[string]int{}
+	anchor := func(heading string) string {
+		anchor := markdown.Anchor(heading)
+		if used[anchor]++; used[anchor] > 1 {
+			return anchor + "-" + strconv.Itoa(used[anchor]-1)
+		}
+		return anchor
+	}
+	for _, heading := range requiredHeadings[typeSection] {
+		anchor(heading)
+	}
+	for i := range s.Findings {
+		f := &s.Findings[i]
+		e.findings[f.ID] = placed{f, name, anchor(f.Title)}
+	}
+}
+
+// uncheckedParts names what a section's page holds beside its verified findings.
+func uncheckedParts(s *contracts.Section) string {
+	var parts []string
+	add := func(present bool, part string) {
+		if present && s.Verified.By != "" {
+			parts = append(parts, part)
+		}
+	}
+	add(len(s.KeyTerms) > 0, "tags")
+	add(s.Summary != "" && s.Text.Checked.By == "", headSummary)
+	add(len(s.GuidingQuestions) > 0, headQuestions)
+	add(slices.ContainsFunc(s.Findings, func(f contracts.Finding) bool { return f.Implications != "" }), headImplications)
+	add(len(s.Unconfirmed) > 0, headUnconfirmed)
+	return strings.Join(parts, ", ")
 }
 
 func (e *encoder) section(name string, s *contracts.Section) {
 	p := e.newPage(s.HandEdits)
 	p.heading(1, headSummary)
-	p.prose(s.Summary)
-	p.list(headQuestions, s.GuidingQuestions)
+	e.account(p, name, s.Text, s.Summary)
+	p.caveat(s.Caveat)
+	p.heading(1, headQuestions)
+	p.list(s.GuidingQuestions)
 	p.heading(1, headInsights)
 	for i := range s.Findings {
-		p.finding(&s.Findings[i], headEvidence)
+		e.finding(p, &s.Findings[i], headEvidence)
 	}
 	if len(s.Unconfirmed) > 0 {
 		p.heading(1, headUnconfirmed)
 	}
 	for i := range s.Unconfirmed {
-		p.finding(&s.Unconfirmed[i], headClaim)
+		e.finding(p, &s.Unconfirmed[i], headClaim)
 	}
 	cited := e.cited(s)
 	if len(cited) > 0 {
 		p.heading(1, headSources)
 		notes := make([]string, len(cited))
 		for i, c := range cited {
-			notes[i] = "[^" + c.ID + "]: " + markdown.EscapeLine(c.Title)
+			notes[i] = "[^" + c.ID + "]: " + markdown.EscapeLine(c.label)
 		}
 		p.block(strings.Join(notes, "\n"))
 	}
 	e.finish(name, p, &frontmatter{
 		Type: typeSection, ID: s.ID, Title: s.Title, Description: e.description(s.Summary, s.HandEdits), Tags: (*words)(&s.KeyTerms),
 		Focus: s.Focus, Status: string(e.Status), StaleAfter: model.Timestamp(s.StaleAfter), Sources: cited,
-		Verified: stamp{s.Verified.By, model.Timestamp(s.Verified.At)},
+		Verified: stampOf(s.Verified), VerifiedExcept: uncheckedParts(s), TextChecked: stampOf(s.Text.Checked), SentenceIDs: sentenceIDs(s.Text),
 	})
 }
 
@@ -156,7 +206,7 @@ func (e *encoder) cited(s *contracts.Section) []citation {
 			if !isLinkable(resource) {
 				resource = "../" + sourcePage(id)
 			}
-			cited = append(cited, citation{footnoteLabel(id), resource, source.Title})
+			cited = append(cited, citation{footnoteLabel(id), resource, source.Title, sourceLabel(source)})
 		}
 	}
 	return cited
@@ -176,6 +226,7 @@ func (e *encoder) source(s *contracts.Source) {
 	p.prose(s.Summary)
 	p.heading(1, headCitation)
 	p.block(citationLine(s))
+	p.block(recordLine(s))
 	resource := s.URL
 	if !hasScheme(resource) {
 		resource = localScheme + resource
@@ -183,7 +234,8 @@ func (e *encoder) source(s *contracts.Source) {
 	e.finish(sourcePage(s.ID), p, &frontmatter{
 		Type: typeSource, ID: s.ID, Title: s.Title, Description: e.description(s.Summary, s.HandEdits), Resource: resource,
 		Publisher: s.Publisher, PublishedAt: s.PublishedAt, Revision: s.Revision,
-		AccessedAt: model.Timestamp(s.AccessedAt), TextHash: s.TextHash,
+		AccessedAt: model.Timestamp(s.AccessedAt), TextHash: s.TextHash, DeclaredStatus: s.Status,
+		Scholarly: scholarly{s.Authors, s.Venue, s.DOI, s.Preprint, s.Version, s.Correction},
 	})
 }
 
@@ -192,6 +244,30 @@ func citationLine(s *contracts.Source) string {
 		return markdown.LinkTo(s.Title, s.URL)
 	}
 	return markdown.EscapeLine(s.Title + " (" + s.URL + ")")
+}
+
+// sourceLabel is a source's title, date and status.
+func sourceLabel(s *contracts.Source) string {
+	return model.Join(s.Title, s.PublishedAt, cmp.Or(model.Doubt(s, preprint), s.Status))
+}
+
+// recordLine repeats for the reader what the frontmatter says of a scholarly work, or of a source's status.
+func recordLine(s *contracts.Source) string {
+	named := func(name, value string) string {
+		if value == "" {
+			return ""
+		}
+		return name + value
+	}
+	kind := ""
+	if s.Preprint {
+		kind = preprint
+	}
+	rest := model.Join(named("doi:", s.DOI), kind, named("quoted version: ", s.Version), named("corrected by doi:", s.Correction), named("status: ", s.Status))
+	if len(s.Authors) == 0 && s.Venue+rest == "" {
+		return ""
+	}
+	return fromLead + markdown.EscapeLine(model.Join(model.Byline(s.Authors), s.Venue, s.PublishedAt, rest))
 }
 
 // finish adds the keys that every page has, and seals all but a person's notes.

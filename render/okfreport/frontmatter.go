@@ -9,12 +9,15 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/contracts"
 	"compendium/internal/markdown"
 	"compendium/okf"
+	"compendium/render/internal/model"
 	"compendium/render/internal/seal"
 )
 
 // frontmatter holds the keys of all three kinds of page, in written order.
+// Those that we add avoid the names that people may have given to keys of their own.
 type frontmatter struct {
 	Type           string `yaml:"type"`
 	ID             string `yaml:"id"`
@@ -30,6 +33,8 @@ type frontmatter struct {
 	Revision       string `yaml:"revision,omitempty"`
 	AccessedAt     string `yaml:"accessed_at,omitempty"`
 
+	DeclaredStatus string    `yaml:"declared_status,omitempty"`
+	Scholarly      scholarly `yaml:"scholarly_record,omitempty"`
 	TextHash       string    `yaml:"text_hash,omitempty"`
 	Topic          string    `yaml:"topic,omitempty"`
 	Focus          string    `yaml:"focus,omitempty"`
@@ -41,9 +46,14 @@ type frontmatter struct {
 	ExcludeDomains []string  `yaml:"exclude_domains,omitempty"`
 	Since          string    `yaml:"since,omitempty"`
 	SourcesOnly    bool      `yaml:"sources_only,omitempty"`
+	Scholar        bool      `yaml:"scholar_searched,omitempty"`
+	NoWeb          bool      `yaml:"no_web,omitempty"`
 	Status         string    `yaml:"status,omitempty"`
 	Generated      stamp     `yaml:"generated,omitempty,flow"`
 	Verified       stamp     `yaml:"verified,omitempty,flow"`
+	VerifiedExcept string    `yaml:"verified_except,omitempty"`
+	TextChecked    stamp     `yaml:"text_checked,omitempty,flow"`
+	SentenceIDs    string    `yaml:"sentence_ids,omitempty"`
 	StaleAfter     string    `yaml:"stale_after,omitempty"`
 	Sources        citations `yaml:"sources,omitempty"`
 }
@@ -53,10 +63,23 @@ type stamp struct {
 	At string `yaml:"at,omitempty"`
 }
 
+func stampOf(s contracts.Stamp) stamp { return stamp{s.By, model.Timestamp(s.At)} }
+
+type scholarly struct {
+	Authors    []string `yaml:"authors,omitempty"`
+	Venue      string   `yaml:"venue,omitempty"`
+	DOI        string   `yaml:"doi,omitempty"`
+	Preprint   bool     `yaml:"preprint,omitempty"`
+	Version    string   `yaml:"version,omitempty"`
+	Correction string   `yaml:"correction,omitempty"`
+}
+
 type citation struct {
 	ID       string `yaml:"id"`
 	Resource string `yaml:"resource"`
 	Title    string `yaml:"title"`
+	// label is the text of its footnote.
+	label string
 }
 
 // UnmarshalYAML takes the last of a list of stamps, and ignores other shapes.

@@ -15,8 +15,8 @@ import (
 // Merge returns the bundle old brought up to date with c, keeping what people wrote.
 //
 // A page whose text was edited, or that we did not write, stays byte for byte,
-// and so do the sources that it cites: a newer text of one gets an id of its own. A page that only gained keys or headings
-// is rewritten and keeps them. An edited index only gains lines.
+// and so do the sources that it cites: a newer text of one gets an id of its own.
+// A page that only gained keys or headings is rewritten and keeps them. An edited index only gains lines.
 func Merge(old Files, c *contracts.Compendium) (Files, error) {
 	was, err := Decode(old)
 	if err != nil {
@@ -73,6 +73,8 @@ func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Com
 	stays := func(name, index string) bool { return b.pages[name].state != pristine || !isSealed(index, old[index]) }
 	cited := b.citedByHand(old)
 	b.separateVersions(c, cited)
+	written := *c
+	written.Sections = slices.Clone(c.Sections)
 	for _, was := range b.Compendium.Sections {
 		name := b.sections[was.ID]
 		at := slices.IndexFunc(c.Sections, func(s contracts.Section) bool { return s.ID == was.ID })
@@ -85,17 +87,23 @@ func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Com
 			c.Sections[at] = was
 		}
 		s := &c.Sections[at]
-		if s.Verified.By == "" && b.pages[name].state == annotated && reflect.DeepEqual(s.Findings, was.Findings) {
-			s.Verified = b.pages[name].verified() // Decode withheld it
+		if s.Verified.By == "" && s.Caveat == was.Caveat && reflect.DeepEqual(s.Findings, was.Findings) {
+			var checked contracts.Stamp
+			if s.Verified, checked = b.pages[name].withheld(); reflect.DeepEqual(s.Text, was.Text) {
+				s.Text.Checked = checked
+			}
 		}
 		for _, f := range slices.Concat(s.Findings, s.Unconfirmed) {
-			for _, id := range f.Citations {
+			for _, id := range model.SourceIDs(&f) {
 				cited[id] = true
 			}
-			for _, q := range f.Quotes {
-				cited[q.SourceID] = true
-			}
 		}
+	}
+	if c.Answer.Checked.By == "" && c.Caveat == b.Compendium.Caveat && reflect.DeepEqual(c.Answer, b.Compendium.Answer) {
+		_, c.Answer.Checked = b.pages[RootPage].withheld()
+	}
+	if !sameFindings(c.Answer, &written, c) {
+		c.Answer.Checked = contracts.Stamp{}
 	}
 	position := map[string]int{}
 	for i, s := range c.Sources {
@@ -112,13 +120,33 @@ func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Com
 	return c
 }
 
-func (p parts) verified() contracts.Stamp {
+// sameFindings reports whether a text's findings are the same in two compendiums.
+func sameFindings(t contracts.Text, a, b *contracts.Compendium) bool {
+	for s := range t.Sentences() {
+		for _, id := range s.Findings {
+			inA, _ := a.Finding(id)
+			if inB, _ := b.Finding(id); !reflect.DeepEqual(inA, inB) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// withheld returns the stamps that [Decode] left out only because the page was added to.
+func (p parts) withheld() (verified, checked contracts.Stamp) {
+	if p.state != annotated {
+		return verified, checked
+	}
 	front, problem := p.own.frontmatter()
 	if problem != nil {
-		return contracts.Stamp{}
+		return verified, checked
 	}
-	at, _ := model.ParseTime(front.Verified.At) // we wrote it, and it matches its hash
-	return contracts.Stamp{By: front.Verified.By, At: at}
+	read := func(s stamp) contracts.Stamp {
+		at, _ := model.ParseTime(s.At) // we wrote it, and it matches its hash
+		return contracts.Stamp{By: s.By, At: at}
+	}
+	return read(front.Verified), read(front.TextChecked)
 }
 
 // extendIndex adds to an edited index the lines of fresh whose pages it lacks.

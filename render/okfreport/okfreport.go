@@ -45,6 +45,7 @@ const (
 
 // The headings that we add.
 const (
+	headCaveat      = "Caveat on Checking"
 	headGaps        = "Gaps"
 	headUnconfirmed = "Unconfirmed"
 	headSources     = "Sources"
@@ -55,6 +56,11 @@ const (
 
 const (
 	findingPrefix = "Finding "
+	// doubtPrefix starts the line that names a finding's superseded or draft sources.
+	doubtPrefix = "**Source status:** "
+	// openQuestionsLead says what the profile's heading cannot.
+	openQuestionsLead = "Not found in the sources that were read:"
+	preprint          = "Preprint"
 	// localScheme keeps the path of a local source from being read as a path in the bundle.
 	localScheme = "file:"
 )

@@ -2,7 +2,6 @@ package okfreport
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,8 +44,14 @@ func (p *page) escape(prose string) string {
 
 func (p *page) prose(prose string) { p.block(p.escape(prose)) }
 
-func (p *page) list(title string, items []string) {
-	p.heading(1, title)
+func (p *page) caveat(caveat string) {
+	if caveat != "" {
+		p.heading(1, headCaveat)
+		p.block(markdown.Escape(caveat))
+	}
+}
+
+func (p *page) list(items []string) {
 	escape := markdown.EscapeLine
 	if p.edits.Edited {
 		escape = markdownLineEscaper.Replace
@@ -58,16 +63,24 @@ func (p *page) list(title string, items []string) {
 	p.block(strings.Join(lines, "\n"))
 }
 
-func (p *page) finding(f *contracts.Finding, claimHeading string) {
+func (e *encoder) finding(p *page, f *contracts.Finding, claimHeading string) {
 	p.heading(2, f.Title)
 	if f.ID != "" {
 		p.block(findingPrefix + markdown.EscapeLine(f.ID))
 	}
+	if doubts := e.doubts(f); doubts != nil {
+		p.block(doubtPrefix + strings.Join(doubts, ", ") + ".")
+	}
 	p.heading(3, claimHeading)
 	marks, quotes := footnoteMarks(f.Citations), f.Quotes
 	switch {
-	case p.plain && model.QuoteOnly(f):
-		p.quote(quotes[0], marks)
+	case p.plain && model.QuoteOnly(f, e.Extractive):
+		for _, q := range quotes {
+			p.quote(q, marks)
+		}
+		if f.Claim != model.QuotedText(quotes) {
+			p.block(strings.TrimSpace(comment("claim", f.Claim)))
+		}
 		quotes = nil
 	case !p.plain && strings.Contains(f.Claim, "\n"):
 		// On the last line the marks could end up inside a table or a code block.
@@ -96,25 +109,6 @@ func (p *page) finding(f *contracts.Finding, claimHeading string) {
 		links[i] = "* " + sourceLink(id)
 	}
 	p.block(strings.Join(links, "\n"))
-}
-
-// quote writes a block quotation, then a line that says where it is from.
-func (p *page) quote(q contracts.Quote, marks string) {
-	lines := strings.Split(markdown.Escape(q.Text)+marks, "\n")
-	for i, line := range lines {
-		if lines[i] = "> " + line; line == "" {
-			lines[i] = ">"
-		}
-	}
-	p.block(strings.Join(lines, "\n"))
-	from := "— " + sourceLink(q.SourceID)
-	if q.Page > 0 {
-		from += ", page " + strconv.Itoa(q.Page)
-	}
-	if q.Heading != "" {
-		from += ", under " + markdown.EscapeLine("“"+q.Heading+"”")
-	}
-	p.block(from)
 }
 
 func sourceLink(id string) string {

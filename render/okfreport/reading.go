@@ -1,8 +1,10 @@
 package okfreport
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"compendium/internal/markdown"
 	"compendium/okf"
@@ -13,6 +15,9 @@ import (
 // and puts each part of a finding under the finding's title. Any other page is
 // returned whole.
 func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
+	if doc.String("sentence_ids") != "" {
+		blocks = withoutFindingIDs(blocks)
+	}
 	switch doc.Type {
 	case typeSection:
 		return sectionStatements(blocks, strings.Split(doc.Body, "\n"))
@@ -22,6 +27,21 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 		}
 	}
 	return blocks
+}
+
+var findingIDs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \((?:\w+-F\d+(?:, )?)+(?:\)|; )`) })
+
+// withoutFindingIDs keeps of each sentence's basis its formula and its sources' status.
+func withoutFindingIDs(blocks []markdown.Block) []markdown.Block {
+	return mapped(blocks, func(b markdown.Block) markdown.Block {
+		b.Text = findingIDs().ReplaceAllStringFunc(b.Text, func(ids string) string {
+			if strings.HasSuffix(ids, ")") {
+				return ""
+			}
+			return " ("
+		})
+		return b
+	})
 }
 
 // caveats are the parts of a finding that no quote backs, and must say so when read alone.

@@ -28,7 +28,6 @@ type Labels struct {
 	Quotes           string `yaml:"quotes"`
 	Sources          string `yaml:"sources"`
 	Methodology      string `yaml:"methodology"`
-	OpenQuestions    string `yaml:"open_questions"`
 	GuidingQuestions string `yaml:"guiding_questions"`
 	KeyTerms         string `yaml:"key_terms"`
 	Interpretation   string `yaml:"interpretation"`
@@ -43,6 +42,22 @@ type Labels struct {
 	Accessed         string `yaml:"accessed"`
 	ReviewAfter      string `yaml:"review_after"`
 	Extractive       string `yaml:"extractive"`
+	Answer           string `yaml:"answer"`
+	Quoted           string `yaml:"quoted"`
+	Unchecked        string `yaml:"unchecked"`
+	NotFound         string `yaml:"not_found"`
+	Judgement        string `yaml:"judgement"`
+	Calculation      string `yaml:"calculation"`
+	Disagreement     string `yaml:"disagreement"`
+	Status           string `yaml:"status"`
+	Preprint         string `yaml:"preprint"`
+	Version          string `yaml:"version"`
+	Correction       string `yaml:"correction"`
+	OCR              string `yaml:"ocr"`
+	WorkingNotes     string `yaml:"working_notes"`
+	Loading          string `yaml:"loading"`
+	More             string `yaml:"more"`
+	NotFoundNote     string `yaml:"not_found_note"`
 	ExtractiveNote   string `yaml:"extractive_note"`
 	VerifiedNote     string `yaml:"verified_note"`
 	UnconfirmedNote  string `yaml:"unconfirmed_note"`

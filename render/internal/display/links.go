@@ -1,11 +1,14 @@
 package display
 
 import (
+	"cmp"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/markdown"
 )
 
 // WebLink returns address if it is safe to link to, and otherwise "".
@@ -15,6 +18,34 @@ func WebLink(address string) string {
 		return ""
 	}
 	return u.String()
+}
+
+func (a *album) addHeading(page, heading, anchor string) {
+	key := page + "#"
+	if heading != "" {
+		key += markdown.Anchor(heading)
+	}
+	for n, first := 1, key; a.places[key] != ""; n++ {
+		key = first + "-" + strconv.Itoa(n)
+	}
+	a.places[key] = anchor
+}
+
+// Within returns the anchor in the report of a page or heading that the prose
+// links to by its path in the compendium. It is empty if there is none.
+func (p Prose) Within(target string) string {
+	u, err := url.Parse(target)
+	if err != nil || u.Scheme+u.Host != "" || p.page.album == nil {
+		return ""
+	}
+	page, places := p.page.anchor, p.page.album.places
+	if u.Path != "" {
+		page = strings.TrimSuffix(path.Base(u.Path), ".md")
+	}
+	if page == "compendium" || page == "index" {
+		page = "_overview"
+	}
+	return cmp.Or(places[page+"#"+markdown.Anchor(u.Fragment)], places[page+"#"])
 }
 
 // passageLink leads a browser to the quote: by page in a PDF, and otherwise by

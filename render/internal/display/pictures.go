@@ -18,13 +18,15 @@ var pictureTypes = map[string]string{
 type album struct {
 	files    map[string][]byte
 	embedded int
+	// places has the report's anchors by a page's anchor, "#" and the anchor of a heading on it.
+	places map[string]string
 }
 
 // A page is where some prose was written, and what a person did to it there.
 type page struct {
-	album  *album
-	folder string
-	edited bool
+	album          *album
+	folder, anchor string
+	edited         bool
 }
 
 // Picture returns, as a data URL, the picture that the prose names by a path in

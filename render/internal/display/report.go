@@ -24,7 +24,7 @@ type Prose struct {
 
 // Note is what a person added to a page, under a heading of their own.
 type Note struct {
-	Heading string
+	Heading, Anchor string
 	Prose
 }
 
@@ -35,7 +35,7 @@ func (p Prose) Words() string { return model.Words(p.Text, p.Plain) }
 type Report struct {
 	*contracts.Compendium
 	L                                *Labels
-	Overview                         Prose
+	Opening                          Account
 	Methodology, OpenQuestions, Gaps []Prose
 	Sections                         []*Section
 	Sources                          []*Source
@@ -58,11 +58,13 @@ type Section struct {
 	*contracts.Section
 	Number                int
 	Anchor                string
-	Summary               Prose
+	Account               Account
 	Questions             []Prose
 	Findings, Unconfirmed []*Finding
-	IsVerified            bool
-	Notes                 []Note
+	// Mark covers the findings alone.
+	Mark  Mark
+	Notes []Note
+	page  page
 }
 
 // Finding is a numbered finding.
@@ -80,32 +82,14 @@ type Finding struct {
 	Heading string
 }
 
-// Quote is a quote and the way to it.
-type Quote struct {
-	Text   string
-	Source *Source
-	// Place is the heading and page; Link leads to the passage, if it is on the web.
-	Place, Link string
-}
-
-// Source is a source and what cites it. Anchor is empty if it is cited but not listed.
-type Source struct {
-	*contracts.Source
-	Anchor, Link string
-	// Details are its publisher and dates.
-	Details string
-	Summary Prose
-	CitedIn []*Finding
-	Notes   []Note
-}
-
 // New prepares c. Files are those of its folder, if it was read from one.
 func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	c = model.Tidy(c)
-	b := builder{Report: &Report{Compendium: c, L: LabelsFor(cmp.Or(c.Language, guessLanguage(c)))}, sources: map[string]*Source{}, anchors: map[string]int{}}
-	b.album = &album{files: files}
-	root := page{b.album, ".", c.Edited}
-	b.Overview, b.Notes = b.prose(c.Overview, root), notes(c.Notes, root)
+	b := builder{Report: &Report{Compendium: c, L: LabelsFor(cmp.Or(c.Language, guessLanguage(c)))}}
+	b.sources, b.findings, b.anchors = map[string]*Source{}, map[string]*Finding{}, map[string]int{}
+	b.album = &album{files: files, places: map[string]string{}}
+	root := page{b.album, ".", "_overview", c.Edited}
+	b.Notes = b.notes(c.Notes, root)
 	b.Methodology, b.OpenQuestions, b.Gaps = items(c.Methodology, root), items(c.OpenQuestions, root), items(c.Gaps, root)
 	if text.Slug(c.Topic) != text.Slug(c.Title) {
 		b.Question = c.Topic
@@ -116,24 +100,39 @@ func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	for i := range c.Sections {
 		b.addSection(&c.Sections[i])
 	}
+	// A sentence may rest on a finding of any section.
+	b.Opening = b.account(c.Answer, b.prose(c.Overview, root), c.Caveat)
+	for _, s := range b.Sections {
+		summary := b.prose(s.Summary, s.page)
+		if s.Summary == s.Title {
+			summary.Text = "" // an extractive section with nothing else to name
+		}
+		s.Account = b.account(s.Text, summary, s.Caveat)
+	}
+	if !b.Opening.IsEmpty() {
+		b.album.addHeading(root.anchor, "", root.anchor)
+	}
 	b.count()
 	return b.Report
 }
 
 type builder struct {
 	*Report
-	sources map[string]*Source
-	anchors map[string]int
-	album   *album
+	sources  map[string]*Source
+	findings map[string]*Finding
+	anchors  map[string]int
+	album    *album
 }
 
 func (b *builder) prose(text string, on page) Prose {
 	return Prose{text, b.PlainText && !on.edited, on}
 }
 
-func notes(added []contracts.Note, on page) (list []Note) {
+func (b *builder) notes(added []contracts.Note, on page) (list []Note) {
 	for _, note := range added {
-		list = append(list, Note{note.Heading, Prose{note.Text, false, on}})
+		anchor := b.anchor("note-" + note.Heading)
+		b.album.addHeading(on.anchor, note.Heading, anchor)
+		list = append(list, Note{note.Heading, anchor, Prose{note.Text, false, on}})
 	}
 	return list
 }
@@ -155,46 +154,25 @@ func (b *builder) anchor(id string) string {
 	return slug
 }
 
-func (b *builder) addSource(s *contracts.Source) {
-	accessed := ""
-	if !s.AccessedAt.IsZero() {
-		accessed = b.L.Accessed + " " + b.L.Date(s.AccessedAt)
-	}
-	revision := s.Revision
-	if revision != "" && unicode.IsDigit(rune(revision[0])) {
-		revision = "rev. " + revision
-	}
-	on := page{b.album, "sources", s.Edited}
-	source := &Source{
-		Source: s, Anchor: b.anchor(s.ID), Link: WebLink(s.URL), Summary: b.prose(s.Summary, on), Notes: notes(s.Notes, on),
-		Details: Join(s.Publisher, s.PublishedAt, revision, accessed),
-	}
-	b.Sources = append(b.Sources, source)
-	if b.sources[s.ID] == nil {
-		b.sources[s.ID] = source
-	}
-}
-
-func (b *builder) source(id string) *Source {
-	return cmp.Or(b.sources[id], &Source{Source: &contracts.Source{ID: id}})
-}
-
 func (b *builder) addSection(s *contracts.Section) {
-	on := page{b.album, "sections", s.Edited}
+	on := page{b.album, "sections", b.anchor(s.ID), s.Edited}
 	section := &Section{
-		Section: s, Number: len(b.Sections) + 1, Anchor: b.anchor(s.ID),
-		Summary: b.prose(s.Summary, on), Questions: items(s.GuidingQuestions, on), Notes: notes(s.Notes, on),
-		IsVerified: s.Verified.By != "" && !s.Edited && len(s.Findings) > 0,
+		Section: s, Number: len(b.Sections) + 1, Anchor: on.anchor, page: on,
+		Questions: items(s.GuidingQuestions, on), Notes: b.notes(s.Notes, on),
 	}
-	if s.Summary == s.Title {
-		section.Summary.Text = "" // an extractive section with nothing else to name
+	b.album.addHeading(on.anchor, "", on.anchor)
+	if s.Verified.By != "" && !s.Edited && len(s.Findings) > 0 {
+		section.Mark = b.passed(s.Verified)
+	}
+	if b.Extractive && !s.Edited {
+		section.Questions, s.KeyTerms = nil, nil // they only repeat the question's own words
 	}
 	for i := range s.Findings {
 		f := b.finding(section, &s.Findings[i])
 		if f.QuoteOnly && (repeats(f.Title, f.Claim.Text) || f.Title == s.Title || i > 0 && f.Title == s.Findings[i-1].Title) {
 			f.Heading = ""
 		}
-		section.Findings = append(section.Findings, f)
+		section.Findings, b.findings[f.ID] = append(section.Findings, f), f
 	}
 	for i := range s.Unconfirmed {
 		f := b.finding(section, &s.Unconfirmed[i])
@@ -211,23 +189,17 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	n := len(s.Findings) + len(s.Unconfirmed) + 1
 	finding := &Finding{
 		Finding: f, Section: s, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
-		Claim: b.prose(f.Claim, s.Summary.page), Implications: b.prose(f.Implications, s.Summary.page), QuoteOnly: model.QuoteOnly(f), Heading: f.Title,
+		Claim: b.prose(f.Claim, s.page), Implications: b.prose(f.Implications, s.page),
+		QuoteOnly: model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
 	}
-	ids := slices.Clone(f.Citations)
 	for _, q := range f.Quotes {
-		source, page := b.source(q.SourceID), ""
-		if q.Page > 0 {
-			page = fmt.Sprintf(b.L.Page, q.Page)
-		}
-		finding.Quotes = append(finding.Quotes, Quote{q.Text, source, Join(q.Heading, page), passageLink(source.Link, q)})
-		ids = append(ids, q.SourceID)
+		finding.Quotes = append(finding.Quotes, b.quote(q))
 	}
-	seen := map[string]bool{}
-	for _, id := range ids {
-		if source := b.source(id); !seen[id] {
-			finding.Cited, source.CitedIn, seen[id] = append(finding.Cited, source), append(source.CitedIn, finding), true
-		}
+	for _, id := range model.SourceIDs(f) {
+		source := b.source(id)
+		finding.Cited, source.CitedIn = append(finding.Cited, source), append(source.CitedIn, finding)
 	}
+	b.album.addHeading(s.Anchor, f.Title, finding.Anchor)
 	return finding
 }
 
@@ -235,7 +207,7 @@ func (b *builder) count() {
 	var findings, verified, unconfirmed, quotes int
 	for _, s := range b.Sections {
 		findings, unconfirmed = findings+len(s.Findings), unconfirmed+len(s.Unconfirmed)
-		if s.IsVerified {
+		if s.Mark.Passed {
 			verified += len(s.Findings)
 		}
 		for _, f := range s.Findings {
@@ -244,7 +216,7 @@ func (b *builder) count() {
 	}
 	switch {
 	case b.Extractive:
-		b.Trust, quotes = b.L.ExtractiveNote, 0 // they are the findings
+		b.Trust, quotes, verified = b.L.ExtractiveNote, 0, 0 // both would only count the findings again
 	case verified > 0:
 		b.Trust = b.L.VerifiedNote
 	case quotes == 0 && findings > 0:
@@ -267,17 +239,33 @@ func (r *Report) Kind() string {
 // IsDraft reports whether the run stopped short.
 func (r *Report) IsDraft() bool { return r.Status == contracts.StatusDraft || len(r.Gaps) > 0 }
 
-// Label names the source in a caption: a local file by its path.
-func (s *Source) Label() string {
-	if s.Link == "" && s.URL != "" {
-		return s.URL
+// OpeningTitle heads the answer, or the overview that stands in for one.
+func (r *Report) OpeningTitle() string {
+	if r.Opening.HasSentences() {
+		return r.L.Answer
 	}
-	return s.Title
+	return r.L.Overview
 }
 
-// Join puts a dot between the parts that are not empty.
-func Join(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " · ")
+// Abstract is the answer's prose on one line.
+func (r *Report) Abstract() string {
+	return model.Words(r.Overview, r.Opening.HasSentences() || r.Opening.Prose.Plain)
+}
+
+// ShowsImplications reports whether they may stand with the finding, which they
+// may not under a mark that they did not earn.
+func (f *Finding) ShowsImplications() bool {
+	return f.Implications.Text != "" && (f.IsUnconfirmed || !f.Section.Mark.Passed && !f.Section.Account.Mark.Passed)
+}
+
+// Interpreted are the findings whose implications go with the working notes.
+func (s *Section) Interpreted() []*Finding {
+	return slices.DeleteFunc(slices.Clone(s.Findings), func(f *Finding) bool { return f.Implications.Text == "" || f.ShowsImplications() })
+}
+
+// HasWorkingNotes reports whether the section has unchecked aids to its research.
+func (s *Section) HasWorkingNotes() bool {
+	return len(s.Questions)+len(s.KeyTerms)+len(s.Interpreted()) > 0
 }
 
 // guessLanguage serves a report that names none, where the script settles it.

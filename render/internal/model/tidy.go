@@ -17,17 +17,19 @@ import (
 )
 
 // Tidy returns a copy of c that every format can hold exactly: text is as
-// [Clean] leaves it, times stop at microseconds, lists have no empty item, and
-// sections and sources have an id and a title.
+// [Clean] leaves it, times stop at microseconds, lists have no empty item, a table's
+// rows are equally long, and sections and sources have an id and a title.
 func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	t := *c
-	clean(&t.Title, &t.Overview, &t.Topic, &t.Language, &t.GeneratedBy, &t.Scope.Since, (*string)(&t.Status))
+	clean(&t.Title, &t.Overview, &t.Topic, &t.Language, &t.GeneratedBy, &t.Scope.Since, &t.Caveat, (*string)(&t.Status))
+	tidyText(&t.Answer, &t.Overview)
 	cleanLists(&t.Methodology, &t.OpenQuestions, &t.Gaps, &t.Scope.Domains, &t.Scope.ExcludeDomains)
 	truncate(&t.GeneratedAt, &t.StaleAfter)
 	t.Title = cmp.Or(t.Title, "Untitled")
 	t.Notes = each(t.Notes, tidyNote)
 	t.Sections = each(t.Sections, func(i int, s *contracts.Section) {
-		clean(&s.ID, &s.Title, &s.Focus, &s.Summary, &s.Verified.By)
+		clean(&s.ID, &s.Title, &s.Focus, &s.Summary, &s.Verified.By, &s.Caveat)
+		tidyText(&s.Text, &s.Summary)
 		cleanLists(&s.KeyTerms, &s.GuidingQuestions)
 		truncate(&s.Verified.At, &s.StaleAfter)
 		s.ID = cmp.Or(s.ID, fmt.Sprintf("S%02d", i+1))
@@ -37,6 +39,8 @@ func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	})
 	t.Sources = each(t.Sources, func(i int, s *contracts.Source) {
 		clean(&s.ID, &s.Title, &s.URL, &s.Publisher, &s.PublishedAt, &s.Revision, &s.Summary, &s.TextHash)
+		clean(&s.DOI, &s.Venue, &s.Version, &s.Correction, &s.Status)
+		cleanLists(&s.Authors)
 		truncate(&s.AccessedAt)
 		s.ID = cmp.Or(s.ID, fmt.Sprintf("C%02d", i+1))
 		s.Title = cmp.Or(s.Title, s.URL, s.ID)
@@ -49,8 +53,10 @@ func tidyFinding(_ int, f *contracts.Finding) {
 	clean(&f.ID, &f.Title, &f.Claim, &f.Implications, &f.Reason)
 	cleanLists(&f.Citations)
 	f.Quotes = each(f.Quotes, func(_ int, q *contracts.Quote) {
-		clean(&q.SourceID, &q.Text, &q.Heading)
-		q.Page = max(q.Page, 0)
+		clean(&q.SourceID, &q.Text, &q.Heading, &q.Place, &q.Before, &q.After)
+		if q.Page, q.Table = max(q.Page, 0), tidyQuotedTable(q.Table); q.Text == "" {
+			q.Table = nil
+		}
 	})
 }
 
@@ -100,11 +106,6 @@ func TreeWords(tree ast.Node, src []byte) string {
 		return ast.WalkContinue, nil
 	})
 	return text.OneLine(Clean(strings.Join(words, " ")))
-}
-
-// QuoteOnly reports whether a finding's claim is nothing but its one quote.
-func QuoteOnly(f *contracts.Finding) bool {
-	return len(f.Quotes) == 1 && f.Claim != "" && f.Quotes[0].Text == f.Claim
 }
 
 // Timestamp is t as Compendium Scribe writes it, with UTC as +00:00. The zero

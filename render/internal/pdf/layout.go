@@ -185,13 +185,17 @@ func (l *layout) paragraph(spans ...span) {
 			l.need(height)
 		}
 		baseline := l.at.y + height/2 + 0.33*size
-		for _, p := range l.pending {
-			l.place(l.line(p.span), p.left, p.right, baseline, l.rtl)
-		}
-		l.pending = nil
+		l.placeLabels(baseline)
 		l.place(line, l.left, l.right, baseline, rtl && len(lines) > 1 || l.rtl && (rtl || len(lines) == 1))
 		l.advance(height)
 	}
+}
+
+func (l *layout) placeLabels(baseline float64) {
+	for _, p := range l.pending {
+		l.place(l.line(p.span), p.left, p.right, baseline, l.rtl)
+	}
+	l.pending = nil
 }
 
 // place sets one line between left and right, against the page's right side or its left.

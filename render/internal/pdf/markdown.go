@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -29,7 +28,7 @@ func (l *layout) prose(p display.Prose, s style, tail ...span) {
 		l.paragraph(tail...)
 		return
 	}
-	m := markdownLayout{layout: l, src: []byte(p.Text)}
+	m := markdownLayout{layout: l, src: []byte(p.Text), within: p.Within}
 	tree := markdown.Parse(m.src)
 	if last := tree.LastChild(); last != nil && last.Kind() == ast.KindParagraph {
 		m.last, m.tail, tail = last, tail, nil
@@ -40,9 +39,10 @@ func (l *layout) prose(p display.Prose, s style, tail ...span) {
 
 type markdownLayout struct {
 	*layout
-	src  []byte
-	last ast.Node
-	tail []span
+	src    []byte
+	within func(target string) string
+	last   ast.Node
+	tail   []span
 }
 
 func (m *markdownLayout) blocks(parent ast.Node, s style, gap float64) {
@@ -132,6 +132,9 @@ func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
 	case *extension.FootnoteLink:
 		return append(spans, span{"[" + strconv.Itoa(n.Index) + "]", s})
 	case *ast.Link:
+		if anchor := m.within(string(n.Destination)); anchor != "" {
+			s = s.in(accent).to("#" + anchor)
+		}
 		s = linked(s, string(n.Destination))
 	case *ast.Image:
 		s = linked(s, string(n.Destination))
@@ -156,62 +159,17 @@ func linked(s style, address string) style {
 	return s
 }
 
-// table lays its rows out a line at a time, so that a tall one can cross pages.
 func (m *markdownLayout) table(table *extension.Table) {
-	const padding = 8
-	var rows [][][]glyph
-	natural := make([]float64, len(table.Alignments))
+	var rows [][]cell
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		s, cells := tableStyle, [][]glyph{}
+		s, cells := tableStyle, []cell{}
 		if row.Kind() == extension.KindTableHeader {
-			s.face = s.face.bold()
+			s = headerStyle
 		}
-		for cell := row.FirstChild(); cell != nil && len(cells) < len(natural); cell = cell.NextSibling() {
-			line := m.line(m.inlines(nil, cell, s)...)
-			natural[len(cells)] = max(natural[len(cells)], widthOf(line)+padding+1)
-			cells = append(cells, line)
+		for n := row.FirstChild(); n != nil && len(cells) < len(table.Alignments); n = n.NextSibling() {
+			cells = append(cells, cell{m.inlines(nil, n, s), table.Alignments[len(cells)] == extension.AlignRight})
 		}
 		rows = append(rows, cells)
 	}
-	widths, total := shareWidth(natural, m.right-m.left)
-	height := lineHeight(tableStyle.size)
-	m.need(4 * height)
-	for _, cells := range rows {
-		wrapped, tallest := make([][][]glyph, len(cells)), 1
-		for c, cell := range cells {
-			wrapped[c] = breakLines(cell, widths[c]-padding)
-			tallest = max(tallest, len(wrapped[c]))
-		}
-		m.need(min(float64(tallest), 8)*height + 5)
-		m.advance(2.5)
-		for i := range tallest {
-			m.need(height)
-			x := m.left
-			for c, lines := range wrapped {
-				if i < len(lines) {
-					m.place(lines[i], x, x+widths[c]-padding, m.at.y+0.72*height, m.rtl || table.Alignments[c] == extension.AlignRight)
-				}
-				x += widths[c]
-			}
-			m.advance(height)
-		}
-		m.advance(2.5)
-		m.fill(m.left, m.at.y, total, 0.6, ruleColor)
-	}
-}
-
-// shareWidth gives narrow columns what they ask for, and divides the rest evenly.
-func shareWidth(natural []float64, available float64) (widths []float64, total float64) {
-	limit := available
-	for i, width := range slices.Sorted(slices.Values(natural)) {
-		if share := available / float64(len(natural)-i); width > share {
-			limit = share
-			break
-		}
-		available -= width
-	}
-	for _, width := range natural {
-		widths, total = append(widths, min(width, limit)), total+min(width, limit)
-	}
-	return widths, total
+	m.layout.table(rows[0], rows[1:])
 }

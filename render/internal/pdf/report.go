@@ -7,6 +7,7 @@ import (
 
 	"compendium/internal/text"
 	"compendium/render/internal/display"
+	"compendium/render/internal/model"
 )
 
 var (
@@ -17,6 +18,7 @@ var (
 	accent    = color{23, 89, 140}
 	good      = color{27, 107, 69}
 	caution   = color{160, 95, 10}
+	opinion   = color{112, 66, 140}
 	hues      = []color{{122, 168, 206}, {220, 164, 126}, {128, 187, 167}, {190, 154, 202}, {202, 184, 116}, {217, 146, 162}}
 
 	titleStyle   = style{face: serifBold, size: 25, color: ink}
@@ -27,6 +29,7 @@ var (
 	quoteStyle   = style{face: serif, size: 9.5, color: ink}
 	noteStyle    = style{face: sans, size: 9, color: muted}
 	tableStyle   = style{face: sans, size: 9, color: ink}
+	headerStyle  = style{face: sansBold, size: 9, color: ink}
 	captionStyle = style{face: sans, size: 8, color: muted}
 	labelStyle   = style{face: sansBold, size: 8, color: muted}
 	codeStyle    = style{face: mono, size: 8.2, color: ink}
@@ -60,19 +63,25 @@ func (l *reportLayout) all() {
 	for _, s := range r.Sections {
 		l.parts = append(l.parts, part{anchor: s.Anchor, number: strconv.Itoa(s.Number), title: s.Title, content: func() { l.section(s) }})
 	}
-	add(len(r.OpenQuestions) > 0, "_questions", r.L.OpenQuestions, func() { l.list(r.OpenQuestions, bodyStyle) })
+	add(len(r.OpenQuestions) > 0, "_questions", r.L.NotFound, func() {
+		l.paragraph(span{r.L.NotFoundNote, noteStyle})
+		l.skip(4)
+		l.list(r.OpenQuestions, bodyStyle)
+	})
+	add(len(r.Sources) > 0, "_sources", r.L.Sources, l.sources)
 	if flow := r.Flow(); flow != nil && flowHeight(flow) < marginBottom-marginTop-60 {
 		l.parts = append(l.parts, part{anchor: "_map", title: r.L.Map, content: func() { l.flow(flow) }, height: flowHeight(flow)})
 	}
-	add(len(r.Sources) > 0, "_sources", r.L.Sources, l.sources)
 	add(len(r.Methodology) > 0, "_method", r.L.Methodology, func() { l.list(r.Methodology, quoteStyle) })
 
 	l.newPage()
 	l.titleBlock()
-	if r.Overview.Text != "" {
-		l.heading(part{anchor: "_overview", title: r.L.Overview})
-		l.prose(r.Overview, leadStyle)
+	if !r.Opening.IsEmpty() {
+		l.heading(part{anchor: "_overview", title: r.OpeningTitle()})
+		l.marks(r.Opening.Mark, false)
+		l.account(r.Opening)
 	}
+	l.trust()
 	l.notes(r.Notes)
 	if len(r.Sections) > 0 {
 		l.contents()
@@ -101,8 +110,19 @@ func (l *reportLayout) titleBlock() {
 	l.paragraph(span{r.Title, titleStyle})
 	l.skip(6)
 	l.paragraph(span{r.Question, style{face: serif, size: 12, color: muted}})
+	if len(r.Gaps) > 0 {
+		l.skip(10)
+		l.barred(caution, func() {
+			l.paragraph(span{r.L.Draft, labelStyle.in(caution)})
+			l.list(r.Gaps, tableStyle)
+		})
+	}
+}
+
+func (l *reportLayout) trust() {
+	r := l.r
 	if len(r.Stats) > 0 {
-		l.skip(12)
+		l.skip(18)
 		l.stats()
 	}
 	l.skip(7)
@@ -111,13 +131,6 @@ func (l *reportLayout) titleBlock() {
 		trust = strings.TrimSpace(trust + " " + r.L.ReviewAfter + " " + r.L.Date(r.StaleAfter) + ".")
 	}
 	l.paragraph(span{trust, captionStyle})
-	if len(r.Gaps) > 0 {
-		l.skip(10)
-		l.barred(caution, func() {
-			l.paragraph(span{r.L.Draft, labelStyle.in(caution)})
-			l.list(r.Gaps, tableStyle)
-		})
-	}
 }
 
 func (l *reportLayout) stats() {
@@ -183,7 +196,7 @@ func (l *reportLayout) pageNumbers() {
 	}
 	title := l.r.Title
 	if l.r.IsDraft() {
-		title = display.Join(l.r.L.Draft, title)
+		title = model.Join(l.r.L.Draft, title)
 	}
 	footer := l.clipped(l.right-l.left-70, span{text.OneLine(title), captionStyle})
 	for i := range l.pages {
@@ -207,101 +220,12 @@ func (l *reportLayout) notes(notes []display.Note) {
 	for _, note := range notes {
 		l.skip(14)
 		l.need(labelledHeight + 10)
+		l.mark(note.Anchor, "", 0)
 		l.barred(ruleColor, func() {
 			l.paragraph(span{note.Heading, findingStyle})
 			l.prose(note.Prose, bodyStyle)
 		})
 	}
-}
-
-func (l *reportLayout) section(s *display.Section) {
-	l.indented(gutter, func() {
-		var tags []span
-		if s.IsVerified {
-			tags = append(tags, span{"✓ " + l.r.L.Verified + "     ", labelStyle.in(good)})
-		}
-		if s.Edited {
-			tags = append(tags, span{l.r.L.Edited + "     ", labelStyle.in(caution)})
-		}
-		if len(tags)+len(s.KeyTerms) > 0 {
-			l.paragraph(append(tags, span{strings.Join(s.KeyTerms, "  ·  "), captionStyle})...)
-			l.skip(6)
-		}
-		l.prose(s.Summary, leadStyle)
-		if len(s.Questions) > 0 {
-			l.skip(6)
-			l.need(labelledHeight)
-			l.paragraph(span{l.r.L.GuidingQuestions, labelStyle})
-			l.list(s.Questions, noteStyle)
-		}
-	})
-	for _, f := range s.Findings {
-		l.finding(f, muted)
-	}
-	if len(s.Unconfirmed) > 0 {
-		l.skip(16)
-		l.need(100)
-		l.barred(caution, func() {
-			l.paragraph(span{l.r.L.Unconfirmed + "  ", labelStyle.in(caution)}, span{l.r.L.UnconfirmedNote, captionStyle})
-			for _, f := range s.Unconfirmed {
-				l.finding(f, caution)
-			}
-		})
-	}
-	l.notes(s.Notes)
-}
-
-func (l *reportLayout) finding(f *display.Finding, numberColor color) {
-	l.skip(13)
-	l.need(labelledHeight + 24)
-	l.mark(f.Anchor, f.Heading, 1)
-	l.labelled(f.Number, labelStyle.in(numberColor), gutter, func() {
-		if f.Heading != "" {
-			l.paragraph(span{f.Heading, findingStyle})
-			l.skip(2)
-		}
-		if f.QuoteOnly {
-			l.quote(f.Quotes[0], bodyStyle)
-		} else {
-			var cites []span
-			for _, s := range f.Cited {
-				cites = append(cites, span{"\u00a0", bodyStyle}, cite(s, "["+s.ID+"]"))
-			}
-			l.prose(f.Claim, bodyStyle, cites...)
-			for _, q := range f.Quotes {
-				l.skip(6)
-				l.quote(q, quoteStyle)
-			}
-		}
-		l.paragraph(span{f.Reason, captionStyle.in(caution)})
-		if f.Implications.Text != "" {
-			l.skip(5)
-			l.need(labelledHeight)
-			l.paragraph(span{l.r.L.Interpretation, labelStyle})
-			l.prose(f.Implications, noteStyle)
-		}
-	})
-}
-
-func cite(s *display.Source, text string) span {
-	if s.Anchor == "" {
-		return span{text, labelStyle.in(caution)}
-	}
-	return span{text, labelStyle.in(accent).to("#" + s.Anchor)}
-}
-
-func (l *reportLayout) quote(q display.Quote, s style) {
-	caption := "  " + q.Source.Label()
-	if q.Place != "" {
-		caption += " › " + q.Place
-	}
-	// A short quote stays on one page with its caption.
-	lines := min(float64(len(q.Text))*s.size*0.5/(l.right-l.left)+1, 5)
-	l.need(lines*lineHeight(s.size) + 2*lineHeight(captionStyle.size))
-	l.barred(accent, func() {
-		l.prose(display.Prose{Text: q.Text, Plain: true}, s)
-		l.paragraph(cite(q.Source, q.Source.ID), span{caption, captionStyle.to(q.Link)})
-	})
 }
 
 func (l *reportLayout) sources() {
@@ -312,11 +236,18 @@ func (l *reportLayout) sources() {
 		l.need(62)
 		l.mark(s.Anchor, "", 0)
 		l.labelled(s.ID, labelStyle.in(accent), gutter, func() {
-			l.paragraph(span{s.Title, style{face: sansBold, size: 9.4, color: ink, link: s.Link}})
-			if s.URL != s.Title {
+			l.paragraph(span{s.Title, style{face: sansBold, size: 9.4, color: ink, link: s.Link}}, doubtSpan(s))
+			l.paragraph(span{s.Details, captionStyle})
+			if s.URL != s.Title && !s.IsItsDOI() {
 				l.paragraph(span{s.URL, linked(captionStyle, s.Link)})
 			}
-			l.paragraph(span{s.Details, captionStyle})
+			for _, record := range s.Records {
+				doi := []span{{"doi:" + record.DOI, linked(captionStyle, record.Link)}}
+				if record.Label != "" {
+					doi = slices.Insert(doi, 0, span{record.Label + "  ", labelStyle.in(caution)})
+				}
+				l.paragraph(doi...)
+			}
 			l.prose(s.Summary, quoteStyle)
 			if len(s.CitedIn) > 0 {
 				uses := []span{{l.r.L.CitedIn, captionStyle}}

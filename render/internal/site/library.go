@@ -29,7 +29,7 @@ func Library(reports map[string]*display.Report) (Files, error) {
 	view := libraryView{frame: frame{L: display.LabelsFor(""), PageTitle: "Library", SiteSearch: true}}
 	for id, r := range reports {
 		name := "compendiums/" + id + "/" + homePage
-		view.Entries = append(view.Entries, libraryEntry{Report: r, Href: href(homePage, name), Summary: shorten(r.Overview.Words(), 280), name: name})
+		view.Entries = append(view.Entries, libraryEntry{Report: r, Href: href(homePage, name), Summary: shorten(r.Abstract(), 280), name: name})
 	}
 	slices.SortFunc(view.Entries, func(a, b libraryEntry) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.name, b.name))
@@ -39,7 +39,7 @@ func Library(reports map[string]*display.Report) (Files, error) {
 	for i := range view.Entries {
 		group.Go(func() (err error) {
 			e := &view.Entries[i]
-			e.page, err = reportPage(e.Report, frame{Root: rootOf(e.name), Trail: []link{{Href: href(e.name, homePage), Text: view.PageTitle}}})
+			e.page, err = execute("report.html", newReportView(e.Report, frame{Root: rootOf(e.name), Trail: []link{{Href: href(e.name, homePage), Text: view.PageTitle}}}))
 			return err
 		})
 	}
@@ -59,9 +59,9 @@ func Library(reports map[string]*display.Report) (Files, error) {
 }
 
 func (e libraryEntry) searchEntries() []searchEntry {
-	index := []searchEntry{{e.Href, e.Title, "", e.Overview.Words()}}
+	index := []searchEntry{{e.Href, e.Title, "", e.Opening.Words()}}
 	for _, s := range e.Sections {
-		index = append(index, searchEntry{e.Href + "#" + s.Anchor, s.Title, e.Title, s.Summary.Words() + " " + strings.Join(s.KeyTerms, ", ")})
+		index = append(index, searchEntry{e.Href + "#" + s.Anchor, s.Title, e.Title, s.Account.Words() + " " + strings.Join(s.KeyTerms, ", ")})
 		for _, f := range slices.Concat(s.Findings, s.Unconfirmed) {
 			words := []string{f.Claim.Words(), f.Implications.Words()}
 			for _, q := range f.Quotes {

@@ -132,18 +132,6 @@ func rawHTML(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
 	return html.EscapeString(raw), ast.WalkContinue
 }
 
-// withinReport resolves the links that a person may type into a compendium's pages.
-func withinReport(l okf.Link) destination {
-	folder, name, _ := strings.Cut(strings.TrimLeft(l.Target, "./"), "/")
-	if name == "" {
-		folder, name = "sections", folder
-	}
-	if (folder == "sections" || folder == "sources") && okf.IsMarkdown(name) && !strings.Contains(l.Target, ":") {
-		return destination{href: "#" + okf.EscapePath(okf.ID(name))}
-	}
-	return destination{reason: l.Target}
-}
-
 func proseHTML(p display.Prose) template.HTML {
 	if !p.Plain {
 		src := []byte(p.Text)
@@ -153,7 +141,10 @@ func proseHTML(p display.Prose) template.HTML {
 					return destination{href: picture, image: true}
 				}
 			}
-			return withinReport(l)
+			if anchor := p.Within(l.Target); anchor != "" {
+				return destination{href: "#" + anchor}
+			}
+			return destination{reason: l.Target}
 		})
 	}
 	var out strings.Builder
@@ -170,21 +161,4 @@ func itemHTML(p display.Prose) template.HTML {
 		return template.HTML(strings.TrimSuffix(inner, "</p>\n"))
 	}
 	return markup
-}
-
-// claimHTML is a claim with its citations at the end of its last paragraph.
-func claimHTML(f *display.Finding) template.HTML {
-	markup, inParagraph := strings.CutSuffix(string(proseHTML(f.Claim)), "</p>\n")
-	if !inParagraph {
-		markup += "<p>"
-	}
-	cites := make([]string, len(f.Cited))
-	for i, s := range f.Cited {
-		if id := html.EscapeString(s.ID); s.Anchor == "" {
-			cites[i] = `<span class="cite broken">` + id + "</span>"
-		} else {
-			cites[i] = `<a class="cite" href="#` + s.Anchor + `">` + id + "</a>"
-		}
-	}
-	return template.HTML(markup + "&nbsp;" + strings.Join(cites, " ") + "</p>")
 }

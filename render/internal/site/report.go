@@ -1,45 +1,134 @@
 package site
 
 import (
+	"html"
+	"html/template"
+	"slices"
 	"strconv"
+	"strings"
 
 	"compendium/render/internal/display"
 )
 
+// QuoteLinker returns where a finding's quote of that index can be read in its
+// source, or "" to leave the quote's own link.
+type QuoteLinker func(f *display.Finding, index int) string
+
 type reportView struct {
 	frame
-	R   *display.Report
-	Map *graph
+	R    *display.Report
+	Map  *graph
+	link QuoteLinker
 }
 
 type findingView struct {
-	L *display.Labels
+	View *reportView
 	*display.Finding
+}
+
+type accountView struct {
+	View *reportView
+	display.Account
 }
 
 // Report returns r as one page that needs no other file.
 func Report(r *display.Report) (Files, error) {
-	page, err := reportPage(r, frame{Standalone: true})
+	page, err := execute("report.html", newReportView(r, frame{Standalone: true}))
 	return sign(Files{homePage: page}), err
 }
 
-func reportPage(r *display.Report, f frame) ([]byte, error) {
-	view := reportView{f, r, flowGraph(r.Flow())}
-	view.L, view.PageTitle, view.Abstract = r.L, r.Title, shorten(r.Overview.Words(), 200)
+// ReportBody returns what the page of r has inside its main element.
+func ReportBody(r *display.Report, link QuoteLinker) (template.HTML, error) {
+	view := newReportView(r, frame{})
+	view.link = link
+	body, err := execute("report", view)
+	return template.HTML(body), err
+}
+
+func newReportView(r *display.Report, f frame) *reportView {
+	view := &reportView{frame: f, R: r, Map: flowGraph(r.Flow())}
+	view.L, view.PageTitle, view.Abstract = r.L, r.Title, shorten(r.Abstract(), 200)
 	add := func(present bool, anchor, title, mark string) {
 		if present {
 			view.Nav = append(view.Nav, link{Href: "#" + anchor, Text: title, Mark: mark})
 		}
 	}
-	add(r.Overview.Text != "", "_overview", r.L.Overview, "")
+	add(!r.Opening.IsEmpty(), "_overview", r.OpeningTitle(), "")
 	for _, s := range r.Sections {
 		add(true, s.Anchor, s.Title, strconv.Itoa(s.Number))
 	}
-	add(len(r.OpenQuestions) > 0, "_questions", r.L.OpenQuestions, "")
-	add(view.Map != nil, "_map", r.L.Map, "")
+	add(len(r.OpenQuestions) > 0, "_questions", r.L.NotFound, "")
 	add(len(r.Sources) > 0, "_sources", r.L.Sources, "")
+	add(view.Map != nil, "_map", r.L.Map, "")
 	add(len(r.Methodology) > 0, "_method", r.L.Methodology, "")
-	return execute("report.html", view)
+	return view
+}
+
+func (v *reportView) Finding(f *display.Finding) findingView { return findingView{v, f} }
+
+func (v *reportView) Account(a display.Account) accountView { return accountView{v, a} }
+
+func (v *reportView) QuoteLink(f *display.Finding, index int) string {
+	if v.link == nil || index < 0 {
+		return ""
+	}
+	return v.link(f, index)
+}
+
+// Sentence is a sentence or a cell with its citations.
+func (v *reportView) Sentence(s display.Sentence) template.HTML {
+	markup := html.EscapeString(s.Text)
+	switch {
+	case s.Text == "":
+		markup = `<span class="missing">` + html.EscapeString(v.L.NotFound) + "</span>"
+	case s.IsJudgement():
+		markup = `<span class="judgement"><b>` + html.EscapeString(v.L.Judgement) + "</b> " + markup + "</span>"
+	}
+	if s.Formula != "" {
+		markup += ` <code class="formula" dir="ltr" title="` + html.EscapeString(v.L.Calculation) + `">` + html.EscapeString(s.Formula) + "</code>"
+	}
+	space := "&nbsp;"
+	for _, c := range s.Citations {
+		markup, space = markup+space+string(v.Cite(c.Source, c.Findings...)), " "
+	}
+	return template.HTML(markup)
+}
+
+// Claim is a finding's claim, with its citations at the end of its last paragraph.
+func (v *reportView) Claim(f *display.Finding) template.HTML {
+	markup, inParagraph := strings.CutSuffix(string(proseHTML(f.Claim)), "</p>\n")
+	if !inParagraph {
+		markup += "<p>"
+	}
+	space := "&nbsp;"
+	for _, source := range f.Cited {
+		markup, space = markup+space+v.cite(source, "#"+source.Anchor, f), " "
+	}
+	return template.HTML(markup + "</p>")
+}
+
+// Cite is a citation away from its findings. Without a script, it leads to the first of them.
+func (v *reportView) Cite(source *display.Source, findings ...*display.Finding) template.HTML {
+	return template.HTML(v.cite(source, "#"+findings[0].Anchor, findings...))
+}
+
+func (v *reportView) cite(source *display.Source, href string, findings ...*display.Finding) string {
+	label, class := html.EscapeString(source.ID), "cite"
+	if source.Anchor == "" {
+		return `<span class="cite broken">` + label + "</span>"
+	}
+	if source.Doubt != "" {
+		label, class = label+" <bdi>"+html.EscapeString(source.ShortDoubt())+"</bdi>", "cite doubtful"
+	}
+	anchors := make([]string, len(findings))
+	for i, f := range slices.Backward(findings) {
+		anchors[i] = f.Anchor
+		if saved := v.QuoteLink(f, slices.IndexFunc(f.Quotes, func(q display.Quote) bool { return q.Source == source })); saved != "" {
+			href = saved
+		}
+	}
+	return `<a class="` + class + `" href="` + html.EscapeString(href) + `" data-source="` + source.Anchor + `" data-findings="` + strings.Join(anchors, " ") +
+		`" title="` + html.EscapeString(source.Label()) + `">` + label + "</a>"
 }
 
 func shorten(s string, limit int) string {

@@ -35,8 +35,7 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"prose": proseHTML, "claim": claimHTML, "item": itemHTML, "webLink": display.WebLink,
-		"in": func(l *display.Labels, f *display.Finding) findingView { return findingView{l, f} },
+		"prose": proseHTML, "item": itemHTML, "webLink": display.WebLink,
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 
@@ -57,6 +56,12 @@ type link struct {
 	Href, Text, Mark string
 	Nested           bool
 }
+
+// StyleSheet is the CSS of every page.
+func StyleSheet() string { return styles }
+
+// Script is the JavaScript of every page.
+func Script() string { return script }
 
 // Styles is the style sheet of a standalone page.
 func (frame) Styles() template.CSS { return template.CSS(styles) }

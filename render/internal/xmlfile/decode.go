@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -51,7 +50,7 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 	c = &contracts.Compendium{
 		Title:         root.attribute("topic"),
 		GeneratedAt:   d.time(root.line, "generated_at", root.attribute("generated_at")),
-		Overview:      root.text("overview"),
+		Caveat:        root.text("caveat"),
 		Methodology:   root.texts("methodology", "step"),
 		Sections:      each(root, "sections", "section", d.section),
 		OpenQuestions: root.texts("open_questions", "question"),
@@ -67,9 +66,11 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		Scope: contracts.Scope{
 			Domains: root.texts("domains", "domain"), ExcludeDomains: root.texts("exclude_domains", "domain"),
 			Since: root.text("since"), SourcesOnly: root.text("sources_only") == "true",
+			Scholar: root.text("scholar") == "true", NoWeb: root.text("no_web") == "true",
 		},
 		HandEdits: edits(root),
 	}
+	c.Answer, c.Overview = d.text(root.child("answer"), root.text("overview"), &c.HandEdits)
 	if d.err != nil {
 		return nil, false, d.err
 	}
@@ -90,27 +91,30 @@ type decoder struct {
 
 func (d *decoder) section(e *element) contracts.Section {
 	s := contracts.Section{
-		ID: e.attribute("id"), Title: e.text("title"), Focus: e.text("focus"), Summary: e.text("summary"),
+		ID: e.attribute("id"), Title: e.text("title"), Focus: e.text("focus"), Caveat: e.text("caveat"),
 		KeyTerms: e.texts("key_terms", "term"), GuidingQuestions: e.texts("guiding_questions", "question"),
 		Findings: each(e, "insights", "insight", finding), Unconfirmed: each(e, "unconfirmed", "insight", finding),
-		StaleAfter: d.childTime(e, "stale_after"), HandEdits: edits(e),
+		StaleAfter: d.childTime(e, "stale_after"), Verified: d.stamp(e, "verified"), HandEdits: edits(e),
 	}
-	if d.trusted {
-		s.Verified = contracts.Stamp{By: e.text("verified_by"), At: d.childTime(e, "verified_at")}
-	} else if e.text("verified_by") != "" {
-		d.unverified = true
-	}
+	s.Text, s.Summary = d.text(e.child("text"), e.text("summary"), &s.HandEdits)
 	return s
+}
+
+// stamp reads the elements name_by and name_at, which count only in an unchanged file.
+func (d *decoder) stamp(e *element, name string) contracts.Stamp {
+	by := e.text(name + "_by")
+	if !d.trusted {
+		d.unverified = d.unverified || by != ""
+		return contracts.Stamp{}
+	}
+	return contracts.Stamp{By: by, At: d.childTime(e, name+"_at")}
 }
 
 func finding(e *element) contracts.Finding {
 	return contracts.Finding{
 		ID: e.attribute("id"), Title: e.text("title"), Claim: e.text("evidence"), Implications: e.text("implications"),
 		Citations: e.texts("citations", "ref"), Reason: e.text("reason"),
-		Quotes: each(e, "quotes", "quote", func(q *element) contracts.Quote {
-			page, _ := strconv.Atoi(q.attribute("page")) // 0 stands for no page
-			return contracts.Quote{SourceID: q.attribute("ref"), Text: string(q.content), Heading: q.attribute("heading"), Page: page}
-		}),
+		Quotes: quotes(e.child("quotes")),
 	}
 }
 
@@ -119,6 +123,8 @@ func (d *decoder) source(e *element) contracts.Source {
 		ID: e.attribute("id"), Title: e.text("title"), URL: e.text("url"), Publisher: e.text("publisher"),
 		PublishedAt: e.text("published_at"), Revision: e.text("revision"), AccessedAt: d.childTime(e, "accessed_at"),
 		Summary: e.text("summary"), TextHash: e.text("text_hash"), HandEdits: edits(e),
+		Authors: e.texts("authors", "author"), Venue: e.text("venue"), DOI: e.text("doi"), Preprint: e.text("preprint") == "true",
+		Version: e.text("version"), Correction: e.text("correction"), Status: e.text("status"),
 	}
 }
 
@@ -172,13 +178,17 @@ func (e *element) child(name string) *element {
 
 func (e *element) text(name string) string { return strings.TrimSpace(string(e.child(name).content)) }
 
-func (e *element) texts(list, item string) []string {
-	return each(e, list, item, func(e *element) string { return string(e.content) })
-}
+func content(e *element) string { return string(e.content) }
+
+func (e *element) texts(list, item string) []string { return each(e, list, item, content) }
 
 func each[T any](e *element, list, item string, read func(*element) T) []T {
+	return all(e.child(list), item, read)
+}
+
+func all[T any](e *element, item string, read func(*element) T) []T {
 	var values []T
-	for _, child := range e.child(list).children {
+	for _, child := range e.children {
 		if child.name == item {
 			values = append(values, read(child))
 		}
@@ -231,7 +241,7 @@ func parse(data []byte) (*element, error) {
 
 func holdsText(name string) bool {
 	switch name {
-	case "overview", "step", "title", "summary", "term", "question", "evidence", "implications", "quote", "note":
+	case "overview", "step", "title", "summary", "term", "question", "evidence", "implications", "quote", "note", "says", "cell":
 		return true
 	}
 	return false

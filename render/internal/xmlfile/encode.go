@@ -4,7 +4,6 @@ package xmlfile
 
 import (
 	"bytes"
-	"strconv"
 	"strings"
 
 	"compendium/contracts"
@@ -25,6 +24,8 @@ func Encode(c *contracts.Compendium) []byte {
 	group(&w, "sections", c.Sections, w.section)
 	w.list("open_questions", "question", c.OpenQuestions, w.prose)
 	group(&w, "citations", c.Sources, w.source)
+	w.text("answer", c.Answer)
+	w.value("caveat", c.Caveat)
 	w.list("gaps", "gap", c.Gaps, w.prose)
 	w.value("asked", c.Topic)
 	w.value("language", c.Language)
@@ -37,6 +38,8 @@ func Encode(c *contracts.Compendium) []byte {
 	w.list("exclude_domains", "domain", c.Scope.ExcludeDomains, w.value)
 	w.value("since", c.Scope.Since)
 	w.flag("sources_only", c.Scope.SourcesOnly)
+	w.flag("scholar", c.Scope.Scholar)
+	w.flag("no_web", c.Scope.NoWeb)
 	w.edits(c.HandEdits)
 	w.close("compendium")
 	return seal.Sign("", w.Bytes())
@@ -55,6 +58,8 @@ func (w *writer) section(s *contracts.Section) {
 	w.list("guiding_questions", "question", s.GuidingQuestions, w.prose)
 	group(w, "insights", s.Findings, w.finding)
 	group(w, "unconfirmed", s.Unconfirmed, w.finding)
+	w.text("text", s.Text)
+	w.value("caveat", s.Caveat)
 	w.value("focus", s.Focus)
 	w.value("verified_by", s.Verified.By)
 	w.value("verified_at", model.Timestamp(s.Verified.At))
@@ -71,13 +76,7 @@ func (w *writer) finding(f *contracts.Finding) {
 		w.prose("implications", f.Implications)
 	}
 	w.list("citations", "ref", f.Citations, w.value)
-	group(w, "quotes", f.Quotes, func(q *contracts.Quote) {
-		page := ""
-		if q.Page > 0 {
-			page = strconv.Itoa(q.Page)
-		}
-		w.leaf("quote", cdata(q.Text), "heading", q.Heading, "page", page, "ref", q.SourceID)
-	})
+	w.quotes(f.Quotes)
 	w.value("reason", f.Reason)
 	w.close("insight")
 }
@@ -93,6 +92,13 @@ func (w *writer) source(s *contracts.Source) {
 	if s.Summary != "" {
 		w.prose("summary", s.Summary)
 	}
+	w.list("authors", "author", s.Authors, w.value)
+	w.value("venue", s.Venue)
+	w.value("doi", s.DOI)
+	w.flag("preprint", s.Preprint)
+	w.value("version", s.Version)
+	w.value("correction", s.Correction)
+	w.value("status", s.Status)
 	w.value("text_hash", s.TextHash)
 	w.edits(s.HandEdits)
 	w.close("citation")

@@ -1,7 +1,7 @@
 <compendium format_version="1" generated_at="2026-07-01T12:00:00+00:00" topic="Tide mills on the estuary">
-  <overview><![CDATA[A tide mill stores the flood in a pond and grinds on the ebb.
+  <overview><![CDATA[A pond drove a flat wheel for some hours.
 
-All text and sources here are invented for testing.]]></overview>
+Size mattered less than one would think.]]></overview>
   <methodology>
     <step><![CDATA[Read 3 sources.]]></step>
     <step><![CDATA[Checked each claim against its quotes.]]></step>
@@ -9,7 +9,7 @@ All text and sources here are invented for testing.]]></overview>
   <sections>
     <section id="S01">
       <title><![CDATA[Ponds and gates]]></title>
-      <summary><![CDATA[Gates opened with the flood and shut by themselves.]]></summary>
+      <summary><![CDATA[The east pond covered 6 hectares. That is 1.5 times the average.]]></summary>
       <key_terms>
         <term>mill pond</term>
         <term>sluice</term>
@@ -27,8 +27,30 @@ All text and sources here are invented for testing.]]></overview>
             <ref>C02</ref>
           </citations>
           <quotes>
-            <quote heading="Results" ref="C01"><![CDATA[The twelve ponds that we measured cover 4 hectares on average.]]></quote>
-            <quote page="3" ref="C02"><![CDATA[A full pond drove the wheel for five hours.]]></quote>
+            <quote after="Two had silted up." before="We walked the shore in May." heading="Results" ref="C01"><![CDATA[The twelve ponds that we measured cover 4 hectares on average.]]></quote>
+            <quote ocr="true" page="3" ref="C02"><![CDATA[A full pond drove the wheel for five hours.]]></quote>
+          </quotes>
+        </insight>
+        <insight id="S01-F03">
+          <title><![CDATA[The east pond was the largest]]></title>
+          <evidence><![CDATA[The east pond covered 6 hectares and drove its wheel for three hours.]]></evidence>
+          <citations>
+            <ref>C01</ref>
+          </citations>
+          <quotes>
+            <quote place="sheet Ponds, row 2" ref="C01"><![CDATA[East | 6 | 3]]></quote>
+            <table title="Ponds measured">
+              <header>
+                <cell><![CDATA[Pond]]></cell>
+                <cell><![CDATA[Hectares]]></cell>
+                <cell><![CDATA[Hours]]></cell>
+              </header>
+              <row>
+                <cell><![CDATA[East]]></cell>
+                <cell><![CDATA[6]]></cell>
+                <cell><![CDATA[3]]></cell>
+              </row>
+            </table>
           </quotes>
         </insight>
       </insights>
@@ -42,6 +64,41 @@ All text and sources here are invented for testing.]]></overview>
           <reason>the page is behind a paywall</reason>
         </insight>
       </unconfirmed>
+      <text prose_hash="60284135">
+        <paragraph>
+          <sentence id="S01-T01" kind="fact">
+            <says><![CDATA[The east pond covered 6 hectares.]]></says>
+            <finding>S01-F03</finding>
+          </sentence>
+          <sentence id="S01-T02" kind="calculation">
+            <says><![CDATA[That is 1.5 times the average.]]></says>
+            <finding>S01-F01</finding>
+            <finding>S01-F03</finding>
+            <formula>6 / 4</formula>
+          </sentence>
+        </paragraph>
+        <table title="Ponds compared">
+          <header>
+            <cell><![CDATA[Pond]]></cell>
+            <cell><![CDATA[Area]]></cell>
+            <cell><![CDATA[Depth]]></cell>
+          </header>
+          <row>
+            <sentence>
+              <says><![CDATA[East]]></says>
+            </sentence>
+            <sentence id="S01-T04" kind="fact">
+              <says><![CDATA[6 hectares]]></says>
+              <finding>S01-F03</finding>
+            </sentence>
+            <sentence>
+              <says></says>
+            </sentence>
+          </row>
+        </table>
+        <checked_by>compendium/0.1.0</checked_by>
+        <checked_at>2026-07-01T12:00:00+00:00</checked_at>
+      </text>
       <focus>How water was stored</focus>
       <verified_by>compendium/0.1.0</verified_by>
       <verified_at>2026-07-01T12:00:00+00:00</verified_at>
@@ -62,8 +119,7 @@ All text and sources here are invented for testing.]]></overview>
           </quotes>
         </insight>
       </insights>
-      <verified_by>compendium/0.1.0</verified_by>
-      <verified_at>2026-07-01T12:00:00+00:00</verified_at>
+      <caveat>The judge passed a planted claim.</caveat>
     </section>
   </sections>
   <open_questions>
@@ -78,25 +134,57 @@ All text and sources here are invented for testing.]]></overview>
       <revision>2</revision>
       <accessed_at>2026-07-01T12:00:00+00:00</accessed_at>
       <summary><![CDATA[Measures twelve ponds.]]></summary>
+      <authors>
+        <author>Ada Weir</author>
+        <author>Jan van der Molen</author>
+      </authors>
+      <venue>Mill Studies</venue>
+      <doi>10.5555/mills_2024</doi>
+      <version>abstract</version>
+      <correction>10.5555/mills.c1</correction>
       <text_hash>aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa</text_hash>
     </citation>
     <citation id="C02">
       <title><![CDATA[The miller’s handbook]]></title>
       <url>papers/miller handbook.pdf</url>
+      <published_at>1911</published_at>
+      <status>Superseded by the second edition</status>
       <text_hash>bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb</text_hash>
     </citation>
     <citation id="C03">
       <title><![CDATA[Timber in salt water]]></title>
       <url>https://mills.example/timber</url>
+      <preprint>true</preprint>
     </citation>
   </citations>
-  <gaps>
-    <gap><![CDATA[The section on ownership was not finished.]]></gap>
-  </gaps>
+  <answer prose_hash="79799354">
+    <paragraph>
+      <sentence id="A-T01" kind="fact">
+        <says><![CDATA[A pond drove a flat wheel for some hours.]]></says>
+        <finding>S01-F03</finding>
+        <finding>S02-F01</finding>
+      </sentence>
+    </paragraph>
+    <paragraph>
+      <sentence id="A-T02" kind="judgement">
+        <says><![CDATA[Size mattered less than one would think.]]></says>
+        <finding>S01-F03</finding>
+      </sentence>
+    </paragraph>
+    <disagreements>
+      <sentence id="A-T03" kind="fact">
+        <says><![CDATA[The sources give five hours and three.]]></says>
+        <finding>S01-F01</finding>
+        <finding>S01-F03</finding>
+      </sentence>
+    </disagreements>
+    <checked_by>compendium/0.1.0</checked_by>
+    <checked_at>2026-07-01T12:00:00+00:00</checked_at>
+  </answer>
   <asked>How did tide mills work?</asked>
   <language>en</language>
   <generated_by>compendium/0.1.0</generated_by>
-  <status>draft</status>
+  <status>stable</status>
   <stale_after>2076-07-01T12:00:00+00:00</stale_after>
   <plain_text>true</plain_text>
   <domains>
@@ -107,5 +195,7 @@ All text and sources here are invented for testing.]]></overview>
   </exclude_domains>
   <since>2020-01-01</since>
   <sources_only>true</sources_only>
+  <scholar>true</scholar>
+  <no_web>true</no_web>
 </compendium>
-<!-- content_hash: sha256:0498652828eeea4c58c4b73a99a206aa6968f6bf774983c2d449f7af82e358bf -->
+<!-- content_hash: sha256:23b91a1231feecd9fb20b337dca82e3d778aa65722a2339d62f8ad1ff61a2453 -->

@@ -9,7 +9,6 @@ findings: Befunde
 quotes: Zitate
 sources: Quellen
 methodology: Vorgehen
-open_questions: Offene Fragen
 guiding_questions: Leitfragen
 key_terms: Schlüsselbegriffe
 interpretation: Einordnung
@@ -24,7 +23,23 @@ page: S. %d
 accessed: Abgerufen
 review_after: Erneut prüfen nach
 extractive: Extraktiver Bericht
-extractive_note: "Kein Modell war beteiligt: Jeder Befund ist ein Zitat. „Geprüft“ heißt, dass er wörtlich in der Quelle steht, nicht, dass er wahr ist."
-verified_note: „Geprüft“ heißt, dass die Aussage mit Zitaten aus einer gespeicherten Kopie der Quelle abgeglichen wurde.
 unconfirmed_note: Die Quellen waren nicht lesbar. Diese Aussagen haben daher kein Zitat und fließen in keine Zusammenfassung ein.
 unchecked_note: Dieser Bericht enthält keine Zitate. Seine Aussagen nennen Quellen, eine Prüfung ist aber nicht belegt.
+answer: Antwort
+quoted: Zitiert
+unchecked: Nicht kontrolliert
+not_found: Nicht gefunden
+judgement: Einschätzung
+calculation: Berechnung
+disagreement: Quellen widersprechen sich
+status: Status
+preprint: Preprint
+version: Zitierte Fassung
+correction: Korrektur
+ocr: Per OCR gelesen
+working_notes: Arbeitsnotizen
+loading: Wird geladen…
+more: Mehr anzeigen
+not_found_note: Darauf fand sich in den gelesenen Quellen keine Antwort.
+extractive_note: "Kein Modell war beteiligt: Jeder Befund ist ein Zitat. „Zitiert“ heißt, dass er wörtlich in der Quelle steht, nicht, dass er wahr ist."
+verified_note: „Geprüft“ heißt, dass jede Aussage mit Zitaten aus einer gespeicherten Kopie ihrer Quelle abgeglichen wurde, nicht, dass die Quelle recht hat.

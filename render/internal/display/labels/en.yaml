@@ -9,7 +9,6 @@ findings: Findings
 quotes: Quotes
 sources: Sources
 methodology: Method
-open_questions: Open questions
 guiding_questions: Guiding questions
 key_terms: Key terms
 interpretation: Interpretation
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Accessed
 review_after: Review after
 extractive: Extractive report
-extractive_note: "No model took part: every finding is a quotation. “Verified” means that it was found word for word in its source, not that it is true."
-verified_note: “Verified” means that the claim was checked against quotes cut from a saved copy of its source.
 unconfirmed_note: Their sources could not be read, so these claims have no quote and are left out of the summaries.
 unchecked_note: This report holds no quotes. Its claims cite sources, but carry no record of a check against them.
+answer: Answer
+quoted: Quoted
+unchecked: Not checked
+not_found: Not found
+judgement: Writer’s view
+calculation: Calculation
+disagreement: Sources disagree
+status: Status
+preprint: Preprint
+version: Quoted version
+correction: Correction
+ocr: Read by OCR
+working_notes: Working notes
+loading: Loading…
+more: Show more
+not_found_note: No answer to these was found in the sources that were read.
+extractive_note: "No model took part: every finding is a quotation. “Quoted” means that it was found word for word in its source, not that it is true."
+verified_note: “Verified” means that each statement was checked against quotes cut from a saved copy of its source, not that the source is right.

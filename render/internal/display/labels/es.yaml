@@ -9,7 +9,6 @@ findings: Hallazgos
 quotes: Citas
 sources: Fuentes
 methodology: Método
-open_questions: Preguntas abiertas
 guiding_questions: Preguntas guía
 key_terms: Términos clave
 interpretation: Interpretación
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Consultado
 review_after: Revisar después de
 extractive: Informe extractivo
-extractive_note: "No intervino ningún modelo: cada hallazgo es una cita. «Verificado» significa que aparece palabra por palabra en su fuente, no que sea cierto."
-verified_note: «Verificado» significa que la afirmación se contrastó con citas tomadas de una copia guardada de su fuente.
 unconfirmed_note: No se pudieron leer sus fuentes, por lo que estas afirmaciones no tienen cita ni entran en ningún resumen.
 unchecked_note: Este informe no contiene citas textuales. Sus afirmaciones remiten a fuentes, pero no consta que se hayan contrastado.
+answer: Respuesta
+quoted: Citado
+unchecked: Sin comprobar
+not_found: No encontrado
+judgement: Opinión del redactor
+calculation: Cálculo
+disagreement: Las fuentes discrepan
+status: Estado
+preprint: Prepublicación
+version: Versión citada
+correction: Corrección
+ocr: Leído por OCR
+working_notes: Notas de trabajo
+loading: Cargando…
+more: Mostrar más
+not_found_note: No se encontró respuesta a estas preguntas en las fuentes leídas.
+extractive_note: "No intervino ningún modelo: cada hallazgo es una cita. «Citado» significa que figura literalmente en su fuente, no que sea cierto."
+verified_note: «Verificado» significa que cada afirmación se cotejó con citas tomadas de una copia guardada de su fuente, no que la fuente tenga razón.

@@ -9,7 +9,6 @@ findings: Constats
 quotes: Citations
 sources: Sources
 methodology: Méthode
-open_questions: Questions ouvertes
 guiding_questions: Questions directrices
 key_terms: Termes clés
 interpretation: Interprétation
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Consulté le
 review_after: À revoir après le
 extractive: Rapport extractif
-extractive_note: "Aucun modèle n’est intervenu : chaque constat est une citation. « Vérifié » signifie qu’elle figure mot pour mot dans sa source, non qu’elle est vraie."
-verified_note: « Vérifié » signifie que l’affirmation a été confrontée à des citations tirées d’une copie enregistrée de sa source.
 unconfirmed_note: "Leurs sources n’ont pas pu être lues : ces affirmations n’ont pas de citation et n’entrent dans aucun résumé."
 unchecked_note: Ce rapport ne contient pas de citations. Ses affirmations renvoient à des sources, sans trace de vérification.
+answer: Réponse
+quoted: Cité
+unchecked: Non contrôlé
+not_found: Non trouvé
+judgement: Avis du rédacteur
+calculation: Calcul
+disagreement: Les sources divergent
+status: Statut
+preprint: Prépublication
+version: Version citée
+correction: Correction
+ocr: Lu par OCR
+working_notes: Notes de travail
+loading: Chargement…
+more: Afficher plus
+not_found_note: Aucune réponse à ces questions n’a été trouvée dans les sources lues.
+extractive_note: "Aucun modèle n’est intervenu : chaque constat est une citation. « Cité » signifie qu’il figure mot pour mot dans sa source, non qu’il est vrai."
+verified_note: « Vérifié » signifie que chaque affirmation a été confrontée à des citations tirées d’une copie de sa source, non que la source a raison.

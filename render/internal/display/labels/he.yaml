@@ -9,7 +9,6 @@ findings: ממצאים
 quotes: ציטוטים
 sources: מקורות
 methodology: שיטה
-open_questions: שאלות פתוחות
 guiding_questions: שאלות מנחות
 key_terms: מונחי מפתח
 interpretation: פרשנות
@@ -24,7 +23,23 @@ page: עמ׳ %d
 accessed: תאריך גישה
 review_after: לבדיקה אחרי
 extractive: דוח ציטוטים
-extractive_note: "לא נעשה שימוש במודל: כל ממצא הוא ציטוט. ״אומת״ פירושו שהוא נמצא מילה במילה במקור, ולא שהוא נכון."
-verified_note: ״אומת״ פירושו שהטענה נבדקה מול ציטוטים מעותק שמור של המקור.
 unconfirmed_note: לא ניתן היה לקרוא את המקורות, ולכן לטענות אלה אין ציטוט והן אינן נכללות בשום סיכום.
 unchecked_note: בדוח זה אין ציטוטים. הטענות מפנות למקורות, אך אין תיעוד לבדיקתן.
+answer: תשובה
+quoted: מצוטט
+unchecked: לא נבדק
+not_found: לא נמצא
+judgement: דעת הכותב
+calculation: חישוב
+disagreement: המקורות חלוקים
+status: סטטוס
+preprint: טרום־פרסום
+version: הגרסה המצוטטת
+correction: תיקון
+ocr: נקרא בזיהוי תווים
+working_notes: הערות עבודה
+loading: בטעינה…
+more: הצגת עוד
+not_found_note: במקורות שנקראו לא נמצאה תשובה לשאלות אלה.
+extractive_note: "שום מודל לא השתתף: כל ממצא הוא ציטוט. „מצוטט” פירושו שהוא מופיע מילה במילה במקור, לא שהוא נכון."
+verified_note: „אומת” פירושו שכל טענה הושוותה לציטוטים מעותק שמור של המקור, לא שהמקור צודק.

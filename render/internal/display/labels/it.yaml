@@ -9,7 +9,6 @@ findings: Risultati
 quotes: Citazioni
 sources: Fonti
 methodology: Metodo
-open_questions: Questioni aperte
 guiding_questions: Domande guida
 key_terms: Termini chiave
 interpretation: Interpretazione
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Consultato
 review_after: Da rivedere dopo
 extractive: Rapporto estrattivo
-extractive_note: "Non è intervenuto alcun modello: ogni risultato è una citazione. «Verificato» significa che compare parola per parola nella fonte, non che sia vero."
-verified_note: «Verificato» significa che l’affermazione è stata confrontata con citazioni tratte da una copia salvata della fonte.
 unconfirmed_note: "Non è stato possibile leggerne le fonti: queste affermazioni non hanno citazioni e non entrano in alcuna sintesi."
 unchecked_note: Questo rapporto non contiene citazioni. Le affermazioni rimandano a fonti, ma non risulta alcuna verifica.
+answer: Risposta
+quoted: Citato
+unchecked: Non controllato
+not_found: Non trovato
+judgement: Parere di chi scrive
+calculation: Calcolo
+disagreement: Le fonti discordano
+status: Stato
+preprint: Preprint
+version: Versione citata
+correction: Correzione
+ocr: Letto con OCR
+working_notes: Note di lavoro
+loading: Caricamento…
+more: Mostra altri
+not_found_note: Nelle fonti lette non è stata trovata risposta a queste domande.
+extractive_note: "Nessun modello è intervenuto: ogni risultato è una citazione. «Citato» significa che compare parola per parola nella fonte, non che sia vero."
+verified_note: «Verificato» significa che ogni affermazione è stata confrontata con citazioni tratte da una copia salvata della fonte, non che la fonte abbia ragione.

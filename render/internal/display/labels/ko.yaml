@@ -9,7 +9,6 @@ findings: 조사 결과
 quotes: 인용문
 sources: 출처
 methodology: 조사 방법
-open_questions: 남은 질문
 guiding_questions: 핵심 질문
 key_terms: 핵심 용어
 interpretation: 해석
@@ -24,7 +23,23 @@ page: "%d쪽"
 accessed: 열람일
 review_after: 재검토 시기
 extractive: 발췌형 보고서
-extractive_note: 모델을 사용하지 않았습니다. 모든 결과는 인용문입니다. ‘검증됨’은 출처에 그대로 있다는 뜻이며, 사실이라는 뜻은 아닙니다.
-verified_note: ‘검증됨’은 저장된 출처 사본에서 가져온 인용문과 주장을 대조했다는 뜻입니다.
 unconfirmed_note: 출처를 읽을 수 없어 이 주장들에는 인용문이 없으며 요약에도 쓰이지 않았습니다.
 unchecked_note: 이 보고서에는 인용문이 없습니다. 주장에 출처는 있으나 대조한 기록은 없습니다.
+answer: 답변
+quoted: 인용됨
+unchecked: 점검 안 됨
+not_found: 찾지 못함
+judgement: 필자의 견해
+calculation: 계산
+disagreement: 출처 간 불일치
+status: 상태
+preprint: 프리프린트
+version: 인용한 판
+correction: 정정
+ocr: OCR로 읽음
+working_notes: 작업 메모
+loading: 불러오는 중…
+more: 더 보기
+not_found_note: 읽은 출처에서 이 질문들의 답을 찾지 못했습니다.
+extractive_note: 모델을 사용하지 않았으며 모든 결과는 인용문입니다. ‘인용됨’은 출처에 그대로 있다는 뜻이며 사실이라는 뜻은 아닙니다.
+verified_note: ‘검증됨’ 표시는 각 진술을 저장된 출처 사본의 인용문과 대조했다는 뜻이며 출처가 옳다는 뜻은 아닙니다.

@@ -9,7 +9,6 @@ findings: Bevindingen
 quotes: Citaten
 sources: Bronnen
 methodology: Werkwijze
-open_questions: Open vragen
 guiding_questions: Leidende vragen
 key_terms: Kernbegrippen
 interpretation: Interpretatie
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Geraadpleegd
 review_after: Herzien na
 extractive: Extractief rapport
-extractive_note: "Er is geen model gebruikt: elke bevinding is een citaat. ‘Gecontroleerd’ betekent dat het woordelijk in de bron staat, niet dat het waar is."
-verified_note: ‘Gecontroleerd’ betekent dat de bewering is getoetst aan citaten uit een bewaarde kopie van de bron.
 unconfirmed_note: De bronnen waren niet te lezen. Deze beweringen hebben daarom geen citaat en staan in geen enkele samenvatting.
 unchecked_note: Dit rapport bevat geen citaten. De beweringen noemen bronnen, maar een controle is niet vastgelegd.
+answer: Antwoord
+quoted: Geciteerd
+unchecked: Niet nagegaan
+not_found: Niet gevonden
+judgement: Oordeel van de schrijver
+calculation: Berekening
+disagreement: Bronnen spreken elkaar tegen
+status: Status
+preprint: Preprint
+version: Geciteerde versie
+correction: Correctie
+ocr: Met OCR gelezen
+working_notes: Werknotities
+loading: Laden…
+more: Meer tonen
+not_found_note: Hierop is in de gelezen bronnen geen antwoord gevonden.
+extractive_note: "Er kwam geen model aan te pas: elke bevinding is een citaat. ‘Geciteerd’ betekent dat het letterlijk in de bron staat, niet dat het waar is."
+verified_note: ‘Gecontroleerd’ betekent dat elke bewering is vergeleken met citaten uit een bewaarde kopie van de bron, niet dat de bron gelijk heeft.

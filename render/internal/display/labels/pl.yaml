@@ -9,7 +9,6 @@ findings: Ustalenia
 quotes: Cytaty
 sources: Źródła
 methodology: Metoda
-open_questions: Pytania otwarte
 guiding_questions: Pytania przewodnie
 key_terms: Kluczowe pojęcia
 interpretation: Interpretacja
@@ -24,7 +23,23 @@ page: s. %d
 accessed: Dostęp
 review_after: Do przeglądu po
 extractive: Raport ekstrakcyjny
-extractive_note: "Nie użyto żadnego modelu: każde ustalenie jest cytatem. „Zweryfikowane” oznacza, że występuje dosłownie w źródle, a nie że jest prawdziwe."
-verified_note: „Zweryfikowane” oznacza, że twierdzenie porównano z cytatami z zapisanej kopii źródła.
 unconfirmed_note: Nie udało się odczytać źródeł, więc te twierdzenia nie mają cytatów i nie wchodzą do żadnego podsumowania.
 unchecked_note: Ten raport nie zawiera cytatów. Twierdzenia wskazują źródła, ale brak zapisu ich sprawdzenia.
+answer: Odpowiedź
+quoted: Zacytowano
+unchecked: Nie sprawdzono
+not_found: Nie znaleziono
+judgement: Ocena autora
+calculation: Obliczenie
+disagreement: Źródła są sprzeczne
+status: Status
+preprint: Preprint
+version: Cytowana wersja
+correction: Korekta
+ocr: Odczytano przez OCR
+working_notes: Notatki robocze
+loading: Wczytywanie…
+more: Pokaż więcej
+not_found_note: W przeczytanych źródłach nie znaleziono odpowiedzi na te pytania.
+extractive_note: "Nie użyto żadnego modelu: każde ustalenie jest cytatem. „Zacytowano” oznacza, że występuje ono dosłownie w źródle, a nie że jest prawdziwe."
+verified_note: „Zweryfikowane” oznacza, że każde stwierdzenie porównano z cytatami z zapisanej kopii źródła, a nie że źródło ma rację.

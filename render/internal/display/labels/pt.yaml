@@ -9,7 +9,6 @@ findings: Constatações
 quotes: Citações
 sources: Fontes
 methodology: Método
-open_questions: Questões em aberto
 guiding_questions: Perguntas orientadoras
 key_terms: Termos-chave
 interpretation: Interpretação
@@ -24,7 +23,23 @@ page: p. %d
 accessed: Consultado em
 review_after: Rever após
 extractive: Relatório extrativo
-extractive_note: "Nenhum modelo participou: cada constatação é uma citação. “Verificado” significa que consta palavra por palavra da fonte, não que seja verdadeira."
-verified_note: “Verificado” significa que a afirmação foi confrontada com citações de uma cópia guardada da fonte.
 unconfirmed_note: Não foi possível ler as fontes, por isso estas afirmações não têm citação nem entram em nenhum resumo.
 unchecked_note: Este relatório não contém citações. As afirmações remetem a fontes, mas não consta que tenham sido verificadas.
+answer: Resposta
+quoted: Citado
+unchecked: Não conferido
+not_found: Não encontrado
+judgement: Opinião do redator
+calculation: Cálculo
+disagreement: As fontes divergem
+status: Estado
+preprint: Pré-publicação
+version: Versão citada
+correction: Correção
+ocr: Lido por OCR
+working_notes: Notas de trabalho
+loading: Carregando…
+more: Mostrar mais
+not_found_note: Não se encontrou resposta a estas perguntas nas fontes lidas.
+extractive_note: "Nenhum modelo participou: cada achado é uma citação. “Citado” significa que consta literalmente da fonte, não que seja verdadeiro."
+verified_note: “Verificado” significa que cada afirmação foi comparada com citações tiradas de uma cópia salva da fonte, não que a fonte esteja certa.

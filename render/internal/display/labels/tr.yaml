@@ -9,7 +9,6 @@ findings: Bulgular
 quotes: Alıntılar
 sources: Kaynaklar
 methodology: Yöntem
-open_questions: Açık sorular
 guiding_questions: Yönlendirici sorular
 key_terms: Anahtar terimler
 interpretation: Yorum
@@ -24,7 +23,23 @@ page: s. %d
 accessed: Erişim
 review_after: Gözden geçirme tarihi
 extractive: Alıntı raporu
-extractive_note: "Hiçbir model kullanılmadı: her bulgu bir alıntıdır. “Doğrulandı”, kaynağında kelimesi kelimesine bulunduğu anlamına gelir; doğru olduğu anlamına gelmez."
-verified_note: “Doğrulandı”, iddianın kaynağın kayıtlı kopyasından alınan alıntılarla karşılaştırıldığı anlamına gelir.
 unconfirmed_note: Kaynakları okunamadığı için bu iddiaların alıntısı yoktur ve hiçbir özete girmezler.
 unchecked_note: Bu raporda alıntı yok. İddialar kaynak gösteriyor, ancak bir denetim kaydı bulunmuyor.
+answer: Yanıt
+quoted: Alıntılandı
+unchecked: Denetlenmedi
+not_found: Bulunamadı
+judgement: Yazarın görüşü
+calculation: Hesaplama
+disagreement: Kaynaklar çelişiyor
+status: Durum
+preprint: Ön baskı
+version: Alıntılanan sürüm
+correction: Düzeltme
+ocr: OCR ile okundu
+working_notes: Çalışma notları
+loading: Yükleniyor…
+more: Daha fazla göster
+not_found_note: Okunan kaynaklarda bu soruların yanıtı bulunamadı.
+extractive_note: "Hiçbir model kullanılmadı: her bulgu bir alıntıdır. “Alıntılandı”, doğru olduğu değil, kaynağında aynen geçtiği anlamına gelir."
+verified_note: “Doğrulandı”, kaynağın haklı olduğu değil, her ifadenin kaynağın kayıtlı kopyasından alınan alıntılarla karşılaştırıldığı anlamına gelir.

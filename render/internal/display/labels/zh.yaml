@@ -9,7 +9,6 @@ findings: 发现
 quotes: 引文
 sources: 来源
 methodology: 研究方法
-open_questions: 待解问题
 guiding_questions: 引导问题
 key_terms: 关键词
 interpretation: 解读
@@ -24,7 +23,23 @@ page: 第%d页
 accessed: 访问日期
 review_after: 复查日期
 extractive: 摘录式报告
-extractive_note: 未使用任何模型：每项发现都是引文。“已核实”表示它逐字出现在来源中，并不表示其内容属实。
-verified_note: “已核实”表示该论断已与从来源存档中截取的引文核对。
 unconfirmed_note: 由于无法读取其来源，这些论断没有引文，也未写入任何摘要。
 unchecked_note: 本报告不含引文。各项论断列出了来源，但没有核对记录。
+answer: 回答
+quoted: 原文引用
+unchecked: 未经检查
+not_found: 未找到
+judgement: 作者观点
+calculation: 计算
+disagreement: 来源存在分歧
+status: 状态
+preprint: 预印本
+version: 引用版本
+correction: 更正
+ocr: OCR 识别
+working_notes: 工作笔记
+loading: 加载中…
+more: 显示更多
+not_found_note: 在已阅读的来源中未找到这些问题的答案。
+extractive_note: 未使用任何模型：每项发现都是引文。“原文引用”表示它逐字见于来源，并不表示它属实。
+verified_note: “已核实”表示每项陈述都已与来源存档中的引文核对，并不表示来源本身正确。

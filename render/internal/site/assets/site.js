@@ -13,6 +13,7 @@
   function setUpTheme() {
     const root = document.documentElement, button = one(".theme");
     try { root.dataset.theme = localStorage.getItem("compendium-theme") ?? ""; } catch {}
+    if (!button) return;
     button.hidden = false;
     button.addEventListener("click", () => {
       const dark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
@@ -39,7 +40,18 @@
     for (const target of links.keys()) if (target) observer.observe(target);
   }
 
-  // A citation opens its quotes under the line that it is on, or its source if no quote is hidden.
+  // A citation opens its findings' quotes under the line that it is on, or its source if they have none to show.
+  function evidenceOf(cite) {
+    const own = cite.closest(".finding"), shown = [];
+    for (const id of cite.dataset.findings?.split(" ") ?? []) {
+      const finding = document.getElementById(id), title = one("h3", finding)?.textContent ?? "";
+      const quotes = all(own ? ".evidence .quote" : ".quote", finding).filter((quote) => quote.dataset.source === cite.dataset.source);
+      if (!own && quotes.length) shown.push(make("a", { href: `#${id}` }, `${one(".number", finding).textContent} ${title}`));
+      shown.push(...quotes.map((quote) => quote.cloneNode(true)));
+    }
+    return shown.length ? shown : [one(".card", document.getElementById(cite.dataset.source) ?? targetOf(cite)).cloneNode(true)];
+  }
+
   function setUpCitations() {
     let open = null;
     const close = () => {
@@ -49,20 +61,20 @@
     };
     document.addEventListener("click", (event) => {
       if (event.target.closest(".popup") && !event.target.closest("a[href^='#']")) return;
-      const cite = event.target.closest(".prose a.cite, .finding > .quote a.cite"), again = open?.cite === cite;
+      const cite = event.target.closest("a.cite[href^='#']:is([data-findings], .finding > .quote *)"), again = open?.cite === cite;
       close();
       if (!cite || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       if (again) return;
-      const finding = cite.closest(".finding"), source = targetOf(cite);
-      const quotes = all(".evidence .quote", finding).filter((quote) => quote.dataset.source === source.id);
-      const popup = make("div", { className: "popup", tabIndex: -1 }, ...(quotes.length ? quotes : [one(".card", source)]).map((node) => node.cloneNode(true)));
+      const popup = make("div", { className: "popup", tabIndex: -1 }, ...evidenceOf(cite));
       popup.setAttribute("role", "dialog");
-      popup.setAttribute("aria-label", one("h3", source).textContent);
-      const anchor = cite.getBoundingClientRect(), box = finding.getBoundingClientRect();
-      popup.style.top = `${anchor.bottom - box.top + 10}px`;
-      popup.style.setProperty("--pointer", `${anchor.left + anchor.width / 2 - box.left}px`);
-      cite.closest(".prose, .quote").after(popup);
+      popup.setAttribute("aria-label", cite.title || cite.textContent);
+      // Not inside a table, which would clip it.
+      const block = cite.closest(".disagreement") ?? cite.closest(".prose, .quote");
+      block.after(popup);
+      const anchor = cite.getBoundingClientRect(), column = block.getBoundingClientRect(), origin = popup.offsetParent.getBoundingClientRect();
+      Object.assign(popup.style, { top: `${anchor.bottom - origin.top + 10}px`, left: `${column.left - origin.left}px`, width: `${column.width}px` });
+      popup.style.setProperty("--pointer", `${Math.min(Math.max(anchor.left + anchor.width / 2 - column.left, 16), column.width - 16)}px`);
       cite.setAttribute("aria-expanded", "true");
       popup.focus({ preventScroll: true });
       popup.scrollIntoView({ block: "nearest" });
@@ -73,6 +85,23 @@
       open.cite.focus();
       close();
     });
+  }
+
+  // Whatever a link leads to is unfolded, and a finding's quotes with it.
+  function setUpUnfolding() {
+    const unfold = (link) => {
+      const target = link.hash && targetOf(link);
+      if (!target) return;
+      for (let details = target.closest("details"); details; details = details.parentElement.closest("details")) details.open = true;
+      if (target.matches(".finding")) one(".evidence", target)?.setAttribute("open", "");
+      return target;
+    };
+    document.addEventListener("click", (event) => {
+      const link = event.target.closest("a[href^='#']");
+      if (link && !event.defaultPrevented) unfold(link);
+    });
+    addEventListener("hashchange", () => unfold(location));
+    unfold(location)?.scrollIntoView();
   }
 
   function setUpGraphs() {
@@ -146,7 +175,9 @@
   }
 
   function setUpSearch() {
-    const dialog = one(".search"), input = one("input", dialog), hits = one(".hits", dialog), button = one(".find");
+    const dialog = one("dialog.search");
+    if (!dialog) return;
+    const input = one("input", dialog), hits = one(".hits", dialog), button = one(".find");
     const root = document.body.dataset.root;
     let index;
     const show = () => {
@@ -181,7 +212,6 @@
     dialog.addEventListener("click", (event) => {
       const hit = event.target.closest("a");
       if (hit || event.target === dialog || event.target.closest("button")) dialog.close();
-      if (hit && root === undefined) one(".evidence", targetOf(hit).closest("article") ?? hit)?.setAttribute("open", "");
     });
   }
 
@@ -196,6 +226,7 @@
   setUpTheme();
   setUpContents();
   setUpCitations();
+  setUpUnfolding();
   setUpGraphs();
   setUpSearch();
   setUpPrinting();

@@ -1,0 +1,39 @@
+package render
+
+import (
+	"html/template"
+
+	"compendium/contracts"
+	"compendium/render/internal/display"
+	"compendium/render/internal/site"
+)
+
+// Body is a report as HTML, for a page of the caller's own.
+type Body struct {
+	// HTML belongs inside the page's main element.
+	HTML template.HTML
+	// Lang and Dir are values for the attributes of those names.
+	Lang, Dir string
+}
+
+// QuoteLink returns the address at which a finding's quote of that index can be
+// read in its source, or "" if there is none. The address is trusted.
+type QuoteLink func(finding contracts.Finding, index int) string
+
+// ToHTMLBody returns c as the content of a page that has [StyleSheet] and [Script].
+// Each quote, and each citation of it, leads where link says; link may be nil.
+func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
+	var linker site.QuoteLinker
+	if link != nil {
+		linker = func(f *display.Finding, index int) string { return link(*f.Finding, index) }
+	}
+	r := display.New(c, nil)
+	body, err := site.ReportBody(r, linker)
+	return Body{body, r.L.Lang, r.L.Dir}, err
+}
+
+// StyleSheet returns the CSS of every page that this package writes.
+func StyleSheet() string { return site.StyleSheet() }
+
+// Script returns the JavaScript of those pages. It leaves alone what a page lacks.
+func Script() string { return site.Script() }

@@ -1,0 +1,141 @@
+package display
+
+import (
+	"slices"
+
+	"compendium/contracts"
+	"compendium/render/internal/model"
+)
+
+// Account is what the answer or a section says before its findings: sentences
+// that name their findings, or else prose that nothing has checked.
+type Account struct {
+	Paragraphs    [][]Sentence
+	Tables        []Table
+	Disagreements []Sentence
+	// Prose has text only if there are no sentences.
+	Prose Prose
+	Mark  Mark
+	// Caveat says why it is not called verified.
+	Caveat string
+}
+
+// Mark says how far something was checked. The zero Mark says nothing.
+type Mark struct {
+	Label string
+	// Passed tells "Verified" and "Quoted" from "Not checked".
+	Passed bool
+	// By names who checked it, and when.
+	By string
+}
+
+// Table is a comparison or a timeline.
+type Table struct {
+	Title   string
+	Columns []string
+	Rows    [][]Sentence
+}
+
+// Sentence is a sentence or a cell, with the findings that it rests on.
+type Sentence struct {
+	contracts.Sentence
+	Findings  []*Finding
+	Citations []Citation
+}
+
+// Citation is a source, and the findings through which a sentence rests on it.
+type Citation struct {
+	Source   *Source
+	Findings []*Finding
+}
+
+// IsJudgement reports whether the sentence is the writer's view.
+func (s Sentence) IsJudgement() bool { return s.Kind == contracts.Judgement }
+
+// HasSentences reports whether the account was written from the findings.
+func (a Account) HasSentences() bool { return len(a.Paragraphs)+len(a.Tables)+len(a.Disagreements) > 0 }
+
+// IsEmpty reports whether there is nothing to show.
+func (a Account) IsEmpty() bool { return !a.HasSentences() && a.Prose.Text+a.Caveat == "" }
+
+// Words is all that the account says, on one line.
+func (a Account) Words() string {
+	words := a.Prose.Words()
+	add := func(sentences []Sentence) {
+		for _, s := range sentences {
+			words += s.Text + " "
+		}
+	}
+	for _, paragraph := range a.Paragraphs {
+		add(paragraph)
+	}
+	for _, table := range a.Tables {
+		words += model.Join(slices.Concat([]string{table.Title}, table.Columns)...) + " "
+		for _, row := range table.Rows {
+			add(row)
+		}
+	}
+	add(a.Disagreements)
+	return words
+}
+
+func (b *builder) account(t contracts.Text, prose Prose, caveat string) Account {
+	a := Account{Caveat: caveat}
+	// A check holds only while the findings that it was made against are there, unedited.
+	holds := t.Checked.By != "" && !prose.page.edited
+	resolve := func(sentences []contracts.Sentence) []Sentence {
+		resolved := make([]Sentence, len(sentences))
+		for i, s := range sentences {
+			resolved[i] = b.sentence(s)
+			holds = holds && !slices.ContainsFunc(s.Findings, func(id string) bool { return b.findings[id] == nil || b.findings[id].Section.Edited })
+		}
+		return resolved
+	}
+	for _, p := range t.Paragraphs {
+		a.Paragraphs = append(a.Paragraphs, resolve(p.Sentences))
+	}
+	for _, table := range t.Tables {
+		shown := Table{Title: table.Title, Columns: table.Columns}
+		for _, row := range table.Rows {
+			shown.Rows = append(shown.Rows, resolve(row.Cells))
+		}
+		a.Tables = append(a.Tables, shown)
+	}
+	if a.Disagreements = resolve(t.Disagreements); t.IsEmpty() {
+		a.Prose = prose
+	}
+	switch {
+	case holds:
+		a.Mark = b.passed(t.Checked)
+	case !b.Extractive && (a.HasSentences() || a.Prose.Text != ""):
+		a.Mark.Label = b.L.Unchecked
+	}
+	return a
+}
+
+func (b *builder) passed(stamp contracts.Stamp) Mark {
+	mark := Mark{b.L.Verified, true, model.Join(stamp.By, b.L.Date(stamp.At))}
+	if b.Extractive {
+		mark.Label = b.L.Quoted
+	}
+	return mark
+}
+
+func (b *builder) sentence(s contracts.Sentence) Sentence {
+	sentence := Sentence{Sentence: s}
+	for _, id := range s.Findings {
+		f := b.findings[id]
+		if f == nil || slices.Contains(sentence.Findings, f) {
+			continue
+		}
+		sentence.Findings = append(sentence.Findings, f)
+		for _, source := range f.Cited {
+			at := slices.IndexFunc(sentence.Citations, func(c Citation) bool { return c.Source == source })
+			if at < 0 {
+				at, sentence.Citations = len(sentence.Citations), append(sentence.Citations, Citation{Source: source})
+			}
+			sentence.Citations[at].Findings = append(sentence.Citations[at].Findings, f)
+		}
+	}
+	return sentence
+}
