@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -55,9 +56,7 @@ func Embedded() Catalog { return embedded() }
 // With returns the catalog with a profile's own prices laid over it.
 func (c Catalog) With(prices map[string]contracts.Rates) Catalog {
 	models := make(map[string]Model, len(c.Models)+len(prices))
-	for name, model := range c.Models {
-		models[name] = model
-	}
+	maps.Copy(models, c.Models)
 	for name, rates := range prices {
 		models[name] = Model{Rates: rates}
 	}
@@ -76,10 +75,11 @@ func (c Catalog) Lookup(name string) (Model, bool) {
 }
 
 func undated(name string) string {
-	const suffix = "-" + time.DateOnly
-	if cut := len(name) - len(suffix); cut > 0 {
-		if _, err := time.Parse(suffix, name[cut:]); err == nil {
-			return name[:cut]
+	for _, suffix := range []string{"-" + time.DateOnly, "-20060102"} {
+		if cut := len(name) - len(suffix); cut > 0 {
+			if _, err := time.Parse(suffix, name[cut:]); err == nil {
+				return name[:cut]
+			}
 		}
 	}
 	return name

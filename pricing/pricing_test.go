@@ -28,6 +28,7 @@ func TestCostIsExact(t *testing.T) {
 		{"fees", "gpt-6-luna", "flex", usage{WebSearches: 3, FileSearches: 2}, "0.035"},
 		{"flex", "gpt-6-sol", "flex", usage{OutputTokens: 1000}, "0.005"},
 		{"priority", "gpt-5.5", "priority", usage{OutputTokens: 1000}, "0.075"},
+		{"Anthropic, dated and in one country", "claude-haiku-4-5-20251001", "us", usage{InputTokens: 3000, CachedTokens: 1000, CacheWriteTokens: 1000, WebSearches: 1}, "0.012585"},
 		{"alias", "gpt-5.6", "", usage{OutputTokens: 1000}, "0.03"},
 		{"dated name", "gpt-5-mini-2025-08-07", "", usage{OutputTokens: 1000}, "0.002"},
 	} {

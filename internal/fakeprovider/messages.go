@@ -100,10 +100,6 @@ func (r messagesRequest) check(script Script) error {
 }
 
 func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
-	if key := r.Header.Get("X-Api-Key"); key != Key || r.Header.Get("Authorization") != "" {
-		fail(w, Fault{Status: http.StatusUnauthorized, Code: "authentication_error", Message: "invalid x-api-key " + key})
-		return
-	}
 	if r.Header.Get("Anthropic-Version") == "" {
 		fail(w, Fault{Status: http.StatusBadRequest, Message: "anthropic-version: header is required"})
 		return

@@ -14,7 +14,7 @@ type Script struct {
 	Latency map[string]time.Duration
 	// Answer may change the sound answer to a call, or write one for a schema that has none.
 	Answer func(Call, *Answer)
-	// Poll may fail a request for a call's result.
+	// Poll may fail a request for a call's result, or one that takes up a paused turn.
 	Poll func(Call) *Fault
 	// Refuses lists what gets a 400: "max_tokens" as at Azure, "json_schema" as at
 	// DeepSeek, "maxItems" as at Gemini, or "citations" for a schema together with Anthropic's search.

@@ -51,7 +51,7 @@ func New(tb testing.TB, script Script) *Server {
 	mux.HandleFunc("POST /v1/responses/{id}/cancel", s.authorized(s.cancelResponse))
 	mux.HandleFunc("DELETE /v1/responses/{id}", s.authorized(s.deleteResponse))
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
-	mux.HandleFunc("POST /v1/messages", s.messages)
+	mux.HandleFunc("POST /v1/messages", s.authorized(s.messages))
 	mux.HandleFunc("POST /v1/embeddings", s.authorized(s.embeddings))
 	mux.HandleFunc("GET /search", s.search)
 	mux.HandleFunc("GET /pages/{name}", s.page)

@@ -149,7 +149,7 @@ func check(p contracts.Profile) error {
 	case p.Model == "":
 		return errors.New("model is missing")
 	case p.Search.Backend == contracts.HostedSearch && !traits.Searches:
-		return errors.New("hosted search needs api: responses; use search.backend: searxng")
+		return errors.New("hosted search needs api: responses or anthropic; use search.backend: searxng")
 	case p.Limits.OutputTokens >= p.Limits.ContextTokens:
 		return errors.New("limits.output_tokens leaves no room in limits.context_tokens")
 	}

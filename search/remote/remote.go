@@ -10,14 +10,14 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/model"
-	"compendium/internal/model/openai"
+	"compendium/internal/model/backends"
 	"compendium/internal/profile"
 	"compendium/internal/retry"
 	"compendium/pricing"
 	"compendium/search"
 )
 
-// ErrNoModel means that the profile is offline, or that no profile was named
+// ErrNoModel means that the profile calls no model of its own, or that no profile was named
 // and the default one has no key. Searching and asking still work without one.
 var ErrNoModel = errors.New("no model")
 
@@ -37,7 +37,7 @@ type Client struct {
 	EmbeddingModel string
 
 	profile contracts.Profile
-	client  *openai.Client
+	backend model.Backend
 }
 
 // Connect resolves a profile and its key. It makes no call.
@@ -52,11 +52,11 @@ func Connect(config Config) (*Client, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoModel, err)
 	case err != nil:
 		return nil, err
-	case connection.API == contracts.NoAPI:
-		return nil, fmt.Errorf("%w: profile %s uses none", ErrNoModel, connection.Name)
+	case !backends.TraitsOf(connection.Profile).Metered:
+		return nil, fmt.Errorf("%w: profile %s calls none", ErrNoModel, connection.Name)
 	}
 	embedding := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
-	return &Client{EmbeddingModel: embedding, profile: connection.Profile, client: openai.New(connection)}, nil
+	return &Client{EmbeddingModel: embedding, profile: connection.Profile, backend: backends.Open(connection)}, nil
 }
 
 // CallTokens is the value for [search.AskOptions.CallTokens].
@@ -71,6 +71,9 @@ func (c *Client) CallTokens() int {
 // EmbeddingTokens is the value for [search.EmbedOptions.MaxTokens] that keeps a sync within limit.
 func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
 	const million = 1_000_000
+	if _, err := c.embedder(); err != nil {
+		return 0, err
+	}
 	usd, capped := limit.Or(pricing.DefaultCap).USD()
 	_, pricedByUser := c.profile.Prices[c.EmbeddingModel]
 	if !capped || profile.OwnHardware(c.profile) && !pricedByUser {
@@ -89,33 +92,39 @@ func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
 // Complete implements [search.Model].
 func (c *Client) Complete(ctx context.Context, agent contracts.Agent, input string) (string, error) {
 	return whenFree(ctx, c.profile.Limits.Outage, func() (string, error) {
-		reply, err := model.Complete(ctx, c.client, model.NewRequest(c.profile, agent, input), c.profile.Limits.Call)
+		reply, err := model.Complete(ctx, c.backend, model.NewRequest(c.profile, agent, input), c.profile.Limits.Call)
 		return reply.Text, err
 	})
 }
 
 // Embed implements [search.Embedder].
 func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	embedder, err := c.embedder()
+	if err != nil {
+		return nil, err
+	}
 	return whenFree(ctx, c.profile.Limits.Outage, func() ([][]float32, error) {
-		return c.client.Embed(ctx, c.EmbeddingModel, texts)
+		return embedder.Embed(ctx, c.EmbeddingModel, texts)
 	})
+}
+
+func (c *Client) embedder() (model.Embedder, error) {
+	embedder, ok := c.backend.(model.Embedder)
+	if !ok {
+		return nil, fmt.Errorf("the service of profile %s makes no embeddings; pass --profile production or --profile local", c.profile.Name)
+	}
+	return embedder, nil
 }
 
 // whenFree waits out rate limits, for a minute at most since someone is waiting
 // too. It repeats nothing that may have been billed.
 func whenFree[T any](ctx context.Context, patience time.Duration, call func() (T, error)) (T, error) {
-	patience = min(patience, time.Minute)
-	for wait := 250 * time.Millisecond; ; wait *= 2 {
-		result, err := call()
+	policy := retry.Policy{Patience: min(patience, time.Minute), Shortest: time.Second / 4, Longest: 15 * time.Second}
+	return retry.Do(ctx, policy, call, func(err error) (time.Duration, bool) {
 		failure, ok := errors.AsType[*model.Error](err)
-		if !ok || failure.Kind != model.Busy {
-			return result, err
+		if !ok {
+			return 0, false
 		}
-		if patience -= max(wait, failure.RetryAfter); patience < 0 {
-			return result, err
-		}
-		if err := retry.Sleep(ctx, max(wait, failure.RetryAfter)); err != nil {
-			return result, err
-		}
-	}
+		return failure.RetryAfter, failure.Kind == model.Busy
+	})
 }

@@ -7,10 +7,12 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/anthropic"
 	"compendium/internal/model/openai"
 )
 
 var services = map[contracts.API]model.Service{
+	anthropic.API:          anthropic.Messages,
 	contracts.ResponsesAPI: openai.Responses,
 	contracts.ChatAPI:      openai.Chat,
 	contracts.NoAPI:        {Traits: model.Traits{Extractive: true}},

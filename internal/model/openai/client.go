@@ -15,10 +15,27 @@ import (
 // The two protocols.
 var (
 	Responses = model.Service{Traits: model.Traits{Metered: true, Searches: true}, Open: open}
-	Chat      = model.Service{Traits: model.Traits{Metered: true}, Open: open}
+	Chat      = model.Service{Traits: model.Traits{Metered: true}, Open: openChat}
 )
 
 func open(connection model.Connection) model.Backend { return New(connection) }
+
+func openChat(connection model.Connection) model.Backend {
+	client := New(connection)
+	return chatBackend{Embedder: client, client: client}
+}
+
+// chatBackend stores no call, so it leaves out the client's methods for stored ones.
+type chatBackend struct {
+	model.Immediate
+	model.Embedder
+	client *Client
+}
+
+// Submit implements [model.Backend].
+func (b chatBackend) Submit(ctx context.Context, request model.Request) (model.Reply, error) {
+	return b.client.chat(ctx, request)
+}
 
 // Client calls the models of one profile.
 type Client struct {

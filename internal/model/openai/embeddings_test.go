@@ -10,6 +10,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/modeltest"
 	"compendium/internal/model/openai"
 )
 
@@ -23,7 +24,7 @@ func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {
 		`"1, 2"`:          "not a list of embeddings",
 		`["1"]`:           "not a list of embeddings",
 	} {
-		server := httptest.NewServer(answer(http.StatusOK, `{"data": [{"index": 0, "embedding": `+embedding+`}]}`))
+		server := httptest.NewServer(modeltest.Respond(http.StatusOK, `{"data": [{"index": 0, "embedding": `+embedding+`}]}`))
 		t.Cleanup(server.Close)
 		client := openai.New(model.Connection{Profile: contracts.Profile{
 			API: contracts.ResponsesAPI, Endpoint: server.URL, Limits: contracts.Limits{Call: time.Minute},

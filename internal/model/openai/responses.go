@@ -77,6 +77,10 @@ func (c *Client) Cancel(ctx context.Context, id string) error {
 		_, err := new(responses.ResponseService).Cancel(ctx, id, given...)
 		return err
 	})
+	// The API refuses to cancel a response that has just ended, and Poll will say how it did.
+	if kind := model.KindOf(err); kind == model.Invalid || kind == model.NotFound {
+		return nil
+	}
 	return err
 }
 

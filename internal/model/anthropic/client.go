@@ -1,0 +1,124 @@
+// Package anthropic speaks Anthropic's Messages API, which stores no reply: a
+// call lives only as long as its connection.
+package anthropic
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	sdk "github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/option"
+
+	"compendium/contracts"
+	"compendium/internal/model"
+	"compendium/internal/model/wire"
+	"compendium/internal/retry"
+)
+
+// API is the protocol's name in a profile.
+const API contracts.API = "anthropic"
+
+// Messages is the service.
+var Messages = model.Service{Traits: model.Traits{Metered: true, Searches: true}, Open: open}
+
+type client struct {
+	model.Immediate
+	profile  contracts.Profile
+	endpoint wire.Endpoint
+}
+
+func open(connection model.Connection) model.Backend {
+	return &client{profile: connection.Profile, endpoint: wire.Endpoint{URL: connection.Endpoint, Key: connection.Key}}
+}
+
+// Submit implements [model.Backend]. It takes up a paused turn for as long as the request's limits allow.
+func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
+	defer cancel()
+	turn := newTurn(c.profile, request)
+	next, _ := turn.nextLimits() // a first request always goes
+	message, err := c.send(ctx, turn, next)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	for turn.add(message); message.StopReason == "pause_turn"; turn.add(message) {
+		var fits bool
+		if next, fits = turn.nextLimits(); !fits {
+			break
+		}
+		if message, err = c.resume(ctx, turn, next); err != nil {
+			failure, ok := errors.AsType[*model.Error](err)
+			if !ok {
+				failure = &model.Error{Kind: model.Busy, Message: err.Error()} // the wait was cut short, with nothing under way
+			}
+			turn.usageUnknown = failure.Kind == model.Uncertain
+			return wire.Failed(turn.reply(c.endpoint), failure), nil
+		}
+	}
+	return turn.end(message, c.endpoint), nil
+}
+
+// resume waits out a rate limit, because giving up would lose the turn so far.
+func (c *client) resume(ctx context.Context, turn *turn, next limits) (message, error) {
+	policy := retry.Policy{Patience: c.profile.Limits.Outage, Shortest: time.Second / 2, Longest: 30 * time.Second}
+	return retry.Do(ctx, policy, func() (message, error) { return c.send(ctx, turn, next) }, func(err error) (time.Duration, bool) {
+		failure, ok := errors.AsType[*model.Error](err)
+		if !ok {
+			return 0, false
+		}
+		return failure.RetryAfter, failure.Kind == model.Busy || failure.Kind == model.Unreachable
+	})
+}
+
+// schemaWithSearch may be refused, because search always cites and citations may not go with a schema.
+const schemaWithSearch = "schema_with_search"
+
+func (c *client) send(ctx context.Context, turn *turn, next limits) (message, error) {
+	features := []wire.Feature{{Name: schemaWithSearch, RefusedIn: func(message string) bool {
+		return turn.searches && wire.Mentions(message, "citation")
+	}}}
+	data, err := wire.Adapt(c.profile, c.profile.ModelFor(turn.request.Agent), features, func(refused []string) ([]byte, error) {
+		enforced := !slices.Contains(refused, "json_schema") && (!turn.searches || !slices.Contains(refused, schemaWithSearch))
+		return c.post(ctx, turn.body(next, enforced))
+	})
+	if err != nil {
+		return message{}, err
+	}
+	got, ok := readMessage(data)
+	switch {
+	case !ok:
+		return got, &model.Error{Kind: model.Uncertain, Message: "the endpoint's reply is not a whole Messages API message"}
+	case got.Error != nil && got.Model == "":
+		failure := c.endpoint.Reported(*got.Error)
+		if failure.Kind == "" {
+			failure.Kind = model.Uncertain
+		}
+		return got, failure
+	}
+	return got, nil
+}
+
+// post uses an empty SDK client. The SDK's constructor would look for keys,
+// tokens and headers in the environment and in the user's files.
+func (c *client) post(ctx context.Context, body requestBody) ([]byte, error) {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return nil, &model.Error{Kind: model.Invalid, Message: err.Error()}
+	}
+	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
+		options := []option.RequestOption{
+			option.WithBaseURL(c.endpoint.URL + "/"),
+			option.WithHTTPClient(recorder),
+			option.WithMaxRetries(0),
+			option.WithoutOpenTelemetry(),
+		}
+		if c.endpoint.Key != "" {
+			options = append(options, option.WithAPIKey(c.endpoint.Key))
+		}
+		return new(sdk.Client).Execute(ctx, http.MethodPost, "v1/messages", data, nil, options...)
+	})
+}
