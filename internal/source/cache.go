@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"compendium/internal/source/content"
+
 	"compendium/internal/disk"
 	"compendium/ledger"
 )
@@ -23,7 +25,7 @@ type cachedPage struct {
 	Data        []byte    `json:"data"`
 }
 
-func (w *walk) read(ctx context.Context, address string) (file, error) {
+func (w *walk) read(ctx context.Context, address string) (content.File, error) {
 	if w.CacheDir == "" {
 		return w.download(ctx, address, w.permit)
 	}
@@ -32,14 +34,14 @@ func (w *walk) read(ctx context.Context, address string) (file, error) {
 	if data, err := os.ReadFile(name); err == nil && json.Unmarshal(data, &page) == nil && time.Since(page.Fetched) < cacheLifetime {
 		if u, err := url.Parse(page.URL); err == nil && (w.folder == "" || isUnder(w.folder, u)) {
 			// Today's robots.txt and allowed hosts apply to yesterday's pages too.
-			return file{name: u.Path, address: u, contentType: page.ContentType, data: page.Data}, w.obeyRobots(ctx, u)
+			return content.File{Name: u.Path, Address: u, ContentType: page.ContentType, Data: page.Data}, w.obeyRobots(ctx, u)
 		}
 	}
 	served, err := w.download(ctx, address, w.permit)
 	if err != nil {
-		return file{}, err
+		return content.File{}, err
 	}
-	data, err := json.Marshal(cachedPage{served.address.String(), served.contentType, time.Now(), served.data})
+	data, err := json.Marshal(cachedPage{served.Address.String(), served.ContentType, time.Now(), served.Data})
 	if err == nil {
 		// Without a cache, only speed is lost.
 		_ = errors.Join(os.MkdirAll(w.CacheDir, 0o700), disk.WriteFile(name, data))
@@ -47,7 +49,7 @@ func (w *walk) read(ctx context.Context, address string) (file, error) {
 	return served, nil
 }
 
-var cachedName = pattern(`^[0-9a-f]{64}\.json$`)
+var cachedName = content.Pattern(`^[0-9a-f]{64}\.json$`)
 
 // pruneCache removes the pages, of any site, that are too old to be used again.
 func pruneCache(dir string) {

@@ -1,12 +1,15 @@
-// Package source reads documents: it is the one fetcher of web pages, and the
-// one extractor of text from HTML, Markdown, plain text, PDF and DOCX.
+// Package source reads documents: it is the one fetcher of web pages, and the one
+// way from files and folders to text. Each file format is a package beneath it.
 package source
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 
 	"compendium/internal/disk"
+	"compendium/internal/source/content"
+	"compendium/internal/source/plain"
+	"compendium/internal/text"
 )
 
 // Document is a source as it was read. All but URL and Text may be empty.
@@ -31,33 +34,26 @@ type Document struct {
 	Ignored bool `json:"ignored,omitempty"`
 	// Text is all the visible text, in the form that text.Blocks reads.
 	Text string `json:"text"`
+
+	markup string
 }
 
 // Hash is the hex SHA-256 of Text, which names its saved copy.
 func (d Document) Hash() string { return disk.Digest([]byte(d.Text)) }
 
 // UnreadableError says why a source gave no text.
-type UnreadableError struct {
-	// Reason is short, stable and fit to publish: it names no local path or address.
-	Reason string
-	// Gone reports that the server says there is no such page (404 or 410).
-	Gone bool
-	// Served reports that the server has the file, though it holds no text that we can read.
-	Served bool
-	// Passing reports a failure that may pass, such as a busy server or a dropped
-	// connection. It has been retried already, and must not be saved as final.
-	Passing bool
-}
+type UnreadableError = content.UnreadableError
 
-func (e *UnreadableError) Error() string { return e.Reason }
+func unreadable(format string, args ...any) error { return content.Unreadable(format, args...) }
 
-func unreadable(format string, args ...any) error {
-	return &UnreadableError{Reason: fmt.Sprintf(format, args...)}
-}
-
-func isUnreadable(err error) bool {
-	_, ok := errors.AsType[*UnreadableError](err)
-	return ok
+// AsPlainText is Text as the first release read this document, markup and all, so that the
+// quotes in its reports can be checked. It is empty for a format that was not read that way.
+func (d Document) AsPlainText() string {
+	blocks, _ := plain.Blocks(d.markup) // a file that it refuses was never quoted
+	if title := titleAmong(blocks); title != "" {
+		blocks = slices.Insert(blocks, 0, text.Block{Kind: text.Label, Text: title})
+	}
+	return text.Compose(blocks)
 }
 
 func isPassing(err error) bool {
@@ -67,7 +63,7 @@ func isPassing(err error) bool {
 
 // asServed marks an [UnreadableError] about the content of a successful reply.
 func asServed(err error) error {
-	if reason, ok := errors.AsType[*UnreadableError](err); ok {
+	if reason, ok := errors.AsType[*UnreadableError](err); ok && !errors.Is(err, errChallenge) && !errors.Is(err, errNoText) {
 		return &UnreadableError{Reason: reason.Reason, Served: true}
 	}
 	return err

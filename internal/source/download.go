@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/source/content"
+
 	"code.dny.dev/ssrf"
 
 	"compendium/internal/retry"
@@ -25,22 +27,22 @@ const (
 
 // reply is a server's answer. Only a successful one has a body.
 type reply struct {
-	file
+	content.File
 	status   int
 	location string
 	wait     time.Duration // what the server asks for before another try
 }
 
 // download returns the file at address, if permit accepts it and every address that it redirects to.
-func (f *Fetcher) download(ctx context.Context, address string, permit func(context.Context, *url.URL) error) (file, error) {
+func (f *Fetcher) download(ctx context.Context, address string, permit func(context.Context, *url.URL) error) (content.File, error) {
 	r, err := f.follow(ctx, address, permit)
 	switch {
 	case err != nil:
-		return file{}, err
+		return content.File{}, err
 	case r.status != http.StatusOK:
-		return file{}, statusError(r.status)
+		return content.File{}, statusError(r.status)
 	}
-	return r.file, nil
+	return r.File, nil
 }
 
 func statusError(status int) error {
@@ -122,31 +124,31 @@ func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) 
 	}
 	r := reply{
 		wait:     retry.After(response.Header),
-		file:     file{name: public.Path, address: public, contentType: response.Header.Get("Content-Type")},
+		File:     content.File{Name: public.Path, Address: public, ContentType: response.Header.Get("Content-Type")},
 		status:   response.StatusCode,
 		location: response.Header.Get("Location"),
 	}
 	if r.status == http.StatusOK {
-		r.data, err = readBody(response, r.file)
+		r.Data, err = readBody(response, r.File)
 	}
 	return r, asServed(err)
 }
 
-func readBody(response *http.Response, served file) ([]byte, error) {
-	if kind, _, _ := strings.Cut(served.contentType, "/"); kind == "image" || kind == "audio" || kind == "video" {
+func readBody(response *http.Response, served content.File) ([]byte, error) {
+	if kind, _, _ := strings.Cut(served.ContentType, "/"); kind == "image" || kind == "audio" || kind == "video" {
 		return nil, unreadable("%s, not text", kind)
 	}
-	limit := maxTextBytes
-	if format := served.format(); format == pdfFormat || format == docxFormat {
-		limit = maxFileBytes
+	limit := content.MaxTextBytes
+	if formatOf(served).Binary {
+		limit = content.MaxFileBytes
 	}
 	if response.ContentLength > int64(limit) {
-		return nil, tooLarge(limit)
+		return nil, content.TooLarge(limit)
 	}
 	// The limit is on unpacked bytes, whatever the server claims.
 	data, err := io.ReadAll(io.LimitReader(response.Body, int64(limit)+1))
 	if len(data) > limit {
-		return nil, tooLarge(limit)
+		return nil, content.TooLarge(limit)
 	}
 	return data, err
 }
@@ -159,7 +161,7 @@ func (f *Fetcher) explain(ctx context.Context, err error) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case isUnreadable(err):
+	case content.IsUnreadable(err):
 		reason, _ := errors.AsType[*UnreadableError](err)
 		return reason // without the address that the client wraps it in
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrInvalidHostPort):

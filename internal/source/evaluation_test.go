@@ -13,12 +13,13 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/source/content"
 	"compendium/internal/testenv"
 	"compendium/internal/text"
 )
 
 type savedPage struct {
-	file
+	content.File
 	article string
 }
 
@@ -29,7 +30,7 @@ func savedPages(tb testing.TB) (pages []savedPage) {
 	for _, id := range slices.Sorted(maps.Keys(truth)) {
 		packed := get(os.ReadFile(filepath.Join(dir, id+".html.gz")))(tb)
 		data := get(io.ReadAll(get(gzip.NewReader(strings.NewReader(string(packed))))(tb)))(tb)
-		pages = append(pages, savedPage{file{name: id + ".html", address: get(url.Parse(truth[id].URL))(tb), data: data}, truth[id].ArticleBody})
+		pages = append(pages, savedPage{content.File{Name: id + ".html", Address: get(url.Parse(truth[id].URL))(tb), Data: data}, truth[id].ArticleBody})
 	}
 	return pages
 }
@@ -60,7 +61,7 @@ func overlap(got, want string) (precision, recall float64) {
 
 // rendered is the text that a reader of some Markdown sees.
 func rendered(tb testing.TB, markdown string) string {
-	return text.Compose(get(readMarkdown(markdown))(tb).blocks)
+	return text.Compose(allBlocks(tb, "a.md", markdown))
 }
 
 // TestConvertOnSavedPages scores as the article extraction benchmark does: F1
@@ -74,9 +75,8 @@ func TestConvertOnSavedPages(t *testing.T) {
 			sum[0] += precision / float64(len(pages))
 			sum[1] += recall / float64(len(pages))
 		}
-		c := get(extractServed(t.Context(), page.file))(t)
-		add(&evidence, get(c.document("", ""))(t).Text)
-		converted := get(c.convert(page.address))(t)
+		add(&evidence, get(read(t.Context(), page.File))(t).Document.Text)
+		converted := get(convertFile(t.Context(), page.File))(t)
 		add(&body, rendered(t, converted.Markdown))
 		add(&printed, rendered(t, converted.WithTitle()))
 	}
@@ -92,7 +92,7 @@ func BenchmarkConvertSavedPages(b *testing.B) {
 	pages := savedPages(b)
 	for b.Loop() {
 		for _, page := range pages {
-			get(get(extract(b.Context(), page.file))(b).convert(page.address))(b)
+			get(convertFile(b.Context(), page.File))(b)
 		}
 	}
 }

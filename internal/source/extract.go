@@ -1,189 +1,221 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"mime"
 	"net/http"
-	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
-	"unicode/utf8"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
+	"golang.org/x/sync/semaphore"
 
+	"compendium/internal/source/commonmark"
+	"compendium/internal/source/content"
+	"compendium/internal/source/docx"
+	"compendium/internal/source/pdf"
+	"compendium/internal/source/plain"
+	"compendium/internal/source/rst"
+	"compendium/internal/source/webpage"
+	"compendium/internal/source/xmlzip"
 	"compendium/internal/text"
 )
 
-type format uint8
-
-const (
-	unknownFormat format = iota
-	plainFormat
-	markdownFormat
-	htmlFormat
-	pdfFormat
-	docxFormat
-)
-
-var formatsByExtension = map[string]format{
-	".txt": plainFormat, ".text": plainFormat, ".rst": plainFormat, ".adoc": plainFormat,
-	".md": markdownFormat, ".markdown": markdownFormat, ".mdx": markdownFormat,
-	".html": htmlFormat, ".htm": htmlFormat, ".xhtml": htmlFormat,
-	".pdf": pdfFormat, ".docx": docxFormat,
-}
-
-func formatOfName(name string) format { return formatsByExtension[strings.ToLower(path.Ext(name))] }
-
-// file is a source's bytes, from a disk or a server.
-type file struct {
-	name        string   // a slash-separated path
-	address     *url.URL // where it was served from, if it was
-	contentType string
-	data        []byte
-}
-
-func (f file) format() format {
-	mediaType, _, _ := mime.ParseMediaType(f.contentType)
-	switch named := formatOfName(f.name); {
-	case bytes.HasPrefix(f.data, []byte("%PDF-")), mediaType == "application/pdf":
-		return pdfFormat
-	case mediaType == "text/html", mediaType == "application/xhtml+xml":
-		return htmlFormat
-	case mediaType == "text/markdown":
-		return markdownFormat
-	case strings.HasSuffix(mediaType, "wordprocessingml.document"):
-		return docxFormat
-	case named != unknownFormat:
-		return named
-	case mediaType != "text/plain" && strings.HasPrefix(http.DetectContentType(f.data), "text/html"):
-		return htmlFormat
+// formats lists every kind of file that can be read.
+var formats = sync.OnceValue(func() []content.Format {
+	return []content.Format{
+		commonmark.Format(),
+		webpage.Format(),
+		plain.Format(),
+		rst.Format(),
+		pdf.Format(),
+		docx.Format(),
 	}
-	return plainFormat
-}
+})
 
-// content is what a file holds, whatever its format.
-type content struct {
-	Document // the metadata that the file declares
-	blocks   []text.Block
-	root     *html.Node // of HTML and DOCX
-	markdown string     // of Markdown, without frontmatter
-	pages    []string   // of PDF
-	isPage   bool       // HTML, which may have menus around its subject
-	isOKF    bool       // Markdown whose frontmatter has a type
-	isReport bool       // written by this program
-}
-
-func extract(ctx context.Context, f file) (*content, error) {
-	switch f.format() {
-	case pdfFormat:
-		return readPDF(ctx, f.data)
-	case docxFormat:
-		return readDOCX(f.data)
+func formatWhere(matches func(content.Format) bool) *content.Format {
+	if i := slices.IndexFunc(formats(), matches); i >= 0 {
+		return &formats()[i]
 	}
-	s, err := f.decode()
+	return nil
+}
+
+// formatOfName is nil for a name that no format claims.
+func formatOfName(name string) *content.Format {
+	extension := strings.ToLower(path.Ext(name))
+	return formatWhere(func(f content.Format) bool { return slices.Contains(f.Extensions, extension) })
+}
+
+// formatOf goes by a file's bytes, then by what its server says, then by its name.
+func formatOf(file content.File) *content.Format {
+	mediaType, _, _ := mime.ParseMediaType(file.ContentType) // a malformed one says nothing
+	format := cmp.Or(
+		formatWhere(func(f content.Format) bool { return f.Sniff != nil && f.Sniff(file.Data) }),
+		formatWhere(func(f content.Format) bool { return slices.Contains(f.MediaTypes, mediaType) }),
+		formatOfName(file.Name))
+	switch {
+	case format != nil:
+		return format
+	case mediaType != "text/plain" && strings.HasPrefix(http.DetectContentType(file.Data), "text/html"):
+		return formatOfName(".html")
+	}
+	return formatOfName(".txt")
+}
+
+// FormatNames lists the formats that can be read.
+func FormatNames() string {
+	var names []string
+	for _, format := range formats() {
+		names = append(names, format.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// maxMarkupAtOnce bounds the markup that the whole process parses at a time, which can take
+// fifty times as much memory. A larger file is read alone. PDFium's memory has a limit of its own.
+const maxMarkupAtOnce = 8 << 20
+
+var markupAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxMarkupAtOnce) })
+
+// withContent reads a file, and lets use have its content while that counts against the limit on memory.
+func withContent[T any](ctx context.Context, file content.File, use func(*content.Content) (T, error)) (result T, err error) {
+	weight := len(file.Data)
+	if formatOf(file).Binary {
+		weight = xmlzip.UnpackedSize(file.Data) + weight/16
+	}
+	if err := markupAtOnce().Acquire(ctx, int64(min(weight, maxMarkupAtOnce))); err != nil {
+		return result, err
+	}
+	defer markupAtOnce().Release(int64(min(weight, maxMarkupAtOnce)))
+	c, err := extract(ctx, file, 0)
+	if err != nil {
+		return result, err
+	}
+	return use(c)
+}
+
+// maxNesting is how deep files inside files are read.
+const maxNesting = 2
+
+func extract(ctx context.Context, file content.File, nesting int) (*content.Content, error) {
+	file.ReadInner = func(inner content.File) (*content.Content, error) {
+		if formatOfName(inner.Name) == nil || nesting == maxNesting {
+			return nil, unreadable(UnsupportedFormat)
+		}
+		return extract(ctx, inner, nesting+1)
+	}
+	c, err := formatOf(file).Read(ctx, file)
 	if err != nil {
 		return nil, err
 	}
-	switch f.format() {
-	case htmlFormat:
-		return readHTML(s)
-	case markdownFormat:
-		return readMarkdown(s)
-	}
-	return readPlain(s)
+	content.SpellOut(c.Root)
+	return c, nil
 }
 
-// decode honours a byte order mark or a declared charset, and otherwise reads UTF-8.
-func (f file) decode() (string, error) {
-	if len(f.data) > maxTextBytes {
-		return "", tooLarge(maxTextBytes)
+// Read makes a document of bytes that the caller holds, such as a paper as JATS XML or PDF.
+// Its format is told from data and from the extension of name, which becomes its URL.
+func Read(ctx context.Context, name string, data []byte) (Document, error) {
+	r, err := read(ctx, content.File{Name: name, Data: data})
+	return r.named(name, path.Base(name)), err
+}
+
+// reading is what a file holds, apart from where it was found.
+type reading struct {
+	Document        Document
+	IsOKF, IsReport bool
+}
+
+func (r reading) named(address, fallbackTitle string) Document {
+	d := r.Document
+	d.URL, d.Title = address, cmp.Or(d.Title, text.Squeeze(fallbackTitle))
+	return d
+}
+
+// read extracts a file's evidence text, or recalls it from an earlier run.
+func read(ctx context.Context, file content.File) (reading, error) {
+	cache := textCacheFor(file)
+	if r, ok := cache.get(); ok {
+		return r, nil
 	}
-	data := f.data
-	// A guess, or a tag that survived saving the page as UTF-8, yields to valid UTF-8.
-	if encoding, _, certain := charset.DetermineEncoding(data, f.contentType); certain || f.format() == htmlFormat && !utf8.Valid(data) {
-		var err error
-		if data, err = encoding.NewDecoder().Bytes(data); err != nil {
-			return "", unreadable("not in its declared character set")
+	return withContent(ctx, file, func(c *content.Content) (reading, error) {
+		blocks := blocksOf(c)
+		if file.Address != nil {
+			if err := checkServed(c, blocks); err != nil {
+				return reading{}, err
+			}
+		}
+		document, err := documentOf(c, blocks)
+		r := reading{document, c.IsOKF, c.IsReport}
+		if err == nil && !c.Partial {
+			cache.put(r)
+		}
+		return r, err
+	})
+}
+
+// blocksOf returns the text of c, and completes its metadata from what that opens with.
+func blocksOf(c *content.Content) []text.Block {
+	blocks := content.Blocks(c.Root)
+	if c.Page != nil && c.Page.Subject != c.Root {
+		markSurroundings(blocks, content.Blocks(c.Page.Subject))
+	}
+	c.Title = cmp.Or(text.Squeeze(c.Title), titleAmong(blocks))
+	c.DeclareOpening(blocks)
+	return blocks
+}
+
+// markSurroundings turns the prose outside a page's subject into asides. They
+// remain evidence, but are never chosen to speak for the page.
+func markSurroundings(blocks, subject []text.Block) {
+	inside := map[string]bool{}
+	for _, block := range subject {
+		for _, span := range text.Sentences(block.Text) {
+			inside[text.Squeeze(span.In(block.Text))] = true
 		}
 	}
-	s, err := text.Decode(data)
-	switch {
-	case err != nil || strings.ContainsRune(s, 0):
-		return "", unreadable("binary data, not text")
-	case !utf8.ValidString(s):
-		return "", unreadable("not UTF-8, and no other character set is declared")
+	for i, block := range blocks {
+		if block.Kind == text.Code || block.Kind == text.Row || block.Kind == text.Caption || block.Kind == text.Heading && block.Level == 1 {
+			continue
+		}
+		if !slices.ContainsFunc(text.Sentences(block.Text), func(s text.Span) bool { return inside[text.Squeeze(s.In(block.Text))] }) {
+			blocks[i].Kind = text.Aside
+		}
 	}
-	if strings.Contains(s, "\x1b[") {
-		s = colourCode().ReplaceAllString(s, "")
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), nil
 }
 
-// colourCode matches what a saved terminal session has around its words.
-var colourCode = pattern(`\x1b\[[\d;]*m`)
-
-// title is the declared title, or else a heading that opens the document or is its only top one.
-func (c *content) title() string {
-	if title := text.Squeeze(c.Title); title != "" {
-		return title
-	}
+// titleAmong returns a heading that opens the document or is its only top one.
+func titleAmong(blocks []text.Block) string {
 	isTop := func(b text.Block) bool { return b.Kind == text.Heading && b.Level == 1 }
-	i := slices.IndexFunc(c.blocks, isTop)
-	if len(c.blocks) > 0 && c.blocks[0].Kind == text.Heading {
+	i := slices.IndexFunc(blocks, isTop)
+	if len(blocks) > 0 && blocks[0].Kind == text.Heading && (blocks[0].Place == "" || blocks[0].Place == "slide 1") {
 		i = 0
 	}
-	if i < 0 || i > 0 && slices.ContainsFunc(c.blocks[i+1:], isTop) {
+	if i < 0 || i > 0 && slices.ContainsFunc(blocks[i+1:], isTop) {
 		return ""
 	}
-	return text.Squeeze(c.blocks[i].Text)
+	return text.Squeeze(blocks[i].Text)
 }
 
-// document assembles the evidence text, which opens with the source's own metadata.
-func (c *content) document(address, fallbackTitle string) (Document, error) {
-	if !slices.ContainsFunc(c.blocks, func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
+// documentOf assembles the evidence text, which opens with the source's own metadata.
+func documentOf(c *content.Content, blocks []text.Block) (Document, error) {
+	if !slices.ContainsFunc(blocks, func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
 		return Document{}, unreadable("no text")
 	}
-	if c.isPage {
-		markSurroundings(c)
+	d := Document{
+		Title: c.Title, Publisher: text.Squeeze(c.Publisher), PublishedAt: c.PublishedAt, Revision: text.Squeeze(c.Revision),
+		Language: text.Squeeze(c.Language), Authors: c.Authors, DOI: c.DOI, Status: c.Status(), markup: c.Markup,
 	}
-	d, title := c.Document, c.title()
-	d.URL, d.Title = address, cmp.Or(title, text.Squeeze(fallbackTitle))
-	d.Publisher, d.Revision, d.Language = text.Squeeze(d.Publisher), text.Squeeze(d.Revision), text.Squeeze(d.Language)
 	var labels []text.Block
-	for _, label := range [][2]string{{"", title}, {"Publisher: ", d.Publisher}, {"Published: ", d.PublishedAt}, {"Revision: ", d.Revision}} {
+	for _, label := range [][2]string{
+		{"", d.Title}, {"Publisher: ", d.Publisher}, {"Published: ", d.PublishedAt}, {"Revision: ", d.Revision},
+		{"Status: ", d.Status}, {"Authors: ", strings.Join(d.Authors, ", ")}, {"DOI: ", d.DOI},
+	} {
 		if label[1] != "" {
 			labels = append(labels, text.Block{Kind: text.Label, Text: label[0] + label[1]})
 		}
 	}
-	d.Text = text.Compose(append(labels, c.blocks...))
+	d.Text = text.Compose(append(labels, blocks...))
 	return d, nil
-}
-
-var datePattern = pattern(`\d{4}[-/]\d\d[-/]\d\d|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d? [A-Z][a-z]{2,8} \d{4}|\d{8}`)
-
-// firstDate returns, as YYYY-MM-DD, the date in the first candidate that has an unambiguous one.
-func firstDate(candidates ...string) string {
-	for _, candidate := range candidates {
-		if candidate == "" {
-			continue
-		}
-		found := datePattern().FindString(candidate)
-		for _, layout := range []string{time.DateOnly, "2006/01/02", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006", "20060102"} {
-			if date, err := time.Parse(layout, found); err == nil && date.Year() > 1 {
-				return date.Format(time.DateOnly)
-			}
-		}
-	}
-	return ""
-}
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/html/atom"
+	"compendium/internal/source/content"
 
 	"compendium/contracts"
 	"compendium/internal/retry"
@@ -72,47 +72,46 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (Document, error) {
 		if err != nil {
 			return Document{}, err
 		}
-		c, err := extractServed(ctx, served)
+		r, err := read(ctx, served)
 		if err != nil {
-			return Document{}, err
+			return Document{}, asServed(err)
 		}
-		c.FinalURL = served.address.String()
-		return c.document(ledger.Clean(address), strings.TrimSuffix(served.address.Host+served.name, "/"))
+		r.Document.FinalURL = served.Address.String()
+		return r.named(ledger.Clean(address), strings.TrimSuffix(served.Address.Host+served.Name, "/")), nil
 	})
 }
 
-var challenge = pattern(`(?i)just a moment\.|checking (if the site|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|` +
+var challenge = content.Pattern(`(?i)just a moment\.|checking (if the site|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|` +
 	`not a robot|(complete|solve) the (captcha|security check)|^access (is )?denied|access to this page has been denied|attention required!|` +
 	`unusual traffic|pardon our interruption|request (was )?(blocked|unsuccessful)|(enable|turn on) (javascript|js|cookies)|` +
 	`javascript is (disabled|required)|(subscribe|sign in|log in) to (continue|read)`)
 
-func extractServed(ctx context.Context, served file) (*content, error) {
-	c, err := extract(ctx, served)
-	if err != nil {
-		return nil, asServed(err)
-	}
-	return c, checkServed(c)
-}
+var (
+	errChallenge = &UnreadableError{Reason: "the page asks for a browser check, scripts or a login"}
+	errNoText    = &UnreadableError{Reason: "the page has almost no text"}
+)
 
 // checkServed refuses the pages that a server sends in place of the real one.
-func checkServed(c *content) error {
+func checkServed(c *content.Content, blocks []text.Block) error {
 	words, needed := 0, 5
-	for _, block := range c.blocks {
-		if block.Kind != text.Aside {
+	for _, block := range blocks {
+		if block.Kind != text.Aside || c.Page != nil && c.Page.Subject != c.Root {
 			words += text.CountWords(block.Text)
 		}
 	}
-	if c.isPage {
-		isChallenge := func(b text.Block) bool { return b.Kind != text.Aside && challenge().MatchString(text.Squeeze(b.Text)) }
-		if words < 150 && (challenge().MatchString(c.Title) || slices.ContainsFunc(c.blocks, isChallenge)) {
-			return unreadable("the page asks for a browser check, scripts or a login")
+	if c.Page != nil {
+		isChallenge := func(b text.Block) bool {
+			return (b.Kind != text.Aside || words < 40) && challenge().MatchString(text.Squeeze(b.Text))
 		}
-		if firstElement(c.root, atom.Script) != nil {
+		if words < 150 && (challenge().MatchString(c.Title) || slices.ContainsFunc(blocks, isChallenge)) {
+			return errChallenge
+		}
+		if c.Page.HasScripts {
 			needed = 25 // the shell of a page that scripts fill in
 		}
 	}
 	if words < needed {
-		return unreadable("the page has almost no text")
+		return errNoText
 	}
 	return nil
 }

@@ -17,6 +17,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"compendium/internal/source/content"
 )
 
 const story = "<p>The harbour opened in 1932 and has served the islands ever since.</p>"
@@ -113,7 +115,7 @@ func TestFetchExplains(t *testing.T) {
 	bomb := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")
 		packer := gzip.NewWriter(w)
-		_, _ = packer.Write(make([]byte, maxTextBytes+1))
+		_, _ = packer.Write(make([]byte, content.MaxTextBytes+1))
 		_ = packer.Close()
 	}
 	cases := map[string]struct {

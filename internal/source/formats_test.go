@@ -14,15 +14,26 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"compendium/internal/source/content"
+
 	"codeberg.org/go-pdf/fpdf"
 
 	"compendium/internal/text"
 )
 
-func read(t *testing.T, name, data string) (Document, Converted) {
+func readBoth(t *testing.T, name, data string) (Document, Converted) {
 	t.Helper()
-	c := get(extract(t.Context(), file{name: name, data: []byte(data)}))(t)
-	return get(c.document(name, name))(t), get(c.convert(nil))(t)
+	return get(Read(t.Context(), name, []byte(data)))(t), get(Original{Path: name, Data: []byte(data)}.Convert(t.Context()))(t)
+}
+
+// allBlocks is the text of a file before its surroundings are told from its subject.
+func allBlocks(tb testing.TB, name, data string) []text.Block {
+	return content.Blocks(get(extract(tb.Context(), content.File{Name: name, Data: []byte(data)}, 0))(tb).Root)
+}
+
+func TestMain(m *testing.M) {
+	_ = os.Setenv("COMPENDIUM_NO_CACHE", "1") // the name is valid
+	m.Run()
 }
 
 func wantText(t *testing.T, got, want string) {
@@ -33,7 +44,7 @@ func wantText(t *testing.T, got, want string) {
 }
 
 func TestHTML(t *testing.T) {
-	document, converted := read(t, "a.html", `<title>Port</title><style>p{}</style><nav><a href="/">Home</a></nav>
+	document, converted := readBoth(t, "a.html", `<title>Port</title><style>p{}</style><nav><a href="/">Home</a></nav>
 		<h2 id="t">Tides<a href="#t">¶</a></h2><p>Up to 10<sup>3</sup>&nbsp;cm, <em>twice</em> a day: see <a href="#t">above</a>.
 		<p hidden>Unseen.<p># Not a <a href="javascript:go()">heading</a> at all<ul><li>Ebb<li>Flow</ul>
 		<table><tr><th>Year<th>Ships<tr><td>2020<td>12</table><pre class="language-go">a := 1
@@ -48,24 +59,24 @@ b := 2</pre>`)
 func TestMarkdown(t *testing.T) {
 	const body = "# Port {#top}\n\nA **bold** `a\\*b` [link](x.md) \\&amp; &amp;\nmore.[^1]\n\n- [Menu](y.md)\n- [[page|Item]]\n\n| a | b |\n|-|-|\n| 1 | 2 |\n\n[^1]: Note.\n"
 	const saved = "---\ntitle: Harbour\ndate: 2020-03-12\nversion: 2\n---\n" + body
-	document, converted := read(t, "a.md", saved)
+	document, converted := readBoth(t, "a.md", saved)
 	wantText(t, document.Text, "@ Harbour\n@ Published: 2020-03-12\n@ Revision: 2\n\n# Port\n\nA bold a\\*b link &amp; & more.\n\n~ Menu\n\n- Item\n\n| a | b\n| 1 | 2\n\n~ Note.\n")
 	wantText(t, converted.Markdown, body)
 
-	ruled, _ := read(t, "a.md", "---\n\nA rule is above this.\n\n---\n\nAnd this.")
+	ruled, _ := readBoth(t, "a.md", "---\n\nA rule is above this.\n\n---\n\nAnd this.")
 	wantText(t, ruled.Text, "A rule is above this.\n\nAnd this.\n")
 
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(saved, ""), "\x00") + "\x00"
 	for _, variant := range []string{"\ufeff" + saved, strings.ReplaceAll(saved, "\n", "\r\n"), strings.TrimSpace(saved), utf16,
 		strings.ReplaceAll(saved, "---\n", "--- \n"), strings.Replace(saved, "more", "\x1b[32mmore\x1b[0m", 1)} {
-		got, _ := read(t, "A.MD", variant)
+		got, _ := readBoth(t, "A.MD", variant)
 		wantText(t, got.Text, document.Text)
 	}
 }
 
 func TestOddHTMLInMarkdownKeepsItsWords(t *testing.T) {
-	for _, odd := range []string{strings.Repeat("<div>", 2*maxDepth), unclosedTags(100, 100)} {
-		document, _ := read(t, "a.md", "Before.\n\n"+odd+"Inside.\n\nAfter.")
+	for _, odd := range []string{strings.Repeat("<div>", 2*content.MaxDepth), unclosedTags(400, 3000)} {
+		document, _ := readBoth(t, "a.md", "Before.\n\n"+odd+"Inside.\n\nAfter.")
 		wantText(t, document.Text, "Before.\n\n~ Inside.\n\nAfter.\n")
 	}
 }
@@ -84,7 +95,7 @@ func TestTitleIsPrintedOnce(t *testing.T) {
 	cutShort := strings.Repeat("a", openingBytes-len("\n\n# Tide mills")) + "\n\n# Tide mills of Kent\n"
 	wantText(t, Converted{Title: "Tide mills", Markdown: cutShort}.WithTitle(), "# Tide mills\n\n"+cutShort)
 
-	_, converted := read(t, "a.pdf", string(pdfBytes(t, func(pdf *fpdf.Fpdf) {
+	_, converted := readBoth(t, "a.pdf", string(pdfBytes(t, func(pdf *fpdf.Fpdf) {
 		pdf.SetTitle("Rules of the harbour", false)
 		pdf.AddPage()
 		pdf.MultiCell(120, 6, "Rules of\nthe Harbour\n"+pilots, "", "L", false)
@@ -93,7 +104,7 @@ func TestTitleIsPrintedOnce(t *testing.T) {
 }
 
 func TestPlainText(t *testing.T) {
-	document, _ := read(t, "a.txt", "Port\n====\n\nShips come\nand go.\n\n2.1 Tides\n\n* Ebb\n* Flow\n\n    x = f(y);\n")
+	document, _ := readBoth(t, "a.txt", "Port\n====\n\nShips come\nand go.\n\n2.1 Tides\n\n* Ebb\n* Flow\n\n    x = f(y);\n")
 	wantText(t, document.Text, "@ Port\n\n# Port\n\nShips come and go.\n\n### 2.1 Tides\n\n- Ebb\n- Flow\n\n\t    x = f(y);\n")
 }
 
@@ -119,7 +130,7 @@ func samplePDF(t *testing.T) []byte {
 }
 
 func TestPDF(t *testing.T) {
-	document, _ := read(t, "a.pdf", string(samplePDF(t)))
+	document, _ := readBoth(t, "a.pdf", string(samplePDF(t)))
 	_, body, _ := strings.Cut(document.Text, "\f")
 	wantText(t, document.Title+body, "Harbour rules\n## 1 Pilots\n\n"+pilots+"\n\n\f\n\f\n## 2 Tugs\n\n"+pilots+"\n")
 
@@ -134,12 +145,12 @@ func TestPDF(t *testing.T) {
 			pdf.AddPage()
 		}),
 	} {
-		_, err := extract(t.Context(), file{name: "a.pdf", data: data})
+		_, err := Read(t.Context(), "a.pdf", data)
 		wantUnreadable(t, err, reason)
 	}
 }
 
-func docxBytes(t *testing.T, parts map[string]string) string {
+func zipped(t *testing.T, parts map[string]string) string {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for name, part := range parts {
@@ -156,7 +167,7 @@ func TestDOCX(t *testing.T) {
 	row := func(a, b string) string {
 		return `<w:tr><w:tc><w:p><w:r><w:t>` + a + `</w:t></w:r></w:p></w:tc><w:tc><w:p><w:r><w:t>` + b + `</w:t></w:r></w:p></w:tc></w:tr>`
 	}
-	document, converted := read(t, "a.docx", docxBytes(t, map[string]string{
+	document, converted := readBoth(t, "a.docx", zipped(t, map[string]string{
 		"docProps/core.xml":            `<c><dc:title>Rules</dc:title><dcterms:created>2020-03-12T10:00:00Z</dcterms:created></c>`,
 		"word/styles.xml":              `<w:styles><w:style w:styleId="berschrift2"><w:name w:val="heading 2"/></w:style></w:styles>`,
 		"word/_rels/document.xml.rels": `<r><Relationship Id="r1" Target="https://example.com/"/></r>`,
@@ -183,8 +194,8 @@ func TestConvertLosesNothingOfGoDocuments(t *testing.T) {
 			}
 			return strings.NewReplacer("^", "", "|", "").Replace(s)
 		}
-		_, converted := read(t, name, string(data))
-		got, want := ink(get(readMarkdown(converted.Markdown))(t).blocks), ink(get(readHTML(string(data)))(t).blocks)
+		_, converted := readBoth(t, name, string(data))
+		got, want := ink(allBlocks(t, "a.md", converted.Markdown)), ink(allBlocks(t, name, string(data)))
 		for i := range min(len(got), len(want)) {
 			if got[i] != want[i] {
 				t.Fatalf("%s: got %.80q, want %.80q", name, got[max(i-30, 0):], want[max(i-30, 0):])
@@ -197,23 +208,27 @@ func TestConvertLosesNothingOfGoDocuments(t *testing.T) {
 }
 
 func FuzzExtract(f *testing.F) {
-	names := []string{"a.html", "a.md", "a.txt", "a.docx"}
-	for i := range names {
+	for i := range formats() {
 		f.Add(uint8(i), []byte("---\ntitle: [x\n---\n<table><tr><td colspan=9>a<pre>b</table>\n\n> - c\\\n\n1. D\n==="))
 	}
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {
-		c, err := extract(t.Context(), file{name: names[int(format)%len(names)], data: data})
-		if err == nil {
-			var document Document
-			if document, err = c.document("a", "a"); !utf8.ValidString(document.Text) {
-				t.Fatalf("text that JSON would change: %q", document.Text)
-			}
-			_, _ = c.convert(nil) // it must not panic
-		}
-		if err != nil && !isUnreadable(err) {
-			t.Fatal(err)
+		if extension := formats()[int(format)%len(formats())].Extensions[0]; extension != ".pdf" {
+			readsOrRefuses(t, "a"+extension, data)
 		}
 	})
+}
+
+func readsOrRefuses(t *testing.T, name string, data []byte) {
+	document, err := Read(t.Context(), name, data)
+	if !utf8.ValidString(document.Text) {
+		t.Fatalf("text that JSON would change: %q", document.Text)
+	}
+	if err == nil {
+		_, err = Original{Path: name, Data: data}.Convert(t.Context())
+	}
+	if err != nil && !content.IsUnreadable(err) {
+		t.Fatal(err)
+	}
 }
 
 func TestCancellingStopsAPDF(t *testing.T) {
@@ -221,19 +236,19 @@ func TestCancellingStopsAPDF(t *testing.T) {
 		pdf.AddPage()
 		pdf.MultiCell(0, 6, strings.Repeat(pilots, 20_000), "", "L", false)
 	})
-	get(pdfReaders())(t)
-	for range maxPDFsAtATime + 1 { // one more than would fit if stopped readers were kept
+	get(Read(t.Context(), "a.pdf", samplePDF(t)))(t)
+	for range 5 { // more than would fit if stopped readers were kept
 		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-		if _, err := readPDF(ctx, long); !errors.Is(err, context.DeadlineExceeded) {
+		if _, err := Read(ctx, "a.pdf", long); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
 		cancel()
 	}
-	get(readPDF(t.Context(), samplePDF(t)))(t)
+	get(Read(t.Context(), "a.pdf", samplePDF(t)))(t)
 }
 
 func TestPageKeepsItsSurroundingsAsAsides(t *testing.T) {
-	document, converted := read(t, "a.html", `<div class="sidebar"><p>Other news of the week, from our partners.</p></div>
+	document, converted := readBoth(t, "a.html", `<div class="sidebar"><p>Other news of the week, from our partners.</p></div>
 		<div class="story">`+strings.Repeat("<p>"+pilots+"</p>", 4)+`<p>Related: <a href="/tugs">Tugs</a></p></div>`+
 		`<div class="comments"><p>`+strings.Repeat("What a fine story this was. ", 8)+`</p></div>`)
 	wantText(t, converted.Markdown, strings.Repeat(pilots+"\n\n", 3)+pilots+"\n")

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"compendium/internal/source/content"
+
 	"golang.org/x/net/html"
 
 	"compendium/internal/markdown"
@@ -23,7 +25,7 @@ func FuzzTextStaysText(f *testing.F) {
 		if !utf8.ValidString(s) || strings.ContainsFunc(s, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) || withoutSpace(s) == "" {
 			t.Skip()
 		}
-		_, converted := read(t, "a.html", "<p>"+html.EscapeString(s))
+		_, converted := readBoth(t, "a.html", "<p>"+html.EscapeString(s))
 		var got string
 		for _, block := range markdown.Blocks([]byte(converted.Markdown)) {
 			got += block.Text
@@ -41,15 +43,16 @@ func FuzzDOCXParts(f *testing.F) {
 	f.Add("", `<style><name val="heading 1"/></style>`)
 	f.Fuzz(func(t *testing.T, body, settings string) {
 		settings = "<x>" + settings + "</x>"
-		c, err := readDOCX([]byte(docxBytes(t, map[string]string{
+		data := zipped(t, map[string]string{
 			"word/document.xml":  wordBody("<p><r><t>First.</t></r></p>" + body),
 			"word/numbering.xml": settings, "word/styles.xml": settings, "word/_rels/document.xml.rels": settings,
-		})))
-		if isUnreadable(err) {
+		})
+		_, err := Read(t.Context(), "a.docx", []byte(data))
+		if content.IsUnreadable(err) {
 			return
 		}
 		must(t, err)
-		if document, converted := get(c.document("a", "a"))(t), get(c.convert(nil))(t); !strings.Contains(document.Text, "First.") || !strings.HasPrefix(converted.Markdown, "First.") {
+		if document, converted := readBoth(t, "a.docx", data); !strings.Contains(document.Text, "First.") || !strings.HasPrefix(converted.Markdown, "First.") {
 			t.Errorf("got %q and %q", document.Text, converted.Markdown)
 		}
 	})

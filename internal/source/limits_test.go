@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"compendium/internal/source/content"
+	"compendium/internal/source/xmlzip"
 )
 
 // unclosedTags is a page in which the parser copies every tag into every paragraph.
@@ -19,40 +22,27 @@ func wordBody(body string) string { return "<document><body>" + body + "</body><
 
 func TestLimitsAreNamed(t *testing.T) {
 	for _, c := range []struct{ name, data, reason string }{
-		{"a.html", strings.Repeat("<p>", maxItems+1), "more than 1 million elements"},
-		{"a.html", "a" + strings.Repeat("</p></br>", maxItems/2+1), "more than 1 million elements"},
+		{"a.html", strings.Repeat("<p>", content.MaxItems+1), "more than 1 million elements"},
+		{"a.html", "a" + strings.Repeat("</p></br>", content.MaxItems/2+1), "more than 1 million elements"},
 		{"a.html", unclosedTags(400, 3000), "more than 1 million elements"},
-		{"a.txt", strings.Repeat("a\n\n", maxItems+1), "more than 1 million paragraphs"},
-		{"a.md", strings.Repeat("a\n", maxItems+1), "more than 1 million lines"},
-		{"a.docx", docxBytes(t, map[string]string{"word/document.xml": wordBody(strings.Repeat("<p/>", maxWordItems))}), "more than 4 million elements"},
-		{"a.docx", docxBytes(t, map[string]string{"word/styles.xml": strings.Repeat(" ", maxPartBytes+1)}), "unpacks to more than 64 MB"},
-		{"a.docx", docxBytes(t, map[string]string{
-			"word/_rels/document.xml.rels": `<r><r Id="1" Target="` + strings.Repeat("a", 1<<20) + `"/></r>`,
-			"word/document.xml":            wordBody(strings.Repeat(`<hyperlink id="1"/>`, 10_000)),
+		{"a.txt", strings.Repeat("a\n\n", content.MaxItems+1), "more than 1 million paragraphs"},
+		{"a.md", strings.Repeat("a\n", content.MaxItems+1), "more than 1 million lines"},
+		{"a.docx", zipped(t, map[string]string{"word/document.xml": wordBody(strings.Repeat("<p/>", xmlzip.MaxItems))}), "more than 4 million elements"},
+		{"a.docx", zipped(t, map[string]string{"word/styles.xml": strings.Repeat(" ", xmlzip.MaxUnpackedBytes+1)}), "unpacks to more than 64 MB"},
+		{"a.docx", zipped(t, map[string]string{
+			"word/_rels/document.xml.rels": `<r><r Id="1" Target="` + strings.Repeat("a", 1900) + `"/></r>`,
+			"word/document.xml":            wordBody("<p>" + strings.Repeat(`<hyperlink id="1"/>`, 40_000) + "</p>"),
 		}), "more than 64 MB of text and links"},
 	} {
-		_, err := extract(t.Context(), file{name: c.name, data: []byte(c.data)})
+		_, err := Read(t.Context(), c.name, []byte(c.data))
 		wantUnreadable(t, err, c.reason)
-	}
-}
-
-func TestCarelessPagesAreNotOvercounted(t *testing.T) {
-	const rows = 1000
-	for _, row := range []string{`<tr><td><font color=%d>a`, `<p><a name=%d>a`, `<p id=%d><b>a`, `<p><b id=%d>a</b>`, `<p id=%d></p><p></p><p></p>`} {
-		page := "<table>"
-		for i := range rows {
-			page += fmt.Sprintf(row, i)
-		}
-		if hasMoreElements(page, 4*rows) {
-			t.Errorf("%d times %s counts as more than %d elements", rows, row, 4*rows)
-		}
 	}
 }
 
 func TestPageTooHeavyForReadabilityIsKeptWhole(t *testing.T) {
 	for depth, whole := range map[int]bool{1: false, 500: true} {
 		page := `<div class="sidebar"><p>Other news.</p></div>` + strings.Repeat("<div>x", depth) + strings.Repeat("<p>"+pilots, 4000)
-		if root := get(parseHTML(page))(t); (article(root) == root) != whole {
+		if _, converted := readBoth(t, "a.html", page); strings.Contains(converted.Markdown, "Other news") != whole {
 			t.Errorf("%d deep: want whole = %v", depth, whole)
 		}
 	}

@@ -107,7 +107,7 @@ func (l *listing) addPath(input string) error {
 				return nil
 			}
 			e.err = unreadable("link that leaves the folder")
-		case formatOfName(d.Name()) == unknownFormat && d.Name() != "README":
+		case formatOfName(d.Name()) == nil && d.Name() != "README":
 			e.err = unreadable(UnsupportedFormat)
 		}
 		l.add(file, e)

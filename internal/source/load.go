@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/internal/source/content"
+
 	"compendium/internal/cores"
 	"compendium/ledger"
 	"compendium/okf"
@@ -166,7 +168,7 @@ func (o Loader) readAll(ctx context.Context, entries []*entry) error {
 func (e *entry) keep(document Document, err error) error {
 	e.document, e.err = document, err
 	e.document.Ignored = e.ignored
-	if isUnreadable(err) {
+	if content.IsUnreadable(err) {
 		return nil
 	}
 	return err
@@ -177,33 +179,33 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	c, err := extract(ctx, f)
+	r, err := read(ctx, f)
 	if err != nil {
 		return Document{}, err
 	}
-	e.isOKF, e.isReport = c.isOKF, c.isReport
-	return c.document(e.name, path.Base(e.name))
+	e.isOKF, e.isReport = r.IsOKF, r.IsReport
+	return r.named(e.name, path.Base(e.name)), nil
 }
 
-func readLocal(name string) (file, error) {
-	limit := maxFileBytes
-	if format := formatOfName(name); format == plainFormat || format == markdownFormat || format == htmlFormat {
-		limit = maxTextBytes
+func readLocal(name string) (content.File, error) {
+	limit := content.MaxFileBytes
+	if format := formatOfName(name); format != nil && !format.Binary {
+		limit = content.MaxTextBytes
 	}
 	info, err := os.Stat(name)
 	switch {
 	case err != nil:
-		return file{}, fileError(err)
+		return content.File{}, fileError(err)
 	case !info.Mode().IsRegular():
-		return file{}, unreadable("not a regular file") // a pipe could block for ever
+		return content.File{}, unreadable("not a regular file") // a pipe could block for ever
 	case info.Size() > int64(limit):
-		return file{}, tooLarge(limit)
+		return content.File{}, content.TooLarge(limit)
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return file{}, fileError(err)
+		return content.File{}, fileError(err)
 	}
-	return file{name: info.Name(), data: data}, nil
+	return content.File{Name: info.Name(), Data: data}, nil
 }
 
 // fileError drops the path from an error of the file system.
@@ -219,7 +221,7 @@ func fileError(err error) error {
 func bundleFolders(entries []*entry) map[string]int {
 	votes := map[string]int{}
 	for _, e := range entries {
-		if ledger.IsWeb(e.name) || formatOfName(e.name) != markdownFormat || okf.IsReserved(e.name) {
+		if ledger.IsWeb(e.name) || formatOfName(e.name) != formatOfName(".md") || okf.IsReserved(e.name) {
 			continue
 		}
 		for dir := path.Dir(e.name); dir != "."; dir = path.Dir(dir) {
@@ -239,7 +241,7 @@ func nothingToRead(inputs []string, skipped []Skipped) error {
 		names[i] = ledger.Clean(input)
 	}
 	var message strings.Builder
-	fmt.Fprintf(&message, "no readable document in %s; sources can be Markdown, HTML, text, PDF or DOCX", strings.Join(names, ", "))
+	fmt.Fprintf(&message, "no readable document in %s; sources can be %s", strings.Join(names, ", "), FormatNames())
 	for i, s := range skipped {
 		if i == 5 {
 			fmt.Fprintf(&message, "\n  and %d more", len(skipped)-i)

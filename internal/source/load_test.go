@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/source/content"
 	"compendium/internal/text"
 	"compendium/render"
 )
@@ -40,8 +41,8 @@ func TestLoad(t *testing.T) {
 		"doc/long.md": "", "doc/deep.html": strings.Repeat("<div>", 1000), "doc/huge.pdf": "",
 		"other/doc/guide.md": "Another guide.",
 	})
-	must(t, os.Truncate(filepath.Join(root, "doc/huge.pdf"), maxFileBytes+1))
-	must(t, os.Truncate(filepath.Join(root, "doc/long.md"), maxFileBytes+1))
+	must(t, os.Truncate(filepath.Join(root, "doc/huge.pdf"), content.MaxFileBytes+1))
+	must(t, os.Truncate(filepath.Join(root, "doc/long.md"), content.MaxFileBytes+1))
 	t.Chdir(filepath.Join(root, "doc"))
 	const want = "doc/Café notes.TXT, doc/guide.md, doc/index.md, doc/okf/c.md, doc/sub/a.md"
 	for _, input := range []string{".", "../doc/", filepath.Join(root, "doc")} {

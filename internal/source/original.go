@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"compendium/internal/source/content"
+
 	"compendium/internal/text"
 	"compendium/ledger"
 )
@@ -41,14 +43,14 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 		if exclude != nil && exclude(e.path) {
 			continue
 		}
-		var f file
+		var f content.File
 		if e.err == nil {
 			f, e.err = readLocal(e.path)
 		}
 		if e.err != nil {
 			skipped = append(skipped, skippedFor(e.name, e.err))
 		} else {
-			originals = append(originals, Original{e.path, f.data, e.ignored})
+			originals = append(originals, Original{e.path, f.Data, e.ignored})
 		}
 	}
 	if len(originals) == 0 {
@@ -59,9 +61,5 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 
 // Convert is [Convert] for bytes that have been read already.
 func (o Original) Convert(ctx context.Context) (Converted, error) {
-	c, err := extract(ctx, file{name: filepath.Base(o.Path), data: o.Data})
-	if err != nil {
-		return Converted{}, err
-	}
-	return c.convert(nil)
+	return convertFile(ctx, content.File{Name: filepath.Base(o.Path), Data: o.Data})
 }

@@ -8,9 +8,6 @@ import (
 	"compendium/render/okfreport"
 )
 
-// reportCreator is what a report says of itself, as HTML's generator and PDF's creator.
-const reportCreator = "compendium"
-
 var errEarlierReport = unreadable("an earlier report; name it in --sources to use it")
 
 // skipReports keeps research from citing its own earlier output as evidence. A

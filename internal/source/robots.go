@@ -35,7 +35,7 @@ func (f *Fetcher) robotRules(ctx context.Context, u *url.URL) (robotRules, error
 		if err != nil && mayPass(r.status) {
 			return robotRules{}, &UnreadableError{Reason: "robots.txt unavailable: " + err.Error(), Passing: true}
 		}
-		return parseRobots(r.data), err
+		return parseRobots(r.Data), err
 	})
 }
 

@@ -10,9 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+	"compendium/internal/source/content"
 
+	"compendium/internal/markdown"
+	"compendium/internal/retry"
 	"compendium/ledger"
 )
 
@@ -42,12 +43,10 @@ func (s Site) Markdown() string {
 	for _, page := range s.Pages {
 		page.Title = cmp.Or(page.Title, page.URL)
 		heading, body, _ := strings.Cut(page.WithTitle(), "\n")
-		pages = append(pages, fmt.Sprintf("%s\n\nSource: <%s>\n%s", heading, urlEscaper.Replace(page.URL), body))
+		pages = append(pages, fmt.Sprintf("%s\n\nSource: <%s>\n%s", heading, markdown.EscapeTarget(page.URL), body))
 	}
 	return strings.Join(pages, "\n")
 }
-
-var urlEscaper = strings.NewReplacer("<", "%3C", ">", "%3E")
 
 // ConvertSite converts start and the pages under its folder that links lead to,
 // one request at a time. It fails only if start is unreadable or ctx ends.
@@ -64,7 +63,7 @@ func ConvertSite(ctx context.Context, fetcher *Fetcher, start string, options Si
 			options.Progress(ledger.Clean(address))
 		}
 		switch page, err := w.visit(ctx, address); {
-		case err != nil && (!isUnreadable(err) || len(site.Pages)+len(w.queue) == 0):
+		case err != nil && (!content.IsUnreadable(err) || len(site.Pages)+len(w.queue) == 0):
 			return Site{}, fmt.Errorf("%s: %w", ledger.Clean(address), err)
 		case err != nil:
 			site.Skipped = append(site.Skipped, skippedFor(ledger.Clean(address), err))
@@ -92,26 +91,21 @@ func (w *walk) visit(ctx context.Context, address string) (Converted, error) {
 		return Converted{}, err
 	}
 	if w.folder == "" {
-		w.folder = folderOf(address, served.address)
+		w.folder = folderOf(address, served.Address)
 	}
-	w.seen[ledger.Identity(served.address.String())] = true
-	c, err := extract(ctx, served)
-	if err != nil {
-		return Converted{}, err
-	}
-	if c.isPage {
-		w.enqueueLinks(c.root, baseAddress(c.root, served.address))
-	}
-	if err := checkServed(c); err != nil {
-		return Converted{}, err
-	}
-	return c.convert(served.address)
+	w.seen[ledger.Identity(served.Address.String())] = true
+	return withContent(ctx, served, func(c *content.Content) (Converted, error) {
+		if c.Page != nil {
+			w.enqueueLinks(c.Page)
+		}
+		return convert(c, served.Address)
+	})
 }
 
 // folderOf is the prefix that the user gave or, if it redirected elsewhere, the one that it led to.
 func folderOf(given string, final *url.URL) string {
 	folder := func(u url.URL) string {
-		if formatOfName(u.Path) != unknownFormat {
+		if formatOfName(u.Path) != nil {
 			u.Path = path.Dir(u.Path)
 		}
 		u.RawQuery = ""
@@ -128,14 +122,11 @@ func isUnder(folder string, u *url.URL) bool {
 	return identity == folder || strings.HasPrefix(identity, folder+"/")
 }
 
-var notAPage = pattern(`(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|zip|gz|tgz|xz|epub|pdf|docx|mp[34]|woff2?|exe|dmg|msi|rst\.txt)$`)
+var notAPage = content.Pattern(`(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|zip|gz|tgz|xz|epub|pdf|docx|xlsx|pptx|od[tsp]|[ct]sv|eml|mp[34]|woff2?|exe|dmg|msi|rst\.txt)$`)
 
-func (w *walk) enqueueLinks(root *html.Node, base *url.URL) {
-	for n := range root.Descendants() {
-		if n.DataAtom != atom.A {
-			continue
-		}
-		u, err := parseAddress(base, strings.TrimSpace(attribute(n, "href")))
+func (w *walk) enqueueLinks(page *content.Page) {
+	for _, link := range page.Links {
+		u, err := parseAddress(page.Base, link)
 		if err != nil || !isUnder(w.folder, u) || notAPage().MatchString(u.Path) {
 			continue
 		}
@@ -161,11 +152,7 @@ func (w *walk) permit(ctx context.Context, u *url.URL) error {
 	if err != nil {
 		return err
 	}
-	select {
-	case <-time.After(time.Until(w.lastRequest.Add(max(w.Delay, rules.delay)))):
-		w.lastRequest = time.Now()
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	err = retry.Sleep(ctx, time.Until(w.lastRequest.Add(max(w.Delay, rules.delay))))
+	w.lastRequest = time.Now()
+	return err
 }

@@ -2,13 +2,11 @@ package source
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
 	"compendium/internal/markdown"
-	"compendium/internal/text"
 )
 
 // A document that prints its own title does so among its first few lines or blocks.
@@ -23,10 +21,7 @@ func (c Converted) WithTitle() string {
 	if c.Title == "" || strings.HasPrefix(c.Markdown, "# ") {
 		return c.Markdown
 	}
-	heading, err := toMarkdown(blockTree([]text.Block{{Kind: text.Heading, Level: 1, Text: c.Title}}))
-	if err != nil {
-		return c.Markdown
-	}
+	heading := "# " + markdown.EscapeLine(c.Title) + "\n"
 	if body := withoutTitle(c.Markdown, c.Title); body != "" {
 		return heading + "\n" + body
 	}
@@ -56,26 +51,6 @@ func withoutTitle(body, title string) string {
 		}
 	}
 	return body
-}
-
-// titledBlocks are the blocks, with the lines of a PDF's first page that spell its title as a top heading.
-func (c *content) titledBlocks() []text.Block {
-	title := spelling(c.Title)
-	if len(c.pages) == 0 || title == "" {
-		return c.blocks
-	}
-	lines := strings.SplitAfter(c.pages[0], "\n")
-	for start := range min(len(lines), openingItems) {
-		rest, found := title, true
-		for end := start; found && end < len(lines); end++ {
-			if rest, found = strings.CutPrefix(rest, spelling(lines[end])); rest == "" {
-				heading := text.Block{Kind: text.Heading, Level: 1, Text: text.Squeeze(c.Title)}
-				first := strings.Join(slices.Delete(lines, start, end+1), "")
-				return append([]text.Block{heading}, pageBlocks(append([]string{first}, c.pages[1:]...))...)
-			}
-		}
-	}
-	return c.blocks
 }
 
 // spelling is s whatever its case and line breaks.

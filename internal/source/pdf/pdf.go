@@ -1,6 +1,8 @@
-package source
+// Package pdf reads PDF.
+package pdf
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +21,8 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"compendium/internal/disk"
+	"compendium/internal/source/content"
+	"compendium/internal/source/plain"
 )
 
 const (
@@ -52,7 +56,7 @@ var pdfReaders = sync.OnceValues(func() (pdfium.Pool, error) {
 	})
 })
 
-func readPDF(ctx context.Context, data []byte) (*content, error) {
+func readPDF(ctx context.Context, data []byte) (*content.Content, error) {
 	pool, err := pdfReaders()
 	if err != nil {
 		return nil, fmt.Errorf("starting the PDF reader: %w", err)
@@ -71,17 +75,17 @@ func readPDF(ctx context.Context, data []byte) (*content, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case err == nil || isUnreadable(err):
+	case err == nil || content.IsUnreadable(err):
 		return c, err
 	case limited.Err() != nil:
-		return nil, unreadable("PDF not read within %v", maxPDFTime)
+		return nil, content.Unreadable("PDF not read within %v", maxPDFTime)
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return nil, unreadable("encrypted PDF")
+		return nil, content.Unreadable("encrypted PDF")
 	}
-	return nil, unreadable("broken PDF")
+	return nil, content.Unreadable("broken PDF")
 }
 
-func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
+func pdfContent(reader pdfium.Pdfium, data []byte) (*content.Content, error) {
 	opened, err := reader.OpenDocument(&requests.OpenDocument{File: &data})
 	if err != nil {
 		return nil, err
@@ -91,7 +95,7 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 		return nil, err
 	}
 	if count.PageCount > maxPDFPages {
-		return nil, unreadable("PDF of more than %d pages", maxPDFPages)
+		return nil, content.Unreadable("PDF of more than %d pages", maxPDFPages)
 	}
 	var pages []string
 	size, lines := 0, 0
@@ -102,16 +106,16 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 		if err != nil {
 			return nil, err
 		}
-		if size += inkOf(page.Text); size > maxTextBytes {
-			return nil, unreadable("PDF with more than %d MB of text", maxTextBytes>>20)
+		if size += content.Ink(page.Text); size > content.MaxTextBytes {
+			return nil, content.Unreadable("PDF with more than %d MB of text", content.MaxTextBytes>>20)
 		}
-		if lines += strings.Count(page.Text, "\n"); lines > maxItems {
-			return nil, tooMany(maxItems, "lines")
+		if lines += strings.Count(page.Text, "\n"); lines > content.MaxItems {
+			return nil, content.TooMany(content.MaxItems, "lines")
 		}
 		pages = append(pages, page.Text)
 	}
 	if size <= 4*len(pages) { // page numbers at most
-		return nil, unreadable("scanned PDF with no text layer")
+		return nil, content.Unreadable("scanned PDF with no text layer")
 	}
 	declared := func(tag string) string {
 		meta, err := reader.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: opened.Document, Tag: tag})
@@ -120,10 +124,23 @@ func pdfContent(reader pdfium.Pdfium, data []byte) (*content, error) {
 		}
 		return meta.Value
 	}
-	c := &content{blocks: pageBlocks(pages), pages: pages, isReport: declared("Creator") == reportCreator}
-	c.PublishedAt = firstDate(declared("CreationDate"))
-	if title := declared("Title"); formatOfName(title) == unknownFormat && !strings.HasPrefix(title, "Microsoft Word - ") {
-		c.Title = title // many writers put the name of their input file here
+	c := &content.Content{Root: content.NewRoot(), IsReport: declared("Creator") == content.ReportCreator}
+	c.PublishedAt, c.Title = content.Date(declared("CreationDate")), declared("Title")
+	for i, page := range pages {
+		box := content.Add(c.Root, "div")
+		content.SetPage(box, i+1)
+		if err := plain.Add(box, strings.ReplaceAll(page, "\r", "")); err != nil {
+			return nil, err
+		}
 	}
 	return c, nil
+}
+
+// Format is PDF.
+func Format() content.Format {
+	return content.Format{
+		Name: "PDF", Extensions: []string{".pdf"}, MediaTypes: []string{"application/pdf"}, Binary: true,
+		Sniff: func(data []byte) bool { return bytes.HasPrefix(data, []byte("%PDF-")) },
+		Read:  func(ctx context.Context, file content.File) (*content.Content, error) { return readPDF(ctx, file.Data) },
+	}
 }

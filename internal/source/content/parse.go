@@ -1,4 +1,4 @@
-package source
+package content
 
 import (
 	"slices"
@@ -8,30 +8,15 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-const (
-	maxFileBytes = 100 << 20 // PDF and DOCX, which are mostly pictures
-	maxTextBytes = 32 << 20
-	// maxItems bounds the elements, paragraphs or lines of a document. Each
-	// takes up to a kilobyte of memory, and can be written in two bytes.
-	maxItems = 1_000_000
-	// maxDepth is the HTML parser's own limit.
-	maxDepth = 512
-)
-
-func tooLarge(limit int) error { return unreadable("larger than %d MB", limit>>20) }
-
-func tooMany(limit int, things string) error {
-	return unreadable("more than %d million %s", limit/1_000_000, things)
-}
-
-// parseHTML counts before it builds the tree, since the parser cannot be stopped part way.
-func parseHTML(page string) (*html.Node, error) {
-	if hasMoreElements(page, maxItems) {
-		return nil, tooMany(maxItems, "elements")
+// ParseHTML counts before it builds the tree, since the parser cannot be stopped part way.
+func ParseHTML(page string) (*html.Node, error) {
+	const fewTags = 500 // however they are left open, these cannot make a million
+	if (len(page) > 1<<20 || strings.Count(page, "<") > fewTags) && hasMoreElements(page, MaxItems) {
+		return nil, TooMany(MaxItems, "elements")
 	}
 	root, err := html.Parse(strings.NewReader(page))
 	if err != nil {
-		return nil, unreadable("HTML nested more than %d deep", maxDepth)
+		return nil, Unreadable("HTML nested more than %d deep", MaxDepth)
 	}
 	return root, nil
 }

@@ -1,23 +1,63 @@
-package source
+// Package plain reads plain text, finding its structure by its layout.
+package plain
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html"
+
+	"compendium/internal/source/content"
 	"compendium/internal/text"
 )
 
 var (
-	bullet        = pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
-	step          = pattern(`^\s*(\d{1,2})\. +`)
-	sectionNumber = pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
+	bullet        = content.Pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
+	step          = content.Pattern(`^\s*(\d{1,2})\. +`)
+	sectionNumber = content.Pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
 )
 
-// readPlain finds the paragraphs, headings and lists of plain text by its layout.
-func readPlain(s string) (*content, error) {
+// Format is plain text.
+func Format() content.Format {
+	return content.Format{Name: "text", Extensions: []string{".txt", ".text", ".adoc"}, Read: read}
+}
+
+func read(_ context.Context, file content.File) (*content.Content, error) {
+	s, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	c := &content.Content{Root: content.NewRoot()}
+	c.DeclareOpening([]text.Block{{Text: s[:strings.LastIndexByte(s[:min(len(s), 500)], '\n')+1]}})
+	return c, Add(c.Root, s)
+}
+
+// Add appends the paragraphs, headings and lists of s to parent.
+func Add(parent *html.Node, s string) error {
+	blocks, err := Blocks(s)
+	for _, block := range blocks {
+		switch number, rest := cutStep(block.Text); {
+		case block.Kind == text.Heading:
+			content.AddText(content.AddHeading(parent, block.Level), block.Text)
+		case block.Kind == text.Code:
+			content.AddText(content.Add(parent, "pre"), block.Text)
+		case block.Kind == text.Item:
+			content.AddText(content.AddItem(parent, 0), block.Text)
+		case number > 0:
+			content.AddText(content.AddItem(parent, number), rest)
+		default:
+			content.AddText(content.Add(parent, "p"), block.Text)
+		}
+	}
+	return err
+}
+
+// Blocks finds the paragraphs, headings and lists of s. Its lines end in \n.
+func Blocks(s string) ([]text.Block, error) {
 	var blocks []text.Block
 	var lines []string
 	var underlines []byte // in order of first use, which gives heading levels
@@ -27,7 +67,7 @@ func readPlain(s string) (*content, error) {
 	}
 	for line := range strings.SplitSeq(s, "\n") {
 		switch trimmed := strings.TrimSpace(line); {
-		case len(blocks) > maxItems:
+		case len(blocks) > content.MaxItems:
 		case trimmed == "":
 			flush()
 		case len(trimmed) >= 3 && strings.ContainsAny(trimmed[:1], "=-~^*#") && strings.Trim(trimmed, trimmed[:1]) == "":
@@ -43,10 +83,10 @@ func readPlain(s string) (*content, error) {
 			lines = append(lines, line)
 		}
 	}
-	if flush(); len(blocks) > maxItems {
-		return nil, tooMany(maxItems, "paragraphs")
+	if flush(); len(blocks) > content.MaxItems {
+		return nil, content.TooMany(content.MaxItems, "paragraphs")
 	}
-	return &content{blocks: blocks}, nil
+	return blocks, nil
 }
 
 func paragraphBlocks(lines []string) (blocks []text.Block) {
@@ -61,7 +101,7 @@ func paragraphBlocks(lines []string) (blocks []text.Block) {
 	}
 	start := 0
 	last, _ := cutStep(lines[0])
-	for i := 1; i <= len(lines) && len(blocks) <= maxItems; i++ {
+	for i := 1; i <= len(lines) && len(blocks) <= content.MaxItems; i++ {
 		if i == len(lines) || bullet().MatchString(lines[i]) || isNextStep(last, lines[i-1], lines[i]) {
 			blocks = append(blocks, itemOrParagraph(strings.Join(lines[start:i], " ")))
 			if start = i; i < len(lines) {
@@ -126,5 +166,5 @@ func looksLikeProse(s string) bool {
 			symbols++
 		}
 	}
-	return symbols*25 < inkOf(s)
+	return symbols*25 < content.Ink(s)
 }

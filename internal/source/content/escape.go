@@ -1,4 +1,4 @@
-package source
+package content
 
 import (
 	"bytes"
@@ -25,7 +25,7 @@ func registerEscapes(c *converter.Converter) {
 }
 
 // reference matches what Markdown may read as a character reference.
-var reference = pattern(`&(#?[0-9A-Za-z]{1,32});`)
+var reference = Pattern(`&(#?[0-9A-Za-z]{1,32});`)
 
 func opensReference(chars []byte) bool {
 	name, _, found := bytes.Cut(chars[:min(len(chars), 36)], []byte(";"))

@@ -1,0 +1,119 @@
+// Package content is the one document model. Every file format is read into a
+// [Content], whose body is a tree of plain HTML elements that holds what a reader
+// of the original sees. Evidence text and Markdown are both written from that tree.
+package content
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"sync"
+
+	"golang.org/x/net/html"
+)
+
+// The limits that all formats share.
+const (
+	MaxFileBytes = 100 << 20 // for the binary formats, which are mostly pictures
+	MaxTextBytes = 32 << 20
+	// MaxItems bounds the elements, paragraphs or cells of a document. Each
+	// takes up to a kilobyte of memory, and can be written in two bytes.
+	MaxItems = 1_000_000
+	// MaxDepth is the HTML parser's own limit, and holds for every other format too.
+	MaxDepth = 512
+)
+
+// Format is one kind of file. It is registered by a line in package source.
+type Format struct {
+	// Name is what people call it.
+	Name       string
+	Extensions []string
+	MediaTypes []string
+	// Binary formats may be MaxFileBytes long, and what is read from them is cached.
+	Binary bool
+	// Sniff, if set, recognises the format by its bytes, whatever the file is called.
+	Sniff func(data []byte) bool
+	// Read fails with an [*UnreadableError] for whatever is wrong with the file.
+	Read func(ctx context.Context, file File) (*Content, error)
+}
+
+// File is a source's bytes, from a disk or a server.
+type File struct {
+	Name        string   // a slash-separated path
+	Address     *url.URL // where it was served from, if it was
+	ContentType string
+	Data        []byte
+	// ReadInner reads a file that this one holds, such as an attachment, in whatever format it has.
+	ReadInner func(File) (*Content, error)
+}
+
+// Content is what a file holds, whatever its format.
+type Content struct {
+	Meta
+	// Root holds all that is visible.
+	Root *html.Node
+	// Page is set for a web page, which may have menus around its subject.
+	Page *Page
+	// Markdown is the body as its author wrote it, if that was Markdown and hides nothing.
+	Markdown string
+	// Markup is the source of a format whose quotes, in older reports, kept their markup.
+	Markup string
+	// IsOKF marks Markdown whose frontmatter has a type, and IsReport a file that this program wrote.
+	IsOKF, IsReport bool
+	// Partial reports that a later reading may give more, as when a scan awaits tesseract.
+	Partial bool
+}
+
+// Page is what a web page has beyond its text.
+type Page struct {
+	// Subject is the part of the page that is not its site: Root, a part of it, or a copy of a part.
+	Subject *html.Node
+	// Links are the targets of all links, hidden menus included, and Base what they are relative to.
+	Links      []string
+	Base       *url.URL
+	HasScripts bool
+}
+
+// ReportCreator is what a report says of itself, as HTML's generator and PDF's creator.
+const ReportCreator = "compendium"
+
+// UnreadableError says why a source gave no text.
+type UnreadableError struct {
+	// Reason is short, stable and fit to publish: it names no local path or address.
+	Reason string
+	// Gone reports that the server says there is no such page (404 or 410).
+	Gone bool
+	// Served reports that the server has the file, though it holds no text that we can read.
+	Served bool
+	// Passing reports a failure that may pass, such as a busy server or a dropped
+	// connection. It has been retried already, and must not be saved as final.
+	Passing bool
+}
+
+func (e *UnreadableError) Error() string { return e.Reason }
+
+// Unreadable returns an [*UnreadableError].
+func Unreadable(format string, args ...any) error {
+	return &UnreadableError{Reason: fmt.Sprintf(format, args...)}
+}
+
+// IsUnreadable reports whether err is a source's own fault.
+func IsUnreadable(err error) bool {
+	_, ok := errors.AsType[*UnreadableError](err)
+	return ok
+}
+
+// TooLarge refuses a file of more than limit bytes.
+func TooLarge(limit int) error { return Unreadable("larger than %d MB", limit>>20) }
+
+// TooMany refuses a file with more than limit things, which is some millions.
+func TooMany(limit int, things string) error {
+	return Unreadable("more than %d million %s", limit/1_000_000, things)
+}
+
+// Pattern compiles a regular expression when it is first used, so that starting the program does not.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
