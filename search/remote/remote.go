@@ -12,7 +12,6 @@ import (
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
 	"compendium/internal/profile"
-	"compendium/internal/retry"
 	"compendium/pricing"
 	"compendium/search"
 )
@@ -91,7 +90,7 @@ func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
 
 // Complete implements [search.Model].
 func (c *Client) Complete(ctx context.Context, agent contracts.Agent, input string) (string, error) {
-	return whenFree(ctx, c.profile.Limits.Outage, func() (string, error) {
+	return model.WhenFree(ctx, c.patience(), func() (string, error) {
 		reply, err := model.Complete(ctx, c.backend, model.NewRequest(c.profile, agent, input), c.profile.Limits.Call)
 		return reply.Text, err
 	})
@@ -103,7 +102,7 @@ func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	if err != nil {
 		return nil, err
 	}
-	return whenFree(ctx, c.profile.Limits.Outage, func() ([][]float32, error) {
+	return model.WhenFree(ctx, c.patience(), func() ([][]float32, error) {
 		return embedder.Embed(ctx, c.EmbeddingModel, texts)
 	})
 }
@@ -116,15 +115,5 @@ func (c *Client) embedder() (model.Embedder, error) {
 	return embedder, nil
 }
 
-// whenFree waits out rate limits, for a minute at most since someone is waiting
-// too. It repeats nothing that may have been billed.
-func whenFree[T any](ctx context.Context, patience time.Duration, call func() (T, error)) (T, error) {
-	policy := retry.Policy{Patience: min(patience, time.Minute), Shortest: time.Second / 4, Longest: 15 * time.Second}
-	return retry.Do(ctx, policy, call, func(err error) (time.Duration, bool) {
-		failure, ok := errors.AsType[*model.Error](err)
-		if !ok {
-			return 0, false
-		}
-		return failure.RetryAfter, failure.Kind == model.Busy
-	})
-}
+// patience is how long a rate limit is waited out: a minute at most, since someone is waiting too.
+func (c *Client) patience() time.Duration { return min(c.profile.Limits.Outage, time.Minute) }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"time"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -16,7 +15,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
-	"compendium/internal/retry"
 )
 
 // API is the protocol's name in a profile.
@@ -41,16 +39,18 @@ func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply
 	defer cancel()
 	turn := newTurn(c.profile, request)
 	next, _ := turn.nextLimits() // a first request always goes
-	message, err := c.send(ctx, turn, next)
+	last, err := c.send(ctx, turn, next)
 	if err != nil {
 		return model.Reply{}, err
 	}
-	for turn.add(message); message.StopReason == "pause_turn"; turn.add(message) {
+	for turn.add(last); last.StopReason == "pause_turn"; turn.add(last) {
 		var fits bool
 		if next, fits = turn.nextLimits(); !fits {
 			break
 		}
-		if message, err = c.resume(ctx, turn, next); err != nil {
+		// A rate limit is waited out here, because giving up would lose the turn so far.
+		last, err = model.WhenFree(ctx, c.profile.Limits.Outage, func() (message, error) { return c.send(ctx, turn, next) })
+		if err != nil {
 			failure, ok := errors.AsType[*model.Error](err)
 			if !ok {
 				failure = &model.Error{Kind: model.Busy, Message: err.Error()} // the wait was cut short, with nothing under way
@@ -59,19 +59,7 @@ func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply
 			return wire.Failed(turn.reply(c.endpoint), failure), nil
 		}
 	}
-	return turn.end(message, c.endpoint), nil
-}
-
-// resume waits out a rate limit, because giving up would lose the turn so far.
-func (c *client) resume(ctx context.Context, turn *turn, next limits) (message, error) {
-	policy := retry.Policy{Patience: c.profile.Limits.Outage, Shortest: time.Second / 2, Longest: 30 * time.Second}
-	return retry.Do(ctx, policy, func() (message, error) { return c.send(ctx, turn, next) }, func(err error) (time.Duration, bool) {
-		failure, ok := errors.AsType[*model.Error](err)
-		if !ok {
-			return 0, false
-		}
-		return failure.RetryAfter, failure.Kind == model.Busy || failure.Kind == model.Unreachable
-	})
+	return turn.end(last, c.endpoint), nil
 }
 
 // schemaWithSearch may be refused, because search always cites and citations may not go with a schema.
