@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,6 +39,34 @@ func TestMissingFigures(t *testing.T) {
 		{"USD100, a top-10 firm, mid-2024", "", "100|10|2024"},
 		{"Three main methods, in 4 ways: (1) fast, and (2) slow", "", ""},
 		{"Three people died in 40 ways", "Five people died", "Three|40"},
+		{"50 ms", "It took 50 seconds, not 3 ms.", "50"},
+		{"50 ms and 2 weeks", "0.05 s and 14 days", ""},
+		{"50 ms", "Test | Time (s)\nA | 50", "50"},
+		{"50 ms", "Test | Time (ms)\nA | 50", ""},
+		{"5 km and 6 km", "5 to 6 m", "5|6"},
+		{"5 m and 50 years old", "5 metres, aged 50", ""},
+		{"$5 million", "5 million euros", "5 million"},
+		{"5 percentage points", "5%", "5"},
+		{"4 times faster", "a 4x gain", ""},
+		{"4 times faster", "a fourfold gain", ""},
+		{"4 times faster", "4 seconds faster", "4"},
+		{"PEP 779 makes it official in Python 3.14, by Article 7", "PEP 703 came with Python 3.13.", ""},
+		{"Python 3.14 is 10% slower. About 300 use it, as of March 2020.", "", "10|300|2020"},
+		{"In Kent 40 mills closed.", "", "40"},
+		{"779 users", "See PEP 779.", "779"},
+		{"4.2 seconds", "4.2 Results", "4.2"},
+		{"7 mills", "7. Mills", "7"},
+		{"50 mills", "survey-50.pdf", "50"},
+		{"3 mills", "Mills grind [3].", "3"},
+		{"120 million and 35,000", "1億2000万人, 3만 5000", ""},
+		{"20 million or 100 million", "1億2000万人", "20 million|100 million"},
+		{"125 million", "一亿二千五百万", ""},
+		{"3.5 hours, 2.25 m, 1.5 days and 0.25", "3½ hours, 2 1/4 m, one and a half days and 1/4", ""},
+		{"3 hours", "3½ hours", "3"},
+		{"3½ hours", "3 hours", "3½"},
+		{"1 million and 0.003", "10^6 and 3×10⁻³", ""},
+		{"106 litres", "10^6 litres", "106"},
+		{"2 million, 3 billion and 40 million", "2 миллиона, 3 mil millones, 4 करोड़", ""},
 		{"It rose 47%, yes 47%, to .5", "It rose to 0.50", "47"},
 	} {
 		if got := strings.Join(MissingFigures(c[0], []string{c[1]}), "|"); got != c[2] {
@@ -68,5 +98,17 @@ func TestHasLink(t *testing.T) {
 		if HasLink(s) {
 			t.Errorf("link found in %q", s)
 		}
+	}
+}
+
+func TestQuantities(t *testing.T) {
+	const s = "In Python 3.14, on 2020-03-12, PEP 779 cost $1.20 million, took 5 m and 1,200 ms, and fell by -3.5% to 3½ times that."
+	var got []string
+	for _, q := range Quantities(s) {
+		got = append(got, fmt.Sprint(s[q.Start:q.End], "=", q.Value, q.Unit, "±", q.Precision))
+	}
+	want := []string{"2020=2020±1", "1.20 million=1.2e+06$±10000", "5=5m±1", "1,200=1200ms±1", "3.5=-3.5%±0.1", "3½=3.5times±0.1"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,25 +12,29 @@ import (
 // number is one number as some text spells it.
 type number struct {
 	spelling  string
+	digits    string // the spelling without its scale word
+	start     int
+	unit      measure
 	values    []string // what it may mean, before scale; never empty
 	parts     []string // the numbers that it may be a list of instead
 	implied   []string // what else it is evidence for: 1.22 for the version 1.22.3
 	date      []string // day and month in either order, then year, of 24.12.2020
 	scale     int      // the power of ten of a following "million"
 	maybeUnit bool     // the scale is a letter, and 5m may be metres
-	percent   bool
 	inDate    bool
 	family    string // of a name such as GPT-4 or H100: its letters
+	isLabel   bool   // it numbers a heading, a note, a file or the like, and so is evidence of no amount
 	doubtful  bool   // may be no figure at all: "one", "second", the 2 of CO2
 }
 
 var (
 	numberPieces = pattern(`\p{Nd}{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d+)?\b|\p{Nd}+(?:[.,٫٬]\p{Nd}+)*|\B\.\d+|` +
-		`[〇零一二两三四五六七八九十百千]+|[½¼¾万萬亿億]|[\p{Latin}\p{Cyrillic}]+`)
+		`[〇零一二两三四五六七八九十百千]+|[¼-¾⅐-⅞万萬亿億兆만억조천]|[\p{Latin}\p{Cyrillic}\p{Greek}]+|[\x{621}-\x{64a}\x{5d0}-\x{5ea}\x{900}-\x{963}]+`)
 	groupedDigits = pattern(`^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$`)
 	plainDigits   = pattern(`^\d*\.?\d+$`)
 	dottedDate    = pattern(`^\d\d?\.\d\d?\.\d{4}$`)
 	dateContext   = pattern(`\d[-/.]$`)
+	rangeJoint    = pattern(`^(?: ?[-–~] ?| to )$`)
 	yearBefore    = pattern(`(\d\d)\d\d ?[-–/] ?$`)
 )
 
@@ -40,6 +43,7 @@ type scanner struct {
 	text   string
 	pieces [][]int
 	next   int
+	end    int // of the number just read
 }
 
 func numbersIn(s string) (numbers []number) {
@@ -50,17 +54,25 @@ func numbersIn(s string) (numbers []number) {
 		if !ok {
 			continue
 		}
+		n.start, n.digits = start, s[start:sc.end]
 		sc.scale(&n)
-		end := sc.pieces[sc.next-1][1]
-		n.spelling = s[start:end]
-		after := strings.ToLower(strings.TrimLeft(s[end:min(end+16, len(s))], " \u00a0\u202f-"))
-		n.percent = slices.ContainsFunc(percentWords, func(word string) bool { return strings.HasPrefix(after, word) })
-		if n.scale == 0 && !n.percent {
-			placeInProse(&n, s[max(start-16, 0):start], s[end:min(end+48, len(s))])
+		n.spelling = s[start:sc.end]
+		before, after := s[max(start-32, 0):start], s[sc.end:min(sc.end+48, len(s))]
+		if n.unit = measureAround(n.digits, before, after); n.maybeUnit && n.unit.name == "" && !strings.HasPrefix(n.spelling[len(n.digits):], "m") {
+			n.unit = measureNamed(strings.TrimSpace(n.spelling[len(n.digits):]))
 		}
-		n.doubtful = n.doubtful && !n.percent
+		if n.scale == 0 && n.unit.kind != "percent" {
+			placeInProse(&n, before, after)
+		}
+		n.doubtful = n.doubtful && n.unit.kind != "percent"
+		// The unit at the end of "5 to 6 km" is the first number's too.
+		if last := len(numbers) - 1; last >= 0 && numbers[last].unit.name == "" && numbers[last].family == "" &&
+			rangeJoint().MatchString(s[numbers[last].start+len(numbers[last].spelling):start]) {
+			numbers[last].unit = n.unit
+		}
 		numbers = append(numbers, n)
 	}
+	markLabels(s, numbers)
 	return numbers
 }
 
@@ -70,13 +82,51 @@ func (sc *scanner) peek(skip int) string {
 	if i >= len(sc.pieces) {
 		return ""
 	}
-	if gap := sc.text[sc.pieces[i-1][1]:sc.pieces[i][0]]; gap != "" && gap != " " && gap != "-" && gap != "\u00a0" {
+	if gap := sc.text[max(sc.pieces[i-1][1], sc.end):sc.pieces[i][0]]; gap != "" && gap != " " && gap != "-" && gap != "\u00a0" {
 		return ""
 	}
 	return strings.ToLower(sc.text[sc.pieces[i][0]:sc.pieces[i][1]])
 }
 
+// skipTo ends a number at an offset of the text.
+func (sc *scanner) skipTo(end int) {
+	for sc.end = end; sc.next < len(sc.pieces) && sc.pieces[sc.next][0] < end; {
+		sc.end = max(sc.end, sc.pieces[sc.next][1])
+		sc.next++
+	}
+}
+
 func (sc *scanner) number() (number, bool) {
+	start := sc.pieces[sc.next][0]
+	if c := sc.text[start]; c-'0' < 10 || c >= utf8.RuneSelf {
+		if value, size := readCompound(sc.text[start:]); size > 0 {
+			sc.skipTo(start + size)
+			return number{values: []string{value}, implied: digitRun().FindAllString(sc.text[start:sc.end], 1)}, true
+		}
+	}
+	n, ok := sc.simpleNumber()
+	sc.end = sc.pieces[sc.next-1][1]
+	if !ok || sc.end == len(sc.text) {
+		return n, ok
+	}
+	if half := andAHalf().FindString(sc.text[sc.end:]); half != "" && !strings.Contains(n.values[0], ".") {
+		sc.skipTo(sc.end + len(half))
+		n.values, n.doubtful = []string{n.values[0] + ".5"}, false
+	} else if match := overDigits().FindStringSubmatch(sc.text[sc.end:]); match != nil && len(n.values[0]) <= 2 {
+		top, _ := strconv.ParseFloat(n.values[0], 64)
+		bottom, _ := strconv.ParseFloat(match[1], 64)
+		n.implied = append(n.implied, strconv.FormatFloat(top/bottom, 'f', -1, 64))
+	}
+	return n, true
+}
+
+var (
+	overDigits = pattern(`^[/⁄]([1-9]\d?)(?:$|[^\d/])`)
+	// digitRun finds the 10 of 10^6, whose 6 may be the mark of a footnote.
+	digitRun = pattern(`^10\b`)
+)
+
+func (sc *scanner) simpleNumber() (number, bool) {
 	start, end := sc.pieces[sc.next][0], sc.pieces[sc.next][1]
 	sc.next++
 	piece := strings.ToLower(sc.text[start:end])
@@ -87,6 +137,9 @@ func (sc *scanner) number() (number, bool) {
 	}
 	if value, ok := lexicon().cardinals[piece]; ok {
 		return sc.spelledOut(value), true
+	}
+	if value, ok := lexicon().cardinals[strings.TrimSuffix(piece, "fold")]; ok {
+		return number{values: []string{strconv.Itoa(value)}, doubtful: value <= 2}, true
 	}
 	if value, ok := lexicon().loose[piece]; ok {
 		return number{values: []string{value}, doubtful: true}, true
@@ -141,7 +194,7 @@ func (sc *scanner) scale(n *number) {
 		}
 		n.scale += power
 		n.doubtful = false
-		sc.next++
+		sc.skipTo(sc.pieces[sc.next][1])
 		if n.scale > 15 {
 			return
 		}
