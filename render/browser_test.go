@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -96,7 +97,7 @@ func TestInBrowser(t *testing.T) {
 	run("search finds a quote by keyboard", func(b browser) {
 		b.open(report, 1200)
 		b.search("zebra")
-		b.expect(`text(".nothing") === "Nothing found"`)
+		b.expect(`text(".status") === "Nothing found"`)
 		b.do(chromedp.KeyEvent(kb.Escape))
 		b.search("DRÔVE wheel")
 		b.expect(`document.querySelectorAll(".hits a").length === 1 && text(".hits mark") === "drove"`)
@@ -110,6 +111,47 @@ func TestInBrowser(t *testing.T) {
 		b.expect(`text(".hits strong") === "Salt Marsh"`)
 		b.do(chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.Enter))
 		b.expect(`text("h1") === "Salt Marsh"`)
+	})
+	run("a sentence's citation opens its findings' quotes, and leads to them", func(b browser) {
+		b.open(written(b.T, answered(), render.HTML), 360)
+		b.expect(`!text("#s01-f03") && document.querySelector("#_overview .cite").offsetHeight >= 24 && document.documentElement.scrollWidth <= 360`)
+		b.do(chromedp.Click(chromedp.CSS(`#_overview .cite`)))
+		b.expect(`text(".popup table").includes("Hectares") && !text(".popup").includes("twelve ponds")`)
+		b.do(chromedp.Click(chromedp.CSS(`.popup > a`)))
+		b.expect(`text("#s01-f03").includes("sheet Ponds, row 2")`)
+	})
+	run("a library's search lands on an unfolded quote", func(b browser) {
+		dir, _ := site(b.T, frozen+"library-1")
+		b.open(dir, 1200)
+		b.search("twelve measured" + kb.Enter)
+		b.expect(`text("#s01-f01").includes("twelve ponds that")`)
+	})
+	run("a large site loads little of its index, and says how many results there are", func(b browser) {
+		files := map[string]string{"index.md": "# Home\n\nKept by the harbour master.\n\n* [Page 1](p1.md) - Listed\n", "far.md": "潮の満ち引きで水車が回る。Ærø, Überflutung"}
+		for n := range 300 {
+			var words strings.Builder
+			for i := range 500 {
+				fmt.Fprintf(&words, "w%dx%d ", i, n)
+			}
+			files[fmt.Sprintf("p%d.md", n)] = fmt.Sprintf("# Page %d\n\nCommon %s", n, &words)
+		}
+		b.open(siteOf(b.T, files), 1200)
+		b.search("w499x299")
+		b.expect(`text(".hits strong") === "Page 299" && document.querySelectorAll("script[src*='search/']").length <= 8`)
+		for query, condition := range map[string]string{
+			"harbour": `text(".hits strong") === "Home"`, "listed": `text(".status") === "Nothing found"`,
+			"ærø uberfl": `text(".hits").includes("far")`, "引きで水車": `text(".hits mark") === "引きで水車"`,
+		} {
+			b.expect(fmt.Sprintf(`(query => { const input = document.querySelector("input"); input.value = query; return input.dispatchEvent(new Event("input")) })(%q)`, query))
+			b.expect(`text(".status") !== "Loading…" && ` + condition)
+		}
+		b.do(chromedp.KeyEvent(kb.Escape))
+		b.search("common")
+		b.expect(`text(".status") === "20 / 300"`)
+		b.do(chromedp.Click(chromedp.CSS(".more")))
+		b.expect(`text(".status") === "40 / 300" && document.activeElement.matches(".hits a")`)
+		b.do(chromedp.KeyEvent(" 77"))
+		b.expect(`document.querySelectorAll(".hits a").length === 1 && text(".hits strong") === "Page 77"`)
 	})
 	run("hostile text fits a phone and stays text in search", func(b browser) {
 		b.open(written(b.T, hostileSample(true), render.HTML), 360)

@@ -1,7 +1,8 @@
 // Package render turns a compendium into files, and files back into a compendium.
 //
 // OKF and XML hold the whole [contracts.Compendium] and can be read again with
-// [Load]; HTML and PDF are for people. The same compendium always gives the
+// [Load]; HTML and PDF are for people, and BibTeX and CSL-JSON list its sources.
+// The same compendium always gives the
 // same bytes. Each output carries a hash of itself, so [Write] can tell its own
 // earlier work, which it replaces, from a person's, which it does not.
 package render
@@ -18,13 +19,15 @@ type Format string
 
 // The formats.
 const (
-	OKF  Format = "okf"
-	XML  Format = "xml"
-	HTML Format = "html"
-	PDF  Format = "pdf"
+	OKF     Format = "okf"
+	XML     Format = "xml"
+	HTML    Format = "html"
+	PDF     Format = "pdf"
+	BibTeX  Format = "bibtex"
+	CSLJSON Format = "csl-json"
 )
 
-const formatChoices = "okf, xml, html or pdf"
+const formatChoices = "okf, xml, html, pdf, bibtex or csl-json"
 
 // ParseFormats reads format names in any case, and drops repeats.
 func ParseFormats(names []string) ([]Format, error) {
@@ -34,7 +37,7 @@ func ParseFormats(names []string) ([]Format, error) {
 	var formats []Format
 	for _, name := range names {
 		switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
-		case OKF, XML, HTML, PDF:
+		case OKF, XML, HTML, PDF, BibTeX, CSLJSON:
 			if !slices.Contains(formats, format) {
 				formats = append(formats, format)
 			}
@@ -50,10 +53,15 @@ func ParseFormats(names []string) ([]Format, error) {
 }
 
 // Path is where the format goes: the folders base.okf and base, or the files
-// base.xml and base.pdf.
+// base.xml, base.pdf, base.bib and base.csl.json.
 func (f Format) Path(base string) string {
-	if f == HTML {
+	switch f {
+	case HTML:
 		return base
+	case BibTeX:
+		return base + ".bib"
+	case CSLJSON:
+		return base + ".csl.json"
 	}
 	return base + "." + string(f)
 }

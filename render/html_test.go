@@ -3,7 +3,6 @@ package render_test
 import (
 	"net/url"
 	"path"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -53,7 +52,7 @@ func assertSound(t *testing.T, files map[string]string) {
 					t.Errorf("%s has a handler: %v", name, a)
 				case a.Key == "id":
 					ids[name+"#"+a.Val] = true
-				case a.Key != "href" && a.Key != "src" || a.Val == "data:,":
+				case a.Key != "href" && a.Key != "src" || a.Val == "data:," || n.Data == "img" && strings.HasPrefix(a.Val, "data:image/"):
 				case n.Data == "a" && strings.HasPrefix(a.Val, "https://"):
 				default:
 					u, target := must(url.Parse(a.Val)), name
@@ -77,7 +76,7 @@ func TestHTMLKeepsTextInert(t *testing.T) {
 	for _, plain := range []bool{true, false} {
 		content := page(hostileSample(plain))
 		assertSound(t, map[string]string{"index.html": content})
-		assertContains(t, content, "<p>&lt;script&gt;alert(1)&lt;/script&gt;")
+		assertContains(t, content, "&lt;script&gt;alert(1)&lt;/script&gt;")
 	}
 }
 
@@ -123,89 +122,4 @@ func TestHTMLGrowsLinearly(t *testing.T) {
 	if large > 10*small {
 		t.Errorf("ten times the report took %d bytes, against %d", large, small)
 	}
-}
-
-func site(t *testing.T, input string) (dir string, result render.Written) {
-	dir = filepath.Join(t.TempDir(), "site")
-	return dir, must(render.Convert(input, dir, []render.Format{render.HTML}, render.Options{}))
-}
-
-func untidyBundle(t *testing.T) string {
-	dir := filepath.Join(t.TempDir(), "wiki")
-	for name, content := range map[string]string{
-		"tides.md":               "\ufeff---\r\ntype: Note\r\ntitle: Tides\r\ntags: sea, moon\r\nverified: {by: 'human:editor'}\r\n---\r\n# Tides\r\nSee [[Salt Marsh]], [lost](lost.md), [up](../x.md) and ![chart](img/chart.png).\r\n## Spring tides\r\n",
-		"places/é/salt marsh.md": "---\ntype: Place\ntitle: Salt Marsh\n---\nFloods on [spring tides](/tides.md#spring-tides), near [places](../). Samphire grows here.\n\n" + hostile,
-		"broken.md":              "---\ntitle: [\n---\nStill readable.",
-		"img/chart.png":          "png",
-		"img/unused.png":         "png",
-	} {
-		put(t, filepath.Join(dir, name), content)
-	}
-	return dir
-}
-
-func TestAnyBundleBecomesASite(t *testing.T) {
-	input := untidyBundle(t)
-	dir, result := site(t, input)
-	files := readTree(dir)
-	assertSound(t, files)
-	assertContains(t, strings.Join(result.Warnings, "\n"), "broken.md:")
-	assertContains(t, files["index.html"], "tides.html", "broken.html", "places/index.html")
-	assertContains(t, files["broken.html"], "Still readable.")
-	assertContains(t, files["tides.html"], "human-reviewed", `<span class="broken" title="No such page: lost.md">lost</span>`, `<img src="img/chart.png"`, "Linked from", `class="graph"`)
-	assertSame(t, "", files["img/unused.png"])
-	must(render.Convert(input, dir, []render.Format{render.HTML}, render.Options{}))
-	assertSame(t, files, readTree(dir))
-}
-
-func TestEditedSectionInsideABundleIsNotVerified(t *testing.T) {
-	base := written(t, sample(), render.OKF)
-	edit(t, base+".okf/sections/s01.md", "five hours of", "nine hours of")
-	dir, _ := site(t, filepath.Dir(base))
-	assertLacks(t, read(dir+"/report.okf/sections/s01.html"), "machine-confirmed")
-	assertContains(t, read(dir+"/report.okf/sections/s02.html"), "machine-confirmed")
-}
-
-func TestLibraryBecomesASite(t *testing.T) {
-	dir, _ := site(t, frozen+"library-1")
-	files := readTree(dir)
-	assertSound(t, files)
-	assertContains(t, files["index.html"], "Cell sorting", "Tide mills")
-	assertContains(t, files["assets/search.js"], "compendiums/cell-sorting/index.html#s01-f01")
-}
-
-func TestADescriptionThatRepeatsTheTextIsShownOnce(t *testing.T) {
-	for description, times := range map[string]int{"Orders live in Postgres.": 0, "Orders live…": 0, "Where orders live.": 1} {
-		input := t.TempDir()
-		put(t, filepath.Join(input, "index.md"), "# Wiki\n")
-		put(t, filepath.Join(input, "a.md"), "---\ntype: Note\ndescription: "+description+"\n---\n\n# A\n\n<!-- a comment -->\n\nOrders live\nin *Postgres*. More.\n")
-		dir, _ := site(t, input)
-		assertSame(t, times, strings.Count(read(filepath.Join(dir, "a.html")), ">"+description+"</p>"))
-	}
-}
-
-func TestASummaryThatRepeatsItsTitleIsLeftOut(t *testing.T) {
-	page := func(summary func(title string) string) string {
-		c := sample()
-		c.Sections[0].Summary = summary(c.Sections[0].Title)
-		return string(must(render.ToHTML(c))["index.html"])
-	}
-	if page(func(title string) string { return title }) != page(func(string) string { return "" }) {
-		t.Error("the title is shown twice")
-	}
-}
-
-func TestASitePublishesNoSupersededOriginal(t *testing.T) {
-	const old, current = "raw/setup.0000000000000000.txt", "raw/setup.1111111111111111.txt"
-	input := t.TempDir()
-	for name, content := range map[string]string{
-		"index.md": "# Wiki\n", old: "The password is hunter2.", current: "The password is in the vault.",
-		"sources/setup.md": "---\ntype: Source\nsources:\n  - resource: /" + current + "\n---\n",
-		"notes/setup.md":   "---\ntype: Note\nsources:\n  - resource: /" + old + "\n---\nSee [it](/" + old + ").\n",
-	} {
-		put(t, filepath.Join(input, name), content)
-	}
-	dir, _ := site(t, input)
-	files := readTree(dir)
-	assertSame(t, []string{"", "The password is in the vault."}, []string{files[old], files[current]})
 }

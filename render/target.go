@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"compendium/render/internal/bibliography"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"
 	"compendium/render/internal/site"
@@ -58,13 +59,25 @@ func checkTarget(base string, format Format, opts Options) error {
 	return nil
 }
 
+func isUntouched(format Format, file []byte) bool {
+	switch format {
+	case PDF:
+		return pdf.Untouched(file)
+	case BibTeX:
+		return bibliography.UntouchedBibTeX(file)
+	case CSLJSON:
+		return bibliography.UntouchedCSLJSON(file)
+	}
+	return seal.Signed("", file)
+}
+
 func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 	if !format.isFolder() {
 		if !info.Mode().IsRegular() || info.Size() > okfreport.MaxBytes {
 			return false, nil
 		}
 		data, err := os.ReadFile(path)
-		return len(data) == 0 || format == XML && seal.Signed("", data) || format == PDF && pdf.Untouched(data), err
+		return len(data) == 0 || isUntouched(format, data), err
 	}
 	if !info.IsDir() {
 		return false, nil

@@ -28,7 +28,7 @@ func answered() *contracts.Compendium {
 	first.Findings[0].Quotes[1].Setting = contracts.Setting{OCR: true}
 	first.Findings = append(first.Findings, contracts.Finding{
 		ID: "S01-F03", Title: "The east pond was the largest", Claim: "The east pond covered 6 hectares and drove its wheel for three hours.", Citations: []string{"C01"},
-		Quotes: []contracts.Quote{{SourceID: "C01", Text: "East | 6 | 3", Setting: contracts.Setting{
+		Quotes: []contracts.Quote{{SourceID: "C01", Text: "Pond | Hectares | Hours\nEast | 6 | 3", Setting: contracts.Setting{
 			Place: "sheet Ponds, row 2",
 			Table: &contracts.QuotedTable{Caption: "Ponds measured", Header: []string{"Pond", "Hectares", "Hours"}, Rows: [][]string{{"East", "6", "3"}}},
 		}}},
@@ -86,7 +86,7 @@ func TestHTMLOfCheckedText(t *testing.T) {
 func TestPDFOfCheckedText(t *testing.T) {
 	text := squeezed(pdfText(t, toPDF(t, answered()), "-raw"))
 	for _, want := range []string{
-		"Answer ✓ Verified A pond drove a flat wheel for some hours. [1.2] [2.1, Superseded]", "Writer’s view: Size mattered", "(6 / 4)",
+		"Answer ✓ Verified A pond drove a flat wheel for some hours. [1.2] [2.1, Superseded]", "Writer’s view: Size mattered", "(= 6 / 4)",
 		"East 6 hectares [1.2] Not found", "Pond Hectares Hours East 6 3", "Sources disagree", "Read by OCR", "doi:10.5555/mills_2024", "The judge passed",
 	} {
 		assertContains(t, text, squeezed(want))
@@ -120,7 +120,7 @@ func TestAnEditedFindingUnchecksWhatRestsOnIt(t *testing.T) {
 	dir := written(t, answered(), render.OKF) + ".okf"
 	edit(t, dir+"/sections/s01.md", "> | East | 6 | 3 |", "> | East | 3 | 6 |")
 	c := must(render.Load(dir)).Compendium
-	assertSame(t, "East | 3 | 6", c.Sections[0].Findings[1].Quotes[0].Text)
+	assertSame(t, "Pond | Hectares | Hours\nEast | 3 | 6", c.Sections[0].Findings[1].Quotes[0].Text)
 	assertSame(t, contracts.Text{}, c.Sections[0].Text)
 	assertSame(t, nil, c.Sections[0].Notes)
 	content := page(c)
@@ -157,14 +157,20 @@ func TestAnEditToEitherCopyOfTheAnswerInXMLIsKept(t *testing.T) {
 	}
 }
 
-func TestSearchReadsSentencesWithoutTheirFindingIDs(t *testing.T) {
-	doc := okf.Parse("sections/s01.md", must(render.ToOKF(answered()))["sections/s01.md"])
-	said := ""
-	for _, block := range okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body))) {
-		said += block.Text + "\n"
+func TestSearchTellsJudgementsFromFacts(t *testing.T) {
+	c := answered()
+	c.Sections[0].Text.Paragraphs[0].Sentences[0].Kind, c.Sections[1].Verified = contracts.Judgement, c.Answer.Checked
+	said := func(name string) (said string) {
+		doc := okf.Parse(name, must(render.ToOKF(c))[name])
+		for _, block := range okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body))) {
+			said += block.Text + "\n"
+		}
+		return said
 	}
-	assertContains(t, strings.Join(strings.Fields(said), " "), "6 hectares. That is 1.5 times the average. (formula: 6 / 4; source status: C02 is")
-	assertLacks(t, said, "S01-F0", "We walked")
+	assertContains(t, said("sections/s01.md"), "Summary (interpretation)\nWriter’s view: The east pond covered 6 hectares.\n"+
+		"Summary\nThat is 1.5 times the average. (formula: 6 / 4; source status: C02 is", "East | 6 hectares | not found")
+	assertContains(t, said("sections/s02.md"), "Summary (interpretation)\nLedgers write")
+	assertLacks(t, said("sections/s01.md")+said("compendium.md"), "S01-F0", "We walked")
 }
 
 func TestABodyLinksCitationsWhereTheCallerSays(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/disk"
+	"compendium/render/internal/bibliography"
 	"compendium/render/internal/display"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/site"
@@ -72,6 +73,10 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 		out.folder, err = ToHTML(c)
 	case PDF:
 		out.file, out.warnings, err = ToPDF(c, opts)
+	case BibTeX:
+		out.file = bibliography.BibTeX(c)
+	case CSLJSON:
+		out.file, err = bibliography.CSLJSON(c)
 	default:
 		err = fmt.Errorf("unknown format %q: use %s", format, formatChoices)
 	}

@@ -26,21 +26,22 @@ func newRenderCommand() *cobra.Command {
 	var opts renderOptions
 	cmd := &cobra.Command{
 		Use:   "render INPUT",
-		Short: "Turn a compendium into HTML, PDF, OKF or XML",
+		Short: "Turn a compendium into HTML, PDF, OKF, XML or a bibliography",
 		Long: `Turn a compendium, an OKF folder or an XML file, into other formats, with no model.
 A library, or any other OKF bundle, becomes an HTML site.
 
-The outputs are the folders BASE.okf and BASE (HTML), and the files BASE.xml and
-BASE.pdf. Whatever is in their place is replaced only if compendium wrote it and
-nobody has changed it since.`,
+The outputs are the folders BASE.okf and BASE (HTML), and the files BASE.xml,
+BASE.pdf, BASE.bib and BASE.csl.json. Whatever is in their place is replaced only
+if compendium wrote it and nobody has changed it since.`,
 		Example: `  compendium render report.okf
   compendium render report.xml --format pdf --format okf
+  compendium render report.okf --format bibtex
   compendium render research-library --output site`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return runRender(cmd, args[0], opts) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "write this `FORMAT`: okf, xml, html or pdf (repeatable)")
+	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "write this `FORMAT`: html, pdf, okf, xml, bibtex or csl-json (repeatable)")
 	flags.Lookup("format").DefValue = string(render.HTML)
 	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
@@ -96,7 +97,8 @@ func (o renderOptions) base(input string, formats []render.Format) string {
 
 // warnOfExtension speaks up when --output looks like a wish for another format than the default.
 func warnOfExtension(cmd *cobra.Command, output string, byDefault render.Format) {
-	named, err := render.ParseFormats([]string{strings.TrimPrefix(filepath.Ext(output), ".")})
+	extension := strings.TrimPrefix(strings.TrimPrefix(filepath.Clean(output), render.Base(output)), ".")
+	named, err := render.ParseFormats([]string{strings.NewReplacer("bib", "bibtex", "csl.json", "csl-json").Replace(extension)})
 	if err == nil && named[0] != byDefault && !cmd.Flags().Changed("format") {
 		warn(cmd, fmt.Sprintf("the extension in --output does not choose the format, which is %s; add --format %s", byDefault, named[0]))
 	}

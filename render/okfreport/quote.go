@@ -1,11 +1,13 @@
 package okfreport
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 	"compendium/render/internal/model"
 )
 
@@ -56,7 +58,11 @@ func (p *page) quote(q contracts.Quote, marks string) {
 
 // rowsText is the text of a quoted table, unless a comment gives another.
 func rowsText(t *contracts.QuotedTable) string {
-	return strings.TrimSpace(strings.Join(mapped(t.Rows, func(row []string) string { return strings.Join(row, " | ") }), "\n"))
+	lines := mapped(t.Rows, text.JoinCells)
+	if strings.Join(t.Header, "") != "" {
+		lines = slices.Insert(lines, 0, text.JoinCells(t.Header))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
 // readQuotes takes from text each block quotation that is followed by the line

@@ -15,12 +15,12 @@ import (
 // and puts each part of a finding under the finding's title. Any other page is
 // returned whole.
 func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
-	if doc.String("sentence_ids") != "" {
-		blocks = withoutFindingIDs(blocks)
-	}
 	switch doc.Type {
 	case typeSection:
-		return sectionStatements(blocks, strings.Split(doc.Body, "\n"))
+		lines := strings.Split(doc.Body, "\n")
+		return sectionStatements(accountStatements(doc, blocks, lines), lines)
+	case typeRoot:
+		return accountStatements(doc, blocks, strings.Split(doc.Body, "\n"))
 	case typeSource:
 		if n := len(blocks); n >= 2 && blocks[n-2].IsHeading && blocks[n-2].Text == headCitation && strings.HasPrefix(blocks[n-1].Text, doc.Name()) {
 			return blocks[:n-2]
@@ -29,19 +29,63 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	return blocks
 }
 
-var findingIDs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \((?:\w+-F\d+(?:, )?)+(?:\)|; )`) })
+var findingIDs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \((?:\[?\w+-F\d+\]?(?:, )?)+(?:\)|; )`) })
 
 // withoutFindingIDs keeps of each sentence's basis its formula and its sources' status.
-func withoutFindingIDs(blocks []markdown.Block) []markdown.Block {
-	return mapped(blocks, func(b markdown.Block) markdown.Block {
-		b.Text = findingIDs().ReplaceAllStringFunc(b.Text, func(ids string) string {
-			if strings.HasSuffix(ids, ")") {
-				return ""
-			}
-			return " ("
-		})
-		return b
+func withoutFindingIDs(said string) string {
+	return findingIDs().ReplaceAllStringFunc(said, func(ids string) string {
+		if strings.HasSuffix(ids, ")") {
+			return ""
+		}
+		return " ("
 	})
+}
+
+// accountStatements marks as interpretation what the page's verification does not
+// cover in the text under its first heading: judgements, or all of an unchecked text.
+func accountStatements(doc *okf.Document, blocks []markdown.Block, lines []string) []markdown.Block {
+	if len(blocks) == 0 || !blocks[0].IsHeading || blocks[0].Text != headSummary && blocks[0].Text != headOverview {
+		return blocks
+	}
+	heading, rest := blocks[0], blocks[1:]
+	unchecked := doc.Trust() == okf.MachineConfirmed && doc.Value("text_checked") == nil
+	hasSentences := doc.String("sentence_ids") != ""
+	if !unchecked && !hasSentences {
+		return blocks
+	}
+	var kept []markdown.Block
+	under, disagreeing := "", false
+	for ; len(rest) > 0 && !rest[0].IsHeading; rest = rest[1:] {
+		line := lines[rest[0].Line-1]
+		if disagreeing = disagreeing || strings.HasPrefix(line, disagreementLead); disagreeing && strings.HasPrefix(line, "|") {
+			continue // the sides repeat the findings
+		}
+		for _, b := range judgementsApart(rest[0], lines) {
+			title := heading.Text
+			if unchecked || strings.Contains(b.Text, strings.Trim(judgementLead, "* ")) {
+				title += caveats[headImplications]
+			}
+			if title != under {
+				kept, under = append(kept, markdown.Block{Text: title, IsHeading: true, Line: heading.Line}), title
+			}
+			b.Text = withoutFindingIDs(b.Text)
+			kept = append(kept, b)
+		}
+	}
+	return append(kept, rest...)
+}
+
+// judgementsApart cuts a paragraph that holds a judgement into its sentences, which are its lines.
+func judgementsApart(b markdown.Block, lines []string) (sentences []markdown.Block) {
+	if !strings.Contains(b.Text, strings.Trim(judgementLead, "* ")) || strings.HasPrefix(lines[b.Line-1], "|") {
+		return []markdown.Block{b}
+	}
+	for n := b.Line; n <= len(lines) && strings.TrimSpace(lines[n-1]) != ""; n++ {
+		for _, sentence := range markdown.Blocks([]byte(lines[n-1])) {
+			sentences = append(sentences, markdown.Block{Text: sentence.Text, Line: n})
+		}
+	}
+	return sentences
 }
 
 // caveats are the parts of a finding that no quote backs, and must say so when read alone.

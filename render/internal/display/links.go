@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 )
 
 // WebLink returns address if it is safe to link to, and otherwise "".
@@ -31,21 +33,75 @@ func (a *album) addHeading(page, heading, anchor string) {
 	a.places[key] = anchor
 }
 
-// Within returns the anchor in the report of a page or heading that the prose
-// links to by its path in the compendium. It is empty if there is none.
-func (p Prose) Within(target string) string {
+// Href returns where a link in the prose to a page or heading of its compendium,
+// or of another in its library, leads in the HTML. It is empty if there is no such place.
+func (p Prose) Href(target string, isWikiLink bool) string {
 	u, err := url.Parse(target)
 	if err != nil || u.Scheme+u.Host != "" || p.page.album == nil {
 		return ""
 	}
-	page, places := p.page.anchor, p.page.album.places
-	if u.Path != "" {
-		page = strings.TrimSuffix(path.Base(u.Path), ".md")
+	album, name := p.page.album, path.Join(p.page.folder, u.Path)
+	switch {
+	case u.Path == "":
+		return album.href(p.page.anchor, u.Fragment)
+	case isWikiLink:
+		return album.href(text.Slug(strings.TrimSuffix(path.Base(u.Path), ".md")), u.Fragment)
+	case path.IsAbs(u.Path):
+		if name = path.Clean(u.Path)[1:]; strings.HasPrefix(name, "compendiums/") {
+			name = "../" + strings.TrimPrefix(name, "compendiums/")
+		}
 	}
-	if page == "compendium" || page == "index" {
-		page = "_overview"
+	prefix := ""
+	if outside, found := strings.CutPrefix(name, "../"); found {
+		id, inside, _ := strings.Cut(outside, "/")
+		other := album.library[id]
+		if other == nil {
+			return ""
+		}
+		album, name, prefix = other.album, path.Clean(inside), "../"+url.PathEscape(id)+"/index.html"
 	}
-	return cmp.Or(places[page+"#"+markdown.Anchor(u.Fragment)], places[page+"#"])
+	switch folder, file := path.Split(strings.TrimSuffix(name, ".md")); {
+	case folder == "" && slices.Contains([]string{".", "index", "compendium", "sections"}, file), name == "sections/index.md":
+		return prefix + cmp.Or(album.href(openingAnchor, u.Fragment), "#_main")
+	case name == "sources" || name == "sources/index.md":
+		return prefix + "#_sources"
+	case folder == "" && prefix == "", folder == "sections/", folder == "sources/":
+		if href := album.href(text.Slug(file), u.Fragment); href != "" {
+			return prefix + href
+		}
+	}
+	return ""
+}
+
+// href leads to a heading on a page or, if the report does not show that heading, to the page.
+func (a *album) href(page, heading string) string {
+	if anchor := cmp.Or(a.places[page+"#"+markdown.Anchor(heading)], a.places[page+"#"]); anchor != "" {
+		return "#" + anchor
+	}
+	return ""
+}
+
+// Markdown is the prose with each footnote mark that names a source made a link to it.
+// The marks are defined at the end of their page, which the prose does not include.
+func (p Prose) Markdown() string {
+	if p.page.album == nil || !strings.Contains(p.Text, "[^") {
+		return p.Text
+	}
+	var pairs []string
+	for _, note := range markdown.Scan([]byte(p.Text)).Footnotes {
+		mark, page := "[^"+note.Label+"]", text.Slug(note.Label)
+		if p.page.album.places[page+"#"] != "" && !strings.Contains(p.Text, mark+":") {
+			pairs = append(pairs, mark, " "+markdown.LinkTo("["+note.Label+"]", "/sources/"+page+".md"))
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(p.Text)
+}
+
+// LinkLibrary lets the reports of one library, keyed by their ids, link to each other.
+func LinkLibrary(reports map[string]*Report) {
+	for _, r := range reports {
+		r.album.library = reports
+	}
 }
 
 // passageLink leads a browser to the quote: by page in a PDF, and otherwise by

@@ -20,6 +20,8 @@ type album struct {
 	embedded int
 	// places has the report's anchors by a page's anchor, "#" and the anchor of a heading on it.
 	places map[string]string
+	// library has the reports that are published beside this one.
+	library map[string]*Report
 }
 
 // A page is where some prose was written, and what a person did to it there.

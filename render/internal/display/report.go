@@ -15,6 +15,8 @@ import (
 	"compendium/render/internal/model"
 )
 
+const openingAnchor = "_overview"
+
 // Prose is text to show either literally or as Markdown.
 type Prose struct {
 	Text  string
@@ -45,6 +47,7 @@ type Report struct {
 	Stats    []Stat
 	// Trust says how far the findings were checked.
 	Trust string
+	album *album
 }
 
 // Stat is a labelled count.
@@ -88,7 +91,7 @@ func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	b := builder{Report: &Report{Compendium: c, L: LabelsFor(cmp.Or(c.Language, guessLanguage(c)))}}
 	b.sources, b.findings, b.anchors = map[string]*Source{}, map[string]*Finding{}, map[string]int{}
 	b.album = &album{files: files, places: map[string]string{}}
-	root := page{b.album, ".", "_overview", c.Edited}
+	root := page{b.album, ".", openingAnchor, c.Edited}
 	b.Notes = b.notes(c.Notes, root)
 	b.Methodology, b.OpenQuestions, b.Gaps = items(c.Methodology, root), items(c.OpenQuestions, root), items(c.Gaps, root)
 	if text.Slug(c.Topic) != text.Slug(c.Title) {
@@ -112,6 +115,12 @@ func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	if !b.Opening.IsEmpty() {
 		b.album.addHeading(root.anchor, "", root.anchor)
 	}
+	if len(c.OpenQuestions) > 0 {
+		b.album.addHeading(root.anchor, "Open Questions", "_questions")
+	}
+	if len(c.Methodology) > 0 {
+		b.album.addHeading(root.anchor, "Methodology", "_method")
+	}
 	b.count()
 	return b.Report
 }
@@ -121,7 +130,6 @@ type builder struct {
 	sources  map[string]*Source
 	findings map[string]*Finding
 	anchors  map[string]int
-	album    *album
 }
 
 func (b *builder) prose(text string, on page) Prose {

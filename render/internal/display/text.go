@@ -22,10 +22,8 @@ func Paragraphs(plain string) []string {
 	return paragraphs
 }
 
-// RawHTML is the text to show for HTML inside Markdown: the markup itself,
-// except that a comment is nothing and <br> is a line feed.
-func RawHTML(n ast.Node, src []byte) string {
-	var raw string
+// HTMLSource is a node of HTML inside Markdown, as it was written.
+func HTMLSource(n ast.Node, src []byte) (raw string) {
 	switch n := n.(type) {
 	case *ast.RawHTML:
 		raw = string(n.Segments.Value(src))
@@ -34,7 +32,14 @@ func RawHTML(n ast.Node, src []byte) string {
 			raw += string(n.ClosureLine.Value(src))
 		}
 	}
-	if raw = strings.TrimSpace(raw); strings.HasPrefix(raw, "<!--") {
+	return raw
+}
+
+// HTMLAsText is the text to show for HTML where it cannot be set: the markup
+// itself, except that a comment is nothing and <br> is a line feed.
+func HTMLAsText(n ast.Node, src []byte) string {
+	raw := strings.TrimSpace(HTMLSource(n, src))
+	if strings.HasPrefix(raw, "<!--") {
 		if _, after, closed := strings.Cut(raw, "-->"); closed {
 			return after
 		}

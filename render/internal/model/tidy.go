@@ -103,6 +103,9 @@ func TreeWords(tree ast.Node, src []byte) string {
 		if entering && (n.Kind() == ast.KindFencedCodeBlock || n.Kind() == ast.KindCodeBlock) {
 			words = append(words, string(n.Lines().Value(src)))
 		}
+		if entering && n.Kind() == ast.KindHTMLBlock {
+			words = append(words, markdown.HTMLText(string(n.Lines().Value(src))))
+		}
 		return ast.WalkContinue, nil
 	})
 	return text.OneLine(Clean(strings.Join(words, " ")))

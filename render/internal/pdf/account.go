@@ -48,11 +48,14 @@ func (l *reportLayout) sentence(s display.Sentence, base style) []span {
 		spans = []span{{unbroken(l.r.L.Judgement + ": "), labelStyle.in(opinion)}, {s.Text, slanted}}
 	}
 	if s.Formula != "" {
-		spans = append(spans, span{" (" + s.Formula + ")", codeStyle.in(muted)})
+		spans = append(spans, span{" " + unbroken("(= "+s.Formula+")"), codeStyle.in(muted)})
 	}
-	space := "\u00a0"
-	for _, f := range s.Findings {
-		spans, space = append(spans, span{space, captionStyle}, findingCite(f)), " "
+	for i, f := range s.Findings {
+		cite, space := findingCite(f), " "
+		if i == 0 && cite.color != caution { // a long one may go to the next line alone
+			space = "\u00a0"
+		}
+		spans = append(spans, span{space, captionStyle}, cite)
 	}
 	return spans
 }

@@ -28,7 +28,7 @@ func (l *layout) prose(p display.Prose, s style, tail ...span) {
 		l.paragraph(tail...)
 		return
 	}
-	m := markdownLayout{layout: l, src: []byte(p.Text), within: p.Within}
+	m := markdownLayout{layout: l, src: []byte(p.Markdown()), href: p.Href}
 	tree := markdown.Parse(m.src)
 	if last := tree.LastChild(); last != nil && last.Kind() == ast.KindParagraph {
 		m.last, m.tail, tail = last, tail, nil
@@ -39,10 +39,10 @@ func (l *layout) prose(p display.Prose, s style, tail ...span) {
 
 type markdownLayout struct {
 	*layout
-	src    []byte
-	within func(target string) string
-	last   ast.Node
-	tail   []span
+	src  []byte
+	href func(target string, isWikiLink bool) string
+	last ast.Node
+	tail []span
 }
 
 func (m *markdownLayout) blocks(parent ast.Node, s style, gap float64) {
@@ -81,7 +81,7 @@ func (m *markdownLayout) block(n ast.Node, s style) {
 	case *ast.FencedCodeBlock, *ast.CodeBlock:
 		m.code(strings.TrimRight(string(n.Lines().Value(m.src)), "\n"))
 	case *ast.HTMLBlock:
-		m.paragraph(span{display.RawHTML(n, m.src), s})
+		m.paragraph(span{display.HTMLAsText(n, m.src), s})
 	case *ast.ThematicBreak:
 		m.rule()
 	case *extension.Table:
@@ -124,7 +124,7 @@ func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
 		}
 		return append(spans, span{strings.ReplaceAll(string(text), "\n", " ") + end, s})
 	case *ast.RawHTML:
-		return append(spans, span{display.RawHTML(n, m.src), s})
+		return append(spans, span{display.HTMLAsText(n, m.src), s})
 	case *ast.AutoLink:
 		return append(spans, span{string(n.Label(m.src)), linked(s, string(n.URL(m.src)))})
 	case *extension.TaskCheckBox:
@@ -132,8 +132,8 @@ func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
 	case *extension.FootnoteLink:
 		return append(spans, span{"[" + strconv.Itoa(n.Index) + "]", s})
 	case *ast.Link:
-		if anchor := m.within(string(n.Destination)); anchor != "" {
-			s = s.in(accent).to("#" + anchor)
+		if href := m.href(string(n.Destination), false); href != "" {
+			s = s.in(accent).to(href)
 		}
 		s = linked(s, string(n.Destination))
 	case *ast.Image:

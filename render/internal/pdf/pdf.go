@@ -132,7 +132,7 @@ func (p *painter) run(r run) {
 	}
 	if id, internal := p.links[s.link]; internal {
 		p.Link(r.x, r.y-s.size, r.width, 1.3*s.size, id)
-	} else if s.link != "" {
+	} else if s.link != "" && s.link[0] != '#' {
 		p.LinkString(r.x, r.y-s.size, r.width, 1.3*s.size, s.link)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-const cellPadding = 8
+const cellPadding = 11
 
 // A cell is text that is set against the start of its column, or its end.
 type cell struct {

@@ -6,7 +6,6 @@ import (
 	"html/template"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +24,8 @@ import (
 type pageView struct {
 	frame
 	okf.Meta
+	TitleAnchor                string
+	TitleMarkup                template.HTML
 	Body                       template.HTML
 	Tier                       okf.Trust
 	Edited                     bool
@@ -37,10 +38,9 @@ type bundleSite struct {
 	*okf.Bundle
 	name string
 	// children has the pages of each folder, and its subfolders by their index.
-	children map[string][]string
-	labels   *display.Labels
-	// superseded tells the earlier versions of a wiki's sources, which may hold what was since redacted.
-	superseded func(name string) bool
+	children  map[string][]string
+	labels    *display.Labels
+	originals originals
 
 	mu    sync.Mutex
 	files Files
@@ -50,7 +50,7 @@ type bundleSite struct {
 // Bundle returns a site with a page for each page and folder of any OKF bundle.
 // Name stands in for a title that the bundle lacks.
 func Bundle(b *okf.Bundle, name string) (Files, error) {
-	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), superseded: supersededIn(b), files: Files{}}
+	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), originals: originalsIn(b), files: Files{}}
 	if home := b.Page(okf.IndexName); home != nil && hasOwnTitle(home) {
 		s.name = home.Name()
 	}
@@ -65,7 +65,8 @@ func Bundle(b *okf.Bundle, name string) (Files, error) {
 		view, words := s.view(page, doc)
 		if okf.IsIndex(doc.Path) {
 			view.Children = s.unlisted(page, s.children[path.Dir(doc.Path)])
-		} else {
+		}
+		if words != "" || !okf.IsIndex(doc.Path) {
 			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle, doc.Type, words}
 		}
 		s.write(pageName(doc.Path), view)
@@ -181,13 +182,21 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	}
 	src := []byte(doc.Body)
 	tree, outline := markdown.ParseOutline(src)
-	headings, words := outline.Headings, doc.Description+" "+strings.Join(doc.Tags, " ")+" "+model.TreeWords(tree, src)
 	if opensWith(tree, src, doc.Description) {
 		view.Description = ""
 	}
+	headings := outline.Headings
+	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l) }
 	if first := tree.FirstChild(); len(headings) > 0 && first.Kind() == ast.KindHeading && headings[0].Text == view.PageTitle {
 		tree.RemoveChild(tree, first)
-		headings = headings[1:]
+		title := ast.NewTextBlock()
+		for first.HasChildren() {
+			title.AppendChild(title, first.FirstChild())
+		}
+		view.TitleAnchor, view.TitleMarkup, headings = headings[0].Anchor, markdownHTML(title, src, 0, nil, resolve), headings[1:]
+	}
+	if words = text.OneLine(view.Description + " " + model.TreeWords(tree, src) + " " + strings.Join(doc.Tags, " ")); okf.IsIndex(doc.Path) {
+		words = indexProse(tree, src)
 	}
 	top := 6
 	for _, h := range headings {
@@ -198,7 +207,6 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 			view.Nav = append(view.Nav, link{Href: "#" + h.Anchor, Text: h.Text, Nested: h.Level > top})
 		}
 	}
-	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l) }
 	view.Body = markdownHTML(tree, src, 2-top, headings, resolve)
 	for _, source := range doc.Sources {
 		to := cmp.Or(display.WebLink(source.Resource), resolve(okf.Link{Target: source.Resource, Kind: okf.SourceLink}).href)
@@ -210,6 +218,22 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
 	}
 	return view, words
+}
+
+// indexProse is what an index says beside its headings and links, which would
+// make it a result of every search for a page that it lists.
+func indexProse(parent ast.Node, src []byte) string {
+	var words []string
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch first := n.FirstChild(); {
+		case n.Kind() == ast.KindHeading:
+		case n.Kind() == ast.KindList || n.Kind() == ast.KindListItem:
+			words = append(words, indexProse(n, src))
+		case parent.Kind() != ast.KindListItem || first == nil || first.Kind() != ast.KindLink && first.Kind() != markdown.KindWikiLink:
+			words = append(words, model.TreeWords(n, src))
+		}
+	}
+	return text.OneLine(strings.Join(words, " "))
 }
 
 // opensWith reports whether a description, which may have been cut short, only
@@ -253,72 +277,4 @@ func (s *bundleSite) neighbours(page *okf.Page) (in, out []link) {
 		return links
 	}
 	return links(from), links(to)
-}
-
-func (s *bundleSite) resolve(from string, l okf.Link) destination {
-	target := s.Resolve(from, l)
-	switch target.Reach {
-	case okf.ToPage:
-		to := href(from, pageName(target.Path))
-		if l.Kind == okf.WikiLink && target.Fragment != "" {
-			target.Fragment = markdown.Anchor(target.Fragment)
-		}
-		if target.Fragment != "" {
-			to += "#" + okf.EscapePath(target.Fragment)
-		}
-		return destination{href: to}
-	case okf.ToFolder:
-		if _, hasPages := s.children[target.Path]; hasPages {
-			return destination{href: href(from, path.Join(target.Path, homePage))}
-		}
-	case okf.ToFile:
-		return s.attach(from, target.Path, l.Kind)
-	case okf.Broken:
-		return destination{reason: "No such page: " + l.Target}
-	}
-	return destination{reason: l.Target}
-}
-
-// attach copies a linked file into the site, if it is of a kind that cannot run.
-// SVG can, so it is only ever shown as a picture.
-func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
-	extension := strings.ToLower(path.Ext(name))
-	shown := kind == okf.ImageLink || kind == okf.WikiLink
-	image := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"}, extension) || extension == ".svg" && shown
-	if !image && !slices.Contains([]string{".pdf", ".txt", ".csv"}, extension) {
-		return destination{reason: "Not part of this site: " + name}
-	}
-	if s.superseded(name) {
-		return destination{reason: "Replaced by a later version: " + name}
-	}
-	s.mu.Lock()
-	_, copied := s.files[name]
-	s.mu.Unlock()
-	if !copied {
-		data, err := s.ReadFile(name)
-		if err != nil {
-			return destination{reason: "Could not be read: " + name}
-		}
-		s.add(name, data, nil)
-	}
-	return destination{href: href(from, name), image: image && shown}
-}
-
-// supersededIn returns a test for the files in raw/ that no current source's page
-// lists. In a bundle without such pages, raw/ is a folder like any other.
-func supersededIn(b *okf.Bundle) func(name string) bool {
-	current := map[string]bool{}
-	for _, page := range b.Pages {
-		for _, link := range page.Links {
-			if page.Type != "Source" || link.Kind < okf.SourceLink {
-				continue
-			}
-			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") {
-				current[name] = current[name] || page.Status != okf.Deprecated
-			}
-		}
-	}
-	// Pictures may be kept in raw/ without a page; the name of an original has its hash.
-	hashed := regexp.MustCompile(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
-	return func(name string) bool { return len(current) > 0 && hashed.MatchString(name) && !current[name] }
 }

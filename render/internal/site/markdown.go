@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"html"
 	"html/template"
@@ -26,19 +27,38 @@ type destination struct {
 	image bool
 }
 
+// textLink is a link around markup or, without any, around its own address.
+func (to destination) textLink(label string) string {
+	open, end := to.tags()
+	return open + cmp.Or(label, html.EscapeString(cmp.Or(to.href, to.reason))) + end
+}
+
+func (to destination) tags() (open, end string) {
+	if to.href == "" {
+		return `<span class="broken" title="` + html.EscapeString(to.reason) + `">`, "</span>"
+	}
+	return `<a href="` + html.EscapeString(to.href) + `">`, "</a>"
+}
+
 // A resolver places links that are not to the web.
 type resolver func(okf.Link) destination
 
-// markdownHTML renders a tree with its headings lowered by shift. Raw HTML is shown as text.
+func (resolve resolver) place(address string, kind okf.LinkKind) destination {
+	if kind == okf.ImageLink && isPictureData(address) {
+		return destination{href: address, image: true}
+	}
+	if web := display.WebLink(address); web != "" {
+		return destination{href: web}
+	}
+	return resolve(okf.Link{Target: address, Kind: kind})
+}
+
+// markdownHTML renders a tree with its headings lowered by shift.
 func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Heading, resolve resolver) template.HTML {
 	place := func(n ast.Node, target []byte, kind okf.LinkKind) {
-		address := string(markdown.Unescape(target))
-		to := destination{href: display.WebLink(address)}
-		if to.href == "" {
-			to = resolve(okf.Link{Target: address, Kind: kind})
-		}
-		n.SetAttributeString(destinationKey, to)
+		n.SetAttributeString(destinationKey, resolve.place(string(markdown.Unescape(target)), kind))
 	}
+	hasTags := false
 	_ = ast.Walk(tree, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
 		if !entering {
 			return ast.WalkContinue, nil
@@ -49,6 +69,13 @@ func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Headi
 				n.SetAttributeString("id", []byte(anchors[0].Anchor))
 				anchors = anchors[1:]
 			}
+		case *ast.RawHTML, *ast.HTMLBlock:
+			markup := safeHTML(display.HTMLSource(n, src), resolve)
+			if n.Type() == ast.TypeBlock && strings.TrimSpace(markup) != "" && !strings.Contains(markup, "<") {
+				markup = "<p>" + strings.TrimSpace(markup) + "</p>\n"
+			}
+			n.SetAttributeString(markupKey, markup)
+			hasTags = hasTags || strings.Contains(markup, "<")
 		case *ast.Link:
 			place(n, n.Destination, okf.MarkdownLink)
 		case *ast.Image:
@@ -66,10 +93,17 @@ func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Headi
 	})
 	var out bytes.Buffer
 	_ = htmlRenderer().Render(&out, src, tree) // a buffer takes every write
+	if hasTags {
+		return template.HTML(balanced(out.String()))
+	}
 	return template.HTML(out.String())
 }
 
-const destinationKey = "destination"
+// The attributes under which a node carries what [markdownHTML] has worked out for it.
+const (
+	destinationKey = "destination"
+	markupKey      = "markup"
+)
 
 var htmlRenderer = sync.OnceValue(func() renderer.Renderer {
 	return goldmark.New(goldmark.WithRendererOptions(
@@ -97,10 +131,7 @@ func (safeNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
 func linkHTML(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
 	value, _ := n.AttributeString(destinationKey)
 	to, _ := value.(destination)
-	open, end := `<a href="`+html.EscapeString(to.href)+`">`, "</a>"
-	if to.href == "" {
-		open, end = `<span class="broken" title="`+html.EscapeString(to.reason)+`">`, "</span>"
-	}
+	open, end := to.tags()
 	switch {
 	case n.Kind() == ast.KindLink && entering:
 		return open, ast.WalkContinue
@@ -113,38 +144,27 @@ func linkHTML(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
 	if to.image {
 		return fmt.Sprintf(`<img src="%s" alt="%s" loading="lazy">`, html.EscapeString(to.href), label), ast.WalkSkipChildren
 	}
-	if label == "" {
-		label = html.EscapeString(to.href + to.reason)
-	}
-	return open + label + end, ast.WalkSkipChildren
+	return to.textLink(label), ast.WalkSkipChildren
 }
 
-func rawHTML(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
-	raw := display.RawHTML(n, src)
-	switch {
-	case !entering || raw == "":
-		return "", ast.WalkContinue
-	case raw == "\n":
-		return "<br>", ast.WalkContinue
-	case n.Type() == ast.TypeBlock:
-		return "<p>" + html.EscapeString(raw) + "</p>\n", ast.WalkContinue
+func rawHTML(_ []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
+	value, _ := n.AttributeString(markupKey)
+	if markup, _ := value.(string); entering {
+		return markup, ast.WalkContinue
 	}
-	return html.EscapeString(raw), ast.WalkContinue
+	return "", ast.WalkContinue
 }
 
 func proseHTML(p display.Prose) template.HTML {
 	if !p.Plain {
-		src := []byte(p.Text)
+		src := []byte(p.Markdown())
 		return markdownHTML(markdown.Parse(src), src, 3, nil, func(l okf.Link) destination {
 			if l.Kind != okf.MarkdownLink {
 				if picture := p.Picture(l.Target); picture != "" {
 					return destination{href: picture, image: true}
 				}
 			}
-			if anchor := p.Within(l.Target); anchor != "" {
-				return destination{href: "#" + anchor}
-			}
-			return destination{reason: l.Target}
+			return destination{href: p.Href(l.Target, l.Kind == okf.WikiLink), reason: l.Target}
 		})
 	}
 	var out strings.Builder

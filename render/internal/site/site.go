@@ -7,10 +7,8 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
-	"encoding/json"
 	"html/template"
 	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -30,7 +28,9 @@ var (
 	//go:embed assets/site.css
 	styles string
 	//go:embed assets/site.js
-	script string
+	pageScript string
+	//go:embed assets/search.js
+	searchScript string
 )
 
 var templates = sync.OnceValue(func() *template.Template {
@@ -61,13 +61,13 @@ type link struct {
 func StyleSheet() string { return styles }
 
 // Script is the JavaScript of every page.
-func Script() string { return script }
+func Script() string { return pageScript + searchScript }
 
 // Styles is the style sheet of a standalone page.
 func (frame) Styles() template.CSS { return template.CSS(styles) }
 
 // Script is the script of a standalone page.
-func (frame) Script() template.JS { return template.JS(script) }
+func (frame) Script() template.JS { return template.JS(Script()) }
 
 // Policy keeps the browser from fetching anything from the network, or running
 // any script but ours, even if text were ever to slip through as markup.
@@ -76,7 +76,7 @@ func (f frame) Policy() string {
 	if !f.Standalone {
 		return common + "img-src 'self' file: data:; style-src 'self' file: 'unsafe-inline'; script-src 'self' file:"
 	}
-	sum := sha256.Sum256([]byte(script))
+	sum := sha256.Sum256([]byte(Script()))
 	return common + "img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
@@ -86,32 +86,10 @@ func execute[T any](name string, view T) ([]byte, error) {
 	return bytes.Clone(page.Bytes()), err // a site holds every page, so not the buffer's spare half
 }
 
-// A searchEntry is one thing that site search can find.
-type searchEntry struct {
-	Href    string `json:"href"`
-	Title   string `json:"title"`
-	Context string `json:"context"`
-	Text    string `json:"text"`
-}
-
-// addAssets adds what the pages of a site share. The index is a script because
-// a page at file:// may not fetch data. It empties the entries as it goes.
-func addAssets(files Files, index []searchEntry) error {
-	// One entry at a time: encoding a large index whole takes several times its size.
-	parts := [][]byte{[]byte("window.searchIndex = [")}
-	for i, entry := range index {
-		encoded, err := json.Marshal(entry)
-		if err != nil {
-			return err
-		}
-		if i > 0 {
-			parts = append(parts, []byte(","))
-		}
-		parts, index[i] = append(parts, encoded), searchEntry{}
-	}
-	files["assets/site.css"], files["assets/site.js"] = []byte(styles), []byte(script)
-	files["assets/search.js"] = slices.Concat(append(parts, []byte("]\n"))...)
-	return nil
+// addAssets adds what the pages of a site share. It empties the entries as it goes.
+func addAssets(files Files, entries []searchEntry) error {
+	files["assets/site.css"], files["assets/site.js"] = []byte(styles), []byte(Script())
+	return addSearch(files, entries)
 }
 
 // sign puts a hash of the whole site at the end of its home page.

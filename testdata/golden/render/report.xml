@@ -38,7 +38,8 @@ Size mattered less than one would think.]]></overview>
             <ref>C01</ref>
           </citations>
           <quotes>
-            <quote place="sheet Ponds, row 2" ref="C01"><![CDATA[East | 6 | 3]]></quote>
+            <quote place="sheet Ponds, row 2" ref="C01"><![CDATA[Pond | Hectares | Hours
+East | 6 | 3]]></quote>
             <table title="Ponds measured">
               <header>
                 <cell><![CDATA[Pond]]></cell>
@@ -198,4 +199,4 @@ Size mattered less than one would think.]]></overview>
   <scholar>true</scholar>
   <no_web>true</no_web>
 </compendium>
-<!-- content_hash: sha256:23b91a1231feecd9fb20b337dca82e3d778aa65722a2339d62f8ad1ff61a2453 -->
+<!-- content_hash: sha256:d141a315ed1da8d963d9b9482e196f3fd449ff41ea85b83934a53e3b23a11ae5 -->

@@ -120,101 +120,6 @@
     }
   }
 
-  // Folding keeps the length of the text, so an offset in one is an offset in the other.
-  const fold = (text) => text
-    .replace(/[\u00c0-\u04ff\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD")[0])
-    .replace(/[‘’]/g, "'").toLowerCase().replaceAll("ς", "σ");
-
-  function indexOfPage() {
-    return all("[data-search]").map((element) => {
-      const copy = element.cloneNode(true), heading = one("h2, h3", copy), part = element.closest(".part");
-      const number = element.matches("article") ? one(".number", copy).textContent : "";
-      for (const extra of all(".number, .cite, .badge, summary, .passage, .uses, .hash, .popup", copy)) extra.remove();
-      heading?.remove();
-      const context = element.matches(".finding") ? one("h2 bdi", part).textContent : "";
-      return {
-        href: `#${element.closest("[id]").id}`, title: heading?.textContent.trim() || context,
-        context: number, text: copy.textContent.replace(/\s+/g, " ").trim(),
-      };
-    });
-  }
-
-  function loadIndex(root) {
-    if (root === undefined) return Promise.resolve(indexOfPage());
-    return new Promise((resolve) => document.head.append(make("script", {
-      src: `${root}assets/search.js`, onload: () => resolve(window.searchIndex), onerror: () => resolve([]),
-    })));
-  }
-
-  // Every term must be there. Titles count most, then the terms as one phrase.
-  function rank(index, terms) {
-    const phrase = terms.join(" "), hits = [];
-    for (const entry of index) {
-      const title = entry.foldedTitle ??= fold(entry.title), text = entry.foldedText ??= fold(entry.text);
-      if (!terms.every((term) => title.includes(term) || text.includes(term))) continue;
-      const inTitle = terms.filter((term) => title.includes(term)).length / terms.length;
-      hits.push({ entry, score: 4 * inTitle + (title.includes(phrase) ? 2 + 4 * phrase.length / title.length : 0) + (text.includes(phrase) ? 1 : 0) });
-    }
-    return hits.sort((a, b) => b.score - a.score).slice(0, 40).map((hit) => hit.entry);
-  }
-
-  function marked(text, terms) {
-    const folded = fold(text), nodes = [];
-    for (let from = 0; ;) {
-      const [at, term] = terms.map((term) => [folded.indexOf(term, from), term]).filter(([at]) => at >= 0).sort((a, b) => a[0] - b[0])[0] ?? [];
-      if (!term) return [...nodes, text.slice(from)];
-      nodes.push(text.slice(from, at), make("mark", {}, text.slice(at, at + term.length)));
-      from = at + term.length;
-    }
-  }
-
-  function snippet({ text, foldedText }, terms) {
-    const at = [terms.join(" "), ...terms].map((term) => foldedText.indexOf(term)).find((at) => at >= 0) ?? 0;
-    const start = at < 60 ? 0 : Math.max(text.lastIndexOf(" ", at - 40) + 1, at - 60);
-    return (start ? "… " : "") + text.slice(start, start + 200) + (start + 200 < text.length ? "…" : "");
-  }
-
-  function setUpSearch() {
-    const dialog = one("dialog.search");
-    if (!dialog) return;
-    const input = one("input", dialog), hits = one(".hits", dialog), button = one(".find");
-    const root = document.body.dataset.root;
-    let index;
-    const show = () => {
-      index ??= loadIndex(root);
-      dialog.showModal();
-      input.select();
-    };
-    button.hidden = false;
-    button.addEventListener("click", show);
-    document.addEventListener("keydown", (event) => {
-      if (dialog.open || !(event.key === "/" || event.key === "k" && (event.ctrlKey || event.metaKey))) return;
-      event.preventDefault();
-      show();
-    });
-    input.addEventListener("input", async () => {
-      const entries = await index, terms = fold(input.value.normalize()).split(/\s+/).filter(Boolean);
-      hits.replaceChildren(...(terms.length ? rank(entries, terms) : []).map((entry) => make("a", { href: (root ?? "") + entry.href },
-        make("small", {}, entry.context),
-        make("strong", { dir: "auto" }, ...marked(entry.title, terms)),
-        make("span", { dir: "auto" }, ...marked(snippet(entry, terms), terms)))));
-      one(".nothing", dialog).hidden = !terms.length || hits.childElementCount > 0;
-    });
-    dialog.addEventListener("keydown", (event) => {
-      const stops = [input, ...hits.children], step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (event.isComposing) return;
-      if (step) stops[stops.indexOf(document.activeElement) + step]?.focus();
-      else if (event.key === "Enter" && event.target === input) hits.firstChild?.click();
-      else if (event.key === "Escape") dialog.close();
-      else return;
-      event.preventDefault();
-    });
-    dialog.addEventListener("click", (event) => {
-      const hit = event.target.closest("a");
-      if (hit || event.target === dialog || event.target.closest("button")) dialog.close();
-    });
-  }
-
   function setUpPrinting() {
     let closed = [];
     addEventListener("beforeprint", () => { for (const details of closed = all("main details:not([open])")) details.open = true; });
@@ -228,6 +133,5 @@
   setUpCitations();
   setUpUnfolding();
   setUpGraphs();
-  setUpSearch();
   setUpPrinting();
 })();
