@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
@@ -99,7 +100,8 @@ func (c *client) post(ctx context.Context, body requestBody) ([]byte, error) {
 	}
 	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
 		options := []option.RequestOption{
-			option.WithBaseURL(c.endpoint.URL + "/"),
+			// Other tools want the address with its version, so people often set it that way.
+			option.WithBaseURL(strings.TrimSuffix(c.endpoint.URL, "/v1") + "/"),
 			option.WithHTTPClient(recorder),
 			option.WithMaxRetries(0),
 			option.WithoutOpenTelemetry(),
