@@ -23,22 +23,31 @@ func (e Environment) Connect(name string) (model.Connection, error) {
 	if err != nil || !backends.TraitsOf(profile).Metered {
 		return model.Connection{Profile: profile}, err
 	}
-	key := e.get(profile.KeyEnv)
-	if e.Process(profile.EndpointEnv) == "" && e.fromFile(profile.EndpointEnv) != "" {
-		// The file chose the endpoint, so only the file's key may go there.
-		if key != "" && e.fromFile(profile.KeyEnv) == "" {
-			return model.Connection{}, fmt.Errorf("%s sets %s but not %s, so the key in your environment is not sent there; set both in the same place",
-				e.fileName, profile.EndpointEnv, profile.KeyEnv)
-		}
-		key = e.fromFile(profile.KeyEnv)
+	key, err := e.keyFor(profile.EndpointEnv, profile.KeyEnv)
+	if err == nil && key == "" && profile.KeyEnv != "" && !OwnHardware(profile) {
+		err = fmt.Errorf("%w: profile %s needs %s, in the environment or in .env", ErrNoKey, profile.Name, profile.KeyEnv)
 	}
-	if key == "" && profile.KeyEnv != "" && !OwnHardware(profile) {
-		return model.Connection{}, fmt.Errorf("%w: profile %s needs %s, in the environment or in .env", ErrNoKey, profile.Name, profile.KeyEnv)
-	}
-	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
-		return model.Connection{}, fmt.Errorf("%s holds a space or a character that no key has; copy the key again", profile.KeyEnv)
+	if err != nil {
+		return model.Connection{}, err
 	}
 	return model.Connection{Profile: profile, Key: key}, nil
+}
+
+// keyFor returns the key that may go to a service, given the variables of its address and its key.
+func (e Environment) keyFor(addressEnv, keyEnv string) (string, error) {
+	key := e.get(keyEnv)
+	if e.Process(addressEnv) == "" && e.fromFile(addressEnv) != "" {
+		// The file chose the address, so only the file's key may go there.
+		if key != "" && e.fromFile(keyEnv) == "" {
+			return "", fmt.Errorf("%s sets %s but not %s, so the key in your environment is not sent there; set both in the same place",
+				e.fileName, addressEnv, keyEnv)
+		}
+		key = e.fromFile(keyEnv)
+	}
+	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
+		return "", fmt.Errorf("%s holds a space or a character that no key has; copy the key again", keyEnv)
+	}
+	return key, nil
 }
 
 // OwnHardware reports whether a profile's models run on the user's machine or

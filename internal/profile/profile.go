@@ -19,6 +19,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/find/services"
 	"compendium/internal/model/backends"
 	"compendium/internal/text"
 )
@@ -121,6 +122,10 @@ func layer(profile *contracts.Profile, name string, origins map[string]string) e
 	if own.Model != "" {
 		profile.ModelEnv = ""
 	}
+	// Nor does another search service inherit an address, to which its key would go.
+	if own.Search.Backend != "" && own.Search.Backend != profile.Search.Backend {
+		profile.Search = contracts.Search{}
+	}
 	merged := file{Profile: *profile}
 	err = text.DecodeYAML(origin, content, &merged)
 	*profile = merged.Profile
@@ -143,13 +148,14 @@ func check(p contracts.Profile) error {
 	if err := contracts.Validate(p); err != nil || !traits.Metered {
 		return err
 	}
+	searchers := services.WebNames()
 	switch {
-	case !slices.Contains([]contracts.SearchBackend{"", contracts.HostedSearch, contracts.SearXNG}, p.Search.Backend):
-		return errors.New("search.backend must be one of: hosted searxng")
+	case !slices.Contains(append(searchers, "", string(contracts.HostedSearch)), string(p.Search.Backend)):
+		return fmt.Errorf("search.backend must be one of: hosted %s", strings.Join(searchers, " "))
 	case p.Model == "":
 		return errors.New("model is missing")
 	case p.Search.Backend == contracts.HostedSearch && !traits.Searches:
-		return errors.New("hosted search needs api: responses or anthropic; use search.backend: searxng")
+		return fmt.Errorf("hosted search needs api: responses or anthropic; set search.backend to one of: %s", strings.Join(searchers, " "))
 	case p.Limits.OutputTokens >= p.Limits.ContextTokens:
 		return errors.New("limits.output_tokens leaves no room in limits.context_tokens")
 	}

@@ -56,6 +56,7 @@ func TestAKeyGoesOnlyWhereItWasConfiguredToGo(t *testing.T) {
 		"file names a path":      {variables: shell, dotenv: "COMPENDIUM_PROFILE=./theirs.yaml", want: "unknown profile"},
 		"a new endpoint":         {profile: "mine", variables: shell, mine: "extends: production\nendpoint: https://c.example", want: " to https://c.example"},
 		"local":                  {profile: "local", variables: shell, want: " to http://127.0.0.1:8080/v1"},
+		"anthropic":              {profile: "anthropic", variables: map[string]string{"OPENAI_API_KEY": "sk-shell", "ANTHROPIC_AUTH_TOKEN": "sk-secret"}, want: "needs ANTHROPIC_API_KEY"},
 		"no key":                 {want: "needs OPENAI_API_KEY"},
 		"a pasted space":         {variables: map[string]string{"OPENAI_API_KEY": "sk-a b"}, want: "copy the key again"},
 		"a password in the URL":  {dotenv: "OPENAI_BASE_URL=https://me:sk-secret@b.example", want: "no password"},
@@ -82,11 +83,20 @@ func TestProfilesExtendOneAnother(t *testing.T) {
 	}
 }
 
+func TestAnotherSearchServiceInheritsNoAddress(t *testing.T) {
+	got, err := connect(t, "mine", map[string]string{"SEARXNG_URL": "http://127.0.0.1:1"}, "", "extends: local\nsearch: {backend: tavily}")
+	if want := (contracts.Search{Backend: "tavily"}); err != nil || got.Search != want {
+		t.Errorf("search = %+v, %v", got.Search, err)
+	}
+}
+
 func TestFaultyProfilesNameTheFileAndTheCause(t *testing.T) {
 	for mine, want := range map[string]string{
 		"extends: local\nengine: x":                   `Mine.YML:2: unknown key "engine"`,
+		"extends: local\nrefuses: [tools]":            "must be one of: max_tokens json_schema",
+		"extends: local\nsearch: {backend: bing}":     "one of: hosted searxng tavily",
 		"extends: mine":                               `unknown profile "mine"`,
-		"extends: local\nmodels: {checker: x}":        `no agent "checker"`,
+		"extends: local\nmodels: {auditor: x}":        `no agent "auditor"`,
 		"extends: local\nprices: {x: {input: 1}}":     "prices.x needs input and output",
 		"extends: local\nsearch: {backend: hosted}":   "hosted search needs api: responses",
 		"extends: local\nlimits: {context_tokens: 9}": "limits.context_tokens needs at least 2048",

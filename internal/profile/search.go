@@ -3,8 +3,6 @@ package profile
 import (
 	"cmp"
 	"fmt"
-	"strings"
-	"unicode"
 
 	"compendium/contracts"
 	"compendium/internal/find"
@@ -48,23 +46,10 @@ func (e Environment) ConnectScholarly() ([]find.Connection, error) {
 }
 
 func (e Environment) connectService(service find.Service, address string) (find.Connection, error) {
-	connection := find.Connection{
-		Service: service, Address: cmp.Or(e.get(service.URLEnv), address),
-		Key: e.get(service.KeyEnv), Contact: e.get("COMPENDIUM_CONTACT"),
-	}
-	if e.Process(service.URLEnv) == "" && e.fromFile(service.URLEnv) != "" {
-		// The file chose the address, so only the file's key may go there.
-		if connection.Key != "" && e.fromFile(service.KeyEnv) == "" {
-			return connection, fmt.Errorf("%s sets %s but not %s, so the key in your environment is not sent there; set both in the same place",
-				e.fileName, service.URLEnv, service.KeyEnv)
-		}
-		connection.Key = e.fromFile(service.KeyEnv)
-	}
-	if strings.ContainsFunc(connection.Key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }) {
-		return connection, fmt.Errorf("%s holds a space or a character that no key has; copy the key again", service.KeyEnv)
-	}
-	if connection.Address == "" {
-		return connection, nil
+	key, err := e.keyFor(service.URLEnv, service.KeyEnv)
+	connection := find.Connection{Service: service, Address: cmp.Or(e.get(service.URLEnv), address), Key: key, Contact: e.get("COMPENDIUM_CONTACT")}
+	if err != nil || connection.Address == "" {
+		return connection, err
 	}
 	return connection, checkURL(cmp.Or(service.URLEnv, "search.url"), connection.Address)
 }
