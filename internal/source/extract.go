@@ -14,11 +14,18 @@ import (
 
 	"compendium/internal/source/commonmark"
 	"compendium/internal/source/content"
+	"compendium/internal/source/delimited"
 	"compendium/internal/source/docx"
+	"compendium/internal/source/eml"
+	"compendium/internal/source/epub"
+	"compendium/internal/source/jats"
+	"compendium/internal/source/odf"
 	"compendium/internal/source/pdf"
 	"compendium/internal/source/plain"
+	"compendium/internal/source/pptx"
 	"compendium/internal/source/rst"
 	"compendium/internal/source/webpage"
+	"compendium/internal/source/xlsx"
 	"compendium/internal/source/xmlzip"
 	"compendium/internal/text"
 )
@@ -32,6 +39,13 @@ var formats = sync.OnceValue(func() []content.Format {
 		rst.Format(),
 		pdf.Format(),
 		docx.Format(),
+		xlsx.Format(),
+		pptx.Format(),
+		odf.Format(),
+		delimited.Format(),
+		epub.Format(),
+		eml.Format(),
+		jats.Format(),
 	}
 })
 
@@ -48,11 +62,15 @@ func formatOfName(name string) *content.Format {
 	return formatWhere(func(f content.Format) bool { return slices.Contains(f.Extensions, extension) })
 }
 
+func formatOfBytes(data []byte) *content.Format {
+	return formatWhere(func(f content.Format) bool { return f.Sniff != nil && f.Sniff(data) })
+}
+
 // formatOf goes by a file's bytes, then by what its server says, then by its name.
 func formatOf(file content.File) *content.Format {
 	mediaType, _, _ := mime.ParseMediaType(file.ContentType) // a malformed one says nothing
 	format := cmp.Or(
-		formatWhere(func(f content.Format) bool { return f.Sniff != nil && f.Sniff(file.Data) }),
+		formatOfBytes(file.Data),
 		formatWhere(func(f content.Format) bool { return slices.Contains(f.MediaTypes, mediaType) }),
 		formatOfName(file.Name))
 	switch {

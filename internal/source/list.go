@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -107,7 +108,7 @@ func (l *listing) addPath(input string) error {
 				return nil
 			}
 			e.err = unreadable("link that leaves the folder")
-		case formatOfName(d.Name()) == nil && d.Name() != "README":
+		case formatOfName(d.Name()) == nil && d.Name() != "README" && !isRecognised(file, d):
 			e.err = unreadable(UnsupportedFormat)
 		}
 		l.add(file, e)
@@ -123,4 +124,18 @@ func isBookkeeping(d fs.DirEntry) bool {
 	}
 	return name[0] == '.' || strings.HasPrefix(name, "~$") || strings.Contains(name, ".research.trace") ||
 		strings.HasSuffix(name, ".research.json") || strings.HasSuffix(name, ".research.lock") || strings.HasSuffix(name, ".costs.json")
+}
+
+// isRecognised looks into a file named .xml, which is a document only in some vocabularies.
+func isRecognised(name string, d fs.DirEntry) bool {
+	if !strings.EqualFold(filepath.Ext(name), ".xml") || !d.Type().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	opening, _ := io.ReadAll(io.LimitReader(file, 4<<10)) // what could be read is enough to go by
+	return formatOfBytes(opening) != nil
 }

@@ -14,7 +14,7 @@ import (
 
 // Every place in a table's grid is written out, however few cells the file has for them.
 const (
-	maxCellSpan = 1000
+	MaxCellSpan = 1000
 	maxColumns  = 1000
 	maxGrid     = 2 * MaxItems
 	// maxRepeated is the longest text that a merged cell repeats in each place that it covers.
@@ -54,7 +54,7 @@ func gridOf(table *html.Node) *grid {
 			}
 			columns, rows := spanOf(cell)
 			g.width = max(g.width, x+columns)
-			if g.width > maxColumns || g.width*len(g.rows) > min(32*cells+2*maxCellSpan, maxGrid) {
+			if g.width > maxColumns || g.width*len(g.rows) > min(32*cells+2*MaxCellSpan, maxGrid) {
 				return nil
 			}
 			g.cover(cell, x, y, columns, rows)
@@ -85,9 +85,9 @@ func (g *grid) cover(cell *html.Node, x, y, columns, rows int) {
 func spanOf(cell *html.Node) (columns, rows int) {
 	span := func(key string) int {
 		n, _ := strconv.Atoi(cmp.Or(Attr(cell, key), "1"))
-		return min(max(n, 1), maxCellSpan+1)
+		return min(max(n, 1), MaxCellSpan+1)
 	}
-	if columns, rows = span("colspan"), span("rowspan"); columns*rows > maxCellSpan {
+	if columns, rows = span("colspan"), span("rowspan"); columns*rows > MaxCellSpan {
 		return 1, 1
 	}
 	return columns, rows
@@ -107,6 +107,10 @@ func (g *grid) countHeaders() {
 	}
 	if g.headers == 0 && len(g.rows) > 1 && !slices.ContainsFunc(g.places[0], isName) {
 		g.headers = 1
+		// A name over several columns has their own names below it.
+		if top := g.places[0]; len(g.rows) > 2 && !g.isBanner(0) && len(slices.Compact(slices.Clone(top))) < len(top) && !strings.ContainsAny(TextOf(g.rows[1]), "0123456789") {
+			g.headers = 2
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
 	"compendium/internal/source/content"
@@ -155,4 +156,19 @@ func newElement(token xml.StartElement) *Node {
 		}
 	}
 	return n
+}
+
+// CopyTo appends n to an HTML tree as it is, for the XML that HTML can hold, such as MathML.
+func (n *Node) CopyTo(parent *html.Node) {
+	if n.Name == "" {
+		content.AddText(parent, n.Data)
+		return
+	}
+	element := content.Add(parent, n.Name)
+	for _, a := range n.attrs {
+		element.Attr = append(element.Attr, html.Attribute{Key: a.name, Val: a.value})
+	}
+	for _, child := range n.Children {
+		child.CopyTo(element)
+	}
 }
