@@ -113,6 +113,8 @@ func TestAnOfflineReportSaysEachSentenceOnce(t *testing.T) {
 		assertSame(t, 1, strings.Count(shown, "drove the wheel"))
 		assertLacks(t, shown, "Verified")
 	}
+	f.Quotes[0].After = f.Quotes[1].Text
+	assertSame(t, 1, strings.Count(page(c), "drove the wheel"))
 	assertContains(t, page(c), ">Quoted</span>")
 }
 

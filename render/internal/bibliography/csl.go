@@ -23,8 +23,12 @@ type cslItem struct {
 	DOI       string  `json:"DOI,omitempty"`
 	URL       string  `json:"URL,omitempty"`
 	Note      string  `json:"note,omitempty"`
-	// Source, on the last item, carries the file's hash, since JSON has no comments.
-	Source string `json:"source,omitempty"`
+	// Custom, on the last item, carries the file's hash, since JSON has no comments.
+	Custom cslCustom `json:"custom,omitzero"`
+}
+
+type cslCustom struct {
+	Seal string `json:"written_by"`
 }
 
 type cslDate struct {
@@ -50,7 +54,7 @@ func CSLJSON(c *contracts.Compendium) ([]byte, error) {
 		items = append(items, item)
 	}
 	if len(items) > 0 {
-		items[len(items)-1].Source = cslSeal
+		items[len(items)-1].Custom.Seal = cslSeal
 	}
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)

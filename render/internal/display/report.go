@@ -190,7 +190,7 @@ func (b *builder) addSection(s *contracts.Section) {
 }
 
 func repeats(title, quote string) bool {
-	return strings.HasPrefix(text.OneLine(quote), strings.TrimRight(title, "…. ")) && (strings.HasSuffix(title, "…") || 2*len(title) > len(quote))
+	return strings.HasPrefix(text.OneLine(quote), strings.TrimRight(text.OneLine(title), "…. ")) && (strings.HasSuffix(title, "…") || 2*len(title) > len(quote))
 }
 
 func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
@@ -201,6 +201,13 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 		QuoteOnly: model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
 	}
 	for _, q := range f.Quotes {
+		// A neighbour that is on show as a quote of its own is not repeated as context.
+		if isQuoted(q.Before, f) || finding.QuoteOnly && s.quotes(q.Before) {
+			q.Before = ""
+		}
+		if isQuoted(q.After, f) || finding.QuoteOnly && s.quotes(q.After) {
+			q.After = ""
+		}
 		finding.Quotes = append(finding.Quotes, b.quote(q))
 	}
 	for _, id := range model.SourceIDs(f) {
@@ -209,6 +216,14 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	}
 	b.album.addHeading(s.Anchor, f.Title, finding.Anchor)
 	return finding
+}
+
+func isQuoted(sentence string, f *contracts.Finding) bool {
+	return sentence != "" && slices.ContainsFunc(f.Quotes, func(q contracts.Quote) bool { return strings.Contains(q.Text, sentence) })
+}
+
+func (s *Section) quotes(sentence string) bool {
+	return sentence != "" && slices.ContainsFunc(s.Section.Findings, func(f contracts.Finding) bool { return isQuoted(sentence, &f) })
 }
 
 func (b *builder) count() {
