@@ -1,0 +1,206 @@
+package literature
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/cores"
+	"compendium/internal/find"
+	"compendium/internal/grounding"
+	"compendium/internal/text"
+)
+
+const (
+	resultsPerService = 20
+	// worksFollowed is how many of the best works have their references and citing works searched.
+	worksFollowed = 2
+	// readAtOnce is how many works are read side by side. The wait is for servers, not for cores.
+	readAtOnce = 6
+)
+
+// Request is one search of the literature.
+type Request struct {
+	// Queries must derive from nothing private. Each goes to every service.
+	Queries []string
+	Scope   contracts.Scope
+	// Papers is the most works to read.
+	Papers int
+	// Follow also searches the references of the best works, and the works that cite them.
+	Follow bool
+}
+
+// Found is the papers that a search read, the best first, and what it left out.
+type Found struct {
+	Papers []Paper
+	contracts.Screening
+}
+
+// UnavailableError reports that no service answered, which is not the same as finding nothing.
+type UnavailableError struct{ Outages []contracts.Outage }
+
+func (e *UnavailableError) Error() string {
+	var reasons []string
+	for _, outage := range e.Outages {
+		reasons = append(reasons, outage.Service+" ("+outage.Reason+")")
+	}
+	return "no answer from " + strings.Join(reasons, ", ")
+}
+
+// search is the state of one call of [Reader.Search].
+type search struct {
+	*errand
+	Request
+	candidates []*candidate
+	answered   bool
+}
+
+// Search finds and reads works. A service that is down does not stop the others.
+func (r *Reader) Search(ctx context.Context, request Request) (Found, error) {
+	s := &search{errand: r.begin(), Request: request}
+	var strict, loose []find.Query
+	for _, typed := range request.Queries {
+		words := subjectWords(typed)
+		query := find.Query{Text: strings.Join(words, " "), Scope: request.Scope, Limit: resultsPerService}
+		if len(words) == 0 || slices.ContainsFunc(strict, func(q find.Query) bool { return q.Text == query.Text }) {
+			continue
+		}
+		if strict, query.Loose = append(strict, query), true; len(words) > 2 {
+			loose = append(loose, query)
+		}
+	}
+	s.gather(ctx, strict)
+	if len(strict) > 0 && !s.answered && ctx.Err() == nil {
+		return Found{}, &UnavailableError{s.screening.Outages}
+	}
+	// The services require every word, and few works hold all of a long question's.
+	if len(s.candidates) < (request.Papers+1)/2 {
+		s.gather(ctx, loose)
+	}
+	if request.Follow && len(strict) > 0 {
+		s.follow(ctx, strict[0])
+	}
+	papers := s.readBest(ctx)
+	slices.SortFunc(s.screening.Outages, func(a, b contracts.Outage) int { return strings.Compare(a.Service, b.Service) })
+	slices.SortFunc(s.screening.Retracted, func(a, b contracts.Source) int { return strings.Compare(a.URL, b.URL) })
+	return Found{Papers: papers, Screening: s.screening}, context.Cause(ctx)
+}
+
+// subjectWords drops the words with which people ask for research, which a paper on the subject need not hold.
+func subjectWords(query string) []string {
+	const asking = " known know evidence research literature studies papers say says show shows tell explain summarize summarise " +
+		"overview recent latest current currently best really actually many affect affects compare "
+	words := find.Words(query)
+	if subject := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(asking, " "+w+" ") }); len(subject) > 0 {
+		return subject
+	}
+	return words
+}
+
+// gather sends the queries to every service, each service at its own pace.
+func (s *search) gather(ctx context.Context, queries []find.Query) {
+	type reply struct {
+		results  []find.Result
+		answered bool
+	}
+	searchers := s.searchers()
+	replies, _ := cores.Map(len(searchers), searchers, func(service *service) ([]reply, error) {
+		replies := make([]reply, len(queries))
+		for i, query := range queries {
+			replies[i].results, replies[i].answered = ask(ctx, s.errand, service, &service.results, fmt.Sprint(query),
+				func() ([]find.Result, error) { return service.searcher.Search(ctx, query) })
+		}
+		return replies, nil
+	})
+	for i, service := range searchers {
+		for q, reply := range replies[i] {
+			s.answered = s.answered || reply.answered
+			s.admit(service, queries[q], reply.results)
+		}
+	}
+}
+
+func (s *search) follow(ctx context.Context, query find.Query) {
+	query.Loose = true
+	standing := slices.DeleteFunc(slices.Clone(s.candidates), func(c *candidate) bool { return c.Retracted })
+	for _, seed := range standing[:min(len(standing), worksFollowed)] {
+		for _, service := range s.searchers() {
+			if linker, ok := service.searcher.(find.Linker); ok {
+				results, _ := ask(ctx, s.errand, service, &service.results, fmt.Sprint(seed.IDs, query),
+					func() ([]find.Result, error) { return linker.Linked(ctx, seed.IDs, query) })
+				s.admit(service, query, results)
+			}
+		}
+	}
+}
+
+// admit merges one list of results into the candidates, and keeps those in order, the best first.
+// A work gains by its place in each list, and by how much of the query its title and abstract hold.
+func (s *search) admit(service *service, query find.Query, results []find.Result) {
+	terms := text.Keywords(query.Text)
+	for place, result := range results {
+		work := result.Work
+		// The services also match the full text, where a word may be mentioned only in passing.
+		match := coverage(terms, work.Title+" "+work.Abstract)
+		i := slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Same(work) })
+		if i < 0 && (match == 0 || query.Loose && match < 0.5) {
+			continue
+		}
+		if i < 0 {
+			i, s.candidates = len(s.candidates), append(s.candidates, &candidate{})
+		}
+		const damping = 10
+		s.candidates[i].add(service, work)
+		s.candidates[i].score += (match*match + coverage(terms, work.Title)/2) / float64(damping+place)
+	}
+	s.candidates = slices.DeleteFunc(s.candidates, func(c *candidate) bool { return c.Notice || s.ruledOut(c.Work, s.Scope) })
+	slices.SortStableFunc(s.candidates, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+}
+
+// ruledOut reports whether a work is too old, is from an excluded publisher, or is on no allowed domain.
+func (e *errand) ruledOut(work find.Work, scope contracts.Scope) bool {
+	if work.Date < scope.Since || grounding.OutOfScope(contracts.Scope{ExcludeDomains: scope.ExcludeDomains}, work.Home) != "" {
+		return true
+	}
+	addresses := work.Addresses()
+	for _, h := range e.holdings(work) {
+		addresses = append(addresses, h.URL)
+	}
+	return !slices.ContainsFunc(addresses, func(address string) bool { return grounding.OutOfScope(scope, address) == "" })
+}
+
+// readBest reads down the candidates until it has enough papers.
+func (s *search) readBest(ctx context.Context) []Paper {
+	var papers []Paper
+	var read []find.Work
+	waiting := s.candidates[:min(len(s.candidates), 3*s.Papers)]
+	for len(waiting) > 0 && len(papers) < s.Papers && ctx.Err() == nil {
+		batch := waiting[:min(len(waiting), s.Papers-len(papers))]
+		waiting = waiting[len(batch):]
+		results, _ := cores.Map(readAtOnce, batch, func(c *candidate) (Paper, error) { return s.readStanding(ctx, c, s.Scope), nil })
+		for i, paper := range results {
+			// Full records can show two candidates to be one work.
+			if paper.Document.Text != "" && !slices.ContainsFunc(read, batch[i].Same) {
+				papers, read = append(papers, paper), append(read, batch[i].Work)
+			}
+		}
+	}
+	return papers
+}
+
+// readStanding reads a work unless it has been retracted. The paper is empty if nothing was read.
+func (e *errand) readStanding(ctx context.Context, c *candidate, scope contracts.Scope) Paper {
+	e.complete(ctx, c)
+	if c.Retracted {
+		e.setAside(c.Work)
+		return Paper{}
+	}
+	if c.Notice || c.Title == "" || e.ruledOut(c.Work, scope) {
+		return Paper{}
+	}
+	paper, _ := e.read(ctx, c.Work, scope)
+	return paper
+}
