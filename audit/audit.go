@@ -28,6 +28,8 @@ const (
 	Changed Status = "changed"
 	// Gone means that the server or the folder has no such source any more.
 	Gone Status = "gone"
+	// Retracted means that the source is a scholarly work that has been retracted.
+	Retracted Status = "retracted"
 	// Unreachable means that the source could not be read this time.
 	Unreachable Status = "unreachable"
 	// NotChecked means that there was nothing at hand to check against.
@@ -35,7 +37,10 @@ const (
 )
 
 // IsProblem reports whether the status calls for a person's attention.
-func (s Status) IsProblem() bool { return s == Changed || s == Gone || s == Unreachable }
+func (s Status) IsProblem() bool { return s.IsOutdated() || s == Unreachable }
+
+// IsOutdated reports whether the quote is known to support its finding no longer.
+func (s Status) IsOutdated() bool { return s == Changed || s == Gone || s == Retracted }
 
 // Options say what to check against.
 type Options struct {
@@ -48,6 +53,11 @@ type Options struct {
 	Sources []string
 	// AllowHosts may be at a private or loopback address.
 	AllowHosts []string
+	// NoLookUps keeps Live from asking the scholarly services whether a cited work has been retracted.
+	NoLookUps bool
+	// Getenv and EnvFile give those services' addresses. The default is [os.Getenv], and no file.
+	Getenv  func(string) string
+	EnvFile string
 
 	// Corpus and Fetcher stand in for Sources and AllowHosts, for a caller that has them already.
 	Corpus  source.Corpus
@@ -87,11 +97,11 @@ func (r Report) Failed() bool {
 	return len(r.Problems) > 0 || slices.ContainsFunc(r.Results, func(r Result) bool { return r.Status.IsProblem() })
 }
 
-// Outdated returns the ids of the sections with a quote that is changed or gone.
+// Outdated returns the ids of the sections with a quote that is changed, gone or retracted.
 func (r Report) Outdated() []string {
 	var ids []string
 	for _, result := range r.Results {
-		if (result.Status == Changed || result.Status == Gone) && result.SectionID != "" {
+		if result.Status.IsOutdated() && result.SectionID != "" {
 			ids = append(ids, result.SectionID)
 		}
 	}
@@ -178,6 +188,7 @@ func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Re
 		bySource[result.SourceID] = append(bySource[result.SourceID], result)
 	}
 	problems := make([]string, len(c.Sources))
+	k.lookUp = !k.NoLookUps && !c.Scope.SourcesOnly
 	covered := k.coveredFolders(c)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)

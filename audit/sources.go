@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/literature"
+	"compendium/internal/profile"
 	"compendium/internal/source"
 	"compendium/ledger"
 	"compendium/library"
@@ -22,6 +24,10 @@ type checker struct {
 	byName           map[string][]*source.Document // by file name
 	skipped          map[string]string
 	folders          map[string]bool
+
+	literature *literature.Reader
+	// lookUp reports that the works which the compendium at hand cites may be named to the scholarly services.
+	lookUp bool
 }
 
 func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
@@ -38,6 +44,9 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 	k = &checker{
 		Options: opts, documents: map[string]*source.Document{}, inner: map[string]*source.Document{},
 		byName: map[string][]*source.Document{}, skipped: map[string]string{}, folders: map[string]bool{},
+	}
+	if k.literature, err = openLiterature(opts); err != nil {
+		return nil, err
 	}
 	documents := slices.Concat(opts.Corpus.Documents, opts.Corpus.Reports)
 	for i := range documents {
@@ -58,6 +67,25 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 		k.skipped[s.Name] = s.Reason
 	}
 	return k, nil
+}
+
+func openLiterature(opts Options) (*literature.Reader, error) {
+	if !opts.Live || opts.NoLookUps {
+		return nil, nil
+	}
+	env, err := profile.LoadEnvironment(opts.Getenv, opts.EnvFile)
+	if err != nil {
+		return nil, err
+	}
+	connections, err := env.ConnectScholarly()
+	return literature.NewReader(connections, opts.Fetcher), err
+}
+
+func (k *checker) fetch(ctx context.Context, s contracts.Source) (source.Document, error) {
+	if k.Live && k.lookUp {
+		return k.literature.Recheck(ctx, s)
+	}
+	return k.Fetcher.Fetch(ctx, s.URL)
 }
 
 // coveredFolders are the folders of c's local sources that were given again:
@@ -148,11 +176,13 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 		return doc, Intact, ""
 	}
 	if ledger.IsWeb(s.URL) {
-		doc, err := k.Fetcher.Fetch(ctx, s.URL)
+		doc, err := k.fetch(ctx, s)
 		if err == nil {
 			return &doc, Intact, ""
 		}
 		switch unreadable, ok := errors.AsType[*source.UnreadableError](err); {
+		case errors.Is(err, literature.ErrRetracted):
+			return nil, Retracted, err.Error()
 		case ok && unreadable.Gone:
 			return nil, Gone, unreadable.Reason
 		case ok && unreadable.Served && linkOnly:

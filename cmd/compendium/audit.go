@@ -28,8 +28,10 @@ func newAuditCommand() *cobra.Command {
 saved evidence, or with --live against the sources as they are now. A compendium
 without quotes, such as one from Compendium Scribe, has its links fetched instead.
 
-Each quote is intact, changed, gone, unreachable or not checked. Exit code 4 means
-that some are changed, gone or unreachable.`,
+With --live, Crossref is also asked whether each cited work that has a DOI still stands.
+
+Each quote is intact, changed, gone, retracted, unreachable or not checked. Exit code 4
+means that some are changed, gone, retracted or unreachable.`,
 		Example: `  compendium audit report.okf
   compendium audit report.okf --live --sources docs
   compendium audit research-library --live --json`,
@@ -51,6 +53,7 @@ func runAudit(cmd *cobra.Command, path string, opts auditOptions) error {
 	if err := requireReport(path); err != nil {
 		return err
 	}
+	opts.audit.EnvFile = envFile
 	reports, err := audit.Run(cmd.Context(), path, opts.audit)
 	if err != nil {
 		return usageIf(err, render.ErrNotCompendium, audit.ErrOptions)
@@ -94,7 +97,7 @@ func auditText(report audit.Report) string {
 		noun = "link"
 	}
 	fmt.Fprintf(&out, "%s: %s", report.Path, text.Count(len(report.Results), noun))
-	for _, status := range []audit.Status{audit.Intact, audit.Changed, audit.Gone, audit.Unreachable, audit.NotChecked} {
+	for _, status := range []audit.Status{audit.Intact, audit.Changed, audit.Gone, audit.Retracted, audit.Unreachable, audit.NotChecked} {
 		if n := report.Counts[status]; n > 0 {
 			fmt.Fprintf(&out, ", %d %s", n, strings.ReplaceAll(string(status), "_", " "))
 		}

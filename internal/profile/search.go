@@ -32,6 +32,14 @@ func (e Environment) ConnectSearch(profile contracts.Profile) (find.Connection, 
 	return connection, true, err
 }
 
+// LooksUp reports whether a run may name the works that it cites to the scholarly services, to learn
+// of open copies and retractions. Without --scholar, that is only where a company does the searching anyway.
+func LooksUp(profile contracts.Profile, scope contracts.Scope) bool {
+	service, _ := services.Web(string(profile.Search.Backend))
+	hosted := profile.Search.Backend == contracts.HostedSearch || service.URL != ""
+	return scope.Scholar || !scope.SourcesOnly && hosted && profile.Name != "local" && !OwnHardware(profile)
+}
+
 // ConnectScholarly returns the services that know of scholarly works. It contacts none of them.
 func (e Environment) ConnectScholarly() ([]find.Connection, error) {
 	var connections []find.Connection
