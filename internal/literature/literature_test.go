@@ -180,3 +180,19 @@ func TestRecheckReadsTheSameTextUntilTheWorkIsRetracted(t *testing.T) {
 		t.Errorf("with Crossref down, got %v", err)
 	}
 }
+
+func TestQueriesAreShortAndOnTheTopic(t *testing.T) {
+	const topic = "Lithium-ion battery recycling: methods, economics, and regulation"
+	want := []string{"lithium-ion battery recycling methods", "lithium-ion battery recycling economics", "lithium-ion battery recycling regulation", "Lithium-ion battery recycling"}
+	if got := literature.TopicQueries(topic); !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+	for question, want := range map[string]string{
+		"What does the evidence say on hydrometallurgy yields, costs and waste streams?": "lithium-ion battery recycling hydrometallurgy yields costs",
+		"direct recycling of battery cathodes":                                           "direct recycling battery cathodes",
+	} {
+		if got := literature.Within(topic, question); got != want {
+			t.Errorf("%s: got %q", question, got)
+		}
+	}
+}

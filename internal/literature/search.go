@@ -89,17 +89,6 @@ func (r *Reader) Search(ctx context.Context, request Request) (Found, error) {
 	return Found{Papers: papers, Screening: s.screening}, context.Cause(ctx)
 }
 
-// subjectWords drops the words with which people ask for research, which a paper on the subject need not hold.
-func subjectWords(query string) []string {
-	const asking = " known know evidence research literature studies papers say says show shows tell explain summarize summarise " +
-		"overview recent latest current currently best really actually many affect affects compare "
-	words := find.Words(query)
-	if subject := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return strings.Contains(asking, " "+w+" ") }); len(subject) > 0 {
-		return subject
-	}
-	return words
-}
-
 // gather sends the queries to every service, each service at its own pace.
 func (s *search) gather(ctx context.Context, queries []find.Query) {
 	type reply struct {
