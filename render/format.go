@@ -2,8 +2,9 @@
 //
 // OKF and XML hold the whole [contracts.Compendium] and can be read again with
 // [Load]; HTML and PDF are for people, and BibTeX and CSL-JSON list its sources.
-// The same compendium always gives the
-// same bytes. Each output carries a hash of itself, so [Write] can tell its own
+// The same compendium always gives the same bytes.
+//
+// Each output carries a hash of itself, so [Write] can tell its own
 // earlier work, which it replaces, from a person's, which it does not.
 package render
 

@@ -48,7 +48,7 @@ func TestEditedSectionInsideABundleIsNotVerified(t *testing.T) {
 	edit(t, base+".okf/sections/s01.md", "five hours of", "nine hours of")
 	dir, _ := site(t, filepath.Dir(base))
 	assertLacks(t, read(dir+"/report.okf/sections/s01.html"), "machine-confirmed")
-	assertContains(t, read(dir+"/report.okf/sections/s02.html"), "machine-confirmed")
+	assertContains(t, read(dir+"/report.okf/sections/s02.html"), "machine-confirmed", "Not checked: Summary")
 }
 
 func TestLibraryBecomesASite(t *testing.T) {

@@ -24,11 +24,13 @@ import (
 type pageView struct {
 	frame
 	okf.Meta
-	TitleAnchor                string
-	TitleMarkup                template.HTML
-	Body                       template.HTML
-	Tier                       okf.Trust
-	Edited                     bool
+	TitleAnchor string
+	TitleMarkup template.HTML
+	Body        template.HTML
+	Tier        okf.Trust
+	Edited      bool
+	// Unchecked names the parts of a section that its tier does not cover.
+	Unchecked                  string
 	Problem, Frontmatter       string
 	Cited, Children, Backlinks []link
 	Graph                      *graph
@@ -173,7 +175,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		title = s.folderTitle(path.Dir(doc.Path))
 	}
 	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
-	view.Abstract = doc.Description
+	view.Abstract, view.Unchecked = doc.Description, doc.String("verified_except")
 	if view.Edited = okfreport.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""
 	}
