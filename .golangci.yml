@@ -34,26 +34,26 @@ linters:
         # Method expressions such as (*stage).plan put the receiver first.
         - name: context-as-argument
           arguments: [{allow-types-before: "*stage,*testing.T,testing.TB"}]
-    # Imports run one way: cmd → root → workflows → activities → everything else.
+    # Imports run one way: cmd → root → internal/run → workflows → activities → everything else.
     depguard:
       rules:
         root-is-for-cmd:
-          files: ["**/activities/**", "**/workflows/**", "**/internal/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
+          files: ["**/activities/**", "**/workflows/**", "**/internal/**", "!**/internal/mcpresearch/**", "!**/internal/webui/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
                   "**/library/**", "**/okf/**", "**/pricing/**", "**/render/**", "**/search/**", "**/wiki/**"]
           deny:
-            - {pkg: "compendium$", desc: only commands import the root package}
-            - {pkg: compendium/internal/engine, desc: only the root package starts Temporal}
+            - {pkg: "compendium$", desc: only commands and servers import the root package}
         workflows-are-for-the-root:
           files: ["**/activities/**", "**/cmd/**"]
           deny:
             - {pkg: compendium/workflows, desc: only the root package starts workflows}
         below-activities:
-          files: ["**/internal/**", "!**/internal/engine/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
+          files: ["**/internal/**", "!**/internal/engine/**", "!**/internal/run/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
                   "**/library/**", "**/okf/**", "**/pricing/**", "**/render/**", "**/search/**", "**/wiki/**"]
           deny:
             - {pkg: compendium/workflows, desc: workflows stand above this package}
             - {pkg: compendium/activities, desc: activities stand above this package}
-            - {pkg: go.temporal.io, desc: "only the root, workflows, activities and internal/engine import Temporal"}
+            - {pkg: compendium/internal/engine, desc: only internal/run starts Temporal}
+            - {pkg: go.temporal.io, desc: "only internal/run, workflows, activities and internal/engine import Temporal"}
         commands-use-the-root:
           files: ["**/cmd/**"]
           deny:

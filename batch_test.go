@@ -25,16 +25,16 @@ func TestBatchSharesOneCapAndIsSafeToRunAgain(t *testing.T) {
 		return items
 	}
 	// A third of this could not reserve one researcher, but it pays for two topics in turn.
-	items := batch(0.85)
+	items := batch(1.05)
 	l.done(items[1].Result, items[1].Err)
 	l.stopsFor(contracts.StopCap)(items[2].Result, items[2].Err)
-	l.wantBilled(2 * 5)
+	l.wantBilled(2 * 8)
 
 	for range 2 {
 		for i, item := range batch(3) {
 			want := []string{"c-batteries.okf", "c-batteries-2.okf", "lead-cells.okf"}[i]
 			wantEqual(t, item.Topic, l.done(item.Result, item.Err).Paths, []string{l.path("out/" + want)})
 		}
-		l.wantBilled(3 * 5)
+		l.wantBilled(3 * 8)
 	}
 }

@@ -150,7 +150,7 @@ func TestCallsQueueForReservationsAndStopAtTheCap(t *testing.T) {
 	wantText(t, stopped.Message, "of the $0.30 cap is spent", "--max-cost 3")
 	l.wantBilled(1)
 
-	// One researcher's reservation is about $0.49, so five can only go one or two at a time.
+	// One researcher's reservation is about $0.66, so five can only go one or two at a time.
 	l.done(l.recover(compendium.Recovery{Runtime: compendium.Runtime{MaxCost: pricing.Dollars(1)}}))
 	wantEqual(t, "saved cap", l.run().Cap.String(), "1")
 }
@@ -160,7 +160,7 @@ func TestADefaultRunFitsTheDefaultCapWithAllSectionsAtOnce(t *testing.T) {
 	l.done(l.create())
 	worst := decimal.Zero
 	for _, attempt := range l.run().Attempts {
-		if attempt.Agent != "verifier" {
+		if attempt.Agent == "planner" || attempt.Search {
 			worst = worst.Add(*attempt.Reserved)
 		}
 	}

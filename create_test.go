@@ -33,6 +33,8 @@ func TestCreatePublishesVerifiedFindings(t *testing.T) {
 
 	c := l.published()
 	first := c.Sections[0].Findings[0]
+	wantEqual(t, "the next sentence", first.Quotes[0].After, "The cost of battery collection fell by 31 percent after the lines were automated.")
+	first.Quotes[0].Setting = contracts.Setting{}
 	wantEqual(t, "first quote", first.Quotes, []contracts.Quote{{SourceID: "C01", Text: "Battery collection handled 11,500 tonnes of spent cells in 2025.", Heading: "Results"}})
 	wantEqual(t, "status", c.Status, contracts.StatusStable)
 	wantEqual(t, "the shared source", c.Sources[1].URL, l.PageURL("overview"))
@@ -43,7 +45,7 @@ func TestCreatePublishesVerifiedFindings(t *testing.T) {
 		wantEqual(t, billed.Schema+" model", billed.Model, "gpt-6.2-sol")
 		wantEqual(t, billed.Schema+" is deleted", billed.Deleted, true)
 	}
-	l.wantBilled(7)
+	l.wantBilled(usualCalls)
 	wantAbsent(t, l.dir, fakeprovider.Key)
 	for _, path := range []string{l.path("report.okf"), l.Library} {
 		reports, err := audit.Run(t.Context(), path, audit.Options{})
@@ -97,8 +99,8 @@ func TestFaultyRepliesAreAttemptsAndTheRetryIsToldWhy(t *testing.T) {
 			}))
 			result := l.done(l.create())
 			wantText(t, l.Billed(planner)[1].Instructions, "previous reply was rejected", tc.told)
-			wantEqual(t, "calls in the cost report", result.Cost.Calls, 8)
-			wantEqual(t, "the link to the first attempt", l.run().AttemptsOf("plan")[1].Previous, "plan#1")
+			wantEqual(t, "calls in the cost report", result.Cost.Calls, usualCalls+1)
+			wantEqual(t, "the link to the first attempt", l.run().AttemptsOf(contracts.StagePlan.Key())[1].Previous, "plan#1")
 		})
 	}
 }
@@ -196,7 +198,7 @@ func TestAWrongKeyIsNeverRepeatedAndRecoversOnceMended(t *testing.T) {
 
 	l.env["OPENAI_API_KEY"] = fakeprovider.Key
 	l.done(l.recover(compendium.Recovery{}))
-	wantEqual(t, "attempts used", l.run().Used("plan"), 1)
+	wantEqual(t, "attempts used", l.run().Used(contracts.StagePlan.Key()), 1)
 }
 
 func TestUnreadableSourcesGiveUnconfirmedFindings(t *testing.T) {
@@ -220,7 +222,7 @@ func TestWithNoEvidenceNothingIsPublished(t *testing.T) {
 	l.AllowHosts = nil // the stand-in's pages are on loopback, which the fetcher refuses
 	stopped := l.stopsFor(contracts.StopNoEvidence)(l.create())
 	wantEqual(t, "failed", stopped.Failed, true)
-	wantEqual(t, "message", stopped.Message, "no finding could be tied to a source, so nothing is published\n  - "+
+	wantText(t, stopped.Message, "no finding could be tied to a source, so nothing is published\n  - "+
 		l.URL+"/pages/collection: private address, refused without --allow-host")
 	wantEqual(t, "fetched", l.Fetched(), nil)
 	wantEqual(t, "published", exists(l.path("report.okf")), false)

@@ -10,6 +10,9 @@
 // anything. [Plan] writes a plan to edit before anything more is spent,
 // [Refresh] brings an earlier report up to date, and [Batch] runs many topics.
 //
+// With the "agent" profile an agent outside the program is the model: [Tasks]
+// lists its calls, and [Reply] answers them. [Inspect] looks at any run.
+//
 // Each call runs as a Temporal workflow, on a private server inside the process
 // unless [Config.TemporalAddress] names a cluster, whose workers call [Serve].
 // Calls may run at the same time.

@@ -11,7 +11,11 @@ import (
 	"compendium/internal/fakeprovider"
 )
 
-// The stand-in's verifier accepts everything, so only code stands between these and the reader.
+func fact(text string, findings ...string) contracts.DraftSentence {
+	return contracts.DraftSentence{Text: text, Kind: contracts.Fact, FindingIDs: findings}
+}
+
+// The judges here accept everything, so only code stands between these and the reader.
 func TestInventionsAreNeverPublished(t *testing.T) {
 	for name, unlisted := range map[string]bool{"search lists its sources": false, "search lists none": true} {
 		t.Run(name, func(t *testing.T) {
@@ -26,21 +30,26 @@ func TestInventionsAreNeverPublished(t *testing.T) {
 					})
 				case repairer:
 					a.Text = `{"edits":[]}`
+				case verifier, checker:
+					fakeprovider.PassEverything(c, a)
 				case synthesizer:
 					fakeprovider.Edit(a, func(s *contracts.Synthesis) {
-						s.Overview += " The market will reach 77 billion dollars. See https://invented.example/report for more. It is large [C09]."
-						s.Sections[0].Summary += " Yields rose by 88 percent."
-						s.Sections[0].FindingIDs = []string{"S01-F03", "S09-F01", "S01-F04"}
-						s.OpenQuestions = append(s.OpenQuestions, "Will prices fall below 66 dollars?")
+						for _, invented := range []string{"The market will reach 77 billion dollars.", "See https://invented.example/report for more.", "It is large [C09]."} {
+							s.Paragraphs[0].Sentences = append(s.Paragraphs[0].Sentences, fact(invented, "S01-F01"))
+						}
+						s.Paragraphs[0].Sentences = append(s.Paragraphs[0].Sentences, fact("Yields are rising in Norway.", "S01-F04", "S09-F01"))
+						s.Tables = []contracts.DraftTable{{Title: "Up 88 percent", Columns: []string{"Step", "Use"}, Rows: []contracts.DraftRow{
+							{Cells: []contracts.DraftCell{{Text: "Collection"}, {Text: "much", FindingIDs: []string{"S01-F01"}}}},
+						}}}
+						s.OpenQuestions = append(s.OpenQuestions, "Will prices fall below 66 dollars?", "Is it invented?")
 					})
 				}
 			}})
-			wantEqual(t, "findings", l.done(l.create()).Findings, contracts.Tally{Verified: 6, Dropped: 12})
+			wantEqual(t, "findings", l.done(l.create()).Findings, contracts.Tally{Unverified: 6, Dropped: 12})
 
 			c := l.published()
-			wantEqual(t, "overview", c.Overview, "Recycling returns the metals in spent cells to use.")
+			wantEqual(t, "overview", c.Overview, claims(c)[0]+" "+claims(c)[3])
 			wantEqual(t, "open questions", c.OpenQuestions, []string{"Who audits the yields?"})
-			wantEqual(t, "the synthesizer's first choice", c.Sections[0].Findings[0].ID, "S01-F03")
 			wantAbsent(t, l.path("report.okf"), "invented", "Norway", "99,500", "55 percent", "4,400", "77 billion", "88 percent", "C09", "9,000")
 			wantEqual(t, "the invented URL was fetched", slices.Contains(l.Fetched(), "invented"), unlisted)
 		})
@@ -93,7 +102,7 @@ func TestRepairNarrowsAClaimWithoutSearching(t *testing.T) {
 	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 2, Repaired: 1, Dropped: 1})
 	wantEqual(t, "first claim", claims(result.Compendium)[0], page.Facts[0])
 	wantText(t, strings.Join(result.Compendium.OpenQuestions, " "), "How far did costs fall?")
-	wantText(t, l.Billed(repairer)[0].Input, "lack a figure in the claim: 12,000")
+	wantText(t, l.Billed(repairer)[0].Input, "the passages do not say 12,000")
 	wantEqual(t, "the repairer may search", l.Billed(repairer)[0].Search, false)
 	l.wantBilled(2, verifier)
 }

@@ -37,6 +37,8 @@ type (
 
 const (
 	topic = "Battery recycling"
+	// usualCalls is what a run of two sections buys when nothing needs mending.
+	usualCalls = 12
 
 	planner     = "research_plan"
 	manager     = "research_agenda"
@@ -44,11 +46,15 @@ const (
 	targeted    = "targeted_brief"
 	verifier    = "verification_report"
 	repairer    = "section_repair"
+	critic      = "research_gaps"
+	writer      = "section_text"
 	synthesizer = "synthesis"
+	checker     = "text_check"
 )
 
 // TestMain keeps one embedded server up for all the tests.
 func TestMain(m *testing.M) {
+	compendium.NameBuild()
 	e, err := engine.Embedded()
 	if err != nil {
 		log.Fatal(err)
@@ -177,9 +183,9 @@ func claims(c *contracts.Compendium) []string {
 // timeless is a compendium as XML, without the times and the port that differ between runs.
 func (l *lab) timeless() string {
 	c := l.published()
-	c.GeneratedAt, c.StaleAfter = time.Time{}, time.Time{}
+	c.GeneratedAt, c.StaleAfter, c.Answer.Checked.At = time.Time{}, time.Time{}, time.Time{}
 	for i := range c.Sections {
-		c.Sections[i].Verified.At, c.Sections[i].StaleAfter = time.Time{}, time.Time{}
+		c.Sections[i].Verified.At, c.Sections[i].Text.Checked.At, c.Sections[i].StaleAfter = time.Time{}, time.Time{}, time.Time{}
 	}
 	for i := range c.Sources {
 		c.Sources[i].AccessedAt, c.Sources[i].URL = time.Time{}, strings.TrimPrefix(c.Sources[i].URL, l.URL)

@@ -1,23 +1,27 @@
 package compendium
 
 import (
-	"context"
+	"errors"
 	"time"
 
 	"github.com/shopspring/decimal"
 
-	"compendium/activities"
 	"compendium/contracts"
-	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/report"
+	"compendium/internal/run"
 )
 
 // Progress is where a run stands or, if Notice is set, only something to tell the user.
 type Progress struct {
 	Notice string
 
-	Topic string
+	// FilesRead and Files count the sources while they are read, before the run begins.
+	FilesRead, Files int
+
+	// Sidecar is the file that [Recover] and [Inspect] take.
+	Sidecar string
+	Topic   string
 	// Stage is the stage at work outside the sections, and is empty while they are.
 	Stage    contracts.Stage
 	Sections []SectionProgress
@@ -40,80 +44,61 @@ type SectionProgress struct {
 	Verified int
 }
 
-// watch reports progress from the journal, which shows the work of every worker.
-func (s *session) watch(ctx context.Context) (stop func()) {
-	if s.Progress == nil {
-		return func() {}
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		began, seen := time.Now(), 0
-		for last := false; ; {
-			if run, err := s.journal.Snapshot(); err == nil && run.Frontier.Events > seen {
-				seen = run.Frontier.Events
-				s.Progress(progressOf(run, time.Since(began)))
-			}
-			if last {
-				return
-			}
-			select {
-			case <-time.After(100 * time.Millisecond):
-			case <-ctx.Done():
-				last = true
-			}
-		}
-	}()
-	return func() { cancel(); <-done }
+// Standing is a run as its sidecars have it at one moment.
+type Standing struct {
+	Progress
+	Task    contracts.Task
+	Profile string
+	Started time.Time
+	// Working reports that some command is working on it now.
+	Working bool
+	// Result is what it has produced so far. Stopped is nil unless it waits to be continued.
+	Result  *Result
+	Stopped *StoppedError
 }
 
-func progressOf(run journal.Run, elapsed time.Duration) Progress {
-	progress := Progress{Topic: run.Request.Topic, Elapsed: elapsed, NotBefore: run.NotBefore}
-	progress.Spent, progress.Reserved = run.Spend()
-	next := func(stages ...contracts.Stage) contracts.Stage {
-		for _, stage := range stages {
-			if !run.Done(stage.Key()) && run.Published == nil {
-				return stage
-			}
+// Runs returns the sidecar of the run that input names or, for a folder, of each run in it and a few levels below.
+func Runs(input string) ([]string, error) {
+	listed, err := run.Discover(input)
+	var sidecars []string
+	for _, found := range listed {
+		sidecars = append(sidecars, found.Base.State())
+	}
+	return sidecars, public(err)
+}
+
+// Inspect looks at a run, which may be at work in any process. It changes nothing.
+func Inspect(sidecar string) (*Standing, error) {
+	base := journal.BaseOf(sidecar)
+	working := base.Busy()
+	now, err := journal.Read(base)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &run.Outcome{Base: base, Run: now}
+	if !working && !now.Finished() {
+		if outcome.Stops = now.Stops; len(now.Stops) == 0 {
+			outcome.Stops = contracts.Stopf(contracts.StopInterrupted, "it was left before its end")
 		}
-		return ""
 	}
-	if !run.Request.Task.Researches() {
-		passes, _ := compile.Account(activities.SavedBy(run), *run.Request.Compile)
-		progress.Stage, progress.Passes = next(contracts.StageFold), len(passes)
+	standing := &Standing{Progress: progressOf(base, now, 0), Task: now.Request.Task, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working}
+	standing.Result, err = Runtime{}.conclude(outcome, nil)
+	standing.Stopped, _ = errors.AsType[*StoppedError](err)
+	return standing, nil
+}
+
+func progressOf(base journal.Base, now journal.Run, elapsed time.Duration) Progress {
+	progress := Progress{Sidecar: base.State(), Topic: now.Request.Topic, Elapsed: elapsed, NotBefore: now.NotBefore}
+	progress.Spent, progress.Reserved = now.Spend()
+	progress.Stage, progress.Passes = report.Stage(now), len(now.Keys(contracts.StageFold))
+	if !now.Done(contracts.StageAgenda.Key()) {
 		return progress
 	}
-	if progress.Stage = next(contracts.StagePlan, contracts.StageAgenda); !run.Done(contracts.StageAgenda.Key()) {
-		return progress
-	}
-	records, _ := report.Records(run) // progress can do without
+	records, _ := report.Records(now) // progress can do without
 	for _, record := range records {
 		progress.Sections = append(progress.Sections, SectionProgress{
-			ID: record.ID, Title: record.Title, Stage: sectionStage(run, record), Verified: len(record.Publishable()),
+			ID: record.ID, Title: record.Title, Stage: record.Stage(now), Verified: report.Tally([]report.Record{record}).Verified,
 		})
 	}
-	if run.Done(contracts.StageLedger.Key()) {
-		progress.Stage = next(contracts.StageSynthesis)
-	}
 	return progress
-}
-
-func sectionStage(run journal.Run, record report.Record) contracts.Stage {
-	done := func(stage contracts.Stage) bool { return run.Done(stage.In(record.ID)) }
-	switch {
-	case record.Complete() || record.DeadEnd() != nil:
-		return ""
-	case done(contracts.StageRepair) || done(contracts.StageReground):
-		return contracts.StageFinalVerify
-	case record.Resolution == contracts.NeedsRepair:
-		return contracts.StageRepair
-	case record.Resolution == contracts.NeedsResearch:
-		return contracts.StageTargeted
-	case done(contracts.StageGround):
-		return contracts.StageVerify
-	case run.Request.Web() && !done(contracts.StageResearch), run.Request.SourcesHash != "" && !done(contracts.StageRead):
-		return contracts.StageResearch
-	}
-	return contracts.StageGround
 }

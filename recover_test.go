@@ -67,26 +67,25 @@ func TestAnApprovalBuysOneCallAndIsNotSaved(t *testing.T) {
 	l.wantBilled(2, targeted)
 }
 
-func TestAFinalVerificationIsFinal(t *testing.T) {
-	for _, resolutions := range [][]contracts.Resolution{
-		{contracts.NeedsResearch, contracts.NeedsResearch}, {contracts.NeedsRepair, contracts.NeedsResearch}, {contracts.NeedsRepair, contracts.Fatal}, {contracts.Fatal},
-	} {
+func TestASectionThatCannotBeCompletedIsANamedGapInAWrittenReport(t *testing.T) {
+	for _, resolutions := range [][]contracts.Resolution{{contracts.NeedsResearch, contracts.NeedsResearch}, {contracts.NeedsResearch, contracts.Fatal}, {contracts.Fatal}} {
 		l := newLab(t, resolves(resolutions...))
 		_, _ = l.create()
 		last := resolutions[len(resolutions)-1]
 		for range 2 {
-			stopped := l.stopsFor(contracts.StopUnresolved)(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
-			wantText(t, stopped.Message, `resolution "`+string(last), "--partial")
+			result, err := l.recover(compendium.Recovery{AllowPaidFollowUp: true})
+			stopped := l.stopsFor(contracts.StopUnresolved)(result, err)
+			wantText(t, stopped.Message, `resolution "`+string(last))
+			wantEqual(t, "what is left to do", stopped.Continue+stopped.Draft, "")
+			wantEqual(t, "the draft", result.Paths, []string{l.path("report.okf")})
 		}
-		wantText(t, read(t, l.base().State()), `"resolution": "`+string(last))
+		c := l.done(l.recover(compendium.Recovery{Partial: true})).Compendium
+		wantEqual(t, "gaps", c.Gaps, []string{"Research on “Collection” is not complete. " + issue})
+		wantEqual(t, "the answer's check", c.Answer.Checked.By, "compendium-checker/gpt-6.2-sol")
 		l.wantBilled(len(resolutions)-1, repairer, targeted)
 		l.wantBilled(len(resolutions)+1, verifier)
+		l.wantBilled(1, synthesizer)
 	}
-
-	l := newLab(t, resolves(contracts.NeedsResearch, contracts.NeedsRepair))
-	l.stopsFor(contracts.StopApproval)(l.create())
-	l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
-	l.wantBilled(0, repairer)
 }
 
 func TestOneFailedSectionLeavesADraftAndCanBeRetried(t *testing.T) {
@@ -193,7 +192,8 @@ func TestAKeyNeverGoesToTheEndpointInASidecar(t *testing.T) {
 	wantConfigError(t, err, "calls went to 127.0.0.1")
 
 	l.env["OPENAI_BASE_URL"] = mine.URL + "/v1"
-	l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
+	// The other server's pages are on a host that the run does not allow.
+	l.stopsFor(contracts.StopUnresolved)(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
 	l.wantBilled(0, targeted)
 	wantEqual(t, "calls at the configured endpoint", len(mine.Billed(targeted)), 1)
 }
@@ -234,7 +234,7 @@ func TestProviderTroubleStopsWithTheWorkSaved(t *testing.T) {
 			stopped := l.stopsFor(tc.reason)(l.create())
 			wantEqual(t, "failed", stopped.Failed, false)
 			l.SetScript(script{})
-			wantEqual(t, "calls that count", l.done(l.recover(compendium.Recovery{})).Cost.Calls, 7)
+			wantEqual(t, "calls that count", l.done(l.recover(compendium.Recovery{})).Cost.Calls, usualCalls)
 			l.wantBilled(2, researcher)
 		})
 	}
@@ -248,7 +248,7 @@ func TestACallWithNoAnswerCountsAtItsReservation(t *testing.T) {
 	}))
 	l.useProfile("extends: production\nlimits: {outage: 6s}")
 	result := l.done(l.create())
-	lost := l.run().AttemptsOf("agenda")[0]
+	lost := l.run().AttemptsOf(contracts.StageAgenda.Key())[0]
 	wantEqual(t, "state", lost.State, journal.AttemptLost)
 	wantEqual(t, "charge", lost.Charge().String(), lost.Reserved.String())
 	wantEqual(t, "calls", result.Cost.Calls, len(l.Billed()))

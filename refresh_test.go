@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,8 @@ func TestRefreshPaysOnlyForTheSectionThatChanged(t *testing.T) {
 	for _, c := range l.Billed()[billed:] {
 		calls = append(calls, c.Schema+c.Section)
 	}
-	wantEqual(t, "calls", calls, []string{researcher + "S02", verifier + "S02", synthesizer})
+	slices.Sort(calls)
+	wantEqual(t, "calls", calls, []string{researcher + "S02", writer + "S02", synthesizer, checker, checker + "S02", verifier + "S02"})
 	wantEqual(t, "changes", result.Changes, []compendium.Change{{SectionID: "S02", Title: "Sorting", Added: []string{is}, Removed: []string{was}, Unchanged: 2}})
 	after := l.published()
 	for i, source := range before.Sources {

@@ -1,18 +1,23 @@
 package compendium
 
 import (
-	"fmt"
+	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
 
+	"compendium/activities"
 	"compendium/contracts"
-	"compendium/internal/extractive"
+	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
+	"compendium/internal/run"
+	"compendium/internal/wikistore"
 	"compendium/pricing"
+	"compendium/wiki"
 )
 
 // Result is what a run has produced and cost so far.
@@ -23,7 +28,7 @@ type Result struct {
 	// Paths are the outputs, in the order of the formats and then the library entry.
 	// There are none until the run publishes.
 	Paths []string `json:"paths"`
-	// Draft reports that the outputs hold only what was verified before a stop.
+	// Draft reports that the outputs have gaps, which they name.
 	Draft    bool            `json:"draft,omitempty"`
 	Findings contracts.Tally `json:"findings"`
 	Cost     Cost            `json:"cost"`
@@ -34,67 +39,193 @@ type Result struct {
 	// Compiled is what a compile did.
 	Compiled *Compiled `json:"compiled,omitempty"`
 	Warnings []string  `json:"warnings,omitempty"`
+	// Tasks are those that wait for a reply.
+	Tasks []Task `json:"-"`
 	// Compendium is the published report.
 	Compendium *contracts.Compendium `json:"-"`
 }
 
 // Cost is a run's spending, failed attempts and earlier sessions included.
 type Cost struct {
-	// USD is not valid if a model had no price.
+	// USD is not valid if a model had no price, or the calls were not metered.
 	USD   decimal.NullDecimal `json:"usd"`
 	Cap   pricing.Cap         `json:"max_cost"`
 	Calls int                 `json:"calls"`
 	// Unknown is how many of the calls have reported no cost, and count at their
 	// reservation. Recovering a call that was in flight brings its real cost.
-	Unknown int             `json:"unknown_outcomes,omitempty"`
-	Usage   contracts.Usage `json:"usage"`
+	Unknown int `json:"unknown_outcomes,omitempty"`
+	// NotMetered reports that an outside agent answered, at a cost that is not known.
+	NotMetered bool            `json:"not_metered,omitempty"`
+	Usage      contracts.Usage `json:"usage"`
 	// Report is the file that lists every call.
 	Report string `json:"report,omitempty"`
 }
 
-func newResult(base journal.Base, run journal.Run, warnings []string) *Result {
-	costs := run.Costs(time.Now())
+// Change is what a refresh did to one section.
+type Change struct {
+	SectionID string `json:"section_id"`
+	Title     string `json:"title"`
+	// Added and Removed are claims.
+	Added     []string `json:"added,omitempty"`
+	Removed   []string `json:"removed,omitempty"`
+	Unchanged int      `json:"unchanged"`
+}
+
+// Compiled is what a compile did.
+type Compiled struct {
+	Wiki     string `json:"wiki"`
+	NoCommit bool   `json:"-"`
+	// Found is empty in a result from [Recover].
+	Found     []contracts.FoundDocument `json:"found,omitempty"`
+	Unchanged int                       `json:"unchanged"`
+	Passes    []contracts.PassResult    `json:"passes"`
+	// Coverage is the latest account of each document that was folded in.
+	Coverage []contracts.Coverage `json:"coverage"`
+	// Hash is the wiki's, without its logs, as the compile left it.
+	Hash string `json:"hash"`
+	// Conflicts are the contradictions that these documents brought. Both texts
+	// are on the page until [wiki.Wiki.Resolve] is told which to keep.
+	Conflicts []wiki.Conflict `json:"conflicts"`
+}
+
+// ErrBusy reports that another call or process is working on the same run.
+var ErrBusy = journal.ErrBusy
+
+// ConfigError is a wrong request or setting. Nothing was spent or written.
+type ConfigError struct{ Err error }
+
+func (e *ConfigError) Error() string { return e.Err.Error() }
+func (e *ConfigError) Unwrap() error { return e.Err }
+
+// StoppedError is a run that ended early, with its work saved.
+type StoppedError struct {
+	Stops contracts.Stops `json:"stops"`
+	// Continue is the command that takes the run further, if any can.
+	Continue string `json:"continue,omitempty"`
+	// Draft is the command that publishes what is verified, if anything is.
+	Draft string `json:"draft,omitempty"`
+	// Recovery has the choices that Continue makes, with its cap if it raises that.
+	Recovery Recovery `json:"-"`
+}
+
+// Failed reports a fault, as opposed to a pause for money, approval or the provider.
+func (e *StoppedError) Failed() bool {
+	return e.Stops.Has(contracts.StopFailed, contracts.StopUngranted, contracts.StopNoEvidence, contracts.StopUnsettled)
+}
+
+func (e *StoppedError) Error() string {
+	message := e.Stops.Error()
+	if e.Continue != "" {
+		message += "\nThe work is saved. To continue:\n  " + e.Continue
+	}
+	if e.Draft != "" {
+		message += "\nTo publish what is verified as a draft, at no cost:\n  " + e.Draft
+	}
+	return message
+}
+
+// public gives an error the type that this package documents.
+func public(err error) error {
+	if usage, ok := errors.AsType[*run.UsageError](err); ok {
+		return &ConfigError{usage.Err}
+	}
+	if refused, ok := errors.AsType[*run.RefusedError](err); ok {
+		return &RefusedError{refused.Reason}
+	}
+	return err
+}
+
+func (r Runtime) conclude(outcome *run.Outcome, err error) (*Result, error) {
+	if outcome == nil {
+		return nil, public(err)
+	}
+	if err == nil && len(outcome.Stops) > 0 {
+		next := outcome.Next(r.TemporalAddress)
+		err = &StoppedError{Stops: outcome.Stops, Continue: next.Continue, Draft: next.Draft, Recovery: Recovery{
+			AllowPaidFollowUp: next.Recovery.Approved, RetryFailed: next.Recovery.RetryFailed, Runtime: Runtime{MaxCost: next.MaxCost},
+		}}
+	}
+	return newResult(*outcome), public(err)
+}
+
+func newResult(outcome run.Outcome) *Result {
+	base, now := outcome.Base, outcome.Run
+	costs := now.Costs(time.Now())
+	total := costs.Total
 	// An output that cannot be decoded has already stopped the run, and said so.
-	records, _ := report.Records(run)
+	records, _ := report.Records(now)
 	result := &Result{
-		RunID: run.ID, Sidecar: base.State(), Paths: []string{}, Findings: report.Tally(records),
-		Cost:     Cost{USD: costs.Total.USD, Cap: run.Cap, Calls: costs.Total.Calls, Unknown: costs.Total.Unknown, Usage: costs.Total.Usage, Report: base.Costs()},
-		Warnings: slices.Concat(costs.Warnings, warnings),
+		RunID: now.ID, Paths: []string{}, Findings: report.Tally(records), Warnings: slices.Concat(costs.Warnings, outcome.Warnings),
+		Cost: Cost{USD: total.USD, Cap: now.Cap, Calls: total.Calls, Unknown: total.Unknown, NotMetered: total.Unmetered > 0, Usage: total.Usage},
 	}
-	if run.Request.Compile != nil {
-		result.addCompiled(base, run)
-	}
-	published := run.Published
-	if published == nil || len(run.Stops) > 0 && published.Draft {
+	if base == "" {
 		return result
 	}
-	result.Paths, result.Draft = outputsOf(base, run.Request), published.Draft
-	result.Warnings = append(result.Warnings, published.Warnings...)
-	result.Warnings = append(result.Warnings, unserved(run)...)
-	if published.LibraryEntry != "" {
-		result.Paths = append(result.Paths, published.LibraryEntry)
+	result.Sidecar, result.Cost.Report, result.Tasks = base.State(), base.Costs(), tasksOf(run.Waiting(base, now))
+	if now.Request.Compile != nil {
+		// A compile's sidecars are two folders down in its wiki.
+		if err := result.addCompiled(filepath.Join(string(base), "..", "..", ".."), now); err != nil {
+			result.Warnings = append(result.Warnings, err.Error())
+		}
 	}
-	if run.Request.Task == contracts.TaskPlan {
-		result.Estimate = paid.Estimate(run, len(records))
-	}
-	if run.Request.Task.MakesReport() {
-		result.Compendium, _ = report.Compendium(run)
-	}
-	if run.Request.Refresh != nil && result.Compendium != nil {
-		result.Changes = changes(run.Request, result.Compendium)
+	if outcome.Published() {
+		result.addPublished(base, now, records)
 	}
 	return result
 }
 
-// unserved warns of what the topic names and the offline planner had to leave out.
-func unserved(run journal.Run) (warnings []string) {
-	request := run.Request
-	if run.Profile.API != contracts.NoAPI || request.Plan != nil || request.Task != contracts.TaskResearch && request.Task != contracts.TaskPlan {
-		return nil
+func (r *Result) addPublished(base journal.Base, now journal.Run, records []report.Record) {
+	published := now.Published
+	r.Paths, r.Draft = run.Outputs(base, now.Request), published.Draft
+	r.Warnings = slices.Concat(r.Warnings, published.Warnings, report.Cautions(now, records))
+	if published.LibraryEntry != "" {
+		r.Paths = append(r.Paths, base.Resolve(published.LibraryEntry))
 	}
-	sections, _ := report.Sections(run) // they have been published
-	for _, subject := range extractive.Unserved(request.Topic, request.Sections, sections) {
-		warnings = append(warnings, fmt.Sprintf("nothing was found for %q, so it has no section; try the words that the documents use", subject))
+	if now.Request.Task == contracts.TaskPlan {
+		r.Estimate = paid.Estimate(now, len(records))
 	}
-	return warnings
+	if now.Request.Task.MakesReport() {
+		r.Compendium, _ = report.Compendium(now)
+	}
+	if now.Request.Refresh != nil && r.Compendium != nil {
+		r.Changes = changes(now.Request, r.Compendium)
+	}
+}
+
+func (r *Result) addCompiled(dir string, now journal.Run) (err error) {
+	request, w := *now.Request.Compile, &wiki.Wiki{Dir: dir}
+	c := &Compiled{Wiki: dir, NoCommit: request.NoCommit, Unchanged: request.Unchanged}
+	r.Compiled = c
+	c.Passes, c.Coverage = compile.Account(activities.SavedBy(now), request)
+	for _, pass := range c.Passes {
+		r.Warnings, c.Hash = append(r.Warnings, pass.Notes...), pass.After
+	}
+	if c.Conflicts, err = w.ConflictsOf(c.Coverage); err == nil && len(c.Passes) == 0 {
+		c.Hash, err = (&wikistore.Store{Dir: dir}).Hash()
+	}
+	return err
+}
+
+func changes(request contracts.Request, after *contracts.Compendium) []Change {
+	claims := func(c *contracts.Compendium, id string) (all []string) {
+		for _, section := range c.Sections {
+			for _, finding := range section.Findings {
+				if section.ID == id {
+					all = append(all, finding.Claim)
+				}
+			}
+		}
+		return all
+	}
+	without := func(list, other []string) []string {
+		return slices.DeleteFunc(slices.Clone(list), func(claim string) bool { return slices.Contains(other, claim) })
+	}
+	var all []Change
+	for _, section := range request.Plan.Sections {
+		was, is := claims(&request.Refresh.Before, section.ID), claims(after, section.ID)
+		change := Change{SectionID: section.ID, Title: section.Title, Added: without(is, was), Removed: without(was, is)}
+		change.Unchanged = len(is) - len(change.Added)
+		all = append(all, change)
+	}
+	return all
 }

@@ -2,8 +2,8 @@
 //
 // An activity may run twice, or on any worker. So each one reads what it needs
 // from the run's journal, returns at once if its output is already there, and
-// saves that output itself. Only names and short verdicts pass through Temporal:
-// no source text, no model reply and no key.
+// saves that output itself. Only ids and flags pass through Temporal: no source
+// text, no model reply, no title and no key.
 package activities
 
 import (
@@ -15,6 +15,7 @@ import (
 	"go.temporal.io/sdk/activity"
 
 	"compendium/contracts"
+	"compendium/internal/journal"
 	"compendium/internal/profile"
 	"compendium/internal/source"
 )
@@ -27,7 +28,7 @@ type Activities struct {
 	options Options
 
 	mu   sync.Mutex
-	open map[string]*workspace
+	open map[Run]*workspace
 }
 
 // Options are what a worker brings to the runs that it serves.
@@ -43,7 +44,7 @@ type Options struct {
 
 // New returns the activities for one worker.
 func New(options Options) *Activities {
-	return &Activities{options: options, open: map[string]*workspace{}}
+	return &Activities{options: options, open: map[Run]*workspace{}}
 }
 
 // Run names a run's sidecars and the command that is working on it.
@@ -53,67 +54,72 @@ type Run struct {
 	Session int    `json:"session"`
 }
 
-// Step is an activity's input.
-type Step struct {
-	Run     Run    `json:"run"`
-	Section string `json:"section,omitempty"`
-	// Approved allows the paid follow-up.
-	Approved bool `json:"approved,omitempty"`
-	// Warnings are for the result, and Stops are why the run is ending.
-	Warnings []string        `json:"warnings,omitempty"`
-	Stops    contracts.Stops `json:"stops,omitempty"`
-}
-
-// Outcome is an activity's result.
+// Outcome is part of every activity's result.
 type Outcome struct {
 	// Again reports an attempt that was not accepted. The journal counts them.
-	Again bool            `json:"again,omitempty"`
-	Stops contracts.Stops `json:"stops,omitempty"`
-	// Agenda is set by the agenda stage.
-	Agenda Agenda `json:"agenda,omitzero"`
-	// Resolution is set by the verification stages.
-	Resolution contracts.Resolution `json:"resolution,omitempty"`
-	// Settled is set by a pass of a compile that changed nothing.
-	Settled  bool     `json:"settled,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Again bool `json:"again,omitempty"`
+	// Stopped reports that the stage cannot go on. The journal says why.
+	Stopped bool `json:"stopped,omitempty"`
+	// Failure says why instead, when the journal itself cannot be used.
+	Failure string `json:"failure,omitempty"`
 }
 
-// Agenda is what the workflow needs in order to fan out.
-type Agenda struct {
-	Sections []string `json:"sections"`
-	Parallel int      `json:"parallel"`
-	// Web and Local say which kinds of research each section gets.
-	Web   bool `json:"web,omitempty"`
-	Local bool `json:"local,omitempty"`
-}
+// Result is any activity's result.
+type Result interface{ Ended() Outcome }
+
+// Ended implements [Result].
+func (o Outcome) Ended() Outcome { return o }
+
+// errAgain asks the workflow to run the activity once more.
+var errAgain = errors.New("the attempt was not accepted")
 
 // do runs one stage, unless the user has interrupted the run.
-func (a *Activities) do(ctx context.Context, step Step, work func(*stage, context.Context) (Outcome, error)) (Outcome, error) {
-	return a.attend(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
+func (a *Activities) do(ctx context.Context, ref Run, outcome *Outcome, work func(*stage) error) error {
+	return a.attend(ctx, ref, outcome, func(s *stage) error {
 		if s.run.Stops.Has(contracts.StopInterrupted) {
-			return Outcome{}, s.run.Stops
+			return s.run.Stops
 		}
-		return work(s, ctx)
+		return work(s)
 	})
 }
 
 // attend turns every failure into a stop, since retrying would not mend it. The
 // one error that Temporal sees is a cancellation, which another worker takes up.
-func (a *Activities) attend(ctx context.Context, step Step, work func(*stage, context.Context) (Outcome, error)) (Outcome, error) {
+func (a *Activities) attend(ctx context.Context, ref Run, outcome *Outcome, work func(*stage) error) error {
 	defer heartbeat(ctx)()
-	var outcome Outcome
-	s, err := a.begin(step)
-	if err == nil {
-		defer a.end(s)
-		outcome, err = work(s, ctx)
+	s, err := a.begin(ref)
+	if err != nil {
+		outcome.Stopped, outcome.Failure = true, err.Error()
+		return nil
 	}
-	if stops, ok := errors.AsType[contracts.Stops](err); ok {
-		return Outcome{Stops: stops}, nil
+	defer a.end(s)
+	err = work(s)
+	stops, isStop := errors.AsType[contracts.Stops](err)
+	switch {
+	case err == nil:
+		activity.GetLogger(ctx).Info("the stage is done")
+		return nil
+	case errors.Is(err, errAgain):
+		outcome.Again = true
+		return nil
+	case !isStop && ctx.Err() != nil:
+		return ctx.Err()
+	case !isStop:
+		stops = contracts.Stopf(contracts.StopFailed, "%v", err)
 	}
-	if err != nil && ctx.Err() == nil {
-		return Outcome{Stops: contracts.Stopf(contracts.StopFailed, "%v", err)}, nil
+	outcome.Stopped = true
+	activity.GetLogger(ctx).Info("the stage stopped", "reason", stops[0].Reason, "section", stops[0].Section)
+	// A stop's words can quote the user's documents, so they go to the journal and not to Temporal.
+	err = s.journal.Commit(func(run journal.Run) ([]journal.Event, error) {
+		if run.Session != ref.Session {
+			return nil, nil
+		}
+		return []journal.Event{{Type: journal.StageStopped, Stops: stops}}, nil
+	})
+	if err != nil {
+		outcome.Failure = err.Error()
 	}
-	return outcome, err
+	return nil
 }
 
 func heartbeat(ctx context.Context) (stop func()) {

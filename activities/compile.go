@@ -3,7 +3,6 @@ package activities
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 
 	"compendium/contracts"
@@ -12,46 +11,64 @@ import (
 	"compendium/internal/paid"
 )
 
-// compile opens the run's compile, whose documents each worker reads once.
-func (s *stage) compile() (*compile.Run, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	var err error
-	if s.compilation == nil {
-		request := *s.run.Request.Compile
-		request.ByHeadings = request.ByHeadings || s.offline() // the first release did not record it
-		s.compilation, err = compile.Open(filepath.Dir(string(s.journal.Base)), s.journal.Base.Sources(), s.run.Request.SourcesHash, request)
-	}
-	return s.compilation, err
-}
-
 // SavedBy returns the outputs of a run as a compile reads them.
 func SavedBy(run journal.Run) compile.Saved {
 	return func(key contracts.Key) json.RawMessage { return run.Checkpoints[key].Output }
 }
 
-func passOf(step Step) (p compile.Pass) {
-	_, _ = fmt.Sscanf(step.Section, "D%d.%d", &p.Document, &p.Number) // the workflow wrote it
-	return p
-}
-
-// Unsettled lists the first pass of each document that needs another.
-func (a *Activities) Unsettled(ctx context.Context, step Step) (Outcome, error) {
-	return a.compiling(ctx, step, func(s *stage, _ context.Context, run *compile.Run) (Outcome, error) {
-		var outcome Outcome
-		for _, p := range run.Unsettled(SavedBy(s.run)) {
-			outcome.Agenda.Sections = append(outcome.Agenda.Sections, fmt.Sprint("D", p.Document))
+// compiling runs one stage of a compile, whose documents each worker reads once.
+func (a *Activities) compiling(ctx context.Context, ref Run, outcome *Outcome, work func(*stage, *compile.Run) error) error {
+	return a.do(ctx, ref, outcome, func(s *stage) (err error) {
+		s.mu.Lock()
+		if s.compilation == nil {
+			s.compilation, err = compile.Open(filepath.Dir(ref.Base), s.journal.Base.Sources(), s.run.Request.SourcesHash, *s.run.Request.Compile)
 		}
-		return outcome, nil
+		run := s.compilation
+		s.mu.Unlock()
+		if err != nil {
+			return err
+		}
+		return work(s, run)
 	})
 }
 
+// UnsettledInput belongs to [Activities.Unsettled].
+type UnsettledInput struct{ Run Run }
+
+// UnsettledResult numbers the documents that need another pass.
+type UnsettledResult struct {
+	Outcome
+	Documents []int
+}
+
+// Unsettled finds the documents that are still to be folded in.
+func (a *Activities) Unsettled(ctx context.Context, in UnsettledInput) (out UnsettledResult, err error) {
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		for _, pass := range run.Unsettled(SavedBy(s.run)) {
+			out.Documents = append(out.Documents, pass.Document)
+		}
+		return nil
+	})
+	return out, err
+}
+
+// PlaceInput names a pass over a document.
+type PlaceInput struct {
+	Run            Run
+	Document, Pass int
+}
+
+// PlaceResult belongs to [Activities.Place].
+type PlaceResult struct{ Outcome }
+
 // Place asks where the next stretch of a document belongs, and is run again until the pass has no question left.
-func (a *Activities) Place(ctx context.Context, step Step) (Outcome, error) {
-	return a.compiling(ctx, step, func(s *stage, ctx context.Context, run *compile.Run) (Outcome, error) {
-		q, err := run.Ask(SavedBy(s.run), passOf(step), func(input contracts.CompilerInput) int { return spare(s, contracts.Compiler, input) })
+func (a *Activities) Place(ctx context.Context, in PlaceInput) (out PlaceResult, err error) {
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		q, err := run.Ask(SavedBy(s.run), compile.Pass{Document: in.Document, Number: in.Pass}, func(input contracts.CompilerInput) int {
+			return spare(s, contracts.Compiler, input)
+		})
 		if q == nil {
-			return Outcome{}, err
+			return err
 		}
 		_, err = ask(ctx, s, paid.Call[contracts.WikiEdits, contracts.Placement]{
 			Key: q.Key, Agent: contracts.Compiler,
@@ -60,45 +77,59 @@ func (a *Activities) Place(ctx context.Context, step Step) (Outcome, error) {
 				if err != nil {
 					return paid.Input{}, err
 				}
-				return paid.NewInput(input)
+				return paid.NewInput(input, journal.Shown{})
 			},
 			Accept: func(edits contracts.WikiEdits, _ journal.Attempt) (contracts.Placement, error) {
 				return q.Accept(edits)
 			},
 		})
-		return Outcome{Again: true}, err
-	})
-}
-
-// Fold applies a pass to the wiki, and says whether the wiki has settled.
-func (a *Activities) Fold(ctx context.Context, step Step) (Outcome, error) {
-	return a.compiling(ctx, step, func(s *stage, ctx context.Context, run *compile.Run) (outcome Outcome, err error) {
-		if _, err = derive(s, passOf(step).Key(), func() (contracts.PassResult, error) { return run.Fold(ctx, SavedBy(s.run), passOf(step)) }); err == nil {
-			s.run, err = s.journal.Snapshot()
-		}
 		if err == nil {
-			outcome.Settled, err = run.Settled(SavedBy(s.run), passOf(step))
+			err = errAgain
 		}
-		return outcome, err
+		return err
 	})
+	return out, err
 }
 
-func (a *Activities) compiling(ctx context.Context, step Step, work func(*stage, context.Context, *compile.Run) (Outcome, error)) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		run, err := s.compile()
-		if err != nil {
-			return Outcome{}, err
-		}
-		return work(s, ctx, run)
-	})
+// FoldInput names a pass over a document.
+type FoldInput struct {
+	Run            Run
+	Document, Pass int
 }
+
+// FoldResult belongs to [Activities.Fold].
+type FoldResult struct {
+	Outcome
+	// Settled reports a pass that changed nothing.
+	Settled bool
+}
+
+// Fold applies a pass to the wiki.
+func (a *Activities) Fold(ctx context.Context, in FoldInput) (out FoldResult, err error) {
+	pass := compile.Pass{Document: in.Document, Number: in.Pass}
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		err := derive(s, pass.Key(), func() (contracts.PassResult, error) { return run.Fold(ctx, SavedBy(s.run), pass) })
+		if err == nil {
+			out.Settled, err = run.Settled(SavedBy(s.run), pass)
+		}
+		return err
+	})
+	return out, err
+}
+
+// ConcludeInput and ConcludeResult belong to [Activities.Conclude].
+type (
+	ConcludeInput  struct{ Run Run }
+	ConcludeResult struct{ Outcome }
+)
 
 // Conclude records that every document has settled.
-func (a *Activities) Conclude(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, _ context.Context) (Outcome, error) {
+func (a *Activities) Conclude(ctx context.Context, in ConcludeInput) (out ConcludeResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
 		if s.run.Finished() {
-			return Outcome{}, nil
+			return nil
 		}
-		return Outcome{}, s.journal.Record(journal.Event{Type: journal.Published, Published: &contracts.Published{}})
+		return s.journal.Record(journal.Event{Type: journal.Published, Published: &contracts.Published{}})
 	})
+	return out, err
 }

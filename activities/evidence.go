@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/cores"
 	"compendium/internal/disk"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
@@ -18,41 +19,36 @@ import (
 	"compendium/library"
 )
 
-// readCited reads every URL that a brief cites, at the same time.
-func (s *stage) readCited(ctx context.Context, draft sectionResearch) (map[string]grounding.Reading, error) {
-	saved, err := savedSources(s.run)
-	if err != nil {
-		return nil, err
-	}
+// mostFetches is how many pages one stage fetches at once.
+const mostFetches = 16
+
+// readCited reads every URL that some findings cite, at the same time.
+func (s *stage) readCited(ctx context.Context, findings []contracts.DraftFinding, trail contracts.Trail) (map[string]grounding.Reading, error) {
 	var cited []string
-	for _, finding := range draft.Brief.Findings {
+	for _, finding := range findings {
 		for _, evidence := range finding.Evidence {
 			cited = append(cited, evidence.URL)
 		}
 	}
 	slices.Sort(cited)
 	cited = slices.Compact(cited)
-	results, errs := make([]grounding.Reading, len(cited)), make([]error, len(cited))
-	var reads sync.WaitGroup
-	for i, url := range cited {
-		reads.Go(func() { results[i], errs[i] = s.read(ctx, url, draft.Trail, saved) })
-	}
-	reads.Wait()
+	saved := sync.OnceValues(func() (map[string]contracts.Source, error) { return savedSources(s.run) })
+	results, err := cores.Map(mostFetches, cited, func(url string) (grounding.Reading, error) { return s.read(ctx, url, trail, saved) })
 	readings := map[string]grounding.Reading{}
 	for i, url := range cited {
 		readings[url] = results[i]
 	}
-	return readings, errors.Join(errs...)
+	return readings, err
 }
 
 // read decides whether a cited URL counts, and only then fetches it.
-func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, saved map[string]contracts.Source) (grounding.Reading, error) {
-	shelf, err := s.shelf()
+func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, saved func() (map[string]contracts.Source, error)) (grounding.Reading, error) {
+	documents, err := s.documents()
 	if err != nil {
 		return grounding.Reading{}, err
 	}
 	identity := ledger.Identity(cited)
-	if document := shelf.byIdentity[identity]; document != nil {
+	if document := documents.byIdentity[identity]; document != nil {
 		return s.keep(*document, s.run.CreatedAt)
 	}
 	// Search's own spelling is fetched and published, never the model's.
@@ -68,13 +64,20 @@ func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, s
 	if reason := grounding.OutOfScope(scope, url); reason != "" {
 		return grounding.Reading{Problem: reason}, nil
 	}
-	if reading, ok := s.reread(saved[identity]); ok {
+	copies, err := saved()
+	if err != nil {
+		return grounding.Reading{}, err
+	}
+	if reading, ok := s.reread(copies[identity]); ok {
 		return reading, nil
 	}
-	document, err := s.fetcher.Fetch(ctx, url)
+	document, err := s.fetcher.Fetch(ctx, ledger.Fetchable(cited))
 	if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok {
 		// An unread page cannot show that it is recent enough.
-		return grounding.Reading{Source: contracts.Source{URL: url, Title: url}, Problem: unreadable.Reason, Returned: returned >= 0 && scope.Since == ""}, nil
+		return grounding.Reading{
+			Source: contracts.Source{URL: url, Title: url}, Problem: unreadable.Reason,
+			Returned: returned >= 0 && scope.Since == "", Passing: unreadable.Passing,
+		}, nil
 	}
 	if err != nil {
 		return grounding.Reading{}, err
@@ -88,12 +91,18 @@ func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, s
 
 // keep saves a document's text under its hash, before anything can quote it.
 func (s *stage) keep(document source.Document, accessed time.Time) (grounding.Reading, error) {
-	record := contracts.Source{
-		URL: document.URL, Title: document.Title, Publisher: document.Publisher, PublishedAt: document.PublishedAt,
-		Revision: document.Revision, AccessedAt: accessed, TextHash: document.Hash(),
-	}
+	record := recordOf(document)
+	record.AccessedAt, record.TextHash = accessed, document.Hash()
 	err := saveEvidence(s.journal.Base.Evidence(), []byte(document.Text))
 	return grounding.Reading{Source: record, Evidence: s.evidence(record.TextHash, document.Text)}, err
+}
+
+// recordOf is what a report says of a document.
+func recordOf(document source.Document) contracts.Source {
+	return contracts.Source{
+		URL: document.URL, Title: document.Title, Publisher: document.Publisher, PublishedAt: document.PublishedAt,
+		Revision: document.Revision, Authors: document.Authors, DOI: document.DOI, Status: document.Status,
+	}
 }
 
 // reread returns the copy of a source that an earlier section saved.
@@ -110,7 +119,7 @@ func saveEvidence(dir string, text []byte) error {
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
-	return disk.WriteFile(path, text)
+	return journal.WriteInside(path, text)
 }
 
 func (w *workspace) evidence(hash, saved string) *ledger.Evidence {
@@ -124,15 +133,8 @@ func (w *workspace) evidence(hash, saved string) *ledger.Evidence {
 
 // savedSources returns, by identity, the first readable copy of each source that the run has grounded.
 func savedSources(run journal.Run) (map[string]contracts.Source, error) {
-	var keys []contracts.Key
-	for key := range run.Checkpoints {
-		if _, stage := key.Split(); stage == contracts.StageGround || stage == contracts.StageReground {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(a, b contracts.Key) int { return run.Checkpoints[b].Seq - run.Checkpoints[a].Seq })
 	saved := map[string]contracts.Source{}
-	for _, key := range keys {
+	for _, key := range slices.Backward(run.Keys(contracts.StageGround)) {
 		dossier, err := journal.Output[contracts.Dossier](run, key)
 		if err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -14,27 +13,46 @@ import (
 
 type targetedResearch = contracts.Research[contracts.TargetedBrief]
 
-// FollowUp makes the run's one targeted search. Without approval of exactly the
-// issues that are open, it stops and names them.
-func (a *Activities) FollowUp(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, (*stage).followUp)
+// FollowUpInput belongs to [Activities.FollowUp].
+type FollowUpInput struct {
+	Run Run
+	// Approved allows one paid request. It lasts for this session alone.
+	Approved bool
 }
 
-func (s *stage) followUp(ctx context.Context) (Outcome, error) {
-	records, err := report.Records(s.run)
-	if err != nil {
-		return Outcome{}, err
-	}
-	records = slices.DeleteFunc(records, func(r report.Record) bool { return r.Final || r.Resolution != contracts.NeedsResearch })
-	key, agent := contracts.StageTargeted.Key(), contracts.Targeted.WithSearch(s.hostedSearch())
-	outcome, err := ask(ctx, s, paid.Call[contracts.TargetedBrief, targetedResearch]{
-		Key: key, Agent: agent,
+// FollowUpResult names the sections that were searched for.
+type FollowUpResult struct {
+	Outcome
+	Sections []string
+}
+
+// FollowUp makes the run's one targeted search. If that is paid for, and exactly
+// the issues that are open have not been approved, it stops and names them.
+func (a *Activities) FollowUp(ctx context.Context, in FollowUpInput) (out FollowUpResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		records, err := report.RecordsBefore(s.run, contracts.FollowUpPass)
+		records = slices.DeleteFunc(records, func(r report.Record) bool { return !r.NeedsFollowUp() })
+		for _, record := range records {
+			out.Sections = append(out.Sections, record.ID)
+		}
+		if err != nil || len(records) == 0 {
+			return err
+		}
+		return s.followUp(ctx, records, in.Approved)
+	})
+	return out, err
+}
+
+func (s *stage) followUp(ctx context.Context, records []report.Record, approved bool) error {
+	agent, gather := s.channel(s.run.Request.Channels()[0], contracts.Targeted)
+	_, err := ask(ctx, s, paid.Call[contracts.TargetedBrief, targetedResearch]{
+		Key: contracts.StageTargeted.Key(), Agent: agent,
 		// Collecting a call that was already paid for needs no approval, so the gate is here.
 		Prepare: func(ctx context.Context) (paid.Input, error) {
-			if issues := issuesOf(records); !s.approved(issues) {
+			if issues := issuesOf(records); s.traits().Metered && !(approved && s.covers(issues)) {
 				return paid.Input{}, issues
 			}
-			return s.targetedInput(ctx, agent, records)
+			return s.targetedInput(ctx, agent, gather, records)
 		},
 		Accept: func(brief contracts.TargetedBrief, attempt journal.Attempt) (targetedResearch, error) {
 			var findings []contracts.DraftFinding
@@ -48,10 +66,7 @@ func (s *stage) followUp(ctx context.Context) (Outcome, error) {
 			return targetedResearch{Brief: brief, Trail: trail}, err
 		},
 	})
-	if errors.Is(err, errNothingToRead) {
-		return Outcome{}, journal.Accept(s.journal, key, targetedResearch{})
-	}
-	return outcome, err
+	return err
 }
 
 func issuesOf(records []report.Record) contracts.Stops {
@@ -69,60 +84,39 @@ func issuesOf(records []report.Record) contracts.Stops {
 	return issues
 }
 
-// approved reports whether this command may send the call: the user has seen
-// every issue, and the one request that an approval buys has not been made.
-func (s *stage) approved(issues contracts.Stops) bool {
+// covers reports whether an approval lets this command send the call: the user has
+// seen every issue, and the one request that an approval buys has not been made.
+func (s *stage) covers(issues contracts.Stops) bool {
 	spent := slices.ContainsFunc(s.run.AttemptsOf(contracts.StageTargeted.Key()), func(a journal.Attempt) bool {
 		return a.Counts() && a.Session == s.run.Session
 	})
-	return s.Approved && !spent && slices.EqualFunc(issues, s.run.Issues, func(now, saved contracts.Stop) bool { return now.Section == saved.Section })
+	return !spent && slices.EqualFunc(issues, s.run.Issues, func(now, saved contracts.Stop) bool { return now.Section == saved.Section })
 }
 
-func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, records []report.Record) (paid.Input, error) {
+func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, gather channel, records []report.Record) (paid.Input, error) {
 	request := s.run.Request
 	input := contracts.TargetedInput{Subject: s.subject(), Scope: request.Scope}
-	var queries []string
 	for _, record := range records {
 		section := contracts.TargetedSection{PlannedSection: record.PlannedSection}
 		// The verifier has read the user's documents, so its words must not reach a search.
-		if !record.Empty() && (!request.Web() || request.SourcesHash == "") {
+		if !record.Empty() && (!request.Public() || len(request.Sources) == 0) {
 			section.Issues = record.Issues()
 		}
 		input.Sections = append(input.Sections, section)
-		queries = append(queries, queriesFor(section.PlannedSection, section.Issues)...)
 	}
-	if !agent.Search {
-		retrieve := s.localExcerpts
-		if request.Web() {
-			retrieve = s.webExcerpts
-		}
-		var err error
-		if input.Excerpts, err = retrieve(ctx, queries, spare(s, agent, input)); err != nil {
+	var shown journal.Shown
+	if gather == nil {
+		return paid.NewInput(input, shown)
+	}
+	tokens := min(mostFirstRound, spare(s, agent, input)*3/4) / len(records)
+	for _, section := range input.Sections {
+		queries := slices.Concat(section.Issues, queriesFor(section.PlannedSection))
+		if err := s.retrieve(ctx, gather, inquiry{queries: queries[:min(len(queries), mostQueries)], tokens: tokens}, &input.Retrieved, &shown); err != nil {
 			return paid.Input{}, err
 		}
 	}
-	return paid.NewInput(input, urlsOf(input.Excerpts)...)
-}
-
-// Reground adds what the targeted search found to a section.
-func (a *Activities) Reground(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, (*stage).reground)
-}
-
-func (s *stage) reground(ctx context.Context) (Outcome, error) {
-	dossier, err := journal.Output[contracts.Dossier](s.run, contracts.StageVerify.In(s.Section))
-	if err != nil {
-		return Outcome{}, err
+	if len(input.Excerpts) == 0 {
+		return instead(targetedResearch{Trail: contracts.Trail{Queries: shown.Queries}})
 	}
-	targeted, err := journal.Output[targetedResearch](s.run, contracts.StageTargeted.Key())
-	if err != nil {
-		return Outcome{}, err
-	}
-	draft := sectionResearch{Trail: targeted.Trail, Brief: contracts.SectionBrief{OpenQuestions: targeted.Brief.OpenQuestions}}
-	for _, finding := range targeted.Brief.Findings {
-		if finding.SectionID == s.Section {
-			draft.Brief.Findings = append(draft.Brief.Findings, finding.DraftFinding)
-		}
-	}
-	return s.ground(ctx, contracts.StageReground, dossier, draft)
+	return paid.NewInput(input, shown)
 }

@@ -2,7 +2,7 @@ package activities
 
 import (
 	"context"
-	"errors"
+	"maps"
 	"slices"
 
 	"compendium/contracts"
@@ -11,47 +11,58 @@ import (
 	"compendium/ledger"
 )
 
-// fewestWords is the least evidence that a claim is judged on, however small the context.
-const fewestWords = 40
-
-var errOvertaken = errors.New("another section saved a different copy of a source")
-
-// Ground reads a section's sources and sets each finding beside its passages.
-func (a *Activities) Ground(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		var drafts []sectionResearch
-		for _, kind := range []contracts.Stage{contracts.StageRead, contracts.StageResearch} {
-			if s.run.Done(kind.In(s.Section)) {
-				research, err := journal.Output[sectionResearch](s.run, kind.In(s.Section))
-				if err != nil {
-					return Outcome{}, err
-				}
-				drafts = append(drafts, research)
-			}
-		}
-		return s.ground(ctx, contracts.StageGround, contracts.Dossier{}, drafts...)
-	})
+// GroundInput names one pass over a section.
+type GroundInput struct {
+	Run     Run
+	Section string
+	Pass    int
+	// GiveUp takes pages that cannot be reached for now as unreadable, so that the targeted search can replace them.
+	GiveUp bool
 }
 
-func (s *stage) ground(ctx context.Context, kind contracts.Stage, start contracts.Dossier, drafts ...sectionResearch) (Outcome, error) {
-	key := kind.In(s.Section)
+// GroundResult belongs to [Activities.Ground].
+type GroundResult struct{ Outcome }
+
+// Ground reads the sources that a pass cited, and sets each new finding beside its passages.
+func (a *Activities) Ground(ctx context.Context, in GroundInput) (out GroundResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error { return s.ground(ctx, in) })
+	return out, err
+}
+
+func (s *stage) ground(ctx context.Context, in GroundInput) error {
+	key := contracts.StageGround.In(in.Section).At(in.Pass, 1)
 	if s.run.Done(key) {
-		return Outcome{}, nil
+		return nil
 	}
-	var briefs []grounding.Brief
-	for _, draft := range drafts {
-		readings, err := s.readCited(ctx, draft)
-		if err != nil {
-			return Outcome{}, err
-		}
-		briefs = append(briefs, grounding.Brief{SectionBrief: draft.Brief, Topic: s.run.Request.Topic, Readings: readings, Extracts: s.offline()})
+	var dossier contracts.Dossier
+	drafts, err := s.draftsOf(key)
+	if last, verified := s.run.Latest(in.Section, contracts.StageVerify); verified && err == nil {
+		dossier, err = journal.Output[contracts.Dossier](s.run, last)
 	}
-	dossier, err := s.fit(start, briefs)
 	if err != nil {
-		return Outcome{}, err
+		return err
 	}
-	err = s.journal.Commit(func(run journal.Run) ([]journal.Event, error) {
+	var unreached []string
+	for _, draft := range drafts {
+		if draft.Readings, err = s.readCited(ctx, draft.Findings, draft.trail); err != nil {
+			return err
+		}
+		for _, url := range slices.Sorted(maps.Keys(draft.Readings)) {
+			if reading := draft.Readings[url]; reading.Passing {
+				unreached = append(unreached, reading.Source.URL+": "+reading.Problem)
+			}
+		}
+		dossier = grounding.Ground(dossier, in.Section, draft.Brief)
+	}
+	if dossier.Empty() && len(unreached) > 0 && !in.GiveUp {
+		return contracts.Stops{{Reason: contracts.StopUnreachable, Section: in.Section, Issues: unreached,
+			Message: "its sources cannot be reached for now; recover fetches them again at no cost, or with --allow-paid-follow-up gives up on them"}}
+	}
+	return s.journal.Commit(func(run journal.Run) ([]journal.Event, error) {
 		// A source has one id and one text, even if it changed between two workers' fetches.
+		if len(run.Keys(contracts.StageGround)) == len(s.run.Keys(contracts.StageGround)) || !run.Request.Public() {
+			return journal.Acceptance(run, key, "", dossier)
+		}
 		before, err := savedSources(s.run)
 		if err != nil {
 			return nil, err
@@ -65,31 +76,49 @@ func (s *stage) ground(ctx context.Context, kind contracts.Stage, start contract
 			theirs := now[identity].TextHash
 			return mine.TextHash != "" && theirs != mine.TextHash && theirs != before[identity].TextHash
 		}) {
-			return nil, errOvertaken
+			return nil, errAgain
 		}
 		return journal.Acceptance(run, key, "", dossier)
 	})
-	if errors.Is(err, errOvertaken) {
-		return Outcome{Again: true}, nil
-	}
-	return Outcome{}, err
 }
 
-// fit grounds the briefs with as many words a claim as the verifier has room for.
-func (s *stage) fit(start contracts.Dossier, briefs []grounding.Brief) (contracts.Dossier, error) {
-	for words := grounding.MaxWords; ; words = words * 2 / 3 {
-		dossier := start
-		for _, brief := range briefs {
-			dossier = grounding.Ground(dossier, s.Section, brief, words)
+// draft is one researcher's findings in a pass, and what it could have read.
+type draft struct {
+	grounding.Brief
+	trail contracts.Trail
+}
+
+// draftsOf returns what a pass found for a section: in each channel, or by the targeted search.
+func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
+	blank := draft{Brief: grounding.Brief{Topic: s.run.Request.Topic, Extracts: s.traits().Extractive}}
+	if pass.Pass == contracts.FollowUpPass {
+		targeted, err := journal.Output[targetedResearch](s.run, contracts.StageTargeted.Key())
+		blank.trail, blank.Searched, blank.OpenQuestions = targeted.Trail, targeted.Trail.Queries, targeted.Brief.OpenQuestions
+		for _, finding := range targeted.Brief.Findings {
+			if finding.SectionID == pass.Section {
+				blank.Findings = append(blank.Findings, finding.DraftFinding)
+			}
 		}
-		if s.offline() {
-			return dossier, nil
-		}
-		input, err := s.reviewInput(dossier)
-		// The repairer is also told what was wrong, which takes a fifth of the room.
-		roomy := spare(s, contracts.Verifier, input) > s.run.Profile.InputTokens(contracts.Verifier)/5
-		if err != nil || roomy || words*2/3 < fewestWords {
-			return dossier, err
-		}
+		return []draft{blank}, err
 	}
+	var drafts []draft
+	// The user's own documents come first.
+	for _, stage := range slices.Backward(s.run.Request.Channels()) {
+		d, key := blank, stage.In(pass.Section).At(pass.Pass, 1)
+		for ; s.run.Done(key); key.Round++ {
+			research, err := journal.Output[sectionResearch](s.run, key)
+			if err != nil {
+				return nil, err
+			}
+			d.Findings, d.KeyTerms = append(d.Findings, research.Brief.Findings...), append(d.KeyTerms, research.Brief.KeyTerms...)
+			d.OpenQuestions = research.Brief.OpenQuestions // a later round may have answered the earlier ones
+		}
+		so, err := s.roundsBefore(key)
+		if err != nil {
+			return nil, err
+		}
+		d.trail, d.Searched, d.Private = so.trail, so.trail.Queries, stage == contracts.StageRead
+		drafts = append(drafts, d)
+	}
+	return drafts, nil
 }

@@ -2,87 +2,125 @@ package activities
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/report"
+	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
 )
 
-// CheckTrace reads the sidecars afresh, and confirms that they are whole and
-// that the run kept to its controls. Nothing is rendered until it has.
-func (a *Activities) CheckTrace(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, _ context.Context) (Outcome, error) {
-		run, err := journal.Read(s.journal.Base)
-		if err != nil {
-			return Outcome{}, err
+// RenderInput belongs to [Activities.Render].
+type RenderInput struct{ Run Run }
+
+// RenderResult holds what the formats had to say, such as that a font lacks a script.
+type RenderResult struct {
+	Outcome
+	Warnings []string
+}
+
+// Render reads the sidecars afresh, confirms that they are whole and that the run
+// kept to its controls, and only then writes the report in each format.
+func (a *Activities) Render(ctx context.Context, in RenderInput) (out RenderResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) (err error) {
+		if s.run, err = journal.Read(s.journal.Base); err != nil {
+			return err
 		}
-		if err := run.CheckControls(); err != nil {
-			return Outcome{}, fmt.Errorf("%s: %w", s.journal.Base.Trace(), err)
+		if err := s.run.CheckControls(); err != nil {
+			return fmt.Errorf("%s: %w", s.journal.Base.Trace(), err)
 		}
-		return Outcome{}, nil
+		out.Warnings, err = s.render(ctx)
+		return err
 	})
+	return out, err
 }
 
-// Render writes the report in each format that the request names.
-func (a *Activities) Render(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, (*stage).render)
-}
-
-func (s *stage) render(ctx context.Context) (Outcome, error) {
+func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 	c, err := report.Compendium(s.run)
 	if err != nil {
-		return Outcome{}, err
+		return nil, err
 	}
-	request := s.run.Request
+	request, base := s.run.Request, string(s.journal.Base)
 	// What a finished run wrote may have been edited or refreshed since, and stays.
 	if request.Refresh != nil && !s.run.Finished() {
-		return Outcome{}, s.amend(ctx, c)
+		return nil, s.amend(ctx, c)
 	}
 	var formats []render.Format
 	for _, name := range request.Formats {
-		if _, err := os.Lstat(render.Format(name).Path(string(s.journal.Base))); err != nil || !s.run.Finished() {
-			formats = append(formats, render.Format(name))
+		format := render.Format(name)
+		if _, err := os.Lstat(format.Path(base)); err == nil && s.run.Finished() {
+			continue
 		}
+		if path := format.Path(base); errors.Is(render.CheckTargets(base, []render.Format{format}, render.Options{}), render.ErrNotOurs) {
+			return nil, fmt.Errorf("%s has been edited, and is not replaced; keep it under another name first:\n  mv %s %s",
+				path, text.ShellWord(path), text.ShellWord(freeName(format, base+"-edited")))
+		}
+		formats = append(formats, format)
 	}
 	if len(formats) == 0 {
-		return Outcome{}, nil
+		return nil, nil
 	}
-	written, err := render.Write(c, string(s.journal.Base), formats, render.Options{Font: request.Font})
+	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font)})
 	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
 		// A report that was paid for must be readable even if its one format is not.
-		written, _ = render.Write(c, string(s.journal.Base), []render.Format{render.OKF}, render.Options{})
+		written, _ = render.Write(c, base, []render.Format{render.OKF}, render.Options{})
 	}
 	if err != nil && len(written.Paths) > 0 {
 		err = fmt.Errorf("%w\nthe report is in %s", err, written.Paths[0])
 	}
-	return Outcome{Warnings: written.Warnings}, err
+	return written.Warnings, err
 }
+
+func freeName(format render.Format, base string) string {
+	path := format.Path(base)
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+		path = format.Path(fmt.Sprint(base, "-", n))
+	}
+}
+
+// PublishInput carries the warnings of [Activities.Render].
+type PublishInput struct {
+	Run      Run
+	Warnings []string
+}
+
+// PublishResult belongs to [Activities.Publish].
+type PublishResult struct{ Outcome }
 
 // Publish adds the report to its library, if it has one, and records that it is out.
-func (a *Activities) Publish(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, (*stage).publish)
+func (a *Activities) Publish(ctx context.Context, in PublishInput) (out PublishResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error { return s.publish(ctx, in.Warnings) })
+	return out, err
 }
 
-func (s *stage) publish(ctx context.Context) (Outcome, error) {
+func (s *stage) publish(ctx context.Context, warnings []string) error {
 	records, err := report.Records(s.run)
 	if err != nil || s.run.Finished() {
-		return Outcome{}, err
+		return err
 	}
-	published := contracts.Published{Draft: !s.run.Done(contracts.StageSynthesis.Key()), Tally: report.Tally(records), Warnings: s.Warnings}
-	if dir := s.run.Request.Library; dir != "" {
+	published := contracts.Published{Draft: !report.IsWritten(s.run) || report.DeadEnds(records) != nil, Tally: report.Tally(records), Warnings: warnings}
+	if saved := s.run.Request.Library; saved != "" {
 		c, err := report.Compendium(s.run)
 		if err != nil {
-			return Outcome{}, err
+			return err
 		}
+		dir := s.journal.Base.Resolve(saved)
 		entry, err := library.Publish(ctx, dir, c, library.Options{EvidenceDir: s.journal.Base.Evidence()})
 		if err != nil {
-			return Outcome{}, err
+			return err
 		}
-		published.LibraryEntry = entry.Path
+		within, err := filepath.Rel(dir, entry.Path)
+		if published.LibraryEntry = filepath.Join(saved, within); err != nil {
+			return err
+		}
 	}
-	return Outcome{}, s.journal.Record(journal.Event{Type: journal.Published, Published: &published})
+	return s.journal.Record(journal.Event{Type: journal.Published, Published: &published})
 }

@@ -7,29 +7,41 @@ import (
 	"compendium/contracts"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
-	"compendium/internal/language"
 	"compendium/internal/paid"
 )
 
-// Repair mends a section's failed findings from the saved evidence alone.
-func (a *Activities) Repair(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, (*stage).repair)
+// RepairInput names one pass over a section.
+type RepairInput struct {
+	Run     Run
+	Section string
+	Pass    int
 }
 
-func (s *stage) repair(ctx context.Context) (Outcome, error) {
-	dossier, err := journal.Output[contracts.Dossier](s.run, contracts.StageVerify.In(s.Section))
+// RepairResult belongs to [Activities.Repair].
+type RepairResult struct{ Outcome }
+
+// Repair mends a section's failed findings from the saved evidence alone.
+func (a *Activities) Repair(ctx context.Context, in RepairInput) (out RepairResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error { return s.repair(ctx, in) })
+	return out, err
+}
+
+func (s *stage) repair(ctx context.Context, in RepairInput) error {
+	dossier, err := journal.Output[contracts.Dossier](s.run, contracts.StageVerify.In(in.Section).At(in.Pass, 1))
 	if err != nil {
-		return Outcome{}, err
+		return err
 	}
-	return ask(ctx, s, paid.Call[contracts.SectionRepair, contracts.Dossier]{
-		Key: contracts.StageRepair.In(s.Section), Agent: contracts.Repairer,
+	_, err = ask(ctx, s, paid.Call[contracts.SectionRepair, contracts.Dossier]{
+		Key: contracts.StageRepair.In(in.Section).At(in.Pass, 1), Agent: contracts.Repairer,
 		Prepare: func(context.Context) (paid.Input, error) {
-			input, err := s.reviewInput(dossier)
+			if len(dossier.Pending()) == 0 {
+				return instead(dossier)
+			}
+			input, _, err := s.reviewInput(contracts.Repairer, in.Section, dossier)
 			if err != nil {
 				return paid.Input{}, err
 			}
-			input.Issues = dossier.Report.Issues
-			return paid.NewInput(input)
+			return paid.NewInput(input, journal.Shown{})
 		},
 		Accept: func(repair contracts.SectionRepair, _ journal.Attempt) (contracts.Dossier, error) {
 			var prose []string
@@ -37,7 +49,8 @@ func (s *stage) repair(ctx context.Context) (Outcome, error) {
 				prose = append(prose, edit.Claim, edit.Implications)
 			}
 			repaired, err := grounding.Repair(dossier, repair, s.run.Request.Topic)
-			return repaired, errors.Join(err, language.Check(s.run.Request.Language, prose...))
+			return repaired, errors.Join(err, s.inLanguage(prose...))
 		},
 	})
+	return err
 }

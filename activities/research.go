@@ -6,69 +6,184 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/grounding"
 	"compendium/internal/journal"
-	"compendium/internal/language"
 	"compendium/internal/paid"
+	"compendium/internal/report"
+)
+
+// How many tokens of excerpts a researcher gets. The sections share the first
+// round's, and a later round has a part of that, since it knows what it wants.
+const (
+	firstRoundTokens = 32_000
+	leastFirstRound  = 7_000
+	mostFirstRound   = 15_000
+	mostQueries      = 6
 )
 
 type sectionResearch = contracts.Research[contracts.SectionBrief]
 
-// Research researches one section on the web.
-func (a *Activities) Research(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		return s.research(ctx, contracts.StageResearch, contracts.Researcher.WithSearch(s.hostedSearch()), s.webExcerpts)
-	})
+// ResearchInput names a round of one section's research in one channel.
+type ResearchInput struct {
+	Run Run
+	Key contracts.Key
 }
 
-// Read researches one section in the user's documents, with no search.
-func (a *Activities) Read(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		if s.offline() {
-			return derive(s, contracts.StageRead.In(s.Section), s.readOffline)
+// ResearchResult belongs to [Activities.Research].
+type ResearchResult struct {
+	Outcome
+	// More reports that the researcher asked for more, and may have it.
+	More bool
+}
+
+// Research makes one round of a section's research.
+func (a *Activities) Research(ctx context.Context, in ResearchInput) (out ResearchResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		agent, gather := s.channel(in.Key.Stage, contracts.Researcher)
+		research, err := ask(ctx, s, paid.Call[contracts.SectionBrief, sectionResearch]{
+			Key: in.Key, Agent: agent,
+			Prepare: func(ctx context.Context) (paid.Input, error) { return s.researcherInput(ctx, in.Key, agent, gather) },
+			Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
+				trail, err := s.checkResearch(brief.Findings, attempt)
+				return sectionResearch{Brief: brief, Trail: trail}, err
+			},
+		})
+		// A reply to a request that recorded no queries came from a researcher that could not ask.
+		if err != nil || len(research.Trail.Queries)+len(research.Trail.Sent) == 0 || s.run.ModelOf(in.Key) == "" || in.Key.Round >= s.run.Request.Depth.Rounds() {
+			return err
 		}
-		return s.research(ctx, contracts.StageRead, contracts.Researcher.WithSearch(false), s.localExcerpts)
+		so, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
+		out.More = len(so.wanted())+len(so.last.Reads) > 0
+		return err
 	})
+	return out, err
 }
 
-func (s *stage) research(ctx context.Context, kind contracts.Stage, agent contracts.Agent, retrieve retriever) (Outcome, error) {
-	key := kind.In(s.Section)
-	outcome, err := ask(ctx, s, paid.Call[contracts.SectionBrief, sectionResearch]{
-		Key: key, Agent: agent,
-		Prepare: func(ctx context.Context) (paid.Input, error) {
-			input, err := s.researcherInput()
-			if err == nil && !agent.Search {
-				input.Excerpts, err = retrieve(ctx, queriesFor(input.Section, nil), spare(s, agent, input))
-			}
-			if err != nil {
-				return paid.Input{}, err
-			}
-			return paid.NewInput(input, urlsOf(input.Excerpts)...)
-		},
-		Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
-			trail, err := s.checkResearch(brief.Findings, attempt)
-			return sectionResearch{Brief: brief, Trail: trail}, err
-		},
-	})
-	if errors.Is(err, errNothingToRead) {
-		return Outcome{}, journal.Accept(s.journal, key, sectionResearch{})
-	}
-	return outcome, err
+// rounds is what one section's researcher has done in one channel so far.
+type rounds struct {
+	trail contracts.Trail
+	found []string
+	// last is its latest reply in this pass.
+	last contracts.SectionBrief
 }
 
-func (s *stage) researcherInput() (contracts.ResearcherInput, error) {
-	agenda, section, err := s.brief()
-	input := contracts.ResearcherInput{Subject: s.subject(), Scope: s.run.Request.Scope, Section: section, SourceStrategy: agenda.SourceStrategy}
-	for _, other := range agenda.Sections {
-		if other.ID != section.ID {
-			input.OtherSections = append(input.OtherSections, other.Title)
+func (s *stage) roundsBefore(next contracts.Key) (rounds, error) {
+	var so rounds
+	for _, key := range s.run.Keys(next.Stage) {
+		if key.Section != next.Section || key.Compare(next) >= 0 {
+			continue
+		}
+		research, err := journal.Output[sectionResearch](s.run, key)
+		if err != nil {
+			return so, err
+		}
+		so.trail.Consulted, so.trail.Unlisted = append(so.trail.Consulted, research.Trail.Consulted...), so.trail.Unlisted || research.Trail.Unlisted
+		so.trail.Queries, so.trail.Sent = append(so.trail.Queries, research.Trail.Queries...), append(so.trail.Sent, research.Trail.Sent...)
+		for _, finding := range research.Brief.Findings {
+			so.found = append(so.found, finding.Claim)
+		}
+		if key.Pass == next.Pass {
+			so.last = research.Brief
 		}
 	}
-	return input, err
+	return so, nil
+}
+
+// wanted is what to search for next: what the researcher asked for, and each
+// question that it left open, since none is published before it has been searched for.
+func (r rounds) wanted() []string {
+	queries := grounding.Plain(r.last.Searches)
+	queries = queries[:min(len(queries), mostQueries)]
+	for _, question := range r.last.OpenQuestions {
+		if len(queries) < 2*mostQueries && !grounding.Covered(question, slices.Concat(r.trail.Queries, queries)) {
+			queries = append(queries, question)
+		}
+	}
+	return queries
+}
+
+func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent contracts.Agent, gather channel) (paid.Input, error) {
+	input, sections, err := s.assignment(key)
+	if err != nil {
+		return paid.Input{}, err
+	}
+	so, err := s.roundsBefore(key)
+	if err != nil {
+		return paid.Input{}, err
+	}
+	input.Found, input.OpenQuestions, input.Searched = so.found, so.last.OpenQuestions, so.trail.Queries
+	var shown journal.Shown
+	if gather == nil {
+		return paid.NewInput(input, shown)
+	}
+	input.RoundsLeft = s.run.Request.Depth.Rounds() - key.Round
+	q := inquiry{queries: queriesFor(input.Section), earlier: so.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
+	without := sectionResearch{Brief: contracts.SectionBrief{OpenQuestions: so.last.OpenQuestions}}
+	if key.Round > 1 {
+		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
+			return instead(without)
+		}
+		q.queries, q.reads, q.tokens = so.wanted(), so.last.Reads, q.tokens*2/(key.Round+1)
+	} else if key.Pass > 1 {
+		q.queries = input.Section.GuidingQuestions
+	}
+	// The rest of the room is for JSON's names and escapes.
+	q.tokens = min(q.tokens, spare(s, agent, input)*3/4)
+	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
+		return paid.Input{}, err
+	}
+	// With only a list of documents, a researcher can still ask in other words, or to read.
+	if len(input.Excerpts) == 0 && (len(input.Sources) == 0 || input.RoundsLeft == 0) {
+		if without.Trail.Queries = shown.Queries; key.Round == 1 {
+			without.Brief.OpenQuestions = input.Section.GuidingQuestions
+		}
+		return instead(without)
+	}
+	return paid.NewInput(input, shown)
+}
+
+// queriesFor makes each of a section's questions a query of its own.
+func queriesFor(section contracts.PlannedSection) []string {
+	subject := section.Title
+	if section.Focus != section.Title {
+		subject += " " + section.Focus
+	}
+	return grounding.Plain(append([]string{subject}, section.GuidingQuestions...))
+}
+
+// assignment is what a researcher is told of its section in one pass, and how many sections there are.
+func (s *stage) assignment(key contracts.Key) (input contracts.ResearcherInput, sections int, err error) {
+	agenda, err := journal.Output[contracts.ResearchAgenda](s.run, contracts.StageAgenda.Key())
+	if err != nil {
+		return input, 0, err
+	}
+	input = contracts.ResearcherInput{Subject: s.subject(), Scope: s.run.Request.Scope, SourceStrategy: agenda.SourceStrategy}
+	assigned := agenda.Sections
+	if key.Pass > 1 {
+		gaps, err := journal.Output[contracts.Gaps](s.run, contracts.StageGaps.Key().At(key.Pass, 1))
+		if assigned = gaps.Sections; err != nil {
+			return input, 0, err
+		}
+	}
+	input.Section = assigned[slices.Index(idsOf(assigned), key.Section)]
+	all, err := report.Sections(s.run)
+	if refresh := s.run.Request.Refresh; refresh != nil {
+		all = refresh.Before.Plan().Sections
+	}
+	for _, other := range all {
+		if other.ID != key.Section {
+			input.OtherSections = append(input.OtherSections, contracts.ShownSection{ID: other.ID, Title: other.Title, Focus: other.Focus})
+		}
+	}
+	return input, len(all), err
 }
 
 // checkResearch returns what an attempt could have read, or why its findings will not do.
 func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal.Attempt) (contracts.Trail, error) {
-	trail := contracts.Trail{Consulted: slices.Concat(attempt.Reply.Consulted, attempt.Offered), Unlisted: attempt.Reply.SourcesUnlisted}
+	trail := contracts.Trail{
+		Consulted: slices.Concat(attempt.Reply.Consulted, attempt.Offered), Unlisted: attempt.Reply.SourcesUnlisted,
+		Queries: attempt.Queries, Sent: attempt.Sent,
+	}
 	if attempt.Search && len(findings) > 0 && len(attempt.Reply.HostedCalls) == 0 {
 		return trail, errors.New("the findings were written without searching; only pages that search returns can be cited")
 	}
@@ -76,21 +191,5 @@ func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal
 	for _, finding := range findings {
 		prose = append(prose, finding.Claim, finding.Implications)
 	}
-	return trail, language.Check(s.run.Request.Language, prose...)
-}
-
-func (s *stage) readOffline() (sectionResearch, error) {
-	shelf, err := s.shelf()
-	if err != nil {
-		return sectionResearch{}, err
-	}
-	plan, err := journal.Output[contracts.ResearchPlan](s.run, contracts.StagePlan.Key())
-	if err != nil {
-		return sectionResearch{}, err
-	}
-	// A refreshed section must not take the sentences that a kept one has.
-	if refresh := s.run.Request.Refresh; refresh != nil {
-		plan = refresh.Before.Plan()
-	}
-	return sectionResearch{Brief: shelf.index().Brief(s.run.Request.Topic, plan, s.Section)}, nil
+	return trail, s.inLanguage(prose...)
 }

@@ -9,37 +9,18 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/disk"
-	"compendium/internal/extractive"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/source"
-	"compendium/ledger"
 )
 
-// shelf is the user's documents, by identity and by content.
-type shelf struct {
-	byIdentity map[string]*source.Document
-	index      func() *extractive.Index
-}
-
-func newShelf(documents []source.Document) *shelf {
-	s := &shelf{
-		byIdentity: make(map[string]*source.Document, len(documents)),
-		index:      sync.OnceValue(func() *extractive.Index { return extractive.NewIndex(documents) }),
-	}
-	for i := range documents {
-		s.byIdentity[ledger.Identity(documents[i].URL)] = &documents[i]
-	}
-	return s
-}
-
 // ReadSources reads the documents that a request names, and skips those outside its scope.
-func ReadSources(ctx context.Context, request contracts.Request, fetcher *source.Fetcher) (source.Corpus, error) {
-	corpus, err := source.Load(ctx, fetcher, request.Sources)
+func ReadSources(ctx context.Context, request contracts.Request, loader source.Loader) (source.Corpus, error) {
+	loader.IncludeIgnored = request.IncludeIgnored
+	corpus, err := loader.Load(ctx, request.Sources)
 	if err != nil {
 		return corpus, err
 	}
@@ -64,7 +45,7 @@ func SaveSources(base journal.Base, documents []source.Document) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return disk.Digest(data), disk.WriteFile(base.Sources(), data)
+	return disk.Digest(data), journal.WriteInside(base.Sources(), data)
 }
 
 func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {
@@ -72,7 +53,7 @@ func loadSources(ctx context.Context, base journal.Base, request contracts.Reque
 	if errors.Is(err, fs.ErrNotExist) {
 		// The originals will do, as long as they still say the same.
 		var corpus source.Corpus
-		if corpus, err = ReadSources(ctx, request, fetcher); err == nil {
+		if corpus, err = ReadSources(ctx, request, source.Loader{Fetcher: fetcher}); err == nil {
 			data, err = encodeSources(corpus.Documents)
 		}
 	}

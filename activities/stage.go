@@ -2,50 +2,86 @@ package activities
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/language"
 	"compendium/internal/model"
+	"compendium/internal/model/backends"
 	"compendium/internal/paid"
+	"compendium/internal/report"
 	"compendium/internal/text"
 )
 
 // stage is one activity at work on one run.
 type stage struct {
 	*workspace
-	Step
 	options Options
-	// run is the journal as it stood when the activity began.
+	// run is the journal as it stood when the activity began, or when it last saved an output.
 	run journal.Run
 }
 
-// ask makes at most one attempt at a model call.
-func ask[Reply, Output any](ctx context.Context, s *stage, call paid.Call[Reply, Output]) (Outcome, error) {
-	accepted, err := paid.Attempt(ctx, s.caller(), call)
-	return Outcome{Again: !accepted}, err
+// needless is returned by a call's Prepare when code can give the output, and no model need be paid.
+type needless[Output any] struct{ output Output }
+
+func (needless[Output]) Error() string { return "the call is not needed" }
+
+func instead[Output any](output Output) (paid.Input, error) {
+	return paid.Input{}, needless[Output]{output}
+}
+
+// ask makes at most one attempt at a model call, and returns its output once there is one.
+func ask[Reply, Output any](ctx context.Context, s *stage, call paid.Call[Reply, Output]) (output Output, err error) {
+	if !s.run.Done(call.Key) {
+		accepted, err := paid.Attempt(ctx, s.caller(), call)
+		if given, ok := errors.AsType[needless[Output]](err); ok {
+			accepted, err = true, journal.Accept(s.journal, call.Key, given.output)
+		}
+		if err == nil && !accepted {
+			err = errAgain
+		}
+		if err != nil {
+			return output, err
+		}
+		if s.run, err = s.journal.Snapshot(); err != nil {
+			return output, err
+		}
+	}
+	return journal.Output[Output](s.run, call.Key)
 }
 
 // derive saves an output that code makes, unless it is already saved.
-func derive[Output any](s *stage, key contracts.Key, produce func() (Output, error)) (Outcome, error) {
+func derive[Output any](s *stage, key contracts.Key, produce func() (Output, error)) error {
 	if s.run.Done(key) {
-		return Outcome{}, nil
+		return nil
 	}
 	output, err := produce()
-	if err != nil {
-		return Outcome{}, err
+	if err == nil {
+		err = journal.Accept(s.journal, key, output)
 	}
-	return Outcome{}, journal.Accept(s.journal, key, output)
+	if err == nil {
+		s.run, err = s.journal.Snapshot()
+	}
+	return err
 }
 
 func (s *stage) caller() *paid.Caller {
-	return &paid.Caller{Journal: s.journal, Session: s.Run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown}
+	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown, Documents: func() (model.Documents, error) {
+		documents, err := s.documents()
+		if err != nil {
+			return nil, err
+		}
+		return documents.index(), nil
+	}}
 }
 
-func (s *stage) offline() bool { return s.run.Profile.API == contracts.NoAPI }
+func (s *stage) traits() model.Traits { return backends.TraitsOf(s.run.Profile) }
 
+// hostedSearch reports whether the web is searched by the model itself.
 func (s *stage) hostedSearch() bool {
 	return s.run.Request.Web() && s.run.Profile.Search.Backend == contracts.HostedSearch
 }
@@ -54,25 +90,34 @@ func (s *stage) subject() contracts.Subject {
 	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: s.run.Request.Language}
 }
 
-// brief returns the agenda, and the step's section in it.
-func (s *stage) brief() (contracts.ResearchAgenda, contracts.PlannedSection, error) {
-	agenda, err := journal.Output[contracts.ResearchAgenda](s.run, contracts.StageAgenda.Key())
-	if err != nil {
-		return agenda, contracts.PlannedSection{}, err
+// inLanguage rejects prose that is not in the report's language. Extracts stay in their source's.
+func (s *stage) inLanguage(prose ...string) error {
+	if s.traits().Extractive {
+		return nil
 	}
-	i := slices.IndexFunc(agenda.Sections, func(section contracts.PlannedSection) bool { return section.ID == s.Section })
-	if i < 0 {
-		return agenda, contracts.PlannedSection{}, fmt.Errorf("the agenda has no section %s", s.Section)
-	}
-	return agenda, agenda.Sections[i], nil
+	return language.Check(s.run.Request.Language, prose...)
 }
 
-// correctionTokens is room for telling a retry what was wrong.
+// section returns one of the run's sections.
+func (s *stage) section(id string) (contracts.PlannedSection, error) {
+	sections, err := report.Sections(s.run)
+	if i := slices.IndexFunc(sections, func(section contracts.PlannedSection) bool { return section.ID == id }); i >= 0 {
+		return sections[i], nil
+	}
+	return contracts.PlannedSection{}, errors.Join(err, fmt.Errorf("the run has no section %s", id))
+}
+
+// seed gives each counted attempt at an invocation a planted item of its own.
+func (s *stage) seed(key contracts.Key) string {
+	return fmt.Sprint(s.run.Request.Topic, key, s.run.Used(key))
+}
+
+// correctionTokens is room for telling a retry what was wrong, and for a planted item.
 const correctionTokens = 400
 
 // spare is how many more tokens would fit in the agent's context beside input.
 func spare[Input any](s *stage, agent contracts.Agent, input Input) int {
-	encoded, _ := paid.NewInput(input) // our own structs always encode
+	encoded, _ := paid.NewInput(input, journal.Shown{}) // our own structs always encode
 	request := model.Request{Agent: agent, Input: encoded.JSON}
 	return s.run.Profile.InputTokens(agent) - text.EstimateTokens(request.Text()) - correctionTokens
 }

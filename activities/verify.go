@@ -7,82 +7,111 @@ import (
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
+	"compendium/internal/plant"
 	"compendium/internal/report"
 )
 
-// Verify judges a section's findings against their passages.
-func (a *Activities) Verify(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		return s.verify(ctx, contracts.StageGround, contracts.StageVerify)
+// VerifyInput names a verification. Round 2 follows a repair, and drops what still fails.
+type VerifyInput struct {
+	Run         Run
+	Section     string
+	Pass, Round int
+}
+
+// VerifyResult says what the section needs next.
+type VerifyResult struct {
+	Outcome
+	Repair, FollowUp bool
+}
+
+// Verify judges a section's new or repaired findings against their passages.
+func (a *Activities) Verify(ctx context.Context, in VerifyInput) (out VerifyResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		dossier, err := s.verify(ctx, contracts.StageVerify.In(in.Section).At(in.Pass, in.Round))
+		record := report.Record{Dossier: dossier}
+		// A repair that has been paid for is used, and one that a later pass has overtaken is not bought.
+		latest, _ := s.run.Latest(in.Section, contracts.StageGround)
+		repair := contracts.StageRepair.In(in.Section).At(in.Pass, 1)
+		out.Repair = in.Round == 1 && (s.run.Done(repair) || s.run.Used(repair) > 0 || record.NeedsRepair() && latest.Pass == in.Pass)
+		out.FollowUp = record.NeedsFollowUp()
+		return err
 	})
+	return out, err
 }
 
-// FinalVerify judges a section after its one repair or targeted search, and
-// drops what still fails.
-func (a *Activities) FinalVerify(ctx context.Context, step Step) (Outcome, error) {
-	return a.do(ctx, step, func(s *stage, ctx context.Context) (Outcome, error) {
-		from := contracts.StageRepair
-		if !s.run.Done(from.In(s.Section)) {
-			from = contracts.StageReground
-		}
-		return s.verify(ctx, from, contracts.StageFinalVerify)
-	})
-}
-
-func (s *stage) verify(ctx context.Context, from, kind contracts.Stage) (Outcome, error) {
-	dossier, err := journal.Output[contracts.Dossier](s.run, from.In(s.Section))
+func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossier, error) {
+	if s.run.Done(key) {
+		return journal.Output[contracts.Dossier](s.run, key)
+	}
+	from := contracts.StageGround
+	if key.Round > 1 {
+		from = contracts.StageRepair
+	}
+	dossier, err := journal.Output[contracts.Dossier](s.run, from.In(key.Section).At(key.Pass, 1))
 	if err != nil {
-		return Outcome{}, err
-	}
-	outcome, err := s.judge(ctx, kind, dossier)
-	if err != nil || outcome.Again {
-		return outcome, err
-	}
-	if s.run, err = s.journal.Snapshot(); err != nil {
-		return Outcome{}, err
-	}
-	_, section, err := s.brief()
-	if err != nil {
-		return Outcome{}, err
-	}
-	record, err := report.RecordAt(s.run, section, kind)
-	return Outcome{Resolution: record.Resolution, Stops: record.DeadEnd()}, err
-}
-
-func (s *stage) judge(ctx context.Context, kind contracts.Stage, dossier contracts.Dossier) (Outcome, error) {
-	key := kind.In(s.Section)
-	// With no finding there is nothing to pay a model for.
-	if s.offline() || len(dossier.Findings) == 0 {
-		dossier = grounding.ReviewExtracts(dossier)
-		if dossier.Empty() && kind == contracts.StageVerify && !s.offline() {
-			dossier.Resolution = contracts.NeedsResearch // it may still have the targeted search
-		}
-		return Outcome{}, journal.Accept(s.journal, key, dossier)
+		return dossier, err
 	}
 	return ask(ctx, s, paid.Call[contracts.VerificationReport, contracts.Dossier]{
 		Key: key, Agent: contracts.Verifier,
 		Prepare: func(context.Context) (paid.Input, error) {
-			input, err := s.reviewInput(dossier)
+			if len(dossier.Pending()) == 0 {
+				return instead(s.conclude(key, dossier))
+			}
+			input, words, err := s.reviewInput(contracts.Verifier, key.Section, dossier)
 			if err != nil {
 				return paid.Input{}, err
 			}
-			// A repaired claim is judged afresh, not against its old verdict.
-			for i := range input.Findings {
-				input.Findings[i].Problem = ""
-			}
-			return paid.NewInput(input)
+			var planted plant.Item
+			input.Findings, planted = grounding.WithPlanted(dossier, input, s.seed(key))
+			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood, Words: words})
 		},
-		Accept: func(verdicts contracts.VerificationReport, _ journal.Attempt) (contracts.Dossier, error) {
-			reviewed, err := grounding.Review(dossier, verdicts, s.run.Request.Topic)
-			if kind == contracts.StageFinalVerify {
-				reviewed = grounding.DropFailed(reviewed)
+		Accept: func(verdicts contracts.VerificationReport, attempt journal.Attempt) (contracts.Dossier, error) {
+			reviewed, err := grounding.Review(dossier, verdicts, plantedIn(attempt), s.run.Request.Topic)
+			reviewed.Words = max(reviewed.Words, attempt.Words)
+			// Mending some findings does not supply what the whole section was found to lack.
+			if key.Round > 1 && dossier.Resolution == contracts.NeedsResearch && reviewed.Resolution != contracts.Fatal {
+				reviewed.Report, reviewed.Resolution = dossier.Report, dossier.Resolution
 			}
-			return reviewed, err
+			if err == nil && reviewed.Fooled {
+				err = plant.ErrFooled
+			}
+			return s.conclude(key, reviewed), err
 		},
 	})
 }
 
-func (s *stage) reviewInput(dossier contracts.Dossier) (contracts.ReviewInput, error) {
-	agenda, section, err := s.brief()
-	return contracts.ReviewInput{Subject: s.subject(), Section: section, VerificationFocus: agenda.VerificationFocus, Findings: grounding.Show(dossier)}, err
+func plantedIn(attempt journal.Attempt) plant.Item {
+	return plant.Item{ID: attempt.Planted, Falsehood: attempt.Falsehood}
+}
+
+// conclude drops what has had its repair and still fails, and decides what a section with nothing needs.
+func (s *stage) conclude(key contracts.Key, dossier contracts.Dossier) contracts.Dossier {
+	if key.Round > 1 {
+		dossier = grounding.DropFailed(dossier)
+	}
+	if dossier.Empty() && dossier.Resolution != contracts.Fatal {
+		// The user's documents have been searched in full, but the web may have more.
+		searchedOut := s.traits().Extractive || dossier.Count() == 0 && !s.run.Request.Public()
+		if dossier.Resolution = contracts.NeedsResearch; searchedOut {
+			dossier.Resolution = contracts.Accepted
+		}
+	}
+	return dossier
+}
+
+// reviewInput shows the findings that have not passed, with as many passages each as the agent has room for.
+func (s *stage) reviewInput(agent contracts.Agent, id string, dossier contracts.Dossier) (input contracts.ReviewInput, words int, err error) {
+	agenda, err := journal.Output[contracts.ResearchAgenda](s.run, contracts.StageAgenda.Key())
+	if err != nil {
+		return input, 0, err
+	}
+	input = contracts.ReviewInput{Subject: s.subject(), VerificationFocus: agenda.VerificationFocus, Verified: len(dossier.Findings) - len(dossier.Pending())}
+	if input.Section, err = s.section(id); err != nil {
+		return input, 0, err
+	}
+	for most := len(dossier.Passages); ; most /= 2 {
+		if input.Findings, input.Sources, words = grounding.Show(dossier, most); most <= 1 || spare(s, agent, input) >= 0 {
+			return input, words, nil
+		}
+	}
 }

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"compendium/contracts"
 	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/source"
@@ -25,7 +24,7 @@ const idleLife = 2 * time.Minute
 type workspace struct {
 	journal     *journal.Journal
 	fetcher     *source.Fetcher
-	shelf       func() (*shelf, error)
+	documents   func() (*collection, error)
 	compilation *compile.Run
 
 	mu sync.Mutex
@@ -37,15 +36,15 @@ type workspace struct {
 	lastUsed time.Time
 }
 
-// begin opens a step's run, and checks that it is the run that the step means.
-func (a *Activities) begin(step Step) (*stage, error) {
-	w, err := a.workspace(step.Run)
+// begin opens a run, and checks that no later command has taken it over.
+func (a *Activities) begin(ref Run) (*stage, error) {
+	w, err := a.workspace(ref)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{workspace: w, Step: step, options: a.options}
-	if s.run, err = w.journal.Snapshot(); err == nil && s.run.Session != step.Run.Session {
-		err = contracts.Stopf(contracts.StopInterrupted, "a later command took over the run")
+	s := &stage{workspace: w, options: a.options}
+	if s.run, err = w.journal.Snapshot(); err == nil && s.run.Session != ref.Session {
+		err = errors.New("a later command took over the run")
 	}
 	if err != nil {
 		a.end(s)
@@ -64,18 +63,17 @@ func (a *Activities) end(s *stage) {
 func (a *Activities) workspace(ref Run) (*workspace, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	maps.DeleteFunc(a.open, func(_ string, w *workspace) bool { return w.users == 0 && time.Since(w.lastUsed) > idleLife })
+	maps.DeleteFunc(a.open, func(_ Run, w *workspace) bool { return w.users == 0 && time.Since(w.lastUsed) > idleLife })
 	// A new session starts afresh: a page that failed last time may load now.
-	name := fmt.Sprint(ref)
-	if a.open[name] == nil {
+	if a.open[ref] == nil {
 		w, err := a.newWorkspace(ref)
 		if err != nil {
 			return nil, err
 		}
-		a.open[name] = w
+		a.open[ref] = w
 	}
-	a.open[name].users++
-	return a.open[name], nil
+	a.open[ref].users++
+	return a.open[ref], nil
 }
 
 func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
@@ -96,12 +94,12 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &workspace{journal: j, fetcher: fetcher, texts: map[string]*ledger.Evidence{}, shelf: sync.OnceValues(func() (*shelf, error) {
+	return &workspace{journal: j, fetcher: fetcher, texts: map[string]*ledger.Evidence{}, documents: sync.OnceValues(func() (*collection, error) {
 		if a.options.Documents != nil || run.Request.SourcesHash == "" {
-			return newShelf(a.options.Documents), nil
+			return newCollection(a.options.Documents), nil
 		}
-		// The shelf outlives the activity that first asks for it.
+		// The documents outlive the activity that first asks for them.
 		documents, err := loadSources(context.Background(), base, run.Request, fetcher)
-		return newShelf(documents), err
+		return newCollection(documents), err
 	})}, nil
 }

@@ -17,8 +17,8 @@ func TestAWorkerThatDoesNotShareTheFolderSaysSo(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, base := range []string{filepath.Join(t.TempDir(), "missing", "report"), string(another)} {
-		outcome, err := activities.New(activities.Options{}).Plan(t.Context(), activities.Step{Run: activities.Run{Base: base, ID: "run-of-the-client"}})
-		if err != nil || !strings.Contains(outcome.Stops.Error(), "must share the output folder") {
+		outcome, err := activities.New(activities.Options{}).Plan(t.Context(), activities.PlanInput{Run: activities.Run{Base: base, ID: "run-of-the-client"}})
+		if err != nil || !strings.Contains(outcome.Failure, "must share the output folder") {
 			t.Errorf("%s: %+v, %v", base, outcome, err)
 		}
 	}

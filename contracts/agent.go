@@ -14,10 +14,13 @@ type Agent struct {
 	// Instructions are fixed. Topics and source text travel apart from them, as data.
 	Instructions string
 	// Search grants web search. Any other hosted tool is never granted.
-	Search          bool
+	Search bool
+	// MaxOutputTokens is the length of its longest reply, reasoning aside.
 	MaxOutputTokens int
 	// Schema returns the strict JSON Schema of the agent's reply.
 	Schema func() json.RawMessage
+
+	checkShape func(reply string) error
 }
 
 // NewAgent defines an agent without a search grant that replies with a Reply.
@@ -28,6 +31,7 @@ func NewAgent[Reply any](name, schemaName, instructions string, maxOutputTokens 
 		Instructions:    instructions + "\n" + instruction("common"),
 		MaxOutputTokens: maxOutputTokens,
 		Schema:          sync.OnceValue(strictSchema[Reply]),
+		checkShape:      checkShape[Reply],
 	}
 }
 
@@ -49,16 +53,30 @@ func (a Agent) WithSearch(granted bool) Agent {
 var (
 	Planner     = NewAgent[ResearchPlan]("planner", "research_plan", instruction("planner"), 6_000)
 	Manager     = NewAgent[ResearchAgenda]("manager", "research_agenda", instruction("manager"), 8_000).WithSearch(true)
-	Researcher  = NewAgent[SectionBrief]("researcher", "section_brief", instruction("researcher"), 16_000).WithSearch(true)
-	Targeted    = NewAgent[TargetedBrief]("targeted", "targeted_brief", instruction("targeted")+instruction("researcher"), 16_000).WithSearch(true)
+	Researcher  = NewAgent[SectionBrief]("researcher", "section_brief", instruction("researcher")+instruction("findings"), 16_000).WithSearch(true)
+	Targeted    = NewAgent[TargetedBrief]("targeted", "targeted_brief", instruction("targeted")+instruction("findings"), 16_000).WithSearch(true)
 	Verifier    = NewAgent[VerificationReport]("verifier", "verification_report", instruction("verifier"), 12_000)
 	Repairer    = NewAgent[SectionRepair]("repairer", "section_repair", instruction("repairer"), 8_000)
-	Synthesizer = NewAgent[Synthesis]("synthesizer", "synthesis", instruction("synthesizer"), 10_000)
+	Critic      = NewAgent[ResearchGaps]("critic", "research_gaps", instruction("critic"), 4_000)
+	Writer      = NewAgent[SectionText]("writer", "section_text", instruction("writer")+instruction("sentences"), 8_000)
+	Synthesizer = NewAgent[Synthesis]("synthesizer", "synthesis", instruction("synthesizer")+instruction("sentences"), 10_000)
+	Checker     = NewAgent[TextCheck]("checker", "text_check", instruction("checker"), 8_000)
 )
 
 // ResearchAgents returns the agents of a research run, in stage order.
 func ResearchAgents() []Agent {
-	return []Agent{Planner, Manager, Researcher, Targeted, Verifier, Repairer, Synthesizer}
+	return []Agent{Planner, Manager, Researcher, Targeted, Verifier, Repairer, Critic, Writer, Synthesizer, Checker}
+}
+
+// CheckShape says what is wrong with a reply to the named agent's task, for a
+// writer that nothing held to the schema.
+func CheckShape(agent, reply string) error {
+	for _, known := range append(ResearchAgents(), Compiler) {
+		if known.Name == agent {
+			return known.checkShape(reply)
+		}
+	}
+	return nil
 }
 
 //go:embed instructions/*.md

@@ -3,8 +3,8 @@ package contracts
 // TaskCompile folds documents into a wiki.
 const TaskCompile Task = "compile"
 
-// The stages of a compile. Their section names a document and a pass over it,
-// as in "D3.1", and for StagePlace also a stretch of the document: "D3.1.2".
+// The stages of a compile. Their section is a document, as in "D3", and each
+// round of StagePlace is a stretch of it.
 const (
 	StagePlace Stage = "place"
 	StageFold  Stage = "fold"

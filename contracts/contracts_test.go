@@ -22,7 +22,7 @@ func TestSchemasKeepFieldOrderAndCarryTheRules(t *testing.T) {
 
 func TestDecodeSaysWhatIsWrong(t *testing.T) {
 	for reply, want := range map[string]string{
-		"```json\n{}":                  "not JSON",
+		"```json\n{":                  "not JSON",
 		`{"resolution":"fine"}`:        "resolution must be one of: accepted repair research fatal",
 		`{"verdicts":[{"reason":""}]}`: "verdicts[0].finding_id is missing or empty",
 		`{"verdicts":"none"}`:          "not JSON of the required shape",
@@ -34,16 +34,33 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 }
 
 func TestDecodeRemovesWhatSearchSplicesIn(t *testing.T) {
-	got, err := contracts.Decode[contracts.Synthesis](`{"overview":" A\u001b b \ue200cite\ue202turn0search0\ue201 ([a.org](https://a.org/x_(y)), [b.org](https://b.org)). (Kept.) "}`)
+	got, err := contracts.Decode[contracts.Summaries](`{"overview":" A\u001b b \ue200cite\ue202turn0search0\ue201 ([a.org](https://a.org/x_(y)), [b.org](https://b.org)). (Kept.) "}`)
 	if want := "A b. (Kept.)"; err != nil || got.Overview != want {
 		t.Errorf("overview = %q, %v; want %q", got.Overview, err, want)
 	}
 }
 
-// Every saved run holds this digest. If it changes, none of them can be recovered.
-func TestTheWorkflowDigestIsFrozen(t *testing.T) {
-	if got := contracts.TaskResearch.WorkflowDigest(); got != "e9a4b291b9a6c2ede9f4423d86c26a16885cb56b88f32bf0117f45f8ea7d03b2" {
-		t.Errorf("digest = %s", got)
+func TestDecodeFindsTheObjectInAReply(t *testing.T) {
+	const object = `{"overview":"Use {braces} and </think> freely."}`
+	for _, reply := range []string{
+		object, "\uFEFF" + object, "<think>Perhaps {\"overview\":\"no\"}?</think>\n" + object,
+		"Here it is, for {you}:\n```json\n" + object + "\n```", "```\n" + object + "\n```\nAnything else?",
+	} {
+		if got, err := contracts.Decode[contracts.Summaries](reply); err != nil || got.Overview != "Use {braces} and </think> freely." {
+			t.Errorf("%q: %+v, %v", reply, got, err)
+		}
+	}
+}
+
+func TestKeysReadBack(t *testing.T) {
+	for name, key := range map[string]contracts.Key{
+		"plan": contracts.StagePlan.Key(), "gaps.2.1": contracts.StageGaps.Key().At(2, 1),
+		"S02/verify": contracts.StageVerify.In("S02"), "S02/read.1.3": contracts.StageRead.In("S02").At(1, 3),
+	} {
+		var read contracts.Key
+		if err := read.UnmarshalText([]byte(name)); err != nil || read != key || key.String() != name {
+			t.Errorf("%s was read as %#v, %v, and written as %s", name, read, err, key)
+		}
 	}
 }
 

@@ -1,6 +1,8 @@
 package contracts
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,11 +20,56 @@ import (
 // which is shown it on the next attempt.
 func Decode[T any](reply string) (T, error) {
 	var decoded T
-	if err := json.Unmarshal([]byte(reply), &decoded); err != nil {
+	if err := json.Unmarshal(objectIn(reply), &decoded); err != nil {
 		return decoded, fmt.Errorf("the reply is not JSON of the required shape: %w", err)
 	}
 	tidyStrings(reflect.ValueOf(&decoded).Elem())
 	return decoded, Validate(decoded)
+}
+
+// checkShape is [Decode], and also refuses a field that T lacks or a missing one at
+// the top, which would otherwise pass for an empty list.
+func checkShape[T any](reply string) error {
+	decoder := json.NewDecoder(bytes.NewReader(objectIn(reply)))
+	decoder.DisallowUnknownFields()
+	var present map[string]json.RawMessage
+	if err := cmp.Or(json.Unmarshal(objectIn(reply), &present), decoder.Decode(new(T))); err != nil {
+		return fmt.Errorf("the reply is not a JSON object that fits the task's schema: %w", err)
+	}
+	var missing []string
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && present[name] == nil {
+			missing = append(missing, name)
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("the reply lacks %s; give every field of the task's schema, empty if need be", strings.Join(missing, ", "))
+	}
+	_, err := Decode[T](reply)
+	return err
+}
+
+// objectIn finds the JSON object in a reply that has thinking, a fence or a
+// remark around it. If there is none, it returns the reply for its error.
+func objectIn(reply string) []byte {
+	reply = strings.TrimPrefix(reply, "\uFEFF")
+	if json.Valid([]byte(reply)) {
+		return []byte(reply)
+	}
+	for _, start := range []string{"</think>", "</thinking>", "</thought>", "```json"} {
+		// A mark that follows the start of the object is a part of its text.
+		before, after, found := strings.Cut(reply, start)
+		if found && (strings.Contains(before, "<th") || !strings.Contains(before, `{"`) && !strings.Contains(before, "{\n")) {
+			reply = after
+		}
+	}
+	// Only the first brace is tried: a later one would be a part of a broken object.
+	rest := reply[max(strings.IndexByte(reply, '{'), 0):]
+	var object json.RawMessage
+	if json.NewDecoder(strings.NewReader(rest)).Decode(&object) != nil {
+		return []byte(rest)
+	}
+	return object
 }
 
 // Validate checks a struct against its validate tags, naming fields as JSON does.

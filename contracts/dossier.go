@@ -19,7 +19,7 @@ func (d Dossier) Source(url string) (Source, bool) {
 }
 
 // Issues says what the section lacks: the verifier's words or, if there was
-// nothing to verify, why each finding was dropped.
+// nothing to verify, what became of each finding.
 func (d Dossier) Issues() []string {
 	if d.Report != nil && !d.Empty() {
 		return d.Report.Issues
@@ -28,8 +28,19 @@ func (d Dossier) Issues() []string {
 	for _, dropped := range d.Dropped {
 		issues = append(issues, dropped.ID+" was dropped: "+dropped.Problem)
 	}
+	for _, unread := range d.Unconfirmed {
+		issues = append(issues, unread.ID+" is unconfirmed: "+unread.Problem)
+	}
 	return issues
 }
 
-// Empty reports whether the section has no finding left, of either kind.
-func (d Dossier) Empty() bool { return len(d.Findings)+len(d.Unconfirmed) == 0 }
+// Empty reports whether the section has no finding with a readable source.
+func (d Dossier) Empty() bool { return len(d.Findings) == 0 }
+
+// Pending returns the findings that have not passed: the new, the repaired and the failed.
+func (d Dossier) Pending() []Candidate {
+	return slices.DeleteFunc(slices.Clone(d.Findings), Candidate.Passed)
+}
+
+// Count is how many findings the section has had, whatever became of them.
+func (d Dossier) Count() int { return len(d.Findings) + len(d.Unconfirmed) + len(d.Dropped) }

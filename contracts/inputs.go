@@ -8,12 +8,54 @@ type Subject struct {
 	Language string `json:"language,omitempty"`
 }
 
+// ShownSource is what an agent is told of a source.
+type ShownSource struct {
+	URL         string `json:"url"`
+	Title       string `json:"title,omitempty"`
+	PublishedAt string `json:"published_at,omitempty"`
+	Status      string `json:"status,omitempty"`
+	// Headings are for an agent that chooses what to read, and Passages for one that judges.
+	Headings []string       `json:"headings,omitempty"`
+	Passages []ShownPassage `json:"passages,omitempty"`
+}
+
+// Shown returns what every agent is told of the source.
+func (s Source) Shown() ShownSource {
+	return ShownSource{URL: s.URL, Title: s.Title, PublishedAt: s.PublishedAt, Status: s.Status}
+}
+
+// ShownPassage is a passage that a judge may rely on.
+type ShownPassage struct {
+	ID      string `json:"id"`
+	Heading string `json:"heading,omitempty"`
+	Text    string `json:"text"`
+}
+
+// ShownFinding is a claim, and where its evidence is in the same input.
+type ShownFinding struct {
+	ID           string   `json:"id"`
+	Title        string   `json:"title,omitempty"`
+	Claim        string   `json:"claim"`
+	Implications string   `json:"implications,omitempty"`
+	Problem      string   `json:"problem,omitempty"`
+	PassageIDs   []string `json:"passage_ids,omitempty"`
+	SourceURLs   []string `json:"source_urls,omitempty"`
+}
+
+// ShownSection is a section, with its verified findings where the agent needs them.
+type ShownSection struct {
+	ID       string         `json:"id"`
+	Title    string         `json:"title"`
+	Focus    string         `json:"focus,omitempty"`
+	Findings []ShownFinding `json:"findings,omitempty"`
+}
+
 // PlannerInput is what the planner is given.
 type PlannerInput struct {
 	Subject
 	SectionCount int `json:"section_count,omitempty"`
-	// Outline lists the user's documents, when they are the only sources.
-	Outline []string `json:"outline,omitempty"`
+	// Documents are the most relevant of the user's, when those are the only sources.
+	Documents []ShownSource `json:"documents,omitempty"`
 }
 
 // ManagerInput is what the research manager is given.
@@ -23,20 +65,33 @@ type ManagerInput struct {
 	Plan  ResearchPlan `json:"plan"`
 }
 
-// ResearcherInput is what a section researcher is given.
+// ResearcherInput is what a section researcher is given in one round.
 type ResearcherInput struct {
 	Subject
 	Scope          Scope          `json:"scope,omitzero"`
 	Section        PlannedSection `json:"section"`
-	OtherSections  []string       `json:"other_sections,omitempty"`
+	OtherSections  []ShownSection `json:"other_sections,omitempty"`
 	SourceStrategy []string       `json:"source_strategy,omitempty"`
-	Excerpts       []Excerpt      `json:"excerpts,omitempty"`
+	// RoundsLeft is how many more times the researcher may ask for text.
+	RoundsLeft int `json:"rounds_left"`
+	// Found are the claims of earlier rounds, and OpenQuestions what the last one left.
+	Found         []string `json:"already_found,omitempty"`
+	OpenQuestions []string `json:"open_questions,omitempty"`
+	Searched      []string `json:"searched,omitempty"`
+	Retrieved
 }
 
-// Excerpt is text that we retrieved for a researcher without hosted search.
+// Retrieved is the text that code found for a researcher that cannot search.
+type Retrieved struct {
+	Sources  []ShownSource `json:"sources,omitempty"`
+	Excerpts []Excerpt     `json:"excerpts,omitempty"`
+}
+
+// Excerpt is a stretch of one source.
 type Excerpt struct {
-	URL     string `json:"url"`
-	Title   string `json:"title,omitempty"`
+	URL string `json:"url"`
+	// Status is repeated here if the source is a draft or outdated.
+	Status  string `json:"status,omitempty"`
 	Heading string `json:"heading,omitempty"`
 	Text    string `json:"text"`
 }
@@ -46,7 +101,7 @@ type TargetedInput struct {
 	Subject
 	Scope    Scope             `json:"scope,omitzero"`
 	Sections []TargetedSection `json:"sections"`
-	Excerpts []Excerpt         `json:"excerpts,omitempty"`
+	Retrieved
 }
 
 // TargetedSection is a section that needs more evidence.
@@ -55,52 +110,56 @@ type TargetedSection struct {
 	Issues []string `json:"issues,omitempty"`
 }
 
-// ReviewInput is what the verifier and the repairer are given.
+// ReviewInput is what the verifier and the repairer are given: only the findings
+// that have not passed, and each of their passages once.
 type ReviewInput struct {
 	Subject
 	Section           PlannedSection `json:"section"`
 	VerificationFocus []string       `json:"verification_focus,omitempty"`
-	Findings          []ShownFinding `json:"findings"`
-	// Issues are the verifier's, for the repairer.
-	Issues []string `json:"issues,omitempty"`
-}
-
-// ShownFinding is a claim beside its passages.
-type ShownFinding struct {
-	ID           string        `json:"id"`
-	Title        string        `json:"title"`
-	Claim        string        `json:"claim"`
-	Implications string        `json:"implications,omitempty"`
-	Problem      string        `json:"problem,omitempty"`
-	Sources      []ShownSource `json:"sources,omitempty"`
-}
-
-// ShownSource is one source's passages for a claim.
-type ShownSource struct {
-	URL         string         `json:"url"`
-	Title       string         `json:"title,omitempty"`
-	PublishedAt string         `json:"published_at,omitempty"`
-	Passages    []ShownPassage `json:"passages"`
-}
-
-// ShownPassage is a passage that the verifier may name.
-type ShownPassage struct {
-	ID      string `json:"id"`
-	Heading string `json:"heading,omitempty"`
-	Text    string `json:"text"`
-}
-
-// SynthesizerInput is what the synthesizer is given: verified findings only.
-type SynthesizerInput struct {
-	Subject
-	Title         string         `json:"title"`
-	Sections      []ShownSection `json:"sections"`
-	OpenQuestions []string       `json:"open_questions,omitempty"`
-}
-
-// ShownSection is a section's verified findings.
-type ShownSection struct {
-	ID       string         `json:"id"`
-	Title    string         `json:"title"`
+	// Verified counts the section's other findings, which have passed.
+	Verified int            `json:"already_verified,omitempty"`
 	Findings []ShownFinding `json:"findings"`
+	Sources  []ShownSource  `json:"sources"`
+}
+
+// CriticInput is what the critic is given.
+type CriticInput struct {
+	Subject
+	Sections []ShownSection `json:"sections"`
+	Sources  []ShownSource  `json:"sources,omitempty"`
+	// Asked are the questions that have been researched.
+	Asked []string `json:"already_asked,omitempty"`
+}
+
+// WriterInput is what a section's writer and the synthesizer are given: verified findings only.
+type WriterInput struct {
+	Subject
+	Title string `json:"title"`
+	// Section is the one to write. The synthesizer has none.
+	Section  PlannedSection `json:"section,omitzero"`
+	Sections []ShownSection `json:"sections"`
+	Sources  []ShownSource  `json:"sources"`
+	// OpenQuestions were searched for, and not answered.
+	OpenQuestions []string `json:"open_questions,omitempty"`
+	// Draft is the writer's own text, when it is to mend the sentences in Failed.
+	Draft  *Text           `json:"draft,omitempty"`
+	Failed []ShownSentence `json:"failed,omitempty"`
+}
+
+// CheckerInput is what the checker is given.
+type CheckerInput struct {
+	Subject
+	Section   ShownSection    `json:"section,omitzero"`
+	Sentences []ShownSentence `json:"sentences"`
+	Findings  []ShownFinding  `json:"findings"`
+	Sources   []ShownSource   `json:"sources"`
+}
+
+// ShownSentence is a sentence or a cell, with what it needs to be read alone.
+type ShownSentence struct {
+	Sentence
+	Table   string `json:"table,omitempty"`
+	Row     string `json:"row,omitempty"`
+	Column  string `json:"column,omitempty"`
+	Problem string `json:"problem,omitempty"`
 }

@@ -4,6 +4,8 @@ package contracts
 type Research[Brief any] struct {
 	Brief Brief `json:"brief"`
 	Trail Trail `json:"trail"`
+	// NearCap reports a round that was not bought, so that the run could finish.
+	NearCap bool `json:"near_cap,omitempty"`
 }
 
 // Trail is what search returned or opened during one call.
@@ -11,6 +13,17 @@ type Trail struct {
 	Consulted []string `json:"consulted,omitempty"`
 	// Unlisted reports a completed search that did not say what it returned.
 	Unlisted bool `json:"unlisted,omitempty"`
+	// Queries are what code searched for, and Sent are digests of the excerpts that it gave.
+	Queries []string `json:"queries,omitempty"`
+	Sent    []string `json:"sent,omitempty"`
+}
+
+// Gaps is what a further pass researches.
+type Gaps struct {
+	// Sections have the critic's questions as their guiding questions. Some may be new.
+	Sections []PlannedSection `json:"sections,omitempty"`
+	// NearCap reports that some were left out, so that the run could finish.
+	NearCap bool `json:"near_cap,omitempty"`
 }
 
 // Dossier is a section's findings and their evidence at one stage. Grounding
@@ -24,9 +37,13 @@ type Dossier struct {
 	Sources       []Source `json:"sources,omitempty"`
 	KeyTerms      []string `json:"key_terms,omitempty"`
 	OpenQuestions []string `json:"open_questions,omitempty"`
-	// Words is the most words of passages that a claim was given.
+	// Searched is what code has searched for. It is empty if the researchers searched by themselves.
+	Searched []string `json:"searched,omitempty"`
+	// Words is the most words of passages that the verifier was shown for a claim.
 	Words int `json:"words,omitempty"`
-	// Report is the verifier's latest reply, as it gave it.
+	// Fooled reports that this verification passed its planted claim.
+	Fooled bool `json:"fooled,omitempty"`
+	// Report is the verifier's latest reply, without what it said of the planted claim.
 	Report *VerificationReport `json:"report,omitempty"`
 	// Resolution is the report's, unless code rejected a finding that the report accepted.
 	Resolution Resolution `json:"resolution,omitempty"`
@@ -47,6 +64,10 @@ type Candidate struct {
 	// Problem says why the finding failed, was dropped or is unconfirmed.
 	Problem  string `json:"problem,omitempty"`
 	Repaired bool   `json:"repaired,omitempty"`
+	// Unverified reports that it passed a verifier that also passed a planted claim.
+	Unverified bool `json:"unverified,omitempty"`
+	// Private reports that it derives from the user's documents.
+	Private bool `json:"private,omitempty"`
 }
 
 // Passed reports whether the latest verification accepted the finding.
@@ -61,4 +82,5 @@ type Passage struct {
 	Page    int    `json:"page,omitempty"`
 	// Start is the span's offset in the saved text.
 	Start int `json:"start"`
+	Setting
 }

@@ -20,6 +20,8 @@ const (
 	ResponsesAPI API = "responses"
 	// ChatAPI is Chat Completions with a JSON schema, which other servers offer.
 	ChatAPI API = "chat"
+	// AgentAPI leaves each call as a task, for an agent outside the program to answer.
+	AgentAPI API = "agent"
 	// NoAPI runs extractive agents, with no model and no network.
 	NoAPI API = "none"
 )
@@ -68,8 +70,10 @@ func (p Profile) AllModels() []string {
 
 // OutputTokens is the most that agent may write, reasoning included.
 func (p Profile) OutputTokens(agent Agent) int {
+	// Reasoning counts as output, and its makers advise this much room for it.
+	const roomToThink = 25_000
 	// A small context must keep most of its room for the evidence.
-	return cmp.Or(p.Limits.OutputTokens, min(agent.MaxOutputTokens, p.Limits.ContextTokens/4))
+	return cmp.Or(p.Limits.OutputTokens, min(max(2*agent.MaxOutputTokens, roomToThink), p.Limits.ContextTokens/4))
 }
 
 // InputTokens is the room left for agent's instructions and input.
@@ -98,6 +102,8 @@ type Search struct {
 type Limits struct {
 	ParallelSections int `json:"parallel_sections" yaml:"parallel_sections" validate:"min=1,max=20"`
 	ContextTokens    int `json:"context_tokens" yaml:"context_tokens" validate:"min=2048"`
+	// SharedContext reports that calls which run at once share ContextTokens, as llama-server's do.
+	SharedContext bool `json:"shared_context,omitempty" yaml:"shared_context,omitempty"`
 	// OutputTokens replaces each agent's own output limit.
 	OutputTokens int `json:"output_tokens,omitempty" yaml:"output_tokens,omitempty" validate:"min=0"`
 	// ToolCalls is the most hosted searches and page openings in one call.

@@ -23,11 +23,19 @@ type ResearchAgenda struct {
 
 // SectionBrief is a section researcher's reply.
 type SectionBrief struct {
-	Summary       string         `json:"summary"`
+	Summary       string         `json:"summary" jsonschema:"not published; may be empty"`
 	KeyTerms      []string       `json:"key_terms" validate:"max=30"`
 	Findings      []DraftFinding `json:"findings" validate:"max=20,dive"`
-	Sources       []DraftSource  `json:"sources" validate:"max=100"`
+	Sources       []DraftSource  `json:"sources" validate:"max=100" jsonschema:"not published; may be empty"`
 	OpenQuestions []string       `json:"open_questions" validate:"max=20"`
+	Searches      []string       `json:"searches" validate:"max=12" jsonschema:"what to search for next; empty when you have enough"`
+	Reads         []Read         `json:"reads" validate:"max=12" jsonschema:"what to read next; empty when you have enough"`
+}
+
+// Read asks for a part of a source.
+type Read struct {
+	URL     string `json:"url"`
+	Heading string `json:"heading" jsonschema:"empty for the source's opening"`
 }
 
 // DraftFinding is a claim that nothing has checked yet.
@@ -89,7 +97,7 @@ const (
 
 // VerificationReport is the verifier's reply.
 type VerificationReport struct {
-	Verdicts   []FindingVerdict `json:"verdicts" validate:"max=60,dive"`
+	Verdicts   []FindingVerdict `json:"verdicts" validate:"dive"`
 	Resolution Resolution       `json:"resolution" validate:"oneof=accepted repair research fatal"`
 	Issues     []string         `json:"issues" validate:"max=20" jsonschema:"what must be mended or researched; empty when accepted"`
 }
@@ -99,7 +107,7 @@ type FindingVerdict struct {
 	FindingID  string   `json:"finding_id" validate:"notblank"`
 	Verdict    Verdict  `json:"verdict" validate:"oneof=supported partial unsupported contradicted"`
 	PassageIDs []string `json:"passage_ids" validate:"max=40" jsonschema:"the fewest passages that together support the whole claim"`
-	Reason     string   `json:"reason"`
+	Reason     string   `json:"reason" jsonschema:"what is wrong; empty when supported"`
 }
 
 // RepairAction is what the repairer does to a finding.
@@ -122,21 +130,19 @@ type SectionRepair struct {
 type RepairEdit struct {
 	FindingID    string       `json:"finding_id" validate:"notblank"`
 	Action       RepairAction `json:"action" validate:"oneof=remove narrow qualify move_to_open_questions"`
-	Claim        string       `json:"claim" jsonschema:"the new claim, or the open question; empty for remove"`
+	Claim        string       `json:"claim" jsonschema:"the new claim, or the open question; empty keeps the old claim"`
 	Title        string       `json:"title" jsonschema:"a title that fits the new claim; empty keeps the old one"`
 	Implications string       `json:"implications" jsonschema:"implications of the new claim; may be empty"`
 }
 
-// Synthesis is the synthesizer's reply.
-type Synthesis struct {
-	Overview      string               `json:"overview" validate:"notblank"`
-	Sections      []SynthesizedSection `json:"sections" validate:"max=20,dive"`
-	OpenQuestions []string             `json:"open_questions" validate:"max=30"`
+// ResearchGaps is the critic's reply.
+type ResearchGaps struct {
+	Gaps []Gap `json:"gaps" validate:"max=20,dive"`
 }
 
-// SynthesizedSection is a section's summary and the order of its findings.
-type SynthesizedSection struct {
-	ID         string   `json:"id" validate:"notblank"`
-	Summary    string   `json:"summary"`
-	FindingIDs []string `json:"finding_ids" validate:"max=60" jsonschema:"the section's findings in reading order"`
+// Gap is one question that the research should also have asked.
+type Gap struct {
+	SectionID string `json:"section_id" jsonschema:"empty to propose a new section"`
+	Question  string `json:"question" validate:"notblank"`
+	Title     string `json:"title" jsonschema:"the new section's title; otherwise empty"`
 }

@@ -16,15 +16,20 @@ type Request struct {
 	Task    Task     `json:"task"`
 	Topic   string   `json:"topic"`
 	Formats []string `json:"formats,omitempty"`
-	Font    string   `json:"font,omitempty"`
-	Library string   `json:"library,omitempty"`
-	// Sources are absolute paths and URLs. SourcesHash is the SHA-256 of the
-	// copy of their text that the run works from.
+	// Font and Library are absolute, or relative to the folder of the sidecars.
+	Font    string `json:"font,omitempty"`
+	Library string `json:"library,omitempty"`
+	// Sources are absolute paths, and URLs without their secrets. SourcesHash is
+	// the SHA-256 of the copy of their text that the run works from.
 	Sources     []string `json:"sources,omitempty"`
 	SourcesHash string   `json:"sources_hash,omitempty"`
 	// Documents and Skipped count the files of Sources that were and were not read.
 	Documents int `json:"documents,omitempty"`
 	Skipped   int `json:"skipped,omitempty"`
+	// SkippedKinds says, for each cause, how many files were skipped and which.
+	SkippedKinds   []string `json:"skipped_kinds,omitempty"`
+	IncludeIgnored bool     `json:"include_ignored,omitempty"`
+	Depth          Depth    `json:"depth,omitempty"`
 	// Sections is how many to plan; 0 leaves it to the planner.
 	Sections   int      `json:"sections,omitempty"`
 	Language   string   `json:"language,omitempty"`
@@ -36,8 +41,23 @@ type Request struct {
 	Compile *Compile      `json:"compile,omitempty"`
 }
 
-// Web reports whether any agent of the run may search.
-func (r Request) Web() bool { return !r.Scope.SourcesOnly }
+// Public reports whether the run sends queries to anybody but its model.
+func (r Request) Public() bool { return !r.Scope.SourcesOnly }
+
+// Web reports whether the run searches the web.
+func (r Request) Web() bool { return r.Public() && !r.Scope.NoWeb }
+
+// Channels are the stages in which each section is researched, the public ones first.
+func (r Request) Channels() []Stage {
+	var channels []Stage
+	if r.Web() {
+		channels = append(channels, StageResearch)
+	}
+	if len(r.Sources) > 0 {
+		channels = append(channels, StageRead)
+	}
+	return channels
+}
 
 // Refresh is the compendium that a refresh amends. The request's plan holds
 // the sections to research again.
@@ -53,14 +73,16 @@ type Refresh struct {
 type Published struct {
 	Draft bool  `json:"draft,omitempty"`
 	Tally Tally `json:"findings"`
-	// LibraryEntry is the entry's folder, if the run has a library.
+	// LibraryEntry is the entry's folder, if the run has a library. It is relative if the library is.
 	LibraryEntry string   `json:"library_entry,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
 }
 
-// Tally counts findings by their fate. Repaired ones are among the verified.
+// Tally counts findings by their fate. Repaired ones are among the published.
 type Tally struct {
-	Verified    int `json:"verified"`
+	Verified int `json:"verified"`
+	// Unverified are published, but their verifier failed its own test.
+	Unverified  int `json:"unverified,omitempty"`
 	Repaired    int `json:"repaired"`
 	Unconfirmed int `json:"unconfirmed"`
 	Dropped     int `json:"dropped"`

@@ -40,7 +40,11 @@ func tighten(schema *jsonschema.Schema, t reflect.Type, rules string) {
 	switch t.Kind() {
 	case reflect.Slice:
 		schema.Type, schema.Types = "array", nil
-		schema.MinItems, schema.MaxItems = intRule(own, "min"), intRule(own, "max")
+		schema.MinItems = intRule(own, "min")
+		// Several services refuse maxItems, so the bound is said in words.
+		if most := rule(own, "max"); most != "" {
+			schema.Description = strings.TrimPrefix(schema.Description+"; at most "+most, "; ")
+		}
 		tighten(schema.Items, t.Elem(), inner)
 	case reflect.Struct:
 		for _, field := range reflect.VisibleFields(t) {

@@ -1,12 +1,12 @@
 package contracts
 
 import (
-	"crypto/sha256"
+	"cmp"
 	"fmt"
 	"strings"
 )
 
-// Stage is a step whose output is saved.
+// Stage is a kind of step whose output is saved.
 type Stage string
 
 // The stages of research.
@@ -15,32 +15,73 @@ const (
 	StageAgenda Stage = "agenda"
 	// StageResearch draws on the web and StageRead on the user's documents. They
 	// are separate calls so that local text never reaches an agent that can search.
-	StageResearch    Stage = "research"
-	StageRead        Stage = "read"
-	StageGround      Stage = "ground"
-	StageVerify      Stage = "verify"
-	StageRepair      Stage = "repair"
-	StageTargeted    Stage = "targeted"
-	StageReground    Stage = "reground"
-	StageFinalVerify Stage = "final_verify"
-	StageLedger      Stage = "ledger"
-	StageSynthesis   Stage = "synthesis"
+	StageResearch Stage = "research"
+	StageRead     Stage = "read"
+	StageGround   Stage = "ground"
+	StageVerify   Stage = "verify"
+	StageRepair   Stage = "repair"
+	StageGaps     Stage = "gaps"
+	StageTargeted Stage = "targeted"
+	StageLedger   Stage = "ledger"
+	StageWrite    Stage = "write"
+	StageCheck    Stage = "check"
+	// StageSummaries is the unchecked overview of a run that began under stage graph 1.
+	StageSummaries Stage = "summaries"
 )
 
-// Key names one invocation of a stage, such as "plan" or "S02/verify". It is
-// the same in every recovery of a run.
-type Key string
+// AnswerID stands in a section's place for the report's opening answer.
+const AnswerID = "A"
 
-// Key is the invocation of a stage that runs once in a run.
-func (s Stage) Key() Key { return Key(s) }
+// FollowUpPass is the pass in which a section takes up the targeted search. It
+// follows every pass that any depth makes.
+const FollowUpPass = 4
 
-// In is the stage's invocation for one section.
-func (s Stage) In(section string) Key { return Key(section + "/" + string(s)) }
+// Key names one invocation of a stage. It is the same in every recovery of a run.
+type Key struct {
+	// Section is empty for a stage of the whole run.
+	Section string
+	Stage   Stage
+	// Pass counts the times that the section has been taken up, and Round the
+	// stage's repeats within a pass. Both start at 1.
+	Pass, Round int
+}
 
-// Split returns the key's section, if any, and its stage.
-func (k Key) Split() (section string, stage Stage) {
-	cut := strings.LastIndexByte(string(k), '/')
-	return string(k[:max(cut, 0)]), Stage(k[cut+1:])
+// Key is the first invocation of a stage of the whole run.
+func (s Stage) Key() Key { return s.In("") }
+
+// In is the stage's first invocation for one section.
+func (s Stage) In(section string) Key { return Key{Section: section, Stage: s, Pass: 1, Round: 1} }
+
+// At returns the key of another pass and round.
+func (k Key) At(pass, round int) Key {
+	k.Pass, k.Round = pass, round
+	return k
+}
+
+// Compare orders the keys of one section by pass and round.
+func (k Key) Compare(other Key) int { return cmp.Or(k.Pass-other.Pass, k.Round-other.Round) }
+
+// String is "plan" or "S02/verify", and after the first invocation "S02/verify.1.2".
+func (k Key) String() string {
+	name := strings.TrimPrefix(k.Section+"/"+string(k.Stage), "/")
+	if k.Pass > 1 || k.Round > 1 {
+		name += fmt.Sprintf(".%d.%d", k.Pass, k.Round)
+	}
+	return name
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (k Key) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
+
+// UnmarshalText reads what [Key.String] writes.
+func (k *Key) UnmarshalText(text []byte) error {
+	cut := strings.LastIndexByte(string(text), '/')
+	stage, counts, repeated := strings.Cut(string(text[cut+1:]), ".")
+	*k = Stage(stage).In(string(text[:max(cut, 0)]))
+	if _, err := fmt.Sscanf(counts, "%d.%d", &k.Pass, &k.Round); repeated && err != nil {
+		return fmt.Errorf("%q names no stage", text)
+	}
+	return nil
 }
 
 // StageRule is one node of a task's stage graph.
@@ -53,6 +94,10 @@ type StageRule struct {
 	Search bool
 }
 
+// GraphVersion rises when the stages, or the meaning of a saved output, change.
+// The journal migrates runs that began under an earlier one.
+const GraphVersion = 2
+
 var researchGraph = []StageRule{
 	{Stage: StagePlan},
 	{Stage: StageAgenda, After: []Stage{StagePlan}, Search: true},
@@ -61,11 +106,12 @@ var researchGraph = []StageRule{
 	{Stage: StageGround, PerSection: true, After: []Stage{StageResearch, StageRead}},
 	{Stage: StageVerify, PerSection: true, After: []Stage{StageGround}},
 	{Stage: StageRepair, PerSection: true, After: []Stage{StageVerify}},
+	{Stage: StageGaps, After: []Stage{StageVerify}},
 	{Stage: StageTargeted, After: []Stage{StageVerify}, Search: true},
-	{Stage: StageReground, PerSection: true, After: []Stage{StageTargeted}},
-	{Stage: StageFinalVerify, PerSection: true, After: []Stage{StageRepair, StageReground}},
 	{Stage: StageLedger, After: []Stage{StageVerify}},
-	{Stage: StageSynthesis, After: []Stage{StageLedger}},
+	{Stage: StageWrite, PerSection: true, After: []Stage{StageLedger}},
+	{Stage: StageCheck, PerSection: true, After: []Stage{StageWrite}},
+	{Stage: StageSummaries, After: []Stage{StageLedger}},
 }
 
 // Graph returns the task's stages in order, or nil for an unknown task.
@@ -79,18 +125,4 @@ func (t Task) Graph() []StageRule {
 		return compileGraph
 	}
 	return nil
-}
-
-// contractVersion rises when a saved stage output changes its meaning.
-const contractVersion = 1
-
-// WorkflowDigest identifies the task's stage graph and contracts. Prompts are
-// left out, so that rewording one never strands a paid run.
-func (t Task) WorkflowDigest() string {
-	digest := sha256.New()
-	fmt.Fprintln(digest, t, contractVersion)
-	for _, rule := range t.Graph() {
-		fmt.Fprintln(digest, rule.Stage, rule.PerSection, rule.After, rule.Search)
-	}
-	return fmt.Sprintf("%x", digest.Sum(nil))
 }

@@ -11,7 +11,11 @@ type StopReason string
 
 // The reasons.
 const (
-	StopApproval    StopReason = "approval_needed"
+	StopApproval StopReason = "approval_needed"
+	// StopAwaiting is a task that an agent outside the program has yet to answer.
+	StopAwaiting StopReason = "awaiting_replies"
+	// StopUnreachable is sources that cannot be fetched for now.
+	StopUnreachable StopReason = "sources_unreachable"
 	StopCap         StopReason = "cap_reached"
 	StopUnavailable StopReason = "provider_unavailable"
 	StopDenied      StopReason = "key_or_quota"
@@ -35,6 +39,8 @@ type Stop struct {
 	Message string     `json:"message"`
 	// Issues are the verifier's, exactly as it gave them.
 	Issues []string `json:"issues,omitempty"`
+	// Stalled reports a call that does not end, and that only a retry would replace.
+	Stalled bool `json:"stalled,omitempty"`
 }
 
 // Stops is every cause of one stop. Sections stop independently.

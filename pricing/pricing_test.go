@@ -46,11 +46,11 @@ func TestWorstCaseCoversOutputToolsAndCacheWrites(t *testing.T) {
 		Model: "gpt-6.2-sol", Search: contracts.Search{Backend: contracts.HostedSearch},
 		Limits: contracts.Limits{ContextTokens: 272_000, ToolCalls: 8, SearchTokens: 12_000},
 	}
-	// 100,000 tokens written at 2.50, 16,000 of output at 10, and 8 searches at a cent.
-	if got, _ := pricing.Embedded().WorstCase(profile, contracts.Researcher, 4000); got.String() != "0.49" {
+	// 100,000 tokens written at 2.50, 32,000 of output at 10, and 8 searches at a cent.
+	if got, _ := pricing.Embedded().WorstCase(profile, contracts.Researcher, 4000); got.String() != "0.65" {
 		t.Errorf("with search = %v", got)
 	}
-	if got, _ := pricing.Embedded().WorstCase(profile, contracts.Researcher.WithSearch(false), 4000); got.String() != "0.17" {
+	if got, _ := pricing.Embedded().WorstCase(profile, contracts.Researcher.WithSearch(false), 4000); got.String() != "0.33" {
 		t.Errorf("without search = %v", got)
 	}
 }

@@ -1,11 +1,9 @@
 package workflows
 
 import (
-	"fmt"
-
 	"go.temporal.io/sdk/workflow"
 
-	"compendium/contracts"
+	"compendium/activities"
 )
 
 // Compile folds documents into a wiki, one after another, so that each finds the
@@ -13,31 +11,27 @@ import (
 //
 //	each document: [place each stretch → fold] until the wiki's hash stops moving
 func Compile(ctx workflow.Context, input Input) (Result, error) {
-	r := &run{Input: input}
-	if stops := r.inOrder(ctx, wholeRun, do.Unsettled); stops != nil {
-		return r.finish(ctx, stops)
-	}
-	for _, document := range r.agenda.Sections {
+	s := &session{Input: input}
+	unsettled, ok := call(ctx, s, do.Unsettled, activities.UnsettledInput{Run: s.Run})
+	for _, document := range unsettled.Documents {
 		// A thousand documents would outgrow one history. The journal knows where to go on.
-		if workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+		if ok && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
 			return Result{}, workflow.NewContinueAsNewError(ctx, Compile, input)
 		}
-		if stops := r.settle(ctx, document); stops != nil {
-			return r.finish(ctx, stops)
-		}
+		ok = ok && s.foldIn(ctx, document)
 	}
-	return r.finish(ctx, r.inOrder(ctx, wholeRun, do.Conclude))
+	if ok {
+		passed(ctx, s, do.Conclude, activities.ConcludeInput{Run: s.Run})
+	}
+	return s.finish(ctx, false)
 }
 
-// settle makes passes over a document. Folding stops the run at the cap.
-func (r *run) settle(ctx workflow.Context, document string) contracts.Stops {
-	for number := 1; ; number++ {
-		pass := fmt.Sprint(document, ".", number)
-		if stops := r.inOrder(ctx, pass, do.Place); stops != nil {
-			return stops
-		}
-		if folded := r.untilAccepted(ctx, pass, do.Fold); folded.Stops != nil || folded.Settled {
-			return folded.Stops
+// foldIn makes passes over a document. Folding stops the run when they run out.
+func (s *session) foldIn(ctx workflow.Context, document int) bool {
+	for pass := 1; passed(ctx, s, do.Place, activities.PlaceInput{Run: s.Run, Document: document, Pass: pass}); pass++ {
+		if folded, ok := call(ctx, s, do.Fold, activities.FoldInput{Run: s.Run, Document: document, Pass: pass}); !ok || folded.Settled {
+			return ok
 		}
 	}
+	return false
 }

@@ -4,97 +4,132 @@
 package workflows
 
 import (
-	"slices"
-
 	"go.temporal.io/sdk/workflow"
 
+	"compendium/activities"
 	"compendium/contracts"
 )
 
 // Research takes a topic to a published compendium.
 //
-//	plan → agenda → each section: research → ground → verify → [repair → final verify]
-//	     → [approval → one targeted search → ground → final verify]
-//	     → citation ids → synthesize → check the trace → render → publish
+//	plan → agenda → each section: research ⟲ → ground → verify → [repair → verify]
+//	     → [deep only: find gaps → research them → …]
+//	     → [approval → one targeted search → …]
+//	     → citation ids → each section and the answer: write → check → [mend → check]
+//	     → check the trace and render → publish
 func Research(ctx workflow.Context, input Input) (Result, error) {
-	r := &run{Input: input}
-	return r.finish(ctx, r.research(ctx))
+	r := &research{session: session{Input: input}}
+	if r.plan(ctx) && r.dig(ctx) && r.followUp(ctx) && r.write(ctx) {
+		r.deliver(ctx)
+	}
+	return r.finish(ctx, false)
 }
 
 // Draft publishes what has been verified so far, with no model call.
 func Draft(ctx workflow.Context, input Input) (Result, error) {
-	r := &run{Input: input}
-	return r.finish(ctx, r.deliver(ctx))
+	s := &session{Input: input}
+	s.deliver(ctx)
+	return s.finish(ctx, true)
 }
 
 // Plan writes a plan for a person to edit.
 func Plan(ctx workflow.Context, input Input) (Result, error) {
-	r := &run{Input: input}
-	return r.finish(ctx, r.inOrder(ctx, wholeRun, do.Plan, do.WritePlan))
+	s := &session{Input: input}
+	if passed(ctx, s, do.Plan, activities.PlanInput{Run: s.Run}) {
+		passed(ctx, s, do.WritePlan, activities.WritePlanInput{Run: s.Run})
+	}
+	return s.finish(ctx, false)
 }
 
-func (r *run) research(ctx workflow.Context) contracts.Stops {
-	if stops := r.inOrder(ctx, wholeRun, do.Plan, do.Agenda); stops != nil {
-		return stops
-	}
-	// One section's stop does not hold back the others, nor their follow-up.
-	stops := inParallel(ctx, r.agenda.Sections, r.agenda.Parallel, r.section)
-	if stops = stops.Join(r.followUp(ctx)); stops != nil {
-		return stops
-	}
-	if stops := r.inOrder(ctx, wholeRun, do.AssignIDs, do.Synthesize); stops != nil {
-		return stops
-	}
-	return r.deliver(ctx)
+// research is a session of [Research]. Each of its steps reports whether the run can go on.
+type research struct {
+	session
+	agenda activities.AgendaResult
+	// lacking reports that some verification has asked for more research.
+	lacking bool
 }
 
-func (r *run) section(ctx workflow.Context, id string) contracts.Stops {
-	if stops := r.gather(ctx, id); stops != nil {
-		return stops
+func (r *research) plan(ctx workflow.Context) (ok bool) {
+	if ok = passed(ctx, &r.session, do.Plan, activities.PlanInput{Run: r.Run}); ok {
+		r.agenda, ok = call(ctx, &r.session, do.Agenda, activities.AgendaInput{Run: r.Run})
 	}
-	if stops := r.inOrder(ctx, id, do.Ground); stops != nil {
-		return stops
-	}
-	verified := r.untilAccepted(ctx, id, do.Verify)
-	switch {
-	case verified.Stops != nil:
-		return verified.Stops
-	case verified.Resolution == contracts.NeedsRepair:
-		return r.inOrder(ctx, id, do.Repair, do.FinalVerify)
-	case verified.Resolution == contracts.NeedsResearch:
-		r.needResearch = append(r.needResearch, id)
-	}
-	return nil
+	return ok
 }
 
-// gather researches the web and the user's documents in separate calls.
-func (r *run) gather(ctx workflow.Context, id string) contracts.Stops {
-	var researchers []stage
-	if r.agenda.Web {
-		researchers = append(researchers, do.Research)
+// dig researches every section, and in each further pass those in which the critic finds gaps.
+func (r *research) dig(ctx workflow.Context) bool {
+	for pass, sections := 1, r.agenda.Sections; len(sections) > 0; pass++ {
+		ok := sideBySide(ctx, sections, r.agenda.Parallel, func(ctx workflow.Context, id string) bool {
+			return r.gather(ctx, id, pass) && r.verify(ctx, id, pass)
+		})
+		if !ok || pass == r.agenda.Passes {
+			return ok
+		}
+		gaps, ok := call(ctx, &r.session, do.FindGaps, activities.FindGapsInput{Run: r.Run, Pass: pass + 1})
+		if sections = gaps.Sections; !ok {
+			return false
+		}
 	}
-	if r.agenda.Local {
-		researchers = append(researchers, do.Read)
-	}
-	return inParallel(ctx, researchers, len(researchers), func(ctx workflow.Context, researcher stage) contracts.Stops {
-		return r.inOrder(ctx, id, researcher)
+	return true
+}
+
+// gather researches a section in each channel, for as many rounds as its researcher asks.
+func (r *research) gather(ctx workflow.Context, id string, pass int) bool {
+	return sideBySide(ctx, r.agenda.Channels, len(r.agenda.Channels), func(ctx workflow.Context, channel contracts.Stage) bool {
+		for round := 1; ; round++ {
+			found, ok := call(ctx, &r.session, do.Research, activities.ResearchInput{Run: r.Run, Key: channel.In(id).At(pass, round)})
+			if !ok || !found.More {
+				return ok
+			}
+		}
 	})
 }
 
-// followUp stops for approval unless the command gave it. No repair follows.
-func (r *run) followUp(ctx workflow.Context) contracts.Stops {
-	if len(r.needResearch) == 0 {
-		return nil
+// verify takes what a pass found for a section to its last verdict.
+func (r *research) verify(ctx workflow.Context, id string, pass int) bool {
+	if !passed(ctx, &r.session, do.Ground, activities.GroundInput{Run: r.Run, Section: id, Pass: pass, GiveUp: r.Approved}) {
+		return false
 	}
-	if stops := r.inOrder(ctx, wholeRun, do.FollowUp); stops != nil {
-		return stops
+	verdict, ok := call(ctx, &r.session, do.Verify, activities.VerifyInput{Run: r.Run, Section: id, Pass: pass, Round: 1})
+	if ok && verdict.Repair {
+		if !passed(ctx, &r.session, do.Repair, activities.RepairInput{Run: r.Run, Section: id, Pass: pass}) {
+			return false
+		}
+		verdict, ok = call(ctx, &r.session, do.Verify, activities.VerifyInput{Run: r.Run, Section: id, Pass: pass, Round: 2})
 	}
-	slices.Sort(r.needResearch)
-	return inParallel(ctx, r.needResearch, r.agenda.Parallel, func(ctx workflow.Context, id string) contracts.Stops {
-		return r.inOrder(ctx, id, do.Reground, do.FinalVerify)
+	r.lacking = r.lacking || verdict.FollowUp
+	return ok
+}
+
+// followUp makes one search for all the sections that lack something. It stops for approval unless the command gave it.
+func (r *research) followUp(ctx workflow.Context) bool {
+	if !r.lacking {
+		return true
+	}
+	searched, ok := call(ctx, &r.session, do.FollowUp, activities.FollowUpInput{Run: r.Run, Approved: r.Approved})
+	return ok && sideBySide(ctx, searched.Sections, r.agenda.Parallel, func(ctx workflow.Context, id string) bool {
+		return r.verify(ctx, id, contracts.FollowUpPass)
 	})
 }
 
-func (r *run) deliver(ctx workflow.Context) contracts.Stops {
-	return r.inOrder(ctx, wholeRun, do.CheckTrace, do.Render, do.Publish)
+// write has the answer and each section written and checked. What fails is mended once.
+func (r *research) write(ctx workflow.Context) bool {
+	cited, ok := call(ctx, &r.session, do.AssignIDs, activities.AssignIDsInput{Run: r.Run})
+	return ok && sideBySide(ctx, cited.Parts, r.agenda.Parallel+1, func(ctx workflow.Context, part string) bool {
+		for round := 1; ; round++ {
+			if !passed(ctx, &r.session, do.Write, activities.WriteInput{Run: r.Run, Part: part, Round: round}) {
+				return false
+			}
+			checked, ok := call(ctx, &r.session, do.Check, activities.CheckInput{Run: r.Run, Part: part, Round: round})
+			if !ok || !checked.Failed || round == 2 {
+				return ok
+			}
+		}
+	})
+}
+
+func (s *session) deliver(ctx workflow.Context) {
+	if rendered, ok := call(ctx, s, do.Render, activities.RenderInput{Run: s.Run}); ok {
+		passed(ctx, s, do.Publish, activities.PublishInput{Run: s.Run, Warnings: rendered.Warnings})
+	}
 }

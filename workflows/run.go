@@ -2,6 +2,7 @@ package workflows
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"go.temporal.io/sdk/temporal"
@@ -18,10 +19,12 @@ type Input struct {
 	Approved bool `json:"approved,omitempty"`
 }
 
-// Result is how a session ended. With no Stops, it published.
+// Result is what the journal cannot say of how a session ended.
 type Result struct {
-	Stops    contracts.Stops `json:"stops,omitempty"`
-	Warnings []string        `json:"warnings,omitempty"`
+	// Stops are those that could not be saved there.
+	Stops contracts.Stops `json:"stops,omitempty"`
+	// Stored counts the responses that the provider still keeps.
+	Stored int `json:"stored,omitempty"`
 }
 
 // Workflow is the type of every workflow in this package.
@@ -33,52 +36,16 @@ func All() []Workflow { return []Workflow{Research, Draft, Plan, Compile} }
 // do names activities. Temporal calls them on a worker's own instance.
 var do *activities.Activities
 
-type stage = func(context.Context, activities.Step) (activities.Outcome, error)
-
-// wholeRun is the section of a stage that has none.
-const wholeRun = ""
-
-type run struct {
+// session is one execution of a workflow.
+type session struct {
 	Input
-	agenda       activities.Agenda
-	needResearch []string
-	warnings     []string
+	// unsaved are the stops that no activity could put in the journal.
+	unsaved contracts.Stops
 }
 
-// inOrder runs stages one after another, as far as the first that stops.
-func (r *run) inOrder(ctx workflow.Context, section string, stages ...stage) contracts.Stops {
-	for _, s := range stages {
-		if outcome := r.untilAccepted(ctx, section, s); outcome.Stops != nil {
-			return outcome.Stops
-		}
-	}
-	return nil
-}
-
-// untilAccepted makes attempts at a stage. The journal counts them, across
-// sessions, and stops the stage when they run out.
-func (r *run) untilAccepted(ctx workflow.Context, section string, s stage) activities.Outcome {
-	for {
-		outcome := execute(ctx, s, activities.Step{Run: r.Run, Section: section, Approved: r.Approved, Warnings: r.warnings})
-		if outcome.Again && outcome.Stops == nil {
-			continue
-		}
-		if outcome.Agenda.Sections != nil {
-			r.agenda = outcome.Agenda
-		}
-		r.warnings = append(r.warnings, outcome.Warnings...)
-		return outcome
-	}
-}
-
-func (r *run) finish(ctx workflow.Context, stops contracts.Stops) (Result, error) {
-	// Even a cancelled workflow records why it stopped.
-	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	outcome := execute(ctx, do.Finish, activities.Step{Run: r.Run, Stops: stops})
-	return Result{Stops: stops.Join(outcome.Stops), Warnings: outcome.Warnings}, nil
-}
-
-func execute(ctx workflow.Context, s stage, step activities.Step) activities.Outcome {
+// call makes attempts at a stage until one is accepted, and reports whether one
+// was. The journal counts them, across sessions, and stops the stage when they run out.
+func call[In any, Out activities.Result](ctx workflow.Context, s *session, activity func(context.Context, In) (Out, error), in In) (Out, bool) {
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		// Heartbeats find a dead worker; the profile's limits bound a live one.
 		StartToCloseTimeout: 24 * time.Hour,
@@ -86,19 +53,46 @@ func execute(ctx workflow.Context, s stage, step activities.Step) activities.Out
 		// These retries move work off a lost worker. They never repeat a paid call.
 		RetryPolicy: &temporal.RetryPolicy{InitialInterval: 100 * time.Millisecond, MaximumAttempts: 8},
 	})
-	var outcome activities.Outcome
-	if err := workflow.ExecuteActivity(ctx, s, step).Get(ctx, &outcome); temporal.IsCanceledError(err) {
-		outcome.Stops = contracts.Stopf(contracts.StopInterrupted, "the workflow was cancelled")
-	} else if err != nil {
-		outcome.Stops = contracts.Stopf(contracts.StopFailed, "%v", err)
+	for {
+		var out Out
+		err := workflow.ExecuteActivity(ctx, activity, in).Get(ctx, &out)
+		switch outcome := out.Ended(); {
+		case temporal.IsCanceledError(err):
+			s.unsaved = s.unsaved.Join(contracts.Stopf(contracts.StopInterrupted, "the workflow was cancelled"))
+		case err != nil:
+			s.unsaved = s.unsaved.Join(contracts.Stopf(contracts.StopFailed, "%v", err))
+		case outcome.Failure != "":
+			s.unsaved = s.unsaved.Join(contracts.Stopf(contracts.StopFailed, "%s", outcome.Failure))
+		case outcome.Again:
+			continue
+		default:
+			return out, !outcome.Stopped
+		}
+		return out, false
 	}
-	return outcome
 }
 
-// inParallel works on at most limit items at a time, and returns all their
-// stops in the order of the items.
-func inParallel[T any](ctx workflow.Context, items []T, limit int, work func(workflow.Context, T) contracts.Stops) contracts.Stops {
-	results := make([]contracts.Stops, len(items))
+// passed is [call] for a stage of which only the success matters.
+func passed[In any, Out activities.Result](ctx workflow.Context, s *session, activity func(context.Context, In) (Out, error), in In) bool {
+	_, ok := call(ctx, s, activity, in)
+	return ok
+}
+
+func (s *session) finish(ctx workflow.Context, partial bool) (Result, error) {
+	// Even a cancelled workflow records why it stopped.
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	finished, saved := call(ctx, s, do.Finish, activities.FinishInput{Run: s.Run, Stops: s.unsaved, Partial: partial})
+	workflow.GetLogger(ctx).Info("the session ended", "session", s.Run.Session)
+	if saved {
+		return Result{Stored: finished.Stored}, nil
+	}
+	return Result{Stops: s.unsaved}, nil
+}
+
+// sideBySide works on at most limit items at a time, and reports whether all
+// went through. One that stops does not hold back the others.
+func sideBySide[T any](ctx workflow.Context, items []T, limit int, work func(workflow.Context, T) bool) bool {
+	results := make([]bool, len(items))
 	lanes, next := workflow.NewWaitGroup(ctx), 0
 	for range min(limit, len(items)) {
 		lanes.Add(1)
@@ -112,9 +106,5 @@ func inParallel[T any](ctx workflow.Context, items []T, limit int, work func(wor
 		})
 	}
 	lanes.Wait(ctx)
-	var all contracts.Stops
-	for _, stops := range results {
-		all = all.Join(stops)
-	}
-	return all
+	return !slices.Contains(results, false)
 }

@@ -35,6 +35,7 @@ var groups = []struct {
 			latency: map[string]time.Duration{
 				contracts.Planner.SchemaName: 1500 * ms, contracts.Manager.SchemaName: 3000 * ms, contracts.Researcher.SchemaName: 6000 * ms,
 				contracts.Verifier.SchemaName: 3000 * ms, contracts.Synthesizer.SchemaName: 4500 * ms,
+				contracts.Writer.SchemaName: 4500 * ms, contracts.Checker.SchemaName: 3000 * ms,
 			},
 			do:      map[route]command{cli: {line: online, want: made}},
 			targets: map[size]target{usual: {wall: 19300 * ms, mb: 250}}},

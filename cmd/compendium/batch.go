@@ -83,17 +83,21 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "STATUS\tVERIFIED\tCOST\tOUTPUT\tTOPIC")
-	total, verified := decimal.Zero, 0
+	total, verified, metered := decimal.Zero, 0, true
 	for _, item := range items {
 		result := item.Result
 		if result == nil {
 			result = &compendium.Result{Cost: compendium.Cost{USD: decimal.NewNullDecimal(decimal.Zero)}}
 		}
+		cost := usd(result.Cost.USD)
+		if result.Cost.NotMetered {
+			cost, metered = "not metered", false
+		}
 		total, verified = total.Add(result.Cost.USD.Decimal), verified+result.Findings.Verified
 		output := append(result.Paths, "-")[0]
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, usd(result.Cost.USD), printable(output), printable(item.Topic))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, cost, printable(output), printable(item.Topic))
 	}
-	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, pricing.Format(total), text.Count(len(items), "topic"))
+	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, map[bool]string{true: pricing.Format(total), false: "not metered"}[metered], text.Count(len(items), "topic"))
 	return table.Flush()
 }
 

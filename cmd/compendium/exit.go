@@ -21,7 +21,7 @@ const exitCodeHelp = `Exit codes:
   0  done
   1  failed
   2  wrong usage or configuration; nothing was spent or written
-  3  stopped with the work saved: approval needed, cap reached, provider down
+  3  stopped with the work saved: replies or approval needed, cap reached, provider down
   4  a check found problems`
 
 // exitError gives an error an exit code other than exitFailed.
@@ -68,6 +68,9 @@ func exitCode(err error) int {
 	}
 	if errors.As(err, new(*compendium.ConfigError)) {
 		return exitUsage
+	}
+	if errors.As(err, new(*compendium.RefusedError)) {
+		return exitProblems
 	}
 	if stopped, ok := errors.AsType[*compendium.StoppedError](err); ok && !stopped.Failed() {
 		return exitStopped

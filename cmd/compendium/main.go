@@ -10,13 +10,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium"
 	"compendium/contracts"
+	"compendium/internal/gcpace"
 )
 
 func main() {
+	gcpace.Start()
+	compendium.NameBuild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.
 	context.AfterFunc(ctx, stop)
+	// A terminal that closes may hang up twice, and under nohup means nothing by it.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
 	// Help lists each group in the order in which people need it.
 	cobra.EnableCommandSorting = false
 	os.Exit(execute(ctx, newRootCommand()))
@@ -53,7 +61,7 @@ func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) 
 
 func researchCommands() []*cobra.Command {
 	return []*cobra.Command{
-		newCreateCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(),
+		newCreateCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(), newTasksCommand(), newReplyCommand(),
 		newBatchCommand(), newWorkerCommand(), newProfileCommand(),
 	}
 }

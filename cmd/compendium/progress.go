@@ -14,6 +14,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/text"
 	"compendium/pricing"
 )
 
@@ -29,12 +30,14 @@ type progressView struct {
 	mu     sync.Mutex
 	latest compendium.Progress
 	began  time.Time
-	drawn  int
-	said   map[string]string
+	// counted is when the sources were last counted.
+	counted time.Time
+	drawn   int
+	said    map[string]string
 }
 
 func newProgressView(cmd *cobra.Command) *progressView {
-	v := &progressView{out: cmd.ErrOrStderr(), warn: newWarner(cmd), done: make(chan struct{}), said: map[string]string{}}
+	v := &progressView{out: cmd.ErrOrStderr(), warn: newWarner(cmd), done: make(chan struct{}), said: map[string]string{}, counted: time.Now()}
 	if f, ok := v.out.(*os.File); ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" {
 		v.size = func() (int, int, error) { return term.GetSize(int(f.Fd())) }
 		go v.tick()
@@ -61,6 +64,10 @@ func (v *progressView) show(p compendium.Progress) {
 		v.warn(p.Notice)
 		return
 	}
+	if p.Files > 0 {
+		v.showReading(p)
+		return
+	}
 	v.latest, v.began = p, time.Now().Add(-p.Elapsed)
 	if v.size != nil {
 		v.draw()
@@ -71,6 +78,22 @@ func (v *progressView) show(p compendium.Progress) {
 		v.say(section.ID, fmt.Sprintf("%s %s: %s", section.ID, section.Title, sectionState(section)))
 	}
 	v.say("run", runState(p))
+}
+
+// showReading counts the sources as they are read, once that has taken long enough to wonder.
+func (v *progressView) showReading(p compendium.Progress) {
+	every := 5 * time.Second
+	if v.size != nil {
+		every = time.Second / 4
+	}
+	if time.Since(v.counted) < every {
+		return
+	}
+	v.erase()
+	fmt.Fprintf(v.out, "reading sources: %d of %d\n", p.FilesRead, p.Files)
+	if v.counted = time.Now(); v.size != nil {
+		v.drawn = 1
+	}
 }
 
 func (v *progressView) say(about, state string) {
@@ -139,18 +162,21 @@ func runState(p compendium.Progress) string {
 	if p.Stage == contracts.StageFold {
 		return fmt.Sprintf("compiling (passes done: %d)", p.Passes)
 	}
+	if p.Stage == contracts.StageWrite || p.Stage == contracts.StageCheck {
+		return doing(p.Stage) + " the answer"
+	}
 	return doing(p.Stage)
 }
 
 func sectionState(section compendium.SectionProgress) string {
-	return cmp.Or(doing(section.Stage), fmt.Sprintf("%d verified", section.Verified))
+	return cmp.Or(doing(section.Stage), text.Count(section.Verified, "finding"))
 }
 
 func doing(stage contracts.Stage) string {
 	return cmp.Or(map[contracts.Stage]string{
 		contracts.StagePlan: "planning", contracts.StageAgenda: "setting the agenda", contracts.StageResearch: "researching",
 		contracts.StageGround: "reading sources", contracts.StageVerify: "verifying", contracts.StageRepair: "repairing",
-		contracts.StageTargeted: "needs more research", contracts.StageFinalVerify: "verifying again", contracts.StageSynthesis: "writing the overview",
+		contracts.StageTargeted: "needs more research", contracts.StageGaps: "looking for gaps", contracts.StageWrite: "writing", contracts.StageCheck: "checking",
 	}[stage], string(stage))
 }
 

@@ -25,7 +25,7 @@ func addRuntimeFlags(cmd *cobra.Command, runtime *compendium.Runtime, capHelp st
 // The help of flags that several commands take.
 const (
 	capHelp       = `spend at most this, or "none" (default 5)`
-	profileHelp   = "use the models of profile `NAME`: production, economy, local, offline or your own"
+	profileHelp   = "use the models of profile `NAME`: production, economy, anthropic, agent, local, offline or your own"
 	allowHostHelp = "allow fetching from the private address of `HOST[:PORT]` (repeatable)"
 	fontHelp      = "use the font in `FILE` for scripts that the PDF's own fonts lack"
 )
@@ -36,11 +36,13 @@ func addSourceFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags.StringVar(&config.Profile, "profile", "", profileHelp)
 	flags.StringArrayVar(&config.Sources, "sources", nil, "research the file, folder or URL at `PATH` instead of the web (repeatable)")
 	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources")
+	flags.BoolVar(&config.IncludeIgnored, "include-ignored", false, "also read the files in --sources that git ignores")
 	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, allowHostHelp)
 }
 
 func addScopeFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
+	flags.StringVar((*string)(&config.Depth), "depth", "", "dig to this `DEPTH`: quick, standard (default) or deep")
 	flags.IntVar(&config.Sections, "sections", 0, "plan exactly `N` sections")
 	flags.StringVar(&config.Language, "language", "", "write in the language with this `TAG`, such as de or pt-BR")
 	flags.StringSliceVar(&config.Domains, "domain", nil, "cite only `DOMAIN` and its subdomains (repeatable)")

@@ -203,7 +203,7 @@ func TestABatchOnAClusterOutlivesItsWorkers(t *testing.T) {
 	batch.Env = slices.DeleteFunc(batch.Env, func(v string) bool { return strings.HasPrefix(v, "OPENAI_") })
 	batch.Stdout, batch.Stderr = &output, &output
 	testenv.Start(t, batch)
-	const callsPerTopic = 7
+	const callsPerTopic = 12
 	testenv.WaitFor(t, "half the calls", func() bool { return len(s.Billed()) >= topics*callsPerTopic/2 })
 	killFirst()
 	testenv.Start(t, onCluster("worker"))

@@ -22,11 +22,18 @@ func followRun(cmd *cobra.Command, runtime *compendium.Runtime, asJSON bool, run
 	runtime.Progress = view.show
 	result, err := run()
 	view.close()
+	return showResult(cmd, result, err, view.warn, asJSON)
+}
+
+func showResult(cmd *cobra.Command, result *compendium.Result, err error, warn func(string), asJSON bool) error {
 	if result == nil {
 		return err
 	}
 	for _, warning := range result.Warnings {
-		view.warn(warning)
+		warn(warning)
+	}
+	if len(result.Tasks) > 0 && !asJSON {
+		return errors.Join(err, printTasks(cmd.OutOrStdout(), result.Tasks))
 	}
 	if !asJSON {
 		printSummary(cmd.OutOrStdout(), result)
@@ -63,6 +70,8 @@ func status(err error) string {
 		return "done"
 	case exitCode(err) == exitStopped:
 		return "stopped"
+	case errors.As(err, new(*compendium.RefusedError)):
+		return "refused"
 	}
 	return "failed"
 }
@@ -91,12 +100,20 @@ func printSummary(out io.Writer, result *compendium.Result) {
 			line("", "+ %s", claim)
 		}
 	}
-	if n := result.Findings; n.Verified+n.Unconfirmed+n.Dropped > 0 {
+	switch n := result.Findings; {
+	case result.Compendium != nil && result.Compendium.Extractive:
+		line("Findings", "%d quoted", n.Verified)
+	case n.Unverified > 0:
+		line("Findings", "%d verified, %d not verified (%d repaired), %d unconfirmed, %d dropped", n.Verified, n.Unverified, n.Repaired, n.Unconfirmed, n.Dropped)
+	case n.Verified+n.Unconfirmed+n.Dropped > 0:
 		line("Findings", "%d verified (%d repaired), %d unconfirmed, %d dropped", n.Verified, n.Repaired, n.Unconfirmed, n.Dropped)
 	}
-	if cost := result.Cost; cost.Calls == 0 {
+	switch cost := result.Cost; {
+	case cost.Calls == 0:
 		line("Cost", "nothing")
-	} else {
+	case cost.NotMetered:
+		line("Cost", "not metered: an agent answered %s", text.Count(cost.Calls, "task"))
+	default:
 		line("Cost", "%s for %s and %d tokens (%s)", usd(cost.USD), text.Count(cost.Calls, "call"), cost.Usage.InputTokens+cost.Usage.OutputTokens, cost.Report)
 		if cost.Unknown > 0 && cost.USD.Decimal.IsPositive() {
 			line("", "That takes the worst case for %s whose cost is not known.", text.Count(cost.Unknown, "call"))

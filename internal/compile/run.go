@@ -26,10 +26,10 @@ type Pass struct {
 	Number   int `json:"number"`
 }
 
-func (p Pass) String() string { return fmt.Sprintf("D%d.%d", p.Document, p.Number) }
-
 // Key names the pass's saved [contracts.PassResult].
-func (p Pass) Key() contracts.Key { return contracts.StageFold.In(p.String()) }
+func (p Pass) Key() contracts.Key {
+	return contracts.StageFold.In(fmt.Sprint("D", p.Document)).At(p.Number, 1)
+}
 
 // Next is the pass that follows one which did not settle.
 func (p Pass) Next() Pass { return Pass{p.Document, p.Number + 1} }
@@ -110,7 +110,7 @@ func (r *Run) placements(saved Saved, upTo Pass) (placements, error) {
 		all.through = 0
 		for call := 1; ; call++ {
 			var placement contracts.Placement
-			if all.next = contracts.StagePlace.In(fmt.Sprintf("%v.%d", p, call)); saved(all.next) == nil {
+			if all.next = contracts.StagePlace.In(p.Key().Section).At(p.Number, call); saved(all.next) == nil {
 				break
 			} else if err := json.Unmarshal(saved(all.next), &placement); err != nil {
 				return all, fmt.Errorf("the saved output of %s: %w", all.next, err)

@@ -50,7 +50,7 @@ func Embedded() (*Engine, error) {
 
 // Cluster connects to an external server. The namespace, TLS and API key come
 // from Temporal's usual variables and configuration file, as does an empty address.
-func Cluster(ctx context.Context, address string) (*Engine, error) {
+func Cluster(ctx context.Context, address string, logs slog.Handler) (*Engine, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
@@ -61,7 +61,7 @@ func Cluster(ctx context.Context, address string) (*Engine, error) {
 	if options.HostPort == "" {
 		options.HostPort = client.DefaultHostPort
 	}
-	options.Logger = quiet()
+	options.Logger = log.NewStructuredLogger(slog.New(logs))
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach Temporal at %s: %w", options.HostPort, err)

@@ -162,17 +162,6 @@ func TestTitlesNameThingsAndAssertNothing(t *testing.T) {
 	}
 }
 
-func TestSynthesize(t *testing.T) {
-	got := Synthesize("tides", []contracts.Section{
-		{ID: "S01", Title: "Causes", Findings: []contracts.Finding{{ID: "S01-F01", Title: "Lunar pull", Claim: "The Moon pulls on the sea."}}},
-		{ID: "S02", Title: "Kinds", Findings: []contracts.Finding{{ID: "S02-F01", Title: "Spring tides", Claim: "A spring tide is a large one. It is brief."}}},
-	})
-	if got.Overview != "A spring tide is a large one." || got.Sections[0].Summary != "Lunar pull" ||
-		!slices.Equal(got.Sections[1].FindingIDs, []string{"S02-F01"}) {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestOverviewIntroducesEachSubjectOnce(t *testing.T) {
 	section := func(title, claim string) contracts.Section {
 		return contracts.Section{Title: title, Findings: []contracts.Finding{{Claim: claim}}}

@@ -9,21 +9,6 @@ import (
 	"compendium/internal/text"
 )
 
-// Synthesize makes an overview and section summaries of the sources' own words,
-// so it adds no figure, and no word in another language.
-func Synthesize(topic string, sections []contracts.Section) contracts.Synthesis {
-	var synthesis contracts.Synthesis
-	synthesis.Overview = overview(topic, sections)
-	for _, section := range sections {
-		summary := contracts.SynthesizedSection{ID: section.ID, Summary: contents(section)}
-		for _, finding := range section.Findings {
-			summary.FindingIDs = append(summary.FindingIDs, finding.ID)
-		}
-		synthesis.Sections = append(synthesis.Sections, summary)
-	}
-	return synthesis
-}
-
 // overview is the sentence that best introduces the topic, then one for each
 // subject of the topic that is still unmentioned and has a section.
 func overview(topic string, sections []contracts.Section) string {

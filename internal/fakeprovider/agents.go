@@ -8,6 +8,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/text"
+	"compendium/ledger"
 )
 
 // soundAnswer is what a careful model would reply. It depends on the call's input alone.
@@ -18,19 +19,32 @@ func (s *Server) soundAnswer(call Call) Answer {
 		answer.Text = encode(plan(cmp.Or(decode[contracts.PlannerInput](call.Input).SectionCount, s.script.Sections, 2)))
 	case contracts.Manager.SchemaName:
 		sections := decode[contracts.ManagerInput](call.Input).Plan.Sections
+		answer.Consulted = []string{s.PageURL("overview")}
 		answer.Text = encode(contracts.ResearchAgenda{Sections: sections, SourceStrategy: []string{"Prefer primary sources."}})
 	case contracts.Researcher.SchemaName:
 		input := decode[contracts.ResearcherInput](call.Input)
-		findings := s.findings(input.Excerpts, &answer, strings.ToLower(input.Section.Title), "overview")
-		answer.Text = encode(contracts.SectionBrief{Findings: findings, KeyTerms: []string{"black mass"}, OpenQuestions: []string{"Who audits the yields?"}})
+		findings, open := s.findings(input.Excerpts, &answer, strings.ToLower(input.Section.Title), "overview"), []string{}
+		if call.Search {
+			open = append(open, "Who audits the yields?")
+		} else if len(input.Excerpts) == 0 {
+			findings = nil
+		}
+		answer.Text = encode(contracts.SectionBrief{Findings: findings, KeyTerms: []string{"black mass"}, OpenQuestions: open})
 	case contracts.Targeted.SchemaName:
 		answer.Text = encode(s.targeted(decode[contracts.TargetedInput](call.Input), &answer))
 	case contracts.Verifier.SchemaName:
 		answer.Text = encode(verify(decode[contracts.ReviewInput](call.Input)))
 	case contracts.Repairer.SchemaName:
 		answer.Text = encode(repair(decode[contracts.ReviewInput](call.Input)))
+	case contracts.Critic.SchemaName:
+		answer.Text = encode(contracts.ResearchGaps{})
+	case contracts.Writer.SchemaName:
+		answer.Text = encode(write(decode[contracts.WriterInput](call.Input), 20))
 	case contracts.Synthesizer.SchemaName:
-		answer.Text = encode(synthesize(decode[contracts.SynthesizerInput](call.Input)))
+		input := decode[contracts.WriterInput](call.Input)
+		answer.Text = encode(contracts.Synthesis{SectionText: write(input, 1), OpenQuestions: input.OpenQuestions})
+	case contracts.Checker.SchemaName:
+		answer.Text = encode(check(decode[contracts.CheckerInput](call.Input)))
 	}
 	answer.Usage = contracts.Usage{InputTokens: int64(len(call.Instructions+call.Input) / 4), OutputTokens: int64(len(answer.Text) / 4)}
 	if call.Search {
@@ -91,15 +105,35 @@ func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contrac
 	return brief
 }
 
-// verify accepts everything. It names the passage that holds the claim or, failing that, all of them.
+// figuresHold is as much of a judge as the stand-in is: it compares figures, and passes any words.
+func figuresHold(statement string, passages []contracts.ShownPassage) (contracts.Verdict, string) {
+	var texts []string
+	for _, passage := range passages {
+		texts = append(texts, passage.Text)
+	}
+	if missing := ledger.MissingFigures(statement, texts); len(missing) > 0 {
+		return contracts.Unsupported, "the passages do not say " + missing[0]
+	}
+	return contracts.Supported, ""
+}
+
+func passagesIn(sources []contracts.ShownSource, ids []string) (passages []contracts.ShownPassage) {
+	for _, source := range sources {
+		for _, passage := range source.Passages {
+			if slices.Contains(ids, passage.ID) {
+				passages = append(passages, passage)
+			}
+		}
+	}
+	return passages
+}
+
+// verify names the passage that holds a claim or, failing that, all of them.
 func verify(input contracts.ReviewInput) contracts.VerificationReport {
 	report := contracts.VerificationReport{Resolution: contracts.Accepted}
 	for _, finding := range input.Findings {
-		verdict := contracts.FindingVerdict{FindingID: finding.ID, Verdict: contracts.Supported}
-		var passages []contracts.ShownPassage
-		for _, source := range finding.Sources {
-			passages = append(passages, source.Passages...)
-		}
+		verdict, passages := contracts.FindingVerdict{FindingID: finding.ID}, passagesIn(input.Sources, finding.PassageIDs)
+		verdict.Verdict, verdict.Reason = figuresHold(finding.Claim, passages)
 		if i := slices.IndexFunc(passages, func(p contracts.ShownPassage) bool { return strings.Contains(p.Text, finding.Claim) }); i >= 0 {
 			passages = passages[i : i+1]
 		}
@@ -109,6 +143,41 @@ func verify(input contracts.ReviewInput) contracts.VerificationReport {
 		report.Verdicts = append(report.Verdicts, verdict)
 	}
 	return report
+}
+
+func check(input contracts.CheckerInput) (report contracts.TextCheck) {
+	for _, sentence := range input.Sentences {
+		var ids []string
+		for _, finding := range input.Findings {
+			if slices.Contains(sentence.Findings, finding.ID) {
+				ids = append(ids, finding.PassageIDs...)
+			}
+		}
+		check := contracts.SentenceCheck{SentenceID: sentence.ID, Verdict: contracts.Supported}
+		if sentence.Kind != contracts.Calculation {
+			check.Verdict, check.Reason = figuresHold(sentence.Text, passagesIn(input.Sources, ids))
+		}
+		report.Checks = append(report.Checks, check)
+	}
+	return report
+}
+
+// PassEverything makes the answer of a verifier or a checker that of a careless one.
+func PassEverything(call Call, answer *Answer) {
+	switch call.Schema {
+	case contracts.Verifier.SchemaName:
+		Edit(answer, func(report *contracts.VerificationReport) {
+			for i := range report.Verdicts {
+				report.Verdicts[i].Verdict = contracts.Supported
+			}
+		})
+	case contracts.Checker.SchemaName:
+		Edit(answer, func(report *contracts.TextCheck) {
+			for i := range report.Checks {
+				report.Checks[i].Verdict = contracts.Supported
+			}
+		})
+	}
 }
 
 func repair(input contracts.ReviewInput) contracts.SectionRepair {
@@ -121,14 +190,13 @@ func repair(input contracts.ReviewInput) contracts.SectionRepair {
 	return repair
 }
 
-func synthesize(input contracts.SynthesizerInput) contracts.Synthesis {
-	synthesis := contracts.Synthesis{Overview: "Recycling returns the metals in spent cells to use.", OpenQuestions: input.OpenQuestions}
+// write repeats the first claims of each section.
+func write(input contracts.WriterInput, most int) contracts.SectionText {
+	var paragraph contracts.DraftParagraph
 	for _, section := range input.Sections {
-		summary := contracts.SynthesizedSection{ID: section.ID, Summary: "In short: " + section.Findings[0].Claim}
-		for _, finding := range section.Findings {
-			summary.FindingIDs = append(summary.FindingIDs, finding.ID)
+		for _, finding := range section.Findings[:min(most, len(section.Findings))] {
+			paragraph.Sentences = append(paragraph.Sentences, contracts.DraftSentence{Text: finding.Claim, Kind: contracts.Fact, FindingIDs: []string{finding.ID}})
 		}
-		synthesis.Sections = append(synthesis.Sections, summary)
 	}
-	return synthesis
+	return contracts.SectionText{Paragraphs: []contracts.DraftParagraph{paragraph}}
 }

@@ -1,19 +1,22 @@
-package gcpace
+package gcpace_test
 
 import (
-	"os"
 	"runtime"
 	"testing"
+
+	"compendium/internal/gcpace"
+	"compendium/internal/testenv"
 )
 
-func TestASmallHeapHasRoomToGrow(t *testing.T) {
-	if os.Getenv("GOGC") != "" {
-		t.Skip("GOGC is set")
-	}
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	if room := (stats.NextGC - stats.HeapAlloc) >> 20; room < 46 || room > 56 {
-		t.Errorf("the heap may grow by %d MiB, want about 48", room)
-	}
+func TestTheHeapGrowsByHalfAndSome(t *testing.T) {
+	t.Setenv("GOGC", "")
+	gcpace.Start()
+	held := make([]byte, 200<<20)
+	testenv.WaitFor(t, "a goal of about 348 MiB", func() bool {
+		runtime.GC()
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return stats.NextGC>>20 > 335 && stats.NextGC>>20 < 360
+	})
+	runtime.KeepAlive(held)
 }

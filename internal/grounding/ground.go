@@ -1,7 +1,6 @@
 // Package grounding holds the rules that take a model's findings to published
-// ones: tying them to passages, applying verdicts and repairs, and screening
-// the synthesis. Code here can reject a finding but never certifies one. It
-// does no I/O.
+// ones: tying them to passages, and applying verdicts and repairs. Code here can
+// reject a finding but never certifies one. It does no I/O.
 package grounding
 
 import (
@@ -15,8 +14,12 @@ import (
 	"compendium/ledger"
 )
 
-// MaxWords is how many words of passages a claim gets, where the model has room.
-const MaxWords = 600
+const (
+	// contextWords are shown beside a quote that was found, since its neighbours may qualify it.
+	contextWords = 70
+	// searchWords are shown where the quote was not found, and may be a paraphrase of any of them.
+	searchWords = 400
+)
 
 // Reading is what came of trying to read a cited URL. It has Evidence, or a Problem.
 type Reading struct {
@@ -26,6 +29,8 @@ type Reading struct {
 	// Returned reports that search really returned an unreadable source, which
 	// makes its findings unconfirmed instead of dropped.
 	Returned bool
+	// Passing reports a failure to read that may pass.
+	Passing bool
 }
 
 // Brief is a researcher's findings and a reading of each URL that they cite.
@@ -35,21 +40,39 @@ type Brief struct {
 	Readings map[string]Reading
 	// Extracts reports that code chose the findings, so that each needs only its own quote.
 	Extracts bool
+	// Private reports that the researcher read the user's documents.
+	Private bool
+	// Searched is what code searched for on the researcher's behalf.
+	Searched []string
 }
 
-// Ground returns the dossier with a brief's findings added, each beside about
-// words words of passages from its sources.
-func Ground(d contracts.Dossier, section string, brief Brief, words int) contracts.Dossier {
+// Ground returns the dossier with a brief's findings added, each beside passages from its sources.
+func Ground(d contracts.Dossier, section string, brief Brief) contracts.Dossier {
 	g := grounder{Dossier: clone(d), section: section, brief: brief}
-	g.Words = words
+	g.Searched = appendPlain(g.Searched, brief.Searched...)
 	for _, draft := range brief.Findings {
 		if !slices.ContainsFunc(g.Findings, func(f contracts.Candidate) bool { return f.Claim == draft.Claim && f.Problem == "" }) {
 			g.add(draft)
 		}
 	}
 	g.KeyTerms = appendPlain(g.KeyTerms, withKnownFigures(g.Dossier, brief.Topic, brief.KeyTerms...)...)
-	g.OpenQuestions = appendPlain(g.OpenQuestions, withKnownFigures(g.Dossier, brief.Topic, brief.OpenQuestions...)...)
+	g.OpenQuestions = appendPlain(g.OpenQuestions, open(g.Dossier, brief.Topic, brief.OpenQuestions...)...)
 	return g.Dossier
+}
+
+// open keeps the questions that may be published as not found.
+func open(d contracts.Dossier, topic string, questions ...string) []string {
+	return slices.DeleteFunc(withKnownFigures(d, topic, questions...), func(question string) bool {
+		return len(d.Searched) > 0 && !Covered(question, d.Searched)
+	})
+}
+
+// Covered reports whether one of some queries has most of a question's keywords.
+func Covered(question string, queries []string) bool {
+	const leastShared = 0.7
+	return slices.ContainsFunc(queries, func(query string) bool {
+		return query == question || coverage([]ledger.Passage{{Text: query}}, question) >= leastShared
+	})
 }
 
 // withKnownFigures keeps the terms or questions whose figures the topic or the
@@ -70,8 +93,8 @@ type grounder struct {
 
 func (g *grounder) add(draft contracts.DraftFinding) {
 	finding := contracts.Candidate{
-		ID:    fmt.Sprintf("%s-F%02d", g.section, len(g.Findings)+len(g.Unconfirmed)+len(g.Dropped)+1),
-		Title: text.OneLine(draft.Title), Claim: draft.Claim, Implications: draft.Implications,
+		ID:    fmt.Sprintf("%s-F%02d", g.section, g.Count()+1),
+		Title: text.OneLine(draft.Title), Claim: draft.Claim, Implications: draft.Implications, Private: g.brief.Private,
 	}
 	var (
 		problems []string
@@ -93,9 +116,9 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 			problems = append(problems, "the source holds neither the quote nor anything like it")
 			continue
 		}
-		g.addSource(reading.Source)
+		url := g.addSource(reading.Source)
 		for _, passage := range passages {
-			finding.Passages = appendNew(finding.Passages, g.passageID(reading.Source.URL, passage))
+			finding.Passages = appendNew(finding.Passages, g.passageID(url, passage))
 		}
 	}
 	if len(finding.Passages) > 0 {
@@ -111,13 +134,12 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 	}
 	finding.Implications, finding.Problem = "", unread[0].Problem
 	for _, reading := range unread {
-		g.addSource(reading.Source)
-		finding.Unread = appendNew(finding.Unread, reading.Source.URL)
+		finding.Unread = appendNew(finding.Unread, g.addSource(reading.Source))
 	}
 	g.Unconfirmed = append(g.Unconfirmed, finding)
 }
 
-// passages shares a finding's words out among its readable sources.
+// passages shares a finding's words out among its pieces of evidence.
 func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFinding, quote string) []ledger.Passage {
 	if g.brief.Extracts {
 		if located, ok := evidence.Locate(quote); ok {
@@ -125,23 +147,29 @@ func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFind
 		}
 		return nil
 	}
-	readable := 0
-	for _, cited := range draft.Evidence {
-		if g.brief.Readings[cited.URL].Evidence != nil {
-			readable++
-		}
+	pieces := len(draft.Evidence)
+	passages := evidence.Passages(draft.Claim, quote, text.CountWords(quote)+contextWords/pieces)
+	if slices.ContainsFunc(passages, func(p ledger.Passage) bool { return p.Quoted }) {
+		return passages
 	}
-	return evidence.Passages(draft.Claim, quote, g.Words/readable)
+	return evidence.Passages(draft.Claim, quote, searchWords/pieces)
 }
 
-// addSource keeps one entry for a URL, the readable one if there is a choice.
-func (g *grounder) addSource(source contracts.Source) {
-	i := slices.IndexFunc(g.Sources, func(s contracts.Source) bool { return s.URL == source.URL })
-	if i < 0 {
+// addSource keeps one entry for a URL, the readable one if there is a choice, and
+// one for all copies of a text. It returns that entry's URL.
+func (g *grounder) addSource(source contracts.Source) string {
+	i := slices.IndexFunc(g.Sources, func(s contracts.Source) bool {
+		return s.URL == source.URL || s.TextHash != "" && s.TextHash == source.TextHash
+	})
+	switch {
+	case i < 0:
 		g.Sources = append(g.Sources, source)
-	} else if g.Sources[i].TextHash == "" {
+	case g.Sources[i].TextHash == "":
 		g.Sources[i] = source
+	default:
+		return g.Sources[i].URL
 	}
+	return source.URL
 }
 
 func (g *grounder) passageID(url string, span ledger.Passage) string {
@@ -151,7 +179,7 @@ func (g *grounder) passageID(url string, span ledger.Passage) string {
 		}
 	}
 	id := fmt.Sprintf("%s-P%02d", g.section, len(g.Passages)+1)
-	g.Passages = append(g.Passages, contracts.Passage{ID: id, URL: url, Text: span.Text, Heading: span.Heading, Page: span.Page, Start: span.Start})
+	g.Passages = append(g.Passages, contracts.Passage{ID: id, URL: url, Text: span.Text, Heading: span.Heading, Page: span.Page, Start: span.Start, Setting: span.Setting})
 	return id
 }
 
@@ -206,6 +234,7 @@ func appendNew(list []string, item string) []string {
 func clone(d contracts.Dossier) contracts.Dossier {
 	d.Findings, d.Unconfirmed, d.Dropped = slices.Clone(d.Findings), slices.Clone(d.Unconfirmed), slices.Clone(d.Dropped)
 	d.Passages, d.Sources = slices.Clone(d.Passages), slices.Clone(d.Sources)
-	d.KeyTerms, d.OpenQuestions = slices.Clone(d.KeyTerms), slices.Clone(d.OpenQuestions)
+	d.KeyTerms, d.OpenQuestions, d.Searched = slices.Clone(d.KeyTerms), slices.Clone(d.OpenQuestions), slices.Clone(d.Searched)
+	d.Fooled = false
 	return d
 }

@@ -6,8 +6,8 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/grounding"
+	"compendium/internal/plant"
 	"compendium/internal/source"
-	"compendium/ledger"
 )
 
 func dossier(claim string) contracts.Dossier {
@@ -27,7 +27,7 @@ func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
 		"The yield was ninety percent.": true, "In 2025 the yield was 90%.": true,
 		"The yield was 95%.": false, "The yield was 17%.": false,
 	} {
-		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"), "Yields of 95%")
+		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"), plant.Item{}, "Yields of 95%")
 		if err != nil || reviewed.Findings[0].Passed() != passes || (reviewed.Resolution == contracts.Accepted) != passes {
 			t.Errorf("%q: %+v, %s, %v", claim, reviewed.Findings[0], reviewed.Resolution, err)
 		}
@@ -38,9 +38,9 @@ func TestAFaultyReportIsRejected(t *testing.T) {
 	vague := supported("S01-P01")
 	vague.Resolution = contracts.NeedsResearch
 	for want, report := range map[string]contracts.VerificationReport{
-		"0 verdicts": {Resolution: contracts.Accepted}, "is named": supported(), "none of its own": supported("S02-P01"), "what to research": vague,
+		"0 verdicts": {Resolution: contracts.Accepted}, "name no passage": supported(), "no passage in the input": supported("S02-P01"), "what to research": vague,
 	} {
-		if _, err := grounding.Review(dossier("The yield was 90%."), report, ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := grounding.Review(dossier("The yield was 90%."), report, plant.Item{}, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
@@ -66,17 +66,4 @@ func TestScope(t *testing.T) {
 			t.Errorf("%+v: reason = %q", tc, reason)
 		}
 	}
-}
-
-func FuzzScreen(f *testing.F) {
-	f.Add("Yields were 90%. Next year, 99%! See www.example.org.\n\nGood [C01].")
-	input := contracts.SynthesizerInput{Sections: []contracts.ShownSection{{Findings: []contracts.ShownFinding{{Claim: "The yield was 90%."}}}}}
-	f.Fuzz(func(t *testing.T, overview string) {
-		got := grounding.Screen(contracts.Synthesis{Overview: overview}, input).Overview
-		for paragraph := range strings.SplitSeq(got, "\n\n") {
-			if missing := ledger.MissingFigures(paragraph, []string{"The yield was 90%."}); ledger.HasLink(paragraph) || len(missing) > 0 {
-				t.Errorf("%q was screened to %q, with %v", overview, got, missing)
-			}
-		}
-	})
 }

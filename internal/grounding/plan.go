@@ -1,6 +1,7 @@
 package grounding
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,4 +60,30 @@ func Sharpen(plan contracts.ResearchPlan, agenda []contracts.PlannedSection) []c
 		}
 	}
 	return sections
+}
+
+// Assign sorts the critic's questions into sections, as their guiding questions.
+// Questions that name no section make new ones, after the existing.
+func Assign(gaps []contracts.Gap, existing []contracts.PlannedSection) (assigned []contracts.PlannedSection, _ error) {
+	existing = slices.Clone(existing)
+	for _, gap := range gaps[:min(len(gaps), contracts.MostGaps)] {
+		question, title := text.OneLine(gap.Question), cmp.Or(text.OneLine(gap.Title), text.OneLine(gap.Question))
+		i := slices.IndexFunc(existing, func(s contracts.PlannedSection) bool {
+			return s.ID == gap.SectionID || gap.SectionID == "" && s.Title == title
+		})
+		switch {
+		case ledger.HasLink(question + " " + title):
+			return nil, errors.New("a gap must hold no link or citation mark")
+		case i < 0 && gap.SectionID != "":
+			return nil, fmt.Errorf("a gap names section %q, which is not in the input; leave section_id empty for a new one", gap.SectionID)
+		case i < 0:
+			i, existing = len(existing), append(existing, contracts.PlannedSection{ID: fmt.Sprintf("S%02d", len(existing)+1), Title: title, Focus: question})
+		}
+		j := slices.IndexFunc(assigned, func(s contracts.PlannedSection) bool { return s.ID == existing[i].ID })
+		if j < 0 {
+			j, assigned = len(assigned), append(assigned, contracts.PlannedSection{ID: existing[i].ID, Title: existing[i].Title, Focus: existing[i].Focus})
+		}
+		assigned[j].GuidingQuestions = appendNew(assigned[j].GuidingQuestions, question)
+	}
+	return assigned, nil
 }

@@ -38,7 +38,7 @@ func (a Attempt) Open() bool { return a.State == AttemptStarted || a.State == At
 func (a Attempt) Live() bool { return a.Open() || a.State == AttemptFinished }
 
 // Counts reports whether the provider may have billed the request.
-func (a Attempt) Counts() bool { return a.State != AttemptTurnedAway }
+func (a Attempt) Counts() bool { return a.State != AttemptTurnedAway && a.State != AttemptReturned }
 
 // Answered reports whether the reply is in the trace.
 func (a Attempt) Answered() bool { return a.State == AttemptFinished || a.State == AttemptRejected }
@@ -109,16 +109,28 @@ func (r Run) ModelOf(key contracts.Key) string {
 	return attempt.Model
 }
 
-// Spend returns the charges of settled attempts, and the reservations of open ones.
-func (r Run) Spend() (settled, reserved decimal.Decimal) {
+// SearchTokens is the most input that one hosted search has used, in this run or
+// its batch. It reports false until some call that could search has been answered.
+func (r Run) SearchTokens() (most int, known bool) {
+	most, known = r.searchTokens, r.searchTokens > 0
+	for _, attempt := range r.Attempts {
+		if usage := attempt.Reply.Usage; attempt.Search && usage != nil && !attempt.Reply.Passing {
+			most, known = max(most, (int(usage.InputTokens)-attempt.InputTokens)/max(int(usage.WebSearches), 1)), true
+		}
+	}
+	return most, known
+}
+
+// Spend returns the charges of ended attempts, and the reservations of open ones.
+func (r Run) Spend() (spent, reserved decimal.Decimal) {
 	for _, attempt := range r.Attempts {
 		if attempt.Open() {
 			reserved = reserved.Add(attempt.Charge())
 		} else {
-			settled = settled.Add(attempt.Charge())
+			spent = spent.Add(attempt.Charge())
 		}
 	}
-	return settled, reserved
+	return spent, reserved
 }
 
 func (r Run) attemptIndex(id string) int {
@@ -130,7 +142,7 @@ func (r *Run) applyToAttempt(event Event) error {
 	if event.Type == AttemptStarted && event.Order != nil && i < 0 {
 		r.Attempts = append(r.Attempts, Attempt{
 			Order: *event.Order, ID: event.Attempt, Invocation: event.Invocation,
-			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted, Probe: r.Doubt,
+			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted, Probe: r.Doubt || r.Failing,
 		})
 		return nil
 	}
@@ -145,8 +157,9 @@ func (r *Run) applyToAttempt(event Event) error {
 	case event.Type == AttemptSubmitted && attempt.State == AttemptStarted:
 	case event.Type == AttemptFinished && attempt.Open() && event.Reply != nil:
 		attempt.Reply, attempt.USD, r.troubleSince = *event.Reply, event.USD, time.Time{}
+		r.Failing = event.Reply.Passing
 	case (event.Type == AttemptTurnedAway || event.Type == AttemptLost) && attempt.Open():
-	case event.Type == AttemptRejected && attempt.State == AttemptFinished:
+	case (event.Type == AttemptRejected || event.Type == AttemptReturned) && attempt.State == AttemptFinished:
 	default:
 		return fmt.Errorf("a %s event cannot follow %s", event.Type, attempt.State)
 	}

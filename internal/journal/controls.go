@@ -13,16 +13,15 @@ import (
 func (r Run) CheckControls() error {
 	graph := r.Request.Task.Graph()
 	for key, checkpoint := range r.Checkpoints {
-		section, stage := key.Split()
-		i := slices.IndexFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == stage })
-		if i < 0 || graph[i].PerSection != (section != "") {
+		i := slices.IndexFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == key.Stage })
+		if i < 0 || graph[i].PerSection != (key.Section != "") {
 			return fmt.Errorf("%s is not a stage of this workflow", key)
 		}
-		if !r.inOrder(graph[i], section, checkpoint.Seq) {
+		if !r.inOrder(graph[i], key.Section, checkpoint.Seq) {
 			return fmt.Errorf("%s was accepted out of order", key)
 		}
-		if stage == contracts.StageReground && r.Done(contracts.StageRepair.In(section)) {
-			return fmt.Errorf("%s had both a repair and a targeted search", section)
+		if r.Request.Task.Researches() && key.Pass > r.Request.Depth.Passes() && key.Pass != contracts.FollowUpPass {
+			return fmt.Errorf("%s is a pass that the run's depth does not allow", key)
 		}
 		if err := r.checkAttempts(key, graph[i]); err != nil {
 			return err
@@ -33,12 +32,11 @@ func (r Run) CheckControls() error {
 
 func (r Run) inOrder(rule contracts.StageRule, section string, seq int) bool {
 	// Citation ids are assigned once, after the last verification.
-	if ids, ok := r.Checkpoints[contracts.StageLedger.Key()]; ok && rule.PerSection && ids.Seq < seq {
+	if ids, ok := r.Checkpoints[contracts.StageLedger.Key()]; ok && rule.Stage == contracts.StageVerify && ids.Seq < seq {
 		return false
 	}
 	for key, earlier := range r.Checkpoints {
-		of, stage := key.Split()
-		if earlier.Seq < seq && slices.Contains(rule.After, stage) && (of == section || of == "" || section == "") {
+		if earlier.Seq < seq && slices.Contains(rule.After, key.Stage) && (key.Section == section || key.Section == "" || section == "") {
 			return true
 		}
 	}
@@ -54,7 +52,7 @@ func (r Run) checkAttempts(key contracts.Key, rule contracts.StageRule) error {
 			return fmt.Errorf("%s made an ungranted %s", attempt.ID, call)
 		case r.Used(key) > contracts.Agent{Search: attempt.Search}.Attempts()+r.Granted[key]:
 			return fmt.Errorf("%s made more attempts than it was allowed", key)
-		case rule.Stage == contracts.StageTargeted && (r.IssuesSavedAt == 0 || attempt.Seq < r.IssuesSavedAt):
+		case rule.Stage == contracts.StageTargeted && !attempt.Unmetered && (r.IssuesSavedAt == 0 || attempt.Seq < r.IssuesSavedAt):
 			return fmt.Errorf("%s was made before any issues were saved for approval", attempt.ID)
 		}
 	}

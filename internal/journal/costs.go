@@ -11,6 +11,8 @@ import (
 	"compendium/pricing"
 )
 
+const notMetered = "not_metered"
+
 // Costs is the cost report. It lists every request, failed ones included.
 type Costs struct {
 	FormatVersion int                       `json:"format_version"`
@@ -30,7 +32,9 @@ type Total struct {
 	// Unknown is how many of them count at their reservation, for want of a reported cost.
 	Unknown int             `json:"unknown_outcomes"`
 	Usage   contracts.Usage `json:"usage"`
-	// USD is null if any of them used a model with no price.
+	// Unmetered is how many of them an outside agent answered, at a cost that is not known.
+	Unmetered int `json:"not_metered,omitempty"`
+	// USD is null if any of them was not metered, or used a model with no price.
 	USD decimal.NullDecimal `json:"usd"`
 }
 
@@ -44,7 +48,7 @@ type CallCost struct {
 	Usage      *contracts.Usage    `json:"usage,omitempty"`
 	USD        decimal.NullDecimal `json:"usd"`
 	// Basis is "usage", "estimate" (we counted the searches), "reservation",
-	// "unpriced" or "not_billed".
+	// "unpriced", "not_metered" or "not_billed".
 	Basis string `json:"basis"`
 }
 
@@ -62,11 +66,12 @@ func (r Run) Costs(now time.Time) Costs {
 		if !attempt.Counts() {
 			continue
 		}
-		_, stage := attempt.Invocation.Split()
+		stage := attempt.Invocation.Stage
 		costs.Total = costs.Total.add(call)
 		costs.ByStage[stage] = costs.ByStage[stage].add(call)
 		costs.ByModel[call.Model] = costs.ByModel[call.Model].add(call)
 		switch {
+		case attempt.Unmetered:
 		case !call.USD.Valid:
 			costs.warn(fmt.Sprintf("USD is unavailable for %s, which has no price; its tokens are recorded", call.Model))
 		case call.Basis == "reservation" && !attempt.Open() && !attempt.Charge().IsZero():
@@ -91,6 +96,8 @@ func (a Attempt) cost() CallCost {
 		Usage: a.Reply.Usage, USD: decimal.NewNullDecimal(a.Charge()), Basis: "usage",
 	}
 	switch {
+	case a.Unmetered:
+		call.Basis, call.USD = notMetered, decimal.NullDecimal{}
 	case !a.Counts():
 		call.Basis = "not_billed"
 	case a.USD == nil && a.Reserved == nil:
@@ -109,6 +116,8 @@ func (a Attempt) outcome() string {
 		return "in_flight"
 	case a.State == AttemptTurnedAway:
 		return "turned_away"
+	case a.State == AttemptReturned:
+		return "invalid"
 	case !a.Answered():
 		return "unknown"
 	case a.State == AttemptRejected && a.Reply.Problem == "":
@@ -120,9 +129,12 @@ func (a Attempt) outcome() string {
 func (t Total) add(call CallCost) Total {
 	t.USD = decimal.NullDecimal{Decimal: t.USD.Decimal.Add(call.USD.Decimal), Valid: call.USD.Valid && (t.Calls == 0 || t.USD.Valid)}
 	t.Calls++
-	if call.Usage == nil {
+	switch {
+	case call.Basis == notMetered:
+		t.Unmetered++
+	case call.Usage == nil:
 		t.Unknown++
-	} else {
+	default:
 		t.Usage = t.Usage.Add(*call.Usage)
 	}
 	return t

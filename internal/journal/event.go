@@ -32,10 +32,14 @@ const (
 	AttemptLost     EventType = "attempt_lost"
 	AttemptFinished EventType = "attempt_finished"
 	AttemptRejected EventType = "attempt_rejected"
+	// AttemptReturned is a faulty reply that cost nothing. It uses up no attempt.
+	AttemptReturned EventType = "attempt_returned"
 	ResponseDeleted EventType = "response_deleted"
 	Checkpointed    EventType = "checkpoint"
-	Stopped         EventType = "stopped"
-	Published       EventType = "published"
+	// StageStopped is why one stage cannot go on. The others do, until Stopped ends the session.
+	StageStopped EventType = "stage_stopped"
+	Stopped      EventType = "stopped"
+	Published    EventType = "published"
 )
 
 // Event is one line of the trace. Commit fills in Seq, Run, At and Prev.
@@ -44,7 +48,7 @@ type Event struct {
 	Run        string        `json:"run_id"`
 	At         time.Time     `json:"at"`
 	Type       EventType     `json:"type"`
-	Invocation contracts.Key `json:"invocation,omitempty"`
+	Invocation contracts.Key `json:"invocation,omitzero"`
 	Attempt    string        `json:"attempt,omitempty"`
 
 	Cap pricing.Cap `json:"max_cost,omitzero"`
@@ -52,6 +56,8 @@ type Event struct {
 	Profile *contracts.Profile `json:"profile,omitempty"`
 	// RetryFailed grants one more attempt to each invocation that has none left.
 	RetryFailed bool `json:"retry_failed,omitempty"`
+	// SearchTokens is the most that a search has used in the other runs of a batch.
+	SearchTokens int `json:"search_tokens,omitempty"`
 
 	Order      *Order           `json:"order,omitempty"`
 	ResponseID string           `json:"response_id,omitempty"`
@@ -80,8 +86,30 @@ type Order struct {
 	Allowed int `json:"allowed"`
 	// Reserved is the call's worst case, or nil if the model has no price.
 	Reserved *decimal.Decimal `json:"reserved_usd,omitempty"`
+	// InputTokens is an estimate of the request's size, and OutputTokens the most that it may write.
+	InputTokens  int `json:"input_tokens,omitempty"`
+	OutputTokens int `json:"output_tokens,omitempty"`
+	// Task names the request to whoever answers it. Sending the same input again keeps the name.
+	Task string `json:"task,omitempty"`
+	// Unmetered reports that whatever the call costs, it is not ours to count.
+	Unmetered bool `json:"unmetered,omitempty"`
+	Shown
+}
+
+// Shown is what code put in a request, and must know in order to judge the reply.
+type Shown struct {
 	// Offered are the URLs that our own search put before the model.
 	Offered []string `json:"offered,omitempty"`
+	// Queries are what it searched for, and Sent are digests of the excerpts that it gave.
+	Queries []string `json:"queries,omitempty"`
+	Sent    []string `json:"sent,omitempty"`
+	// Planted is the id of the item that code made false, and Falsehood the words that make it so.
+	Planted   string `json:"planted,omitempty"`
+	Falsehood string `json:"falsehood,omitempty"`
+	// Words is the most words of passages that a claim was shown with.
+	Words int `json:"words,omitempty"`
+	// Shortened reports that findings were left out to fit the model's context.
+	Shortened bool `json:"shortened,omitempty"`
 }
 
 // Frontier is a position in the trace.

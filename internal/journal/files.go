@@ -12,7 +12,7 @@ import (
 )
 
 // FormatVersion is the version of the sidecars that this release writes.
-const FormatVersion = 1
+const FormatVersion = 2
 
 // StateSuffix ends the name of the sidecar that stands for the whole run.
 const StateSuffix = ".research.json"
@@ -50,6 +50,17 @@ func (b Base) Sidecars() []string { return []string{b.State(), b.Trace(), b.Clos
 func (b Base) Evidence() string { return string(b) + ".evidence" }
 
 func (b Base) locks() string { return filepath.Join(b.Evidence(), ".locks") }
+
+// Mailbox is the folder of the tasks that an outside agent answers.
+func (b Base) Mailbox() string { return filepath.Join(b.Evidence(), ".tasks") }
+
+// Resolve returns the path that a run has saved, which may be relative to its folder.
+func (b Base) Resolve(saved string) string {
+	if saved == "" || filepath.IsAbs(saved) {
+		return saved
+	}
+	return filepath.Join(filepath.Dir(string(b)), filepath.FromSlash(saved))
+}
 
 // Sources is the copy of the user's documents that an unfinished run works from.
 func (b Base) Sources() string { return filepath.Join(b.Evidence(), ".sources.jsonl") }

@@ -156,6 +156,7 @@ func (r *Run) extend(line []byte) error {
 	case event.Prev != r.Frontier.Hash:
 		return errors.New("this line does not follow from what comes before it")
 	}
+	event.Invocation = r.migrate(event.Invocation)
 	if err := r.apply(event); err != nil {
 		return err
 	}
@@ -187,7 +188,7 @@ func (j *Journal) writeDerived(events []Event) error {
 	if err := writeJSON(j.Base.Closure(), j.closure()); err != nil {
 		return err
 	}
-	if changed(SessionStarted, AttemptStarted, AttemptTurnedAway, AttemptLost, AttemptFinished, AttemptRejected, Stopped, Published) {
+	if changed(SessionStarted, AttemptStarted, AttemptTurnedAway, AttemptLost, AttemptFinished, AttemptRejected, AttemptReturned, Stopped, Published) {
 		if err := writeJSON(j.Base.Costs(), j.run.Costs(time.Now())); err != nil {
 			return err
 		}

@@ -23,11 +23,16 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func newJournal(t testing.TB, stages ...contracts.Key) *journal.Journal {
+func keyOf(name string) (key contracts.Key) {
+	must(0, key.UnmarshalText([]byte(name)))
+	return key
+}
+
+func newJournal(t testing.TB, stages ...string) *journal.Journal {
 	request := contracts.Request{Task: contracts.TaskResearch, Topic: "Cells <&>", Formats: []string{"okf"}}
 	j := must(journal.Create(journal.Base(filepath.Join(t.TempDir(), "report")), request, contracts.Profile{Model: "m"}, pricing.Cap{}))
 	for _, key := range stages {
-		if err := journal.Accept(j, key, "output of "+string(key)); err != nil {
+		if err := journal.Accept(j, keyOf(key), "output of "+key); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -53,7 +58,7 @@ func keepLines(order ...int) func(string) string {
 
 func TestWhatACrashCannotExplainIsRefused(t *testing.T) {
 	type base = journal.Base
-	stages := []contracts.Key{"plan", "agenda", "S01/research"}
+	stages := []string{"plan", "agenda", "S01/research"}
 	other := newJournal(t, stages...).Base
 	from := func(path string) func(string) string {
 		return func(string) string { return string(must(os.ReadFile(path))) }
@@ -76,11 +81,11 @@ func TestWhatACrashCannotExplainIsRefused(t *testing.T) {
 		"another's closure":  {base.Closure, from(other.Closure()), base.Closure, "different run"},
 		"closure's digest":   {base.Closure, replace(`"config_digest": "`, `"config_digest": "0`), base.Closure, "digests differ"},
 		"closure's frontier": {base.Closure, replace(`"events": 3`, `"events": 2`), base.Closure, "frontier"},
-		"workflow digest":    {base.State, replace(`"workflow_digest": "`, `"workflow_digest": "0`), base.State, "workflow digest"},
+		"newer graph":        {base.State, replace(`"graph_version": 2`, `"graph_version": 3`), base.State, "upgrade"},
 		"edited profile":     {base.State, replace(`"model": "m"`, `"model": "n"`), base.State, "configuration digest"},
 		"edited output":      {base.State, replace("of plan", "of Plan"), base.State, "output of plan was edited"},
 		"md format":          {base.State, replace(`"okf"`, `"md"`), base.State, `"md" format`},
-		"newer version":      {base.State, replace(`"format_version": 1`, `"format_version": 2`), base.State, "upgrade"},
+		"newer version":      {base.State, replace(`"format_version": 2`, `"format_version": 3`), base.State, "upgrade"},
 		"another program's":  {base.State, func(string) string { return `{"topic":"x"}` }, base.State, "no format version"},
 	} {
 		b := newJournal(t, stages...).Base
@@ -112,7 +117,7 @@ func TestWhatACrashOrACopyLeavesIsAccepted(t *testing.T) {
 		disturb(j)
 		reopened, err := journal.Open(j.Base)
 		if err == nil {
-			err = journal.Accept(reopened, "S01/research", "more")
+			err = journal.Accept(reopened, keyOf("S01/research"), "more")
 		}
 		if run, readErr := journal.Read(j.Base); err != nil || readErr != nil || len(run.Checkpoints) != 3 {
 			t.Errorf("%s: %d checkpoints, %v, %v", name, len(run.Checkpoints), err, readErr)
@@ -138,27 +143,27 @@ func TestWritersShareOneChainAndTheFirstOutputWins(t *testing.T) {
 }
 
 func TestControls(t *testing.T) {
-	verified := []contracts.Key{"plan", "agenda", "S01/research", "S01/ground", "S01/verify"}
-	attempt := func(key contracts.Key, n int, search bool, hosted ...string) []journal.Event {
+	verified := []string{"plan", "agenda", "S01/research", "S01/ground", "S01/verify"}
+	attempt := func(key string, n int, search bool, hosted ...string) []journal.Event {
 		id := fmt.Sprintf("%s#%d", key, n)
 		return []journal.Event{
-			{Type: journal.AttemptStarted, Invocation: key, Attempt: id, Order: &journal.Order{Search: search}},
+			{Type: journal.AttemptStarted, Invocation: keyOf(key), Attempt: id, Order: &journal.Order{Search: search}},
 			{Type: journal.AttemptFinished, Attempt: id, Reply: &model.Reply{Status: model.Completed, HostedCalls: hosted}},
 		}
 	}
 	for want, tc := range map[string]struct {
 		events []journal.Event
-		stages []contracts.Key
+		stages []string
 	}{
-		"<nil>":                   {attempt("agenda", 1, true, "web_search_call"), verified},
-		"out of order":            {nil, []contracts.Key{"plan", "agenda", "S01/research", "S02/ground"}},
-		"S01/repair was accepted": {nil, append(verified[:5:5], "ledger", "S01/repair")},
-		"not a stage":             {nil, []contracts.Key{"S01/plan"}},
-		"both a repair and":       {nil, append(verified[:5:5], "S01/repair", "targeted", "S01/reground")},
-		"does not allow":          {attempt("S01/verify", 1, true), verified},
-		"ungranted":               {attempt("plan", 1, false, "web_search_call"), verified},
-		"more attempts":           {slices.Concat(attempt("agenda", 1, true), attempt("agenda", 2, true), attempt("agenda", 3, true)), verified},
-		"before any issues were":  {attempt("targeted", 1, true), append(verified[:5:5], "targeted")},
+		"<nil>":                       {attempt("agenda", 1, true, "web_search_call"), verified},
+		"out of order":                {nil, []string{"plan", "agenda", "S01/research", "S02/ground"}},
+		"S01/verify.1.2 was accepted": {nil, append(verified[:5:5], "ledger", "S01/verify.1.2")},
+		"not a stage":                 {nil, []string{"S01/plan"}},
+		"depth does not allow":        {nil, append(verified[:5:5], "gaps.2.1")},
+		"does not allow":              {attempt("S01/verify", 1, true), verified},
+		"ungranted":                   {attempt("plan", 1, false, "web_search_call"), verified},
+		"more attempts":               {slices.Concat(attempt("agenda", 1, true), attempt("agenda", 2, true), attempt("agenda", 3, true)), verified},
+		"before any issues were":      {attempt("targeted", 1, true), append(verified[:5:5], "targeted")},
 	} {
 		j := newJournal(t, tc.stages...)
 		must(0, j.Record(tc.events...))

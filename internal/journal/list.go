@@ -13,6 +13,8 @@ type Listing struct {
 	Base    Base
 	Request contracts.Request
 	Status  Status
+	RunID   string
+	Profile contracts.Profile
 	// Resumable reports that more work, and not only a draft, can come of it.
 	Resumable bool
 }
@@ -22,7 +24,7 @@ type Listing struct {
 func Describe(base Base) Listing {
 	state, run, _ := readState(base.State())
 	resumable := state.Status != StatusFinished && (len(state.Stops) == 0 || state.Stops.Mendable())
-	return Listing{Base: base, Request: run.Request, Status: state.Status, Resumable: resumable}
+	return Listing{Base: base, Request: run.Request, Status: state.Status, RunID: run.ID, Profile: run.Profile, Resumable: resumable}
 }
 
 // List returns the runs in dir.

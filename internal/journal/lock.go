@@ -2,9 +2,9 @@ package journal
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,11 +22,30 @@ var ErrBusy = errors.New("another process is working on this run")
 
 // Own makes the caller the one command that directs the run.
 func (b Base) Own() (release func(), err error) {
-	release, err = b.tryLock("run")
-	if errors.Is(err, ErrBusy) {
-		return nil, fmt.Errorf("%s: %w; wait for it, or stop it first", b.State(), err)
+	// Whoever only asks whether the run is busy holds the lock for a moment.
+	ctx, cancel := context.WithTimeout(context.Background(), 100*time.Millisecond)
+	defer cancel()
+	release, err = b.Await(ctx)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("%s: %w; wait for it, or stop it first", b.State(), ErrBusy)
 	}
 	return release, err
+}
+
+// Await is Own for a caller that would rather wait its turn.
+func (b Base) Await(ctx context.Context) (release func(), err error) {
+	if release, err = b.lock(ctx, "run"); errors.Is(err, fs.ErrNotExist) {
+		return b.lock(ctx, "run") // a run that ends takes its locks with it
+	}
+	return release, err
+}
+
+// Busy reports whether some command directs the run now.
+func (b Base) Busy() bool {
+	file := flock.New(filepath.Join(b.locks(), "run"), flock.SetFlag(os.O_RDONLY))
+	defer file.Close()
+	free, err := file.TryRLock()
+	return err == nil && !free
 }
 
 // Hold waits until the caller is the only one working on an invocation. Whoever
@@ -56,37 +75,7 @@ func (j *Journal) Repair() error {
 	})
 }
 
-// RemoveWorkingFiles deletes the dot-files in the evidence folder, and the
-// folder too if nothing else is in it. It is for a run that has finished, or
-// has not begun.
-func (b Base) RemoveWorkingFiles() {
-	entries, _ := os.ReadDir(b.Evidence())
-	// What cannot be removed does no harm where it is.
-	for _, entry := range entries {
-		if name := entry.Name(); name == filepath.Base(b.locks()) || name == filepath.Base(b.Sources()) || disk.IsLeftover(name) {
-			_ = os.RemoveAll(filepath.Join(b.Evidence(), name))
-		}
-	}
-	_ = os.Remove(b.Evidence())
-}
-
-// Discard deletes a run that bought and published nothing: its sidecars and its
-// saved texts. The state goes first, since without it there is no run.
-func (b Base) Discard() (err error) {
-	texts, _ := os.ReadDir(b.Evidence())
-	paths := b.Sidecars()
-	for _, entry := range texts {
-		if len(entry.Name()) == sha256.Size*2+len(".txt") {
-			paths = append(paths, filepath.Join(b.Evidence(), entry.Name()))
-		}
-	}
-	for _, path := range paths {
-		err = errors.Join(err, os.Remove(path))
-	}
-	return err
-}
-
-func lockName(key contracts.Key) string { return "call-" + strings.ReplaceAll(string(key), "/", "-") }
+func lockName(key contracts.Key) string { return "call-" + strings.ReplaceAll(key.String(), "/", "-") }
 
 func (b Base) lock(ctx context.Context, name string) (func(), error) {
 	return b.acquire(name, func(f *flock.Flock) (bool, error) { return f.TryLockContext(ctx, 5*time.Millisecond) })

@@ -38,9 +38,9 @@ func refuse(file, format string, args ...any) error {
 // Create starts a run's sidecars. The caller owns base, and has found it free.
 func Create(base Base, request contracts.Request, profile contracts.Profile, limit pricing.Cap) (*Journal, error) {
 	h := header{CreatedAt: time.Now().UTC().Truncate(time.Second), identity: identity{
-		FormatVersion:  FormatVersion,
-		RunID:          "run-" + strings.ToLower(rand.Text()),
-		WorkflowDigest: request.Task.WorkflowDigest(),
+		FormatVersion: FormatVersion,
+		RunID:         "run-" + strings.ToLower(rand.Text()),
+		GraphVersion:  contracts.GraphVersion,
 	}}
 	var err error
 	if h.Request, err = json.Marshal(request); err != nil {
@@ -70,6 +70,11 @@ func Open(base Base) (*Journal, error) {
 
 // Read opens and checks a run, for a caller that only wants to look.
 func Read(base Base) (Run, error) {
+	j := &Journal{Base: base}
+	// A run that has ended has no locks, and looking at it should leave none.
+	if _, err := os.Stat(base.locks()); err != nil && j.load() == nil {
+		return j.run, nil
+	}
 	j, err := Open(base)
 	if err != nil {
 		return Run{}, err
@@ -111,7 +116,7 @@ func readState(path string) (stateFile, Run, error) {
 		return state, Run{}, err
 	}
 	run := Run{
-		ID: state.RunID, CreatedAt: state.CreatedAt, Cap: state.Cap, Frontier: Frontier{Hash: state.ConfigDigest},
+		ID: state.RunID, Graph: max(state.GraphVersion, 1), CreatedAt: state.CreatedAt, Cap: state.Cap, Frontier: Frontier{Hash: state.ConfigDigest},
 		Granted: map[contracts.Key]int{}, Checkpoints: map[contracts.Key]Checkpoint{},
 	}
 	err := errors.Join(json.Unmarshal(state.Request, &run.Request), json.Unmarshal(state.Profile, &run.Profile))
@@ -122,9 +127,10 @@ func readState(path string) (stateFile, Run, error) {
 		return state, run, refuse(path, `it asks for the "md" format, which was removed; start a new run with --format okf`)
 	case state.configDigest() != state.ConfigDigest:
 		return state, run, refuse(path, "the configuration digest has changed: the run id, request or profile was edited")
-	case state.WorkflowDigest != run.Request.Task.WorkflowDigest():
-		return state, run, refuse(path, "the workflow digest has changed: this release does not run the same stages")
+	case run.Graph > contracts.GraphVersion:
+		return state, run, refuse(path, "its stage graph is version %d, and this release runs up to %d; upgrade compendium", run.Graph, contracts.GraphVersion)
 	}
+	run.migrateRequest()
 	return state, run, nil
 }
 
@@ -166,7 +172,7 @@ func (j *Journal) checkFrontier(file string, frontier Frontier) error {
 
 func (j *Journal) checkStages(state stateFile) error {
 	for key, output := range state.Stages {
-		if compact(output) != string(j.run.Checkpoints[key].Output) {
+		if compact(output) != string(j.run.Checkpoints[j.run.migrate(key)].Output) {
 			return refuse(j.Base.State(), "the output of %s was edited: it is not the one in the trace", key)
 		}
 	}

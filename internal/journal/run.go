@@ -13,7 +13,9 @@ import (
 
 // Run is everything that the sidecars say about a run, at one moment.
 type Run struct {
-	ID        string
+	ID string
+	// Graph is the version of the stage graph that the run began under.
+	Graph     int
 	CreatedAt time.Time
 	Request   contracts.Request
 	Profile   contracts.Profile
@@ -30,12 +32,20 @@ type Run struct {
 	Checkpoints map[contracts.Key]Checkpoint
 	// Stops is set once the session has stopped. No new call is then started.
 	Stops contracts.Stops
+	// Held is why single stages of the session have stopped.
+	Held contracts.Stops
 	// Issues are the latest requests for a paid follow-up. They outlast the session.
 	Issues contracts.Stops
 	// IssuesSavedAt is the event that first saved any.
 	IssuesSavedAt int
 	Published     *contracts.Published
+	// PublishedIn is the session that last published.
+	PublishedIn int
 
+	// searchTokens is the most that a search has used in the other runs of a batch.
+	searchTokens int
+	// Failing reports that the provider gave up on a call that it had begun, and has finished none since.
+	Failing bool
 	// Doubt reports that a request got no clear answer, and none has got through since.
 	Doubt bool
 	// NotBefore is when the provider may be tried again.
@@ -56,6 +66,28 @@ type Checkpoint struct {
 func (r Run) Done(key contracts.Key) bool {
 	_, ok := r.Checkpoints[key]
 	return ok
+}
+
+// Keys returns the accepted invocations of some stages, in the order of their acceptance.
+func (r Run) Keys(stages ...contracts.Stage) []contracts.Key {
+	var keys []contracts.Key
+	for key := range r.Checkpoints {
+		if slices.Contains(stages, key.Stage) {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b contracts.Key) int { return r.Checkpoints[a].Seq - r.Checkpoints[b].Seq })
+	return keys
+}
+
+// Latest returns the last invocation that a section has had accepted among some stages.
+func (r Run) Latest(section string, stages ...contracts.Stage) (contracts.Key, bool) {
+	for _, key := range slices.Backward(r.Keys(stages...)) {
+		if key.Section == section {
+			return key, true
+		}
+	}
+	return contracts.Key{}, false
 }
 
 // Finished reports whether the run has published its final result.
@@ -89,10 +121,12 @@ func (r *Run) apply(event Event) error {
 			return fmt.Errorf("%s is accepted twice", event.Invocation)
 		}
 		r.Checkpoints[event.Invocation] = Checkpoint{Seq: event.Seq, At: event.At, Attempt: event.Attempt, Output: event.Output}
+	case StageStopped:
+		r.Held = r.Held.Join(event.Stops)
 	case Stopped:
 		r.stop(event)
 	case Published:
-		r.Published = event.Published
+		r.Published, r.PublishedIn = event.Published, r.Session
 	default:
 		return r.applyToAttempt(event)
 	}
@@ -102,7 +136,8 @@ func (r *Run) apply(event Event) error {
 func (r *Run) startSession(event Event) {
 	r.Session++
 	r.Cap, r.RetryFailed = event.Cap.Or(r.Cap), event.RetryFailed
-	r.Stops, r.Doubt, r.troubleSince = nil, false, time.Time{}
+	r.Stops, r.Held, r.Doubt, r.Failing, r.troubleSince = nil, nil, false, false, time.Time{}
+	r.searchTokens = max(r.searchTokens, event.SearchTokens)
 	if event.Profile != nil {
 		r.Profile = *event.Profile
 	}

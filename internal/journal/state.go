@@ -13,10 +13,11 @@ import (
 
 // identity opens both the state and the closure.
 type identity struct {
-	FormatVersion  int    `json:"format_version"`
-	RunID          string `json:"run_id"`
-	WorkflowDigest string `json:"workflow_digest"`
-	ConfigDigest   string `json:"config_digest"`
+	FormatVersion int    `json:"format_version"`
+	RunID         string `json:"run_id"`
+	// GraphVersion is the stage graph that the run began under. Graph 1 did not save it.
+	GraphVersion int    `json:"graph_version,omitempty"`
+	ConfigDigest string `json:"config_digest"`
 }
 
 // header is fixed when a run is created. The request and profile stay as they

@@ -6,14 +6,16 @@ package paid
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/model"
+	"compendium/internal/model/backends"
+	"compendium/internal/plant"
 	"compendium/internal/profile"
 	"compendium/internal/retry"
 )
@@ -25,6 +27,8 @@ type Caller struct {
 	Session int
 	// Env supplies the endpoint and key. The sidecars supply neither.
 	Env profile.Environment
+	// Documents are the user's, for a back end that reads them itself.
+	Documents func() (model.Documents, error)
 	// Shutdown closes when the process is stopping. Nothing less abandons a
 	// request that has been sent, since its reply may be the only copy.
 	Shutdown <-chan struct{}
@@ -45,18 +49,17 @@ type Call[Reply, Output any] struct {
 // Input is what an agent is given.
 type Input struct {
 	JSON string
-	// Offered are the URLs that our own search put in it.
-	Offered []string
+	journal.Shown
 }
 
 // NewInput encodes an agent's input.
-func NewInput[T any](input T, offered ...string) (Input, error) {
+func NewInput[T any](input T, shown journal.Shown) (Input, error) {
 	var encoded strings.Builder
 	encoder := json.NewEncoder(&encoded)
 	// Escapes would cost tokens, and turn up in quotes.
 	encoder.SetEscapeHTML(false)
 	err := encoder.Encode(input)
-	return Input{JSON: encoded.String(), Offered: offered}, err
+	return Input{JSON: encoded.String(), Shown: shown}, err
 }
 
 // Attempt moves an invocation on by at most one billable request, taking up an
@@ -72,6 +75,9 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 	if err != nil || run.Done(call.Key) {
 		return err == nil, err
 	}
+	if backends.TraitsOf(run.Profile).Extractive {
+		return true, extract(ctx, c, run, call)
+	}
 	attempt, err := c.obtain(ctx, run, call.Key, call.Agent, call.Prepare)
 	if err != nil || attempt.State != journal.AttemptFinished {
 		return false, err
@@ -80,27 +86,56 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 		return false, c.halt(contracts.Stopf(contracts.StopUngranted,
 			"the provider made a %s for %s, which the %s is not granted; the reply was not used", hosted, attempt.ID, attempt.Agent))
 	}
-	output, problem := judge(call, attempt)
-	return problem == "", c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
-		if problem != "" {
-			return []journal.Event{{Type: journal.AttemptRejected, Invocation: call.Key, Attempt: attempt.ID, Problem: problem}}, nil
+	output, fault := judge(call, attempt)
+	accepted := false
+	err = c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
+		fooled := errors.Is(fault, plant.ErrFooled)
+		if accepted = fault == nil || fooled && run.Used(call.Key) >= attempt.Allowed+run.Granted[call.Key]; accepted {
+			return journal.Acceptance(run, call.Key, attempt.ID, output)
 		}
-		return journal.Acceptance(run, call.Key, attempt.ID, output)
+		event := journal.Event{Type: journal.AttemptRejected, Invocation: call.Key, Attempt: attempt.ID, Problem: fault.Error()}
+		if attempt.Unmetered && !fooled {
+			event.Type = journal.AttemptReturned
+		}
+		return []journal.Event{event}, nil
 	})
+	return accepted, err
 }
 
-func judge[Reply, Output any](call Call[Reply, Output], attempt journal.Attempt) (output Output, problem string) {
+// extract makes a call that can be made again for nothing, so that only its output is worth saving.
+func extract[Reply, Output any](ctx context.Context, c *Caller, run journal.Run, call Call[Reply, Output]) error {
+	input, err := call.Prepare(ctx)
+	if err != nil {
+		return err
+	}
+	client, err := c.dial(run)
+	if err != nil {
+		return err
+	}
+	reply, err := client.Submit(ctx, model.NewRequest(run.Profile, call.Agent, input.JSON))
+	if err != nil {
+		return err
+	}
+	if reply.Status == model.Refused {
+		return stopAt(call.Key, contracts.StopNoEvidence, reply.Problem+", so nothing is published; try the words that the documents use")
+	}
+	// There is no second attempt, and a planted item can be true by chance.
+	output, fault := judge(call, journal.Attempt{Order: journal.Order{Shown: input.Shown}, Reply: reply})
+	if fault != nil && !errors.Is(fault, plant.ErrFooled) {
+		return fmt.Errorf("the %s: %w", call.Agent.Name, fault)
+	}
+	return journal.Accept(c.Journal, call.Key, output)
+}
+
+func judge[Reply, Output any](call Call[Reply, Output], attempt journal.Attempt) (output Output, fault error) {
 	if attempt.Reply.Status != model.Completed {
-		return output, attempt.Reply.Problem
+		return output, errors.New(attempt.Reply.Problem)
 	}
 	reply, err := contracts.Decode[Reply](attempt.Reply.Text)
-	if err == nil {
-		output, err = call.Accept(reply, attempt)
-	}
 	if err != nil {
-		return output, err.Error()
+		return output, err
 	}
-	return output, ""
+	return call.Accept(reply, attempt)
 }
 
 // obtain returns the invocation's latest attempt once it has an outcome, making
@@ -112,15 +147,21 @@ func (c *Caller) obtain(ctx context.Context, run journal.Run, key contracts.Key,
 	}
 	request := model.NewRequest(run.Profile, agent, "")
 	request.Scope = run.Request.Scope
-	lastProblem := ""
-	for _, attempt := range slices.DeleteFunc(attempts, func(a journal.Attempt) bool { return !a.Counts() }) {
-		lastProblem = attempt.Problem
-		if attempt.State == journal.AttemptRejected && attempt.Reply.Status != model.Failed {
+	var last journal.Attempt
+	for _, attempt := range attempts {
+		if attempt.Counts() {
+			last = attempt
+		}
+		if refused := attempt.State == journal.AttemptRejected || attempt.State == journal.AttemptReturned; refused && attempt.Reply.Status != model.Failed {
 			request.Correction = attempt.Problem
 		}
 	}
 	if used := run.Used(key); used >= agent.Attempts()+run.Granted[key] {
-		return journal.Attempt{}, stopAt(key, contracts.StopExhausted, fmt.Sprintf("the %s failed %d times; the last time, %s", agent.Name, used, lastProblem))
+		message := fmt.Sprintf("the %s failed %d times; the last time, %s", agent.Name, used, last.Problem)
+		if last.Reply.Status == model.CutOff {
+			message += fmt.Sprintf("; thinking counts as output, so raise limits.output_tokens or limits.context_tokens, or lower reasoning_effort, in profile %s", run.Profile.Name)
+		}
+		return journal.Attempt{}, stopAt(key, contracts.StopExhausted, message)
 	}
 	if err := c.halted(run); err != nil {
 		return journal.Attempt{}, err
@@ -130,7 +171,7 @@ func (c *Caller) obtain(ctx context.Context, run journal.Run, key contracts.Key,
 		return journal.Attempt{}, err
 	}
 	request.Input = input.JSON
-	id, err := c.send(ctx, key, request, input.Offered)
+	id, err := c.send(ctx, key, request, input.Shown)
 	if err != nil {
 		return journal.Attempt{}, err
 	}
@@ -183,6 +224,5 @@ func (c *Caller) pause(ctx context.Context, d time.Duration) error {
 }
 
 func stopAt(key contracts.Key, reason contracts.StopReason, message string) contracts.Stops {
-	section, _ := key.Split()
-	return contracts.Stops{{Reason: reason, Section: section, Message: message}}
+	return contracts.Stops{{Reason: reason, Section: key.Section, Message: message}}
 }

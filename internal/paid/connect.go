@@ -7,7 +7,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/model"
-	"compendium/internal/model/openai"
+	"compendium/internal/model/backends"
 	"compendium/internal/profile"
 	"compendium/pricing"
 )
@@ -15,6 +15,9 @@ import (
 // Connect joins a run's saved models and limits to the endpoint and key that its
 // profile's name has in env today.
 func Connect(env profile.Environment, run journal.Run) (model.Connection, error) {
+	if !backends.TraitsOf(run.Profile).Metered {
+		return model.Connection{Profile: run.Profile}, nil
+	}
 	connection, err := env.Connect(run.Profile.Name)
 	if err != nil {
 		return connection, err
@@ -36,7 +39,7 @@ func Connect(env profile.Environment, run journal.Run) (model.Connection, error)
 // Catalog returns the prices that apply under a profile.
 func Catalog(p contracts.Profile) pricing.Catalog {
 	free := map[string]contracts.Rates{}
-	if profile.OwnHardware(p) {
+	if profile.OwnHardware(p) || backends.TraitsOf(p).Extractive {
 		for _, model := range p.AllModels() {
 			free[model] = contracts.Rates{}
 		}
@@ -44,18 +47,9 @@ func Catalog(p contracts.Profile) pricing.Catalog {
 	return pricing.Embedded().With(free).With(p.Prices)
 }
 
-// Estimate prices the research of a run's plan. It is nil if a model has no price.
-func Estimate(run journal.Run, sections int) *pricing.Estimate {
-	estimate, priced := Catalog(run.Profile).Estimate(run.Profile, sections, run.Request.Web())
-	if !priced {
-		return nil
-	}
-	return &estimate
-}
-
 // CheckPriced refuses a cap that could not be kept because a model has no price.
 func CheckPriced(p contracts.Profile, limit pricing.Cap) error {
-	if _, limited := limit.USD(); !limited || p.API == contracts.NoAPI {
+	if _, limited := limit.USD(); !limited || !backends.TraitsOf(p).Metered {
 		return nil
 	}
 	catalog := Catalog(p)
@@ -71,17 +65,27 @@ func unpriced(model string, p contracts.Profile) error {
 	return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
 }
 
-// line is a client, and the prices at the endpoint that it really calls.
+// line is a back end, and the prices at the endpoint that it really calls.
 type line struct {
-	*openai.Client
+	model.Backend
+	model.Traits
 	host    string
 	catalog pricing.Catalog
 }
 
 func (c *Caller) dial(run journal.Run) (line, error) {
-	connection, err := Connect(c.Env, run)
+	client, err := c.open(run)
 	if err != nil {
 		return line{}, c.halt(contracts.Stopf(contracts.StopDenied, "%v", err))
 	}
-	return line{Client: openai.New(connection), host: connection.Host(), catalog: Catalog(connection.Profile)}, nil
+	return client, nil
+}
+
+func (c *Caller) open(run journal.Run) (line, error) {
+	connection, err := Connect(c.Env, run)
+	if err != nil {
+		return line{}, err
+	}
+	connection.Mailbox, connection.Documents = c.Journal.Base.Mailbox(), c.Documents
+	return line{Backend: backends.Open(connection), Traits: backends.TraitsOf(run.Profile), host: connection.Host(), catalog: Catalog(connection.Profile)}, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/profile"
 	"compendium/pricing"
 )
 
@@ -21,11 +22,12 @@ var (
 
 // reserve commits the start of an attempt, once the provider's back-off has
 // passed and the cap has room for the order's worst case.
-func (c *Caller) reserve(ctx context.Context, key contracts.Key, order journal.Order) (id string, err error) {
+func (c *Caller) reserve(ctx context.Context, key contracts.Key, order journal.Order, price func(journal.Run, *journal.Order)) (id string, err error) {
 	for {
 		var seen journal.Run
 		err := c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
 			seen = run
+			price(run, &order)
 			if err := c.admit(run, key, order); err != nil {
 				return nil, err
 			}
@@ -54,26 +56,46 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 	if err := c.halted(run); err != nil {
 		return err
 	}
+	if order.Unmetered {
+		return nil
+	}
 	need := decimal.Zero
 	if order.Reserved != nil {
 		need = *order.Reserved
 	} else if _, limited := run.Cap.USD(); limited {
 		return stopAt(key, contracts.StopFailed, unpriced(order.Model, run.Profile).Error())
 	}
-	settled, reserved := run.Spend()
+	spent, reserved := run.Spend()
 	switch limit, _ := run.Cap.USD(); {
-	case !run.Cap.Allows(settled.Add(need)):
+	case !run.Cap.Allows(spent.Add(need)):
 		return stopAt(key, contracts.StopCap, fmt.Sprintf("the %s could cost %s, and %s of the %s cap is spent",
-			order.Agent, pricing.Format(need), pricing.Format(settled), pricing.Format(limit)))
-	case !run.Cap.Allows(settled.Add(reserved).Add(need)):
+			order.Agent, pricing.Format(need), pricing.Format(spent), pricing.Format(limit)))
+	case !run.Cap.Allows(spent.Add(reserved).Add(need)):
 		return errCrowded
 	case time.Now().Before(run.NotBefore):
 		return errBackingOff
 	case run.Doubt && slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.State == journal.AttemptStarted }):
 		// Each request that is lost costs its reservation, so one goes ahead of the rest.
 		return errCrowded
+	case run.Failing && slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Open() && a.Probe }):
+		return errCrowded
+	case crowdsContext(run, order):
+		return errCrowded
 	}
 	return nil
+}
+
+// crowdsContext reports whether an order must wait for room in a context that its server shares among calls.
+func crowdsContext(run journal.Run, order journal.Order) bool {
+	held, turnedAway := 0, false
+	for _, attempt := range run.Attempts {
+		if turnedAway = turnedAway || !attempt.Counts(); attempt.Open() {
+			held += attempt.InputTokens + attempt.OutputTokens
+		}
+	}
+	// A server of the user's own that turns a call away is most likely full.
+	shared := run.Profile.Limits.SharedContext || turnedAway && profile.OwnHardware(run.Profile)
+	return shared && held > 0 && held+order.InputTokens+order.OutputTokens > run.Profile.Limits.ContextTokens
 }
 
 func (c *Caller) backOff(ctx context.Context, run journal.Run) error {

@@ -3,7 +3,6 @@ package paid
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,7 +10,6 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/retry"
-	"compendium/internal/text"
 )
 
 const (
@@ -20,12 +18,14 @@ const (
 	// firstContactLimit is the patience for an endpoint that has never answered,
 	// which is more often a wrong address or a stopped server than an outage.
 	firstContactLimit = 3 * time.Second
-	shortestBackOff   = 500 * time.Millisecond
-	longestBackOff    = 30 * time.Second
+	// mostAbandoned is how often a provider may take a call and drop it unbilled.
+	mostAbandoned   = 5
+	shortestBackOff = 500 * time.Millisecond
+	longestBackOff  = 30 * time.Second
 )
 
 // send makes one request and journals what is known of it.
-func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Request, offered []string) (id string, err error) {
+func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Request, shown journal.Shown) (id string, err error) {
 	run, err := c.Journal.Snapshot()
 	if err != nil {
 		return "", err
@@ -34,20 +34,13 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Requ
 	if err != nil {
 		return "", err
 	}
-	agent := request.Agent
-	// Some servers would cut an oversized input without a word.
-	if need, room := text.EstimateTokens(request.Text()), run.Profile.InputTokens(agent); need > room {
-		return "", stopAt(key, contracts.StopFailed, fmt.Sprintf(
-			"the %s's input needs about %d tokens, and limits.context_tokens in profile %s leaves %d", agent.Name, need, run.Profile.Name, room))
+	order, err := client.order(run, key, &request)
+	if err != nil {
+		return "", err
 	}
-	order := journal.Order{
-		Agent: agent.Name, Model: run.Profile.ModelFor(agent), Host: client.host,
-		Search: agent.Search, Allowed: agent.Attempts(), Offered: offered,
-	}
-	if worst, priced := client.catalog.WorstCase(run.Profile, agent, len(request.Text())); priced {
-		order.Reserved = &worst
-	}
-	if id, err = c.reserve(ctx, key, order); err != nil {
+	order.Shown = shown
+	// While it waits for room, other calls may show that searches use more.
+	if id, err = c.reserve(ctx, key, order, func(run journal.Run, order *journal.Order) { client.price(run, &request, order) }); err != nil {
 		return "", err
 	}
 	reply, err := c.submit(ctx, client, request)
@@ -89,7 +82,7 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 		if err := c.Journal.Record(event); err != nil {
 			return err
 		}
-		return stopAt(key, contracts.StopFailed, "the provider refused the request: "+failure.Message)
+		return stopAt(key, contracts.StopFailed, "the request was refused: "+failure.Message)
 	case model.Uncertain:
 		event.Type = journal.AttemptLost
 	}
@@ -109,6 +102,11 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 		patience = min(patience, firstContactLimit)
 	}
 	wait, stop := nextTry(run.Trouble(time.Now()), patience, failure)
+	// A call that takes long to fail would make each failure look like the first.
+	abandoned := slices.DeleteFunc(run.AttemptsOf(key), func(a journal.Attempt) bool { return a.Session != c.Session || a.ResponseID == "" || a.Answered() })
+	if len(abandoned) >= mostAbandoned {
+		stop = contracts.Stopf(contracts.StopUnavailable, "the provider took and then gave up one call %d times: %s", len(abandoned), failure.Message)
+	}
 	if stop != nil {
 		// Only what the provider itself asked for should hold up a recovery.
 		if failure.RetryAfter > 0 {
@@ -120,14 +118,10 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 	return c.Journal.Record(event)
 }
 
-// nextTry waits as long again as the trouble has lasted, so that the wait
-// doubles however many sections are failing. It gives up past patience.
+// nextTry returns the wait before another try or, past patience, the stop.
 func nextTry(lasted, patience time.Duration, failure *model.Error) (time.Duration, contracts.Stops) {
-	if left := patience - lasted; left > 0 && failure.RetryAfter <= left {
-		if failure.RetryAfter > 0 {
-			return max(failure.RetryAfter, min(lasted/4, longestBackOff)), nil
-		}
-		return min(max(lasted, shortestBackOff), longestBackOff, left), nil
+	if wait, ok := (retry.Policy{Patience: patience, Shortest: shortestBackOff, Longest: longestBackOff}).Wait(lasted, failure.RetryAfter); ok {
+		return wait, nil
 	}
 	if failure.RetryAfter > 0 {
 		return 0, contracts.Stopf(contracts.StopUnavailable, "the provider asked for a wait of %s more: %s", failure.RetryAfter.Round(time.Second), failure.Message)

@@ -17,6 +17,7 @@ import (
 type File struct {
 	Topic                  string          `json:"topic" yaml:"topic"`
 	Language               string          `json:"language,omitempty" yaml:"language,omitempty"`
+	Depth                  contracts.Depth `json:"depth,omitempty" yaml:"depth,omitempty"`
 	Scope                  contracts.Scope `json:"scope,omitzero" yaml:"scope,omitempty"`
 	contracts.ResearchPlan `yaml:",inline"`
 	// Cost is for the reader: running the plan does not use it.

@@ -8,21 +8,25 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/extractive"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/language"
+	"compendium/internal/model/backends"
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
-// shelfLife is how long research is taken to hold before it is called stale.
-const shelfLife = 180 * 24 * time.Hour
+// freshFor is how long research is taken to hold before it is called stale.
+const freshFor = 180 * 24 * time.Hour
 
 // NoEvidence stops a run that has not one verified finding. With no report to
 // list the unconfirmed ones, it says why their sources could not be read.
 func NoEvidence(records []Record) contracts.Stops {
 	const mostReasons = 5
 	stop := contracts.Stop{Reason: contracts.StopNoEvidence, Message: "no finding could be tied to a source, so nothing is published"}
+	if len(records) > 0 && !slices.ContainsFunc(records, func(r Record) bool { return !r.NotFound() }) {
+		stop.Message = "the sources were searched, and nothing in them answers the question, so nothing is published"
+	}
 	var reasons []string
 	for _, record := range records {
 		for _, finding := range record.Unconfirmed {
@@ -35,13 +39,17 @@ func NoEvidence(records []Record) contracts.Stops {
 	return contracts.Stops{stop}
 }
 
-// Body returns the compendium without what the synthesizer writes, and its
-// ledger. While any section is incomplete, it is a draft.
+// Body returns the compendium without what this run's writers add, and its ledger.
 func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 	records, err := Records(run)
 	if err != nil {
 		return nil, nil, err
 	}
+	return BodyOf(run, records)
+}
+
+// BodyOf is [Body] for records that the caller has.
+func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Ledger, error) {
 	if len(records) == 0 {
 		return nil, nil, NoEvidence(records)
 	}
@@ -59,16 +67,15 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 	c := &contracts.Compendium{
 		Title: plan.Title, Topic: run.Request.Topic, Scope: run.Request.Scope,
 		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
-		Extractive: run.Profile.API == contracts.NoAPI, PlainText: true,
-		Sections: keptSections(run, records), Sources: sources.Sources(),
-		OpenQuestions: before.OpenQuestions, Gaps: slices.Clone(before.Gaps),
+		Extractive: backends.TraitsOf(run.Profile).Extractive, PlainText: true,
+		Sections: keptSections(run, records), Sources: sources.Sources(), OpenQuestions: before.OpenQuestions,
 	}
 	ids := newCitationIDs(sources)
 	for _, record := range records {
 		if contributes(run, record) {
 			c.Sections = append(c.Sections, section(run, record, ids))
-			c.OpenQuestions = grounding.Plain(slices.Concat(c.OpenQuestions, record.OpenQuestions))
 		}
+		c.OpenQuestions = grounding.Plain(slices.Concat(c.OpenQuestions, record.unanswered()))
 	}
 	if claims(c) == "" {
 		return nil, nil, NoEvidence(records)
@@ -76,103 +83,117 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 	inEarlierOrder(run, c.Sections)
 	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
 	c.Language = cmp.Or(run.Request.Language, language.Detect(claims(c)))
-	say := phrasesFor(c.Language)
-	c.Gaps = slices.DeleteFunc(c.Gaps, func(gap string) bool { return gap == say.NoSynthesis })
-	for _, record := range records {
-		incomplete := fmt.Sprintf(say.Gap, record.Title)
-		c.Gaps = slices.DeleteFunc(c.Gaps, func(gap string) bool { return strings.HasPrefix(gap, incomplete) })
-		if !record.Complete() {
-			c.Gaps = append(c.Gaps, strings.Join(append([]string{incomplete}, record.wants()...), " "))
-		}
-	}
-	c.Status = contracts.StatusStable
-	if len(c.Gaps) > 0 || !run.Done(contracts.StageSynthesis.Key()) {
-		c.Status = contracts.StatusDraft
-	}
-	c.Methodology = methodology(say, run, records, c)
 	return c, sources, nil
 }
 
-// Compendium returns the run's report. Until the synthesizer has written, it is
-// a draft whose overview and summaries are made without a model.
+// Compendium returns the run's report. It is a draft while a section is
+// incomplete, or some of its text is still to be written.
 func Compendium(run journal.Run) (*contracts.Compendium, error) {
-	c, sources, err := Body(run)
+	records, err := Records(run)
 	if err != nil {
 		return nil, err
 	}
-	var written contracts.Synthesis
-	if run.Done(contracts.StageSynthesis.Key()) {
-		if written, err = journal.Output[contracts.Synthesis](run, contracts.StageSynthesis.Key()); err != nil {
-			return nil, err
-		}
-		c.OpenQuestions = written.OpenQuestions
-	} else if len(c.Gaps) == 0 {
-		c.Gaps = []string{phrasesFor(c.Language).NoSynthesis}
+	c, sources, err := BodyOf(run, records)
+	if err != nil {
+		return nil, err
 	}
-	plain := extractive.Synthesize(c.Topic, c.Sections)
-	c.Overview = cmp.Or(written.Overview, plain.Overview)
-	for i := range c.Sections {
-		// Only a kept section has a summary yet, and it stays as it was.
-		if section := &c.Sections[i]; section.Summary == "" {
-			arrange(section, sectionOf(written, section.ID), sectionOf(plain, section.ID))
-		}
+	say := phrasesFor(c.Language)
+	written, err := addText(run, records, c, say)
+	if err != nil {
+		return nil, err
 	}
+	if c.Gaps = gaps(say, run, records); len(c.Gaps) == 0 && !written.whole {
+		c.Gaps = []string{say.NoSynthesis}
+	}
+	if c.Status = contracts.StatusStable; len(c.Gaps) > 0 {
+		c.Status = contracts.StatusDraft
+	}
+	c.Methodology = methodology(say, run, records, written, c.Extractive)
 	return c, sources.Check(c)
+}
+
+// gaps names the sections that are not complete, with those that a refresh did not touch.
+func gaps(say phrases, run journal.Run, records []Record) []string {
+	named := slices.DeleteFunc(slices.Clone(earlier(run).Gaps), func(gap string) bool { return gap == say.NoSynthesis })
+	for _, record := range records {
+		incomplete := fmt.Sprintf(say.Gap, record.Title)
+		named = slices.DeleteFunc(named, func(gap string) bool { return strings.HasPrefix(gap, incomplete) })
+		if !record.Complete() && (!record.NotFound() || run.Request.Refresh != nil) {
+			named = append(named, strings.Join(append([]string{incomplete}, record.wants()...), " "))
+		}
+	}
+	return named
+}
+
+// wants is what the verifier said that an incomplete section lacks.
+func (r Record) wants() []string {
+	if r.Report == nil || r.Resolution != contracts.NeedsResearch && r.Resolution != contracts.Fatal {
+		return nil
+	}
+	return grounding.Plain(r.Report.Issues)
+}
+
+// unanswered is what was searched for in vain. A section with nothing always names something.
+func (r Record) unanswered() []string {
+	switch {
+	case !r.NotFound() || len(r.OpenQuestions) > 0:
+		return r.OpenQuestions
+	case len(r.GuidingQuestions) > 0:
+		return r.GuidingQuestions
+	}
+	return []string{r.Title}
 }
 
 func section(run journal.Run, record Record, ids citationIDs) contracts.Section {
 	section := contracts.Section{
 		ID: record.ID, Title: record.Title, Focus: record.Focus, GuidingQuestions: record.GuidingQuestions,
-		KeyTerms: record.KeyTerms, StaleAfter: run.CreatedAt.Add(shelfLife),
+		KeyTerms: record.KeyTerms, StaleAfter: run.CreatedAt.Add(freshFor),
 	}
 	for _, passed := range record.Publishable() {
 		finding := contracts.Finding{ID: passed.ID, Title: passed.Title, Claim: passed.Claim, Implications: passed.Implications}
-		for _, passage := range grounding.InOrder(record.Dossier, passed.Support) {
-			id := ids.cite(&finding, passage.URL)
-			// A page may say the same thing twice.
-			if !slices.ContainsFunc(finding.Quotes, func(q contracts.Quote) bool { return q.SourceID == id && q.Text == passage.Text }) {
-				finding.Quotes = append(finding.Quotes, contracts.Quote{SourceID: id, Text: passage.Text, Heading: passage.Heading, Page: passage.Page})
-			}
+		for _, passage := range record.quoted(passed) {
+			source, _ := record.Source(passage.URL)
+			finding.Quotes = append(finding.Quotes, contracts.Quote{
+				SourceID: ids.cite(&finding, source), Text: passage.Text, Heading: passage.Heading, Page: passage.Page, Setting: passage.Setting,
+			})
 		}
 		section.Findings = append(section.Findings, finding)
 	}
 	for _, unread := range record.Unconfirmed {
 		finding := contracts.Finding{ID: unread.ID, Title: unread.Title, Claim: unread.Claim, Reason: unread.Problem}
 		for _, url := range unread.Unread {
-			ids.cite(&finding, url)
+			ids.cite(&finding, contracts.Source{URL: url})
 		}
 		section.Unconfirmed = append(section.Unconfirmed, finding)
 	}
-	if record.Complete() && len(section.Findings) > 0 {
-		section.Verified = contracts.Stamp{By: record.actor(), At: record.Verified}
+	if record.Complete() && !record.fooled() {
+		section.Verified = stamp("verifier", record.Verifier, record.Verified)
 	}
 	return section
 }
 
-func (r Record) actor() string {
-	if r.Verifier == "" {
-		return "process:compendium-quote-check"
-	}
-	return "compendium-verifier/" + r.Verifier
-}
-
-// arrange gives a section its summary and order. Findings that the synthesizer
-// left out keep their order, after the rest: it cannot remove one.
-func arrange(section *contracts.Section, written, plain contracts.SynthesizedSection) {
-	if len(section.Findings) > 0 {
-		section.Summary = cmp.Or(written.Summary, plain.Summary)
-	}
-	position := func(finding contracts.Finding) uint { return uint(slices.Index(written.FindingIDs, finding.ID)) }
-	slices.SortStableFunc(section.Findings, func(a, b contracts.Finding) int { return cmp.Compare(position(a), position(b)) })
-}
-
-func sectionOf(synthesis contracts.Synthesis, id string) contracts.SynthesizedSection {
-	for _, section := range synthesis.Sections {
-		if section.ID == id {
-			return section
+// quoted returns the passages that are printed under a finding. Words that a page
+// repeats, or that another source has copied, are one piece of evidence.
+func (r Record) quoted(finding contracts.Candidate) (passages []contracts.Passage) {
+	for _, passage := range grounding.InOrder(r.Dossier, finding.Support) {
+		if !slices.ContainsFunc(passages, func(p contracts.Passage) bool { return text.OneLine(p.Text) == text.OneLine(passage.Text) }) {
+			passages = append(passages, passage)
 		}
 	}
-	return contracts.SynthesizedSection{}
+	return passages
+}
+
+// fooled reports whether any of the section's findings passed a verifier that failed its own test.
+func (r Record) fooled() bool {
+	return slices.ContainsFunc(r.Publishable(), func(f contracts.Candidate) bool { return f.Unverified })
+}
+
+// stamp names a judge as an OKF actor. With no model, code did the judging.
+func stamp(role, model string, at time.Time) contracts.Stamp {
+	if model == "" {
+		return contracts.Stamp{By: "process:compendium-quote-check", At: at}
+	}
+	return contracts.Stamp{By: "compendium-" + role + "/" + model, At: at}
 }
 
 func claims(c *contracts.Compendium) string {

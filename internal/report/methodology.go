@@ -11,9 +11,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/language"
+	"compendium/internal/plant"
 )
 
 // phrases are the sentences that code writes into a report, as format strings.
@@ -31,6 +31,19 @@ type phrases struct {
 	Refreshed   string `yaml:"refreshed"`
 	Gap         string `yaml:"gap"`
 	NoSynthesis string `yaml:"no_synthesis"`
+
+	Skipped        string `yaml:"skipped"`
+	Agent          string `yaml:"agent"`
+	Deep           string `yaml:"deep"`
+	NearCap        string `yaml:"near_cap"`
+	Quoted         string `yaml:"quoted"`
+	Unverified     string `yaml:"unverified"`
+	Sentences      string `yaml:"sentences"`
+	Shortened      string `yaml:"shortened"`
+	Unchecked      string `yaml:"unchecked"`
+	Planted        string `yaml:"planted"`
+	FooledVerifier string `yaml:"fooled_verifier"`
+	FooledChecker  string `yaml:"fooled_checker"`
 }
 
 //go:embed phrases.yaml
@@ -53,7 +66,7 @@ func phrasesFor(tag string) phrases {
 
 // methodology says what really happened. It leaves out retries and crashes,
 // which change what a run costs but not what it found.
-func methodology(say phrases, run journal.Run, records []Record, c *contracts.Compendium) []string {
+func methodology(say phrases, run journal.Run, records []Record, written account, extractive bool) []string {
 	steps := slices.Clone(earlier(run).Methodology)
 	add := func(applies bool, step string) {
 		if applies && !slices.Contains(steps, step) {
@@ -62,44 +75,77 @@ func methodology(say phrases, run journal.Run, records []Record, c *contracts.Co
 	}
 	request, scope, tally := run.Request, run.Request.Scope, Tally(records)
 	var titles []string
-	words := grounding.MaxWords
+	words := 0
 	for _, record := range records {
-		titles = append(titles, record.Title)
-		if len(record.Findings) > 0 {
-			words = min(words, record.Words)
-		}
+		titles, words = append(titles, record.Title), max(words, record.Words)
 	}
 	add(request.Refresh != nil, fmt.Sprintf(say.Refreshed, run.CreatedAt.Format(time.DateOnly), strings.Join(titles, "; ")))
 	add(request.Web(), say.Web)
 	add(request.Documents > 0, fmt.Sprintf(say.Supplied, request.Documents, request.Skipped))
+	add(len(request.SkippedKinds) > 0, fmt.Sprintf(say.Skipped, strings.Join(request.SkippedKinds, "; ")))
 	add(len(scope.Domains) > 0, fmt.Sprintf(say.Domains, strings.Join(scope.Domains, ", ")))
 	add(len(scope.ExcludeDomains) > 0, fmt.Sprintf(say.Excluded, strings.Join(scope.ExcludeDomains, ", ")))
 	add(scope.Since != "", fmt.Sprintf(say.Since, scope.Since))
 	add(true, say.Saved)
-	add(c.Extractive, say.Extractive)
-	writers := models(run, contracts.StageResearch, contracts.StageRead, contracts.StageTargeted, contracts.StageRepair)
-	verifiers := models(run, contracts.StageVerify, contracts.StageFinalVerify)
-	add(verifiers != "", fmt.Sprintf(say.Checked, writers, verifiers, words))
+	add(slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Unmetered }), say.Agent)
+	if extractive {
+		add(true, say.Extractive)
+		return append(steps, fmt.Sprintf(say.Quoted, tally.Verified))
+	}
+	researchers := models(run, append(request.Channels(), contracts.StageTargeted, contracts.StageRepair)...)
+	verifiers := models(run, contracts.StageVerify)
+	add(verifiers != "", fmt.Sprintf(say.Checked, researchers, verifiers, words))
+	reviews := slices.DeleteFunc(run.Keys(contracts.StageGaps), func(key contracts.Key) bool { return run.ModelOf(key) == "" })
+	add(len(reviews) > 0, fmt.Sprintf(say.Deep, len(reviews)))
 	add(run.Done(contracts.StageTargeted.Key()), say.FollowUp)
-	return append(steps, fmt.Sprintf(say.Tally, tally.Verified, tally.Repaired, tally.Unconfirmed, tally.Dropped))
+	add(NearCap(run), say.NearCap)
+	steps = append(steps, fmt.Sprintf(say.Tally, tally.Verified, tally.Repaired, tally.Unconfirmed, tally.Dropped))
+	add(tally.Unverified > 0, fmt.Sprintf(say.Unverified, tally.Unverified))
+	add(written.passed+written.leftOut > 0, fmt.Sprintf(say.Sentences, written.passed, written.sentBack, written.leftOut))
+	add(written.shortened, say.Shortened)
+	add(written.unchecked, say.Unchecked)
+	caught, planted := trials(run)
+	add(planted > 0, fmt.Sprintf(say.Planted, caught, planted))
+	return steps
+}
+
+// marks are the fields that the outputs of several stages have in common.
+type marks struct {
+	NearCap bool `json:"near_cap"`
+	Fooled  bool `json:"fooled"`
+}
+
+// NearCap reports whether the run dug less than it would have, in order to finish under its cap.
+func NearCap(run journal.Run) bool {
+	return slices.ContainsFunc(run.Keys(append(run.Request.Channels(), contracts.StageGaps)...), func(key contracts.Key) bool {
+		marked, _ := journal.Output[marks](run, key) // one that cannot be decoded has stopped the run
+		return marked.NearCap
+	})
+}
+
+// trials counts the planted items on which a judge gave a verdict, and those that it caught.
+func trials(run journal.Run) (caught, planted int) {
+	for _, attempt := range run.Attempts {
+		if attempt.Problem == plant.ErrFooled.Error() {
+			planted++
+		} else if attempt.Planted != "" && run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
+			planted++
+			if marked, _ := journal.Output[marks](run, attempt.Invocation); !marked.Fooled {
+				caught++
+			}
+		}
+	}
+	return caught, planted
 }
 
 // models names the models whose replies the stages accepted. A run may change model on the way.
 func models(run journal.Run, stages ...contracts.Stage) string {
 	var names []string
-	for key := range run.Checkpoints {
-		if _, stage := key.Split(); slices.Contains(stages, stage) && run.ModelOf(key) != "" {
-			names = append(names, run.ModelOf(key))
+	for _, key := range run.Keys(stages...) {
+		if name := run.ModelOf(key); name != "" {
+			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	return strings.Join(slices.Compact(names), ", ")
-}
-
-// wants is what the verifier said that an incomplete section lacks.
-func (r Record) wants() []string {
-	if r.Report == nil || r.Resolution == contracts.NeedsRepair {
-		return nil
-	}
-	return grounding.Plain(r.Report.Issues)
 }

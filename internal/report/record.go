@@ -4,13 +4,14 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
 )
 
-// Record is how far one section has come.
+// Record is how far one section's research has come.
 type Record struct {
 	contracts.PlannedSection
 	// Dossier is the section as its latest verification left it, if Verified is set.
@@ -18,80 +19,101 @@ type Record struct {
 	Verified time.Time
 	// Verifier is the model that verified it, if one did.
 	Verifier string
-	// Final reports that the section's one repair or targeted search is behind it.
-	Final bool
+	// FollowedUp reports that the targeted search is behind it.
+	FollowedUp bool
 }
 
-// Records returns the run's sections, in the plan's order. Before there is a
-// plan there are none.
-func Records(run journal.Run) ([]Record, error) {
+// Records returns the run's sections, in order. Before there is a plan there are none.
+func Records(run journal.Run) ([]Record, error) { return RecordsBefore(run, contracts.FollowUpPass+1) }
+
+// RecordsBefore returns the sections as they stood before a pass.
+func RecordsBefore(run journal.Run, pass int) ([]Record, error) {
 	sections, err := Sections(run)
+	verifications := run.Keys(contracts.StageVerify)
 	records := make([]Record, len(sections))
 	for i, section := range sections {
-		latest := contracts.StageFinalVerify
-		if !run.Done(latest.In(section.ID)) {
-			latest = contracts.StageVerify
+		record, latest := &records[i], contracts.Key{}
+		record.PlannedSection = section
+		for _, key := range verifications {
+			if key.Section == section.ID && key.Pass < pass {
+				latest = key
+				if model := run.ModelOf(key); model != "" {
+					record.Verifier = model
+				}
+			}
 		}
-		if records[i], err = RecordAt(run, section, latest); err != nil {
-			return nil, err
+		if run.Done(latest) {
+			record.FollowedUp, record.Verified = latest.Pass == contracts.FollowUpPass, run.Checkpoints[latest].At.Truncate(time.Second)
+			if record.Dossier, err = journal.Output[contracts.Dossier](run, latest); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return records, err
 }
 
-// Sections returns the agenda's sections or, before that, the plan's.
+// Sections returns the agenda's sections or, before that, the plan's, and then any that the critic added.
 func Sections(run journal.Run) ([]contracts.PlannedSection, error) {
-	for _, stage := range []contracts.Stage{contracts.StageAgenda, contracts.StagePlan} {
-		if run.Done(stage.Key()) {
-			agenda, err := journal.Output[contracts.ResearchAgenda](run, stage.Key())
-			return agenda.Sections, err
+	keys := run.Keys(contracts.StagePlan, contracts.StageAgenda)
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	var sections []contracts.PlannedSection
+	for _, key := range slices.Concat(keys[len(keys)-1:], run.Keys(contracts.StageGaps)) {
+		listed, err := journal.Output[contracts.Gaps](run, key) // a plan and an agenda have their sections in the same field
+		if err != nil {
+			return nil, err
+		}
+		for _, section := range listed.Sections {
+			if !slices.ContainsFunc(sections, func(s contracts.PlannedSection) bool { return s.ID == section.ID }) {
+				sections = append(sections, section)
+			}
 		}
 	}
-	return nil, nil
+	return sections, nil
 }
 
-// RecordAt returns a section's record as one of its two verifications left it.
-func RecordAt(run journal.Run, section contracts.PlannedSection, verification contracts.Stage) (record Record, err error) {
-	record.PlannedSection = section
-	if key := verification.In(section.ID); run.Done(key) {
-		record.Final = verification == contracts.StageFinalVerify
-		record.Verifier, record.Verified = run.ModelOf(key), run.Checkpoints[key].At.Truncate(time.Second)
-		record.Dossier, err = journal.Output[contracts.Dossier](run, key)
-	}
-	return record, err
-}
+// NeedsRepair reports whether findings have failed that may yet be mended.
+func (r Record) NeedsRepair() bool { return r.Resolution != contracts.Fatal && len(r.Pending()) > 0 }
 
-// Complete reports whether the section is ready for a final report.
+// NeedsFollowUp reports whether the section waits for the targeted search.
+func (r Record) NeedsFollowUp() bool { return r.Resolution == contracts.NeedsResearch && !r.FollowedUp }
+
+// Complete reports whether the section has findings, and lacks nothing.
 func (r Record) Complete() bool {
-	return !r.Empty() && (r.Resolution == contracts.Accepted || r.Final && r.Resolution == contracts.NeedsRepair)
+	return !r.Empty() && !r.NeedsRepair() && r.Resolution != contracts.NeedsResearch && r.Resolution != contracts.Fatal
 }
+
+// NotFound reports that the sources were searched and have nothing for the section. That is an answer, not a gap.
+func (r Record) NotFound() bool { return r.Count() == 0 && r.Resolution == contracts.Accepted }
 
 // DeadEnd is the stop of a section that no further stage can complete, or nil.
 func (r Record) DeadEnd() contracts.Stops {
 	stop := contracts.Stop{Reason: contracts.StopUnresolved, Section: r.ID, Issues: r.Issues()}
 	switch {
-	case r.Resolution == contracts.Fatal, r.Final && r.Resolution == contracts.NeedsResearch:
-		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
-	case r.Empty() && !r.Verified.IsZero() && r.Resolution != contracts.NeedsResearch:
-		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
-		if len(r.Dropped) == 0 {
-			stop.Message = fmt.Sprintf("nothing was found for %q", r.Title)
-		}
-	default:
+	case r.Verified.IsZero() || r.Complete() || r.NotFound() || r.NeedsRepair() || r.NeedsFollowUp():
 		return nil
+	case !r.Empty():
+		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
+	case r.Count() > 0:
+		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
+	default:
+		stop.Message = fmt.Sprintf("nothing was found for %q", r.Title)
 	}
 	return contracts.Stops{stop}
 }
 
+// DeadEnds returns the stops of all such sections.
+func DeadEnds(records []Record) (stops contracts.Stops) {
+	for _, record := range records {
+		stops = stops.Join(record.DeadEnd())
+	}
+	return stops
+}
+
 // Publishable returns the findings that passed. A fatal resolution distrusts them all.
 func (r Record) Publishable() []contracts.Candidate {
-	var passed []contracts.Candidate
-	for _, finding := range r.Findings {
-		if finding.Passed() && r.Resolution != contracts.Fatal {
-			passed = append(passed, finding)
-		}
-	}
-	return passed
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f contracts.Candidate) bool { return !f.Passed() || r.Resolution == contracts.Fatal })
 }
 
 // HasDraft reports whether the run has anything to publish as it stands.
@@ -108,14 +130,37 @@ func Tally(records []Record) contracts.Tally {
 	var tally contracts.Tally
 	for _, record := range records {
 		passed := record.Publishable()
-		tally.Verified += len(passed)
 		tally.Unconfirmed += len(record.Unconfirmed)
 		tally.Dropped += len(record.Dropped) + len(record.Findings) - len(passed)
 		for _, finding := range passed {
+			if finding.Unverified {
+				tally.Unverified++
+			} else {
+				tally.Verified++
+			}
 			if finding.Repaired {
 				tally.Repaired++
 			}
 		}
 	}
 	return tally
+}
+
+// Cautions are what the user should know of a published report without opening it.
+func Cautions(run journal.Run, records []Record) (cautions []string) {
+	for _, record := range records {
+		if record.NotFound() {
+			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so", record.Title))
+		}
+	}
+	if NearCap(run) {
+		cautions = append(cautions, "the run dug less than it would have, so as to finish within --max-cost")
+	}
+	if slices.ContainsFunc(run.Keys(contracts.StageVerify, contracts.StageCheck), func(key contracts.Key) bool {
+		marked, _ := journal.Output[marks](run, key) // one that cannot be decoded has stopped the run
+		return marked.Fooled
+	}) {
+		cautions = append(cautions, "a judge passed a planted false claim on every attempt, so what it judged is not called verified; use a more careful model")
+	}
+	return cautions
 }

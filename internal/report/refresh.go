@@ -5,6 +5,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/writing"
 )
 
 // earlier is the compendium that a refresh amends, and is empty for any other run.
@@ -34,6 +35,9 @@ func keptSections(run journal.Run, records []Record) []contracts.Section {
 		if i >= 0 {
 			section.Findings = slices.DeleteFunc(slices.Clone(section.Findings), func(f contracts.Finding) bool {
 				return slices.Contains(run.Request.Refresh.Outdated, f.ID)
+			})
+			section.Text = writing.Keep(section.Text, func(s contracts.Sentence) bool {
+				return !slices.ContainsFunc(s.Findings, func(id string) bool { return slices.Contains(run.Request.Refresh.Outdated, id) })
 			})
 			section.Summary, section.StaleAfter = "", run.CreatedAt
 		}

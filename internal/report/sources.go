@@ -1,10 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
 	"compendium/internal/journal"
 	"compendium/ledger"
 )
@@ -39,8 +39,14 @@ func Ledger(run journal.Run, records []Record) ledger.Ledger {
 			best[identity] = use.Source
 		}
 	}
+	// Copies of one text are one source too, under the address of its first use.
+	byText := map[string]contracts.Source{}
 	for i := range uses {
-		uses[i].Source = best[ledger.Identity(uses[i].Source.URL)]
+		source := best[ledger.Identity(uses[i].Source.URL)]
+		if first, copied := byText[source.TextHash]; copied && source.TextHash != "" {
+			source = first
+		}
+		uses[i].Source, byText[source.TextHash] = source, source
 	}
 	// A source whose text changed keeps its id too, since kept sections cite it.
 	keep := slices.Clone(before.Sources)
@@ -56,7 +62,7 @@ func Ledger(run journal.Run, records []Record) ledger.Ledger {
 func (r Record) citedURLs() []string {
 	var urls []string
 	for _, finding := range r.Publishable() {
-		for _, passage := range grounding.InOrder(r.Dossier, finding.Support) {
+		for _, passage := range r.quoted(finding) {
 			urls = append(urls, passage.URL)
 		}
 	}
@@ -66,19 +72,21 @@ func (r Record) citedURLs() []string {
 	return urls
 }
 
-// citationIDs maps each source's identity to its id.
+// citationIDs maps each source's identity, and the hash of its text, to its id.
 type citationIDs map[string]string
 
 func newCitationIDs(sources ledger.Ledger) citationIDs {
 	ids := citationIDs{}
 	for _, entry := range sources {
-		ids[ledger.Identity(entry.URL)] = entry.ID
+		if ids[ledger.Identity(entry.URL)] = entry.ID; entry.TextHash != "" {
+			ids[entry.TextHash] = entry.ID
+		}
 	}
 	return ids
 }
 
-func (ids citationIDs) cite(finding *contracts.Finding, url string) string {
-	id := ids[ledger.Identity(url)]
+func (ids citationIDs) cite(finding *contracts.Finding, source contracts.Source) string {
+	id := cmp.Or(ids[ledger.Identity(source.URL)], ids[source.TextHash])
 	if !slices.Contains(finding.Citations, id) {
 		finding.Citations = append(finding.Citations, id)
 	}

@@ -7,7 +7,9 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/agent"
 	"compendium/internal/model/anthropic"
+	"compendium/internal/model/extractive"
 	"compendium/internal/model/openai"
 )
 
@@ -15,7 +17,8 @@ var services = map[contracts.API]model.Service{
 	anthropic.API:          anthropic.Messages,
 	contracts.ResponsesAPI: openai.Responses,
 	contracts.ChatAPI:      openai.Chat,
-	contracts.NoAPI:        {Traits: model.Traits{Extractive: true}},
+	contracts.NoAPI:        extractive.Service,
+	contracts.AgentAPI:     agent.Service,
 }
 
 // APIs returns every name, in order.

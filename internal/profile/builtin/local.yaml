@@ -9,3 +9,4 @@ search:
   url_env: SEARXNG_URL
 limits:
   parallel_sections: 2
+  shared_context: true

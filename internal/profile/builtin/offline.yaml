@@ -1,1 +1,3 @@
 api: none
+limits:
+  context_tokens: 1000000

@@ -1,4 +1,4 @@
-package compendium
+package run
 
 import (
 	"sync"
@@ -15,8 +15,10 @@ import (
 type purse struct {
 	changed          *sync.Cond
 	unlimited        bool
-	left             decimal.Decimal
+	total, left      decimal.Decimal
 	waiting, running int64
+	// mostSearchTokens is the most that a search has used in any topic.
+	mostSearchTokens int
 }
 
 func newPurse(total pricing.Cap, jobs []job) *purse {
@@ -24,9 +26,10 @@ func newPurse(total pricing.Cap, jobs []job) *purse {
 	if total.IsZero() {
 		usd = usd.Mul(decimal.NewFromInt(int64(len(jobs))))
 	}
-	p := &purse{changed: sync.NewCond(&sync.Mutex{}), unlimited: !limited, left: usd}
+	p := &purse{changed: sync.NewCond(&sync.Mutex{}), unlimited: !limited, total: usd, left: usd}
 	for _, j := range jobs {
-		p.left = p.left.Sub(j.spent)
+		p.left = p.left.Sub(spentBy(j.earlier))
+		p.learn(j.earlier)
 		if !j.finished {
 			p.waiting++
 		}
@@ -53,34 +56,46 @@ func (p *purse) draw(j job) (pricing.Cap, bool) {
 		return pricing.Cap{}, false
 	}
 	p.left, p.running = p.left.Sub(share), p.running+1
-	return pricing.CapAt(j.spent.Add(share)), true
+	return pricing.CapAt(spentBy(j.earlier).Add(share)), true
 }
 
-// settle takes back what a run left of its cap. If its sidecars cannot be read,
+// handBack takes back what a run left of its cap. If its sidecars cannot be read,
 // all of it is taken to be spent.
-func (p *purse) settle(drawn pricing.Cap, base journal.Base) {
+func (p *purse) handBack(drawn pricing.Cap, base journal.Base) {
 	limit, limited := drawn.USD()
 	if !limited {
 		return
 	}
-	spent, err := spentBy(base)
+	run, err := journal.Read(base)
 	p.changed.L.Lock()
 	defer p.changed.L.Unlock()
-	if err == nil {
-		p.left = p.left.Add(limit).Sub(spent)
+	if err == nil || !exists(base.State()) {
+		p.left = p.left.Add(limit).Sub(spentBy(run))
+		p.learn(run)
 	}
 	p.running--
 	p.changed.Broadcast()
 }
 
-func spentBy(base journal.Base) (decimal.Decimal, error) {
-	if !exists(base.State()) {
-		return decimal.Zero, nil
-	}
-	run, err := journal.Read(base)
-	if run.Finished() {
-		base.RemoveWorkingFiles() // reading took a lock
-	}
-	settled, reserved := run.Spend()
-	return settled.Add(reserved), err
+func (p *purse) learn(run journal.Run) {
+	most, _ := run.SearchTokens()
+	p.mostSearchTokens = max(p.mostSearchTokens, most)
+}
+
+func (p *purse) searchTokens() int {
+	p.changed.L.Lock()
+	defer p.changed.L.Unlock()
+	return p.mostSearchTokens
+}
+
+// suggestion is a total that is above both the cap and what has been spent.
+func (p *purse) suggestion() decimal.Decimal {
+	p.changed.L.Lock()
+	defer p.changed.L.Unlock()
+	return higherCap(decimal.Max(p.total, p.total.Sub(p.left)))
+}
+
+func spentBy(run journal.Run) decimal.Decimal {
+	spent, reserved := run.Spend()
+	return spent.Add(reserved)
 }

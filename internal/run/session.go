@@ -1,9 +1,11 @@
-package compendium
+package run
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"log/slog"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -14,16 +16,13 @@ import (
 	"compendium/contracts"
 	"compendium/internal/engine"
 	"compendium/internal/journal"
-	"compendium/internal/profile"
 	"compendium/internal/source"
-	"compendium/internal/text"
 	"compendium/workflows"
 )
 
 // session is one call's work on one run.
 type session struct {
-	Runtime
-	env       profile.Environment
+	Options
 	base      journal.Base
 	journal   *journal.Journal
 	documents []source.Document
@@ -40,15 +39,32 @@ func (s *session) connect(ctx context.Context) {
 	go s.engine() //nolint:errcheck // whoever waits for it sees the error
 }
 
-func (r Runtime) dial(ctx context.Context) (*engine.Engine, error) {
-	if r.TemporalAddress == "" {
+func (o Options) dial(ctx context.Context) (*engine.Engine, error) {
+	if o.TemporalAddress == "" {
 		return engine.Embedded()
 	}
-	e, err := engine.Cluster(ctx, r.TemporalAddress)
+	return o.dialCluster(ctx, slog.DiscardHandler)
+}
+
+func (o Options) dialCluster(ctx context.Context, logs slog.Handler) (*engine.Engine, error) {
+	said := make(chan struct{})
+	slow := time.AfterFunc(clusterSilence, func() {
+		o.notify(strings.TrimSuffix("waiting for Temporal at "+o.TemporalAddress, " at "))
+		close(said)
+	})
+	e, err := engine.Cluster(ctx, o.TemporalAddress, logs)
+	if !slow.Stop() {
+		<-said
+	}
 	if err != nil {
-		return nil, &ConfigError{err}
+		return nil, &UsageError{err}
 	}
 	return e, nil
+}
+
+// protect keeps the run's files as private as what they hold.
+func (s *session) protect(request contracts.Request) error {
+	return s.base.Protect(len(request.Sources) > 0 || request.Compile != nil, s.TemporalAddress != "")
 }
 
 func (s *session) close() {
@@ -56,7 +72,7 @@ func (s *session) close() {
 		over := !exists(s.base.State())
 		if !over && s.journal != nil {
 			run, err := s.journal.Snapshot()
-			over = err == nil && run.Finished()
+			over = err == nil && (run.Finished() || len(run.Stops) > 0 && !run.Stops.Mendable())
 		}
 		s.release()
 		if over {
@@ -71,33 +87,38 @@ func (s *session) close() {
 }
 
 // run opens a session in the journal, and follows its workflow to the end.
-func (s *session) run(ctx context.Context, recovery Recovery) (*Result, error) {
+func (s *session) run(ctx context.Context, recovery Recovery) (*Outcome, error) {
 	e, err := s.engine()
 	if err != nil {
 		return nil, err
 	}
-	ended := workflows.Result{}
-	err = s.journal.Record(journal.Event{Type: journal.SessionStarted, Cap: s.MaxCost, Profile: s.mended, RetryFailed: recovery.RetryFailed})
+	run, err := s.journal.Snapshot()
+	if err == nil {
+		err = s.protect(run.Request)
+	}
+	if err == nil {
+		err = s.journal.Record(journal.Event{Type: journal.SessionStarted, Cap: s.MaxCost, Profile: s.mended, RetryFailed: recovery.RetryFailed, SearchTokens: s.searchTokens})
+	}
+	var ended workflows.Result
 	if err == nil {
 		ended, err = s.execute(ctx, e, recovery)
 	}
 	if err != nil {
 		ended.Stops = contracts.Stopf(contracts.StopFailed, "%v", err)
 	}
-	run, err := s.journal.Snapshot()
-	if err != nil {
+	if run, err = s.journal.Snapshot(); err != nil {
 		return nil, err
 	}
-	result := newResult(s.base, run, ended.Warnings)
-	if ended.Stops.Has(contracts.StopNoEvidence) && len(run.Attempts) == 0 && run.Request.Task != contracts.TaskRefresh {
+	outcome := &Outcome{Base: s.base, Run: run, Stops: run.Stops.Join(ended.Stops)}
+	if ended.Stored > 0 {
+		outcome.Warnings = []string{fmt.Sprintf("the provider still stores %d of this run's responses; recover tries again to delete them", ended.Stored)}
+	}
+	if outcome.Stops.Has(contracts.StopNoEvidence) && len(run.Attempts) == 0 && run.Request.Task != contracts.TaskRefresh {
 		// Nothing was bought, so the name is better left free for another try.
-		result.Sidecar, result.Cost.Report = "", ""
-		return result, errors.Join(&StoppedError{Stops: ended.Stops}, s.base.Discard())
+		outcome.Base = ""
+		return outcome, s.base.Discard()
 	}
-	if len(ended.Stops) > 0 {
-		return result, s.stopped(run, ended.Stops)
-	}
-	return result, nil
+	return outcome, nil
 }
 
 func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recovery) (workflows.Result, error) {
@@ -117,27 +138,24 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	if s.TemporalAddress == "" {
 		// A queue of its own keeps this call's keys from any other call's run.
 		options.TaskQueue, options.EnableEagerStart = run.ID, true
-		stop, err := startWorker(e, run.ID, activities.Options{Env: s.env, Documents: s.documents})
+		stop, err := startWorker(e, run.ID, activities.Options{Env: s.Env, Documents: s.documents})
 		if err != nil {
 			return workflows.Result{}, err
 		}
 		defer stop()
-	} else if !hasWorkers(ctx, e) {
-		s.notify("no worker is serving " + s.TemporalAddress + " yet; start one with: compendium worker --temporal-address " + text.ShellWord(s.TemporalAddress))
 	}
-	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session}, Approved: recovery.AllowPaidFollowUp}
+	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session}, Approved: recovery.Approved}
 	execution, err := e.ExecuteWorkflow(ctx, options, workflowFor(run, recovery), input)
 	var ended workflows.Result
 	if err == nil {
-		defer s.watch(ctx)()
+		defer s.watch(ctx, e)()
 		ended, err = await(ctx, execution)
 	}
 	if ctx.Err() == nil || err == nil {
 		return ended, err
 	}
 	// Workers see this in the journal, wherever they are, and start nothing more.
-	ended.Stops = contracts.Stopf(contracts.StopInterrupted, "interrupted")
-	return ended, s.journal.Record(journal.Event{Type: journal.Stopped, Stops: ended.Stops})
+	return ended, s.journal.Record(journal.Event{Type: journal.Stopped, Stops: contracts.Stopf(contracts.StopInterrupted, "interrupted")})
 }
 
 // await asks afresh every few seconds. A busy server drops notifications, and one
@@ -164,11 +182,4 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 		return workflows.Draft
 	}
 	return workflows.Research
-}
-
-func hasWorkers(ctx context.Context, e *engine.Engine) bool {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
-	defer cancel()
-	queue, err := e.DescribeTaskQueue(ctx, clusterQueue, enums.TASK_QUEUE_TYPE_WORKFLOW)
-	return err != nil || len(queue.GetPollers()) > 0
 }

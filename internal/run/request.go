@@ -1,4 +1,4 @@
-package compendium
+package run
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -28,14 +29,14 @@ const (
 	maxDomains    = 100
 )
 
-// request checks what the user asked for, and puts it in the form that is saved.
-func (c Config) request(task contracts.Task, topic string) (contracts.Request, error) {
-	request := contracts.Request{Task: task, Topic: topic, Sections: c.Sections, Language: c.Language, AllowHosts: c.AllowHosts}
-	request.Scope = contracts.Scope{Domains: c.Domains, ExcludeDomains: c.ExcludeDomains, Since: c.Since, SourcesOnly: len(c.Sources) > 0 && !c.Web}
-	if c.Sections < 0 || c.Sections > maxSections {
+// request checks what the user asked for, and puts each part in its one spelling.
+func (o Order) request() (contracts.Request, error) {
+	request := o.Request
+	request.Scope.SourcesOnly = len(request.Sources) > 0 && !o.Web
+	if request.Sections < 0 || request.Sections > maxSections {
 		return request, fmt.Errorf("--sections must be from 1 to %d", maxSections)
 	}
-	for _, step := range []func(*contracts.Request) error{c.applyPlan, checkTopic, normalizeLanguage, normalizeScope, c.applySources, c.applyOutputs} {
+	for _, step := range []func(*contracts.Request) error{o.applyPlan, checkTopic, normalizeDepth, normalizeLanguage, normalizeScope, normalizeSources, normalizeOutputs} {
 		if err := step(&request); err != nil {
 			return request, err
 		}
@@ -44,27 +45,28 @@ func (c Config) request(task contracts.Task, topic string) (contracts.Request, e
 }
 
 // applyPlan fills from the plan file whatever the caller left unset.
-func (c Config) applyPlan(request *contracts.Request) error {
-	if c.PlanFile == "" {
+func (o Order) applyPlan(request *contracts.Request) error {
+	if o.PlanFile == "" {
 		return nil
 	}
-	file, err := planfile.Read(c.PlanFile)
+	file, err := planfile.Read(o.PlanFile)
 	switch {
 	case err != nil:
 		return err
-	case c.Sections > 0 && c.Sections != len(file.Sections):
-		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", c.PlanFile, len(file.Sections))
-	case file.Scope.SourcesOnly && len(c.Sources) == 0:
-		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", c.PlanFile)
-	case file.Scope.SourcesOnly && request.Web():
-		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", c.PlanFile)
+	case request.Sections > 0 && request.Sections != len(file.Sections):
+		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", o.PlanFile, len(file.Sections))
+	case file.Scope.SourcesOnly && len(request.Sources) == 0:
+		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", o.PlanFile)
+	case file.Scope.SourcesOnly && request.Public():
+		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", o.PlanFile)
 	}
 	request.Plan = &file.ResearchPlan
 	request.Topic, request.Language = cmp.Or(request.Topic, file.Topic, file.Title), cmp.Or(request.Language, file.Language)
+	request.Depth = cmp.Or(request.Depth, file.Depth)
 	scope := &request.Scope
 	if scope.Since == "" {
 		if scope.Since, err = parseSince(file.Scope.Since); err != nil {
-			return fmt.Errorf("%s: since: %w", c.PlanFile, err)
+			return fmt.Errorf("%s: since: %w", o.PlanFile, err)
 		}
 	}
 	scope.ExcludeDomains = append(file.Scope.ExcludeDomains, scope.ExcludeDomains...)
@@ -83,6 +85,14 @@ func checkTopic(request *contracts.Request) error {
 		return fmt.Errorf("the topic %.60q is not plain UTF-8 text", topic)
 	case utf8.RuneCountInString(topic) > maxTopicRunes:
 		return fmt.Errorf("the topic is longer than %d characters; pass documents with --sources", maxTopicRunes)
+	}
+	return nil
+}
+
+func normalizeDepth(request *contracts.Request) error {
+	request.Depth = contracts.Depth(strings.ToLower(strings.TrimSpace(string(request.Depth))))
+	if !slices.Contains([]contracts.Depth{"", contracts.Quick, contracts.Standard, contracts.Deep}, request.Depth) {
+		return fmt.Errorf("--depth is quick, standard or deep, not %q", request.Depth)
 	}
 	return nil
 }
@@ -144,9 +154,11 @@ func parseDomains(typed []string) ([]string, error) {
 	return domains, nil
 }
 
-// applySources makes paths absolute, since a recovery may start from anywhere.
-func (c Config) applySources(request *contracts.Request) error {
-	for _, input := range c.Sources {
+// normalizeSources makes paths absolute, since a recovery may start from anywhere.
+func normalizeSources(request *contracts.Request) error {
+	typed := request.Sources
+	request.Sources = nil
+	for _, input := range typed {
 		if !ledger.IsWeb(input) {
 			if _, err := os.Stat(input); err != nil {
 				return fmt.Errorf("--sources %q: %w", input, errors.Unwrap(err))
@@ -161,32 +173,21 @@ func (c Config) applySources(request *contracts.Request) error {
 	return nil
 }
 
-func (c Config) applyOutputs(request *contracts.Request) error {
-	if request.Task != contracts.TaskResearch {
+func normalizeOutputs(request *contracts.Request) error {
+	names := cmp.Or(strings.Join(request.Formats, ","), string(render.OKF))
+	if len(request.Formats) == 1 {
+		names = request.Formats[0] // an empty name is a mistake, and not the default
+	}
+	if request.Formats = nil; request.Task != contracts.TaskResearch {
+		request.Font, request.Library = "", ""
 		return nil
 	}
-	names := c.Formats
-	if len(names) == 0 {
-		names = []string{string(render.OKF)}
-	}
-	formats, err := render.ParseFormats(strings.Split(strings.Join(names, ","), ","))
-	if err != nil {
-		return err
-	}
+	formats, err := render.ParseFormats(strings.Split(names, ","))
 	for _, format := range formats {
 		request.Formats = append(request.Formats, string(format))
 	}
-	if c.Font != "" {
-		if request.Font, err = filepath.Abs(c.Font); err != nil {
-			return err
-		}
-	}
-	if c.Library == "" {
-		return nil
-	}
-	if err := library.CheckWritable(c.Library); err != nil {
+	if err != nil || request.Library == "" {
 		return err
 	}
-	request.Library, err = filepath.Abs(c.Library)
-	return err
+	return library.CheckWritable(request.Library)
 }

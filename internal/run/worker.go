@@ -1,9 +1,11 @@
-package compendium
+package run
 
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
+	"strings"
 	"time"
 
 	"go.temporal.io/sdk/worker"
@@ -17,9 +19,8 @@ import (
 // clusterQueue is the task queue that every worker of a cluster serves.
 const clusterQueue = "compendium"
 
-// Unless the binary has an identity, Temporal's SDK spends 400 ms hashing it to
-// start a worker. This is set early so that a program's own choice replaces it.
-func init() {
+// NameBuild gives Temporal's SDK an identity for the binary, which it would otherwise spend 400 ms hashing.
+func NameBuild() {
 	identity := "compendium-" + contracts.Version
 	path, _ := os.Executable() // without it, the version alone will do
 	if info, err := os.Stat(path); err == nil {
@@ -28,27 +29,27 @@ func init() {
 	worker.SetBinaryChecksum(identity)
 }
 
-// Serve works on runs from a Temporal cluster until ctx is done. Keys come from
-// runtime's environment and never leave this process. An empty address is
-// TEMPORAL_ADDRESS.
-func Serve(ctx context.Context, runtime Runtime) error {
-	env, err := runtime.environment()
+// Serve works on runs from a cluster until ctx is done. Each line of its log is a notice.
+func Serve(ctx context.Context, options Options) error {
+	e, err := options.dialCluster(ctx, slog.NewTextHandler(noticeWriter(options.notify), nil))
 	if err != nil {
-		return &ConfigError{err}
-	}
-	e, err := engine.Cluster(ctx, runtime.TemporalAddress)
-	if err != nil {
-		return &ConfigError{err}
+		return err
 	}
 	defer e.Close()
-	stop, err := startWorker(e, clusterQueue, activities.Options{Env: env})
+	stop, err := startWorker(e, clusterQueue, activities.Options{Env: options.Env})
 	if err != nil {
 		return err
 	}
 	defer stop()
-	runtime.notify("serving task queue " + clusterQueue)
 	<-ctx.Done()
 	return nil
+}
+
+type noticeWriter func(...string)
+
+func (notify noticeWriter) Write(line []byte) (int, error) {
+	notify(strings.TrimSpace(string(line)))
+	return len(line), nil
 }
 
 // startWorker serves a task queue. Stop returns once the activities have saved what they had.

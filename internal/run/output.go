@@ -1,4 +1,4 @@
-package compendium
+package run
 
 import (
 	"errors"
@@ -20,7 +20,7 @@ import (
 // baseFor returns the base that output stands for. The default is name and the time.
 func baseFor(output, name string) journal.Base {
 	last := filepath.Base(output)
-	if output == "" || os.IsPathSeparator(output[len(output)-1]) || last == "." || last == ".." {
+	if isFolder(output) {
 		// Two runs of one topic can start within a second, and the later takes the next.
 		for at := time.Now().UTC(); ; at = at.Add(time.Second) {
 			if base := journal.Base(filepath.Join(output, name+at.Format("-20060102T150405Z"))); !exists(base.State()) {
@@ -38,6 +38,12 @@ func baseFor(output, name string) journal.Base {
 	return journal.Base(filepath.Clean(output))
 }
 
+// isFolder reports whether an output leaves the name to us.
+func isFolder(output string) bool {
+	last := filepath.Base(output)
+	return output == "" || os.IsPathSeparator(output[len(output)-1]) || last == "." || last == ".."
+}
+
 func defaultName(request contracts.Request) string {
 	if request.Task == contracts.TaskPlan {
 		return text.Slug(request.Topic) + "-plan"
@@ -45,8 +51,8 @@ func defaultName(request contracts.Request) string {
 	return text.Slug(request.Topic)
 }
 
-// outputsOf returns what a run writes for people, the sidecars aside.
-func outputsOf(base journal.Base, request contracts.Request) []string {
+// Outputs returns what a run writes for people, the sidecars aside.
+func Outputs(base journal.Base, request contracts.Request) []string {
 	var paths []string
 	switch request.Task {
 	case contracts.TaskPlan:
@@ -66,13 +72,13 @@ func checkFree(base journal.Base, typed string, request contracts.Request) error
 	if exists(base.State()) {
 		advice := ""
 		if journal.Describe(base).Resumable {
-			advice = ", or continue it with: " + recoverCommand(base)
+			advice = ", or continue it with: " + RecoverCommand(base)
 		}
 		return fmt.Errorf("%s holds another run; choose another --output%s", base.State(), advice)
 	}
 	taken := base.Sidecars()
 	if request.Task == contracts.TaskResearch || request.Task == contracts.TaskPlan {
-		taken = append(taken, outputsOf(base, request)...)
+		taken = append(taken, Outputs(base, request)...)
 		if filepath.Dir(filepath.Clean(typed)) == filepath.Dir(string(base)) && filepath.Clean(typed) != filepath.Dir(string(base)) {
 			taken = append(taken, typed)
 		}

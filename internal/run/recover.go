@@ -1,4 +1,4 @@
-package compendium
+package run
 
 import (
 	"bytes"
@@ -21,35 +21,34 @@ import (
 
 // Recovery says how to continue a run. Everything else comes from its sidecars.
 type Recovery struct {
-	// AllowPaidFollowUp allows one targeted search call for the saved issues. It
-	// applies to this call alone, and is never saved.
-	AllowPaidFollowUp bool
-	// RetryFailed grants each invocation that has run out of attempts one more.
-	RetryFailed bool
-	// Partial publishes what has been verified as a draft, with no model call.
-	// The run can still be continued afterwards.
-	Partial bool
-
-	Runtime
+	// Approved allows one targeted search, RetryFailed one more attempt at whatever
+	// has run out, and Partial publishes a draft instead of going on.
+	Approved, RetryFailed, Partial bool
 }
 
-// Recover continues the run that input, a BASE.research.json file, belongs to,
-// and writes beside it. If input is a folder, or empty for the working
-// directory, it continues the one unfinished run there.
-func Recover(ctx context.Context, input string, recovery Recovery) (*Result, error) {
-	if recovery.Partial && (recovery.AllowPaidFollowUp || recovery.RetryFailed) {
-		return nil, configErrorf("--partial makes no model call, so it cannot go with --allow-paid-follow-up or --retry-failed")
+// Recover continues the run that input names, or the one unfinished run in that folder.
+func Recover(ctx context.Context, input string, recovery Recovery, options Options) (*Outcome, error) {
+	if recovery.Partial && (recovery.Approved || recovery.RetryFailed) {
+		return nil, usageErrorf("--partial makes no model call, so it cannot go with --allow-paid-follow-up or --retry-failed")
 	}
 	base, err := findRun(input, recovery.Partial)
 	if err != nil {
-		return nil, &ConfigError{err}
+		return nil, &UsageError{err}
 	}
-	s := &session{Runtime: recovery.Runtime, base: base}
+	return resume(ctx, base, recovery, options, false)
+}
+
+// resume continues a run. In turn, it waits for whoever is working on the run,
+// and starts no session if they have left it nothing to do.
+func resume(ctx context.Context, base journal.Base, recovery Recovery, options Options, inTurn bool) (_ *Outcome, err error) {
+	s := &session{Options: options, base: base}
 	defer s.close()
-	if s.env, err = recovery.environment(); err != nil {
-		return nil, &ConfigError{err}
+	if inTurn {
+		s.release, err = base.Await(ctx)
+	} else {
+		s.release, err = base.Own()
 	}
-	if s.release, err = base.Own(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if s.journal, err = journal.Open(base); err != nil {
@@ -63,10 +62,13 @@ func Recover(ctx context.Context, input string, recovery Recovery) (*Result, err
 		return nil, err
 	}
 	if isDelivered(base, run) {
-		return newResult(base, run, nil), nil
+		return &Outcome{Base: base, Run: run}, nil
+	}
+	if inTurn && !isBehind(base, run) {
+		return &Outcome{Base: base, Run: run, Stops: run.Stops}, nil
 	}
 	if err := s.checkCanContinue(run, recovery); err != nil {
-		return nil, &ConfigError{err}
+		return nil, &UsageError{err}
 	}
 	s.connect(ctx)
 	return s.run(ctx, recovery)
@@ -75,7 +77,7 @@ func Recover(ctx context.Context, input string, recovery Recovery) (*Result, err
 // isDelivered reports whether a run has nothing left to write, or to delete from the provider.
 func isDelivered(base journal.Base, run journal.Run) bool {
 	return run.Finished() && !slices.ContainsFunc(run.Attempts, journal.Attempt.Stored) &&
-		!slices.ContainsFunc(outputsOf(base, run.Request), func(path string) bool { return !exists(path) })
+		!slices.ContainsFunc(Outputs(base, run.Request), func(path string) bool { return !exists(path) })
 }
 
 func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
@@ -84,10 +86,10 @@ func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
 		return errors.New("--partial applies only to research")
 	case recovery.Partial && !report.HasDraft(run):
 		return errors.New("nothing is verified yet, so there is no draft to publish; recover without --partial")
-	case recovery.Partial || run.Finished() || run.Done(contracts.StageSynthesis.Key()):
+	case recovery.Partial || run.Finished() || report.IsWritten(run):
 		return nil // no model is needed
 	case s.TemporalAddress == "":
-		if _, err := paid.Connect(s.env, run); err != nil {
+		if _, err := paid.Connect(s.Env, run); err != nil {
 			return err
 		}
 	}
@@ -102,7 +104,7 @@ func (s *session) checkCanContinue(run journal.Run, recovery Recovery) error {
 // prices, if they differ. Without it, a run that stopped on a retired model or
 // too small a limit could never go on.
 func (s *session) mendedProfile(saved contracts.Profile) *contracts.Profile {
-	today, err := s.env.Resolve(saved.Name)
+	today, err := s.Env.Resolve(saved.Name)
 	mended := saved
 	mended.Model, mended.Models, mended.ReasoningEffort = today.Model, today.Models, today.ReasoningEffort
 	mended.Limits, mended.Prices = today.Limits, today.Prices
@@ -116,14 +118,22 @@ func (s *session) mendedProfile(saved contracts.Profile) *contracts.Profile {
 	return &mended
 }
 
+// named returns the run whose sidecar, output or base is input.
+func named(input string) (journal.Base, bool) {
+	for _, base := range []journal.Base{journal.BaseOf(input), journal.Base(render.Base(input))} {
+		if input != "" && exists(base.State()) {
+			return base, true
+		}
+	}
+	return "", false
+}
+
 func findRun(input string, partial bool) (journal.Base, error) {
 	if input == "" {
 		input = "."
 	}
-	for _, base := range []journal.Base{journal.BaseOf(input), journal.Base(render.Base(input))} {
-		if exists(base.State()) {
-			return base, nil
-		}
+	if base, ok := named(input); ok {
+		return base, nil
 	}
 	if info, err := os.Stat(input); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return "", fmt.Errorf("there is no run at %s; pass its BASE%s file", input, journal.StateSuffix)
@@ -145,7 +155,7 @@ func findRun(input string, partial bool) (journal.Base, error) {
 	}
 	var choices strings.Builder
 	for _, run := range runs {
-		fmt.Fprintf(&choices, "\n  %s  # %s", recoverCommand(run.Base), run.Request.Topic)
+		fmt.Fprintf(&choices, "\n  %s  # %s", RecoverCommand(run.Base), run.Request.Topic)
 	}
 	return "", fmt.Errorf("%d runs are unfinished; choose one:%s", len(runs), &choices)
 }

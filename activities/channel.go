@@ -1,0 +1,134 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"compendium/contracts"
+	"compendium/internal/disk"
+	"compendium/internal/extractive"
+	"compendium/internal/journal"
+	"compendium/internal/source"
+	"compendium/internal/text"
+	"compendium/ledger"
+)
+
+// A channel gathers the documents that may answer an inquiry. Each kind of source
+// has its own, with its own researcher, so that private text never reaches a search.
+type channel func(context.Context, inquiry) (*collection, error)
+
+// channel returns the researcher of a stage and, unless that searches by itself, what gathers for it.
+func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts.Agent, channel) {
+	switch {
+	case stage == contracts.StageRead:
+		return agent.WithSearch(false), func(context.Context, inquiry) (*collection, error) { return s.documents() }
+	case s.hostedSearch():
+		return agent, nil
+	}
+	return agent.WithSearch(false), s.searchWeb
+}
+
+// inquiry is what one round asks of a channel.
+type inquiry struct {
+	queries []string
+	reads   []contracts.Read
+	// earlier is what this researcher has had already.
+	earlier contracts.Trail
+	tokens  int
+}
+
+// collection is documents, by identity and by content.
+type collection struct {
+	documents  []source.Document
+	byIdentity map[string]*source.Document
+	index      func() *extractive.Index
+}
+
+func newCollection(documents []source.Document) *collection {
+	c := &collection{
+		documents: documents, byIdentity: make(map[string]*source.Document, len(documents)),
+		index: sync.OnceValue(func() *extractive.Index { return extractive.NewIndex(documents) }),
+	}
+	for i := range documents {
+		c.byIdentity[ledger.Identity(documents[i].URL)] = &documents[i]
+	}
+	return c
+}
+
+// listing returns the documents that bear most on a topic, with their headings.
+func (c *collection) listing(topic string, tokens int) (sources []contracts.ShownSource) {
+	for _, d := range c.index().Listing(topic, tokens) {
+		sources = append(sources, contracts.ShownSource{URL: d.URL, Title: d.Title, PublishedAt: d.PublishedAt, Status: d.Status, Headings: d.Headings})
+	}
+	return sources
+}
+
+// retrieve adds to found what a channel has for an inquiry, and notes it in shown. No excerpt is given twice.
+func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *contracts.Retrieved, shown *journal.Shown) error {
+	if q.tokens < 200 {
+		return errors.New("limits.context_tokens in profile " + s.run.Profile.Name + " leaves no room for sources")
+	}
+	c, err := gather(ctx, q)
+	if err != nil {
+		return err
+	}
+	digest := func(e extractive.Excerpt) string { return disk.Digest([]byte(e.Text))[:10] }
+	sent := func(e extractive.Excerpt) bool {
+		return slices.Contains(q.earlier.Sent, digest(e)) || slices.Contains(shown.Sent, digest(e))
+	}
+	list := func(source contracts.ShownSource) {
+		if !slices.Contains(shown.Offered, source.URL) {
+			found.Sources, shown.Offered = append(found.Sources, source), append(shown.Offered, source.URL)
+		}
+	}
+	add := func(excerpts []extractive.Excerpt) {
+		for _, e := range slices.DeleteFunc(excerpts, sent) {
+			document := c.byIdentity[ledger.Identity(e.URL)]
+			excerpt := contracts.Excerpt{URL: e.URL, Heading: e.Heading, Text: e.Text}
+			if contracts.StandingOf(document.Status) != contracts.Current {
+				excerpt.Status = document.Status
+			}
+			list(recordOf(*document).Shown())
+			found.Excerpts, shown.Sent = append(found.Excerpts, excerpt), append(shown.Sent, digest(e))
+			q.tokens -= text.EstimateTokens(e.URL + e.Heading + e.Text)
+		}
+	}
+	topic := s.run.Request.Topic
+	if len(q.earlier.Queries) == 0 && !c.fitsIn(q.tokens) {
+		// The headings are what lets a researcher ask to read.
+		for _, source := range c.listing(topic+" "+q.queries[0], q.tokens/8) {
+			list(source)
+		}
+		q.tokens -= q.tokens / 8
+	}
+	reads := q.reads
+	if c.fitsIn(q.tokens) {
+		// No ranking can do better than reading everything.
+		for _, document := range c.documents {
+			add(c.index().Read(document.URL, "", 2*q.tokens, sent))
+		}
+		reads = nil
+	}
+	for i, read := range reads {
+		if document := c.byIdentity[ledger.Identity(read.URL)]; document != nil {
+			add(c.index().Read(document.URL, read.Heading, q.tokens/(len(reads)-i+min(len(q.queries), 2)), sent))
+		}
+	}
+	if len(q.queries) > 0 && q.tokens > 0 {
+		add(c.index().Search(topic, q.queries, q.tokens, sent))
+	}
+	shown.Queries = append(shown.Queries, q.queries...)
+	return nil
+}
+
+// fitsIn reports whether all the documents together are well within so many tokens.
+func (c *collection) fitsIn(tokens int) bool {
+	for _, document := range c.documents {
+		if tokens -= 40 + 2*text.EstimateTokens(document.Text); tokens < 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,126 @@
+package activities
+
+import (
+	"context"
+	"errors"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/plant"
+	"compendium/internal/report"
+	"compendium/internal/writing"
+)
+
+// WriteInput names a section or the answer. Round 2 mends what failed the check.
+type WriteInput struct {
+	Run   Run
+	Part  string
+	Round int
+}
+
+// WriteResult belongs to [Activities.Write].
+type WriteResult struct{ Outcome }
+
+// Write turns verified findings into sentences and tables.
+func (a *Activities) Write(ctx context.Context, in WriteInput) (out WriteResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error { return s.write(ctx, contracts.StageWrite.In(in.Part).At(1, in.Round)) })
+	return out, err
+}
+
+func (s *stage) write(ctx context.Context, key contracts.Key) error {
+	if s.run.Done(key) {
+		return nil
+	}
+	body, _, err := report.Body(s.run)
+	if err != nil {
+		return err
+	}
+	earlier, _, err := report.Manuscript(s.run, key.Section)
+	if err != nil {
+		return err
+	}
+	part, agent := writing.Part{ID: key.Section, Report: body}, contracts.Writer
+	if part.ID == contracts.AnswerID {
+		agent = contracts.Synthesizer
+	}
+	// A section's reply is the answer's without its last two fields.
+	_, err = ask(ctx, s, paid.Call[contracts.Synthesis, contracts.Manuscript]{
+		Key: key, Agent: agent,
+		Prepare: func(context.Context) (paid.Input, error) {
+			for most := part.MostFindings(); ; most-- {
+				if input := part.WriterInput(s.subject(), earlier, most); most <= 1 || spare(s, agent, input) >= 0 {
+					return paid.NewInput(input, journal.Shown{Shortened: most < part.MostFindings()})
+				}
+			}
+		},
+		Accept: func(reply contracts.Synthesis, attempt journal.Attempt) (contracts.Manuscript, error) {
+			m, err := part.Draft(reply, earlier)
+			m.Shortened = attempt.Shortened
+			var prose []string
+			for _, paragraph := range m.Text.Paragraphs {
+				prose = append(prose, contracts.Text{Paragraphs: []contracts.Paragraph{paragraph}}.Prose())
+			}
+			return m, errors.Join(err, s.inLanguage(prose...))
+		},
+	})
+	return err
+}
+
+// CheckInput names a round of [Activities.Write].
+type CheckInput struct {
+	Run   Run
+	Part  string
+	Round int
+}
+
+// CheckResult belongs to [Activities.Check].
+type CheckResult struct {
+	Outcome
+	// Failed reports that some sentence did not pass.
+	Failed bool
+}
+
+// Check judges each new sentence against the quotes of the findings that it names.
+func (a *Activities) Check(ctx context.Context, in CheckInput) (out CheckResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		m, err := s.check(ctx, contracts.StageCheck.In(in.Part).At(1, in.Round))
+		out.Failed = len(m.Problems) > 0
+		return err
+	})
+	return out, err
+}
+
+func (s *stage) check(ctx context.Context, key contracts.Key) (contracts.Manuscript, error) {
+	m, err := journal.Output[contracts.Manuscript](s.run, contracts.StageWrite.In(key.Section).At(1, key.Round))
+	if err != nil {
+		return m, err
+	}
+	return ask(ctx, s, paid.Call[contracts.TextCheck, contracts.Manuscript]{
+		Key: key, Agent: contracts.Checker,
+		Prepare: func(context.Context) (paid.Input, error) {
+			if len(writing.Pending(m)) == 0 {
+				return instead(m)
+			}
+			body, _, err := report.Body(s.run)
+			if err != nil {
+				return paid.Input{}, err
+			}
+			part := writing.Part{ID: key.Section, Report: body}
+			input := part.CheckerInput(s.subject(), m, writing.WithOthers)
+			for detail := writing.WithQuotes; detail <= writing.ClaimsOnly && spare(s, contracts.Checker, input) < 0; detail++ {
+				input = part.CheckerInput(s.subject(), m, detail)
+			}
+			var planted plant.Item
+			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))
+			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood})
+		},
+		Accept: func(reply contracts.TextCheck, attempt journal.Attempt) (contracts.Manuscript, error) {
+			checked, err := writing.Review(m, reply, plantedIn(attempt))
+			if err == nil && checked.Fooled {
+				err = plant.ErrFooled
+			}
+			return checked, err
+		},
+	})
+}

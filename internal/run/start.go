@@ -1,0 +1,203 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"compendium/activities"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/model/backends"
+	"compendium/internal/paid"
+	"compendium/internal/profile"
+	"compendium/internal/source"
+	"compendium/ledger"
+	"compendium/pricing"
+)
+
+// Order is a run as the user typed it.
+type Order struct {
+	// Request is not yet checked, and its paths are from the working directory.
+	Request contracts.Request
+	// Web asks for the web as well as the request's sources.
+	Web                       bool
+	Output, PlanFile, Profile string
+}
+
+// Start checks everything that can be checked for free, and only then begins a run.
+func Start(ctx context.Context, order Order, options Options) (*Outcome, error) {
+	request, err := order.request()
+	if err != nil {
+		return nil, &UsageError{err}
+	}
+	l := launch{Order: order, base: baseFor(order.Output, defaultName(request))}
+	l.Request = request
+	if isFolder(order.Output) {
+		if err := checkNotBegun(l, options.Env); err != nil {
+			return nil, &UsageError{err}
+		}
+	}
+	return l.start(ctx, options)
+}
+
+// launch is a checked order that has not begun.
+type launch struct {
+	Order
+	base journal.Base
+	// corpus is the request's sources, if the caller has read them already.
+	corpus *source.Corpus
+	// save, if set, keeps the run's own copy of its documents and returns its hash.
+	save func() (string, error)
+}
+
+func (l launch) start(ctx context.Context, options Options) (*Outcome, error) {
+	s := &session{Options: options, base: l.base}
+	defer s.close()
+	if err := l.prepare(ctx, s); err != nil {
+		return nil, err
+	}
+	return s.run(ctx, Recovery{})
+}
+
+func (l launch) prepare(ctx context.Context, s *session) error {
+	chosen, err := s.chooseProfile(l.Profile, l.Request)
+	if err == nil {
+		err = checkFree(l.base, l.Output, l.Request)
+	}
+	if err != nil {
+		return &UsageError{err}
+	}
+	s.connect(ctx)
+	if l.corpus == nil {
+		if l.corpus, err = s.readSources(ctx, l.Request); err != nil {
+			return &UsageError{err}
+		}
+	}
+	if _, err := s.engine(); err != nil {
+		return err
+	}
+	if s.release, err = claim(l.base, l.Request); err != nil {
+		return &UsageError{err}
+	}
+	request, err := saved(l.Request, l.base)
+	if err == nil {
+		err = s.protect(request)
+	}
+	if s.documents = l.corpus.Documents; err == nil && len(s.documents) > 0 {
+		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(l.corpus.Skipped), describeSkipped(l.corpus.Skipped)
+		request.SourcesHash, err = activities.SaveSources(l.base, s.documents)
+	}
+	if err == nil && l.save != nil {
+		request.SourcesHash, err = l.save()
+	}
+	if err != nil {
+		return err
+	}
+	s.notify(cautions(chosen, request)...)
+	s.journal, err = journal.Create(l.base, request, chosen, s.MaxCost.Or(pricing.DefaultCap))
+	return err
+}
+
+// saved returns a request as the sidecars hold it. An address loses its secrets,
+// and a relative path starts from the run's folder, so that the two can move together.
+func saved(request contracts.Request, base journal.Base) (contracts.Request, error) {
+	request.Sources = slices.Clone(request.Sources)
+	for i, input := range request.Sources {
+		request.Sources[i] = ledger.Clean(input)
+	}
+	for _, path := range []*string{&request.Library, &request.Font} {
+		if *path == "" || filepath.IsAbs(*path) {
+			continue
+		}
+		from, err := resolved(filepath.Dir(string(base)))
+		if err != nil {
+			return request, err
+		}
+		if *path, err = resolved(*path); err != nil {
+			return request, err
+		}
+		// On another drive there is no relative path, and the absolute one stays.
+		if relative, err := filepath.Rel(from, *path); err == nil {
+			*path = filepath.ToSlash(relative)
+		}
+	}
+	return request, nil
+}
+
+// resolved is a path's absolute form, with the links of its existing part followed.
+func resolved(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil || filepath.Dir(path) == path {
+		return path, err
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target, nil
+	}
+	parent, err := resolved(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
+}
+
+// checkNotBegun refuses to buy again, under a new default name, what a stopped run in the same folder has begun.
+func checkNotBegun(l launch, env profile.Environment) error {
+	chosen, _ := env.Resolve(l.Profile)                   // its error is reported when the run is prepared
+	request, _ := saved(l.Request, l.base)                // likewise
+	runs, _ := journal.List(filepath.Dir(string(l.base))) // the folder may not exist yet
+	for _, listed := range runs {
+		earlier := listed.Request
+		if !listed.Resumable || earlier.Task != request.Task || earlier.Topic != request.Topic || !slices.Equal(earlier.Sources, request.Sources) ||
+			listed.Profile.Name != chosen.Name || listed.Base.Busy() {
+			continue
+		}
+		if run, err := journal.Read(listed.Base); err == nil && slices.ContainsFunc(run.Attempts, journal.Attempt.Counts) {
+			return fmt.Errorf("%s is an unfinished run of this topic. To continue it:\n  %s\nTo start afresh, and pay again, name the new run with --output NAME",
+				listed.Base.State(), RecoverCommand(listed.Base))
+		}
+	}
+	return nil
+}
+
+func cautions(chosen contracts.Profile, request contracts.Request) []string {
+	switch traits := backends.TraitsOf(chosen); {
+	case traits.Extractive && request.Language != "" && request.Refresh == nil:
+		return []string{"profile " + chosen.Name + " cannot translate, so --language applies only to the headings and the methodology"}
+	case traits.Metered && !profile.OwnHardware(chosen):
+		return []string{pricing.Embedded().Warning(time.Now())}
+	}
+	return nil
+}
+
+// chooseProfile resolves the profile, and confirms that it can serve the request.
+func (o Options) chooseProfile(name string, request contracts.Request) (contracts.Profile, error) {
+	chosen, err := o.Env.Resolve(name)
+	researches := request.Task.Researches()
+	switch {
+	case err != nil:
+		return chosen, err
+	case researches && backends.TraitsOf(chosen).Extractive && len(request.Sources) == 0:
+		return chosen, fmt.Errorf("profile %s reads only your own documents; name them with --sources", chosen.Name)
+	case researches && request.Web() && chosen.Search.Backend == "":
+		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources, without --web", chosen.Name)
+	case o.TemporalAddress != "":
+		// Keys and search are the workers' to have.
+	case researches && request.Web() && chosen.Search.Backend == contracts.SearXNG && chosen.Search.URL == "":
+		return chosen, fmt.Errorf("profile %s searches through SearXNG; set SEARXNG_URL or search.url, or pass --sources", chosen.Name)
+	default:
+		if _, err := o.Env.Connect(chosen.Name); errors.Is(err, profile.ErrNoKey) {
+			return chosen, fmt.Errorf("%w\nWith no key, let your coding agent be the model: add --profile agent\nOr quote your own documents: %s", err, offlineAdvice(request))
+		} else if err != nil {
+			return chosen, err
+		}
+	}
+	return chosen, paid.CheckPriced(chosen, o.MaxCost)
+}
+
+func offlineAdvice(request contracts.Request) string {
+	if len(request.Sources) == 0 && request.Task.Researches() {
+		return "add --profile offline --sources FOLDER"
+	}
+	return "add --profile offline"
+}
