@@ -172,7 +172,7 @@ func (s *stage) assignment(key contracts.Key) (input contracts.ResearcherInput, 
 	}
 	for _, other := range all {
 		if other.ID != key.Section {
-			input.OtherSections = append(input.OtherSections, contracts.ShownSection{ID: other.ID, Title: other.Title, Focus: other.Focus})
+			input.OtherSections = append(input.OtherSections, contracts.ShownSection{ID: other.ID, Title: other.Title, Focus: other.Focus, GuidingQuestions: other.GuidingQuestions})
 		}
 	}
 	return input, len(all), err

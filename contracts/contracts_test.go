@@ -11,10 +11,10 @@ import (
 func TestSchemasKeepFieldOrderAndCarryTheRules(t *testing.T) {
 	for agent, pattern := range map[*contracts.Agent]string{
 		&contracts.Verifier: `"verdicts":.*"finding_id":.*"enum":\["supported","partial","unsupported","contradicted"\].*"resolution":.*"issues":`,
-		&contracts.Planner:  `"title":.*"sections":\{"type":"array".*"minItems":1,"maxItems":20`,
+		&contracts.Planner:  `"title":.*"sections":\{"type":"array".*"description":"at most 20","minItems":1`,
 		&contracts.Targeted: `"section_id":.*"claim":.*"evidence":\{"type":"array"`,
 	} {
-		if schema := agent.Schema(); !regexp.MustCompile(pattern).Match(schema) || strings.Contains(string(schema), "null") {
+		if schema := agent.Schema(); !regexp.MustCompile(pattern).Match(schema) || strings.Contains(string(schema), "null") || strings.Contains(string(schema), "maxItems") {
 			t.Errorf("%s: %s", agent.Name, schema)
 		}
 	}
@@ -22,7 +22,7 @@ func TestSchemasKeepFieldOrderAndCarryTheRules(t *testing.T) {
 
 func TestDecodeSaysWhatIsWrong(t *testing.T) {
 	for reply, want := range map[string]string{
-		"```json\n{":                  "not JSON",
+		"```json\n{":                   "not JSON",
 		`{"resolution":"fine"}`:        "resolution must be one of: accepted repair research fatal",
 		`{"verdicts":[{"reason":""}]}`: "verdicts[0].finding_id is missing or empty",
 		`{"verdicts":"none"}`:          "not JSON of the required shape",

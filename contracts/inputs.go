@@ -44,10 +44,11 @@ type ShownFinding struct {
 
 // ShownSection is a section, with its verified findings where the agent needs them.
 type ShownSection struct {
-	ID       string         `json:"id"`
-	Title    string         `json:"title"`
-	Focus    string         `json:"focus,omitempty"`
-	Findings []ShownFinding `json:"findings,omitempty"`
+	ID               string         `json:"id"`
+	Title            string         `json:"title"`
+	Focus            string         `json:"focus,omitempty"`
+	GuidingQuestions []string       `json:"guiding_questions,omitempty"`
+	Findings         []ShownFinding `json:"findings,omitempty"`
 }
 
 // PlannerInput is what the planner is given.

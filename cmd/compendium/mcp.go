@@ -1,53 +1,113 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"os"
+	"path/filepath"
+
+	"compendium"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"compendium/internal/mcpresearch"
 	"compendium/internal/mcpserver"
+	"compendium/pricing"
 )
 
 type mcpOptions struct {
 	navigatorFlags
-	write bool
+	write, research bool
+	maxCost         pricing.Cap
 }
 
 func newMCPCommand() *cobra.Command {
 	var opts mcpOptions
 	cmd := &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve a bundle to agents over MCP",
+		Short: "Serve a bundle, or research, to agents over MCP",
 		Long: `Serve the tools search_concepts, read_concept, list_links, read_index and ask over
 standard input and output. An MCP client starts this command; for Claude Code:
 
   claude mcp add knowledge -- compendium mcp --bundle /path/to/bundle
+
+With --research the client can also research a question, and no bundle is needed.
+The client is then the model, unless --profile names another.
 
 ` + bundleChoiceHelp,
 		Args: cobra.NoArgs,
 		RunE: opts.run,
 	}
 	opts.add(cmd)
-	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools ingest_source and update_concept")
+	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki")
+	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools start_research, next_tasks, submit_reply and research_status")
+	cmd.Flags().Var(capFlag{&opts.maxCost}, "max-cost", `let all the research of this server spend at most this, or "none" (default 5)`)
 	return cmd
 }
 
 func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
-	index, closeVectors, err := o.open(cmd)
-	if err != nil {
-		return err
+	var instructions []string
+	reads := !o.research || o.write || cmd.Flags().Changed("bundle") || cmd.Flags().Changed("tier")
+	if !reads {
+		_, missing := o.locate(cmd)
+		reads = missing == nil
 	}
-	defer closeVectors()
-	server := mcpserver.New(index, o.ask)
+	if reads {
+		instructions = append(instructions, mcpserver.ReadInstructions)
+	}
+	if o.research {
+		instructions = append(instructions, mcpresearch.Instructions)
+	}
+	server := mcpserver.NewEmpty(instructions...)
+	if reads {
+		index, closeVectors, err := o.open(cmd)
+		if err != nil {
+			return err
+		}
+		defer closeVectors()
+		mcpserver.AddReadTools(server, index, o.ask)
+	}
 	if o.write {
 		if err := o.addWriteTools(cmd, server); err != nil {
 			return err
 		}
+	}
+	if o.research {
+		stop, err := o.addResearchTools(cmd, server)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "Serving MCP on standard input and output.")
 	if err := server.Run(cmd.Context(), &mcp.StdioTransport{}); cmd.Context().Err() == nil {
 		return err
 	}
 	return nil
+}
+
+// addResearchTools returns a function that stops any run as Ctrl-C would.
+func (o *mcpOptions) addResearchTools(cmd *cobra.Command, server *mcp.Server) (stop func(), err error) {
+	// A key that happens to be in the environment is not a wish to spend.
+	research := &mcpresearch.Server{Profile: cmp.Or(o.models.Profile, "agent"), Runtime: compendium.Runtime{EnvFile: envFile, MaxCost: o.maxCost}}
+	if research.Project, err = mcpProject(); err != nil {
+		return nil, err
+	}
+	if _, err := compendium.ResolveProfile(research.Profile, research.Runtime); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithCancel(cmd.Context())
+	wait := research.AddTools(ctx, server)
+	return func() { cancel(); wait() }, nil
+}
+
+// mcpProject is the folder that an MCP client's paths must be in.
+func mcpProject() (string, error) {
+	project, err := filepath.Abs(projectDir())
+	if isHome(project) {
+		return os.UserHomeDir() // the server knows it by this name, and reads nothing there
+	}
+	return project, err
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
@@ -20,10 +17,7 @@ func (o *mcpOptions) addWriteTools(cmd *cobra.Command, server *mcp.Server) error
 	if err != nil {
 		return err
 	}
-	project, err := filepath.Abs(projectDir())
-	if isHome(project) {
-		project, err = os.UserHomeDir() // the server knows it by this name, and reads nothing there
-	}
+	project, err := mcpProject()
 	if err == nil {
 		mcpserver.AddWriteTools(server, w, project)
 	}

@@ -103,7 +103,7 @@ type readInput struct {
 
 type readOutput struct {
 	search.Card
-	part
+	Part
 }
 
 func (t tools) read(_ context.Context, in readInput) (readOutput, error) {
@@ -120,7 +120,7 @@ func (t tools) read(_ context.Context, in readInput) (readOutput, error) {
 		content = section.Markdown
 	}
 	out := readOutput{Card: page.Card}
-	out.part, err = partOf(content, in.Offset)
+	out.Part, err = PartOf(content, in.Offset)
 	return out, err
 }
 
@@ -129,28 +129,29 @@ type indexInput struct {
 	Offset int    `json:"offset,omitempty" jsonschema:"next_offset of the previous reply"`
 }
 
-func (t tools) readIndex(_ context.Context, in indexInput) (part, error) {
+func (t tools) readIndex(_ context.Context, in indexInput) (Part, error) {
 	content, err := t.index.ReadIndex(in.Folder)
 	if err != nil {
-		return part{}, err
+		return Part{}, err
 	}
-	return partOf(content, in.Offset)
+	return PartOf(content, in.Offset)
 }
 
-// part is one reply's share of a text.
-type part struct {
+// Part is one reply's share of a text.
+type Part struct {
 	Text       string `json:"text"`
 	TotalBytes int    `json:"total_bytes"`
 	NextOffset int    `json:"next_offset,omitempty"`
 }
 
-func partOf(content string, offset int) (part, error) {
+// PartOf returns the part of a text that starts at offset.
+func PartOf(content string, offset int) (Part, error) {
 	if offset < 0 || offset > len(content) || offset < len(content) && !utf8.RuneStart(content[offset]) {
-		return part{}, fmt.Errorf("offset %d is not a next_offset of this text, which has %d bytes", offset, len(content))
+		return Part{}, fmt.Errorf("offset %d is not a next_offset of this text, which has %d bytes", offset, len(content))
 	}
 	rest := content[offset:]
 	if len(rest) <= textBytes {
-		return part{Text: rest, TotalBytes: len(content)}, nil
+		return Part{Text: rest, TotalBytes: len(content)}, nil
 	}
 	end := strings.LastIndexByte(rest[:textBytes], '\n') + 1
 	if end < textBytes/2 {
@@ -158,7 +159,7 @@ func partOf(content string, offset int) (part, error) {
 			end--
 		}
 	}
-	return part{rest[:end], len(content), offset + end}, nil
+	return Part{rest[:end], len(content), offset + end}, nil
 }
 
 type linksInput struct {

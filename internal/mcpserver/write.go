@@ -51,22 +51,23 @@ func (t writer) ingest(ctx context.Context, _ *mcp.CallToolRequest, in ingestInp
 	case in.Path == "" || in.Text != "":
 		err = errors.New("give either path, or name and text")
 	default:
-		if in.Path, err = t.inProject(in.Path); err == nil {
+		if in.Path, err = InProject(t.project, in.Path); err == nil {
 			change, err = t.wiki.Ingest(ctx, in.Path, options)
 		}
 	}
 	return nil, change, err
 }
 
-// inProject keeps a misled agent from committing keys or other private files.
-func (t writer) inProject(name string) (string, error) {
-	refusal := fmt.Errorf("%.200q is not a visible file under %s; pass its text instead", name, t.project)
-	root, err := filepath.EvalSymlinks(t.project)
+// InProject returns the real path of a visible file or folder of the project. It
+// keeps a misled agent from reading or committing keys and other private files.
+func InProject(project, name string) (string, error) {
+	refusal := fmt.Errorf("%.200q is not a visible file under %s", name, project)
+	root, err := filepath.EvalSymlinks(project)
 	if err != nil || filepath.Dir(root) == root {
 		return "", refusal
 	}
-	if home, err := os.UserHomeDir(); err == nil && filepath.Clean(home) == filepath.Clean(t.project) {
-		return "", fmt.Errorf("the server was started in the home folder, not in a project, so it reads no file; pass the text of %.200q instead", name)
+	if home, err := os.UserHomeDir(); err == nil && filepath.Clean(home) == filepath.Clean(project) {
+		return "", fmt.Errorf("the server was started in the home folder, not in a project, so it does not read %.200q or any other file", name)
 	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(root, name)
@@ -75,7 +76,7 @@ func (t writer) inProject(name string) (string, error) {
 		return "", refusal
 	}
 	inside, err := filepath.Rel(root, name)
-	if err != nil || strings.Contains("/"+filepath.ToSlash(inside), "/.") {
+	if err != nil || inside != "." && strings.Contains("/"+filepath.ToSlash(inside), "/.") {
 		return "", refusal
 	}
 	return name, nil

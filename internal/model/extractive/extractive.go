@@ -78,7 +78,7 @@ func plan(documents model.Documents, input contracts.PlannerInput) (contracts.Re
 func research(documents model.Documents, input contracts.ResearcherInput) (contracts.SectionBrief, error) {
 	plan := contracts.ResearchPlan{Sections: []contracts.PlannedSection{input.Section}}
 	for _, other := range input.OtherSections {
-		plan.Sections = append(plan.Sections, contracts.PlannedSection{ID: other.ID, Title: other.Title, Focus: other.Focus})
+		plan.Sections = append(plan.Sections, contracts.PlannedSection{ID: other.ID, Title: other.Title, Focus: other.Focus, GuidingQuestions: other.GuidingQuestions})
 	}
 	slices.SortFunc(plan.Sections, func(a, b contracts.PlannedSection) int { return strings.Compare(a.ID, b.ID) })
 	return documents.Brief(input.Topic, plan, input.Section.ID), nil
