@@ -14,7 +14,7 @@ import (
 	"compendium"
 	"compendium/contracts"
 	"compendium/internal/model"
-	"compendium/internal/model/openai"
+	"compendium/internal/model/backends"
 	"compendium/internal/profile"
 	"compendium/internal/testenv"
 )
@@ -28,7 +28,7 @@ func TestRubbishFromARealLlamaServerIsNeverPublished(t *testing.T) {
 	write(t, l.path("tiny.gguf"), tinyModel())
 	port := testenv.FreePort(t)
 	testenv.Start(t, exec.Command(program, "-m", l.path("tiny.gguf"), "--host", "127.0.0.1", "--port", port,
-		"-c", "32768", "-np", "1", "-t", "1", "--seed", "1", "--chat-template", "chatml", "--offline"))
+		"-c", "32768", "-t", "1", "--seed", "1", "--chat-template", "chatml", "--offline"))
 	l.env["COMPENDIUM_LOCAL_URL"] = "http://127.0.0.1:" + port + "/v1"
 	testenv.WaitFor(t, "llama-server", func() bool {
 		response, err := http.Get("http://127.0.0.1:" + port + "/health")
@@ -42,14 +42,20 @@ func TestRubbishFromARealLlamaServerIsNeverPublished(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, agent := range contracts.ResearchAgents() {
-		reply, err := openai.New(connection).Submit(t.Context(), model.NewRequest(connection.Profile, agent, "{}"))
+		reply, err := backends.Open(connection).Submit(t.Context(), model.NewRequest(connection.Profile, agent, "{}"))
 		if err != nil || reply.Usage == nil || reply.Status == model.Completed && !json.Valid([]byte(reply.Text)) {
 			t.Errorf("%s: reply = %+v, %v", agent.Name, reply, err)
 		}
 	}
-	if checks, err := compendium.CheckProfile(t.Context(), "local", l.Runtime); err != nil || checks[1].Problem != "" {
-		t.Errorf("profile check = %+v, %v", checks, err)
+	wantSlotsToShareOneContext(t, connection)
+	for contextTokens, want := range map[int]string{8192: "", 40_000: "limits.context_tokens"} {
+		l.useProfile(fmt.Sprintf("extends: local\nlimits: {context_tokens: %d}", contextTokens))
+		checks, err := compendium.CheckProfile(t.Context(), "mine", l.Runtime)
+		if err != nil || len(checks) != 5 || !strings.Contains(checks[2].Problem, want) || (checks[2].Problem == "") != (want == "") || checks[3].Problem == "" {
+			t.Errorf("with %d tokens, profile check = %+v, %v", contextTokens, checks, err)
+		}
 	}
+	l.Profile = "local"
 
 	write(t, l.path("plan.yaml"), "topic: Backups\nsections:\n  - title: Backup schedule\n  - title: Restore drills\n")
 	for name, planFile := range map[string]string{"own plan": "", "our plan": l.path("plan.yaml")} {
@@ -60,6 +66,24 @@ func TestRubbishFromARealLlamaServerIsNeverPublished(t *testing.T) {
 			t.Errorf("%s: result = %+v, %v", name, result, err)
 		}
 		t.Logf("%s: %d calls, %+v\n%v", name, result.Cost.Calls, result.Findings, err)
+	}
+}
+
+// wantSlotsToShareOneContext sends two requests that fit only one at a time.
+func wantSlotsToShareOneContext(t *testing.T, connection model.Connection) {
+	kinds := make(chan model.Kind)
+	for _, letter := range []string{"a", "b"} {
+		go func() {
+			request := model.NewRequest(connection.Profile, contracts.Planner, strings.Repeat(letter, 16_000))
+			_, err := backends.Open(connection).Submit(t.Context(), request)
+			kinds <- model.KindOf(err)
+		}()
+	}
+	// The server may also serve them in turn.
+	for range 2 {
+		if kind := <-kinds; kind != "" && kind != model.Busy {
+			t.Errorf("a request that would fit alone is %s", kind)
+		}
 	}
 }
 

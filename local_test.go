@@ -26,14 +26,9 @@ func TestTheLocalProfileSearchesThroughSearXNGForFree(t *testing.T) {
 	wantText(t, l.Billed(researcher)[0].Input, "tonnes of spent cells")
 	wantEqual(t, "pages fetched", len(l.Fetched()), 2)
 
-	checks, err := compendium.CheckProfile(t.Context(), "local", l.Runtime)
-	if err != nil || len(checks) != 3 || checks[1].Problem == "" || checks[2].Problem != "" {
-		t.Errorf("the stand-in answers no probe, and searches well: %+v, %v", checks, err)
-	}
-
 	delete(l.env, "SEARXNG_URL")
 	l.Output = l.path("second")
-	_, err = l.create()
+	_, err := l.create()
 	wantConfigError(t, err, "SEARXNG_URL")
 }
 

@@ -7,13 +7,9 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/find"
-	"compendium/internal/find/searxng"
+	"compendium/internal/checkup"
 	"compendium/internal/model"
-	"compendium/internal/model/openai"
-	"compendium/internal/paid"
 	"compendium/internal/profile"
-	"compendium/pricing"
 )
 
 // Profile is a profile as it resolves in one environment. It holds no key.
@@ -69,13 +65,8 @@ type Check struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// probeReply has a value that no model would write unless it was held to the schema.
-type probeReply struct {
-	Answer string `json:"answer" validate:"oneof=ready"`
-}
-
-// CheckProfile tests a profile against its servers. It sends each model one
-// request of a few hundred tokens, which a paid endpoint bills.
+// CheckProfile tests a profile against its servers, with a run's own schemas and
+// limits. It makes about a dozen short calls, which a paid endpoint bills.
 func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, error) {
 	env, err := runtime.environment()
 	var connection model.Connection
@@ -86,34 +77,8 @@ func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, e
 		return nil, &ConfigError{err}
 	}
 	var checks []Check
-	add := func(subject string, err error) {
-		check := Check{Subject: subject}
-		if err != nil {
-			check.Problem = err.Error()
-		}
-		checks = append(checks, check)
+	for _, result := range checkup.Run(ctx, env, connection) {
+		checks = append(checks, Check(result))
 	}
-	if connection.API == contracts.NoAPI {
-		add("no model and no network are needed", nil)
-		return checks, nil
-	}
-	add("every model has a price, or is on your own hardware", paid.CheckPriced(connection.Profile, pricing.DefaultCap))
-	for _, model := range connection.AllModels() {
-		add(model+" at "+connection.Endpoint+" keeps to a schema", probe(ctx, connection, model))
-	}
-	if search := connection.Search; search.Backend == contracts.SearXNG && search.URL != "" {
-		_, err := searxng.Instance(search.URL).Search(ctx, find.Query{Text: "test"})
-		add("SearXNG at "+search.URL+" answers in JSON", err)
-	}
-	return checks, nil
-}
-
-func probe(ctx context.Context, connection model.Connection, name string) error {
-	connection.Model, connection.Models, connection.Limits.OutputTokens = name, nil, 0
-	agent := contracts.NewAgent[probeReply]("probe", "probe", "Say that you are ready.", 1_000)
-	reply, err := model.Complete(ctx, openai.New(connection), model.NewRequest(connection.Profile, agent, "{}"), connection.Limits.Call)
-	if err == nil {
-		_, err = contracts.Decode[probeReply](reply.Text)
-	}
-	return err
+	return checks, context.Cause(ctx)
 }

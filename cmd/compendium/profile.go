@@ -28,7 +28,7 @@ Your own are YAML files in ~/.config/compendium/profiles (%AppData% on Windows).
 	for _, sub := range []*cobra.Command{
 		{Use: "list", Short: "List the profiles", Args: cobra.NoArgs, RunE: options.list},
 		{Use: "show [NAME]", Short: "Print a profile as it resolves here", Args: cobra.MaximumNArgs(1), RunE: options.show},
-		{Use: "check [NAME]", Short: "Test a profile's key, models and search with one tiny call each", Args: cobra.MaximumNArgs(1), RunE: options.check},
+		{Use: "check [NAME]", Short: "Test a profile's models, limits, verifier and search with a dozen short calls", Args: cobra.MaximumNArgs(1), RunE: options.check},
 	} {
 		addJSONFlag(sub, &options.json)
 		cmd.AddCommand(sub)

@@ -12,6 +12,16 @@ import (
 	"compendium/internal/model/wire"
 )
 
+type chatClient struct {
+	client
+	model.Immediate
+}
+
+func openChat(connection model.Connection) model.Backend {
+	return chatClient{client: newClient(connection)}
+}
+
+// The features that a profile can say its endpoint refuses.
 const maxTokens, jsonSchema = "max_tokens", "json_schema"
 
 func refusesMaxTokens(message string) bool {
@@ -26,7 +36,8 @@ func saysUnsupported(message string) bool {
 	return wire.Mentions(message, "unsupported", "not support", "unavailable")
 }
 
-func (c *Client) chat(ctx context.Context, request model.Request) (model.Reply, error) {
+// Submit implements [model.Backend].
+func (c chatClient) Submit(ctx context.Context, request model.Request) (model.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
 	features := []wire.Feature{{Name: maxTokens, RefusedIn: refusesMaxTokens}, {Name: jsonSchema, RefusedIn: refusesSchemas}}
@@ -46,7 +57,7 @@ func (c *Client) chat(ctx context.Context, request model.Request) (model.Reply, 
 	return c.decodeChat(body, request)
 }
 
-func (c *Client) chatParams(request model.Request, refused []string) openai.ChatCompletionNewParams {
+func (c chatClient) chatParams(request model.Request, refused []string) openai.ChatCompletionNewParams {
 	agent := request.Agent
 	params := openai.ChatCompletionNewParams{
 		Model: c.profile.ModelFor(agent),

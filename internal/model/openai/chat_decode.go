@@ -115,7 +115,7 @@ func (c completion) answer() string {
 	return c.content
 }
 
-func (c *Client) decodeChat(data []byte, request model.Request) (model.Reply, error) {
+func (c chatClient) decodeChat(data []byte, request model.Request) (model.Reply, error) {
 	got, ok := readCompletion(data)
 	if !ok {
 		return model.Reply{}, &model.Error{Kind: model.Uncertain, Message: "the endpoint's reply is not a chat completion"}

@@ -16,7 +16,7 @@ import (
 )
 
 // Embed returns model's vector for each text, in order.
-func (c *Client) Embed(ctx context.Context, model string, texts []string) ([][]float32, error) {
+func (c client) Embed(ctx context.Context, model string, texts []string) ([][]float32, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
 	// Base64 is read several times as fast, but not every other server offers it.

@@ -3,15 +3,12 @@ package openai_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
-	"time"
 
-	"compendium/contracts"
+	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/modeltest"
-	"compendium/internal/model/openai"
 )
 
 func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {
@@ -24,11 +21,12 @@ func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {
 		`"1, 2"`:          "not a list of embeddings",
 		`["1"]`:           "not a list of embeddings",
 	} {
-		server := httptest.NewServer(modeltest.Respond(http.StatusOK, `{"data": [{"index": 0, "embedding": `+embedding+`}]}`))
-		t.Cleanup(server.Close)
-		client := openai.New(model.Connection{Profile: contracts.Profile{
-			API: contracts.ResponsesAPI, Endpoint: server.URL, Limits: contracts.Limits{Call: time.Minute},
-		}})
+		s := modeltest.Connect(t, "production", fakeprovider.Script{})
+		s.Serve(t, modeltest.Respond(http.StatusOK, `{"data": [{"index": 0, "embedding": `+embedding+`}]}`))
+		client, ok := s.Open().(model.Embedder)
+		if !ok {
+			t.Fatal("the back end makes no embeddings")
+		}
 		if got := fmt.Sprint(client.Embed(t.Context(), "m", []string{"text"})); !strings.Contains(got, want) {
 			t.Errorf("%s gave %s, want %s", embedding, got, want)
 		}

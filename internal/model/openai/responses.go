@@ -20,7 +20,14 @@ const exchangeTimeout = 2 * time.Minute
 // for on the POST and on every GET.
 var includeSources = []responses.ResponseIncludable{responses.ResponseIncludableWebSearchCallActionSources}
 
-func (c *Client) respond(ctx context.Context, request model.Request) (model.Reply, error) {
+type responsesClient struct{ client }
+
+func openResponses(connection model.Connection) model.Backend {
+	return responsesClient{newClient(connection)}
+}
+
+// Submit implements [model.Backend]. The reply is usually still pending.
+func (c responsesClient) Submit(ctx context.Context, request model.Request) (model.Reply, error) {
 	agent := request.Agent
 	params := responses.ResponseNewParams{
 		Model:      c.profile.ModelFor(agent),
@@ -64,7 +71,7 @@ func (c *Client) respond(ctx context.Context, request model.Request) (model.Repl
 }
 
 // Poll returns the present state of a stored response.
-func (c *Client) Poll(ctx context.Context, id string) (model.Reply, error) {
+func (c responsesClient) Poll(ctx context.Context, id string) (model.Reply, error) {
 	return c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
 		_, err := new(responses.ResponseService).Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, given...)
 		return err
@@ -72,7 +79,7 @@ func (c *Client) Poll(ctx context.Context, id string) (model.Reply, error) {
 }
 
 // Cancel implements [model.Backend].
-func (c *Client) Cancel(ctx context.Context, id string) error {
+func (c responsesClient) Cancel(ctx context.Context, id string) error {
 	_, err := c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
 		_, err := new(responses.ResponseService).Cancel(ctx, id, given...)
 		return err
@@ -85,7 +92,7 @@ func (c *Client) Cancel(ctx context.Context, id string) error {
 }
 
 // Forget implements [model.Backend].
-func (c *Client) Forget(ctx context.Context, id string) error {
+func (c responsesClient) Forget(ctx context.Context, id string) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	_, err := c.exchange(ctx, func(ctx context.Context, given ...option.RequestOption) error {
@@ -97,7 +104,7 @@ func (c *Client) Forget(ctx context.Context, id string) error {
 	return err
 }
 
-func (c *Client) exchangeResponse(ctx context.Context, call sdkCall) (model.Reply, error) {
+func (c responsesClient) exchangeResponse(ctx context.Context, call sdkCall) (model.Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
 	defer cancel()
 	body, err := c.exchange(ctx, call)

@@ -66,7 +66,7 @@ type searchAction struct {
 	} `json:"sources"`
 }
 
-func (c *Client) decodeResponse(data []byte) (model.Reply, error) {
+func (c responsesClient) decodeResponse(data []byte) (model.Reply, error) {
 	var body responseBody
 	if err := json.Unmarshal(data, &body); err != nil || body.ID == "" {
 		return model.Reply{}, &model.Error{Kind: model.Uncertain, Message: "the endpoint's reply is not a Responses API object"}
