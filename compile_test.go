@@ -31,7 +31,7 @@ func compiler(spoil func(call, contracts.CompilerInput, *contracts.WikiEdits)) s
 	return on(contracts.Compiler.SchemaName, "", func(c call, a *answer) {
 		var input contracts.CompilerInput
 		_ = json.NewDecoder(strings.NewReader(c.Input)).Decode(&input) // a correction may follow it
-		edits := contracts.WikiEdits{LeftOut: []contracts.Omission{}, Contradictions: []contracts.Contradiction{}}
+		edits := contracts.WikiEdits{LeftOut: []contracts.Omission{}, Contradictions: []contracts.BlockMatch{}}
 		for _, block := range input.Blocks {
 			if title := strings.TrimLeft(block.Text, "# "); title != block.Text || edits.Pages == nil {
 				title, _, _ = strings.Cut(title, " is")
@@ -130,7 +130,7 @@ func TestAModelThatMisbehavesDamagesNothing(t *testing.T) {
 		"an invented figure": func(e *contracts.WikiEdits) { e.Pages[0].Title = "Timeout of 900 s" },
 		"an invented link":   func(e *contracts.WikiEdits) { e.Pages[0].Title = "See https://example.com/x" },
 		"an invented passage": func(e *contracts.WikiEdits) {
-			e.Contradictions = []contracts.Contradiction{{Block: 1, Page: "concepts/none.md", Passage: "x"}}
+			e.Contradictions = []contracts.BlockMatch{{Block: 1, Page: "concepts/none.md", Passage: "x"}}
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -154,7 +154,7 @@ func TestAModelThatMisbehavesDamagesNothing(t *testing.T) {
 func TestAContradictionIsFlaggedWithBothTexts(t *testing.T) {
 	l := newWikiLab(t, compiler(func(_ call, in contracts.CompilerInput, e *contracts.WikiEdits) {
 		if in.Document == "update" {
-			e.Contradictions = []contracts.Contradiction{{Block: 1, Page: in.Found[0].Path, Passage: in.Found[0].Passages[0].ID}}
+			e.Contradictions = []contracts.BlockMatch{{Block: 1, Page: in.Found[0].Path, Passage: in.Found[0].Passages[0].ID}}
 		}
 	}))
 	write(t, l.path("docs/update.txt"), "The gateway timeout is 60 s.\n")

@@ -63,9 +63,11 @@ type WikiPassage struct {
 
 // WikiEdits is the compiler's reply.
 type WikiEdits struct {
-	Pages          []PageEdit      `json:"pages" validate:"max=100,dive"`
-	LeftOut        []Omission      `json:"left_out" validate:"max=100,dive"`
-	Contradictions []Contradiction `json:"contradictions" validate:"max=50,dive"`
+	Pages          []PageEdit   `json:"pages" validate:"max=100,dive"`
+	LeftOut        []Omission   `json:"left_out" validate:"max=100,dive"`
+	Contradictions []BlockMatch `json:"contradictions" validate:"max=50,dive"`
+	// Repeats are blocks that say nothing beyond a passage of a page.
+	Repeats []BlockMatch `json:"repeats" validate:"max=200,dive"`
 }
 
 // BlockSpan is the blocks from First to Last, both included.
@@ -89,8 +91,8 @@ type Omission struct {
 	Reason string    `json:"reason" validate:"oneof=navigation boilerplate duplicate unreadable"`
 }
 
-// Contradiction is a block that cannot be true if a passage of a page is.
-type Contradiction struct {
+// BlockMatch sets a block against a passage of a page.
+type BlockMatch struct {
 	Block   int    `json:"block"`
 	Page    string `json:"page" validate:"notblank"`
 	Passage string `json:"passage" validate:"notblank" jsonschema:"the passage's id"`
@@ -145,6 +147,10 @@ const (
 	DocumentCorrected DocumentState = "corrected"
 	// DocumentUnfinished is a source that was only ingested, or whose compile stopped.
 	DocumentUnfinished DocumentState = "unfinished"
+	// DocumentRenamed has moved, and DocumentRelabelled has a status, tags or an expiry that its pages lack.
+	DocumentRenamed    DocumentState = "renamed"
+	DocumentRelabelled DocumentState = "relabelled"
+	DocumentDeleted    DocumentState = "deleted"
 	DocumentUnchanged  DocumentState = "unchanged"
 )
 

@@ -60,6 +60,11 @@ func LoadHeaders(dir string) (*Bundle, error) {
 	return b, err
 }
 
+// NewBundle returns a bundle of files and pages that the caller knows already, both sorted by path.
+func NewBundle(dir string, files []File, pages []*Page) *Bundle {
+	return newBundle(dir, files, pages, nil)
+}
+
 func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bundle {
 	b := &Bundle{
 		Dir: dir, Files: files, Pages: pages, skipped: skipped,

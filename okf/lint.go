@@ -264,7 +264,7 @@ func (l *linter) checkUnsourced(concepts []*Page) {
 		}
 	}
 	for _, page := range concepts {
-		if len(page.Sources) == 0 && page.Resource == "" && balance[page.Type] > 0 {
+		if len(page.Sources) == 0 && page.Resource == "" && page.Status != Deprecated && balance[page.Type] > 0 {
 			l.add(page.problem(1, Warning, MissingSource, `no "sources", though most pages of its type have them`))
 		}
 	}

@@ -109,11 +109,11 @@ func Errors(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return p.Severity != Error })
 }
 
-// LintError is a change that was not applied because it adds lint errors.
+// LintError is a change that was not applied because of these lint errors.
 type LintError struct{ Problems []Problem }
 
 func (e *LintError) Error() string {
-	lines := []string{"the change was not applied, because it adds lint errors:"}
+	lines := []string{"the change was not applied, because of these lint errors:"}
 	for _, p := range e.Problems {
 		lines = append(lines, "  "+p.Error())
 	}

@@ -161,7 +161,7 @@ func TestAContradictionKeepsBothUntilItIsResolved(t *testing.T) {
 		stretch := doc.Stretch(nil, 0, 10_000)
 		input, err := compile.Offer(p.store(), doc, nil, stretch, 10_000)
 		p.must(err)
-		edits := contracts.WikiEdits{Contradictions: []contracts.Contradiction{{Block: 1, Page: input.Found[0].Path, Passage: input.Found[0].Passages[0].ID}}}
+		edits := contracts.WikiEdits{Contradictions: []contracts.BlockMatch{{Block: 1, Page: input.Found[0].Path, Passage: input.Found[0].Passages[0].ID}}}
 		p.must(compile.Check(p.store(), doc, stretch, edits))
 		job := compile.Job{Document: doc, Edits: []contracts.WikiEdits{edits}}
 		p.fold(job)

@@ -19,7 +19,7 @@ type Conflict struct {
 	Page string `json:"page"`
 	// Source is the later source's page.
 	Source string `json:"source"`
-	// Old or New is empty if a person has since changed it.
+	// Old or New is empty if it has since been changed or removed.
 	Old string `json:"old"`
 	New string `json:"new"`
 
@@ -37,15 +37,14 @@ func (w *Wiki) Conflicts() ([]Conflict, error) {
 	if err != nil {
 		return nil, err
 	}
-	conflicts, sources := []Conflict{}, compile.SourcePages(bundle)
+	conflicts, flagged := []Conflict{}, compile.Conflicts(bundle)
 	for _, problem := range wikistore.FlaggedPages(bundle) {
 		doc, err := bundle.Read(problem.Path)
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range wikistore.FlagsOf(doc) {
-			old, added, _ := compile.Locate(f, doc.Body)
-			conflicts = append(conflicts, Conflict{doc.Path, cmp.Or(sources[f.Source], f.Source), old.Text, added.Text, f})
+		for _, c := range flagged(doc) {
+			conflicts = append(conflicts, Conflict{doc.Path, c.SourcePage, c.Old.Text, c.New.Text, c.Flag})
 		}
 	}
 	return conflicts, nil
@@ -73,8 +72,12 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 		d.Subject = wikistore.SubjectOf("resolve", d.Page, "keep "+string(keep))
 		return d.Edit(d.Page, func(page []byte) ([]byte, error) {
 			doc := okf.Parse(d.Page, page)
-			old, added, notice := compile.Locate(c.flag, doc.Body)
-			loser := map[Keep]blocks.Block{KeepOld: added, KeepNew: old}[keep]
+			flagged := compile.Conflicts(d.Base)(doc)
+			at := slices.IndexFunc(flagged, func(now compile.Conflict) bool { return now.Flag == c.flag })
+			if at < 0 {
+				return page, nil // it has been settled meanwhile
+			}
+			notice, loser := flagged[at].Notice, map[Keep]blocks.Block{KeepOld: flagged[at].New, KeepNew: flagged[at].Old}[keep]
 			body, message := doc.Body, "kept both"
 			gone := []blocks.Block{notice, loser}
 			slices.SortFunc(gone, func(a, b blocks.Block) int { return b.Start - a.Start })
@@ -84,14 +87,14 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 				}
 			}
 			if loser.Text != "" {
-				message = "kept the " + string(keep) + " text, and removed “" + loser.Text + "”"
+				message = "kept the " + string(keep) + " text" + compile.RemovedQuote + loser.Text + "”"
 			}
 			d.Log("Resolution", wikistore.LinkTo(doc.Name(), d.Page), message)
 			e := wikistore.PageEditor{Data: page}
-			if loser.Text != "" && doc.Description == blocks.Describe([]blocks.Block{loser}) {
-				wikistore.SetKey(&e, "description", blocks.Describe(compile.PassagesOf(body, "")))
+			if opensParagraph(loser.Text, doc.Description) {
+				wikistore.SetKey(&e, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), doc.Name()))
 			}
-			e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, "") })
 			return e.Data, e.Err

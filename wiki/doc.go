@@ -9,5 +9,6 @@
 // may write at once. A change that a crash interrupts is finished by the next.
 //
 // Originals are kept byte for byte in raw/, each under a name that holds its
-// hash, and each has a page in sources/.
+// hash, and each has a page in sources/. [Wiki.Sync] keeps the pages in step
+// with the files that they came from, and repairs a wiki after a git merge.
 package wiki

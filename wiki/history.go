@@ -60,6 +60,27 @@ func (w *Wiki) Diff(ctx context.Context, page string, previous int) (Diff, error
 	} else if log == "" {
 		err = noSuchPage(bundle, name)
 	}
-	diff.Unified = udiff.Unified("a/"+name, "b/"+name, okf.Parse(name, before).Text, okf.Parse(name, now).Text)
+	diff.Unified = unified(name, before, now)
 	return diff, err
+}
+
+// DiffSince is [Wiki.Diff] back to a commit, branch or tag.
+func (w *Wiki) DiffSince(ctx context.Context, page, revision string) (Diff, error) {
+	diff, err := w.Diff(ctx, page, 0)
+	if err != nil {
+		return diff, err
+	}
+	commit, err := w.store().Git(ctx, nil, "rev-parse", "--verify", "--short", "--end-of-options", revision+"^{commit}")
+	if err != nil {
+		return Diff{}, wikistore.Invalidf("git has no commit %q; list them with: git log --oneline", revision)
+	}
+	diff.From = strings.TrimSpace(commit)
+	before, _ := w.store().Git(ctx, nil, "cat-file", "blob", diff.From+":./"+diff.Page) // it may not have had the page
+	now, _ := okf.ReadFile(w.Dir, diff.Page)                                            // nor may the wiki now
+	diff.Unified = unified(diff.Page, []byte(before), now)
+	return diff, nil
+}
+
+func unified(name string, before, now []byte) string {
+	return udiff.Unified("a/"+name, "b/"+name, okf.Parse(name, before).Text, okf.Parse(name, now).Text)
 }

@@ -12,12 +12,15 @@ import (
 type IngestOptions struct {
 	// Title is the document's own by default, and Slug follows the title.
 	Title, Slug string
+	// IncludeIgnored allows a file that git ignores, whose text the wiki then commits.
+	IncludeIgnored bool
 }
 
 // Ingest keeps a file in raw/, and makes a page in sources/ that holds its text.
-// If the wiki has these bytes already, nothing changes.
+// If the wiki has these bytes already, nothing changes. A file from the same
+// place as an earlier one is a correction, and replaces it.
 func (w *Wiki) Ingest(ctx context.Context, file string, options IngestOptions) (Change, error) {
-	doc, err := compile.ReadDocument(ctx, w.Dir, file)
+	doc, err := compile.ReadDocument(ctx, w.Dir, file, options.IncludeIgnored)
 	if err != nil {
 		return Change{}, err
 	}

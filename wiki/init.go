@@ -19,6 +19,8 @@ type InitOptions struct {
 	Title string
 	// Readme is a file to take the title and a description from.
 	Readme string
+	// IncludeIgnored allows a Readme that git ignores.
+	IncludeIgnored bool
 	// NoGit neither makes a repository nor commits.
 	NoGit bool
 }
@@ -33,7 +35,7 @@ func Init(ctx context.Context, dir string, options InitOptions) (Change, error) 
 	w.NoCommit = options.NoGit
 	title, description := text.Squeeze(options.Title), ""
 	if options.Readme != "" {
-		readme, err := compile.ReadDocument(ctx, dir, options.Readme)
+		readme, err := compile.ReadDocument(ctx, dir, options.Readme, options.IncludeIgnored)
 		if err != nil {
 			return Change{}, err
 		}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"compendium/internal/compile"
 	"compendium/internal/disk"
@@ -45,11 +46,11 @@ func changedOriginals(b *okf.Bundle) []okf.Problem {
 		if !isOriginal(file.Path) {
 			continue
 		}
-		match := compile.RawName().FindStringSubmatch(file.Path)
-		if match == nil {
+		hash := compile.RawHash(file.Path)
+		if hash == "" {
 			continue
 		}
-		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || disk.Digest(data)[:len(match[1])] != match[1] {
+		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || !strings.HasPrefix(disk.Digest(data), hash) {
 			problems = append(problems, okf.Problem{
 				Path: file.Path, Severity: okf.Error, Code: ChangedOriginal,
 				Message: "the original no longer has the hash in its name; restore it, and ingest the new version as a file of its own",

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -22,7 +23,13 @@ type UpdateOptions struct {
 	// in frontmatter at its top are set on the page.
 	Body []byte
 	// Append adds Body to the end of the text instead.
-	Append                   bool
+	Append bool
+	// Section confines Body to the section with this heading or anchor.
+	Section string
+	// IfVersion refuses the change unless the page still has this [okf.Document.Version].
+	IfVersion string
+	// KeepTime leaves "generated" as it is.
+	KeepTime                 bool
 	Title, Type, Description string
 	// Tags and Sources are added. A source is a page in sources/, a file in raw/ or a URL.
 	Tags, Sources []string
@@ -41,6 +48,8 @@ func (w *Wiki) Update(ctx context.Context, page string, options UpdateOptions) (
 		return Change{}, wikistore.Invalidf("the new text is %w", okf.ErrTooLarge)
 	case options.Body != nil && strings.TrimSpace(given.Text) == "":
 		return Change{}, wikistore.Invalidf("the new text is empty; to retire a page, run: compendium wiki archive %s", text.ShellWord(page))
+	case options.Section != "" && options.Body == nil:
+		return Change{}, wikistore.Invalidf("a section needs its new text; give it with --stdin or --append")
 	case given.Err() != nil:
 		return Change{}, wikistore.Invalidf("%w", given.Err())
 	case !utf8.ValidString(given.Text) || strings.ContainsRune(given.Text, 0):
@@ -57,7 +66,7 @@ func (w *Wiki) Update(ctx context.Context, page string, options UpdateOptions) (
 				return err
 			}
 		}
-		if err := d.Edit(d.Page, func(old []byte) ([]byte, error) { return d.revise(ctx, old, given, options) }); err != nil {
+		if err := d.Edit(d.Page, func(old []byte) ([]byte, error) { return d.revise(old, given, options) }); err != nil {
 			return err
 		}
 		data, err := d.Get(d.Page)
@@ -68,7 +77,7 @@ func (w *Wiki) Update(ctx context.Context, page string, options UpdateOptions) (
 }
 
 func (d *draft) create(given *okf.Document, options UpdateOptions) error {
-	if options.Body == nil {
+	if options.Body == nil || options.Append || options.Section != "" || options.IfVersion != "" {
 		return wikistore.Invalidf("%w\nor make it: compendium wiki update %s --stdin < text.md", noSuchPage(d.Base, d.Page), text.ShellWord(d.Page))
 	}
 	if d.IsTaken(d.Page) {
@@ -82,24 +91,17 @@ func (d *draft) create(given *okf.Document, options UpdateOptions) error {
 	return err
 }
 
-func (d *draft) revise(ctx context.Context, page []byte, given *okf.Document, options UpdateOptions) ([]byte, error) {
+func (d *draft) revise(page []byte, given *okf.Document, options UpdateOptions) ([]byte, error) {
 	old := okf.Parse(d.Page, page)
 	if err := old.Err(); err != nil {
 		return nil, wikistore.Invalidf("%w", err)
 	}
+	if options.IfVersion != "" && options.IfVersion != old.Version() {
+		return nil, wikistore.Invalidf("%w since version %.20s was read; read it again, and make your change to the new text", ErrChanged, options.IfVersion)
+	}
 	e := wikistore.PageEditor{Data: page}
 	if strings.TrimSpace(given.Body) != "" {
-		body := "\n" + strings.Trim(given.Body, "\n") + "\n"
-		if options.Append && strings.TrimSpace(old.Body) != "" {
-			body = blocks.Append(old.Body, given.Body)
-		} else if strings.TrimSpace(old.Body) != "" && body != old.Body {
-			e.Err = d.keepUncommitted(ctx, page)
-		}
-		e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-		// A description that only repeats the first sentence must not outlive it.
-		if now := blocks.Describe(blocks.Split(body)); now != "" && old.Description != "" && old.Description == blocks.Describe(blocks.Split(old.Body)) {
-			wikistore.SetKey(&e, "description", now)
-		}
+		e.Do(func(data []byte) ([]byte, error) { return d.setText(data, old, given.Body, options) })
 	}
 	if given.Frontmatter != nil {
 		for pair := range slices.Chunk(given.Frontmatter.Content, 2) {
@@ -119,32 +121,115 @@ func (d *draft) revise(ctx context.Context, page []byte, given *okf.Document, op
 	for _, name := range options.Sources {
 		e.Do(func(data []byte) ([]byte, error) { return d.cite(data, name) })
 	}
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, text.Squeeze(options.By)) })
-	if e.Err != nil {
-		return nil, e.Err
+	by := text.Squeeze(options.By)
+	if !options.KeepTime {
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, by) })
 	}
-	return e.Data, d.checkReviews(old, okf.Parse(d.Page, e.Data), text.Squeeze(options.By))
+	e.Do(wikistore.DropOutdatedSummary)
+	if options.Description == "" {
+		e.Do(func(data []byte) ([]byte, error) { return d.followText(data, old) })
+	}
+	e.Do(func(data []byte) ([]byte, error) { return d.checkReviews(data, old, by) })
+	return e.Data, e.Err
+}
+
+// ErrChanged marks an update that was refused because of [UpdateOptions.IfVersion].
+var ErrChanged = errors.New("the page has changed")
+
+func (d *draft) setText(page []byte, old *okf.Document, given string, options UpdateOptions) (_ []byte, err error) {
+	body := "\n" + strings.Trim(given, "\n") + "\n"
+	switch {
+	case options.Section != "":
+		body, err = withSection(old, options.Section, given, options.Append)
+	case options.Append && strings.TrimSpace(old.Body) != "":
+		body = blocks.Append(old.Body, given)
+	}
+	if err == nil && !options.Append && strings.TrimSpace(old.Body) != "" && body != old.Body {
+		err = d.keepUncommitted(page)
+	}
+	e := wikistore.PageEditor{Data: page, Err: err}
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+	if len(wikistore.FlagsOf(old)) > 0 {
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+	}
+	return e.Data, e.Err
+}
+
+func opensParagraph(body, description string) bool {
+	return slices.ContainsFunc(blocks.Split(body), func(b blocks.Block) bool { return b.OpensWith(description) })
+}
+
+// followText keeps a description that only repeated a sentence of the text from outliving it.
+func (d *draft) followText(page []byte, old *okf.Document) ([]byte, error) {
+	doc := okf.Parse(d.Page, page)
+	if doc.Description == "" || doc.Description != old.Description || opensParagraph(doc.Body, doc.Description) {
+		return page, nil
+	}
+	repeated := opensParagraph(old.Body, doc.Description)
+	if !repeated { // the text may have been edited by hand
+		committed, _ := d.Committed(d.Context, d.Page)
+		repeated = opensParagraph(okf.Parse(d.Page, committed).Body, doc.Description)
+	}
+	if now := blocks.Describe(blocks.Split(doc.Body)); repeated && now != "" {
+		return okf.SetKey(page, "description", now)
+	}
+	return page, nil
+}
+
+// withSection returns a page's body with one section replaced or added to. The section keeps
+// its heading unless the text begins with one of its level, and the markers and links that end a source's part.
+func withSection(page *okf.Document, name, given string, add bool) (string, error) {
+	section, ok := page.Section(name)
+	if !ok {
+		var headings []string
+		for _, s := range page.Sections() {
+			headings = append(headings, s.Text)
+		}
+		return "", wikistore.Invalidf("there is no section %.200q%s", name, cmp.Or(text.DidYouMean(text.Near(name, headings)...), "; list them with: compendium inspect "+text.ShellWord(okf.ID(page.Path))))
+	}
+	lines := strings.SplitAfter(page.Body, "\n")
+	above, below := strings.Join(lines[:section.Line-page.BodyLine], ""), strings.Join(lines[section.EndLine-page.BodyLine+1:], "")
+	all, first := blocks.Split(section.Markdown), blocks.Split(given)[0]
+	isOurs := func(b blocks.Block) bool {
+		return b.Kind == blocks.Marker || b.IsGenerated() && !strings.HasPrefix(b.Text, blocks.NoticeLabel)
+	}
+	var opening, closing []string
+	for i, b := range all {
+		switch isTail := !slices.ContainsFunc(all[i:], func(b blocks.Block) bool { return !isOurs(b) }); {
+		case add && !isTail, i == 0 && (first.Kind != blocks.Heading || first.Level > section.Level):
+			opening = append(opening, b.Text)
+		case isOurs(b) && (add || !strings.Contains(given, b.Text)):
+			closing = append(closing, b.Text)
+		}
+	}
+	return blocks.Append(blocks.Append(above, strings.Join(slices.Concat(opening, []string{strings.Trim(given, "\n")}, closing), "\n\n")), below), nil
 }
 
 // checkReviews keeps an agent from claiming that a person reviewed its text, and
-// points out a review that the text has outlived.
-func (d *draft) checkReviews(old, now *okf.Document, by string) error {
+// withdraws the reviews that the text has outlived.
+func (d *draft) checkReviews(page []byte, old *okf.Document, by string) ([]byte, error) {
 	const person = "human:"
+	now := okf.Parse(d.Page, page)
+	outdated := d.OutdatedReviews(d.Context, now)
 	for _, review := range now.Verified {
-		known := slices.ContainsFunc(old.Verified, func(e okf.Event) bool { return e.By == review.By && e.At.Equal(review.At) })
+		known := slices.ContainsFunc(old.Verified, func(e okf.Event) bool { return wikistore.SameReview(e, review) })
 		if !known && strings.HasPrefix(review.By, person) && by != "" && !strings.HasPrefix(by, person) {
-			return wikistore.Invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
+			return nil, wikistore.Invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
+		}
+		if known && blocks.Reading(old.Body) != blocks.Reading(now.Body) {
+			outdated = append(outdated, review)
 		}
 	}
-	if len(old.Verified) > 0 && len(now.Verified) == len(old.Verified) && now.Body != old.Body {
-		d.Notes = append(d.Notes, d.Page+` still says "verified", which was about its earlier text; have it reviewed again`)
+	if len(outdated) == 0 {
+		return page, nil
 	}
-	return nil
+	d.Notes = append(d.Notes, d.Page+` no longer counts as verified, since the review was about its earlier text`)
+	return wikistore.RetireReviews(page, outdated)
 }
 
 // keepUncommitted saves text that is about to be replaced, unless git has it.
-func (d *draft) keepUncommitted(ctx context.Context, page []byte) error {
-	if committed, _ := d.Committed(ctx, d.Page); bytes.Equal(committed, page) {
+func (d *draft) keepUncommitted(page []byte) error {
+	if committed, _ := d.Committed(d.Context, d.Page); bytes.Equal(committed, page) {
 		return nil
 	}
 	kept, err := d.KeepCopy(d.Page, page)
@@ -163,20 +248,11 @@ func (d *draft) cite(page []byte, name string) ([]byte, error) {
 		entry = okf.Source{ID: text.Slug(path.Base(okf.ID(target.Path))), Resource: "/" + target.Path}
 		entry = cmp.Or(compile.Citation(d.Base, target.Path), entry)
 	}
-	if slices.ContainsFunc(okf.Parse(d.Page, page).Sources, func(s okf.Source) bool { return s.Resource == entry.Resource }) {
+	isOriginal := func(s okf.Source) bool { return wikistore.InRaw(strings.TrimPrefix(s.Resource, "/")) }
+	if slices.ContainsFunc(okf.Parse(d.Page, page).Sources, func(s okf.Source) bool {
+		return s.Resource == entry.Resource || entry.ID != "" && s.ID == entry.ID && !isOriginal(s)
+	}) {
 		return page, nil
 	}
-	return wikistore.SetSource(page, &entry, func(s okf.Source) bool { return compile.IsEntryOf(entry.ID, s) })
-}
-
-// Archive marks a page as deprecated. It stays where it is, so links to it hold.
-func (w *Wiki) Archive(ctx context.Context, page, message string) (Change, error) {
-	return w.change(ctx, func(d *draft) (err error) {
-		if d.Page, err = w.existingConcept(d.Base, page); err != nil {
-			return err
-		}
-		d.Subject = wikistore.SubjectOf("archive", d.Page, message)
-		d.Log("Deprecation", wikistore.LinkTo(d.Base.Page(d.Page).Name(), d.Page), message)
-		return d.Edit(d.Page, func(data []byte) ([]byte, error) { return okf.SetKey(data, "status", okf.Deprecated) })
-	})
+	return wikistore.SetSource(page, &entry, func(s okf.Source) bool { return entry.ID != "" && s.ID == entry.ID && isOriginal(s) })
 }

@@ -24,6 +24,8 @@ type Change struct {
 	// Files were written or removed. There are none if nothing had to change.
 	Files  []string `json:"files"`
 	Commit string   `json:"commit,omitempty"`
+	// Version is that of the page after the change. See [UpdateOptions.IfVersion].
+	Version string `json:"version,omitempty"`
 	// Notes say what the user should know, such as why there is no commit.
 	Notes []string `json:"notes,omitempty"`
 	// Warnings are the lint warnings that the change brought.
@@ -35,6 +37,8 @@ type Wiki struct {
 	Dir string
 	// NoCommit leaves changes out of git.
 	NoCommit bool
+	// DryRun works out each change, and writes nothing.
+	DryRun bool
 }
 
 // Open returns the wiki in dir, which may be any OKF bundle.
@@ -58,7 +62,9 @@ func Adopt(dir string) (*Wiki, error) {
 	return &Wiki{Dir: filepath.Clean(dir)}, nil
 }
 
-func (w *Wiki) store() *wikistore.Store { return &wikistore.Store{Dir: w.Dir, NoCommit: w.NoCommit} }
+func (w *Wiki) store() *wikistore.Store {
+	return &wikistore.Store{Dir: w.Dir, NoCommit: w.NoCommit, DryRun: w.DryRun}
+}
 
 func (w *Wiki) change(ctx context.Context, build func(*draft) error) (Change, error) {
 	change, err := w.store().Change(ctx, func(d *wikistore.Draft) error { return build(&draft{d}) })

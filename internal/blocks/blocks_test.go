@@ -68,8 +68,8 @@ func TestRelinkKeepsEveryWord(t *testing.T) {
 
 func TestClosedBlocksLeaveTheirPartWhole(t *testing.T) {
 	for _, open := range []string{"~~~~go\ncode", "<!-- a comment", "<pre>\ntext", "```\n<!-- end of source s: x -->\n```"} {
-		body, _ := Replace("# T\n", "s", Split(open)[0].Closed().Text)
-		if emptied, _ := Replace(body+"\nMine.\n", "s", ""); emptied != "# T\n\nMine.\n" {
+		body, _ := replace("# T\n", "s", Split(open)[0].Closed().Text)
+		if emptied, _ := replace(body+"\nMine.\n", "s", ""); emptied != "# T\n\nMine.\n" {
 			t.Errorf("%q left %q", open, emptied)
 		}
 	}
@@ -87,14 +87,61 @@ func TestReplaceSparesWhatPeopleWrote(t *testing.T) {
 		"the source withdraws":     {"A B", "mine A B too", "", "mine too"},
 	} {
 		paragraphs := func(s string) string { return strings.ReplaceAll(s, " ", "\n\n") }
-		body, _ := Replace("Above\n", "s", paragraphs(c.old))
+		body, _ := replace("Above\n", "s", paragraphs(c.old))
 		body = strings.Replace(body, "\n\n"+paragraphs(c.old)+"\n\n", "\n\n"+paragraphs(c.edited)+"\n\n", 1) + "\nBelow\n"
-		body, _ = Replace(body, "s", paragraphs(c.next))
+		body, _ = replace(body, "s", paragraphs(c.next))
 		if got := (Block{Text: body}).Plain(); got != "Above "+c.want+" Below" {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if again, _ := Replace(body, "s", paragraphs(c.next)); again != body {
+		if again, _ := replace(body, "s", paragraphs(c.next)); again != body {
 			t.Errorf("%s: a second time gives %s", name, again)
+		}
+	}
+}
+
+// lists stands in for a source's page.
+var lists = map[string][]string{}
+
+func replace(body, source, text string) (string, int) {
+	part := PartOf(body, source)
+	for _, list := range part.Lists {
+		part = part.With(lists[list])
+	}
+	r := part.Replace(body, Split(text), "page.md")
+	lists[r.List] = r.Prints
+	return r.Body, r.Withheld
+}
+
+func TestMergeKeepsWhatBothWrote(t *testing.T) {
+	for name, c := range map[string]struct{ base, ours, theirs, want, disputed string }{
+		"both append":          {"A", "A B", "A C", "A B C", ""},
+		"both change a block":  {"A B C", "A X C", "A Y C", "A X Y C", "XY"},
+		"a note beside a fix":  {"A B", "A B N", "A Y", "A N Y", ""},
+		"one removes":          {"A B C", "A X C", "A C", "A X C", "X"},
+		"both add to one list": {"-_a", "-_a|-_b", "-_a|-_c", "-_a|-_b|-_c", ""},
+		"no base":              {"", "A is_30_s", "A is_60_s", "A is_30_s is_60_s", "is_30_sis_60_s"},
+	} {
+		expand := strings.NewReplacer(" ", "\n\n", "_", " ", "|", "\n").Replace
+		merged, disputes := Merge(expand(c.base), expand(c.ours), expand(c.theirs))
+		disputed := ""
+		for _, d := range disputes {
+			disputed += d.Ours.Text + d.Theirs.Text
+		}
+		if strings.TrimSpace(merged) != expand(c.want) || disputed != expand(c.disputed) {
+			t.Errorf("%s: got %q, with %q disputed", name, merged, disputed)
+		}
+	}
+}
+
+func TestADescriptionIsASentenceAndNotAByline(t *testing.T) {
+	const bylines = "# T\n\nAuthor: Ana Li\n\nWith input from Bo Wu, Cy Ng and Di Ho.\n\nLast updated: May 2, 2020\n\nDiscussion at https://example.org/1.\n\n"
+	for document, want := range map[string]string{
+		bylines + "## Why\n\nGates leak. Often.":                         "Gates leak.",
+		bylines + "This is a draft.\n\n## Abstract\n\nWe mend the gate.": "We mend the gate.",
+		"Owner: Ana": "Owner: Ana",
+	} {
+		if got := Describe(Split(document)); got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

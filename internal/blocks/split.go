@@ -225,3 +225,14 @@ func (b Block) Relink(resolve func(markdown.Link) string) string {
 	}
 	return markdown.Apply(b.Text, edits)
 }
+
+// End is the offset in the document at which the block ends.
+func (b Block) End() int { return b.Start + len(b.Text) }
+
+// Find returns the block with this print, which has no text if there is none.
+func Find(all []Block, id string) Block {
+	if at := slices.IndexFunc(all, func(b Block) bool { return b.Print() == id }); at >= 0 {
+		return all[at]
+	}
+	return Block{}
+}

@@ -46,11 +46,16 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 	for _, omission := range edits.LeftOut {
 		checkSpans(omission.Span)
 	}
-	for _, c := range edits.Contradictions {
+	for n, c := range slices.Concat(edits.Contradictions, edits.Repeats) {
 		checkSpans(contracts.BlockSpan{First: c.Block, Last: c.Block})
-		page, err := bundle.Read(c.Page)
-		if err != nil || !mayHoldTopic(bundle, c.Page) || !slices.ContainsFunc(PassagesOf(page.Body, ""), func(b blocks.Block) bool { return b.Print() == c.Passage }) {
+		var passage blocks.Block
+		if page, err := bundle.Read(c.Page); err == nil && mayHoldTopic(bundle, c.Page) {
+			passage = blocks.Find(blocks.Passages(page.Body), c.Passage)
+		}
+		if passage.Text == "" {
 			problems = append(problems, fmt.Errorf("%.80q has no passage %.20q", c.Page, c.Passage))
+		} else if n >= len(edits.Contradictions) && first <= c.Block && c.Block <= last && !mayRepeat(doc.split()[c.Block-1], passage) {
+			problems = append(problems, fmt.Errorf("block %d is no repeat: it has a figure that passage %s lacks, or is a heading or a listing; place it, or report a contradiction", c.Block, c.Passage))
 		}
 	}
 	return errors.Join(problems[:min(len(problems), 5)]...)

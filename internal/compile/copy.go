@@ -3,8 +3,9 @@ package compile
 import (
 	"cmp"
 	"net/url"
+	"os"
 	"path"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"compendium/internal/blocks"
@@ -14,15 +15,20 @@ import (
 	"compendium/okf"
 )
 
-func (f *folding) copyText(l *layout, t *topic) string {
-	copied, _ := f.copyBlocks(l, t, "")
-	return strings.Join(copied, "\n\n")
+// copied is a topic's share of a document, as it goes on its page.
+type copied struct {
+	texts []string
+	// of gives the text that each of the document's blocks became.
+	of    map[int]string
+	flags []wikistore.Flag
 }
 
-// copyBlocks returns a topic's blocks as they go on a page that has this body.
-// Only heading levels and the targets of links differ from the document. A block
-// that contradicts the page is followed by a notice.
-func (f *folding) copyBlocks(l *layout, t *topic, body string) (copied []string, flags []wikistore.Flag) {
+func (c copied) String() string { return strings.Join(c.texts, "\n\n") }
+
+// copyBlocks returns a topic's blocks for a page whose other passages are given. Only
+// heading levels and the targets of links differ from the document. A block that
+// contradicts one of the passages is followed by a notice, and one that repeats it is left to it.
+func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied {
 	all, own := l.doc.split(), t.blocks
 	if l.opensWithHeading(t) {
 		own = own[1:]
@@ -36,23 +42,30 @@ func (f *folding) copyBlocks(l *layout, t *topic, body string) (copied []string,
 			top = min(top, all[i].Level)
 		}
 	}
+	c, said := copied{of: make(map[int]string, len(own))}, map[string]blocks.Block{}
+	for _, passage := range others {
+		said[passage.Words()] = passage
+	}
 	for _, i := range own {
 		block := all[i].Relink(func(link markdown.Link) string { return f.resolve(l, t, link) })
 		if all[i].Kind == blocks.Heading {
 			block = blocks.AtLevel(block, all[i].Level-top+below)
 		}
-		copied = append(copied, block)
-		if l.contradicts[i] == "" {
+		if len(others) > 0 && l.contradicts[i] == "" {
+			if passage := repeated(all[i], l.repeats[i], others, said); passage.Text != "" {
+				block = blocks.Repeat(passage.Print(), all[i].Print())
+			}
+		}
+		if c.texts, c.of[i] = append(c.texts, block), block; l.contradicts[i] == "" {
 			continue
 		}
-		passages := PassagesOf(body, l.source.id)
-		if at := slices.IndexFunc(passages, func(b blocks.Block) bool { return b.Print() == l.contradicts[i] }); at >= 0 {
-			notice := flagLabel + "the text above disagrees with " + quoted(passages[at].Plain())
-			copied = append(copied, notice)
-			flags = append(flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: blocks.Block{Text: notice}.Print()})
+		if passage := blocks.Find(others, l.contradicts[i]); passage.Text != "" {
+			notice := blocks.Block{Text: wikistore.Notice(passage)}
+			c.texts = append(c.texts, notice.Text)
+			c.flags = append(c.flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: notice.Print()})
 		}
 	}
-	return copied, flags
+	return c
 }
 
 // resolve returns where a document's link leads in the wiki, or "" for nowhere.
@@ -85,15 +98,44 @@ func (f *folding) resolve(l *layout, t *topic, link markdown.Link) string {
 		if target = cmp.Or(to.anchors[strings.ToLower(inWiki.Fragment)], to.anchors[text.Slug(fragment)]); fragment == "" || target == "" && to != l {
 			target = wikistore.PageTarget(to.entrance())
 		}
-	} else if rec := f.sources.from(origin); rec != nil {
-		target = wikistore.PageTarget(rec.page)
+	} else if rec := cmp.Or(f.sources.from(origin), f.sources.from(origin+".md")); rec != nil {
+		target = f.placeOf(rec, cmp.Or(inWiki.Fragment, fragment))
 	} else if inWiki.Page != nil && inWiki.Page.IsConcept() && (kind == okf.WikiLink || strings.HasPrefix(name, "/")) {
 		target = wikistore.PageTarget(inWiki.Path)
+	} else if kind != okf.WikiLink && !strings.HasPrefix(name, "/") && strings.HasPrefix(origin, "../") {
+		// A file of the project, such as its code, is linked to where it is.
+		if _, err := os.Stat(filepath.Join(f.root, origin)); err == nil {
+			target = okf.EscapePath(strings.Repeat("../", strings.Count(t.path, "/")) + origin)
+			if fragment != "" {
+				target += "#" + fragment
+			}
+		}
 	}
 	if target == wikistore.PageTarget(t.path) && kind != okf.WikiLink {
 		return ""
 	}
 	return target
+}
+
+// placeOf returns where a link to a document of an earlier compile leads. It gives
+// what that document's own layout would, so that a link does not change from one compile to the next.
+func (f *folding) placeOf(rec *record, fragment string) string {
+	pages := f.sources.pagesOf(rec)
+	for _, page := range pages {
+		for i, h := range page.Headings {
+			switch {
+			case fragment == "" || h.Anchor != strings.ToLower(fragment) && text.Slug(h.Text) != text.Slug(fragment):
+			case i == 0 && h.Level == 1:
+				return wikistore.PageTarget(page.Path)
+			default:
+				return wikistore.PageTarget(page.Path) + "#" + h.Anchor
+			}
+		}
+	}
+	if len(pages) == 1 || len(pages) > 1 && !f.sources.read(rec).byModel {
+		return wikistore.PageTarget(pages[0].Path)
+	}
+	return wikistore.PageTarget(rec.page)
 }
 
 // entrance is the page to send a reader of the whole document to.

@@ -1,17 +1,22 @@
 package compile
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"compendium/internal/blocks"
+	"compendium/internal/markdown"
 	"compendium/internal/source"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
+	"compendium/okf"
 )
 
 // Document is a file on its way into a wiki.
@@ -22,19 +27,29 @@ type Document struct {
 	Original []byte `json:"original"`
 	Title    string `json:"title"`
 	Markdown string `json:"markdown"`
+	// Folder is the folder that was named, if one was, as a path from the wiki's.
+	Folder string `json:"folder,omitempty"`
+	// Retired documents are deprecated. They keep to pages of their own, so no model is asked about them.
+	Retired bool `json:"retired,omitempty"`
 
 	once   sync.Once
 	blocks []blocks.Block
+
+	plainOnce sync.Once
+	plain     string
 }
 
 // ReadDocument reads and converts one file for the wiki in dir.
-func ReadDocument(ctx context.Context, dir, file string) (*Document, error) {
+func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*Document, error) {
 	if info, err := os.Stat(file); err == nil && info.IsDir() {
 		return nil, wikistore.Invalidf("%s is a folder; for all that is in it, run: compendium wiki compile %s", file, text.ShellWord(file))
 	}
 	originals, _, err := source.Loader{}.Originals([]string{file}, nil)
 	if err != nil {
 		return nil, wikistore.Invalidf("%w", err)
+	}
+	if originals[0].Ignored && !includeIgnored {
+		return nil, wikistore.Invalidf("git ignores %s, and the wiki would commit its text; to allow that, add --include-ignored", file)
 	}
 	doc := &Document{Origin: originFrom(wikistore.RealPath(dir), originals[0].Path), Original: originals[0].Data}
 	if err := doc.Convert(ctx); err != nil {
@@ -47,6 +62,9 @@ func ReadDocument(ctx context.Context, dir, file string) (*Document, error) {
 func (doc *Document) Convert(ctx context.Context) error {
 	converted, err := source.Original{Path: doc.Origin, Data: doc.Original}.Convert(ctx)
 	doc.Title, doc.Markdown = blocks.Shorten(cmp.Or(converted.Title, text.Squeeze(doc.stem()), "Untitled"), mostTitleBytes), converted.Markdown
+	if err == nil && markdown.ConflictLine(doc.Markdown) > 0 {
+		err = errors.New("git has left both sides of a merge in it; choose between them first")
+	}
 	return err
 }
 
@@ -76,3 +94,11 @@ func originFrom(root, file string) string {
 }
 
 const mostSlugBytes, mostTitleBytes = 60, 160
+
+// header returns the document's own frontmatter, which is empty unless it is Markdown.
+func (doc *Document) header() *okf.Document {
+	if ext := strings.ToLower(path.Ext(doc.Origin)); ext != ".md" && ext != ".markdown" || !bytes.Contains(doc.Original[:min(len(doc.Original), 8)], []byte("-")) {
+		return &okf.Document{}
+	}
+	return okf.Parse("page.md", doc.Original)
+}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/blocks"
@@ -31,13 +32,23 @@ type Job struct {
 
 // Fold makes one pass, as one change: what each document gave the wiki is
 // replaced by what it gives now. Doing so again changes nothing.
-func Fold(ctx context.Context, w *wikistore.Store, jobs []Job) (pass contracts.PassResult, err error) {
+func Fold(ctx context.Context, w *wikistore.Store, jobs []Job) (contracts.PassResult, error) {
+	var coverage []contracts.Coverage
+	pass, err := asPass(ctx, w, func(d *wikistore.Draft) (err error) {
+		coverage, err = newFolding(d).fold(jobs)
+		return err
+	})
+	pass.Coverage = coverage
+	return pass, err
+}
+
+// asPass makes a change, and takes the wiki's hash before and after it.
+func asPass(ctx context.Context, w *wikistore.Store, build func(*wikistore.Draft) error) (pass contracts.PassResult, err error) {
 	change, err := w.Change(ctx, func(d *wikistore.Draft) (err error) {
 		if pass.Before, err = w.Hash(); err != nil {
 			return err
 		}
-		pass.Coverage, err = newFolding(d).fold(jobs)
-		return err
+		return build(d)
 	})
 	if err != nil {
 		return pass, err
@@ -53,8 +64,7 @@ func Fold(ctx context.Context, w *wikistore.Store, jobs []Job) (pass contracts.P
 type folding struct {
 	*wikistore.Draft
 	sources *register
-	// pagesOf holds the pages that list each source, its own page aside.
-	pagesOf map[string][]*okf.Page
+	place
 	// layouts go by origin, and named by the slugs of title and file name.
 	layouts, named map[string]*layout
 	titles         map[[2]string]bool
@@ -66,38 +76,32 @@ type folding struct {
 }
 
 func newFolding(d *wikistore.Draft) *folding {
-	return &folding{Draft: d, sources: newRegister(d.Base), layouts: map[string]*layout{}, named: map[string]*layout{}}
-}
-
-func pagesBySource(b *okf.Bundle) map[string][]*okf.Page {
-	pages := map[string][]*okf.Page{}
-	for _, page := range b.Pages {
-		for _, entry := range page.Sources {
-			if page.Type != wikistore.SourceType && entry.ID != "" && IsEntryOf(entry.ID, entry) {
-				pages[entry.ID] = append(pages[entry.ID], page)
-			}
-		}
-	}
-	return pages
+	return &folding{Draft: d, sources: newRegister(d.Base), place: place{wikistore.RealPath(d.Dir)}, layouts: map[string]*layout{}, named: map[string]*layout{}}
 }
 
 func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool {
-		return job.Stalled && f.sources.standing(job.Document) == contracts.DocumentUnchanged
+		return job.Stalled && f.isDone(job.Document)
 	})
 	if len(jobs) == 0 {
 		return nil, nil
 	}
 	f.LayOut("", "", wikistore.SourcesDir)
-	f.pagesOf, f.linkable = pagesBySource(f.Base), map[string]string{}
+	f.linkable = map[string]string{}
 	for _, page := range f.Base.Concepts() {
 		if page.Type != wikistore.SourceType && page.Status != okf.Deprecated && !wikistore.InRaw(page.Path) {
 			f.linkable[page.Path] = page.Name()
 		}
 	}
 	documents := make([]*Document, len(jobs))
+	var folders []string
 	for i, job := range jobs {
-		documents[i] = job.Document
+		if documents[i] = job.Document; job.Document.Folder != "" && !slices.Contains(folders, job.Document.Folder) {
+			folders = append(folders, job.Document.Folder)
+		}
+	}
+	if err := f.AddLines(wikistore.FollowedName, folders...); err != nil {
+		return nil, err
 	}
 	f.sources.release(documents)
 	cores.Each(len(documents), func(i int) { documents[i].split() })
@@ -105,7 +109,7 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	for i, job := range jobs {
 		layouts[i] = f.plan(job)
 	}
-	cores.Each(len(layouts), func(i int) { layouts[i].settle() })
+	cores.Each(len(layouts), func(i int) { layouts[i].complete() })
 	f.mentions = newMentions(f.linkable)
 	if err := f.makeNewPages(layouts); err != nil {
 		return nil, err
@@ -127,6 +131,11 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	return coverage, f.retire()
 }
 
+func (f *folding) isDone(doc *Document) bool {
+	rec, same := f.sources.find(doc)
+	return f.sources.standing(doc, rec, same) == contracts.DocumentUnchanged
+}
+
 func (f *folding) makeNewPages(layouts []*layout) error {
 	var makers []func() error
 	for _, l := range layouts {
@@ -143,13 +152,12 @@ func (f *folding) plan(job Job) *layout {
 	doc := job.Document
 	rec, same := f.sources.find(doc)
 	if rec == nil {
-		rec = f.addSource(doc, slugFor(doc))
-	} else if !same {
-		f.keepOriginal(rec, doc)
+		rec, same = f.addSource(doc, slugFor(doc)), true
 	}
-	l := &layout{doc: doc, source: rec}
+	l := f.newLayout(doc, rec, same)
+	l.byModel = !job.ByStructure && !doc.Retired
 	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
-	if job.ByStructure {
+	if !l.byModel {
 		f.byStructure(l)
 	} else {
 		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) })
@@ -157,13 +165,35 @@ func (f *folding) plan(job Job) *layout {
 	for _, t := range l.topics {
 		if page := f.Base.Page(t.path); page != nil {
 			t.title, t.heading = page.Name(), topHeading(page)
-		} else if !job.ByStructure {
+		} else if l.byModel {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
 			t.title = f.uniqueTitle(wikistore.TypeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
 		}
 		f.linkable[t.path] = t.title
 	}
 	return l
+}
+
+// newLayout begins the layout of a source's document, and drafts its original unless the wiki has the same.
+func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
+	raws := f.sources.read(rec).raws
+	l := &layout{doc: doc, source: rec, corrected: !same, labels: labelsOf(doc), gave: map[string][]string{}}
+	l.earlier = sync.OnceValue(func() []*Document { return f.documents(raws) })
+	if f.Base.Has(rec.page) {
+		l.pages = f.sources.pagesOf(rec)
+	}
+	if rec.archived {
+		l.labels = l.labels.deprecated()
+	}
+	if !same {
+		f.keepOriginal(rec, doc)
+	}
+	return l
+}
+
+// storedLayout is the layout, with no topics, of a source as the wiki has it.
+func (f *folding) storedLayout(rec *record) *layout {
+	return f.newLayout(f.documents(rec.raws)[0], rec, true)
 }
 
 // slugFor names a source after its file, unless many files have that name.
@@ -197,7 +227,7 @@ func (f *folding) uniqueTitle(kind, title string, qualifiers ...string) string {
 
 // write drafts a document's pages, and accounts for each of its blocks.
 func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
-	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split()), Flagged: len(l.contradicts)}
+	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split())}
 	placed, current := map[int]bool{}, map[string]bool{}
 	for _, t := range l.topics {
 		withheld, err := f.writeTopic(l, t)
@@ -214,15 +244,20 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 	if c.Placed+c.LeftOut+c.Unplaced != c.Blocks {
 		return c, fmt.Errorf("%s: its %d blocks do not add up, so nothing was changed", c.Document, c.Blocks)
 	}
-	for _, page := range f.pagesOf[l.source.id] {
+	for _, page := range l.pages {
 		if !current[page.Path] {
 			if err := f.withdraw(l, page.Path); err != nil {
 				return c, err
 			}
 		}
 	}
-	return c, f.writeSource(l, finished)
+	err := f.writeSource(l, finished)
+	c.Flagged = l.flagged
+	return c, err
 }
+
+// RemovalReason follows the path in the log's entry for a page that a compile removed.
+const RemovalReason = ", which its source no longer supports"
 
 // retire removes the pages that were emptied. One that is still linked to is
 // marked as deprecated instead.
@@ -243,7 +278,7 @@ func (f *folding) retire() error {
 	for _, name := range f.emptied {
 		if !slices.ContainsFunc(drafted.Backlinks(name), func(b okf.Backlink) bool { return !okf.IsLog(b.From.Path) }) {
 			f.Put(name, nil)
-			f.Log("Removal", wikistore.Escaped(name)+", which its source no longer supports", "")
+			f.Log("Removal", wikistore.Escaped(name)+RemovalReason, "")
 		} else if err := f.Edit(name, func(page []byte) ([]byte, error) { return okf.SetKey(page, "status", okf.Deprecated) }); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 
 	"compendium/internal/blocks"
 	"compendium/internal/text"
@@ -10,7 +11,8 @@ import (
 	"compendium/okf"
 )
 
-// Ingest keeps a document with all of its text on its own page. An empty title or slug follows the document.
+// Ingest keeps a document with all of its text on its own page. An empty title or slug
+// follows the document. A document from the same place as an earlier one replaces it.
 func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug string) (wikistore.Change, error) {
 	if slug != "" && slug != text.Slug(slug) {
 		return wikistore.Change{}, wikistore.Invalidf("a slug is lower-case words joined by hyphens, such as %q", text.Slug(slug))
@@ -19,35 +21,48 @@ func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug 
 	doc.split() // before the lock, which others may be waiting for
 	return w.Change(ctx, func(d *wikistore.Draft) error {
 		f := newFolding(d)
-		if rec := f.sources.byRaw[f.sources.original(doc.Original)]; rec != nil {
-			d.Page = rec.page
+		rec, same := f.sources.find(doc)
+		if rec != nil && !same && slug != "" && slug != rec.id { // it is meant as another source
+			rec = f.sources.byRaw[f.sources.original(doc.Original)]
+			same = rec != nil
+		}
+		switch {
+		case rec == nil:
+			d.LayOut("", "", wikistore.SourcesDir)
+			if rec, same = f.addSource(doc, cmp.Or(slug, text.Slug(doc.Title))), true; slug != "" && rec.id != slug {
+				return wikistore.Invalidf("the slug %s is taken or reserved; choose another, or leave it out", slug)
+			}
+		case same:
+			d.Page, d.Subject = rec.page, wikistore.SubjectOf("ingest", rec.page, "")
+			if f.sources.read(rec).origin != doc.Origin && f.isMissing(rec) && f.exists(doc.Origin) {
+				return f.rename(rec, doc.Origin)
+			}
 			return nil
+		case rec.compiled && f.sources.read(rec).byModel:
+			file := filepath.Join(d.Dir, doc.Origin)
+			return wikistore.Invalidf("a model made pages of this source; correct them with: compendium wiki compile %s --bundle %s", text.ShellWord(file), text.ShellWord(d.Dir))
+		case rec.compiled:
+			d.Page, doc.Retired = rec.page, rec.archived || labelsOf(doc).Status == okf.Deprecated
+			_, err := f.fold([]Job{{Document: doc, ByStructure: true}})
+			return err
 		}
-		d.LayOut("", "", wikistore.SourcesDir)
-		rec := f.addSource(doc, cmp.Or(slug, text.Slug(doc.Title)))
-		if slug != "" && rec.id != slug {
-			return wikistore.Invalidf("the slug %s is taken or reserved; choose another, or leave it out", slug)
-		}
-		whole := &topic{path: rec.page, heading: doc.Title}
-		l := &layout{doc: doc, source: rec, topics: []*topic{whole}}
-		for i := range doc.split() {
-			whole.blocks = append(whole.blocks, i)
-		}
-		l.settle()
-		head, part := f.sourceHeader(l), blocks.Split(f.copyText(l, whole)+"\n\n"+sourceLabel+wikistore.LinkTo(doc.Name(), rec.raw))
-		head.Description = cmp.Or(describePart(part), doc.Title)
-		page, err := head.Page(blocks.Append(wikistore.TitleLine(doc.Title), blocks.Enclose(rec.id, part)))
-		d.Put(rec.page, page)
 		d.Page, d.Subject = rec.page, wikistore.SubjectOf("ingest", rec.page, "")
-		d.Log("Ingest", wikistore.LinkTo(doc.Title, rec.page), "")
-		return err
+		return f.ingest(doc, rec, same)
 	})
 }
 
-func (f *folding) sourceHeader(l *layout) wikistore.Header {
-	return wikistore.Header{
-		Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, l.source.id),
-		Tags: []string{l.source.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now},
-		Sources: []okf.Source{l.source.entry(l.doc.Name())}, Origin: l.doc.Origin,
+func (f *folding) ingest(doc *Document, rec *record, same bool) error {
+	l := f.newLayout(doc, rec, same)
+	whole := &topic{path: rec.page, heading: doc.Title, description: blocks.Shorten(text.Squeeze(doc.header().Description), blocks.MostDescriptionBytes)}
+	if page := f.Base.Page(rec.page); page != nil {
+		whole.heading = topHeading(page)
 	}
+	for i := range doc.split() {
+		whole.blocks = append(whole.blocks, i)
+	}
+	l.topics = []*topic{whole}
+	l.complete()
+	f.Log("Ingest", wikistore.LinkTo(doc.Title, rec.page), "")
+	c := f.copyBlocks(l, whole, nil)
+	return f.writeOwnPage(l, whole, c, c.String()+"\n\n"+blocks.SourceLabel+wikistore.LinkTo(doc.Name(), rec.raws[0]), nil)
 }

@@ -25,6 +25,20 @@ type layout struct {
 	leftOut map[int]string
 	// contradicts gives, by block, the passage of its page that it contradicts.
 	contradicts map[int]string
+	// repeats gives, by block, the passage of its page that says the same.
+	repeats map[int]string
+	byModel bool
+	// labels are what the source's pages are to carry.
+	labels labels
+	// pages are those that had the source's text before, and earlier are the originals that they had it from.
+	pages   []*okf.Page
+	earlier func() []*Document
+	// corrected reports that the document differs from those.
+	corrected bool
+	// gave holds the lists of prints that the source's page is to keep.
+	gave map[string][]string
+	// flagged counts the contradictions that stand on its pages.
+	flagged int
 	// anchors says where each of the document's fragments now leads.
 	anchors map[string]string
 }
@@ -37,16 +51,13 @@ type topic struct {
 	tags    []string
 	blocks  []int
 	related []string
+	// description, if set, is the whole document's.
+	description string
 
 	parent, next *topic
 	children     []*topic
 	// page is the whole file, if the topic has no page yet.
 	page []byte
-}
-
-// isContent tells what a topic is chosen for from what only serves other blocks.
-func isContent(b blocks.Block) bool {
-	return b.Kind != blocks.Definition && b.Kind != blocks.Footnote && b.Kind != blocks.Marker
 }
 
 // headingOf returns a heading's words, and the id that a "{#id}" after them gives it.
@@ -66,16 +77,16 @@ func (l *layout) opensWithHeading(t *topic) bool {
 	return first.Kind == blocks.Heading && words == t.heading && !strings.Contains(first.Text, "\n\n")
 }
 
-// settle gives every block that has no place yet a place or a reason, and works
+// complete gives every block that has no place yet a place or a reason, and works
 // out where the document's own links lead.
-func (l *layout) settle() {
+func (l *layout) complete() {
 	all := l.doc.split()
 	if l.leftOut == nil {
 		l.leftOut = map[int]string{}
 	}
 	placed, footnotes := make([]bool, len(all)), map[string]int{}
 	for _, t := range l.topics {
-		t.blocks = slices.DeleteFunc(t.blocks, func(i int) bool { return !isContent(all[i]) })
+		t.blocks = slices.DeleteFunc(t.blocks, func(i int) bool { return !all[i].IsContent() })
 		for _, i := range t.blocks {
 			placed[i] = true
 		}
@@ -148,11 +159,11 @@ func (l *layout) addAnchors(t *topic) {
 }
 
 // follow lays a document out as the model's edits say. The first edit to name a
-// block decides, except that a contradiction goes on the page that it contradicts.
+// block decides, except that a contradiction or a repeat goes on the page of its passage.
 func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) bool) {
 	all, byPath := l.doc.split(), map[string]*topic{}
 	home := make([]*topic, len(all))
-	l.leftOut, l.contradicts = map[int]string{}, map[int]string{}
+	l.leftOut, l.contradicts, l.repeats = map[int]string{}, map[int]string{}, map[int]string{}
 	topicAt := func(path string) *topic {
 		if byPath[path] == nil {
 			byPath[path] = &topic{path: path}
@@ -184,15 +195,19 @@ func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) b
 				}
 			}
 		}
-		for _, c := range edit.Contradictions {
-			if i := c.Block - 1; allowed(c.Page) && 0 <= i && i < len(all) && l.contradicts[i] == "" {
-				home[i], l.contradicts[i] = topicAt(c.Page), c.Passage
-				delete(l.leftOut, i)
+		match := func(matches []contracts.BlockMatch, passages map[int]string) {
+			for _, c := range matches {
+				if i := c.Block - 1; allowed(c.Page) && 0 <= i && i < len(all) && l.contradicts[i]+l.repeats[i] == "" {
+					home[i], passages[i] = topicAt(c.Page), c.Passage
+					delete(l.leftOut, i)
+				}
 			}
 		}
+		match(edit.Contradictions, l.contradicts)
+		match(edit.Repeats, l.repeats)
 	}
 	for i, t := range home {
-		if t == nil || !isContent(all[i]) {
+		if t == nil || !all[i].IsContent() {
 			continue
 		}
 		if len(t.blocks) == 0 {
@@ -200,5 +215,5 @@ func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) b
 		}
 		t.blocks = append(t.blocks, i)
 	}
-	maps.DeleteFunc(l.leftOut, func(i int, _ string) bool { return !isContent(all[i]) })
+	maps.DeleteFunc(l.leftOut, func(i int, _ string) bool { return !all[i].IsContent() })
 }

@@ -43,6 +43,9 @@ func numbered(count int, spans ...contracts.BlockSpan) iter.Seq[int] {
 
 // unnamed returns the positions of the blocks that no edit has named.
 func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
+	if doc.Retired {
+		return nil
+	}
 	l := &layout{doc: doc}
 	l.follow(edits, func(string) bool { return true })
 	named := make([]bool, len(doc.split()))
@@ -53,7 +56,7 @@ func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
 	}
 	var unnamed []int
 	for i, b := range doc.split() {
-		if !named[i] && l.leftOut[i] == "" && isContent(b) {
+		if !named[i] && l.leftOut[i] == "" && b.IsContent() {
 			unnamed = append(unnamed, i)
 		}
 	}
@@ -104,11 +107,12 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 	for _, b := range stretch {
 		words, tokens = append(words, b.Text), tokens-tokensOf(b.Text)
 	}
-	room, id := min(tokens, mostContextTokens), ""
-	if rec, _ := newRegister(bundle).find(doc); rec != nil {
-		id = rec.id
+	room, sources, id := min(tokens, mostContextTokens), newRegister(bundle), ""
+	var earlier []*okf.Page
+	if rec, _ := sources.find(doc); rec != nil {
+		id, earlier = rec.id, sources.pagesOf(rec)
 	}
-	for _, page := range started(edits, pagesBySource(bundle)[id]) {
+	for _, page := range started(edits, earlier) {
 		if cost := tokensOf(page.Path + " " + page.Title); cost < room/4 {
 			input.Started, room = append(input.Started, page), room-cost
 		}
@@ -120,7 +124,7 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 		if err != nil {
 			continue // it has just gone
 		}
-		shown, cost := excerpt(page, id, terms, room/(len(found)-n))
+		shown, cost := excerpt(page, sources.partOf(page.Body, id), terms, room/(len(found)-n))
 		if cost <= room {
 			input.Found, room = append(input.Found, shown), room-cost
 		}
@@ -195,12 +199,13 @@ func commonestWords(s string) string {
 	return strings.Join(terms, " ")
 }
 
-// excerpt shows the passages of a page that are closest to terms. Those from the
-// source with this id are about to be replaced, and cannot be contradicted.
-func excerpt(page *okf.Document, id string, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
+// excerpt shows the passages of a page that are closest to terms. Those that the
+// document's own part gave are about to be replaced, and cannot be contradicted.
+func excerpt(page *okf.Document, own blocks.Part, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
 	shown = contracts.WikiPage{Path: page.Path, Title: blocks.Shorten(page.Name(), mostTitleBytes)}
 	cost = tokensOf(shown.Path + " " + shown.Title)
-	passages := PassagesOf(page.Body, id)
+	body, _ := wikistore.WithoutSummary(page)
+	passages := slices.DeleteFunc(blocks.Passages(page.Body), func(b blocks.Block) bool { return own.Gave(b) || !strings.Contains(body, b.Text) })
 	var ranker text.Ranker
 	for _, b := range passages {
 		ranker.Add(b.Text)
@@ -212,12 +217,4 @@ func excerpt(page *okf.Document, id string, terms []string, tokens int) (shown c
 		}
 	}
 	return shown, cost
-}
-
-// PassagesOf returns the blocks of a page that state something, except those that a source gave.
-func PassagesOf(body, except string) []blocks.Block {
-	part := blocks.PartOf(body, except)
-	return slices.DeleteFunc(blocks.Split(body), func(b blocks.Block) bool {
-		return !isContent(b) || b.Kind == blocks.Heading || isGenerated(b) || part.Gave(b)
-	})
 }

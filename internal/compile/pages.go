@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,35 +14,24 @@ import (
 	"compendium/okf"
 )
 
-// The blocks that code writes into a source's part of a page begin like this.
-const (
-	contentsLabel = "**In this section:**"
-	relatedLabel  = "**See also:** "
-	sourceLabel   = "**Source:** "
-	flagLabel     = "> **Contradiction:** "
-)
-
-func isGenerated(b blocks.Block) bool {
-	return slices.ContainsFunc([]string{contentsLabel, relatedLabel, sourceLabel, flagLabel}, func(label string) bool { return strings.HasPrefix(b.Text, label) })
-}
-
-// partFor returns a source's part of a topic's page, given the page's present body.
-func (f *folding) partFor(l *layout, t *topic, body string) (content string, copied []string, flags []wikistore.Flag) {
-	copied, flags = f.copyBlocks(l, t, body)
-	content = strings.Join(copied, "\n\n")
-	return blocks.Append(content, f.navigation(l, t, content)), copied, flags
-}
-
 // newPage returns the page for a topic that has none. It is safe for concurrent use.
 func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
-	content, copied, _ := f.partFor(l, t, "")
-	part := blocks.Split(content)
+	c := f.copyBlocks(l, t, nil)
+	content := c.String()
+	part := blocks.Split(blocks.Append(content, f.navigation(l, t, content)))
 	body := blocks.Append(wikistore.TitleLine(t.heading), blocks.Enclose(l.source.id, part))
-	page, err := wikistore.Header{
-		Type: wikistore.TypeFor(t.path), Title: t.title, Description: cmp.Or(describePart(part), t.title), Tags: t.tags,
+	head := wikistore.Header{
+		Type: wikistore.TypeFor(t.path), Title: t.title, Description: t.description, Tags: t.tags,
 		Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
-	}.Page(body)
-	return page, cmp.Or(err, checkCopied(t.path, body, copied))
+	}
+	if head.Description == "" {
+		head.Description = cmp.Or(describePart(part), t.title)
+	}
+	page, err := head.Page(body)
+	if err = cmp.Or(err, checkCopied(t.path, body, c.texts)); err != nil {
+		return nil, err
+	}
+	return relabel(page, labels{}, l.labels)
 }
 
 // writeTopic returns how many blocks it left as a person had changed them.
@@ -50,46 +40,35 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 		if page == nil {
 			return t.page, nil
 		}
-		content, copied, flags := f.partFor(l, t, okf.Parse(t.path, page).Body)
-		e, entry := wikistore.PageEditor{Data: page}, l.source.entry(l.doc.Title)
-		if withheld = f.replacePart(&e, l, content); withheld == 0 && e.Err == nil {
-			e.Err = checkCopied(t.path, okf.Parse(t.path, e.Data).Body, copied)
+		r := f.newRevision(l, t, page)
+		c := f.copyBlocks(l, t, r.othersPassages())
+		content := c.String()
+		if withheld = r.replace(c, blocks.Append(content, f.navigation(l, t, content))); withheld == 0 && r.Err == nil {
+			r.Err = checkCopied(t.path, okf.Parse(t.path, r.Data).Body, c.texts)
 		}
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.isEntry) })
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, l.source.id, flags) })
-		return e.Data, e.Err
+		entry, was, now := l.source.entry(l.doc.Title), l.source.carried, l.labels
+		if !r.hadSource {
+			was = labels{}
+		}
+		if isShared(r.doc, l.source.id, r.hadSource) {
+			was.Status, now.Status = "", ""
+		}
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
+		r.Do(func(data []byte) ([]byte, error) { return relabel(data, was, now) })
+		return r.Data, r.Err
 	})
 	return withheld, err
 }
 
-// checkCopied is the last guard of fidelity: each block is on the page.
-func checkCopied(name, body string, copied []string) error {
-	rest := body
-	for _, block := range copied {
-		block = strings.Trim(block, "\n")
-		if at := strings.Index(rest, block); at >= 0 {
-			rest = rest[at+len(block):]
-		} else if !strings.Contains(text.Squeeze(body), text.Squeeze(block)) { // a person may have reordered them
-			return fmt.Errorf("%s would lack %.60q, so nothing was changed", name, block)
-		}
-	}
-	return nil
-}
-
-func (l *layout) isEntry(entry okf.Source) bool { return IsEntryOf(l.source.id, entry) }
-
 // describePart describes a page by a source's part of it: by its first sentence
 // or, failing that, by its sections.
 func describePart(part []blocks.Block) string {
-	own := part
-	if at := slices.IndexFunc(part, isGenerated); at >= 0 {
-		own = part[:at]
-	}
-	if description := blocks.Describe(own); description != "" || len(own)+1 >= len(part) || part[len(own)].Text != contentsLabel {
+	at := slices.IndexFunc(part, func(b blocks.Block) bool { return b.Text == blocks.ContentsLabel })
+	if description := blocks.Describe(part); description != "" || at < 0 || at+1 == len(part) {
 		return description
 	}
 	var sections []string
-	for line := range strings.Lines(blocks.Shorten(part[len(own)+1].Text, 8*blocks.MostDescriptionBytes)) {
+	for line := range strings.Lines(blocks.Shorten(part[at+1].Text, 8*blocks.MostDescriptionBytes)) {
 		if strings.HasSuffix(strings.TrimSpace(line), ")") {
 			sections = append(sections, blocks.Block{Text: line}.Plain())
 		}
@@ -97,60 +76,50 @@ func describePart(part []blocks.Block) string {
 	return blocks.Shorten(strings.Join(sections, "; "), blocks.MostDescriptionBytes)
 }
 
-// replacePart makes content the source's part of a page. A description that was
-// taken from the part follows it, and one that a person wrote stays.
-func (f *folding) replacePart(e *wikistore.PageEditor, l *layout, content string) (withheld int) {
-	doc := okf.Parse("page.md", e.Data)
-	body, withheld := blocks.Replace(doc.Body, l.source.id, content)
-	if strings.Trim(body, "\n") == strings.Trim(doc.Body, "\n") {
-		return withheld
-	}
-	if was := describePart(blocks.PartOf(doc.Body, l.source.id).Blocks); was != "" && was == doc.Description {
-		wikistore.SetKey(e, "description", cmp.Or(describePart(blocks.PartOf(body, l.source.id).Blocks), blocks.Describe(PassagesOf(body, "")), doc.Name()))
-	}
-	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, f.Now, "") })
-	return withheld
-}
-
-// withdraw takes from a page what a source no longer gives it.
+// withdraw takes from a page what a source no longer gives it. A page of the
+// source's own that has lost its markers is all a person's, and is deprecated.
 func (f *folding) withdraw(l *layout, name string) error {
 	return f.Edit(name, func(page []byte) ([]byte, error) {
-		if !blocks.HasPart(okf.Parse(name, page).Body, l.source.id) {
-			return page, nil // a person wrote it, and cited the source
+		r := f.newRevision(l, &topic{path: name}, page)
+		if r.replace(copied{}, ""); !r.part.Found() && !isShared(r.doc, l.source.id, true) {
+			wikistore.SetKey(&r.PageEditor, "status", okf.Deprecated)
 		}
-		e := wikistore.PageEditor{Data: page}
-		f.replacePart(&e, l, "")
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.isEntry) })
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, l.source.id, nil) })
-		if isBare(okf.Parse(name, e.Data)) {
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.source.isEntry) })
+		r.Do(func(data []byte) ([]byte, error) {
+			return relabel(data, labels{StaleAfter: l.source.carried.StaleAfter}, labels{})
+		})
+		if isBare(okf.Parse(name, r.Data)) {
 			f.emptied = append(f.emptied, name)
 		}
-		return e.Data, e.Err
+		return r.Data, r.Err
 	})
 }
 
-// isBare reports whether a page is one of ours with nothing left but its
-// title. A description other than that is a person's.
-func isBare(doc *okf.Document) bool {
-	ours := []string{"type", "title", "description", "tags", "generated"}
-	body := strings.TrimSpace(doc.Body)
-	return strings.HasPrefix(doc.Generated.By, wikistore.ProducerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
-		(doc.Description == "" || doc.Description == doc.Name()) &&
-		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
+// isShared reports whether a page is more than a source's own: another source has a
+// part of it, or the source's text was added to a page that was there.
+func isShared(page *okf.Document, id string, hadSource bool) bool {
+	all := blocks.Split(page.Body)
+	parts := blocks.Parts(all)
+	if !hadSource || slices.ContainsFunc(parts, func(p blocks.Part) bool { return p.Source != id }) {
+		return true
+	}
+	body, _ := wikistore.WithoutSummary(page)
+	passages := blocks.Passages(body)
+	isCompiled := slices.Contains(page.Tags, id) // as the pages that headings give are
+	return !isCompiled && len(parts) > 0 && len(passages) > 0 && !blocks.PartOf(body, id).Holds(passages[0])
 }
 
 // navigation links a topic to its sections, to pages on what it mentions, and to its source.
 func (f *folding) navigation(l *layout, t *topic, content string) string {
 	var out strings.Builder
 	if len(t.children) > 0 {
-		out.WriteString(contentsLabel + "\n\n")
+		out.WriteString(blocks.ContentsLabel + "\n\n")
 		for _, child := range t.children {
 			out.WriteString("* " + wikistore.LinkTo(child.heading, child.path) + "\n")
 		}
 		out.WriteString("\n")
 	}
-	trail := sourceLabel + wikistore.LinkTo(l.doc.Title, l.source.page)
+	trail := blocks.SourceLabel + wikistore.LinkTo(l.doc.Title, l.source.page)
 	if t.parent != nil {
 		trail += " · **Up:** " + wikistore.LinkTo(f.linkable[t.parent.path], t.parent.path)
 	}
@@ -167,17 +136,43 @@ func (f *folding) navigation(l *layout, t *topic, content string) string {
 		}
 	}
 	if len(related) > 0 {
-		out.WriteString(relatedLabel + strings.Join(related, ", ") + "\n\n")
+		out.WriteString(blocks.RelatedLabel + strings.Join(related, ", ") + "\n\n")
 	}
 	return out.String() + trail
 }
 
+// checkCopied is the last guard of fidelity: each block is on the page.
+func checkCopied(name, body string, copied []string) error {
+	rest := body
+	for _, block := range copied {
+		block = strings.Trim(block, "\n")
+		if at := strings.Index(rest, block); at >= 0 {
+			rest = rest[at+len(block):]
+		} else if !strings.Contains(text.Squeeze(body), text.Squeeze(block)) { // a person may have reordered them
+			return fmt.Errorf("%s would lack %.60q, so nothing was changed", name, block)
+		}
+	}
+	return nil
+}
+
+// isBare reports whether a page is one of ours with nothing left but its
+// title. A description other than that is a person's.
+func isBare(doc *okf.Document) bool {
+	ours := []string{"type", "title", "description", "tags", "generated", "status", "stale_after"}
+	body := strings.TrimSpace(doc.Body)
+	return strings.HasPrefix(doc.Generated.By, wikistore.ProducerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
+		(doc.Description == "" || doc.Description == doc.Name()) &&
+		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
+}
+
+const pagesHeading = "Pages"
+
 // writeSource drafts the source's own page, which says where each block went.
 func (f *folding) writeSource(l *layout, finished bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", wikistore.LinkTo(l.doc.Name(), l.source.raw))
+	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", wikistore.Escaped(l.doc.Name()))
 	if len(l.topics) > 0 {
-		out.WriteString("\n## Pages\n\n")
+		out.WriteString("\n## " + pagesHeading + "\n\n")
 	}
 	for _, t := range l.topics {
 		for above := t.parent; above != nil && above.parent != nil; above = above.parent {
@@ -189,31 +184,70 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 		out.WriteString("\n## Left out\n\n")
 	}
 	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
-		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), quoted(l.doc.split()[i].Text))
+		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), wikistore.Quoted(l.doc.split()[i].Text))
 	}
+	c := f.copyBlocks(l, l.unplaced, nil)
 	if len(l.unplaced.blocks) > 0 {
-		out.WriteString("\n## Not on any other page\n\n" + f.copyText(l, l.unplaced))
+		out.WriteString("\n## Not on any other page\n\n" + c.String())
 	}
-	if !f.Base.Has(l.source.page) {
-		head := f.sourceHeader(l)
-		part := blocks.Split(out.String())
-		head.Description, head.Compiled = describePart(part), &finished
-		page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(l.source.id, part)))
-		f.Put(l.source.page, page)
-		return err
-	}
-	return f.Edit(l.source.page, func(page []byte) ([]byte, error) {
-		e, entry := wikistore.PageEditor{Data: page}, l.source.entry(l.doc.Name())
-		f.replacePart(&e, l, out.String())
-		e.Do(func(data []byte) ([]byte, error) {
-			return wikistore.SetSource(data, &entry, func(okf.Source) bool { return true })
-		})
-		if okf.Parse(l.source.page, page).Value(originKey) == nil {
-			wikistore.SetKey(&e, originKey, l.doc.Origin)
+	return f.writeOwnPage(l, l.unplaced, c, out.String(), &finished)
+}
+
+// writeOwnPage drafts a source's page with this content. Finished is nil for a source that is only ingested.
+func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, finished *bool) error {
+	rec := l.source
+	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
+		if page == nil {
+			return f.newOwnPage(l, blocks.Split(content), finished)
 		}
-		wikistore.SetKey(&e, compiledKey, finished)
-		return e.Data, e.Err
+		r := f.newRevision(l, t, page)
+		r.replace(c, content)
+		name := l.doc.Name()
+		if rec.origin == "" {
+			wikistore.SetKey(&r.PageEditor, originKey, l.doc.Origin)
+		} else {
+			name = path.Base(rec.origin) // the document may be a copy
+		}
+		r.Do(func(data []byte) ([]byte, error) { return setOriginal(data, rec, name) })
+		if finished != nil {
+			wikistore.SetKey(&r.PageEditor, compiledKey, *finished)
+		}
+		if l.byModel {
+			wikistore.SetKey(&r.PageEditor, placedByKey, byModel)
+		} else if !l.doc.Retired {
+			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedByKey) })
+		}
+		var lists []string
+		for _, list := range slices.Sorted(maps.Keys(l.gave)) {
+			lists = append(lists, list+" "+strings.Join(l.gave[list], " "))
+		}
+		r.Do(func(data []byte) ([]byte, error) { return carry(data, rec.carried, labelsOf(l.doc)) })
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetList(data, wikistore.GaveKey, lists) })
+		return r.Data, r.Err
 	})
 }
 
-func quoted(s string) string { return "“" + wikistore.Escaped(blocks.Shorten(s, 120)) + "”" }
+func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]byte, error) {
+	rec := l.source
+	head := wikistore.Header{
+		Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, rec.id), Description: cmp.Or(describeOwn(l, part), l.doc.Title),
+		Tags: []string{rec.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now},
+		Sources: []okf.Source{{ID: rec.id, Resource: "/" + rec.raws[0], Title: l.doc.Name()}}, Origin: l.doc.Origin, Compiled: finished,
+	}
+	if l.byModel {
+		head.PlacedBy = byModel
+	}
+	page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
+	if err != nil {
+		return nil, err
+	}
+	return carry(page, labels{}, l.labels)
+}
+
+// describeOwn describes a source's page by its text if it holds the document, and otherwise by its opening line.
+func describeOwn(l *layout, part []blocks.Block) string {
+	if len(l.topics) == 1 && l.topics[0].path == l.source.page {
+		return cmp.Or(l.topics[0].description, describePart(part))
+	}
+	return blocks.Describe(part[:min(len(part), 1)])
+}

@@ -1,45 +1,56 @@
 package compile
 
 import (
-	"bytes"
 	"cmp"
-	"os"
 	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"gopkg.in/yaml.v3"
 
 	"compendium/internal/blocks"
-	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 	"compendium/okf"
 )
 
+// The keys of a source's page.
 const (
 	originKey = "origin"
-	// compiledKey is false on a source's page while a compile of it is under way, and then true.
+	// compiledKey is false while a compile of the source is under way, and then true.
 	compiledKey = "compiled"
-	hashDigits  = 16
+	// placedByKey is byModel if a model chose the source's pages.
+	placedByKey, byModel = "placed_by", "model"
 )
-
-// RawName finds the hash in the name of an original.
-var RawName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^raw/[^.]+\.([0-9a-f]{16})(\.|$)`) })
 
 // record is a source that a wiki holds.
 type record struct {
 	// id names the source in every page's "sources" and markers.
-	id string
-	// page is its page, and raw its original.
-	page, raw string
-	compiled  bool
+	id   string
+	page string
+	// raws is its original. A merge of two corrections leaves one from each.
+	raws     []string
+	compiled bool
+
+	// The rest is set by [register.read].
+	once sync.Once
+	// origin is where its file is. Strays are other files that a merge gave the same page.
+	origin            string
+	strays            []string
+	finished, byModel bool
+	carried           labels
+	// archived reports that a person, and not the document, deprecated it.
+	archived bool
+	// gave holds the lists of prints that its parts name.
+	gave map[string][][]string
 }
 
 // register finds the sources of a wiki.
 type register struct {
 	bundle *okf.Bundle
+	all    []*record
 	ids    map[string]*record
 	byRaw  map[string]*record
 	// byName goes by the file's name, which unlike its origin needs no page to be read.
@@ -47,69 +58,109 @@ type register struct {
 	byOrigin map[string]*record
 	// reading guards those two in [register.from].
 	reading sync.Mutex
-	// Originals go by the hash in their names or, if they have none, by size.
-	hashed   map[string]string
-	unhashed map[int64][]string
+	originals
+	// citing holds the pages that list each source, its own page aside.
+	citing func() map[string][]*okf.Page
 }
 
 func newRegister(b *okf.Bundle) *register {
 	r := &register{
 		bundle: b, ids: map[string]*record{}, byRaw: map[string]*record{}, byName: map[string][]*record{},
-		byOrigin: map[string]*record{}, hashed: map[string]string{}, unhashed: map[int64][]string{},
+		byOrigin: map[string]*record{}, originals: originalsOf(b),
 	}
-	for _, file := range b.Files {
-		if !wikistore.InRaw(file.Path) {
-			continue
-		}
-		if match := RawName().FindStringSubmatch(file.Path); match != nil {
-			r.hashed[match[1]] = file.Path
-		} else {
-			r.unhashed[file.Stamp.Size] = append(r.unhashed[file.Stamp.Size], file.Path)
-		}
-	}
+	r.citing = sync.OnceValue(r.indexEntries)
 	for _, page := range b.Pages {
-		if page.Type != wikistore.SourceType || len(page.Sources) == 0 {
-			continue
-		}
-		entry := page.Sources[0]
-		raw := b.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
-		if wikistore.InRaw(raw) {
-			id := text.Slug(cmp.Or(entry.ID, path.Base(page.ID())))
-			rec := &record{id, page.Path, raw, slices.Contains(page.Keys, compiledKey)}
-			r.ids[id], r.byRaw[raw], r.byName[entry.Title] = rec, rec, append(r.byName[entry.Title], rec)
+		if page.Type == wikistore.SourceType {
+			r.add(page)
 		}
 	}
 	return r
 }
 
-// original returns the path of the original with these bytes, or "".
-func (r *register) original(data []byte) string {
-	candidates := r.unhashed[int64(len(data))]
-	if name, ok := r.hashed[disk.Digest(data)[:hashDigits]]; ok {
-		candidates = []string{name}
-	}
-	for _, name := range candidates {
-		if !r.bundle.Has(name) {
-			return name // the change in hand is adding it
+func (r *register) add(page *okf.Page) {
+	rec := &record{page: page.Path, compiled: slices.Contains(page.Keys, compiledKey)}
+	var names []string
+	for i, entry := range page.Sources {
+		raw := r.bundle.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
+		if !wikistore.InRaw(raw) || i > 0 && (RawHash(raw) == "" || entry.ID != page.Sources[0].ID) {
+			break // the rest are a person's citations
 		}
-		if kept, err := os.ReadFile(filepath.Join(r.bundle.Dir, name)); err == nil && bytes.Equal(kept, data) {
-			return name
+		if rec.id, names = cmp.Or(rec.id, entry.ID), append(names, entry.Title); !slices.Contains(rec.raws, raw) {
+			rec.raws = append(rec.raws, raw)
 		}
 	}
-	return ""
+	if rec.raws == nil {
+		return
+	}
+	rec.id = text.Slug(cmp.Or(rec.id, path.Base(page.ID())))
+	r.all, r.ids[rec.id], r.byRaw[rec.raws[0]] = append(r.all, rec), rec, rec
+	for _, name := range names {
+		r.byName[name] = append(r.byName[name], rec)
+	}
+}
+
+// read completes a record from its page. It is safe for concurrent use.
+func (r *register) read(rec *record) *record {
+	rec.once.Do(func() {
+		doc, err := r.bundle.Read(rec.page)
+		if err != nil {
+			return // the change in hand is adding it
+		}
+		rec.origin, rec.finished, rec.byModel = doc.String(originKey), doc.String(compiledKey) == "true", doc.String(placedByKey) == byModel
+		for _, node := range valuesOf(doc, originKey) {
+			if node.Value != rec.origin {
+				rec.strays = append(rec.strays, node.Value)
+			}
+		}
+		if node := doc.Value(carriedKey); node != nil {
+			_ = node.Decode(&rec.carried) // what cannot be read is carried over again
+		}
+		rec.archived = doc.Status == okf.Deprecated && rec.carried.Status != okf.Deprecated
+		rec.gave = map[string][][]string{}
+		for _, node := range valuesOf(doc, wikistore.GaveKey) {
+			for _, item := range node.Content {
+				list, prints, _ := strings.Cut(item.Value, " ")
+				if version := strings.Fields(prints); !slices.ContainsFunc(rec.gave[list], func(v []string) bool { return slices.Equal(v, version) }) {
+					rec.gave[list] = append(rec.gave[list], version)
+				}
+			}
+		}
+	})
+	return rec
+}
+
+// valuesOf returns each value of a key, which a merge may have written twice.
+func valuesOf(doc *okf.Document, key string) (values []*yaml.Node) {
+	for pair := range slices.Chunk(cmp.Or(doc.Frontmatter, &yaml.Node{}).Content, 2) {
+		if pair[0].Value == key {
+			values = append(values, pair[1])
+		}
+	}
+	return values
+}
+
+// partOf returns a source's part of a page's body, with the lists that its own page keeps.
+func (r *register) partOf(body, id string) blocks.Part {
+	part := blocks.PartOf(body, id)
+	if rec := r.ids[id]; rec != nil {
+		for _, list := range part.Lists {
+			part = part.With(r.read(rec).gave[list]...)
+		}
+	}
+	return part
 }
 
 // from returns the source that came from origin, or nil. Of several, it prefers
-// one that was compiled.
+// one that was compiled, and then the latest.
 func (r *register) from(origin string) *record {
 	r.reading.Lock()
 	defer r.reading.Unlock()
 	name := path.Base(origin)
+	made := func(rec *record) time.Time { return cmp.Or(r.bundle.Page(rec.page), &okf.Page{}).Generated.At }
 	for _, rec := range r.byName[name] {
-		if doc, err := r.bundle.Read(rec.page); err == nil {
-			if known := r.byOrigin[doc.String(originKey)]; known == nil || !known.compiled {
-				r.byOrigin[doc.String(originKey)] = rec
-			}
+		known := r.byOrigin[r.read(rec).origin]
+		if known == nil || !known.compiled && (rec.compiled || !made(rec).Before(made(known))) {
+			r.byOrigin[rec.origin] = rec
 		}
 	}
 	delete(r.byName, name)
@@ -118,35 +169,100 @@ func (r *register) from(origin string) *record {
 
 // find returns the source that a document is, or is a correction of.
 func (r *register) find(doc *Document) (rec *record, same bool) {
-	raw := r.original(doc.Original)
-	if rec := r.from(doc.Origin); rec != nil && (rec.compiled || rec.raw == raw) {
-		return rec, rec.raw == raw
+	if rec := r.from(doc.Origin); rec != nil {
+		return rec, len(rec.raws) == 1 && r.holds(rec.raws[0], doc.Original)
 	}
-	return r.byRaw[raw], r.byRaw[raw] != nil
+	rec = r.byRaw[r.original(doc.Original)]
+	return rec, rec != nil
 }
 
 // release forgets the originals that corrections among documents replace, so
 // that a file with the old text counts as a source of its own.
 func (r *register) release(documents []*Document) {
 	for _, doc := range documents {
-		if rec, same := r.find(doc); rec != nil && !same {
-			delete(r.byRaw, rec.raw)
+		if rec := r.from(doc.Origin); rec != nil {
+			if _, same := r.find(doc); !same {
+				delete(r.byRaw, rec.raws[0])
+			}
 		}
 	}
 }
 
-// finished reports whether a compile of the source ran to its end.
-func (r *register) finished(rec *record) bool {
-	if !rec.compiled {
+func (r *register) indexEntries() map[string][]*okf.Page {
+	pages := map[string][]*okf.Page{}
+	for _, page := range r.bundle.Pages {
+		for _, entry := range page.Sources {
+			if rec := r.ids[entry.ID]; rec != nil && page.Path != rec.page && rec.isEntry(entry) {
+				pages[entry.ID] = append(pages[entry.ID], page)
+			}
+		}
+	}
+	return pages
+}
+
+// listed returns where the list of pages on a compiled source's own page leads.
+func (r *register) listed(rec *record) (targets []okf.Target) {
+	page := r.bundle.Page(rec.page)
+	if page == nil || !rec.compiled {
+		return nil
+	}
+	from := slices.IndexFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && h.Text == pagesHeading })
+	if from < 0 {
+		return nil
+	}
+	previous := 0
+	for _, link := range page.Links {
+		if link.Line <= page.Headings[from].Line {
+			continue
+		}
+		if previous > 0 && link.Line > previous+1 || from+1 < len(page.Headings) && link.Line > page.Headings[from+1].Line {
+			break
+		}
+		targets, previous = append(targets, r.bundle.Resolve(page.Path, link)), link.Line
+	}
+	return targets
+}
+
+// pagesOf returns the pages that a compile put a source's text on, whether or not they still have its markers.
+func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
+	citing, seen := r.citing()[rec.id], map[*okf.Page]bool{nil: true}
+	for _, target := range r.listed(rec) {
+		// A deprecated source has left the pages that it shared, and still lists them.
+		if page := target.Page; !seen[page] && page.IsConcept() && page.Type != wikistore.SourceType && (!r.read(rec).retired() || slices.Contains(citing, page)) {
+			pages, seen[page] = append(pages, page), true
+		}
+	}
+	for _, page := range citing {
+		if seen[page] {
+			continue
+		}
+		if doc, err := r.bundle.Read(page.Path); err == nil && blocks.HasPart(doc.Body, rec.id) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.
+func (r *register) isWhole(rec *record) bool {
+	listed := r.listed(rec)
+	if !r.read(rec).finished || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
 		return false
 	}
-	doc, err := r.bundle.Read(rec.page)
-	return err == nil && doc.String(compiledKey) == "true"
+	isListed := make(map[*okf.Page]bool, len(listed))
+	for _, target := range listed {
+		isListed[target.Page] = true
+	}
+	return len(listed) == 0 || !slices.ContainsFunc(r.pagesOf(rec), func(page *okf.Page) bool { return !isListed[page] })
 }
+
+// retired reports whether the source is deprecated, for whatever reason.
+func (rec *record) retired() bool { return rec.archived || rec.carried.Status == okf.Deprecated }
 
 // addSource reserves a page for a new source, and drafts its original.
 func (f *folding) addSource(doc *Document, slug string) *record {
-	r, rec := f.sources, &record{}
+	r, rec := f.sources, &record{origin: doc.Origin}
+	rec.once.Do(func() {})                     // it has no page to be read
 	for rec.id == "" || r.ids[rec.id] != nil { // a source keeps its id when its page moves
 		rec.page = f.FreePath(path.Join(wikistore.SourcesDir, slug))
 		rec.id = path.Base(okf.ID(rec.page))
@@ -156,49 +272,37 @@ func (f *folding) addSource(doc *Document, slug string) *record {
 	return rec
 }
 
-// keepOriginal points a source at the document's bytes. Earlier versions stay.
-func (f *folding) keepOriginal(rec *record, doc *Document) {
-	r := f.sources
-	if rec.raw = r.original(doc.Original); rec.raw == "" {
-		hash, extension := disk.Digest(doc.Original)[:hashDigits], ""
-		if ext := path.Ext(doc.Name()); len(ext) > 1 {
-			extension = "." + text.Slug(blocks.Shorten(ext, 16))
-		}
-		if okf.IsMarkdown(extension) {
-			extension += ".txt" // or it would have to be a page
-		}
-		rec.raw = path.Join(wikistore.RawDir, rec.id+"."+hash+extension)
-		r.hashed[hash] = rec.raw
-		f.Put(rec.raw, doc.Original)
-	}
-	r.byRaw[rec.raw] = rec
-}
-
-// entry is the source as pages list it.
+// entry is the source as its pages list it. It names the source's page and not the
+// original, so that a correction need not touch the pages whose text stays.
 func (rec *record) entry(title string) okf.Source {
-	return okf.Source{ID: rec.id, Resource: "/" + rec.raw, Title: title}
+	return okf.Source{ID: rec.id, Resource: "/" + rec.page, Title: title}
 }
 
-// IsEntryOf reports whether an entry of "sources" is that of the source with this id.
-func IsEntryOf(id string, entry okf.Source) bool {
-	return entry.ID == id && strings.HasPrefix(entry.Resource, "/"+wikistore.RawDir+"/")
+// isEntry reports whether an entry of "sources" names the source, by its page or by an original.
+func (rec *record) isEntry(entry okf.Source) bool {
+	return entry.ID == rec.id && (entry.Resource == "/"+rec.page || wikistore.InRaw(strings.TrimPrefix(entry.Resource, "/")))
 }
 
-// SourcePages returns the page of each source, by its id.
-func SourcePages(b *okf.Bundle) map[string]string {
-	pages := map[string]string{}
-	for id, rec := range newRegister(b).ids {
-		pages[id] = rec.page
-	}
-	return pages
-}
-
-// Citation returns the entry that cites the source with this page or original, if there is one.
+// Citation returns the entry that cites the present original of the source with this page or original, if there is one.
 func Citation(b *okf.Bundle, name string) okf.Source {
-	for _, rec := range newRegister(b).ids {
-		if rec.page == name || rec.raw == name {
-			return rec.entry(b.Page(rec.page).Name())
+	for _, rec := range newRegister(b).all {
+		if rec.page == name || rec.raws[0] == name {
+			return okf.Source{ID: rec.id, Resource: "/" + rec.raws[0], Title: b.Page(rec.page).Name()}
 		}
 	}
 	return okf.Source{}
+}
+
+func (r *register) withPage(name string) *record {
+	if at := slices.IndexFunc(r.all, func(rec *record) bool { return rec.page == name }); at >= 0 {
+		return r.read(r.all[at])
+	}
+	return nil
+}
+
+// PageOf returns the page of the source that came from a file, or that has this original. It is "" if there is none.
+func PageOf(b *okf.Bundle, file string) string {
+	r := newRegister(b)
+	origin := originFrom(wikistore.RealPath(b.Dir), wikistore.RealPath(file))
+	return cmp.Or(r.from(origin), r.byRaw[origin], r.byRaw[file], &record{}).page
 }

@@ -53,6 +53,9 @@ func (f *folding) byStructure(l *layout) {
 		root.blocks, whole.start = []int{0}, 1
 	}
 	s.fill(root, path.Join("concepts", l.source.id), whole)
+	if root.description = blocks.Shorten(text.Squeeze(l.doc.header().Description), blocks.MostDescriptionBytes); root.description == "" && len(l.topics) > 1 {
+		root.description = blocks.Describe(all)
+	}
 	s.assignPages()
 	for i := 1; i < len(l.topics); i++ {
 		l.topics[i-1].next = l.topics[i]
@@ -119,7 +122,7 @@ func (s *structurer) newChild(parent *topic, folder, heading string) *topic {
 	return s.newTopic(parent, id, heading)
 }
 
-// newTopic's path is only a wish until [structurer.assignPages].
+// newTopic adds a topic with the path that it would like. [structurer.assignPages] may give it another.
 func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
 	t := &topic{path: id + ".md", heading: heading, parent: parent, tags: []string{s.source.id}}
 	if s.topics = append(s.topics, t); parent != nil {
@@ -131,12 +134,14 @@ func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
 // assignPages gives each topic the page that it had last time, even if that has
 // been moved or retitled since, or else a new one.
 func (s *structurer) assignPages() {
-	// Of the pages that list the source, those with no part of it only cite it.
 	free, byHeading := map[string]*okf.Page{}, map[string][]string{}
-	for _, page := range s.pagesOf[s.source.id] {
-		if doc, err := s.Base.Read(page.Path); err == nil && blocks.HasPart(doc.Body, s.source.id) {
-			free[page.Path], byHeading[topHeading(page)] = page, append(byHeading[topHeading(page)], page.Path)
+	for _, page := range s.pages {
+		if s.doc.Retired { // it keeps to pages of its own
+			if doc, err := s.Base.Read(page.Path); err != nil || isShared(doc, s.source.id, true) {
+				continue
+			}
 		}
+		free[page.Path], byHeading[topHeading(page)] = page, append(byHeading[topHeading(page)], page.Path)
 	}
 	for _, names := range byHeading {
 		slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) }) // "-9" before "-10"
@@ -165,6 +170,9 @@ func (s *structurer) assignPages() {
 		return name
 	})
 	match(func(t *topic) string { return t.path })
+	if len(s.topics) == 1 && len(s.pages) == 1 && !s.source.byModel { // it may have been both moved and retitled
+		match(func(*topic) string { return s.pages[0].Path })
+	}
 	for _, t := range left {
 		qualifier := s.source.id
 		if t.path = s.FreePath(okf.ID(t.path)); t.parent != nil {

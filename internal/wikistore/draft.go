@@ -2,6 +2,7 @@ package wikistore
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,7 @@ type Change struct {
 	Created  bool
 	Files    []string
 	Commit   string
+	Version  string
 	Notes    []string
 	Warnings []okf.Problem
 }
@@ -33,6 +35,7 @@ type Change struct {
 // Draft is a change being put together, under the wiki's lock.
 type Draft struct {
 	*Store
+	Context context.Context
 	// Base is the wiki before the change.
 	Base    *okf.Bundle
 	Now     time.Time
@@ -44,28 +47,37 @@ type Draft struct {
 	// suffix is where the search for each free name left off.
 	suffix map[string]int
 
-	// Page is what the change is about, and From is where that page was before.
-	Page, From string
-	Subject    string
-	entries    []string
-	Notes      []string
+	// Page is what the change is about, and Moves gives the new path of each file that it moves.
+	Page  string
+	Moves map[string]string
+	// renamed holds pairs of prints, old then new, of blocks whose links have been rewritten.
+	renamed []string
+	Subject string
+	entries []string
+	Notes   []string
 	// Record commits Page even if its bytes stay as they are.
 	Record bool
+	// Mends marks a repair, which is not refused for the lint errors that it finds or uncovers.
+	Mends bool
 }
 
 // Change runs build and applies what it drafts.
 func (w *Store) Change(ctx context.Context, build func(*Draft) error) (Change, error) {
 	var change Change
 	err := w.locked(ctx, func(notes []string) error {
-		base, err := okf.LoadCached(w.Dir)
+		base, err := w.Load()
 		if err != nil {
 			return err
 		}
 		d := &Draft{
-			Store: w, Base: base, Now: time.Now().UTC().Truncate(time.Second), Notes: notes,
+			Store: w, Context: ctx, Base: base, Now: time.Now().UTC().Truncate(time.Second), Notes: notes,
 			Changes: okf.Changes{}, read: map[string]string{}, suffix: map[string]int{},
 		}
-		if err := build(d); err != nil {
+		// A conflict explains whatever else went wrong.
+		if err = build(d); !d.Mends {
+			err = cmp.Or(RefuseConflicts(base), err)
+		}
+		if err != nil {
 			return err
 		}
 		change, err = d.apply(ctx)
@@ -77,6 +89,9 @@ func (w *Store) Change(ctx context.Context, build func(*Draft) error) (Change, e
 // locked calls work as the wiki's only writer, after finishing any change that
 // was interrupted. The notes say what came of that.
 func (w *Store) locked(ctx context.Context, work func(notes []string) error) error {
+	if w.DryRun {
+		return work(nil)
+	}
 	state, err := w.stateFolder()
 	if err != nil {
 		return err
@@ -132,6 +147,7 @@ func (d *Draft) reserve(name string) {
 	d.taken[strings.ToLower(name)] = true
 }
 
+// IsTaken reports whether a file has this path, in any letter case.
 func (d *Draft) IsTaken(name string) bool {
 	if d.taken == nil {
 		d.taken = make(map[string]bool, len(d.Base.Files))
@@ -176,6 +192,12 @@ func (d *Draft) apply(ctx context.Context) (Change, error) {
 		return Change{}, err
 	}
 	change.Files = slices.Sorted(maps.Keys(d.Changes))
+	if data, _ := d.Get(d.Page); data != nil { // a change may be about no page
+		change.Version = okf.Parse(d.Page, data).Version()
+	}
+	if d.DryRun {
+		return change, nil
+	}
 	p, err := d.stage(ctx, after, change.Files)
 	if err != nil {
 		return Change{}, err
@@ -190,6 +212,9 @@ func (d *Draft) keepBooks() (*okf.Bundle, error) {
 	if err := d.Edit(okf.LogName, func(log []byte) ([]byte, error) { return addToLog(log, d.Now, d.entries) }); err != nil {
 		return nil, err
 	}
+	if err := d.renamePrints(); err != nil {
+		return nil, err
+	}
 	folders := []string{path.Dir(d.Page)}
 	for name := range d.Changes {
 		if okf.IsMarkdown(name) {
@@ -197,12 +222,39 @@ func (d *Draft) keepBooks() (*okf.Bundle, error) {
 		}
 	}
 	after := d.Base.With(d.Changes)
-	indexes, err := after.Reindex(okf.IndexOptions{Folders: folders, Absolute: DeclaresVersion(d.Dir) || !d.Base.Has(okf.IndexName), Skip: Originals(after)})
+	if HasLayout(after) {
+		if err := d.allowMerges(); err != nil {
+			return nil, err
+		}
+	}
+	indexes, err := d.Reindex(after, folders)
 	if err != nil || len(indexes) == 0 {
 		return after, err
 	}
 	maps.Copy(d.Changes, indexes)
 	return after.With(indexes), nil
+}
+
+// Reindex returns the indexes of b that are out of step: in these folders, or with nil in all.
+func (d *Draft) Reindex(b *okf.Bundle, folders []string) (okf.Changes, error) {
+	return b.Reindex(okf.IndexOptions{Folders: folders, Absolute: DeclaresVersion(d.Dir) || !d.Base.Has(okf.IndexName), Skip: Originals(b)})
+}
+
+// RefuseConflicts fails for a wiki in which git has left the markers of a merge.
+func RefuseConflicts(b *okf.Bundle) error {
+	var conflicts []okf.Problem
+	isOriginal := Originals(b)
+	for _, page := range b.Pages {
+		for _, p := range page.Problems {
+			if p.Code == okf.MergeConflict && !isOriginal(p.Path) {
+				conflicts = append(conflicts, p)
+			}
+		}
+	}
+	if conflicts == nil {
+		return nil
+	}
+	return &okf.LintError{Problems: conflicts}
 }
 
 // lint returns the warnings that the draft brings, and fails if it brings errors.
@@ -222,12 +274,10 @@ func (d *Draft) lint(ctx context.Context, after *okf.Bundle) ([]okf.Problem, err
 		}
 	}
 	for i := range before {
-		if before[i].Path == d.From {
-			before[i].Path = d.Page
-		}
+		before[i].Path = cmp.Or(d.Moves[before[i].Path], before[i].Path)
 	}
 	introduced := okf.Introduced(before, problems)
-	if failures := okf.Errors(introduced); len(failures) > 0 {
+	if failures := okf.Errors(introduced); len(failures) > 0 && !d.Mends {
 		return nil, &okf.LintError{Problems: failures}
 	}
 	return introduced, nil

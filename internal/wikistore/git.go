@@ -19,7 +19,8 @@ import (
 )
 
 var (
-	errNoGit        = errors.New("git is not installed")
+	errNoGit = errors.New("git is not installed")
+	// ErrNoRepository is what [Store.Git] returns outside a repository.
 	ErrNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
 )
 
@@ -89,8 +90,8 @@ func (w *Store) Committed(ctx context.Context, name string) (data []byte, known 
 	return nil, err == nil
 }
 
-// underWay names the operation that git has stopped in the middle of, if any.
-func (w *Store) underWay(ctx context.Context) string {
+// UnderWay names the operation that git has stopped in the middle of, if any.
+func (w *Store) UnderWay(ctx context.Context) string {
 	nearest := Store{Dir: RealPath(w.Dir)} // a compile's wiki may have no folder yet
 	for StatDir(nearest.Dir) == nil && filepath.Dir(nearest.Dir) != nearest.Dir {
 		nearest.Dir = filepath.Dir(nearest.Dir)
@@ -113,14 +114,14 @@ func (w *Store) underWay(ctx context.Context) string {
 // Ready fails while git is rebasing, unless NoCommit is set: aborting the rebase
 // would discard a change, committed or not. Every change checks this.
 func (w *Store) Ready(ctx context.Context) error {
-	if !w.NoCommit && w.underWay(ctx) == "rebase" {
+	if !w.NoCommit && !w.DryRun && w.UnderWay(ctx) == "rebase" {
 		return Invalidf(`git is in the middle of a rebase, and aborting it would discard this change; first run "git rebase --continue" or "git rebase --abort"`)
 	}
 	return nil
 }
 
-// ignored returns those of the named files that git is told to leave out.
-func (w *Store) ignored(ctx context.Context, names []string) []string {
+// Ignored returns those of the named files that git is told to leave out.
+func (w *Store) Ignored(ctx context.Context, names []string) []string {
 	if len(names) == 0 {
 		return nil
 	}
@@ -128,8 +129,8 @@ func (w *Store) ignored(ctx context.Context, names []string) []string {
 	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
 }
 
-// settle commits a change that is in place. What git refuses is left for the next change's commit.
-func (w *Store) settle(ctx context.Context, p pending) (commit string, notes []string, err error) {
+// commitPending commits a change that is in place. What git refuses is left for the next change's commit.
+func (w *Store) commitPending(ctx context.Context, p pending) (commit string, notes []string, err error) {
 	status, err := w.Uncommitted(ctx, p.Commit...)
 	if err != nil {
 		return "", []string{"not committed: " + err.Error()}, nil
@@ -145,7 +146,7 @@ func (w *Store) settle(ctx context.Context, p pending) (commit string, notes []s
 	if len(changed) == 0 {
 		return "", []string{"not committed: git ignores these files, or has them already"}, w.owe(p.Later)
 	}
-	if ignored := w.ignored(ctx, others); len(ignored) > 0 {
+	if ignored := w.Ignored(ctx, others); len(ignored) > 0 {
 		notes = append(notes, fmt.Sprintf(`git ignores %s, such as %s, so a clone will be incomplete; "git add --force" adds one`,
 			text.Count(len(ignored), "file"), filepath.Join(w.Dir, ignored[0])))
 	}
@@ -158,7 +159,7 @@ func (w *Store) settle(ctx context.Context, p pending) (commit string, notes []s
 
 // commit records the named files and nothing else, whatever is staged.
 func (w *Store) commit(ctx context.Context, subject string, names []string, status map[string]string) (string, error) {
-	if operation := w.underWay(ctx); operation != "" {
+	if operation := w.UnderWay(ctx); operation != "" {
 		return "", fmt.Errorf("git is in the middle of a %s", operation)
 	}
 	added := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return status[name] != untracked })
@@ -204,4 +205,20 @@ func (w *Store) pathspecs(ctx context.Context, names []string) []string {
 		}
 	}
 	return literally(names...)
+}
+
+// Ancestor returns a file as it was before the two sides of the merge that left
+// conflicts in it, or nil if git does not know.
+func (w *Store) Ancestor(ctx context.Context, name string) []byte {
+	blob, err := w.Git(ctx, nil, "cat-file", "blob", ":1:./"+name)
+	if err != nil { // the conflict may have been committed
+		parents, _ := w.Git(ctx, nil, "log", "-1", "--merges", "--format=%P", "--", literally(name)[0])
+		if base, err := w.Git(ctx, nil, append([]string{"merge-base"}, strings.Fields(parents)...)...); err == nil {
+			blob, _ = w.Git(ctx, nil, "cat-file", "blob", strings.TrimSpace(base)+":./"+name)
+		}
+	}
+	if blob == "" {
+		return nil
+	}
+	return []byte(blob)
 }

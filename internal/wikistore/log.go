@@ -70,3 +70,26 @@ func addToLog(log []byte, now time.Time, entries []string) ([]byte, error) {
 
 // PageTarget is the target of a link to a page, from anywhere in the wiki.
 func PageTarget(name string) string { return "/" + okf.EscapePath(name) }
+
+// TidyLog puts the days of a log newest first and gives each one heading, after a merge has mixed two logs.
+func TidyLog(log []byte) ([]byte, error) {
+	var days []string
+	entries, day := map[string]string{}, ""
+	for line := range strings.Lines(okf.Parse(okf.LogName, log).Body) {
+		if _, err := time.Parse("## "+time.DateOnly, strings.TrimSpace(line)); err != nil {
+			entries[day] += line
+			continue
+		}
+		day = strings.TrimSpace(line)
+		days, entries[day] = append(days, day), strings.TrimRight(entries[day], "\n")
+	}
+	ordered := slices.Compact(slices.SortedFunc(slices.Values(days), func(a, b string) int { return strings.Compare(b, a) }))
+	if slices.Equal(days, ordered) {
+		return log, nil
+	}
+	sections := []string{strings.TrimRight(entries[""], "\n")}
+	for _, day := range ordered {
+		sections = append(sections, day, strings.Trim(entries[day], "\n"))
+	}
+	return okf.SetBody(log, strings.Join(sections, "\n\n")+"\n")
+}

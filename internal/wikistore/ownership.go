@@ -40,10 +40,13 @@ func (d *Draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string)
 		candidates[d.Page] = true
 	}
 	delete(theirs, d.Page)
-	delete(theirs, d.From)
+	for from, to := range d.Moves {
+		delete(theirs, from)
+		delete(theirs, to)
+	}
 	for name, status := range theirs {
 		// Nobody's text is in a file that the change makes, and git must get a first index and log somehow.
-		if candidates[name] && (!d.Base.Has(name) || okf.IsReserved(name) && status == untracked) {
+		if candidates[name] && (!d.Base.Has(name) && d.read[name] == "" || isBook(name) && status == untracked) {
 			delete(theirs, name)
 		}
 	}
@@ -59,6 +62,9 @@ func (d *Draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string)
 	}
 	return now, later
 }
+
+// isBook reports whether every change may add to the file.
+func isBook(name string) bool { return okf.IsReserved(name) || slices.Contains(hiddenFiles, name) }
 
 // listedDraft returns a page that is in no commit, if name is an index that
 // gives its title and description.

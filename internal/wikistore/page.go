@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/internal/blocks"
 	"compendium/internal/markdown"
 	"compendium/okf"
 )
@@ -24,6 +25,7 @@ type Header struct {
 	Sources     []okf.Source `yaml:"sources,omitempty"`
 	Origin      string       `yaml:"origin,omitempty"`
 	Compiled    *bool        `yaml:"compiled,omitempty"`
+	PlacedBy    string       `yaml:"placed_by,omitempty"`
 }
 
 // Page returns the file of a new page.
@@ -143,4 +145,81 @@ func (e *PageEditor) Do(edit func([]byte) ([]byte, error)) {
 // SetKey is [okf.SetKey] as one more edit.
 func SetKey[T any](e *PageEditor, key string, value T) {
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetKey(data, key, value) })
+}
+
+// Unstamp takes the time out of "generated". Two branches that each put in their
+// own could not be merged, and the log and git both have it.
+func Unstamp(page []byte) ([]byte, error) {
+	generated := okf.Parse("page.md", page).Value("generated")
+	at := okf.Lookup(generated, "at")
+	if i := slices.Index(cmp.Or(generated, &yaml.Node{}).Content, at); at != nil && i > 0 {
+		generated.Content = slices.Delete(generated.Content, i-1, i+1)
+		return okf.SetKey(page, "generated", generated)
+	}
+	return page, nil
+}
+
+// SetText is [okf.SetBody], which also withdraws the reviews and the summary of the earlier text.
+func SetText(page []byte, body string) ([]byte, error) {
+	old := okf.Parse("page.md", page)
+	e := PageEditor{Data: page}
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+	if len(old.Verified) > 0 && blocks.Reading(old.Body) != blocks.Reading(body) {
+		e.Do(func(data []byte) ([]byte, error) { return RetireReviews(data, old.Verified) })
+	}
+	if old.Value(summaryKey) != nil {
+		e.Do(DropOutdatedSummary)
+	}
+	return e.Data, e.Err
+}
+
+// Items returns the items of a list, or any other value as a list of one.
+func Items(node *yaml.Node) []*yaml.Node {
+	switch {
+	case node == nil || node.Tag == "!!null":
+		return nil
+	case node.Kind == yaml.SequenceNode:
+		return slices.Clone(node.Content)
+	}
+	return []*yaml.Node{node}
+}
+
+// SetList sets a key to a list of items, or removes it if there are none.
+func SetList[T any](page []byte, key string, items []T) ([]byte, error) {
+	if len(items) == 0 {
+		return okf.DeleteKey(page, key)
+	}
+	return okf.SetKey(page, key, items)
+}
+
+// Relink drafts a page with its links rewritten. A block whose link has changed
+// is still its source's, and still flagged or summarized.
+func (d *Draft) Relink(name string, rewrite func([]byte) ([]byte, error)) error {
+	return d.Edit(name, func(old []byte) ([]byte, error) {
+		data, err := rewrite(old)
+		if pairs := blocks.Renamed(okf.Parse(name, old).Body, okf.Parse(name, data).Body); len(pairs) > 0 {
+			data, d.renamed = []byte(strings.NewReplacer(pairs...).Replace(string(data))), append(d.renamed, pairs...)
+		}
+		return data, err
+	})
+}
+
+// GaveKey is where a source's page keeps the lists of prints that its parts name.
+const GaveKey = "gave"
+
+func (d *Draft) renamePrints() error {
+	if len(d.renamed) == 0 {
+		return nil
+	}
+	replacer := strings.NewReplacer(d.renamed...)
+	for _, page := range d.Base.Pages {
+		if !slices.Contains(page.Keys, GaveKey) {
+			continue
+		}
+		err := d.Edit(cmp.Or(d.Moves[page.Path], page.Path), func(data []byte) ([]byte, error) { return []byte(replacer.Replace(string(data))), nil })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

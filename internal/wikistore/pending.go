@@ -27,6 +27,8 @@ const (
 	pendingFormat = 1
 )
 
+const keptDir = "kept"
+
 type pending struct {
 	Format  int           `json:"format_version"`
 	Subject string        `json:"subject"`
@@ -49,6 +51,7 @@ func (w *Store) pendingPath(name string) string {
 	return filepath.Join(w.Dir, stateDir, pendingDir, name)
 }
 
+// Interrupted reports whether a change is half applied.
 func (w *Store) Interrupted() bool {
 	_, err := os.Lstat(w.pendingPath(pendingName))
 	return err == nil
@@ -62,7 +65,7 @@ func (d *Draft) stage(ctx context.Context, after *okf.Bundle, names []string) (p
 		if err != nil {
 			return p, err
 		}
-		if read, ok := d.read[name]; ok && read != before || before != "" && !d.Base.Has(name) {
+		if read, ok := d.read[name]; ok && read != before || !ok && before != "" && !d.Base.Has(name) {
 			return p, fmt.Errorf("%s was saved by another program just now, so nothing was changed; try again", filepath.Join(d.Dir, name))
 		}
 		if data := d.Changes[name]; data != nil {
@@ -104,7 +107,7 @@ func inSafeOrder(names []string, changes okf.Changes) []string {
 // Recover finishes a change that was interrupted, as the next change would, and
 // says what it did.
 func (w *Store) Recover(ctx context.Context) (notes []string, err error) {
-	if w.Interrupted() {
+	if w.Interrupted() && !w.DryRun {
 		err = w.locked(ctx, func(resumed []string) error { notes = resumed; return nil })
 	}
 	return notes, err
@@ -122,7 +125,7 @@ func (w *Store) resume(ctx context.Context) ([]string, error) {
 	if err == nil {
 		err = json.Unmarshal(data, &p)
 	}
-	outside := func(f pendingFile) bool { return !IsVisiblePath(f.Path) && f.Path != rawAttributes }
+	outside := func(f pendingFile) bool { return !IsVisiblePath(f.Path) && !slices.Contains(hiddenFiles, f.Path) }
 	if err != nil || p.Format != pendingFormat || slices.ContainsFunc(p.Files, outside) {
 		return nil, fmt.Errorf("%s holds a change that this version cannot finish; upgrade, or remove that folder", w.pendingPath(""))
 	}
@@ -153,7 +156,7 @@ func (w *Store) finish(ctx context.Context, p pending) (commit string, notes []s
 	if len(p.Commit) > 0 {
 		// Stopping git halfway would leave its lock behind.
 		var said []string
-		if commit, said, err = w.settle(context.WithoutCancel(ctx), p); err != nil {
+		if commit, said, err = w.commitPending(context.WithoutCancel(ctx), p); err != nil {
 			return "", nil, err
 		}
 		notes = append(notes, said...)
@@ -181,11 +184,11 @@ func (w *Store) install(file pendingFile, staged string, checked map[string]bool
 		kept, err := w.KeepCopy(file.Path, data)
 		return fmt.Sprintf("%s was edited meanwhile and stays as it is; the change's version is in %s", target, kept), err
 	case file.Remove:
-		if err := os.Remove(target); err != nil || !okf.IsIndex(file.Path) {
-			return "", err
+		err := os.Remove(target)
+		for folder := path.Dir(file.Path); folder != "." && os.Remove(filepath.Join(w.Dir, folder)) == nil; { // it stays if anything is in it
+			folder = path.Dir(folder)
 		}
-		_ = os.Remove(filepath.Dir(target)) // it stays if anything is in it
-		return "", nil
+		return "", err
 	case now == "":
 		err = os.MkdirAll(filepath.Dir(target), 0o777)
 	default:
@@ -202,7 +205,7 @@ func (w *Store) install(file pendingFile, staged string, checked map[string]bool
 
 // KeepCopy saves a version of a page that would otherwise be lost, and returns where.
 func (w *Store) KeepCopy(name string, data []byte) (string, error) {
-	dir := filepath.Join(w.Dir, stateDir, "kept")
+	dir := filepath.Join(w.Dir, stateDir, keptDir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

@@ -16,6 +16,7 @@ import (
 	"compendium/okf"
 )
 
+// The folders of a wiki.
 const (
 	RawDir     = "raw"
 	SourcesDir = "sources"
@@ -33,12 +34,15 @@ type invalidError struct{ error }
 func (invalidError) Is(target error) bool { return target == ErrInvalid }
 func (e invalidError) Unwrap() error      { return e.error }
 
+// Invalidf is [fmt.Errorf] for an [ErrInvalid].
 func Invalidf(format string, args ...any) error { return invalidError{fmt.Errorf(format, args...)} }
 
 // Store is a wiki's folder. It is safe for concurrent use.
 type Store struct {
 	Dir      string
 	NoCommit bool
+	// DryRun works out each change, and writes nothing.
+	DryRun bool
 }
 
 // Inspect returns the wiki that is in dir or can be made there, and whether dir is still empty.
@@ -79,15 +83,18 @@ func Inspect(dir string) (w *Store, empty bool, err error) {
 	return nil, false, Invalidf("%s holds other files and is not the root of an OKF bundle; name a new or empty folder", dir)
 }
 
+// DeclaresVersion reports whether dir has an index that says it is the root of a bundle.
 func DeclaresVersion(dir string) bool {
 	data, err := okf.ReadFile(dir, okf.IndexName)
 	return err == nil && okf.Parse(okf.IndexName, data[:min(len(data), 4096)]).Value("okf_version") != nil
 }
 
+// HasLayout reports whether a bundle has the files that every wiki begins with.
 func HasLayout(b *okf.Bundle) bool {
 	return b.Has(okf.IndexName) && b.Has(okf.LogName) && b.Has(path.Join(SourcesDir, okf.IndexName))
 }
 
+// InRaw reports whether name is among the originals.
 func InRaw(name string) bool { return strings.HasPrefix(name, RawDir+"/") }
 
 // Originals returns a test for the Markdown files of a bundle that are
@@ -140,6 +147,7 @@ func (w *Store) Hash() (string, error) {
 	return tree.Hash, nil
 }
 
+// ProducerName begins the author of every page that this program put together.
 const ProducerName = "compendium/"
 
 // Producer is who wrote a page that this program put together.
@@ -153,6 +161,7 @@ func (w *Store) Load() (*okf.Bundle, error) {
 	return okf.LoadCached(w.Dir)
 }
 
+// StatDir returns nil unless dir is a folder.
 func StatDir(dir string) os.FileInfo {
 	if info, err := os.Stat(dir); err == nil && info.IsDir() {
 		return info
@@ -160,6 +169,7 @@ func StatDir(dir string) os.FileInfo {
 	return nil
 }
 
+// IsVisiblePath reports whether name is a path inside a wiki, with no dot-file in it.
 func IsVisiblePath(name string) bool {
 	_, err := filepath.Localize(name)
 	return err == nil && !strings.Contains("/"+name, "/.") && !strings.ContainsAny(name, "\\\n\r") && strings.Count(name, "/") < okf.MaxDepth

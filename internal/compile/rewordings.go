@@ -1,0 +1,158 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/internal/blocks"
+	"compendium/internal/wikistore"
+)
+
+// correction is a block that a document has dropped since its earlier version.
+type correction struct {
+	was blocks.Block
+	// now is the position of the block that took its place, or -1. Near is that, or else a neighbour's.
+	now, near int
+}
+
+func textsOf(doc *Document) map[string]int {
+	at := make(map[string]int, len(doc.split()))
+	for i, b := range slices.Backward(doc.split()) {
+		at[b.Text] = i + 1
+	}
+	return at
+}
+
+// freshBlocks returns the positions of the blocks that some earlier version of the document lacked.
+func (l *layout) freshBlocks() map[int]bool {
+	fresh := map[int]bool{}
+	for _, earlier := range l.earlier() {
+		had := textsOf(earlier)
+		for i, b := range l.doc.split() {
+			fresh[i] = fresh[i] || had[b.Text] == 0
+		}
+	}
+	return fresh
+}
+
+// corrections compares the document with its earlier version. After a merge there
+// are two, and what only one of them had is the other's correction already.
+func (l *layout) corrections() (found []correction) {
+	if !l.corrected {
+		return nil
+	}
+	all, current, fresh, earlier := l.doc.split(), textsOf(l.doc), l.freshBlocks(), l.earlier()
+	other, after := textsOf(earlier[len(earlier)-1]), 0
+	for _, was := range earlier[0].split() {
+		if at := current[was.Text]; at > 0 {
+			after = at
+		}
+		if current[was.Text] > 0 || !was.States() || other[was.Text] == 0 {
+			continue
+		}
+		var candidates []blocks.Block
+		for i := after; i < len(all) && fresh[i]; i++ {
+			if all[i].States() {
+				candidates = append(candidates, all[i])
+			}
+		}
+		c := correction{was, -1, max(after-1, 0)}
+		if now, _ := blocks.Closest(was, candidates); now.Text != "" {
+			c.now = slices.IndexFunc(all, func(b blocks.Block) bool { return b.Start == now.Start })
+			c.near = c.now
+		}
+		found = append(found, c)
+	}
+	return found
+}
+
+// flagRewordings flags each passage that a person made of a block which the source
+// has now corrected. It returns the body, and those flags with the earlier ones that still stand.
+func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, unmarked bool) (string, []wikistore.Flag) {
+	inPlace, reworded := r.part.Reworded(next)
+	standing := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id || f.Claim == "" })
+	if !reworded && !unmarked && len(standing) == 0 {
+		return body, nil
+	}
+	corrections := r.l.corrections()
+	claimOf := func(fix correction) blocks.Block { return blocks.Block{Text: c.of[fix.now]} }
+	body, flags := r.keepFlags(body, standing, next, corrections, claimOf)
+	if !reworded && !unmarked {
+		return body, flags
+	}
+	isFlagged := func(b blocks.Block) bool {
+		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == b.Print() })
+	}
+	theirs, given := r.byAuthor()
+	if unmarked || len(inPlace) == 0 && len(given) < len(theirs) { // the page was written afresh
+		inPlace = theirs
+	}
+	inPlace = slices.DeleteFunc(slices.Clone(inPlace), func(b blocks.Block) bool {
+		return !slices.ContainsFunc(theirs, func(t blocks.Block) bool { return t.Start == b.Start })
+	})
+	for _, fix := range corrections {
+		const untouched = 0.95 // a link's target may differ
+		claim := claimOf(fix)
+		if gone, share := blocks.Closest(fix.was, given); share >= untouched && blocks.Find(next, gone.Print()).Text == "" ||
+			claim.Text != "" && strings.Contains(r.doc.Body, "\n"+claim.Text+"\n") { // a person made the same fix
+			continue
+		}
+		passage, share := blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(theirs), isFlagged))
+		if isHere := slices.Contains(r.t.blocks, fix.near) || len(next) == 0 && fix.now < 0 && !unmarked; share < blocks.Alike && isHere {
+			passage, _ = blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(inPlace), isFlagged))
+		} else if share < blocks.Alike || !isHere && len(next) > 0 && share < untouched {
+			continue
+		}
+		if passage.Text != "" {
+			var flag wikistore.Flag
+			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, claim)
+			flags = append(flags, flag)
+		}
+	}
+	return body, flags
+}
+
+// byAuthor returns the page's passages that are a person's and not in the document, and those that the source gave.
+func (r *revision) byAuthor() (theirs, given []blocks.Block) {
+	current := map[string]bool{}
+	for _, b := range r.l.doc.split() {
+		current[b.Words()] = true
+	}
+	body, _ := wikistore.WithoutSummary(r.doc)
+	others := slices.DeleteFunc(blocks.Parts(blocks.Split(r.doc.Body)), func(p blocks.Part) bool { return p.Source == r.l.source.id })
+	for _, b := range blocks.Passages(r.doc.Body) {
+		switch {
+		case r.part.Gave(b):
+			given = append(given, b)
+		case !current[b.Words()] && strings.Contains(body, b.Text) && !slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }):
+			theirs = append(theirs, b)
+		}
+	}
+	return theirs, given
+}
+
+// keepFlags carries flags over a further correction. One whose passage the source now gives itself is settled.
+func (r *revision) keepFlags(body string, standing []wikistore.Flag, next []blocks.Block, corrections []correction, claimOf func(correction) blocks.Block) (_ string, kept []wikistore.Flag) {
+	for _, flag := range standing {
+		all := blocks.Split(body)
+		passage, notice := blocks.Find(all, flag.Passage), blocks.Find(all, flag.Notice)
+		switch {
+		case notice.Text == "": // a person has settled it
+		case blocks.Find(next, flag.Passage).Text != "":
+			body = blocks.Remove(body, notice)
+		case passage.Text == "" || flag.Claim == wikistore.NoClaim || blocks.Find(all, flag.Claim).Text != "":
+			kept = append(kept, flag)
+		default:
+			var claim blocks.Block
+			was := blocks.Find(blocks.Split(r.doc.Body), flag.Claim)
+			for _, fix := range corrections {
+				if _, share := blocks.Closest(was, []blocks.Block{fix.was}); share >= blocks.Alike && (claim.Text == "" || share == 1) {
+					claim = claimOf(fix)
+				}
+			}
+			body, flag = wikistore.AddNotice(blocks.Remove(body, notice), r.l.source.id, passage, claim)
+			kept = append(kept, flag)
+		}
+	}
+	return body, kept
+}

@@ -1,0 +1,146 @@
+package wiki
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"compendium/internal/blocks"
+	"compendium/internal/compile"
+	"compendium/internal/cores"
+	"compendium/internal/wikistore"
+	"compendium/okf"
+)
+
+// logged returns the entries of one kind in the log as plain text, oldest first.
+func (d *draft) logged(kind string) (entries []string) {
+	log, err := d.Base.Read(okf.LogName)
+	if err != nil {
+		return nil
+	}
+	for line := range strings.Lines(log.Body) {
+		if entry, ok := strings.CutPrefix(line, "* **"+kind+"**: "); ok {
+			entries = append(entries, blocks.Block{Text: entry}.Plain())
+		}
+	}
+	slices.Reverse(entries)
+	return entries
+}
+
+// followMoves mends the links that one branch made to a page which another moved.
+func (d *draft) followMoves() error {
+	moves := sync.OnceValue(func() []string { return d.logged("Move") })
+	return d.rewriteLinks(func(from string, link okf.Link) string {
+		target := d.Base.Resolve(from, link)
+		if target.Reach != okf.Broken || okf.IsLog(from) {
+			return link.Target
+		}
+		// The page itself may be the one that moved, after the link was written.
+		for _, origin := range append([]string{from}, earlierPaths(moves(), from)...) {
+			name := d.Base.Resolve(origin, link).Path
+			if link.Kind == okf.WikiLink {
+				name, _, _ = strings.Cut(link.Target, "#")
+			}
+			if now := d.afterMoves(moves(), name, link.Kind == okf.WikiLink); now != "" {
+				return leadTo(now, from, link)
+			}
+		}
+		return link.Target
+	})
+}
+
+// afterMoves returns where the log says that a path has gone, if a file is there.
+func (d *draft) afterMoves(moves []string, name string, byEnding bool) string {
+	// A merge mixes the entries of one day, so their order proves nothing.
+	for range len(moves) + 1 {
+		if page := d.Base.Page(name); page != nil || d.Base.Has(name) {
+			return cmp.Or(page, &okf.Page{Path: name}).Path
+		}
+		was := name
+		for _, move := range moves {
+			old, now, _ := strings.Cut(move, movedTo)
+			if rest, inside := strings.CutPrefix(was, old); inside && strings.HasSuffix(old, "/") {
+				name = now + rest
+			} else if okf.ID(old) == okf.ID(was) || byEnding && strings.HasSuffix(okf.ID(old), "/"+okf.ID(was)) {
+				name = now
+			}
+		}
+		if name == was {
+			break
+		}
+	}
+	return ""
+}
+
+func earlierPaths(moves []string, name string) (paths []string) {
+	for _, move := range slices.Backward(moves) {
+		old, now, _ := strings.Cut(move, movedTo)
+		if rest, ok := strings.CutPrefix(name, now); ok && (rest == "" || strings.HasSuffix(now, "/")) {
+			name = old + rest
+			paths = append(paths, name)
+		}
+	}
+	return paths
+}
+
+// tidy drafts the repair of all that the wiki derives from its pages.
+func (d *draft) tidy() error {
+	if err := d.restoreLinkedPages(); err != nil {
+		return err
+	}
+	pages := d.Base.Concepts()
+	outdated := make([][]okf.Event, len(pages))
+	cores.Each(len(pages), func(i int) {
+		if len(pages[i].Verified) > 0 {
+			if doc, err := d.Base.Read(pages[i].Path); err == nil {
+				outdated[i] = d.OutdatedReviews(d.Context, doc)
+			}
+		}
+	})
+	for i, page := range pages {
+		if len(outdated[i]) == 0 && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) {
+			continue
+		}
+		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {
+			e := wikistore.PageEditor{Data: data}
+			e.Do(wikistore.DropOutdatedSummary)
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, outdated[i]) })
+			return e.Data, e.Err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	indexes, err := d.Reindex(d.Base.With(d.Changes), nil)
+	for name, data := range indexes {
+		d.Put(name, data)
+	}
+	return err
+}
+
+// restoreLinkedPages brings back, empty and deprecated, a page that a compile removed on one branch while another linked to it.
+func (d *draft) restoreLinkedPages() error {
+	removals := sync.OnceValue(func() []string { return d.logged("Removal") })
+	for _, page := range d.Base.Concepts() {
+		for _, link := range page.Links {
+			target := d.Base.Resolve(page.Path, link)
+			name := okf.ID(target.Path) + ".md"
+			if target.Reach != okf.Broken || d.IsTaken(name) || !slices.Contains(removals(), name+compile.RemovalReason) {
+				continue
+			}
+			title := path.Base(okf.ID(name))
+			data, err := wikistore.Header{Type: wikistore.TypeFor(name), Title: title, Description: title, Generated: okf.Event{By: wikistore.Producer()}}.Page(wikistore.TitleLine(title))
+			if err == nil {
+				data, err = okf.SetKey(data, "status", okf.Deprecated)
+			}
+			if err != nil {
+				return err
+			}
+			d.Put(name, data)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package wiki
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/compile"
+	"compendium/internal/source"
+	"compendium/internal/text"
+	"compendium/internal/wikistore"
+)
+
+// SyncOptions adjusts [Wiki.Sync].
+type SyncOptions struct {
+	// Paths are further files and folders to compile. The wiki follows the folders from then on.
+	Paths []string
+	// IncludeIgnored also reads, and so commits the text of, files that git ignores.
+	IncludeIgnored bool
+	// Compile folds files into the wiki, as compendium.Compile does. If it is nil, their headings give the topics.
+	Compile func(context.Context, Recompile) error
+}
+
+// Recompile is the compile that a sync needs.
+type Recompile struct {
+	Files []string
+	// ByModel reports that a model has placed some of the wiki's sources.
+	ByModel  bool
+	NoCommit bool
+}
+
+// Synced is what a sync did or, under [Wiki.DryRun], would do.
+type Synced struct {
+	// Sources are those that had changed.
+	Sources []contracts.FoundDocument `json:"sources"`
+	// Files were repaired or relabelled. The pages that the compile wrote are not among them.
+	Files   []string `json:"files"`
+	Commits []string `json:"commits"`
+	// Unreadable are sources that have changed and cannot be read, so that their pages are out of date.
+	Unreadable []string `json:"unreadable,omitempty"`
+	// Contradicted are the pages that are flagged.
+	Contradicted []string `json:"contradicted"`
+	Notes        []string `json:"notes,omitempty"`
+}
+
+// Drifted reports whether the wiki was out of step.
+func (s Synced) Drifted() bool { return len(s.Sources)+len(s.Files)+len(s.Unreadable) > 0 }
+
+func (s *Synced) add(change wikistore.Change, err error) error {
+	s.Files, s.Notes = slices.Compact(slices.Sorted(slices.Values(append(s.Files, change.Files...)))), append(s.Notes, change.Notes...)
+	if s.Files == nil {
+		s.Files = []string{}
+	}
+	if change.Commit != "" {
+		s.Commits = append(s.Commits, change.Commit)
+	}
+	return err
+}
+
+// Sync brings the wiki up to date with its sources, whether new, changed, renamed or
+// deleted, and repairs what a git merge has left. Doing so again changes nothing.
+func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
+	s := Synced{Sources: []contracts.FoundDocument{}, Commits: []string{}, Contradicted: []string{}}
+	store := w.store()
+	if operation := store.UnderWay(ctx); operation != "" && !w.DryRun {
+		store.NoCommit = true
+		s.Notes = append(s.Notes, fmt.Sprintf("git is in the middle of a %s, so nothing was committed; before you finish it, run: git add --all %s", operation, text.ShellWord(w.Dir)))
+	}
+	var strays []string
+	err := s.add(store.Change(ctx, func(d *wikistore.Draft) (err error) {
+		d.Mends, d.Subject = true, "mend a merge"
+		strays, err = compile.Mend(d)
+		return err
+	}))
+	if err == nil {
+		err = s.followSources(ctx, store, strays, options)
+	}
+	if w.DryRun && errors.As(err, new(*LintError)) && s.Drifted() {
+		return s, nil // the conflicts are still there, and hide the rest
+	}
+	if err != nil {
+		return s, err
+	}
+	// Each repair may uncover the next: a link that follows a move can lead to a page that has gone.
+	for _, repair := range []func(*draft) error{(*draft).followMoves, (*draft).tidy} {
+		if err := s.add(store.Change(ctx, func(d *wikistore.Draft) error {
+			d.Mends, d.Subject = true, "repair after a merge"
+			return repair(&draft{d})
+		})); err != nil {
+			return s, err
+		}
+	}
+	bundle, err := store.Load()
+	if err != nil {
+		return s, err
+	}
+	for _, problem := range wikistore.FlaggedPages(bundle) {
+		s.Contradicted = append(s.Contradicted, problem.Path)
+	}
+	return s, nil
+}
+
+func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, strays []string, options SyncOptions) error {
+	found, err := compile.TakeFollowed(ctx, store, options.Paths, strays, compile.Options{IncludeIgnored: options.IncludeIgnored})
+	if err != nil {
+		return err
+	}
+	s.Sources = append(s.Sources, slices.DeleteFunc(found.Found, func(f contracts.FoundDocument) bool { return f.Standing == contracts.DocumentUnchanged })...)
+	s.Unreadable, s.Notes = found.Unreadable, append(s.Notes, found.Notes...)
+	for _, kind := range source.GroupSkipped(found.Skipped) {
+		if kind.Reason != source.UnsupportedFormat {
+			s.Notes = append(s.Notes, fmt.Sprintf("skipped %s: %s", cmp.Or(strings.Join(kind.Names, ", "), text.Count(kind.Count, "file")), kind.Reason))
+		}
+	}
+	if err := s.add(store.Change(ctx, found.Draft)); err != nil || store.DryRun || len(found.Documents) == 0 {
+		return err
+	}
+	if options.Compile != nil {
+		return options.Compile(ctx, Recompile{found.Files(), found.ByModel, store.NoCommit})
+	}
+	jobs := make([]compile.Job, len(found.Documents))
+	for i, doc := range found.Documents {
+		jobs[i] = compile.Job{Document: doc, ByStructure: true}
+	}
+	pass, err := compile.Fold(ctx, store, jobs)
+	return s.add(wikistore.Change{Commit: pass.Commit, Notes: pass.Notes}, err)
+}
