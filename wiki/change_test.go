@@ -272,3 +272,25 @@ func TestTheLogOfOneChangeHasTheNewestFirst(t *testing.T) {
 	p.must(err)
 	equal(t, strings.HasSuffix(status.LastChange, "Compile: Second, to 1 page"), true)
 }
+
+func TestAFolderMovesAndIsArchivedWhole(t *testing.T) {
+	p := newProject(t)
+	p.write("kb/notes/mill/pic.png", "")
+	p.add("notes/other", "# Other\n\nText.")
+	p.add("notes/mill/parts/gate", "# Gate\n\nSee [other](../../other.md) and ![it](../pic.png).")
+	p.add("notes/from", "---\nup: \"[[mill/parts/gate]]\"\n---\n<a href=\"mill/parts/gate.md\">a</a> [b](/notes/mill/) ![[pic.png]]")
+	p.ok(p.Move(t.Context(), "notes/mill", "concepts/works"))
+	p.has("notes/from.md", `up: "[[concepts/works/parts/gate]]"`, `<a href="../concepts/works/parts/gate.md">a</a> [b](/concepts/works/) ![[pic.png]]`)
+	p.has("concepts/works/parts/gate.md", "[other](../../../notes/other.md) and ![it](../pic.png)")
+	p.has("concepts/index.md", "[works](/concepts/works/index.md)")
+	p.has("notes/index.md", "!mill", "!works")
+	_, err := os.Stat(filepath.Join(p.Dir, "notes", "mill"))
+	equal(t, os.IsNotExist(err), true)
+	p.ok(p.Move(t.Context(), "concepts/works/pic.png", "notes/"))
+	p.has("concepts/works/parts/gate.md", "and ![it](../../../notes/pic.png)")
+	p.lints()
+
+	p.ok(p.Archive(t.Context(), "concepts/works", ""))
+	p.has("concepts/works/parts/gate.md", "status: deprecated")
+	p.has("notes/other.md", "!deprecated")
+}

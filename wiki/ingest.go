@@ -8,6 +8,9 @@ import (
 	"compendium/internal/wikistore"
 )
 
+// ErrIgnored marks the refusal of a file that git ignores. See [IngestOptions.IncludeIgnored].
+var ErrIgnored = compile.ErrIgnored
+
 // IngestOptions adjusts [Wiki.Ingest].
 type IngestOptions struct {
 	// Title is the document's own by default, and Slug follows the title.

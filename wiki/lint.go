@@ -27,6 +27,11 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 	}
 	options.Rules = append(slices.Clip(options.Rules), changedOriginals, wikistore.FlaggedPages, interruptedChange)
 	report := b.Lint(options)
+	if wikistore.HasLayout(b) {
+		// A wiki's log tells of pages that have since gone, and is not to be edited.
+		report.Problems = slices.DeleteFunc(report.Problems, isOldNews)
+		report.Warnings = len(report.Problems) - report.Errors
+	}
 	if wikistore.HasLayout(b) && !wikistore.DeclaresVersion(b.Dir) {
 		// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.
 		for i, p := range report.Problems {
@@ -38,6 +43,8 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 	}
 	return report
 }
+
+func isOldNews(p okf.Problem) bool { return p.Code == okf.BrokenLink && okf.IsLog(p.Path) }
 
 func changedOriginals(b *okf.Bundle) []okf.Problem {
 	var problems []okf.Problem

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"compendium/internal/text"
 	"compendium/okf"
+	"compendium/wiki"
 )
 
 type inspectOptions struct {
@@ -24,9 +26,9 @@ type inspectOptions struct {
 func newInspectCommand() *cobra.Command {
 	var opts inspectOptions
 	cmd := &cobra.Command{
-		Use:   "inspect [PATH]",
+		Use:   "inspect [PAGE|DIR]",
 		Short: "Print a file's outline or one section, or a bundle's tree",
-		Long: `For a Markdown file, print its headings with their line ranges and word counts, or
+		Long: `For a Markdown file, or a page named by its id or title, print its headings with their line ranges and word counts, or
 with --section the text of one. For a bundle, print its tree with word counts.
 
 ` + bundleChoiceHelp,
@@ -37,13 +39,13 @@ with --section the text of one. For a bundle, print its tree with word counts.
 	cmd.Flags().StringVar(&opts.section, "section", "", "print the section with this `HEADING` or anchor")
 	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels of headings or folders; -1 is all")
 	addJSONFlag(cmd, &opts.json)
-	return cmd
+	return reportRefusalsAsJSON(cmd)
 }
 
 func (o *inspectOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		if info, err := os.Stat(args[0]); err != nil {
-			return usageError(err)
+			return o.inspectPage(cmd, args[0], err)
 		} else if !info.IsDir() {
 			return o.inspectFile(cmd, args[0])
 		}
@@ -59,13 +61,26 @@ func (o *inspectOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return printTree(cmd, bundle.Tree(), o.level, o.json, func(n *okf.Node, name string) string {
+	return printTree(cmd, bundle.Tree(wiki.Originals(bundle)), o.level, o.json, func(n *okf.Node, name string) string {
 		detail := n.Title
 		if n.Folder {
 			detail = text.Count(n.Pages, "page")
 		}
 		return strings.TrimRight(fmt.Sprintf("%8d words  %s  %s", n.Words, name, detail), " ")
 	})
+}
+
+// inspectPage looks in the bundle for a name that is no file.
+func (o *inspectOptions) inspectPage(cmd *cobra.Command, name string, missing error) error {
+	dir, err := o.locateOne(cmd)
+	if err != nil {
+		return usageError(missing)
+	}
+	page, err := (&wiki.Wiki{Dir: dir}).PagePath(name)
+	if err != nil {
+		return wikiError(err)
+	}
+	return o.inspectFile(cmd, filepath.Join(dir, page))
 }
 
 func (o *inspectOptions) inspectFile(cmd *cobra.Command, name string) error {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"compendium/okf"
@@ -9,7 +11,8 @@ import (
 
 type lintOptions struct {
 	checkOptions
-	rules okf.LintOptions
+	rules     okf.LintOptions
+	staleDays int
 }
 
 func newLintCommand() *cobra.Command {
@@ -18,7 +21,8 @@ func newLintCommand() *cobra.Command {
 		Use:   "lint [DIR]",
 		Short: "Find broken links, orphans, stale pages and more",
 		Long: `Report what "validate" does, and broken links and anchors, orphans, missing
-sources, bad timestamps, stale pages, duplicate titles and indexes out of step;
+sources, bad timestamps, stale pages, duplicate titles, indexes out of step and
+the markers of a git merge;
 in a wiki, also changed originals and flagged contradictions.
 Exits 4 if there are errors; warnings alone exit 0.
 
@@ -29,7 +33,8 @@ Exits 4 if there are errors; warnings alone exit 0.
 	opts.add(cmd)
 	cmd.Flags().BoolVar(&opts.rules.StrictFrontmatter, "strict-frontmatter", false, "also ask for title, description, tags and generated")
 	cmd.Flags().BoolVar(&opts.rules.StrictOrphans, "strict-orphans", false, "report pages that only an index links to")
-	return cmd
+	cmd.Flags().IntVar(&opts.staleDays, "stale-days", 0, "also call a page stale when it has not changed for `N` days")
+	return reportRefusalsAsJSON(cmd)
 }
 
 func (o *lintOptions) lint(dir string) (okf.Report, error) {
@@ -37,5 +42,6 @@ func (o *lintOptions) lint(dir string) (okf.Report, error) {
 	if err != nil {
 		return okf.Report{}, err
 	}
+	o.rules.StaleAge = time.Duration(o.staleDays) * 24 * time.Hour
 	return wiki.Lint(bundle, o.rules), nil
 }

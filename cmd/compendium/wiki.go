@@ -17,9 +17,9 @@ the log, is refused (exit 4) if it adds a lint error, and becomes one git commit
 of its own files. Read a wiki with search, read, links, ask and mcp.`
 	cmd.AddCommand(
 		newWikiInitCommand(), newWikiIngestCommand(), newWikiUpdateCommand(), newWikiMoveCommand(), newWikiArchiveCommand(),
-		newWikiCompileCommand(), newWikiResolveCommand(), newWikiDiffCommand(), newWikiStatusCommand(),
+		newWikiCompileCommand(), newWikiSyncCommand(), newWikiForgetCommand(), newWikiResolveCommand(), newWikiDiffCommand(), newWikiStatusCommand(),
 	)
-	return cmd
+	return reportRefusalsAsJSON(cmd)
 }
 
 // newParentCommand returns a command that only holds others, and takes a misspelt one for wrong usage.
@@ -30,13 +30,18 @@ func newParentCommand(name, short string) *cobra.Command {
 // changeFlags is what the commands that change a wiki have in common.
 type changeFlags struct {
 	bundleFlags
-	noCommit, json bool
+	noCommit, dryRun, json bool
 }
 
 func (f *changeFlags) add(cmd *cobra.Command) {
 	f.bundleFlags.add(cmd)
 	cmd.Flags().BoolVar(&f.noCommit, "no-commit", false, "leave the change out of git")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "list the files that would change, and write nothing")
 	addJSONFlag(cmd, &f.json)
+}
+
+func addIncludeIgnoredFlag(cmd *cobra.Command, target *bool) {
+	cmd.Flags().BoolVar(target, "include-ignored", false, "also take files that git ignores, and so commit their text")
 }
 
 // openWiki returns the wiki to write to. A project's notes go to the global one only on request.
@@ -60,10 +65,16 @@ func (f *changeFlags) run(cmd *cobra.Command, verb string, change func(*wiki.Wik
 	if err != nil {
 		return err
 	}
-	w.NoCommit = f.noCommit
+	w.NoCommit, w.DryRun = f.noCommit, f.dryRun
 	done, err := change(w)
 	if err != nil {
 		return wikiError(err)
+	}
+	if f.dryRun && !f.json {
+		for _, name := range done.Files {
+			fmt.Fprintln(cmd.OutOrStdout(), printable("would change "+filepath.Join(w.Dir, name)))
+		}
+		return nil
 	}
 	return printChange(cmd, f.json, verb, w.Dir, done)
 }

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/contracts"
 	"compendium/internal/text"
 	"compendium/wiki"
 )
@@ -26,7 +28,8 @@ func newWikiCompileCommand() *cobra.Command {
 		Use:   "compile PATH...",
 		Short: "Fold documents into the wiki, a page for each topic",
 		Long: `Fold files, and the documents in folders, into the project's wiki, which is made
-if there is none. A model chooses the pages, or with --profile offline the
+if there is none, and commit the result. Files that git ignores are left out.
+A model chooses the pages, or with --profile offline the
 documents' own headings do. Code copies the text, word for word, and accounts for
 every block. Each document gets passes until the wiki's hash stops moving.
 
@@ -51,6 +54,7 @@ page is flagged, and the exit code is 3. After a stop, run the same command agai
 	flags.BoolVar(&config.Force, "force", false, "compile unchanged documents too")
 	flags.BoolVar(&config.NoCommit, "no-commit", false, "leave the changes out of git")
 	flags.StringVar(&config.Profile, "profile", "", "use the models of profile `NAME`: production, economy, local, offline or your own")
+	addIncludeIgnoredFlag(cmd, &config.IncludeIgnored)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
 	addJSONFlag(cmd, &opts.json)
 	return cmd
@@ -67,14 +71,25 @@ func (o *wikiCompileOptions) run(cmd *cobra.Command, paths []string) (err error)
 	case o.tier != string(wiki.Local):
 		return usageError(errors.New("a compile goes to one wiki: use --tier local or --tier global"))
 	case !cmd.Flags().Changed("output") && !cmd.Flags().Changed("bundle"):
+		if dir, inBundle := enclosingBundle(); inBundle && !cmd.Flags().Changed("tier") && isWiki(dir) {
+			o.config.Wiki = dir
+			break
+		}
 		if isHome(projectDir()) {
 			return usageError(errors.New("the wiki in the home folder is the global one: add --tier global, or name another with -o DIR"))
 		}
 		o.config.Wiki = filepath.Join(projectDir(), wiki.DirName)
 	}
 	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Compile(cmd.Context(), paths, o.config)
+		result, err := compendium.Compile(cmd.Context(), paths, o.config)
+		return result, wikiError(err)
 	})
+}
+
+// isWiki tells a bundle from a folder of documents that happens to have an index.
+func isWiki(dir string) bool {
+	_, err := wiki.Open(dir)
+	return err == nil
 }
 
 // printCompiled prints what a compile did or, if it started no run, what it found.
@@ -109,7 +124,23 @@ func printCompiled(out io.Writer, c *compendium.Compiled, ran bool) {
 	if len(c.Coverage) > mostListed {
 		say("%s in all; see %s", text.Count(len(c.Coverage), "document"), filepath.Join(c.Wiki, "sources"))
 	}
-	if c.Unchanged > 0 {
-		say("%s needed nothing", text.Count(c.Unchanged, "document"))
+	unchanged := c.Unchanged
+	for _, found := range c.Found {
+		if slices.Contains([]contracts.DocumentState{contracts.DocumentRenamed, contracts.DocumentRelabelled, contracts.DocumentDeleted}, found.Standing) {
+			say("%-10s %s", found.Standing, fromHere(found.File))
+			unchanged--
+		}
+	}
+	if unchanged > 0 {
+		say("%s needed nothing", text.Count(unchanged, "document"))
+	}
+	var commits []string
+	for _, pass := range c.Passes {
+		if pass.Commit != "" {
+			commits = append(commits, pass.Commit)
+		}
+	}
+	if commits != nil {
+		say("Committed %s to git: %s", c.Wiki, firstFew(commits))
 	}
 }

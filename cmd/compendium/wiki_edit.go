@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -14,6 +15,8 @@ import (
 func newWikiInitCommand() *cobra.Command {
 	var options wiki.InitOptions
 	var asJSON bool
+	var where bundleFlags
+	var readmePath string
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Make a wiki",
@@ -22,7 +25,13 @@ any folder of the project, and ~/.llm-wiki from anywhere. If DIR is in no git
 repository, it becomes one.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			dir := append(args, wiki.DirName)[0]
+			dir, err := where.newWikiDir(args)
+			if err != nil {
+				return err
+			}
+			if options.Readme != "" {
+				options.Readme = cmp.Or(readmePath, options.Readme)
+			}
 			change, err := wiki.Init(cmd.Context(), dir, options)
 			if err != nil {
 				return wikiError(err)
@@ -34,9 +43,25 @@ repository, it becomes one.`,
 	flags.StringVar(&options.Title, "title", "", "the wiki's `TITLE`")
 	flags.StringVar(&options.Readme, "from-readme", "", "take the title and a description from this `FILE`")
 	flags.Lookup("from-readme").NoOptDefVal = "README.md"
+	flags.StringVar(&readmePath, "readme-path", "", "with --from-readme, read this `FILE`")
+	addIncludeIgnoredFlag(cmd, &options.IncludeIgnored)
+	where.add(cmd)
 	flags.BoolVar(&options.NoGit, "no-git", false, "make no repository and no commit")
 	addJSONFlag(cmd, &asJSON)
 	return cmd
+}
+
+// newWikiDir returns the folder that is named for a wiki which may not exist yet.
+func (f *bundleFlags) newWikiDir(args []string) (string, error) {
+	switch {
+	case len(args) > 0 && f.dir+f.tier != "":
+		return "", usageError(errors.New("name the wiki once: as DIR, with --bundle or with --tier"))
+	case f.tier == string(wiki.Global):
+		return wiki.GlobalDir()
+	case f.tier != "" && f.tier != string(wiki.Local):
+		return "", usageError(errors.New("use --tier local or --tier global"))
+	}
+	return append(args, cmp.Or(f.dir, wiki.DirName))[0], nil
 }
 
 func newWikiIngestCommand() *cobra.Command {
@@ -45,9 +70,10 @@ func newWikiIngestCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ingest FILE",
 		Short: "Keep a document as a source",
-		Long: `Keep a Markdown, HTML, text, PDF or DOCX file byte for byte in raw/, and make a
-page in sources/ that holds its text. A file that the wiki has already changes
-nothing. To make topic pages of it, see "compendium wiki compile".`,
+		Long: `Keep a document byte for byte in raw/, make a page in sources/ that holds its
+text, and commit both. A file that the wiki has already changes nothing, and a
+corrected one replaces its earlier text. To make topic pages of it, see
+"compendium wiki compile".`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, "Ingested", func(w *wiki.Wiki) (wiki.Change, error) { return w.Ingest(cmd.Context(), args[0], options) })
@@ -55,6 +81,7 @@ nothing. To make topic pages of it, see "compendium wiki compile".`,
 	}
 	cmd.Flags().StringVar(&options.Title, "title", "", "the page's `TITLE` (default the document's own)")
 	cmd.Flags().StringVar(&options.Slug, "slug", "", "the page's `NAME` in sources/ (default from the title)")
+	addIncludeIgnoredFlag(cmd, &options.IncludeIgnored)
 	flags.add(cmd)
 	return cmd
 }
@@ -70,7 +97,8 @@ func newWikiUpdateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "update PAGE [-]",
 		Short: "Write a page, or record that you edited one",
-		Long: `Change a page, or record your own edits to it. Beyond what you ask for, only the
+		Long: `Change a page, or record your own edits to it, and commit it. PAGE is an id,
+a title or a path. Beyond what you ask for, only the
 time in "generated" changes. With --stdin or "-", standard input replaces the
 page's text, or makes the page; keys in frontmatter at its top are set too.`,
 		Example: `  compendium wiki update notes/database -m "Moved to Postgres 17"
@@ -82,6 +110,8 @@ page's text, or makes the page; keys in frontmatter at its top are set too.`,
 	flags.SortFlags = false
 	flags.BoolVar(&opts.stdin, "stdin", false, "replace the text with standard input")
 	flags.BoolVar(&update.Append, "append", false, "add standard input to the end of the text")
+	flags.StringVar(&update.Section, "section", "", "change only the section with this `HEADING` or anchor")
+	flags.StringVar(&update.IfVersion, "if-version", "", "refuse unless the page still has the `VERSION` that \"read --json\" gave")
 	flags.StringVarP(&update.Message, "message", "m", "", "say `WHY` in the log and the commit")
 	flags.StringVar(&update.Title, "title", "", "set the `TITLE`")
 	flags.StringVar(&update.Type, "type", "", "set the `TYPE` (default for a new page: by its folder)")
@@ -89,6 +119,9 @@ page's text, or makes the page; keys in frontmatter at its top are set too.`,
 	flags.StringArrayVar(&update.Tags, "tag", nil, "add a `TAG` (repeatable)")
 	flags.StringArrayVar(&update.Sources, "source", nil, "add a `SOURCE`: a page in sources/ or a URL (repeatable)")
 	flags.StringVar(&update.By, "by", "", "name the `AUTHOR`, as human:NAME or AGENT/VERSION")
+	flags.BoolVar(&update.KeepTime, "no-timestamp", false, "leave the page's time and author as they are")
+	flags.StringVar(&update.Message, "summary", "", "llm-wiki-okf's name for --message")
+	flags.Lookup("summary").Hidden = true
 	opts.add(cmd)
 	return cmd
 }
@@ -112,10 +145,11 @@ func newWikiMoveCommand() *cobra.Command {
 	var flags changeFlags
 	cmd := &cobra.Command{
 		Use:   "move OLD NEW",
-		Short: "Move or rename a page; its links follow",
-		Long: `Move a page. Links to it and from it follow: absolute, relative, by reference,
-wikilinks and paths in frontmatter. NEW is a folder if the wiki has one of that
-name, or if it ends in a slash.`,
+		Short: "Move or rename a page or folder; its links follow",
+		Long: `Move a page, a picture or a folder, and commit that. Links follow: absolute,
+relative, by reference, wikilinks, and those in frontmatter and raw HTML. NEW is
+a folder if the wiki has one of that name, or if it ends in a slash. Where a page
+and a folder share a name, end OLD in a slash to mean the folder.`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, "Moved to", func(w *wiki.Wiki) (wiki.Change, error) { return w.Move(cmd.Context(), args[0], args[1]) })
@@ -129,15 +163,35 @@ func newWikiArchiveCommand() *cobra.Command {
 	var flags changeFlags
 	var message string
 	cmd := &cobra.Command{
-		Use:   "archive PAGE",
-		Short: "Mark a page as deprecated",
-		Long:  `Set a page's status to deprecated. It stays where it is, so links to it hold.`,
-		Args:  cobra.ExactArgs(1),
+		Use:   "archive PAGE|FOLDER",
+		Short: "Mark a page, folder or source as deprecated",
+		Long: `Set the status of a page, or of each page in a folder, to deprecated, and commit
+that. They stay where they are, so links hold. A source takes its pages along.`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return flags.run(cmd, "Archived", func(w *wiki.Wiki) (wiki.Change, error) { return w.Archive(cmd.Context(), args[0], message) })
 		},
 	}
 	cmd.Flags().StringVarP(&message, "message", "m", "", "say `WHY` in the log and the commit")
+	cmd.Flags().StringVar(&message, "reversal-summary", "", "llm-wiki-okf's name for --message")
+	cmd.Flags().Lookup("reversal-summary").Hidden = true
+	flags.add(cmd)
+	return cmd
+}
+
+func newWikiForgetCommand() *cobra.Command {
+	var flags changeFlags
+	cmd := &cobra.Command{
+		Use:   "forget SOURCE",
+		Short: "Remove a source's text and all its originals",
+		Long: `Remove a source, named by its page, title or file, and commit that: its text on
+every page, each version of it in raw/, and the working files that hold it. What
+people wrote stays. Git's history still has the text.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return flags.run(cmd, "Forgot", func(w *wiki.Wiki) (wiki.Change, error) { return w.Forget(cmd.Context(), args[0]) })
+		},
+	}
 	flags.add(cmd)
 	return cmd
 }

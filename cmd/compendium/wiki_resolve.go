@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"compendium/internal/text"
-	"compendium/okf"
 	"compendium/wiki"
 )
 
@@ -25,7 +24,7 @@ func newWikiResolveCommand() *cobra.Command {
 	var opts wikiResolveOptions
 	cmd := &cobra.Command{
 		Use:   "resolve [PAGE]",
-		Short: "Settle the contradictions that a compile flagged",
+		Short: "Settle the contradictions that are flagged",
 		Long: `Show each flagged contradiction, on PAGE or anywhere, as a diff from the page's
 text to the later source's, and ask which to keep. With no terminal and no
 --keep, only show them. Exits 3 while any is left.`,
@@ -45,13 +44,17 @@ func (o *wikiResolveOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	w.NoCommit = o.noCommit
+	w.NoCommit, w.DryRun = o.noCommit, o.dryRun
 	conflicts, err := w.Conflicts()
 	if err != nil {
 		return err
 	}
 	if len(args) > 0 {
-		conflicts = slices.DeleteFunc(conflicts, func(c wiki.Conflict) bool { return okf.ID(c.Page) != okf.ID(strings.TrimPrefix(args[0], "/")) })
+		page, err := w.PagePath(args[0])
+		if err != nil {
+			return wikiError(err)
+		}
+		conflicts = slices.DeleteFunc(conflicts, func(c wiki.Conflict) bool { return c.Page != page })
 		if len(conflicts) == 0 {
 			return usageError(fmt.Errorf("no contradiction is flagged on %s; list them with: compendium wiki resolve", args[0]))
 		}
@@ -83,7 +86,7 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 			continue
 		}
 		change, err := w.Resolve(cmd.Context(), c, choice)
-		if err == nil && !quiet {
+		if err == nil && !quiet && !w.DryRun {
 			err = printChange(cmd, false, "Kept "+string(choice)+":", w.Dir, change)
 		}
 		if err != nil {

@@ -21,13 +21,13 @@ type wikiStatusOptions struct {
 func newWikiStatusCommand() *cobra.Command {
 	var opts wikiStatusOptions
 	cmd := &cobra.Command{
-		Use:   "status",
+		Use:   "status [DIR]",
 		Short: "Show a wiki's size and health",
 		Long: `Show a wiki's pages, lint findings, last change and uncommitted files. If a change
 was interrupted, this finishes it. With --tier all, --json prints an array.
 
 ` + bundleChoiceHelp,
-		Args: cobra.NoArgs,
+		Args: cobra.MaximumNArgs(1),
 		RunE: opts.run,
 	}
 	opts.add(cmd)
@@ -35,8 +35,8 @@ was interrupted, this finishes it. With --tier all, --json prints an array.
 	return cmd
 }
 
-func (o *wikiStatusOptions) run(cmd *cobra.Command, _ []string) error {
-	found, err := o.locate(cmd)
+func (o *wikiStatusOptions) run(cmd *cobra.Command, args []string) error {
+	found, err := o.locate(cmd, args...)
 	if err != nil {
 		return err
 	}
@@ -106,6 +106,7 @@ func firstFew(names []string) string {
 type wikiDiffOptions struct {
 	bundleFlags
 	previous int
+	since    string
 	json     bool
 }
 
@@ -122,6 +123,8 @@ With --previous N, compare it as it is now with how it was N changes ago.
 		RunE: opts.run,
 	}
 	cmd.Flags().IntVar(&opts.previous, "previous", 0, "go back `N` commits of the page")
+	cmd.Flags().StringVar(&opts.since, "since", "", "go back to this `COMMIT`, branch or tag")
+	cmd.MarkFlagsMutuallyExclusive("previous", "since")
 	opts.add(cmd)
 	addJSONFlag(cmd, &opts.json)
 	return cmd
@@ -135,7 +138,12 @@ func (o *wikiDiffOptions) run(cmd *cobra.Command, args []string) error {
 	var diff wiki.Diff
 	for _, location := range found { // the first wiki that has the page
 		w := wiki.Wiki{Dir: location.Dir}
-		if diff, err = w.Diff(cmd.Context(), args[0], o.previous); !errors.Is(err, wiki.ErrInvalid) {
+		if o.since != "" {
+			diff, err = w.DiffSince(cmd.Context(), args[0], o.since)
+		} else {
+			diff, err = w.Diff(cmd.Context(), args[0], o.previous)
+		}
+		if !errors.Is(err, wiki.ErrInvalid) {
 			break
 		}
 	}

@@ -23,8 +23,8 @@ func Merge(base, ours, theirs string) (merged string, disputes []Dispute) {
 			texts, common = append(texts, bothClosers(base, a.blocks[nextA].Text, b.blocks[nextB].Text)), append(common, a.ids[nextA])
 		}
 		nextA, nextB = d.End, d.ReplEnd
-		added := m.filter(a.blocks[d.Start:d.End], func(id rune) bool { return !was.has[id] || b.has[id] })
-		others := m.filter(b.blocks[d.ReplStart:d.ReplEnd], func(id rune) bool { return !was.has[id] && !a.has[id] })
+		added := m.filter(a.blocks[d.Start:d.End], func(id rune, isMarker bool) bool { return !was.has[id] || b.has[id] || isMarker })
+		others := m.filter(b.blocks[d.ReplStart:d.ReplEnd], func(id rune, isMarker bool) bool { return (!was.has[id] || isMarker) && !a.has[id] })
 		found := resembling(added, others)
 		if base != "" {
 			found = nil
@@ -72,8 +72,8 @@ func (m merger) side(body string) side {
 	return s
 }
 
-func (m merger) filter(blocks []Block, keep func(id rune) bool) []Block {
-	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !keep(m.id(b)) })
+func (m merger) filter(blocks []Block, keep func(id rune, isMarker bool) bool) []Block {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !keep(m.id(b), b.Kind == Marker) })
 }
 
 // bothClosers returns a block that both sides have, which differs only if it closes a part.

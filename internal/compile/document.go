@@ -35,9 +35,15 @@ type Document struct {
 	once   sync.Once
 	blocks []blocks.Block
 
+	// raw is where the wiki keeps a document that was read back from it.
+	raw string
+
 	plainOnce sync.Once
 	plain     string
 }
+
+// ErrIgnored marks the refusal of a file that git ignores.
+var ErrIgnored = errors.New("git ignores it")
 
 // ReadDocument reads and converts one file for the wiki in dir.
 func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*Document, error) {
@@ -49,7 +55,7 @@ func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*
 		return nil, wikistore.Invalidf("%w", err)
 	}
 	if originals[0].Ignored && !includeIgnored {
-		return nil, wikistore.Invalidf("git ignores %s, and the wiki would commit its text; to allow that, add --include-ignored", file)
+		return nil, wikistore.Invalidf("%s: %w, and the wiki would commit its text; to allow that, add --include-ignored", file, ErrIgnored)
 	}
 	doc := &Document{Origin: originFrom(wikistore.RealPath(dir), originals[0].Path), Original: originals[0].Data}
 	if err := doc.Convert(ctx); err != nil {

@@ -86,7 +86,7 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	f.LayOut("", "", wikistore.SourcesDir)
+	f.LayOut("", "", "concepts", wikistore.SourcesDir)
 	f.linkable = map[string]string{}
 	for _, page := range f.Base.Concepts() {
 		if page.Type != wikistore.SourceType && page.Status != okf.Deprecated && !wikistore.InRaw(page.Path) {
@@ -179,6 +179,7 @@ func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
 	raws := f.sources.read(rec).raws
 	l := &layout{doc: doc, source: rec, corrected: !same, labels: labelsOf(doc), gave: map[string][]string{}}
 	l.earlier = sync.OnceValue(func() []*Document { return f.documents(raws) })
+	l.versions = sync.OnceValue(func() []*Document { return f.documents(f.sources.versionsOf(rec, raws)) })
 	if f.Base.Has(rec.page) {
 		l.pages = f.sources.pagesOf(rec)
 	}

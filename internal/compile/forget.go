@@ -30,9 +30,8 @@ type Forgotten struct {
 type forgetting struct {
 	*folding
 	l *layout
-	// versions are all that the source has said, and said holds the words of their blocks.
-	versions []*Document
-	said     map[string]bool
+	// said holds the words of each block that any version of the source had.
+	said map[string]bool
 	// removed are the files that go, and edited the pages that lose some text.
 	removed, edited map[string]bool
 }
@@ -45,14 +44,13 @@ func Forget(d *wikistore.Draft, name string) (left Forgotten, err error) {
 	if rec == nil {
 		return left, wikistore.Invalidf("%s is not the page of a source; to retire it, run: compendium wiki archive %s", name, text.ShellWord(okf.ID(name)))
 	}
-	raws := f.sources.versionsOf(rec)
-	f.l, f.versions = f.storedLayout(rec), f.documents(raws)
-	for _, doc := range f.versions {
+	f.l = f.storedLayout(rec)
+	for _, doc := range f.l.versions() {
 		for _, b := range doc.split() {
 			f.said[b.Words()], left.Passages = b.States(), append(left.Passages, b.Text)
 		}
 	}
-	for _, raw := range raws {
+	for _, raw := range f.sources.versionsOf(rec, rec.raws) {
 		if at := slices.IndexFunc(f.sources.all, func(other *record) bool { return other != rec && slices.Contains(other.raws, raw) }); at >= 0 {
 			d.Notes = append(d.Notes, raw+" stays, since it is also the original of "+f.sources.all[at].page)
 		} else if d.Base.Has(raw) {
@@ -105,7 +103,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, rec.id, nil) })
 		if was := strings.TrimSuffix(r.doc.Description, "…"); page.Path == rec.page || r.doc.Description == describePart(r.part.Blocks) ||
-			slices.ContainsFunc(f.versions, func(doc *Document) bool { return doc.says(was) }) {
+			slices.ContainsFunc(f.l.versions(), func(doc *Document) bool { return doc.says(was) }) {
 			wikistore.SetKey(&r.PageEditor, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), r.doc.Name()))
 		}
 	}

@@ -109,7 +109,11 @@ func (f *folding) relabelSource(rec *record, now labels) error {
 	if rec.archived {
 		now = now.deprecated()
 	}
-	l := sync.OnceValue(func() *layout { return f.storedLayout(rec) })
+	l := sync.OnceValue(func() *layout {
+		l := f.storedLayout(rec)
+		l.labels = now
+		return l
+	})
 	for _, page := range f.sources.pagesOf(rec) {
 		data, err := f.Get(page.Path)
 		was, now := rec.carried, now

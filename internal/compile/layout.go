@@ -33,6 +33,8 @@ type layout struct {
 	// pages are those that had the source's text before, and earlier are the originals that they had it from.
 	pages   []*okf.Page
 	earlier func() []*Document
+	// versions are all the originals that the source has had.
+	versions func() []*Document
 	// corrected reports that the document differs from those.
 	corrected bool
 	// gave holds the lists of prints that the source's page is to keep.

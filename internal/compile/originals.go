@@ -90,15 +90,15 @@ func (o originals) original(data []byte) string {
 	return ""
 }
 
-// versionsOf returns every original that a source has had.
-func (o originals) versionsOf(rec *record) []string {
-	names := slices.Clone(rec.raws)
+// versionsOf returns the given originals of a source, and then every other that it has had.
+func (o originals) versionsOf(rec *record, raws []string) []string {
+	var names []string
 	for _, name := range o.hashed {
-		if strings.HasPrefix(name, wikistore.RawDir+"/"+rec.id+".") && o.wiki.Has(name) && !slices.Contains(names, name) {
+		if strings.HasPrefix(name, wikistore.RawDir+"/"+rec.id+".") && o.wiki.Has(name) && !slices.Contains(raws, name) {
 			names = append(names, name)
 		}
 	}
-	return names
+	return slices.Concat(raws, slices.Sorted(slices.Values(names)))
 }
 
 // keepOriginal points a source at the document's bytes. Earlier versions stay.
@@ -128,7 +128,7 @@ func (f *folding) documents(raws []string) []*Document {
 		if stem := strings.TrimSuffix(raw, ".txt"); okf.IsMarkdown(stem) {
 			name = stem
 		}
-		documents[i] = &Document{Origin: name, Original: f.sources.bytesOf(raw)}
+		documents[i] = &Document{Origin: name, raw: raw, Original: f.sources.bytesOf(raw)}
 		_ = documents[i].Convert(f.Context) // see above
 	}
 	return documents

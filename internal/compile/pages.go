@@ -90,6 +90,10 @@ func (f *folding) withdraw(l *layout, name string) error {
 		})
 		if isBare(okf.Parse(name, r.Data)) {
 			f.emptied = append(f.emptied, name)
+		} else if len(okf.Parse(name, r.Data).Sources) == 0 && !isShared(r.doc, l.source.id, true) {
+			// What a person wrote was about the source as it was.
+			entry := okf.Source{ID: l.source.id, Resource: "/" + l.earlier()[0].raw, Title: l.doc.Title}
+			r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
 		}
 		return r.Data, r.Err
 	})

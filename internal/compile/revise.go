@@ -44,7 +44,7 @@ func (r *revision) isFromSource() func(blocks.Block) bool {
 		return strings.Join(strings.FieldsFunc(targets.ReplaceAllString(line, " "), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) }), " ")
 	}
 	known := map[string]bool{}
-	for _, doc := range append(r.f.documents(r.f.sources.versionsOf(r.l.source)), r.l.doc) {
+	for _, doc := range append(slices.Clip(r.l.versions()), r.l.doc) {
 		for line := range strings.Lines(doc.Markdown) {
 			known[wordsOf(line)] = true
 		}
@@ -156,7 +156,10 @@ func (r *revision) describe(body string, next []blocks.Block, flags []wikistore.
 		return (r.part.Holds(b) || !r.part.Found() || disputed(b)) && b.OpensWith(was)
 	})
 	saidIt := func(doc *Document) bool { return doc.says(was) }
-	if opensWithIt || r.doc.Description == r.doc.Name() || r.doc.Description == describePart(r.part.Blocks) || slices.ContainsFunc(r.l.earlier(), saidIt) && (len(next) == 0 || !saidIt(r.l.doc)) {
+	isOutdated := func() bool {
+		return (len(next) == 0 || !saidIt(r.l.doc)) && slices.ContainsFunc(r.l.versions(), saidIt)
+	}
+	if opensWithIt || r.doc.Description == r.doc.Name() || r.doc.Description == describePart(r.part.Blocks) || isOutdated() {
 		wikistore.SetKey(&r.PageEditor, "description", want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"compendium/internal/blocks"
 	"compendium/internal/wikistore"
+	"compendium/okf"
 )
 
 // correction is a block that a document has dropped since its earlier version.
@@ -77,6 +78,9 @@ func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, un
 	corrections := r.l.corrections()
 	claimOf := func(fix correction) blocks.Block { return blocks.Block{Text: c.of[fix.now]} }
 	body, flags := r.keepFlags(body, standing, next, corrections, claimOf)
+	if len(next) == 0 {
+		return r.flagUnsupported(body, flags, inPlace)
+	}
 	if !reworded && !unmarked {
 		return body, flags
 	}
@@ -98,14 +102,38 @@ func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, un
 			continue
 		}
 		passage, share := blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(theirs), isFlagged))
-		if isHere := slices.Contains(r.t.blocks, fix.near) || len(next) == 0 && fix.now < 0 && !unmarked; share < blocks.Alike && isHere {
+		if isHere := slices.Contains(r.t.blocks, fix.near); share < blocks.Alike && isHere {
 			passage, _ = blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(inPlace), isFlagged))
-		} else if share < blocks.Alike || !isHere && len(next) > 0 && share < untouched {
+		} else if share < blocks.Alike || !isHere && share < untouched {
 			continue
 		}
 		if passage.Text != "" {
 			var flag wikistore.Flag
 			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, claim)
+			flags = append(flags, flag)
+		}
+	}
+	return body, flags
+}
+
+// flagUnsupported is for a page that the source has left. It flags each of a person's
+// passages that is closest to a block which the source no longer has anywhere.
+func (r *revision) flagUnsupported(body string, flags []wikistore.Flag, inPlace []blocks.Block) (string, []wikistore.Flag) {
+	if len(inPlace) == 0 {
+		return body, flags
+	}
+	current := textsOf(r.l.doc)
+	ever := slices.Clone(r.l.doc.split())
+	for _, version := range r.l.versions() {
+		ever = append(ever, version.split()...)
+	}
+	ever = slices.DeleteFunc(ever, func(b blocks.Block) bool { return !b.States() })
+	for _, passage := range inPlace {
+		was, _ := blocks.Closest(passage, ever)
+		isFlagged := slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == passage.Print() })
+		if passage.States() && !isFlagged && (current[was.Text] == 0 || r.l.labels.Status == okf.Deprecated) {
+			var flag wikistore.Flag
+			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, blocks.Block{})
 			flags = append(flags, flag)
 		}
 	}

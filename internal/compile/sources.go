@@ -236,11 +236,21 @@ func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
 		if seen[page] {
 			continue
 		}
-		if doc, err := r.bundle.Read(page.Path); err == nil && blocks.HasPart(doc.Body, rec.id) {
+		if doc, err := r.bundle.Read(page.Path); err == nil && (blocks.HasPart(doc.Body, rec.id) || page.Status != okf.Deprecated && rec.hasTrailIn(doc.Body)) {
 			pages = append(pages, page)
 		}
 	}
 	return pages
+}
+
+// hasTrailIn reports whether a body has the line that a compile ends the source's text with.
+func (rec *record) hasTrailIn(body string) bool {
+	for line := range strings.Lines(body) {
+		if link, ok := strings.CutPrefix(line, blocks.SourceLabel); ok && strings.Contains(link, "]("+wikistore.PageTarget(rec.page)+")") {
+			return true
+		}
+	}
+	return false
 }
 
 // isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.

@@ -21,9 +21,9 @@ type Merged struct {
 	Evidence []contracts.NumberedBlock `json:"evidence"`
 }
 
-// Unsummarized returns the merged pages of the run's documents that need a summary. It
-// leaves out those with a contradiction to settle, and those whose text someone has reviewed.
-func (r *Run) Unsummarized(saved Saved) ([]Merged, error) {
+// Unsummarized returns the merged pages of these documents that need a summary; see [Account].
+// It leaves out those with a contradiction to settle, and those whose text someone has reviewed.
+func (r *Run) Unsummarized(coverage []contracts.Coverage) ([]Merged, error) {
 	if r.ByHeadings {
 		return nil, nil // headings give no page two sources
 	}
@@ -33,7 +33,6 @@ func (r *Run) Unsummarized(saved Saved) ([]Merged, error) {
 	}
 	var found []Merged
 	sources, seen := newRegister(bundle), map[*okf.Page]bool{}
-	_, coverage := Account(saved, r.Compile)
 	for _, c := range coverage {
 		for _, page := range sources.pagesOf(cmp.Or(sources.withPage(c.Source), &record{})) {
 			if seen[page] || len(page.Sources) < 2 || len(page.Verified) > 0 || page.Status == okf.Deprecated {

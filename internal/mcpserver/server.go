@@ -18,9 +18,11 @@ import (
 // What one reply may hold.
 const (
 	textBytes = 16_000
-	mostHits  = 25
-	mostLinks = 40
-	mostHops  = 3
+	// An index is read to choose a page, so it comes in smaller parts.
+	indexBytes = 7_500
+	mostHits   = 25
+	mostLinks  = 40
+	mostHops   = 3
 )
 
 // ReadInstructions tells a client how to use the tools of [AddReadTools].
@@ -103,6 +105,7 @@ type readInput struct {
 
 type readOutput struct {
 	search.Card
+	Version string `json:"version" jsonschema:"give this to update_concept, which is then refused if the page has changed since"`
 	Part
 }
 
@@ -119,7 +122,7 @@ func (t tools) read(_ context.Context, in readInput) (readOutput, error) {
 		}
 		content = section.Markdown
 	}
-	out := readOutput{Card: page.Card}
+	out := readOutput{Card: page.Card, Version: page.Document.Version()}
 	out.Part, err = PartOf(content, in.Offset)
 	return out, err
 }
@@ -134,7 +137,7 @@ func (t tools) readIndex(_ context.Context, in indexInput) (Part, error) {
 	if err != nil {
 		return Part{}, err
 	}
-	return PartOf(content, in.Offset)
+	return partOf(content, in.Offset, indexBytes)
 }
 
 // Part is one reply's share of a text.
@@ -145,17 +148,19 @@ type Part struct {
 }
 
 // PartOf returns the part of a text that starts at offset.
-func PartOf(content string, offset int) (Part, error) {
+func PartOf(content string, offset int) (Part, error) { return partOf(content, offset, textBytes) }
+
+func partOf(content string, offset, most int) (Part, error) {
 	if offset < 0 || offset > len(content) || offset < len(content) && !utf8.RuneStart(content[offset]) {
 		return Part{}, fmt.Errorf("offset %d is not a next_offset of this text, which has %d bytes", offset, len(content))
 	}
 	rest := content[offset:]
-	if len(rest) <= textBytes {
+	if len(rest) <= most {
 		return Part{Text: rest, TotalBytes: len(content)}, nil
 	}
-	end := strings.LastIndexByte(rest[:textBytes], '\n') + 1
-	if end < textBytes/2 {
-		for end = textBytes; !utf8.RuneStart(rest[end]); {
+	end := strings.LastIndexByte(rest[:most], '\n') + 1
+	if end < most/2 {
+		for end = most; !utf8.RuneStart(rest[end]); {
 			end--
 		}
 	}

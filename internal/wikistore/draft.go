@@ -280,7 +280,7 @@ func (d *Draft) lint(ctx context.Context, after *okf.Bundle) ([]okf.Problem, err
 	if failures := okf.Errors(introduced); len(failures) > 0 && !d.Mends {
 		return nil, &okf.LintError{Problems: failures}
 	}
-	return introduced, nil
+	return slices.DeleteFunc(introduced, func(p okf.Problem) bool { return okf.IsLog(p.Path) }), nil
 }
 
 // OnDisk returns the hash of a file, or "" if there is none. It fails for a

@@ -1,0 +1,84 @@
+package wiki_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"compendium/contracts"
+	"compendium/internal/compile"
+)
+
+// place folds a document onto one page, as a model would.
+func (p project) place(name, content string, repeats func(contracts.CompilerInput) []contracts.BlockMatch) {
+	p.Helper()
+	doc := p.survey(false, p.write("docs/"+name, content))[0]
+	stretch := doc.Stretch(nil, 0, 10_000)
+	input, err := compile.Offer(p.store(), doc, nil, stretch, 10_000)
+	p.must(err)
+	edits := contracts.WikiEdits{Pages: []contracts.PageEdit{{Path: "concepts/gateway.md", Title: "Gateway", Spans: []contracts.BlockSpan{{First: 1, Last: len(stretch)}}}}}
+	if repeats != nil {
+		edits.Repeats = repeats(input)
+	}
+	p.must(compile.Check(p.store(), doc, stretch, edits))
+	p.fold(compile.Job{Document: doc, Edits: []contracts.WikiEdits{edits}})
+}
+
+func TestAMergedPageSaysAThingOnceAndLosesItWithNoSource(t *testing.T) {
+	p := newProject(t)
+	p.place("a.md", "The gateway timeout is 30 s.\n\nThe gateway retries each request twice.\n\nAna owns it.", nil)
+	p.place("b.md", "The gateway *timeout* is 30 s\n\nEach request gets two more tries.\n\nIt listens on port 80.", func(in contracts.CompilerInput) []contracts.BlockMatch {
+		at := slices.IndexFunc(in.Found[0].Passages, func(p contracts.WikiPassage) bool { return strings.Contains(p.Text, "retries") })
+		return []contracts.BlockMatch{{Block: 2, Page: in.Found[0].Path, Passage: in.Found[0].Passages[at].ID}}
+	})
+	p.has("concepts/gateway.md", "port 80", "!*timeout*", "!two more tries")
+
+	p.place("a.md", "The gateway retries each request twice.\n\nAna owns it.", nil)
+	p.has("concepts/gateway.md", "The gateway *timeout* is 30 s", "!two more tries")
+	p.ok(p.Archive(t.Context(), "sources/a", ""))
+	p.has("concepts/gateway.md", "two more tries", "!Ana", "!deprecated")
+	p.place("b.md", "It listens on port 81.", nil)
+	p.has("concepts/gateway.md", "!30 s", "!two more tries", "!repeats")
+	p.lints()
+}
+
+func TestASummaryLastsAsLongAsItsEvidence(t *testing.T) {
+	p := newProject(t)
+	p.place("a.md", "The gateway timeout is 30 s.", nil)
+	p.place("b.md", "It listens on port 80.", nil)
+	run, err := compile.Open(p.store().RunsDir(), "", "", contracts.Compile{Documents: 1, NoCommit: true})
+	p.must(err)
+	unsummarized := func() []compile.Merged {
+		pages, err := run.Unsummarized([]contracts.Coverage{{Source: "sources/b.md"}})
+		p.must(err)
+		return pages
+	}
+	summarize := func(pages []compile.Merged) {
+		_, err := run.Summarize(t.Context(), pages, map[string][]string{pages[0].ID: {"It waits *30 s* on port 80."}})
+		p.must(err)
+	}
+	pages := unsummarized()
+	equal(t, fmt.Sprint(pages[0].Evidence), "[{1 The gateway timeout is 30 s.} {2 It listens on port 80.}]")
+	summarize(pages)
+	p.ok(p.Move(t.Context(), "sources/a", "sources/first"))
+	p.has("concepts/gateway.md", "# Gateway\n\n**Summary:** It waits \\*30 s\\* on port 80.\n")
+	equal(t, len(unsummarized()), 0)
+
+	p.place("a.md", "The gateway timeout is 60 s.", nil)
+	summarize(pages) // a late reply, about the earlier text
+	p.has("concepts/gateway.md", "!30 s", "!summarized")
+
+	summarize(unsummarized())
+	p.editPage("concepts/gateway.md", "\nIt listens on port 80.", "\nIt listens on port 81.")
+	p.sync()
+	p.has("concepts/gateway.md", "!Summary")
+}
+
+func TestAnIndexListsADocumentOnceAndSaysWhatItIs(t *testing.T) {
+	p := newProject(t)
+	p.compile(p.write("rules.md", strings.Replace(handbook("Abstract\n\nWe work from home.", "Pay"), "How we work.", "Author: Ana Li\n\nLast updated: May 2, 2020", 1)))
+	p.has("concepts/index.md", "* [Handbook](/concepts/rules.md) - We work from home.\n", "!rules/")
+	p.has("index.md", "* [Concepts](/concepts/index.md) - The ideas of the domain, one to a page.\n")
+	p.lints()
+}
