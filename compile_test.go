@@ -31,7 +31,7 @@ func compiler(spoil func(call, contracts.CompilerInput, *contracts.WikiEdits)) s
 	return on(contracts.Compiler.SchemaName, "", func(c call, a *answer) {
 		var input contracts.CompilerInput
 		_ = json.NewDecoder(strings.NewReader(c.Input)).Decode(&input) // a correction may follow it
-		edits := contracts.WikiEdits{LeftOut: []contracts.Omission{}, Contradictions: []contracts.BlockMatch{}}
+		edits := contracts.WikiEdits{LeftOut: []contracts.Omission{}, Contradictions: []contracts.BlockMatch{}, Repeats: []contracts.BlockMatch{}}
 		for _, block := range input.Blocks {
 			if title := strings.TrimLeft(block.Text, "# "); title != block.Text || edits.Pages == nil {
 				title, _, _ = strings.Cut(title, " is")
@@ -162,6 +162,21 @@ func TestAContradictionIsFlaggedWithBothTexts(t *testing.T) {
 	wantEqual(t, "conflict", conflict.Page+conflict.Old+conflict.New, "concepts/gateway.mdThe gateway timeout is 30 s.The gateway timeout is 60 s.")
 }
 
+func TestAMergedPageOpensWithACheckedSummary(t *testing.T) {
+	l := newWikiLab(t, compiler(nil))
+	write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 80.\n")
+	passes := l.done(l.compile()).Compiled.Passes
+	wantEqual(t, "the last pass", passes[len(passes)-1].Document, "summaries")
+	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "# Gateway\n\n**Summary:** The gateway listens on port 80.")
+	wantAbsent(t, l.path("kb/concepts/owners.md"), "Summary")
+	l.wantBilled(4)
+
+	write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 81.\n")
+	l.done(l.compile())
+	wantAbsent(t, l.path("kb/concepts"), "port 80")
+	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "**Summary:** The gateway listens on port 81.")
+}
+
 func (l *wikiLab) addDocuments(n int) {
 	for i := range n {
 		write(l.t, l.path(fmt.Sprintf("docs/%d.md", i)), fmt.Sprintf("# Service %d\n\nIt listens on port 80%[1]d.\n\n## Owners\n\nTeam %[1]d runs it.\n", i))
@@ -181,8 +196,8 @@ func TestACompileStopsAtTheCapAndTheSameCallContinuesIt(t *testing.T) {
 		t.Errorf("%v USD was billed", usd)
 	}
 	l.config.MaxCost = pricing.NoCap
-	wantEqual(t, "calls", l.done(l.compile()).Cost.Calls, 6)
-	l.wantBilled(6)
+	wantEqual(t, "calls", l.done(l.compile()).Cost.Calls, 8) // two are for the summary of the page that they share
+	l.wantBilled(8)
 	l.wantSound()
 }
 

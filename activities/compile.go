@@ -39,6 +39,8 @@ type UnsettledInput struct{ Run Run }
 type UnsettledResult struct {
 	Outcome
 	Documents []int
+	// Merges reports that the compile may put several sources on one page.
+	Merges bool
 }
 
 // Unsettled finds the documents that are still to be folded in.
@@ -47,6 +49,7 @@ func (a *Activities) Unsettled(ctx context.Context, in UnsettledInput) (out Unse
 		for _, pass := range run.Unsettled(SavedBy(s.run)) {
 			out.Documents = append(out.Documents, pass.Document)
 		}
+		out.Merges = !run.ByHeadings
 		return nil
 	})
 	return out, err

@@ -8,9 +8,20 @@ const TaskCompile Task = "compile"
 const (
 	StagePlace Stage = "place"
 	StageFold  Stage = "fold"
+	// StageMerged lists the pages to be summarized, each of which is then a section
+	// for StageWrite and StageCheck. StageSummarize puts the summaries on them.
+	StageMerged    Stage = "merged"
+	StageSummarize Stage = "summarize"
 )
 
-var compileGraph = []StageRule{{Stage: StagePlace, PerSection: true}, {Stage: StageFold, PerSection: true}}
+var compileGraph = []StageRule{
+	{Stage: StagePlace, PerSection: true},
+	{Stage: StageFold, PerSection: true},
+	{Stage: StageMerged},
+	{Stage: StageWrite, PerSection: true, After: []Stage{StageMerged}},
+	{Stage: StageCheck, PerSection: true, After: []Stage{StageWrite}},
+	{Stage: StageSummarize, After: []Stage{StageMerged}},
+}
 
 // StopUnsettled is a document that still changed the wiki on its last allowed pass.
 const StopUnsettled StopReason = "unsettled"

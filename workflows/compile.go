@@ -10,6 +10,7 @@ import (
 // pages of those before it.
 //
 //	each document: [place each stretch → fold] until the wiki's hash stops moving
+//	each page with several sources: write a summary → check it
 func Compile(ctx workflow.Context, input Input) (Result, error) {
 	s := &session{Input: input}
 	unsettled, ok := call(ctx, s, do.Unsettled, activities.UnsettledInput{Run: s.Run})
@@ -20,7 +21,7 @@ func Compile(ctx workflow.Context, input Input) (Result, error) {
 		}
 		ok = ok && s.foldIn(ctx, document)
 	}
-	if ok {
+	if ok && (!unsettled.Merges || s.summarize(ctx)) {
 		passed(ctx, s, do.Conclude, activities.ConcludeInput{Run: s.Run})
 	}
 	return s.finish(ctx, false)
@@ -34,4 +35,19 @@ func (s *session) foldIn(ctx workflow.Context, document int) bool {
 		}
 	}
 	return false
+}
+
+func (s *session) summarize(ctx workflow.Context) bool {
+	const sideBySidePages = 4
+	merged, ok := call(ctx, s, do.Merged, activities.MergedInput{Run: s.Run})
+	if !ok || merged.Pages == 0 {
+		return ok
+	}
+	drafts := make([]activities.DraftSummaryInput, merged.Pages)
+	for page := range drafts {
+		drafts[page] = activities.DraftSummaryInput{Run: s.Run, Page: page}
+	}
+	return sideBySide(ctx, drafts, sideBySidePages, func(ctx workflow.Context, in activities.DraftSummaryInput) bool {
+		return passed(ctx, s, do.DraftSummary, in)
+	}) && passed(ctx, s, do.Summarize, activities.SummarizeInput{Run: s.Run})
 }

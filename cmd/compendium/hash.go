@@ -34,7 +34,7 @@ it changes with any file's name or bytes, and not with where the bundle is.
 	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels below the root; 0 is the root alone, -1 all")
 	cmd.Flags().BoolVar(&opts.rules.NoLog, "nolog", false, "leave out every log.md")
 	addJSONFlag(cmd, &opts.json)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func (o *hashOptions) run(cmd *cobra.Command, args []string) error {

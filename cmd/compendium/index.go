@@ -46,7 +46,7 @@ entries outside that block, stay as they are.
 	cmd.Flags().BoolVar(&opts.rules.Rewrite, "rewrite", false, "also reword or remove entries outside the marked block")
 	cmd.Flags().BoolVar(&opts.rules.Absolute, "absolute", false, "link from the bundle's root")
 	addJSONFlag(cmd, &opts.json)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func (o *indexOptions) run(cmd *cobra.Command, args []string) error {

@@ -39,7 +39,7 @@ with --section the text of one. For a bundle, print its tree with word counts.
 	cmd.Flags().StringVar(&opts.section, "section", "", "print the section with this `HEADING` or anchor")
 	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels of headings or folders; -1 is all")
 	addJSONFlag(cmd, &opts.json)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func (o *inspectOptions) run(cmd *cobra.Command, args []string) error {

@@ -41,7 +41,7 @@ Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 	add("list LIBRARY", "List the entries", cobra.ExactArgs(1), runLibraryList)
 	add("validate LIBRARY", "Check a library, or one compendium, against the strict profile", cobra.ExactArgs(1), runLibraryValidate)
 	add("reindex LIBRARY", "Rewrite the index from the entries, after edits or a merge", cobra.ExactArgs(1), runLibraryReindex)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) error {

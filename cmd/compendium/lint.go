@@ -34,7 +34,7 @@ Exits 4 if there are errors; warnings alone exit 0.
 	cmd.Flags().BoolVar(&opts.rules.StrictFrontmatter, "strict-frontmatter", false, "also ask for title, description, tags and generated")
 	cmd.Flags().BoolVar(&opts.rules.StrictOrphans, "strict-orphans", false, "report pages that only an index links to")
 	cmd.Flags().IntVar(&opts.staleDays, "stale-days", 0, "also call a page stale when it has not changed for `N` days")
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func (o *lintOptions) lint(dir string) (okf.Report, error) {

@@ -68,7 +68,7 @@ are touched. The project is the folder that holds .llm-wiki, or else this one.
 	}
 	cmd.Flags().BoolVar(&opts.global, "global", false, "for all your projects (pi, claude and codex)")
 	addJSONFlag(cmd, &opts.json)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 // agents returns those that the names choose.

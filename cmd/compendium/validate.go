@@ -32,7 +32,7 @@ links and the like, see "compendium lint". Exits 4 if the bundle does not confor
 		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, okf.Validate) },
 	}
 	opts.add(cmd)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 func (o *checkOptions) add(cmd *cobra.Command) {

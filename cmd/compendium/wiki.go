@@ -19,7 +19,7 @@ of its own files. Read a wiki with search, read, links, ask and mcp.`
 		newWikiInitCommand(), newWikiIngestCommand(), newWikiUpdateCommand(), newWikiMoveCommand(), newWikiArchiveCommand(),
 		newWikiCompileCommand(), newWikiSyncCommand(), newWikiForgetCommand(), newWikiResolveCommand(), newWikiDiffCommand(), newWikiStatusCommand(),
 	)
-	return reportRefusalsAsJSON(cmd)
+	return cmd
 }
 
 // newParentCommand returns a command that only holds others, and takes a misspelt one for wrong usage.

@@ -221,5 +221,9 @@ func Account(saved Saved, request contracts.Compile) ([]contracts.PassResult, []
 			passes = append(passes, pass)
 		}
 	}
+	var summaries contracts.PassResult
+	if json.Unmarshal(saved(contracts.StageSummarize.Key()), &summaries) == nil && summaries.Before != summaries.After {
+		passes = append(passes, summaries)
+	}
 	return passes, latest
 }

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"compendium/contracts"
@@ -21,12 +22,22 @@ type Merged struct {
 	Evidence []contracts.NumberedBlock `json:"evidence"`
 }
 
+// AsReport returns the page as a report of one section, whose findings are its passages, for a writer and a checker.
+func (m Merged) AsReport(sectionID string) *contracts.Compendium {
+	const sourceID = "C01"
+	section := contracts.Section{ID: sectionID, Title: m.Title, Focus: "A summary to open this wiki page: one paragraph of two or three sentences of fact, with no table."}
+	for _, passage := range m.Evidence {
+		section.Findings = append(section.Findings, contracts.Finding{
+			ID: fmt.Sprintf("%s-F%02d", sectionID, passage.Number), Claim: passage.Text,
+			Citations: []string{sourceID}, Quotes: []contracts.Quote{{SourceID: sourceID, Text: passage.Text}},
+		})
+	}
+	return &contracts.Compendium{Title: m.Title, Topic: m.Title, Sections: []contracts.Section{section}, Sources: []contracts.Source{{ID: sourceID, Title: m.Title, URL: m.Path}}}
+}
+
 // Unsummarized returns the merged pages of these documents that need a summary; see [Account].
 // It leaves out those with a contradiction to settle, and those whose text someone has reviewed.
 func (r *Run) Unsummarized(coverage []contracts.Coverage) ([]Merged, error) {
-	if r.ByHeadings {
-		return nil, nil // headings give no page two sources
-	}
 	bundle, err := r.wiki.Load()
 	if err != nil {
 		return nil, err

@@ -1,0 +1,142 @@
+package activities
+
+import (
+	"context"
+	"fmt"
+
+	"compendium/contracts"
+	"compendium/internal/compile"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/plant"
+	"compendium/internal/writing"
+)
+
+// MergedInput belongs to [Activities.Merged].
+type MergedInput struct{ Run Run }
+
+// MergedResult counts the pages that need a summary.
+type MergedResult struct {
+	Outcome
+	Pages int
+}
+
+// Merged finds the pages on which a compile has put several sources.
+func (a *Activities) Merged(ctx context.Context, in MergedInput) (out MergedResult, err error) {
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		pages, err := s.mergedPages(run)
+		out.Pages = len(pages)
+		return err
+	})
+	return out, err
+}
+
+// mergedPages are chosen once, so that a saved summary stays with its evidence.
+func (s *stage) mergedPages(run *compile.Run) ([]compile.Merged, error) {
+	err := derive(s, contracts.StageMerged.Key(), func() ([]compile.Merged, error) {
+		_, coverage := compile.Account(SavedBy(s.run), run.Compile)
+		return run.Unsummarized(coverage)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return journal.Output[[]compile.Merged](s.run, contracts.StageMerged.Key())
+}
+
+func summarySection(page int) string { return fmt.Sprintf("S%02d", page+1) }
+
+// DraftSummaryInput names one of the merged pages, from 0.
+type DraftSummaryInput struct {
+	Run  Run
+	Page int
+}
+
+// DraftSummaryResult belongs to [Activities.DraftSummary].
+type DraftSummaryResult struct{ Outcome }
+
+// DraftSummary has a page's summary written, and each of its sentences checked against the page.
+func (a *Activities) DraftSummary(ctx context.Context, in DraftSummaryInput) (out DraftSummaryResult, err error) {
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		pages, err := s.mergedPages(run)
+		if err != nil {
+			return err
+		}
+		page, subject := pages[in.Page], s.subject()
+		subject.Topic = page.Title
+		part := writing.Part{ID: summarySection(in.Page), Report: page.AsReport(summarySection(in.Page))}
+		m, err := ask(ctx, s, paid.Call[contracts.Synthesis, contracts.Manuscript]{
+			Key: contracts.StageWrite.In(part.ID), Agent: contracts.Writer,
+			Prepare: func(context.Context) (paid.Input, error) {
+				for most := part.MostFindings(); ; most-- {
+					if input := part.WriterInput(subject, contracts.Manuscript{}, most); most <= 1 || spare(s, contracts.Writer, input) >= 0 {
+						return paid.NewInput(input, journal.Shown{})
+					}
+				}
+			},
+			Accept: func(reply contracts.Synthesis, _ journal.Attempt) (contracts.Manuscript, error) {
+				reply.Tables = nil
+				return part.Draft(reply, contracts.Manuscript{})
+			},
+		})
+		if err == nil {
+			err = s.checkSummary(ctx, part, subject, m)
+		}
+		return err
+	})
+	return out, err
+}
+
+func (s *stage) checkSummary(ctx context.Context, part writing.Part, subject contracts.Subject, m contracts.Manuscript) error {
+	key := contracts.StageCheck.In(part.ID)
+	_, err := ask(ctx, s, paid.Call[contracts.TextCheck, contracts.Manuscript]{
+		Key: key, Agent: contracts.Checker,
+		Prepare: func(context.Context) (paid.Input, error) {
+			if len(writing.Pending(m)) == 0 {
+				return instead(m)
+			}
+			var planted plant.Item
+			input := part.CheckerInput(subject, m, writing.WithQuotes)
+			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))
+			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood})
+		},
+		Accept: func(reply contracts.TextCheck, attempt journal.Attempt) (contracts.Manuscript, error) {
+			checked, err := writing.Review(m, reply, plantedIn(attempt))
+			if err == nil && checked.Fooled {
+				err = plant.ErrFooled
+			}
+			return checked, err
+		},
+	})
+	return err
+}
+
+// SummarizeInput and SummarizeResult belong to [Activities.Summarize].
+type (
+	SummarizeInput  struct{ Run Run }
+	SummarizeResult struct{ Outcome }
+)
+
+// Summarize opens each merged page with the facts that passed the check. A checker that passed a planted sentence passes none.
+func (a *Activities) Summarize(ctx context.Context, in SummarizeInput) (out SummarizeResult, err error) {
+	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
+		pages, err := s.mergedPages(run)
+		if err != nil {
+			return err
+		}
+		sentences := map[string][]string{}
+		for i, page := range pages {
+			m, err := journal.Output[contracts.Manuscript](s.run, contracts.StageCheck.In(summarySection(i)))
+			if err != nil {
+				return err
+			}
+			passed := writing.Passed(m)
+			for sentence := range passed.Sentences() {
+				if sentence.Kind == contracts.Fact && !m.Fooled {
+					sentences[page.ID] = append(sentences[page.ID], sentence.Text)
+				}
+			}
+		}
+		return derive(s, contracts.StageSummarize.Key(), func() (contracts.PassResult, error) { return run.Summarize(ctx, pages, sentences) })
+	})
+	return out, err
+}
