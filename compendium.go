@@ -6,11 +6,12 @@ import (
 	"sync"
 
 	"compendium/contracts"
+	"compendium/internal/journal"
 	"compendium/internal/run"
 )
 
 // Create researches topic and writes the report. The topic may be empty if
-// config names a plan file.
+// config has a plan.
 //
 // A [*ConfigError] means that nothing was spent or written. With a
 // [*StoppedError] the result is still returned, and says what was spent.
@@ -36,6 +37,10 @@ func Recover(ctx context.Context, input string, recovery Recovery) (*Result, err
 		return run.Recover(ctx, input, run.Recovery{Approved: recovery.AllowPaidFollowUp, RetryFailed: recovery.RetryFailed, Partial: recovery.Partial}, options)
 	})
 }
+
+// Stop tells whoever is working on a run, in any process, to start no more calls.
+// It does not wait for them. [Recover] continues the run.
+func Stop(sidecar string) error { return run.Stop(journal.BaseOf(sidecar)) }
 
 // Refresh researches again those sections of an OKF bundle, or library entry, that
 // are stale, whose quotes or sources have changed, or whose unconfirmed findings can

@@ -45,6 +45,8 @@ type Config struct {
 	Depth contracts.Depth
 	// PlanFile is a plan that [Plan] wrote, to follow in the planner's place.
 	PlanFile string
+	// Plan is the same as a value, such as an edited [Result.Plan].
+	Plan *contracts.Plan
 	// Sections is how many sections to plan. With 0, the planner chooses.
 	Sections int
 	// Language is the report's, as a tag such as "de". The default is the topic's.
@@ -134,7 +136,7 @@ type CompileConfig struct {
 }
 
 func (c Config) order(task contracts.Task, topic string) run.Order {
-	return run.Order{Web: c.Web, Output: c.Output, PlanFile: c.PlanFile, Profile: c.Profile, Request: contracts.Request{
+	return run.Order{Web: c.Web, Output: c.Output, Plan: c.Plan, PlanFile: c.PlanFile, Profile: c.Profile, Request: contracts.Request{
 		Task: task, Topic: topic, Formats: c.Formats, Font: c.Font, Library: c.Library,
 		Sources: c.Sources, IncludeIgnored: c.IncludeIgnored, AllowHosts: c.AllowHosts,
 		Depth: c.Depth, Sections: c.Sections, Language: c.Language,

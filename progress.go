@@ -8,8 +8,10 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/paid"
 	"compendium/internal/report"
 	"compendium/internal/run"
+	"compendium/pricing"
 )
 
 // Progress is where a run stands or, if Notice is set, only something to tell the user.
@@ -25,6 +27,8 @@ type Progress struct {
 	// Stage is the stage at work outside the sections, and is empty while they are.
 	Stage    contracts.Stage
 	Sections []SectionProgress
+	// Struck are the sentences of the answer that failed their check.
+	Struck []contracts.Judged
 	// Passes counts those that a compile has made.
 	Passes int
 	// Elapsed counts from the start of this call.
@@ -42,20 +46,41 @@ type SectionProgress struct {
 	Stage contracts.Stage
 	// Verified counts the findings that have passed.
 	Verified int
+	// Searched are the queries that code has run, and Read the addresses that researchers have seen.
+	Searched, Read []string
+	// Findings are all that it has had. Struck are the sentences of its text that failed their check.
+	Findings, Struck []contracts.Judged
+}
+
+// Listing is what can be told of a run without reading its trace.
+type Listing struct {
+	Request contracts.Request
+	Profile string
+	Started time.Time
+	// Working reports that some command is working on it now.
+	Working  bool
+	Finished bool
+	// Stops are why it waits, if it is neither at work nor finished.
+	Stops contracts.Stops
+	// Published is nil until it has written a report, a draft or a plan.
+	Published *contracts.Published
 }
 
 // Standing is a run as its sidecars have it at one moment.
 type Standing struct {
 	Progress
-	Task    contracts.Task
-	Profile string
-	Started time.Time
-	// Working reports that some command is working on it now.
-	Working bool
+	Listing
+	// Sessions counts the commands that have worked on it. While it is the same, so is the stop that a person saw.
+	Sessions int
 	// Result is what it has produced so far. Stopped is nil unless it waits to be continued.
 	Result  *Result
 	Stopped *StoppedError
+
+	run journal.Run
 }
+
+// Estimate prices the run's request with a plan of so many sections. It is nil if the calls have no price.
+func (s *Standing) Estimate(sections int) *pricing.Estimate { return paid.Estimate(s.run, sections) }
 
 // Runs returns the sidecar of the run that input names or, for a folder, of each run in it and a few levels below.
 func Runs(input string) ([]string, error) {
@@ -67,6 +92,25 @@ func Runs(input string) ([]string, error) {
 	return sidecars, public(err)
 }
 
+// Glance looks at a run quickly enough for a long list. It checks nothing, and
+// reports false if the sidecar cannot be read, for which [Inspect] gives the reason.
+func Glance(sidecar string) (Listing, bool) {
+	base := journal.BaseOf(sidecar)
+	working := base.Busy()
+	listed := journal.Describe(base)
+	listing := Listing{Request: listed.Request, Profile: listed.Profile.Name, Started: listed.CreatedAt, Working: working, Published: listed.Published}
+	return listing.ended(listed.Status == journal.StatusFinished, listed.Stops), listed.Status != ""
+}
+
+func (l Listing) ended(finished bool, stops contracts.Stops) Listing {
+	if l.Finished = finished; !l.Working && !finished {
+		if l.Stops = stops; len(stops) == 0 {
+			l.Stops = contracts.Stopf(contracts.StopInterrupted, "it was left before its end")
+		}
+	}
+	return l
+}
+
 // Inspect looks at a run, which may be at work in any process. It changes nothing.
 func Inspect(sidecar string) (*Standing, error) {
 	base := journal.BaseOf(sidecar)
@@ -75,14 +119,9 @@ func Inspect(sidecar string) (*Standing, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome := &run.Outcome{Base: base, Run: now}
-	if !working && !now.Finished() {
-		if outcome.Stops = now.Stops; len(now.Stops) == 0 {
-			outcome.Stops = contracts.Stopf(contracts.StopInterrupted, "it was left before its end")
-		}
-	}
-	standing := &Standing{Progress: progressOf(base, now, 0), Task: now.Request.Task, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working}
-	standing.Result, err = Runtime{}.conclude(outcome, nil)
+	listing := Listing{Request: now.Request, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working, Published: now.Published}
+	standing := &Standing{Progress: progressOf(base, now, 0), Listing: listing.ended(now.Finished(), now.Stops), Sessions: now.Session, run: now}
+	standing.Result, err = Runtime{}.conclude(&run.Outcome{Base: base, Run: now, Stops: standing.Stops}, nil)
 	standing.Stopped, _ = errors.AsType[*StoppedError](err)
 	return standing, nil
 }
@@ -96,9 +135,13 @@ func progressOf(base journal.Base, now journal.Run, elapsed time.Duration) Progr
 	}
 	records, _ := report.Records(now) // progress can do without
 	for _, record := range records {
-		progress.Sections = append(progress.Sections, SectionProgress{
+		section := SectionProgress{
 			ID: record.ID, Title: record.Title, Stage: record.Stage(now), Verified: report.Tally([]report.Record{record}).Verified,
-		})
+			Findings: record.Fates(now), Struck: report.Struck(now, record.ID),
+		}
+		section.Searched, section.Read = report.Looked(now, record.ID)
+		progress.Sections = append(progress.Sections, section)
 	}
+	progress.Struck = report.Struck(now, contracts.AnswerID)
 	return progress
 }

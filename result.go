@@ -13,6 +13,7 @@ import (
 	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
+	"compendium/internal/planfile"
 	"compendium/internal/report"
 	"compendium/internal/run"
 	"compendium/internal/wikistore"
@@ -32,6 +33,8 @@ type Result struct {
 	Draft    bool            `json:"draft,omitempty"`
 	Findings contracts.Tally `json:"findings"`
 	Cost     Cost            `json:"cost"`
+	// Plan is what [Plan] wrote, as its file now has it.
+	Plan *contracts.Plan `json:"-"`
 	// Estimate is what running a plan should cost, if its models have prices.
 	Estimate *pricing.Estimate `json:"estimate,omitempty"`
 	// Changes is what a refresh did to each section that it researched again.
@@ -183,6 +186,11 @@ func (r *Result) addPublished(base journal.Base, now journal.Run, records []repo
 	}
 	if now.Request.Task == contracts.TaskPlan {
 		r.Estimate = paid.Estimate(now, len(records))
+		if plan, err := planfile.Read(r.Paths[0]); err == nil {
+			r.Plan = &plan
+		} else {
+			r.Warnings = append(r.Warnings, err.Error())
+		}
 	}
 	if now.Request.Task.MakesReport() {
 		r.Compendium, _ = report.Compendium(now)

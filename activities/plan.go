@@ -78,7 +78,7 @@ func (s *stage) writePlan() error {
 	if err != nil {
 		return err
 	}
-	file := planfile.File{Topic: request.Topic, Language: request.Language, Depth: request.Depth, Scope: request.Scope, ResearchPlan: plan}
+	file := planfile.File{Plan: contracts.Plan{Topic: request.Topic, Language: request.Language, Depth: request.Depth, Scope: request.Scope, ResearchPlan: plan}}
 	if estimate := paid.Estimate(s.run, len(plan.Sections)); estimate != nil {
 		file.Cost = &planfile.Cost{Profile: s.run.Profile.Name, Estimate: *estimate}
 	}

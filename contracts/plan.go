@@ -8,3 +8,12 @@ func (c Compendium) Plan() ResearchPlan {
 	}
 	return plan
 }
+
+// Plan is a research plan together with what it was planned for.
+type Plan struct {
+	Topic        string `json:"topic" yaml:"topic"`
+	Language     string `json:"language,omitempty" yaml:"language,omitempty"`
+	Depth        Depth  `json:"depth,omitempty" yaml:"depth,omitempty"`
+	Scope        Scope  `json:"scope,omitzero" yaml:"scope,omitempty"`
+	ResearchPlan `yaml:",inline"`
+}

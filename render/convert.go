@@ -31,19 +31,26 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 			return buildSite(input)
 		case loaded == nil:
 			return out, fmt.Errorf("a library or another bundle renders only as html, and %w", err)
-		case format == OKF:
-			files, err := loaded.OKF()
-			return output{folder: files}, err
-		case format == HTML:
-			files, err := site.Report(display.New(loaded.Compendium, loaded.files))
-			return output{folder: files}, err
 		}
-		return build(loaded.Compendium, format, opts)
+		return loaded.build(format, opts)
 	})
 	if loaded != nil {
 		written.Warnings = append(loaded.Warnings, written.Warnings...)
 	}
 	return written, err
+}
+
+// build is the package's build, but keeps what only the files that were read hold.
+func (l *Loaded) build(format Format, opts Options) (out output, err error) {
+	switch format {
+	case OKF:
+		out.folder, err = l.OKF()
+	case HTML:
+		out.folder, err = site.Report(display.New(l.Compendium, l.files))
+	default:
+		return build(l.Compendium, format, opts)
+	}
+	return out, err
 }
 
 func isDir(path string) bool {

@@ -4,6 +4,7 @@ import (
 	"html/template"
 
 	"compendium/contracts"
+	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/site"
 )
@@ -30,6 +31,12 @@ func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
 	r := display.New(c, nil)
 	body, err := site.ReportBody(r, linker)
 	return Body{body, r.L.Lang, r.L.Dir}, err
+}
+
+// ToHTMLPage returns the Markdown of any page of a bundle, without its title, for a page that has [StyleSheet].
+// Link gives the address of a link that is not to the web, or "" to leave it as text. The address is trusted.
+func ToHTMLPage(doc *okf.Document, link func(okf.Link) string) template.HTML {
+	return site.PageBody(doc, link)
 }
 
 // StyleSheet returns the CSS of every page that this package writes.

@@ -1,9 +1,14 @@
 package journal
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"compendium/contracts"
 )
@@ -17,14 +22,44 @@ type Listing struct {
 	Profile contracts.Profile
 	// Resumable reports that more work, and not only a draft, can come of it.
 	Resumable bool
+	CreatedAt time.Time
+	Stops     contracts.Stops
+	Published *contracts.Published
 }
 
 // Describe lists one run. If its state cannot be read it has no status, and
 // opening it says what is wrong.
 func Describe(base Base) Listing {
-	state, run, _ := readState(base.State())
+	state, err := readHead(base.State())
+	if err != nil {
+		state, _, _ = readState(base.State())
+	}
+	run, _ := state.begin(base.State())
 	resumable := state.Status != StatusFinished && (len(state.Stops) == 0 || state.Stops.Mendable())
-	return Listing{Base: base, Request: run.Request, Status: state.Status, RunID: run.ID, Profile: run.Profile, Resumable: resumable}
+	return Listing{
+		Base: base, Request: run.Request, Status: state.Status, RunID: run.ID, Profile: run.Profile, Resumable: resumable,
+		CreatedAt: state.CreatedAt, Stops: state.Stops, Published: state.Published,
+	}
+}
+
+// readHead reads a state file as we wrote it up to its stages, which come last and are nearly all of it.
+func readHead(path string) (state stateFile, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return state, err
+	}
+	defer file.Close()
+	var head []byte
+	for lines := bufio.NewScanner(file); lines.Scan(); head = append(head, lines.Bytes()...) {
+		if bytes.HasPrefix(lines.Bytes(), []byte(`  "stages":`)) {
+			err := json.Unmarshal(append(head, `"stages":null}`...), &state)
+			if err != nil || state.Status != "" && state.FormatVersion <= FormatVersion {
+				return state, err
+			}
+			break
+		}
+	}
+	return state, errors.ErrUnsupported
 }
 
 // List returns the runs in dir.

@@ -115,6 +115,12 @@ func readState(path string) (stateFile, Run, error) {
 	if err := readJSON(path, &state); err != nil {
 		return state, Run{}, err
 	}
+	run, err := state.begin(path)
+	return state, run, err
+}
+
+// begin returns the run as it was before its first event.
+func (state stateFile) begin(path string) (Run, error) {
 	run := Run{
 		ID: state.RunID, Graph: max(state.GraphVersion, 1), CreatedAt: state.CreatedAt, Cap: state.Cap, Frontier: Frontier{Hash: state.ConfigDigest},
 		Granted: map[contracts.Key]int{}, Checkpoints: map[contracts.Key]Checkpoint{},
@@ -122,16 +128,16 @@ func readState(path string) (stateFile, Run, error) {
 	err := errors.Join(json.Unmarshal(state.Request, &run.Request), json.Unmarshal(state.Profile, &run.Profile))
 	switch {
 	case err != nil:
-		return state, run, refuse(path, "the request or profile cannot be read: %v", err)
+		return run, refuse(path, "the request or profile cannot be read: %v", err)
 	case slices.Contains(run.Request.Formats, "md"):
-		return state, run, refuse(path, `it asks for the "md" format, which was removed; start a new run with --format okf`)
+		return run, refuse(path, `it asks for the "md" format, which was removed; start a new run with --format okf`)
 	case state.configDigest() != state.ConfigDigest:
-		return state, run, refuse(path, "the configuration digest has changed: the run id, request or profile was edited")
+		return run, refuse(path, "the configuration digest has changed: the run id, request or profile was edited")
 	case run.Graph > contracts.GraphVersion:
-		return state, run, refuse(path, "its stage graph is version %d, and this release runs up to %d; upgrade compendium", run.Graph, contracts.GraphVersion)
+		return run, refuse(path, "its stage graph is version %d, and this release runs up to %d; upgrade compendium", run.Graph, contracts.GraphVersion)
 	}
 	run.migrateRequest()
-	return state, run, nil
+	return run, nil
 }
 
 // readClosure also completes a run that was killed while it was being created.

@@ -13,13 +13,9 @@ import (
 	"compendium/pricing"
 )
 
-// File is a plan and what it was planned for.
+// File is a plan and its cost.
 type File struct {
-	Topic                  string          `json:"topic" yaml:"topic"`
-	Language               string          `json:"language,omitempty" yaml:"language,omitempty"`
-	Depth                  contracts.Depth `json:"depth,omitempty" yaml:"depth,omitempty"`
-	Scope                  contracts.Scope `json:"scope,omitzero" yaml:"scope,omitempty"`
-	contracts.ResearchPlan `yaml:",inline"`
+	contracts.Plan `yaml:",inline"`
 	// Cost is for the reader: running the plan does not use it.
 	Cost *Cost `json:"cost,omitempty" yaml:"cost,omitempty"`
 }
@@ -44,21 +40,26 @@ func (f File) Encode() ([]byte, error) {
 }
 
 // Read loads and checks a plan.
-func Read(path string) (File, error) {
+func Read(path string) (contracts.Plan, error) {
 	var file File
 	content, err := text.ReadFile(path)
+	if err == nil {
+		err = text.DecodeYAML(path, content, &file)
+	}
 	if err != nil {
-		return file, err
+		return file.Plan, err
 	}
-	if err := text.DecodeYAML(path, content, &file); err != nil {
-		return file, err
+	return Check(path, file.Plan)
+}
+
+// Check confirms that a plan can be followed, and numbers its sections. An error begins with its name.
+func Check(name string, plan contracts.Plan) (contracts.Plan, error) {
+	if plan.Title == "" {
+		plan.Title = plan.Topic
 	}
-	if file.Title == "" {
-		file.Title = file.Topic
+	if err := contracts.Validate(plan.ResearchPlan); err != nil {
+		return plan, fmt.Errorf("%s: %w", name, err)
 	}
-	if err := contracts.Validate(file.ResearchPlan); err != nil {
-		return file, fmt.Errorf("%s: %w", path, err)
-	}
-	file.ResearchPlan = grounding.NumberPlan(file.ResearchPlan)
-	return file, nil
+	plan.ResearchPlan = grounding.NumberPlan(plan.ResearchPlan)
+	return plan, nil
 }

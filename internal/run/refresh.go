@@ -118,7 +118,7 @@ func loadRefreshable(ctx context.Context, bundle string) (*contracts.Compendium,
 // asBefore makes the research go as it did the first time.
 func (o Order) asBefore(before *contracts.Compendium, env profile.Environment) (Order, error) {
 	typed := o.Request
-	o.PlanFile, o.Request = "", contracts.Request{
+	o.Plan, o.PlanFile, o.Request = nil, "", contracts.Request{
 		Task: contracts.TaskRefresh, Topic: cmp.Or(before.Topic, before.Title), Language: before.Language, Scope: before.Scope,
 		Sources: typed.Sources, IncludeIgnored: typed.IncludeIgnored, AllowHosts: typed.AllowHosts,
 	}

@@ -44,36 +44,47 @@ func (o Order) request() (contracts.Request, error) {
 	return request, nil
 }
 
-// applyPlan fills from the plan file whatever the caller left unset.
+// applyPlan fills from the plan whatever the caller left unset.
 func (o Order) applyPlan(request *contracts.Request) error {
-	if o.PlanFile == "" {
+	if o.Plan == nil && o.PlanFile == "" {
 		return nil
 	}
-	file, err := planfile.Read(o.PlanFile)
+	name := cmp.Or(o.PlanFile, "the plan")
+	plan, err := o.plan(name)
 	switch {
 	case err != nil:
 		return err
-	case request.Sections > 0 && request.Sections != len(file.Sections):
-		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", o.PlanFile, len(file.Sections))
-	case file.Scope.SourcesOnly && len(request.Sources) == 0:
-		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", o.PlanFile)
-	case file.Scope.SourcesOnly && request.Public():
-		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", o.PlanFile)
+	case request.Sections > 0 && request.Sections != len(plan.Sections):
+		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", name, len(plan.Sections))
+	case plan.Scope.SourcesOnly && len(request.Sources) == 0:
+		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", name)
+	case plan.Scope.SourcesOnly && request.Public():
+		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", name)
 	}
-	request.Plan = &file.ResearchPlan
-	request.Topic, request.Language = cmp.Or(request.Topic, file.Topic, file.Title), cmp.Or(request.Language, file.Language)
-	request.Depth = cmp.Or(request.Depth, file.Depth)
+	request.Plan = &plan.ResearchPlan
+	request.Topic, request.Language = cmp.Or(request.Topic, plan.Topic, plan.Title), cmp.Or(request.Language, plan.Language)
+	request.Depth = cmp.Or(request.Depth, plan.Depth)
 	scope := &request.Scope
 	if scope.Since == "" {
-		if scope.Since, err = parseSince(file.Scope.Since); err != nil {
-			return fmt.Errorf("%s: since: %w", o.PlanFile, err)
+		if scope.Since, err = parseSince(plan.Scope.Since); err != nil {
+			return fmt.Errorf("%s: since: %w", name, err)
 		}
 	}
-	scope.ExcludeDomains = append(file.Scope.ExcludeDomains, scope.ExcludeDomains...)
+	scope.ExcludeDomains = append(plan.Scope.ExcludeDomains, scope.ExcludeDomains...)
 	if len(scope.Domains) == 0 {
-		scope.Domains = file.Scope.Domains
+		scope.Domains = plan.Scope.Domains
 	}
 	return nil
+}
+
+func (o Order) plan(name string) (contracts.Plan, error) {
+	switch {
+	case o.Plan == nil:
+		return planfile.Read(o.PlanFile)
+	case o.PlanFile != "":
+		return contracts.Plan{}, errors.New("give Plan or PlanFile, and not both")
+	}
+	return planfile.Check(name, *o.Plan)
 }
 
 func checkTopic(request *contracts.Request) error {

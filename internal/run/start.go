@@ -26,6 +26,7 @@ type Order struct {
 	// Web asks for the web as well as the request's sources.
 	Web                       bool
 	Output, PlanFile, Profile string
+	Plan                      *contracts.Plan
 }
 
 // Start checks everything that can be checked for free, and only then begins a run.

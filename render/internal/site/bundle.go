@@ -189,7 +189,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	}
 	headings := outline.Headings
 	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l) }
-	if first := tree.FirstChild(); len(headings) > 0 && first.Kind() == ast.KindHeading && headings[0].Text == view.PageTitle {
+	if first := tree.FirstChild(); opensWithTitle(tree, headings, view.PageTitle) {
 		tree.RemoveChild(tree, first)
 		title := ast.NewTextBlock()
 		for first.HasChildren() {
@@ -200,10 +200,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	if words = text.OneLine(view.Description + " " + model.TreeWords(tree, src) + " " + strings.Join(doc.Tags, " ")); okf.IsIndex(doc.Path) {
 		words = indexProse(tree, src)
 	}
-	top := 6
-	for _, h := range headings {
-		top = min(top, h.Level)
-	}
+	top := topLevel(headings)
 	for _, h := range headings {
 		if h.Level <= top+1 {
 			view.Nav = append(view.Nav, link{Href: "#" + h.Anchor, Text: h.Text, Nested: h.Level > top})
@@ -220,6 +217,30 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
 	}
 	return view, words
+}
+
+// PageBody returns a page's text under its title, with its links where link says.
+func PageBody(doc *okf.Document, link func(okf.Link) string) template.HTML {
+	src := []byte(doc.Body)
+	tree, outline := markdown.ParseOutline(src)
+	headings := outline.Headings
+	if opensWithTitle(tree, headings, doc.Name()) {
+		tree.RemoveChild(tree, tree.FirstChild())
+		headings = headings[1:]
+	}
+	return markdownHTML(tree, src, 2-topLevel(headings), headings, func(l okf.Link) destination { return destination{href: link(l), reason: l.Target} })
+}
+
+func opensWithTitle(tree ast.Node, headings []markdown.Heading, title string) bool {
+	return len(headings) > 0 && tree.FirstChild().Kind() == ast.KindHeading && headings[0].Text == title
+}
+
+func topLevel(headings []markdown.Heading) int {
+	top := 6
+	for _, h := range headings {
+		top = min(top, h.Level)
+	}
+	return top
 }
 
 // indexProse is what an index says beside its headings and links, which would

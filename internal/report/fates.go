@@ -1,0 +1,83 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/journal"
+)
+
+// Looked returns what has been searched for on a section's behalf, and the addresses that were read.
+func Looked(run journal.Run, section string) (searched, read []string) {
+	add := func(list []string, items ...string) []string {
+		for _, item := range items {
+			if !slices.Contains(list, item) {
+				list = append(list, item)
+			}
+		}
+		return list
+	}
+	for _, key := range run.Keys(run.Request.Channels()...) {
+		if key.Section == section {
+			research, _ := journal.Output[contracts.Research[struct{}]](run, key) // one that cannot be decoded has stopped the run
+			searched, read = add(searched, research.Trail.Queries...), add(read, research.Trail.Consulted...)
+		}
+	}
+	for _, attempt := range run.Attempts {
+		if attempt.Invocation.Section == section && attempt.Live() && !run.Done(attempt.Invocation) {
+			searched, read = add(searched, attempt.Queries...), add(read, attempt.Offered...)
+		}
+	}
+	return searched, read
+}
+
+// Fates returns every finding that the section has had, those that still wait for the verifier included.
+func (r Record) Fates(run journal.Run) (fates []contracts.Judged) {
+	dossier := r.Dossier
+	key, _ := run.Latest(r.ID, contracts.StageGround, contracts.StageVerify, contracts.StageRepair)
+	judged := key.Stage == contracts.StageVerify
+	if !judged {
+		dossier, _ = journal.Output[contracts.Dossier](run, key) // there is none before the first grounding
+	}
+	add := func(finding contracts.Candidate, fate contracts.Fate, reason string) {
+		fates = append(fates, contracts.Judged{ID: finding.ID, Text: finding.Claim, Fate: fate, Reason: reason})
+	}
+	for _, finding := range dossier.Findings {
+		switch {
+		case judged && dossier.Resolution == contracts.Fatal:
+			add(finding, contracts.FateDropped, cmp.Or(finding.Problem, "the verifier distrusted the whole section"))
+		case finding.Passed() && finding.Unverified:
+			add(finding, contracts.FateUnverified, "")
+		case finding.Passed():
+			add(finding, contracts.FatePassed, "")
+		case judged:
+			add(finding, contracts.FateFailed, finding.Problem)
+		default:
+			add(finding, contracts.FatePending, "")
+		}
+	}
+	for _, finding := range dossier.Unconfirmed {
+		add(finding, contracts.FateUnconfirmed, finding.Problem)
+	}
+	for _, finding := range dossier.Dropped {
+		add(finding, contracts.FateDropped, cmp.Or(finding.Problem, "the repairer took it out"))
+	}
+	slices.SortFunc(fates, func(a, b contracts.Judged) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
+	return fates
+}
+
+// Struck returns the sentences of a section, or of the answer, that failed their latest check.
+func Struck(run journal.Run, part string) (struck []contracts.Judged) {
+	m, final, _ := Manuscript(run, part) // one that cannot be decoded has stopped the run
+	fate := contracts.FateFailed
+	if final {
+		fate = contracts.FateDropped
+	}
+	for sentence := range m.Text.Sentences() {
+		if problem, failed := m.Problems[sentence.ID]; failed {
+			struck = append(struck, contracts.Judged{ID: sentence.ID, Text: sentence.Text, Fate: fate, Reason: problem})
+		}
+	}
+	return struck
+}
