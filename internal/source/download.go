@@ -83,6 +83,9 @@ func (f *Fetcher) follow(ctx context.Context, address string, permit func(contex
 	return reply{}, unreadable("too many redirects (more than %d)", maxRedirects)
 }
 
+// errNoHost may pass, since a machine that is offline gets it too, but it is not worth waiting for.
+var errNoHost = &UnreadableError{Reason: "host not found", Passing: true, Unreached: true}
+
 // persist repeats a request while its failure may pass.
 func (f *Fetcher) persist(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
 	var asked time.Duration
@@ -95,7 +98,7 @@ func (f *Fetcher) persist(ctx context.Context, client *http.Client, u *url.URL) 
 			return r, statusError(r.status)
 		}
 		return r, nil
-	}, func(err error) (time.Duration, bool) { return asked, isPassing(err) })
+	}, func(err error) (time.Duration, bool) { return asked, isPassing(err) && !errors.Is(err, errNoHost) })
 }
 
 func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
@@ -165,15 +168,15 @@ func (f *Fetcher) explain(ctx context.Context, err error) error {
 		reason, _ := errors.AsType[*UnreadableError](err)
 		return reason // without the address that the client wraps it in
 	case errors.Is(err, ssrf.ErrProhibitedIP), errors.Is(err, ssrf.ErrInvalidHostPort):
-		return unreadable("private address, refused without --allow-host")
+		return &UnreadableError{Reason: "private address, refused without --allow-host", Unreached: true}
 	case noName && dnsErr.IsNotFound:
-		return unreadable("host not found")
+		return errNoHost
 	case noName:
-		return &UnreadableError{Reason: "no answer from DNS", Passing: true}
+		return &UnreadableError{Reason: "no answer from DNS", Passing: true, Unreached: true}
 	case untrusted:
-		return unreadable("untrusted TLS certificate")
+		return &UnreadableError{Reason: "untrusted TLS certificate", Unreached: true}
 	case isNet && netErr.Timeout():
-		return &UnreadableError{Reason: "timed out (the limit is " + f.timeout.String() + ")", Passing: true}
+		return &UnreadableError{Reason: "timed out (the limit is " + f.timeout.String() + ")", Passing: true, Unreached: true}
 	}
-	return &UnreadableError{Reason: "connection failed", Passing: true}
+	return &UnreadableError{Reason: "connection failed", Passing: true, Unreached: true}
 }

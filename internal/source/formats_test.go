@@ -136,7 +136,7 @@ func TestPDF(t *testing.T) {
 
 	for reason, data := range map[string][]byte{
 		"broken PDF": samplePDF(t)[:200],
-		"scanned PDF": pdfBytes(t, func(pdf *fpdf.Fpdf) {
+		"no text": pdfBytes(t, func(pdf *fpdf.Fpdf) {
 			pdf.AddPage()
 			pdf.Rect(10, 10, 100, 100, "F")
 		}),

@@ -40,7 +40,7 @@ func textCacheFor(file content.File) textCache {
 	if err != nil {
 		return ""
 	}
-	return textCache(filepath.Join(dir, disk.Digest([]byte(thisBuild()+format.Name+disk.Digest(file.Data)))+".json"))
+	return textCache(filepath.Join(dir, disk.Digest([]byte(thisBuild()+format.Name+os.Getenv(content.OCRLanguages)+disk.Digest(file.Data)))+".json"))
 }
 
 func (c textCache) get() (r reading, ok bool) {

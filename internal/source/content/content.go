@@ -90,6 +90,8 @@ type UnreadableError struct {
 	// Passing reports a failure that may pass, such as a busy server or a dropped
 	// connection. It has been retried already, and must not be saved as final.
 	Passing bool
+	// Unreached reports that no server answered at all.
+	Unreached bool
 }
 
 func (e *UnreadableError) Error() string { return e.Reason }
@@ -117,3 +119,6 @@ func TooMany(limit int, things string) error {
 func Pattern(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
+
+// OCRLanguages is the environment variable that names tesseract's languages, as in "deu+eng".
+const OCRLanguages = "COMPENDIUM_OCR_LANGUAGES"

@@ -3,6 +3,7 @@ package content
 import (
 	"bytes"
 	"strings"
+	"unicode"
 
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
@@ -13,15 +14,43 @@ import (
 // them, and asks of each mark in the finished text whether it needs a backslash:
 // the answer is how many bytes that settles, or -1 to ask the next handler.
 func registerEscapes(c *converter.Converter) {
+	restore := strings.NewReplacer(hiddenLess, "<", hiddenGreater, ">", hiddenBackslash, `\`)
 	c.Register.TextTransformer(func(_ converter.Context, s string) string {
-		return strings.ReplaceAll(s, "&", string(marker.MarkerEscaping)+"&")
+		return hideAngles(strings.ReplaceAll(s, "&", string(marker.MarkerEscaping)+"&"))
 	}, converter.PriorityEarly)
+	c.Register.TextTransformer(func(_ converter.Context, s string) string {
+		return restore.Replace(s)
+	}, converter.PriorityLate)
 	c.Register.UnEscaper(func(chars []byte, i int) int {
 		if chars[i] == '&' && opensReference(chars[i:]) || chars[i] == '[' && opensLongLine(chars[i:]) || isFenceMark(chars[i:]) {
 			return 1
 		}
 		return -1
 	}, converter.PriorityEarly)
+}
+
+// These are no characters, so no text holds them.
+const hiddenLess, hiddenGreater, hiddenBackslash = "\ufdd0", "\ufdd1", "\ufdd2"
+
+// hideAngles keeps the converter from writing "p &lt; 0.05" where the sign can be no markup.
+func hideAngles(s string) string {
+	if !strings.ContainsAny(s, "<>") {
+		return s
+	}
+	var out strings.Builder
+	for i := range len(s) {
+		switch isPlain := i+1 < len(s) && strings.IndexByte(" =.0123456789", s[i+1]) >= 0; {
+		case s[i] == '<' && isPlain && !strings.Contains(s[i:min(i+300, len(s))], "@"):
+			out.WriteString(hiddenLess)
+		case s[i] == '>' && isPlain && strings.ContainsFunc(s[max(i-8, 0):i], unicode.IsLetter) && !strings.Contains(s[max(i-8, 0):i], "\n"):
+			out.WriteString(hiddenGreater)
+		case s[i] == '>' && isPlain:
+			out.WriteString(hiddenBackslash + hiddenGreater)
+		default:
+			out.WriteByte(s[i])
+		}
+	}
+	return out.String()
 }
 
 // reference matches what Markdown may read as a character reference.

@@ -1,0 +1,220 @@
+package pdf
+
+import "slices"
+
+// PDFium's numbers for the kinds of object, path segment and annotation.
+const (
+	textObject, pathObject, imageObject, formObject = 1, 2, 3, 5
+	lineSegment, curveSegment                       = 0, 1
+
+	freeTextAnnotation, squareAnnotation, strikeAnnotation, widgetAnnotation = 3, 5, 12, 20
+)
+
+const (
+	// maxShapes bounds the shapes of a page that are looked at. Only a map or a plot has more.
+	maxShapes   = 4000
+	maxSegments = 1000
+	maxForms    = 8
+	// maxRuleWidth is the thickest line that is a rule rather than a shaded area.
+	maxRuleWidth = 2.5
+)
+
+type colour struct{ r, g, b uint8 }
+
+func (c colour) resembles(o colour) bool {
+	return near(float64(c.r), float64(o.r), 6) && near(float64(c.g), float64(o.g), 6) && near(float64(c.b), float64(o.b), 6)
+}
+
+var white = colour{255, 255, 255}
+
+// area is something painted that text may lie on or under.
+type area struct {
+	box
+	order  int
+	colour colour
+	// plain marks a rectangle of one colour. Anything else, such as a picture, may have any colour at a point.
+	plain bool
+	// within are the object and the forms around it, any of which may clip it or let text show through.
+	within []placed
+}
+
+type placed struct {
+	object handle
+	outer  matrix
+}
+
+// drawing is all that a page paints besides text.
+type drawing struct {
+	bounds  box
+	rules   []box // lines, and the edges of shaded areas
+	strokes []box // only the lines, any of which may strike out a word
+	struck  []box // by annotations
+	areas   []area
+	orders  map[handle]int // of text objects, among all that is painted
+	painted int
+	shapes  int
+	picture float64 // the area that pictures cover
+}
+
+func (g *drawing) isScan() bool { return g.picture > 0.5*g.bounds.area() }
+
+func (d *document) drawing(page handle, bounds box) *drawing {
+	g := &drawing{bounds: bounds, orders: map[handle]int{}}
+	for i := range d.count("FPDFPage_CountObjects", page) {
+		d.paint(g, d.call("FPDFPage_GetObject", page, handle(i)), matrix{a: 1, d: 1}, nil)
+	}
+	for i, a := range g.areas {
+		// Word shades each line of a cell again, which makes no new row.
+		isRepeat := func(o area) bool { return o.plain && o.colour == a.colour && o.meet(a.box).area() > 0.95*a.area() }
+		if a.plain && !a.colour.resembles(white) && a.area() < bounds.area()/2 && !slices.ContainsFunc(g.areas[max(i-50, 0):i], isRepeat) {
+			g.rules = append(g.rules, box{a.x0, a.y0, a.x1, a.y0}, box{a.x0, a.y1, a.x1, a.y1}, box{a.x0, a.y0, a.x0, a.y1}, box{a.x1, a.y0, a.x1, a.y1})
+		}
+	}
+	g.rules = append(g.rules, g.strokes...)
+	d.eachAnnotation(page, func(annotation, kind handle) {
+		for i := 0; kind == strikeAnnotation && i < maxSegments && d.call("FPDFAnnot_GetAttachmentPoints", annotation, handle(i), d.out) != 0; i++ {
+			g.struck = append(g.struck, boxOf(d.single(0), d.single(1), d.single(6), d.single(7)).union(boxOf(d.single(2), d.single(3), d.single(4), d.single(5))))
+		}
+	})
+	return g
+}
+
+func (d *document) eachAnnotation(page handle, visit func(annotation, kind handle)) {
+	for i := range min(d.count("FPDFPage_GetAnnotCount", page), maxShapes) {
+		annotation := d.call("FPDFPage_GetAnnot", page, handle(i))
+		visit(annotation, d.call("FPDFAnnot_GetSubtype", annotation))
+		d.call("FPDFPage_CloseAnnot", annotation)
+	}
+}
+
+func (d *document) matrix(getter string, arguments ...handle) matrix {
+	d.call(getter, append(arguments, d.out)...)
+	return matrix{d.single(0), d.single(1), d.single(2), d.single(3), d.single(4), d.single(5)}
+}
+
+func (d *document) colour(getter string, object handle) (c colour, alpha uint32, ok bool) {
+	ok = d.call(getter, object, d.out, d.out+4, d.out+8, d.out+12) != 0
+	return colour{uint8(d.word(0)), uint8(d.word(1)), uint8(d.word(2))}, d.word(3), ok
+}
+
+func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed) {
+	kind := d.call("FPDFPageObj_GetType", object)
+	if g.painted++; kind == textObject {
+		g.orders[object] = g.painted
+		return
+	}
+	within := append(slices.Clip(forms), placed{object, outer})
+	if kind == formObject && len(forms) < maxForms {
+		inner := d.matrix("FPDFPageObj_GetMatrix", object).then(outer)
+		for i := range d.count("FPDFFormObj_CountObjects", object) {
+			d.paint(g, d.call("FPDFFormObj_GetObject", object, handle(i)), inner, within)
+		}
+		return
+	}
+	if g.shapes++; g.shapes > maxShapes {
+		return
+	}
+	d.call("FPDFPageObj_GetBounds", object, d.out, d.out+4, d.out+8, d.out+12)
+	a := area{box: outer.box(boxOf(d.single(0), d.single(1), d.single(2), d.single(3))), order: g.painted, within: within}
+	switch {
+	case kind == pathObject:
+		d.path(g, a)
+	case min(a.width(), a.height()) <= maxRuleWidth: // some writers draw rules as pictures
+		g.rules = append(g.rules, a.box)
+	default:
+		if g.areas = append(g.areas, a); kind == imageObject {
+			g.picture += a.meet(g.bounds).area()
+		}
+	}
+}
+
+func (d *document) path(g *drawing, a area) {
+	at := a.within[len(a.within)-1]
+	d.call("FPDFPath_GetDrawMode", at.object, d.out, d.out+4)
+	filled, stroked := d.word(0) != 0, d.word(1) != 0
+	if min(a.width(), a.height()) <= maxRuleWidth {
+		if filled || stroked {
+			g.strokes = append(g.strokes, a.box)
+		}
+		return
+	}
+	var lines, rectangles []box
+	if max(a.width(), a.height()) > 8 { // anything smaller is a dot of a plot, or a letter drawn as a shape
+		lines, rectangles = d.straightParts(at)
+	}
+	if stroked {
+		g.strokes = append(g.strokes, lines...)
+	}
+	if !filled {
+		return
+	}
+	fill, alpha, known := d.colour("FPDFPageObj_GetFillColor", at.object)
+	thin, wide := split(rectangles, func(r box) bool { return min(r.width(), r.height()) <= maxRuleWidth })
+	if g.strokes = append(g.strokes, thin...); len(thin) == 0 || len(wide) > 0 {
+		a.colour, a.plain = fill, known && alpha == 255 && len(rectangles) == 1
+		g.areas = append(g.areas, a)
+	}
+}
+
+// straightParts returns the level and upright lines of a path, and the rectangles among them. A curved path has none.
+func (d *document) straightParts(at placed) (lines, rectangles []box) {
+	segments := d.count("FPDFPath_CountSegments", at.object)
+	if segments > maxSegments {
+		return nil, nil
+	}
+	m := d.matrix("FPDFPageObj_GetMatrix", at.object).then(at.outer)
+	var last, outline box
+	sides := 0
+	closeOutline := func() {
+		if sides == 3 || sides == 4 {
+			rectangles = append(rectangles, outline)
+		}
+	}
+	for i := range segments {
+		segment := d.call("FPDFPath_GetPathSegment", at.object, handle(i))
+		kind, point := d.call("FPDFPathSegment_GetType", segment), d.point(segment, m)
+		switch line := last.union(point); {
+		case kind == curveSegment:
+			return nil, nil
+		case kind != lineSegment:
+			closeOutline()
+			outline, sides = point, 0
+		case min(line.width(), line.height()) > 0.5:
+			return nil, nil
+		case line != last:
+			lines, outline, sides = append(lines, line), outline.union(point), sides+1
+		}
+		last = point
+	}
+	closeOutline()
+	return lines, rectangles
+}
+
+func (d *document) point(segment handle, m matrix) box {
+	d.call("FPDFPathSegment_GetPoint", segment, d.out, d.out+4)
+	x, y := m.point(d.single(0), d.single(1))
+	return box{x, y, x, y}
+}
+
+// solidPart is the part of an area that hides what lies under it.
+func (d *document) solidPart(a area) box {
+	solid := a.box
+	for _, at := range a.within {
+		if d.call("FPDFPageObj_HasTransparency", at.object) != 0 {
+			return box{}
+		}
+		clip := d.call("FPDFPageObj_GetClipPath", at.object)
+		for path := range handle(d.count("FPDFClipPath_CountPaths", clip)) {
+			segments := d.count("FPDFClipPath_CountPathSegments", clip, path)
+			if segments > 5 {
+				return box{} // no rectangle, so it may leave any point bare
+			}
+			outline := d.point(d.call("FPDFClipPath_GetPathSegment", clip, path, 0), at.outer)
+			for i := range handle(segments) {
+				outline = outline.union(d.point(d.call("FPDFClipPath_GetPathSegment", clip, path, i), at.outer))
+			}
+			solid = solid.meet(outline)
+		}
+	}
+	return solid
+}

@@ -1,0 +1,234 @@
+package pdf
+
+import (
+	"cmp"
+	"slices"
+
+	"compendium/internal/source/content"
+)
+
+// setRules joins the pieces in which a page draws each line.
+func (f *frame) setRules(t turn) {
+	for _, rule := range f.rules {
+		switch b := t.box(rule); {
+		case b.width() > b.height():
+			f.level = append(f.level, box{b.x0, b.middleY(), b.x1, b.middleY()})
+		case b.height() > 4:
+			f.upright = append(f.upright, box{b.middleX(), b.y0, b.middleX(), b.y1})
+		}
+	}
+	slices.SortFunc(f.level, func(a, b box) int { return cmp.Compare(a.y0, b.y0) })
+	var joined []box
+	for rest := f.level; len(rest) > 0; {
+		end := 1
+		for end < len(rest) && rest[end].y0-rest[0].y0 < 1.2 {
+			end++
+		}
+		slices.SortFunc(rest[:end], func(a, b box) int { return cmp.Compare(a.x0, b.x0) })
+		for i, rule := range rest[:end] {
+			if last := len(joined) - 1; i > 0 && rule.x0 <= joined[last].x1+4 {
+				joined[last].x1 = max(joined[last].x1, rule.x1)
+			} else {
+				joined = append(joined, rule)
+			}
+		}
+		rest = rest[end:]
+	}
+	f.level = joined
+}
+
+var figureCaption = content.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
+
+func isCaption(s string) bool { return content.IsTableCaption(s) || figureCaption().MatchString(s) }
+
+// maxRuleSets bounds the widths of rule that are tried as the edges of tables on one page.
+const maxRuleSets = 30
+
+// takeRuledTables replaces with tables the runs that lie between rules of one width.
+func (f *frame) takeRuledTables() {
+	var sets [][]box
+	for _, rule := range f.level {
+		i := slices.IndexFunc(sets, func(set []box) bool { return near(set[0].x0, rule.x0, 7) && near(set[0].x1, rule.x1, 7) })
+		if i >= 0 {
+			sets[i] = append(sets[i], rule)
+		} else if rule.width() > 60 {
+			sets = append(sets, []box{rule})
+		}
+	}
+	slices.SortStableFunc(sets, func(a, b []box) int { return cmp.Compare(b[0].width(), a[0].width()) })
+	for _, set := range sets[:min(len(sets), maxRuleSets)] {
+		for start, end := 0, 0; start < len(set); start = end + 1 {
+			for end = start; end+1 < len(set) && f.isTableBand(set[end].union(set[end+1])); {
+				end++
+			}
+			if end > start {
+				f.takeTable(set[start].union(set[end]))
+			}
+		}
+	}
+}
+
+func (f *frame) runsIn(region box) []*run {
+	inside, _ := split(f.runs, func(r *run) bool {
+		return region.y0 < r.middleY() && r.middleY() < region.y1 && region.meet(r.box).width() > 0
+	})
+	return inside
+}
+
+func sticksOut(b, region box) bool { return b.x0 < region.x0-8 || b.x1 > region.x1+8 }
+
+// isTableBand reports whether what lies between two rules could be rows.
+func (f *frame) isTableBand(band box) bool {
+	runs := f.runsIn(band)
+	if len(runs) == 0 {
+		return band.height() < 40
+	}
+	letters, wide, wideLetters := 0, 0, 0
+	for _, r := range runs {
+		if r.table != nil || sticksOut(r.box, band) {
+			return false
+		}
+		if letters += r.letters(); r.width() > 0.8*band.width() && r.isLong() {
+			wide, wideLetters = wide+1, wideLetters+r.letters()
+		}
+	}
+	lines := linesOf(runs)
+	for i, l := range lines {
+		if isCaption(l.text()) && (len(l.runs) <= 2 || i == 0 && l.runs[0].isLong()) || i > 0 && l.y0-lines[i-1].y1 > 8*l.size {
+			return false
+		}
+	}
+	if wide >= 2 && wideLetters*10 > letters*5 && !f.isDivided(band) {
+		return false
+	}
+	g := findGutter(runs)
+	left, right := split(runs, func(r *run) bool { return r.middleX() < g.x })
+	return g.score == 0 || len(lines) < 4 || !flows(left) || !flows(right) || !near(g.x, band.middleX(), band.width()/12) || f.isDivided(band) || alternates(runs, g.x)
+}
+
+// isDivided reports whether an upright rule runs through the inside of a band.
+func (f *frame) isDivided(band box) bool {
+	return slices.ContainsFunc(f.upright, box{band.x0 + 10, band.middleY(), band.x1 - 10, band.middleY()}.touches)
+}
+
+// alternates reports whether the page goes back to the left of x several times, as it does for the rows of a table.
+func alternates(runs []*run, x float64) bool {
+	returns := 0
+	for i := 1; i < len(runs); i++ {
+		if runs[i].middleX() < x && runs[i-1].middleX() >= x {
+			returns++
+		}
+	}
+	return returns >= 2
+}
+
+// beyond returns the lines above or below a region and within its width, the nearest first.
+func (f *frame) beyond(region box, upwards bool) []line {
+	if !upwards {
+		return linesOf(f.runsIn(box{region.x0, region.y1, region.x1, f.bounds.y1}))
+	}
+	lines := linesOf(f.runsIn(box{region.x0, f.bounds.y0, region.x1, region.y0}))
+	slices.Reverse(lines)
+	return lines
+}
+
+// extend takes in the rows that lie outside the rules, as when a table goes on to the next page.
+func (f *frame) extend(region box, size float64, upwards bool) box {
+	reached, alone := region, 0
+	for _, l := range f.beyond(region, upwards) {
+		isProse := func(r *run) bool { return r.width() > 0.4*region.width() && r.isLong() }
+		if l.runs[0].table != nil || sticksOut(l.box, region) || !near(l.size, size, 0.1*size) || -reached.meet(l.box).height() > 1.4*size ||
+			l.all(isProse) && l.x0 < region.x0+3*size || isCaption(l.text()) || len(l.runs) == 2 && isMarker(textOf(l.runs[0].words)) {
+			break
+		}
+		reached = reached.union(l.box)
+		endsCell := !upwards && alone == 0 && l.x0 > region.x0+region.width()/4 && l.y0-region.y1 < 0.4*size
+		if alone++; len(l.runs) > 1 || endsCell {
+			region, alone = reached, 0
+		} else if alone > 3 || upwards {
+			break
+		}
+	}
+	return region
+}
+
+func (f *frame) takeTable(region box) {
+	var sizes []float64
+	for _, r := range f.runsIn(region) {
+		sizes = append(sizes, r.size)
+	}
+	if len(sizes) < 2 {
+		return
+	}
+	region = f.extend(f.extend(region, median(sizes), true), median(sizes), false)
+	runs := f.runsIn(region)
+	t := f.tableOf(linesOf(runs), region)
+	if t == nil {
+		return
+	}
+	caption := f.captionAbove(region)
+	if caption == nil && !t.isDense() {
+		return // the labels of a chart
+	}
+	whole := &run{box: region, table: t, order: runs[0].order, size: median(sizes)}
+	for _, l := range caption {
+		t.caption, runs, whole.box = append(t.caption, l.text()), append(runs, l.runs...), whole.union(l.box)
+	}
+	whole.base = whole.y0 + whole.size
+	f.runs = append(slices.DeleteFunc(f.runs, func(r *run) bool { return slices.Contains(runs, r) }), whole)
+}
+
+// captionAbove returns the lines from one that starts like "Table 2" down to the region.
+func (f *frame) captionAbove(region box) []line {
+	const mostLines = 8
+	lines, reached := f.beyond(region, true), region
+	for i, l := range lines[:min(len(lines), mostLines)] {
+		if gap := reached.y0 - l.y1; l.runs[0].table != nil || gap > 2.5*l.size || i > 0 && gap > 1.3*l.size {
+			break
+		}
+		if reached = l.box; content.IsTableCaption(l.text()) {
+			slices.Reverse(lines[:i+1])
+			return lines[:i+1]
+		}
+	}
+	return nil
+}
+
+// unruledTable returns the table that lines start with, and how many of them it takes.
+func (f *frame) unruledTable(lines []line) (*table, int) {
+	isRow := func(l line) bool {
+		if len(l.runs) < 2 || len(l.runs) == 2 && isMarker(textOf(l.runs[0].words)) {
+			return false
+		}
+		// Justified prose has wide gaps too, but all alike, with a word or two between them.
+		widest := 0.0
+		for i := 1; i < len(l.runs); i++ {
+			widest = max(widest, l.runs[i].x0-l.runs[i-1].x1)
+		}
+		return widest > 1.6*l.size || count(l.runs, func(r *run) bool { return isNumeric(textOf(r.words)) })*2 >= len(l.runs)
+	}
+	if !isRow(lines[0]) {
+		return nil, 0
+	}
+	region, end, rows, widest := lines[0].box, 1, 1, len(lines[0].runs)
+	for i := 1; i < len(lines) && i < end+4; i++ {
+		l := lines[i]
+		if l.runs[0].table != nil || l.base-lines[i-1].base > 3.2*l.size || !near(l.size, lines[0].size, 0.25*l.size) || isCaption(l.text()) {
+			break
+		}
+		if isRow(l) {
+			region, end, rows, widest = region.union(l.box), i+1, rows+1, max(widest, len(l.runs))
+		} else if l.x0 < region.x0+l.size && l.width() > 0.7*region.width() {
+			break
+		} else if i == end && l.x0 > lines[i-1].runs[0].x1 && l.base-lines[i-1].base < 1.4*l.size {
+			region, end = region.union(l.box), i+1 // the rest of a cell
+		}
+	}
+	if rows < 2 || rows == 2 && (widest < 3 || len(lines[0].runs) < widest-1) {
+		return nil, 0
+	}
+	if t := f.tableOf(lines[:end], region); t != nil && t.isDense() && t.spans*3 <= len(t.rows) {
+		return t, end
+	}
+	return nil, 0
+}

@@ -1,0 +1,91 @@
+package pdf
+
+import "slices"
+
+type verdict uint8
+
+const (
+	seen verdict = iota
+	// hidden text leaves no trace, and struck text no longer counts.
+	hidden
+	// blackedOut text leaves a gap that a reader sees.
+	blackedOut
+)
+
+// smallestType is the size, in points, below which nobody can read.
+const smallestType = 1.6
+
+// isMarked reports whether a line or a shape lies on some part of p, so that each of its characters must be judged.
+func (t *textPage) isMarked(p piece) bool {
+	b, order := p.box(), t.drawn.orders[t.style.object]
+	b.x0, b.x1 = b.x0+p.size/4, b.x1-p.size/4
+	return t.isStruck(p, b.touches) || slices.ContainsFunc(t.drawn.areas, func(a area) bool {
+		return a.plain && (a.order > order || a.colour.resembles(t.style.colour)) && p.turn.box(a.box).touches(b)
+	})
+}
+
+// isStruck looks for a line through the lower-case letters of p, at a place that reaches accepts.
+func (t *textPage) isStruck(p piece, reaches func(box) bool) bool {
+	for _, stroke := range t.drawn.strokes {
+		line := p.turn.box(stroke)
+		if rise := (p.base - line.middleY()) / p.size; rise > 0.17 && rise < 0.45 && line.width() > max(line.height(), p.size/3) && reaches(line) && t.endsAtText(line, p) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(t.drawn.struck, func(b box) bool {
+		b = p.turn.box(b)
+		return b.y0 < p.base-p.size/3 && p.base-p.size/3 < b.y1 && reaches(b)
+	})
+}
+
+// endsAtText tells a line that strikes out words, and so starts with them, from one of a chart or a table that runs behind them.
+func (t *textPage) endsAtText(line box, p piece) bool {
+	start := p.x0
+	for _, earlier := range slices.Backward(t.pieces) {
+		if start <= line.x0 || !near(earlier.base, p.base, p.size/2) || start-earlier.x1 > 1.5*p.size {
+			break
+		}
+		start = earlier.x0
+	}
+	return line.x0 > start-p.size/2
+}
+
+func (t *textPage) judge(p piece) verdict {
+	b, order := p.box(), t.drawn.orders[t.style.object]
+	crossesMiddle := func(line box) bool { return line.x0 < b.middleX() && b.middleX() < line.x1 }
+	if p.size < smallestType || !p.turn.box(t.drawn.bounds).touches(b) || t.isStruck(p, crossesMiddle) {
+		return hidden
+	}
+	background := area{colour: white, plain: t.drawn.shapes <= maxShapes}
+	for _, a := range t.drawn.areas {
+		switch frame := p.turn.box(a.box); {
+		case !frame.holdsMiddleOf(b):
+		case a.order < order || order == 0:
+			background = a
+		case !a.plain:
+			if a.area() > t.drawn.bounds.area()/2 {
+				t.buried++
+			}
+		case frame.meet(b).height() > 0.6*b.height() && p.turn.box(t.solid(a)).holdsMiddleOf(b):
+			return lostIn(a)
+		}
+	}
+	if t.style.hasColour && background.plain && background.colour.resembles(t.style.colour) && (background.order == 0 || p.turn.box(t.solid(background)).holdsMiddleOf(b)) {
+		return lostIn(background)
+	}
+	return seen
+}
+
+func (t *textPage) solid(a area) box {
+	if _, ok := t.solids[a.order]; !ok {
+		t.solids[a.order] = t.solidPart(a)
+	}
+	return t.solids[a.order]
+}
+
+func lostIn(a area) verdict {
+	if a.colour.resembles(white) {
+		return hidden
+	}
+	return blackedOut
+}
