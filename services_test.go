@@ -168,17 +168,17 @@ func TestChatServersThatDifferNeedNoSettings(t *testing.T) {
 
 func TestLocalCallsShareOneContext(t *testing.T) {
 	var notes strings.Builder
-	for i := range 900 {
-		fmt.Fprintf(&notes, "Battery collection and sorting at depot %d cost less than at the depots around it, the survey found.\n\n", i+100)
+	for i := range 2000 {
+		fmt.Fprintf(&notes, "Battery %s at depot %d cost less than at the depots around it, the survey found.\n\n", strings.ToLower(fakeprovider.Subjects[i%4]), i+100)
 	}
 	// A profile that does not know of the sharing overruns the server, and waits for it.
 	for _, knows := range []bool{true, false} {
 		t.Run(fmt.Sprint(knows), func(t *testing.T) {
 			t.Parallel()
-			l := newLab(t, script{ContextTokens: 6000, Latency: map[string]time.Duration{researcher: 200 * time.Millisecond}})
+			l := newLab(t, script{Sections: 4, ContextTokens: 16_384, Latency: map[string]time.Duration{researcher: 500 * time.Millisecond}})
 			l.Sources = []string{l.path("survey.txt")}
 			write(t, l.Sources[0], notes.String())
-			l.useProfile(fmt.Sprintf("extends: local\nlimits: {context_tokens: 6000, shared_context: %t}", knows))
+			l.useProfile(fmt.Sprintf("extends: local\nlimits: {parallel_sections: 4, shared_context: %t}", knows))
 			l.done(l.create())
 			wantEqual(t, "the context overflowed", l.Overflows() > 0, !knows)
 		})

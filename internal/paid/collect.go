@@ -130,26 +130,30 @@ func (c *Caller) missing(run journal.Run, attempt journal.Attempt) error {
 
 // finish saves a reply and its cost, and then has the provider forget it.
 func (c *Caller) finish(ctx context.Context, client line, id string, reply model.Reply) error {
-	var attempt journal.Attempt
-	err := c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
-		attempt, _ = run.Attempt(id)
-		event := journal.Event{Type: journal.AttemptFinished, Invocation: attempt.Invocation, Attempt: id, ResponseID: reply.ID, Reply: &reply}
-		if reply.Usage != nil {
-			if usd, priced := client.catalog.Cost(attempt.Model, reply.Tier, *reply.Usage); priced {
-				event.USD = &usd
-			}
-		}
-		if reply.Passing {
-			event.NotBefore = time.Now().UTC().Add(run.Profile.Limits.Outage / 30)
-		}
-		return []journal.Event{event}, nil
-	})
-	if attempt.ResponseID = reply.ID; err == nil && reply.ID != "" {
-		_, err = c.forget(ctx, client, attempt)
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return err
 	}
-	if err == nil && reply.Passing && attempt.Probe {
-		return c.halt(contracts.Stopf(contracts.StopUnavailable, "calls keep failing after the provider has begun to bill them: %s", reply.Problem))
+	attempt, _ := run.Attempt(id)
+	event := journal.Event{Type: journal.AttemptFinished, Invocation: attempt.Invocation, Attempt: id, ResponseID: reply.ID, Reply: &reply}
+	if reply.Usage != nil {
+		if usd, priced := client.catalog.Cost(attempt.Model, reply.Tier, *reply.Usage); priced {
+			event.USD = &usd
+		}
 	}
+	if reply.Passing {
+		event.NotBefore = time.Now().UTC().Add(run.Profile.Limits.Outage / 30)
+	}
+	if reply.Passing && attempt.Probe && attempt.Session == c.Session && reply.Ungranted(attempt.Search) == "" {
+		// One commit ends the attempt and halts, so that no other call is bought in between. Tidy forgets the response.
+		rejected := journal.Event{Type: journal.AttemptRejected, Invocation: attempt.Invocation, Attempt: id, Problem: reply.Problem}
+		return c.halt(contracts.Stopf(contracts.StopUnavailable, "calls keep failing after the provider has begun to bill them: %s", reply.Problem), event, rejected)
+	}
+	if err := c.Journal.Record(event); err != nil || reply.ID == "" {
+		return err
+	}
+	attempt.ResponseID = reply.ID
+	_, err = c.forget(ctx, client, attempt)
 	return err
 }
 
