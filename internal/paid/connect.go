@@ -32,6 +32,7 @@ func Connect(env profile.Environment, run journal.Run) (model.Connection, error)
 	}
 	saved := run.Profile
 	saved.Endpoint, saved.Search.URL = connection.Endpoint, connection.Search.URL
+	saved.Refuses = connection.Refuses
 	connection.Profile = saved
 	return connection, nil
 }
