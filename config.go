@@ -29,8 +29,10 @@ type Config struct {
 	// Library is a library folder to publish into as well.
 	Library string
 
-	// Sources are files, folders and URLs. They replace the web unless Web is set.
+	// Sources are files, folders and URLs, and Scholar asks for the scholarly
+	// literature. Either replaces the web unless Web is set.
 	Sources []string
+	Scholar bool
 	Web     bool
 	// IncludeIgnored also reads the files in a folder of Sources that git ignores.
 	IncludeIgnored bool
@@ -140,7 +142,7 @@ func (c Config) order(task contracts.Task, topic string) run.Order {
 		Task: task, Topic: topic, Formats: c.Formats, Font: c.Font, Library: c.Library,
 		Sources: c.Sources, IncludeIgnored: c.IncludeIgnored, AllowHosts: c.AllowHosts,
 		Depth: c.Depth, Sections: c.Sections, Language: c.Language,
-		Scope: contracts.Scope{Domains: c.Domains, ExcludeDomains: c.ExcludeDomains, Since: c.Since},
+		Scope: contracts.Scope{Domains: c.Domains, ExcludeDomains: c.ExcludeDomains, Since: c.Since, Scholar: c.Scholar},
 	}}
 }
 

@@ -10,6 +10,7 @@ import (
 	"compendium/internal/disk"
 	"compendium/internal/extractive"
 	"compendium/internal/journal"
+	"compendium/internal/literature"
 	"compendium/internal/source"
 	"compendium/internal/text"
 	"compendium/ledger"
@@ -24,6 +25,8 @@ func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts
 	switch {
 	case stage == contracts.StageRead:
 		return agent.WithSearch(false), func(context.Context, inquiry) (*collection, error) { return s.documents() }
+	case stage == contracts.StageScholar:
+		return agent.WithSearch(false), s.searchLiterature
 	case s.hostedSearch():
 		return agent, nil
 	}
@@ -32,6 +35,8 @@ func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts
 
 // inquiry is what one round asks of a channel.
 type inquiry struct {
+	// key is the round that asks.
+	key     contracts.Key
 	queries []string
 	reads   []contracts.Read
 	// earlier is what this researcher has had already.
@@ -44,6 +49,8 @@ type collection struct {
 	documents  []source.Document
 	byIdentity map[string]*source.Document
 	index      func() *extractive.Index
+	// records are, by address, the citations that say more than their documents do.
+	records map[string]contracts.Source
 }
 
 func newCollection(documents []source.Document) *collection {
@@ -57,10 +64,34 @@ func newCollection(documents []source.Document) *collection {
 	return c
 }
 
+// newPapers returns a collection of scholarly works or pages.
+func newPapers(papers []literature.Paper) *collection {
+	var documents []source.Document
+	records := map[string]contracts.Source{}
+	for _, paper := range papers {
+		if _, repeated := records[paper.Document.URL]; !repeated {
+			documents, records[paper.Document.URL] = append(documents, paper.Document), paper.Source
+		}
+	}
+	c := newCollection(documents)
+	c.records = records
+	return c
+}
+
+// shown is what a model is told of one of the documents.
+func (c *collection) shown(url string) contracts.ShownSource {
+	if record, ok := c.records[url]; ok {
+		return record.Shown()
+	}
+	return recordOf(*c.byIdentity[ledger.Identity(url)]).Shown()
+}
+
 // listing returns the documents that bear most on a topic, with their headings.
 func (c *collection) listing(topic string, tokens int) (sources []contracts.ShownSource) {
 	for _, d := range c.index().Listing(topic, tokens) {
-		sources = append(sources, contracts.ShownSource{URL: d.URL, Title: d.Title, PublishedAt: d.PublishedAt, Status: d.Status, Headings: d.Headings})
+		listed := c.shown(d.URL)
+		listed.Headings = d.Headings
+		sources = append(sources, listed)
 	}
 	return sources
 }
@@ -90,7 +121,7 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 			if contracts.StandingOf(document.Status) != contracts.Current {
 				excerpt.Status = document.Status
 			}
-			list(recordOf(*document).Shown())
+			list(c.shown(e.URL))
 			found.Excerpts, shown.Sent = append(found.Excerpts, excerpt), append(shown.Sent, digest(e))
 			q.tokens -= text.EstimateTokens(e.URL + e.Heading + e.Text)
 		}

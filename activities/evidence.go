@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,8 +13,10 @@ import (
 	"compendium/contracts"
 	"compendium/internal/cores"
 	"compendium/internal/disk"
+	"compendium/internal/find"
 	"compendium/internal/grounding"
 	"compendium/internal/journal"
+	"compendium/internal/literature"
 	"compendium/internal/source"
 	"compendium/ledger"
 	"compendium/library"
@@ -23,7 +26,7 @@ import (
 const mostFetches = 16
 
 // readCited reads every URL that some findings cite, at the same time.
-func (s *stage) readCited(ctx context.Context, findings []contracts.DraftFinding, trail contracts.Trail) (map[string]grounding.Reading, error) {
+func (s *stage) readCited(ctx context.Context, key contracts.Key, findings []contracts.DraftFinding, trail contracts.Trail) (map[string]grounding.Reading, error) {
 	var cited []string
 	for _, finding := range findings {
 		for _, evidence := range finding.Evidence {
@@ -33,7 +36,7 @@ func (s *stage) readCited(ctx context.Context, findings []contracts.DraftFinding
 	slices.Sort(cited)
 	cited = slices.Compact(cited)
 	saved := sync.OnceValues(func() (map[string]contracts.Source, error) { return savedSources(s.run) })
-	results, err := cores.Map(mostFetches, cited, func(url string) (grounding.Reading, error) { return s.read(ctx, url, trail, saved) })
+	results, err := cores.Map(mostFetches, cited, func(url string) (grounding.Reading, error) { return s.read(ctx, key, url, trail, saved) })
 	readings := map[string]grounding.Reading{}
 	for i, url := range cited {
 		readings[url] = results[i]
@@ -42,14 +45,22 @@ func (s *stage) readCited(ctx context.Context, findings []contracts.DraftFinding
 }
 
 // read decides whether a cited URL counts, and only then fetches it.
-func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, saved func() (map[string]contracts.Source, error)) (grounding.Reading, error) {
+func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail contracts.Trail, saved func() (map[string]contracts.Source, error)) (grounding.Reading, error) {
 	documents, err := s.documents()
 	if err != nil {
 		return grounding.Reading{}, err
 	}
 	identity := ledger.Identity(cited)
 	if document := documents.byIdentity[identity]; document != nil {
-		return s.keep(*document, s.run.CreatedAt)
+		record := recordOf(*document)
+		if ledger.IsWeb(record.URL) {
+			record.DOI = "" // a live audit looks up the DOI of a web source, and this one is the user's
+		}
+		return s.keep(literature.Paper{Document: *document, Source: record}, s.run.CreatedAt)
+	}
+	copies, err := saved()
+	if err != nil {
+		return grounding.Reading{}, err
 	}
 	// Search's own spelling is fetched and published, never the model's.
 	returned := slices.IndexFunc(trail.Consulted, func(url string) bool { return ledger.Identity(url) == identity })
@@ -57,41 +68,39 @@ func (s *stage) read(ctx context.Context, cited string, trail contracts.Trail, s
 		cited = trail.Consulted[returned]
 	}
 	url := ledger.Clean(cited)
-	if !ledger.IsWeb(url) || returned < 0 && !trail.Unlisted {
+	// A paper has a version, and is one that the run's own search found.
+	if !ledger.IsWeb(url) || returned < 0 && !trail.Unlisted && copies[identity].Version == "" {
 		return grounding.Reading{Problem: "it cites a source that neither search nor the user supplied"}, nil
 	}
 	scope := s.run.Request.Scope
 	if reason := grounding.OutOfScope(scope, url); reason != "" {
 		return grounding.Reading{Problem: reason}, nil
 	}
-	copies, err := saved()
-	if err != nil {
-		return grounding.Reading{}, err
-	}
 	if reading, ok := s.reread(copies[identity]); ok {
 		return reading, nil
 	}
-	document, err := s.fetcher.Fetch(ctx, ledger.Fetchable(cited))
-	if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok {
+	page, err := s.readPage(ctx, key, find.Result{URL: cited})
+	switch unreadable, ok := errors.AsType[*source.UnreadableError](err); {
+	case ok:
 		// An unread page cannot show that it is recent enough.
 		return grounding.Reading{
 			Source: contracts.Source{URL: url, Title: url}, Problem: unreadable.Reason,
 			Returned: returned >= 0 && scope.Since == "", Passing: unreadable.Passing,
 		}, nil
-	}
-	if err != nil {
+	case errors.Is(err, literature.ErrRetracted):
+		return grounding.Reading{Problem: err.Error()}, nil
+	case err != nil:
 		return grounding.Reading{}, err
 	}
-	if reason := grounding.Excludes(scope, document, false); reason != "" {
+	if reason := grounding.Excludes(scope, page.Document, false); reason != "" {
 		return grounding.Reading{Problem: reason}, nil
 	}
-	document.URL = url
-	return s.keep(document, time.Now().UTC().Truncate(time.Second))
+	return s.keep(page, cmp.Or(page.Source.AccessedAt, time.Now().UTC().Truncate(time.Second)))
 }
 
 // keep saves a document's text under its hash, before anything can quote it.
-func (s *stage) keep(document source.Document, accessed time.Time) (grounding.Reading, error) {
-	record := recordOf(document)
+func (s *stage) keep(paper literature.Paper, accessed time.Time) (grounding.Reading, error) {
+	record, document := paper.Source, paper.Document
 	record.AccessedAt, record.TextHash = accessed, document.Hash()
 	err := saveEvidence(s.journal.Base.Evidence(), []byte(document.Text))
 	return grounding.Reading{Source: record, Evidence: s.evidence(record.TextHash, document.Text)}, err
@@ -131,9 +140,18 @@ func (w *workspace) evidence(hash, saved string) *ledger.Evidence {
 	return w.texts[hash]
 }
 
-// savedSources returns, by identity, the first readable copy of each source that the run has grounded.
+// savedSources returns, by identity, the first readable copy of each source that the run has grounded, and its papers.
 func savedSources(run journal.Run) (map[string]contracts.Source, error) {
 	saved := map[string]contracts.Source{}
+	read, err := journal.Papers(run)
+	if err != nil {
+		return nil, err
+	}
+	for _, papers := range read {
+		for _, record := range papers.Sources {
+			saved[ledger.Identity(record.URL)] = record
+		}
+	}
 	for _, key := range slices.Backward(run.Keys(contracts.StageGround)) {
 		dossier, err := journal.Output[contracts.Dossier](run, key)
 		if err != nil {

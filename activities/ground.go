@@ -44,7 +44,7 @@ func (s *stage) ground(ctx context.Context, in GroundInput) error {
 	}
 	var unreached []string
 	for _, draft := range drafts {
-		if draft.Readings, err = s.readCited(ctx, draft.Findings, draft.trail); err != nil {
+		if draft.Readings, err = s.readCited(ctx, key, draft.Findings, draft.trail); err != nil {
 			return err
 		}
 		for _, url := range slices.Sorted(maps.Keys(draft.Readings)) {
@@ -118,6 +118,8 @@ func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
 			return nil, err
 		}
 		d.trail, d.Searched, d.Private = so.trail, so.trail.Queries, stage == contracts.StageRead
+		// An address that a researcher took from the user's documents must not be looked up.
+		d.trail.Unlisted = d.trail.Unlisted && stage == contracts.StageResearch
 		drafts = append(drafts, d)
 	}
 	return drafts, nil

@@ -32,17 +32,20 @@ func (a *Activities) Plan(ctx context.Context, in PlanInput) (out PlanResult, er
 	return out, err
 }
 
-func (s *stage) plannerInput(context.Context) (paid.Input, error) {
+func (s *stage) plannerInput(ctx context.Context) (paid.Input, error) {
 	request := s.run.Request
 	if request.Plan != nil {
 		return instead(*request.Plan)
 	}
 	input := contracts.PlannerInput{Subject: s.subject(), SectionCount: request.Sections}
 	// A plan becomes search queries, so in a run that sends any it must owe nothing to local text.
-	if !request.Public() {
-		documents, err := s.documents()
+	if !request.Public() || request.Scope.Scholar {
+		documents, err := s.groundwork(ctx)
 		if err != nil {
 			return paid.Input{}, err
+		}
+		if len(documents.documents) == 0 && s.traits().Extractive {
+			return instead(grounding.NumberPlan(contracts.ResearchPlan{Title: request.Topic, Sections: []contracts.PlannedSection{{Title: request.Topic, Focus: request.Topic}}}))
 		}
 		input.Documents = documents.listing(input.Topic, min(mostListingTokens, spare(s, contracts.Planner, input)/2))
 	}

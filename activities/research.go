@@ -117,7 +117,7 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.run.Request.Depth.Rounds() - key.Round
-	q := inquiry{queries: queriesFor(input.Section), earlier: so.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
+	q := inquiry{key: key, queries: queriesFor(input.Section), earlier: so.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
 	without := sectionResearch{Brief: contracts.SectionBrief{OpenQuestions: so.last.OpenQuestions}}
 	if key.Round > 1 {
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {

@@ -37,7 +37,7 @@ func instead[Output any](output Output) (paid.Input, error) {
 // ask makes at most one attempt at a model call, and returns its output once there is one.
 func ask[Reply, Output any](ctx context.Context, s *stage, call paid.Call[Reply, Output]) (output Output, err error) {
 	if !s.run.Done(call.Key) {
-		accepted, err := paid.Attempt(ctx, s.caller(), call)
+		accepted, err := paid.Attempt(ctx, s.callerAt(ctx, call.Key.Stage), call)
 		if given, ok := errors.AsType[needless[Output]](err); ok {
 			accepted, err = true, journal.Accept(s.journal, call.Key, given.output)
 		}
@@ -70,13 +70,23 @@ func derive[Output any](s *stage, key contracts.Key, produce func() (Output, err
 }
 
 func (s *stage) caller() *paid.Caller {
-	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown, Documents: func() (model.Documents, error) {
-		documents, err := s.documents()
+	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown}
+}
+
+// callerAt adds the documents of a stage, for a back end that reads them itself.
+func (s *stage) callerAt(ctx context.Context, stage contracts.Stage) *paid.Caller {
+	caller := s.caller()
+	caller.Documents = func() (model.Documents, error) {
+		documents, err := s.groundwork(ctx)
+		if err == nil && (stage == contracts.StageRead || len(documents.documents) == 0) {
+			documents, err = s.documents()
+		}
 		if err != nil {
 			return nil, err
 		}
 		return documents.index(), nil
-	}}
+	}
+	return caller
 }
 
 func (s *stage) traits() model.Traits { return backends.TraitsOf(s.run.Profile) }

@@ -10,8 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"compendium/contracts"
 	"compendium/internal/compile"
 	"compendium/internal/journal"
+	"compendium/internal/literature"
 	"compendium/internal/source"
 	"compendium/ledger"
 )
@@ -25,7 +27,10 @@ type workspace struct {
 	journal     *journal.Journal
 	fetcher     *source.Fetcher
 	documents   func() (*collection, error)
+	literature  func() (*literature.Reader, error)
 	compilation *compile.Run
+	// papers holds a *collection for each set of saved papers, so that it is indexed once.
+	papers sync.Map
 
 	mu sync.Mutex
 	// texts holds each saved text by its hash, so that it is indexed once.
@@ -94,7 +99,14 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &workspace{journal: j, fetcher: fetcher, texts: map[string]*ledger.Evidence{}, documents: sync.OnceValues(func() (*collection, error) {
+	reader := sync.OnceValues(func() (*literature.Reader, error) {
+		connections, err := a.options.Env.ConnectScholarly()
+		if err != nil {
+			return nil, contracts.Stopf(contracts.StopDenied, "%v", err)
+		}
+		return literature.NewReader(connections, fetcher), nil
+	})
+	return &workspace{journal: j, fetcher: fetcher, literature: reader, texts: map[string]*ledger.Evidence{}, documents: sync.OnceValues(func() (*collection, error) {
 		if a.options.Documents != nil || run.Request.SourcesHash == "" {
 			return newCollection(a.options.Documents), nil
 		}

@@ -28,3 +28,14 @@ func (d Depth) Passes() int {
 	}
 	return 1
 }
+
+// Papers is how many scholarly works are read on the topic as a whole.
+func (d Depth) Papers() int {
+	switch d {
+	case Quick:
+		return 6
+	case Deep:
+		return 24
+	}
+	return 12
+}

@@ -14,6 +14,8 @@ type ShownSource struct {
 	Title       string `json:"title,omitempty"`
 	PublishedAt string `json:"published_at,omitempty"`
 	Status      string `json:"status,omitempty"`
+	Preprint    bool   `json:"preprint,omitempty"`
+	Version     string `json:"version,omitempty"`
 	// Headings are for an agent that chooses what to read, and Passages for one that judges.
 	Headings []string       `json:"headings,omitempty"`
 	Passages []ShownPassage `json:"passages,omitempty"`
@@ -21,7 +23,7 @@ type ShownSource struct {
 
 // Shown returns what every agent is told of the source.
 func (s Source) Shown() ShownSource {
-	return ShownSource{URL: s.URL, Title: s.Title, PublishedAt: s.PublishedAt, Status: s.Status}
+	return ShownSource{URL: s.URL, Title: s.Title, PublishedAt: s.PublishedAt, Status: s.Status, Preprint: s.Preprint, Version: s.Version}
 }
 
 // ShownPassage is a passage that a judge may rely on.

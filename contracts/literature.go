@@ -2,6 +2,24 @@ package contracts
 
 import "slices"
 
+// Papers are the scholarly works that one invocation read, and what it left out.
+type Papers struct {
+	For Key `json:"for"`
+	// Searched names the services that were searched. Without any, the works are open copies of pages that could not be read.
+	Searched []string `json:"searched,omitempty"`
+	// Sources have no id yet.
+	Sources []Source `json:"sources,omitempty"`
+	Screening
+}
+
+// AbstractOnly is the Version of a source of which only the abstract could be read.
+const AbstractOnly = "abstract"
+
+// SameWork reports whether two sources are one page, or copies of one scholarly work.
+func (s Source) SameWork(other Source) bool {
+	return s.URL == other.URL || s.DOI != "" && s.DOI == other.DOI
+}
+
 // Screening is what searches of the literature, and checks of cited works, left out.
 type Screening struct {
 	// Retracted works were set aside, and support no finding.
@@ -19,7 +37,7 @@ type Outage struct {
 func (s Screening) Join(other Screening) Screening {
 	s = Screening{Retracted: slices.Clone(s.Retracted), Outages: slices.Clone(s.Outages)}
 	for _, work := range other.Retracted {
-		if !slices.ContainsFunc(s.Retracted, func(had Source) bool { return had.URL == work.URL || had.DOI != "" && had.DOI == work.DOI }) {
+		if !slices.ContainsFunc(s.Retracted, work.SameWork) {
 			s.Retracted = append(s.Retracted, work)
 		}
 	}

@@ -53,6 +53,9 @@ func (r Request) Channels() []Stage {
 	if r.Web() {
 		channels = append(channels, StageResearch)
 	}
+	if r.Scope.Scholar {
+		channels = append(channels, StageScholar)
+	}
 	if len(r.Sources) > 0 {
 		channels = append(channels, StageRead)
 	}
@@ -67,6 +70,8 @@ type Refresh struct {
 	Before Compendium `json:"before"`
 	// Outdated are the ids of the findings whose quotes no longer stand.
 	Outdated []string `json:"outdated,omitempty"`
+	// Retracted are the cited works that have since been retracted.
+	Retracted []Source `json:"retracted,omitempty"`
 }
 
 // Published is what a run wrote.

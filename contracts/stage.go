@@ -13,9 +13,10 @@ type Stage string
 const (
 	StagePlan   Stage = "plan"
 	StageAgenda Stage = "agenda"
-	// StageResearch draws on the web and StageRead on the user's documents. They
-	// are separate calls so that local text never reaches an agent that can search.
+	// StageResearch draws on the web, StageScholar on the literature and StageRead on the
+	// user's documents. They are separate calls so that local text never reaches a search.
 	StageResearch Stage = "research"
+	StageScholar  Stage = "scholar"
 	StageRead     Stage = "read"
 	StageGround   Stage = "ground"
 	StageVerify   Stage = "verify"
@@ -25,6 +26,9 @@ const (
 	StageLedger   Stage = "ledger"
 	StageWrite    Stage = "write"
 	StageCheck    Stage = "check"
+	// StageSearch is one priced search, and StagePapers is the scholarly works that some other stage has read.
+	StageSearch Stage = "search"
+	StagePapers Stage = "papers"
 	// StageSummaries is the unchecked overview of a run that began under stage graph 1.
 	StageSummaries Stage = "summaries"
 )
@@ -99,11 +103,14 @@ type StageRule struct {
 const GraphVersion = 2
 
 var researchGraph = []StageRule{
+	{Stage: StagePapers},
 	{Stage: StagePlan},
 	{Stage: StageAgenda, After: []Stage{StagePlan}, Search: true},
 	{Stage: StageResearch, PerSection: true, After: []Stage{StageAgenda}, Search: true},
+	{Stage: StageSearch, After: []Stage{StageAgenda}},
+	{Stage: StageScholar, PerSection: true, After: []Stage{StageAgenda}},
 	{Stage: StageRead, PerSection: true, After: []Stage{StageAgenda}},
-	{Stage: StageGround, PerSection: true, After: []Stage{StageResearch, StageRead}},
+	{Stage: StageGround, PerSection: true, After: []Stage{StageResearch, StageScholar, StageRead}},
 	{Stage: StageVerify, PerSection: true, After: []Stage{StageGround}},
 	{Stage: StageRepair, PerSection: true, After: []Stage{StageVerify}},
 	{Stage: StageGaps, After: []Stage{StageVerify}},
@@ -120,7 +127,7 @@ func (t Task) Graph() []StageRule {
 	case TaskResearch, TaskRefresh:
 		return researchGraph
 	case TaskPlan:
-		return researchGraph[:1]
+		return researchGraph[:2]
 	case TaskCompile:
 		return compileGraph
 	}

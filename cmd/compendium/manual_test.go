@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"compendium/internal/fakeprovider"
+	"compendium/internal/find/findtest"
 	"compendium/internal/testenv"
 )
 
@@ -42,6 +43,10 @@ func TestTheManualsExamplesRun(t *testing.T) {
 			bash := exec.Command("bash", "-exc", "source setup.sh "+filepath.Base(page)+"\n"+examples(t, page, s.Host()))
 			bash.Dir, bash.Env = s.dir, s.command().Env
 			bash.Env = append(bash.Env, "STAND_IN="+s.Host())
+			// The model's stand-in plays SearXNG too, and a later variable overrules an earlier one.
+			for name, value := range findtest.Start(t, findtest.Papers()...).Env() {
+				bash.Env = append([]string{name + "=" + value}, bash.Env...)
+			}
 			s.run(bash)
 		})
 	}

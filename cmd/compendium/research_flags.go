@@ -35,7 +35,8 @@ func addSourceFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
 	flags.StringVar(&config.Profile, "profile", "", profileHelp)
 	flags.StringArrayVar(&config.Sources, "sources", nil, "research the file, folder or URL at `PATH` instead of the web (repeatable)")
-	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources")
+	flags.BoolVar(&config.Scholar, "scholar", false, "research the literature at OpenAlex, Europe PMC and arXiv instead of the web")
+	flags.BoolVar(&config.Web, "web", false, "search the web as well as --sources or --scholar")
 	flags.BoolVar(&config.IncludeIgnored, "include-ignored", false, "also read the files in --sources that git ignores")
 	flags.StringArrayVar(&config.AllowHosts, "allow-host", nil, allowHostHelp)
 }

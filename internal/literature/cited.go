@@ -38,20 +38,27 @@ func (r *Reader) OpenCopy(ctx context.Context, page find.Result, scope contracts
 	return Found{Papers: papers, Screening: e.screening}, context.Cause(ctx)
 }
 
-// Identify returns a page that was read with the record of the work that it holds, or no paper
-// if that work has been retracted. A page with no DOI is returned as it is, and nothing is asked.
+// Identify returns a page that was read with the record of the work that it holds. If that work
+// has been retracted, the screening lists it. A page with no DOI is returned as it is, and nothing is asked.
 // The page must not be one of the user's own.
-func (r *Reader) Identify(ctx context.Context, page Paper) (Found, error) {
+func (r *Reader) Identify(ctx context.Context, page Paper) (Paper, contracts.Screening, error) {
 	document := page.Document
 	e := r.about(document.URL)
 	c := &candidate{Work: find.Work{IDs: find.IDs{DOI: find.DOIIn(document.DOI)}.Or(find.IDsIn(document.URL)).Or(find.IDsIn(document.FinalURL))}}
 	if c.None() {
-		return Found{Papers: []Paper{page}}, nil
+		return page, contracts.Screening{}, nil
 	}
 	e.standing(ctx, c)
+	// A page that is only about a work, such as a comment on it, may have the work's id in its address.
+	opening := document.Title
+	if isPDF(document) {
+		opening = document.Text
+	}
+	if document.DOI == "" && c.Title != "" && coverage(text.Keywords(c.Title), opening) < 0.5 {
+		return page, e.screening, context.Cause(ctx)
+	}
 	if c.Retracted {
 		e.setAside(c.Work)
-		return Found{Screening: e.screening}, context.Cause(ctx)
 	}
 	if c.Title == "" {
 		page.Source.DOI = c.DOI
@@ -61,9 +68,9 @@ func (r *Reader) Identify(ctx context.Context, page Paper) (Found, error) {
 		record.PublishedAt = cmp.Or(page.Source.PublishedAt, record.PublishedAt)
 		// A page at arXiv holds the preprint, even if the work has since been published.
 		record.Preprint = record.Preprint || find.IDsIn(document.URL).ArXiv != ""
-		page.Source = record
+		page.Source, page.Document.PublishedAt = record, record.PublishedAt
 	}
-	return Found{Papers: []Paper{page}, Screening: e.screening}, context.Cause(ctx)
+	return page, e.screening, context.Cause(ctx)
 }
 
 // standing asks the registry about a work, and the other services only if it has no record or does not answer.
@@ -100,9 +107,9 @@ func (r *Reader) Recheck(ctx context.Context, cited contracts.Source) (source.Do
 		return source.Document{}, ErrRetracted
 	case len(e.screening.Outages) > 0:
 		return source.Document{}, e.unanswered()
-	case cited.Version == Abstract && c.Abstract == "":
+	case cited.Version == contracts.AbstractOnly && c.Abstract == "":
 		return source.Document{}, &source.UnreadableError{Reason: "no service has the abstract now"}
-	case cited.Version == Abstract:
+	case cited.Version == contracts.AbstractOnly:
 		return readAbstract(c.Work, cited.URL).Document, nil
 	}
 	for _, h := range e.holdings(c.Work) {

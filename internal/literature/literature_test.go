@@ -151,7 +151,7 @@ func TestAPrivatePagesDOIGoesToNoPublicAddress(t *testing.T) {
 	reader := newReader(t, server, func(c *find.Connection) { c.URL, c.Address = c.Address, "" })
 	address := server.PageURL(findtest.OpenDOI)
 	_, _ = reader.OpenCopy(t.Context(), find.Result{URL: address}, contracts.Scope{})
-	_, _ = reader.Identify(t.Context(), literature.Paper{Document: source.Document{URL: "https://wiki.corp/a", DOI: findtest.OpenDOI}})
+	_, _, _ = reader.Identify(t.Context(), literature.Paper{Document: source.Document{URL: "https://wiki.corp/a", DOI: findtest.OpenDOI}})
 	_, _ = reader.Recheck(t.Context(), contracts.Source{URL: address, DOI: findtest.OpenDOI})
 	if sent := server.Requests("openalex", "europepmc", "arxiv", "crossref"); len(sent) > 0 {
 		t.Errorf("sent %v", sent)
@@ -183,7 +183,7 @@ func TestRecheckReadsTheSameTextUntilTheWorkIsRetracted(t *testing.T) {
 
 func TestQueriesAreShortAndOnTheTopic(t *testing.T) {
 	const topic = "Lithium-ion battery recycling: methods, economics, and regulation"
-	want := []string{"lithium-ion battery recycling methods", "lithium-ion battery recycling economics", "lithium-ion battery recycling regulation", "Lithium-ion battery recycling"}
+	want := []string{"Lithium-ion battery recycling", "lithium-ion battery recycling methods", "lithium-ion battery recycling economics", "lithium-ion battery recycling regulation"}
 	if got := literature.TopicQueries(topic); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

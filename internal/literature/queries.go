@@ -28,13 +28,13 @@ func TopicQueries(topic string) []string {
 	if len(parts) < 2 {
 		return []string{topic}
 	}
-	var queries []string
+	queries := []string{subject}
 	for _, part := range parts {
-		if len(find.Words(part)) > 0 && len(queries) < mostParts {
+		if len(find.Words(part)) > 0 && len(queries) <= mostParts {
 			queries = append(queries, Within(subject, part))
 		}
 	}
-	return append(queries, subject)
+	return queries
 }
 
 // Within shortens a question about part of a topic to a query. The services require

@@ -15,9 +15,6 @@ import (
 	"compendium/ledger"
 )
 
-// Abstract is the version of a source of which only the abstract could be read.
-const Abstract = "abstract"
-
 // mostCopies bounds the time spent on a work whose copies all refuse.
 const mostCopies = 4
 
@@ -68,13 +65,13 @@ func (e *errand) read(ctx context.Context, work find.Work, scope contracts.Scope
 
 func readAbstract(work find.Work, address string) Paper {
 	heading := text.Compose([]text.Block{{Kind: text.Label, Text: work.Title}, {Kind: text.Heading, Level: 2, Text: "Abstract"}})
-	return newPaper(source.Document{Text: heading + "\n" + work.Abstract}, cite(work, ledger.Clean(address), Abstract))
+	return NewPaper(source.Document{Text: heading + "\n" + work.Abstract}, cite(work, ledger.Clean(address), contracts.AbstractOnly))
 }
 
 func (e *errand) readCopy(ctx context.Context, work find.Work, h holding) (Paper, bool) {
 	document, ok := e.download(ctx, work, h)
 	// Records do point to the wrong file, and a publisher may send its landing page for a PDF.
-	if !ok || !h.JATS && (!strings.Contains(document.Text, "\f\n") || coverage(text.Keywords(work.Title), document.Text) < 0.5) {
+	if !ok || !h.JATS && (!isPDF(document) || coverage(text.Keywords(work.Title), document.Text) < 0.5) {
 		return Paper{}, false
 	}
 	// The XML of an article that was scanned holds its abstract alone.
@@ -83,7 +80,7 @@ func (e *errand) readCopy(ctx context.Context, work find.Work, h holding) (Paper
 	}
 	record := cite(work, ledger.Clean(h.URL), h.version())
 	record.Preprint = record.Preprint || h.Edition == find.Preprint
-	return newPaper(document, record), true
+	return NewPaper(document, record), true
 }
 
 func (e *errand) download(ctx context.Context, work find.Work, h holding) (source.Document, bool) {
@@ -112,6 +109,16 @@ func (e *errand) download(ctx context.Context, work find.Work, h holding) (sourc
 	return *document, true
 }
 
+// isPDF tells a PDF from a web page by its having pages.
+func isPDF(document source.Document) bool {
+	for block := range text.Blocks(document.Text) {
+		if block.Page > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (h holding) version() string {
 	edition := [...]string{find.Published: "full text", find.Accepted: "accepted manuscript", find.Preprint: "preprint", find.Unstated: "open copy"}[h.Edition]
 	_, rest, _ := strings.Cut(h.URL, "://")
@@ -119,8 +126,8 @@ func (h holding) version() string {
 	return edition + " at " + cmp.Or(h.Keeper, host[strings.LastIndexByte(host, '@')+1:])
 }
 
-// newPaper gives a document the record's details, which are surer than any that the file declares.
-func newPaper(document source.Document, record contracts.Source) Paper {
+// NewPaper gives a document the record's details, which are surer than any that the file declares.
+func NewPaper(document source.Document, record contracts.Source) Paper {
 	document.URL, document.Title, document.PublishedAt = record.URL, record.Title, record.PublishedAt
 	document.Authors, document.DOI, document.Publisher, document.Status = record.Authors, record.DOI, record.Venue, record.Status
 	return Paper{Document: document, Source: record}

@@ -40,15 +40,6 @@ func NewReader(connections []find.Connection, fetcher *source.Fetcher) *Reader {
 	return r
 }
 
-// Searched returns the titles of the services that a search goes to.
-func (r *Reader) Searched() []string {
-	var titles []string
-	for _, s := range r.begin().searchers() {
-		titles = append(titles, s.Title)
-	}
-	return titles
-}
-
 type service struct {
 	find.Connection
 	searcher find.Searcher

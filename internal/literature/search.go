@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"compendium/contracts"
 	"compendium/internal/cores"
@@ -36,6 +37,8 @@ type Request struct {
 // Found is the papers that a search read, the best first, and what it left out.
 type Found struct {
 	Papers []Paper
+	// Searched names the services that answered a query.
+	Searched []string
 	contracts.Screening
 }
 
@@ -55,7 +58,7 @@ type search struct {
 	*errand
 	Request
 	candidates []*candidate
-	answered   bool
+	searched   []string
 }
 
 // Search finds and reads works. A service that is down does not stop the others.
@@ -73,7 +76,7 @@ func (r *Reader) Search(ctx context.Context, request Request) (Found, error) {
 		}
 	}
 	s.gather(ctx, strict)
-	if len(strict) > 0 && !s.answered && ctx.Err() == nil {
+	if len(strict) > 0 && len(s.searched) == 0 && ctx.Err() == nil {
 		return Found{}, &UnavailableError{s.screening.Outages}
 	}
 	// The services require every word, and few works hold all of a long question's.
@@ -86,7 +89,7 @@ func (r *Reader) Search(ctx context.Context, request Request) (Found, error) {
 	papers := s.readBest(ctx)
 	slices.SortFunc(s.screening.Outages, func(a, b contracts.Outage) int { return strings.Compare(a.Service, b.Service) })
 	slices.SortFunc(s.screening.Retracted, func(a, b contracts.Source) int { return strings.Compare(a.URL, b.URL) })
-	return Found{Papers: papers, Screening: s.screening}, context.Cause(ctx)
+	return Found{Papers: papers, Searched: s.searched, Screening: s.screening}, context.Cause(ctx)
 }
 
 // gather sends the queries to every service, each service at its own pace.
@@ -99,6 +102,10 @@ func (s *search) gather(ctx context.Context, queries []find.Query) {
 	replies, _ := cores.Map(len(searchers), searchers, func(service *service) ([]reply, error) {
 		replies := make([]reply, len(queries))
 		for i, query := range queries {
+			// A slow service would hold up the run, and the others index most of what it has.
+			if service.Rate.Interval >= time.Second && (i > 0 || query.Loose && len(s.searched) > 1) {
+				break
+			}
 			replies[i].results, replies[i].answered = ask(ctx, s.errand, service, &service.results, fmt.Sprint(query),
 				func() ([]find.Result, error) { return service.searcher.Search(ctx, query) })
 		}
@@ -106,7 +113,9 @@ func (s *search) gather(ctx context.Context, queries []find.Query) {
 	})
 	for i, service := range searchers {
 		for q, reply := range replies[i] {
-			s.answered = s.answered || reply.answered
+			if reply.answered && !slices.Contains(s.searched, service.Title) {
+				s.searched = append(s.searched, service.Title)
+			}
 			s.admit(service, queries[q], reply.results)
 		}
 	}

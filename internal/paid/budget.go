@@ -18,6 +18,8 @@ func Estimate(run journal.Run, sections int) *pricing.Estimate {
 	if !priced {
 		return nil
 	}
+	usual, most := searchCosts(run, sections)
+	estimate.Expected, estimate.WorstCase = estimate.Expected.Add(usual), estimate.WorstCase.Add(most)
 	return &estimate
 }
 

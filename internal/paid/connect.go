@@ -27,7 +27,9 @@ func Connect(env profile.Environment, run journal.Run) (model.Connection, error)
 	}
 	// A forgotten variable must not send a private run to another company.
 	host := connection.Host()
-	if i := slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool { return a.Counts() && a.Host != host }); i >= 0 {
+	if i := slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool {
+		return a.Counts() && a.Invocation.Stage != contracts.StageSearch && a.Host != host
+	}); i >= 0 {
 		return connection, fmt.Errorf("the run's calls went to %s, and profile %s now points at %s; set its endpoint as it was", run.Attempts[i].Host, run.Profile.Name, host)
 	}
 	saved := run.Profile

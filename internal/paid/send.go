@@ -54,8 +54,14 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Requ
 }
 
 func (c *Caller) submit(ctx context.Context, client line, request model.Request) (model.Reply, error) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	ctx, cancel := c.untilShutdown(ctx)
 	defer cancel()
+	return client.Submit(ctx, request)
+}
+
+// untilShutdown returns the context of a billable request, which only the end of the process abandons.
+func (c *Caller) untilShutdown(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	go func() {
 		select {
 		case <-c.Shutdown:
@@ -64,7 +70,7 @@ func (c *Caller) submit(ctx context.Context, client line, request model.Request)
 		case <-ctx.Done():
 		}
 	}()
-	return client.Submit(ctx, request)
+	return ctx, cancel
 }
 
 // recordFailure journals a request that brought no reply, and halts the run

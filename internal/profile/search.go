@@ -40,6 +40,9 @@ func LooksUp(profile contracts.Profile, scope contracts.Scope) bool {
 	return scope.Scholar || !scope.SourcesOnly && hosted && profile.Name != "local" && !OwnHardware(profile)
 }
 
+// File is the name of the .env file, if any.
+func (e Environment) File() string { return e.fileName }
+
 // ConnectScholarly returns the services that know of scholarly works. It contacts none of them.
 func (e Environment) ConnectScholarly() ([]find.Connection, error) {
 	var connections []find.Connection

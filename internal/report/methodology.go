@@ -19,6 +19,10 @@ import (
 // phrases are the sentences that code writes into a report, as format strings.
 type phrases struct {
 	Web         string `yaml:"web"`
+	Scholar     string `yaml:"scholar"`
+	OpenCopies  string `yaml:"open_copies"`
+	Retracted   string `yaml:"retracted"`
+	Outage      string `yaml:"outage"`
 	Supplied    string `yaml:"supplied"`
 	Extractive  string `yaml:"extractive"`
 	Saved       string `yaml:"saved"`
@@ -81,6 +85,9 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	}
 	add(request.Refresh != nil, fmt.Sprintf(say.Refreshed, run.CreatedAt.Format(time.DateOnly), strings.Join(titles, "; ")))
 	add(request.Web(), say.Web)
+	for _, step := range literatureSteps(say, run) {
+		add(true, step)
+	}
 	add(request.Documents > 0, fmt.Sprintf(say.Supplied, request.Documents, request.Skipped))
 	add(len(request.SkippedKinds) > 0, fmt.Sprintf(say.Skipped, strings.Join(request.SkippedKinds, "; ")))
 	add(len(scope.Domains) > 0, fmt.Sprintf(say.Domains, strings.Join(scope.Domains, ", ")))

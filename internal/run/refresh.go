@@ -35,7 +35,11 @@ func Refresh(ctx context.Context, bundle string, order Order, options Options) (
 	if err != nil {
 		return nil, nil, &UsageError{err}
 	}
-	checked, err := audit.Check(ctx, before, audit.Options{Live: true, EvidenceDir: library.EvidenceDir(bundle), Corpus: *l.corpus, AllowHosts: order.Request.AllowHosts})
+	chosen, _ := options.Env.Resolve(l.Profile) // it resolved when the refresh was prepared
+	checked, err := audit.Check(ctx, before, audit.Options{
+		Live: true, EvidenceDir: library.EvidenceDir(bundle), Corpus: *l.corpus, AllowHosts: order.Request.AllowHosts,
+		NoLookUps: !profile.LooksUp(chosen, before.Scope), Getenv: options.Env.Process, EnvFile: options.Env.File(),
+	})
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,8 +53,11 @@ func Refresh(ctx context.Context, bundle string, order Order, options Options) (
 	}
 	l.Request.Plan = &plan
 	for _, quote := range checked.Results {
-		if quote.Status == audit.Changed || quote.Status == audit.Gone {
+		if quote.Status.IsOutdated() {
 			l.Request.Refresh.Outdated = append(l.Request.Refresh.Outdated, quote.FindingID)
+		}
+		if cited, _ := before.Source(quote.SourceID); quote.Status == audit.Retracted && !slices.ContainsFunc(l.Request.Refresh.Retracted, cited.SameWork) {
+			l.Request.Refresh.Retracted = append(l.Request.Refresh.Retracted, cited)
 		}
 	}
 	outcome, err := l.start(ctx, options)
@@ -126,6 +133,12 @@ func (o Order) asBefore(before *contracts.Compendium, env profile.Environment) (
 	switch sourcesOnly := before.Scope.SourcesOnly; {
 	case (sourcesOnly || citesFiles) && len(typed.Sources) == 0:
 		return o, errors.New("this compendium rests on your own documents; name them again with --sources")
+	case typed.Scope.Scholar && !before.Scope.Scholar:
+		return o, errors.New("this compendium does not rest on the literature; leave out --scholar")
+	case before.Scope.NoWeb && o.Web:
+		return o, errors.New("this compendium does not rest on the web; leave out --web")
+	case before.Scope.Scholar:
+		o.Web = !before.Scope.NoWeb
 	case sourcesOnly && o.Web:
 		return o, errors.New("this compendium was planned from your own documents, so it is not sent to a web search; leave out --web")
 	case !sourcesOnly && len(typed.Sources) > 0 && !o.Web:

@@ -32,7 +32,7 @@ const (
 // request checks what the user asked for, and puts each part in its one spelling.
 func (o Order) request() (contracts.Request, error) {
 	request := o.Request
-	request.Scope.SourcesOnly = len(request.Sources) > 0 && !o.Web
+	o.chooseChannels(&request)
 	if request.Sections < 0 || request.Sections > maxSections {
 		return request, fmt.Errorf("--sections must be from 1 to %d", maxSections)
 	}
@@ -42,6 +42,12 @@ func (o Order) request() (contracts.Request, error) {
 		}
 	}
 	return request, nil
+}
+
+// chooseChannels lets the user's documents, or the literature, replace the web unless that is asked for too.
+func (o Order) chooseChannels(request *contracts.Request) {
+	scope := &request.Scope
+	scope.SourcesOnly, scope.NoWeb = len(request.Sources) > 0 && !o.Web && !scope.Scholar, scope.Scholar && !o.Web
 }
 
 // applyPlan fills from the plan whatever the caller left unset.
@@ -59,7 +65,9 @@ func (o Order) applyPlan(request *contracts.Request) error {
 	case plan.Scope.SourcesOnly && len(request.Sources) == 0:
 		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", name)
 	case plan.Scope.SourcesOnly && request.Public():
-		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a web search; pass --sources without --web, or delete its sources_only line", name)
+		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a search; pass --sources without --web or --scholar, or delete its sources_only line", name)
+	case plan.Scope.Scholar && !request.Scope.Scholar:
+		return fmt.Errorf("%s was planned from the literature; pass --scholar, or delete its scholar line", name)
 	}
 	request.Plan = &plan.ResearchPlan
 	request.Topic, request.Language = cmp.Or(request.Topic, plan.Topic, plan.Title), cmp.Or(request.Language, plan.Language)

@@ -178,15 +178,16 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	switch {
 	case err != nil:
 		return chosen, err
-	case researches && backends.TraitsOf(chosen).Extractive && len(request.Sources) == 0:
-		return chosen, fmt.Errorf("profile %s reads only your own documents; name them with --sources", chosen.Name)
+	case researches && backends.TraitsOf(chosen).Extractive && len(request.Sources) == 0 && !request.Scope.Scholar:
+		return chosen, fmt.Errorf("profile %s cannot search the web; name your own documents with --sources, or pass --scholar for the literature", chosen.Name)
 	case researches && request.Web() && chosen.Search.Backend == "":
-		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources, without --web", chosen.Name)
+		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources or --scholar, without --web", chosen.Name)
 	case o.TemporalAddress != "":
 		// Keys and search are the workers' to have.
-	case researches && request.Web() && chosen.Search.Backend == contracts.SearXNG && chosen.Search.URL == "":
-		return chosen, fmt.Errorf("profile %s searches through SearXNG; set SEARXNG_URL or search.url, or pass --sources", chosen.Name)
 	default:
+		if err := o.checkSearch(chosen, request); err != nil {
+			return chosen, err
+		}
 		if _, err := o.Env.Connect(chosen.Name); errors.Is(err, profile.ErrNoKey) {
 			return chosen, fmt.Errorf("%w\nWith no key, let your coding agent be the model: add --profile agent\nOr quote your own documents: %s", err, offlineAdvice(request))
 		} else if err != nil {
@@ -196,8 +197,19 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	return chosen, paid.CheckPriced(chosen, o.MaxCost)
 }
 
+// checkSearch confirms that the search services which a request needs have their addresses and keys.
+func (o Options) checkSearch(chosen contracts.Profile, request contracts.Request) (err error) {
+	if request.Task.Researches() && request.Web() {
+		_, _, err = o.Env.ConnectSearch(chosen)
+	}
+	if err == nil && profile.LooksUp(chosen, request.Scope) {
+		_, err = o.Env.ConnectScholarly()
+	}
+	return err
+}
+
 func offlineAdvice(request contracts.Request) string {
-	if len(request.Sources) == 0 && request.Task.Researches() {
+	if len(request.Sources) == 0 && !request.Scope.Scholar && request.Task.Researches() {
 		return "add --profile offline --sources FOLDER"
 	}
 	return "add --profile offline"

@@ -80,11 +80,3 @@ func advise(err error) error {
 	}
 	return err
 }
-
-// Instance is the address of a SearXNG server.
-type Instance string
-
-// Search implements [find.Searcher].
-func (instance Instance) Search(ctx context.Context, query find.Query) ([]find.Result, error) {
-	return find.Connection{Service: Service(), Address: string(instance)}.Open().Search(ctx, query)
-}
