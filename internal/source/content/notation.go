@@ -96,7 +96,7 @@ func raising(before rune, inner string) (opening, closing string) {
 	first, _ := utf8.DecodeRuneInString(inner)
 	isOrdinal := unicode.IsDigit(before) && slices.Contains([]string{"st", "nd", "rd", "th", "e", "er", "re", "ème", "o"}, inner)
 	switch {
-	case isOrdinal, inner == "TM", first == '[', strings.Trim(inner, "®™©*†‡§¶°′″ºª, ") == "":
+	case isOrdinal, inner == "TM", first == '[', strings.Trim(inner, "®™©*∗†‡§¶°′″ºª, ") == "":
 		return "", ""
 	case simpleTerm().MatchString(inner):
 		return "^", ""

@@ -64,7 +64,9 @@ func gridOf(table *html.Node) *grid {
 	if g.width < 2 && len(g.rows) < 2 {
 		return nil
 	}
-	g.countHeaders()
+	if Attr(table, headlessKey) == "" {
+		g.countHeaders()
+	}
 	return g
 }
 

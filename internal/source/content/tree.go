@@ -11,10 +11,11 @@ import (
 
 // The attributes that readers of formats add. No parsed attribute can have a space in its name.
 const (
-	pageKey  = "on page"
-	placeKey = "at place"
-	ocrKey   = "by ocr"
-	asideKey = "is aside"
+	pageKey     = "on page"
+	placeKey    = "at place"
+	ocrKey      = "by ocr"
+	asideKey    = "is aside"
+	headlessKey = "is headless"
 )
 
 // NewRoot returns an empty body.
@@ -100,6 +101,9 @@ func MarkOCR(n *html.Node) { SetAttr(n, ocrKey, "yes") }
 
 // MarkAside says that n, such as a running head, stands around the text. It is evidence, but is not converted.
 func MarkAside(n *html.Node) { SetAttr(n, asideKey, "yes") }
+
+// MarkHeadless says that a table's first row is data like the rest.
+func MarkHeadless(table *html.Node) { SetAttr(table, headlessKey, "yes") }
 
 // Attr is empty if n is nil or lacks the attribute.
 func Attr(n *html.Node, key string) string {

@@ -1,6 +1,9 @@
 package pdf
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // PDFium's numbers for the kinds of object, path segment and annotation.
 const (
@@ -71,6 +74,9 @@ func (d *document) drawing(page handle, bounds box) *drawing {
 		}
 	}
 	g.rules = append(g.rules, g.strokes...)
+	// Each word is tried against all of these.
+	g.strokes, g.areas = g.strokes[:min(len(g.strokes), maxShapes)], g.areas[:min(len(g.areas), 2*maxShapes)]
+	g.rules = g.rules[:min(len(g.rules), 4*maxShapes)]
 	d.eachAnnotation(page, func(annotation, kind handle) {
 		for i := 0; kind == strikeAnnotation && i < maxSegments && d.call("FPDFAnnot_GetAttachmentPoints", annotation, handle(i), d.out) != 0; i++ {
 			g.struck = append(g.struck, boxOf(d.single(0), d.single(1), d.single(6), d.single(7)).union(boxOf(d.single(2), d.single(3), d.single(4), d.single(5))))
@@ -142,8 +148,8 @@ func (d *document) path(g *drawing, a area) {
 	if max(a.width(), a.height()) > 8 { // anything smaller is a dot of a plot, or a letter drawn as a shape
 		lines, rectangles = d.straightParts(at)
 	}
-	if stroked {
-		g.strokes = append(g.strokes, lines...)
+	if stroked && len(lines) > 0 {
+		d.stroke(g, a, lines)
 	}
 	if !filled {
 		return
@@ -152,6 +158,27 @@ func (d *document) path(g *drawing, a area) {
 	thin, wide := split(rectangles, func(r box) bool { return min(r.width(), r.height()) <= maxRuleWidth })
 	if g.strokes = append(g.strokes, thin...); len(thin) == 0 || len(wide) > 0 {
 		a.colour, a.plain = fill, known && alpha == 255 && len(rectangles) == 1
+		g.areas = append(g.areas, a)
+	}
+}
+
+// stroke takes a thick line for the band of colour that it is.
+func (d *document) stroke(g *drawing, a area, lines []box) {
+	at := a.within[len(a.within)-1]
+	m := d.matrix("FPDFPageObj_GetMatrix", at.object).then(at.outer)
+	d.call("FPDFPageObj_GetStrokeWidth", at.object, d.out)
+	half := d.single(0) * math.Sqrt(math.Abs(m.a*m.d-m.b*m.c)) / 2
+	if half <= maxRuleWidth {
+		g.strokes = append(g.strokes, lines...)
+		return
+	}
+	shade, alpha, known := d.colour("FPDFPageObj_GetStrokeColor", at.object)
+	for _, line := range lines[:min(len(lines), 50)] {
+		if a.box = (box{line.x0, line.y0 - half, line.x1, line.y1 + half}); line.height() > line.width() {
+			a.box = box{line.x0 - half, line.y0, line.x1 + half, line.y1}
+		}
+		g.painted++
+		a.colour, a.plain, a.order = shade, known && alpha == 255, g.painted
 		g.areas = append(g.areas, a)
 	}
 }

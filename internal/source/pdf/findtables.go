@@ -8,9 +8,9 @@ import (
 )
 
 // setRules joins the pieces in which a page draws each line.
-func (f *frame) setRules(t turn) {
+func (f *frame) setRules() {
 	for _, rule := range f.rules {
-		switch b := t.box(rule); {
+		switch b := f.turn.box(rule); {
 		case b.width() > b.height():
 			f.level = append(f.level, box{b.x0, b.middleY(), b.x1, b.middleY()})
 		case b.height() > 4:
@@ -101,9 +101,19 @@ func (f *frame) isTableBand(band box) bool {
 	if wide >= 2 && wideLetters*10 > letters*5 && !f.isDivided(band) {
 		return false
 	}
+	// Two gridded tables of one width may have a heading between them.
+	inside := func(y float64) box { return box{band.x0 - 2, y, band.x1 + 2, y} }
+	if slices.ContainsFunc(f.upright, inside(band.y0-3).touches) && slices.ContainsFunc(f.upright, inside(band.y1+3).touches) &&
+		!slices.ContainsFunc(f.upright, inside(band.middleY()).touches) && band.height() > 2*runs[0].size {
+		return false
+	}
 	g := findGutter(runs)
+	if g.score == 0 || len(lines) < 4 || f.isDivided(band) || alternates(runs, g.x) {
+		return true
+	}
 	left, right := split(runs, func(r *run) bool { return r.middleX() < g.x })
-	return g.score == 0 || len(lines) < 4 || !flows(left) || !flows(right) || !near(g.x, band.middleX(), band.width()/12) || f.isDivided(band) || alternates(runs, g.x)
+	isSidebar := !near(left[len(left)/2].size, right[len(right)/2].size, 0.5)
+	return !(flows(left) && flows(right) || isSidebar && (flows(left) || flows(right)))
 }
 
 // isDivided reports whether an upright rule runs through the inside of a band.
@@ -162,13 +172,20 @@ func (f *frame) takeTable(region box) {
 	}
 	region = f.extend(f.extend(region, median(sizes), true), median(sizes), false)
 	runs := f.runsIn(region)
+	turned, _ := split(f.turned, func(t turnedRun) bool { return region.holdsMiddleOf(t.shown.box) })
+	for _, t := range turned {
+		runs = append(runs, t.shown)
+	}
 	t := f.tableOf(linesOf(runs), region)
 	if t == nil {
 		return
 	}
 	caption := f.captionAbove(region)
-	if caption == nil && !t.isDense() {
-		return // the labels of a chart
+	if caption == nil && (!t.isDense() || !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)) {
+		return // the labels of a chart, or a listing
+	}
+	for _, t := range turned {
+		t.from.runs = slices.DeleteFunc(t.from.runs, func(r *run) bool { return r == t.run })
 	}
 	whole := &run{box: region, table: t, order: runs[0].order, size: median(sizes)}
 	for _, l := range caption {
@@ -176,6 +193,21 @@ func (f *frame) takeTable(region box) {
 	}
 	whole.base = whole.y0 + whole.size
 	f.runs = append(slices.DeleteFunc(f.runs, func(r *run) bool { return slices.Contains(runs, r) }), whole)
+}
+
+// turnedRun is text that runs up or down the page, as the name of a narrow column does.
+type turnedRun struct {
+	from       *frame
+	run, shown *run // in its own frame, and as one word of the main one
+}
+
+func (f *frame) noteTurned(other *frame) {
+	for _, r := range other.runs {
+		b := f.turn.box(other.turn.box(r.box)) // each turn undoes itself
+		b.y0 = b.y1 - r.size
+		shown := &run{box: b, words: []word{{textOf(r.words), b.x0, b.x1}}, base: b.y1, size: r.size}
+		f.turned = append(f.turned, turnedRun{other, r, shown})
+	}
 }
 
 // captionAbove returns the lines from one that starts like "Table 2" down to the region.
@@ -224,7 +256,7 @@ func (f *frame) unruledTable(lines []line) (*table, int) {
 			region, end = region.union(l.box), i+1 // the rest of a cell
 		}
 	}
-	if rows < 2 || rows == 2 && (widest < 3 || len(lines[0].runs) < widest-1) {
+	if rows < 2 || rows == 2 && (widest < 3 || len(lines[0].runs) < widest-1 || len(lines[end-1].runs) < widest) {
 		return nil, 0
 	}
 	if t := f.tableOf(lines[:end], region); t != nil && t.isDense() && t.spans*3 <= len(t.rows) {

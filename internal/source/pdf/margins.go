@@ -12,27 +12,35 @@ import (
 // frame is the text of a page that runs in one direction.
 type frame struct {
 	*page
-	bounds          box
-	runs            []*run
-	level, upright  []box
-	margin          []string // running heads and page numbers
-	isMain, slanted bool
+	bounds         box
+	runs           []*run
+	level, upright []box
+	margin         []string // running heads and page numbers
+	turn           turn
+	turned         []turnedRun
+	isMain         bool
+	isMono         bool // the whole document is typewritten
 }
 
 func framesOf(p *page) (frames []*frame) {
 	most := 0
 	for t := range slanted + 1 {
 		pieces, _ := split(p.pieces, func(p piece) bool { return p.turn == t })
-		f := &frame{page: p, bounds: t.box(p.bounds), runs: runsOf(pieces), slanted: t == slanted}
+		f := &frame{page: p, bounds: t.box(p.bounds), runs: runsOf(withoutLeaders(pieces)), turn: t}
 		if len(f.runs) == 0 && t > 0 {
 			continue
 		}
-		f.setRules(t)
+		f.setRules()
 		// The direction that holds most of the text comes first.
-		if len(pieces) > most && !f.slanted {
+		if len(pieces) > most && t != slanted {
 			most, frames = len(pieces), slices.Insert(frames, 0, f)
 		} else {
 			frames = append(frames, f)
+		}
+	}
+	for _, f := range frames[1:] {
+		if f.turn != slanted && f.turn%2 != frames[0].turn%2 {
+			frames[0].noteTurned(f)
 		}
 	}
 	frames[0].isMain, p.pieces = true, nil

@@ -60,7 +60,7 @@ func endsSentence(s string) bool {
 
 // blocksOf returns a frame's paragraphs and tables in reading order.
 func (f *frame) blocksOf(body bodyType) (blocks []*block) {
-	if !f.slanted {
+	if f.isMono = body.mono; f.turn != slanted {
 		f.takeRuledTables()
 	}
 	for _, zone := range zonesOf(f.runs, 0) {
@@ -75,7 +75,7 @@ func (f *frame) blocksOf(body bodyType) (blocks []*block) {
 		blocks = append(blocks, &block{kind: margin, lines: []string{s}})
 	}
 	for _, b := range blocks {
-		if b.page, b.ocr, b.floats = f.number, f.ocr, b.floats || !f.isMain; f.slanted {
+		if b.page, b.ocr, b.floats = f.number, f.ocr, b.floats || !f.isMain; f.turn == slanted {
 			b.kind = margin // a watermark
 		}
 	}
@@ -89,7 +89,7 @@ func (f *frame) zoneBlocks(lines []line, body bodyType) (blocks []*block) {
 	}
 	for i := 0; i < len(lines); i++ {
 		t, taken := lines[i].runs[0].table, 1
-		if t == nil && !f.slanted && (body.mono || !lines[i].isMono()) {
+		if t == nil && f.turn != slanted && (body.mono || !lines[i].isMono()) {
 			t, taken = f.unruledTable(lines[i:])
 		}
 		if t == nil {

@@ -3,11 +3,14 @@ package pdf
 import (
 	"slices"
 	"strings"
+
+	"compendium/internal/source/content"
 )
 
 // rowFinder decides which printed lines of a table are further lines of the row above.
 type rowFinder struct {
 	lines     []tableLine
+	rules     []box
 	ruled     []bool    // a rule runs above the line
 	rights    []float64 // of each column's text
 	headerEnd int       // the first line of the body, where a rule shows it
@@ -16,7 +19,7 @@ type rowFinder struct {
 }
 
 func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
-	r := rowFinder{lines: lines, ruled: make([]bool, len(lines)), rights: make([]float64, columns)}
+	r := rowFinder{lines: lines, rules: f.level, ruled: make([]bool, len(lines)), rights: make([]float64, columns)}
 	for i := range r.rights {
 		r.rights[i] = region.x0
 	}
@@ -29,7 +32,7 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 			continue
 		}
 		width := f.ruleBetween(lines[i-1], l)
-		if r.ruled[i] = width > 0; r.ruled[i] {
+		if r.ruled[i] = width > region.width()/3; r.ruled[i] {
 			bands++
 		}
 		if r.headerEnd == 0 && width > 0.85*region.width() && i <= 8 && (i > 1 || len(lines[0].phrases) > 1) {
@@ -56,9 +59,14 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 			}
 		}
 	}
+	if r.headerEnd == 0 && !lines[0].isBold() && count(t.rows[0].cells, func(c cell) bool { return isNumeric(c.lines[0]) && !year().MatchString(c.lines[0]) })*2 >= len(t.rows[0].cells) {
+		t.headers = 0
+	}
 	f.widenHeaders(t, lines[:r.headerEnd])
 	return t
 }
+
+var year = content.Pattern(`^(?:1[89]|20)\d\d\b`)
 
 // ruleBetween returns the width of the widest rule that parts text of two lines. An underline parts nothing.
 func (f *frame) ruleBetween(above, below tableLine) (width float64) {
@@ -89,10 +97,10 @@ func (r *row) cellAt(p phrase) *cell {
 
 func (r *row) add(p phrase) {
 	if c := r.cellAt(p); c != nil {
-		c.lines, c.end = append(c.lines, textOf(p.words)), p.x1()
+		c.lines, c.end, c.base = append(c.lines, textOf(p.words)), p.x1(), p.base
 		return
 	}
-	r.cells = append(r.cells, cell{[]string{textOf(p.words)}, p.first, p.last, p.x1()})
+	r.cells = append(r.cells, cell{[]string{textOf(p.words)}, p.first, p.last, p.x1(), p.base})
 	slices.SortFunc(r.cells, func(a, b cell) int { return a.first - b.first })
 }
 
@@ -158,15 +166,14 @@ func (r *rowFinder) joins(i int, above row) bool {
 	l := r.lines[i]
 	c, hasLabel, pitch := r.compare(l, above), l.phrases[0].first == 0, r.pitch(i)
 	switch {
-	case r.ruled[i]:
+	case r.ruled[i], isUnderOneName(above, l), r.isCutOff(l, above) && (i < r.headerEnd || len(l.phrases) > 1 && c.goesOn == 0 || l.figures() > 0):
 		return false
 	case i < r.headerEnd:
-		// A name over several columns stays above their own names.
-		return !slices.ContainsFunc(above.cells, func(c cell) bool {
-			return count(l.phrases, func(p phrase) bool { return p.first <= c.last && c.first <= p.last }) > 1
-		})
+		return true
 	case c.clashes > 0 && hasLabel && c.goesOn == 0, c.clashes > 1, c.clashes > 0 && len(l.phrases) > 1 && !r.everyRow && r.wrapPitch == 0:
 		return false
+	case hasLabel && len(above.cells) == 1 && above.cells[0].first > 0 && pitch > 0.9*l.size && l.figures() == len(l.phrases)-1:
+		return false // a heading in the middle of the table
 	case pitch < 0.8*l.size: // cells of different heights, each in the middle of the row
 		return true
 	case r.everyRow:
@@ -181,6 +188,24 @@ func (r *rowFinder) joins(i int, above row) bool {
 	label := r.compare(tableLine{l.line, l.phrases[:1]}, above)
 	isIndentedItem := c.fresh > 0 && strings.HasSuffix(above.cells[0].lines[0], ":")
 	return label.goesOn > 0 && !isIndentedItem && (c.fresh > 0 && len(above.cells) == 1 || len(l.phrases) < len(above.cells) || c.goesOn == len(l.phrases))
+}
+
+// isUnderOneName reports whether a name over several columns has their own names in l.
+func isUnderOneName(above row, l tableLine) bool {
+	return slices.ContainsFunc(above.cells, func(c cell) bool {
+		return count(l.phrases, func(p phrase) bool { return p.first <= c.last && c.first <= p.last }) > 1
+	})
+}
+
+// isCutOff reports whether a short rule runs between some phrase of l and the cell above it.
+func (r *rowFinder) isCutOff(l tableLine, above row) bool {
+	return slices.ContainsFunc(l.phrases, func(p phrase) bool {
+		over := above.cellAt(p)
+		return over != nil && slices.ContainsFunc(r.rules, func(rule box) bool {
+			isUnderline := rule.y0 < over.base+0.25*l.size && rule.x1 < over.end+2
+			return !isUnderline && rule.touches(box{p.x0(), over.base, p.x1(), l.base - l.size/2})
+		})
+	})
 }
 
 // widenHeaders lets a name cover all the columns that the short rule under it does.

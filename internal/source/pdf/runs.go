@@ -158,7 +158,7 @@ func (r *run) addWords(pieces []piece) {
 			continue // printed twice, to look bold
 		case script == lower && r.script(previous) == raise && gap < 0 && isDigits(p.text) && isDigits(previous.text) && endsWithoutLetter(last.text, previous.text):
 			last.text += "/" + text // one number over another
-		case gap > 0.2 && (p.spaced || gap > 0.3) || p.spaced && (gap > 0.08 || script == "" && r.script(previous) == "" && gap > -0.05):
+		case gap > r.leastSpace(previous, p):
 			r.words = append(r.words, word{text, p.x0, p.x1})
 			continue
 		case script != "" && script == r.script(previous):
@@ -171,6 +171,19 @@ func (r *run) addWords(pieces []piece) {
 	for i, w := range r.words {
 		r.words[i].text = withAccents(w.text)
 	}
+}
+
+// leastSpace is the narrowest gap, as a share of the type's size, that parts two pieces into words.
+func (r *run) leastSpace(a, b piece) float64 {
+	switch isLevel := r.script(a) == "" && r.script(b) == ""; {
+	case b.spaced && isLevel:
+		return -0.25 // the box of an f can reach over the space
+	case b.spaced:
+		return 0.08
+	case isLevel && len(a.text)+len(b.text) > 3: // single letters may be spaced out
+		return 0.14
+	}
+	return 0.3
 }
 
 func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
@@ -200,7 +213,7 @@ func leftwardWords(pieces []piece, size float64) (words []word) {
 	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Compare(a.x0+a.x1, b.x0+b.x1) })
 	for start := 0; start < len(pieces); {
 		w, glyphs := word{x0: pieces[start].x0, x1: pieces[start].x1}, []string{pieces[start].text}
-		for start++; start < len(pieces) && pieces[start].x0-w.x1 < 0.13*size; start++ {
+		for start++; start < len(pieces) && pieces[start].x0-w.x1 < 0.13*size && !changesScript(pieces[start-1].text, pieces[start].text); start++ {
 			w.x1, glyphs = max(w.x1, pieces[start].x1), append(glyphs, pieces[start].text)
 		}
 		if slices.ContainsFunc(glyphs, startsLeftwards) {
@@ -210,6 +223,10 @@ func leftwardWords(pieces []piece, size float64) (words []word) {
 		words = append(words, w)
 	}
 	return words
+}
+
+func changesScript(a, b string) bool {
+	return hasCase(a) && startsLeftwards(b) || startsLeftwards(a) && hasCase(b)
 }
 
 // readLeftwards reverses glyphs or words, but for each stretch of them that runs to the right, such as a number or a Latin name.
@@ -271,7 +288,7 @@ func (l line) words() (words []word) {
 		if script := (&run{base: l.base, size: l.size}).script(piece{base: r.base, size: r.size}); script != "" && len(rest) == 1 && r.size < 0.85*l.size {
 			rest = []word{{script + strings.Trim(rest[0].text, scripts) + level, r.x0, r.x1}}
 		}
-		if last := len(words) - 1; i > 0 && near(r.x0, words[last].x1, 0.12*l.size) {
+		if last := len(words) - 1; i > 0 && near(r.x0, words[last].x1, 0.12*l.size) && !startsLeftwards(rest[0].text) && !startsLeftwards(words[last].text) {
 			words[last].text, words[last].x1, rest = words[last].text+rest[0].text, rest[0].x1, rest[1:]
 		}
 		words = append(words, rest...)
@@ -303,4 +320,26 @@ func textOf(words []word) string {
 		start = end
 	}
 	return strings.Join(parts, " ")
+}
+
+// withoutLeaders drops the dots that lead the eye across a page, and rules that are typed as text.
+func withoutLeaders(pieces []piece) (kept []piece) {
+	const fewest = 5
+	for i := 0; i < len(pieces); i++ {
+		end, marks := i, 0
+		for ; end < len(pieces) && pieces[end].text != "" && strings.Trim(pieces[end].text, ".·_-") == "" && pieces[end].base == pieces[i].base &&
+			(end == i || pieces[end].x0-pieces[end-1].x1 < 0.7*pieces[i].size); end++ {
+			marks += len(pieces[end].text)
+		}
+		p := pieces[i]
+		if stem := strings.TrimRight(p.text, "."); marks < fewest && len(p.text)-len(stem) >= fewest {
+			p.x1, p.text = min(p.x1, p.x0+0.5*p.size*float64(len(stem))), stem
+		}
+		if marks >= fewest && p.text[0] != '_' { // a blank to fill in is part of its sentence
+			i = end - 1
+		} else {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }

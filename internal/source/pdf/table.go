@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sort"
 
@@ -28,7 +29,7 @@ type row struct {
 type cell struct {
 	lines       []string
 	first, last int
-	end         float64 // of its last line
+	end, base   float64 // of its last line
 }
 
 // isDense tells a table from scattered labels.
@@ -44,6 +45,7 @@ func (t *table) isDense() bool {
 type phrase struct {
 	words       []word
 	first, last int // columns
+	base        float64
 }
 
 func (p phrase) x0() float64 { return p.words[0].x0 }
@@ -78,13 +80,31 @@ func (f *frame) phrasesOf(l line) (phrases []phrase) {
 			gap := b.x0 - a.x1
 			isBound := gap > widest && (gap < 1.5*l.size && (joiner().MatchString(a.text) || joiner().MatchString(b.text)) ||
 				prefix().MatchString(a.text) && gap < 6*l.size || i == 1 && gap < 1.2*l.size && isMarker(a.text) && !isNumeric(b.text))
-			if (gap <= widest || isBound) && !slices.ContainsFunc(f.upright, box{a.x1 - 0.5, l.middleY(), b.x0 + 0.5, l.middleY()}.touches) {
+			// Justified words can stand far apart in a narrow cell, and typewritten figures just a space apart.
+			isBound = isBound || gap > widest && !isNumeric(a.text) && !isNumeric(b.text) && f.cellWidthAt(a.x1, l.middleY()) < 13*l.size
+			isClose := gap <= widest && (widest < l.size || !isNumeric(a.text) || !isNumeric(b.text))
+			if (isClose || isBound) && !slices.ContainsFunc(f.upright, box{a.x1 - 0.5, l.middleY(), b.x0 + 0.5, l.middleY()}.touches) {
 				continue
 			}
 		}
 		phrases, start = append(phrases, phrase{words: words[start:i]}), i
 	}
 	return phrases
+}
+
+// cellWidthAt is the distance between the upright rules on either side of a point.
+func (f *frame) cellWidthAt(x, y float64) float64 {
+	left, right := math.Inf(-1), math.Inf(1)
+	for _, rule := range f.upright {
+		switch {
+		case rule.y0 > y || rule.y1 < y:
+		case rule.x0 < x:
+			left = max(left, rule.x0)
+		default:
+			right = min(right, rule.x0)
+		}
+	}
+	return right - left
 }
 
 // tableOf is nil if lines do not fall into rows and columns.
@@ -152,12 +172,20 @@ func bordersOf(lines []tableLine) (borders []border) {
 func withoutIdle(borders []border, lines []tableLine) []border {
 	for {
 		used := make([]int, len(borders))
+		above := make([]float64, len(borders)+1) // the baseline of the latest text in each column
+		for i := range above {
+			above[i] = math.Inf(-1)
+		}
 		for _, l := range lines {
 			l.place(borders)
-			for i := 1; i < len(l.phrases); i++ {
-				if l.phrases[i].first == l.phrases[i-1].last+1 {
-					used[l.phrases[i-1].last]++
+			for _, p := range l.phrases {
+				if p.first > 0 && l.base-above[p.first-1] < 0.8*l.size {
+					used[p.first-1]++
 				}
+				if p.last < len(borders) && l.base-above[p.last+1] < 0.8*l.size {
+					used[p.last]++
+				}
+				above[p.first], above[p.last] = l.base, l.base
 			}
 		}
 		idle := -1
@@ -189,7 +217,7 @@ func (l *tableLine) place(borders []border) {
 					continue
 				}
 			}
-			part := phrase{words: p.words[start:i]}
+			part := phrase{words: p.words[start:i], base: l.base}
 			part.first, part.last, start = columnAt(part.x0()), columnAt(part.x1()), i
 			// Text that only reaches into the white space stays in its column.
 			if part.last > part.first && part.x1() < borders[part.last-1].x1+0.2*l.size {

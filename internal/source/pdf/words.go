@@ -5,12 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
-
-	"golang.org/x/text/unicode/norm"
 
 	"compendium/internal/source/content"
-	"compendium/internal/text"
 )
 
 // maxPageCharacters is many times what the smallest type puts on a page.
@@ -26,32 +22,6 @@ type piece struct {
 }
 
 func (p piece) box() box { return box{p.x0, p.base - 0.75*p.size, p.x1, p.base + 0.2*p.size} }
-
-type font struct {
-	name       string
-	bold, mono bool
-}
-
-var (
-	boldName = content.Pattern(`bold|black|heavy|demi|medi|cmbx|cmb\d|[.-]b[di]?(?:\+\w+)?$`)
-	monoName = content.Pattern(`courier|mono(?:$|[^t])|consol|menlo|cmtt|sftt|typewriter|nimbusmon`)
-)
-
-func (d *document) font(id handle) font {
-	f, ok := d.fonts[id]
-	if ok {
-		return f
-	}
-	if size := d.count("FPDFFont_GetBaseFontName", id, d.out, scratchBytes); size > 1 && size <= scratchBytes {
-		f.name = strings.ToLower(string(d.bytes(d.out, size-1)))
-		if len(f.name) > 7 && f.name[6] == '+' {
-			f.name = f.name[7:] // the tag of a subset
-		}
-		f.bold, f.mono = boldName().MatchString(f.name), monoName().MatchString(f.name)
-		d.fonts[id] = f
-	}
-	return f
-}
 
 // style is what the characters of one text object share.
 type style struct {
@@ -218,40 +188,6 @@ func (t *textPage) piece(start, end int) piece {
 		p.size = max(last.height()*1.3, 2*(p.x1-p.x0)/float64(end-start))
 	}
 	return p
-}
-
-// unknown stands for a character that cannot be read.
-const unknown = "\ufffd"
-
-func (f font) spell(characters []rune) string {
-	var s strings.Builder
-	for i := 0; i < len(characters); i++ {
-		switch r := characters[i]; {
-		case r >= ' ' && r <= '~':
-			s.WriteByte(byte(r))
-		case r == lineEndHyphen:
-			s.WriteByte('-')
-		case utf16.IsSurrogate(r) && i+1 < len(characters):
-			s.WriteString(norm.NFKC.String(string(utf16.DecodeRune(r, characters[i+1]))))
-			i++
-		case r>>8 == 0xf0 && (strings.HasPrefix(f.name, "symbol") || strings.HasPrefix(f.name, "wingdings")):
-			name := "wingdings"
-			if f.name[0] == 's' {
-				name = "symbol"
-			}
-			s.WriteString(strings.Replace(content.InFont(string(r), name), text.Gap, unknown, 1))
-		case unicode.IsControl(r) || unicode.Is(unicode.Co, r):
-			s.WriteString(unknown)
-		case r >= 0xfb00 && r <= 0xfdff || r >= 0xfe70 && r <= 0xfefc: // ligatures, and the shapes of Arabic letters
-			s.WriteString(norm.NFKC.String(string(r)))
-		case strings.HasPrefix(f.name, "advp4c4e") && strings.ContainsRune("¼þðÞ", r):
-			// This font, which many journals use, gives its signs the names of letters.
-			s.WriteString(map[rune]string{'¼': "=", 'þ': "+", 'ð': "(", 'Þ': ")"}[r])
-		default:
-			s.WriteRune(r)
-		}
-	}
-	return s.String()
 }
 
 func runsLeftwards(r rune) bool {

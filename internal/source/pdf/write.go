@@ -171,6 +171,9 @@ func (w *writer) container(b *block) *html.Node {
 
 func (w *writer) table(t *table) *html.Node {
 	table := content.Add(w.root, "table")
+	if t.headers == 0 {
+		content.MarkHeadless(table)
+	}
 	if t.caption != nil {
 		w.lines(content.Add(table, "caption"), t.caption, nil)
 	}

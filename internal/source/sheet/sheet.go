@@ -179,6 +179,11 @@ func (w writer) table(table *html.Node, rows []row) {
 		!slices.ContainsFunc(rows[headers], func(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }) {
 		headers++
 	}
+	isFigure := func(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }
+	if len(rows) == 1 || isNumber(rows[0][0].Text) && isNumber(rows[1][0].Text) && rows[0][0].Column == rows[1][0].Column && slices.ContainsFunc(rows[0], isFigure) {
+		headers = 0
+		content.MarkHeadless(table)
+	}
 	coveredTo := make([]int, len(columns)) // the last row that a merged cell covers in each column
 	empty := 0
 	for y, r := range rows {
