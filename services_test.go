@@ -72,6 +72,14 @@ func TestCallsThatKeepFailingStopBeforeTheyUseTheCap(t *testing.T) {
 	}
 }
 
+// Failures that are each slow to come never add up to one outage, so their number is bounded too.
+func TestACallThatIsDroppedUnbilledIsNotSentForever(t *testing.T) {
+	t.Parallel()
+	l := newLab(t, on(planner, "", func(_ call, a *answer) { a.FailureCode = "server_error" }))
+	wantText(t, l.stopsFor(contracts.StopUnavailable)(l.create()).Message, "gave up one call 5 times")
+	l.wantBilled(5, planner)
+}
+
 func TestARequestThatIsTooLargeStopsAtOnceAndRecoversWithLowerLimits(t *testing.T) {
 	t.Parallel()
 	l := newLab(t, script{TokensPerMinute: 12_000})
@@ -172,15 +180,15 @@ func TestLocalCallsShareOneContext(t *testing.T) {
 		fmt.Fprintf(&notes, "Battery %s at depot %d cost less than at the depots around it, the survey found.\n\n", strings.ToLower(fakeprovider.Subjects[i%4]), i+100)
 	}
 	// A profile that does not know of the sharing overruns the server, and waits for it.
-	for _, knows := range []bool{true, false} {
-		t.Run(fmt.Sprint(knows), func(t *testing.T) {
+	for setting, overflows := range map[string]bool{"": false, "shared_context: false": true} {
+		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
 			l := newLab(t, script{Sections: 4, ContextTokens: 16_384, Latency: map[string]time.Duration{researcher: 500 * time.Millisecond}})
 			l.Sources = []string{l.path("survey.txt")}
 			write(t, l.Sources[0], notes.String())
-			l.useProfile(fmt.Sprintf("extends: local\nlimits: {parallel_sections: 4, shared_context: %t}", knows))
+			l.useProfile("extends: local\nlimits: {parallel_sections: 4, " + setting + "}")
 			l.done(l.create())
-			wantEqual(t, "the context overflowed", l.Overflows() > 0, !knows)
+			wantEqual(t, "the context overflowed", l.Overflows() > 0, overflows)
 		})
 	}
 }

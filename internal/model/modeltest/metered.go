@@ -14,6 +14,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
+	"compendium/search"
 )
 
 type answer = fakeprovider.Answer
@@ -41,11 +42,12 @@ func hostedSearchTests() map[string]func(*testing.T, *Subject) {
 
 func everySchemaIsAccepted(t *testing.T, s *Subject) {
 	s.Server.SetScript(fakeprovider.Script{Refuses: []string{"maxItems"}})
-	for _, agent := range contracts.ResearchAgents() {
+	agents := slices.Concat(contracts.ResearchAgents(), search.Agents(), []contracts.Agent{contracts.Compiler})
+	for _, agent := range agents {
 		s.mustComplete(t, s.Request(agent))
-		if calls := s.Server.Billed(agent.SchemaName); len(calls) != 1 {
-			t.Errorf("the %s made %d calls", agent.Name, len(calls))
-		}
+	}
+	if calls := len(s.Server.Billed()); calls != len(agents) {
+		t.Errorf("%d agents made %d calls", len(agents), calls)
 	}
 }
 
