@@ -9,9 +9,8 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"compendium/contracts"
+	"compendium/internal/cores"
 	"compendium/internal/source"
 	"compendium/library"
 	"compendium/render"
@@ -24,7 +23,7 @@ type Status string
 const (
 	// Intact means that the quote is in the source, or that the link works.
 	Intact Status = "intact"
-	// Changed means that the source was read, and no longer has the quote.
+	// Changed means that the source was read, and no longer has the quote or declares another status.
 	Changed Status = "changed"
 	// Gone means that the server or the folder has no such source any more.
 	Gone Status = "gone"
@@ -77,6 +76,8 @@ type Result struct {
 	Quote     string `json:"quote,omitempty"`
 	Status    Status `json:"status"`
 	Reason    string `json:"reason,omitempty"`
+
+	table *contracts.QuotedTable
 }
 
 // Report is the audit of one compendium.
@@ -92,9 +93,9 @@ type Report struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// Failed reports whether anything calls for a person's attention.
+// Failed reports whether anything calls for a person's attention, or could not be checked.
 func (r Report) Failed() bool {
-	return len(r.Problems) > 0 || slices.ContainsFunc(r.Results, func(r Result) bool { return r.Status.IsProblem() })
+	return len(r.Problems) > 0 || slices.ContainsFunc(r.Results, func(r Result) bool { return r.Status != Intact })
 }
 
 // Outdated returns the ids of the sections with a quote that is changed, gone or retracted.
@@ -170,6 +171,8 @@ func Check(ctx context.Context, c *contracts.Compendium, opts Options) (Report, 
 	return report, err
 }
 
+const maxSourcesAtOnce = 8
+
 func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Report) error {
 	report.Title, report.Results = c.Title, quotesOf(c)
 	if report.Links = !slices.ContainsFunc(report.Results, func(r Result) bool { return r.Status == "" }); report.Links {
@@ -189,23 +192,24 @@ func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Re
 	}
 	problems := make([]string, len(c.Sources))
 	k.lookUp = !k.NoLookUps && !c.Scope.SourcesOnly
+	k.recordsStatus = recordsStatus(c)
 	covered := k.coveredFolders(c)
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
+	resultsOf := make([][]*Result, len(c.Sources))
 	for i, s := range c.Sources {
-		results := bySource[s.ID]
-		if delete(bySource, s.ID); len(results) == 0 {
-			continue
-		}
-		group.Go(func() (err error) {
-			if k.Live || report.Links {
-				return k.checkLive(ctx, s, covered, results)
-			}
-			problems[i] = k.checkSaved(s, results)
-			return ctx.Err()
-		})
+		resultsOf[i] = bySource[s.ID]
+		delete(bySource, s.ID)
 	}
-	if err := group.Wait(); err != nil {
+	err := cores.Try(maxSourcesAtOnce, len(c.Sources), func(i int) error {
+		switch {
+		case len(resultsOf[i]) == 0:
+		case k.Live || report.Links:
+			return k.checkLive(ctx, c.Sources[i], covered, resultsOf[i])
+		default:
+			problems[i] = k.checkSaved(c.Sources[i], resultsOf[i])
+		}
+		return ctx.Err()
+	})
+	if err != nil {
 		return err
 	}
 	report.Problems = slices.DeleteFunc(problems, func(p string) bool { return p == "" })
@@ -229,7 +233,7 @@ func quotesOf(c *contracts.Compendium) []Result {
 				})
 			}
 			for _, q := range f.Quotes {
-				results = append(results, Result{SectionID: s.ID, FindingID: f.ID, Finding: f.Title, SourceID: q.SourceID, Quote: q.Text})
+				results = append(results, Result{SectionID: s.ID, FindingID: f.ID, Finding: f.Title, SourceID: q.SourceID, Quote: q.Text, table: q.Table})
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/source"
+	"compendium/ledger"
 	"compendium/library"
 	"compendium/render"
 )
@@ -84,7 +85,7 @@ func newFixture(t *testing.T) *fixture {
 	put(t, f.docs+"/other.md", filler)
 	f.live = audit.Options{Live: true, Sources: []string{f.docs}, AllowHosts: []string{server.Listener.Addr().String()}}
 	fetcher := must(source.NewFetcher(source.FetchOptions{AllowHosts: f.live.AllowHosts}))
-	documents := must(source.Load(t.Context(), fetcher, []string{server.URL + "/survey", f.docs})).Documents
+	documents := must(source.Loader{Fetcher: fetcher}.Load(t.Context(), []string{server.URL + "/survey", f.docs})).Documents
 	finding := func(id, sourceID, quote string) contracts.Finding {
 		return contracts.Finding{ID: id, Title: id, Claim: "A claim.", Citations: []string{sourceID}, Quotes: []contracts.Quote{{SourceID: sourceID, Text: quote}}}
 	}
@@ -129,8 +130,8 @@ func TestSavedEvidence(t *testing.T) {
 	if !f.expect(audit.Options{}, audit.NotChecked, audit.NotChecked, audit.Intact).Failed() {
 		t.Error("altered evidence passed")
 	}
-	if err := os.Remove(saved); err != nil || f.expect(audit.Options{}, audit.NotChecked, audit.NotChecked, audit.Intact).Failed() {
-		t.Error("missing evidence failed", err)
+	if err := os.Remove(saved); err != nil || !f.expect(audit.Options{}, audit.NotChecked, audit.NotChecked, audit.Intact).Failed() {
+		t.Error("quotes that could not be checked passed", err)
 	}
 }
 
@@ -236,4 +237,56 @@ func TestLibraryWithABrokenEntry(t *testing.T) {
 	if len(reports) != 2 || !reports[0].Failed() || reports[1].Counts[audit.Intact] != 3 {
 		t.Errorf("got %+v", reports)
 	}
+}
+
+// cite makes S02 quote a new local file, as a run would.
+func (f *fixture) cite(name, data, quote string) *contracts.Quote {
+	put(f.T, f.docs+"/"+name, data)
+	doc := must(source.Read(f.Context(), name, []byte(data)))
+	put(f.T, f.base+".evidence/"+doc.Hash()+".txt", doc.Text)
+	passage, _ := ledger.NewEvidence(doc.Text).Locate(quote)
+	f.c.Sources[1] = contracts.Source{Title: doc.Title, URL: "docs/" + name, TextHash: doc.Hash(), Status: doc.Status}
+	f.c.Sections[1].Findings[0].Quotes[0] = contracts.Quote{SourceID: "C02", Text: passage.Text, Setting: passage.Setting}
+	f.write()
+	return &f.c.Sections[1].Findings[0].Quotes[0]
+}
+
+func TestTwoSwappedCells(t *testing.T) {
+	f := newFixture(t)
+	quote := f.cite("gates.csv", "Tide,North,South\nNeap,6%,5%\nSpring,8%,\n", "8%")
+	f.expect(audit.Options{}, audit.Intact, audit.Intact, audit.Intact)
+	f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
+	for _, swapped := range []string{"Tide,North,South\nNeap,6%,5%\nSpring,,8%\n", "Tide,South,North\nNeap,6%,5%\nSpring,8%,\n"} {
+		put(t, f.docs+"/gates.csv", swapped)
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Changed)
+	}
+	quote.Text, quote.Table.Rows[0] = "Tide | North | South\nSpring | | 8%", []string{"Spring", "", "8%"}
+	f.write()
+	f.expect(audit.Options{}, audit.Intact, audit.Intact, audit.Changed)
+}
+
+func TestAChangedStatus(t *testing.T) {
+	const body = "\n\nMills grind. " + wheels
+	f := newFixture(t)
+	for _, before := range []string{"Title: Wheels\nStatus: Final", "Title: Wheels\nType: Note"} {
+		f.cite("wheels.rst", before+body, wheels)
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
+		put(t, f.docs+"/wheels.rst", "Title: Wheels\nStatus: Superseded\nSuperseded-By: 7"+body)
+		report := f.expect(f.live, audit.Intact, audit.Intact, audit.Changed)
+		if !strings.HasSuffix(report.Results[2].Reason, `now "Superseded by 7"`) || !slices.Equal(report.Outdated(), []string{"S02"}) {
+			t.Errorf("got %+v", report)
+		}
+	}
+}
+
+func TestAReportOfTheFirstReleaseIsStillIntact(t *testing.T) {
+	const quote = "The ``wheel`` lies flat, as :pep:`7` says."
+	f := newFixture(t)
+	f.cite("wheels.rst", "Title: Wheels\nStatus: Final\n\n"+quote, "lies flat")
+	saved := "Title: Wheels Status: Final\n\n" + quote + "\n"
+	f.c.Sources[1].Status, f.c.Sources[1].TextHash = "", source.Document{Text: saved}.Hash()
+	f.c.Sections[1].Findings[0].Quotes[0] = contracts.Quote{SourceID: "C02", Text: quote}
+	put(t, f.base+".evidence/"+f.c.Sources[1].TextHash+".txt", saved)
+	f.write()
+	f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
 }

@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"compendium/internal/profile"
 	"compendium/internal/source"
 	"compendium/ledger"
-	"compendium/library"
 )
 
 type checker struct {
@@ -28,6 +26,8 @@ type checker struct {
 	literature *literature.Reader
 	// lookUp reports that the works which the compendium at hand cites may be named to the scholarly services.
 	lookUp bool
+	// recordsStatus reports that, in the compendium at hand, a source without a status declared none.
+	recordsStatus bool
 }
 
 func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
@@ -37,7 +37,8 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 		}
 	}
 	if opts.Live && len(opts.Sources) > 0 && len(opts.Corpus.Documents) == 0 {
-		if opts.Corpus, err = source.Load(ctx, opts.Fetcher, opts.Sources); err != nil {
+		// A report may have been made with --include-ignored, and an audit keeps nothing of what it reads.
+		if opts.Corpus, err = (source.Loader{Fetcher: opts.Fetcher, IncludeIgnored: true}).Load(ctx, opts.Sources); err != nil {
 			return nil, err
 		}
 	}
@@ -100,73 +101,6 @@ func (k *checker) coveredFolders(c *contracts.Compendium) map[string]bool {
 		}
 	}
 	return covered
-}
-
-func mark(results []*Result, s contracts.Source, status Status, reason string) {
-	for _, r := range results {
-		r.URL, r.Status, r.Reason = s.URL, status, reason
-	}
-}
-
-// checkSaved returns a problem if the saved copy itself is at fault.
-func (k *checker) checkSaved(s contracts.Source, results []*Result) (problem string) {
-	saved, err := library.ReadEvidence(k.EvidenceDir, s.TextHash)
-	switch {
-	case err == nil:
-		mark(results, s, Intact, "")
-	case errors.Is(err, fs.ErrNotExist):
-		mark(results, s, NotChecked, "no saved copy of the source is at hand")
-		return ""
-	case errors.Is(err, library.ErrAltered):
-		// Finding a quote in a copy that someone changed proves nothing.
-		mark(results, s, NotChecked, "the saved copy was altered")
-		problem = err.Error()
-	default:
-		mark(results, s, Unreachable, err.Error())
-		return ""
-	}
-	evidence := ledger.NewEvidence(string(saved))
-	for _, r := range results {
-		if _, found := evidence.Locate(r.Quote); !found {
-			r.Status, r.Reason = Changed, "the saved copy does not have this quote"
-		}
-	}
-	return problem
-}
-
-func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map[string]bool, results []*Result) error {
-	doc, status, reason := k.read(ctx, s, covered, results[0].Quote == "")
-	if mark(results, s, status, reason); doc == nil {
-		return ctx.Err()
-	}
-	now := ledger.NewEvidence(doc.Text)
-	var then *ledger.Evidence
-	if doc.Hash() != s.TextHash {
-		if saved, err := library.ReadEvidence(k.EvidenceDir, s.TextHash); err == nil {
-			then = ledger.NewEvidence(string(saved))
-		}
-	}
-	for _, r := range results {
-		if r.Quote == "" {
-			continue
-		}
-		if _, found := now.Locate(r.Quote); !found {
-			r.Status, r.Reason = Changed, "the source no longer has this quote"
-		} else if then != nil && !sameSentences(r.Quote, then, now) {
-			r.Status, r.Reason = Changed, "the sentence around this quote has changed"
-		}
-	}
-	return nil
-}
-
-// sameSentences catches words added around a quote, such as "It is not true that".
-func sameSentences(quote string, then, now *ledger.Evidence) bool {
-	for _, p := range now.Passages(quote, quote, 1) {
-		if _, found := then.Locate(p.Text); p.Quoted && !found {
-			return false
-		}
-	}
-	return true
 }
 
 // read returns the source as it is now or, if it cannot, the status of its quotes.

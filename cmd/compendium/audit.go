@@ -30,8 +30,9 @@ without quotes, such as one from Compendium Scribe, has its links fetched instea
 
 With --live, Crossref is also asked whether each cited work that has a DOI still stands.
 
-Each quote is intact, changed, gone, retracted, unreachable or not checked. Exit code 4
-means that some are changed, gone, retracted or unreachable.`,
+Each quote is intact, changed, gone, retracted, unreachable or not checked. A quoted
+table must agree cell for cell, and a source that now declares another status counts
+as changed. The exit code is 0 only if every quote is intact, and otherwise 4.`,
 		Example: `  compendium audit report.okf
   compendium audit report.okf --live --sources docs
   compendium audit research-library --live --json`,

@@ -21,7 +21,7 @@ import (
 const goTopic = "Goroutines, channels and the Go memory model"
 
 func load(tb testing.TB, dir string) []source.Document {
-	corpus, err := source.Load(tb.Context(), nil, []string{dir})
+	corpus, err := source.Loader{}.Load(tb.Context(), []string{dir})
 	if err != nil {
 		tb.Fatal(err)
 	}

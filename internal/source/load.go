@@ -92,11 +92,6 @@ type entry struct {
 	passedOver bool
 }
 
-// Load is [Loader.Load] with only a fetcher.
-func Load(ctx context.Context, fetcher *Fetcher, inputs []string) (Corpus, error) {
-	return Loader{Fetcher: fetcher}.Load(ctx, inputs)
-}
-
 // Load reads inputs in the order given, and each folder's files by name.
 // It fails if a path does not exist or no document is readable.
 func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {

@@ -46,16 +46,16 @@ func TestLoad(t *testing.T) {
 	t.Chdir(filepath.Join(root, "doc"))
 	const want = "doc/Café notes.TXT, doc/guide.md, doc/index.md, doc/okf/c.md, doc/sub/a.md"
 	for _, input := range []string{".", "../doc/", filepath.Join(root, "doc")} {
-		corpus := get(Load(t.Context(), nil, []string{input, "guide.md"}))(t)
+		corpus := get((Loader{}).Load(t.Context(), []string{input, "guide.md"}))(t)
 		wantText(t, names(corpus), want)
 		wantText(t, strings.ReplaceAll(fmt.Sprint(corpus.Skipped), " false", ""), "[{doc/bad.docx broken DOCX} {doc/deep.html HTML nested more than 512 deep} "+
 			"{doc/empty.md no text} {doc/huge.pdf larger than 100 MB} "+
 			"{doc/latin.txt not UTF-8, and no other character set is declared} {doc/long.md larger than 32 MB} {doc/main.go not a supported format} {doc/zero.txt binary data, not text}]")
 	}
-	wantText(t, names(get(Load(t.Context(), nil, []string{".", "../other/doc", "main.go"}))(t)), strings.Replace(want, "doc/okf", "doc/main.go, doc/okf", 1)+", doc/guide (2).md")
+	wantText(t, names(get((Loader{}).Load(t.Context(), []string{".", "../other/doc", "main.go"}))(t)), strings.Replace(want, "doc/okf", "doc/main.go, doc/okf", 1)+", doc/guide (2).md")
 
 	for input, want := range map[string]string{"missing": `source "missing"`, "empty.md": "empty.md: no text", "https://example.com": "without the network"} {
-		if _, err := Load(t.Context(), nil, []string{input}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Loader{}).Load(t.Context(), []string{input}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", input, err, want)
 		}
 	}
@@ -66,7 +66,7 @@ func TestLoadStaysInsideAFolder(t *testing.T) {
 	if err := os.Symlink(filepath.Join(root, "secret.md"), filepath.Join(root, "doc", "b.md")); err != nil {
 		t.Skip(err)
 	}
-	corpus := get(Load(t.Context(), nil, []string{filepath.Join(root, "doc")}))(t)
+	corpus := get((Loader{}).Load(t.Context(), []string{filepath.Join(root, "doc")}))(t)
 	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder false}]")
 }
 
@@ -80,7 +80,7 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 	must(t, os.CopyFS(filepath.Join(root, "mail"), os.DirFS(filepath.Join(root, "out/r"))))
 	t.Chdir(root)
 
-	corpus := get(Load(t.Context(), nil, []string{"."}))(t)
+	corpus := get((Loader{}).Load(t.Context(), []string{"."}))(t)
 	var skipped []string
 	for _, s := range corpus.Skipped {
 		skipped = append(skipped, s.Name)
@@ -95,7 +95,7 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 		"out/r.okf": "sections/s01.md", "out/r.okf/sections": "s01.md", "out/r": "r/index.html", "out/r.pdf": "r.pdf",
 		"out": "r.pdf", "shelf": "cell-sorting/sections/s01.md", "mail/index.html": "mail/index.html",
 	} {
-		if got := names(get(Load(t.Context(), nil, []string{".", named}))(t)); !strings.Contains(got, want) {
+		if got := names(get((Loader{}).Load(t.Context(), []string{".", named}))(t)); !strings.Contains(got, want) {
 			t.Errorf("naming %s gives %s", named, got)
 		}
 	}
@@ -103,7 +103,7 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 
 func TestASuggestedCommandKeepsAnAddressOneWord(t *testing.T) {
 	const address = "https://example.com/a?b=1&c=2"
-	_, _, err := ReadOriginals([]string{address}, nil)
+	_, _, err := Loader{}.Originals([]string{address}, nil)
 	wantText(t, fmt.Sprint(err), address+" is not a file; save it first: compendium convert "+text.ShellWord(address)+" > page.md")
 }
 

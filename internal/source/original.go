@@ -21,11 +21,6 @@ type Original struct {
 	Ignored bool `json:"ignored,omitempty"`
 }
 
-// ReadOriginals is [Loader.Originals] with no options.
-func ReadOriginals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
-	return Loader{}.Originals(inputs, exclude)
-}
-
 // Originals reads the files that [Loader.Load] would, except those whose path
 // exclude selects, and extracts nothing. Exclude may be nil.
 func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
