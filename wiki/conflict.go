@@ -95,7 +95,7 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 				wikistore.SetKey(&e, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), doc.Name()))
 			}
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+			e.Do(wikistore.DropSettledFlags)
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, "") })
 			return e.Data, e.Err
 		})

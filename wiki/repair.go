@@ -106,7 +106,7 @@ func (d *draft) tidy() error {
 		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {
 			e := wikistore.PageEditor{Data: data}
 			e.Do(wikistore.DropOutdatedSummary)
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+			e.Do(wikistore.DropSettledFlags)
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, outdated[i]) })
 			return e.Data, e.Err
 		})

@@ -245,6 +245,27 @@ func TestARewordedBlockIsFlaggedWhenItsSourceIsCorrected(t *testing.T) {
 	}
 }
 
+func TestAnEditedListStaysApartFromItsCorrection(t *testing.T) {
+	p := team(t, map[string]string{"gateway.md": gateway})
+	p.editPage("concepts/gateway.md", "Ana", "Ana or Bo")
+	for _, fix := range [][2]string{{"7 days", "8 days"}, {"8 days", "9 days"}} {
+		p.editDoc("gateway.md", fix[0], fix[1])
+		p.sync()
+	}
+	conflicts, err := p.Conflicts()
+	p.must(err)
+	p.ok(p.Resolve(t.Context(), conflicts[0], wiki.KeepNew))
+	p.has("concepts/gateway.md", "9 days", "!7 days", "!8 days")
+}
+
+func TestAMergeFlagsAnIngestedLineThatWasRewordedAndCorrected(t *testing.T) {
+	p := team(t, map[string]string{"pay.md": "Monthly."})
+	p.ok(p.Ingest(t.Context(), p.write("docs/gateway.md", gateway), wiki.IngestOptions{}))
+	p.diverge(func() { p.editPage("sources/gateway.md", "twice", "twice at most") }, func() { p.editDoc("gateway.md", "twice", "thrice"); p.sync() })
+	equal(t, strings.Join(p.sync().Contradicted, ""), "sources/gateway.md")
+	p.has("sources/gateway.md", "twice at most.\n\nIt retries thrice.")
+}
+
 func TestAReviewCountsOnlyForTheTextThatWasReviewed(t *testing.T) {
 	const page = "concepts/gateway.md"
 	for name, c := range map[string]struct {

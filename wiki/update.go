@@ -150,7 +150,7 @@ func (d *draft) setText(page []byte, old *okf.Document, given string, options Up
 	e := wikistore.PageEditor{Data: page, Err: err}
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
 	if len(wikistore.FlagsOf(old)) > 0 {
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", nil) })
+		e.Do(wikistore.DropSettledFlags)
 	}
 	return e.Data, e.Err
 }

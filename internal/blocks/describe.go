@@ -35,12 +35,20 @@ func Describe(content []Block) string {
 			continue
 		}
 		first := Shorten(sentences[0].In(plain), MostDescriptionBytes)
-		if !isByline(first) {
+		if !isByline(first) && !b.isMostlyLinks(len(plain)) {
 			return first
 		}
 		fallback = cmp.Or(fallback, first)
 	}
 	return fallback
+}
+
+func (b Block) isMostlyLinks(size int) bool {
+	linked := 0
+	for _, link := range b.links {
+		linked += len(link.Text)
+	}
+	return 4*linked > 3*size
 }
 
 func opensAbstract(b Block) bool {

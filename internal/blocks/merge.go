@@ -41,7 +41,7 @@ func Merge(base, ours, theirs string) (merged string, disputes []Dispute) {
 			}
 		}
 	}
-	return "\n" + strings.Join(texts, "\n\n") + "\n", disputes
+	return "\n" + Join(texts) + "\n", disputes
 }
 
 // merger numbers blocks by their text, so that they can be compared as letters are.

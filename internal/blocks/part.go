@@ -224,7 +224,7 @@ func enclose(source string, texts, listed []string) string {
 	if len(listed) > 0 {
 		texts = slices.Concat([]string{opening(source)}, texts, []string{closing(source, listed)})
 	}
-	return strings.Join(texts, "\n\n")
+	return Join(texts)
 }
 
 func closing(source string, listed []string) string {
@@ -242,6 +242,7 @@ func (p Part) merge(next []Block, prints []string) (merged []string, withheld in
 	for _, b := range p.Blocks {
 		id := b.Print()
 		switch {
+		case b.Text == listBreak && wanted[id] == 0: // [Join] puts it back if it is still needed
 		case present[id] < wanted[id]:
 			present[id]++
 			before[id], adrift = append(before[id], adrift...), nil
@@ -337,4 +338,29 @@ func Without(body string, drop func(Block) bool) string {
 func (b Block) Marks(source string) bool {
 	closed, _ := b.closes()
 	return closed == source || b.Kind == Marker && strings.TrimSpace(b.Text) == opening(source)
+}
+
+// listBreak keeps apart two lists that follow one another, which Markdown would read as one.
+const listBreak = "<!-- -->"
+
+// Join returns blocks as one text in which each is still a block of its own.
+func Join(texts []string) string {
+	var out strings.Builder
+	for i, block := range texts {
+		if i > 0 {
+			if out.WriteString("\n\n"); runsOn(texts[i-1], block) {
+				out.WriteString(listBreak + "\n\n")
+			}
+		}
+		out.WriteString(block)
+	}
+	return out.String()
+}
+
+func runsOn(above, below string) bool {
+	isItem := func(s string) bool {
+		s = strings.TrimLeft(s, " 0123456789")
+		return len(s) > 1 && s[1] == ' ' && strings.IndexByte("-*+.)", s[0]) >= 0
+	}
+	return isItem(above) && isItem(below) && len(Split(above+"\n\n"+below)) == 1
 }

@@ -20,7 +20,7 @@ const (
 
 // IsGenerated reports whether the block is one that code writes. A summary is not, since documents have those too.
 func (b Block) IsGenerated() bool {
-	return slices.ContainsFunc([]string{ContentsLabel, RelatedLabel, SourceLabel, NoticeLabel, RepeatPrefix}, func(label string) bool { return strings.HasPrefix(b.Text, label) })
+	return slices.ContainsFunc([]string{ContentsLabel, RelatedLabel, SourceLabel, NoticeLabel, RepeatPrefix, listBreak}, func(label string) bool { return strings.HasPrefix(b.Text, label) })
 }
 
 // IsContent tells what a topic is chosen for from what only serves other blocks.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/blocks"
@@ -23,6 +24,7 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 		return err
 	}
 	var problems []error
+	sources := sync.OnceValue(func() *register { return newRegister(bundle) })
 	first, last := stretch[0].Number, stretch[len(stretch)-1].Number
 	checkSpans := func(spans ...contracts.BlockSpan) {
 		for _, s := range spans {
@@ -37,6 +39,9 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 			problems = append(problems, fmt.Errorf("%.80q is neither a page that you were shown nor a new path such as concepts/rate-limits.md", page.Path))
 		}
 		if bundle.Has(page.Path) {
+			if rec, _ := sources().find(doc); isRetiredFor(rec, bundle.Page(page.Path)) {
+				problems = append(problems, fmt.Errorf("%.80q is a deprecated page; choose another path", page.Path))
+			}
 			continue
 		}
 		if label := page.Title + "\n" + strings.Join(page.Tags, "\n"); ledger.HasLink(label) && !strings.Contains(doc.Markdown, page.Title) || hasNewFigure(label, doc) {
@@ -59,6 +64,11 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 		}
 	}
 	return errors.Join(problems[:min(len(problems), 5)]...)
+}
+
+// isRetiredFor reports whether a page is deprecated, and not one that the source has had. Rec may be nil.
+func isRetiredFor(rec *record, page *okf.Page) bool {
+	return page != nil && page.Status == okf.Deprecated && (rec == nil || !slices.ContainsFunc(page.Sources, rec.isEntry))
 }
 
 func canWrite(w *wikistore.Store, b *okf.Bundle, name string) bool {

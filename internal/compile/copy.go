@@ -18,7 +18,7 @@ import (
 // copied is a topic's share of a document, as it goes on its page.
 type copied struct {
 	texts []string
-	// of gives the text that each of the document's blocks became.
+	// of gives the text that each block of a corrected document became.
 	of    map[int]string
 	flags []wikistore.Flag
 }
@@ -42,7 +42,7 @@ func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied 
 			top = min(top, all[i].Level)
 		}
 	}
-	c, said := copied{of: make(map[int]string, len(own))}, map[string]blocks.Block{}
+	c, said := copied{of: map[int]string{}}, map[string]blocks.Block{}
 	for _, passage := range others {
 		said[passage.Words()] = passage
 	}
@@ -56,7 +56,10 @@ func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied 
 				block = blocks.Repeat(passage.Print(), all[i].Print())
 			}
 		}
-		if c.texts, c.of[i] = append(c.texts, block), block; l.contradicts[i] == "" {
+		if c.texts = append(c.texts, block); l.corrected {
+			c.of[i] = block
+		}
+		if l.contradicts[i] == "" {
 			continue
 		}
 		if passage := blocks.Find(others, l.contradicts[i]); passage.Text != "" {

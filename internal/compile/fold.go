@@ -160,7 +160,7 @@ func (f *folding) plan(job Job) *layout {
 	if !l.byModel {
 		f.byStructure(l)
 	} else {
-		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) })
+		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) && !isRetiredFor(rec, f.Base.Page(name)) })
 	}
 	for _, t := range l.topics {
 		if page := f.Base.Page(t.path); page != nil {

@@ -3,7 +3,6 @@ package compile
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,6 +61,9 @@ func Mend(d *wikistore.Draft) (strays []string, err error) {
 		}
 	}
 	for _, rec := range f.sources.all {
+		if !rec.compiled && len(f.sources.read(rec).gave) > 0 && err == nil {
+			err = f.editOwnPage(rec, func(page []byte) ([]byte, error) { return f.separateLines(rec, page) })
+		}
 		if unfinished[rec.id] && rec.compiled && err == nil {
 			err = f.editOwnPage(rec, func(page []byte) ([]byte, error) { return okf.SetKey(page, compiledKey, false) })
 		}
@@ -104,7 +106,7 @@ func (f *folding) joinSides(name string, data []byte, unfinished map[string]bool
 			}
 		}
 	}
-	flags := map[string][]wikistore.Flag{}
+	var flags []wikistore.Flag
 	for _, d := range disputes {
 		passage, claim := d.Ours, d.Theirs
 		if passage.Text == "" || givers[passage.Text] != "" {
@@ -115,18 +117,13 @@ func (f *folding) joinSides(name string, data []byte, unfinished map[string]bool
 		}
 		var flag wikistore.Flag
 		body, flag = wikistore.AddNotice(body, cmp.Or(givers[claim.Text], otherBranch), passage, claim)
-		flags[flag.Source] = append(flags[flag.Source], flag)
+		flags = append(flags, flag)
 	}
 	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
 	if blocks.Reading(body) != blocks.Reading(theirs.Body) {
 		e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, theirs.Verified) })
 	}
-	for _, id := range slices.Sorted(maps.Keys(flags)) {
-		e.Do(func(data []byte) ([]byte, error) {
-			earlier := slices.DeleteFunc(wikistore.FlagsOf(okf.Parse(name, data)), func(flag wikistore.Flag) bool { return flag.Source != id })
-			return wikistore.SetFlags(data, id, append(earlier, flags[id]...))
-		})
-	}
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flags...) })
 	f.Log("Merge", wikistore.LinkTo(ours.Name(), name)+", with the text of both branches", "")
 	return e.Data, e.Err
 }
@@ -191,6 +188,42 @@ func joinRepeatedKeys(page []byte) ([]byte, error) {
 		}
 	}
 	return e.Data, e.Err
+}
+
+// separateLines flags a line of an ingested source that one branch reworded and another
+// corrected. Git keeps both lines of such a page, in one block, and reports no conflict.
+func (f *folding) separateLines(rec *record, page []byte) ([]byte, error) {
+	doc := okf.Parse(rec.page, page)
+	part := f.sources.partOf(doc.Body, rec.id)
+	for _, b := range part.Blocks {
+		if part.Gave(b) {
+			continue
+		}
+		var lines []blocks.Block
+		for i, line := range strings.Split(b.Text, "\n") {
+			lines = append(lines, blocks.Block{Text: line, Line: i})
+		}
+		without := func(n int) blocks.Block {
+			return blocks.Block{Text: strings.Join(slices.Delete(strings.Split(b.Text, "\n"), n, n+1), "\n"), Start: b.Start}
+		}
+		for i := range len(lines) - 1 {
+			_, share := blocks.Closest(lines[i], lines[i+1:i+2])
+			passage, claim := without(i), without(i+1)
+			if part.Gave(passage) {
+				passage, claim = claim, passage
+			}
+			if share < blocks.Alike || !part.Gave(claim) || part.Gave(passage) || b.IsGenerated() || !f.JustMerged(f.Context, rec.page) {
+				continue
+			}
+			body, flag := wikistore.AddNotice(doc.Body[:b.Start]+blocks.Join([]string{passage.Text, claim.Text})+doc.Body[b.End():], rec.id, passage, claim)
+			e := wikistore.PageEditor{Data: page}
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
+			e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flag) })
+			e.Do(func(data []byte) ([]byte, error) { return f.separateLines(rec, data) })
+			return e.Data, e.Err
+		}
+	}
+	return page, nil
 }
 
 // editOwnPage drafts a change to a source's page, with each of our keys on one line. Git

@@ -74,11 +74,13 @@ func (o originals) holds(name string, data []byte) bool {
 
 // original returns the path of the original with this text, or "".
 func (o originals) original(data []byte) string {
-	if len(o.hashed)+len(o.unhashed) == 0 {
-		return ""
+	variants := [][]byte{data}
+	if lf := unixText(data); len(lf) < len(data) {
+		variants = append(variants, lf)
+	} else if len(o.wiki.Files) > 0 {
+		variants = append(variants, bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n")))
 	}
-	lf := unixText(data)
-	for _, variant := range [][]byte{data, lf, bytes.ReplaceAll(lf, []byte("\n"), []byte("\r\n"))} {
+	for _, variant := range variants {
 		candidates := o.unhashed[int64(len(variant))]
 		if name, ok := o.hashed[disk.Digest(variant)[:hashDigits]]; ok {
 			candidates = []string{name}

@@ -88,3 +88,9 @@ func FlaggedPages(b *okf.Bundle) []okf.Problem {
 	}
 	return problems
 }
+
+// AddFlags adds flags to those of a page, and drops any whose notice has gone.
+func AddFlags(page []byte, flags ...Flag) ([]byte, error) { return SetFlags(page, "", flags) }
+
+// DropSettledFlags drops the flags whose notices have gone from a page.
+func DropSettledFlags(page []byte) ([]byte, error) { return AddFlags(page) }

@@ -222,3 +222,9 @@ func (w *Store) Ancestor(ctx context.Context, name string) []byte {
 	}
 	return []byte(blob)
 }
+
+// JustMerged reports whether a merge is the last thing that git did to a file.
+func (w *Store) JustMerged(ctx context.Context, name string) bool {
+	parents, _ := w.Git(ctx, nil, "log", "-1", "--format=%P", "--", literally(name)[0]) // there may be no history
+	return len(strings.Fields(parents)) > 1 || w.UnderWay(ctx) != ""
+}
