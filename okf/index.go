@@ -225,8 +225,9 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		if !options.Rewrite && !x.generated(e) && !x.mirrorsOrigin(e) {
 			continue
 		}
-		// A merge may have listed a page twice.
-		repeated := listed[e.target.Path] || IsIndex(e.target.Path) && slices.Contains(content.sections, path.Dir(e.target.Path))
+		// A merge may have listed a page twice. A folder of sections does no harm, so it goes only with another change.
+		isSections := IsIndex(e.target.Path) && (options.Rewrite || options.Folders != nil) && slices.Contains(content.sections, path.Dir(e.target.Path))
+		repeated := listed[e.target.Path] || isSections
 		listed[e.target.Path] = e.target.Found()
 		switch to := e.target.Page; {
 		case e.target.Reach == Broken || repeated && x.generated(e):

@@ -85,7 +85,8 @@ func (b *Bundle) otherReading(from string, link Link, written, name string) Targ
 	if rooted := b.locate(from, "/"+name); rooted.Found() || link.Kind != WikiLink {
 		return rooted
 	}
-	if file := b.byEnding(name); file.Found() && (file.Page == nil || file.Page.IsConcept() || strings.Contains(name, "/")) {
+	// A page's bare name is left to the names below, which know its title too.
+	if file := b.byEnding(name); file.Found() && (file.Page == nil || strings.Contains(name, "/")) {
 		return file
 	}
 	for _, key := range []string{nameKey(link.Target), nameKey(ID(name)), slugKey(ID(name))} {

@@ -10,6 +10,7 @@ import (
 	"compendium/internal/blocks"
 	"compendium/internal/compile"
 	"compendium/internal/cores"
+	"compendium/internal/disk"
 	"compendium/internal/wikistore"
 	"compendium/okf"
 )
@@ -87,6 +88,7 @@ func earlierPaths(moves []string, name string) (paths []string) {
 
 // tidy drafts the repair of all that the wiki derives from its pages.
 func (d *draft) tidy() error {
+	d.restoreOriginals()
 	if err := d.restoreLinkedPages(); err != nil {
 		return err
 	}
@@ -119,6 +121,24 @@ func (d *draft) tidy() error {
 		d.Put(name, data)
 	}
 	return err
+}
+
+// restoreOriginals undoes what git does when one branch deletes a document and another
+// edits it: it takes the copy in raw/ for the same file renamed, and merges the edit into that.
+func (d *draft) restoreOriginals() {
+	for _, problem := range changedOriginals(d.Base) {
+		if !d.JustMerged(d.Context, problem.Path) {
+			continue // a person may have taken a secret out of it
+		}
+		commits, _ := d.Git(d.Context, nil, "rev-list", "--ignore-missing", "HEAD", "MERGE_HEAD", "--", ":(literal)"+problem.Path) // then there is nothing to restore
+		for _, commit := range strings.Fields(commits) {
+			if blob, err := d.Git(d.Context, nil, "cat-file", "blob", commit+":./"+problem.Path); err == nil && strings.HasPrefix(disk.Digest([]byte(blob)), compile.RawHash(problem.Path)) {
+				d.Put(problem.Path, []byte(blob))
+				d.Notes = append(d.Notes, "git merged another branch's edit of a deleted document into "+problem.Path+", which was restored; the edit is in that branch")
+				break
+			}
+		}
+	}
 }
 
 // restoreLinkedPages brings back, empty and deprecated, a page that a compile removed on one branch while another linked to it.

@@ -66,10 +66,22 @@ func (s *Synced) add(change wikistore.Change, err error) error {
 func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 	s := Synced{Sources: []contracts.FoundDocument{}, Commits: []string{}, Contradicted: []string{}}
 	store := w.store()
-	if operation := store.UnderWay(ctx); operation != "" && !w.DryRun {
-		store.NoCommit = true
-		s.Notes = append(s.Notes, fmt.Sprintf("git is in the middle of a %s, so nothing was committed; before you finish it, run: git add --all %s", operation, text.ShellWord(w.Dir)))
+	operation := store.UnderWay(ctx)
+	if operation == "" || w.DryRun {
+		err := s.run(ctx, store, options)
+		return s, err
 	}
+	store.NoCommit = true
+	before, _ := store.Uncommitted(ctx) // git has just answered
+	err := s.run(ctx, store, options)
+	if err == nil && !w.NoCommit && operation != "bisect" {
+		err = store.StageSince(ctx, before, s.Files)
+		s.Notes = append(s.Notes, "git is in the middle of a "+operation+`, so these changes are staged and not committed; "git status" says how to finish it`)
+	}
+	return s, err
+}
+
+func (s *Synced) run(ctx context.Context, store *wikistore.Store, options SyncOptions) error {
 	var strays []string
 	err := s.add(store.Change(ctx, func(d *wikistore.Draft) (err error) {
 		d.Mends, d.Subject = true, "mend a merge"
@@ -79,11 +91,11 @@ func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 	if err == nil {
 		err = s.followSources(ctx, store, strays, options)
 	}
-	if w.DryRun && errors.As(err, new(*LintError)) && s.Drifted() {
-		return s, nil // the conflicts are still there, and hide the rest
+	if store.DryRun && errors.As(err, new(*LintError)) && s.Drifted() {
+		return nil // the conflicts are still there, and hide the rest
 	}
 	if err != nil {
-		return s, err
+		return err
 	}
 	// Each repair may uncover the next: a link that follows a move can lead to a page that has gone.
 	for _, repair := range []func(*draft) error{(*draft).followMoves, (*draft).tidy} {
@@ -91,17 +103,17 @@ func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 			d.Mends, d.Subject = true, "repair after a merge"
 			return repair(&draft{d})
 		})); err != nil {
-			return s, err
+			return err
 		}
 	}
 	bundle, err := store.Load()
 	if err != nil {
-		return s, err
+		return err
 	}
 	for _, problem := range wikistore.FlaggedPages(bundle) {
 		s.Contradicted = append(s.Contradicted, problem.Path)
 	}
-	return s, nil
+	return nil
 }
 
 func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, strays []string, options SyncOptions) error {

@@ -143,6 +143,7 @@ func TestConflictsAreRefusedUntilTheyAreMended(t *testing.T) {
 
 	p.git("checkout", "--theirs", "docs/gateway.md")
 	p.sync()
+	equal(t, p.git("diff", "--name-only", "--", "kb")+p.git("ls-files", "--others", "--exclude-standard"), "")
 	p.has("concepts/gateway.md", "is 7 s.\n", "!6 s", "!30 s", "!ontradiction")
 	p.has("notes/a.md", "is 6.\n", "is 7.\n", "Ours.\n\nTheirs.")
 	p.lints(wiki.Contradicted)

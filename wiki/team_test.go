@@ -16,7 +16,7 @@ import (
 	"compendium/wiki"
 )
 
-var seeds = flag.Int("seeds", 6, "how many random histories to try")
+var seeds = flag.Int("seeds", 3, "how many more random histories to try")
 
 // history is a team at random work on its documents and its wiki. Every value and
 // every person's sentence has a word of its own, such as v12 or p13.
@@ -190,7 +190,8 @@ func (h *history) check() {
 }
 
 func TestRandomHistoriesServeNoReplacedFactAndLoseNoText(t *testing.T) {
-	for seed := range *seeds {
+	// The first few once found a fault.
+	for _, seed := range append([]int{14, 49, 59, 64, 101, 117}, rand.New(rand.NewPCG(1, 1)).Perm(1000)[:*seeds]...) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			h := &history{random: rand.New(rand.NewPCG(uint64(seed), 18))}

@@ -81,7 +81,11 @@ func describePart(part []blocks.Block) string {
 func (f *folding) withdraw(l *layout, name string) error {
 	return f.Edit(name, func(page []byte) ([]byte, error) {
 		r := f.newRevision(l, &topic{path: name}, page)
-		if r.replace(copied{}, ""); !r.part.Found() && !isShared(r.doc, l.source.id, true) {
+		r.replace(copied{}, "")
+		// Such a page has a part again after a correction, below the text that was there.
+		passages := blocks.Passages(r.doc.Body)
+		unmarked := !r.part.Found() || len(passages) > 0 && !r.part.Holds(passages[0]) || l.source.hasTrailIn(okf.Parse(name, r.Data).Body)
+		if unmarked && !isShared(r.doc, l.source.id, true) {
 			wikistore.SetKey(&r.PageEditor, "status", okf.Deprecated)
 		}
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.source.isEntry) })

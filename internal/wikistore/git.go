@@ -228,3 +228,20 @@ func (w *Store) JustMerged(ctx context.Context, name string) bool {
 	parents, _ := w.Git(ctx, nil, "log", "-1", "--format=%P", "--", literally(name)[0]) // there may be no history
 	return len(strings.Fields(parents)) > 1 || w.UnderWay(ctx) != ""
 }
+
+// StageSince stages the files that have changed since [Store.Uncommitted] gave before, and the
+// conflicts among mended. A file that held someone's unstaged work then is left as it is.
+func (w *Store) StageSince(ctx context.Context, before map[string]string, mended []string) error {
+	now, err := w.Uncommitted(ctx)
+	var names []string
+	for name, status := range now {
+		was := cmp.Or(before[name], "  ")
+		if status[1] != ' ' && (was[1] == ' ' || (was == "UU" || was == "AA") && slices.Contains(mended, name)) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > 0 {
+		_, err = w.Git(ctx, names, "update-index", "--add", "--remove", "-z", "--stdin")
+	}
+	return err
+}
