@@ -1,9 +1,15 @@
 package language_test
 
 import (
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
 	"testing"
 
 	"compendium/internal/language"
+	"compendium/internal/testenv"
+	"compendium/internal/text"
 )
 
 func TestCheckTellsLanguagesApart(t *testing.T) {
@@ -32,5 +38,57 @@ func TestParse(t *testing.T) {
 		if got, _ := language.Parse(typed); got != want {
 			t.Errorf("%q = %q, want %q", typed, got, want)
 		}
+	}
+}
+
+func TestOneFieldInAnotherLanguageIsNoticed(t *testing.T) {
+	german := []string{
+		"Die Anlagen gewannen den größten Teil des Kobalts aus den angelieferten Zellen zurück, und die Kosten sanken, nachdem die Linien automatisiert wurden.",
+		"Kobalt", "Performance Overhead", "The Structure of Scientific Revolutions and the Logic of Discovery", "pip install --no-deps --upgrade from_source.tar.gz",
+		"`for item in items: if not item or item is None: continue`", `Die Norm sagt: "the lock must be held for as long as the list is in use".`, "村上春樹",
+	}
+	if err := language.Check("de", german...); err != nil {
+		t.Error(err)
+	}
+	for _, stray := range []string{"The cost of recovery fell after the lines were automated.", "Затраты снизились после того, как линии были автоматизированы."} {
+		if err := language.Check("de", append(german, stray)...); err == nil || !strings.Contains(err.Error(), stray[:10]) {
+			t.Errorf("%q: %v", stray, err)
+		}
+	}
+}
+
+func TestCheckOnXQuAD(t *testing.T) {
+	sentencesOf := func(t *testing.T, tag string) (sentences []string) {
+		var set struct {
+			Data []struct{ Paragraphs []struct{ Context string } }
+		}
+		data, err := os.ReadFile(testenv.Data(t, "xquad/xquad."+tag+".json"))
+		if err = errors.Join(err, json.Unmarshal(data, &set)); err != nil {
+			t.Fatal(err)
+		}
+		for _, article := range set.Data {
+			for _, paragraph := range article.Paragraphs {
+				for _, span := range text.Sentences(paragraph.Context) {
+					sentences = append(sentences, span.In(paragraph.Context))
+				}
+			}
+		}
+		return sentences
+	}
+	refused := func(tag string, sentences []string) (share float64) {
+		for _, sentence := range sentences {
+			if language.Check(tag, sentence) != nil {
+				share += 1 / float64(len(sentences))
+			}
+		}
+		return share
+	}
+	for _, tag := range strings.Fields("en de zh es ro tr ru ar el hi th vi") {
+		t.Run(tag, func(t *testing.T) {
+			own, english := refused(tag, sentencesOf(t, tag)), refused(tag, sentencesOf(t, "en")[:300])
+			if t.Logf("refused %.4f of its own sentences, and %.2f of English ones", own, english); own > 0.002 || tag != "en" && english < 0.75 {
+				t.Fail()
+			}
+		})
 	}
 }

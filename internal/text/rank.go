@@ -12,7 +12,23 @@ const (
 	lengthWeight = 0.75
 )
 
-// Ranker ranks texts by BM25. Its zero value is empty. Once the last text has
+// Rarity is BM25's weight for a term that holders of so many texts have. It is always positive.
+func Rarity(holders, texts int) float64 {
+	return math.Log1p((float64(texts-holders) + 0.5) / (float64(holders) + 0.5))
+}
+
+// Presence is BM25's measure, from 0 towards 1, of a term that a text's body has count
+// times. Length is the body's over the average. Boost counts uses in titles and the
+// like, which length does not dilute.
+func Presence(count, length, boost float64) float64 {
+	uses := count/(1-lengthWeight+lengthWeight*length) + boost
+	return uses / (uses + saturation)
+}
+
+// FullPresence scales [Presence] so that one use in a text of average length is 1.
+const FullPresence = saturation + 1
+
+// Ranker ranks a few texts in memory by BM25. Its zero value is empty. Once the last text has
 // been added, it is safe for concurrent use.
 type Ranker struct {
 	postings map[string]*[]posting
@@ -61,11 +77,8 @@ func (r *Ranker) Frequency(term string) int {
 	return 0
 }
 
-// Rarity is term's inverse document frequency, which is always positive.
-func (r *Ranker) Rarity(term string) float64 {
-	n := float64(r.Frequency(term))
-	return math.Log1p((float64(len(r.lengths)) - n + 0.5) / (n + 0.5))
-}
+// Rarity is term's weight among the texts.
+func (r *Ranker) Rarity(term string) float64 { return Rarity(r.Frequency(term), len(r.lengths)) }
 
 // Scores returns every text's score for terms. A repeated term counts once.
 func (r *Ranker) Scores(terms []string) []float64 {
@@ -78,8 +91,7 @@ func (r *Ranker) Scores(terms []string) []float64 {
 		}
 		rarity := r.Rarity(term)
 		for _, p := range *list {
-			count, length := float64(p.count), float64(r.lengths[p.id])/average
-			scores[p.id] += rarity * count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*length))
+			scores[p.id] += rarity * FullPresence * Presence(float64(p.count), float64(r.lengths[p.id])/average, 0)
 		}
 	}
 	return scores

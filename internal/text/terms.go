@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
-	"github.com/blevesearch/snowballstem/english"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -21,7 +20,12 @@ const (
 type Token struct {
 	// Term is never empty, and holds only letters, digits and combining marks,
 	// and the signs that end a name such as C++ or C#.
-	Term       string
+	Term string
+	// Root is a second term for a word whose accents give it another stem than
+	// Term, which is the same with or without them. It is usually empty.
+	Root string
+	// Word is the word folded but not stemmed, and empty in a script without spaces.
+	Word       string
 	Start, End int
 	// Stop marks a word too common to say what a text is about.
 	Stop bool
@@ -50,20 +54,23 @@ func Keywords(s string) []string {
 	return terms
 }
 
-// Tokens yields the terms of s. Case, width and accents are folded, and English
+// Tokens is [Language.Tokens] for a text that is English or of no known language.
+func Tokens(s string) iter.Seq[Token] { return English.Tokens(s) }
+
+// Tokens yields the terms of s. Case, width, accents and digits are folded, and
 // words are stemmed. Scripts written without spaces give overlapping pairs of
 // characters, and Han gives each character too. A snake_case name gives its
 // parts and then their concatenation, which is also the term of its camelCase
 // spelling. C, C++ and C# are three terms, and "count++" gives one with its
 // signs and one without. So tokens may overlap; their End never decreases.
-func Tokens(s string) iter.Seq[Token] {
+func (l Language) Tokens(s string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
 		t := tokenizers.Get().(*tokenizer)
 		defer tokenizers.Put(t)
 		for i, ok := 0, true; ok && i < len(s); {
 			switch class, size := classAt(s, i); class {
 			case letter:
-				i, ok = t.name(s, i, yield)
+				i, ok = t.name(l, s, i, yield)
 			case unspaced:
 				i, ok = pairs(s, i, yield)
 			default:
@@ -91,10 +98,9 @@ func classAt(s string, i int) (class, int) {
 	}
 	r, size := utf8.DecodeRuneInString(s[i:])
 	switch {
+	case unicode.IsLetter(r) && isUnspaced(r):
+		return unspaced, size
 	case unicode.IsLetter(r) || unicode.IsDigit(r):
-		if isUnspaced(r) {
-			return unspaced, size
-		}
 		return letter, size
 	case unicode.IsMark(r) || r == '\u00ad':
 		return mark, size
@@ -113,28 +119,29 @@ func isUnspaced(r rune) bool {
 
 // tokenizer remembers each word's term, since stemming costs far more than a look-up.
 type tokenizer struct {
-	memo    map[string]memoEntry
+	memos   [len(grammars)]map[string]*memoEntry
 	stemmer *snowballstem.Env
 }
 
 type memoEntry struct {
-	term string
-	stop bool
+	term, root, word string
+	stop             bool
+	hints            languageSet
 }
 
 var tokenizers = sync.Pool{New: func() any {
-	return &tokenizer{memo: map[string]memoEntry{}, stemmer: snowballstem.NewEnv("")}
+	return &tokenizer{stemmer: snowballstem.NewEnv("")}
 }}
 
 // name yields the word or snake_case name at start, and returns its end.
-func (t *tokenizer) name(s string, start int, yield func(Token) bool) (int, bool) {
+func (t *tokenizer) name(l Language, s string, start int, yield func(Token) bool) (int, bool) {
 	for from := start; ; {
 		end := wordEnd(s, from)
 		if signs := signsAfter(s, from, end); signs != "" && from == start {
 			word := s[from:min(end, from+maxWordBytes)]
-			return end, (len(word) == 1 || t.emit(word, from, end, yield)) && yield(Token{Term: fold(word) + signs, Start: from, End: end})
+			return end, (len(word) == 1 || t.emit(l, word, from, end, yield)) && yield(Token{Term: fold(word) + signs, Start: from, End: end})
 		}
-		if !t.emit(s[from:end], from, end, yield) {
+		if !t.emit(l, s[from:end], from, end, yield) {
 			return end, false
 		}
 		if end+1 < len(s) && s[end] == '_' {
@@ -143,7 +150,7 @@ func (t *tokenizer) name(s string, start int, yield func(Token) bool) (int, bool
 				continue
 			}
 		}
-		return end, from == start || t.emit(s[start:end], start, end, yield)
+		return end, from == start || t.emit(l, s[start:end], start, end, yield)
 	}
 }
 
@@ -175,57 +182,31 @@ func wordEnd(s string, i int) int {
 	return i
 }
 
-func (t *tokenizer) emit(word string, start, end int, yield func(Token) bool) bool {
+func (t *tokenizer) emit(l Language, word string, start, end int, yield func(Token) bool) bool {
+	entry := t.look(l, word)
+	return entry.term == "" || yield(Token{entry.term, entry.root, entry.word, start, end, entry.stop})
+}
+
+func (t *tokenizer) look(l Language, word string) *memoEntry {
 	word = word[:min(len(word), maxWordBytes)]
-	entry, ok := t.memo[word]
-	if !ok {
-		if len(t.memo) >= maxMemo {
-			clear(t.memo)
-		}
-		word = strings.Clone(word) // the memo must not keep a whole document alive
-		folded := fold(word)
-		entry = memoEntry{t.stem(folded), stopWords()[folded]}
-		t.memo[word] = entry
+	if entry := t.memos[l][word]; entry != nil {
+		return entry
 	}
-	return entry.term == "" || yield(Token{entry.term, start, end, entry.stop})
-}
-
-func (t *tokenizer) stem(word string) string {
-	if len(word) < 3 || strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return word
+	if t.memos[l] == nil || len(t.memos[l]) >= maxMemo {
+		t.memos[l] = map[string]*memoEntry{}
 	}
-	t.stemmer.SetCurrent(word)
-	english.Stem(t.stemmer)
-	return t.stemmer.Current()
-}
-
-// plainLetters are the letters that Unicode does not decompose into a base and an accent.
-var plainLetters = map[rune]string{
-	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'ł': "l", 'đ': "d", 'ð': "d", 'þ': "th", 'ı': "i", 'ς': "σ",
-}
-
-func fold(word string) string {
-	var b strings.Builder
-	b.Grow(len(word))
-	for _, r := range norm.NFKD.String(word) {
-		r = unicode.ToLower(r)
-		switch {
-		case r < utf8.RuneSelf:
-			if isAlphanumeric(byte(r)) {
-				b.WriteByte(byte(r))
-			}
-		case plainLetters[r] != "":
-			b.WriteString(plainLetters[r])
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || isVowelSign(r):
-			b.WriteRune(r)
-		}
+	word = strings.Clone(word) // the memo must not keep a whole document alive
+	entry := &memoEntry{word: fold(word)}
+	entry.term, entry.root = t.stems(l, word, entry.word)
+	entry.hints = hintsOf(word, entry.word)
+	if l == English {
+		entry.stop = stopWords()[entry.word]&everywhere != 0
+	} else {
+		entry.stop = stopWords()[entry.word]&l.set() != 0
 	}
-	return b.String()
+	t.memos[l][word] = entry
+	return entry
 }
-
-// isVowelSign tells the marks of Indic scripts, which spell a word, from
-// accents and Hebrew or Arabic points, which writers often leave out.
-func isVowelSign(r rune) bool { return r >= 0x0900 && r < 0x1ab0 && unicode.IsMark(r) }
 
 // pairs yields the run of unspaced characters at start, and returns its end.
 func pairs(s string, start int, yield func(Token) bool) (int, bool) {
