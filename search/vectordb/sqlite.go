@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/url"
@@ -21,7 +22,7 @@ import (
 )
 
 // sqlite keeps a vector as little-endian float32s.
-type sqlite struct{}
+type sqlite struct{ file string }
 
 func openSQLite(file string, create bool) (*sql.DB, error) {
 	file, err := filepath.Abs(file)
@@ -61,39 +62,73 @@ func (sqlite) decode(column []byte) ([]float32, error) {
 	return vector, err
 }
 
+// connections is how many queries run side by side.
+func connections() int { return min(runtime.GOMAXPROCS(0), 8) }
+
 func (d sqlite) nearest(ctx context.Context, s *Store, vector []float32, n int) ([]search.Neighbour, error) {
-	count := min(runtime.GOMAXPROCS(0), 8) // each has a connection
-	shares, failures := make([][]search.Neighbour, count), make([]error, count)
-	cores.Each(count, func(i int) { shares[i], failures[i] = d.compare(ctx, s, vector, i, count) })
+	// With this many more than n compared exactly, sketches lose under one in a hundred of the best ten.
+	const spare = 300
+	rows, err := d.shortlist(ctx, s, vector, n+spare)
+	if err != nil {
+		return nil, err
+	}
+	shares, err := cores.Map(connections(), slices.Collect(slices.Chunk(rows, len(rows)/connections()+1)), func(rows []int64) (near []search.Neighbour, err error) {
+		err = d.scan(ctx, s, rows, len(vector), func(row storedRow) {
+			near = append(near, search.Neighbour{Chunk: row.Chunk, Similarity: cosine(vector, row.vector)})
+		})
+		return near, err
+	})
 	near := slices.Concat(shares...)
 	slices.SortFunc(near, func(a, b search.Neighbour) int {
 		return cmp.Or(cmp.Compare(b.Similarity, a.Similarity), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Hash, b.Hash))
 	})
-	return near[:min(n, len(near))], cmp.Or(failures...)
+	return near[:min(n, len(near))], err
 }
 
-// compare gives the similarity to vector of one share of the rows.
-func (sqlite) compare(ctx context.Context, s *Store, vector []float32, share, shares int) (near []search.Neighbour, err error) {
-	const query = `SELECT path, hash, embedding FROM compendium_chunks WHERE collection = $1 AND model = $2 AND rowid / 64 % $3 = $4`
-	err = s.each(ctx, query, []any{shares, share}, func(rows *sql.Rows) error {
-		var chunk search.Chunk
+// rows returns the ids of the store's rows, in order.
+func (sqlite) rows(ctx context.Context, s *Store) (ids []int64, err error) {
+	err = s.each(ctx, `SELECT rowid FROM compendium_chunks WHERE collection = $1 AND model = $2`, nil, func(rows *sql.Rows) error {
+		ids = append(ids, 0)
+		return rows.Scan(&ids[len(ids)-1])
+	})
+	slices.Sort(ids)
+	return ids, err
+}
+
+// storedRow is a chunk and its vector, whose memory the next row uses again.
+type storedRow struct {
+	id int64
+	search.Chunk
+	vector []float32
+}
+
+// scan visits the rows that have these ids.
+func (sqlite) scan(ctx context.Context, s *Store, ids []int64, dimensions int, visit func(storedRow)) error {
+	// The plus signs keep SQLite from going through the whole collection by its index.
+	const query = `SELECT rowid, path, hash, embedding FROM compendium_chunks
+		WHERE +collection = $1 AND +model = $2 AND rowid IN (SELECT value FROM json_each($3))`
+	list, _ := json.Marshal(ids) // integers always encode
+	row := storedRow{vector: make([]float32, dimensions)}
+	return s.each(ctx, query, []any{string(list)}, func(rows *sql.Rows) error {
 		var column sql.RawBytes
-		if err := rows.Scan(&chunk.Path, &chunk.Hash, &column); err != nil {
+		if err := rows.Scan(&row.id, &row.Path, &row.Hash, &column); err != nil {
 			return err
 		}
-		if len(column) != 4*len(vector) {
-			return fmt.Errorf("%s now gives %d dimensions, and the store has %d; run: compendium embed --rebuild", s.model, len(vector), len(column)/4)
+		if len(column) != 4*dimensions {
+			return fmt.Errorf("%s now gives %d dimensions, and the store has %d; run: compendium embed --rebuild", s.model, dimensions, len(column)/4)
 		}
-		near = append(near, search.Neighbour{Chunk: chunk, Similarity: cosine(vector, column)})
+		for i := range row.vector {
+			row.vector[i] = floatAt(column[4*i:])
+		}
+		visit(row)
 		return nil
 	})
-	return near, err
 }
 
-func cosine(a []float32, encoded []byte) float64 {
+func cosine(a, b []float32) float64 {
 	var dot, squaresA, squaresB float64
 	for i, value := range a {
-		x, y := float64(value), float64(math.Float32frombits(binary.LittleEndian.Uint32(encoded[4*i:])))
+		x, y := float64(value), float64(b[i])
 		dot, squaresA, squaresB = dot+x*y, squaresA+x*x, squaresB+y*y
 	}
 	if dot == 0 {

@@ -126,7 +126,7 @@ func (c Config) connect(create bool) (s *Store, err error) {
 	case isURL:
 		err = fmt.Errorf("a vector store is a postgres:// URL or a file, not %s://", scheme)
 	default:
-		s.dialect = sqlite{}
+		s.dialect = sqlite{c.Store}
 		s.db, err = openSQLite(c.Store, create)
 	}
 	return s, err
@@ -222,6 +222,9 @@ func (s *Store) Delete(ctx context.Context, chunks []search.Chunk) error {
 
 // repeat runs a statement n times in one transaction.
 func (s *Store) repeat(ctx context.Context, statement string, n int, args func(i int) []any) error {
+	if n == 0 {
+		return nil
+	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
@@ -234,7 +237,8 @@ func (s *Store) repeat(ctx context.Context, statement string, n int, args func(i
 	return tx.Commit()
 }
 
-// Nearest implements [search.VectorStore], exactly: every vector is compared.
+// Nearest implements [search.VectorStore]. A large SQLite store compares exactly only
+// the vectors whose sketches are nearest, and any other compares them all.
 func (s *Store) Nearest(ctx context.Context, vector []float32, n int) ([]search.Neighbour, error) {
 	return s.nearest(ctx, s, vector, n)
 }
