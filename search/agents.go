@@ -12,7 +12,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/text"
-	"compendium/okf"
 )
 
 type choiceReply struct {
@@ -22,6 +21,7 @@ type choiceReply struct {
 type answerReply struct {
 	PassageIDs []string `json:"passage_ids"`
 	Answer     string   `json:"answer"`
+	Searches   []string `json:"searches"`
 }
 
 var (
@@ -31,7 +31,7 @@ Give none if the passages already answer the question, or if no page could help.
 
 	answererAgent = contracts.NewAgent[answerReply]("navigator", "bundle_answer", `Answer the question from the passages alone, briefly.
 In "passage_ids" give the id of every passage that the answer rests on. Use nothing that you know from elsewhere.
-If the passages do not answer the question, give no ids and an empty answer.
+If the passages do not answer the question, give no ids and an empty answer, and in "searches" up to three short keyword searches in other words than the question's, as the pages might put it. Otherwise leave "searches" empty.
 Prefer passages without a "caution". If the answer rests on one that has it, or if passages disagree, say so.`, 4_000)
 )
 
@@ -101,26 +101,13 @@ func (n *navigator) call(ctx context.Context, agent contracts.Agent, in agentInp
 	return reply, nil
 }
 
-// shown returns the best passages as a model sees them. Passage i has the id P(i+1).
-func (n *navigator) shown(most int) []shownPassage {
-	shown := make([]shownPassage, min(most, len(n.evidence)))
-	for i := range shown {
-		e := n.evidence[i]
+// show returns the first passages of evidence as a model sees them. Passage i has the id P(i+1).
+func show(evidence []evidence, most int) []shownPassage {
+	shown := make([]shownPassage, min(most, len(evidence)))
+	for i, e := range evidence[:len(shown)] {
 		shown[i] = shownPassage{"P" + strconv.Itoa(i+1), e.Title, e.Heading, e.Caution(), e.Text}
 	}
 	return shown
-}
-
-// Caution says in a word or two why a page may mislead, and is usually empty.
-func (c Card) Caution() string {
-	var cautions []string
-	if c.Status == okf.Draft || c.Status == okf.Deprecated {
-		cautions = append(cautions, c.Status)
-	}
-	if c.Stale {
-		cautions = append(cautions, "stale")
-	}
-	return strings.Join(cautions, ", ")
 }
 
 // choose returns the offered pages that the model wants, and false if it could
@@ -129,17 +116,12 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 	const descriptionBytes = 160
 	var pages []offeredPage
 	for _, m := range offer {
-		bundle, err := n.graph(m.shelf)
-		if err != nil {
-			return nil, false, err
-		}
-		if page := bundle.Page(m.Path); page != nil {
-			card := m.shelf.card(page)
-			pages = append(pages, offeredPage{card.ID, card.Title, clip(card.Description, descriptionBytes)})
+		if page, err := m.shelf.read(m.Path); err == nil {
+			pages = append(pages, offeredPage{page.ID, page.Title, clip(page.Description, descriptionBytes)})
 		}
 	}
-	room = n.room(room)
-	passages := n.shown(fitting(navigatorAgent, room/2, bestPassages, func(k int) agentInput { return agentInput{n.question, nil, n.shown(k)} }))
+	room, best := n.room(room), n.evidence(n.parts)
+	passages := show(best, fitting(navigatorAgent, room/2, bestPassages, func(k int) agentInput { return agentInput{n.question, nil, show(best, k)} }))
 	pages = pages[:fitting(navigatorAgent, room, len(pages), func(k int) agentInput { return agentInput{n.question, pages[:k], passages} })]
 	if len(pages) == 0 {
 		n.note("too few tokens for the model to choose pages")
@@ -165,26 +147,60 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 
 // answerByModel reports false if the best passages must do instead.
 func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
-	const mostShown = 40
-	with := func(k int) agentInput { return agentInput{Question: n.question, Passages: n.shown(k)} }
-	// One passage's worth is kept back, to have something to show for a bad reply.
-	in := with(fitting(answererAgent, n.room(n.Budget.Tokens-n.Used.Tokens-passageTokens), min(len(n.evidence), mostShown), with))
-	if len(in.Passages) == 0 {
-		if len(n.evidence) > 0 {
-			n.note("too few tokens to ask the model")
-		}
+	// A large budget keeps two fifths for a second search, and a small one goes on one good look.
+	const enoughForTwo = 6_000
+	tokens := n.Budget.Tokens - n.Used.Tokens
+	if tokens >= enoughForTwo {
+		tokens = tokens * 3 / 5
+	}
+	found := n.evidence(n.parts)
+	first := n.fit(found, tokens)
+	if len(first) == 0 && len(found) > 0 {
+		n.note("too few tokens to ask the model")
 		return false, nil
 	}
-	reply, err := n.call(ctx, answererAgent, in)
-	if err != nil {
+	searches, done, err := n.answerFrom(ctx, first)
+	if err != nil || !done || n.Answered {
+		return done, err
+	}
+	if err := n.searchAgain(ctx, searches); err != nil {
 		return false, err
+	}
+	second := n.fit(n.evidence(n.parts), n.Budget.Tokens-n.Used.Tokens)
+	isNew := func(e evidence) bool {
+		return !slices.ContainsFunc(first, func(old evidence) bool { return old.ID == e.ID && old.Passage == e.Passage })
+	}
+	if n.SearchedAgain == nil || !slices.ContainsFunc(second, isNew) {
+		return true, nil // the bundle is silent
+	}
+	_, done, err = n.answerFrom(ctx, second)
+	return done, err
+}
+
+// fit returns the best passages with which a call for the answer takes at most tokens.
+func (n *navigator) fit(best []evidence, tokens int) []evidence {
+	const mostShown = 40
+	with := func(k int) agentInput { return agentInput{Question: n.question, Passages: show(best, k)} }
+	// One passage's worth is kept back, to have something to show for a bad reply.
+	return best[:fitting(answererAgent, n.room(tokens-passageTokens), min(len(best), mostShown), with)]
+}
+
+// answerFrom asks the model. It is done if the model answered, or said that the passages
+// do not, in which case it may suggest searches.
+func (n *navigator) answerFrom(ctx context.Context, best []evidence) (searches []string, done bool, err error) {
+	in := agentInput{Question: n.question, Passages: show(best, len(best))}
+	reply, err := n.call(ctx, answererAgent, in)
+	if errors.Is(err, errOverBudget) {
+		return nil, false, nil
+	} else if err != nil {
+		return nil, false, err
 	}
 	answer, invalid := contracts.Decode[answerReply](reply)
 	var citations []Citation
 	var cited strings.Builder
 	for i, passage := range in.Passages {
 		if slices.Contains(answer.PassageIDs, passage.ID) {
-			citations = append(citations, n.evidence[i].Citation)
+			citations = append(citations, best[i].Citation)
 			cited.WriteString(passage.Text + "\n")
 		}
 	}
@@ -192,7 +208,7 @@ func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
 	case invalid != nil:
 		n.note("the model's answer was dropped: %v", invalid)
 	case len(answer.PassageIDs) == 0:
-		return true, nil // the bundle is silent
+		return answer.Searches, true, nil
 	case citations == nil || answer.Answer == "":
 		n.note("the model's answer was dropped: it rests on no passage that was read")
 	case hasOwnURL(answer.Answer, cited.String()):
@@ -200,7 +216,7 @@ func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
 	default:
 		n.Answered, n.Text, n.Citations = true, answer.Answer, citations
 	}
-	return n.Answered, nil
+	return nil, n.Answered, nil
 }
 
 func hasOwnURL(answer, passages string) bool {

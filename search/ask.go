@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"compendium/internal/retrieval"
 	"compendium/internal/text"
 )
 
@@ -30,7 +31,7 @@ type Budget struct {
 }
 
 // DefaultBudget suits most questions.
-var DefaultBudget = Budget{Hops: 2, Pages: 8, Tokens: 16_000}
+var DefaultBudget = Budget{Hops: 2, Pages: 12, Tokens: 16_000}
 
 // AskOptions adjusts [Index.Ask].
 type AskOptions struct {
@@ -55,6 +56,13 @@ type Answer struct {
 	// Citations are the passages that the model relied on, or else the best ones.
 	// Their text is always cut from the page.
 	Citations []Citation `json:"citations"`
+	// NotFound holds the parts of a question that the pages do not seem to cover,
+	// when they cover others and there is no model.
+	NotFound []string `json:"not_found,omitempty"`
+	// SearchedFor is the question with its typos mended, if it had any.
+	SearchedFor string `json:"searched_for,omitempty"`
+	// SearchedAgain holds the model's other words for the question, if it found the first pages lacking.
+	SearchedAgain []string `json:"searched_again,omitempty"`
 	// Read lists the pages that were read, in order.
 	Read []string `json:"read"`
 	Used Budget   `json:"used"`
@@ -62,21 +70,17 @@ type Answer struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Citation is a passage and its page.
+// Citation is a passage and its page. Its Trust is the passage's, which may be less than the page's.
 type Citation struct {
 	Card
 	Passage
 }
 
-const (
-	bestPassages = 3
-	headingShare = 0.4
-	// enoughCoverage is the share of a question's terms, by rarity, that one
-	// passage must hold to pass for an answer when no model can judge.
-	enoughCoverage = 0.3
-)
+// bestPassages is how many passages stand for an answer, unless the question has more parts.
+const bestPassages = 3
 
-// Ask searches for the question, reads what it finds, follows links, and answers.
+// Ask searches for the question, reads what it finds, follows links, and answers. If the
+// model finds the pages lacking, Ask searches once more in the words that it suggests.
 func (x *Index) Ask(ctx context.Context, question string, options AskOptions) (Answer, error) {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
 	switch b := options.Budget; {
@@ -85,22 +89,28 @@ func (x *Index) Ask(ctx context.Context, question string, options AskOptions) (A
 	case !slices.Contains([]Strategy{"", Breadth, Guided}, options.Strategy):
 		return Answer{}, invalid("%q is not a strategy: use breadth or guided", options.Strategy)
 	}
-	// People quote things in questions without meaning that every page must have them.
-	r, routed, err := x.route(ctx, Query{Text: titleKey(question), Filter: options.Filter}, Retrieval{Vectors: options.Vectors})
+	r, routed, err := x.route(ctx, Query{Text: retrieval.Unquote(question), Filter: options.Filter}, Retrieval{Vectors: options.Vectors})
 	if err != nil {
 		return Answer{}, err
 	}
-	n := &navigator{index: x, AskOptions: options, ranking: r, question: question, seen: map[string]bool{}}
-	n.Citations, n.Read = []Citation{}, []string{}
+	// A mistyped filter must not pass for a silent bundle.
+	if err := options.Filter.checkAdmitsAny(r.views); err != nil {
+		return Answer{}, err
+	}
+	n := &navigator{index: x, AskOptions: options, ranking: r, question: question, parts: r.query.Parts(question), seen: map[string]bool{}}
+	n.Citations, n.Read, n.SearchedFor, n.mostPages = []Citation{}, []string{}, text.OneLine(r.query.Corrected), options.Budget.Pages
 	if routed.Fallback != nil {
 		n.note("searched by words alone: %v", routed.Fallback)
+	}
+	if options.Model != nil {
+		n.mostPages -= options.Budget.Pages / 3 // kept for a second search
 	}
 	if options.Model != nil && options.Strategy == Guided {
 		err = n.followModel(ctx)
 	} else {
 		err = n.followLinks()
 	}
-	if err != nil || len(n.Read) == 0 {
+	if err != nil {
 		return n.Answer, err
 	}
 	if options.Model != nil {
@@ -112,52 +122,26 @@ func (x *Index) Ask(ctx context.Context, question string, options AskOptions) (A
 	return n.Answer, nil
 }
 
-// evidence is a passage of a page that was read.
-type evidence struct {
-	Citation
-	// coverage is the share of the question that the passage holds, and score adds its page's rank.
-	coverage, score float64
-}
-
-// weigh scores each passage of a page against the question.
-func (n *navigator) weigh(page Page, pageScore float64) {
-	total := 0.0
-	for _, term := range n.terms {
-		total += n.rarity[term]
-	}
-	for i, passage := range passages(page.Document) {
-		held := map[string]float64{}
-		for _, term := range text.Terms(page.Title + "\n" + passage.Heading) {
-			held[term] = 0.75
-		}
-		for _, term := range text.Terms(passage.Text) {
-			held[term] = min(max(held[term]+0.1, 1), 1.3) // repeats count a little
-		}
-		e := evidence{Citation: Citation{page.Card, passage}}
-		for _, term := range n.terms {
-			e.coverage += n.rarity[term] * min(held[term], 1) / total
-			e.score += n.rarity[term] * held[term] / total
-		}
-		// A long passage holds many words in passing, but a heading says what it is about.
-		for _, term := range distinct(text.Terms(passage.Heading)) {
-			e.score += headingShare * n.rarity[term] / total
-		}
-		if isMenu(passage.Text) {
-			e.score /= 2
-		}
-		// Among equals, a page's opening says most.
-		e.score += pageScore/2 + 0.05/float64(i+1)
-		n.evidence = append(n.evidence, e)
-	}
-	slices.SortStableFunc(n.evidence, func(a, b evidence) int { return cmp.Compare(b.score, a.score) })
-}
-
 // answerByPassages keeps passages that share no word with the question only if
 // they were found by meaning.
 func (n *navigator) answerByPassages(byMeaning bool) {
+	for _, part := range n.parts {
+		if part.IsCovered(n.candidates) {
+			n.Answered = true
+		} else if len(n.parts) > 1 {
+			n.NotFound = append(n.NotFound, part.Text)
+		}
+	}
+	if !n.Answered {
+		n.NotFound = nil
+	}
+	covered := slices.DeleteFunc(slices.Clone(n.parts), func(part retrieval.Part) bool { return slices.Contains(n.NotFound, part.Text) })
 	room := n.Budget.Tokens - n.Used.Tokens
-	for _, e := range n.evidence {
-		if len(n.Citations) == bestPassages || e.coverage == 0 && !byMeaning {
+	for _, e := range n.evidence(covered) {
+		if len(n.Citations) == max(bestPassages, len(covered)) {
+			break
+		}
+		if !e.matches && !byMeaning {
 			continue
 		}
 		if text.EstimateTokens(e.Text) > room {
@@ -168,7 +152,8 @@ func (n *navigator) answerByPassages(byMeaning bool) {
 		}
 		if tokens := text.EstimateTokens(e.Text); tokens > 0 {
 			room, n.Used.Tokens = room-tokens, n.Used.Tokens+tokens
-			n.Citations, n.Answered = append(n.Citations, e.Citation), n.Answered || e.coverage >= enoughCoverage
+			n.Citations = append(n.Citations, e.Citation)
 		}
 	}
+	n.Answered = n.Answered && len(n.Citations) > 0
 }

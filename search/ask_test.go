@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func TestAskFollowsLinksToTheAnswer(t *testing.T) {
 		if at < 0 {
 			return asJSON(answerReply{})
 		}
-		return asJSON(answerReply{[]string{in.Passages[at].ID, "P999"}, "Under the mat."})
+		return asJSON(answerReply{[]string{in.Passages[at].ID, "P999"}, "Under the mat.", nil})
 	})
 	for _, strategy := range []Strategy{Breadth, Guided} {
 		answer, err := x.Ask(t.Context(), "entrance?", AskOptions{Model: model, Strategy: strategy})
@@ -72,7 +73,7 @@ func TestAskFollowsLinksToTheAnswer(t *testing.T) {
 
 func TestAskDropsAnswersThatRestOnNothing(t *testing.T) {
 	x := chain(t)
-	for _, reply := range []string{"no JSON", asJSON(answerReply{[]string{"P77"}, "Yes."}), asJSON(answerReply{[]string{"P1"}, "See https://made.up/x."})} {
+	for _, reply := range []string{"no JSON", asJSON(answerReply{[]string{"P77"}, "Yes.", nil}), asJSON(answerReply{[]string{"P1"}, "See https://made.up/x.", nil})} {
 		answer, err := x.Ask(t.Context(), "entrance", AskOptions{Model: modelFunc(func(contracts.Agent, string) string { return reply })})
 		must(t, err)
 		equal(t, answer.Text, "")
@@ -109,7 +110,7 @@ func TestNoReplyBreaksABudget(t *testing.T) {
 			return asJSON(struct {
 				choiceReply
 				answerReply
-			}{choiceReply{ids}, answerReply{ids, "Yes."}})
+			}{choiceReply{ids}, answerReply{ids, "Yes.", rapid.SliceOf(rapid.SampledFrom([]string{"", "key", "room", `"`})).Draw(t, "searches")}})
 		})
 		question := rapid.SampledFrom([]string{"entrance", "dust", "unheard of"}).Draw(t, "question")
 		answer, err := x.Ask(t.Context(), question, options)
@@ -117,10 +118,10 @@ func TestNoReplyBreaksABudget(t *testing.T) {
 			t.Fatal(err)
 		}
 		b, used := options.Budget, answer.Used
-		if sent > used.Tokens || used.Tokens > b.Tokens || len(answer.Read) > b.Pages || used.Hops > b.Hops || calls > b.Hops+2 {
+		if sent > used.Tokens || used.Tokens > b.Tokens || len(answer.Read) > b.Pages || used.Hops > b.Hops || calls > b.Hops+3 {
 			t.Fatalf("sent %d tokens in %d calls, read %d, used %+v of %+v", sent, calls, len(answer.Read), used, b)
 		}
-		if question == "entrance" && options.Strategy == Breadth && len(answer.Read) > b.Hops+1 {
+		if question == "entrance" && options.Strategy == Breadth && answer.SearchedAgain == nil && len(answer.Read) > b.Hops+1 {
 			t.Fatalf("read %v within %d hops", answer.Read, b.Hops)
 		}
 		for _, c := range answer.Citations {
@@ -129,4 +130,67 @@ func TestNoReplyBreaksABudget(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAskSearchesAgainInTheModelsWords(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"leave.md": "Staff get 25 days of annual leave.", "party.md": "The holiday party is in December.", "other.md": "Nothing."})
+	for question, want := range map[string]string{"How much holiday is there?": "25 days.", "Vacation?": "25 days.", "Is there a pension?": ""} {
+		calls := 0
+		answer, err := x.Ask(t.Context(), question, AskOptions{Model: modelFunc(func(_ contracts.Agent, input string) string {
+			calls++
+			var in agentInput
+			must(t, json.Unmarshal([]byte(input), &in))
+			if at := slices.IndexFunc(in.Passages, func(p shownPassage) bool { return strings.Contains(p.Text, "25") }); at >= 0 && calls > 1 {
+				return asJSON(answerReply{[]string{in.Passages[at].ID}, "25 days.", nil})
+			} else if want == "" {
+				return asJSON(answerReply{Searches: []string{"retirement"}})
+			}
+			return asJSON(answerReply{Searches: []string{"annual leave"}})
+		})})
+		must(t, err)
+		equal(t, answer.Text, want)
+		equal(t, calls, 1+len(answer.Citations)) // nothing new is not worth a call
+		equal(t, len(answer.SearchedAgain), 1)
+	}
+}
+
+func TestAskNamesThePartsThatItDidNotFind(t *testing.T) {
+	x, _ := openBundle(t, shop)
+	answer, err := x.Ask(t.Context(), "When is a credit note isued, and who painted Guernica?", AskOptions{})
+	must(t, err)
+	equal(t, answer.Answered, true)
+	equal(t, answer.Citations[0].ID, "refunds")
+	equal(t, answer.NotFound, []string{"who painted Guernica?"})
+	equal(t, answer.SearchedFor, "When is a credit note issued, and who painted Guernica?")
+}
+
+func TestAFilterThatCanAdmitNothingIsAnError(t *testing.T) {
+	x, _ := openBundle(t, shop)
+	for want, filter := range map[string]Filter{
+		"not a status": {Statuses: []string{"stabel"}}, "did you mean Policy?": {Types: []string{"Polcy"}},
+		"did you mean sales?": {Tags: []string{"core", "sale"}}, "did you mean tables?": {Paths: []string{"table"}},
+	} {
+		if _, err := x.Ask(t.Context(), "orders", AskOptions{Filter: filter}); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: %v", filter, err)
+		}
+	}
+}
+
+func TestContradictionsAreShown(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{
+		"flagged.md": "---\ntype: Note\ncontradictions:\n- {source: s, passage: a, notice: b}\n---\nThe timeout is 30 seconds. See [merged](merged.md).\n",
+		"merged.md":  "---\ntype: Note\n---\n<<<<<<< HEAD\nThe timeout is 5 seconds.\n=======\nThe timeout is 9 seconds.\n>>>>>>> topic\n",
+	})
+	hits, err := x.Search(Query{Text: "timeout"})
+	must(t, err)
+	answer, err := x.Ask(t.Context(), "What is the timeout?", AskOptions{})
+	must(t, err)
+	links, err := x.Links("flagged")
+	must(t, err)
+	for _, card := range []Card{hits[0].Card, hits[1].Card, answer.Citations[0].Card, answer.Citations[1].Card, *links.Out[0].Page} {
+		equal(t, card.Caution(), "contradicted")
+	}
+	if all := fmt.Sprint(hits, answer); strings.Contains(all, "<<<") || strings.Contains(all, "HEAD") || strings.Contains(all, "topic") {
+		t.Errorf("a merge's marks are quoted: %s", all)
+	}
 }

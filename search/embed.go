@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
+	"compendium/internal/cores"
 	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/okf"
@@ -19,6 +21,9 @@ type EmbedOptions struct {
 	Rebuild bool
 	// MaxTokens, if set, refuses before any call a sync that is estimated to send more.
 	MaxTokens int
+	// AtOnce is how many batches are sent side by side, or one if 0. With more, the
+	// embedder must be safe for concurrent use. The store gets one call at a time.
+	AtOnce int
 	// Progress is told how many chunks have been sent, of how many.
 	Progress func(done, total int)
 }
@@ -58,23 +63,32 @@ func Embed(ctx context.Context, dir string, embedder Embedder, store VectorStore
 	if err := store.Put(ctx, plan.reused); err != nil {
 		return EmbedResult{}, err
 	}
-	done := 0
-	for batch := range slices.Chunk(plan.needed, embedBatch) {
+	var saving sync.Mutex
+	batches, done := slices.Collect(slices.Chunk(plan.needed, embedBatch)), 0
+	send := func(batch []*chunkText) error {
 		rows, err := embedChunks(ctx, embedder, batch)
-		if err == nil && options.Rebuild && done == 0 {
+		if err != nil {
+			return err
+		}
+		saving.Lock()
+		defer saving.Unlock()
+		if options.Rebuild && done == 0 {
 			// Only now is it clear that there will be new vectors.
-			err = store.Delete(ctx, plan.obsolete)
+			if err := store.Delete(context.WithoutCancel(ctx), plan.obsolete); err != nil {
+				return err
+			}
 			plan.obsolete = nil
 		}
-		if err == nil {
-			err = store.Put(context.WithoutCancel(ctx), rows) // they are paid for
-		}
-		if err != nil {
-			return EmbedResult{}, fmt.Errorf("%w with %d of %d chunks saved: %w", ErrInterrupted, done, len(plan.needed), err)
+		if err := store.Put(context.WithoutCancel(ctx), rows); err != nil { // they are paid for
+			return err
 		}
 		if done += len(batch); options.Progress != nil {
 			options.Progress(done, len(plan.needed))
 		}
+		return nil
+	}
+	if err := cores.Try(max(options.AtOnce, 1), len(batches), func(i int) error { return send(batches[i]) }); err != nil {
+		return EmbedResult{}, fmt.Errorf("%w with %d of %d chunks saved: %w", ErrInterrupted, done, len(plan.needed), err)
 	}
 	return plan.EmbedResult, store.Delete(ctx, plan.obsolete)
 }

@@ -1,10 +1,12 @@
 package search
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,22 +50,27 @@ func xquad(t *testing.T, language string, chosen func(article int) bool) (x *Ind
 }
 
 func TestRankingOnXQuAD(t *testing.T) {
-	for language, plainBM25 := range map[string]float64{"en": 0.959, "de": 0.915, "zh": 0.965} {
-		x, questions, _ := xquad(t, language, func(int) bool { return true })
-		gain := 0.0
-		for _, q := range questions {
-			r, err := x.rank(Query{Text: q.text})
-			must(t, err)
-			for rank, m := range (Query{}).page(r.matches) {
-				if m.id() == q.page {
-					gain += 1 / math.Log2(float64(rank+2))
-				}
+	// Without their stemmers, Russian, Arabic, Turkish and Romanian score about 0.03 less than this or lower.
+	for language, least := range map[string]float64{"en": 0.968, "de": 0.93, "zh": 0.966, "ru": 0.94, "ar": 0.919, "tr": 0.935, "es": 0.955, "ro": 0.956} {
+		t.Run(language, func(t *testing.T) { rankOnXQuAD(t, language, least) })
+	}
+}
+
+func rankOnXQuAD(t *testing.T, language string, least float64) {
+	x, questions, _ := xquad(t, language, func(int) bool { return true })
+	gain := 0.0
+	for _, q := range questions {
+		r, err := x.rank(Query{Text: q.text})
+		must(t, err)
+		for rank, m := range (Query{}).page(r.matches) {
+			if m.id() == q.page {
+				gain += 1 / math.Log2(float64(rank+2))
 			}
 		}
-		gain /= float64(len(questions))
-		if t.Logf("%s: nDCG@10 %.4f, plain BM25 %.3f", language, gain, plainBM25); gain < plainBM25 {
-			t.Fail()
-		}
+	}
+	gain /= float64(len(questions))
+	if t.Logf("%s: nDCG@10 %.4f, at least %.3f wanted", language, gain, least); gain < least {
+		t.Fail()
 	}
 }
 
@@ -154,4 +161,37 @@ func BenchmarkLargeBundle(b *testing.B) {
 			search(b, x)
 		}
 	})
+}
+
+func TestAskWithoutAModelOnDesignDocuments(t *testing.T) {
+	data, err := os.ReadFile(testenv.Data(t, "corpora/questions.jsonl"))
+	must(t, err)
+	isolateCache(t)
+	indexes := map[string]*Index{}
+	var answerable, right, unanswerable, wrong float64
+	for line := range bytes.Lines(data) {
+		var q struct {
+			Collection, Question string
+			Relevant             []string
+		}
+		must(t, json.Unmarshal(line, &q))
+		if q.Collection == "peps" { // not Markdown
+			continue
+		}
+		if indexes[q.Collection] == nil {
+			indexes[q.Collection] = Open(testenv.Data(t, "corpora/"+q.Collection))
+			defer indexes[q.Collection].Close()
+		}
+		answer, err := indexes[q.Collection].Ask(t.Context(), q.Question, AskOptions{})
+		must(t, err)
+		if len(q.Relevant) == 0 {
+			unanswerable, wrong = unanswerable+1, wrong+count(answer.Answered)
+		} else {
+			isRelevant := func(c Citation) bool { return slices.Contains(q.Relevant, c.ID+".md") }
+			answerable, right = answerable+1, right+count(answer.Answered && slices.ContainsFunc(answer.Citations, isRelevant))
+		}
+	}
+	if t.Logf("right %.0f/%.0f, wrongly answered %.0f/%.0f", right, answerable, wrong, unanswerable); right < 0.85*answerable || wrong > 0.2*unanswerable {
+		t.Fail()
+	}
 }

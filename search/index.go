@@ -49,6 +49,12 @@ func (x *Index) Close() {
 	for _, s := range x.shelves {
 		s.mu.Lock()
 		s.watcher.Close()
+		for _, v := range s.words {
+			if v.file != nil {
+				_ = v.file.Close() // nothing was written
+			}
+		}
+		s.words, s.wordsFresh = nil, false
 		s.mu.Unlock()
 	}
 }
@@ -69,6 +75,7 @@ type shelf struct {
 	mu                     sync.Mutex
 	watcher                *okf.Watcher
 	words                  []view
+	outline                func() *outline
 	bundle                 *okf.Bundle
 	wordsFresh, linksFresh bool
 }
@@ -87,18 +94,19 @@ func (s *shelf) lock() {
 	}
 }
 
-// views returns the word index of the files as they are now.
-func (s *shelf) views() ([]view, error) {
+// views returns the word index of the files as they are now, and the outline of its pages.
+func (s *shelf) views() ([]view, func() *outline, error) {
 	s.lock()
 	defer s.mu.Unlock()
-	if !s.wordsFresh {
+	if !s.wordsFresh || slices.ContainsFunc(s.words, view.Damaged) {
 		views, err := s.refreshWords()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		s.words, s.wordsFresh = views, true
+		s.outline = sync.OnceValue(func() *outline { return newOutline(s.Dir, views) })
 	}
-	return s.words, nil
+	return s.words, s.outline, nil
 }
 
 // graph returns the pages and links of the files as they are now.

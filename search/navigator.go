@@ -4,6 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"compendium/internal/retrieval"
+	"compendium/internal/text"
+	"compendium/okf"
 )
 
 // mostOffered is how many pages the model chooses among at a hop.
@@ -17,8 +21,13 @@ type navigator struct {
 	ranking
 	index    *Index
 	question string
-	seen     map[string]bool
-	evidence []evidence
+	parts    []retrieval.Part
+	// mostPages is the part of the budget that may be read so far.
+	mostPages int
+	seen      map[string]bool
+	// pages and candidates hold what was read, each page at the same place in both.
+	pages      [][]Citation
+	candidates []retrieval.Candidate
 }
 
 func (n *navigator) note(format string, args ...any) {
@@ -28,7 +37,7 @@ func (n *navigator) note(format string, args ...any) {
 // visit reads up to most of the pages, and returns those that it read.
 func (n *navigator) visit(pages []match, most, hop int) (read []match) {
 	for _, m := range pages {
-		if len(read) == most || n.Used.Pages == n.Budget.Pages || hop > n.Budget.Hops {
+		if len(read) == most || n.Used.Pages == n.mostPages || hop > n.Budget.Hops {
 			break
 		}
 		if n.seen[m.id()] {
@@ -51,6 +60,85 @@ func (n *navigator) visit(pages []match, most, hop int) (read []match) {
 	return read
 }
 
+// weigh makes a page's passages ready to be ranked. Share is its score over the best page's.
+func (n *navigator) weigh(page Page, share float64) {
+	var citations []Citation
+	var list []retrieval.Passage
+	for _, p := range passages(page.Document) {
+		citation, passage := Citation{page.Card, p}, retrieval.Passage{Text: p.Text, Worth: 1}
+		citation.Trust = trustIn(page.Card, p)
+		if p.Heading != "" && p.Heading != page.Title {
+			passage.Headings = []string{p.Heading}
+		}
+		if isMenu(p.Text) {
+			passage.Worth = 0.5
+		}
+		citations, list = append(citations, citation), append(list, passage)
+	}
+	candidate := retrieval.Candidate{Text: n.collection.NewText(page.Title, list), Score: share, Standing: 1}
+	if page.Status == okf.Deprecated {
+		candidate.Standing = deprecatedShare
+	}
+	n.pages, n.candidates = append(n.pages, citations), append(n.candidates, candidate)
+}
+
+// evidence is a passage of a page that was read.
+type evidence struct {
+	Citation
+	// matches is whether the passage or its page's title has a word of the question.
+	matches bool
+}
+
+// evidence returns the passages of the pages read so far: the best for each part, then the next best.
+func (n *navigator) evidence(parts []retrieval.Part) (all []evidence) {
+	var lists [][]retrieval.Hit
+	for _, part := range parts {
+		lists = append(lists, part.Query.Passages(n.candidates))
+	}
+	taken := map[[2]int]bool{}
+	for _, hit := range retrieval.Interleave(lists) {
+		if place := [2]int{hit.Candidate, hit.Passage}; !taken[place] {
+			citation := n.pages[hit.Candidate][hit.Passage]
+			all, taken[place] = append(all, evidence{citation, hit.Match > 0 || n.query.Share(n.candidates[hit.Candidate].Text, citation.Title) > 0}), true
+		}
+	}
+	return all
+}
+
+// searchAgain reads the best new pages for each of the model's searches, which become the question's parts.
+func (n *navigator) searchAgain(ctx context.Context, searches []string) error {
+	const mostSearches, searchBytes = 3, 300
+	var lists [][]match
+	var parts []retrieval.Part
+	for _, words := range searches[:min(len(searches), mostSearches)] {
+		if words = text.OneLine(retrieval.Unquote(cut(words, searchBytes))); words == "" {
+			continue
+		}
+		r, _, err := n.index.route(ctx, Query{Text: words, Filter: n.Filter}, Retrieval{Vectors: n.Vectors})
+		if err != nil {
+			return err
+		}
+		found := r.matches[:min(len(r.matches), n.Budget.Pages)]
+		for i := range slices.Backward(found) {
+			found[i].score /= found[0].score
+		}
+		lists, parts = append(lists, found), append(parts, retrieval.Part{Text: words, Query: r.query, Own: r.query})
+		n.SearchedAgain = append(n.SearchedAgain, words)
+	}
+	if parts != nil {
+		n.matches, n.parts, n.mostPages = retrieval.Interleave(lists), parts, n.Budget.Pages
+		// The pages that disappointed count only as far as the new words find them.
+		for i, id := range n.Read {
+			n.candidates[i].Score = 0
+			if at := slices.IndexFunc(n.matches, func(m match) bool { return m.id() == id }); at >= 0 {
+				n.candidates[i].Score = n.matches[at].score
+			}
+		}
+		n.visit(n.matches, n.mostPages, 0)
+	}
+	return nil
+}
+
 func (n *navigator) linkedFrom(pages []match) ([]match, error) {
 	return n.widen(pages, Out, &n.Filter, n.seen, map[string]string{})
 }
@@ -60,8 +148,8 @@ func (n *navigator) linkedFrom(pages []match) ([]match, error) {
 func (n *navigator) followLinks() error {
 	frontier := n.matches
 	for hop := 0; len(frontier) > 0; hop++ {
-		read := n.visit(frontier, (n.Budget.Pages-n.Used.Pages+1)/2, hop)
-		if hop == n.Budget.Hops || n.Used.Pages == n.Budget.Pages {
+		read := n.visit(frontier, (n.mostPages-n.Used.Pages+1)/2, hop)
+		if hop == n.Budget.Hops || n.Used.Pages == n.mostPages {
 			break
 		}
 		var err error
@@ -69,7 +157,7 @@ func (n *navigator) followLinks() error {
 			return err
 		}
 	}
-	n.visit(n.matches, n.Budget.Pages, 0)
+	n.visit(n.matches, n.mostPages, 0)
 	return nil
 }
 
@@ -79,7 +167,7 @@ func (n *navigator) followModel(ctx context.Context) error {
 		return err
 	}
 	var linked []match
-	for hop := 0; hop <= n.Budget.Hops && n.Used.Pages < n.Budget.Pages; hop++ {
+	for hop := 0; hop <= n.Budget.Hops && n.Used.Pages < n.mostPages; hop++ {
 		offered := map[string]bool{}
 		offer := slices.DeleteFunc(slices.Concat(linked[:min(len(linked), mostOffered/2)], hits), func(m match) bool {
 			repeated := offered[m.id()]
@@ -90,7 +178,7 @@ func (n *navigator) followModel(ctx context.Context) error {
 			break
 		}
 		// Half of the tokens are kept for the answer.
-		room := (n.Budget.Tokens/2 - n.Used.Tokens) / min(n.Budget.Hops-hop+1, n.Budget.Pages-n.Used.Pages, 3)
+		room := (n.Budget.Tokens/2 - n.Used.Tokens) / min(n.Budget.Hops-hop+1, n.mostPages-n.Used.Pages, 3)
 		chosen, ok, err := n.choose(ctx, offer[:min(len(offer), mostOffered)], room)
 		if err != nil {
 			return err
@@ -122,9 +210,9 @@ func (n *navigator) startingPoints() ([]match, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, page := range bundle.Concepts() {
-			if e := s.entryOf(page); n.Filter.admits(e) {
-				hubs = append(hubs, match{s, e, float64(len(bundle.Backlinks(page.Path)))})
+		for _, e := range n.outlines[s]().entries {
+			if n.Filter.admits(e) {
+				hubs = append(hubs, match{s, e, float64(len(bundle.Backlinks(e.Path)))})
 			}
 		}
 	}

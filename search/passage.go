@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,7 +30,22 @@ type Passage struct {
 func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(doc)) }
 
 func statements(doc *okf.Document) []markdown.Block {
-	return okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body)))
+	body := doc.Body
+	if doc.Conflicted() {
+		body = withoutMergeMarks(body)
+	}
+	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
+}
+
+// withoutMergeMarks empties the lines that git puts around two versions, which are then two paragraphs.
+func withoutMergeMarks(body string) string {
+	lines := strings.Split(body, "\n")
+	for i, line := range lines {
+		if mark, _, _ := strings.Cut(strings.TrimSpace(line), " "); slices.Contains([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, mark) {
+			lines[i] = ""
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {
@@ -85,7 +101,7 @@ func pieces(block string) []string {
 }
 
 // snippet returns the part of the page that holds most of the query, by rarity.
-func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
+func snippet(doc *okf.Document, language text.Language, rarity map[string]float64) (string, int) {
 	best, line, bestScore := doc.Description, 0, 0.0
 	var found []text.Token
 	for _, block := range statements(doc) {
@@ -93,7 +109,10 @@ func snippet(doc *okf.Document, rarity map[string]float64) (string, int) {
 			best, line = block.Text, doc.BodyLine-1+block.Line
 		}
 		found = found[:0]
-		for token := range text.Tokens(block.Text) {
+		for token := range language.Tokens(block.Text) {
+			if rarity[token.Root] > 0 {
+				token.Term = token.Root
+			}
 			if rarity[token.Term] > 0 {
 				found = append(found, token)
 			}

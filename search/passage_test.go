@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"compendium/okf"
 )
 
 func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
@@ -14,7 +16,7 @@ func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
 	for id, want := range map[string][]Passage{
 		"report/sources/c01": {{"Summary", 20, "Measures twelve ponds."}},
 		"report/sections/s01": {
-			{"Summary", 31, "Gates opened with the flood and shut by themselves."},
+			{"Summary (interpretation)", 31, "Gates opened with the flood and shut by themselves."},
 			finding,
 			{"Ponds covered about 4 hectares (interpretation)", 59, "Flat shores suited the mills best."},
 			{"Oak gates lasted longest (unconfirmed)", 74, "Oak gates outlasted pine.\nthe page is behind a paywall"},
@@ -27,13 +29,20 @@ func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
 	answer, err := x.Ask(t.Context(), "How many hectares did the ponds cover?", AskOptions{})
 	must(t, err)
 	equal(t, answer.Citations[0].Passage, finding)
+	equal(t, answer.Citations[0].Trust, okf.MachineConfirmed)
+	answer, err = x.Ask(t.Context(), "Which shores suited the mills best?", AskOptions{})
+	must(t, err)
+	equal(t, answer.Citations[0].Text, "Flat shores suited the mills best.")
+	equal(t, answer.Citations[0].Trust, okf.Unverified)
 }
 
 func TestVectorsOfACompendiumFromTheFirstReleaseStillCount(t *testing.T) {
 	x, dir := openBundle(t, nil)
 	must(t, os.CopyFS(filepath.Join(dir, "report"), os.DirFS("../testdata/formats/okf-1")))
 	stored := Neighbour{Chunk{"report/sections/s01.md", "0e44e0517423c52d376408f0f82ff2e0d8f18a76bbb7fe8c19d2db80bdab5261"}, 0.9}
-	equal(t, len(x.shelves[0].current([]Neighbour{stored}, &Filter{}, 1)), 1)
+	_, outline, err := x.shelves[0].views()
+	must(t, err)
+	equal(t, len(x.shelves[0].current([]Neighbour{stored}, outline(), &Filter{}, 1)), 1)
 }
 
 func TestAPageWithNoTextShowsItsResource(t *testing.T) {

@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -66,6 +67,51 @@ func (q Query) check() error {
 	return nil
 }
 
+// checkStatuses refuses a status that is neither one of OKF's nor some page's own.
+func (f *Filter) checkStatuses(views []view) error {
+	known := []string{okf.Draft, okf.Stable, okf.Deprecated}
+	for _, status := range f.Statuses {
+		if own := (Filter{Statuses: []string{status}}); !hasFolded(known, status) && !own.admitsAny(views) {
+			return invalid("%q is not a status: use %s, %s or %s", status, okf.Draft, okf.Stable, okf.Deprecated)
+		}
+	}
+	return nil
+}
+
+// checkAdmitsAny refuses a type, tag or path that no page has, and offers those near it.
+func (f *Filter) checkAdmitsAny(views []view) error {
+	offer := func(typed []string, valuesOf func(*entry) []string) string {
+		values := map[string]bool{}
+		for page := range livePages(views) {
+			for _, value := range valuesOf(page) {
+				values[value] = true
+			}
+		}
+		return text.DidYouMean(text.Near(typed[0], slices.Sorted(maps.Keys(values)))...)
+	}
+	if own := (Filter{Types: f.Types}); len(f.Types) > 0 && !own.admitsAny(views) {
+		return invalid("no page has the type %q%s", f.Types[0], offer(f.Types, func(page *entry) []string { return []string{page.Type} }))
+	}
+	for _, tag := range f.Tags {
+		if own := (Filter{Tags: []string{tag}}); !own.admitsAny(views) {
+			return invalid("no page has the tag %q%s", tag, offer(own.Tags, func(page *entry) []string { return page.Tags }))
+		}
+	}
+	if own := (Filter{Paths: f.Paths}); len(f.Paths) > 0 && !own.admitsAny(views) {
+		return invalid("no page is under %q%s", f.Paths[0], offer(f.Paths, func(page *entry) []string { return []string{path.Dir(page.Path)} }))
+	}
+	return nil
+}
+
+func (f *Filter) admitsAny(views []view) bool {
+	for page := range livePages(views) {
+		if f.admits(page) {
+			return true
+		}
+	}
+	return false
+}
+
 func (f *Filter) admits(page *entry) bool {
 	allows := func(values []string, value string) bool { return len(values) == 0 || hasFolded(values, value) }
 	return allows(f.Types, page.Type) && allows(f.Statuses, page.Status) && allows(f.Trust, string(page.Trust)) &&
@@ -85,27 +131,4 @@ func matchesPath(pattern, name string) bool {
 		}
 	}
 	return pattern == "."
-}
-
-// phraseTerm is a term and its position in its phrase.
-type phraseTerm struct {
-	term   string
-	offset int
-}
-
-// parseQuery returns the distinct terms to score, and the phrases to require.
-func parseQuery(query string) (terms []string, phrases [][]phraseTerm) {
-	parts := strings.Split(strings.NewReplacer("“", `"`, "”", `"`).Replace(query), `"`)
-	terms = text.Keywords(query)
-	// The odd parts are in quotes, except a last one whose quote never closes.
-	for i := 1; i < len(parts)-1; i += 2 {
-		var phrase []phraseTerm
-		for offset, token := range positioned(parts[i]) {
-			phrase = append(phrase, phraseTerm{token.Term, offset})
-		}
-		if phrase != nil {
-			terms, phrases = append(terms, text.Keywords(parts[i])...), append(phrases, phrase)
-		}
-	}
-	return distinct(terms), phrases
 }

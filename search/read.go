@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"compendium/okf"
+	"compendium/render/okfreport"
 )
 
 // ErrNotFound is the error for an id or folder that no bundle of the index has.
@@ -43,11 +43,20 @@ func (s *shelf) read(file string) (Page, error) {
 		return Page{}, err
 	}
 	doc := okf.Parse(file, data)
-	return Page{newCard(s.id(file), doc.Name(), &doc.Meta, trustOf(doc)), doc}, nil
+	card := newCard(s.id(file), doc.Name(), &doc.Meta)
+	card.Trust, card.Contradictions = trustOf(doc), contradictionsOf(doc)
+	return Page{card, doc}, nil
 }
 
+// card is that of a page of the link graph, which is read only if its frontmatter cannot tell all.
 func (s *shelf) card(page *okf.Page) Card {
-	return newCard(s.id(page.Path), page.Name(), &page.Meta, s.trust(page))
+	card := newCard(s.id(page.Path), page.Name(), &page.Meta)
+	if !slices.Contains(page.Keys, okfreport.HashKey) && !slices.Contains(page.Keys, contradictionsKey) && len(okf.Errors(page.Problems)) == 0 {
+		card.Trust = page.Trust()
+	} else if read, err := s.read(page.Path); err == nil {
+		return read.Card
+	}
+	return card
 }
 
 func (x *Index) find(id string) (*shelf, *okf.Bundle, *okf.Page, error) {
@@ -176,35 +185,4 @@ func (x *Index) Links(id string) (Links, error) {
 		}
 	}
 	return links, nil
-}
-
-// Direction says which way to follow links.
-type Direction string
-
-// The directions.
-const (
-	Out    Direction = "out"
-	In     Direction = "in"
-	Either Direction = "both"
-)
-
-// neighbours returns the concepts that a page links to, or that link to it.
-func neighbours(bundle *okf.Bundle, file string, direction Direction) []*okf.Page {
-	var pages []*okf.Page
-	direction = cmp.Or(direction, Out)
-	if page := bundle.Page(file); page != nil && direction != In {
-		for _, link := range page.Links {
-			if to := bundle.Resolve(file, link).Page; to != nil && to.IsConcept() {
-				pages = append(pages, to)
-			}
-		}
-	}
-	if direction != Out {
-		for _, back := range bundle.Backlinks(file) {
-			if back.From.IsConcept() {
-				pages = append(pages, back.From)
-			}
-		}
-	}
-	return pages
 }

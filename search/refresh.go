@@ -1,21 +1,15 @@
 package search
 
 import (
-	"crypto/rand"
 	"errors"
-	"os"
-	"path/filepath"
+	"iter"
 	"slices"
-	"strings"
 	"sync"
 
-	"compendium/internal/disk"
 	"compendium/okf"
 )
 
 const (
-	// segmentSuffix changes whenever the same page would give other postings.
-	segmentSuffix = ".words3"
 	// segmentBytes of Markdown make one segment, which bounds the memory of a build.
 	segmentBytes = 8 << 20
 	// Each round of edits adds a small segment. Past mostSmall, they are merged.
@@ -27,16 +21,27 @@ type view struct {
 	*segment
 	shelf *shelf
 	live  []bool
-	// pages, length and bytes are totals over the live pages.
-	pages, length int
-	bytes         int64
+	// pages and bytes are totals over the live pages.
+	pages int
+	bytes int64
 }
 
 func (v *view) admit(page int) {
 	v.live[page] = true
 	v.pages++
-	v.length += v.Pages[page].BodyLength
 	v.bytes += v.Pages[page].Stamp.Size
+}
+
+func livePages(views []view) iter.Seq[*entry] {
+	return func(yield func(*entry) bool) {
+		for _, v := range views {
+			for i := range v.Pages {
+				if v.live[i] && !yield(&v.Pages[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // refreshWords indexes the pages that no segment has as they are now.
@@ -45,10 +50,13 @@ func (v *view) admit(page int) {
 // race may index a page twice, and the spare copy is dropped like any outdated one.
 func (s *shelf) refreshWords() ([]view, error) {
 	// Without a cache folder the index lives in memory.
-	cache, cacheErr := okf.CacheDir(s.Dir)
+	cache, err := okf.CacheDir(s.Dir)
+	if err != nil {
+		cache = ""
+	}
 	var segments []*segment
 	var loading sync.WaitGroup
-	if s.words == nil && cacheErr == nil {
+	if s.words == nil && cache != "" {
 		loading.Go(func() { segments = readSegments(cache) })
 	}
 	files, _, err := okf.List(s.Dir)
@@ -66,12 +74,13 @@ func (s *shelf) refreshWords() ([]view, error) {
 		for ; n < len(missing) && size < segmentBytes; n++ {
 			size += missing[n].Stamp.Size
 		}
-		v, err := s.index(missing[:n])
+		built, err := buildSegment(s.Dir, missing[:n], cache)
 		if err != nil {
 			return nil, err
 		}
-		if cacheErr == nil {
-			v.save(cache)
+		v := view{segment: built, shelf: s, live: make([]bool, n)}
+		for i := range n {
+			v.admit(i)
 		}
 		views, missing = append(views, v), missing[n:]
 	}
@@ -100,7 +109,7 @@ func (s *shelf) match(segments []*segment, files []okf.File) (views []view, miss
 		views = append(views, v)
 	}
 	views = slices.DeleteFunc(views, func(v view) bool {
-		if 2*v.pages >= len(v.Pages) && (small <= mostSmall || v.bytes >= smallBytes) {
+		if !v.Damaged() && 2*v.pages >= len(v.Pages) && (small <= mostSmall || v.bytes >= smallBytes) {
 			return false
 		}
 		for i, page := range v.Pages {
@@ -108,29 +117,10 @@ func (s *shelf) match(segments []*segment, files []okf.File) (views []view, miss
 				unclaimed[page.Path] = page.Stamp
 			}
 		}
-		_ = os.Remove(v.file) // if it stays, it is dropped again next time
+		v.remove()
 		return true
 	})
 	return views, slices.DeleteFunc(files, func(f okf.File) bool { _, ok := unclaimed[f.Path]; return !ok })
-}
-
-func (s *shelf) index(files []okf.File) (view, error) {
-	pages := make([]analyzed, len(files))
-	err := okf.ReadEach(s.Dir, files, func(i int, doc *okf.Document) {
-		stamp := files[i].Stamp
-		if isUnreadable(doc) {
-			stamp.Settled = false // try again next time
-		}
-		pages[i] = analyze(doc, stamp)
-	})
-	if err != nil {
-		return view{}, err
-	}
-	v := view{segment: buildSegment(pages), shelf: s, live: make([]bool, len(pages))}
-	for i := range pages {
-		v.admit(i)
-	}
-	return v, nil
 }
 
 func isConcept(f okf.File) bool { return okf.IsMarkdown(f.Path) && !okf.IsReserved(f.Path) }
@@ -138,35 +128,4 @@ func isConcept(f okf.File) bool { return okf.IsMarkdown(f.Path) && !okf.IsReserv
 func isUnreadable(doc *okf.Document) bool {
 	problem, ok := errors.AsType[okf.Problem](doc.Err())
 	return ok && problem.Code == okf.Unreadable
-}
-
-// save is best effort: a segment that is not cached is only built again.
-func (s *segment) save(cache string) {
-	if !slices.ContainsFunc(s.Pages, func(page entry) bool { return page.Stamp.Settled }) {
-		return
-	}
-	file := filepath.Join(cache, rand.Text()+segmentSuffix)
-	if data, err := s.encode(); err == nil && disk.WriteFile(file, data) == nil {
-		s.file = file
-	}
-}
-
-// readSegments returns the whole segments in the cache, and deletes the rest.
-func readSegments(cache string) []*segment {
-	entries, _ := os.ReadDir(cache) // no folder, no segments
-	var segments []*segment
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), segmentSuffix) {
-			continue
-		}
-		file := filepath.Join(cache, entry.Name())
-		data, _ := os.ReadFile(file) // unreadable is as good as damaged
-		if s, err := decodeSegment(data); err == nil {
-			s.file = file
-			segments = append(segments, s)
-		} else {
-			_ = os.Remove(file) // if it stays, it is skipped again
-		}
-	}
-	return segments
 }

@@ -10,7 +10,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/text"
-	"compendium/okf"
 )
 
 // Model is a language model. Complete returns its reply to input, a JSON
@@ -61,8 +60,6 @@ const (
 	// fusionDamping is reciprocal rank fusion's usual constant.
 	fusionDamping = 60
 	fusionDepth   = 100
-	// hopShare is the part of a page's score that the pages it links to get.
-	hopShare = 0.5
 )
 
 // Retrieve searches by words, vectors or both, and widens the hits along links.
@@ -95,40 +92,6 @@ func (x *Index) Retrieve(ctx context.Context, q Query, options Retrieval) (Retri
 		frontier = frontier[:min(len(frontier), max(most-len(result.Hits), 0))]
 	}
 	return result, nil
-}
-
-func (m match) id() string { return m.shelf.id(m.Path) }
-
-// widen returns the unseen pages one link from frontier, those that best match
-// the query first, and notes in via where each was reached from.
-func (r *ranking) widen(frontier []match, direction Direction, filter *Filter, seen map[string]bool, via map[string]string) ([]match, error) {
-	relevance := make(map[string]float64, len(r.matches))
-	for _, m := range r.matches {
-		relevance[m.id()] = m.score / r.matches[0].score
-	}
-	var next []match
-	added := map[string]bool{}
-	for _, from := range frontier {
-		bundle, err := r.graph(from.shelf)
-		if err != nil {
-			return nil, err
-		}
-		for _, page := range neighbours(bundle, from.Path, direction) {
-			m := match{shelf: from.shelf, entry: from.shelf.entryOf(page)}
-			if id := m.id(); !seen[id] && !added[id] && filter.admits(m.entry) {
-				m.score = from.score * hopShare * (1 + relevance[id]) / 2
-				next, added[id], via[id] = append(next, m), true, from.id()
-			}
-		}
-	}
-	sortMatches(next)
-	return next, nil
-}
-
-func (s *shelf) entryOf(page *okf.Page) *entry { return newEntry(page.Path, &page.Meta, s.trust(page)) }
-
-func newEntry(file string, meta *okf.Meta, trust okf.Trust) *entry {
-	return &entry{Path: file, Type: meta.Type, Status: meta.Lifecycle(), Tags: meta.Tags, Trust: trust}
 }
 
 func (o Retrieval) check() error {
@@ -170,7 +133,7 @@ func (x *Index) route(ctx context.Context, q Query, options Retrieval) (ranking,
 	if route == Bundle {
 		return r, Retrieved{Route: Bundle}, nil
 	}
-	near, err := x.nearest(ctx, q, options.Vectors)
+	near, err := x.nearest(ctx, &r, q, options.Vectors)
 	if err != nil && !forced && !errors.Is(err, context.Canceled) {
 		return r, Retrieved{Route: Bundle, Fallback: err}, nil
 	}
@@ -183,12 +146,13 @@ func (x *Index) route(ctx context.Context, q Query, options Retrieval) (ranking,
 
 func (r *ranking) ruleRoute(query string) Route {
 	const fewKeywords = 2
-	_, phrases := parseQuery(query)
 	switch {
-	case r.exactTitle || phrases != nil:
+	case r.exactTitle || r.query.HasPhrase():
 		return Bundle
 	case len(r.matches) == 0:
 		return Vector
+	case r.query.Corrected != "":
+		return Both // the word may be rightly spelt, and mean what other words do
 	case text.CountWords(query) <= fewKeywords || !strings.Contains(strings.TrimSpace(query), " ") && strings.ContainsAny(query, "_./"):
 		return Bundle
 	}

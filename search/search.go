@@ -3,12 +3,11 @@ package search
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
+	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"compendium/internal/cores"
 	"compendium/okf"
 )
 
@@ -22,13 +21,30 @@ type Card struct {
 	Status      string    `json:"status"`
 	Trust       okf.Trust `json:"trust"`
 	Stale       bool      `json:"stale"`
+	// Contradictions counts the places where the page holds two versions that no one has chosen between.
+	Contradictions int `json:"contradictions,omitempty" jsonschema:"how many of the page's statements another source contradicts; read both before relying on either"`
 }
 
-func newCard(id, title string, meta *okf.Meta, trust okf.Trust) Card {
+// Caution says in a word or two why a page may mislead, and is usually empty.
+func (c Card) Caution() string {
+	var cautions []string
+	if c.Status == okf.Draft || c.Status == okf.Deprecated {
+		cautions = append(cautions, c.Status)
+	}
+	if c.Stale {
+		cautions = append(cautions, "stale")
+	}
+	if c.Contradictions > 0 {
+		cautions = append(cautions, "contradicted")
+	}
+	return strings.Join(cautions, ", ")
+}
+
+func newCard(id, title string, meta *okf.Meta) Card {
 	const titleBytes, descriptionBytes, wordBytes, mostTags = 300, 600, 100, 20
 	card := Card{
 		ID: id, Title: clip(title, titleBytes), Type: clip(meta.Type, wordBytes), Description: clip(meta.Description, descriptionBytes),
-		Status: clip(meta.Lifecycle(), wordBytes), Trust: trust, Stale: meta.Stale(time.Now()),
+		Status: clip(meta.Lifecycle(), wordBytes), Trust: okf.Unverified, Stale: meta.Stale(time.Now()),
 	}
 	for _, tag := range meta.Tags[:min(len(meta.Tags), mostTags)] {
 		card.Tags = append(card.Tags, clip(tag, wordBytes))
@@ -44,6 +60,8 @@ type Hit struct {
 	// Snippet is plain text from around Line of the page's file.
 	Snippet string `json:"snippet"`
 	Line    int    `json:"line,omitempty"`
+	// SearchedFor is the query with its typos mended, if it had any.
+	SearchedFor string `json:"searched_for,omitempty"`
 	// Hops and Via say how a page was reached along links, if it was.
 	Hops int    `json:"hops,omitempty"`
 	Via  string `json:"via,omitempty"`
@@ -67,20 +85,12 @@ func (q Query) page(matches []match) []match {
 // hits reads the pages on all cores, and leaves out any that has gone since it was ranked.
 func (r *ranking) hits(matches []match) []Hit {
 	hits := make([]Hit, len(matches))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, m := range matches {
-		readers.Go(func() error {
-			page, err := m.shelf.read(m.Path)
-			if err == nil {
-				hits[i] = Hit{Card: page.Card, Score: math.Round(m.score*1e4) / 1e4}
-				hits[i].Snippet, hits[i].Line = snippet(page.Document, r.rarity)
-			}
-			return err
-		})
-	}
-	if readers.Wait() != nil {
-		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Status == "" }) // every card has a status
-	}
-	return hits
+	cores.Each(len(matches), func(i int) {
+		if page, err := matches[i].shelf.read(matches[i].Path); err == nil {
+			hits[i] = Hit{Card: page.Card, Score: math.Round(matches[i].score*1e4) / 1e4, SearchedFor: r.query.Corrected}
+			language := r.collection.LanguageOf(page.Title, page.Document.Body)
+			hits[i].Snippet, hits[i].Line = snippet(page.Document, language, r.query.Weights(language))
+		}
+	})
+	return slices.DeleteFunc(hits, func(hit Hit) bool { return hit.Status == "" }) // every card has a status
 }

@@ -1,19 +1,19 @@
 package search
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 	"unicode/utf8"
 
-	"compendium/internal/markdown"
+	"compendium/internal/retrieval"
 	"compendium/internal/text"
 	"compendium/okf"
 )
@@ -174,7 +174,7 @@ func TestDamagedCacheIsRebuiltByRacingReaders(t *testing.T) {
 	segments := func() []string { files, _ := filepath.Glob(filepath.Join(cache, "*"+segmentSuffix)); return files }
 	data, err := os.ReadFile(segments()[0])
 	must(t, err)
-	data[len(data)-9] ^= 1
+	data[bytes.Index(data, []byte("orders"))] ^= 1 // in the dictionary, which opening does not read
 	must(t, os.WriteFile(segments()[0], data, 0o666))
 	var readers sync.WaitGroup
 	for range 8 {
@@ -243,58 +243,13 @@ func FuzzPassagesAndSnippets(f *testing.F) {
 				t.Errorf("passage %q", p.Text)
 			}
 		}
-		terms, phrases := parseQuery(query)
-		rarity := map[string]float64{}
-		for _, term := range terms {
-			rarity[term] = 1
-		}
-		if s, _ := snippet(doc, rarity); len(s) > snippetBytes+len("…") || !utf8.ValidString(s) {
+		data := retrieval.Build([]retrieval.Analyzed{analyze(doc)}, nil)
+		words, _, err := retrieval.Open(bytes.NewReader(data), int64(len(data)))
+		must(t, err)
+		q := retrieval.NewCollection([]retrieval.View{{Segment: words}}).Parse(query)
+		equal(t, len(q.Documents()), 1)
+		if s, _ := snippet(doc, text.English, q.Weights(text.English)); len(s) > snippetBytes+len("…") || !utf8.ValidString(s) {
 			t.Errorf("snippet %q", s)
-		}
-		v := view{segment: buildSegment([]analyzed{analyze(doc, okf.Stamp{})})}
-		for _, phrase := range phrases {
-			v.require(phrase, v.score(terms, rarity, 1))
-		}
-	})
-}
-
-// A saved segment gives back the places of every word, and no segment is read once a byte of it has changed.
-func FuzzSegment(f *testing.F) {
-	f.Add("one two one", "order_id two 首都", uint16(9), byte(1))
-	f.Fuzz(func(t *testing.T, first, second string, at uint16, damage byte) {
-		var pages []analyzed
-		want := map[string]map[int]int{} // by term and page
-		for i, body := range []string{first, second} {
-			doc := &okf.Document{Path: "-.md", Body: strings.ToValidUTF8(body, "")}
-			doc.Title = "-"
-			pages = append(pages, analyze(doc, okf.Stamp{}))
-			for _, block := range markdown.Blocks([]byte(doc.Body)) {
-				for _, term := range text.Terms(block.Text) {
-					if want[term] == nil {
-						want[term] = map[int]int{}
-					}
-					want[term][i]++
-				}
-			}
-		}
-		data, err := buildSegment(pages).encode()
-		must(t, err)
-		s, err := decodeSegment(data)
-		must(t, err)
-		equal(t, len(s.TermEnds), len(want))
-		for term, counts := range want {
-			got := map[int]int{}
-			for p := range s.lookup(term) {
-				got[p.page] = p.count
-				if places := p.places(0); len(places) != p.count || !slices.IsSorted(places) {
-					t.Errorf("%q is used %d times, at %v", term, p.count, places)
-				}
-			}
-			equal(t, got, counts)
-		}
-		data[int(at)%len(data)] ^= max(damage, 1)
-		if _, err := decodeSegment(data); err == nil {
-			t.Error("a damaged segment was read")
 		}
 	})
 }

@@ -1,7 +1,7 @@
 package search
 
 import (
-	"slices"
+	"strings"
 
 	"compendium/okf"
 	"compendium/render/okfreport"
@@ -16,14 +16,30 @@ func trustOf(doc *okf.Document) okf.Trust {
 	return doc.Trust()
 }
 
-// trust is [trustOf] for a page of the link graph, which is read only if it has a hash to check.
-func (s *shelf) trust(page *okf.Page) okf.Trust {
-	if page.Trust() != okf.MachineConfirmed || !slices.Contains(page.Keys, okfreport.HashKey) {
-		return page.Trust()
-	}
-	read, err := s.read(page.Path)
-	if err != nil {
+// trustIn is the tier of one passage of a page. A check of the page's quotes
+// says nothing of what its writer made of them.
+func trustIn(page Card, passage Passage) okf.Trust {
+	if page.Trust == okf.MachineConfirmed && (strings.HasSuffix(passage.Heading, " (interpretation)") || strings.HasSuffix(passage.Heading, " (unconfirmed)")) {
 		return okf.Unverified
 	}
-	return read.Trust
+	return page.Trust
+}
+
+// contradictionsKey lists, in a wiki's page, the passages that a later source contradicts.
+const contradictionsKey = "contradictions"
+
+// contradictionsOf also counts a merge that git could not finish, which leaves two versions too.
+func contradictionsOf(doc *okf.Document) (count int) {
+	if doc.Conflicted() {
+		count++
+	}
+	var flags []struct{ Notice string }
+	if node := doc.Value(contradictionsKey); node != nil && node.Decode(&flags) == nil {
+		for _, flag := range flags {
+			if flag.Notice != "" {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -63,7 +63,7 @@ func embed(ctx context.Context, embedder Embedder, texts []string) ([][]float32,
 
 // nearest ranks pages by their chunk most like the query. A chunk counts only
 // while its page still has that text.
-func (x *Index) nearest(ctx context.Context, q Query, vectors *Vectors) ([]match, error) {
+func (x *Index) nearest(ctx context.Context, r *ranking, q Query, vectors *Vectors) ([]match, error) {
 	const chunksPerPage = 20 // leaves room for long pages and for filters
 	query, err := embed(ctx, vectors.Embedder, []string{q.Text})
 	if err != nil {
@@ -80,13 +80,13 @@ func (x *Index) nearest(ctx context.Context, q Query, vectors *Vectors) ([]match
 		if err != nil {
 			return nil, err
 		}
-		matches = append(matches, s.current(near, &q.Filter, 2*want)...)
+		matches = append(matches, s.current(near, r.outlines[s](), &q.Filter, 2*want)...)
 	}
 	sortMatches(matches)
 	return matches, nil
 }
 
-func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
+func (s *shelf) current(near []Neighbour, concepts *outline, filter *Filter, most int) []match {
 	var matches []match
 	type candidate struct {
 		*entry
@@ -96,9 +96,8 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 	for _, n := range near {
 		c := pages[n.Path]
 		if c == nil {
-			c = &candidate{}
-			if page, err := s.read(n.Path); err == nil && okf.IsMarkdown(n.Path) {
-				if c.entry = newEntry(n.Path, &page.Document.Meta, page.Trust); filter.admits(c.entry) {
+			if c = (&candidate{entry: concepts.entry(n.Path)}); c.entry != nil && filter.admits(c.entry) {
+				if page, err := s.read(n.Path); err == nil {
 					c.chunks = chunkTexts(page.Document, storedPassages(page.Document))
 				}
 			}
@@ -114,8 +113,8 @@ func (s *shelf) current(near []Neighbour, filter *Filter, most int) []match {
 	return matches
 }
 
-// storedPassages are those that a store may have vectors for. Version 0.1.0 cut a
-// compendium's pages like any other, and its vectors serve until the next [Embed].
+// storedPassages are those that a store may have vectors for. Early stores hold a
+// compendium's pages cut like any other, and those vectors serve until the next [Embed].
 func storedPassages(doc *okf.Document) []Passage {
 	blocks := markdown.Blocks([]byte(doc.Body))
 	list := passagesOf(doc, blocks)

@@ -89,6 +89,8 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	if o.json {
 		return printJSON(cmd, answer)
 	}
+	saySearchedFor(cmd, answer.SearchedFor)
+	saySearchedFor(cmd, strings.Join(answer.SearchedAgain, "; "))
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	switch {
 	case answer.Text != "":
@@ -106,6 +108,9 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 			c.Title += " › " + c.Heading
 		}
 		fmt.Fprintf(out, "\n[%d] %s\n    %s\n", i+1, cardLine(c.Card), strings.ReplaceAll(printable(c.Text), "\n", "\n    "))
+	}
+	for _, part := range answer.NotFound {
+		fmt.Fprintln(out, "\nNot found:", printable(part))
 	}
 	return out.Flush()
 }

@@ -14,6 +14,9 @@ import (
 	"compendium/search/vectordb"
 )
 
+// batchesAtOnce hides most of an endpoint's latency, and stays within usual rate limits.
+const batchesAtOnce = 4
+
 type embedOptions struct {
 	bundleFlags
 	models  modelFlags
@@ -56,6 +59,7 @@ func (o *embedOptions) run(cmd *cobra.Command, args []string) error {
 		return usageError(err)
 	}
 	told := time.Now()
+	o.sync.AtOnce = batchesAtOnce
 	o.sync.Progress = func(done, total int) {
 		if time.Since(told) > 2*time.Second {
 			told = time.Now()

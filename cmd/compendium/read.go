@@ -56,12 +56,20 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 	if o.json {
 		return printJSON(cmd, struct {
 			search.Card
+			Version     string   `json:"version"`
 			Frontmatter okf.Meta `json:"frontmatter"`
 			Body        string   `json:"body"`
-		}{page.Card, doc.Meta, body})
+		}{page.Card, doc.Version(), doc.Meta, body})
 	}
 	if caution := page.Caution(); caution != "" {
+		if page.Contradictions > 0 && !doc.Conflicted() {
+			caution += "; to choose between the two versions, run: compendium wiki resolve"
+		}
 		warn(cmd, page.ID+" is "+caution)
+	}
+	if bundles[0].Tier != "" {
+		// A wiki refuses an update that names a version other than the page's.
+		fmt.Fprintln(cmd.ErrOrStderr(), "version", doc.Version())
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(content))
 	return err

@@ -17,7 +17,7 @@ type searchOptions struct {
 	models    modelFlags
 	query     search.Query
 	retrieval search.Retrieval
-	json      bool
+	json, toc bool
 }
 
 func newSearchCommand() *cobra.Command {
@@ -26,13 +26,19 @@ func newSearchCommand() *cobra.Command {
 		Use:   "search QUERY",
 		Short: "Find pages by their words or meaning",
 		Long: `Find the pages that best match some words. A "quoted phrase" must match. There is
-nothing to set up, and results always reflect the files as they are. After
-"compendium embed", longer queries are also matched by meaning.
+nothing to set up, and results always reflect the files as they are. A word that
+no page has is taken for a typo of one that some do. After "compendium embed",
+longer queries are also matched by meaning.
 
 ` + bundleChoiceHelp,
 		Example: `  compendium search 'refund "credit note"' --bundle docs --type Policy
   compendium search orders --hops 1 --direction both`,
-		Args: cobra.MinimumNArgs(1),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if opts.toc {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
 		RunE: opts.run,
 	}
 	opts.add(cmd)
@@ -40,12 +46,18 @@ nothing to set up, and results always reflect the files as they are. After
 	addFilterFlags(cmd, &opts.query.Filter)
 	flags := cmd.Flags()
 	flags.IntVarP(&opts.query.Limit, "limit", "n", search.DefaultLimit, "print the best `N` hits")
+	flags.IntVar(&opts.query.Limit, "max-results", search.DefaultLimit, "the same as --limit `N`")
+	flags.BoolVar(&opts.toc, "toc", false, "print the bundle's index instead of searching")
+	// llm-wiki-okf needs this flag to search deprecated pages, which are always searched here.
+	flags.Bool("include-archived", false, "")
+	_ = flags.MarkHidden("include-archived") // the flag exists
 	flags.IntVar(&opts.query.Offset, "offset", 0, "skip the first `N` hits")
 	flags.IntVar(&opts.retrieval.Hops, "hops", 0, "add pages up to `N` links from the hits")
 	flags.StringVar((*string)(&opts.retrieval.Direction), "direction", string(search.Out), "with --hops, follow links in this `DIRECTION`: out, in or both")
 	flags.IntVar(&opts.retrieval.MaxPages, "max-pages", 0, "with --hops, stop at `N` pages in all (default three times --limit)")
 	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "search by this `ROUTE`: bundle (words), vector (meaning), both, auto or model")
 	addJSONFlag(cmd, &opts.json)
+	cmd.MarkFlagsMutuallyExclusive("toc", "json")
 	return cmd
 }
 
@@ -55,6 +67,14 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	bundles, err := o.locate(cmd)
 	if err != nil {
+		return err
+	}
+	index := openIndex(bundles)
+	if o.toc {
+		contents, err := index.ReadIndex("")
+		if err == nil {
+			_, err = fmt.Fprint(cmd.OutOrStdout(), printable(contents))
+		}
 		return err
 	}
 	if route := o.retrieval.Route; route == search.ByModel || route != search.Bundle && o.models.mayHaveVectors(bundles) {
@@ -68,13 +88,15 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 			o.retrieval.Router = client
 		}
 	}
-	index := openIndex(bundles)
 	found, err := index.Retrieve(cmd.Context(), o.query, o.retrieval)
 	if err != nil {
 		return searchError(err)
 	}
 	if found.Fallback != nil {
 		warn(cmd, "searched by words alone: "+found.Fallback.Error())
+	}
+	if len(found.Hits) > 0 {
+		saySearchedFor(cmd, found.Hits[0].SearchedFor)
 	}
 	if o.json {
 		return printJSON(cmd, found.Hits)
@@ -90,6 +112,13 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 		fmt.Fprintf(out, "%s\n    %s\n", cardLine(hit.Card), printable(hit.Snippet))
 	}
 	return out.Flush()
+}
+
+// saySearchedFor tells of words that were searched for in place of those typed, if there are any.
+func saySearchedFor(cmd *cobra.Command, words string) {
+	if words != "" {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Searched for:", printable(words))
+	}
 }
 
 // whyNothing tells a mistyped filter from a silent bundle.

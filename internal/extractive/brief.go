@@ -3,72 +3,72 @@ package extractive
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
 )
 
-const maxKeyTerms = 6
-
-// Brief selects the findings of one section of plan, which may be anybody's.
-// Each claim is a passage copied whole, which no other section of the plan gets.
-// A section that the documents do not cover has no findings.
+// Brief selects the findings of one section of plan, which may be anybody's. Each claim is
+// a passage copied whole, which no other section of the plan gets. What the section
+// asks and the documents do not cover is named in OpenQuestions.
 func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID string) contracts.SectionBrief {
 	var brief contracts.SectionBrief
 	index := slices.IndexFunc(plan.Sections, func(s contracts.PlannedSection) bool { return s.ID == sectionID })
 	if index < 0 {
 		return brief
 	}
-	s := x.study(topic)
-	defer s.mu.Unlock()
-
-	// Titles differ across the report where they can, so the earlier sections choose theirs first.
-	var used, titles []string
-	var picks []candidate
-	for _, section := range plan.Sections {
-		used = append(used, section.Title)
-	}
-	for n, allotted := range s.allot(plan.Sections)[:index+1] {
-		picks, titles = s.inReadingOrder(allotted), nil
-		for _, pick := range picks {
-			title := s.titleFor(pick.statement, plan.Sections[n].Title, used)
-			used, titles = append(used, title), append(titles, title)
-		}
-	}
-
-	var parts []text.Hit
-	var claims strings.Builder
-	for i, pick := range picks {
-		document := x.documents[x.parts[pick.part].document]
+	allotted := x.allot(topic, plan.Sections)[index]
+	brief.OpenQuestions = allotted.notFound
+	var titles []string
+	for _, pick := range inReadingOrder(allotted.picks) {
+		title := titleFor(pick.statement, plan.Sections[index].Title, titles)
+		titles = append(titles, title)
 		brief.Findings = append(brief.Findings, contracts.DraftFinding{
-			Title: titles[i], Claim: pick.text, Evidence: []contracts.DraftEvidence{{URL: document.URL, Quote: pick.text}},
+			Title: title, Claim: pick.claim, Evidence: []contracts.DraftEvidence{{URL: pick.URL, Quote: pick.quote}},
 		})
-		if cited := (contracts.DraftSource{URL: document.URL, Title: document.Title}); !slices.Contains(brief.Sources, cited) {
+		if cited := (contracts.DraftSource{URL: pick.URL, Title: pick.Title}); !slices.Contains(brief.Sources, cited) {
 			brief.Sources = append(brief.Sources, cited)
-		}
-		if hit := (text.Hit{ID: pick.part}); !slices.Contains(parts, hit) {
-			parts = append(parts, hit)
-		}
-		claims.WriteString(strings.ToLower(pick.text) + "\n")
-	}
-	for _, phrase := range s.keyPhrases(parts, 40) {
-		isWithin := func(term string) bool { return s.overlap(phrase, term) }
-		if len(brief.KeyTerms) < maxKeyTerms && s.isTerm(phrase, parts) && !slices.ContainsFunc(brief.KeyTerms, isWithin) && strings.Contains(claims.String(), strings.ToLower(phrase)) {
-			brief.KeyTerms = append(brief.KeyTerms, phrase)
 		}
 	}
 	return brief
 }
 
 // inReadingOrder keeps each document's findings together and in its own order,
-// starting with the document of the first pick. A definition goes before all.
-func (s *study) inReadingOrder(picks []candidate) []candidate {
+// starting with the document of the best.
+func inReadingOrder(picks []candidate) []candidate {
 	rank := func(c candidate) int {
-		if c.names {
-			return -1
-		}
-		return slices.IndexFunc(picks, func(p candidate) bool { return s.parts[p.part].document == s.parts[c.part].document })
+		return slices.IndexFunc(picks, func(p candidate) bool { return p.reading == c.reading })
 	}
 	return slices.SortedStableFunc(slices.Values(picks), func(a, b candidate) int { return cmp.Or(rank(a)-rank(b), a.Start-b.Start) })
+}
+
+// Answer returns the indexes of the few claims that best answer topic, in the order of its parts.
+// It returns one at least, if there are any.
+func (x *Index) Answer(topic string, claims []string) (best []int) {
+	const usualClaims, closeToBest, longBytes = 4, 0.7, 600
+	parts := slices.DeleteFunc(slices.Clone(x.inquire(topic, topic, "")), func(part inquiry) bool { return len(part.candidates) == 0 })
+	places := map[string]int{}
+	for i, claim := range slices.Backward(claims) {
+		places[copyKey(claim)] = i
+	}
+	for _, part := range parts {
+		room, least := max(usualClaims/max(len(parts), 2), 1), 0.0
+		if len(parts) == 1 {
+			room++
+		}
+		// An overview wants what is short, and says the thing itself.
+		direct := slices.Clone(part.candidates)
+		for i, c := range direct {
+			direct[i].score *= (0.3 + c.directness) * c.quality / (1 + float64(len(c.claim))/longBytes)
+		}
+		slices.SortStableFunc(direct, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		for _, c := range direct {
+			if at, ok := places[copyKey(c.claim)]; ok && room > 0 && c.score >= least && !slices.Contains(best, at) {
+				best, room, least = append(best, at), room-1, max(least, closeToBest*c.score)
+			}
+		}
+	}
+	if best == nil && len(claims) > 0 {
+		return []int{0} // a person's plan may have led away from the topic
+	}
+	return best
 }

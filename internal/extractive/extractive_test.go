@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
+	"compendium/internal/disk"
 	"compendium/internal/source"
 	"compendium/internal/text"
 	"compendium/ledger"
@@ -20,16 +21,9 @@ import (
 
 const goTopic = "Goroutines, channels and the Go memory model"
 
-func load(tb testing.TB, dir string) []source.Document {
-	corpus, err := source.Loader{}.Load(tb.Context(), []string{dir})
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return corpus.Documents
-}
-
 func goDocuments(t *testing.T) []source.Document {
 	root, err := exec.Command("go", "env", "GOROOT").Output()
+	isolateCache(t)
 	dir := filepath.Join(strings.TrimSpace(string(root)), "doc")
 	if _, statErr := os.Stat(filepath.Join(dir, "go_mem.html")); err != nil || statErr != nil {
 		t.Skip("this Go installation has no doc folder")
@@ -145,36 +139,139 @@ func TestOtherLanguages(t *testing.T) {
 	}
 }
 
-func TestTitlesNameThingsAndAssertNothing(t *testing.T) {
-	for _, c := range [][3]string{ // topic, sentence, title
-		{"harbours", "Not dredging the harbour entrance means not admitting ships with deep keels.", "Harbours"},
-		{"harbours", "Dredging costs: the work on a harbour is paid for by the ships.", "Dredging costs"},
-		{"harbours", "Pilots judge the depth of the harbour by eye on every tide.", "Depth of the harbour"},
-		{"harbours", "Ships queue at the harbour mouth, since the harbour mouth is narrow.", "Harbour mouth"},
-		{"Gezeiten", "Ohne den Mond wären die Gezeiten sehr viel schwächer, als sie sind.", "Gezeiten"},
-		{"潮汐", "如果没有月球，地球上的潮汐将会明显地减弱很多很多。", ""},
-	} {
-		x := NewIndex([]source.Document{document("a.md", text.Block{Text: c[1]})})
-		title := x.Brief(c[0], mustPlan(t, x, c[0], 1), "S01").Findings[0].Title
-		if c[2] != "" && title != c[2] || strings.ContainsAny(title, "…，") {
-			t.Errorf("%q is titled %q", c[1], title)
+func TestSectionsFollowTheQuestionAndNameWhatIsNotFound(t *testing.T) {
+	const cause, miller = "Tides are caused by the pull of the Moon on the sea.", "The miller paid the rent for the mill in flour every autumn."
+	x := NewIndex([]source.Document{
+		document("tides.md", text.Block{Text: cause}, text.Block{Text: "Sailors watch the tides when they leave the harbour at dawn."}),
+		document("mills.md", text.Block{Text: miller}),
+	})
+	const topic = "What causes tides, and how did the miller pay rent? Who painted Guernica?"
+	plan := mustPlan(t, x, topic, 0)
+	var titles, all []string
+	for _, section := range plan.Sections {
+		titles, all = append(titles, section.Title), append(all, claims(x.Brief(topic, plan, section.ID))...)
+	}
+	if want := []string{"What causes tides?", "How did the miller pay rent?", "Who painted Guernica?"}; !slices.Equal(titles, want) {
+		t.Errorf("sections %q", titles)
+	}
+	if missing := x.Brief(topic, plan, "S03"); missing.Findings != nil || !slices.Equal(missing.OpenQuestions, titles[2:]) {
+		t.Errorf("got %+v", missing)
+	}
+	var overview []string
+	for _, i := range NewIndex(x.documents).Answer(topic, all) {
+		overview = append(overview, all[i])
+	}
+	if !slices.Equal(overview, []string{cause, miller}) {
+		t.Errorf("the overview is %q", overview)
+	}
+}
+
+func sheet() source.Document {
+	blocks := []text.Block{{Kind: text.Row, OpensTable: true, Header: true, Text: "Region | Quarter | Revenue"}}
+	for i := range 400 {
+		blocks = append(blocks, text.Block{Kind: text.Row, Text: fmt.Sprintf("%s | Q%d | %d", []string{"North", "South", "Zone" + fmt.Sprint(i)}[min(i/4%50+i/200*2, 2)], i%4+1, 1000+i)})
+	}
+	return document("sales.csv", blocks...)
+}
+
+func TestRowsComeWithTheirHeader(t *testing.T) {
+	x := NewIndex([]source.Document{sheet(), document("notes.md", text.Block{Text: "Revenue is counted when the goods leave the warehouse."})})
+	const topic = "What was the revenue of South in Q3?"
+	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); len(got) == 0 || got[0] != "Region | Quarter | Revenue\nSouth | Q3 | 1006" || len(got) > 2 {
+		t.Errorf("got %q", got)
+	}
+	excerpts := x.Search("", []string{"Zone333"}, 1000, nil)
+	if len(excerpts) == 0 || !strings.HasPrefix(excerpts[0].Text, "| Region | Quarter | Revenue\n| Zone") || !strings.Contains(excerpts[0].Text, "Zone333") {
+		t.Errorf("got %+v", excerpts)
+	}
+}
+
+func TestALineOfNotesCanBeTheAnswer(t *testing.T) {
+	x := NewIndex([]source.Document{document("team.md", text.Block{Kind: text.Item, Text: "Pager rota: Dana, then Lee"}, text.Block{Kind: text.Item, Text: "Lunch: noon"})})
+	const topic = "Who is on the pager rota?"
+	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); !slices.Equal(got, []string{"Pager rota: Dana, then Lee"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCopiesComeOnceAndWhatIsInForceComesFirst(t *testing.T) {
+	says := func(name, status, seconds string) source.Document {
+		d := document(name, text.Block{Text: "The gateway closes an idle connection after " + seconds + " seconds of silence."})
+		d.Status = status
+		return d
+	}
+	x := NewIndex([]source.Document{says("old.md", "Superseded", "30"), says("new.md", "", "60"), says("copy.md", "", "60")})
+	const topic = "When does the gateway close an idle connection?"
+	first := x.Search(topic, nil, 1000, nil)
+	if len(first) != 2 || first[0].URL != "new.md" || first[1].URL != "old.md" {
+		t.Fatalf("got %+v", first)
+	}
+	if again := x.Search(topic, []string{"copy gateway"}, 1000, func(e Excerpt) bool { return slices.Contains(first, e) }); again != nil {
+		t.Errorf("sent again: %+v", again)
+	}
+	// Two that disagree are both findings.
+	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); len(got) != 2 || !strings.Contains(got[0], "60") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReadFindsAHeadingAsItIsRemembered(t *testing.T) {
+	heading := func(level int, s string) text.Block { return text.Block{Kind: text.Heading, Level: level, Text: s} }
+	x := NewIndex([]source.Document{document("a.md", text.Block{Text: "opening"}, heading(1, "2. Rationale and Goals"), text.Block{Text: "why"},
+		heading(2, "Costs"), text.Block{Text: "dear"}, heading(1, "Specification"), text.Block{Text: "what"})})
+	for typed, want := range map[string]string{"": "opening why dear what", "rationale": "why dear", "## cost": "dear", "Specificaton": "what", "Sourdough": ""} {
+		var got []string
+		for _, e := range x.Read("a.md", typed, 1000, nil) {
+			got = append(got, e.Text)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q: got %q", typed, got)
 		}
 	}
 }
 
-func TestOverviewIntroducesEachSubjectOnce(t *testing.T) {
-	section := func(title, claim string) contracts.Section {
-		return contracts.Section{Title: title, Findings: []contracts.Finding{{Claim: claim}}}
+func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
+	isolateCache(t)
+	t.Setenv("COMPENDIUM_NO_CACHE", "")
+	documents := []source.Document{document("a.md", text.Block{Text: strings.Repeat("Dust lies everywhere. ", 30_000)}, text.Block{Text: "The key is under the mat."})}
+	want := NewIndex(documents).Search("key", nil, 500, nil)
+	cache, _ := disk.CacheDir("sources")
+	files, _ := filepath.Glob(filepath.Join(cache, "*"))
+	if len(files) != 1 || len(want) == 0 {
+		t.Fatalf("saved %q, found %+v", files, want)
 	}
-	got := Synthesize("Tides, the Moon, mills and ponds", []contracts.Section{
-		section("Tides", "A tide is a rise of the sea that the Moon causes."),
-		section("Moon", "Astronomers measure the Moon."),
-		section("Mills", "Farmers brought grain to the mill. They paid in flour."),
-		section("Ponds", "Gates held the water back."),
+	saved, _ := os.Stat(files[0])
+	NewIndex(documents)
+	if now, _ := os.Stat(files[0]); !os.SameFile(saved, now) {
+		t.Error("the index was built again")
+	}
+	data, _ := os.ReadFile(files[0])
+	data[2] ^= 1
+	if err := os.WriteFile(files[0], data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := NewIndex(documents).Search("key", nil, 500, nil); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// FuzzPassages checks that any text is cut into passages that it holds, and can be researched.
+func FuzzPassages(f *testing.F) {
+	f.Add(sheet().Text[:1500]+"\n# H\n\n\tcode\n\t\n\f\n- Item one. It goes on.\n", "revenue, and why?")
+	f.Add(strings.Repeat("首都", 900), "首都")
+	f.Fuzz(func(t *testing.T, content, topic string) {
+		x := NewIndex([]source.Document{{URL: "a", Title: "a", Text: content}})
+		for _, e := range slices.Concat(x.Read("a", "", 1e6, nil), x.Search(topic, nil, 1e4, nil)) {
+			for line := range strings.SplitSeq(e.Text, "\n") {
+				if !strings.Contains(content, strings.TrimPrefix(line, "| ")) {
+					t.Errorf("%q is not in the text", line)
+				}
+			}
+		}
+		plan, _ := x.Plan(topic, 2)
+		x.Answer(topic, claims(x.Brief(topic, plan, "S01")))
+		x.Listing(topic, 100)
 	})
-	if want := "A tide is a rise of the sea that the Moon causes. Farmers brought grain to the mill."; got.Overview != want {
-		t.Errorf("got %q", got.Overview)
-	}
 }
 
 func TestAnOptionIsQuotedOnlyUnderItsName(t *testing.T) {
@@ -212,23 +309,21 @@ func TestASentenceAfterCodeMayOpenWithAName(t *testing.T) {
 	}
 }
 
-func TestRetrieveAndOutlineFitTheirBudget(t *testing.T) {
+func TestSearchAndListingFitTheirBudget(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)
-	excerpts := x.Retrieve("closing a channel", 1500)
+	excerpts := x.Search(goTopic, []string{"closing a channel", "what is a data race?"}, 1500, nil)
 	tokens := 0
 	for _, e := range excerpts {
 		tokens += text.EstimateTokens(e.Text)
-		if !slices.ContainsFunc(documents, func(d source.Document) bool { return d.URL == e.URL && strings.Contains(d.Text, e.Text) }) {
-			t.Errorf("not in its document: %+v", e)
+	}
+	if tokens > 1500 || tokens < 750 || excerpts[0].Heading != "Close" || !strings.Contains(excerpts[1].Text, "data race") {
+		t.Errorf("%d tokens: %+v", tokens, excerpts)
+	}
+	for _, topic := range []string{"the memory model", "Gezeiten"} {
+		if listed := x.Listing(topic, 200); len(listed) == 0 || text.EstimateTokens(fmt.Sprint(listed)) > 200 || topic != "Gezeiten" && listed[0].Title != "The Go Memory Model" {
+			t.Errorf("%s: %+v", topic, listed)
 		}
-	}
-	if tokens > 1500 || tokens < 750 || excerpts[0].Heading != "Close" {
-		t.Errorf("%d tokens, first under %q", tokens, excerpts[0].Heading)
-	}
-	outline := strings.Join(x.Outline(goTopic, 200), "\n")
-	if text.EstimateTokens(outline) > 200 || !strings.HasPrefix(outline, "The Go Memory Model | ") {
-		t.Errorf("outline: %s", outline)
 	}
 }
 
@@ -275,6 +370,7 @@ func BenchmarkResearch(b *testing.B) {
 	for _, files := range []int{500, 5000} {
 		b.Run(fmt.Sprint(files, "-documents"), func(b *testing.B) {
 			dir := writeCorpus(b, files)
+			b.Setenv("COMPENDIUM_NO_CACHE", "1")
 			for b.Loop() {
 				x := NewIndex(load(b, dir))
 				plan := mustPlan(b, x, topic, 5)

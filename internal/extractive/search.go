@@ -4,84 +4,206 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/source"
 	"compendium/internal/text"
 )
 
-// Search returns what a researcher is shown for queries, best first, within
-// maxTokens. Excerpts for which sent is true are left out; sent may be nil.
-func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(Excerpt) bool) []Excerpt {
+// framingTokens are the field names and punctuation around an excerpt in a prompt.
+const framingTokens = 12
+
+// Excerpt is a stretch of one document, cut from its text. Rows of a table come after its header.
+type Excerpt struct {
+	URL     string `json:"url"`
+	Title   string `json:"title"`
+	Heading string `json:"heading,omitempty"`
+	Text    string `json:"text"`
+	Page    int    `json:"page,omitempty"`
+}
+
+func (at located) excerpt() Excerpt {
+	return Excerpt{at.URL, at.Title, at.heading(), at.text, at.pieces[0].Page}
+}
+
+func (e Excerpt) tokens() int {
+	return framingTokens + text.EstimateTokens(e.URL+e.Heading+e.Text)
+}
+
+// budget is the tokens that are left for excerpts. A document's title is sent once.
+type budget struct {
+	tokens int
+	urls   []string
+}
+
+// take pays for an excerpt, if it fits.
+func (b *budget) take(e Excerpt) bool {
+	cost, isNew := e.tokens(), !slices.Contains(b.urls, e.URL)
+	if isNew {
+		cost += framingTokens + text.EstimateTokens(e.URL+e.Title)
+	}
+	if cost > b.tokens {
+		return false
+	}
+	if b.tokens -= cost; isNew {
+		b.urls = append(b.urls, e.URL)
+	}
+	return true
+}
+
+// Search returns what a researcher is shown, best first, within maxTokens. Each query
+// is ranked by itself, with the topic as context, and they take turns at the budget.
+// Weak matches are left out. So are excerpts for which sent is true, and their copies; sent may be nil.
+func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(Excerpt) bool) (chosen []Excerpt) {
 	if len(queries) == 0 {
 		queries = []string{topic}
 	}
 	var lists [][]Excerpt
-	for _, query := range queries {
-		lists = append(lists, x.Retrieve(query, 4*maxTokens))
+	taken := map[string]bool{}
+	for i, query := range queries {
+		if slices.Contains(queries[:i], query) {
+			continue
+		}
+		for _, part := range x.find(query, topic) {
+			var list []Excerpt
+			for _, at := range part.varied() {
+				if list = append(list, at.excerpt()); sent != nil && sent(at.excerpt()) {
+					taken[copyKey(at.text)] = true
+				}
+			}
+			lists = append(lists, list)
+		}
 	}
-	var all []Excerpt
-	for rank := 0; slices.ContainsFunc(lists, func(list []Excerpt) bool { return rank < len(list) }); rank++ {
-		for _, list := range lists {
-			if rank < len(list) && !slices.Contains(all, list[rank]) {
-				all = append(all, list[rank])
+	room := budget{tokens: maxTokens}
+	for len(lists) > 0 {
+		for i, list := range lists {
+			for lists[i] = nil; len(list) > 0; list = list[1:] {
+				if e := list[0]; !taken[copyKey(e.Text)] && room.take(e) {
+					chosen, taken[copyKey(e.Text)], lists[i] = append(chosen, e), true, list[1:]
+					break
+				}
+			}
+		}
+		lists = slices.DeleteFunc(lists, func(list []Excerpt) bool { return len(list) == 0 })
+	}
+	return chosen
+}
+
+// copyKey is the same for copies of a text. Two that differ in one word may
+// disagree, so they are not copies.
+func copyKey(s string) string { return strings.ToLower(text.OneLine(s)) }
+
+// Read returns in order the part of a document under a heading, with its subsections, or
+// the document from its start if heading is empty. It skips what was sent, and stops at maxTokens.
+func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool) (excerpts []Excerpt) {
+	at := slices.IndexFunc(x.documents, func(d source.Document) bool { return d.URL == url })
+	if at < 0 {
+		return nil
+	}
+	r := x.readings[at]()
+	wanted, ok := r.nearestHeading(heading)
+	room := budget{tokens: maxTokens}
+	for i := range r.passages {
+		e := located{r, &r.passages[i]}.excerpt()
+		if !ok || wanted != "" && !slices.Contains(r.passages[i].headings, wanted) || sent != nil && sent(e) {
+			continue
+		}
+		if !room.take(e) {
+			break
+		}
+		excerpts = append(excerpts, e)
+	}
+	return excerpts
+}
+
+// nearestHeading returns the heading that shares most of its words with typed, or "" for the whole document.
+func (r *reading) nearestHeading(typed string) (nearest string, ok bool) {
+	wanted := termsOf(typed)
+	// Two fifths is enough for "Rationale" to find "Rationale and design goals".
+	best := 0.39
+	if len(wanted) == 0 {
+		return "", true
+	} else if slices.Equal(wanted, termsOf(r.Title)) {
+		best, ok = 0.99, true
+	}
+	var headings []string
+	for _, p := range r.passages {
+		for _, heading := range p.headings {
+			if heading == typed {
+				return heading, true
+			}
+			if !slices.Contains(headings, heading) {
+				headings = append(headings, heading)
 			}
 		}
 	}
-	return fit(all, maxTokens, sent)
-}
-
-// Read returns in order the part of a document under a heading, with its
-// subsections, or the document's opening if heading is empty.
-func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool) []Excerpt {
-	var all []Excerpt
-	for i := range x.parts {
-		p := &x.parts[i]
-		if x.documents[p.document].URL == url && (heading == "" || slices.ContainsFunc(p.trail, func(h string) bool { return strings.EqualFold(h, heading) })) {
-			all = append(all, x.excerpts(p)...)
+	for _, heading := range headings {
+		terms := termsOf(heading)
+		if likeness := 2 * float64(countShared(wanted, terms)) / float64(len(wanted)+len(terms)); likeness > best {
+			nearest, best, ok = heading, likeness, true
 		}
 	}
-	return fit(all, maxTokens, sent)
+	if near := text.Near(typed, headings); !ok && len(near) > 0 {
+		return near[0], true
+	}
+	return nearest, ok
 }
 
-func fit(excerpts []Excerpt, maxTokens int, sent func(Excerpt) bool) (kept []Excerpt) {
-	for _, e := range excerpts {
-		if sent != nil && sent(e) {
-			continue
+// termsOf returns the distinct keywords of s, sorted.
+func termsOf(s string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(text.Keywords(s))))
+}
+
+// countShared counts the terms of a that b, which is sorted, has too.
+func countShared(a, b []string) (count int) {
+	for _, term := range a {
+		if _, ok := slices.BinarySearch(b, term); ok {
+			count++
 		}
-		if maxTokens -= 20 + text.EstimateTokens(e.URL+e.Title+e.Heading+e.Text); maxTokens < 0 {
-			break
-		}
-		kept = append(kept, e)
 	}
-	return kept
+	return count
 }
 
 // Listed is a document as a planner sees it.
 type Listed struct {
 	URL, Title, PublishedAt, Status string
-	Headings                        []string
+	// Headings are those that bear most on the topic, best first.
+	Headings []string
 }
 
 // Listing returns the documents that bear most on topic, best first, within maxTokens.
 func (x *Index) Listing(topic string, maxTokens int) (listed []Listed) {
-	for _, line := range x.Outline(topic, maxTokens*3/4) {
-		names := strings.Split(line, " | ")
-		for _, d := range x.documents {
-			if d.Title == names[0] {
-				listed = append(listed, Listed{d.URL, d.Title, d.PublishedAt, d.Status, names[1:]})
-				break
+	const mostHeadings = 20
+	places := map[*reading]int{}
+	add := func(r *reading, heading string) (fits bool) {
+		at, ok := places[r]
+		if !ok {
+			if maxTokens -= framingTokens + text.EstimateTokens(r.URL+r.Title+r.PublishedAt+r.Status); maxTokens < 0 {
+				return false
+			}
+			at, places[r], listed = len(listed), len(listed), append(listed, Listed{r.URL, r.Title, r.PublishedAt, r.Status, nil})
+		}
+		if own := listed[at].Headings; heading != "" && len(own) < mostHeadings && !slices.Contains(own, heading) {
+			if maxTokens -= text.EstimateTokens(heading) + 2; maxTokens < 0 {
+				return false
+			}
+			listed[at].Headings = append(own, heading)
+		}
+		return true
+	}
+	for _, at := range x.relevant(topic) {
+		if !add(at.reading, at.heading()) {
+			return listed
+		}
+	}
+	// The topic may be in other words, or another language, than the documents.
+	if listed == nil {
+		for _, read := range x.readings {
+			r := read()
+			for i := range r.passages {
+				if !add(r, r.passages[i].heading()) {
+					return listed
+				}
 			}
 		}
 	}
 	return listed
-}
-
-// Answer returns the indexes of the findings that best answer topic, best first.
-func (x *Index) Answer(topic string, findings []string) (best []int) {
-	var ranker text.Ranker
-	for _, finding := range findings {
-		ranker.Add(finding)
-	}
-	for _, hit := range ranker.Rank(subjectTerms(topic)) {
-		best = append(best, hit.ID)
-	}
-	return best[:min(len(best), 3)]
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"compendium/internal/retrieval"
 	"compendium/internal/text"
 	"compendium/ledger"
 )
@@ -15,69 +16,68 @@ const (
 	maxSentenceWords  = 70
 	maxStatementWords = 65
 	minQuality        = 0.3
+	fragmentQuality   = 0.8
+	maxFragmentBytes  = passageBytes
 )
 
-// statement is one to three sentences in a row that can be understood alone.
+// statement is one to three sentences in a row that can be understood alone, or a table's row.
 type statement struct {
+	located
 	text.Span // in the document's text
-	part      int
-	text      string
-	terms     []string // distinct, without stop words
-	opening   []string // the terms of its first few words, where the subject is
-	defined   []string // the terms of what it defines, if anything
-	opensPart bool
-	quality   float64 // how well it reads out of context; about 1
+	// quote is the span's text, and claim the same after the header of a row.
+	quote, claim string
+	opensSection bool
+	// isFragment marks a row, or a list item or line that is not a whole sentence.
+	isFragment bool
+	quality    float64 // how well it reads out of context; about 1
 }
 
-func statementsOf(id int, p *part) (statements []*statement) {
-	if slices.ContainsFunc(p.trail[1:], backMatter().MatchString) {
+// isRow reports whether the statement is a row under a header.
+func (s *statement) isRow() bool { return s.claim != s.quote }
+
+func statementsOf(at located) (statements []statement) {
+	if at.isBackMatter() {
 		return nil
 	}
 	afterCode := false
-	for b, block := range p.blocks {
-		if block.Kind != text.Paragraph && block.Kind != text.Item {
+	for b, block := range at.pieces {
+		if block.Kind == text.Code || block.Kind == text.Caption || block.Header {
 			afterCode = afterCode || block.Kind == text.Code
 			continue
 		}
-		if capitalize(block.Text) != block.Text && b > 0 && p.blocks[b-1].Kind == text.Code {
-			continue // it finishes a sentence that the code began, and goes on about that code
-		}
-		sentences := text.Sentences(block.Text)
-		for i, span := range sentences {
-			first := span.In(block.Text)
-			if !isWhole(first) || leansBack().MatchString(first) {
-				continue
+		before := len(statements)
+		add := func(span text.Span, s statement) {
+			s.located, s.Span, s.quote = at, text.Span{Start: block.Start + span.Start, End: block.Start + span.End}, span.In(block.Text)
+			if s.claim = s.quote; block.header != "" {
+				s.claim = block.header + "\n" + s.quote
 			}
-			span.End = extent(block.Text, sentences[i:])
-			s := &statement{Span: text.Span{Start: block.Start + span.Start, End: block.Start + span.End}, part: id, text: span.In(block.Text)}
-			if text.CountWords(s.text) < minStatementWords {
-				continue
-			}
-			s.terms = slices.Compact(slices.Sorted(slices.Values(text.Keywords(s.text))))
-			s.opening = text.Keywords(first)
-			s.opening = s.opening[:min(len(s.opening), 4)]
-			s.defined = definedIn(first)
-			s.opensPart = b == 0 && i == 0 && !p.continued
-			s.quality = qualityOf(s.text, place{
-				opensPart: s.opensPart, opensBlock: i == 0, inList: block.Kind == text.Item, afterCode: afterCode,
-			})
-			if s.quality >= minQuality {
+			if !text.HasGap(s.claim) && !ledger.HasLink(s.claim) {
 				statements = append(statements, s)
 			}
 		}
+		// A paragraph in lower case finishes a sentence that the code began, and goes on about that code.
+		finishesCode := retrieval.Capitalize(block.Text) != block.Text && b > 0 && at.pieces[b-1].Kind == text.Code
+		var sentences []text.Span
+		if block.Kind != text.Row && !finishesCode {
+			sentences = text.Sentences(block.Text)
+		}
+		for i, span := range sentences {
+			first, opensBlock := span.In(block.Text), i == 0 && !block.continues
+			if !isWhole(first) || leansBack().MatchString(first) && !speaksForDocument().MatchString(first) {
+				continue
+			}
+			span.End = extent(block.Text, sentences[i:])
+			where := place{opensSection: at.passage.opensSection && b == 0 && i == 0, opensBlock: opensBlock, inList: block.Kind == text.Item, afterCode: afterCode}
+			if quality := qualityOf(span.In(block.Text), where); quality >= minQuality && text.CountWords(span.In(block.Text)) >= minStatementWords {
+				add(span, statement{opensSection: where.opensSection, quality: quality})
+			}
+		}
+		// Notes and tables often hold an answer in something less than a sentence.
+		if len(statements) == before && !finishesCode && !block.continues && len(block.Text) <= maxFragmentBytes && !strings.HasSuffix(block.Text, ":") {
+			add(text.Span{End: len(block.Text)}, statement{isFragment: true, quality: fragmentQuality})
+		}
 	}
 	return statements
-}
-
-func definedIn(sentence string) []string {
-	match := naming().FindStringSubmatch(sentence)
-	if match == nil {
-		match = defines().FindStringSubmatch(sentence)
-	}
-	if match == nil {
-		return nil
-	}
-	return subjectTerms(match[1])
 }
 
 // extent is where a statement ends: it takes in the sentences that carry on its thought.
@@ -99,7 +99,7 @@ func isWhole(s string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(s, `"“「`))
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s, `"”)」`))
 	firstWord, _, _ := strings.Cut(s, " ")
-	startsWell := unicode.IsLetter(first) && (!unicode.IsLower(first) || capitalize(firstWord) == firstWord)
+	startsWell := unicode.IsLetter(first) && (!unicode.IsLower(first) || retrieval.Capitalize(firstWord) == firstWord)
 	if !startsWell || !strings.ContainsRune(".!。！।", last) || strings.HasSuffix(s, "..") || text.CountWords(s) > maxSentenceWords {
 		return false
 	}
@@ -116,8 +116,8 @@ func isBalanced(s string) bool {
 	return strings.Count(s, "(") == strings.Count(s, ")") && strings.Count(s, "“") == strings.Count(s, "”") && strings.Count(s, `"`)%2 == 0
 }
 
-// place is where a sentence stands in its part.
-type place struct{ opensPart, opensBlock, inList, afterCode bool }
+// place is where a sentence stands in its section.
+type place struct{ opensSection, opensBlock, inList, afterCode bool }
 
 func qualityOf(s string, at place) float64 {
 	quality := 1.0
@@ -127,15 +127,15 @@ func qualityOf(s string, at place) float64 {
 		}
 	}
 	variables := usesVariable().MatchString(s)
-	weigh(at.opensPart, 1.3)
+	weigh(at.opensSection, 1.3)
 	weigh(!at.opensBlock, 0.7)
 	weigh(at.inList, 0.65)
 	weigh(strings.HasPrefix(s, "If "), 0.75) // a special case of something said before
 	weigh(at.inList && !slices.ContainsFunc(strings.Fields(s), func(word string) bool { return verbs()[word] }), 0.5)
 	weigh(!at.opensBlock && addsTo().MatchString(s), 0.4)
-	weigh(at.opensBlock && !at.opensPart && alsoEarly().MatchString(s), 0.25) // it adds to the paragraph before
-	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.4)
-	weigh(!at.opensPart && describesOption().MatchString(s), 0.25) // only a heading right above would say which
+	weigh(at.opensBlock && !at.opensSection && alsoEarly().MatchString(s), 0.25) // it adds to the paragraph before
+	weigh(demonstrative().MatchString(text.Sentences(s)[0].In(s)), 0.6)
+	weigh(!at.opensSection && describesOption().MatchString(s), 0.25) // only a heading right above would say which
 	weigh(at.afterCode, 0.85)
 	weigh(variables, 0.65)
 	weigh(variables && (at.afterCode || !at.opensBlock), 0.4) // they were introduced elsewhere
@@ -146,13 +146,17 @@ func qualityOf(s string, at place) float64 {
 	return quality
 }
 
-// likeness is the share of the shorter statement's terms that the other has too.
-func likeness(a, b *statement) float64 {
-	common := 0
-	for _, term := range a.terms {
-		if _, ok := slices.BinarySearch(b.terms, term); ok {
-			common++
-		}
+// repeats reports whether two statements overlap, or say nearly the same with the same figures.
+func repeats(a, b *statement) bool {
+	if a.reading == b.reading && a.Start < b.End && b.Start < a.End {
+		return true
 	}
-	return float64(common) / float64(max(min(len(a.terms), len(b.terms)), 1))
+	if a.isFragment || b.isFragment {
+		return copyKey(a.claim) == copyKey(b.claim)
+	}
+	first, second := termsOf(a.quote), termsOf(b.quote)
+	isAlike := 5*countShared(first, second) >= 4*min(len(first), len(second))
+	return isAlike && ledger.MissingFigures(a.quote, []string{b.quote}) == nil || slices.ContainsFunc(text.Sentences(a.quote), func(sentence text.Span) bool {
+		return strings.Contains(b.quote, sentence.In(a.quote))
+	})
 }

@@ -4,35 +4,10 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"compendium/internal/text"
 )
 
-// filler holds the terms that phrase a request without naming its subject.
-var filler = sync.OnceValue(func() map[string]bool {
-	return setOf(text.Terms(`overview introduction summary explain describe tell know main point basics guide
-		work say said cover compare comparison difference happened use using need best way handle handles affect relate matter
-		important key latest`))
-})
-
-var (
-	determiners = words(`a an the each every any another its their of der die das ein eine le la les un une el los las una`)
-
-	prepositions = words(`of from in into between with without for on about through across under against de du del en dans sur con di`)
-	beforeVerb   = words(`to can cannot could may might must should will would`)
-	germanWords  = words(`der das und ist sind wird werden wurde für eine einer einem dem nicht sich auch sie zu im`)
-
-	// vague words name nothing, and add nothing to a name.
-	vague = words(`one two three four five first second last next new given single specific particular certain several many few
-		number way case thing things time lot set kind part example use fact end following corresponding respective entire whole
-		different same other order addition general terms total typical various multiple main important possible less like since rest much available yes
-		monday tuesday wednesday thursday friday saturday sunday jahr jahre jahren`)
-
-	particles = pattern(`[^\p{Han}\p{Katakana}ー·]|可以|可能|通过|以及|如果|因为|所以|虽然|尽管|然而|其中|这些|那些|各种|不再|一个|一种|一些|多个|进行|使用|用于|包括|成为|作为|称为|已经|经常|通常|` +
-		`[的是在和与了由将及或把被于也都还而并从这那其该它他她有为最不就仍]`)
-
-	// verbs end a sentence's subject. Most words that are as often nouns are left out.
-	verbs = words(`is are was were has have had can cannot could may might must should shall will would does do did
+// verbs end a sentence's subject. Most words that are as often nouns are left out.
+var verbs = words(`is are was were has have had can cannot could may might must should shall will would does do did
 		provides provide specifies specify describes defines define allows allow lets let enables enable requires require
 		contains contain consists represents denotes means becomes become makes make takes take gives give gets get
 		starts begins creates create chooses sends receives returns uses runs holds keeps causes ensures prevents
@@ -42,12 +17,14 @@ var (
 		isn't aren't don't doesn't won't can't isn’t aren’t don’t doesn’t won’t can’t
 		also always never only often usually typically now still then already automatically currently
 		ist sind war wird werden hat haben kann können est sont es son`)
-)
 
 // plainHeading matches a heading that names a kind of section rather than a subject.
-var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|implementation|how it works|warning|tips?|summary|abstract|background|description|definition|about|details?|notes?|` +
+var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|implementation|how it works|warning|tips?|summary|abstract|background|motivation|rationale|specification|proposal|design|discussion|results?|description|definition|about|details?|notes?|` +
 	`usage|basic usage|examples?(?: \d+)?|getting started|quick ?start|features|conclusions?|faq|misc\w*|other|general|options|parameters|` +
 	`returns|syntax|schema|findings|insights|evidence|implications|key (?:points|features|concepts|takeaways)|readme.*|.*\.(?:md|txt|html?|pdf|docx|rst))$`)
+
+// speaksForDocument matches "This proposal adds…", which needs no sentence before it.
+var speaksForDocument = pattern(`^This (?:\w+ )?(?:\p{Lu}{2,}|document|proposal|paper|report|study|article|policy|specification|memo)\b`)
 
 // backMatter matches a heading over text that is about a document rather than its subject.
 var backMatter = pattern(`(?i)^(?:references|bibliography|sources?|citations|see also|related(?: \w+)*|further reading|external links|` +
@@ -73,7 +50,6 @@ var pointsAway = pattern(`(?i)\b(?:the following|as follows|(?:above|below|earli
 
 var (
 	defines         = pattern(`^((?:\S+ ){1,6}?)(?:(?:is|are) (?:a|an|the|defined|used)|provides?|specifies|describes|defines|refers to|means|represents|consists of|lets|allows|enables)\b`)
-	naming          = pattern(`(?:, or| called| known as)(?: an?| the)?((?: [\pL-]+){1,3})[,.]`)
 	demonstrative   = pattern(`\b(?:this|these|(?:of|in|for|to|by) that)\b`)
 	describesOption = pattern(`^(?:Whether|(?:When|If) (?:enabled|disabled|set|specified|given|provided|omitted|present|true|false)|` +
 		`(?:Tells|Specifies|Controls|Enables|Disables|Sets|Selects|Determines|Indicates|Returns|Prints|Defaults) (?:an?|the|to|whether|how|which|if|that|\p{Lu}\pL*))\b|\bThis (?:option|flag)\b`)
@@ -81,7 +57,7 @@ var (
 	usesVariable  = pattern(`(?: [b-zB-HJ-Z]\d?|\b(?:to|of|on) a)(?:[,.;)]| (?:is|and|to|in|has|with|or|must|may|happens)\b)| [b-z] | \*[a-z]\b`)
 	alsoEarly     = pattern(`^(?:\S+ ){0,7}(?:also|likewise|another|auch|ebenfalls|aussi|también) `)
 	addsTo        = pattern(`^(?:\S+ ){0,5}(?:also|too,|though|however|still|again|then|more|other|same)\b`)
-	headingNumber = pattern(`^(?:(?:Step|Chapter|Section|Part) )?(?:\d{1,2}(?:\.\d{1,2})*[.:)]|\d{1,2}(?:\.\d{1,2})+|\d)\s+`)
+	headingNumber = pattern(`^(?:(?:Step|Chapter|Section|Part) )?(?:\d{1,2}(?:\.\d{1,2})*[.:)]|\d{1,2}(?:\.\d{1,2})+)\s+`)
 )
 
 func pattern(expression string) func() *regexp.Regexp {
@@ -89,13 +65,11 @@ func pattern(expression string) func() *regexp.Regexp {
 }
 
 func words(list string) func() map[string]bool {
-	return sync.OnceValue(func() map[string]bool { return setOf(strings.Fields(list)) })
-}
-
-func setOf(members []string) map[string]bool {
-	set := make(map[string]bool, len(members))
-	for _, member := range members {
-		set[member] = true
-	}
-	return set
+	return sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for word := range strings.FieldsSeq(list) {
+			set[word] = true
+		}
+		return set
+	})
 }

@@ -1,0 +1,128 @@
+package extractive
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"compendium/contracts"
+	"compendium/internal/retrieval"
+	"compendium/internal/text"
+)
+
+// candidate is a statement that could answer something.
+type candidate struct {
+	*statement
+	// score is at most 1.
+	score float64
+	// held is how much of the question the statement and its headings hold. Directness
+	// counts only the part that is asked, and the statement's own words double.
+	held, directness float64
+}
+
+// inquiry is one thing that is asked, and the statements that could answer it, best first.
+// It has none if the documents do not cover it.
+type inquiry struct {
+	text       string
+	candidates []candidate
+}
+
+// inquire returns an inquiry for each part of a question. If under is set, only
+// statements under that heading count.
+func (x *Index) inquire(question, topic, under string) []inquiry {
+	work, _ := x.inquiries.LoadOrStore([3]string{question, topic, under}, sync.OnceValue(func() (all []inquiry) {
+		for _, part := range x.find(question, topic) {
+			next := inquiry{text: part.Text}
+			if part.IsCovered(part.candidates) {
+				next.candidates = candidatesFor(part, under)
+			}
+			all = append(all, next)
+		}
+		return all
+	}))
+	return work.(func() []inquiry)()
+}
+
+// inquiriesOf reads what a section asks from its own words, so that a plan that
+// a person wrote is served as well as one of ours.
+func (x *Index) inquiriesOf(topic string, section contracts.PlannedSection) (all []inquiry) {
+	if heading, ok := strings.CutPrefix(section.Focus, headingMark); ok {
+		var lists [][]candidate
+		for _, part := range x.inquire(topic, topic, heading) {
+			lists = append(lists, part.candidates)
+		}
+		return []inquiry{{section.Title, retrieval.Interleave(lists)}}
+	}
+	var asked []string
+	ask := func(question string) {
+		if question = text.Squeeze(question); question == "" || slices.ContainsFunc(asked, func(s string) bool { return strings.EqualFold(s, question) }) {
+			return
+		}
+		asked = append(asked, question)
+		parts := x.inquire(topic, topic, "")
+		if at := slices.IndexFunc(parts, func(part inquiry) bool { return strings.EqualFold(part.text, question) }); at >= 0 {
+			parts = parts[at : at+1]
+		} else if !strings.EqualFold(question, text.Squeeze(topic)) {
+			parts = x.inquire(question, topic, "")
+		}
+		all = append(all, parts...)
+	}
+	for _, question := range slices.Concat([]string{section.Focus}, section.GuidingQuestions) {
+		ask(question)
+	}
+	// The title may be only a label, such as "Background", so it is the last resort.
+	if !slices.ContainsFunc(all, func(i inquiry) bool { return len(i.candidates) > 0 }) {
+		if !plainHeading().MatchString(section.Title) {
+			ask(section.Title)
+		} else if all == nil {
+			ask(topic)
+		}
+	}
+	return all
+}
+
+// candidatesFor returns the statements of a part's best passages that bear on it, best first.
+func candidatesFor(part *found, under string) (candidates []candidate) {
+	const mostPassages, leastScore = 80, 0.2
+	used, best, bestProse := 0, 0.0, 0.0
+	for _, hit := range part.hits {
+		at := part.locate(hit)
+		if used == mostPassages || under != "" && !isUnder(at, under) {
+			continue
+		}
+		used++
+		for _, s := range statementsOf(at) {
+			if c, ok := part.weigh(&s, hit); ok {
+				if candidates, best = append(candidates, c), max(best, c.held); !s.isFragment {
+					bestProse = max(bestProse, c.held)
+				}
+			}
+		}
+	}
+	// A fragment is hard to read alone, so it must hold more of the question than any sentence does.
+	// A row reads well under its header, and need only hold as much.
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool {
+		const rounding = 1e-9
+		return c.isFragment && (c.held < best-rounding || !c.isRow() && c.held < bestProse+rounding)
+	})
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	for i := range slices.Backward(candidates) {
+		candidates[i].score /= candidates[0].score
+	}
+	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.score < leastScore })
+}
+
+// weigh scores a statement by its passage, by how much of the question it holds, and by
+// how well it reads. It reports false for one that is off the subject.
+func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
+	const leastHeld = 0.2
+	c := candidate{statement: s, held: f.Query.Share(s.words, strings.Join(s.headings, "\n")+"\n"+s.claim)}
+	related := f.feedback.Share(s.words, s.claim)
+	// A document's first words are on the subject that its title names, whatever words they use.
+	introduces := s.opensSection && hit.Passage <= 1 && f.Query.Share(s.words, s.Title) > 0
+	c.score = hit.Score * (0.4 + f.Query.Share(s.words, s.claim) + (c.held+related)/2) * math.Pow(s.quality, 0.7)
+	c.directness = f.Own.Share(s.words, s.claim) + f.Own.Share(s.words, s.heading()+"\n"+s.claim)
+	return c, introduces || c.held > 0 && c.held+related/2 >= leastHeld || related/2 >= leastHeld && hit.Match > 0
+}

@@ -1,0 +1,122 @@
+package retrieval
+
+import (
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"compendium/internal/text"
+)
+
+// Part is one thing that a question asks.
+type Part struct {
+	Text string
+	// Query is the part within the rest of the question, and Own is the part alone.
+	Query, Own *Query
+}
+
+// Parts returns the [Parts] of the question that q was parsed from.
+func (q *Query) Parts(question string) (parts []Part) {
+	const contextShare = 0.7
+	texts := Parts(question)
+	if len(texts) == 1 {
+		return []Part{{texts[0], q, q}}
+	}
+	for _, s := range texts {
+		own := q.collection.Parse(Unquote(s))
+		parts = append(parts, Part{s, own.Within(q, contextShare), own})
+	}
+	return parts
+}
+
+// IsCovered reports whether one of candidates has enough of the part's words to pass for
+// an answer, when no model can judge.
+func (p Part) IsCovered(candidates []Candidate) bool {
+	// These gave the fewest mistakes of both kinds, over collections of three paragraphs to 700 documents.
+	const enough, enoughOfOwn = 0.46, 0.3
+	return slices.ContainsFunc(candidates, func(c Candidate) bool {
+		return p.Query.coverage(c.Text) >= enough && p.Own.coverage(c.Text) >= enoughOfOwn
+	})
+}
+
+// coverage is how much of the query, from 0 to 1, a text's best passage holds. A word has full
+// credit in the title, or in or above the passage if the text uses it often enough to mean
+// it. It has part credit if the text has it only in passing, or only elsewhere.
+func (q *Query) coverage(t *Text) float64 {
+	const (
+		passingCredit, elsewhereCredit = 0.5, 0.45
+		// A text means a word that it uses once in so many.
+		meantWords = 250
+		// Whatever else it has, a text that lacks a name is likely to be about something else.
+		missingNameShare = 0.7
+	)
+	passages, everywhere, total, share := make([]float64, len(t.passages)+1), 0.0, 0.0, 1.0
+	for i := range q.words {
+		w := &q.words[i]
+		weight := q.collection.needOf(w)
+		total += weight
+		weight *= 1 - w.doubt
+		mentions, inTitle := t.mentionsOf(w)
+		if inTitle {
+			everywhere += weight
+			continue
+		}
+		if w.isName && mentions == nil && !t.language.CapitalisesNouns() {
+			share *= 1 - (1-missingNameShare)*w.emphasis
+		}
+		meant := min(text.FullPresence*text.Presence(float64(len(mentions)), max(float64(t.length)/meantWords, 1), 0), 1)
+		everywhere += weight * elsewhereCredit * meant
+		for p := range byPassage(mentions) {
+			passages[p] += weight * (passingCredit + (1-passingCredit-elsewhereCredit)*meant)
+		}
+	}
+	if total == 0 {
+		return 0
+	}
+	return share * (everywhere + slices.Max(passages)) / total
+}
+
+// needOf is how much an answer needs a word. It is flatter than the word's weight in ranking,
+// since an answer needs the common words of a question too.
+func (c *Collection) needOf(w *word) float64 {
+	need := w.emphasis * math.Sqrt(w.focus) * (w.rarity/text.Rarity(0, c.live) + 0.2)
+	if w.isLight {
+		need /= 2
+	}
+	if len(w.holders) > 0 {
+		return need
+	}
+	// That a million words lack one says much, and that a few pages do says little.
+	need *= 0.85 * min(max(math.Log10(c.averageLength*float64(c.live))-2, 1.5)/4, 1)
+	if w.Word == "" && utf8.RuneCountInString(w.Term) > 1 {
+		return need * 0.15 // a pair of characters that may straddle two words
+	}
+	return need
+}
+
+// Share is how much of the query's weight, from 0 to 1, a piece of a text holds.
+func (q *Query) Share(t *Text, s string) float64 {
+	held, share := map[form]bool{}, 0.0
+	for token := range t.language.Tokens(s) {
+		held[form{t.language, token.Term}], held[form{t.language, token.Root}] = true, true
+	}
+	for i := range q.words {
+		if w := &q.words[i]; slices.ContainsFunc(w.forms, func(f form) bool { return held[f] }) {
+			share += w.weight() / q.weight()
+		}
+	}
+	return share
+}
+
+// Interleave merges lists by taking the next of each in turn.
+func Interleave[Item any](lists [][]Item) (merged []Item) {
+	for rank, more := 0, true; more; rank++ {
+		more = false
+		for _, list := range lists {
+			if rank < len(list) {
+				merged, more = append(merged, list[rank]), true
+			}
+		}
+	}
+	return merged
+}
