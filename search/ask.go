@@ -125,17 +125,17 @@ func (x *Index) Ask(ctx context.Context, question string, options AskOptions) (A
 // answerByPassages keeps passages that share no word with the question only if
 // they were found by meaning.
 func (n *navigator) answerByPassages(byMeaning bool) {
-	for _, part := range n.parts {
-		if part.IsCovered(n.candidates) {
-			n.Answered = true
-		} else if len(n.parts) > 1 {
-			n.NotFound = append(n.NotFound, part.Text)
+	var covered []retrieval.Part
+	for i, ok := range retrieval.Covered(n.parts, func(int) []retrieval.Candidate { return n.candidates }) {
+		if ok {
+			covered = append(covered, n.parts[i])
+		} else {
+			n.NotFound = append(n.NotFound, n.parts[i].Text)
 		}
 	}
-	if !n.Answered {
-		n.NotFound = nil
+	if n.Answered = covered != nil; !n.Answered {
+		covered, n.NotFound = n.parts, nil // the nearest passages are still shown
 	}
-	covered := slices.DeleteFunc(slices.Clone(n.parts), func(part retrieval.Part) bool { return slices.Contains(n.NotFound, part.Text) })
 	room := n.Budget.Tokens - n.Used.Tokens
 	for _, e := range n.evidence(covered) {
 		if len(n.Citations) == max(bestPassages, len(covered)) {

@@ -25,6 +25,8 @@ type Source struct {
 	Dir string
 	// Name, if set, goes before the ids of the bundle's pages, as in "global:notes/go".
 	Name string
+	// Folders, if set, are the only folders or files of the bundle that are searched, as slash-separated paths.
+	Folders []string
 }
 
 // Index searches one or more bundles as one. It is safe for concurrent use.

@@ -99,7 +99,7 @@ func (n *navigator) evidence(parts []retrieval.Part) (all []evidence) {
 	for _, hit := range retrieval.Interleave(lists) {
 		if place := [2]int{hit.Candidate, hit.Passage}; !taken[place] {
 			citation := n.pages[hit.Candidate][hit.Passage]
-			all, taken[place] = append(all, evidence{citation, hit.Match > 0 || n.query.Share(n.candidates[hit.Candidate].Text, citation.Title) > 0}), true
+			all, taken[place] = append(all, evidence{citation, hit.Match > 0 || n.query.Share(n.candidates[hit.Candidate].Terms(citation.Title)) > 0}), true
 		}
 	}
 	return all

@@ -37,6 +37,14 @@ func statements(doc *okf.Document) []markdown.Block {
 	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
 }
 
+// nameOf is a page's title. Markdown takes the middle one of a merge's marks for a heading's underline.
+func nameOf(doc *okf.Document) string {
+	if doc.Conflicted() {
+		return okf.Parse(doc.Path, []byte(withoutMergeMarks(doc.Text))).Name()
+	}
+	return doc.Name()
+}
+
 // withoutMergeMarks empties the lines that git puts around two versions, which are then two paragraphs.
 func withoutMergeMarks(body string) string {
 	lines := strings.Split(body, "\n")

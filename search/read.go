@@ -43,7 +43,7 @@ func (s *shelf) read(file string) (Page, error) {
 		return Page{}, err
 	}
 	doc := okf.Parse(file, data)
-	card := newCard(s.id(file), doc.Name(), &doc.Meta)
+	card := newCard(s.id(file), nameOf(doc), &doc.Meta)
 	card.Trust, card.Contradictions = trustOf(doc), contradictionsOf(doc)
 	return Page{card, doc}, nil
 }

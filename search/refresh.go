@@ -3,7 +3,9 @@ package search
 import (
 	"errors"
 	"iter"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"compendium/okf"
@@ -67,7 +69,7 @@ func (s *shelf) refreshWords() ([]view, error) {
 	for _, v := range s.words {
 		segments = append(segments, v.segment)
 	}
-	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) })
+	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) || !s.includes(f.Path) })
 	views, missing := s.match(segments, files)
 	for len(missing) > 0 {
 		n, size := 0, int64(0)
@@ -121,6 +123,13 @@ func (s *shelf) match(segments []*segment, files []okf.File) (views []view, miss
 		return true
 	})
 	return views, slices.DeleteFunc(files, func(f okf.File) bool { _, ok := unclaimed[f.Path]; return !ok })
+}
+
+func (s Source) includes(file string) bool {
+	return len(s.Folders) == 0 || slices.ContainsFunc(s.Folders, func(folder string) bool {
+		folder = path.Clean(folder)
+		return folder == "." || file == folder || strings.HasPrefix(file, folder+"/")
+	})
 }
 
 func isConcept(f okf.File) bool { return okf.IsMarkdown(f.Path) && !okf.IsReserved(f.Path) }

@@ -119,6 +119,13 @@ func TestSearch(t *testing.T) {
 	equal(t, errors.Is(err, ErrInvalid), true)
 }
 
+func TestOnlyTheNamedFoldersAreSearched(t *testing.T) {
+	_, dir := openBundle(t, shop)
+	x := OpenAll(Source{Dir: dir, Folders: []string{"tables/", "refund"}})
+	defer x.Close()
+	equal(t, found(t, x, Query{Text: "people credit"}), "tables/customers")
+}
+
 func TestLanguagesWithSignsAreToldApart(t *testing.T) {
 	x, _ := openBundle(t, map[string]string{"one.md": "We write C.", "two.md": "We write C++20 in Notepad++.", "three.md": "We write C#."})
 	for query, want := range map[string]string{"c": "one", "C++": "two", "c#": "three", `"write C#"`: "three", "notepad": "two", "F#": ""} {

@@ -36,7 +36,7 @@ func newOutline(dir string, views []view) *outline {
 		for i, e := range o.entries {
 			files[i], pages[i] = okf.File{Path: e.Path}, &okf.Page{Path: e.Path, Meta: okf.Meta{Title: e.Title, Aliases: e.Aliases}}
 		}
-		return (&okf.Bundle{Dir: dir, Files: files, Pages: pages}).With(nil)
+		return okf.NewBundle(dir, files, pages)
 	})
 	return o
 }

@@ -37,27 +37,30 @@ func (f *found) locate(hit retrieval.Hit) located {
 // find looks up each part of a question. The topic, if it is another text, is context.
 func (x *Index) find(question, topic string) (parts []*found) {
 	// What each counts for beside the question, in choosing documents and in choosing passages.
-	const partInDocuments, feedbackInDocuments, topicInPassages, feedbackInPassages = 0.3, 0.8, 0.2, 0.45
+	const (
+		partInDocuments, topicInDocuments, feedbackInDocuments = 0.3, 2, 0.8
+		feedbackInPassages                                     = 0.45
+	)
 	whole, context := x.collection.Parse(retrieval.Unquote(question)), x.collection.Parse(retrieval.Unquote(topic))
-	onTopic := relative(context.Documents())
 	for _, part := range whole.Parts(question) {
 		// The whole question says best which documents it is about.
-		scores, query := whole.Documents(), part.Query
+		scores := whole.Documents()
 		for i, score := range part.Own.Documents() {
 			scores[i] += partInDocuments * score
 		}
 		if topic != question {
 			// The topic chooses among the documents that match, and adds none.
-			for i := range scores {
-				scores[i] *= 1 + onTopic[i]
+			for i, score := range whole.Within(context, topicInDocuments).Documents() {
+				if scores[i] > 0 {
+					scores[i] += score
+				}
 			}
-			query = query.Within(context, topicInPassages)
 		}
-		feedback := x.collection.Feedback(x.rank(query, relative(scores)).samples())
+		feedback := x.collection.Feedback(x.rank(part.Query, relative(scores)).samples())
 		for i, score := range relative(feedback.Documents()) {
 			scores[i] += feedbackInDocuments * score
 		}
-		f := x.rank(query.Within(feedback, feedbackInPassages), scores)
+		f := x.rank(part.Query.Within(feedback, feedbackInPassages), scores)
 		f.Part, f.feedback, parts = part, feedback, append(parts, f)
 	}
 	return parts

@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -33,12 +34,15 @@ type inquiry struct {
 // statements under that heading count.
 func (x *Index) inquire(question, topic, under string) []inquiry {
 	work, _ := x.inquiries.LoadOrStore([3]string{question, topic, under}, sync.OnceValue(func() (all []inquiry) {
-		for _, part := range x.find(question, topic) {
-			next := inquiry{text: part.Text}
-			if part.IsCovered(part.candidates) {
-				next.candidates = candidatesFor(part, under)
+		finds := x.find(question, topic)
+		var parts []retrieval.Part
+		for _, f := range finds {
+			parts, all = append(parts, f.Part), append(all, inquiry{text: f.Text})
+		}
+		for i, covered := range retrieval.Covered(parts, func(i int) []retrieval.Candidate { return finds[i].candidates }) {
+			if covered {
+				all[i].candidates = candidatesFor(finds[i], under)
 			}
-			all = append(all, next)
 		}
 		return all
 	}))
@@ -117,12 +121,18 @@ func candidatesFor(part *found, under string) (candidates []candidate) {
 // weigh scores a statement by its passage, by how much of the question it holds, and by
 // how well it reads. It reports false for one that is off the subject.
 func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
-	const leastHeld = 0.2
-	c := candidate{statement: s, held: f.Query.Share(s.words, strings.Join(s.headings, "\n")+"\n"+s.claim)}
-	related := f.feedback.Share(s.words, s.claim)
+	const leastHeld, glanceShare = 0.2, 0.3
+	own, inContext := s.words.Terms(s.claim), s.words.Terms(strings.Join(s.headings, "\n")+"\n"+s.claim)
+	c := candidate{statement: s, held: f.Query.Share(inContext), directness: f.Own.Share(own) + f.Own.Share(inContext)}
+	related := f.feedback.Share(own) / 2
+	c.score = hit.Score * (0.4 + f.Query.Share(own) + c.held/2 + related) * math.Pow(s.quality, 0.7)
 	// A document's first words are on the subject that its title names, whatever words they use.
-	introduces := s.opensSection && hit.Passage <= 1 && f.Query.Share(s.words, s.Title) > 0
-	c.score = hit.Score * (0.4 + f.Query.Share(s.words, s.claim) + (c.held+related)/2) * math.Pow(s.quality, 0.7)
-	c.directness = f.Own.Share(s.words, s.claim) + f.Own.Share(s.words, s.heading()+"\n"+s.claim)
-	return c, introduces || c.held > 0 && c.held+related/2 >= leastHeld || related/2 >= leastHeld && hit.Match > 0
+	title := s.words.Terms(s.Title)
+	if s.opensSection && hit.Passage <= 1 && f.Query.Share(title) > 0 {
+		return c, true
+	}
+	if maps.Copy(title, inContext); f.Query.IsGlancedBy(title) && f.Own.IsGlancedBy(title) {
+		c.score *= glanceShare
+	}
+	return c, hit.Match > 0 && c.held+related >= leastHeld
 }

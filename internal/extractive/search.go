@@ -57,7 +57,7 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 		queries = []string{topic}
 	}
 	var lists [][]Excerpt
-	taken := map[string]bool{}
+	taken, looked := map[string]bool{}, map[*reading]bool{}
 	for i, query := range queries {
 		if slices.Contains(queries[:i], query) {
 			continue
@@ -65,11 +65,17 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 		for _, part := range x.find(query, topic) {
 			var list []Excerpt
 			for _, at := range part.varied() {
-				if list = append(list, at.excerpt()); sent != nil && sent(at.excerpt()) {
-					taken[copyKey(at.text)] = true
-				}
+				list = append(list, at.excerpt())
 			}
 			lists = append(lists, list)
+			for _, r := range part.readings {
+				for p := 0; sent != nil && !looked[r] && p < len(r.passages); p++ {
+					if e := (located{r, &r.passages[p]}).excerpt(); sent(e) {
+						taken[copyKey(e.Text)] = true
+					}
+				}
+				looked[r] = true
+			}
 		}
 	}
 	room := budget{tokens: maxTokens}

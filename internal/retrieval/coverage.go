@@ -29,14 +29,26 @@ func (q *Query) Parts(question string) (parts []Part) {
 	return parts
 }
 
-// IsCovered reports whether one of candidates has enough of the part's words to pass for
-// an answer, when no model can judge.
-func (p Part) IsCovered(candidates []Candidate) bool {
+// Covered reports for each part whether one of its candidates has enough of its words to
+// pass for an answer, when no model can judge.
+//
+// One part at least must be covered within the rest of the question, since "when are they closed?"
+// alone would be found anywhere. The documents are then on the subject, and the others need only their own words.
+func Covered(parts []Part, candidatesOf func(part int) []Candidate) []bool {
 	// These gave the fewest mistakes of both kinds, over collections of three paragraphs to 700 documents.
-	const enough, enoughOfOwn = 0.46, 0.3
-	return slices.ContainsFunc(candidates, func(c Candidate) bool {
-		return p.Query.coverage(c.Text) >= enough && p.Own.coverage(c.Text) >= enoughOfOwn
-	})
+	const enough, enoughInContext = 0.46, 0.3
+	covered, isOnSubject := make([]bool, len(parts)), false
+	for i, part := range parts {
+		for _, c := range candidatesOf(i) {
+			own := part.Own.coverage(c.Text)
+			fits := own >= enoughInContext && part.Query.coverage(c.Text) >= enough
+			covered[i], isOnSubject = covered[i] || fits || own >= enough, isOnSubject || fits
+		}
+	}
+	if !isOnSubject {
+		clear(covered)
+	}
+	return covered
 }
 
 // coverage is how much of the query, from 0 to 1, a text's best passage holds. A word has full
@@ -49,8 +61,11 @@ func (q *Query) coverage(t *Text) float64 {
 		meantWords = 250
 		// Whatever else it has, a text that lacks a name is likely to be about something else.
 		missingNameShare = 0.7
+		// So is one that has only one word of several, and not in its title.
+		glanceShare = 0.7
 	)
 	passages, everywhere, total, share := make([]float64, len(t.passages)+1), 0.0, 0.0, 1.0
+	isGlance := q.isGlance(func(w *word) bool { mentions, _ := t.mentionsOf(w); return mentions != nil })
 	for i := range q.words {
 		w := &q.words[i]
 		weight := q.collection.needOf(w)
@@ -58,7 +73,7 @@ func (q *Query) coverage(t *Text) float64 {
 		weight *= 1 - w.doubt
 		mentions, inTitle := t.mentionsOf(w)
 		if inTitle {
-			everywhere += weight
+			everywhere, isGlance = everywhere+weight, isGlance && w.isLight
 			continue
 		}
 		if w.isName && mentions == nil && !t.language.CapitalisesNouns() {
@@ -72,6 +87,8 @@ func (q *Query) coverage(t *Text) float64 {
 	}
 	if total == 0 {
 		return 0
+	} else if isGlance {
+		share *= glanceShare
 	}
 	return share * (everywhere + slices.Max(passages)) / total
 }
@@ -94,19 +111,48 @@ func (c *Collection) needOf(w *word) float64 {
 	return need
 }
 
-// Share is how much of the query's weight, from 0 to 1, a piece of a text holds.
-func (q *Query) Share(t *Text, s string) float64 {
-	held, share := map[form]bool{}, 0.0
-	for token := range t.language.Tokens(s) {
-		held[form{t.language, token.Term}], held[form{t.language, token.Root}] = true, true
-	}
+// isGlance reports whether at most one is held of the query's words, if it has several that matter.
+func (q *Query) isGlance(isHeld func(*word) bool) bool {
+	words, held := 0, 0
 	for i := range q.words {
-		if w := &q.words[i]; slices.ContainsFunc(w.forms, func(f form) bool { return held[f] }) {
+		if w := &q.words[i]; !w.isLight {
+			if words++; isHeld(w) {
+				held++
+			}
+		}
+	}
+	return words > 1 && held <= 1
+}
+
+// Terms is the terms of a piece of a text.
+type Terms map[form]bool
+
+// Terms returns the terms of s, which is a piece of the text.
+func (t *Text) Terms(s string) Terms {
+	terms := Terms{}
+	for token := range t.language.Tokens(s) {
+		terms[form{t.language, token.Term}], terms[form{t.language, token.Root}] = true, true
+	}
+	return terms
+}
+
+func (t Terms) hold(w *word) bool {
+	return slices.ContainsFunc(w.forms, func(f form) bool { return t[f] })
+}
+
+// Share is how much of the query's weight, from 0 to 1, some terms hold.
+func (q *Query) Share(terms Terms) (share float64) {
+	for i := range q.words {
+		if w := &q.words[i]; terms.hold(w) {
 			share += w.weight() / q.weight()
 		}
 	}
 	return share
 }
+
+// IsGlancedBy reports whether terms hold at most one word of several, as a sentence
+// on counting does of "reference counting".
+func (q *Query) IsGlancedBy(terms Terms) bool { return q.isGlance(terms.hold) }
 
 // Interleave merges lists by taking the next of each in turn.
 func Interleave[Item any](lists [][]Item) (merged []Item) {

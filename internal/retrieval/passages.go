@@ -122,6 +122,8 @@ const (
 	// A document says what it is about at its start, so its first passages score this
 	// without a word of the query, halving after openingPassages.
 	openingScore, openingPassages, leastScore = 0.7, 5, 0.05
+	// That holds in full for a document whose passages match this well on average. One that only touches the subject opens on another.
+	wholeMatch = 0.3
 	// How many uses in a passage one in its heading, or in a heading above that, is worth.
 	ownHeadingBoost, outerHeadingBoost = 2.5, 0.5
 	// localShare of a word's rarity is that among the candidates' passages: a word that
@@ -142,14 +144,18 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 		best, bestDocument = max(best, slices.Max(append(matches[c], 0))), max(bestDocument, candidate.Score)
 	}
 	best, bestDocument = cmp.Or(best, 1), cmp.Or(bestDocument, 1)
+	// Among a few documents, no word is rare enough to tell them apart.
+	const enoughDocuments = 50
+	share := documentShare * min(math.Log(float64(max(q.collection.live, 1)))/math.Log(enoughDocuments), 1)
 	var hits []Hit
 	top := 0.0
 	for c, candidate := range candidates {
-		document := documentShare*candidate.Score/bestDocument + (1-documentShare)*bestThree(matches[c])/best
+		document := share*candidate.Score/bestDocument + (1-share)*bestThree(matches[c])/best
 		document = math.Pow(document, documentPower) * candidate.Standing
+		opening := openingScore * min(mean(matches[c])/best/wholeMatch, 1)
 		for p, profile := range candidate.passages {
 			match := matches[c][p] / best
-			score := document * profile.worth * (match + leastScore + openingScore/(1+float64(p)/openingPassages))
+			score := document * profile.worth * (match + leastScore + opening/(1+float64(p)/openingPassages))
 			hits, top = append(hits, Hit{c, p, score, match}), max(top, score)
 		}
 	}
@@ -158,6 +164,13 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
+}
+
+func mean(scores []float64) (mean float64) {
+	for _, score := range scores {
+		mean += score / float64(len(scores))
+	}
+	return mean
 }
 
 // bestThree averages the best scores, since one passage may match by chance, but seldom three.

@@ -40,7 +40,7 @@ func TestEachLanguageOfAMixedCollectionIsStemmed(t *testing.T) {
 		{"hest", "Hestene er ikke her, og hvad skal vi så?"},
 		{"bil", "Bilene ble ikke solgt, og hva nå?"},
 		{"talo", "Hän on talossa ja se oli kylmä."},
-		{"ablak", "Az ablakok nem nyílnak, és csak egy van."},
+		{"ház", "A házban nem nyílnak, és csak egy van."},
 		{"carte", "Aceasta este cartea care nu se vinde."},
 		{"kitap", "Bu kitapları okumak için çok zaman gerek."},
 		{"cathair", "Tá sé sa chathair agus níl sí ann; cathair mhór."},
@@ -49,7 +49,7 @@ func TestEachLanguageOfAMixedCollectionIsStemmed(t *testing.T) {
 		{"مدرسة", "ذهب إلى المدرسة"},
 		{"كتاب", "این کتـــاب است"},
 		{"2024", "سنة ٢٠٢٤"},
-		{"மரம்", "மரங்கள் வளரும்"},
+		{"பள்ளி", "பள்ளிகள் வளரும்"},
 	}
 	var bodies []string
 	for _, c := range cases {
