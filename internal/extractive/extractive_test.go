@@ -317,7 +317,7 @@ func TestSearchAndListingFitTheirBudget(t *testing.T) {
 	for _, e := range excerpts {
 		tokens += text.EstimateTokens(e.Text)
 	}
-	if tokens > 1500 || tokens < 750 || excerpts[0].Heading != "Close" || !strings.Contains(excerpts[1].Text, "data race") {
+	if tokens > 1500 || tokens < 750 || !strings.Contains(excerpts[0].Text, "closing of a channel") || !strings.Contains(excerpts[1].Text, "data race") {
 		t.Errorf("%d tokens: %+v", tokens, excerpts)
 	}
 	for _, topic := range []string{"the memory model", "Gezeiten"} {
