@@ -82,7 +82,7 @@ func TestAnOfflineDigestOfTheLiteratureOutlivesARetraction(t *testing.T) {
 	l := newScholarLab(t, findtest.Papers()...)
 	l.Profile, l.Scholar = "offline", true
 	l.done(l.research())
-	wantText(t, strings.Join(claims(l.published()), " "), "82%")
+	wantText(t, strings.Join(claims(l.published()), " "), "82%", "only 6%")
 	l.wantMethod("Europe PMC, OpenAlex, arXiv. Works read: 5 (only the abstract: 2)", "retracted: Sea otters triple")
 	wantAbsent(t, l.dir, "ninety days")
 	if open := l.cited(findtest.OpenDOI); open.Version != "full text at Europe PMC" || open.Correction != findtest.CorrectionDOI || len(open.Authors) != 2 {

@@ -49,8 +49,8 @@ type collection struct {
 	documents  []source.Document
 	byIdentity map[string]*source.Document
 	index      func() *extractive.Index
-	// records are, by address, the citations that say more than their documents do.
-	records map[string]contracts.Source
+	// papers are the documents with their citations, if search found them.
+	papers []literature.Paper
 }
 
 func newCollection(documents []source.Document) *collection {
@@ -67,21 +67,21 @@ func newCollection(documents []source.Document) *collection {
 // newPapers returns a collection of scholarly works or pages.
 func newPapers(papers []literature.Paper) *collection {
 	var documents []source.Document
-	records := map[string]contracts.Source{}
+	var distinct []literature.Paper
 	for _, paper := range papers {
-		if _, repeated := records[paper.Document.URL]; !repeated {
-			documents, records[paper.Document.URL] = append(documents, paper.Document), paper.Source
+		if !slices.ContainsFunc(distinct, func(p literature.Paper) bool { return p.Source.URL == paper.Source.URL }) {
+			documents, distinct = append(documents, paper.Document), append(distinct, paper)
 		}
 	}
 	c := newCollection(documents)
-	c.records = records
+	c.papers = distinct
 	return c
 }
 
 // shown is what a model is told of one of the documents.
 func (c *collection) shown(url string) contracts.ShownSource {
-	if record, ok := c.records[url]; ok {
-		return record.Shown()
+	if i := slices.IndexFunc(c.papers, func(p literature.Paper) bool { return p.Source.URL == url }); i >= 0 {
+		return c.papers[i].Source.Shown()
 	}
 	return recordOf(*c.byIdentity[ledger.Identity(url)]).Shown()
 }

@@ -47,7 +47,7 @@ func (s *stage) survey(ctx context.Context) (*collection, error) {
 // searchLiterature is the channel of the scholarly literature.
 func (s *stage) searchLiterature(ctx context.Context, q inquiry) (*collection, error) {
 	surveyed, err := s.survey(ctx)
-	// An extractive plan is made of the survey's own headings, and its sections share those papers out.
+	// An extractive plan is made from the survey, and its sections share those papers out.
 	if err != nil || s.traits().Extractive {
 		return surveyed, err
 	}

@@ -10,6 +10,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/language"
+	"compendium/internal/literature"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
 	"compendium/internal/paid"
@@ -83,6 +84,10 @@ func (s *stage) callerAt(ctx context.Context, stage contracts.Stage) *paid.Calle
 		}
 		if err != nil {
 			return nil, err
+		}
+		// The user's own documents would have no place in a digest, whose every section is one paper.
+		if len(s.run.Request.Sources) == 0 {
+			return literature.Digest{Papers: documents.papers, Index: documents.index}, nil
 		}
 		return documents.index(), nil
 	}

@@ -5,7 +5,7 @@ import "slices"
 // Papers are the scholarly works that one invocation read, and what it left out.
 type Papers struct {
 	For Key `json:"for"`
-	// Searched names the services that were searched. Without any, the works are open copies of pages that could not be read.
+	// Searched names the services that were searched. An open copy is found without a search.
 	Searched []string `json:"searched,omitempty"`
 	// Sources have no id yet.
 	Sources []Source `json:"sources,omitempty"`
@@ -24,7 +24,9 @@ func (s Source) SameWork(other Source) bool {
 type Screening struct {
 	// Retracted works were set aside, and support no finding.
 	Retracted []Source `json:"retracted,omitempty"`
-	Outages   []Outage `json:"outages,omitempty"`
+	// Replaced are the addresses of the open copies that were read in place of something unreadable.
+	Replaced []string `json:"replaced,omitempty"`
+	Outages  []Outage `json:"outages,omitempty"`
 }
 
 // Outage is a service that did not answer, so what it knows may be missing.
@@ -35,7 +37,9 @@ type Outage struct {
 
 // Join returns both screenings as one, with each work and each service once.
 func (s Screening) Join(other Screening) Screening {
-	s = Screening{Retracted: slices.Clone(s.Retracted), Outages: slices.Clone(s.Outages)}
+	s = Screening{Retracted: slices.Clone(s.Retracted), Outages: slices.Clone(s.Outages), Replaced: slices.Concat(s.Replaced, other.Replaced)}
+	slices.Sort(s.Replaced)
+	s.Replaced = slices.Compact(s.Replaced)
 	for _, work := range other.Retracted {
 		if !slices.ContainsFunc(s.Retracted, work.SameWork) {
 			s.Retracted = append(s.Retracted, work)

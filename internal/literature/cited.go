@@ -34,6 +34,7 @@ func (r *Reader) OpenCopy(ctx context.Context, page find.Result, scope contracts
 	var papers []Paper
 	if paper := e.readStanding(ctx, c, scope); paper.Document.Text != "" {
 		papers = append(papers, paper)
+		e.note(contracts.Screening{Replaced: []string{paper.Source.URL}})
 	}
 	return Found{Papers: papers, Screening: e.screening}, context.Cause(ctx)
 }

@@ -50,8 +50,11 @@ func (e *errand) holdings(work find.Work) []holding {
 // read returns the best text of a work that the scope allows, or false if there is none.
 func (e *errand) read(ctx context.Context, work find.Work, scope contracts.Scope) (Paper, bool) {
 	allowed := slices.DeleteFunc(e.holdings(work), func(h holding) bool { return grounding.OutOfScope(scope, h.URL) != "" })
-	for _, h := range allowed[:min(len(allowed), mostCopies)] {
+	for i, h := range allowed[:min(len(allowed), mostCopies)] {
 		if paper, ok := e.readCopy(ctx, work, h); ok && grounding.OutOfScope(scope, paper.Document.FinalURL) == "" {
+			if i > 0 {
+				e.note(contracts.Screening{Replaced: []string{paper.Source.URL}})
+			}
 			return paper, true
 		}
 	}

@@ -144,7 +144,7 @@ func (s *search) admit(service *service, query find.Query, results []find.Result
 		// The services also match the full text, where a word may be mentioned only in passing.
 		match := coverage(terms, work.Title+" "+work.Abstract)
 		i := slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Same(work) })
-		if i < 0 && (match == 0 || query.Loose && match < 0.5) {
+		if i < 0 && (match == 0 || query.Loose && match <= 0.5) {
 			continue
 		}
 		if i < 0 {

@@ -12,9 +12,9 @@ import (
 // literatureSteps says where the literature was searched, how much of it was read, and what was left out.
 func literatureSteps(say phrases, run journal.Run) (steps []string) {
 	var (
-		services      []string
-		found, copies []contracts.Source
-		left          contracts.Screening
+		services []string
+		found    []contracts.Source
+		left     contracts.Screening
 	)
 	if refresh := run.Request.Refresh; refresh != nil {
 		left.Retracted = refresh.Retracted
@@ -22,13 +22,9 @@ func literatureSteps(say phrases, run journal.Run) (steps []string) {
 	all, _ := journal.Papers(run) // one that cannot be decoded has stopped the run
 	for _, papers := range all {
 		services, left = append(services, papers.Searched...), left.Join(papers.Screening)
-		read := &found
-		if len(papers.Searched) == 0 {
-			read = &copies
-		}
 		for _, work := range papers.Sources {
-			if !slices.ContainsFunc(*read, work.SameWork) {
-				*read = append(*read, work)
+			if len(papers.Searched) > 0 && !slices.ContainsFunc(found, work.SameWork) {
+				found = append(found, work)
 			}
 		}
 	}
@@ -36,8 +32,8 @@ func literatureSteps(say phrases, run journal.Run) (steps []string) {
 		abstracts := slices.DeleteFunc(slices.Clone(found), func(work contracts.Source) bool { return work.Version != contracts.AbstractOnly })
 		steps = append(steps, fmt.Sprintf(say.Scholar, strings.Join(slices.Compact(services), ", "), len(found), len(abstracts)))
 	}
-	if len(copies) > 0 {
-		steps = append(steps, fmt.Sprintf(say.OpenCopies, len(copies)))
+	if len(left.Replaced) > 0 {
+		steps = append(steps, fmt.Sprintf(say.OpenCopies, len(left.Replaced)))
 	}
 	// Sections finish in any order, and the same research must give the same report.
 	var notes []string
