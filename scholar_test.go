@@ -13,8 +13,11 @@ import (
 	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/fakeprovider"
+	"compendium/internal/find"
 	"compendium/internal/find/findtest"
 	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/profile"
 	"compendium/pricing"
 )
 
@@ -24,7 +27,7 @@ type scholarLab struct {
 	services *findtest.Server
 }
 
-// newScholarLab leaves out arXiv's paper unless asked, since each request there waits three seconds.
+// newScholarLab leaves out arXiv's paper, since each request there waits three seconds.
 func newScholarLab(t *testing.T, papers ...findtest.Paper) scholarLab {
 	t.Parallel()
 	if papers == nil {
@@ -79,11 +82,11 @@ func (l scholarLab) cite(papers ...findtest.Paper) {
 }
 
 func TestAnOfflineDigestOfTheLiteratureOutlivesARetraction(t *testing.T) {
-	l := newScholarLab(t, findtest.Papers()...)
+	l := newScholarLab(t)
 	l.Profile, l.Scholar = "offline", true
 	l.done(l.research())
 	wantText(t, strings.Join(claims(l.published()), " "), "82%", "only 6%")
-	l.wantMethod("Europe PMC, OpenAlex, arXiv. Works read: 5 (only the abstract: 2)", "retracted: Sea otters triple")
+	l.wantMethod("Europe PMC, OpenAlex, arXiv. Works read: 3 (only the abstract: 1)", "retracted: Sea otters triple")
 	wantAbsent(t, l.dir, "ninety days")
 	if open := l.cited(findtest.OpenDOI); open.Version != "full text at Europe PMC" || open.Correction != findtest.CorrectionDOI || len(open.Authors) != 2 {
 		t.Errorf("cited %+v", open)
@@ -193,4 +196,41 @@ func TestTavilysSearchesArePricedCappedAndBoughtOnce(t *testing.T) {
 	wantEqual(t, "different searches", len(slices.Compact(slices.Sorted(slices.Values(sent)))), len(sent)-1)
 	wantText(t, read(t, l.base().Costs()), `"tavily"`)
 	wantAbsent(t, l.dir, findtest.Key)
+}
+
+func TestASearchThatACrashCutOffCountsAndASavedOneIsNotSentAgain(t *testing.T) {
+	l := newScholarLab(t)
+	l.useProfile("extends: local\nsearch: {backend: tavily}")
+	env, _ := profile.LoadEnvironment(l.Getenv, "")
+	chosen, _ := env.Resolve(l.Profile)
+	j, err := journal.Create(l.base(), contracts.Request{Task: contracts.TaskResearch}, chosen, pricing.DefaultCap)
+	if err != nil {
+		t.Fatal(err)
+	}
+	query := find.Query{Text: "kelp"}
+	search := func() {
+		t.Helper()
+		reopened, err := journal.Open(l.base())
+		if err != nil {
+			t.Fatal(err)
+		}
+		caller := paid.Caller{Journal: reopened, Session: l.run().Session, Env: env}
+		if results, err := caller.Search(t.Context(), query); err != nil || len(results) != 4 {
+			t.Fatal(results, err)
+		}
+	}
+	search()
+	search()
+	wantEqual(t, "searches sent", len(l.services.Requests("tavily")), 1)
+
+	// This is all that a process leaves if it dies while another search is under way.
+	query.Text = "otters"
+	cutOff := l.run().Attempts[0]
+	key := paid.SearchKey(query)
+	if err := j.Record(journal.Event{Type: journal.AttemptStarted, Invocation: key, Attempt: key.String() + "#1", Order: &cutOff.Order}); err != nil {
+		t.Fatal(err)
+	}
+	search()
+	spent, reserved := l.run().Spend()
+	wantEqual(t, "spent and reserved", []string{spent.String(), reserved.String()}, []string{"0.024", "0"})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"compendium/contracts"
 	"compendium/internal/find"
@@ -106,7 +107,8 @@ func (r *Reader) Recheck(ctx context.Context, cited contracts.Source) (source.Do
 		return source.Document{}, context.Cause(ctx)
 	case c.Retracted:
 		return source.Document{}, ErrRetracted
-	case len(e.screening.Outages) > 0:
+	case e.registryIsDown(), cited.Version == contracts.AbstractOnly && len(e.screening.Outages) > 0:
+		// The indexes lag behind the registry, and each words an abstract a little differently.
 		return source.Document{}, e.unanswered()
 	case cited.Version == contracts.AbstractOnly && c.Abstract == "":
 		return source.Document{}, &source.UnreadableError{Reason: "no service has the abstract now"}
@@ -126,6 +128,12 @@ func (r *Reader) Recheck(ctx context.Context, cited contracts.Source) (source.Do
 		return source.Document{}, &source.UnreadableError{Reason: h.Keeper + " no longer hands out the text"}
 	}
 	return r.fetcher.Fetch(ctx, cited.URL)
+}
+
+func (e *errand) registryIsDown() bool {
+	return slices.ContainsFunc(e.services, func(s *service) bool {
+		return s.Role == find.Registry && slices.ContainsFunc(e.screening.Outages, func(o contracts.Outage) bool { return o.Service == s.Title })
+	})
 }
 
 func (e *errand) unanswered() error {

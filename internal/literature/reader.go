@@ -34,8 +34,8 @@ type Paper struct {
 // NewReader contacts no service. The fetcher reads the PDFs that records point to.
 func NewReader(connections []find.Connection, fetcher *source.Fetcher) *Reader {
 	r := &Reader{fetcher: fetcher}
-	for _, connection := range connections {
-		r.services = append(r.services, &service{Connection: connection, searcher: connection.Open()})
+	for i, connection := range connections {
+		r.services = append(r.services, &service{Connection: connection, searcher: connection.Open(), order: i})
 	}
 	return r
 }
@@ -43,6 +43,7 @@ func NewReader(connections []find.Connection, fetcher *source.Fetcher) *Reader {
 type service struct {
 	find.Connection
 	searcher find.Searcher
+	order    int
 
 	results   answers[[]find.Result]
 	records   answers[*find.Work]

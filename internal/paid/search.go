@@ -36,8 +36,7 @@ func (c *Caller) Search(ctx context.Context, query find.Query) ([]find.Result, e
 		results, err := service.Open().Search(ctx, query)
 		return results, searchStop(err)
 	}
-	// The query names its invocation, so that any section, worker or recovery that repeats it finds the first one's results.
-	key := contracts.StageSearch.Key().At(1, int(crc32.ChecksumIEEE([]byte(query.Text))>>1))
+	key := SearchKey(query)
 	release, err := c.Journal.Hold(ctx, key)
 	if err != nil {
 		return nil, err
@@ -54,6 +53,11 @@ func (c *Caller) Search(ctx context.Context, query find.Query) ([]find.Result, e
 			return results, err
 		}
 	}
+}
+
+// SearchKey names a search by its text, so that any section, worker or recovery that repeats it finds the first one's results.
+func SearchKey(query find.Query) contracts.Key {
+	return contracts.StageSearch.Key().At(1, int(crc32.ChecksumIEEE([]byte(query.Text))>>1))
 }
 
 // searchCosts is what the priced searches for a plan of so many sections usually cost, and the most that they can.
