@@ -35,7 +35,7 @@ func skeletonOf(blocks []block, withoutNoteMarks bool) skeleton {
 				width = strings.IndexByte(b.Text[i:], ']') + 1
 			case r == '-' || r >= utf8.RuneSelf && (r == '−' || unicode.Is(unicode.Pd, r)):
 				// Before a digit it is a sign or a range, not hyphenation.
-				if beforeDigit {
+				if rest := strings.TrimPrefix(b.Text[i+width:], " "); beforeDigit || afterDigit && rest != "" && rest[0]-'0' < 10 {
 					kept = append(kept, '-')
 				}
 			case r == '^' || r == '_':

@@ -29,9 +29,11 @@ func newConvertCommand() *cobra.Command {
 	var options convertOptions
 	cmd := &cobra.Command{
 		Use:   "convert FILE|URL",
-		Short: "Print a page, PDF or Word file as clean Markdown",
-		Long: `Print HTML, PDF, DOCX, Markdown or plain text as Markdown, with its headings,
-lists, tables, code and links. A web page loses its menus and advertisements.
+		Short: "Print a web page, PDF, office file or book as clean Markdown",
+		Long: `Print a document as Markdown, with its headings, lists, tables, code and links. It reads
+HTML, PDF, Word, Excel, PowerPoint, OpenDocument, CSV, EPUB, mail, JATS XML,
+reStructuredText, Markdown and plain text, and scans too if tesseract is installed.
+Hidden and struck-out text is left out. A web page loses its menus and advertisements.
 
 With --site, follow links from URL to the other pages under it, and print them
 as one document. Pages are cached for a day, and robots.txt is honoured.`,

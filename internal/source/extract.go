@@ -92,8 +92,8 @@ func FormatNames() string {
 }
 
 // maxMarkupAtOnce bounds the markup that the whole process parses at a time, which can take
-// fifty times as much memory. A larger file is read alone. PDFium's memory has a limit of its own.
-const maxMarkupAtOnce = 8 << 20
+// two hundred times as much memory. A larger file is read alone. PDFium's memory has a limit of its own.
+const maxMarkupAtOnce = 4 << 20
 
 var markupAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxMarkupAtOnce) })
 

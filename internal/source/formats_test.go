@@ -209,6 +209,8 @@ func TestConvertLosesNothingOfGoDocuments(t *testing.T) {
 
 func FuzzExtract(f *testing.F) {
 	for i := range formats() {
+		f.Add(uint8(i), []byte(letter))
+		f.Add(uint8(i), []byte(paper))
 		f.Add(uint8(i), []byte("---\ntitle: [x\n---\n<table><tr><td colspan=9>a<pre>b</table>\n\n> - c\\\n\n1. D\n==="))
 	}
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {

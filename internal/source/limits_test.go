@@ -27,7 +27,7 @@ func TestLimitsAreNamed(t *testing.T) {
 		{"a.html", unclosedTags(400, 3000), "more than 1 million elements"},
 		{"a.txt", strings.Repeat("a\n\n", content.MaxItems+1), "more than 1 million paragraphs"},
 		{"a.md", strings.Repeat("a\n", content.MaxItems+1), "more than 1 million lines"},
-		{"a.docx", zipped(t, map[string]string{"word/document.xml": wordBody(strings.Repeat("<p/>", xmlzip.MaxItems))}), "more than 4 million elements"},
+		{"a.docx", zipped(t, map[string]string{"word/document.xml": wordBody(strings.Repeat("<p/>", xmlzip.MaxItems))}), "more than 4 million tags"},
 		{"a.docx", zipped(t, map[string]string{"word/styles.xml": strings.Repeat(" ", xmlzip.MaxUnpackedBytes+1)}), "unpacks to more than 64 MB"},
 		{"a.docx", zipped(t, map[string]string{
 			"word/_rels/document.xml.rels": `<r><r Id="1" Target="` + strings.Repeat("a", 1900) + `"/></r>`,

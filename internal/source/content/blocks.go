@@ -132,6 +132,10 @@ func positioned(block text.Block, n *html.Node) text.Block {
 		case pageKey:
 			block.Page, _ = strconv.Atoi(a.Val)
 		case placeKey:
+			// A place inside an attachment is named after it.
+			if attachment, _, _ := strings.Cut(block.Place, ", "); strings.HasPrefix(attachment, "attachment ") {
+				a.Val = attachment + ", " + a.Val
+			}
 			block.Place = a.Val
 		case ocrKey:
 			block.OCR = true

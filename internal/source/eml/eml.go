@@ -111,6 +111,9 @@ func (r *reader) part(parent *html.Node, header textproto.MIMEHeader, body io.Re
 		return r.html(parent, file)
 	case kind == "text/plain" || kind == "":
 		s, err := file.TextIn(content.LikelyCharset(data))
+		if r.nodes += strings.Count(s, "\n"); r.nodes > content.MaxItems/2 {
+			return content.Unreadable("mail of more than %d lines", content.MaxItems/2)
+		}
 		return cmp.Or(err, addPlain(parent, s))
 	default:
 		return nil

@@ -33,6 +33,9 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	if len(file.Data) > content.MaxTextBytes {
 		return nil, content.TooLarge(content.MaxTextBytes)
 	}
+	if bytes.Count(file.Data, []byte("<")) > content.MaxItems {
+		return nil, content.TooMany(content.MaxItems, "tags")
+	}
 	root, err := xmlzip.Parse(file.Data)
 	if content.IsUnreadable(err) {
 		return nil, err

@@ -95,6 +95,9 @@ func (r *reader) blocks(parent *html.Node, n *xmlzip.Node) {
 }
 
 func (r *reader) block(parent *html.Node, n *xmlzip.Node) {
+	if !r.count("") {
+		return
+	}
 	switch n.Name {
 	case "p":
 		r.paragraph(parent, content.Add(parent, "p"), n)

@@ -34,10 +34,10 @@ func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
 	r.onPaper = onPaper
 }
 
-// count reports whether there is room for one more cell. A few bytes can repeat one a million times.
+// count reports whether there is room for one more paragraph or cell. A few bytes can repeat one a million times.
 func (r *reader) count(shown string) bool {
 	if r.cells, r.size = r.cells+1, r.size+len(shown); r.cells > content.MaxItems {
-		r.Fail(content.TooMany(content.MaxItems, "cells"))
+		r.Fail(content.TooMany(content.MaxItems, "cells or paragraphs"))
 	} else if r.size > content.MaxTextBytes {
 		r.Fail(content.Unreadable("OpenDocument file with more than %d MB of text", content.MaxTextBytes>>20))
 	}

@@ -32,6 +32,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		return nil, err
 	}
 	c := &content.Content{Root: content.NewRoot()}
+	// A paragraph loses its line breaks, which part the fields of a header.
 	c.DeclareOpening([]text.Block{{Text: s[:strings.LastIndexByte(s[:min(len(s), 500)], '\n')+1]}})
 	return c, Add(c.Root, s)
 }

@@ -95,7 +95,7 @@ func (a *Archive) Bytes(name string) []byte {
 	}
 	a.Fail(err)
 	if a.size, a.items = a.size+len(data), a.items+countItems(data); a.items > MaxItems {
-		a.Fail(content.TooMany(MaxItems, "elements and attributes"))
+		a.Fail(content.TooMany(MaxItems, "tags and attributes"))
 	}
 	if a.err != nil {
 		return nil

@@ -16,7 +16,7 @@ import (
 	"compendium/internal/source/content"
 )
 
-// MaxItems bounds the elements and attributes of all the parts of a file together.
+// MaxItems bounds the tags and attributes of all the parts of a file together.
 const MaxItems = 4_000_000
 
 // Node is an element, known by its name without a prefix, or else text. A nil Node is an empty one.
@@ -103,8 +103,7 @@ func (n *Node) Text() string {
 }
 
 func countItems(data []byte) int {
-	count := func(s string) int { return bytes.Count(data, []byte(s)) }
-	return count("<") - count("</") + count("=")
+	return bytes.Count(data, []byte("<")) + bytes.Count(data, []byte("="))
 }
 
 var errMalformed = errors.New("malformed XML")
@@ -112,7 +111,7 @@ var errMalformed = errors.New("malformed XML")
 // Parse returns the root element. It expands only HTML's entities, and opens no other file.
 func Parse(data []byte) (*Node, error) {
 	if countItems(data) > MaxItems {
-		return nil, content.TooMany(MaxItems, "elements and attributes")
+		return nil, content.TooMany(MaxItems, "tags and attributes")
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(data))
 	decoder.Entity, decoder.CharsetReader = xml.HTMLEntity, charset.NewReaderLabel
