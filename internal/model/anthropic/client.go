@@ -56,7 +56,7 @@ func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply
 			if !ok {
 				failure = &model.Error{Kind: model.Busy, Message: err.Error()} // the wait was cut short, with nothing under way
 			}
-			turn.usageUnknown = failure.Kind == model.Uncertain
+			turn.usageUnknown = turn.usageUnknown || failure.Kind == model.Uncertain
 			return wire.Failed(turn.reply(c.endpoint), failure), nil
 		}
 	}

@@ -70,7 +70,7 @@ func (c responsesClient) Submit(ctx context.Context, request model.Request) (mod
 	})
 }
 
-// Poll returns the present state of a stored response.
+// Poll implements [model.Backend].
 func (c responsesClient) Poll(ctx context.Context, id string) (model.Reply, error) {
 	return c.exchangeResponse(ctx, func(ctx context.Context, given ...option.RequestOption) error {
 		_, err := new(responses.ResponseService).Get(ctx, id, responses.ResponseGetParams{Include: includeSources}, given...)
