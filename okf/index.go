@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/blocks"
+	"github.com/yuin/goldmark/ast"
+
 	"compendium/internal/markdown"
 	"compendium/internal/text"
 )
@@ -152,10 +153,16 @@ func (b *Bundle) introduce(index *Page) (title, description string) {
 		return "", ""
 	}
 	const openingBytes = 2000
-	if opening := blocks.Split(doc.Body[:min(len(doc.Body), openingBytes)]); len(opening) > 1 && opening[0].Level == 1 && opening[1].Kind == blocks.Paragraph {
-		return opening[0].Title, blocks.Describe(opening[1:2])
+	src := []byte(doc.Body[:min(len(doc.Body), openingBytes)])
+	heading := markdown.Parse(src).FirstChild()
+	if heading == nil || heading.Kind() != ast.KindHeading || !ast.IsParagraph(heading.NextSibling()) {
+		return "", ""
 	}
-	return "", ""
+	prose := markdown.Text(heading.NextSibling(), src)
+	if sentences := text.Sentences(prose); len(sentences) > 0 {
+		description = sentences[0].In(prose)
+	}
+	return markdown.Text(heading, src), description
 }
 
 // JoinEntries makes one block of an index's generated entries, where a merge has left several.

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium/internal/disk"
+	"compendium/internal/wikistore"
 	"compendium/okf"
 	"compendium/wiki"
 )
@@ -76,6 +77,9 @@ func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResu
 	bundle, err := okf.LoadHeaders(dir)
 	if err != nil {
 		return err
+	}
+	if err := wikistore.RefuseConflicts(bundle); err != nil {
+		return wikiError(err)
 	}
 	o.rules.Skip = wiki.Originals(bundle)
 	changes, err := bundle.Reindex(o.rules)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/internal/disk"
 	"compendium/okf"
 )
 
@@ -18,6 +19,10 @@ import (
 func (w *Store) Purge(names, passages []string) (notes []string, err error) {
 	if cache, failure := okf.CacheDir(w.Dir); failure == nil {
 		err = os.RemoveAll(cache)
+	}
+	// The text read from PDFs and the like is kept by a key that each build changes, so all of it goes.
+	if cache, failure := disk.CacheDir("text"); failure == nil {
+		err = errors.Join(err, os.RemoveAll(cache))
 	}
 	entries, _ := os.ReadDir(w.RunsDir()) // there may have been no compile
 	runOf := func(entry fs.DirEntry) string {
