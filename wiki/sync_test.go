@@ -187,6 +187,7 @@ func TestIngestingACorrectedFileReplacesIt(t *testing.T) {
 	p.ok(p.Update(t.Context(), first.Page, wiki.UpdateOptions{Body: []byte("My note."), Append: true}))
 	equal(t, p.ok(p.Ingest(t.Context(), p.write("gateway.md", strings.Replace(gateway, "30 s", "60 s", 1)), wiki.IngestOptions{})).Page, first.Page)
 	p.has(first.Page, "description: The gateway timeout is 60 s.", "My note.", "!30 s")
+	equal(t, p.ok(p.Ingest(t.Context(), p.write("gateway.md", "# Minutes\n\nWe met."), wiki.IngestOptions{})).Page, "sources/minutes.md")
 	p.must(os.Remove(filepath.Join(p.root, "gateway.md"))) // a download that has served its purpose
 	equal(t, p.drift().Drifted(), false)
 	p.lints()
@@ -213,7 +214,7 @@ func TestASourcesLabelsAreCarriedOver(t *testing.T) {
 	p := team(t, map[string]string{"gateway.md": "---\nstatus: Deprecated\ntags: [net, old]\nstale_after: 2999-01-02\n---\n" + gateway})
 	p.has("concepts/gateway.md", "status: deprecated", "tags: [gateway, net, old]", "stale_after: 2999-01-02\n")
 	p.ok(p.Update(t.Context(), "concepts/gateway", wiki.UpdateOptions{Tags: []string{"mine"}}))
-	p.write("docs/gateway.md", "---\ntags: [net]\n---\n"+gateway)
+	p.write("docs/gateway.md", strings.ReplaceAll("---\ntags: [net]\n---\n"+gateway, "\n", "\r"))
 	p.sync()
 	p.has("concepts/gateway.md", "!status", "tags: [gateway, net, mine]", "!stale_after")
 	p.has("sources/gateway.md", "!status", "carried: {tags: [net]}")

@@ -12,7 +12,8 @@ import (
 )
 
 // Ingest keeps a document with all of its text on its own page. An empty title or slug
-// follows the document. A document from the same place as an earlier one replaces it.
+// follows the document. A document from the same place as an earlier one replaces it,
+// unless it has another slug, or both another title and other words.
 func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug string) (wikistore.Change, error) {
 	if slug != "" && slug != text.Slug(slug) {
 		return wikistore.Change{}, wikistore.Invalidf("a slug is lower-case words joined by hyphens, such as %q", text.Slug(slug))
@@ -22,7 +23,7 @@ func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug 
 	return w.Change(ctx, func(d *wikistore.Draft) error {
 		f := newFolding(d)
 		rec, same := f.sources.find(doc)
-		if rec != nil && !same && slug != "" && slug != rec.id { // it is meant as another source
+		if rec != nil && !same && slug != rec.id && (slug != "" || !rec.compiled && f.isAnother(doc, rec)) {
 			rec = f.sources.byRaw[f.sources.original(doc.Original)]
 			same = rec != nil
 		}
@@ -49,6 +50,13 @@ func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug 
 		d.Page, d.Subject = rec.page, wikistore.SubjectOf("ingest", rec.page, "")
 		return f.ingest(doc, rec, same)
 	})
+}
+
+// isAnother tells a correction from another document under a name that was used before, as downloads often are.
+func (f *folding) isAnother(doc *Document, rec *record) bool {
+	earlier := f.documents(rec.raws)[0]
+	_, share := blocks.Closest(blocks.Block{Text: doc.Markdown}, []blocks.Block{{Text: earlier.Markdown}})
+	return share < blocks.Alike && topHeading(f.Base.Page(rec.page)) != doc.Title && earlier.Title != doc.Title
 }
 
 func (f *folding) ingest(doc *Document, rec *record, same bool) error {

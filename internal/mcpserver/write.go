@@ -30,7 +30,7 @@ func AddWriteTools(server *mcp.Server, w *wiki.Wiki, project string) {
 	server.AddReceivingMiddleware(t.seen.noteReads)
 	mcp.AddTool(server, &mcp.Tool{
 		Name:        "ingest_source",
-		Description: "Keep a document unchanged as a source, with a searchable page in sources/, and commit it to git. Give either path, or name and text. The same path or name again replaces the earlier text.",
+		Description: "Keep a document unchanged as a source, with a searchable page in sources/, and commit it to git. Give either path, or name and text. A corrected document under the same path or name replaces the earlier text.",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
 	}, t.ingest)
 	mcp.AddTool(server, &mcp.Tool{
