@@ -98,7 +98,7 @@ func (v *progressView) showReading(p compendium.Progress) {
 
 func (v *progressView) say(about, state string) {
 	if state != "" && v.said[about] != state {
-		fmt.Fprintf(v.out, "%s  %s  %s\n", clock(v.latest.Elapsed), pricing.Format(v.latest.Spent), printable(state))
+		fmt.Fprintf(v.out, "%s  %s%s\n", clock(v.latest.Elapsed), spent(v.latest, "  "), printable(state))
 	}
 	v.said[about] = state
 }
@@ -126,7 +126,7 @@ func (v *progressView) draw() {
 	for _, section := range p.Sections {
 		lines = append(lines, fmt.Sprintf("%s  %-18s %s", section.ID, sectionState(section), section.Title))
 	}
-	lines = append(lines, fmt.Sprintf("%s  %s spent  %s", clock(time.Since(v.began)), pricing.Format(p.Spent), cmp.Or(v.limited(), runState(p))))
+	lines = append(lines, fmt.Sprintf("%s  %s%s", clock(time.Since(v.began)), spent(p, " spent  "), cmp.Or(v.limited(), runState(p))))
 	if _, height, err := v.size(); err == nil && height > 1 {
 		lines = lines[max(0, len(lines)-height+1):]
 	}
@@ -178,6 +178,14 @@ func doing(stage contracts.Stage) string {
 		contracts.StageGround: "reading sources", contracts.StageVerify: "verifying", contracts.StageRepair: "repairing",
 		contracts.StageTargeted: "needs more research", contracts.StageGaps: "looking for gaps", contracts.StageWrite: "writing", contracts.StageCheck: "checking",
 	}[stage], string(stage))
+}
+
+// spent is empty until something is, since a run that is not metered is not free.
+func spent(p compendium.Progress, after string) string {
+	if p.Spent.IsZero() {
+		return ""
+	}
+	return pricing.Format(p.Spent) + after
 }
 
 func clock(elapsed time.Duration) string {

@@ -29,6 +29,8 @@ type shell struct {
 	*fakeprovider.Server
 	t   *testing.T
 	dir string
+	// home is the home folder, if that is not dir.
+	home string
 }
 
 func newShell(t *testing.T, script fakeprovider.Script) shell {
@@ -37,7 +39,7 @@ func newShell(t *testing.T, script fakeprovider.Script) shell {
 
 func (s shell) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("compendium", args...)
-	cmd.Dir, cmd.Env = s.dir, []string{"HOME=" + s.dir, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir, cmd.Env = s.dir, []string{"HOME=" + cmp.Or(s.home, s.dir), "PATH=" + os.Getenv("PATH")}
 	for name, value := range s.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}

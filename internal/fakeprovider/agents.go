@@ -200,3 +200,14 @@ func write(input contracts.WriterInput, most int) contracts.SectionText {
 	}
 	return contracts.SectionText{Paragraphs: []contracts.DraftParagraph{paragraph}}
 }
+
+// AnswerTask is the reply to a task of the agent profile. It counts among the billed calls.
+func (s *Server) AnswerTask(agent, input string, search bool) string {
+	call := Call{Input: input, Search: search}
+	for _, known := range append(contracts.ResearchAgents(), contracts.Compiler) {
+		if known.Name == agent {
+			call.Schema = known.SchemaName
+		}
+	}
+	return s.accept(call).Text
+}

@@ -42,12 +42,18 @@ func (m Mailbox) Path(id string) string { return filepath.Join(string(m), id+".j
 
 func (m Mailbox) replyPath(id string) string { return filepath.Join(string(m), id+".reply") }
 
+// lineBreaks give each part and each item of a task a line, since agents' tools cut
+// long lines, and indenting would cost tokens. No string can hold these, as its quotes are escaped.
+var lineBreaks = strings.NewReplacer(
+	`,"instructions":`, ",\n"+`"instructions":`, `,"search":`, ",\n"+`"search":`, `,"input":`, ",\n"+`"input":`,
+	`{"id":"`, "\n"+`{"id":"`, `{"url":"`, "\n"+`{"url":"`, `{"number":`, "\n"+`{"number":`,
+)
+
 // Submit implements [model.Backend].
 func (m Mailbox) Submit(_ context.Context, request model.Request) (model.Reply, error) {
 	var task bytes.Buffer
 	encoder := json.NewEncoder(&task)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
 	agent := request.Agent
 	err := encoder.Encode(Task{
 		Agent: agent.Name, Instructions: request.Instructions(), Search: agent.Search, Schema: agent.Schema(), Input: json.RawMessage(request.Input),
@@ -56,7 +62,7 @@ func (m Mailbox) Submit(_ context.Context, request model.Request) (model.Reply, 
 		err = os.MkdirAll(string(m), 0o770)
 	}
 	if err == nil {
-		err = writePrivately(m.Path(request.Name), task.Bytes())
+		err = writePrivately(m.Path(request.Name), []byte(lineBreaks.Replace(task.String())))
 	}
 	if err != nil {
 		return model.Reply{}, &model.Error{Kind: model.Invalid, Message: "the task cannot be saved: " + err.Error()}
