@@ -2,14 +2,12 @@ package compendium_test
 
 import (
 	"errors"
-	"os"
 	"strings"
 	"sync"
 	"testing"
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/disk"
 	"compendium/internal/fakeprovider"
 )
 

@@ -81,7 +81,9 @@ func TestAQuestionIsOpenOnlyAfterItWasSearchedFor(t *testing.T) {
 	const answered, unanswered, late = "How long is the warranty?", "Who insures the zeppelins?", "When do parcels go back?"
 	l := newArchiveLab(t, asks(
 		func(b *contracts.SectionBrief) { b.OpenQuestions = []string{answered, unanswered} },
-		func(b *contracts.SectionBrief) { b.OpenQuestions, b.Searches = []string{unanswered}, []string{"vans on the road"} },
+		func(b *contracts.SectionBrief) {
+			b.OpenQuestions, b.Searches = []string{unanswered}, []string{"vans on the road"}
+		},
 		func(b *contracts.SectionBrief) { b.OpenQuestions = []string{unanswered, late} },
 	))
 	wantEqual(t, "open questions", l.done(l.create()).Compendium.OpenQuestions, []string{unanswered})

@@ -88,7 +88,9 @@ func TestCalculationsAreEvaluatedAndJudgementsMarked(t *testing.T) {
 }
 
 func TestATableHoldsOnlyCellsWithEvidence(t *testing.T) {
-	cell := func(text string, findings ...string) contracts.DraftCell { return contracts.DraftCell{Text: text, FindingIDs: findings} }
+	cell := func(text string, findings ...string) contracts.DraftCell {
+		return contracts.DraftCell{Text: text, FindingIDs: findings}
+	}
 	l := newLab(t, on(synthesizer, "", func(_ call, a *answer) {
 		fakeprovider.Edit(a, func(s *contracts.Synthesis) {
 			s.Tables = []contracts.DraftTable{{Title: "Steps in 2025", Columns: []string{"Step", "Handled", "Fall in cost"}, Rows: []contracts.DraftRow{

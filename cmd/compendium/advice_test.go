@@ -52,7 +52,9 @@ func spoils(agent contracts.Agent, tries int, spoil func(*fakeprovider.Answer)) 
 
 func wantsResearch() fakeprovider.Script {
 	return spoils(contracts.Verifier, 1, func(answer *fakeprovider.Answer) {
-		fakeprovider.Edit(answer, func(r *contracts.VerificationReport) { r.Resolution, r.Issues = contracts.NeedsResearch, []string{"Who audits?"} })
+		fakeprovider.Edit(answer, func(r *contracts.VerificationReport) {
+			r.Resolution, r.Issues = contracts.NeedsResearch, []string{"Who audits?"}
+		})
 	})
 }
 
