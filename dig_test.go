@@ -124,7 +124,7 @@ func TestADeepRunResearchesTheCriticsGapsForTwoMorePasses(t *testing.T) {
 }
 
 func TestNearTheCapARunDigsLessAndFinishes(t *testing.T) {
-	for _, limit := range []float64{1, 2, 2.5} {
+	for _, limit := range []float64{1, 1.5, 2} {
 		l := newLab(t, scripts(findsGaps(), on(researcher, "", func(_ call, a *answer) { a.Usage.OutputTokens = 8_000 })))
 		l.Depth, l.MaxCost = contracts.Deep, pricing.Dollars(limit)
 		result := l.done(l.create())

@@ -35,7 +35,6 @@ func TestARunOfTheFirstGraphFinishesFromEveryEvent(t *testing.T) {
 			continue
 		}
 		t.Run(fmt.Sprint(kept, " ", last.Type, " ", last.Invocation.Stage), func(t *testing.T) {
-			t.Parallel()
 			l := newLab(t, script{})
 			if err := os.CopyFS(l.dir, os.DirFS(sample)); err != nil {
 				t.Fatal(err)

@@ -96,7 +96,7 @@ func (s *stage) checkReach(ctx context.Context) error {
 	defer stop()
 	problems, _ := cores.Map(mostHosts, pages, func(page string) (string, error) {
 		_, err := s.fetcher.Fetch(probing, ledger.Fetchable(page))
-		if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok && unreadable.Passing {
+		if unreadable, ok := errors.AsType[*source.UnreadableError](err); ok && (unreadable.Passing || unreadable.Unreached) {
 			return ledger.Clean(page) + ": " + unreadable.Reason, nil
 		}
 		stop()

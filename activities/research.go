@@ -15,10 +15,11 @@ import (
 // How many tokens of excerpts a researcher gets. The sections share the first
 // round's, and a later round has a part of that, since it knows what it wants.
 const (
-	firstRoundTokens = 32_000
-	leastFirstRound  = 7_000
-	mostFirstRound   = 15_000
-	mostQueries      = 6
+	firstRoundTokens   = 32_000
+	leastFirstRound    = 7_000
+	mostFirstRound     = 18_000
+	openQuestionTokens = 1_200
+	mostQueries        = 6
 )
 
 type sectionResearch = contracts.Research[contracts.SectionBrief]
@@ -123,7 +124,11 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.tokens = so.wanted(), so.last.Reads, q.tokens*2/(key.Round+1)
+		q.queries, q.reads, q.tokens = so.wanted(), so.last.Reads, q.tokens*3/(3*key.Round-1)
+		// A question that was left open, and not asked for, needs only a look at its best matches.
+		if len(so.last.Searches)+len(so.last.Reads) == 0 {
+			q.tokens = min(q.tokens, openQuestionTokens*len(q.queries))
+		}
 	} else if key.Pass > 1 {
 		q.queries = input.Section.GuidingQuestions
 	}
@@ -171,7 +176,8 @@ func (s *stage) assignment(key contracts.Key) (input contracts.ResearcherInput, 
 		all = refresh.Before.Plan().Sections
 	}
 	for _, other := range all {
-		if other.ID != key.Section {
+		// After its first round, a researcher has found where its section ends.
+		if other.ID != key.Section && key.Round == 1 {
 			input.OtherSections = append(input.OtherSections, contracts.ShownSection{ID: other.ID, Title: other.Title, Focus: other.Focus, GuidingQuestions: other.GuidingQuestions})
 		}
 	}

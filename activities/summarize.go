@@ -7,8 +7,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/compile"
 	"compendium/internal/journal"
-	"compendium/internal/paid"
-	"compendium/internal/plant"
 	"compendium/internal/writing"
 )
 
@@ -61,53 +59,15 @@ func (a *Activities) DraftSummary(ctx context.Context, in DraftSummaryInput) (ou
 		if err != nil {
 			return err
 		}
-		page, subject := pages[in.Page], s.subject()
-		subject.Topic = page.Title
-		part := writing.Part{ID: summarySection(in.Page), Report: page.AsReport(summarySection(in.Page))}
-		m, err := ask(ctx, s, paid.Call[contracts.Synthesis, contracts.Manuscript]{
-			Key: contracts.StageWrite.In(part.ID), Agent: contracts.Writer,
-			Prepare: func(context.Context) (paid.Input, error) {
-				for most := part.MostFindings(); ; most-- {
-					if input := part.WriterInput(subject, contracts.Manuscript{}, most); most <= 1 || spare(s, contracts.Writer, input) >= 0 {
-						return paid.NewInput(input, journal.Shown{})
-					}
-				}
-			},
-			Accept: func(reply contracts.Synthesis, _ journal.Attempt) (contracts.Manuscript, error) {
-				reply.Tables = nil
-				return part.Draft(reply, contracts.Manuscript{})
-			},
-		})
-		if err == nil {
-			err = s.checkSummary(ctx, part, subject, m)
+		page, id := pages[in.Page], summarySection(in.Page)
+		part := writing.Part{ID: id, Report: page.AsReport(id), Subject: s.subject()}
+		part.Subject.Topic = page.Title
+		if err = s.write(ctx, contracts.StageWrite.In(id), part); err == nil {
+			_, err = s.check(ctx, contracts.StageCheck.In(id), func() (writing.Part, error) { return part, nil })
 		}
 		return err
 	})
 	return out, err
-}
-
-func (s *stage) checkSummary(ctx context.Context, part writing.Part, subject contracts.Subject, m contracts.Manuscript) error {
-	key := contracts.StageCheck.In(part.ID)
-	_, err := ask(ctx, s, paid.Call[contracts.TextCheck, contracts.Manuscript]{
-		Key: key, Agent: contracts.Checker,
-		Prepare: func(context.Context) (paid.Input, error) {
-			if len(writing.Pending(m)) == 0 {
-				return instead(m)
-			}
-			var planted plant.Item
-			input := part.CheckerInput(subject, m, writing.WithQuotes)
-			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))
-			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood})
-		},
-		Accept: func(reply contracts.TextCheck, attempt journal.Attempt) (contracts.Manuscript, error) {
-			checked, err := writing.Review(m, reply, plantedIn(attempt))
-			if err == nil && checked.Fooled {
-				err = plant.ErrFooled
-			}
-			return checked, err
-		},
-	})
-	return err
 }
 
 // SummarizeInput and SummarizeResult belong to [Activities.Summarize].
@@ -129,8 +89,7 @@ func (a *Activities) Summarize(ctx context.Context, in SummarizeInput) (out Summ
 			if err != nil {
 				return err
 			}
-			passed := writing.Passed(m)
-			for sentence := range passed.Sentences() {
+			for sentence := range (contracts.Text{Paragraphs: writing.Passed(m).Paragraphs}).Sentences() {
 				if sentence.Kind == contracts.Fact && !m.Fooled {
 					sentences[page.ID] = append(sentences[page.ID], sentence.Text)
 				}

@@ -24,23 +24,31 @@ type WriteResult struct{ Outcome }
 
 // Write turns verified findings into sentences and tables.
 func (a *Activities) Write(ctx context.Context, in WriteInput) (out WriteResult, err error) {
-	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error { return s.write(ctx, contracts.StageWrite.In(in.Part).At(1, in.Round)) })
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		key := contracts.StageWrite.In(in.Part).At(1, in.Round)
+		if s.run.Done(key) {
+			return nil
+		}
+		part, err := s.part(in.Part)
+		if err != nil {
+			return err
+		}
+		return s.write(ctx, key, part)
+	})
 	return out, err
 }
 
-func (s *stage) write(ctx context.Context, key contracts.Key) error {
-	if s.run.Done(key) {
-		return nil
-	}
+func (s *stage) part(id string) (writing.Part, error) {
 	body, _, err := report.Body(s.run)
-	if err != nil {
-		return err
-	}
+	return writing.Part{ID: id, Report: body, Subject: s.subject()}, err
+}
+
+func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part) error {
 	earlier, _, err := report.Manuscript(s.run, key.Section)
 	if err != nil {
 		return err
 	}
-	part, agent := writing.Part{ID: key.Section, Report: body}, contracts.Writer
+	agent := contracts.Writer
 	if part.ID == contracts.AnswerID {
 		agent = contracts.Synthesizer
 	}
@@ -49,7 +57,7 @@ func (s *stage) write(ctx context.Context, key contracts.Key) error {
 		Key: key, Agent: agent,
 		Prepare: func(context.Context) (paid.Input, error) {
 			for most := part.MostFindings(); ; most-- {
-				if input := part.WriterInput(s.subject(), earlier, most); most <= 1 || spare(s, agent, input) >= 0 {
+				if input := part.WriterInput(earlier, most); most <= 1 || spare(s, agent, input) >= 0 {
 					return paid.NewInput(input, journal.Shown{Shortened: most < part.MostFindings()})
 				}
 			}
@@ -84,14 +92,14 @@ type CheckResult struct {
 // Check judges each new sentence against the quotes of the findings that it names.
 func (a *Activities) Check(ctx context.Context, in CheckInput) (out CheckResult, err error) {
 	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
-		m, err := s.check(ctx, contracts.StageCheck.In(in.Part).At(1, in.Round))
+		m, err := s.check(ctx, contracts.StageCheck.In(in.Part).At(1, in.Round), func() (writing.Part, error) { return s.part(in.Part) })
 		out.Failed = len(m.Problems) > 0
 		return err
 	})
 	return out, err
 }
 
-func (s *stage) check(ctx context.Context, key contracts.Key) (contracts.Manuscript, error) {
+func (s *stage) check(ctx context.Context, key contracts.Key, open func() (writing.Part, error)) (contracts.Manuscript, error) {
 	m, err := journal.Output[contracts.Manuscript](s.run, contracts.StageWrite.In(key.Section).At(1, key.Round))
 	if err != nil {
 		return m, err
@@ -102,14 +110,13 @@ func (s *stage) check(ctx context.Context, key contracts.Key) (contracts.Manuscr
 			if len(writing.Pending(m)) == 0 {
 				return instead(m)
 			}
-			body, _, err := report.Body(s.run)
+			part, err := open()
 			if err != nil {
 				return paid.Input{}, err
 			}
-			part := writing.Part{ID: key.Section, Report: body}
-			input := part.CheckerInput(s.subject(), m, writing.WithOthers)
+			input := part.CheckerInput(m, writing.WithOthers)
 			for detail := writing.WithQuotes; detail <= writing.ClaimsOnly && spare(s, contracts.Checker, input) < 0; detail++ {
-				input = part.CheckerInput(s.subject(), m, detail)
+				input = part.CheckerInput(m, detail)
 			}
 			var planted plant.Item
 			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))

@@ -41,7 +41,7 @@ The client is then the model, unless --profile names another.
 		RunE: opts.run,
 	}
 	opts.add(cmd)
-	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki")
+	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki; each change is committed")
 	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools start_research, next_tasks, submit_reply and research_status")
 	cmd.Flags().Var(capFlag{&opts.maxCost}, "max-cost", `let all the research of this server spend at most this, or "none" (default 5)`)
 	return cmd

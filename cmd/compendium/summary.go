@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/contracts"
 	"compendium/internal/text"
 	"compendium/pricing"
 	"compendium/wiki"
@@ -84,12 +85,15 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		printCompiled(out, result.Compiled, result.RunID != "")
 	}
 	if result.RunID == "" && result.Compiled != nil {
-		fmt.Fprintln(out, "Nothing was written or spent.")
+		fmt.Fprintln(out, "Nothing was compiled or spent.")
 		return
 	}
 	if result.RunID == "" {
 		fmt.Fprintln(out, "Nothing to do, and nothing was spent.")
 		return
+	}
+	if result.Compendium != nil && len(result.Changes) == 0 {
+		printAnswer(out, result.Compendium)
 	}
 	for _, change := range result.Changes {
 		line(change.SectionID, "%s: %d added, %d removed, %d unchanged", change.Title, len(change.Added), len(change.Removed), change.Unchanged)
@@ -127,9 +131,32 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		label = "Draft"
 	}
 	for _, path := range result.Paths {
+		if page := filepath.Join(path, "index.html"); exists(page) {
+			path = page
+		}
 		line(label, "%s", nearby(path))
 		label = ""
 	}
+}
+
+// printAnswer prints what a report opens with, and what it lacks.
+func printAnswer(out io.Writer, c *contracts.Compendium) {
+	fmt.Fprintf(out, "\n%s\n\n", printable(c.Overview))
+	for _, list := range []struct {
+		label string
+		items []string
+	}{{"Disputed", sentences(c.Answer.Disagreements)}, {"Not found", c.OpenQuestions}, {"Gap", c.Gaps}} {
+		for _, item := range list.items {
+			fmt.Fprintf(out, "%-9s %s\n", list.label, printable(item))
+		}
+	}
+}
+
+func sentences(all []contracts.Sentence) (texts []string) {
+	for _, sentence := range all {
+		texts = append(texts, sentence.Text)
+	}
+	return texts
 }
 
 // nearby shortens a path under the working directory.

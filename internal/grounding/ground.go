@@ -14,12 +14,9 @@ import (
 	"compendium/ledger"
 )
 
-const (
-	// contextWords are shown beside a quote that was found, since its neighbours may qualify it.
-	contextWords = 70
-	// searchWords are shown where the quote was not found, and may be a paraphrase of any of them.
-	searchWords = 400
-)
+// searchWords is how much of a source is looked through for a finding. Where its
+// quote is not found, the verifier sees all of that, since the quote may be a paraphrase.
+const searchWords = 400
 
 // Reading is what came of trying to read a cited URL. It has Evidence, or a Problem.
 type Reading struct {
@@ -147,12 +144,49 @@ func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFind
 		}
 		return nil
 	}
-	pieces := len(draft.Evidence)
-	passages := evidence.Passages(draft.Claim, quote, text.CountWords(quote)+contextWords/pieces)
-	if slices.ContainsFunc(passages, func(p ledger.Passage) bool { return p.Quoted }) {
+	passages := evidence.Passages(draft.Claim, quote, searchWords/len(draft.Evidence))
+	quoted := slices.DeleteFunc(slices.Clone(passages), func(p ledger.Passage) bool { return !p.Quoted })
+	if len(quoted) == 0 {
 		return passages
 	}
-	return evidence.Passages(draft.Claim, quote, searchWords/pieces)
+	return append(quoted, besides(draft, quoted, passages[len(quoted):])...)
+}
+
+// besides chooses what a verifier should see beside a quote that was found: the
+// sentences on either side, which may qualify it, and those with what the claim says and the quotes lack.
+func besides(draft contracts.DraftFinding, quoted, others []ledger.Passage) (chosen []ledger.Passage) {
+	const mostAdded, leastNewWords = 2, 2
+	shown := []string{quoted[0].Heading}
+	for _, evidence := range draft.Evidence {
+		shown = append(shown, evidence.Quote)
+	}
+	others = slices.DeleteFunc(slices.Clone(others), func(p ledger.Passage) bool {
+		beside := p.Text == quoted[0].Before || p.Text == quoted[len(quoted)-1].After
+		if beside && len(draft.Evidence) <= 2 {
+			chosen, shown = append(chosen, p), append(shown, p.Text)
+		}
+		return beside && len(draft.Evidence) <= 2
+	})
+	lacking := func(texts []string) int {
+		terms := text.Terms(strings.Join(texts, " "))
+		words := slices.DeleteFunc(text.Keywords(draft.Claim), func(word string) bool { return slices.Contains(terms, word) })
+		return len(words) + leastNewWords*len(ledger.MissingFigures(draft.Claim, texts))
+	}
+	for range mostAdded {
+		best, least := -1, lacking(shown)-leastNewWords+1
+		for i, p := range others {
+			if least <= 0 {
+				break
+			}
+			if left := lacking(append(slices.Clip(shown), p.Text)); left < least {
+				best, least = i, left
+			}
+		}
+		if best >= 0 {
+			chosen, shown = append(chosen, others[best]), append(shown, others[best].Text)
+		}
+	}
+	return chosen
 }
 
 // addSource keeps one entry for a URL, the readable one if there is a choice, and

@@ -92,6 +92,7 @@ type startInput struct {
 	Question string   `json:"question"`
 	Sources  []string `json:"sources,omitempty" jsonschema:"files and folders in the project, or web addresses; without any, the web is searched"`
 	Web      bool     `json:"web,omitempty" jsonschema:"search the web as well as sources"`
+	Scholar  bool     `json:"scholar,omitempty" jsonschema:"search the scholarly literature; the web is then searched only with web"`
 	Depth    string   `json:"depth,omitempty" jsonschema:"quick, standard (default) or deep"`
 	Output   string   `json:"output,omitempty" jsonschema:"the path in the project that the report's files are named after; by default in research/"`
 	Formats  []string `json:"formats,omitempty" jsonschema:"any of okf, html, pdf and xml; by default okf and html"`
@@ -145,7 +146,7 @@ func (s *Server) start(ctx context.Context, _ *mcp.CallToolRequest, in startInpu
 }
 
 func (s *Server) config(in startInput) (config compendium.Config, err error) {
-	config = compendium.Config{Profile: s.Profile, Runtime: s.Runtime, Web: in.Web, Depth: contracts.Depth(in.Depth), Language: in.Language, Formats: in.Formats}
+	config = compendium.Config{Profile: s.Profile, Runtime: s.Runtime, Web: in.Web, Scholar: in.Scholar, Depth: contracts.Depth(in.Depth), Language: in.Language, Formats: in.Formats}
 	if len(config.Formats) == 0 {
 		config.Formats = []string{"okf", "html"}
 	}

@@ -18,8 +18,9 @@ import (
 // Part is a section's text, or the answer, and the report that it is written for.
 type Part struct {
 	// ID is the section's, or [contracts.AnswerID].
-	ID     string
-	Report *contracts.Compendium
+	ID      string
+	Report  *contracts.Compendium
+	Subject contracts.Subject
 }
 
 // sections are those whose findings the part may rest on.

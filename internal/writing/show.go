@@ -39,18 +39,32 @@ func (p Part) MostFindings() (most int) {
 
 // WriterInput shows the part's findings, at most so many of each section, and any
 // earlier manuscript to mend.
-func (p Part) WriterInput(subject contracts.Subject, earlier contracts.Manuscript, most int) contracts.WriterInput {
-	input := contracts.WriterInput{Subject: subject, Title: p.Report.Title, OpenQuestions: p.Report.OpenQuestions}
-	input.Sections, input.Sources = Sections(p.Report, p.sections(), most)
+func (p Part) WriterInput(earlier contracts.Manuscript, most int) contracts.WriterInput {
+	input := contracts.WriterInput{Subject: p.Subject, Title: p.Report.Title, OpenQuestions: p.Report.OpenQuestions}
+	sections := p.sections()
+	if input.Failed = Failed(earlier); len(input.Failed) > 0 {
+		input.Draft, sections = &earlier.Text, namedBy(input.Failed, sections)
+	}
+	input.Sections, input.Sources = Sections(p.Report, sections, most)
 	if p.ID != contracts.AnswerID {
 		section := p.sections()[0]
 		input.Section = contracts.PlannedSection{ID: section.ID, Title: section.Title, Focus: section.Focus, GuidingQuestions: section.GuidingQuestions}
 		input.OpenQuestions, input.Sections[0].Focus = nil, ""
 	}
-	if input.Failed = Failed(earlier); len(input.Failed) > 0 {
-		input.Draft = &earlier.Text
-	}
 	return input
+}
+
+// namedBy keeps the findings that failed sentences name, or all if one of those names none.
+func namedBy(failed []contracts.ShownSentence, sections []contracts.Section) []contracts.Section {
+	if slices.ContainsFunc(failed, func(s contracts.ShownSentence) bool { return len(s.Findings) == 0 }) {
+		return sections
+	}
+	for i := range sections {
+		sections[i].Findings = slices.DeleteFunc(slices.Clone(sections[i].Findings), func(f contracts.Finding) bool {
+			return !slices.ContainsFunc(failed, func(s contracts.ShownSentence) bool { return slices.Contains(s.Findings, f.ID) })
+		})
+	}
+	return sections
 }
 
 // Detail is how much evidence a checker is shown.
@@ -65,8 +79,8 @@ const (
 )
 
 // CheckerInput shows the sentences that are still to be judged, with each of their quotes once.
-func (p Part) CheckerInput(subject contracts.Subject, m contracts.Manuscript, detail Detail) contracts.CheckerInput {
-	input := contracts.CheckerInput{Subject: subject, Sentences: Pending(m), Sources: []contracts.ShownSource{}}
+func (p Part) CheckerInput(m contracts.Manuscript, detail Detail) contracts.CheckerInput {
+	input := contracts.CheckerInput{Subject: p.Subject, Sentences: Pending(m), Sources: []contracts.ShownSource{}}
 	if p.ID != contracts.AnswerID {
 		input.Section = contracts.ShownSection{ID: p.ID, Title: p.sections()[0].Title}
 	}
