@@ -218,7 +218,7 @@ func TestUnreadableSourcesGiveUnconfirmedFindings(t *testing.T) {
 }
 
 func TestWithNoEvidenceNothingIsPublished(t *testing.T) {
-	l := newLab(t, script{})
+	l := newLab(t, on(manager, "", func(_ call, a *answer) { a.Consulted = nil }))
 	l.AllowHosts = nil // the stand-in's pages are on loopback, which the fetcher refuses
 	stopped := l.stopsFor(contracts.StopNoEvidence)(l.create())
 	wantEqual(t, "failed", stopped.Failed, true)

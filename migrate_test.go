@@ -13,6 +13,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
 )
 
@@ -35,7 +36,11 @@ func TestARunOfTheFirstGraphFinishesFromEveryEvent(t *testing.T) {
 			continue
 		}
 		t.Run(fmt.Sprint(kept, " ", last.Type, " ", last.Invocation.Stage), func(t *testing.T) {
-			l := newLab(t, script{})
+			l := newLab(t, on(targeted, "", func(_ call, a *answer) {
+				fakeprovider.Edit(a, func(b *contracts.TargetedBrief) {
+					b.Findings[0].DraftFinding = fakeprovider.Finding("notes/depot.md", "The yields were audited by the county in March.")
+				})
+			}))
 			if err := os.CopyFS(l.dir, os.DirFS(sample)); err != nil {
 				t.Fatal(err)
 			}

@@ -33,12 +33,7 @@ func (b Base) Own() (release func(), err error) {
 }
 
 // Await is Own for a caller that would rather wait its turn.
-func (b Base) Await(ctx context.Context) (release func(), err error) {
-	if release, err = b.lock(ctx, "run"); errors.Is(err, fs.ErrNotExist) {
-		return b.lock(ctx, "run") // a run that ends takes its locks with it
-	}
-	return release, err
-}
+func (b Base) Await(ctx context.Context) (release func(), err error) { return b.lock(ctx, "run") }
 
 // Busy reports whether some command directs the run now.
 func (b Base) Busy() bool {
@@ -86,17 +81,23 @@ func (b Base) tryLock(name string) (func(), error) {
 }
 
 func (b Base) acquire(name string, try func(*flock.Flock) (bool, error)) (func(), error) {
-	if err := os.MkdirAll(b.locks(), 0o777); err != nil {
-		return nil, err
+	const mostTries = 10
+	for tries := 1; ; tries++ {
+		// Workers on a shared folder may run as other users.
+		file, locked := flock.New(filepath.Join(b.locks(), name), flock.SetPermissions(0o666)), false
+		err := os.MkdirAll(b.locks(), 0o777)
+		if err == nil {
+			locked, err = try(file)
+		}
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && tries < mostTries:
+			// The run has just ended, and taken its locks with it.
+		case err != nil:
+			return nil, err
+		case !locked:
+			return nil, ErrBusy
+		default:
+			return func() { _ = file.Close() }, nil
+		}
 	}
-	// Workers on a shared folder may run as other users.
-	file := flock.New(filepath.Join(b.locks(), name), flock.SetPermissions(0o666))
-	locked, err := try(file)
-	if err != nil {
-		return nil, err
-	}
-	if !locked {
-		return nil, ErrBusy
-	}
-	return func() { _ = file.Close() }, nil
 }
