@@ -74,7 +74,7 @@ linters:
           deny:
             - {pkg: compendium/, desc: okf knows nothing of research}
         stand-in-is-for-tests:
-          files: ["$all", "!$test", "!**/cmd/bench/**"]
+          files: ["$all", "!$test", "!**/cmd/bench/**", "!**/internal/model/modeltest/**"]
           deny:
             - {pkg: compendium/internal/fakeprovider, desc: the shipped binary never contains the stand-in}
   exclusions:

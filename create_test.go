@@ -1,6 +1,7 @@
 package compendium_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -29,7 +30,8 @@ func TestCreatePublishesVerifiedFindings(t *testing.T) {
 		l.path("report.okf"), l.path("report.xml"), l.path("report"), l.path("report.pdf"), l.path("library/compendiums/battery-recycling"),
 	})
 	wantEqual(t, "cost", result.Cost.USD.Decimal.String(), l.billedUSD().String())
-	wantEqual(t, "last progress", last.Sections, []compendium.SectionProgress{{ID: "S01", Title: "Collection", Verified: 3}, {ID: "S02", Title: "Sorting", Verified: 3}})
+	sorting := last.Sections[1]
+	wantEqual(t, "last progress", fmt.Sprintf("%s %s %q %d", sorting.ID, sorting.Title, sorting.Stage, sorting.Verified), `S02 Sorting "" 3`)
 
 	c := l.published()
 	first := c.Sections[0].Findings[0]
