@@ -44,26 +44,25 @@ func inReadingOrder(picks []candidate) []candidate {
 // Answer returns the indexes of the few claims that best answer topic, in the order of its parts.
 // It returns one at least, if there are any.
 func (x *Index) Answer(topic string, claims []string) (best []int) {
-	const usualClaims, closeToBest, longBytes = 4, 0.7, 600
+	const usualClaims, closeToBest, longBytes = 4, 0.8, 600
 	parts := slices.DeleteFunc(slices.Clone(x.inquire(topic, topic, "")), func(part inquiry) bool { return len(part.candidates) == 0 })
 	places := map[string]int{}
 	for i, claim := range slices.Backward(claims) {
 		places[copyKey(claim)] = i
 	}
 	for _, part := range parts {
-		room, least := max(usualClaims/max(len(parts), 2), 1), 0.0
-		if len(parts) == 1 {
-			room++
-		}
+		room := max(usualClaims/max(len(parts), 2), 1)
 		// An overview wants what is short, and says the thing itself.
 		direct := slices.Clone(part.candidates)
 		for i, c := range direct {
 			direct[i].score *= (0.3 + c.directness) * c.quality / (1 + float64(len(c.claim))/longBytes)
 		}
 		slices.SortStableFunc(direct, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		var first candidate
 		for _, c := range direct {
-			if at, ok := places[copyKey(c.claim)]; ok && room > 0 && c.score >= least && !slices.Contains(best, at) {
-				best, room, least = append(best, at), room-1, max(least, closeToBest*c.score)
+			at, ok := places[copyKey(c.claim)]
+			if ok && room > 0 && !slices.Contains(best, at) && c.score >= closeToBest*first.score && c.held >= closeToBest*first.held {
+				best, room, first = append(best, at), room-1, cmp.Or(first, c)
 			}
 		}
 	}

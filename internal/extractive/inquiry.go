@@ -121,11 +121,14 @@ func candidatesFor(part *found, under string) (candidates []candidate) {
 // weigh scores a statement by its passage, by how much of the question it holds, and by
 // how well it reads. It reports false for one that is off the subject.
 func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
-	const leastHeld, glanceShare = 0.2, 0.3
+	const leastHeld, glanceShare, otherPartShare = 0.2, 0.3, 0.5
 	own, inContext := s.words.Terms(s.claim), s.words.Terms(strings.Join(s.headings, "\n")+"\n"+s.claim)
 	c := candidate{statement: s, held: f.Query.Share(inContext), directness: f.Own.Share(own) + f.Own.Share(inContext)}
 	related := f.feedback.Share(own) / 2
 	c.score = hit.Score * (0.4 + f.Query.Share(own) + c.held/2 + related) * math.Pow(s.quality, 0.7)
+	if subject := defines().FindStringSubmatch(s.claim); subject != nil && f.Own.Share(s.words.Terms(subject[1])) > 0.99 {
+		c.score, c.directness = 2*c.score, c.directness+1 // it says what the thing asked about is
+	}
 	// A document's first words are on the subject that its title names, whatever words they use.
 	title := s.words.Terms(s.Title)
 	if s.opensSection && hit.Passage <= 1 && f.Query.Share(title) > 0 {
@@ -133,6 +136,8 @@ func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
 	}
 	if maps.Copy(title, inContext); f.Query.IsGlancedBy(title) && f.Own.IsGlancedBy(title) {
 		c.score *= glanceShare
+	} else if c.directness == 0 {
+		c.score *= otherPartShare
 	}
 	return c, hit.Match > 0 && c.held+related >= leastHeld
 }

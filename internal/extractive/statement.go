@@ -12,12 +12,13 @@ import (
 )
 
 const (
-	minStatementWords = 7
-	maxSentenceWords  = 70
-	maxStatementWords = 65
-	minQuality        = 0.3
-	fragmentQuality   = 0.8
-	maxFragmentBytes  = passageBytes
+	minStatementWords   = 7
+	usualStatementWords = 32
+	maxSentenceWords    = 70
+	maxStatementWords   = 65
+	minQuality          = 0.3
+	fragmentQuality     = 0.8
+	maxFragmentBytes    = passageBytes
 )
 
 // statement is one to three sentences in a row that can be understood alone, or a table's row.
@@ -86,7 +87,7 @@ func extent(block string, sentences []text.Span) int {
 	for _, span := range sentences[1:min(len(sentences), 3)] {
 		next := span.In(block)
 		if !isWhole(next) || text.CountWords(block[start:span.End]) > maxStatementWords ||
-			!leansBack().MatchString(next) && text.CountWords(block[start:end]) >= 20 {
+			!leansBack().MatchString(next) && text.CountWords(block[start:end]) >= usualStatementWords {
 			break
 		}
 		end = span.End

@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,11 +13,11 @@ import (
 const maxTitleWords = 14
 
 // titleFor names a statement by the first of these that is not yet used and claims no figure
-// of its own: its heading, its document's title, or its subject. A title only names
+// of its own: its heading, or its subject. A title only names
 // things: part of a sentence could say what the whole does not.
 func titleFor(s *statement, section string, used []string) string {
 	heading := cleanHeading(s.heading())
-	options := []string{heading, subjectOf(s.quote), s.Title}
+	options := []string{cmp.Or(heading, s.Title), subjectOf(s.quote)}
 	if plainHeading().MatchString(heading) {
 		options = []string{s.Title + ": " + heading, subjectOf(s.quote), heading}
 	} else if s.isRow() {

@@ -17,13 +17,17 @@ type Part struct {
 
 // Parts returns the [Parts] of the question that q was parsed from.
 func (q *Query) Parts(question string) (parts []Part) {
-	const contextShare = 0.7
+	const contextShare, pronounShare = 0.7, 1
 	texts := Parts(question)
 	if len(texts) == 1 {
 		return []Part{{texts[0], q, q}}
 	}
 	for _, s := range texts {
 		own := q.collection.Parse(Unquote(s))
+		if pronoun().MatchString(s) && len(parts) > 0 {
+			// "How do I keep it fresh?" is about what the part before it named.
+			own = own.Within(parts[len(parts)-1].Own, pronounShare)
+		}
 		parts = append(parts, Part{s, own.Within(q, contextShare), own})
 	}
 	return parts

@@ -22,6 +22,7 @@ var (
 	nextQuestion = pattern(`(?i)(?:,? (?:and|but)|;) ()(?:(?:if so, |in |for |by |to |on )?(?:` + askingWords + `))\b|` +
 		`(?:, (?:and|but)|;) ()(?:is|are|was|were|do|does|did|can|could|should|will|would|has|have|must)(?:n['’]t)?\b|` +
 		`,? (?:und|et|y|e|en|и) ()¿?(?:wie|was|warum|wann|wer|wo|welche[rsnm]?|comment|pourquoi|quand|quel(?:le)?s?|cómo|qué|cuál|cuándo|por qué|perché|hoe|wat|waarom|как|что|почему|когда) `)
+	pronoun     = pattern(`(?i)\b(?:it|its|they|them|their)\b`)
 	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
 	howTo       = pattern(`(?i)^how (?:to|(?:do|can|should) (?:I|we|you)) \S+ `)
 	requestVerb = pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)

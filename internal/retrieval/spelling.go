@@ -79,8 +79,13 @@ func (c *Collection) mend(w *word) string {
 				mended.forms = append(mended.forms, f)
 			}
 		}
-		if c.find(&mended); len(mended.holders) > 0 && len(tokens) > 0 && !tokens[0].Stop {
+		// "Withuot" is a slip for a stop word, but "dose" need not be.
+		isStop := len(tokens) == 0 || tokens[0].Stop
+		if c.find(&mended); len(mended.holders) > 0 && (!isStop || len(w.Word) > 5) {
 			mended.emphasis, mended.doubt = correctedShare, min(max(near.cost-swapCost, 0), 1)
+			if mended.isLight = isStop || isLight(tokens[0]); mended.isLight {
+				mended.emphasis *= lightShare
+			}
 			*w = mended
 			return near.word
 		}

@@ -31,6 +31,9 @@ func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
 		if err != nil || !priced {
 			t.Fatal(err, priced)
 		}
+		// A second search may be answered too, within the same input.
+		again, _ := pricing.Embedded().WorstCase(p, answerer, 0)
+		breadth = breadth.Add(again)
 		choice, _ := pricing.Embedded().WorstCase(p, chooser, 0)
 		guided := breadth.Add(choice.Mul(decimal.NewFromInt(int64(search.DefaultBudget.Hops + 1))))
 		row := "| `" + name + "` | " + breadth.RoundUp(3).StringFixed(3) + " | " + guided.RoundUp(3).StringFixed(3) + " |"
