@@ -40,7 +40,7 @@ func (q *Query) Parts(question string) (parts []Part) {
 // alone would be found anywhere. The documents are then on the subject, and the others need only their own words.
 func Covered(parts []Part, candidatesOf func(part int) []Candidate) []bool {
 	// These gave the fewest mistakes of both kinds, over collections of three paragraphs to 700 documents.
-	const enough, enoughInContext = 0.46, 0.3
+	const enough, enoughInContext = 0.46, 0.38
 	covered, isOnSubject := make([]bool, len(parts)), false
 	for i, part := range parts {
 		for _, c := range candidatesOf(i) {
