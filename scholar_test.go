@@ -161,11 +161,11 @@ func TestAnOutageIsNotTakenForAnEmptyLiterature(t *testing.T) {
 	l.Profile, l.Scholar = "offline", true
 	down := findtest.Fault{Status: http.StatusServiceUnavailable, RetryAfter: "3600"}
 	for _, service := range []string{"openalex", "europepmc", "arxiv"} {
-		l.services.Fail(service, down)
+		l.services.Break(service, down)
 	}
 	wantText(t, l.stopsFor(contracts.StopUnavailable)(l.research()).Message, "OpenAlex (HTTP 503)")
 	l.services.Mend()
-	l.services.Fail("openalex", down)
+	l.services.Break("openalex", down)
 	l.done(l.recover(compendium.Recovery{}))
 	l.wantMethod("searched at Europe PMC, arXiv.", "OpenAlex (HTTP 503) did not answer")
 }
@@ -184,7 +184,7 @@ func TestTavilysSearchesArePricedCappedAndBoughtOnce(t *testing.T) {
 	wantEqual(t, "searches under the cap", len(l.services.Requests("tavily")), 2)
 
 	// One reply is lost, and counts although it has to be bought again.
-	l.services.Fail("tavily", findtest.Fault{Times: 1})
+	l.services.Break("tavily", findtest.Fault{Times: 1})
 	result := l.done(l.recover(compendium.Recovery{Runtime: compendium.Runtime{MaxCost: pricing.Dollars(1)}}))
 	var sent []string
 	for _, request := range l.services.Requests("tavily") {

@@ -41,7 +41,7 @@ func (o *planOptions) run(cmd *cobra.Command, topic string) error {
 		return result, err
 	})
 	if err == nil && !o.json {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Edit it, then run with the same --profile and --sources: compendium create --plan %s\n", printable(text.ShellWord(nearby(result.Paths[0]))))
+		fmt.Fprintf(cmd.ErrOrStderr(), "Edit it, then run with the same --profile, --sources, --scholar and --web: compendium create --plan %s\n", printable(text.ShellWord(nearby(result.Paths[0]))))
 	}
 	return err
 }

@@ -45,7 +45,7 @@ func (r *Reader) OpenCopy(ctx context.Context, page find.Result, scope contracts
 // The page must not be one of the user's own.
 func (r *Reader) Identify(ctx context.Context, page Paper) (Paper, contracts.Screening, error) {
 	document := page.Document
-	e := r.about(document.URL)
+	e := r.about(document.URL, document.FinalURL)
 	c := &candidate{Work: find.Work{IDs: find.IDs{DOI: find.DOIIn(document.DOI)}.Or(find.IDsIn(document.URL)).Or(find.IDsIn(document.FinalURL))}}
 	if c.None() {
 		return page, contracts.Screening{}, nil

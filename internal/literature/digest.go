@@ -13,7 +13,7 @@ import (
 
 const (
 	mostSections = 20
-	mostAnswers  = 4
+	mostAnswers  = 5
 	// bylineMark joins the parts of a paper's section's focus, and tells it from a section that a person planned.
 	bylineMark = " · "
 )

@@ -102,14 +102,14 @@ func TestSearchKeepsToTheScope(t *testing.T) {
 func TestOneServiceDownDoesNotStopTheOthers(t *testing.T) {
 	server := findtest.Start(t, findtest.Papers()...)
 	down := findtest.Fault{Status: http.StatusServiceUnavailable}
-	server.Fail("europepmc", down)
+	server.Break("europepmc", down)
 	found := search(t, server, literature.Request{})
 	wantVersions(t, found, closed, manuscript, "2021 abstract", preprint)
 	if !slices.Equal(found.Outages, []contracts.Outage{{Service: "Europe PMC", Reason: "HTTP 503"}}) {
 		t.Errorf("outages: %v", found.Outages)
 	}
-	server.Fail("openalex", down)
-	server.Fail("arxiv", down)
+	server.Break("openalex", down)
+	server.Break("arxiv", down)
 	_, err := newReader(t, server).Search(t.Context(), literature.Request{Queries: []string{"kelp"}, Papers: 1})
 	if unavailable, ok := errors.AsType[*literature.UnavailableError](err); !ok || len(unavailable.Outages) != 3 {
 		t.Errorf("with all down, got %v", err)
@@ -175,7 +175,7 @@ func TestRecheckReadsTheSameTextUntilTheWorkIsRetracted(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	// The other services lag behind, so their silence about a retraction is no assurance.
-	server.Fail("crossref", findtest.Fault{Status: http.StatusServiceUnavailable})
+	server.Break("crossref", findtest.Fault{Status: http.StatusServiceUnavailable})
 	if _, err := newReader(t, server).Recheck(t.Context(), found.Papers[0].Source); err == nil || !strings.Contains(err.Error(), "Crossref") {
 		t.Errorf("with Crossref down, got %v", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -93,6 +94,9 @@ func (e *errand) download(ctx context.Context, work find.Work, h holding) (sourc
 	}
 	document, _ := ask(ctx, e, h.archive, &h.archive.documents, h.URL, func() (*source.Document, error) {
 		data, open, err := h.archive.searcher.(find.Archive).Download(ctx, work)
+		if failure, ok := errors.AsType[*find.Error](err); ok && failure.Status == http.StatusInternalServerError {
+			failure.Kind = find.Refused // one broken file must not rest the whole service
+		}
 		if !open {
 			return nil, err
 		}

@@ -74,11 +74,11 @@ type errand struct {
 
 func (r *Reader) begin() *errand { return &errand{services: r.services, fetcher: r.fetcher} }
 
-// about begins an errand for the page at an address. The ids of a private page
+// about begins an errand for the page at some addresses. The ids of a private page
 // go only to the services whose addresses the user set.
-func (r *Reader) about(address string) *errand {
+func (r *Reader) about(addresses ...string) *errand {
 	e := r.begin()
-	if r.fetcher.IsPrivate(address) {
+	if slices.ContainsFunc(addresses, func(address string) bool { return address != "" && r.fetcher.IsPrivate(address) }) {
 		e.services = slices.DeleteFunc(slices.Clone(r.services), func(s *service) bool { return s.Address == "" })
 	}
 	return e

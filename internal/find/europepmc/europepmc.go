@@ -103,8 +103,8 @@ func (searcher) Holds(work find.Work) (find.Copy, bool) {
 func (s searcher) Download(ctx context.Context, work find.Work) ([]byte, bool, error) {
 	request := find.Request{Path: "/" + url.PathEscape(work.PMCID) + "/fullTextXML"}
 	body, err := find.Ask(ctx, s.client, request, func(body []byte) ([]byte, error) { return body, nil })
-	// An article that is not open gets a 404, a 500 however often it is asked for, or an error sent with HTTP 200.
-	if find.HasStatus(err, http.StatusNotFound) || find.HasStatus(err, http.StatusInternalServerError) || bytes.Contains(body[:min(len(body), 200)], []byte("<errorBean")) {
+	// An article that is not open gets a 404, or an error sent with HTTP 200.
+	if find.HasStatus(err, http.StatusNotFound) || bytes.Contains(body[:min(len(body), 200)], []byte("<errorBean")) {
 		return nil, false, nil
 	}
 	return body, err == nil, err

@@ -104,8 +104,8 @@ func (s *Server) Host() string { return strings.TrimPrefix(s.URL, "http://") }
 // PageURL is the address of the publisher's page for a DOI.
 func (s *Server) PageURL(doi string) string { return s.URL + "/publisher/doi/" + doi }
 
-// Fail makes a service fail from now on, or "publisher" or "repository".
-func (s *Server) Fail(service string, fault Fault) {
+// Break makes a service fail from now on, or "publisher" or "repository".
+func (s *Server) Break(service string, fault Fault) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.faults[service] = fault

@@ -41,7 +41,7 @@ func (t trial) found(query find.Query) []find.Result {
 
 func (t trial) failure(fault findtest.Fault) *find.Error {
 	t.Helper()
-	t.Server.Fail(t.Service.Name, fault)
+	t.Break(t.Service.Name, fault)
 	results, err := t.search(find.Query{Text: "tides"})
 	failure, ok := errors.AsType[*find.Error](err)
 	if !ok || len(results) > 0 || failure.Service != t.Title {
@@ -112,7 +112,7 @@ func suite() map[string]func(trial) {
 		},
 		"waits out a busy moment": func(t trial) {
 			t.Patience = 5 * time.Second
-			t.Server.Fail(t.Service.Name, findtest.Fault{Status: http.StatusTooManyRequests, RetryAfter: "0.05", Times: 2})
+			t.Break(t.Service.Name, findtest.Fault{Status: http.StatusTooManyRequests, RetryAfter: "0.05", Times: 2})
 			if len(t.found(find.Query{Text: "tides"})) != 10 || t.Requests()[1].At.Sub(t.Requests()[0].At) < 50*time.Millisecond {
 				t.Errorf("requests: %v", t.Requests())
 			}
@@ -141,7 +141,7 @@ func suite() map[string]func(trial) {
 		},
 		"repeats what may have been billed only if it is free": func(t trial) {
 			t.Patience = 5 * time.Second
-			t.Server.Fail(t.Service.Name, findtest.Fault{Times: 1})
+			t.Break(t.Service.Name, findtest.Fault{Times: 1})
 			if _, err := t.search(find.Query{Text: "tides"}); (err != nil) != t.Priced() || (len(t.Requests()) == 1) != t.Priced() {
 				t.Errorf("%d requests gave %v", len(t.Requests()), err)
 			}
@@ -177,7 +177,7 @@ func suite() map[string]func(trial) {
 			}
 		},
 		"stops when told to": func(t trial) {
-			t.Server.Fail(t.Service.Name, findtest.Fault{Delay: time.Minute})
+			t.Break(t.Service.Name, findtest.Fault{Delay: time.Minute})
 			ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 			defer cancel()
 			if _, err := t.Open().Search(ctx, find.Query{Text: "tides"}); !errors.Is(err, context.DeadlineExceeded) {
@@ -198,7 +198,7 @@ func suite() map[string]func(trial) {
 			if _, found, err := catalogue.LookUp(t.Context(), find.IDs{DOI: `10.5555/none" OR tides?x#`, ArXiv: "2401.99999"}); found || err != nil {
 				t.Errorf("an unknown work gave %v, %v", found, err)
 			}
-			t.Server.Fail(t.Service.Name, findtest.Fault{Status: http.StatusServiceUnavailable})
+			t.Break(t.Service.Name, findtest.Fault{Status: http.StatusServiceUnavailable})
 			if _, _, err := catalogue.LookUp(t.Context(), work.IDs); err == nil {
 				t.Error("an outage passed for an unknown work")
 			}
