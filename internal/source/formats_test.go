@@ -258,3 +258,11 @@ func TestPageKeepsItsSurroundingsAsAsides(t *testing.T) {
 		t.Errorf("got %q", document.Text)
 	}
 }
+
+func TestAStoryInAnotherScriptKeepsEveryParagraph(t *testing.T) {
+	const paragraph = "Приливная станция вырабатывает энергию, пока вода идёт через плотину в залив и обратно."
+	_, converted := readBoth(t, "a.html", `<div class="sidebar"><p>Other news of the week, from our partners.</p></div><div class="story">`+
+		strings.Repeat("<p>"+paragraph+"</p>", 8)+`<div class="share-bar">Share this story</div><p>Sign up for our newsletter.</p></div>`+
+		`<div class="comments"><p>`+strings.Repeat("What a fine story this was. ", 16)+`</p></div>`)
+	wantText(t, converted.Markdown, strings.Repeat(paragraph+"\n\n", 7)+paragraph+"\n")
+}

@@ -111,6 +111,8 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	}
 	wantBody(t, "a.csv", "Fees\n\nShip,Fee\nTug,5\n\nFerry,6\n\nGate,Delay\nNorth,7\n\nBy the harbour master\n",
 		"= Fees @row 1\nShip | Fee (header) @row 3\nTug | 5 @row 4\nFerry | 6 @row 6\nGate | Delay (header) @row 8\nNorth | 7 @row 9\nBy the harbour master @row 11")
+	wantBody(t, "a.csv", "Exported,May\n\nShip,Fee,Size\n,$,t\nTug,5,9\nFerry,6,8\n",
+		"Exported | May @row 1\nShip | Fee: $ | Size: t (header) @row 4\nTug | 5 | 9 @row 5\nFerry | 6 | 8 @row 6")
 	wantBody(t, "a.csv", "1,5\n2,6\n", "1 | 5 @row 1\n2 | 6 @row 2")
 }
 

@@ -159,13 +159,13 @@ func restOf(b *block, blocks []*block, at, page int, body bodyType) int {
 			if interrupted = true; !isBody && next.size > b.size {
 				return -1
 			}
+		case isOpen && b.full && interrupted && len(next.lines) == 1 && !next.full && !endsSentence(next.first()):
+			// It is a label of a figure.
 		case continues(next.first()) && !isMarker(strings.Fields(next.first())[0]):
 			if isOpen && (hasCase(next.first()) || b.full) && (interrupted || b.full) || b.full && interrupted && hasCase(next.first()) {
 				return i
 			}
 			return -1
-		case isOpen && b.full && interrupted && len(next.lines) == 1 && !next.full && !endsSentence(next.first()):
-			// It is a label of a figure.
 		case isOpen && b.full && interrupted && !next.indented && !bullet().MatchString(next.first()) && !slices.ContainsFunc(blocks[at+1:i], isHeading):
 			return i
 		default:

@@ -120,11 +120,11 @@ func (f *frame) isBetweenRules(l line) bool {
 		slices.ContainsFunc(f.runs, func(r *run) bool { return r.base > l.base && r.base < l.base+2.5*l.size })
 }
 
-// dropLineNumbers removes a column of numbers that counts the lines of prose from the margin.
+// dropLineNumbers removes a column of numbers that counts the lines of prose from the margin, or a page number there.
 func (f *frame) dropLineNumbers() {
 	numbers, others := split(f.runs, func(r *run) bool { return len(r.words) == 1 && isDigits(r.words[0].text) })
 	prose, _ := split(others, (*run).isLong)
-	if len(numbers) < 3 || len(prose) < 3 || len(prose)*2 < len(others) {
+	if len(numbers) == 0 || len(prose) < 3 || len(prose)*2 < len(others) {
 		return
 	}
 	var lefts, rights []float64
@@ -141,6 +141,9 @@ func (f *frame) dropLineNumbers() {
 			if (b-a == 1 || b-a == 5) && lines[i].base-lines[i-1].base < float64(b-a)*2.7*prose[0].size {
 				steps++
 			}
+		}
+		if len(column) == 1 && lines[0].text() == strconv.Itoa(f.number) {
+			f.margin, f.runs = append(f.margin, lines[0].text()), slices.DeleteFunc(f.runs, func(r *run) bool { return r == column[0] })
 		}
 		if steps < 2 || steps*10 < (len(lines)-1)*7 {
 			continue

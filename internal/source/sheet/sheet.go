@@ -149,7 +149,10 @@ func (w writer) region(rows []row) {
 func tableLength(rows []row) int {
 	hasNumbers := false
 	for i := 1; i < len(rows); i++ {
-		if rows[i].number() > rows[i-1].number()+1 && i > 1 {
+		switch afterGap := rows[i].number() > rows[i-1].number()+1; {
+		case afterGap && i == 1 && len(rows[1]) > len(rows[0]) && !slices.ContainsFunc(rows[1], isFigure):
+			return 1 // a line such as "Exported, 4 May"
+		case afterGap && i > 1:
 			next := i
 			for next < len(rows) && next < i+3 && len(rows[next]) == 1 {
 				next++
@@ -171,15 +174,23 @@ func startsTable(first row, rest []row, afterNumbers, hasTitle bool) bool {
 	return namesColumns && (hasTitle || rest[0].hasNumber() && (!first.hasNumber() || len(first) > 2 && afterNumbers && isNumber(first[len(first)-1].Text) && isNumber(first[len(first)-2].Text)))
 }
 
+func isFigure(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }
+
+// headerGoesOn reports whether r names the columns under a name for several of them, or gives their units.
+func headerGoesOn(above, r, below row) bool {
+	if slices.ContainsFunc(r, isFigure) {
+		return false
+	}
+	isUnits := r[0].Column > above[0].Column && below[0].Column == above[0].Column
+	return slices.ContainsFunc(above, func(c Cell) bool { return c.Across > 0 }) || (len(above) < len(r) || isUnits) && !r.hasNumber() && below.hasNumber()
+}
+
 func (w writer) table(table *html.Node, rows []row) {
 	columns := columnsOf(slices.Concat(rows...))
 	headers := 1
-	// A header with merged cells goes on in the row below.
-	for headers < min(len(rows)-1, 3) && slices.ContainsFunc(rows[headers-1], func(c Cell) bool { return c.Across > 0 }) &&
-		!slices.ContainsFunc(rows[headers], func(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }) {
+	for headers < min(len(rows)-1, 3) && headerGoesOn(rows[headers-1], rows[headers], rows[headers+1]) {
 		headers++
 	}
-	isFigure := func(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }
 	if len(rows) == 1 || isNumber(rows[0][0].Text) && isNumber(rows[1][0].Text) && rows[0][0].Column == rows[1][0].Column && slices.ContainsFunc(rows[0], isFigure) {
 		headers = 0
 		content.MarkHeadless(table)

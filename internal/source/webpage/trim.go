@@ -18,10 +18,10 @@ var (
 		`timestamp|dateline|date|meta|gallery|slideshow|disclaimer|sr-only|screen-reader-text|visually-?hidden|pull-?quote|cta)(?:$|[^a-z])`)
 	camelHump = content.Pattern(`([a-z])([A-Z])`)
 	// promotion matches the words around a link that only leads away.
-	promotion = content.Pattern(`(?i)^\W*(?:advert(?:isement)?|sponsored|(?:story |article )?continues? (?:reading )?below.{0,20}|` +
-		`(?:related|read (?:more|also|next)|see (?:also|more)|also read|more|watch)(?: \w+)?)?\W*$`)
+	promotion = content.Pattern(`(?i)^[^\pL\pN]*(?:advert(?:isement)?|sponsored|(?:story |article )?continues? (?:reading )?below.{0,20}|` +
+		`(?:related|read (?:more|also|next)|see (?:also|more)|also read|more|watch)(?: \w+)?)?[^\pL\pN]*$`)
 	// appeal matches a closing line that speaks for the site, not the story.
-	appeal = content.Pattern(`(?i)^\W*(?:follow |share this|like us |copyright\b|©|get the latest|filed under|tag(?:s|ged)\b|(?:\d+ |post (?:a )?)?comments?\W*$)|` +
+	appeal = content.Pattern(`(?i)^[^\pL\pN]*(?:follow |share this|like us |copyright\b|©|get the latest|filed under|tag(?:s|ged)\b|(?:\d+ |post (?:a )?)?comments?[^\pL\pN]*$)|` +
 		`\b(?:all rights reserved|sign up (?:for|to|here|now)|subscribe|click here|follow (?:him|her|them|us) on|newsletter)\b`)
 	// dateline matches a line that only says when the story was posted.
 	dateline = content.Pattern(`(?i)^(?:first |last )?(?:posted|published|updated|modified)\b.*\b(?:19|20)\d\d\b|\b(?:19|20)\d\d\b.{0,8}\b\d\d?[:h]\d\d\b.{0,8}$`)
