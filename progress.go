@@ -8,6 +8,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/model/backends"
 	"compendium/internal/paid"
 	"compendium/internal/report"
 	"compendium/internal/run"
@@ -46,6 +47,8 @@ type SectionProgress struct {
 	Stage contracts.Stage
 	// Verified counts the findings that have passed.
 	Verified int
+	// Questions are what it sets out to answer.
+	Questions []string
 	// Searched are the queries that code has run, and Read the addresses that researchers have seen.
 	Searched, Read []string
 	// Findings are all that it has had. Struck are the sentences of its text that failed their check.
@@ -70,6 +73,8 @@ type Listing struct {
 type Standing struct {
 	Progress
 	Listing
+	// Extractive reports that no model takes part, so that what passes is quoted and not verified.
+	Extractive bool
 	// Sessions counts the commands that have worked on it. While it is the same, so is the stop that a person saw.
 	Sessions int
 	// Result is what it has produced so far. Stopped is nil unless it waits to be continued.
@@ -119,8 +124,13 @@ func Inspect(sidecar string) (*Standing, error) {
 	if err != nil {
 		return nil, err
 	}
+	stops := now.Stops
+	if len(stops) == 0 && now.Used(contracts.StageTargeted.Key()) == 0 && !now.Done(contracts.StageLedger.Key()) {
+		stops = now.Issues // a request for approval outlasts a draft, and a crash
+	}
 	listing := Listing{Request: now.Request, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working, Published: now.Published}
-	standing := &Standing{Progress: progressOf(base, now, 0), Listing: listing.ended(now.Finished(), now.Stops), Sessions: now.Session, run: now}
+	standing := &Standing{Progress: progressOf(base, now, 0), Listing: listing.ended(now.Finished(), stops), Sessions: now.Session, run: now}
+	standing.Extractive = backends.TraitsOf(now.Profile).Extractive
 	standing.Result, err = Runtime{}.conclude(&run.Outcome{Base: base, Run: now, Stops: standing.Stops}, nil)
 	standing.Stopped, _ = errors.AsType[*StoppedError](err)
 	return standing, nil
@@ -137,7 +147,7 @@ func progressOf(base journal.Base, now journal.Run, elapsed time.Duration) Progr
 	for _, record := range records {
 		section := SectionProgress{
 			ID: record.ID, Title: record.Title, Stage: record.Stage(now), Verified: report.Tally([]report.Record{record}).Verified,
-			Findings: record.Fates(now), Struck: report.Struck(now, record.ID),
+			Questions: record.GuidingQuestions, Findings: record.Fates(now), Struck: report.Struck(now, record.ID),
 		}
 		section.Searched, section.Read = report.Looked(now, record.ID)
 		progress.Sections = append(progress.Sections, section)

@@ -33,6 +33,15 @@ const (
 	StageSummaries Stage = "summaries"
 )
 
+// Doing says in a few words what a run does at this stage.
+func (s Stage) Doing() string {
+	return cmp.Or(map[Stage]string{
+		StagePlan: "planning", StageAgenda: "setting the agenda", StageResearch: "researching",
+		StageGround: "reading sources", StageVerify: "verifying", StageRepair: "repairing",
+		StageTargeted: "needs more research", StageGaps: "looking for gaps", StageWrite: "writing", StageCheck: "checking",
+	}[s], string(s))
+}
+
 // AnswerID stands in a section's place for the report's opening answer.
 const AnswerID = "A"
 

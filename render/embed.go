@@ -13,6 +13,8 @@ import (
 type Body struct {
 	// HTML belongs inside the page's main element.
 	HTML template.HTML
+	// Contents is a list of its parts, which belongs in the page's aside.rail.
+	Contents template.HTML
 	// Lang and Dir are values for the attributes of those names.
 	Lang, Dir string
 }
@@ -23,14 +25,15 @@ type QuoteLink func(finding contracts.Finding, index int) string
 
 // ToHTMLBody returns c as the content of a page that has [StyleSheet] and [Script].
 // Each quote, and each citation of it, leads where link says; link may be nil.
+// With a link, each sentence is in a span.sentence together with its citations.
 func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
 	var linker site.QuoteLinker
 	if link != nil {
 		linker = func(f *display.Finding, index int) string { return link(*f.Finding, index) }
 	}
 	r := display.New(c, nil)
-	body, err := site.ReportBody(r, linker)
-	return Body{body, r.L.Lang, r.L.Dir}, err
+	body, contents, err := site.ReportBody(r, linker)
+	return Body{body, contents, r.L.Lang, r.L.Dir}, err
 }
 
 // ToHTMLPage returns the Markdown of any page of a bundle, without its title, for a page that has [StyleSheet].

@@ -20,7 +20,7 @@ var (
 	ourCommand = regexp.MustCompile(`(?:^|\| |-- )compendium ((?:"[^"]*"|'[^']*'|[^#>])*)`)
 	shellWord  = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
 	// needsMore matches examples that need the internet, another server or a model's judgement.
-	needsMore = regexp.MustCompile(`https://|--temporal-address|compendium (embed|mcp|profile check)|--keep`)
+	needsMore = regexp.MustCompile(`https://|--temporal-address|compendium (embed|mcp|serve|profile check)|--keep`)
 )
 
 // TestTheManualsExamplesRun runs each page's commands in order, in a folder

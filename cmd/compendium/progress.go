@@ -163,21 +163,13 @@ func runState(p compendium.Progress) string {
 		return fmt.Sprintf("compiling (passes done: %d)", p.Passes)
 	}
 	if p.Stage == contracts.StageWrite || p.Stage == contracts.StageCheck {
-		return doing(p.Stage) + " the answer"
+		return p.Stage.Doing() + " the answer"
 	}
-	return doing(p.Stage)
+	return p.Stage.Doing()
 }
 
 func sectionState(section compendium.SectionProgress) string {
-	return cmp.Or(doing(section.Stage), text.Count(section.Verified, "finding"))
-}
-
-func doing(stage contracts.Stage) string {
-	return cmp.Or(map[contracts.Stage]string{
-		contracts.StagePlan: "planning", contracts.StageAgenda: "setting the agenda", contracts.StageResearch: "researching",
-		contracts.StageGround: "reading sources", contracts.StageVerify: "verifying", contracts.StageRepair: "repairing",
-		contracts.StageTargeted: "needs more research", contracts.StageGaps: "looking for gaps", contracts.StageWrite: "writing", contracts.StageCheck: "checking",
-	}[stage], string(stage))
+	return cmp.Or(section.Stage.Doing(), text.Count(section.Verified, "finding"))
 }
 
 // spent is empty until something is, since a run that is not metered is not free.

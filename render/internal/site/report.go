@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"html"
 	"html/template"
 	"slices"
@@ -37,12 +38,13 @@ func Report(r *display.Report) (Files, error) {
 	return sign(Files{homePage: page}), err
 }
 
-// ReportBody returns what the page of r has inside its main element.
-func ReportBody(r *display.Report, link QuoteLinker) (template.HTML, error) {
+// ReportBody returns what the page of r has inside its main element, and its list of contents.
+func ReportBody(r *display.Report, link QuoteLinker) (body, contents template.HTML, _ error) {
 	view := newReportView(r, frame{})
 	view.link = link
-	body, err := execute("report", view)
-	return template.HTML(body), err
+	main, err := execute("report", view)
+	list, listErr := execute("contents", view)
+	return template.HTML(main), template.HTML(list), cmp.Or(err, listErr)
 }
 
 func newReportView(r *display.Report, f frame) *reportView {
@@ -90,6 +92,9 @@ func (v *reportView) Sentence(s display.Sentence) template.HTML {
 	space := "&nbsp;"
 	for _, c := range s.Citations {
 		markup, space = markup+space+string(v.Cite(c.Source, c.Findings...)), " "
+	}
+	if v.link != nil {
+		markup = `<span class="sentence">` + markup + "</span>"
 	}
 	return template.HTML(markup)
 }

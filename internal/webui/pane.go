@@ -1,0 +1,135 @@
+package webui
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/ledger"
+	"compendium/library"
+)
+
+// blocksAround is how much of a source the pane shows on either side of its quotes, until it is asked for the whole.
+const blocksAround = 400
+
+// pane is a saved source with the quotes of one citation marked in it.
+type pane struct {
+	contracts.Source
+	// Doubtful reports a status that is not a current one.
+	Doubtful bool
+	Quotes   []paneQuote
+	// First is the number of the quote to start at.
+	First  int
+	Blocks []paneBlock
+	// Whole is the address that shows all of the source, if some was left out.
+	Whole   string
+	Problem string
+}
+
+type paneQuote struct {
+	contracts.Quote
+	// Claim is what the quote is evidence for, unless that is the quote itself.
+	Claim string
+	Found bool
+}
+
+type paneBlock struct {
+	ledger.MarkedBlock
+	// Opens names the page or slide that starts here. Skips reports that text before it was left out.
+	Opens string
+	Skips bool
+}
+
+// paneFor returns the source of a finding's quote, with whatever else the findings
+// that are named quote from it. It is nil if there is no such quote.
+func paneFor(found report, form url.Values) *pane {
+	var findings []contracts.Finding
+	for _, id := range form["finding"] {
+		for _, section := range found.Compendium.Sections {
+			is := func(f contracts.Finding) bool { return strings.EqualFold(f.ID, id) }
+			if i := slices.IndexFunc(section.Findings, is); i >= 0 && !slices.ContainsFunc(findings, is) {
+				findings = append(findings, section.Findings[i])
+			}
+		}
+	}
+	index, err := strconv.Atoi(form.Get("quote"))
+	if len(findings) == 0 || err != nil || index < 0 || index >= len(findings[0].Quotes) {
+		return nil
+	}
+	p := &pane{}
+	p.Source, _ = found.Compendium.Source(findings[0].Quotes[index].SourceID)
+	p.Doubtful = contracts.StandingOf(p.Status) != contracts.Current
+	var quotes []contracts.Quote
+	for f, finding := range findings {
+		for q, quote := range finding.Quotes {
+			if quote.SourceID != findings[0].Quotes[index].SourceID {
+				continue
+			}
+			shown := paneQuote{Quote: quote}
+			if !found.Compendium.Extractive {
+				shown.Claim = finding.Claim
+			}
+			if slices.ContainsFunc(quotes, func(other contracts.Quote) bool { return other.Text == quote.Text }) {
+				continue
+			}
+			if quotes, p.Quotes = append(quotes, quote), append(p.Quotes, shown); f == 0 && q <= index {
+				p.First = len(quotes)
+			}
+		}
+	}
+	p.mark(found.evidence, quotes, form)
+	return p
+}
+
+func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) {
+	saved, err := library.ReadEvidence(evidence, p.TextHash)
+	switch {
+	case errors.Is(err, library.ErrAltered):
+		p.Problem = "The saved copy of this source has been changed since the research, so it is not shown."
+		return
+	case err != nil:
+		p.Problem = "The saved copy of this source is not in this folder, so the quote cannot be checked here."
+		return
+	}
+	blocks, found := ledger.NewEvidence(string(saved)).Mark(quotes)
+	for i := range p.Quotes {
+		p.Quotes[i].Found = found[i]
+	}
+	quoted := quotedIn(blocks)
+	place, skipped := "", false
+	for i, block := range blocks {
+		if !form.Has("whole") && !slices.ContainsFunc(quoted, func(at int) bool { return max(at-i, i-at) <= blocksAround }) {
+			skipped = true
+			p.Whole = "?" + url.Values{"finding": form["finding"], "quote": form["quote"], "whole": {"1"}}.Encode()
+			continue
+		}
+		shown := paneBlock{MarkedBlock: block, Skips: skipped}
+		if here := placeIn(block); here != place {
+			shown.Opens, place = here, here
+		}
+		p.Blocks, skipped = append(p.Blocks, shown), false
+	}
+}
+
+// quotedIn returns the indexes of the blocks that hold a quote or, if none does, of the first.
+func quotedIn(blocks []ledger.MarkedBlock) (quoted []int) {
+	for i, block := range blocks {
+		if slices.ContainsFunc(block.Pieces, func(p ledger.Piece) bool { return p.Quote > 0 }) || slices.ContainsFunc(block.Rows, func(r ledger.MarkedRow) bool { return r.Quote > 0 }) {
+			quoted = append(quoted, i)
+		}
+	}
+	if quoted == nil {
+		return []int{0}
+	}
+	return quoted
+}
+
+func placeIn(block ledger.MarkedBlock) string {
+	if block.Page > 0 {
+		return "page " + strconv.Itoa(block.Page)
+	}
+	return block.Place
+}

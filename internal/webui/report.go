@@ -1,0 +1,121 @@
+package webui
+
+import (
+	"mime"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"compendium"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/library"
+	"compendium/render"
+)
+
+// report is a compendium in the folder.
+type report struct {
+	*render.Loaded
+	// name is that of its bundle or, if it was written in other formats only, of its run's sidecar.
+	name string
+	// run is the name of the run that wrote it, if that is beside it.
+	run string
+	// evidence is the folder of its saved sources, or "" if that is outside ours.
+	evidence string
+}
+
+func (s *Server) load(r *http.Request) (report, error) {
+	found := report{name: nameIn(r)}
+	file, err := s.folder.locate(found.name)
+	if err != nil {
+		return found, err
+	}
+	if run, isRun := strings.CutSuffix(found.name, journal.StateSuffix); isRun {
+		standing, err := compendium.Inspect(file)
+		if err != nil {
+			return found, err
+		}
+		if standing.Result.Compendium == nil {
+			return found, errNoPage
+		}
+		found.Loaded, found.run, found.evidence = &render.Loaded{Compendium: standing.Result.Compendium}, run, journal.BaseOf(file).Evidence()
+		return found, nil
+	}
+	if run := strings.TrimSuffix(found.name, render.OKF.Path("")); exists(s.output(run)) {
+		found.run = run
+	}
+	if evidence := library.EvidenceDir(file); s.folder.holds(evidence) {
+		found.evidence = evidence
+	}
+	err = library.View(r.Context(), file, func() (err error) {
+		found.Loaded, err = render.Load(file)
+		return err
+	})
+	return found, err
+}
+
+func (s *Server) tabs(report, run, current string) []tab {
+	tabs := []tab{{"Report", s.href("report", report), current == "report"}}
+	if run != "" {
+		tabs = append(tabs, tab{"Research log", s.href("run", run), current == "run"})
+	}
+	return append(tabs, tab{"Audit", s.href("audit", report), current == "audit"})
+}
+
+func (s *Server) frameOf(found report, current string) frame {
+	return frame{Title: found.Compendium.Title, Tabs: s.tabs(found.name, found.run, current), Download: found.name}
+}
+
+type reportView struct {
+	frame
+	Body     render.Body
+	Warnings []string
+	Pane     *pane
+}
+
+// report shows a report, and beside it the source of the quote that the address names. The page's script asks for that pane alone.
+func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
+	found, err := s.load(r)
+	if err != nil {
+		return err
+	}
+	view := reportView{frame: s.frameOf(found, "report"), Warnings: found.Warnings, Pane: paneFor(found, r.Form)}
+	if r.Form.Has("pane") {
+		if view.Pane == nil {
+			return errNoPage
+		}
+		return show(s, w, http.StatusOK, "pane", view.Pane)
+	}
+	view.Body, err = render.ToHTMLBody(found.Compendium, func(finding contracts.Finding, index int) string {
+		if finding.ID == "" {
+			return ""
+		}
+		return "?" + url.Values{"finding": {finding.ID}, "quote": {strconv.Itoa(index)}}.Encode()
+	})
+	if err != nil {
+		return err
+	}
+	return show(s, w, http.StatusOK, "report.html", view)
+}
+
+func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
+	found, err := s.load(r)
+	if err != nil {
+		return err
+	}
+	formats, err := render.ParseFormats([]string{r.Form.Get("format")})
+	if err != nil {
+		return refusal{http.StatusBadRequest, err.Error()}
+	}
+	base := filepath.Base(render.Base(string(journal.BaseOf(s.folder.join(found.name)))))
+	packed, err := found.Pack(base, formats[0], render.Options{})
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": packed.Name}))
+	_, _ = w.Write(packed.Data) // a browser that has left needs no answer
+	return nil
+}

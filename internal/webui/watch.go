@@ -1,0 +1,271 @@
+package webui
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/text"
+	"compendium/render"
+)
+
+type runView struct {
+	frame
+	outcome
+	Name    string
+	Run     *compendium.Standing
+	Working bool
+	Label   label
+	Facts   []string
+	Steps   []step
+	Money   *money
+	// Fates counts the findings of all sections.
+	Fates    []fateCount
+	Sections []sectionView
+	Struck   []judgedView
+	Decision *decision
+	// Handover is what to tell an agent, if tasks wait for one.
+	Handover string
+	// Report is the address of what the run has published. Onward is set too if this page has nothing more to say.
+	Report, Onward string
+	Problem        string
+}
+
+// label is a state in a word or two. Its tone is a class of the style sheet.
+type label struct{ Text, Tone string }
+
+type step struct {
+	Text          string
+	Done, Current bool
+}
+
+type money struct {
+	Spent, Reserved, Cap decimal.Decimal
+	Capped               bool
+	// The shares are percentages of the cap.
+	SpentShare, HeldShare float64
+}
+
+type sectionView struct {
+	compendium.SectionProgress
+	Label label
+	// Kept are the findings that have passed or may yet, and Lost are the others and the struck sentences.
+	Kept, Lost []judgedView
+}
+
+type judgedView struct {
+	contracts.Judged
+	Label string
+}
+
+type fateCount struct {
+	Fate  contracts.Fate
+	Label string
+	N     int
+}
+
+// output is the Config.Output that gives a run exactly this name.
+func (s *Server) output(name string) string { return s.folder.join(name + journal.StateSuffix) }
+
+func (s *Server) inspect(name string) (*compendium.Standing, error) {
+	sidecar, err := s.folder.locate(name + journal.StateSuffix)
+	if err != nil {
+		return nil, err
+	}
+	return compendium.Inspect(sidecar)
+}
+
+func (s *Server) watch(w http.ResponseWriter, r *http.Request) error {
+	name := nameIn(r)
+	// The job is looked at first, so that a run is never shown as ended with less than it ended with.
+	j := s.jobs.named(name)
+	view := runView{Name: name, Working: j.running(), outcome: j.told()}
+	run, err := s.inspect(name)
+	switch {
+	case err != nil && view.Working:
+		view.Title, view.Label = j.topic, label{"Starting", "busy"}
+		return show(s, w, http.StatusOK, "run.html", view)
+	case j != nil && j.back != nil && !exists(s.output(name)):
+		return j.back(w, r, view.outcome)
+	case err != nil:
+		return err
+	case run.Result.Plan != nil && s.hasBegun(researchOf(name)):
+		return s.redirect(w, r, "run", researchOf(name))
+	case run.Result.Plan != nil:
+		return s.showPlan(w, name, run, *run.Result.Plan, run.Result.Cost.Cap.String(), nil)
+	}
+	run.Working = run.Working || view.Working
+	s.describe(&view, run)
+	return show(s, w, http.StatusOK, "run.html", view)
+}
+
+func (s *Server) describe(view *runView, run *compendium.Standing) {
+	view.Run, view.Working, view.Title = run, run.Working, run.Topic
+	view.Label, view.Facts, view.Steps, view.Money = labelOf(run.Listing), factsOf(run), stepsOf(run), moneyOf(run)
+	view.addSections(run)
+	for _, warning := range run.Result.Warnings {
+		if !slices.Contains(view.Notices, warning) {
+			view.Notices = append(slices.Clip(view.Notices), warning)
+		}
+	}
+	if _, stopped := errors.AsType[*compendium.StoppedError](view.err); view.err != nil && !stopped && !run.Working && !run.Finished {
+		view.Problem = view.err.Error()
+	}
+	if len(run.Result.Tasks) > 0 {
+		view.Handover = "Run: compendium tasks " + text.ShellWord(run.Sidecar) + "\nEach task's file has its instructions, input and schema. Answer it with: compendium reply ID FILE --input " +
+			text.ShellWord(run.Sidecar) + "\nGo on until the run has finished."
+	}
+	if run.Stopped != nil && !run.Working && (view.Handover == "" || len(run.Stops) > 1) {
+		view.Decision = s.decisionOf(run)
+	}
+	if report := s.reportOf(view.Name, run.Listing); report != "" {
+		view.Report, view.Tabs, view.Download = s.href("report", report), s.tabs(report, view.Name, "run"), report
+		if run.Finished && !run.Working && len(view.Notices) == 0 && run.Request.Refresh == nil {
+			view.Onward = view.Report
+		}
+	}
+}
+
+// reportOf is the name of the report that a run has published: its bundle or, without one, its sidecar.
+func (s *Server) reportOf(name string, run compendium.Listing) string {
+	switch {
+	case run.Published == nil || !run.Request.Task.MakesReport():
+		return ""
+	case run.Request.Refresh != nil:
+		return path.Join(path.Dir(name), run.Request.Refresh.Bundle)
+	case isFolder(s.folder.join(render.OKF.Path(name))):
+		return render.OKF.Path(name)
+	}
+	return name + journal.StateSuffix
+}
+
+func labelOf(run compendium.Listing) label {
+	switch stops := run.Stops; {
+	case run.Working && !run.Finished:
+		return label{"At work", "busy"}
+	case run.Finished && run.Request.Task == contracts.TaskPlan:
+		return label{"Plan to review", "waits"}
+	case run.Finished:
+		return label{"Finished", "good"}
+	case stops.Has(contracts.StopApproval):
+		return label{"Needs your approval", "caution"}
+	case stops.Has(contracts.StopCap):
+		return label{"Cap reached", "caution"}
+	case stops.Has(contracts.StopAwaiting):
+		return label{"Waits for your agent", "waits"}
+	case !stops.Mendable():
+		return label{"Ended with gaps", "caution"}
+	case run.Published != nil:
+		return label{"Draft published", "caution"}
+	}
+	return label{"Stopped", "caution"}
+}
+
+// factsOf says how a run was asked for.
+func factsOf(run *compendium.Standing) []string {
+	request := run.Request
+	var places []string
+	if request.Web() {
+		places = append(places, "the web")
+	}
+	if request.Scope.Scholar {
+		places = append(places, "the literature")
+	}
+	if len(request.Sources) == 1 {
+		places = append(places, filepath.Base(request.Sources[0])+" ("+text.Count(request.Documents, "document")+")")
+	} else if len(request.Sources) > 1 {
+		places = append(places, text.Count(request.Documents, "document"))
+	}
+	return []string{"From " + strings.Join(places, " and "), "Depth: " + string(cmp.Or(request.Depth, contracts.Standard)), "Profile: " + run.Profile}
+}
+
+func stepsOf(run *compendium.Standing) (steps []step) {
+	isWriting := func(stage contracts.Stage) bool {
+		return stage == contracts.StageWrite || stage == contracts.StageCheck
+	}
+	at := 1
+	switch {
+	case run.Finished:
+		at = 3
+	case run.Stage == contracts.StagePlan || run.Stage == contracts.StageAgenda:
+		at = 0
+	case isWriting(run.Stage) || slices.ContainsFunc(run.Sections, func(s compendium.SectionProgress) bool { return isWriting(s.Stage) }):
+		at = 2
+	}
+	for i, name := range []string{"Plan", "Research and verify", "Write and check"} {
+		steps = append(steps, step{name, i < at, i == at})
+	}
+	return steps
+}
+
+// moneyOf is nil for a run that costs us nothing.
+func moneyOf(run *compendium.Standing) *money {
+	m := &money{Spent: run.Spent, Reserved: run.Reserved}
+	if m.Spent.IsZero() && m.Reserved.IsZero() && !run.Stops.Has(contracts.StopCap) {
+		return nil
+	}
+	if m.Cap, m.Capped = run.Result.Cost.Cap.USD(); m.Capped && m.Cap.IsPositive() {
+		share := func(usd decimal.Decimal) float64 { return min(usd.Div(m.Cap).Shift(2).Round(1).InexactFloat64(), 100) }
+		m.SpentShare, m.HeldShare = share(m.Spent), share(m.Spent.Add(m.Reserved))
+	}
+	return m
+}
+
+func (view *runView) addSections(run *compendium.Standing) {
+	passed := "Verified"
+	if run.Extractive {
+		passed = "Quoted"
+	}
+	view.Fates = []fateCount{
+		{Fate: contracts.FatePassed, Label: passed}, {Fate: contracts.FateUnverified, Label: "Not verified"}, {Fate: contracts.FatePending, Label: "To check"},
+		{Fate: contracts.FateFailed, Label: "Failed"}, {Fate: contracts.FateUnconfirmed, Label: "Unconfirmed"}, {Fate: contracts.FateDropped, Label: "Dropped"},
+	}
+	struck := func(sentences []contracts.Judged) (views []judgedView) {
+		for _, sentence := range sentences {
+			views = append(views, judgedView{sentence, map[bool]string{true: "Sentence left out", false: "Sentence sent back"}[sentence.Fate == contracts.FateDropped]})
+		}
+		return views
+	}
+	for _, progress := range run.Sections {
+		section := sectionView{SectionProgress: progress, Label: sectionLabel(run, progress)}
+		for _, finding := range progress.Findings {
+			count := &view.Fates[slices.IndexFunc(view.Fates, func(c fateCount) bool { return c.Fate == finding.Fate })]
+			if count.N++; finding.Reason == "" {
+				section.Kept = append(section.Kept, judgedView{finding, count.Label})
+			} else {
+				section.Lost = append(section.Lost, judgedView{finding, count.Label})
+			}
+		}
+		section.Lost = append(section.Lost, struck(progress.Struck)...)
+		view.Sections = append(view.Sections, section)
+	}
+	view.Struck = struck(run.Struck)
+	view.Fates = slices.DeleteFunc(view.Fates, func(c fateCount) bool { return c.N == 0 && c.Fate != contracts.FatePassed })
+}
+
+func sectionLabel(run *compendium.Standing, section compendium.SectionProgress) label {
+	doing := section.Stage.Doing()
+	switch {
+	case section.Stage == "":
+		return label{text.Count(section.Verified, "finding"), ""}
+	case section.Stage == contracts.StageTargeted:
+		return label{doing, "caution"}
+	case run.Working && time.Now().Before(run.NotBefore):
+		return label{"waiting for the provider", "caution"}
+	case run.Working:
+		return label{doing, "busy"}
+	case len(run.Result.Tasks) > 0:
+		return label{doing, "waits"}
+	}
+	return label{"paused", ""}
+}
