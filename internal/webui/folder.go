@@ -187,7 +187,7 @@ func (c *contents) add(f folder, dir string) (below []string) {
 	switch {
 	case isBundle && has(okfreport.RootPage):
 		c.reports = append(c.reports, dir)
-	case isBundle && has("log.md") || path.Base(dir) == wiki.DirName:
+	case isBundle && (has("log.md") || path.Base(dir) == wiki.DirName):
 		c.wikis = append(c.wikis, dir)
 	default:
 		isBundle = false

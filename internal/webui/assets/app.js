@@ -149,7 +149,7 @@
       const response = await get(isRun ? location.href : one(".brand").href + location.search);
       const page = response && parse(await response.text());
       if (page && isRun) {
-        const onward = one("[data-onward]", page)?.dataset.onward;
+        const onward = one("[data-next]", page)?.dataset.next;
         if (onward) return location.replace(onward);
         if (!one("[data-live]", page) || response.redirected) return location.reload();
         document.title = `${one("#head .badge", page).textContent}: ${page.title}`;
