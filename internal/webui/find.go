@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"compendium/contracts"
+	"compendium/render"
 	"compendium/search"
 	"compendium/search/remote"
 )
@@ -97,8 +98,7 @@ func (s *Server) matchOf(c catalog, card search.Card, heading, text string) matc
 	root, _ := url.QueryUnescape(source) // openCatalog escaped it
 	name := path.Join(root, id)
 	if report := enclosing(c.reports, name); report != "" {
-		// A report's sections and sources have their ids as anchors, and as the names of their pages.
-		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(path.Base(id)), s.summary(report).Title
+		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading)), s.summary(report).Title
 	} else {
 		m.Href, m.In = s.href("page", name+".md"), s.wikiTitle(enclosing(c.wikis, name))
 	}
@@ -106,6 +106,23 @@ func (s *Server) matchOf(c catalog, card search.Card, heading, text string) matc
 		m.In = ""
 	}
 	return m
+}
+
+// anchorIn is that of the finding with this heading, or else of its page. A report's pages are named by their ids.
+func (s *Server) anchorIn(report, page, heading string) string {
+	if heading == "" {
+		return page
+	}
+	if loaded, err := render.Load(s.folder.join(report)); err == nil {
+		for _, section := range loaded.Compendium.Sections {
+			for _, finding := range section.Findings {
+				if strings.EqualFold(section.ID, page) && finding.Title == heading && finding.ID != "" {
+					return strings.ToLower(finding.ID)
+				}
+			}
+		}
+	}
+	return page
 }
 
 // enclosing returns the one of some folders that holds name, or "".

@@ -39,7 +39,7 @@
     });
     addEventListener("pageshow", () => { for (const form of all("form[aria-busy]")) form.ariaBusy = null; });
     on("click", "[data-copy]", async (button) => {
-      const text = one("pre", button.closest("section"));
+      const text = one("pre", button.closest("details"));
       getSelection().selectAllChildren(text);
       await navigator.clipboard.writeText(text.textContent);
       button.textContent = "Copied";
