@@ -129,7 +129,7 @@ func TestNothingFromTheUsersDocumentsGoesToTheLiterature(t *testing.T) {
 
 func TestAnUnreadablePageGivesWayToItsOpenCopyAndARetractedOneSupportsNothing(t *testing.T) {
 	papers := findtest.Papers()[:4]
-	papers[3].Readable = true
+	papers[1].Concern, papers[3].Readable = true, true
 	l := newScholarLab(t, papers...)
 	l.cite(papers[0], papers[1], papers[3])
 	result := l.done(l.create())
@@ -138,6 +138,7 @@ func TestAnUnreadablePageGivesWayToItsOpenCopyAndARetractedOneSupportsNothing(t 
 	if n := result.Findings; n.Unconfirmed != 0 || n.Dropped != 2 || l.cited(findtest.RetractedDOI).ID != "" {
 		t.Errorf("findings = %+v", n)
 	}
+	wantEqual(t, "the status", l.cited(findtest.RepositoryDOI).Status, "Expression of concern")
 	l.wantMethod("abstract of the same work: 2", "retracted: Sea otters triple")
 	if report := l.audit(); report.Counts[audit.Intact] != len(report.Results) {
 		t.Errorf("audit: %+v", report)
@@ -146,10 +147,11 @@ func TestAnUnreadablePageGivesWayToItsOpenCopyAndARetractedOneSupportsNothing(t 
 
 func TestTheLocalProfileAsksNoScholarlyServiceUnlessTold(t *testing.T) {
 	papers := findtest.Papers()[:4]
-	papers[0].Readable = true
+	papers[0].Readable, papers[3].Readable, papers[3].Title = true, true, "RETRACTED: "+papers[3].Title
 	l := newScholarLab(t, papers...)
 	l.Profile = "local"
 	l.done(l.research())
+	l.wantMethod("retracted: RETRACTED: Sea otters triple")
 	l.done(compendium.Refresh(t.Context(), l.Output+".okf", compendium.Config{Profile: "local", AllowHosts: l.AllowHosts, Runtime: l.Runtime}))
 	if sent := l.scholarlyRequests(); len(sent) > 0 || len(l.services.Requests("searxng")) == 0 {
 		t.Errorf("sent %v", sent)

@@ -85,18 +85,20 @@ func (s *stage) readPage(ctx context.Context, key contracts.Key, result find.Res
 	document, fetchErr := s.fetcher.Fetch(ctx, ledger.Fetchable(result.URL))
 	_, unreadable := errors.AsType[*source.UnreadableError](fetchErr)
 	page, scope := literature.Paper{Document: document, Source: recordOf(document)}, s.run.Request.Scope
-	if fetchErr != nil && !unreadable || !profile.LooksUp(s.run.Profile, scope) {
+	if fetchErr != nil && !unreadable {
 		return page, fetchErr
 	}
-	reader, err := s.literature()
-	if err != nil {
-		return literature.Paper{}, err
-	}
-	var found literature.Found
-	if unreadable {
-		found, err = reader.OpenCopy(ctx, result, scope)
-	} else {
-		page, found.Screening, err = reader.Identify(ctx, page)
+	found := literature.Found{Screening: literature.Declared(page)}
+	var err error
+	if len(found.Retracted) == 0 && profile.LooksUp(s.run.Profile, scope) {
+		var reader *literature.Reader
+		switch reader, err = s.literature(); {
+		case err != nil:
+		case unreadable:
+			found, err = reader.OpenCopy(ctx, result, scope)
+		default:
+			page, found.Screening, err = reader.Identify(ctx, page)
+		}
 	}
 	var copies []contracts.Source
 	if err == nil && len(found.Papers)+len(found.Retracted)+len(found.Outages) > 0 {

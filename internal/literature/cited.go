@@ -75,6 +75,14 @@ func (r *Reader) Identify(ctx context.Context, page Paper) (Paper, contracts.Scr
 	return page, e.screening, context.Cause(ctx)
 }
 
+// Declared returns the work on a page whose own title says that it has been retracted. It asks no service.
+func Declared(page Paper) contracts.Screening {
+	if page.Document.DOI == "" || !(find.Work{Title: page.Document.Title}).Marked().Retracted {
+		return contracts.Screening{}
+	}
+	return contracts.Screening{Retracted: []contracts.Source{page.Source}}
+}
+
 // standing asks the registry about a work, and the other services only if it has no record or does not answer.
 func (e *errand) standing(ctx context.Context, c *candidate) {
 	for _, s := range e.services {
@@ -127,7 +135,12 @@ func (r *Reader) Recheck(ctx context.Context, cited contracts.Source) (source.Do
 		}
 		return source.Document{}, &source.UnreadableError{Reason: h.Keeper + " no longer hands out the text"}
 	}
-	return r.fetcher.Fetch(ctx, cited.URL)
+	document, err := r.fetcher.Fetch(ctx, cited.URL)
+	// The status is put together as it was for the citation, so that the two can be compared.
+	if status := cite(c.Work, cited.URL, cited.Version).Status; status != "" || cited.Version != "" {
+		document.Status = status
+	}
+	return document, err
 }
 
 func (e *errand) registryIsDown() bool {

@@ -17,6 +17,7 @@ type Paper struct {
 	Readable bool
 	// Retracted is known to Crossref alone, as when the indexes lag behind.
 	Retracted  bool
+	Concern    bool
 	Correction string
 	// References are the DOIs of the papers that it cites.
 	References []string

@@ -158,6 +158,9 @@ func (s *Server) crossrefRecord(p Paper) object {
 	if p.Correction != "" {
 		updates = append(updates, object{"DOI": p.Correction, "type": "correction"})
 	}
+	if p.Concern {
+		updates = append(updates, object{"DOI": p.DOI + ".concern", "type": "expression_of_concern"})
+	}
 	if p.Retracted {
 		updates = append(updates, object{"DOI": p.DOI + ".notice", "type": "retraction"})
 	}
