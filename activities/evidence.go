@@ -37,9 +37,16 @@ func (s *stage) readCited(ctx context.Context, key contracts.Key, findings []con
 	cited = slices.Compact(cited)
 	saved := sync.OnceValues(func() (map[string]contracts.Source, error) { return savedSources(s.run) })
 	results, err := cores.Map(mostFetches, cited, func(url string) (grounding.Reading, error) { return s.read(ctx, key, url, trail, saved) })
+	if err != nil {
+		return nil, err
+	}
+	// A work may have been read while the service that knows of its retraction was down.
+	retracted, err := s.retractedWorks()
 	readings := map[string]grounding.Reading{}
 	for i, url := range cited {
-		readings[url] = results[i]
+		if readings[url] = results[i]; slices.ContainsFunc(retracted, results[i].Source.SameWork) {
+			readings[url] = grounding.Reading{Problem: literature.ErrRetracted.Error()}
+		}
 	}
 	return readings, err
 }

@@ -114,6 +114,22 @@ func (s *stage) allPapers() ([]contracts.Papers, error) {
 	return journal.Papers(run)
 }
 
+// retractedWorks returns every work that the run has learnt is retracted.
+func (s *stage) retractedWorks() ([]contracts.Source, error) {
+	var works []contracts.Source
+	if refresh := s.run.Request.Refresh; refresh != nil {
+		works = slices.Clone(refresh.Retracted)
+	}
+	if !s.run.Request.Public() {
+		return works, nil
+	}
+	all, err := s.allPapers()
+	for _, papers := range all {
+		works = append(works, papers.Retracted...)
+	}
+	return works, err
+}
+
 // savePapers keeps the text of papers, and their records in the journal, so that every worker and recovery
 // quotes the same copy and no service is asked twice. It returns the records as they are saved: a work
 // that the run has already keeps its first copy.
