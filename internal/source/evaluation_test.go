@@ -83,8 +83,8 @@ func TestConvertOnSavedPages(t *testing.T) {
 	f1 := func(s [2]float64) float64 { return 2 * s[0] * s[1] / (s[0] + s[1]) }
 	t.Logf("%d pages: body F1 %.3f (precision %.3f, recall %.3f); with the title %.3f; recall of the evidence text %.3f",
 		len(pages), f1(body), body[0], body[1], f1(printed), evidence[1])
-	if f1(printed) < 0.94 || evidence[1] < 0.98 {
-		t.Error("want an F1 of 0.94, and evidence that holds 0.98 of each article")
+	if f1(printed) < 0.96 || evidence[1] < 0.98 {
+		t.Error("want an F1 of 0.96, and evidence that holds 0.98 of each article")
 	}
 }
 

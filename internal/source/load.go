@@ -14,6 +14,8 @@ import (
 
 	"compendium/internal/source/content"
 
+	"golang.org/x/sync/semaphore"
+
 	"compendium/internal/cores"
 	"compendium/ledger"
 	"compendium/okf"
@@ -169,7 +171,17 @@ func (e *entry) keep(document Document, err error) error {
 	return err
 }
 
+// bytesAtOnce bounds the files that wait in memory for their turn, however many cores read them.
+var bytesAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2 * content.MaxFileBytes) })
+
 func (e *entry) readFile(ctx context.Context) (Document, error) {
+	if info, err := os.Stat(e.path); err == nil {
+		size := min(info.Size(), content.MaxFileBytes)
+		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
+			return Document{}, err
+		}
+		defer bytesAtOnce().Release(size)
+	}
 	f, err := readLocal(e.path)
 	if err != nil {
 		return Document{}, err

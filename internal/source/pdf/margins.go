@@ -142,7 +142,7 @@ func (f *frame) dropLineNumbers() {
 				steps++
 			}
 		}
-		if len(column) == 1 && lines[0].text() == strconv.Itoa(f.number) {
+		if len(column) == 1 && f.number > 1 && lines[0].text() == strconv.Itoa(f.number) && column[0].y0 < extentOf(prose).y0+3*column[0].size {
 			f.margin, f.runs = append(f.margin, lines[0].text()), slices.DeleteFunc(f.runs, func(r *run) bool { return r == column[0] })
 		}
 		if steps < 2 || steps*10 < (len(lines)-1)*7 {

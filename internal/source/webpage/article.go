@@ -25,7 +25,12 @@ func article(root, manual *html.Node, title string) *html.Node {
 	}
 	parser := readability.NewParser()
 	parser.KeepClasses = true // they name the language of code
-	found, err := parser.ParseAndMutate(withoutChrome(root, content.InkIn(root)/2), nil)
+	page := withoutChrome(root, content.InkIn(root)/2)
+	// Readability replaces some boxes and so loses their class names. In a manual, those name code.
+	if content.First(page, atom.Pre) == nil {
+		removeFurniture(page, min(content.InkIn(page)/10, maxFurniture))
+	}
+	found, err := parser.ParseAndMutate(page, nil)
 	if err != nil || found.Node == nil || content.InkIn(found.Node) == 0 {
 		return root
 	}
@@ -44,6 +49,9 @@ func withoutChrome(n *html.Node, most int) *html.Node {
 	for child := range n.ChildNodes() {
 		if !content.IsChrome(child) || content.InkIn(child) > most {
 			clone.AppendChild(withoutChrome(child, most))
+		}
+		if child.DataAtom == atom.Blockquote && content.InkIn(child)*2 > content.InkIn(n) && n.DataAtom == atom.Div {
+			clone.Attr = nil // a quoted post is part of the story, though its box is named after social media
 		}
 	}
 	return clone

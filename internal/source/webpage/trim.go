@@ -14,7 +14,7 @@ import (
 var (
 	// furniture matches the class names of what sites put in and around a story.
 	furniture = content.Pattern(`(?i)(?:^|[^a-z])(?:share|sharing|sharedaddy|social|related|recommended|newsletter|subscribe|subscription|signup|promo|` +
-		`advert\w*|ads?|sponsored|byline|author|bio|caption|credits?|copyright|tags|breadcrumbs?|comments?|cookies?|readmore|read-more|` +
+		`advert\w*|ads?|sponsored|byline|author|bio|caption|credits?|copyright|tags|breadcrumbs?|comments?|cookies?|consent|skip-link|readmore|read-more|` +
 		`timestamp|dateline|date|meta|gallery|slideshow|disclaimer|sr-only|screen-reader-text|visually-?hidden|pull-?quote|cta)(?:$|[^a-z])`)
 	camelHump = content.Pattern(`([a-z])([A-Z])`)
 	// promotion matches the words around a link that only leads away.
@@ -35,7 +35,7 @@ const maxFurniture = 700
 // trimStory removes what Readability keeps though it is not the story: credits, share buttons, teasers and a repeated title.
 func trimStory(story *html.Node, title string) {
 	removeFurniture(story, min(content.InkIn(story)/4, maxFurniture))
-	lines := linesOf(story)
+	lines := withinStory(linesOf(story), title, content.InkIn(story)/5)
 	isEnd := true
 	for i, n := range slices.Backward(lines) {
 		var unlinked strings.Builder
@@ -44,7 +44,7 @@ func trimStory(story *html.Node, title string) {
 		isHeading, isList := content.HeadingLevel(n) > 0, n.DataAtom == atom.Ul
 		switch isEnd = isEnd && i > len(lines)/2; {
 		case promotion().MatchString(ownWords) && (!isHeading && !isList || isEnd || ownWords != ""):
-		case i < 5 && strings.EqualFold(line, title), (i < 3 || isEnd) && len(line) < 80 && dateline().MatchString(line):
+		case (i < 3 || isEnd) && len(line) < 80 && dateline().MatchString(line):
 		case isEnd && (isHeading || isList && len(ownWords)*2 < len(line) || len(line) < 300 && appeal().MatchString(line)):
 		default:
 			isEnd = false
@@ -52,6 +52,39 @@ func trimStory(story *html.Node, title string) {
 		}
 		n.Parent.RemoveChild(n)
 	}
+}
+
+// afterStory matches the heading of what a site puts below a story.
+var afterStory = content.Pattern(`(?i)^(?:more\b.{0,30}\b(?:stories|news|articles|coverage)|more(?: from .{1,30})?|related(?: \pL+)?|read (?:more|next)|` +
+	`latest (?:news|stories)|you (?:may|might) (?:also )?like|recommended(?: \pL+){0,2}|(?:\d+ )?comments|leave a (?:reply|comment)|about the author)[:.…]*$`)
+
+// withinStory removes the lines up to a repeat of the title, and those from a heading
+// such as "Related stories" on, as long as neither part holds more than most text.
+func withinStory(lines []*html.Node, title string, most int) []*html.Node {
+	start, end := 0, len(lines)
+	for i, ink := 0, 0; i < len(lines) && ink < min(most, maxFurniture/2); i++ {
+		if ink += content.InkIn(lines[i]); strings.EqualFold(text.Squeeze(content.TextOf(lines[i])), title) {
+			start = i + 1
+		}
+	}
+	for i, ink := len(lines)-1, 0; i > start && ink < most; i-- {
+		if ink += content.InkIn(lines[i]); afterStory().MatchString(text.Squeeze(content.TextOf(lines[i]))) && !hasProse(lines[i+1:]) {
+			end = i
+		}
+	}
+	for _, n := range slices.Concat(lines[:start], lines[end:]) {
+		n.Parent.RemoveChild(n)
+	}
+	return lines[start:end]
+}
+
+// hasProse reports whether the story goes on in lines, as it does after a teaser in its middle.
+func hasProse(lines []*html.Node) bool {
+	return slices.ContainsFunc(lines, func(n *html.Node) bool {
+		var unlinked strings.Builder
+		writeUnlinked(&unlinked, n)
+		return n.DataAtom == atom.P && content.Ink(unlinked.String()) > 80 && !appeal().MatchString(unlinked.String())
+	})
 }
 
 // linesOf returns the story's paragraphs, headings and lists, with tables and quotations whole.
