@@ -17,7 +17,7 @@ import (
 const (
 	firstRoundTokens   = 32_000
 	leastFirstRound    = 7_000
-	mostFirstRound     = 18_000
+	mostFirstRound     = 24_000
 	openQuestionTokens = 1_200
 	mostQueries        = 6
 )
