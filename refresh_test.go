@@ -43,6 +43,7 @@ func (l *lab) wantSound(bundle string, options audit.Options) {
 
 func TestRefreshPaysOnlyForTheSectionThatChanged(t *testing.T) {
 	l := newLab(t, script{Sections: 3})
+	l.Formats = []string{"okf", "html", "xml"}
 	before, bundle := l.done(l.create()).Compendium, l.path("report.okf")
 	wantEqual(t, "run of an up-to-date bundle", l.done(l.refresh(bundle)).RunID, "")
 
@@ -53,8 +54,12 @@ func TestRefreshPaysOnlyForTheSectionThatChanged(t *testing.T) {
 		wantEqual(t, checked.FindingID+" changed", checked.Status == audit.Changed, checked.FindingID == "S02-F02")
 	}
 
+	write(t, l.path("report.xml"), "mine")
 	billed := len(l.Billed())
 	result := l.done(l.refresh(bundle))
+	wantAbsent(t, l.path("report"), was)
+	wantText(t, strings.Join(result.Warnings, " "), "report.xml is now out of date")
+	wantEqual(t, "the edited copy", read(t, l.path("report.xml")), "mine")
 	var calls []string
 	for _, c := range l.Billed()[billed:] {
 		calls = append(calls, c.Schema+c.Section)

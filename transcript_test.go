@@ -40,7 +40,9 @@ type recordedReply struct {
 	Reply     json.RawMessage `json:"reply"`
 }
 
-func transcriptPath(name string) string { return filepath.Join("testdata", "transcripts", name+".jsonl") }
+func transcriptPath(name string) string {
+	return filepath.Join("testdata", "transcripts", name+".jsonl")
+}
 
 func taskName(id string) string { return id[strings.IndexByte(id, '-')+1:] }
 

@@ -48,7 +48,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 	request, base := s.run.Request, string(s.journal.Base)
 	// What a finished run wrote may have been edited or refreshed since, and stays.
 	if request.Refresh != nil && !s.run.Finished() {
-		return nil, s.amend(ctx, c)
+		return s.amend(ctx, c)
 	}
 	var formats []render.Format
 	for _, name := range request.Formats {

@@ -2,11 +2,13 @@ package activities
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
+	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
 )
@@ -17,22 +19,49 @@ func BundlePath(base journal.Base, refresh *contracts.Refresh) string {
 }
 
 // amend updates the refreshed bundle in place, its new evidence first.
-func (s *stage) amend(ctx context.Context, c *contracts.Compendium) error {
+func (s *stage) amend(ctx context.Context, c *contracts.Compendium) (warnings []string, _ error) {
 	bundle, ours := BundlePath(s.journal.Base, s.run.Request.Refresh), s.journal.Base.Evidence()
 	if _, _, isEntry := library.Locate(bundle); isEntry {
-		return library.Update(ctx, bundle, c, ours)
+		return nil, library.Update(ctx, bundle, c, ours)
 	}
 	theirs := library.EvidenceDir(bundle)
 	if err := os.MkdirAll(theirs, 0o777); err != nil {
-		return err
+		return nil, err
 	}
 	for _, source := range c.Sources {
 		// What this run did not read, the bundle has had from the start.
 		if saved, err := library.ReadEvidence(ours, source.TextHash); err == nil {
 			if err := saveEvidence(theirs, saved); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return render.Update(bundle, c)
+	if err := render.Update(bundle, c); err != nil {
+		return nil, err
+	}
+	return rewriteCopies(bundle)
+}
+
+// rewriteCopies brings the other formats that stand beside a bundle up to date, or
+// says which it could not: they would go on giving what the refresh has withdrawn.
+func rewriteCopies(bundle string) (warnings []string, _ error) {
+	base := render.Base(bundle)
+	if render.OKF.Path(base) != bundle {
+		return nil, nil
+	}
+	loaded, err := render.Load(bundle)
+	if err != nil {
+		return nil, err
+	}
+	for _, format := range []render.Format{render.XML, render.HTML, render.PDF, render.BibTeX, render.CSLJSON} {
+		if _, err := os.Lstat(format.Path(base)); err != nil {
+			continue
+		}
+		written, err := render.Write(loaded.Compendium, base, []render.Format{format}, render.Options{})
+		if warnings = append(warnings, written.Warnings...); err != nil {
+			warnings = append(warnings, fmt.Sprintf("%s is now out of date, and was left as it is; to replace it: compendium render %s --format %s --force",
+				filepath.Base(format.Path(base)), text.ShellWord(bundle), format))
+		}
+	}
+	return warnings, nil
 }
