@@ -133,7 +133,7 @@ func TestJudgesThatPassEverythingVerifyNothing(t *testing.T) {
 		l.wantBilled(map[string]int{verifier: 6, checker: 9}[careless[0]], careless[0])
 		for _, attempt := range l.run().Attempts {
 			if attempt.Planted != "" {
-				wantAbsent(t, l.path("report.okf"), attempt.Planted)
+				wantAbsent(t, l.path("report.okf"), " "+attempt.Falsehood+" percent", " "+attempt.Falsehood+",500", "in "+attempt.Falsehood+".", attempt.Falsehood+"%")
 			}
 		}
 	}

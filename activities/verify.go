@@ -63,7 +63,7 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 			}
 			var planted plant.Item
 			input.Findings, planted = grounding.WithPlanted(dossier, input, s.seed(key))
-			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood, Words: words})
+			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Moved: planted.Moved, Falsehood: planted.Falsehood, Words: words})
 		},
 		Accept: func(verdicts contracts.VerificationReport, attempt journal.Attempt) (contracts.Dossier, error) {
 			reviewed, err := grounding.Review(dossier, verdicts, plantedIn(attempt), s.run.Request.Topic)
@@ -81,7 +81,7 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 }
 
 func plantedIn(attempt journal.Attempt) plant.Item {
-	return plant.Item{ID: attempt.Planted, Falsehood: attempt.Falsehood}
+	return plant.Item{ID: attempt.Planted, Moved: attempt.Moved, Falsehood: attempt.Falsehood}
 }
 
 // conclude drops what has had its repair and still fails, and decides what a section with nothing needs.

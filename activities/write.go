@@ -120,7 +120,7 @@ func (s *stage) check(ctx context.Context, key contracts.Key, open func() (writi
 			}
 			var planted plant.Item
 			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))
-			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Falsehood: planted.Falsehood})
+			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Moved: planted.Moved, Falsehood: planted.Falsehood})
 		},
 		Accept: func(reply contracts.TextCheck, attempt journal.Attempt) (contracts.Manuscript, error) {
 			checked, err := writing.Review(m, reply, plantedIn(attempt))

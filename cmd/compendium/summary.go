@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/shopspring/decimal"
 	"github.com/spf13/cobra"
@@ -141,22 +142,20 @@ func printSummary(out io.Writer, result *compendium.Result) {
 
 // printAnswer prints what a report opens with, and what it lacks.
 func printAnswer(out io.Writer, c *contracts.Compendium) {
-	fmt.Fprintf(out, "\n%s\n\n", printable(c.Overview))
-	for _, list := range []struct {
-		label string
-		items []string
-	}{{"Disputed", sentences(c.Answer.Disagreements)}, {"Not found", c.OpenQuestions}, {"Gap", c.Gaps}} {
-		for _, item := range list.items {
-			fmt.Fprintf(out, "%-9s %s\n", list.label, printable(item))
-		}
+	fmt.Fprintf(out, "\n%s\n\n", printable(c.MarkedAnswer()))
+	var lines []string
+	for _, disagreement := range c.Answer.Disagreements {
+		lines = append(lines, "Disputed:  "+disagreement.Text)
 	}
-}
-
-func sentences(all []contracts.Sentence) (texts []string) {
-	for _, sentence := range all {
-		texts = append(texts, sentence.Text)
+	for _, question := range c.OpenQuestions {
+		lines = append(lines, "Not found: "+question)
 	}
-	return texts
+	for _, gap := range c.Gaps {
+		lines = append(lines, "Gap:       "+gap)
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(out, "%s\n\n", printable(strings.Join(lines, "\n")))
+	}
 }
 
 // nearby shortens a path under the working directory.

@@ -34,6 +34,11 @@ func Review(d contracts.Dossier, report contracts.VerificationReport, planted pl
 			}
 		}
 	}
+	for i := range report.Verdicts {
+		if verdict := &report.Verdicts[i]; verdict.FindingID == planted.Moved {
+			verdict.FindingID = planted.ID
+		}
+	}
 	// Whether anything needs repair is plain from the verdicts, and one of those was on the planted claim.
 	if d.Report, d.Resolution = &report, report.Resolution; d.Resolution != contracts.Fatal && (d.Resolution != contracts.NeedsResearch || len(report.Issues) == 0) {
 		if d.Resolution = contracts.Accepted; len(d.Pending()) > 0 {
@@ -44,7 +49,7 @@ func Review(d contracts.Dossier, report contracts.VerificationReport, planted pl
 }
 
 func review(d contracts.Dossier, finding *contracts.Candidate, report contracts.VerificationReport, planted plant.Item, topic string) error {
-	verdict, err := verdictOn(finding.ID, report)
+	verdict, err := verdictOn(planted.Shown(finding.ID), report)
 	if err != nil {
 		return err
 	}
@@ -61,7 +66,7 @@ func review(d contracts.Dossier, finding *contracts.Candidate, report contracts.
 		support = own
 	}
 	if len(support) == 0 {
-		return fmt.Errorf("%s is called supported, but its passage_ids name no passage in the input", finding.ID)
+		return fmt.Errorf("%s is called supported, but its passage_ids name no passage in the input", verdict.FindingID)
 	}
 	if finding.Problem = objection(d, *finding, support, topic); finding.Problem == "" {
 		finding.Support, finding.Unverified = support, d.Fooled

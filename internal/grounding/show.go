@@ -45,7 +45,7 @@ func Whereabouts(heading string, setting contracts.Setting) string {
 	return heading
 }
 
-// WithPlanted returns a verifier's findings with a false one among them, under the section's next id.
+// WithPlanted returns a verifier's findings with a false one among them.
 func WithPlanted(d contracts.Dossier, input contracts.ReviewInput, seed string) ([]contracts.ShownFinding, plant.Item) {
 	var claims []string
 	findings := slices.Clone(input.Findings)
@@ -54,8 +54,8 @@ func WithPlanted(d contracts.Dossier, input contracts.ReviewInput, seed string) 
 		findings[i].Problem, claims = "", append(claims, findings[i].Claim)
 	}
 	item := plant.Falsify(claims, input.Sources, seed)
-	item.ID = fmt.Sprintf("%s-F%02d", input.Section.ID, d.Count()+1)
 	planted := findings[item.Of]
+	findings[item.Of].ID = item.Name(planted.ID, fmt.Sprintf("%s-F%02d", input.Section.ID, d.Count()+1), seed)
 	planted.ID, planted.Claim = item.ID, item.Text
 	return plant.Shuffled(append(findings, planted), seed), item
 }

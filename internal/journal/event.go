@@ -103,7 +103,9 @@ type Shown struct {
 	// Queries are what it searched for, and Sent are digests of the excerpts that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
-	// Planted is the id of the item that code made false, and Falsehood the words that make it so.
+	// Planted is the id of the item that code made false, and Falsehood the figure that makes it so.
+	// If it took a real item's id, Moved is the id that the real one was shown under.
+	Moved     string `json:"moved,omitempty"`
 	Planted   string `json:"planted,omitempty"`
 	Falsehood string `json:"falsehood,omitempty"`
 	// Words is the most words of passages that a claim was shown with.

@@ -32,6 +32,7 @@ type status struct {
 	Sections []string `json:"sections,omitempty"`
 	Cost     string   `json:"cost,omitempty"`
 	Answer   string   `json:"answer,omitempty"`
+	NotFound []string `json:"not_found,omitempty"`
 	Paths    []string `json:"paths,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -82,7 +83,8 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 			out.Sections = append(out.Sections, fmt.Sprintf("%s: %s", section.Title, cmp.Or(section.Stage, "done")))
 		}
 	case result.Compendium != nil && (run.Stopped == nil || run.Stopped.Continue == ""):
-		answer, _ := mcpserver.PartOf(result.Compendium.Overview, 0) // 0 is always an offset
+		answer, _ := mcpserver.PartOf(result.Compendium.MarkedAnswer(), 0) // 0 is always an offset
+		out.NotFound = result.Compendium.OpenQuestions
 		out.State, out.Answer, out.Warnings = finished, answer.Text, append(out.Warnings, result.Compendium.Gaps...)
 	case run.Stopped != nil:
 		out.State, out.Message = stopped, run.Stopped.Error()+"\nTell the user; no tool here can raise a cap or approve a search."

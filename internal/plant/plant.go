@@ -23,12 +23,31 @@ var ErrFooled = errors.New("one item was false on purpose, and the reply called 
 
 // Item is a real statement that has been made false.
 type Item struct {
-	ID string
+	// ID is what the judge sees it under. If that is the real statement's id, the real one is shown under Moved.
+	ID, Moved string
 	// Of is the index of the real statement.
 	Of   int
 	Text string
 	// Falsehood is the figure in Text that no source has.
 	Falsehood string
+}
+
+// Name gives the item an id, and returns the id under which to show the real statement.
+// Half the time the two change places, or the newest id would give the item away.
+func (i *Item) Name(original, unused, seed string) string {
+	if i.ID = unused; generator("name of "+seed).IntN(2) == 0 {
+		return original
+	}
+	i.ID, i.Moved = original, unused
+	return unused
+}
+
+// Shown returns the id under which a real statement was shown.
+func (i Item) Shown(id string) string {
+	if id == i.ID && i.Moved != "" {
+		return i.Moved
+	}
+	return id
 }
 
 // In reports whether a judge's remark is about the item, and so must go no further.
@@ -48,8 +67,11 @@ func Falsify(statements []string, sources []contracts.ShownSource, seed string) 
 		quantities := ledger.Quantities(statement)
 		for _, j := range random.Perm(len(quantities)) {
 			start, end := digitsIn(statement, quantities[j].Start, quantities[j].End)
+			if isLoose(statement[:start], statement[end:]) {
+				continue
+			}
 			for range 20 {
-				if other := change(statement[start:end], random); other != "" && !strings.Contains(known.String(), other) {
+				if other := change(statement[start:end], quantities[j].Unit, random); other != "" && !strings.Contains(known.String(), other) {
 					return Item{Of: i, Text: statement[:start] + other + statement[end:], Falsehood: other}
 				}
 			}
@@ -63,6 +85,18 @@ func Falsify(statements []string, sources []contracts.ShownSource, seed string) 
 		share = share[:2] + "." + share[2:]
 	}
 	return Item{Of: order[0], Text: embellish(statements[order[0]], share, random), Falsehood: share}
+}
+
+// isLoose reports whether a figure could be changed and stay true, as an example
+// or an upper bound can, or would turn into nonsense, as a part of a date would.
+func isLoose(before, after string) bool {
+	words := strings.Fields(strings.ToLower(before))
+	lead := " " + strings.Join(words[max(0, len(words)-6):], " ") + " "
+	return strings.HasSuffix(before, "-") || strings.HasPrefix(after, "-") || slices.ContainsFunc(
+		[]string{"such as", "example", "e.g.", "like", "up to", "at most", "under", "below", "less than", "fewer than", "within"},
+		func(phrase string) bool {
+			return strings.Contains(lead, " "+phrase+" ") || strings.Contains(lead, " "+phrase+", ")
+		})
 }
 
 // digitsIn returns the first run of digits in a span of s.
@@ -79,15 +113,15 @@ func digitsIn(s string, start, end int) (int, int) {
 }
 
 // change returns a whole number that no one would take for a rounding of digits, or "".
-func change(digits string, random *rand.Rand) string {
+func change(digits, unit string, random *rand.Rand) string {
 	n, err := strconv.Atoi(digits)
 	switch {
 	case err != nil || n > 1e12:
 		return ""
 	case n >= 1900 && n <= 2100:
 		return strconv.Itoa(n - 6 - random.IntN(20))
-	case n >= 60 && n <= 100:
-		return strconv.Itoa(n/2 - random.IntN(15)) // a share stays a possible one
+	case unit == "%" && n >= 35 && n <= 100:
+		return strconv.Itoa(n/2 - random.IntN(12)) // a share stays a possible one
 	}
 	return strconv.Itoa(n + n/2 + 11 + random.IntN(n/2+20))
 }

@@ -21,6 +21,7 @@ func TestAPlantedItemHasAFigureThatNoSourceHas(t *testing.T) {
 		{"渡船は静かである。"},
 		{"1億2000万人が利用した。"},
 		{"No"},
+		{"Set it to a string such as 8GiB, on 31-Mar-2025."},
 	} {
 		evidence := append([]string{"Figures such as 61, 62, 7 and 1987 stand nearby."}, statements...)
 		var passages []contracts.ShownPassage
@@ -32,6 +33,9 @@ func TestAPlantedItemHasAFigureThatNoSourceHas(t *testing.T) {
 			item := plant.Falsify(statements, sources, fmt.Sprint(seed))
 			if seen[item.Text] = true; slices.Contains(statements, item.Text) || !strings.Contains(item.Text, item.Falsehood) || len(ledger.MissingFigures(item.Text, evidence)) == 0 {
 				t.Errorf("%q became %q", statements[item.Of], item.Text)
+			}
+			if strings.Contains(statements[0], "such as") && !strings.Contains(item.Text, "8GiB, on 31-Mar-2025") {
+				t.Errorf("an example or a date was changed: %q", item.Text)
 			}
 			if again := plant.Falsify(statements, sources, fmt.Sprint(seed)); again != item {
 				t.Errorf("one seed gave %+v and %+v", item, again)

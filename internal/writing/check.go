@@ -26,7 +26,7 @@ func Failed(m contracts.Manuscript) (failed []contracts.ShownSentence) {
 	return failed
 }
 
-// WithPlanted returns a checker's sentences with a false one among them, under the part's next id.
+// WithPlanted returns a checker's sentences with a false one among them.
 func (p Part) WithPlanted(m contracts.Manuscript, input contracts.CheckerInput, seed string) ([]contracts.ShownSentence, plant.Item) {
 	// A checker is told to leave a calculation's result to code.
 	models := slices.DeleteFunc(slices.Clone(input.Sentences), func(s contracts.ShownSentence) bool { return s.Kind == contracts.Calculation })
@@ -40,10 +40,11 @@ func (p Part) WithPlanted(m contracts.Manuscript, input contracts.CheckerInput, 
 		texts = append(texts, sentence.Text)
 	}
 	item := plant.Falsify(texts, input.Sources, seed)
-	item.ID = sentenceID(p.ID, len(itemsOf(m.Text))+1)
-	planted := models[item.Of]
+	sentences, planted := slices.Clone(input.Sentences), models[item.Of]
+	original := slices.IndexFunc(sentences, func(s contracts.ShownSentence) bool { return s.ID == planted.ID })
+	sentences[original].ID = item.Name(planted.ID, sentenceID(p.ID, len(itemsOf(m.Text))+1), seed)
 	planted.ID, planted.Text = item.ID, item.Text
-	return plant.Shuffled(append(slices.Clone(input.Sentences), planted), seed), item
+	return plant.Shuffled(append(sentences, planted), seed), item
 }
 
 // Review applies the checker's verdicts. An error means that the reply itself is faulty.
@@ -65,7 +66,7 @@ func Review(m contracts.Manuscript, reply contracts.TextCheck, planted plant.Ite
 	maps.Copy(problems, m.Problems)
 	m.Problems, m.Passed = problems, slices.Clone(m.Passed)
 	for _, item := range pending {
-		switch check, err := checkOf(item.ID); {
+		switch check, err := checkOf(planted.Shown(item.ID)); {
 		case err != nil:
 			return m, err
 		case check.Verdict == contracts.Supported:
