@@ -20,7 +20,7 @@ var (
 	ourCommand = regexp.MustCompile(`(?:^|\| |-- )compendium ((?:"[^"]*"|'[^']*'|[^#>])*)`)
 	shellWord  = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
 	// needsMore matches examples that need the internet, another server or a model's judgement.
-	needsMore = regexp.MustCompile(`https://|--temporal-address|compendium (embed|mcp|serve|profile check)|--keep`)
+	needsMore = regexp.MustCompile(`https://|--temporal-address|compendium (embed|mcp|reply|serve|profile check)|--keep`)
 )
 
 // TestTheManualsExamplesRun runs each page's commands in order, in a folder
@@ -72,6 +72,9 @@ func examples(t *testing.T, page, standIn string) string {
 			if err != nil {
 				t.Errorf("%s: %v", line, err)
 				continue
+			}
+			if strings.Contains(line, "--profile agent") {
+				line = strings.Replace(line, match[1], match[1]+" || test $? = 3 ", 1)
 			}
 			if cmd.Flag("allow-host") != nil {
 				line = strings.Replace(line, match[1], match[1]+" --allow-host "+standIn+" ", 1)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -73,6 +74,9 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 		out.Cost = fmt.Sprintf("%s of a cap of %s", pricing.Format(run.Spent), result.Cost.Cap)
 	}
 	for _, path := range result.Paths {
+		if _, err := os.Stat(filepath.Join(path, "index.html")); err == nil {
+			path = filepath.Join(path, "index.html")
+		}
 		out.Paths = append(out.Paths, s.relative(path))
 	}
 	switch {

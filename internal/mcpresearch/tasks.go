@@ -13,6 +13,7 @@ import (
 
 	"compendium"
 	"compendium/internal/mcpserver"
+	"compendium/internal/model/agent"
 )
 
 // mostListed is how many tasks one reply names.
@@ -39,7 +40,8 @@ func textOf(task compendium.Task) string {
 	var schema, input bytes.Buffer
 	// Both were written as JSON, and so are JSON.
 	_, _ = json.Compact(&schema, task.Schema), json.Compact(&input, task.Input)
-	return fmt.Sprintf("INSTRUCTIONS\n%s\nSCHEMA OF THE REPLY\n%s\n\nINPUT\n%s\n", task.Instructions, &schema, &input)
+	// Pages end at line ends, so no item is cut in two.
+	return fmt.Sprintf("INSTRUCTIONS\n%s\nSCHEMA OF THE REPLY\n%s\n\nINPUT\n%s\n", task.Instructions, &schema, agent.InLines(input.String()))
 }
 
 type tasksInput struct {

@@ -43,12 +43,14 @@ func (m Mailbox) Path(id string) string { return filepath.Join(string(m), id+".j
 
 func (m Mailbox) replyPath(id string) string { return filepath.Join(string(m), id+".reply") }
 
-// lineBreaks give each part and each item of a task a line, since agents' tools cut
-// long lines, and indenting would cost tokens. No string can hold these, as its quotes are escaped.
-var lineBreaks = strings.NewReplacer(
-	`,"instructions":`, ",\n"+`"instructions":`, `,"search":`, ",\n"+`"search":`, `,"input":`, ",\n"+`"input":`,
-	`{"id":"`, "\n"+`{"id":"`, `{"url":"`, "\n"+`{"url":"`, `{"number":`, "\n"+`{"number":`,
-)
+// InLines gives each part and each item of a task's compact JSON a line, since agents' tools cut
+// long lines, and indenting would cost tokens. No string can hold what it looks for, as its quotes are escaped.
+func InLines(compact string) string {
+	return strings.NewReplacer(
+		`,"instructions":`, ",\n"+`"instructions":`, `,"search":`, ",\n"+`"search":`, `,"input":`, ",\n"+`"input":`,
+		`{"id":"`, "\n"+`{"id":"`, `{"url":"`, "\n"+`{"url":"`, `{"number":`, "\n"+`{"number":`,
+	).Replace(compact)
+}
 
 // Submit implements [model.Backend].
 func (m Mailbox) Submit(_ context.Context, request model.Request) (model.Reply, error) {
@@ -63,7 +65,7 @@ func (m Mailbox) Submit(_ context.Context, request model.Request) (model.Reply, 
 		err = os.MkdirAll(string(m), 0o770)
 	}
 	if err == nil {
-		err = writePrivately(m.Path(request.Name), []byte(lineBreaks.Replace(task.String())))
+		err = writePrivately(m.Path(request.Name), []byte(InLines(task.String())))
 	}
 	if err != nil {
 		return model.Reply{}, &model.Error{Kind: model.Invalid, Message: "the task cannot be saved: " + err.Error()}
