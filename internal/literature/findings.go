@@ -47,7 +47,7 @@ var (
 	statesFinding = find.Pattern(`(?i)\b(?:f(?:ind|ound)|show\w*|demonstrat\w+|reveal\w*|suggest\w*|indicat\w+|predicts|conclude|significant\w*|associated with|outperform\w*|` +
 		`(?:in|de)creas\w+|reduc(?:ed|es)|improv(?:ed|es)|higher|lower\w*|than)\b`)
 	namesSelf  = find.Pattern(`^(?:This|These) (?:\S+ )?(?:study|review|paper|work|trial|\S*analysis|results|findings|data)\b`)
-	leansBack  = find.Pattern(`^(?:This|These|Those|That|Such|Both|It|Its|They|Their|But|However|Thus|Therefore|Hence|Conversely|Similarly|Likewise|Instead|In contrast|The (?:latter|former|other|same)|For (?:example|instance))\b`)
+	leansBack  = find.Pattern(`^(?:This|These|Those|That|Such|Both|It|Its|They|Their|But|However|Moreover|Furthermore|Additionally|Thus|Therefore|Hence|Conversely|Similarly|Likewise|Instead|In contrast|The (?:latter|former|other|same)|For (?:example|instance))\b`)
 	citesOther = find.Pattern(`\[\d|\bet al\b|, (?:19|20)\d\d[a-z]?[;)]`)
 	pointsAway = find.Pattern(`\b(?:Table|Fig(?:ures?|s?\.)|Section|Eq(?:uation|\.)|Appendix) ?\(?[\dA-Z]`)
 	hasFigure  = find.Pattern(`(?:^|[ (])\d`)

@@ -139,12 +139,17 @@ func (s *search) follow(ctx context.Context, query find.Query) {
 // A work gains by its place in each list, and by how much of the query its title and abstract hold.
 func (s *search) admit(service *service, query find.Query, results []find.Result) {
 	terms := text.Keywords(query.Text)
+	matches, best := make([]float64, len(results)), 0.0
 	for place, result := range results {
-		work := result.Work
+		matches[place] = coverage(terms, result.Work.Title+" "+result.Work.Abstract)
+		best = max(best, matches[place])
+	}
+	for place, result := range results {
+		work, match := result.Work, matches[place]
 		// The services also match the full text, where a word may be mentioned only in passing.
-		match := coverage(terms, work.Title+" "+work.Abstract)
+		offTopic := (match == 0 || match < best/2) && !work.Retracted || query.Loose && match <= 0.5
 		i := slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Same(work) })
-		if i < 0 && (match == 0 || query.Loose && match <= 0.5) {
+		if i < 0 && offTopic {
 			continue
 		}
 		if i < 0 {
