@@ -177,6 +177,26 @@ func TestAMergedPageOpensWithACheckedSummary(t *testing.T) {
 	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "**Summary:** The gateway listens on port 81.")
 }
 
+func TestASummaryThatFailsItsCheckIsLeftOut(t *testing.T) {
+	for name, verdicts := range map[string]*strings.Replacer{
+		"rejected":            strings.NewReplacer(`"supported"`, `"partial"`),
+		"by a fooled checker": strings.NewReplacer(`"unsupported"`, `"supported"`, `"contradicted"`, `"supported"`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			place := compiler(nil).Answer
+			l := newWikiLab(t, script{Answer: func(c call, a *answer) {
+				if place(c, a); c.Schema == contracts.Checker.SchemaName {
+					a.Text = verdicts.Replace(a.Text)
+				}
+			}})
+			write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 80.\n")
+			l.done(l.compile())
+			wantAbsent(t, l.path("kb/concepts"), "Summary")
+			l.wantSound()
+		})
+	}
+}
+
 func (l *wikiLab) addDocuments(n int) {
 	for i := range n {
 		write(l.t, l.path(fmt.Sprintf("docs/%d.md", i)), fmt.Sprintf("# Service %d\n\nIt listens on port 80%[1]d.\n\n## Owners\n\nTeam %[1]d runs it.\n", i))

@@ -142,13 +142,13 @@ func (inv *inventory) change(id string, apply func() error) error {
 		return err
 	}
 	if err := apply(); err != nil {
-		return errors.Join(err, inv.settle(id))
+		return errors.Join(err, inv.reconcile(id))
 	}
-	return inv.settle(id)
+	return inv.reconcile(id)
 }
 
-// settle makes the index agree with whatever is now at id.
-func (inv *inventory) settle(id string) error {
+// reconcile makes the index agree with whatever is now at id.
+func (inv *inventory) reconcile(id string) error {
 	inv.items = slices.DeleteFunc(inv.items, func(i item) bool { return i.ID == id })
 	inv.add(id)
 	inv.sort()
@@ -197,7 +197,7 @@ func finishPending(dir string) error {
 	if err != nil {
 		return err
 	}
-	return inv.settle(id)
+	return inv.reconcile(id)
 }
 
 func isPending(dir string) bool {
