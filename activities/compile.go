@@ -120,11 +120,11 @@ func (a *Activities) Fold(ctx context.Context, in FoldInput) (out FoldResult, er
 	return out, err
 }
 
-// ConcludeInput and ConcludeResult belong to [Activities.Conclude].
-type (
-	ConcludeInput  struct{ Run Run }
-	ConcludeResult struct{ Outcome }
-)
+// ConcludeInput belongs to [Activities.Conclude].
+type ConcludeInput struct{ Run Run }
+
+// ConcludeResult belongs to [Activities.Conclude].
+type ConcludeResult struct{ Outcome }
 
 // Conclude records that every document has settled.
 func (a *Activities) Conclude(ctx context.Context, in ConcludeInput) (out ConcludeResult, err error) {

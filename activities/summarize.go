@@ -70,11 +70,11 @@ func (a *Activities) DraftSummary(ctx context.Context, in DraftSummaryInput) (ou
 	return out, err
 }
 
-// SummarizeInput and SummarizeResult belong to [Activities.Summarize].
-type (
-	SummarizeInput  struct{ Run Run }
-	SummarizeResult struct{ Outcome }
-)
+// SummarizeInput belongs to [Activities.Summarize].
+type SummarizeInput struct{ Run Run }
+
+// SummarizeResult belongs to [Activities.Summarize].
+type SummarizeResult struct{ Outcome }
 
 // Summarize opens each merged page with the facts that passed the check. A checker that passed a planted sentence passes none.
 func (a *Activities) Summarize(ctx context.Context, in SummarizeInput) (out SummarizeResult, err error) {

@@ -68,8 +68,8 @@ func TestRelinkKeepsEveryWord(t *testing.T) {
 
 func TestClosedBlocksLeaveTheirPartWhole(t *testing.T) {
 	for _, open := range []string{"~~~~go\ncode", "<!-- a comment", "<pre>\ntext", "```\n<!-- end of source s: x -->\n```"} {
-		body, _ := replace("# T\n", Split(open)[0].Closed().Text)
-		if emptied, _ := replace(body+"\nMine.\n", ""); emptied != "# T\n\nMine.\n" {
+		body := replace("# T\n", Split(open)[0].Closed().Text)
+		if emptied := replace(body+"\nMine.\n", ""); emptied != "# T\n\nMine.\n" {
 			t.Errorf("%q left %q", open, emptied)
 		}
 	}
@@ -87,13 +87,13 @@ func TestReplaceSparesWhatPeopleWrote(t *testing.T) {
 		"the source withdraws":     {"A B", "mine A B too", "", "mine too"},
 	} {
 		paragraphs := func(s string) string { return strings.ReplaceAll(s, " ", "\n\n") }
-		body, _ := replace("Above\n", paragraphs(c.old))
+		body := replace("Above\n", paragraphs(c.old))
 		body = strings.Replace(body, "\n\n"+paragraphs(c.old)+"\n\n", "\n\n"+paragraphs(c.edited)+"\n\n", 1) + "\nBelow\n"
-		body, _ = replace(body, paragraphs(c.next))
+		body = replace(body, paragraphs(c.next))
 		if got := (Block{Text: body}).Plain(); got != "Above "+c.want+" Below" {
 			t.Errorf("%s: got %s", name, got)
 		}
-		if again, _ := replace(body, paragraphs(c.next)); again != body {
+		if again := replace(body, paragraphs(c.next)); again != body {
 			t.Errorf("%s: a second time gives %s", name, again)
 		}
 	}
@@ -102,14 +102,14 @@ func TestReplaceSparesWhatPeopleWrote(t *testing.T) {
 // lists stands in for a source's page.
 var lists = map[string][]string{}
 
-func replace(body, text string) (string, int) {
+func replace(body, text string) string {
 	part := PartOf(body, "s")
 	for _, list := range part.Lists {
 		part = part.With(lists[list])
 	}
 	r := part.Replace(body, Split(text), "page.md")
 	lists[r.List] = r.Prints
-	return r.Body, r.Withheld
+	return r.Body
 }
 
 func TestMergeKeepsWhatBothWrote(t *testing.T) {
