@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/retrieval"
@@ -16,7 +17,7 @@ type allotment struct {
 	notFound []string
 }
 
-// allot shares statements among sections, so that none is used twice. The things that
+// allot shares statements among sections, so that none is used twice if it can be helped. The things that
 // are asked pick in turns, each taking its best statement that says something new.
 func (x *Index) allot(topic string, sections []contracts.PlannedSection) []allotment {
 	type turn struct {
@@ -51,6 +52,14 @@ func (x *Index) allot(topic string, sections []contracts.PlannedSection) []allot
 					t.picks, taken = append(t.picks, pick), append(taken, pick)
 					break
 				}
+			}
+		}
+	}
+	// One sentence may be all that answers two parts, and neither is then unanswered.
+	for i, section := range sections {
+		for _, asked := range x.inquiriesOf(topic, section) {
+			if a := &allotments[i]; a.picks == nil && len(asked.candidates) > 0 && !strings.HasPrefix(section.Focus, headingMark) {
+				a.picks = asked.candidates[:1:1]
 			}
 		}
 	}

@@ -3,12 +3,16 @@ package extractive
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 )
 
+// mostOpenQuestions is what a brief can hold.
+const mostOpenQuestions = 20
+
 // Brief selects the findings of one section of plan, which may be anybody's. Each claim is
-// a passage copied whole, which no other section of the plan gets. What the section
+// a passage copied whole, which another section gets only if it has nothing else. What the section
 // asks and the documents do not cover is named in OpenQuestions.
 func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID string) contracts.SectionBrief {
 	var brief contracts.SectionBrief
@@ -17,7 +21,9 @@ func (x *Index) Brief(topic string, plan contracts.ResearchPlan, sectionID strin
 		return brief
 	}
 	allotted := x.allot(topic, plan.Sections)[index]
-	brief.OpenQuestions = allotted.notFound
+	if brief.OpenQuestions = allotted.notFound; len(allotted.notFound) > mostOpenQuestions {
+		brief.OpenQuestions = []string{strings.Join(allotted.notFound, "; ")}
+	}
 	var titles []string
 	for _, pick := range inReadingOrder(allotted.picks) {
 		title := titleFor(pick.statement, plan.Sections[index].Title, titles)

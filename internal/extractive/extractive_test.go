@@ -166,6 +166,28 @@ func TestSectionsFollowTheQuestionAndNameWhatIsNotFound(t *testing.T) {
 	}
 }
 
+func TestOneSentenceCanAnswerTwoParts(t *testing.T) {
+	const both, topic = "Retries and timeouts are both set in the gateway's own file.", "Retries, timeouts and sourdough"
+	x := NewIndex([]source.Document{document("a.md", text.Block{Text: both})})
+	plan := mustPlan(t, x, topic, 2)
+	first, second := x.Brief(topic, plan, "S01"), x.Brief(topic, plan, "S02")
+	if !slices.Equal(claims(first), []string{both}) || !slices.Equal(claims(second), []string{both}) || !slices.Equal(second.OpenQuestions, []string{"Sourdough"}) {
+		t.Errorf("got %+v and %+v in %+v", first, second, plan)
+	}
+}
+
+func TestARejectedIdeaIsShownAsOne(t *testing.T) {
+	x := NewIndex([]source.Document{document("a.md", text.Block{Kind: text.Heading, Level: 1, Text: "Rejected ideas"},
+		text.Block{Kind: text.Heading, Level: 2, Text: "Global lock"}, text.Block{Text: "A global lock guards every list in the whole process at once."})})
+	const topic = "global lock"
+	if got := x.Search(topic, nil, 500, nil)[0].Heading; got != "Rejected ideas > Global lock" {
+		t.Errorf("the heading is %q", got)
+	}
+	if got := x.Brief(topic, mustPlan(t, x, topic, 0), "S01").Findings[0].Title; got != "Rejected ideas: Global lock" {
+		t.Errorf("the title is %q", got)
+	}
+}
+
 func sheet() source.Document {
 	blocks := []text.Block{{Kind: text.Row, OpensTable: true, Header: true, Text: "Region | Quarter | Revenue"}}
 	for i := range 400 {
@@ -219,7 +241,7 @@ func TestReadFindsAHeadingAsItIsRemembered(t *testing.T) {
 	heading := func(level int, s string) text.Block { return text.Block{Kind: text.Heading, Level: level, Text: s} }
 	x := NewIndex([]source.Document{document("a.md", text.Block{Text: "opening"}, heading(1, "2. Rationale and Goals"), text.Block{Text: "why"},
 		heading(2, "Costs"), text.Block{Text: "dear"}, heading(1, "Specification"), text.Block{Text: "what"})})
-	for typed, want := range map[string]string{"": "opening why dear what", "rationale": "why dear", "## cost": "dear", "Specificaton": "what", "Sourdough": ""} {
+	for typed, want := range map[string]string{"": "opening why dear what", "rationale": "why dear", "## cost": "dear", "2. Rationale and Goals > Costs": "dear", "Goals > costs": "dear", "Specificaton": "what", "Sourdough": ""} {
 		var got []string
 		for _, e := range x.Read("a.md", typed, 1000, nil) {
 			got = append(got, e.Text)

@@ -42,6 +42,10 @@ func (p *passage) heading() string {
 	return p.headings[len(p.headings)-1]
 }
 
+const trailMark = " > "
+
+func (p *passage) trail() string { return strings.Join(p.headings, trailMark) }
+
 func (p *passage) isBackMatter() bool {
 	return slices.ContainsFunc(p.headings, backMatter().MatchString)
 }

@@ -35,7 +35,13 @@ func (x *Index) Plan(topic string, sections int) (contracts.ResearchPlan, error)
 			continue
 		}
 		last := &plan.Sections[most-1]
-		last.Title, last.GuidingQuestions = last.Title+" · "+retrieval.Capitalize(part), append(last.GuidingQuestions, part)
+		if !strings.HasSuffix(last.Focus, "?") {
+			last.Focus += ","
+		} else {
+			part = retrieval.Capitalize(part)
+		}
+		last.Focus += " " + part
+		last.Title = retrieval.Capitalize(last.Focus)
 	}
 	if most == 1 {
 		plan.Sections[0] = contracts.PlannedSection{Title: plan.Title, Focus: text.Squeeze(topic), GuidingQuestions: []string{}}

@@ -13,15 +13,16 @@ const framingTokens = 12
 
 // Excerpt is a stretch of one document, cut from its text. Rows of a table come after its header.
 type Excerpt struct {
-	URL     string `json:"url"`
-	Title   string `json:"title"`
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	// Heading is the headings above it from the outermost, such as "Rejected ideas > Locks".
 	Heading string `json:"heading,omitempty"`
 	Text    string `json:"text"`
 	Page    int    `json:"page,omitempty"`
 }
 
 func (at located) excerpt() Excerpt {
-	return Excerpt{at.URL, at.Title, at.heading(), at.text, at.pieces[0].Page}
+	return Excerpt{at.URL, at.Title, at.trail(), at.text, at.pieces[0].Page}
 }
 
 func (e Excerpt) tokens() int {
@@ -105,11 +106,11 @@ func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool
 		return nil
 	}
 	r := x.readings[at]()
-	wanted, ok := r.nearestHeading(heading)
+	isUnder := r.under(heading)
 	room := budget{tokens: maxTokens}
 	for i := range r.passages {
 		e := located{r, &r.passages[i]}.excerpt()
-		if !ok || wanted != "" && !slices.Contains(r.passages[i].headings, wanted) || sent != nil && sent(e) {
+		if !isUnder(&r.passages[i]) || sent != nil && sent(e) {
 			continue
 		}
 		if !room.take(e) {
@@ -118,6 +119,17 @@ func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool
 		excerpts = append(excerpts, e)
 	}
 	return excerpts
+}
+
+// under returns a test for the passages below a heading, or below a trail of them.
+func (r *reading) under(typed string) func(*passage) bool {
+	isBelow := func(p *passage) bool { return strings.HasPrefix(p.trail()+trailMark, typed+trailMark) }
+	if strings.Contains(typed, trailMark) && slices.ContainsFunc(r.passages, func(p passage) bool { return isBelow(&p) }) {
+		return isBelow
+	}
+	steps := strings.Split(typed, trailMark)
+	wanted, ok := r.nearestHeading(steps[len(steps)-1])
+	return func(p *passage) bool { return ok && (wanted == "" || slices.Contains(p.headings, wanted)) }
 }
 
 // nearestHeading returns the heading that shares most of its words with typed, or "" for the whole document.
@@ -191,7 +203,7 @@ func (x *Index) Listing(topic string, maxTokens int) (listed []Listed) {
 			if maxTokens -= text.EstimateTokens(heading) + 2; maxTokens < 0 {
 				return false
 			}
-			listed[at].Headings = append(own, heading)
+			listed[at].Headings = append(listed[at].Headings, heading)
 		}
 		return true
 	}

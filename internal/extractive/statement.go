@@ -68,7 +68,7 @@ func statementsOf(at located) (statements []statement) {
 				continue
 			}
 			span.End = extent(block.Text, sentences[i:])
-			where := place{opensSection: at.passage.opensSection && b == 0 && i == 0, opensBlock: opensBlock, inList: block.Kind == text.Item, afterCode: afterCode}
+			where := place{opensSection: at.opensSection && b == 0 && i == 0, opensBlock: opensBlock, inList: block.Kind == text.Item, afterCode: afterCode}
 			if quality := qualityOf(span.In(block.Text), where); quality >= minQuality && text.CountWords(span.In(block.Text)) >= minStatementWords {
 				add(span, statement{opensSection: where.opensSection, quality: quality})
 			}

@@ -23,6 +23,13 @@ func titleFor(s *statement, section string, used []string) string {
 	} else if s.isRow() {
 		options = slices.Insert(options, 0, text.Cells(s.quote)[0])
 	}
+	// Without its outer heading, a rejected idea would read as the document's own.
+	if at := slices.IndexFunc(s.headings, notAdopted().MatchString); at >= 0 {
+		outer := cleanHeading(s.headings[at])
+		if options = []string{outer}; outer != heading && text.CountWords(outer+" "+heading) <= maxTitleWords {
+			options = []string{outer + ": " + heading, outer}
+		}
+	}
 	options = slices.DeleteFunc(append(options, section), func(title string) bool {
 		return strings.TrimSpace(title) == "" || title != section && text.CountWords(title) > maxTitleWords ||
 			ledger.MissingFigures(title, []string{s.claim}) != nil || ledger.HasLink(title)

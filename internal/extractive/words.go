@@ -23,6 +23,9 @@ var plainHeading = pattern(`(?i)^(?:introduction|(?:\w+ )?overview|advice|implem
 	`usage|basic usage|examples?(?: \d+)?|getting started|quick ?start|features|conclusions?|faq|misc\w*|other|general|options|parameters|` +
 	`returns|syntax|schema|findings|insights|evidence|implications|key (?:points|features|concepts|takeaways)|readme.*|.*\.(?:md|txt|html?|pdf|docx|rst))$`)
 
+// notAdopted matches a heading over what a document considered and does not propose.
+var notAdopted = pattern(`(?i)\b(?:rejected|abandoned|deferred|alternatives?|prior art|non-goals|open (?:issues|questions))\b`)
+
 // speaksForDocument matches "This proposal adds…", which needs no sentence before it.
 var speaksForDocument = pattern(`^This (?:\w+ )?(?:\p{Lu}{2,}|document|proposal|paper|report|study|article|policy|specification|memo)\b`)
 

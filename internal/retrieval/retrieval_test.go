@@ -32,7 +32,7 @@ func TestEachLanguageOfAMixedCollectionIsStemmed(t *testing.T) {
 		{"Rechnung", "Die Rechnungen werden am Montag bezahlt."},
 		{"cheval", "Les chevaux sont dans le pré avec nous."},
 		{"canción", "Las canciones son de los años treinta y están bien."},
-		{"informacion", "La información está en el archivo para los socios."},
+		{"educacion", "La educación está en el archivo para los socios."},
 		{"bambino", "I bambini sono nella scuola con gli amici."},
 		{"trabalho", "Os trabalhos não são para as crianças."},
 		{"boek", "De boeken zijn niet van het huis."},
@@ -67,7 +67,7 @@ func TestEachLanguageOfAMixedCollectionIsStemmed(t *testing.T) {
 func TestTyposAreMendedAndExactWordsAreNot(t *testing.T) {
 	c := collectionOf(t, "Structured logging needs a handler, and a handler a level.", "The login page has a form and a broken link.", "Привет, программирование")
 	for typed, want := range map[string]string{
-		"strucutred loging handeler": "structured logging handler",
+		"strucutred loging handeler": "structured logging handler", //nolint:misspell // on purpose
 		"Hnadler level?":             "handler level?",
 		"tsructured":                 "structured",
 		"програмирование":            "программирование",

@@ -64,7 +64,7 @@ var grammars = [...]grammar{
 		hat haben hatte kann können muss soll von vom mit für auf aus bei nach über unter durch in im an am zu zum zur als auch nicht sich es er sie
 		ich wir man dass wenn was wie wer wen wem wo wann warum welche welcher welches welchem welchen wieviel diese dieser dieses um gibt viel viele vielen wofür wodurch womit`},
 	{"es", spanish.Stem, "áéíóúñ", `el la los las un una unos unas de del al a en y o que por para con sin sobre entre es son era fue fueron ser está están
-		ha han hay se su sus lo le no más como pero este esta estos cuál cuáles quién quiénes cuándo dónde cuánto cuántos cuántas cuánta mi puedo`},
+		ha han hay se su sus lo le no más como pero este esta estos cuál cuáles quién quiénes cuándo dónde cuanto cuantos cuantas cuanta mi puedo`},
 	{"fi", finnish.Stem, "äö", `ja on ei se että oli ovat olla ole olivat hän he me minä tai mutta kun jos niin kuin myös sekä joka jotka jonka tämä
 		nämä sen mikä mitä kuka missä milloin miksi miten kuinka kanssa mukaan jälkeen vain voi`},
 	{"fr", french.Stem, "àâçéèêîôùûœ", `le la les l un une des du de d et ou à au aux en dans pour par sur avec sans que qu qui quoi est sont était été être a ont
@@ -110,10 +110,10 @@ func Signs(s, tag string) (count int, known bool) {
 }
 
 func signsIn(texts ...string) (signs [len(grammars)]int) {
-	const sampleWords = 300
+	const sampleWords, clearLead = 300, 6
 	t := tokenizers.Get().(*tokenizer)
 	defer tokenizers.Put(t)
-	seen, words := map[string]bool{}, 0
+	seen, words := make([]string, 0, 32), 0
 	for _, s := range texts {
 		for i := 0; i < len(s) && words < sampleWords; {
 			class, size := classAt(s, i)
@@ -123,10 +123,15 @@ func signsIn(texts ...string) (signs [len(grammars)]int) {
 			}
 			end := wordEnd(s, i)
 			// A word counts once, and a lone letter never, since code is full of both.
-			if entry := t.look(English, s[i:end]); entry.hints != 0 && end-i > 1 && !seen[entry.word] {
-				seen[entry.word] = true
+			if entry := t.look(English, s[i:end]); entry.hints != 0 && end-i > 1 && !slices.Contains(seen, entry.word) {
+				seen = append(seen, entry.word)
 				for l := range signs {
 					signs[l] += int(entry.hints >> l & 1)
+				}
+				if sorted := signs; len(seen) >= clearLead {
+					if slices.Sort(sorted[:]); sorted[len(sorted)-1]-sorted[len(sorted)-2] >= clearLead {
+						return signs
+					}
 				}
 			}
 			i, words = end, words+1
@@ -222,7 +227,7 @@ func plainLetter(r rune) (string, bool) {
 		return "ك", true
 	case 'ی', 'ى': // the Persian yeh, and alef maksura
 		return "ي", true
-	case 'ة', 'ہ', 'ە': // teh marbuta, and the Urdu and Persian hehs
+	case 'ة', 'ہ', 'ە': // the feminine ending, and the Urdu and Persian hehs
 		return "ه", true
 	case 'ٱ':
 		return "ا", true
@@ -233,6 +238,9 @@ func plainLetter(r rune) (string, bool) {
 }
 
 func fold(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf || !isAlphanumeric(byte(r)) }) {
+		return strings.ToLower(word)
+	}
 	var b strings.Builder
 	b.Grow(len(word))
 	for _, r := range norm.NFKD.String(word) {
