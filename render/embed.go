@@ -24,7 +24,7 @@ type Body struct {
 type QuoteLink func(finding contracts.Finding, index int) string
 
 // ToHTMLBody returns c as the content of a page that has [StyleSheet] and [Script].
-// Each quote, and each citation of it, leads where link says; link may be nil.
+// Each quote leads where link says, and each citation to its quote that is most like the sentence; link may be nil.
 // With a link, each sentence is in a span.sentence together with its citations.
 func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
 	var linker site.QuoteLinker

@@ -175,6 +175,19 @@ func TestSearchTellsJudgementsFromFacts(t *testing.T) {
 	assertLacks(t, said("sections/s01.md")+said("compendium.md"), "S01-F0", "We walked")
 }
 
+func TestACitationLeadsToTheQuoteMostLikeItsSentence(t *testing.T) {
+	finding := contracts.Finding{ID: "S01-F01", Claim: "The wheel turned.", Citations: []string{"C01"}, Quotes: []contracts.Quote{
+		{SourceID: "C01", Text: "Status: Final"}, {SourceID: "C01", Text: "The ebb drove the wheel."}, {SourceID: "C01", Text: "Silt filled the pond."},
+	}}
+	c := &contracts.Compendium{Title: "Mills", PlainText: true, Sections: []contracts.Section{{ID: "S01", Title: "Wheels", Findings: []contracts.Finding{finding}}},
+		Sources: []contracts.Source{{ID: "C01", Title: "Notes", URL: "notes.md"}},
+		Answer:  contracts.Text{Paragraphs: []contracts.Paragraph{{Sentences: []contracts.Sentence{{Text: "The pond silted up.", Kind: contracts.Fact, Findings: []string{"S01-F01"}}}}}},
+	}
+	body := must(render.ToHTMLBody(c, func(f contracts.Finding, index int) string { return f.Quotes[index].Text }))
+	assertContains(t, string(body.HTML), `silted up.&nbsp;<a class="cite" href="Silt filled the pond."`, `turned.&nbsp;<a class="cite" href="The ebb drove the wheel."`)
+	assertContains(t, string(body.Contents), `href="#s01"`)
+}
+
 func TestABodyLinksCitationsWhereTheCallerSays(t *testing.T) {
 	body := must(render.ToHTMLBody(answered(), func(f contracts.Finding, index int) string { return "/saved/" + f.ID + "/" + f.Quotes[index].SourceID }))
 	assertContains(t, string(body.HTML), `<a class="cite" href="/saved/S01-F03/C01" data-source`, `<a class="passage" href="/saved/S01-F01/C02">`)

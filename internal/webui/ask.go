@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 	"strings"
 
 	"compendium"
@@ -139,8 +138,8 @@ func shortSlug(topic string) string {
 	const mostWords = 8
 	words := strings.Split(text.Slug(topic), "-")
 	words = words[:min(len(words), mostWords)]
-	if last := len(words) - 1; "-"+words[last] == planSuffix {
-		words = slices.Insert(words, last+1, "report") // or it would pass for the plan of another run
+	if "-"+words[len(words)-1] == planSuffix {
+		words = append(words, "report") // or it would pass for the plan of another run
 	}
 	return strings.Join(words, "-")
 }

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -58,44 +57,13 @@ func (a *answers) once(ticket string, ask func() (search.Answer, error)) func() 
 	return a.byTicket[ticket]
 }
 
-// catalog is the folder's reports and wikis as one index.
-type catalog struct {
-	*search.Index
-	contents
-}
-
-// openCatalog gives each hidden folder a source of its own, since a bundle leaves those out. A source is named after its folder.
-func (s *Server) openCatalog() catalog {
-	c := catalog{contents: s.folder.scan()}
-	var sources []search.Source
-	for _, name := range slices.Concat(c.reports, c.wikis) {
-		root, inner := ".", name
-		if parts := strings.Split(name, "/"); name != "." {
-			for i, part := range parts {
-				if part[0] == '.' {
-					root, inner = path.Join(parts[:i+1]...), path.Join(parts[i+1:]...)
-				}
-			}
-		}
-		i := slices.IndexFunc(sources, func(source search.Source) bool { return source.Name == url.QueryEscape(root) })
-		if i < 0 {
-			i, sources = len(sources), append(sources, search.Source{Dir: s.folder.join(root), Name: url.QueryEscape(root)})
-		}
-		if inner != "" && inner != "." {
-			sources[i].Folders = append(sources[i].Folders, inner)
-		}
-	}
-	c.Index = search.OpenAll(sources...)
-	return c
-}
-
 func (s *Server) matchOf(c catalog, card search.Card, heading, text string) match {
 	m := match{Card: card, Text: text}
 	if heading != card.Title {
 		m.Heading = heading
 	}
 	source, id, _ := strings.Cut(card.ID, ":")
-	root, _ := url.QueryUnescape(source) // openCatalog escaped it
+	root, _ := url.QueryUnescape(source) // sourcesOf escaped it
 	name := path.Join(root, id)
 	if report := enclosing(c.reports, name); report != "" {
 		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading)), s.summary(report).Title
@@ -138,9 +106,8 @@ func enclosing(folders []string, name string) string {
 func (s *Server) find(w http.ResponseWriter, r *http.Request) error {
 	query := strings.TrimSpace(r.Form.Get("q"))
 	view := findView{frame: frame{Title: cmp.Or(query, "Search"), Query: query}}
-	c := s.openCatalog()
-	defer c.Close()
-	if query != "" && len(c.reports)+len(c.wikis) > 0 {
+	c := s.catalog()
+	if query != "" && c.Index != nil {
 		if err := s.fill(r.Context(), &view, c, r.Form); errors.Is(err, search.ErrInvalid) {
 			view.Problem = err.Error()
 		} else if err != nil {
@@ -193,8 +160,10 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return search.Answer{}, err
 		}
-		c := s.openCatalog()
-		defer c.Close()
+		c := s.catalog()
+		if c.Index == nil {
+			return search.Answer{}, errNoPage
+		}
 		return c.Ask(s.jobs.ctx, query, search.AskOptions{Model: client, CallTokens: client.CallTokens()})
 	})
 	_, _ = written() // the page shows the answer, or the error

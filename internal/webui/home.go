@@ -18,14 +18,17 @@ import (
 	"compendium/render/okfreport"
 )
 
-const reportsPerPage = 20
+const (
+	reportsPerPage = 20
+	mostOpen       = 5
+)
 
 type homeView struct {
 	frame
 	Question questionForm
-	// Open are the runs that are at work or wait for somebody.
-	Open, Reports, Wikis []entry
-	Total                int
+	// Open are the runs that are at work or wait for somebody. LongOpen are the older ones, which are folded away.
+	Open, LongOpen, Reports, Wikis []entry
+	Total                          int
 	// Newer and Older are page numbers, or 0.
 	Newer, Older int
 }
@@ -58,9 +61,12 @@ func (s *Server) showHome(w http.ResponseWriter, r *http.Request, asked question
 	found := s.folder.scan()
 	view := homeView{Question: s.questionForm(asked, found, problem)}
 	view.Open, view.Reports = s.entries(found)
+	if len(view.Open) > mostOpen {
+		view.Open, view.LongOpen = view.Open[:mostOpen], view.Open[mostOpen:]
+	}
 	page, _ := strconv.Atoi(r.Form.Get("page"))
 	view.Total = len(view.Reports)
-	page = min(max(page, 1), view.Total/reportsPerPage+1)
+	page = min(max(page, 1), max(view.Total-1, 0)/reportsPerPage+1)
 	view.Newer, view.Reports = page-1, view.Reports[(page-1)*reportsPerPage:]
 	if len(view.Reports) > reportsPerPage {
 		view.Older, view.Reports = page+1, view.Reports[:reportsPerPage]
@@ -125,8 +131,14 @@ func (s *Server) entries(found contents) (open, reports []entry) {
 }
 
 func placeOf(name string) string {
-	place := strings.TrimSuffix(strings.TrimSuffix(path.Dir(name), "compendiums"), runsName)
-	return strings.TrimSuffix(strings.TrimSuffix(place, "/"), ".")
+	switch dir := path.Dir(name); dir {
+	case ".", runsName:
+		return ""
+	case "compendiums":
+		return "the library"
+	default:
+		return strings.TrimSuffix(dir, "/compendiums")
+	}
 }
 
 // summary falls back on the folder's name. Opening the report says what is wrong with it.

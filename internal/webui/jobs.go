@@ -2,6 +2,7 @@ package webui
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -114,6 +115,9 @@ func (all *jobs) start(r *http.Request, j *job, runtime compendium.Runtime, work
 		defer close(j.done)
 		defer cancel()
 		result, err := work(ctx, runtime)
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("it was stopped before anything was bought")
+		}
 		if result != nil {
 			result = &compendium.Result{Warnings: result.Warnings} // the rest is large, and is in the run's files
 		}

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"compendium/internal/text"
 	"compendium/ledger"
 	"compendium/pricing"
@@ -54,7 +56,8 @@ func (s *Server) parseTemplates() *template.Template {
 		"short": func(address string) string {
 			return strings.TrimPrefix(strings.TrimPrefix(address, "https://"), "http://")
 		},
-		"inc": func(n int) int { return n + 1 },
+		"cents": func(usd decimal.Decimal) string { return "$" + usd.StringFixed(2) },
+		"inc":   func(n int) int { return n + 1 },
 	}).ParseFS(templateFiles, "templates/*.html"))
 }
 

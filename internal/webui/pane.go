@@ -101,6 +101,9 @@ func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) 
 	quoted := quotedIn(blocks)
 	place, skipped := "", false
 	for i, block := range blocks {
+		if block.Role == ledger.RoleLabel && slices.Equal(block.Pieces, []ledger.Piece{{Text: p.Title}}) {
+			continue // the pane's own heading says it
+		}
 		if !form.Has("whole") && !slices.ContainsFunc(quoted, func(at int) bool { return max(at-i, i-at) <= blocksAround }) {
 			skipped = true
 			p.Whole = "?" + url.Values{"finding": form["finding"], "quote": form["quote"], "whole": {"1"}}.Encode()

@@ -46,6 +46,7 @@ type Server struct {
 
 	jobs    jobs
 	answers answers
+	latest  latestCatalog
 }
 
 // New checks the options. An error is the user's to mend.
@@ -75,6 +76,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	s.jobs.ctx = ctx
 	server := &http.Server{Handler: s.guard(listener.Addr(), s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve reports what matters
+	go s.prepareSearch()
 	err := server.Serve(listener)
 	cancel()
 	s.jobs.wait()

@@ -146,6 +146,7 @@
       if (focused) document.getElementById(focused)?.firstElementChild.focus({ preventScroll: true });
     };
     const look = async (wait) => {
+      if (document.hidden && !isRun) return setTimeout(look, 1000, wait);
       const response = await get(isRun ? location.href : one(".brand").href + location.search);
       const page = response && parse(await response.text());
       if (page && isRun) {
@@ -155,7 +156,7 @@
         document.title = `${one("#head .badge", page).textContent}: ${page.title}`;
       }
       if (page) all("[data-part]", page).forEach(swap);
-      if (!page || one("[data-live]", page)) setTimeout(look, wait, Math.min(2 * wait, isRun && !document.hidden ? 1000 : 3000));
+      if (!page || one("[data-live]", page)) setTimeout(look, wait, Math.min(2 * wait, one("#head .busy") && !document.hidden ? 1000 : 2500));
     };
     setTimeout(look, 200, 300);
   }
@@ -205,7 +206,7 @@
       event.preventDefault();
       if (link === cite || link.matches(".close")) return close();
       const query = new URLSearchParams(link.search);
-      for (const finding of link.dataset.findings?.split(" ").slice(1) ?? []) query.append("finding", finding);
+      for (const finding of link.dataset.findings?.split(" ") ?? []) query.append("finding", finding);
       open(`?${query}`, link.closest(".pane") ? cite : link);
     });
     on("click", "[data-step]", (button) => turnTo(current + Number(button.dataset.step)));

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"html"
 	"html/template"
-	"slices"
 	"strconv"
 	"strings"
 
+	"compendium/internal/text"
 	"compendium/render/internal/display"
 )
 
@@ -71,7 +71,7 @@ func (v *reportView) Finding(f *display.Finding) findingView { return findingVie
 func (v *reportView) Account(a display.Account) accountView { return accountView{v, a} }
 
 func (v *reportView) QuoteLink(f *display.Finding, index int) string {
-	if v.link == nil || index < 0 {
+	if v.link == nil {
 		return ""
 	}
 	return v.link(f, index)
@@ -91,7 +91,7 @@ func (v *reportView) Sentence(s display.Sentence) template.HTML {
 	}
 	space := "&nbsp;"
 	for _, c := range s.Citations {
-		markup, space = markup+space+string(v.Cite(c.Source, c.Findings...)), " "
+		markup, space = markup+space+v.cite(s.Text, c.Source, "#"+c.Findings[0].Anchor, c.Findings...), " "
 	}
 	if v.link != nil {
 		markup = `<span class="sentence">` + markup + "</span>"
@@ -107,17 +107,35 @@ func (v *reportView) Claim(f *display.Finding) template.HTML {
 	}
 	space := "&nbsp;"
 	for _, source := range f.Cited {
-		markup, space = markup+space+v.cite(source, "#"+source.Anchor, f), " "
+		markup, space = markup+space+v.cite(f.Claim.Text, source, "#"+source.Anchor, f), " "
 	}
 	return template.HTML(markup + "</p>")
 }
 
-// Cite is a citation away from its findings. Without a script, it leads to the first of them.
-func (v *reportView) Cite(source *display.Source, findings ...*display.Finding) template.HTML {
-	return template.HTML(v.cite(source, "#"+findings[0].Anchor, findings...))
+// Cite is a citation away from its finding. Without a script, it leads there.
+func (v *reportView) Cite(source *display.Source, f *display.Finding) template.HTML {
+	return template.HTML(v.cite(f.Claim.Text, source, "#"+f.Anchor, f))
 }
 
-func (v *reportView) cite(source *display.Source, href string, findings ...*display.Finding) string {
+// nearestQuote returns the link of the quote from a source that is most like a statement, or "".
+func (v *reportView) nearestQuote(statement string, source *display.Source, findings []*display.Finding) string {
+	var links []string
+	var quotes text.Ranker
+	for _, f := range findings {
+		for i, quote := range f.Quotes {
+			if link := v.QuoteLink(f, i); link != "" && quote.Source == source {
+				links = append(links, link)
+				quotes.Add(quote.Text)
+			}
+		}
+	}
+	if links == nil {
+		return ""
+	}
+	return links[append(quotes.Rank(text.Keywords(statement)), text.Hit{})[0].ID]
+}
+
+func (v *reportView) cite(statement string, source *display.Source, href string, findings ...*display.Finding) string {
 	label, class := html.EscapeString(source.ID), "cite"
 	if source.Anchor == "" {
 		return `<span class="cite broken">` + label + "</span>"
@@ -126,12 +144,10 @@ func (v *reportView) cite(source *display.Source, href string, findings ...*disp
 		label, class = label+" <bdi>"+html.EscapeString(source.ShortDoubt())+"</bdi>", "cite doubtful"
 	}
 	anchors := make([]string, len(findings))
-	for i, f := range slices.Backward(findings) {
+	for i, f := range findings {
 		anchors[i] = f.Anchor
-		if saved := v.QuoteLink(f, slices.IndexFunc(f.Quotes, func(q display.Quote) bool { return q.Source == source })); saved != "" {
-			href = saved
-		}
 	}
+	href = cmp.Or(v.nearestQuote(statement, source, findings), href)
 	return `<a class="` + class + `" href="` + html.EscapeString(href) + `" data-source="` + source.Anchor + `" data-findings="` + strings.Join(anchors, " ") +
 		`" title="` + html.EscapeString(source.Label()) + `">` + label + "</a>"
 }
