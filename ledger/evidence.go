@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -28,6 +29,8 @@ type Passage struct {
 	Text string `json:"text"`
 	// Heading is the nearest heading above the span, where there is one.
 	Heading string `json:"heading,omitempty"`
+	// Trail is all the headings above the span but the title, as in "Rejected ideas > Locks".
+	Trail string `json:"trail,omitempty"`
 	// Page counts from 1 in paged sources, and is 0 otherwise.
 	Page  int `json:"page,omitempty"`
 	Start int `json:"start"`
@@ -39,22 +42,27 @@ type Passage struct {
 
 type block struct {
 	text.Block
-	heading string
-	table   int // for a row, the block that opens its table
+	heading, trail string
+	table          int // for a row, the block that opens its table
 }
 
 // NewEvidence wraps a source's saved text.
 func NewEvidence(saved string) *Evidence {
 	e := &Evidence{text: saved}
 	e.blocks = sync.OnceValue(func() (blocks []block) {
-		heading, table := "", 0
+		heading, trail, table := "", "", 0
+		var above []text.Block
 		for b := range text.Blocks(saved) {
 			if b.OpensTable {
 				table = len(blocks)
 			}
-			blocks = append(blocks, block{b, heading, table})
+			blocks = append(blocks, block{b, heading, trail, table})
 			if b.Kind == text.Heading {
-				heading = b.Text
+				above = slices.DeleteFunc(above, func(other text.Block) bool { return other.Level >= b.Level })
+				if isTitle := blocks[0].Kind == text.Label && blocks[0].Text == b.Text; !isTitle {
+					above = append(above, b)
+				}
+				heading, trail = b.Text, trailOf(above)
 			}
 		}
 		return blocks
@@ -63,6 +71,14 @@ func NewEvidence(saved string) *Evidence {
 	e.unmarked = sync.OnceValue(func() skeleton { return skeletonOf(e.blocks(), true) })
 	e.units = sync.OnceValue(func() *units { return unitsOf(e.blocks()) })
 	return e
+}
+
+func trailOf(headings []text.Block) string {
+	names := make([]string, len(headings))
+	for i, heading := range headings {
+		names[i] = heading.Text
+	}
+	return strings.Join(names, " > ")
 }
 
 // Locate finds quote in the evidence, whatever its case, white space, quote
@@ -134,7 +150,7 @@ func (e *Evidence) passage(span text.Span, quoted bool) Passage {
 	p := Passage{Text: span.In(e.text), Start: span.Start, End: span.End, Quoted: quoted}
 	if i := e.blockAt(span.Start); i < len(e.blocks()) {
 		b := e.blocks()[i]
-		p.Heading, p.Page, p.Place, p.OCR = b.heading, b.Page, b.Place, b.OCR
+		p.Heading, p.Trail, p.Page, p.Place, p.OCR = b.heading, b.trail, b.Page, b.Place, b.OCR
 		p.Before, p.After = e.sentenceBefore(i, span.Start), e.sentenceAfter(e.blockAt(span.End-1), span.End)
 	}
 	return p

@@ -20,6 +20,7 @@ type numberWords struct {
 	han                  map[rune]int
 }
 
+//nolint:misspell // The words are of many languages.
 var lexicon = sync.OnceValue(func() numberWords {
 	w := numberWords{
 		cardinals: series(0, 1, "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),

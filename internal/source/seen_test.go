@@ -96,6 +96,8 @@ func TestWhatADocumentDeclares(t *testing.T) {
 		{"a.rst", "Mills\n=====\n\n:Author: Lee, Ada\n:Status: Draft\n\nText.\n\n:Status: Other", "Lee, Ada///Draft"},
 		{"a.md", "---\nauthors: [Ada Lee, {name: Bo Ek}]\ndoi: https://doi.org/10.1234/a.b\nstatus: deprecated\n---\nText.", "Ada Lee+Bo Ek//10.1234/a.b/deprecated"},
 		{"a.md", "# Use tugs\n\n**Status:** Accepted\nDate: 2020-03-12\n\nText.", "/2020-03-12//Accepted"},
+		{"a.md", "# Proposal: Tugs\n\nAuthor(s): Ada Lee\n\nLast updated: May 1, 2021\n\nText.", "Ada Lee/2021-05-01//"},
+		{"a.md", "# Tugs\n\nAda Lee\\\nAugust 20th, 2021\n\nText.", "/2021-08-20//"},
 		{"a.md", "| Status | Count |\n|-|-|\n| Open | 3 |", "///"},
 		{"a.html", `<meta name=citation_author content="Lee, Ada"><meta name=citation_doi content=10.1234/x><dl><dt>Status:<dd>Final</dl>`, "Lee, Ada//10.1234/x/Final"},
 		{"a.html", `<script type="application/ld+json">{"@type":"Article","author":{"name":"Bo Ek"},"comment":[{"datePublished":"1998-02-01"}]}</script>Text.`, "Bo Ek///"},

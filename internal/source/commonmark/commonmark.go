@@ -62,7 +62,7 @@ func readFrontmatter(c *content.Content, s string) string {
 		return s // a thematic break, or at least nothing to throw away
 	}
 	c.IsOKF, c.IsReport = page.Type != "", page.String("profile") == okfreport.Name
-	for name := range strings.FieldsSeq("title publisher published date revision version language lang doi status superseded_by superseded-by author authors") {
+	for name := range strings.FieldsSeq("title publisher published date updated last_updated revision version language lang doi status superseded_by superseded-by author authors") {
 		value := page.Value(name)
 		if value == nil || value.Kind != yaml.SequenceNode {
 			c.Declare(name, page.String(name))

@@ -13,11 +13,11 @@ import (
 type Meta struct {
 	Title, Publisher string
 	// PublishedAt is YYYY-MM-DD.
-	PublishedAt        string
-	Revision, Language string
-	Authors            []string
-	DOI                string
-	status, successor  string
+	PublishedAt                string
+	Revision, Language         string
+	Authors                    []string
+	DOI                        string
+	status, successor, updated string
 }
 
 const maxAuthors = 100
@@ -41,6 +41,8 @@ func (m *Meta) Declare(name, value string) bool {
 		m.PublishedAt = cmp.Or(m.PublishedAt, Date(value))
 	case "revision", "version":
 		m.Revision = cmp.Or(m.Revision, value)
+	case "last updated", "last update", "updated", "last modified", "modified", "last revised", "revised":
+		m.updated = cmp.Or(m.updated, value)
 	case "language", "lang":
 		m.Language = cmp.Or(m.Language, value)
 	case "doi":
@@ -95,10 +97,24 @@ func (m *Meta) Status() string {
 // openingBlocks is how far into a document a line such as "Status: Draft" is taken to be about the document.
 const openingBlocks = 12
 
-var openingField = Pattern(`(?i)^(status|superseded[- ]by|obsoleted by|authors?|author\(s\)|doi|date|created|published)\s*(?::|\|)\s*(.{0,200})$`)
+var openingField = Pattern(`(?i)^(status|superseded[- ]by|obsoleted by|authors?|author\(s\)|doi|date|created|published|(?:last[- ])?(?:updated?|modified|revised))\s*(?::|\|)\s*(.{0,200})$`)
 
 // DeclareOpening takes the fields that a document prints before its first paragraph of prose.
-func (m *Meta) DeclareOpening(blocks []text.Block) {
+// A document that says only when it was last updated is dated by that.
+func (c *Content) DeclareOpening(blocks []text.Block) {
+	m := &c.Meta
+	m.readOpening(blocks, c.Page == nil)
+	m.PublishedAt = cmp.Or(m.PublishedAt, Date(m.updated))
+	if updated := cmp.Or(Date(m.updated), m.updated); updated != m.PublishedAt && len(updated) <= 40 && strings.ContainsAny(updated, "0123456789") {
+		m.Revision = cmp.Or(m.Revision, updated)
+	}
+}
+
+// loneDate matches a line that is nothing but a date, as under the title of a memo.
+var loneDate = Pattern(`^(?:\d{4}-\d\d-\d\d|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4})\\?$`)
+
+// readOpening takes a lone date only if asked, since at the top of a web page it may be today's.
+func (m *Meta) readOpening(blocks []text.Block, takesLoneDate bool) {
 	seen, headings := 0, 0
 	for i, block := range blocks {
 		if block.Kind == text.Aside {
@@ -118,6 +134,8 @@ func (m *Meta) DeclareOpening(blocks []text.Block) {
 			switch {
 			case match == nil && len(line) > 150:
 				return
+			case match == nil && takesLoneDate && block.Kind == text.Paragraph && block.Place == "" && loneDate().MatchString(strings.TrimSpace(line)):
+				m.updated = cmp.Or(m.updated, strings.Trim(line, " \n\\"))
 			case match == nil || strings.Contains(match[2], "|"):
 			case match[2] == "" && i+1 < len(blocks) && len(blocks[i+1].Text) <= 200:
 				m.declareShort(match[1], blocks[i+1].Text) // a term and its definition
@@ -134,7 +152,9 @@ func (m *Meta) declareShort(name, value string) {
 	}
 }
 
-var datePattern = Pattern(`\d{4}[-/]\d\d?[-/]\d\d?|[A-Z][a-z]{2,8} \d\d?, \d{4}|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d{4}|\d{8}`)
+var datePattern = Pattern(`\d{4}[-/]\d\d?[-/]\d\d?|[A-Z][a-z]{2,8} \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d{4}|\d{8}`)
+
+var ordinal = Pattern(`(\d)(?:st|nd|rd|th)`)
 
 // Date returns, as YYYY-MM-DD, the date in the first candidate that has an unambiguous one.
 func Date(candidates ...string) string {
@@ -142,8 +162,9 @@ func Date(candidates ...string) string {
 		if candidate == "" {
 			continue
 		}
-		found := strings.NewReplacer("-", " ", "/", " ").Replace(datePattern().FindString(candidate))
-		for _, layout := range []string{"2006 1 2", "January 2, 2006", "Jan 2, 2006", "2 January 2006", "2 Jan 2006", "20060102"} {
+		found := strings.NewReplacer("-", " ", "/", " ", ",", "").Replace(datePattern().FindString(candidate))
+		found = ordinal().ReplaceAllString(found, "$1")
+		for _, layout := range []string{"2006 1 2", "January 2 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006", "20060102"} {
 			if date, err := time.Parse(layout, found); err == nil && date.Year() > 1 {
 				return date.Format(time.DateOnly)
 			}

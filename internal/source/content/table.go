@@ -198,7 +198,7 @@ func (g *grid) row(y int) []string {
 	cells := make([]string, g.width)
 	for x, cell := range g.places[y] {
 		isRepeat := cell != nil && (x > 0 && g.places[y][x-1] == cell || cell.Parent != g.rows[y])
-		if cell != nil && !(isRepeat && (g.isBanner(y) || InkIn(cell) > maxRepeated)) {
+		if cell != nil && (!isRepeat || !g.isBanner(y) && InkIn(cell) <= maxRepeated) {
 			cells[x] = cellText(cell)
 		}
 	}

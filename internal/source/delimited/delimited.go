@@ -76,7 +76,7 @@ func readCells(s string, separator rune, lazy bool) (cells []sheet.Cell, err err
 // of one length. A comma comes last, since it is also a decimal mark.
 func separatorOf(s string) (rest string, separator rune) {
 	first, rest, _ := strings.Cut(s, "\n")
-	if named := strings.TrimPrefix(strings.Trim(first, `"`), "sep="); len(named) == 1 && len(first) > 4 && strings.Contains("\t;|,", named) {
+	if named := strings.TrimPrefix(strings.Trim(first, `"`), "sep="); len(named) == 1 && len(first) > 4 && strings.ContainsAny(named, "\t;|,") {
 		return rest, rune(named[0])
 	}
 	separator, best := ',', 0

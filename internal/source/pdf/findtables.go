@@ -113,7 +113,8 @@ func (f *frame) isTableBand(band box) bool {
 	}
 	left, right := split(runs, func(r *run) bool { return r.middleX() < g.x })
 	isSidebar := !near(left[len(left)/2].size, right[len(right)/2].size, 0.5)
-	return !(flows(left) && flows(right) || isSidebar && (flows(left) || flows(right)))
+	isProse := flows(left) && flows(right) || isSidebar && (flows(left) || flows(right))
+	return !isProse
 }
 
 // isDivided reports whether an upright rule runs through the inside of a band.
@@ -248,10 +249,11 @@ func (f *frame) unruledTable(lines []line) (*table, int) {
 		if l.runs[0].table != nil || l.base-lines[i-1].base > 3.2*l.size || !near(l.size, lines[0].size, 0.25*l.size) || isCaption(l.text()) {
 			break
 		}
+		if !isRow(l) && l.x0 < region.x0+l.size && l.width() > 0.7*region.width() {
+			break // prose
+		}
 		if isRow(l) {
 			region, end, rows, widest = region.union(l.box), i+1, rows+1, max(widest, len(l.runs))
-		} else if l.x0 < region.x0+l.size && l.width() > 0.7*region.width() {
-			break
 		} else if i == end && l.x0 > lines[i-1].runs[0].x1 && l.base-lines[i-1].base < 1.4*l.size {
 			region, end = region.union(l.box), i+1 // the rest of a cell
 		}

@@ -82,15 +82,10 @@ func markHeadings(blocks []*block, body bodyType) {
 			leads = leads || b.kind == grid || b.kind == listing
 			continue
 		}
-		s := strings.Join(b.lines, " ")
-		words, isNumbered := text.CountWords(s), sectionNumber().MatchString(s)
-		standsOut := b.size > 1.12*body.size || b.bold && b.size > 0.85*body.size || isNumbered && len(b.lines) == 1 && words <= 10 && !b.full && b.size > 0.95*body.size && !strings.Contains(s, ",")
-		last, _ := utf8.DecodeLastRuneInString(s)
-		if leads && standsOut && len(b.lines) <= 3 && words <= 25 && !strings.ContainsRune(".,;", last) && !(continues(s) && hasCase(s)) &&
-			len(bare(s)) > 2 && !isNumeric(s) && !bullet().MatchString(s) && (b.bold || b.size > 1.12*body.size || !unicode.IsDigit(last)) {
+		if s := strings.Join(b.lines, " "); leads && b.standsOut(body) && readsAsHeading(s) {
 			b.kind, sizes = heading, append(sizes, math.Round(b.size))
 		} else {
-			leads = words > 7 || endsSentence(s) || bullet().MatchString(s)
+			leads = text.CountWords(s) > 7 || endsSentence(s) || bullet().MatchString(s)
 		}
 	}
 	slices.Sort(sizes)
@@ -105,6 +100,21 @@ func markHeadings(blocks []*block, body bodyType) {
 			b.level = min(1+len(sizes)-slices.Index(sizes, math.Round(b.size)), 4)
 		}
 	}
+}
+
+// standsOut is true of a few lines that are larger or bolder than the text, and of a short line with a section's number.
+func (b *block) standsOut(body bodyType) bool {
+	if b.size > 1.12*body.size || b.bold && b.size > 0.85*body.size {
+		return len(b.lines) <= 3
+	}
+	s := b.first()
+	return len(b.lines) == 1 && !b.full && b.size > 0.95*body.size && sectionNumber().MatchString(s) &&
+		text.CountWords(s) <= 10 && !strings.Contains(s, ",") && !isDigits(s[len(s)-1:])
+}
+
+func readsAsHeading(s string) bool {
+	isFragment := continues(s) && hasCase(s) || strings.ContainsAny(s[len(s)-1:], ".,;")
+	return !isFragment && text.CountWords(s) <= 25 && len(bare(s)) > 2 && !isNumeric(s) && !bullet().MatchString(s)
 }
 
 // hasCase reports whether s starts in a script that has capitals.
@@ -193,7 +203,7 @@ func joinTables(blocks []*block) (joined []*block) {
 			continue
 		case b.kind == grid:
 			open = b.table
-		case b.kind != margin && !b.floats && !(len(b.lines) == 1 && continued().MatchString(b.first())):
+		case b.kind != margin && !b.floats && (len(b.lines) > 1 || !continued().MatchString(b.first())):
 			open = nil
 		}
 		joined = append(joined, b)

@@ -154,7 +154,7 @@ func paragraphsOf(lines []line, body bodyType) (blocks []*block) {
 	}
 	isCode := func(i int) bool { return !body.mono && lines[i].isMono() }
 	for start, i := 0, 1; i <= len(lines); i++ {
-		if i < len(lines) && (isCode(i) && isCode(start) || !breaks(lines, texts, start, i, body) && !(isCode(start) && !continues(texts[i]))) {
+		if i < len(lines) && (isCode(i) && isCode(start) || !breaks(lines, texts, start, i, body) && (!isCode(start) || continues(texts[i]))) {
 			continue
 		}
 		b := &block{lines: texts[start:i:i], size: lines[start].size, bold: !body.bold && count(lines[start:i], line.isBold) == i-start}
@@ -216,7 +216,8 @@ func breaks(lines []line, texts []string, start, i int, body bodyType) bool {
 	case ended && l.x0 > above.x0+0.6*l.size && (i-start > 1 || i+1 < len(lines) && lines[i+1].x0 < l.x0-0.6*l.size):
 		return true
 	}
-	return stopsShort && (ended || !isCentred && !(l.isBold() && above.isBold() && !sectionNumber().MatchString(s)) && (room > (right-left)/5 || text.CountWords(texts[i-1]) < 4))
+	isLongHeading := l.isBold() && above.isBold() && !sectionNumber().MatchString(s)
+	return stopsShort && (ended || !isCentred && !isLongHeading && (room > (right-left)/5 || text.CountWords(texts[i-1]) < 4))
 }
 
 // listingOf keeps the indentation and alignment of code.

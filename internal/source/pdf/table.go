@@ -213,7 +213,7 @@ func (l *tableLine) place(borders []border) {
 				a, b := p.words[i-1], p.words[i]
 				column := columnAt(b.x0)
 				isBorder := column > 0 && borders[column-1].x0 >= a.x1-0.3*l.size && borders[column-1].x1 <= b.x0+0.3*l.size
-				if !isBorder || b.x0-a.x1 < 0.38*l.size && !(isNumeric(a.text) && isNumeric(b.text)) {
+				if !isBorder || b.x0-a.x1 < 0.38*l.size && (!isNumeric(a.text) || !isNumeric(b.text)) {
 					continue
 				}
 			}

@@ -134,10 +134,10 @@ func inline(parent *html.Node, s string) {
 
 func (w *writer) block(b *block) {
 	var n *html.Node
-	switch {
-	case b.kind == grid:
+	switch b.kind {
+	case grid:
 		n = w.table(b.table)
-	case b.kind == listing:
+	case listing:
 		n = content.Add(w.root, "pre")
 		inline(n, strings.Join(b.lines, "\n"))
 	default:

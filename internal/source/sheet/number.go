@@ -58,7 +58,7 @@ func ParseNumberFormat(code string) NumberFormat {
 			currency, _, _ := strings.Cut(strings.TrimSuffix(piece[2:], "]"), "-")
 			add("", currency)
 		case piece[0] == '[' && (len(piece) < 3 || strings.Trim(lower, "[]hms") != ""): // a colour
-		case lower == "general", strings.Contains("0#?.,%/@", piece), lower == "e+", lower == "e-":
+		case lower == "general", strings.ContainsAny(piece, "0#?.,%/@"), lower == "e+", lower == "e-":
 			add(lower, "")
 		case strings.ContainsAny(lower[:1], "[ymdhs"), lower == "am/pm", lower == "a/p":
 			s.isDate = true
