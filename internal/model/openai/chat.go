@@ -2,11 +2,8 @@ package openai
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
-
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-	"github.com/openai/openai-go/v3/shared"
 
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
@@ -42,14 +39,7 @@ func (c chatClient) Submit(ctx context.Context, request model.Request) (model.Re
 	defer cancel()
 	features := []wire.Feature{{Name: maxTokens, RefusedIn: refusesMaxTokens}, {Name: jsonSchema, RefusedIn: refusesSchemas}}
 	body, err := wire.Adapt(c.profile, c.profile.ModelFor(request.Agent), features, func(refused []string) ([]byte, error) {
-		return c.exchange(ctx, func(ctx context.Context, options ...option.RequestOption) error {
-			if c.profile.Host() == "openrouter.ai" {
-				// Otherwise it may route to a host that ignores the schema.
-				options = append(options, option.WithJSONSet("provider.require_parameters", true))
-			}
-			_, err := new(openai.ChatCompletionService).New(ctx, c.chatParams(request, refused), options...)
-			return err
-		})
+		return post(ctx, c.endpoint, "/chat/completions", c.chatRequest(request, refused))
 	})
 	if err != nil {
 		return model.Reply{}, err
@@ -57,26 +47,55 @@ func (c chatClient) Submit(ctx context.Context, request model.Request) (model.Re
 	return c.decodeChat(body, request)
 }
 
-func (c chatClient) chatParams(request model.Request, refused []string) openai.ChatCompletionNewParams {
+type chatRequest struct {
+	Model               string         `json:"model"`
+	Messages            []chatPrompt   `json:"messages"`
+	ReasoningEffort     string         `json:"reasoning_effort,omitempty"`
+	MaxTokens           int            `json:"max_tokens,omitempty"`
+	MaxCompletionTokens int            `json:"max_completion_tokens,omitempty"`
+	ResponseFormat      responseFormat `json:"response_format"`
+	Provider            routing        `json:"provider,omitzero"`
+}
+
+type chatPrompt struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+type responseFormat struct {
+	Type       string      `json:"type"`
+	JSONSchema namedSchema `json:"json_schema,omitzero"`
+}
+
+type namedSchema struct {
+	Name   string          `json:"name"`
+	Strict bool            `json:"strict"`
+	Schema json.RawMessage `json:"schema"`
+}
+
+// routing is OpenRouter's own. Without it, a call may go to a host that ignores the schema.
+type routing struct {
+	RequireParameters bool `json:"require_parameters"`
+}
+
+func (c chatClient) chatRequest(request model.Request, refused []string) chatRequest {
 	agent := request.Agent
-	params := openai.ChatCompletionNewParams{
+	chat := chatRequest{
 		Model: c.profile.ModelFor(agent),
 		// These servers hold a model to the schema without showing it to the model.
-		Messages:        []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(wire.ShowSchema(request)), openai.UserMessage(request.Input)},
-		ReasoningEffort: shared.ReasoningEffort(c.profile.ReasoningEffort),
+		Messages:        []chatPrompt{{"system", wire.ShowSchema(request)}, {"user", request.Input}},
+		ReasoningEffort: c.profile.ReasoningEffort,
+		ResponseFormat:  responseFormat{jsonSchema, namedSchema{Name: agent.SchemaName, Strict: true, Schema: agent.Schema()}},
+		Provider:        routing{RequireParameters: c.profile.Host() == "openrouter.ai"},
 	}
 	// The older name goes first, because Ollama would ignore the newer one and set no limit.
-	if limit := openai.Int(int64(request.OutputTokens)); slices.Contains(refused, maxTokens) {
-		params.MaxCompletionTokens = limit
+	if slices.Contains(refused, maxTokens) {
+		chat.MaxCompletionTokens = request.OutputTokens
 	} else {
-		params.MaxTokens = limit
+		chat.MaxTokens = request.OutputTokens
 	}
 	if slices.Contains(refused, jsonSchema) {
-		params.ResponseFormat.OfJSONObject = &shared.ResponseFormatJSONObjectParam{}
-	} else {
-		params.ResponseFormat.OfJSONSchema = &shared.ResponseFormatJSONSchemaParam{
-			JSONSchema: shared.ResponseFormatJSONSchemaJSONSchemaParam{Name: agent.SchemaName, Strict: openai.Bool(true), Schema: agent.Schema()},
-		}
+		chat.ResponseFormat = responseFormat{Type: "json_object"}
 	}
-	return params
+	return chat
 }

@@ -3,9 +3,10 @@
 package openai
 
 import (
+	"bytes"
 	"context"
-
-	"github.com/openai/openai-go/v3/option"
+	"encoding/json"
+	"net/http"
 
 	"compendium/contracts"
 	"compendium/internal/model"
@@ -28,22 +29,27 @@ func newClient(connection model.Connection) client {
 	return client{profile: connection.Profile, endpoint: wire.Endpoint{URL: connection.Endpoint, Key: connection.Key}}
 }
 
-// sdkCall is one call of the SDK, with the options that it is given. It builds
-// its service directly, because the SDK's own client would read keys and headers
-// from the environment.
-type sdkCall func(context.Context, ...option.RequestOption) error
-
-func (c client) exchange(ctx context.Context, call sdkCall) ([]byte, error) {
-	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
-		options := []option.RequestOption{
-			option.WithBaseURL(c.endpoint.URL + "/"),
-			option.WithHTTPClient(recorder),
-			option.WithMaxRetries(0),
-			option.WithResponseBodyInto(new([]byte)),
+// post sends a chat or a request for embeddings. The SDK keeps those two in its
+// root package, which would add 160,000 lines to every build.
+func post[Body chatRequest | embeddingsRequest](ctx context.Context, endpoint wire.Endpoint, path string, body Body) ([]byte, error) {
+	return endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return err
 		}
-		if c.endpoint.Key != "" {
-			options = append(options, option.WithAPIKey(c.endpoint.Key))
+		request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.URL+path, bytes.NewReader(encoded))
+		if err != nil {
+			return err
 		}
-		return call(ctx, options...)
+		request.Header.Set("Content-Type", "application/json")
+		request.Header.Set("Accept", "application/json")
+		if endpoint.Key != "" {
+			request.Header.Set("Authorization", "Bearer "+endpoint.Key)
+		}
+		response, err := recorder.Do(request)
+		if err != nil {
+			return err
+		}
+		return response.Body.Close()
 	})
 }

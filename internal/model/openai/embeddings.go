@@ -9,29 +9,25 @@ import (
 	"math"
 	"slices"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"compendium/contracts"
 )
+
+type embeddingsRequest struct {
+	Model          string   `json:"model"`
+	Input          []string `json:"input"`
+	EncodingFormat string   `json:"encoding_format"`
+}
 
 // Embed returns model's vector for each text, in order.
 func (c client) Embed(ctx context.Context, model string, texts []string) ([][]float32, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
 	// Base64 is read several times as fast, but not every other server offers it.
-	format := openai.EmbeddingNewParamsEncodingFormatFloat
+	format := "float"
 	if c.profile.API == contracts.ResponsesAPI {
-		format = openai.EmbeddingNewParamsEncodingFormatBase64
+		format = "base64"
 	}
-	body, err := c.exchange(ctx, func(ctx context.Context, options ...option.RequestOption) error {
-		_, err := new(openai.EmbeddingService).New(ctx, openai.EmbeddingNewParams{
-			Model:          model,
-			Input:          openai.EmbeddingNewParamsInputUnion{OfArrayOfStrings: texts},
-			EncodingFormat: format,
-		}, options...)
-		return err
-	})
+	body, err := post(ctx, c.endpoint, "/embeddings", embeddingsRequest{Model: model, Input: texts, EncodingFormat: format})
 	if err != nil {
 		return nil, err
 	}

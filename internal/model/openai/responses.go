@@ -4,13 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/openai/openai-go/v3/shared"
 
 	"compendium/contracts"
 	"compendium/internal/model"
+	"compendium/internal/model/wire"
 )
 
 // exchangeTimeout bounds a request that only queues, reads or deletes a response.
@@ -31,12 +32,12 @@ func (c responsesClient) Submit(ctx context.Context, request model.Request) (mod
 	agent := request.Agent
 	params := responses.ResponseNewParams{
 		Model:      c.profile.ModelFor(agent),
-		Background: openai.Bool(true),
+		Background: param.NewOpt(true),
 		// An unstored response lasts ten minutes, too short to recover.
-		Store: openai.Bool(true),
+		Store: param.NewOpt(true),
 		// A project's default tier may cost twice what was reserved.
 		ServiceTier:     responses.ResponseNewParamsServiceTierDefault,
-		MaxOutputTokens: openai.Int(int64(request.OutputTokens)),
+		MaxOutputTokens: param.NewOpt(int64(request.OutputTokens)),
 		Reasoning:       shared.ReasoningParam{Effort: shared.ReasoningEffort(c.profile.ReasoningEffort)},
 		Input: responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{
 			// A leading developer message is cached; top-level instructions are not.
@@ -44,14 +45,14 @@ func (c responsesClient) Submit(ctx context.Context, request model.Request) (mod
 			responses.ResponseInputItemParamOfMessage(request.Input, responses.EasyInputMessageRoleUser),
 		}},
 		Text: responses.ResponseTextConfigParam{Format: responses.ResponseFormatTextConfigUnionParam{
-			OfJSONSchema: &responses.ResponseFormatTextJSONSchemaConfigParam{Name: agent.SchemaName, Strict: openai.Bool(true)},
+			OfJSONSchema: &responses.ResponseFormatTextJSONSchemaConfigParam{Name: agent.SchemaName, Strict: param.NewOpt(true)},
 		}},
 	}
 	// The SDK takes a schema as a map, which would lose the order of its keys.
 	options := []option.RequestOption{option.WithJSONSet("text.format.schema", agent.Schema())}
 	if agent.Search && c.profile.Search.Backend == contracts.HostedSearch {
 		params.Include = includeSources
-		params.MaxToolCalls = openai.Int(int64(request.ToolCalls))
+		params.MaxToolCalls = param.NewOpt(int64(request.ToolCalls))
 		params.Tools = []responses.ToolUnionParam{{OfWebSearch: &responses.WebSearchToolParam{
 			Type:              responses.WebSearchToolTypeWebSearch,
 			SearchContextSize: responses.WebSearchToolSearchContextSizeMedium,
@@ -112,4 +113,24 @@ func (c responsesClient) exchangeResponse(ctx context.Context, call sdkCall) (mo
 		return model.Reply{}, err
 	}
 	return c.decodeResponse(body)
+}
+
+// sdkCall is one call of the SDK, with the options that it is given. It builds
+// its service directly, because the SDK's own client would read keys and headers
+// from the environment.
+type sdkCall func(context.Context, ...option.RequestOption) error
+
+func (c responsesClient) exchange(ctx context.Context, call sdkCall) ([]byte, error) {
+	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
+		options := []option.RequestOption{
+			option.WithBaseURL(c.endpoint.URL + "/"),
+			option.WithHTTPClient(recorder),
+			option.WithMaxRetries(0),
+			option.WithResponseBodyInto(new([]byte)),
+		}
+		if c.endpoint.Key != "" {
+			options = append(options, option.WithAPIKey(c.endpoint.Key))
+		}
+		return call(ctx, options...)
+	})
 }
