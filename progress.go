@@ -49,7 +49,7 @@ type SectionProgress struct {
 	Verified int
 	// Questions are what it sets out to answer.
 	Questions []string
-	// Searched are the queries that code has run, and Read the addresses that researchers have seen.
+	// Searched are the queries that have been run, and Read the addresses that researchers have seen.
 	Searched, Read []string
 	// Findings are all that it has had. Struck are the sentences of its text that failed their check.
 	Findings, Struck []contracts.Judged

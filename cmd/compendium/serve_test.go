@@ -129,7 +129,7 @@ func TestServeBuysNothingTwice(t *testing.T) {
 	s.wantBilled(0, contracts.Targeted)
 
 	server.clickOften("continue/battery-recycling", form("sessions", stopped.field("sessions")))
-	server.waitFor(run, "Read the report").want(http.StatusOK, falseClaim, "do not say 99,000")
+	server.waitFor(run, "Read the report").want(http.StatusOK, falseClaim, "do not say 99,000", ">battery recycling</li>", "/pages/collection")
 	server.post("research/battery-recycling-plan", plan).want(http.StatusOK, "Read the report")
 	s.wantBilled(1, contracts.Researcher)
 	s.wantBilled(1, contracts.Targeted)
@@ -220,12 +220,16 @@ func TestServeWithoutAKey(t *testing.T) {
 	server.get("find?q=nitrogen").want(http.StatusOK, ".okf#s01").lacks("<script>alert").lacks("Write an answer")
 	server.get("find?q=acid+leaches").want(http.StatusOK, "page/.llm-wiki/notes/leaching.md").lacks("pipes")
 	server.get("page/.llm-wiki/notes/leaching.md").want(http.StatusOK, "page/.llm-wiki/notes/refining.md").lacks("<script>alert")
+	s.write(".llm-wiki/raw/paper.html", "<p>The original</p>")
+	s.write(".llm-wiki/.secret", "hidden")
+	server.get("page/.llm-wiki/raw/paper.html").want(http.StatusOK, "The original")
+	server.get("page/.llm-wiki/.secret").want(http.StatusNotFound)
 
 	saved, _ := filepath.Glob(filepath.Join(s.dir, "how-*.evidence", "*.txt"))
 	for _, file := range saved {
 		s.write(strings.TrimPrefix(file, s.dir), "Spent cells are never shredded.")
 	}
-	server.get(report).want(http.StatusOK, "has been changed since the research").lacks("Found in the copy")
+	server.get(report).want(http.StatusOK, "has been changed since the research", "as the report quotes it").lacks("Found in the copy")
 }
 
 // BenchmarkServe times pages in a folder of 200 reports of eight sections. Each should take under 100 ms.

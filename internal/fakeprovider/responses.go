@@ -162,6 +162,7 @@ type outputItem struct {
 }
 
 type searchAction struct {
+	Query   string              `json:"query"`
 	Type    string              `json:"type"`
 	Sources []map[string]string `json:"sources,omitempty"`
 }
@@ -187,7 +188,7 @@ func (b Billed) response(withSources bool) responseBody {
 	body.ToolUsage = map[string]map[string]int64{"web_search": {"num_requests": b.Usage.WebSearches}}
 	body.Output = []outputItem{{Type: "reasoning"}, say("commentary", "output_text", "text", "Looking into it.")}
 	if b.Search {
-		action := &searchAction{Type: "search"}
+		action := &searchAction{Type: "search", Query: "battery recycling"}
 		for _, url := range b.Consulted {
 			if withSources && !b.Unlisted {
 				action.Sources = append(action.Sources, map[string]string{"type": "url", "url": url})

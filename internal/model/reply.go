@@ -39,6 +39,8 @@ type Reply struct {
 	SearchesEstimated bool `json:"searches_estimated,omitempty"`
 	// HostedCalls are the types of every output item that is not prose or reasoning.
 	HostedCalls []string `json:"hosted_calls,omitempty"`
+	// Queries are what hosted search looked for, where the provider says.
+	Queries []string `json:"queries,omitempty"`
 	// Consulted are the URLs that hosted search returned or opened.
 	Consulted []string `json:"consulted,omitempty"`
 	// SourcesUnlisted reports a completed search that did not say what it returned.

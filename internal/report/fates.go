@@ -25,7 +25,10 @@ func Looked(run journal.Run, section string) (searched, read []string) {
 		}
 	}
 	for _, attempt := range run.Attempts {
-		if attempt.Invocation.Section == section && attempt.Live() && !run.Done(attempt.Invocation) {
+		if attempt.Invocation.Section != section || !attempt.Live() {
+			continue
+		}
+		if searched = add(searched, attempt.Reply.Queries...); !run.Done(attempt.Invocation) {
 			searched, read = add(searched, attempt.Queries...), add(read, attempt.Offered...)
 		}
 	}

@@ -49,7 +49,8 @@ func (s *Server) decisionOf(run *compendium.Standing) *decision {
 		d.Heading, d.Continue = "May it search once more?", "Approve one more search"
 		d.Explanation = "The verifier found gaps that another search may fill. That is one more paid call, and the checks of what it finds."
 	case stopped.Stops.Has(contracts.StopCap):
-		d.Heading, d.Continue = "The next call would pass the cap", "Raise the cap and continue"
+		d.Heading, d.Continue = "The next call could pass the cap", "Raise the cap and continue"
+		d.Explanation = "Each call first sets aside the most that it could cost, and there is no room left for that. The work so far is saved."
 	case stopped.Recovery.RetryFailed:
 		d.Explanation, d.Continue = "Its work is saved. Going on buys one more attempt at each call that failed.", "Try the failed calls again"
 	}

@@ -65,15 +65,12 @@ func paneFor(found report, form url.Values) *pane {
 	var quotes []contracts.Quote
 	for f, finding := range findings {
 		for q, quote := range finding.Quotes {
-			if quote.SourceID != findings[0].Quotes[index].SourceID {
+			if quote.SourceID != findings[0].Quotes[index].SourceID || slices.ContainsFunc(quotes, func(other contracts.Quote) bool { return other.Text == quote.Text }) {
 				continue
 			}
 			shown := paneQuote{Quote: quote}
 			if !found.Compendium.Extractive {
 				shown.Claim = finding.Claim
-			}
-			if slices.ContainsFunc(quotes, func(other contracts.Quote) bool { return other.Text == quote.Text }) {
-				continue
 			}
 			if quotes, p.Quotes = append(quotes, quote), append(p.Quotes, shown); f == 0 && q <= index {
 				p.First = len(quotes)
@@ -86,12 +83,12 @@ func paneFor(found report, form url.Values) *pane {
 
 func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) {
 	saved, err := library.ReadEvidence(evidence, p.TextHash)
-	switch {
-	case errors.Is(err, library.ErrAltered):
-		p.Problem = "The saved copy of this source has been changed since the research, so it is not shown."
-		return
-	case err != nil:
+	if err != nil {
 		p.Problem = "The saved copy of this source is not in this folder, so the quote cannot be checked here."
+		if errors.Is(err, library.ErrAltered) {
+			p.Problem = "The saved copy of this source has been changed since the research, so it is not shown."
+		}
+		p.Blocks = asReported(quotes)
 		return
 	}
 	blocks, found := ledger.NewEvidence(string(saved)).Mark(quotes)
@@ -115,6 +112,22 @@ func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) 
 		}
 		p.Blocks, skipped = append(p.Blocks, shown), false
 	}
+}
+
+// asReported stands in for a saved source, with the little of it that the report holds.
+func asReported(quotes []contracts.Quote) (blocks []paneBlock) {
+	for i, quote := range quotes {
+		block := paneBlock{Opens: "as the report quotes it"}
+		block.Role, block.Pieces = ledger.RoleParagraph, []ledger.Piece{{Text: quote.Before + " "}, {Text: quote.Text, Quote: i + 1}, {Text: " " + quote.After}}
+		if table := quote.Table; table != nil {
+			block.Rows = []ledger.MarkedRow{{Cells: table.Header, Header: true}}
+			for _, cells := range table.Rows {
+				block.Rows = append(block.Rows, ledger.MarkedRow{Cells: cells, Quote: i + 1})
+			}
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
 }
 
 // quotedIn returns the indexes of the blocks that hold a quote or, if none does, of the first.

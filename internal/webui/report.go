@@ -114,8 +114,13 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	return sendFile(w, packed.Name, packed.Data)
+}
+
+// sendFile has the browser save a file, and never show or run it.
+func sendFile(w http.ResponseWriter, name string, data []byte) error {
 	w.Header().Set("Content-Type", "application/octet-stream")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": packed.Name}))
-	_, _ = w.Write(packed.Data) // a browser that has left needs no answer
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = w.Write(data) // a browser that has left needs no answer
 	return nil
 }

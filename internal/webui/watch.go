@@ -160,7 +160,7 @@ func labelOf(run compendium.Listing) label {
 	case stops.Has(contracts.StopApproval):
 		return label{"Needs your approval", "caution"}
 	case stops.Has(contracts.StopCap):
-		return label{"Cap reached", "caution"}
+		return label{"Needs a higher cap", "caution"}
 	case stops.Has(contracts.StopAwaiting):
 		return label{"Waits for your agent", "waits"}
 	case !stops.Mendable():

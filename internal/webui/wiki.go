@@ -44,9 +44,10 @@ func (s *Server) wikiPage(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	page := bundle.Page(strings.TrimPrefix(name, root+"/"))
+	inner := strings.TrimPrefix(name, root+"/")
+	page := bundle.Page(inner)
 	if page == nil {
-		return errNoPage
+		return sendFileOf(w, bundle, inner)
 	}
 	doc, err := bundle.Read(page.Path)
 	if err != nil {
@@ -54,7 +55,7 @@ func (s *Server) wikiPage(w http.ResponseWriter, r *http.Request) error {
 	}
 	follow := func(l okf.Link) string {
 		target := bundle.Resolve(page.Path, l)
-		if target.Reach != okf.ToPage {
+		if target.Reach != okf.ToPage && target.Reach != okf.ToFile {
 			return ""
 		}
 		if l.Kind == okf.WikiLink {
@@ -77,4 +78,13 @@ func (s *Server) wikiPage(w http.ResponseWriter, r *http.Request) error {
 		}
 	}
 	return show(s, w, http.StatusOK, "wiki.html", view)
+}
+
+// sendFileOf hands over a file that is no page, such as a source's original.
+func sendFileOf(w http.ResponseWriter, bundle *okf.Bundle, name string) error {
+	data, err := bundle.ReadFile(name)
+	if err != nil {
+		return errNoPage
+	}
+	return sendFile(w, path.Base(name), data)
 }

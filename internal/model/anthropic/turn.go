@@ -100,6 +100,10 @@ func (t *turn) reply(endpoint wire.Endpoint) model.Reply {
 			}
 		case kind == "server_tool_use" && b.get("name") == "web_search":
 			reply.HostedCalls = append(reply.HostedCalls, model.WebSearchCall)
+			var input block
+			if json.Unmarshal(b["input"], &input) == nil && input.get("query") != "" {
+				reply.Queries = append(reply.Queries, input.get("query"))
+			}
 		default:
 			reply.HostedCalls = append(reply.HostedCalls, cmp.Or(b.get("name"), kind, "call of no type"))
 		}

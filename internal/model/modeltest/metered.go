@@ -254,7 +254,7 @@ func searchKeepsToItsGrantAndScope(t *testing.T, s *Subject) {
 		request.Scope, request.ToolCalls = tc.scope, 3
 		reply, call := s.mustComplete(t, request), s.Server.Billed()[i]
 		if call.Search != tc.granted || !slices.Equal(call.Domains, tc.want.Domains) || !slices.Equal(call.Blocked, tc.want.ExcludeDomains) ||
-			tc.granted && (call.MaxToolCalls < 1 || call.MaxToolCalls > 3 || !slices.Equal(reply.Consulted, call.Consulted)) || *reply.Usage != call.Usage {
+			tc.granted && (call.MaxToolCalls < 1 || call.MaxToolCalls > 3 || !slices.Equal(reply.Consulted, call.Consulted) || !slices.Contains(reply.Queries, "battery recycling")) || *reply.Usage != call.Usage {
 			t.Errorf("%+v: the stand-in saw search %t, %v, %v, at most %d; reply = %+v with usage %+v", tc, call.Search, call.Domains, call.Blocked, call.MaxToolCalls, reply, reply.Usage)
 		}
 	}

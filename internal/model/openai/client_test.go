@@ -43,7 +43,7 @@ func TestRecordedBodiesDecode(t *testing.T) {
 		ok     func(reply) bool
 	}{
 		"web_search_sources": {ok: func(r reply) bool {
-			return len(r.Consulted) >= 16 && r.SearchesEstimated && r.Usage.WebSearches == 1 && len(r.HostedCalls) == 3 && !r.SourcesUnlisted && r.Usage.InputTokens == 19681
+			return len(r.Consulted) >= 16 && len(r.Queries) > 0 && r.SearchesEstimated && r.Usage.WebSearches == 1 && len(r.HostedCalls) == 3 && !r.SourcesUnlisted && r.Usage.InputTokens == 19681
 		}},
 		"web_search_tool_usage": {ok: func(r reply) bool {
 			want := contracts.Usage{InputTokens: 8576, CacheWriteTokens: 4418, OutputTokens: 52, ReasoningTokens: 32, WebSearches: 1}

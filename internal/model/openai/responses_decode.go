@@ -59,8 +59,10 @@ type contentPart struct {
 }
 
 type searchAction struct {
-	Type    string `json:"type"`
-	URL     string `json:"url"`
+	Type    string   `json:"type"`
+	URL     string   `json:"url"`
+	Query   string   `json:"query"`
+	Queries []string `json:"queries"`
 	Sources []struct {
 		URL string `json:"url"`
 	} `json:"sources"`
@@ -150,6 +152,9 @@ func readSearch(r *model.Reply, item outputItem, usage *contracts.Usage) {
 		return
 	}
 	r.SourcesUnlisted = r.SourcesUnlisted || searched && len(action.Sources) == 0
+	if r.Queries = append(r.Queries, action.Queries...); len(action.Queries) == 0 && action.Query != "" {
+		r.Queries = append(r.Queries, action.Query)
+	}
 	consult(r, action.URL)
 	for _, source := range action.Sources {
 		consult(r, source.URL)
