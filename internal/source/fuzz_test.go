@@ -18,6 +18,7 @@ func withoutSpace(s string) string { return strings.Join(strings.Fields(s), "") 
 // Whatever a page's text looks like, it reads the same once it is Markdown.
 func FuzzTextStaysText(f *testing.F) {
 	f.Add("&lt; &#60; AT&T [a](b) *c* <d> `e` \\ # f")
+	f.Add("5~10 or 20~30, p < 0.05, > 3 <4")
 	f.Add("````~```'")
 	f.Add("~~~`.`")
 	f.Add("1. a\n- b\n> c\n===")

@@ -37,7 +37,7 @@ func archives() map[string]map[string]string {
 				`<r><object/></r>` + run("", " tonnes.") + `</p>` + clause("0", "Fees") + clause("1", "Ferries") + clause("0", "Gates") +
 				`<tbl><tr><tc><p>` + run("", "Ship") + `</p></tc><tc><p>` + run("", "Fee") + `</p></tc></tr>
 				<tr><tc><tcPr><vMerge val="restart"/></tcPr><p>` + run("", "Tug") + `</p></tc><tc><p>` + run("", "5") + `</p></tc></tr>
-				<tr><tc><tcPr><vMerge/></tcPr></tc><tc><p>` + run("", "6") + `</p></tc></tr></tbl>`),
+				<tr><tc><tcPr><vMerge/></tcPr></tc><tc><p>` + run("", "6") + run(`<color val="FFFFFF"/>`, "0") + `</p></tc></tr></tbl>`),
 		},
 		"a.xlsx": {
 			"xl/workbook.xml":            `<workbook><sheets><sheet name="Fees" r:id="a"/><sheet name="Old" state="hidden" r:id="a"/></sheets></workbook>`,

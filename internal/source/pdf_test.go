@@ -68,6 +68,7 @@ func TestPDFAsItIsSeen(t *testing.T) {
 		at("R", 72, 700, lease) + "q 0 0 9 9 re W n 1 g 0 0 600 800 re f Q":               lease,
 		"70 696 200 14 re f 1 g" + at("R", 72, 700, lease) + at("R", 72, 600, "White.") + "0 g" + at("R", 700, 500, "Outside.") +
 			"\nBT/R 1 Tf 72 400 Td(Tiny.)Tj ET BT 3 Tr/R 10 Tf 72 300 Td(Unpainted.)Tj ET": lease,
+		at("R", 72, 700, "It tends to") + "122 700 m 126 712 130 712 134 700 c f" + at("R", 137, 700, "in May."):             "It tends to [unreadable] in May.",
 		at("R", 72, 700, "Run it:") + at("M", 72, 680, "Open Gate", "  Wait") + at("R", 72, 640, "It then shuts by itself."): "Run it:\n` Open Gate\n\t  Wait\nIt then shuts by itself.",
 	} {
 		t.Run(want, func(t *testing.T) { wantBody(t, "a.pdf", drawn(stream), want) })
@@ -174,4 +175,13 @@ func BenchmarkConvertPapers(b *testing.B) {
 			get(Convert(b.Context(), nil, name))(b)
 		}
 	}
+}
+
+func TestWhatStandsBelowColumnsComesAfterBoth(t *testing.T) {
+	wantBody(t, "a.pdf", drawn(cells(760, "Ship", "Fee")+cells(748, "Tug", "5")+cells(736, "Ferry", "6")+
+		at("R", 72, 700, "The north pond fills on the flood tide and", "holds its water until the ebb has run for", "three hours, when the keeper of the mill")+
+		at("R", 320, 700, "opens the gates and lets all of it run out", "through the wheel, which grinds barley", "for the town and for the weekly market.")+
+		at("R", 72, 640, "That is all.")),
+		"Ship | Fee (header)\nTug | 5\nFerry | 6\nThe north pond fills on the flood tide and holds its water until the ebb has run for three hours, when the keeper of the mill "+
+			"opens the gates and lets all of it run out through the wheel, which grinds barley for the town and for the weekly market.\nThat is all.")
 }

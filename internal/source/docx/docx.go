@@ -243,7 +243,10 @@ func (r *reader) drawing(parent *html.Node, n *xmlzip.Node) {
 }
 
 func (r *reader) table(table *html.Node, n *xmlzip.Node) {
-	outer := r.background
+	outer, behind := r.background, ""
+	if style := r.styles[n.Child("tblPr", "tblStyle").Attr("val")]; style.Find("shd") == nil && style.Child("tblStylePr") == nil {
+		behind = shade(n.Child("tblPr", "shd"), outer)
+	}
 	type merged struct {
 		cell *html.Node
 		rows int
@@ -264,7 +267,7 @@ func (r *reader) table(table *html.Node, n *xmlzip.Node) {
 				content.SetAttr(m.cell, "rowspan", strconv.Itoa(m.rows+1))
 			} else {
 				cell := content.AddCell(row, ooxml.IsOn(tr.Child("trPr", "tblHeader")), span, 1)
-				above[column], r.background = merged{cell, 1}, shade(tc.Child("tcPr", "shd"), "")
+				above[column], r.background = merged{cell, 1}, shade(tc.Child("tcPr", "shd"), behind)
 				r.blocks(cell, tc)
 			}
 			column += span

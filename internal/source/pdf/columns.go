@@ -85,12 +85,15 @@ func findGutter(runs []*run) (best gutter) {
 // gutterAmong judges whether runs, which lie between top and bottom and do not cross x, are two columns rather than a table.
 func gutterAmong(runs []*run, x, top, bottom float64) gutter {
 	runs, _ = split(runs, func(r *run) bool { return r.middleY() > top && r.middleY() < bottom })
+	slices.SortFunc(runs, func(a, b *run) int { return a.order - b.order })
+	if end := endOfColumns(runs, x); end > 0 {
+		runs, bottom = runs[:end], extentOf(runs[:end]).y1
+	}
 	left, right := split(runs, func(r *run) bool { return r.middleX() < x })
 	if len(left) == 0 || len(right) == 0 || extentOf(left).meet(extentOf(right)).height() <= 0 {
 		return gutter{}
 	}
 	// Columns are nearly always painted one after the other, and tables row by row.
-	slices.SortFunc(runs, func(a, b *run) int { return a.order - b.order })
 	changes := 0
 	for i := 1; i < len(runs); i++ {
 		if (runs[i].middleX() < x) != (runs[i-1].middleX() < x) {
@@ -109,6 +112,19 @@ func gutterAmong(runs []*run, x, top, bottom float64) gutter {
 		g.bottom = lines[n].y0
 	}
 	return g
+}
+
+// endOfColumns is where the page, having painted a left and a right column of prose, goes on below both. It is 0 if it does not.
+func endOfColumns(runs []*run, x float64) int {
+	second := slices.IndexFunc(runs, func(r *run) bool { return r.middleX() >= x })
+	if second < 1 {
+		return 0
+	}
+	end := second + slices.IndexFunc(runs[second:], func(r *run) bool { return r.middleX() < x })
+	if end <= second || !flows(runs[max(second-3, 0):second]) || !flows(runs[second:end]) || extentOf(runs[end:]).y0 < extentOf(runs[:end]).y1 {
+		return 0
+	}
+	return end
 }
 
 func extentOf(runs []*run) box {

@@ -203,7 +203,8 @@ func breaks(lines []line, texts []string, start, i int, body bodyType) bool {
 	stopsShort := room > min(firstWord.x1-firstWord.x0, 12*l.size)+1.2*l.size
 	isCentred := near(above.middleX(), l.middleX(), 1) && !near(above.x0, l.x0, 1)
 	switch {
-	case !near(l.size, above.size, 0.1*above.size) && !(goesOn && !ended && near(l.size, above.size, 0.25*above.size)), pitch > 1.9*usual:
+	case !near(l.size, above.size, 0.1*above.size) && !(goesOn && !ended && near(l.size, above.size, 0.25*above.size)), pitch > 1.9*usual,
+		pitch > 1.22*usual && l.isMono() != above.isMono():
 		return true
 	case bullet().MatchString(s) && (ended || stopsShort || s[0] > '~' && !strings.HasPrefix(s, "–") && !strings.HasPrefix(s, unknown) || bullet().MatchString(texts[start])):
 		return true

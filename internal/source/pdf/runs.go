@@ -309,7 +309,7 @@ func textOf(words []word) string {
 		}
 	}
 	if leftwards*3 >= len(parts) && leftwards > 0 {
-		return strings.Join(readLeftwards(parts), " ")
+		return mendPunctuation(strings.Join(readLeftwards(parts), " "))
 	}
 	for start := 0; leftwards > 0 && start < len(parts); start++ {
 		end := start
@@ -342,4 +342,18 @@ func withoutLeaders(pieces []piece) (kept []piece) {
 		}
 	}
 	return kept
+}
+
+var (
+	turnedOpening = content.Pattern(`(^| )\)([\pL\pN])`)
+	turnedClosing = content.Pattern(`([\pL\pN])\(([ .,،]|$)`)
+	// Beside a number or a Latin word, the full stop after it stands on its left, and a hyphen before it on its right.
+	stopOnTheLeft    = content.Pattern(` \.([\w%-]+(?:[.,]\d+)*%?-?)$`)
+	hyphenOnTheRight = content.Pattern(`(\pL) (\d[\d.,%]*)-(\.?(?: |$))`)
+)
+
+// mendPunctuation puts right the marks of a line that runs leftwards, which a page paints mirrored or on the far side of a number.
+func mendPunctuation(s string) string {
+	s = turnedClosing().ReplaceAllString(turnedOpening().ReplaceAllString(s, "$1($2"), "$1)$2")
+	return hyphenOnTheRight().ReplaceAllString(stopOnTheLeft().ReplaceAllString(s, " $1."), "$1-$2$3")
 }

@@ -89,3 +89,39 @@ func lostIn(a area) verdict {
 	}
 	return blackedOut
 }
+
+// withPictures adds a gap where a small picture or shape stands between two words, and a bullet where a dot stands before a line.
+func withPictures(pieces []piece, drawn *drawing) (all []piece) {
+	const tallest = 40
+	marks, _ := split(drawn.areas, func(a area) bool { return !a.plain && min(a.width(), a.height()) < tallest })
+	if marks == nil || len(marks) > maxShapes/10 { // so many are a plot
+		return pieces
+	}
+	for i, p := range pieces {
+		inLine := i > 0 && near(pieces[i-1].base, p.base, p.size/2) && pieces[i-1].x1 < p.x0+p.size/2
+		space := p.box()
+		if space.x0, space.x1 = p.x0-2*p.size, p.x0; inLine {
+			space.x0 = pieces[i-1].x1
+		}
+		var found []box
+		for _, mark := range marks {
+			if b := p.turn.box(mark.box); space.width() > p.size/2 && space.holdsMiddleOf(b) && b.height() < 2.5*p.size && b.width() < space.width()+1 {
+				found = append(found, b)
+			}
+		}
+		if found != nil {
+			extent, stand := found[0].union(found[len(found)-1]), p
+			stand.x0, stand.x1, stand.spaced = extent.x0, extent.x1, true
+			switch {
+			case inLine && space.width() < extent.width()+1.5*p.size:
+				stand.text = unknown
+				all = append(all, stand)
+			case !inLine && max(extent.width(), extent.height()) < p.size/2 && near(extent.width(), extent.height(), 1):
+				stand.text, stand.x1, p.spaced = "•", p.x0, true
+				all = append(all, stand)
+			}
+		}
+		all = append(all, p)
+	}
+	return all
+}

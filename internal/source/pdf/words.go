@@ -72,7 +72,7 @@ func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecogni
 	if drawn.isScan() && len(t.unseen) > len(t.pieces) {
 		return append(t.pieces, t.unseen...), true, nil
 	}
-	return t.pieces, drawn.isScan() && t.buried > len(t.pieces)/2, nil
+	return withPictures(t.pieces, drawn), drawn.isScan() && t.buried > len(t.pieces)/2, nil
 }
 
 // lineEndHyphen is what PDFium makes of a hyphen at the end of a line.
