@@ -66,7 +66,10 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 		for _, part := range x.find(query, topic) {
 			var list []Excerpt
 			for _, at := range part.varied() {
-				list = append(list, at.excerpt())
+				// Standing near a match, or sharing its other words, is not worth a reader's tokens.
+				if part.Query.Share(at.words.Terms(at.Title+"\n"+at.trail()+"\n"+at.text)) > 0 {
+					list = append(list, at.excerpt())
+				}
 			}
 			lists = append(lists, list)
 			for _, r := range part.readings {
