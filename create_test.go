@@ -263,7 +263,15 @@ func TestSectionCountAndLanguageAreEnforced(t *testing.T) {
 
 	l = newLab(t, script{Sections: 1})
 	l.Language = "German"
-	l.stopsFor(contracts.StopExhausted)(l.create())
+	wantText(t, l.stopsFor(contracts.StopExhausted)(l.create()).Message, "planner", `must be in "de"`)
+
+	l.SetScript(on(planner, "", func(_ call, a *answer) {
+		fakeprovider.Edit(a, func(p *contracts.ResearchPlan) {
+			p.Title, p.Sections = "Verwertung von Batterien", p.Sections[:1]
+			p.Sections[0].Focus, p.Sections[0].GuidingQuestions = "Wie die Sammlung abläuft.", []string{"Was kostet die Sammlung?"}
+		})
+	}))
+	l.stopsFor(contracts.StopExhausted)(l.recover(compendium.Recovery{RetryFailed: true}))
 	wantText(t, l.Billed(researcher)[1].Instructions, `must be in \"de\"`)
 
 	l.SetScript(on(researcher, "", func(_ call, a *answer) {

@@ -23,7 +23,9 @@ func archive(t testing.TB) string {
 		}
 		write(t, fmt.Sprintf("%s/depot-%d.md", dir, depot), notes.String())
 	}
-	write(t, dir+"/terms.md", "---\nstatus: superseded\ndate: 2019-05-01\n---\n# Terms\n\n## Warranty\n\nThe warranty lasts 18 months.\n\n## Returns\n\nA parcel goes back within 30 days.\n")
+	const superseded = "---\nstatus: superseded\ndate: 2019-05-01\n---\n"
+	write(t, dir+"/terms.md", superseded+"# Terms\n\n## Warranty\n\nThe warranty lasts 18 months.\n")
+	write(t, dir+"/post.md", superseded+"# Post\n\n## Returns\n\nA parcel goes back within 30 days.\n")
 	return dir
 }
 
@@ -47,7 +49,7 @@ func TestAResearcherCanSearchAgainAndRead(t *testing.T) {
 		func(b *contracts.SectionBrief) { b.Searches = []string{"warranty", "battery collection cost"} },
 		func(b *contracts.SectionBrief) {
 			b.Findings = []contracts.DraftFinding{fakeprovider.Finding("archive/terms.md", "The warranty lasts 18 months.")}
-			b.Reads = []contracts.Read{{URL: "archive/terms.md", Heading: "returns"}, {URL: "/etc/passwd"}}
+			b.Reads = []contracts.Read{{URL: "archive/post.md", Heading: "returns"}, {URL: "/etc/passwd"}}
 		},
 		func(b *contracts.SectionBrief) { b.Searches = []string{"gate staff"} },
 	))

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -27,10 +28,9 @@ type Passage struct {
 	// Text is the evidence from Start up to End. For a table it is the header and
 	// the chosen rows of that span, a line for each, with " | " between cells.
 	Text string `json:"text"`
-	// Heading is the nearest heading above the span, where there is one.
+	// Heading is all the headings above the span, as in "Rejected ideas > Locks".
+	// It is the title only where no other heading is above.
 	Heading string `json:"heading,omitempty"`
-	// Trail is all the headings above the span but the title, as in "Rejected ideas > Locks".
-	Trail string `json:"trail,omitempty"`
 	// Page counts from 1 in paged sources, and is 0 otherwise.
 	Page  int `json:"page,omitempty"`
 	Start int `json:"start"`
@@ -42,27 +42,27 @@ type Passage struct {
 
 type block struct {
 	text.Block
-	heading, trail string
-	table          int // for a row, the block that opens its table
+	heading string
+	table   int // for a row, the block that opens its table
 }
 
 // NewEvidence wraps a source's saved text.
 func NewEvidence(saved string) *Evidence {
 	e := &Evidence{text: saved}
 	e.blocks = sync.OnceValue(func() (blocks []block) {
-		heading, trail, table := "", "", 0
+		heading, table := "", 0
 		var above []text.Block
 		for b := range text.Blocks(saved) {
 			if b.OpensTable {
 				table = len(blocks)
 			}
-			blocks = append(blocks, block{b, heading, trail, table})
+			blocks = append(blocks, block{b, heading, table})
 			if b.Kind == text.Heading {
 				above = slices.DeleteFunc(above, func(other text.Block) bool { return other.Level >= b.Level })
 				if isTitle := blocks[0].Kind == text.Label && blocks[0].Text == b.Text; !isTitle {
 					above = append(above, b)
 				}
-				heading, trail = b.Text, trailOf(above)
+				heading = cmp.Or(trailOf(above), b.Text)
 			}
 		}
 		return blocks
@@ -150,7 +150,7 @@ func (e *Evidence) passage(span text.Span, quoted bool) Passage {
 	p := Passage{Text: span.In(e.text), Start: span.Start, End: span.End, Quoted: quoted}
 	if i := e.blockAt(span.Start); i < len(e.blocks()) {
 		b := e.blocks()[i]
-		p.Heading, p.Trail, p.Page, p.Place, p.OCR = b.heading, b.trail, b.Page, b.Place, b.OCR
+		p.Heading, p.Page, p.Place, p.OCR = b.heading, b.Page, b.Place, b.OCR
 		p.Before, p.After = e.sentenceBefore(i, span.Start), e.sentenceAfter(e.blockAt(span.End-1), span.End)
 	}
 	return p

@@ -136,7 +136,7 @@ func (e *Evidence) place(quote contracts.Quote) (spans []text.Span) {
 			continue
 		}
 		p, likeness := e.passage(span, true), 0
-		for _, same := range []bool{p.Page == quote.Page, p.Place == quote.Place, p.Heading == quote.Heading,
+		for _, same := range []bool{p.Page == quote.Page, p.Place == quote.Place, strings.HasSuffix(p.Heading, quote.Heading),
 			quote.Before != "" && p.Before == quote.Before, quote.After != "" && p.After == quote.After} {
 			if same {
 				likeness++

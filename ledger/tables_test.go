@@ -58,7 +58,7 @@ func TestAPassageKnowsItsNeighbours(t *testing.T) {
 
 func TestAPassageKnowsTheHeadingsAboveIt(t *testing.T) {
 	got, _ := NewEvidence("@ Gates\n\n# Gates\n## Design\n### Hinges\n## Rejected ideas\n### Locks\n\nUse locks.\n").Locate("Use locks.")
-	if got.Trail != "Rejected ideas > Locks" {
-		t.Errorf("got %q", got.Trail)
+	if got.Heading != "Rejected ideas > Locks" {
+		t.Errorf("got %q", got.Heading)
 	}
 }
