@@ -61,7 +61,9 @@ type Listing struct {
 	Profile string
 	Started time.Time
 	// Working reports that some command is working on it now.
-	Working  bool
+	Working bool
+	// Stopping reports that it has been told to stop, and only waits for its calls to end.
+	Stopping bool
 	Finished bool
 	// Stops are why it waits, if it is neither at work nor finished.
 	Stops contracts.Stops
@@ -108,7 +110,8 @@ func Glance(sidecar string) (Listing, bool) {
 }
 
 func (l Listing) ended(finished bool, stops contracts.Stops) Listing {
-	if l.Finished = finished; !l.Working && !finished {
+	l.Finished, l.Stopping = finished, l.Working && stops.Has(contracts.StopInterrupted)
+	if !l.Working && !finished {
 		if l.Stops = stops; len(stops) == 0 {
 			l.Stops = contracts.Stopf(contracts.StopInterrupted, "it was left before its end")
 		}

@@ -20,6 +20,9 @@ func TestServeInABrowser(t *testing.T) {
 	s := newShell(t, fakeprovider.Script{Sections: 3, Answer: needsApproval, Latency: map[string]time.Duration{contracts.Targeted.SchemaName: 3 * time.Second}})
 	server := s.serve()
 	click := func(selector string) { b.Do(chromedp.Click(chromedp.CSS(selector))) }
+	clickTwice := func(selector string) {
+		b.Expect(fmt.Sprintf(`[1, 2].map(() => document.querySelector(%q).click())`, selector))
+	}
 
 	b.Open(server.address, 1400)
 	b.Expect(`document.activeElement.name === "topic"`)
@@ -32,12 +35,12 @@ func TestServeInABrowser(t *testing.T) {
 	b.Expect(`Number(text(".usual").slice(1)) < Number(price.slice(1))`)
 	b.Do(chromedp.Reload())
 	b.Expect(`[...document.querySelectorAll(".plan [name=section]")].map((box) => box.value).join() === "Collection,Shredding"`)
-	b.Do(chromedp.DoubleClick(chromedp.CSS(`.dock .primary`)))
+	clickTwice(`.dock .primary`)
 	b.Expect(fmt.Sprintf(`text(".decision").includes(%q) && text("#S02").includes("13,500 tonnes")`, wantedAudit))
 	s.wantBilled(0, contracts.Targeted)
 
 	// The server is killed while the approved search is under way.
-	b.Do(chromedp.DoubleClick(chromedp.CSS(`.decision .primary`)))
+	clickTwice(`.decision .primary`)
 	testenv.WaitFor(t, "the search to be polled", func() bool {
 		billed := s.Billed(contracts.Targeted.SchemaName)
 		return len(billed) > 0 && billed[0].Polls > 0

@@ -157,7 +157,7 @@ func TestServeWatchesAndStopsARunOfTheTerminal(t *testing.T) {
 	server.waitFor("run/report", "set aside for calls under way")
 	server.waitFor("run/report", "researching")
 	server.get("").want(http.StatusOK, "At work")
-	server.post("stop/report", form())
+	server.post("stop/report", form()).lacks("At work")
 	if _ = create.Wait(); create.ProcessState.ExitCode() != exitStopped {
 		t.Fatalf("create ended with %s", create.ProcessState)
 	}

@@ -95,7 +95,7 @@ func (s *Server) entries(found contents) (open, reports []entry) {
 	}
 	for _, name := range found.runs {
 		run, readable := compendium.Glance(s.folder.join(name + journal.StateSuffix))
-		run.Working = run.Working || s.jobs.isTaken(name)
+		run = withJob(run, s.jobs.isTaken(name))
 		line := entry{Href: s.href("run", name), Title: cmp.Or(run.Request.Topic, path.Base(name)), Place: placeOf(name), At: run.Started, Label: labelOf(run)}
 		task, report := run.Request.Task, byBundle[render.OKF.Path(name)]
 		if task == contracts.TaskResearch && run.Published != nil {

@@ -104,9 +104,17 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) error {
 	case run.Result.Plan != nil:
 		return s.showPlan(w, name, run, *run.Result.Plan, run.Result.Cost.Cap.String(), nil)
 	}
-	run.Working = run.Working || view.Working
+	run.Listing = withJob(run.Listing, view.Working)
 	s.describe(&view, run)
 	return show(s, w, http.StatusOK, "run.html", view)
+}
+
+// withJob shows a run as at work from the click on, though its files take a moment to say so.
+func withJob(run compendium.Listing, running bool) compendium.Listing {
+	if running {
+		run.Working, run.Stopping = true, false
+	}
+	return run
 }
 
 func (s *Server) describe(view *runView, run *compendium.Standing) {
@@ -151,6 +159,8 @@ func (s *Server) reportOf(name string, run compendium.Listing) string {
 
 func labelOf(run compendium.Listing) label {
 	switch stops := run.Stops; {
+	case run.Stopping:
+		return label{"Stopping, once its calls end", "busy"}
 	case run.Working && !run.Finished:
 		return label{"At work", "busy"}
 	case run.Finished && run.Request.Task == contracts.TaskPlan:

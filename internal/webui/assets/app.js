@@ -37,6 +37,8 @@
       if (form.ariaBusy) event.preventDefault();
       form.ariaBusy = "true";
     });
+    // The second half of a double click may land on whatever button the next page has there.
+    on("click", "form[method=post] button:not([type])", (_, event) => { if (event.detail > 1) event.preventDefault(); });
     addEventListener("pageshow", () => { for (const form of all("form[aria-busy]")) form.ariaBusy = null; });
     on("click", "[data-copy]", async (button) => {
       const text = one("pre", button.closest("details"));
@@ -59,7 +61,8 @@
       web.disabled = !("searches" in profile);
       web.parentElement.title = web.disabled ? "This profile cannot search the web" : "";
       web.checked &&= !web.disabled;
-      if (!web.checked && !scholar.checked && !documents.checked) (web.disabled ? documents : web).checked = true;
+      const instead = one("[name=source]") ? documents : scholar;
+      if (!web.checked && !scholar.checked && !documents.checked) (web.disabled ? instead : web).checked = true;
     };
     select.addEventListener("change", fit);
     fit();
