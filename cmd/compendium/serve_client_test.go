@@ -146,11 +146,12 @@ func (p page) lacks(text string) page {
 	return p
 }
 
-func (p page) field(name string) string {
+// sessions is the field that ties a decision to the stop that the page shows.
+func (p page) sessions() string {
 	p.t.Helper()
-	match := regexp.MustCompile(`name="` + name + `" value="([^"]*)"`).FindStringSubmatch(p.body)
+	match := regexp.MustCompile(`name="sessions" value="([^"]*)"`).FindStringSubmatch(p.body)
 	if match == nil {
-		p.t.Fatalf("%s has no field %s:\n%s", p.path, name, p.body)
+		p.t.Fatalf("%s asks for no decision:\n%s", p.path, p.body)
 	}
 	return match[1]
 }

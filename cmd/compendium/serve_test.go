@@ -3,12 +3,14 @@ package main
 import (
 	"archive/zip"
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +18,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv"
 )
 
 const (
@@ -68,6 +71,34 @@ func TestServeAdmitsOnlyItsOwnPages(t *testing.T) {
 	}
 }
 
+func TestServeOpensABrowserAndEndsOnCtrlC(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the browser is played by a script named xdg-open")
+	}
+	s := newShell(t, everyCallTakes(time.Hour))
+	if err := os.WriteFile(filepath.Join(s.dir, "xdg-open"), []byte("#!/bin/sh\nprintf %s \"$1\" > .opened\n"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	cmd := s.command("serve", "--port", "0")
+	cmd.Env = append(cmd.Env, "DISPLAY=:none", "PATH="+s.dir)
+	server := startServer(t, cmd)
+	var opened []byte
+	testenv.WaitFor(t, "the browser", func() bool {
+		opened, _ = os.ReadFile(filepath.Join(s.dir, ".opened"))
+		return len(opened) > 0
+	})
+	// Other users can read a command line, so the address there works only once.
+	invited := served{t: t, address: string(opened)}
+	invited.get("").want(http.StatusOK, "What do you want to know?")
+	invited.get("").want(http.StatusForbidden)
+
+	server.waitFor(server.post("ask", form("topic", "Battery recycling", "web", "on")).path, "set aside for calls under way")
+	if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {
+		t.Fatal(err)
+	}
+	s.serve().get("run/battery-recycling-plan").want(http.StatusOK, "The run has stopped", ">Continue<")
+}
+
 func TestServeReadsOnlyItsFolderAndItsSources(t *testing.T) {
 	s := newShell(t, fakeprovider.Script{})
 	s.write("private/diary.md", "# Diary\n\nThe safe opens with the word marmalade.\n")
@@ -96,6 +127,7 @@ func TestServeReadsOnlyItsFolderAndItsSources(t *testing.T) {
 	for _, source := range []string{"../private", filepath.Join(s.dir, "private"), "linked", "linked/diary.md", ".env", "keys.txt"} {
 		ask(source).want(http.StatusUnprocessableEntity, "hidden, or outside this folder", "How are cells shredded?")
 	}
+	server.get("run/safe-plan").want(http.StatusOK, "<b>Free</b>")
 	server.post("research/safe-plan", form("section", "Safe", "focus", "", "questions", "")).want(http.StatusUnprocessableEntity, "outside this folder")
 	server.waitFor(ask(filepath.Join(s.dir, "papers")).path, "Read the report")
 }
@@ -116,19 +148,19 @@ func TestServeBuysNothingTwice(t *testing.T) {
 	plan := form("title", "Collecting cells", "section", "Collection", "focus", "", "questions", "What does it cost?", "cap", "0.01")
 	server.clickOften("research/battery-recycling-plan", plan)
 	capped := server.waitFor(run, "Raise the cap and continue")
-	raising := form("sessions", capped.field("sessions"), "cap", "5")
+	raising := form("sessions", capped.sessions(), "cap", "5")
 	server.clickOften("continue/battery-recycling", raising)
 	stopped := server.waitFor(run, "Approve one more search").want(http.StatusOK, wantedAudit, "of $5.00")
 
 	// The form that raised the cap approves nothing, and a draft is free.
 	server.post("continue/battery-recycling", raising).want(http.StatusOK, "Approve one more search")
-	server.clickOften("continue/battery-recycling", form("sessions", stopped.field("sessions"), "draft", "1"))
+	server.clickOften("continue/battery-recycling", form("sessions", stopped.sessions(), "draft", "1"))
 	server.waitFor(run, "Read the draft")
 	stopped = server.waitFor(run, "Approve one more search")
 	server.get("report/battery-recycling.okf").want(http.StatusOK, "Draft")
 	s.wantBilled(0, contracts.Targeted)
 
-	server.clickOften("continue/battery-recycling", form("sessions", stopped.field("sessions")))
+	server.clickOften("continue/battery-recycling", form("sessions", stopped.sessions()))
 	server.waitFor(run, "Read the report").want(http.StatusOK, falseClaim, "do not say 99,000", ">battery recycling</li>", "/pages/collection")
 	server.post("research/battery-recycling-plan", plan).want(http.StatusOK, "Read the report")
 	s.wantBilled(1, contracts.Researcher)
@@ -162,7 +194,7 @@ func TestServeWatchesAndStopsARunOfTheTerminal(t *testing.T) {
 		t.Fatalf("create ended with %s", create.ProcessState)
 	}
 	s.wantBilled(0, contracts.Verifier)
-	server.post("continue/report", form("sessions", server.get("run/report").want(http.StatusOK, "The run has stopped").field("sessions")))
+	server.post("continue/report", form("sessions", server.get("run/report").want(http.StatusOK, "The run has stopped").sessions()))
 	server.waitFor("run/report", "Read the report")
 	s.wantBilled(2, contracts.Researcher)
 	server.get("report/library/compendiums/battery-recycling?finding=S01-F01&quote=0").want(http.StatusOK, `<mark data-quote="1">Battery collection handled`)

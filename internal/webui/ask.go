@@ -116,7 +116,7 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if begun := s.jobs.begunBy(r); begun != nil {
-		return s.redirect(w, r, "run", begun.name)
+		return s.toRun(w, r, begun.name)
 	}
 	name, begin := s.folder.freeName(shortSlug(asked.Topic), s.jobs.isTaken), compendium.Create
 	if !r.PostForm.Has("direct") {
@@ -130,7 +130,7 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) error {
 		config.Runtime = runtime
 		return begin(ctx, asked.Topic, config)
 	})
-	return s.redirect(w, r, "run", name)
+	return s.toRun(w, r, name)
 }
 
 // shortSlug names a run by the first words of its question.

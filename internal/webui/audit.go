@@ -128,11 +128,11 @@ func (s *Server) refresh(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if begun := s.jobs.begunBy(r); begun != nil {
-		return s.redirect(w, r, "run", begun.name)
+		return s.toRun(w, r, begun.name)
 	}
 	for _, begun := range s.jobs.underWay() {
 		if begun.refreshes == found.name {
-			return s.redirect(w, r, "run", begun.name)
+			return s.toRun(w, r, begun.name)
 		}
 	}
 	j := &job{name: s.folder.freeName(slug, s.jobs.isTaken), topic: found.Compendium.Title, refreshes: found.name}
@@ -150,5 +150,5 @@ func (s *Server) refresh(w http.ResponseWriter, r *http.Request) error {
 		config.Runtime = runtime
 		return compendium.Refresh(ctx, s.folder.join(found.name), config)
 	})
-	return s.redirect(w, r, "run", j.name)
+	return s.toRun(w, r, j.name)
 }

@@ -82,14 +82,14 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if s.jobs.isTaken(name) {
-		return s.redirect(w, r, "run", name)
+		return s.toRun(w, r, name)
 	}
 	run, err := s.inspect(name)
 	if err != nil {
 		return err
 	}
 	if run.Stopped == nil || r.PostForm.Get("sessions") != strconv.Itoa(run.Sessions) || !s.staysInside(run) {
-		return s.redirect(w, r, "run", name)
+		return s.toRun(w, r, name)
 	}
 	recovery := run.Stopped.Recovery
 	if r.PostForm.Has("draft") {
@@ -99,7 +99,7 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 		recovery.Runtime = runtime
 		return compendium.Recover(ctx, run.Sidecar, recovery)
 	})
-	return s.redirect(w, r, "run", name)
+	return s.toRun(w, r, name)
 }
 
 func (s *Server) stop(w http.ResponseWriter, r *http.Request) error {
@@ -107,7 +107,7 @@ func (s *Server) stop(w http.ResponseWriter, r *http.Request) error {
 	if j := s.jobs.named(name); j.running() {
 		j.cancel()
 		<-j.done
-		return s.redirect(w, r, "run", name)
+		return s.toRun(w, r, name)
 	}
 	sidecar, err := s.folder.locate(name + journal.StateSuffix)
 	if err == nil {
@@ -116,5 +116,5 @@ func (s *Server) stop(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	return s.redirect(w, r, "run", name)
+	return s.toRun(w, r, name)
 }

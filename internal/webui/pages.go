@@ -73,8 +73,9 @@ func (s *Server) href(route string, name ...string) string {
 // nameIn is the name in the folder that a request is about.
 func nameIn(r *http.Request) string { return cmp.Or(r.PathValue("name"), ".") }
 
-func (s *Server) redirect(w http.ResponseWriter, r *http.Request, route, name string) error {
-	http.Redirect(w, r, s.href(route, name), http.StatusSeeOther)
+// toRun sends the browser to a run's page.
+func (s *Server) toRun(w http.ResponseWriter, r *http.Request, name string) error {
+	http.Redirect(w, r, s.href("run", name), http.StatusSeeOther)
 	return nil
 }
 

@@ -33,13 +33,15 @@ type planView struct {
 	// Estimates are for plans of one section, two and so on. There are none if the calls cost nothing, or have no price.
 	Estimates []pricing.Estimate
 	Estimate  pricing.Estimate
-	Problem   string
+	// Cost is that of the planning.
+	Cost    compendium.Cost
+	Problem string
 	// Blank is the section that the page's script copies.
 	Blank contracts.PlannedSection
 }
 
 func (s *Server) showPlan(w http.ResponseWriter, name string, run *compendium.Standing, plan contracts.Plan, limit string, problem error) error {
-	view := planView{frame: frame{Title: plan.Topic}, Name: name, RunID: run.Result.RunID, Plan: plan, Facts: factsOf(run), Cap: limit}
+	view := planView{frame: frame{Title: plan.Topic}, Name: name, RunID: run.Result.RunID, Plan: plan, Facts: factsOf(run), Cap: limit, Cost: run.Result.Cost}
 	for sections := 1; sections <= mostSections; sections++ {
 		if estimate := run.Estimate(sections); estimate != nil && estimate.Expected.IsPositive() {
 			if view.Estimates = append(view.Estimates, *estimate); sections == len(plan.Sections) {
@@ -97,5 +99,5 @@ func (s *Server) followPlan(w http.ResponseWriter, r *http.Request) error {
 			return compendium.Create(ctx, "", config)
 		})
 	}
-	return s.redirect(w, r, "run", research)
+	return s.toRun(w, r, research)
 }
