@@ -40,6 +40,8 @@ var (
 	manuals   = &input{"manuals", "%d × 100 KB", [given]int{1, 10, 100}, writeDocuments(100)}
 	notes     = &input{"notes", "%d × 1 KB", [given]int{100, 1000, 10000}, writeDocuments(1)}
 	webPage   = &input{"page.html", "HTML, %d sections", [given]int{5, 50, 500}, writeWebPage}
+	paper     = &input{"report.pdf", "PDF, %d sections", [given]int{2, 7, 70}, writePaper}
+	sheet     = &input{"table.csv", "CSV, %d rows", [given]int{100, 10000, 100000}, writeSheet}
 	topics    = &input{"topics.txt", "%d topics", [given]int{usual: 24}, writeTopics}
 	report    = &input{"report.xml", "%d sections", [given]int{2, 7, 700}, writeReport}
 	entries   = &input{"library", "%d entries", [given]int{10, 100, 1000}, writeLibrary}
@@ -101,6 +103,21 @@ func writeDocuments(kilobytes int) func(*trial, *writer, int) error {
 }
 
 func writeWebPage(t *trial, w *writer, count int) error { return save(t.in, w.webPage(count)) }
+
+func writePaper(t *trial, w *writer, count int) error {
+	data, _, err := render.ToPDF(w.report(count), render.Options{})
+	if err != nil {
+		return err
+	}
+	return save(t.in, string(data))
+}
+
+func writeSheet(t *trial, w *writer, count int) error {
+	rows := several(count, func() string {
+		return fmt.Sprintf("%s,%s,%d,%.2f\n", w.noun(), w.noun(), w.IntN(10000), 100*w.Float64())
+	})
+	return save(t.in, "Item,Place,Count,Price\n"+strings.Join(rows, ""))
+}
 
 func writeTopics(t *trial, w *writer, count int) error {
 	return save(t.in, strings.Join(several(count, w.title), "\n"))

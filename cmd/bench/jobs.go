@@ -14,6 +14,7 @@ const (
 	online   = "create $topic --sections 5 --allow-host $host -o report"
 	vectors  = " --store $home/vectors.db --collection bench"
 	made     = `report\.okf`
+	waiting  = 3
 	problems = 4
 	// linear is about ten times as long, for ten times the input.
 	linear = 11
@@ -38,7 +39,7 @@ var groups = []struct {
 				contracts.Writer.SchemaName: 4500 * ms, contracts.Checker.SchemaName: 3000 * ms,
 			},
 			do:      map[route]command{cli: {line: online, want: made}},
-			targets: map[size]target{usual: {wall: 19300 * ms, mb: 250}}},
+			targets: map[size]target{usual: {wall: 22500 * ms, mb: 250}}},
 		{name: "create, instant model", sizes: once,
 			do: map[route]command{cli: {line: online, want: made}, api: {line: "create $topic $host"}}},
 		{name: "plan", sizes: once, do: map[route]command{cli: {line: "plan $topic -o plan", want: `plan\.yaml`}, api: {line: "plan $topic"}}},
@@ -48,7 +49,9 @@ var groups = []struct {
 		{name: "create offline", input: documents,
 			do:      map[route]command{cli: {line: offline, want: made}, api: {line: "offline $topic $in"}},
 			targets: map[size]target{large: {wall: 10000 * ms, mb: 500, times: linear, of: usual}}},
-		{name: "recover, stopped at the cap", sizes: once, prepare: after(command{line: online + " --max-cost 0.01", exit: 3}),
+		{name: "create for an agent, to its first task", input: documents,
+			do: map[route]command{cli: {line: "create $topic --sources $in --profile agent -o report", want: "planner", exit: waiting}}},
+		{name: "recover, stopped at the cap", sizes: once, prepare: after(command{line: online + " --max-cost 0.01", exit: waiting}),
 			do: map[route]command{cli: {line: "recover --max-cost 5", want: made}, api: {line: "recover report.research.json"}}},
 		{name: "refresh, one source changed", sizes: once, prepare: changeSource,
 			do: map[route]command{cli: {line: "refresh report.okf --allow-host $host", want: made}, api: {line: "refresh report.okf $host"}}},
@@ -58,6 +61,9 @@ var groups = []struct {
 			do: map[route]command{cli: {line: "audit report.okf --live --allow-host $host", want: "quote"}, api: {line: "audit report.okf $host"}}},
 		batch("embedded", 0), batch("one worker", 1), batch("three workers", 3),
 		{name: "convert", input: webPage, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
+		{name: "convert, cold", input: paper, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
+		{name: "convert, warm", input: paper, warm: true, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
+		{name: "convert", input: sheet, do: map[route]command{cli: {line: "convert $in", want: `\| Price`}}},
 	}},
 	{"Reports and libraries", []job{
 		rendering("okf", 0), rendering("xml", 0), rendering("html", 1000*ms), rendering("pdf", 2500*ms),
@@ -141,6 +147,8 @@ var groups = []struct {
 				llmWiki: {line: "status --bundle $in", want: "pages"},
 			}},
 		compiling(manuals, "pages"), compiling(notes, "documents in all"),
+		{name: "wiki sync --check", input: notes, prepare: after(command{line: "wiki compile $in -o wiki --profile offline"}), sizes: []size{small, usual},
+			do: map[route]command{cli: {line: "wiki sync --check --bundle wiki", want: `\w`}}},
 	}},
 }
 

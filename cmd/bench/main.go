@@ -62,6 +62,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	defer os.RemoveAll(b.dir)
 
 	var tables strings.Builder
+	var all []row
 	for _, group := range groups {
 		var rows []row
 		for _, job := range group.jobs {
@@ -70,6 +71,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 			}
 		}
 		writeTable(&tables, group.title, rows)
+		all = append(all, rows...)
 		for _, row := range rows {
 			err = errors.Join(err, row.failure())
 		}
@@ -80,7 +82,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	text := b.machine() + tables.String()
 	fmt.Fprint(stdout, text)
 	if err = errors.Join(err, ctx.Err()); err == nil && b.page != "" {
-		err = updatePage(b.page, text)
+		err = updatePages(b.page, headline(all), text)
 	}
 	return err
 }
@@ -91,7 +93,7 @@ func (b *bench) parse(args []string) error {
 	flags.Func("only", "time only the jobs whose name matches this `regexp`", func(s string) (err error) { b.only, err = regexp.Compile(s); return err })
 	flags.StringVar(&b.sizes, "sizes", strings.Join(sizeNames[:], ","), "the sizes of input to use")
 	flags.StringVar(&b.routes, "via", "cli,api,mcp", "the interfaces to time")
-	flags.StringVar(&b.page, "write", "", "replace the tables in this Markdown `file`, if nothing failed")
+	flags.StringVar(&b.page, "write", "", "if nothing failed, replace the first table of this Markdown `file`, and those of "+timingsPage+" beside it")
 	flags.DurationVar(&b.budget, "budget", 1500*time.Millisecond, "stop repeating a measurement once it has taken this long")
 	flags.DurationVar(&b.limit, "peer-limit", 30*time.Second, "stop a peer after this long")
 	path := func(name, usage string, set func(string)) {

@@ -1,18 +1,20 @@
 package main
 
 import (
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"compendium/okf"
 )
 
 // The program that is timed is built here, so this fails if a job's command line goes out of date.
 func TestTheSmallSizeRuns(t *testing.T) {
-	page := filepath.Join(t.TempDir(), "page.md")
+	page := filepath.Join(t.TempDir(), timingsPage)
 	if err := save(page, "Prose.\n\n## Results\n\nOld tables.\n"); err != nil {
 		t.Fatal(err)
 	}
@@ -23,6 +25,24 @@ func TestTheSmallSizeRuns(t *testing.T) {
 	text := string(data)
 	if !strings.HasPrefix(text, "Prose.") || strings.Contains(text, "Old") || !strings.Contains(text, "| search, warm | 50 pages | MCP |") {
 		t.Errorf("the page is now:\n%s", text)
+	}
+}
+
+func TestTheHeadlineHasTheFastestPeerOnTheRealInput(t *testing.T) {
+	lint := func(s size, ours, llmWikis time.Duration) row {
+		return row{job: job{name: "lint", input: bundle}, size: s, result: result{sample: sample{wall: ours}}, peers: []result{
+			{route: okfctl, sample: sample{wall: time.Minute}, err: errTooSlow}, {route: llmWiki, sample: sample{wall: llmWikis}},
+		}}
+	}
+	dir := t.TempDir()
+	page := filepath.Join(dir, "page.md")
+	err := errors.Join(save(page, "Prose.\n\n| Old |\n|---|\n\nMore.\n\n| Kept |\n"), save(filepath.Join(dir, timingsPage), "\n## Results\n"))
+	if err = errors.Join(err, updatePages(page, headline([]row{lint(small, ms, ms), lint(usual, ms, ms), lint(given, 200*ms, 500*ms)}), "")); err != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(page)
+	if want := "--:|\n| lint | real | 200 ms | llm-wiki, 500 ms | 2.5× |\n\nMore.\n\n| Kept |\n"; !strings.HasSuffix(string(data), want) || strings.Contains(string(data), "Old") {
+		t.Errorf("the page is now:\n%s", data)
 	}
 }
 

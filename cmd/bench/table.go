@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"compendium/internal/disk"
 )
 
 // A row is one job at one size through one interface, with the peers' results.
@@ -132,18 +130,4 @@ func (b *bench) machine() string {
 		text += ". The program weighs " + megabytes(info.Size()/1e6)
 	}
 	return text + ".\n"
-}
-
-// updatePage replaces everything under a page's last heading, "Results".
-func updatePage(path, tables string) error {
-	const heading = "\n## Results\n"
-	page, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	prose, _, found := strings.Cut(string(page), heading)
-	if !found {
-		return fmt.Errorf("%s has no heading %q to put the tables under", path, strings.TrimSpace(heading))
-	}
-	return disk.WriteFile(path, []byte(prose+heading+"\n"+tables))
 }

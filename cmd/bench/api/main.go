@@ -25,6 +25,7 @@ func main() {
 	if len(os.Args) < 3 {
 		log.Fatal("usage: api CALL INPUT [ARGUMENT...]")
 	}
+	compendium.NameBuild()
 	began := time.Now()
 	done, err := call(context.Background(), os.Args[1], os.Args[2], os.Args[3:])
 	if err != nil || !done {
