@@ -266,3 +266,10 @@ func TestAStoryInAnotherScriptKeepsEveryParagraph(t *testing.T) {
 		`<div class="comments"><p>`+strings.Repeat("What a fine story this was. ", 16)+`</p></div>`)
 	wantText(t, converted.Markdown, strings.Repeat(paragraph+"\n\n", 7)+paragraph+"\n")
 }
+
+func TestMailWithAnyLineEnds(t *testing.T) {
+	const message = "Subject: Fees\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nFive euros approved\n--b\nContent-Transfer-Encoding: base64\n\nUGF5 \nIG5vdy4= \n--b--\n"
+	for _, data := range []string{message, strings.ReplaceAll(message, "\n", "\r"), strings.Replace(message, "\n", "\r\n", 5)} {
+		wantBody(t, "a.eml", data, "Five euros approved\nPay now.")
+	}
+}

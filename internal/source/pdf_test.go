@@ -87,6 +87,19 @@ func TestPDFTables(t *testing.T) {
 	wantBody(t, "a.pdf", drawn(cells(700, "Gate", "Neap")+cells(688, "North", "6%")+cells(676, "South", "5%")), "Gate | Neap (header)\nNorth | 6%\nSouth | 5%")
 }
 
+func TestAPDFCellMergedOverRowsStandsInEach(t *testing.T) {
+	short := func(y int) string { return fmt.Sprintf("195 %d m 420 %[1]d l S\n", y) }
+	header := rule(712) + cells(700, "Gate", "Tide", "Delay") + rule(695)
+	north := cells(680, "North", "Neap", "6%") + short(675) + cells(660, "", "Spring", "8%") + rule(655)
+	south := cells(640, "", "Neap", "5%") + short(635) + cells(620, "South", "Spring", "7%") + short(615) + cells(600, "", "Storm", "9%") + rule(595)
+	west := cells(580, "", "Neap", "2%") + short(575) + cells(570, "West") + cells(560, "", "Spring", "3%") + rule(555)
+	wantBody(t, "a.pdf", drawn(header+north+south+west), "Gate | Tide | Delay (header)\nNorth | Neap | 6%\nNorth | Spring | 8%\n"+
+		"South | Neap | 5%\nSouth | Spring | 7%\nSouth | Storm | 9%\nWest | Neap | 2%\nWest | Spring | 3%")
+	// The line over a total merges nothing.
+	sum := cells(680, "North", "4", "6") + cells(660, "South", "1", "2") + short(655) + cells(640, "", "5", "8") + rule(635)
+	wantBody(t, "a.pdf", drawn(header+sum), "Gate | Tide | Delay (header)\nNorth | 4 | 6\nSouth | 1 | 2\n| 5 | 8")
+}
+
 func TestASentenceRunsOnPastMargins(t *testing.T) {
 	page := func(number int, lines ...string) string {
 		return at("R", 72, 770, "Harbour notes") + at("R", 40, 700, fmt.Sprint(3*number), fmt.Sprint(3*number+1), fmt.Sprint(3*number+2)) +

@@ -101,7 +101,7 @@ type appearance struct {
 }
 
 func (a appearance) isHidden() bool {
-	return a.tiny || a.invisible || a.colour == "transparent" || a.colour != "" && a.colour == a.background
+	return a.tiny || a.invisible || a.colour == "transparent" || LookAlike(a.colour, a.background)
 }
 
 type visibility struct {

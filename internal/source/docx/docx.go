@@ -30,7 +30,7 @@ type reader struct {
 	notes     []note // in the order of their marks
 	counts    map[string]int
 	boxes     []*xmlzip.Node // text boxes that wait for the end of their paragraph
-	// background is the colour behind the text, or empty where a table's style or a shape may set it.
+	// background is the colour behind the text, or empty if that is not known.
 	background string
 	size       int // of the tree, in bytes of memory, roughly
 }
@@ -47,7 +47,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	r := reader{styles: readStyles(part("styles")), links: links, counts: map[string]int{}}
 	r.numbering = readNumbering(part("numbering"))
 	document := a.Require(main)
-	r.background = cmp.Or(document.Child("background").Attr("color"), "FFFFFF")
+	r.background = cmp.Or(document.Child("background").Attr("color"), content.White)
 	r.blocks(c.Root, document.Child("body"))
 
 	bodies := map[note]*xmlzip.Node{}
@@ -176,10 +176,11 @@ func (r *reader) run(parent *html.Node, run *xmlzip.Node, look chain) {
 		background = cmp.Or(map[string]string{"black": "000000", "white": "FFFFFF"}[highlight], highlight)
 	}
 	colour, size := strings.ToUpper(look.get("color").Attr("val")), look.get("sz").Int("val")
+	isLost := content.LookAlike(colour, background)
 	switch raised := look.get("position").Int("val"); {
-	case look.isOn("vanish"), look.isOn("strike"), look.isOn("dstrike"), size > 0 && size <= 3, colour == "FFFFFF" && background == colour:
+	case look.isOn("vanish"), look.isOn("strike"), look.isOn("dstrike"), size > 0 && size <= 3, isLost && content.LookAlike(colour, content.White):
 		return
-	case colour != "" && colour == background, look.get("highlight").Attr("val") == "black" && (colour == "" || colour == "AUTO"):
+	case isLost, look.get("highlight").Attr("val") == "black" && (colour == "" || colour == "AUTO"):
 		content.AddText(parent, text.Gap) // blacked out
 		return
 	case run.Child("t") == nil && run.Child("sym") == nil:
@@ -243,16 +244,14 @@ func (r *reader) drawing(parent *html.Node, n *xmlzip.Node) {
 }
 
 func (r *reader) table(table *html.Node, n *xmlzip.Node) {
-	outer, behind := r.background, ""
-	if style := r.styles[n.Child("tblPr", "tblStyle").Attr("val")]; style.Find("shd") == nil && style.Child("tblStylePr") == nil {
-		behind = shade(n.Child("tblPr", "shd"), outer)
-	}
+	outer, rows := r.background, n.Find("tr")
+	shading := r.styles.shadingOf(n.Child("tblPr"), len(rows), outer)
 	type merged struct {
 		cell *html.Node
 		rows int
 	}
 	above := map[int]merged{} // by column
-	for _, tr := range n.Find("tr") {
+	for y, tr := range rows {
 		if r.isFull() || tr.Child("trPr", "del") != nil {
 			continue
 		}
@@ -260,25 +259,19 @@ func (r *reader) table(table *html.Node, n *xmlzip.Node) {
 		if column > 0 {
 			content.AddCell(row, false, column, 1)
 		}
-		for _, tc := range tr.Find("tc") {
+		cells := tr.Find("tc")
+		for x, tc := range cells {
 			span, merge := max(tc.Child("tcPr", "gridSpan").Int("val"), 1), tc.Child("tcPr", "vMerge")
 			if m := above[column]; merge != nil && merge.Attr("val") != "restart" && m.cell != nil {
 				above[column] = merged{m.cell, m.rows + 1}
 				content.SetAttr(m.cell, "rowspan", strconv.Itoa(m.rows+1))
 			} else {
 				cell := content.AddCell(row, ooxml.IsOn(tr.Child("trPr", "tblHeader")), span, 1)
-				above[column], r.background = merged{cell, 1}, shade(tc.Child("tcPr", "shd"), behind)
+				above[column], r.background = merged{cell, 1}, shade(tc.Child("tcPr", "shd"), shading.at(x, y, len(cells), ooxml.IsOn(tr.Child("trPr", "tblHeader"))))
 				r.blocks(cell, tc)
 			}
 			column += span
 		}
 	}
 	r.background = outer
-}
-
-func shade(shading *xmlzip.Node, outer string) string {
-	if fill := strings.ToUpper(shading.Attr("fill")); fill != "" && fill != "AUTO" {
-		return fill
-	}
-	return outer
 }

@@ -15,10 +15,13 @@ import (
 	"net/textproto"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
 
 	"compendium/internal/source/content"
 	"compendium/internal/source/plain"
@@ -35,6 +38,8 @@ const (
 	maxDepth = 16
 )
 
+var isBinary = content.Pattern(`Content-Transfer-Encoding: *(?i:binary)`)
+
 var errBroken = &content.UnreadableError{Reason: "broken mail"}
 
 type reader struct {
@@ -47,6 +52,10 @@ type reader struct {
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
 	data := bytes.TrimPrefix(file.Data, []byte("\ufeff"))
+	if !isBinary().Match(data) {
+		// An editor or a copy between systems can leave any kind of line end.
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
 	if bytes.HasPrefix(data, []byte("From ")) { // the line that a mailbox puts first
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
@@ -93,7 +102,7 @@ func (r *reader) part(parent *html.Node, header textproto.MIMEHeader, body io.Re
 	}
 	switch strings.ToLower(strings.TrimSpace(header.Get("Content-Transfer-Encoding"))) {
 	case "base64":
-		body = base64.NewDecoder(base64.StdEncoding, body)
+		body = base64.NewDecoder(base64.StdEncoding, transform.NewReader(body, runes.Remove(runes.In(unicode.White_Space))))
 	case "quoted-printable":
 		body = quotedprintable.NewReader(body)
 	}
@@ -170,9 +179,9 @@ func addPlain(parent *html.Node, s string) error {
 	flush := func() error {
 		defer run.Reset()
 		if quoted {
-			return plain.Add(content.Add(parent, "blockquote"), run.String())
+			return plain.AddMessage(content.Add(parent, "blockquote"), run.String())
 		}
-		return plain.Add(parent, run.String())
+		return plain.AddMessage(parent, run.String())
 	}
 	for line := range strings.Lines(s) {
 		if strings.HasPrefix(line, ">") != quoted {

@@ -30,9 +30,11 @@ type reader struct {
 	outline counter
 	notes   *html.Node
 	frames  []*xmlzip.Node // text boxes that wait for the end of their paragraph
-	onPaper bool           // the text stands on white, so white text is not seen
-	cells   int
-	size    int
+	inBody  bool           // the text is a document's own, outside its tables and frames
+	// background is the colour behind the text, or empty if that is not known.
+	background string
+	cells      int
+	size       int
 }
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
@@ -52,40 +54,24 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		c.Declare(field.Attr("name"), field.Text())
 	}
 	document := a.Require("content.xml")
-	r := reader{Archive: a, styles: readStyles(a.XML("styles.xml"), document), lists: map[string]*counter{}, notes: content.NewRoot()}
+	shared := a.XML("styles.xml")
+	r := reader{Archive: a, styles: readStyles(shared, document), lists: map[string]*counter{}, notes: content.NewRoot()}
 	r.outline.style = r.styles["outline-style"]
 	for table := range document.Child("body", "spreadsheet").All("table") {
 		r.sheet(c.Root, table)
 	}
 	for i, page := range document.Child("body", "presentation").Find("page") {
-		r.slide(c.Root, page, "slide "+strconv.Itoa(i+1))
+		r.slide(c.Root, page, r.styles["master-page "+page.Attr("master-page-name")], "slide "+strconv.Itoa(i+1))
 	}
-	r.onPaper = true
+	r.inBody, r.background = true, content.White
+	for _, layout := range shared.Find("page-layout-properties") {
+		if paint(layout.Attr("background-color"), content.White) != content.White || layout.Child("background-image").Attr("href") != "" {
+			r.background = ""
+		}
+	}
 	r.blocks(c.Root, document.Child("body", "text"))
 	content.MoveChildren(r.notes, c.Root)
 	return c, a.Err()
-}
-
-func (r *reader) slide(parent *html.Node, page *xmlzip.Node, place string) {
-	if r.styles.get("drawing-page", page.Attr("style-name"), "visibility") == "hidden" {
-		return
-	}
-	box := content.Add(parent, "section")
-	content.SetPlace(box, place)
-	for frame := range page.All("frame") {
-		if frame.Attr("class") == "title" {
-			heading := content.AddHeading(box, 2)
-			for _, p := range frame.Find("p") {
-				r.inline(content.AddText(heading, " "), p, look{})
-			}
-		}
-	}
-	r.blocks(box, page)
-	if notes := page.Child("notes"); strings.TrimSpace(notes.Text()) != "" {
-		box = content.Add(parent, "blockquote")
-		content.SetPlace(box, place+", notes")
-		r.blocks(box, notes)
-	}
 }
 
 func (r *reader) blocks(parent *html.Node, n *xmlzip.Node) {
@@ -124,17 +110,17 @@ func (r *reader) block(parent *html.Node, n *xmlzip.Node) {
 
 func (r *reader) paragraph(parent, line *html.Node, p *xmlzip.Node) {
 	name := p.Attr("style-name")
-	if strings.Contains(name+r.styles["paragraph "+name].Attr("parent-style-name"), "Title") && line.Data == "p" && r.onPaper {
+	if strings.Contains(name+r.styles["paragraph "+name].Attr("parent-style-name"), "Title") && line.Data == "p" && r.inBody {
 		parent.RemoveChild(line)
 		line = content.AddHeading(parent, 1)
 	}
 	r.inline(line, p, r.styles.apply(look{}, "paragraph", name))
-	frames, onPaper := r.frames, r.onPaper
-	r.frames, r.onPaper = nil, false
+	frames, inBody, background := r.frames, r.inBody, r.background
+	r.frames, r.inBody, r.background = nil, false, ""
 	for _, frame := range frames {
 		r.blocks(parent, frame)
 	}
-	r.onPaper = onPaper
+	r.inBody, r.background = inBody, background
 }
 
 func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
@@ -144,7 +130,7 @@ func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
 	for _, child := range n.Children {
 		switch child.Name {
 		case "":
-			l.write(parent, child.Data, r.onPaper)
+			l.write(parent, child.Data, r.background)
 		case "s", "tab":
 			content.AddText(parent, " ")
 		case "line-break":

@@ -22,7 +22,7 @@ type styles map[string]*xmlzip.Node
 
 func readStyles(shared, document *xmlzip.Node) styles {
 	s := styles{"outline-style": shared.Child("styles", "outline-style")}
-	for _, group := range []*xmlzip.Node{shared.Child("styles"), document.Child("automatic-styles")} {
+	for _, group := range []*xmlzip.Node{shared.Child("styles"), shared.Child("automatic-styles"), shared.Child("master-styles"), document.Child("automatic-styles")} {
 		for style := range group.All("") {
 			s[cmp.Or(style.Attr("family"), style.Name)+" "+style.Attr("name")] = style
 		}
@@ -49,19 +49,28 @@ type look struct{ strike, display, position, colour, background, font string }
 
 func (s styles) apply(l look, family, name string) look {
 	get := func(property, outer string) string { return cmp.Or(s.get(family, name, property), outer) }
+	colour := get("color", l.colour)
+	if s.get(family, name, "use-window-font-color") == "true" {
+		colour = "" // the program picks one that shows
+	}
 	return look{
 		get("text-line-through-style", l.strike), get("display", l.display), get("text-position", l.position),
-		get("color", l.colour), get("background-color", l.background), get("font-name", l.font),
+		colour, paint(s.get(family, name, "background-color"), l.background), get("font-name", l.font),
 	}
 }
 
-func (l look) write(parent *html.Node, s string, onPaper bool) {
-	if onPaper && (l.background == "" || l.background == "transparent") {
-		l.background = "#ffffff"
+// paint returns the colour that shows where one is painted over another.
+func paint(over, under string) string {
+	if over == "" || over == "transparent" || content.LookAlike(over, under) {
+		return under
 	}
+	return over
+}
+
+func (l look) write(parent *html.Node, s, background string) {
 	position, _, _ := strings.Cut(l.position, " ")
 	switch raised, _ := strconv.ParseFloat(strings.TrimSuffix(position, "%"), 64); {
-	case l.strike != "" && l.strike != "none", l.display == "none", l.colour != "" && strings.EqualFold(l.colour, l.background):
+	case l.strike != "" && l.strike != "none", l.display == "none", content.LookAlike(l.colour, paint(l.background, background)):
 		return
 	case position == "super" || raised > 0:
 		parent = content.Add(parent, "sup")

@@ -18,11 +18,16 @@ const maxColumns = 1 << 14
 func isHidden(n *xmlzip.Node) bool { return cmp.Or(n.Attr("visibility"), "visible") != "visible" }
 
 func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
-	table, headers, onPaper := content.Add(parent, "table"), n.Child("table-header-rows").Find("table-row"), r.onPaper
-	r.onPaper = false
+	table, headers := content.Add(parent, "table"), n.Child("table-header-rows").Find("table-row")
+	inBody, outer := r.inBody, r.background
+	fill := func(part *xmlzip.Node, under string) string {
+		return paint(r.styles.get(part.Name, part.Attr("style-name"), "background-color"), under)
+	}
+	r.inBody = false
 	for _, tr := range n.Find("table-row") {
 		row := content.Add(table, "tr")
 		for tc := range tr.All("table-cell") {
+			r.background = fill(tc, fill(tr, fill(n, outer)))
 			for range max(tc.Int("number-columns-repeated"), 1) {
 				if !r.count(tc.Text()) {
 					return
@@ -31,7 +36,7 @@ func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
 			}
 		}
 	}
-	r.onPaper = onPaper
+	r.inBody, r.background = inBody, outer
 }
 
 // count reports whether there is room for one more paragraph or cell. A few bytes can repeat one a million times.
@@ -47,6 +52,9 @@ func (r *reader) count(shown string) bool {
 func (r *reader) sheet(parent *html.Node, table *xmlzip.Node) {
 	if r.styles.get("table", table.Attr("style-name"), "display") == "false" {
 		return
+	}
+	if r.background = content.White; table.Child("conditional-formats") != nil {
+		r.background = "" // a condition may colour any cell
 	}
 	var columns []*xmlzip.Node
 	for _, column := range table.Find("table-column") {

@@ -51,7 +51,7 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 			t.headers = len(t.rows)
 		}
 		if i == 0 || !r.joins(i, t.rows[len(t.rows)-1]) {
-			t.rows = append(t.rows, row{page: f.number})
+			t.rows = append(t.rows, row{page: f.number, base: l.base})
 		}
 		for _, p := range l.phrases {
 			if t.rows[len(t.rows)-1].add(p); p.last > p.first && len(l.phrases) > 1 && i > 1 {
@@ -63,6 +63,7 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 		t.headers = 0
 	}
 	f.widenHeaders(t, lines[:r.headerEnd])
+	f.repeatMerged(t, lines)
 	return t
 }
 

@@ -22,6 +22,7 @@ type table struct {
 
 type row struct {
 	page  int
+	base  float64 // of its first line
 	cells []cell
 }
 

@@ -40,6 +40,23 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 // Add appends the paragraphs, headings and lists of s to parent.
 func Add(parent *html.Node, s string) error {
 	blocks, err := Blocks(s)
+	addBlocks(parent, blocks)
+	return err
+}
+
+// AddMessage is [Add] for a text without headings, in which a short line is a greeting or a terse answer.
+func AddMessage(parent *html.Node, s string) error {
+	blocks, err := Blocks(s)
+	for i := range blocks {
+		if blocks[i].Kind == text.Heading {
+			blocks[i].Kind = text.Paragraph
+		}
+	}
+	addBlocks(parent, blocks)
+	return err
+}
+
+func addBlocks(parent *html.Node, blocks []text.Block) {
 	for _, block := range blocks {
 		switch number, rest := cutStep(block.Text); {
 		case block.Kind == text.Heading:
@@ -54,7 +71,6 @@ func Add(parent *html.Node, s string) error {
 			content.AddText(content.Add(parent, "p"), block.Text)
 		}
 	}
-	return err
 }
 
 // Blocks finds the paragraphs, headings and lists of s. Its lines end in \n.

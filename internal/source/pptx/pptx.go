@@ -27,8 +27,12 @@ func Format() content.Format {
 
 type slide struct {
 	*xmlzip.Archive
-	links ooxml.Relations
-	size  *xmlzip.Node
+	*scene
+	size *xmlzip.Node
+	// unfilled has the ids of the table styles that fill no cell.
+	unfilled map[string]bool
+	// background is the colour behind the text at hand, or empty if that is not known.
+	background string
 }
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
@@ -37,12 +41,21 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		return nil, err
 	}
 	deck, links := a.Require(main), ooxml.RelationsOf(a, main)
+	unfilled, designs := map[string]bool{"": true}, map[string]design{}
+	for style := range a.XML(links.Part("tableStyles", "")).All("tblStyle") {
+		unfilled[style.Attr("styleId")] = !paints(style)
+	}
 	for i, entry := range deck.Child("sldIdLst").Find("sldId") {
 		name := links[entry.Attr("r:id")].Target
-		part, s := a.Require(name), slide{a, ooxml.RelationsOf(a, name), deck.Child("sldSz")}
+		part, own := a.Require(name), ooxml.RelationsOf(a, name)
 		if part.Attr("show") == "0" || part.Attr("show") == "false" {
 			continue
 		}
+		layout := own.Part("slideLayout", "")
+		if _, ok := designs[layout]; !ok {
+			designs[layout] = readDesign(a, layout)
+		}
+		s := slide{Archive: a, scene: newScene(part, designs[layout], own), size: deck.Child("sldSz"), unfilled: unfilled}
 		place := "slide " + strconv.Itoa(i+1)
 		box := content.Add(c.Root, "section")
 		content.SetPlace(box, place)
@@ -58,9 +71,19 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	return c, a.Err()
 }
 
+func settingsOf(shape *xmlzip.Node) *xmlzip.Node {
+	return cmp.Or(shape.Child("nvSpPr"), shape.Child("nvGrpSpPr"), shape.Child("nvGraphicFramePr"), shape.Child("nvPicPr"))
+}
+
+func placeholderOf(shape *xmlzip.Node) *xmlzip.Node { return settingsOf(shape).Child("nvPr", "ph") }
+
+func isSwitchedOff(shape *xmlzip.Node) bool {
+	return ooxml.IsTrue(settingsOf(shape).Child("cNvPr").Attr("hidden"))
+}
+
 // roleOf is the kind of placeholder that a shape fills, or empty.
 func roleOf(shape *xmlzip.Node) string {
-	if placeholder := shape.Child("nvSpPr", "nvPr", "ph"); placeholder != nil {
+	if placeholder := placeholderOf(shape); placeholder != nil {
 		return cmp.Or(placeholder.Attr("type"), "body")
 	}
 	return ""
@@ -82,9 +105,10 @@ func (s slide) shapes(parent *html.Node, tree *xmlzip.Node, onSlide bool) {
 		shapes = slices.Concat(shapes[i:i+1], shapes[:i], shapes[i+1:])
 	}
 	for _, shape := range shapes {
-		settings := cmp.Or(shape.Child("nvSpPr"), shape.Child("nvGrpSpPr"), shape.Child("nvGraphicFramePr"))
+		var isCovered bool
+		s.background, isCovered = s.behind(shape)
 		switch role := roleOf(shape); {
-		case ooxml.IsTrue(settings.Child("cNvPr").Attr("hidden")), onSlide && s.isOffSlide(shape), role == "sldNum", role == "dt":
+		case isCovered, isSwitchedOff(shape), onSlide && s.isOffSlide(shape), role == "sldNum", role == "dt":
 		case isTitle(shape):
 			heading := content.AddHeading(parent, 2)
 			for p := range shape.Child("txBody").All("p") {
@@ -164,7 +188,7 @@ func (s slide) runs(parent *html.Node, p *xmlzip.Node) {
 		case run.Name == "AlternateContent":
 			s.runs(parent, run.Child("Choice"))
 		case run.Name != "r" && run.Name != "fld", cmp.Or(look.Attr("strike"), "noStrike") != "noStrike":
-		case look.Child("noFill") != nil && look.Child("ln") == nil, look.Int("sz") > 0 && look.Int("sz") <= 150:
+		case s.isLost(look, s.background), look.Int("sz") > 0 && look.Int("sz") <= 150:
 		default:
 			if raised := look.Int("baseline"); raised > 0 {
 				into = content.Add(parent, "sup")
@@ -180,14 +204,24 @@ func (s slide) runs(parent *html.Node, p *xmlzip.Node) {
 }
 
 func (s slide) table(table *html.Node, n *xmlzip.Node) {
+	under, isUnfilled := s.background, s.unfilled[n.Child("tblPr", "tableStyleId").Text()]
 	for tr := range n.All("tr") {
 		row := content.Add(table, "tr")
 		for tc := range tr.All("tc") {
+			colour, isFilled, isSet := s.fillIn(tc.Child("tcPr"))
+			if s.background = colour; !isFilled && (isSet || isUnfilled) {
+				s.background = under
+			}
 			if !ooxml.IsTrue(tc.Attr("hMerge")) && !ooxml.IsTrue(tc.Attr("vMerge")) {
 				s.text(content.AddCell(row, false, tc.Int("gridSpan"), tc.Int("rowSpan")), tc.Child("txBody"), false)
 			}
 		}
 	}
+}
+
+// paints reports whether a table's style fills any of its cells.
+func paints(style *xmlzip.Node) bool {
+	return style.Find("fillRef") != nil || slices.ContainsFunc(style.Find("fill"), func(fill *xmlzip.Node) bool { return fill.Child("noFill") == nil })
 }
 
 // addChart writes the values that a chart draws as a table, with a row for each point.

@@ -57,7 +57,9 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		if state := entry.Attr("state"); state != "" && state != "visible" || ctx.Err() != nil {
 			continue
 		}
-		cells := w.readSheet(a.Require(links[entry.Attr("r:id")].Target))
+		name := links[entry.Attr("r:id")].Target
+		part := a.Require(name)
+		cells := w.readSheet(part, recolouredIn(a, name, part))
 		switch {
 		case w.cells > content.MaxItems:
 			return nil, content.TooMany(content.MaxItems, "cells")
@@ -129,13 +131,13 @@ func readStyles(part *xmlzip.Node) (styles []style) {
 			formats[id] = sheet.ParseNumberFormat(cmp.Or(codes[id], builtInFormat(id)))
 		}
 		font, fill := at(fonts, xf.Int("fontId")), at(fills, xf.Int("fillId")).Child("patternFill")
-		background := "FFFFFF"
+		background := content.White
 		if fill.Attr("patternType") != "none" && fill.Attr("patternType") != "" || fill == nil && xf.Int("fillId") > 0 {
 			background = colourOf(fill.Child("fgColor"))
 		}
 		styles = append(styles, style{
 			format: formats[id], struck: ooxml.IsOn(font.Child("strike")),
-			invisible: codes[id] == ";;;" || background != "" && colourOf(font.Child("color")) == background,
+			invisible: codes[id] == ";;;" || content.LookAlike(colourOf(font.Child("color")), background),
 		})
 	}
 	return styles
@@ -147,7 +149,7 @@ func colourOf(colour *xmlzip.Node) string {
 	case colour.Attr("tint") != "":
 		return ""
 	case len(rgb) >= 6:
-		return strings.ToUpper(rgb[len(rgb)-6:])
+		return rgb[len(rgb)-6:]
 	}
 	return map[string]string{"0": "FFFFFF", "1": "000000"}[colour.Attr("theme")]
 }
@@ -159,19 +161,7 @@ func at[T any](list []T, i int) (item T) {
 	return item
 }
 
-// position reads a reference such as "B12". What is missing is 0.
-func position(reference string) (row, column int) {
-	for _, r := range strings.ToUpper(reference) {
-		if r >= 'A' && r <= 'Z' {
-			column = min(column*26+int(r-'A')+1, maxColumns)
-		} else if r >= '0' && r <= '9' {
-			row = min(row*10+int(r-'0'), maxRows)
-		}
-	}
-	return row, column
-}
-
-func (w *workbook) readSheet(part *xmlzip.Node) (cells []sheet.Cell) {
+func (w *workbook) readSheet(part *xmlzip.Node, recoloured areas) (cells []sheet.Cell) {
 	hidden, next := make([]bool, maxColumns+1), 1
 	for columns := range part.Child("cols").All("col") {
 		for next = max(next, columns.Int("min")); next <= min(columns.Int("max"), maxColumns); next++ {
@@ -180,13 +170,9 @@ func (w *workbook) readSheet(part *xmlzip.Node) (cells []sheet.Cell) {
 	}
 	merged := map[[2]int][2]int{} // the last row and column, by the first
 	for merge := range part.Child("mergeCells").All("mergeCell") {
-		from, to, _ := strings.Cut(merge.Attr("ref"), ":")
-		top, left := position(from)
-		bottom, right := position(to)
-		merged[[2]int{top, left}] = [2]int{bottom, right}
+		cell := areaOf(merge.Attr("ref"))
+		merged[[2]int{cell.top, cell.left}] = [2]int{cell.bottom, cell.right}
 	}
-	// A table's style colours its header, which a cell's own style does not show.
-	hasStyledParts := part.Child("tableParts") != nil || part.Child("conditionalFormatting") != nil
 	number := 0
 	for row := range part.Child("sheetData").All("row") {
 		number = cmp.Or(max(row.Int("r"), 0), number+1)
@@ -195,7 +181,7 @@ func (w *workbook) readSheet(part *xmlzip.Node) (cells []sheet.Cell) {
 			_, named := position(c.Attr("r"))
 			column = min(cmp.Or(named, column+1), maxColumns)
 			look := at(w.styles, c.Int("s"))
-			if ooxml.IsTrue(row.Attr("hidden")) || hidden[column] || look.invisible && !hasStyledParts {
+			if ooxml.IsTrue(row.Attr("hidden")) || hidden[column] || look.invisible && !recoloured.hold(number, column) {
 				continue
 			}
 			if shown := w.show(c, look); shown != "" {
