@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"compendium/contracts"
@@ -143,6 +142,4 @@ func sameSentences(quote string, then, now *ledger.Evidence) bool {
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // numbering matches a paragraph's automatic number and the marks of footnotes, which older readings lack.
-var numbering = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:\p{Lu}\pL+ |§ ?)?[\d.]+|\(?\w{1,4}[.)]) |\[(?:\d{1,3}|[ivx]{1,5})\]|` + regexp.QuoteMeta(text.Gap))
-})
+var numbering = text.Pattern(`^(?:(?:\p{Lu}\pL+ |§ ?)?[\d.]+|\(?\w{1,4}[.)]) |\[(?:\d{1,3}|[ivx]{1,5})\]|` + regexp.QuoteMeta(text.Gap))

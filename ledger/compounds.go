@@ -7,16 +7,18 @@ import (
 
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/unicode/norm"
+
+	"compendium/internal/text"
 )
 
 const hanDigits = `\p{Nd}〇零一二两三四五六七八九十百千천백`
 
 var (
 	// myriads matches 1億2000万 and 3만 5000, but not a single 1.2億.
-	myriads    = pattern(`^[` + hanDigits + `,]+(?:(?:[万萬亿億兆]|[만억조] ?)[` + hanDigits + `][` + hanDigits + `,]*)+[万萬亿億만억]?|^\p{Nd}千\p{Nd}+[万萬亿億]?`)
-	vulgar     = pattern(`^(?:(\d{1,6}) ?)?([¼-¾⅐-⅞])|^(\d{1,6}) (\d\d?)[/⁄](\d\d?)\b`)
-	powerOfTen = pattern(`^(?:(\d+(?:\.\d+)?) ?[×x*·] ?)?10(?:\^\(?([-−]?\d\d?)\)?|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))|^(\d+(?:\.\d+)?)[eE]([-+]?\d\d?)\b`)
-	andAHalf   = pattern(`^[ -]and[ -]a[ -]half\b`)
+	myriads    = text.Pattern(`^[` + hanDigits + `,]+(?:(?:[万萬亿億兆]|[만억조] ?)[` + hanDigits + `][` + hanDigits + `,]*)+[万萬亿億만억]?|^\p{Nd}千\p{Nd}+[万萬亿億]?`)
+	vulgar     = text.Pattern(`^(?:(\d{1,6}) ?)?([¼-¾⅐-⅞])|^(\d{1,6}) (\d\d?)[/⁄](\d\d?)\b`)
+	powerOfTen = text.Pattern(`^(?:(\d+(?:\.\d+)?) ?[×x*·] ?)?10(?:\^\(?([-−]?\d\d?)\)?|(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2}))|^(\d+(?:\.\d+)?)[eE]([-+]?\d\d?)\b`)
+	andAHalf   = text.Pattern(`^[ -]and[ -]a[ -]half\b`)
 )
 
 // readCompound reads a number written in several pieces at the start of s, and returns its length.

@@ -120,7 +120,7 @@ func (e *Evidence) locate(quote string) []text.Span {
 }
 
 // markup matches a link, keeping its words, or a list or quotation marker.
-var markup = pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)])\s`)
+var markup = text.Pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)])\s`)
 
 func (e *Evidence) findLoosely(haystack skeleton, quote string) (text.Span, bool) {
 	return e.find(haystack.text, bare(quote), func(s text.Span) text.Span {

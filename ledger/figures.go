@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"compendium/internal/text"
 )
 
 // MissingFigures returns the figures of claim, as it spells them, that none of
@@ -152,7 +154,7 @@ func valuesIn(passages ...string) values {
 	return held
 }
 
-var unitInParentheses = pattern(`(?:^|[^\pL])[(\[](?:in )?([^\s\d()\[\]]{1,12})[)\]]`)
+var unitInParentheses = text.Pattern(`(?:^|[^\pL])[(\[](?:in )?([^\s\d()\[\]]{1,12})[)\]]`)
 
 // amounts are what n may be in its unit.
 func (n number) amounts() (amounts []string) {

@@ -1,9 +1,9 @@
 package ledger
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"compendium/internal/text"
 )
 
 // HasLink reports whether s holds a URL, a Markdown or HTML link, or a citation
@@ -14,16 +14,12 @@ func HasLink(s string) bool {
 }
 
 var (
-	link = pattern(strings.Join([]string{
+	link = text.Pattern(strings.Join([]string{
 		`(?i:\b(?:https?|s?ftp|file)://[\pL\d/\[]|\bwww\.[\pL\d]|\bmailto:\S|<a\s[^>]*href)`,
 		`\]\((?:[^()\s,]*[/#]|[^()\s,]+\.(?:md|html?|com|org|net)\b|[a-z]+:)`,
 		`(?:^|[\s!])\[[^\[\]]+\]\([^()\s]+\)`,
 		`\[\^[\w-]+\]|\[C\d{2,}(?:[,; ]+C\d{2,})*\]|\(C0\d(?:[,; ]+C\d{2,})*\)|【\d[^】]*】|\bturn\d+(?:search|view|news)\d+`,
 	}, "|"))
-	numberMark = pattern(`(?:^|[^\w\])])(?:\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\])+(?:$|[^\w*\[])`)
-	codeSpan   = pattern("`[^`]*`|" + `\b(?:range|interval|array|slice|vector|shape)s? (?:of )?\[\d+, ?\d[\d, ]*\]`)
+	numberMark = text.Pattern(`(?:^|[^\w\])])(?:\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\])+(?:$|[^\w*\[])`)
+	codeSpan   = text.Pattern("`[^`]*`|" + `\b(?:range|interval|array|slice|vector|shape)s? (?:of )?\[\d+, ?\d[\d, ]*\]`)
 )
-
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
+
+	"compendium/internal/text"
 )
 
 // number is one number as some text spells it.
@@ -28,14 +30,14 @@ type number struct {
 }
 
 var (
-	numberPieces = pattern(`\p{Nd}{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d+)?\b|\p{Nd}+(?:[.,٫٬]\p{Nd}+)*|\B\.\d+|` +
+	numberPieces = text.Pattern(`\p{Nd}{1,3}(?:[ \x{a0}\x{202f}\x{2009}'’]\d{3})+(?:[.,]\d+)?\b|\p{Nd}+(?:[.,٫٬]\p{Nd}+)*|\B\.\d+|` +
 		`[〇零一二两三四五六七八九十百千]+|[¼-¾⅐-⅞万萬亿億兆만억조천]|[\p{Latin}\p{Cyrillic}\p{Greek}]+|[\x{621}-\x{64a}\x{5d0}-\x{5ea}\x{900}-\x{963}]+`)
-	groupedDigits = pattern(`^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$`)
-	plainDigits   = pattern(`^\d*\.?\d+$`)
-	dottedDate    = pattern(`^\d\d?\.\d\d?\.\d{4}$`)
-	dateContext   = pattern(`\d[-/.]$`)
-	rangeJoint    = pattern(`^(?: ?[-–~] ?| to )$`)
-	yearBefore    = pattern(`(\d\d)\d\d ?[-–/] ?$`)
+	groupedDigits = text.Pattern(`^[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$`)
+	plainDigits   = text.Pattern(`^\d*\.?\d+$`)
+	dottedDate    = text.Pattern(`^\d\d?\.\d\d?\.\d{4}$`)
+	dateContext   = text.Pattern(`\d[-/.]$`)
+	rangeJoint    = text.Pattern(`^(?: ?[-–~] ?| to )$`)
+	yearBefore    = text.Pattern(`(\d\d)\d\d ?[-–/] ?$`)
 )
 
 // scanner walks the words and digit runs of a text.
@@ -121,9 +123,9 @@ func (sc *scanner) number() (number, bool) {
 }
 
 var (
-	overDigits = pattern(`^[/⁄]([1-9]\d?)(?:$|[^\d/])`)
+	overDigits = text.Pattern(`^[/⁄]([1-9]\d?)(?:$|[^\d/])`)
 	// digitRun finds the 10 of 10^6, whose 6 may be the mark of a footnote.
-	digitRun = pattern(`^10\b`)
+	digitRun = text.Pattern(`^10\b`)
 )
 
 func (sc *scanner) simpleNumber() (number, bool) {

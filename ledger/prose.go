@@ -8,11 +8,11 @@ import (
 
 var (
 	// nameBefore matches the letters of COVID-19, GPT-4o, HTTP/2, H100 or x86.
-	nameBefore = pattern(`(?:^|[^\pL\d])(?:(\p{Lu}[\pL-]*\p{Lu}|\p{Lu})[-‑/]?|(\p{Latin}+))$`)
-	notAName   = pattern(`^(?:usd|eur|gbp|jpy|cny|inr|chf|rmb|rs|r|fy|v)$`)
-	nameAfter  = pattern(`^(?:D|G|FA)\b`)
+	nameBefore = text.Pattern(`(?:^|[^\pL\d])(?:(\p{Lu}[\pL-]*\p{Lu}|\p{Lu})[-‑/]?|(\p{Latin}+))$`)
+	notAName   = text.Pattern(`^(?:usd|eur|gbp|jpy|cny|inr|chf|rmb|rs|r|fy|v)$`)
+	nameAfter  = text.Pattern(`^(?:D|G|FA)\b`)
 	// listAfter matches what a writer counts for the reader, and a source merely lists.
-	listAfter = pattern(`(?i)^ (?:(?:main|key|major|broad|distinct|different|core|basic|common|primary|related) \pL+|(?:\pL+ )?` +
+	listAfter = text.Pattern(`(?i)^ (?:(?:main|key|major|broad|distinct|different|core|basic|common|primary|related) \pL+|(?:\pL+ )?` +
 		`(?:ways|methods|kinds|types|approaches|reasons|factors|options|categories|mechanisms|strategies|techniques|aspects|themes)\b)`)
 )
 
@@ -38,15 +38,15 @@ func placeInProse(n *number, before, after string) {
 }
 
 // itemBefore matches what leads to the "(2)" of a list within a sentence.
-var itemBefore = pattern(`(?:^|[:;,] |\b(?:and|or|are|by|to) )\($`)
+var itemBefore = text.Pattern(`(?:^|[:;,] |\b(?:and|or|are|by|to) )\($`)
 
 var (
-	wordBefore     = pattern(`(?:^|[^\pL\d])(\pL[\pL+#]*)[ \x{a0}]$`)
-	letterAndCaret = pattern(`\pL[.,]?\^$`)
+	wordBefore     = text.Pattern(`(?:^|[^\pL\d])(\pL[\pL+#]*)[ \x{a0}]$`)
+	letterAndCaret = text.Pattern(`\pL[.,]?\^$`)
 	// labelWord matches the words that number a thing whatever their case.
-	labelWord = pattern(`^(?:peps?|rfcs?|iso|iec|ieee|cve|jep|table|figure|fig|section|chapter|article|clause|appendix|annex|paragraph|step|phase|slide|version)$`)
+	labelWord = text.Pattern(`^(?:peps?|rfcs?|iso|iec|ieee|cve|jep|table|figure|fig|section|chapter|article|clause|appendix|annex|paragraph|step|phase|slide|version)$`)
 	// leadWord matches the words that start with a capital before an amount, though they name nothing.
-	leadWord = pattern(`^(?:\pL+(?:ly|ing|ed)|about|around|almost|over|under|only|just|some|all|another|since|until|till|between|circa|after|before|within|` +
+	leadWord = text.Pattern(`^(?:\pL+(?:ly|ing|ed)|about|around|almost|over|under|only|just|some|all|another|since|until|till|between|circa|after|before|within|` +
 		`among|across|now|today|then|plus|minus|total|age|last|next|first|top|those|these|[a-z]+day|rund|etwa|seit|über|nur|im|en|environ|depuis|desde|unos|` +
 		`spring|summer|autumn|fall|winter|usd|eur|gbp|jpy|cny|inr|chf|rmb|rs)$`)
 )
@@ -75,9 +75,9 @@ func placeAfterWord(n *number, word, after string) {
 }
 
 var (
-	countedAfter  = pattern(`^ (?:people|men|women|children|of|\p{Ll}{3,}s)\b`)
-	headingNumber = pattern(`^[#\s]*(?:\d\d?(?:\.\d\d?)*[.)] +\pL|(?:1?\d|\d\d?(?:\.\d\d?)+) +\p{Lu}[^.!?|\n]{0,100}\??$)`)
-	fileName      = pattern(`(?i)^[^\n|]{0,80}\.` + extensions + `$|[\w./-]+\.` + extensions + `\b`)
+	countedAfter  = text.Pattern(`^ (?:people|men|women|children|of|\p{Ll}{3,}s)\b`)
+	headingNumber = text.Pattern(`^[#\s]*(?:\d\d?(?:\.\d\d?)*[.)] +\pL|(?:1?\d|\d\d?(?:\.\d\d?)+) +\p{Lu}[^.!?|\n]{0,100}\??$)`)
+	fileName      = text.Pattern(`(?i)^[^\n|]{0,80}\.` + extensions + `$|[\w./-]+\.` + extensions + `\b`)
 )
 
 const extensions = `(?:md|markdown|txt|rst|html?|pdf|docx?|xlsx?|pptx?|od[tsp]|[ct]sv|epub|eml|xml|json|png|jpe?g)`

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"compendium/internal/text"
 )
 
 // Quantity is an amount that some text states.
@@ -20,7 +22,7 @@ type Quantity struct {
 	Start, End int
 }
 
-var minusBefore = pattern(`(?:^|[\s(=])[-−][$€£¥₹]?$`)
+var minusBefore = text.Pattern(`(?:^|[\s(=])[-−][$€£¥₹]?$`)
 
 // Quantities returns the amounts that s states, years included. The numbers in
 // names, versions, dates and lists are none, and nor is a bare "one" or "two".

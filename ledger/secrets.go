@@ -4,19 +4,21 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"compendium/internal/text"
 )
 
 var (
 	// secretName matches the parameters that hold a credential whatever their value looks like.
-	secretName = pattern(`^(?:x-(?:amz|goog|oss|ms)-.*|.*(?:token|secret|password|passwd|signature|credentials?|sess(?:ion)?[-_]?id)_*|` +
+	secretName = text.Pattern(`^(?:x-(?:amz|goog|oss|ms)-.*|.*(?:token|secret|password|passwd|signature|credentials?|sess(?:ion)?[-_]?id)_*|` +
 		`(?:.*[-_])?(?:sig|pwd|auth|jwt|hmac|otp)|authorization|.*(?:api|access|auth|private|subscription|secret|app|rl|resource)[-_]?key(?:[-_]?id)?)$`)
 	// doubtfulName matches those that hold a credential on one site and choose the page on another.
-	doubtfulName = pattern(`^(?:.*[-_])?(?:key|code|pass|session|sid|ticket|sign|access|invite)$`)
+	doubtfulName = text.Pattern(`^(?:.*[-_])?(?:key|code|pass|session|sid|ticket|sign|access|invite)$`)
 	// secretValue matches a JSON web token and the keys that announce themselves.
-	secretValue = pattern(`^(?:eyJ[\w-]+\.[\w-]+\.|gh[opsu]_\w{20}|github_pat_|glpat-|sk-[\w-]{20}|xox[abp]-|AKIA[A-Z0-9]{16}|AIza[\w-]{30})`)
+	secretValue = text.Pattern(`^(?:eyJ[\w-]+\.[\w-]+\.|gh[opsu]_\w{20}|github_pat_|glpat-|sk-[\w-]{20}|xox[abp]-|AKIA[A-Z0-9]{16}|AIza[\w-]{30})`)
 	// signedTerm matches what a signature covers, which means nothing without it.
-	signedTerm  = pattern(`^(?:expires|policy|key-pair-id|googleaccessid|s[eprtv]|spr|ss|srt|sip|sk[a-z]{1,3})$`)
-	sessionPart = pattern(`(?i);\w*sessionid=[^/;]*`)
+	signedTerm  = text.Pattern(`^(?:expires|policy|key-pair-id|googleaccessid|s[eprtv]|spr|ss|srt|sip|sk[a-z]{1,3})$`)
+	sessionPart = text.Pattern(`(?i);\w*sessionid=[^/;]*`)
 )
 
 // dropSecrets removes from u whatever would let another person in.

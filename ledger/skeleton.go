@@ -18,7 +18,7 @@ type skeleton struct {
 
 func bare(s string) string { return skeletonOf([]block{{Block: text.Block{Text: s}}}, false).text }
 
-var noteMark = pattern(`^\[(?:\d{1,3}|[ivx]{1,5})\]`)
+var noteMark = text.Pattern(`^\[(?:\d{1,3}|[ivx]{1,5})\]`)
 
 func skeletonOf(blocks []block, withoutNoteMarks bool) skeleton {
 	var kept []byte

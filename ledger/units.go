@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
+
+	"compendium/internal/text"
 )
 
 // measure is a unit. Those of one kind convert by their sizes.
@@ -60,7 +62,7 @@ var measures = sync.OnceValue(func() map[string]measure {
 	return bySpelling
 })
 
-var unitWord = pattern(`^(?:km/h|m/s|k?m(?:²|\^?2)\b|k?m²|° ?[cf]\b|[\p{Latin}µμ]+|[$€£¥₹×℃℉]|ミリ秒|毫秒|分钟|時間|小时|[秒円元倍])`)
+var unitWord = text.Pattern(`^(?:km/h|m/s|k?m(?:²|\^?2)\b|k?m²|° ?[cf]\b|[\p{Latin}µμ]+|[$€£¥₹×℃℉]|ミリ秒|毫秒|分钟|時間|小时|[秒円元倍])`)
 
 func measureNamed(word string) measure {
 	if m, ok := measures()[word]; ok || len(word) < 3 {

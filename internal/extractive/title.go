@@ -49,7 +49,7 @@ func cleanHeading(heading string) string {
 }
 
 // introduction matches what comes before a sentence's main clause.
-var introduction = pattern(`^(?:Note that |(?:Note|NOTE|Requirement \d|Warning): |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|` +
+var introduction = text.Pattern(`^(?:Note that |(?:Note|NOTE|Requirement \d|Warning): |(?:If|When|Whenever|While|Once|After|Before|Although|Because|Since|Unless|` +
 	`For|In|On|To|By|With|Within|As|At|Unlike|Like|During|Instead of) [^,.]*, (?:then )?|\pL+ly, )`)
 
 // subjectOf returns the words before a sentence's verb, if they are few and it can find it.
@@ -70,4 +70,4 @@ func subjectOf(sentence string) string {
 }
 
 // innerClause matches what a bare noun phrase does not hold.
-var innerClause = pattern(` (?:that|which|who|when|if|where|you|it|they|both|because) |(?:^|[^fnroh]) (?:the|an?) |whose|^(?:Every time|There|Getting)`)
+var innerClause = text.Pattern(` (?:that|which|who|when|if|where|you|it|they|both|because) |(?:^|[^fnroh]) (?:the|an?) |whose|^(?:Every time|There|Getting)`)

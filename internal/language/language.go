@@ -4,9 +4,7 @@ package language
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -87,9 +85,7 @@ func langOf(base string) whatlanggo.Lang {
 func isKnown(base string) bool { return langOf(base) >= 0 }
 
 // borrowed matches what a writer rightly leaves in another language: quotations, code, and names in code.
-var borrowed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`[^`]*`" + `|"[^"]*"|[“„][^“”]*[“”]|«[^»]*»|»[^«]*«|「[^」]*」|『[^』]*』|《[^》]*》|\([^)]*\)|[!-~]*\w[_/\\=:.]\w[!-~]*`)
-})
+var borrowed = text.Pattern("`[^`]*`" + `|"[^"]*"|[“„][^“”]*[“”]|«[^»]*»|»[^«]*«|「[^」]*」|『[^』]*』|《[^》]*》|\([^)]*\)|[!-~]*\w[_/\\=:.]\w[!-~]*`)
 
 func ownWords(field string) string { return borrowed().ReplaceAllString(field, " ") }
 

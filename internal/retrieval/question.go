@@ -1,10 +1,8 @@
 package retrieval
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,22 +11,18 @@ import (
 
 const askingWords = `how|what|whats|why|when|where|which|who|whom|whose|whether`
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	// nextQuestion ends where a second question begins within a sentence.
-	nextQuestion = pattern(`(?i)(?:,? (?:and|but)|;) ()(?:(?:if so, |in |for |by |to |on )?(?:` + askingWords + `))\b|` +
+	nextQuestion = text.Pattern(`(?i)(?:,? (?:and|but)|;) ()(?:(?:if so, |in |for |by |to |on )?(?:` + askingWords + `))\b|` +
 		`(?:, (?:and|but)|;) ()(?:is|are|was|were|do|does|did|can|could|should|will|would|has|have|must)(?:n['’]t)?\b|` +
 		`,? (?:und|et|y|e|en|и) ()¿?(?:wie|was|warum|wann|wer|wo|welche[rsnm]?|comment|pourquoi|quand|quel(?:le)?s?|cómo|qué|cuál|cuándo|por qué|perché|hoe|wat|waarom|как|что|почему|когда) `)
-	pronoun     = pattern(`(?i)\b(?:it|its|they|them|their)\b`)
-	conjunction = pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
-	howTo       = pattern(`(?i)^how (?:to|(?:do|can|should) (?:I|we|you)) \S+ `)
-	requestVerb = pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)
-	sharedTail  = pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact|is|are|was|were|can|should|must)\b`)
+	pronoun     = text.Pattern(`(?i)\b(?:it|its|they|them|their)\b`)
+	conjunction = text.Pattern(`(?i)\s*[,;、，]\s*(?:and |or )?|\s+(?:and|or|&|vs\.?|versus|und|et|y)\s+`)
+	howTo       = text.Pattern(`(?i)^how (?:to|(?:do|can|should) (?:I|we|you)) \S+ `)
+	requestVerb = text.Pattern(`(?i)\s(?:handles?|manages?|supports?|implements?|affects?|uses?|says? about)\s`)
+	sharedTail  = text.Pattern(`(?i)\s(?:in|of|for|on|with|under|across|at|during|work|works|differ|interact|is|are|was|were|can|should|must)\b`)
 	// A question that relates its subjects cannot be asked of each alone.
-	relation = pattern(`(?i)\b(?:between|differ\w*|compare\w*)\b|^(?:should|is|are|was|were|do|does|did|can|could|will|would|why|when|where|which|who|if)\b`)
+	relation = text.Pattern(`(?i)\b(?:between|differ\w*|compare\w*)\b|^(?:should|is|are|was|were|do|does|did|can|could|will|would|why|when|where|which|who|if)\b`)
 )
 
 // Parts splits a question into the things that it asks: its questions if it has several,

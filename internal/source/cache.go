@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 
 	"compendium/internal/disk"
 	"compendium/ledger"
@@ -49,7 +50,7 @@ func (w *walk) read(ctx context.Context, address string) (content.File, error) {
 	return served, nil
 }
 
-var cachedName = content.Pattern(`^[0-9a-f]{64}\.json$`)
+var cachedName = text.Pattern(`^[0-9a-f]{64}\.json$`)
 
 // pruneCache removes the pages, of any site, that are too old to be used again.
 func pruneCache(dir string) {

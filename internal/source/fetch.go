@@ -81,7 +81,7 @@ func (f *Fetcher) Fetch(ctx context.Context, address string) (Document, error) {
 	})
 }
 
-var challenge = content.Pattern(`(?i)just a moment\.|checking (if the site|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|` +
+var challenge = text.Pattern(`(?i)just a moment\.|checking (if the site|your browser)|verify(ing)? (that )?you are (a )?human|are you a (robot|human)|` +
 	`not a robot|(complete|solve) the (captcha|security check)|^access (is )?denied|access to this page has been denied|attention required!|` +
 	`unusual traffic|pardon our interruption|request (was )?(blocked|unsuccessful)|(enable|turn on) (javascript|js|cookies)|` +
 	`javascript is (disabled|required)|(subscribe|sign in|log in) to (continue|read)`)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 
 	"code.dny.dev/ssrf"
 	"golang.org/x/net/http/httpproxy"
@@ -100,7 +100,7 @@ func publicOnly(name string) *ssrf.Guardian {
 }
 
 // privateName matches a name that no public DNS holds, and the odd ways to spell an address, such as 0x7f.1.
-var privateName = content.Pattern(`^[^.]*\.?$|\.(?:localhost|local|localdomain|internal|intranet|lan|home|corp|arpa|\d+|0x[\da-f]*)\.?$`)
+var privateName = text.Pattern(`^[^.]*\.?$|\.(?:localhost|local|localdomain|internal|intranet|lan|home|corp|arpa|\d+|0x[\da-f]*)\.?$`)
 
 // checkName stands in for the check at dialling, which a proxy does out of our sight.
 // A name that only the proxy can resolve passes if it has the form of a public one.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 
 	"compendium/internal/markdown"
 	"compendium/internal/retry"
@@ -122,7 +123,7 @@ func isUnder(folder string, u *url.URL) bool {
 	return identity == folder || strings.HasPrefix(identity, folder+"/")
 }
 
-var notAPage = content.Pattern(`(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|zip|gz|tgz|xz|epub|pdf|docx|xlsx|pptx|od[tsp]|[ct]sv|eml|mp[34]|woff2?|exe|dmg|msi|rst\.txt)$`)
+var notAPage = text.Pattern(`(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|js|json|xml|zip|gz|tgz|xz|epub|pdf|docx|xlsx|pptx|od[tsp]|[ct]sv|eml|mp[34]|woff2?|exe|dmg|msi|rst\.txt)$`)
 
 func (w *walk) enqueueLinks(page *content.Page) {
 	for _, link := range page.Links {

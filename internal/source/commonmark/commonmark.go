@@ -15,6 +15,7 @@ import (
 
 	"compendium/internal/markdown"
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
 )
@@ -92,9 +93,9 @@ type writer struct {
 
 var (
 	// headingID matches the "{#name}" that site generators take for a heading's anchor.
-	headingID = content.Pattern(`\s\{ ?#[\w.-]+ ?\}$`)
+	headingID = text.Pattern(`\s\{ ?#[\w.-]+ ?\}$`)
 	// inlineTag matches the tags that may stand in a sentence. Any other, such as <title> or <T>, would swallow what follows.
-	inlineTag = content.Pattern(`(?i)^</?(span|font|sup|sub|del|s|strike|ins|br|img|a|b|i|em|strong|code|kbd|small|mark|u|p|div|math|m[a-z]{1,8})[\s/>]`)
+	inlineTag = text.Pattern(`(?i)^</?(span|font|sup|sub|del|s|strike|ins|br|img|a|b|i|em|strong|code|kbd|small|mark|u|p|div|math|m[a-z]{1,8})[\s/>]`)
 )
 
 func (w *writer) text(s []byte) { w.out.WriteString(html.EscapeString(string(s))) }
@@ -215,7 +216,7 @@ func (w *writer) block(n ast.Node) {
 }
 
 // swallowing matches the tags that take all that follows for their own text unless they are closed.
-var swallowing = content.Pattern(`(?i)<(title|textarea|xmp|iframe|noembed|noframes|noscript|plaintext|template|select|object|svg|audio|video|canvas|frameset)\b`)
+var swallowing = text.Pattern(`(?i)<(title|textarea|xmp|iframe|noembed|noframes|noscript|plaintext|template|select|object|svg|audio|video|canvas|frameset)\b`)
 
 func (w *writer) htmlBlock(n *ast.HTMLBlock) {
 	source := string(n.Lines().Value(w.src))

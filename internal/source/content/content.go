@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
-	"sync"
 
 	"golang.org/x/net/html"
 )
@@ -113,11 +111,6 @@ func TooLarge(limit int) error { return Unreadable("larger than %d MB", limit>>2
 // TooMany refuses a file with more than limit things, which is some millions.
 func TooMany(limit int, things string) error {
 	return Unreadable("more than %d million %s", limit/1_000_000, things)
-}
-
-// Pattern compiles a regular expression when it is first used, so that starting the program does not.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 // OCRLanguages is the environment variable that names tesseract's languages, as in "deu+eng".

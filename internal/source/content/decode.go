@@ -50,7 +50,7 @@ func (f File) TextIn(label string) (string, error) {
 }
 
 // colourCode matches what a saved terminal session has around its words.
-var colourCode = Pattern(`\x1b\[[\d;]*m`)
+var colourCode = text.Pattern(`\x1b\[[\d;]*m`)
 
 // LikelyCharset is for the formats that are commonly saved in a system's own character
 // set without saying so. It is empty unless the detector is sure, or finds Western text.

@@ -8,6 +8,8 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/marker"
 	"golang.org/x/net/html"
+
+	"compendium/internal/text"
 )
 
 // registerEscapes adds to the converter's own. It marks characters as it meets
@@ -54,7 +56,7 @@ func hideAngles(s string) string {
 }
 
 // reference matches what Markdown may read as a character reference.
-var reference = Pattern(`&(#?[0-9A-Za-z]{1,32});`)
+var reference = text.Pattern(`&(#?[0-9A-Za-z]{1,32});`)
 
 func opensReference(chars []byte) bool {
 	name, _, found := bytes.Cut(chars[:min(len(chars), 36)], []byte(";"))

@@ -23,9 +23,9 @@ type Meta struct {
 const maxAuthors = 100
 
 var (
-	doi          = Pattern(`\b10\.\d{4,9}/[^\s"<>]*[^\s"<>.,;)\]]`)
-	mailAddress  = Pattern(`\s*(?:<[^<>]*>|\([^()]*@[^()]*\))`)
-	betweenNames = Pattern(`\s*(?:[,;]\s*and\s|[,;&]|\sand\s)\s*`)
+	doi          = text.Pattern(`\b10\.\d{4,9}/[^\s"<>]*[^\s"<>.,;)\]]`)
+	mailAddress  = text.Pattern(`\s*(?:<[^<>]*>|\([^()]*@[^()]*\))`)
+	betweenNames = text.Pattern(`\s*(?:[,;]\s*and\s|[,;&]|\sand\s)\s*`)
 )
 
 // Declare takes a named field of frontmatter, a field list or a file's
@@ -97,7 +97,7 @@ func (m *Meta) Status() string {
 // openingBlocks is how far into a document a line such as "Status: Draft" is taken to be about the document.
 const openingBlocks = 12
 
-var openingField = Pattern(`(?i)^(status|superseded[- ]by|obsoleted by|authors?|author\(s\)|doi|date|created|published|(?:last[- ])?(?:updated?|modified|revised))\s*(?::|\|)\s*(.{0,200})$`)
+var openingField = text.Pattern(`(?i)^(status|superseded[- ]by|obsoleted by|authors?|author\(s\)|doi|date|created|published|(?:last[- ])?(?:updated?|modified|revised))\s*(?::|\|)\s*(.{0,200})$`)
 
 // DeclareOpening takes the fields that a document prints before its first paragraph of prose.
 // A document that says only when it was last updated is dated by that.
@@ -111,7 +111,7 @@ func (c *Content) DeclareOpening(blocks []text.Block) {
 }
 
 // loneDate matches a line that is nothing but a date, as under the title of a memo.
-var loneDate = Pattern(`^(?:\d{4}-\d\d-\d\d|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4})\\?$`)
+var loneDate = text.Pattern(`^(?:\d{4}-\d\d-\d\d|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4})\\?$`)
 
 // readOpening takes a lone date only if asked, since at the top of a web page it may be today's.
 func (m *Meta) readOpening(blocks []text.Block, takesLoneDate bool) {
@@ -152,9 +152,9 @@ func (m *Meta) declareShort(name, value string) {
 	}
 }
 
-var datePattern = Pattern(`\d{4}[-/]\d\d?[-/]\d\d?|[A-Z][a-z]{2,8} \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d{4}|\d{8}`)
+var datePattern = text.Pattern(`\d{4}[-/]\d\d?[-/]\d\d?|[A-Z][a-z]{2,8} \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d{4}|\d{8}`)
 
-var ordinal = Pattern(`(\d)(?:st|nd|rd|th)`)
+var ordinal = text.Pattern(`(\d)(?:st|nd|rd|th)`)
 
 // Date returns, as YYYY-MM-DD, the date in the first candidate that has an unambiguous one.
 func Date(candidates ...string) string {

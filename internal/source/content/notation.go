@@ -90,7 +90,7 @@ func isNoteLink(sup *html.Node) bool {
 }
 
 // simpleTerm matches what needs no parentheses after ^ or _, or in a fraction.
-var simpleTerm = Pattern(`^(?:[-−–+]?[\pL\pN.]+[-−+]?|\d[\d,–-]*|.|\([^()]*\))$`)
+var simpleTerm = text.Pattern(`^(?:[-−–+]?[\pL\pN.]+[-−+]?|\d[\d,–-]*|.|\([^()]*\))$`)
 
 func raising(before rune, inner string) (opening, closing string) {
 	first, _ := utf8.DecodeRuneInString(inner)

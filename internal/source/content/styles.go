@@ -10,6 +10,8 @@ import (
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"compendium/internal/text"
 )
 
 // style holds the CSS properties that bear on whether text is seen, in lower case.
@@ -150,8 +152,8 @@ type cssRule struct {
 }
 
 var (
-	cssComment = Pattern(`(?s)/\*.*?\*/`)
-	cssState   = Pattern(`:(?:hover|focus[\w-]*|active|checked|target)`)
+	cssComment = text.Pattern(`(?s)/\*.*?\*/`)
+	cssState   = text.Pattern(`:(?:hover|focus[\w-]*|active|checked|target)`)
 )
 
 func parseSheet(sheet string) (rules []cssRule) {
@@ -262,7 +264,7 @@ func elementsByKey(root *html.Node) map[string][]*html.Node {
 	return byKey
 }
 
-var disclosure = Pattern(`(?i)\btab|collaps|accordion|expand|toggle|more\b|slide|answer`)
+var disclosure = text.Pattern(`(?i)\btab|collaps|accordion|expand|toggle|more\b|slide|answer`)
 
 // isDisclosure matches a tab or a folded section, which a reader opens with a click.
 func isDisclosure(n *html.Node) bool {

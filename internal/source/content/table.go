@@ -214,7 +214,7 @@ func cellText(cell *html.Node) string {
 	return text.Squeeze(string(w.line))
 }
 
-var tableCaption = Pattern(`^\s*(?i:table|tab\.|tabelle|tableau|tabla|tabela|tabel|tabella|таблица|表)\s*[A-Z]?[\dIVX][\dIVX.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu}|\p{Han})`)
+var tableCaption = text.Pattern(`^\s*(?i:table|tab\.|tabelle|tableau|tabla|tabela|tabel|tabella|таблица|表)\s*[A-Z]?[\dIVX][\dIVX.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu}|\p{Han})`)
 
 // IsTableCaption tells "Table 2. Fees" from "Table 2 shows the fees".
 func IsTableCaption(s string) bool { return len(s) < 1500 && tableCaption().MatchString(s) }

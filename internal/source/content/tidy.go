@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"compendium/internal/text"
 )
 
 // maxLevels is how deep lists and quotations are drawn. Every level indents, and so copies, all the text in it.
@@ -141,7 +143,7 @@ func listAsLines(list *html.Node) {
 	rename(list, atom.Div)
 }
 
-var languageClass = Pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)
+var languageClass = text.Pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)
 
 // nameLanguage moves the language of a listing from its wrapper, where site generators put it.
 func nameLanguage(pre *html.Node) {

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"compendium/internal/text"
 )
 
 // KeepVisible removes from parsed HTML what a reader does not see, or sees struck out,
@@ -85,7 +87,7 @@ func isUnseen(n *html.Node) bool {
 
 // hiddenClass matches what a linked style sheet is known to hide inside a sentence: a card that shows under
 // the pointer, and KaTeX's second drawing of a formula, whose pieces only that sheet puts in place.
-var hiddenClass = Pattern(`^katex-html$|(?:tooltip|popover|rollover|hovercard)[\w-]*(?:block|card|text|body)\b`)
+var hiddenClass = text.Pattern(`^katex-html$|(?:tooltip|popover|rollover|hovercard)[\w-]*(?:block|card|text|body)\b`)
 
 // IsSelfLink matches a heading's link to itself, which shows only under the pointer.
 func IsSelfLink(n *html.Node) bool {

@@ -26,6 +26,7 @@ import (
 	"compendium/internal/source/content"
 	"compendium/internal/source/plain"
 	"compendium/internal/source/webpage"
+	"compendium/internal/text"
 )
 
 // Format is a mail message.
@@ -38,7 +39,7 @@ const (
 	maxDepth = 16
 )
 
-var isBinary = content.Pattern(`Content-Transfer-Encoding: *(?i:binary)`)
+var isBinary = text.Pattern(`Content-Transfer-Encoding: *(?i:binary)`)
 
 var errBroken = &content.UnreadableError{Reason: "broken mail"}
 

@@ -121,9 +121,7 @@ func (f *Folder) read(file string) {
 	}
 }
 
-var globPiece = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\*+|.`)
-})
+var globPiece = text.Pattern(`\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\*+|.`)
 
 func expressionOf(glob string) string {
 	expression := "(?s)^"

@@ -13,6 +13,7 @@ import (
 
 	"compendium/internal/source/content"
 	"compendium/internal/source/xmlzip"
+	"compendium/internal/text"
 )
 
 // Format is JATS. A file named .xml is read only if it is an article.
@@ -22,7 +23,7 @@ func Format() content.Format {
 	}
 }
 
-var opening = content.Pattern(`(?s)^\x{feff}?(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>|<pmc-articleset>)*<article[\s>].*<front[\s>]`)
+var opening = text.Pattern(`(?s)^\x{feff}?(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>|<pmc-articleset>)*<article[\s>].*<front[\s>]`)
 
 func isArticle(data []byte) bool {
 	data = data[:min(len(data), 4<<10)]

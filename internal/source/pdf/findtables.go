@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // setRules joins the pieces in which a page draws each line.
@@ -37,7 +38,7 @@ func (f *frame) setRules() {
 	f.level = joined
 }
 
-var figureCaption = content.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
+var figureCaption = text.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
 
 func isCaption(s string) bool { return content.IsTableCaption(s) || figureCaption().MatchString(s) }
 

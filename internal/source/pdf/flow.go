@@ -43,7 +43,7 @@ func assemble(ctx context.Context, c *content.Content, pages []page) error {
 }
 
 // ownDOI matches a DOI at the start of a line. One further along may be a reference's.
-var ownDOI = content.Pattern(`(?im)^(?:doi:? ?|https?://(?:dx\.)?doi\.org/)\S+`)
+var ownDOI = text.Pattern(`(?im)^(?:doi:? ?|https?://(?:dx\.)?doi\.org/)\S+`)
 
 func bare(s string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
@@ -187,7 +187,7 @@ func restOf(b *block, blocks []*block, at, page int, body bodyType) int {
 
 func isHeading(b *block) bool { return b != nil && b.kind == heading }
 
-var continued = content.Pattern(`(?i)\bcont(?:inued|inuation|'?d|\.)|fortsetzung|suite`)
+var continued = text.Pattern(`(?i)\bcont(?:inued|inuation|'?d|\.)|fortsetzung|suite`)
 
 // joinTables appends to a table the part of it that opens the next column or page.
 func joinTables(blocks []*block) (joined []*block) {

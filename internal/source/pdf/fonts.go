@@ -19,8 +19,8 @@ type font struct {
 }
 
 var (
-	boldName = content.Pattern(`bold|black|heavy|demi|medi|cmbx|cmb\d|[.-]b[di]?(?:\+\w+)?$`)
-	monoName = content.Pattern(`courier|mono(?:$|[^t])|consol|menlo|cmtt|sftt|typewriter|nimbusmon`)
+	boldName = text.Pattern(`bold|black|heavy|demi|medi|cmbx|cmb\d|[.-]b[di]?(?:\+\w+)?$`)
+	monoName = text.Pattern(`courier|mono(?:$|[^t])|consol|menlo|cmtt|sftt|typewriter|nimbusmon`)
 )
 
 func (d *document) font(id handle) font {
@@ -73,9 +73,9 @@ func (f font) spell(characters []rune) string {
 }
 
 var (
-	piFont    = content.Pattern(`^(?:advp7da6|advp7db7|mathematicalpi-?one|universal-?greek)`)
-	greekFont = content.Pattern(`^advpsmp1[03]$`)
-	signFont  = content.Pattern(`^(?:advpsmp\d|advpsmsam|advpi\d|mathematicalpi)`)
+	piFont    = text.Pattern(`^(?:advp7da6|advp7db7|mathematicalpi-?one|universal-?greek)`)
+	greekFont = text.Pattern(`^advpsmp1[03]$`)
+	signFont  = text.Pattern(`^(?:advpsmp\d|advpsmsam|advpi\d|mathematicalpi)`)
 )
 
 // signsOf knows some fonts that many journals use, in which "P = 0.05" is stored

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // frame is the text of a page that runs in one direction.
@@ -68,7 +68,7 @@ func (f *frame) edgeLines(bodySize float64) (edges []line) {
 	return edges
 }
 
-var pageNumber = content.Pattern(`(?i)^[-–— ]*(?:page )?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?[-–— ]*$`)
+var pageNumber = text.Pattern(`(?i)^[-–— ]*(?:page )?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?[-–— ]*$`)
 
 // keysOf are what a line shares with the same line on other pages: its words, and how its number differs from the page's.
 func (f *frame) keysOf(l line) []string {

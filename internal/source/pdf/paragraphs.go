@@ -41,10 +41,10 @@ func (b *block) first() string { return b.lines[0] }
 func (b *block) last() string  { return b.lines[len(b.lines)-1] }
 
 var (
-	marker        = content.Pattern(`^(?:[•◦▪▫■□●○‣⁃∙·*–—\x{fffd}✓-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d\d?(?:\.\d\d?)+\.?|\x01.*\x03)$`)
-	bullet        = content.Pattern(`^(?:[•◦▪▫■□●○‣⁃∙] ?|[·*–\x{fffd}-] )`)
-	sectionNumber = content.Pattern(`^\d\d?(?:\.\d\d?)*\.? +\p{Lu}`)
-	noteMarks     = content.Pattern(`(?:\x01[^\x03]*\x03|\[[\d,–-]+\])$`)
+	marker        = text.Pattern(`^(?:[•◦▪▫■□●○‣⁃∙·*–—\x{fffd}✓-]|\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]|\[\d{1,3}\]|\d\d?(?:\.\d\d?)+\.?|\x01.*\x03)$`)
+	bullet        = text.Pattern(`^(?:[•◦▪▫■□●○‣⁃∙] ?|[·*–\x{fffd}-] )`)
+	sectionNumber = text.Pattern(`^\d\d?(?:\.\d\d?)*\.? +\p{Lu}`)
+	noteMarks     = text.Pattern(`(?:\x01[^\x03]*\x03|\[[\d,–-]+\])$`)
 )
 
 // isMarker matches a bullet, or the number of an item or a note.

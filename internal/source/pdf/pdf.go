@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 const (
@@ -92,7 +93,7 @@ func readWithin(ctx context.Context, data []byte) (*content.Content, error) {
 var (
 	errBroken = &content.UnreadableError{Reason: "broken PDF"}
 	// fileAsTitle matches what many writers put in place of a title.
-	fileAsTitle = content.Pattern(`(?i)^(?:Microsoft \w+ - |untitled$|doi:)|^\S*\d{4}\S* \d+\.\.\d+$`)
+	fileAsTitle = text.Pattern(`(?i)^(?:Microsoft \w+ - |untitled$|doi:)|^\S*\d{4}\S* \d+\.\.\d+$`)
 )
 
 func (d *document) read(c *content.Content, data []byte) (pages []page, err error) {

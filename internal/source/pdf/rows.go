@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // rowFinder decides which printed lines of a table are further lines of the row above.
@@ -67,7 +67,7 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 	return t
 }
 
-var year = content.Pattern(`^(?:1[89]|20)\d\d\b`)
+var year = text.Pattern(`^(?:1[89]|20)\d\d\b`)
 
 // ruleBetween returns the width of the widest rule that parts text of two lines. An underline parts nothing.
 func (f *frame) ruleBetween(above, below tableLine) (width float64) {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // These marks enclose raised and lowered characters in a word. A page's own text has no control characters.
@@ -194,7 +194,7 @@ func endsWithoutLetter(word, raised string) bool {
 	return !unicode.IsLetter(last)
 }
 
-var looseAccent = content.Pattern(`[´¨ˆ˙][aeiouyıAEIOUY]|[ˇ˜¸˘˚˝]\pL`)
+var looseAccent = text.Pattern(`[´¨ˆ˙][aeiouyıAEIOUY]|[ˇ˜¸˘˚˝]\pL`)
 
 // withAccents puts on its letter an accent that TeX paints before it.
 func withAccents(s string) string {
@@ -345,11 +345,11 @@ func withoutLeaders(pieces []piece) (kept []piece) {
 }
 
 var (
-	turnedOpening = content.Pattern(`(^| )\)([\pL\pN])`)
-	turnedClosing = content.Pattern(`([\pL\pN])\(([ .,،]|$)`)
+	turnedOpening = text.Pattern(`(^| )\)([\pL\pN])`)
+	turnedClosing = text.Pattern(`([\pL\pN])\(([ .,،]|$)`)
 	// Beside a number or a Latin word, the full stop after it stands on its left, and a hyphen before it on its right.
-	stopOnTheLeft    = content.Pattern(` \.([\w%-]+(?:[.,]\d+)*%?-?)$`)
-	hyphenOnTheRight = content.Pattern(`(\pL) (\d[\d.,%]*)-(\.?(?: |$))`)
+	stopOnTheLeft    = text.Pattern(` \.([\w%-]+(?:[.,]\d+)*%?-?)$`)
+	hyphenOnTheRight = text.Pattern(`(\pL) (\d[\d.,%]*)-(\.?(?: |$))`)
 )
 
 // mendPunctuation puts right the marks of a line that runs leftwards, which a page paints mirrored or on the far side of a number.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sort"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // maxTableLines bounds the work on one table. No page has as many lines.
@@ -59,10 +59,10 @@ type tableLine struct {
 }
 
 var (
-	numeric = content.Pattern(`^[-−–+<>≤≥~≈$€£¥ ]*\.?\d[\d.,·]*[^\pL]*(?:[a-dEe][^\pL]*)?$`)
+	numeric = text.Pattern(`^[-−–+<>≤≥~≈$€£¥ ]*\.?\d[\d.,·]*[^\pL]*(?:[a-dEe][^\pL]*)?$`)
 	// joiner matches what binds two numbers into one value, however wide the space beside it.
-	joiner = content.Pattern(`^(?:[±=×]|to)$`)
-	prefix = content.Pattern(`^[<>≤≥$€£•]$`)
+	joiner = text.Pattern(`^(?:[±=×]|to)$`)
+	prefix = text.Pattern(`^[<>≤≥$€£•]$`)
 )
 
 // isNumeric is true of a figure, and of the dash that stands for none.

@@ -42,7 +42,7 @@ func spellingOf(blocks []*block) spelling {
 	return known
 }
 
-var compoundStart = content.Pattern(`^(?:non|self|well|half|cross|ill|quasi|anti|semi|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)$`)
+var compoundStart = text.Pattern(`^(?:non|self|well|half|cross|ill|quasi|anti|semi|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)$`)
 
 // keepsHyphen tells n-hexane from govern-ment.
 func (known spelling) keepsHyphen(before, after string) bool {
@@ -96,8 +96,8 @@ type writer struct {
 }
 
 var (
-	gaps       = content.Pattern(`\x{fffd}(?: ?\x{fffd})*`)
-	itemNumber = content.Pattern(`^([1-9]\d{0,2})\. `)
+	gaps       = text.Pattern(`\x{fffd}(?: ?\x{fffd})*`)
+	itemNumber = text.Pattern(`^([1-9]\d{0,2})\. `)
 )
 
 // lines appends printed lines as one text. Turns are the pages that start at some of them.

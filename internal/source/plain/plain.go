@@ -16,9 +16,9 @@ import (
 )
 
 var (
-	bullet        = content.Pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
-	step          = content.Pattern(`^\s*(\d{1,2})\. +`)
-	sectionNumber = content.Pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
+	bullet        = text.Pattern(`^\s*(?:[-*+•◦▪–\x{f0b7}]|\d{1,2}\))\s+`)
+	step          = text.Pattern(`^\s*(\d{1,2})\. +`)
+	sectionNumber = text.Pattern(`^\d{1,2}(?:\.\d{1,2})*\.? +`)
 )
 
 // Format is plain text.

@@ -15,6 +15,7 @@ import (
 	"compendium/internal/source/ooxml"
 	"compendium/internal/source/sheet"
 	"compendium/internal/source/xmlzip"
+	"compendium/internal/text"
 )
 
 // Format is PPTX.
@@ -175,7 +176,7 @@ func (s slide) text(parent *html.Node, body *xmlzip.Node, bulleted bool) {
 }
 
 // symbolCodes matches the characters that a run's symbol font draws.
-var symbolCodes = content.Pattern(`[\x{f000}-\x{f0ff}]+`)
+var symbolCodes = text.Pattern(`[\x{f000}-\x{f0ff}]+`)
 
 func (s slide) runs(parent *html.Node, p *xmlzip.Node) {
 	for run := range p.All("") {

@@ -8,11 +8,12 @@ import (
 	"golang.org/x/net/html"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 var (
-	footnoteStart  = content.Pattern(`^\.\. +\[([^\s\]]+)\](?: +|$)`)
-	directiveStart = content.Pattern(`^\.\. +([\w.:+-]+?) ?::(?: +|$)`)
+	footnoteStart  = text.Pattern(`^\.\. +\[([^\s\]]+)\](?: +|$)`)
+	directiveStart = text.Pattern(`^\.\. +([\w.:+-]+?) ?::(?: +|$)`)
 )
 
 // directive is a block such as ".. note::".

@@ -25,8 +25,8 @@ type names struct {
 }
 
 var (
-	targetStart  = content.Pattern("^\\.\\. +_`?(.+?)`?:(?: +(.*))?$")
-	substitution = content.Pattern(`^\.\. +\|(.+?)\| +([\w-]+)::(?: +(.*))?$`)
+	targetStart  = text.Pattern("^\\.\\. +_`?(.+?)`?:(?: +(.*))?$")
+	substitution = text.Pattern(`^\.\. +\|(.+?)\| +([\w-]+)::(?: +(.*))?$`)
 )
 
 func nameKey(name string) string { return strings.ToLower(text.OneLine(name)) }
@@ -105,9 +105,9 @@ func (n *names) noteLabel(label string, unnamed *int) string {
 const maxSpan = 2000
 
 var (
-	roleStart = content.Pattern("^:([\\w.+:-]+):`")
-	roleAfter = content.Pattern(`^:([\w.+:-]+):`)
-	noteMark  = content.Pattern(`^\[([\w#*.-]+)\]_`)
+	roleStart = text.Pattern("^:([\\w.+:-]+):`")
+	roleAfter = text.Pattern(`^:([\w.+:-]+):`)
+	noteMark  = text.Pattern(`^\[([\w#*.-]+)\]_`)
 )
 
 func isWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -279,7 +279,7 @@ func addRole(parent *html.Node, role, inner string) {
 	}
 }
 
-var escaped = content.Pattern(`\\(?:\s|(.))`)
+var escaped = text.Pattern(`\\(?:\s|(.))`)
 
 func unescape(s string) string {
 	if !strings.Contains(s, `\`) {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // Format is reStructuredText.
@@ -68,10 +69,10 @@ func expandTabs(line string) string {
 }
 
 var (
-	mailField  = content.Pattern(`^([A-Z][\w-]*):(?: +|$)`)
-	field      = content.Pattern("^:((?:[^:`\\\\]|\\\\.)+):(?: +|$)")
-	bullet     = content.Pattern(`^[-*+•‣⁃](?: +|$)`)
-	enumerator = content.Pattern(`^(?:\((?:\d{1,9}|#|[a-zA-Z]|[ivx]+)\)|(?:\d{1,9}|#|[a-zA-Z]|[ivx]+|[IVX]+)[.)])(?: +|$)`)
+	mailField  = text.Pattern(`^([A-Z][\w-]*):(?: +|$)`)
+	field      = text.Pattern("^:((?:[^:`\\\\]|\\\\.)+):(?: +|$)")
+	bullet     = text.Pattern(`^[-*+•‣⁃](?: +|$)`)
+	enumerator = text.Pattern(`^(?:\((?:\d{1,9}|#|[a-zA-Z]|[ivx]+)\)|(?:\d{1,9}|#|[a-zA-Z]|[ivx]+|[IVX]+)[.)])(?: +|$)`)
 )
 
 // mailHeader reads the "Name: value" lines that open a Python enhancement proposal, and returns the rest.

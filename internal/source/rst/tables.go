@@ -11,11 +11,12 @@ import (
 	"golang.org/x/text/width"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 var (
-	gridBorder   = content.Pattern(`^\+[-=][-=+]*\+$`)
-	simpleBorder = content.Pattern(`^=+(?: +=+)+$`)
+	gridBorder   = text.Pattern(`^\+[-=][-=+]*\+$`)
+	simpleBorder = text.Pattern(`^=+(?: +=+)+$`)
 )
 
 func (p *parser) tableDirective(parent *html.Node, d directive) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // maxFormatBytes is the longest number format that Excel takes.
@@ -29,8 +29,8 @@ type section struct {
 type token struct{ code, literal string }
 
 var (
-	formatToken = content.Pattern(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[-+]|y+|m+|d+|h+|s+|.`)
-	condition   = content.Pattern(`^\[([<>=]{1,2})(-?[\d.]+)\]$`)
+	formatToken = text.Pattern(`(?is)"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[-+]|y+|m+|d+|h+|s+|.`)
+	condition   = text.Pattern(`^\[([<>=]{1,2})(-?[\d.]+)\]$`)
 )
 
 // ParseNumberFormat never fails. What it does not know, it prints as it is.

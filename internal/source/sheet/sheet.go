@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // Cell is a cell that shows something. Its row and column count from 1.
@@ -166,7 +167,7 @@ func tableLength(rows []row) int {
 	return len(rows)
 }
 
-var year = content.Pattern(`^(?:19|20)\d\d$`)
+var year = text.Pattern(`^(?:19|20)\d\d$`)
 
 func startsTable(first row, rest []row, afterNumbers, hasTitle bool) bool {
 	isName := func(c Cell) bool { return !isNumber(c.Text) || year().MatchString(c.Text) }

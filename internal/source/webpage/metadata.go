@@ -85,7 +85,7 @@ func declared(root *html.Node) (m content.Meta, isReport bool) {
 	return m, f.first("generator") == content.ReportCreator
 }
 
-var otherWork = content.Pattern(`(?i)comment|citation|reference|related|review|answer|reply`)
+var otherWork = text.Pattern(`(?i)comment|citation|reference|related|review|answer|reply`)
 
 // isAboutAnother reports whether a property belongs to something on the page, such as a reference or a comment.
 func isAboutAnother(property *html.Node) bool {

@@ -13,20 +13,20 @@ import (
 
 var (
 	// furniture matches the class names of what sites put in and around a story.
-	furniture = content.Pattern(`(?i)(?:^|[^a-z])(?:share|sharing|sharedaddy|social|related|recommended|newsletter|subscribe|subscription|signup|promo|` +
+	furniture = text.Pattern(`(?i)(?:^|[^a-z])(?:share|sharing|sharedaddy|social|related|recommended|newsletter|subscribe|subscription|signup|promo|` +
 		`advert\w*|ads?|sponsored|byline|author|bio|caption|credits?|copyright|tags|breadcrumbs?|comments?|cookies?|consent|skip-link|readmore|read-more|` +
 		`timestamp|dateline|date|meta|gallery|slideshow|disclaimer|sr-only|screen-reader-text|visually-?hidden|pull-?quote|cta)(?:$|[^a-z])`)
-	camelHump = content.Pattern(`([a-z])([A-Z])`)
+	camelHump = text.Pattern(`([a-z])([A-Z])`)
 	// promotion matches the words around a link that only leads away.
-	promotion = content.Pattern(`(?i)^[^\pL\pN]*(?:advert(?:isement)?|sponsored|(?:story |article )?continues? (?:reading )?below.{0,20}|` +
+	promotion = text.Pattern(`(?i)^[^\pL\pN]*(?:advert(?:isement)?|sponsored|(?:story |article )?continues? (?:reading )?below.{0,20}|` +
 		`(?:related|read (?:more|also|next)|see (?:also|more)|also read|more|watch)(?: \w+)?)?[^\pL\pN]*$`)
 	// appeal matches a closing line that speaks for the site, not the story.
-	appeal = content.Pattern(`(?i)^[^\pL\pN]*(?:follow |share this|like us |copyright\b|©|get the latest|filed under|tag(?:s|ged)\b|(?:\d+ |post (?:a )?)?comments?[^\pL\pN]*$)|` +
+	appeal = text.Pattern(`(?i)^[^\pL\pN]*(?:follow |share this|like us |copyright\b|©|get the latest|filed under|tag(?:s|ged)\b|(?:\d+ |post (?:a )?)?comments?[^\pL\pN]*$)|` +
 		`\b(?:all rights reserved|sign up (?:for|to|here|now)|subscribe|click here|follow (?:him|her|them|us) on|newsletter)\b`)
 	// dateline matches a line that only says when the story was posted.
-	dateline = content.Pattern(`(?i)^(?:first |last )?(?:posted|published|updated|modified)\b.*\b(?:19|20)\d\d\b|\b(?:19|20)\d\d\b.{0,8}\b\d\d?[:h]\d\d\b.{0,8}$`)
+	dateline = text.Pattern(`(?i)^(?:first |last )?(?:posted|published|updated|modified)\b.*\b(?:19|20)\d\d\b|\b(?:19|20)\d\d\b.{0,8}\b\d\d?[:h]\d\d\b.{0,8}$`)
 	// numberedFigure matches the caption of a figure that the text refers to.
-	numberedFigure = content.Pattern(`^\s*(?:Fig(?:ure|\.)|Table|Listing)\s*\d`)
+	numberedFigure = text.Pattern(`^\s*(?:Fig(?:ure|\.)|Table|Listing)\s*\d`)
 )
 
 // maxFurniture is the most text that a credit, a byline or a box of teasers is taken to hold.
@@ -55,7 +55,7 @@ func trimStory(story *html.Node, title string) {
 }
 
 // afterStory matches the heading of what a site puts below a story.
-var afterStory = content.Pattern(`(?i)^(?:more\b.{0,30}\b(?:stories|news|articles|coverage)|more(?: from .{1,30})?|related(?: \pL+)?|read (?:more|next)|` +
+var afterStory = text.Pattern(`(?i)^(?:more\b.{0,30}\b(?:stories|news|articles|coverage)|more(?: from .{1,30})?|related(?: \pL+)?|read (?:more|next)|` +
 	`latest (?:news|stories)|you (?:may|might) (?:also )?like|recommended(?: \pL+){0,2}|(?:\d+ )?comments|leave a (?:reply|comment)|about the author)[:.…]*$`)
 
 // withinStory removes the lines up to a repeat of the title, and those from a heading

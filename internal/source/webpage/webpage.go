@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"compendium/internal/source/content"
+	"compendium/internal/text"
 )
 
 // Format is HTML.
@@ -61,7 +62,7 @@ func Parse(file content.File) (*html.Node, error) {
 }
 
 // selfClosed matches the empty elements of XHTML that an HTML parser would leave open.
-var selfClosed = content.Pattern(`<(title|script|style|a|span|div|p|td|th|sup|sub|i|b|s|em|iframe|textarea)(\s[^<>]*)?/>`)
+var selfClosed = text.Pattern(`<(title|script|style|a|span|div|p|td|th|sup|sub|i|b|s|em|iframe|textarea)(\s[^<>]*)?/>`)
 
 // declaredCharset looks through the whole page, as a browser does, and not only at its first kilobyte.
 func declaredCharset(page []byte) string {

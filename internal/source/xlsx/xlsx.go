@@ -71,7 +71,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	return c, cmp.Or(ctx.Err(), a.Err())
 }
 
-var escapedCharacter = content.Pattern(`_x[0-9A-Fa-f]{4}_`)
+var escapedCharacter = text.Pattern(`_x[0-9A-Fa-f]{4}_`)
 
 func unescape(s string) string {
 	if !strings.Contains(s, "_x") {
