@@ -67,6 +67,10 @@ linters:
           files: ["**/contracts/**", "!$test"]
           deny:
             - {pkg: compendium/, desc: contracts imports nothing of ours}
+        audit-needs-no-model:
+          files: ["**/audit/**"]
+          deny:
+            - {pkg: compendium/internal/profile, desc: it would bring every model's SDK into a program that only checks quotes}
         okf-at-the-bottom:
           list-mode: lax
           files: ["**/okf/**", "!$test"]

@@ -12,6 +12,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/compile"
+	"compendium/internal/find/services"
 	"compendium/internal/journal"
 	"compendium/internal/literature"
 	"compendium/internal/source"
@@ -35,6 +36,8 @@ type workspace struct {
 	mu sync.Mutex
 	// texts holds each saved text by its hash, so that it is indexed once.
 	texts map[string]*ledger.Evidence
+	// body is the report without its text. It cannot change once the sources have their ids.
+	body *contracts.Compendium
 
 	// These two belong to Activities.mu.
 	users    int
@@ -100,7 +103,7 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 		return nil, err
 	}
 	reader := sync.OnceValues(func() (*literature.Reader, error) {
-		connections, err := a.options.Env.ConnectScholarly()
+		connections, err := services.ConnectScholarly(a.options.Env.Variables)
 		if err != nil {
 			return nil, contracts.Stopf(contracts.StopDenied, "%v", err)
 		}

@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/environ"
+	"compendium/internal/find/services"
 	"compendium/internal/literature"
-	"compendium/internal/profile"
 	"compendium/internal/source"
 	"compendium/ledger"
 )
@@ -74,11 +75,11 @@ func openLiterature(opts Options) (*literature.Reader, error) {
 	if !opts.Live || opts.NoLookUps {
 		return nil, nil
 	}
-	env, err := profile.LoadEnvironment(opts.Getenv, opts.EnvFile)
+	env, err := environ.Load(opts.Getenv, opts.EnvFile)
 	if err != nil {
 		return nil, err
 	}
-	connections, err := env.ConnectScholarly()
+	connections, err := services.ConnectScholarly(env)
 	return literature.NewReader(connections, opts.Fetcher), err
 }
 

@@ -7,9 +7,9 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"regexp"
 	"slices"
-	"sync"
+
+	"compendium/internal/text"
 )
 
 // schemaFormat is a request's structured output setting.
@@ -59,7 +59,7 @@ func decodeStrictly[T any](data io.Reader, value *T) error {
 	return decoder.Decode(value)
 }
 
-var schemaName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]{1,64}$`) })
+var schemaName = text.Pattern(`^[\w-]{1,64}$`)
 
 func (f schemaFormat) check(script Script) error {
 	switch {

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"compendium/internal/text"
 )
 
 // IDs name one scholarly work. Any of them may be empty.
@@ -46,15 +48,15 @@ const ArXivPrefix = "10.48550/arxiv."
 const arXivID = `((?:\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?:v\d+)?)`
 
 var (
-	doiInText    = Pattern(`\b10\.\d{4,9}/[^\s"]+`)
-	viewOfDOI    = Pattern(`(?:/(?:full|fulltext|abstract|abs|pdf|epdf|pdfdirect|html|meta|summary|references|xml)(?:\.html|\.pdf)?|\.pdf|/)+$`)
-	preprintView = Pattern(`^(10\.(?:1101|64898)/[\d.]+)v\d+.*`)
-	oxfordView   = Pattern(`^(10\.1093/[^/]+/[^/]+)/\d+.*`)
-	natureID     = Pattern(`nature\.com/articles/([a-z][a-z\d.-]*\d[a-z\d-]*)`)
-	pmid         = Pattern(`(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|/med/|[?&/]pmid[=/:])(\d{1,9})\b`)
-	pmcid        = Pattern(`(?:/articles?/(?:pmc/)?pmc|/pmc/articles/)(\d{1,9})\b`)
-	arXivPage    = Pattern(`(?:/abs/|arxiv[^?]*?/(?:pdf|html)/|arxiv[:.])` + arXivID + `\b`)
-	arXivVersion = Pattern(`v\d+$`)
+	doiInText    = text.Pattern(`\b10\.\d{4,9}/[^\s"]+`)
+	viewOfDOI    = text.Pattern(`(?:/(?:full|fulltext|abstract|abs|pdf|epdf|pdfdirect|html|meta|summary|references|xml)(?:\.html|\.pdf)?|\.pdf|/)+$`)
+	preprintView = text.Pattern(`^(10\.(?:1101|64898)/[\d.]+)v\d+.*`)
+	oxfordView   = text.Pattern(`^(10\.1093/[^/]+/[^/]+)/\d+.*`)
+	natureID     = text.Pattern(`nature\.com/articles/([a-z][a-z\d.-]*\d[a-z\d-]*)`)
+	pmid         = text.Pattern(`(?:pubmed\.ncbi\.nlm\.nih\.gov/|/pubmed/|/med/|[?&/]pmid[=/:])(\d{1,9})\b`)
+	pmcid        = text.Pattern(`(?:/articles?/(?:pmc/)?pmc|/pmc/articles/)(\d{1,9})\b`)
+	arXivPage    = text.Pattern(`(?:/abs/|arxiv[^?]*?/(?:pdf|html)/|arxiv[:.])` + arXivID + `\b`)
+	arXivVersion = text.Pattern(`v\d+$`)
 )
 
 // DOIIn returns the first DOI in a text, such as a reference or "doi:10.1000/XYZ".

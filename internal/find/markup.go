@@ -9,10 +9,10 @@ import (
 
 // Records hold a few tags and leave "<" unescaped, as in "p<0.05 and n>30", so an HTML parser would lose text.
 var (
-	breakTag  = Pattern(`(?i)<(/?)(?:jats:)?(h[1-6]|title|p|br|sec|abstract|li|ul|ol|div)(?: [\w:-]+="[^"]*")* ?/?>`)
-	inlineTag = Pattern(`(?i)</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|underline|sub|sup|sc|scp|span|a|ext-link|mml:\w+)(?: [\w:-]+="[^"]*")* ?/?>`)
-	raised    = Pattern(`(?i)<(?:jats:)?sup>\s*([^<]*?)\s*</(?:jats:)?sup>`)
-	unraised  = Pattern(`^(?:st|nd|rd|th|[®™*†+]|)$`)
+	breakTag  = text.Pattern(`(?i)<(/?)(?:jats:)?(h[1-6]|title|p|br|sec|abstract|li|ul|ol|div)(?: [\w:-]+="[^"]*")* ?/?>`)
+	inlineTag = text.Pattern(`(?i)</?(?:jats:)?(?:i|b|u|em|strong|italic|bold|underline|sub|sup|sc|scp|span|a|ext-link|mml:\w+)(?: [\w:-]+="[^"]*")* ?/?>`)
+	raised    = text.Pattern(`(?i)<(?:jats:)?sup>\s*([^<]*?)\s*</(?:jats:)?sup>`)
+	unraised  = text.Pattern(`^(?:st|nd|rd|th|[®™*†+]|)$`)
 )
 
 // Line returns a title or a name from a record as one line of plain text.

@@ -1,10 +1,8 @@
 package find
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"compendium/internal/text"
 )
@@ -12,12 +10,7 @@ import (
 // mostWords keeps a query within every service's limit of length.
 const mostWords = 12
 
-// Pattern returns a regular expression that is compiled when it is first used.
-func Pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-var word = Pattern(`[\pL\pN][\pL\pN\pM]*(?:(?:-|\.\pN)[\pL\pN\pM]*)*`)
+var word = text.Pattern(`[\pL\pN][\pL\pN\pM]*(?:(?:-|\.\pN)[\pL\pN\pM]*)*`)
 
 // Words returns the words of s that say what it is about. They are in lower
 // case and hold no operator, so a service can only take them as words.
@@ -50,7 +43,7 @@ func (q Query) Boolean(prefix string) string {
 	return strings.Join(words, operator)
 }
 
-var operator = Pattern(`(?i)^(?:[!:<+~(]|-(?:\D|$))|^(?:site|inurl|intitle|intext|allin\w+|filetype|ext|lang|language|related|cache|before|after):`)
+var operator = text.Pattern(`(?i)^(?:[!:<+~(]|-(?:\D|$))|^(?:site|inurl|intitle|intext|allin\w+|filetype|ext|lang|language|related|cache|before|after):`)
 
 // Plain returns the query's text without what web search engines read as commands:
 // quotes, a minus that excludes, and prefixes such as "site:", "!engine" and ":language".

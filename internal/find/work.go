@@ -70,8 +70,8 @@ func (w Work) Addresses() []string {
 }
 
 var (
-	retractedTitle = Pattern(`(?i)^\[?(?:retracted|withdrawn)(?: article| chapter| paper)?\s*[:\]]`)
-	noticeTitle    = Pattern(`(?i)^(?:(?:author |publisher )?correction|erratum|corrigendum|retraction(?: note| notice)?|(?:editorial )?expression of concern)(?: to| for)?\s*:`)
+	retractedTitle = text.Pattern(`(?i)^\[?(?:retracted|withdrawn)(?: article| chapter| paper)?\s*[:\]]`)
+	noticeTitle    = text.Pattern(`(?i)^(?:(?:author |publisher )?correction|erratum|corrigendum|retraction(?: note| notice)?|(?:editorial )?expression of concern)(?: to| for)?\s*:`)
 )
 
 // Marked returns the work with what its title says of it, since a publisher often marks only that.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/find"
 	"compendium/internal/text"
 	"compendium/ledger"
 )
@@ -33,24 +32,24 @@ const (
 )
 
 var (
-	numbering  = find.Pattern(`^(?:[\dIVX]+\.)*\d*\s+`)
-	runInLabel = find.Pattern(`^(\pL[\pL /&]{2,30}):\s+`)
+	numbering  = text.Pattern(`^(?:[\dIVX]+\.)*\d*\s+`)
+	runInLabel = text.Pattern(`^(\pL[\pL /&]{2,30}):\s+`)
 
-	conclusionHeading = find.Pattern(`(?i)^(?:\w+(?:'|’|s')? )?(?:conclu|interpretation)|and conclusion`)
-	resultsHeading    = find.Pattern(`(?i)^(?:main |key |principal |recent )?(?:results?|findings?)\b`)
-	methodsHeading    = find.Pattern(`(?i)method|^(?:materials?|(?:study )?design|settings?|participants|patients|subjects|interventions?|experimental|data sources|main outcome|statistical analys)\b`)
-	otherHeading      = find.Pattern(`(?i)^(?:introduction|background|aims?|objectives?|purpose|context|importance|rationale|related work|keywords?|references|bibliography|` +
+	conclusionHeading = text.Pattern(`(?i)^(?:\w+(?:'|’|s')? )?(?:conclu|interpretation)|and conclusion`)
+	resultsHeading    = text.Pattern(`(?i)^(?:main |key |principal |recent )?(?:results?|findings?)\b`)
+	methodsHeading    = text.Pattern(`(?i)method|^(?:materials?|(?:study )?design|settings?|participants|patients|subjects|interventions?|experimental|data sources|main outcome|statistical analys)\b`)
+	otherHeading      = text.Pattern(`(?i)^(?:introduction|background|aims?|objectives?|purpose|context|importance|rationale|related work|keywords?|references|bibliography|` +
 		`literature cited|acknowledg\w+|funding|authors?\b|competing|conflicts?|disclosure|supplement\w*|appendix|abbreviations|data availability|trial registration|ethic\w+)\b`)
 
-	statesAim     = find.Pattern(`(?i)^(?:to \w+|here,? we (?:describe|review))\b|\b(?:aim(?:s|ed)?|objectives?|purpose|goal) (?:of (?:this|the|our) \w+ \w* ?)?(?:is|was|were|to)\b|\b(?:sought|set out) to\b|\b(?:further|future|more) (?:\w+ )?(?:research|stud(?:y|ies)|work)\b|\binsights?\b|\bsheds? light\b`)
-	statesMethod  = find.Pattern(`(?i)\b(?:we|was|were) (?:\w+ly )?(?:used|conducted|performed|analy[sz]ed|surveyed|collected|included|enrolled|recruited|searched|measured|examined|investigated|evaluated|assessed|calculated)\b`)
-	statesFinding = find.Pattern(`(?i)\b(?:f(?:ind|ound)|show\w*|demonstrat\w+|reveal\w*|suggest\w*|indicat\w+|predicts|conclude|significant\w*|associated with|outperform\w*|` +
+	statesAim     = text.Pattern(`(?i)^(?:to \w+|here,? we (?:describe|review))\b|\b(?:aim(?:s|ed)?|objectives?|purpose|goal) (?:of (?:this|the|our) \w+ \w* ?)?(?:is|was|were|to)\b|\b(?:sought|set out) to\b|\b(?:further|future|more) (?:\w+ )?(?:research|stud(?:y|ies)|work)\b|\binsights?\b|\bsheds? light\b`)
+	statesMethod  = text.Pattern(`(?i)\b(?:we|was|were) (?:\w+ly )?(?:used|conducted|performed|analy[sz]ed|surveyed|collected|included|enrolled|recruited|searched|measured|examined|investigated|evaluated|assessed|calculated)\b`)
+	statesFinding = text.Pattern(`(?i)\b(?:f(?:ind|ound)|show\w*|demonstrat\w+|reveal\w*|suggest\w*|indicat\w+|predicts|conclude|significant\w*|associated with|outperform\w*|` +
 		`(?:in|de)creas\w+|reduc(?:ed|es)|improv(?:ed|es)|higher|lower\w*|than)\b`)
-	namesSelf  = find.Pattern(`^(?:This|These) (?:\S+ )?(?:study|review|paper|work|trial|\S*analysis|results|findings|data)\b`)
-	leansBack  = find.Pattern(`^(?:This|These|Those|That|Such|Both|It|Its|They|Their|But|However|Moreover|Furthermore|Additionally|Thus|Therefore|Hence|Conversely|Similarly|Likewise|Instead|In contrast|The (?:latter|former|other|same)|For (?:example|instance))\b`)
-	citesOther = find.Pattern(`\[\d|\bet al\b|, (?:19|20)\d\d[a-z]?[;)]`)
-	pointsAway = find.Pattern(`\b(?:Table|Fig(?:ures?|s?\.)|Section|Eq(?:uation|\.)|Appendix) ?\(?[\dA-Z]`)
-	hasFigure  = find.Pattern(`(?:^|[ (])\d`)
+	namesSelf  = text.Pattern(`^(?:This|These) (?:\S+ )?(?:study|review|paper|work|trial|\S*analysis|results|findings|data)\b`)
+	leansBack  = text.Pattern(`^(?:This|These|Those|That|Such|Both|It|Its|They|Their|But|However|Moreover|Furthermore|Additionally|Thus|Therefore|Hence|Conversely|Similarly|Likewise|Instead|In contrast|The (?:latter|former|other|same)|For (?:example|instance))\b`)
+	citesOther = text.Pattern(`\[\d|\bet al\b|, (?:19|20)\d\d[a-z]?[;)]`)
+	pointsAway = text.Pattern(`\b(?:Table|Fig(?:ures?|s?\.)|Section|Eq(?:uation|\.)|Appendix) ?\(?[\dA-Z]`)
+	hasFigure  = text.Pattern(`(?:^|[ (])\d`)
 )
 
 // weightOf is a heading's, or false if the heading does not say what kind of part it opens.

@@ -19,6 +19,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/environ"
 	"compendium/internal/find/services"
 	"compendium/internal/model/backends"
 	"compendium/internal/text"
@@ -45,7 +46,7 @@ var defaultLimits = contracts.Limits{
 // Named returns the profile that was asked for, by name or by
 // COMPENDIUM_PROFILE, and is empty if none was.
 func (e Environment) Named(name string) string {
-	return strings.ToLower(cmp.Or(strings.TrimSpace(name), e.get("COMPENDIUM_PROFILE")))
+	return strings.ToLower(cmp.Or(strings.TrimSpace(name), e.Get("COMPENDIUM_PROFILE")))
 }
 
 // Origins maps each profile's name to its file, or to [BuiltIn].
@@ -75,9 +76,9 @@ func (e Environment) Resolve(name string) (contracts.Profile, error) {
 		return profile, err
 	}
 	profile.Name = name
-	profile.Endpoint = strings.TrimRight(cmp.Or(e.get(profile.EndpointEnv), profile.Endpoint), "/")
-	profile.Model = cmp.Or(e.get(profile.ModelEnv), profile.Model)
-	profile.Search.URL = strings.TrimRight(cmp.Or(e.get(profile.Search.URLEnv), profile.Search.URL), "/")
+	profile.Endpoint = strings.TrimRight(cmp.Or(e.Get(profile.EndpointEnv), profile.Endpoint), "/")
+	profile.Model = cmp.Or(e.Get(profile.ModelEnv), profile.Model)
+	profile.Search.URL = strings.TrimRight(cmp.Or(e.Get(profile.Search.URLEnv), profile.Search.URL), "/")
 	if err := check(profile); err != nil {
 		return profile, fmt.Errorf("profile %s (%s): %w", name, origins[name], err)
 	}
@@ -171,11 +172,11 @@ func check(p contracts.Profile) error {
 		}
 	}
 	if p.Search.URL != "" {
-		if err := checkURL(cmp.Or(p.Search.URLEnv, "search.url"), p.Search.URL); err != nil {
+		if err := environ.CheckURL(cmp.Or(p.Search.URLEnv, "search.url"), p.Search.URL); err != nil {
 			return err
 		}
 	}
-	return checkURL(cmp.Or(p.EndpointEnv, "endpoint"), p.Endpoint)
+	return environ.CheckURL(cmp.Or(p.EndpointEnv, "endpoint"), p.Endpoint)
 }
 
 func agentNames() []string {

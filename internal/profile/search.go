@@ -16,11 +16,11 @@ func (e Environment) ConnectSearch(profile contracts.Profile) (find.Connection, 
 	if !ok {
 		return find.Connection{}, false, nil
 	}
-	// The variable that a profile's own address overrules is the service's usual one.
+	// A profile that gives an address of its own is not overridden by the service's usual variable.
 	if profile.Search.URLEnv != "" || profile.Search.URL != "" {
 		service.URLEnv = profile.Search.URLEnv
 	}
-	connection, err := e.connectService(service, profile.Search.URL)
+	connection, err := services.Connect(e.Variables, service, profile.Search.URL)
 	connection.URLEnv = cmp.Or(connection.URLEnv, "search.url")
 	switch {
 	case err != nil:
@@ -38,29 +38,4 @@ func LooksUp(profile contracts.Profile, scope contracts.Scope) bool {
 	service, _ := services.Web(string(profile.Search.Backend))
 	hosted := profile.Search.Backend == contracts.HostedSearch || service.URL != ""
 	return scope.Scholar || !scope.SourcesOnly && hosted && profile.Name != "local" && !OwnHardware(profile)
-}
-
-// File is the name of the .env file, if any.
-func (e Environment) File() string { return e.fileName }
-
-// ConnectScholarly returns the services that know of scholarly works. It contacts none of them.
-func (e Environment) ConnectScholarly() ([]find.Connection, error) {
-	var connections []find.Connection
-	for _, service := range services.Scholarly() {
-		connection, err := e.connectService(service, "")
-		if err != nil {
-			return nil, err
-		}
-		connections = append(connections, connection)
-	}
-	return connections, nil
-}
-
-func (e Environment) connectService(service find.Service, address string) (find.Connection, error) {
-	key, err := e.keyFor(service.URLEnv, service.KeyEnv)
-	connection := find.Connection{Service: service, Address: cmp.Or(e.get(service.URLEnv), address), Key: key, Contact: e.get("COMPENDIUM_CONTACT")}
-	if err != nil || connection.Address == "" {
-		return connection, err
-	}
-	return connection, checkURL(cmp.Or(service.URLEnv, "search.url"), connection.Address)
 }

@@ -10,6 +10,7 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/find/services"
 	"compendium/internal/journal"
 	"compendium/internal/model/backends"
 	"compendium/internal/paid"
@@ -203,7 +204,7 @@ func (o Options) checkSearch(chosen contracts.Profile, request contracts.Request
 		_, _, err = o.Env.ConnectSearch(chosen)
 	}
 	if err == nil && profile.LooksUp(chosen, request.Scope) {
-		_, err = o.Env.ConnectScholarly()
+		_, err = services.ConnectScholarly(o.Env.Variables)
 	}
 	return err
 }

@@ -97,7 +97,7 @@ func (s searcher) decode(body []byte) (feed, error) {
 	return found, nil
 }
 
-var withdrawn = find.Pattern(`(?i)^(?:withdrawn\b|we withdraw\b)|\b(?:paper|article|submission|manuscript|preprint|work|draft) (?:has been|is|was) (?:being )?(?:withdrawn|retracted)\b`)
+var withdrawn = text.Pattern(`(?i)^(?:withdrawn\b|we withdraw\b)|\b(?:paper|article|submission|manuscript|preprint|work|draft) (?:has been|is|was) (?:being )?(?:withdrawn|retracted)\b`)
 
 // work leaves the text as it is: arXiv sends no markup, and TeX is what its readers see.
 func (e entry) work() find.Work {

@@ -200,7 +200,7 @@ func (p Paper) matches(expression string) bool {
 
 // isBoolean reports whether an expression is words joined by one operator. The real services
 // would take anything else as a command, or refuse it.
-var isBoolean = find.Pattern(`^\(?(?:(?:all:)?(?:[^\s():"*?~^\[\]{}|,!+\\/A-Z-]+|"[^\s"]+")(?: AND | OR |\)?$))+$`)
+var isBoolean = text.Pattern(`^\(?(?:(?:all:)?(?:[^\s():"*?~^\[\]{}|,!+\\/A-Z-]+|"[^\s"]+")(?: AND | OR |\)?$))+$`)
 
 // largestPage is small, so that a client must ask for several.
 const largestPage = 10

@@ -15,10 +15,10 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"compendium/internal/model"
+	"compendium/internal/text"
 )
 
 const maxReplyBytes = 64 << 20
@@ -91,7 +91,7 @@ func Events(body []byte) iter.Seq[[]byte] {
 }
 
 // maskedKey matches the partly starred form in which OpenAI echoes a key.
-var maskedKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w-]*\*{4,}[\w-]*`) })
+var maskedKey = text.Pattern(`[\w-]*\*{4,}[\w-]*`)
 
 // Redact makes a provider's message safe and short enough to save and print.
 func (e Endpoint) Redact(message string) string {
