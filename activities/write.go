@@ -38,9 +38,13 @@ func (a *Activities) Write(ctx context.Context, in WriteInput) (out WriteResult,
 	return out, err
 }
 
-func (s *stage) part(id string) (writing.Part, error) {
-	body, _, err := report.Body(s.run)
-	return writing.Part{ID: id, Report: body, Subject: s.subject()}, err
+func (s *stage) part(id string) (_ writing.Part, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.body == nil {
+		s.body, _, err = report.Body(s.run)
+	}
+	return writing.Part{ID: id, Report: s.body, Subject: s.subject()}, err
 }
 
 func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part) error {
@@ -68,6 +72,9 @@ func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part)
 			var prose []string
 			for _, paragraph := range m.Text.Paragraphs {
 				prose = append(prose, contracts.Text{Paragraphs: []contracts.Paragraph{paragraph}}.Prose())
+			}
+			for _, disagreement := range m.Text.Disagreements {
+				prose = append(prose, disagreement.Text)
 			}
 			return m, errors.Join(err, s.inLanguage(prose...))
 		},

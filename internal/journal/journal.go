@@ -30,6 +30,8 @@ type Journal struct {
 	// torn line, and before it a sound line that lacks its line end.
 	offset             int64
 	torn, unterminated bool
+	// stateOffset is what offset was when this journal last wrote the state.
+	stateOffset int64
 }
 
 // Snapshot returns the run as it now stands on disk.
@@ -194,10 +196,18 @@ func (j *Journal) writeDerived(events []Event) error {
 		}
 	}
 	// The state is last, so a run that it calls finished has every file current.
-	if changed(SessionStarted, Checkpointed, Stopped, Published) {
+	if changed(SessionStarted, Stopped, Published) || changed(Checkpointed) && j.stateIsDue() {
+		j.stateOffset = j.offset
 		return writeJSON(j.Base.State(), j.state())
 	}
 	return nil
+}
+
+// stateIsDue reports whether a new output is worth rewriting the state for. The state repeats
+// every output, so rewriting a large one each time would take time that grows with its square.
+func (j *Journal) stateIsDue() bool {
+	const smallTrace = 256 << 10
+	return j.offset < smallTrace || j.offset > j.stateOffset+j.stateOffset/4
 }
 
 func writeJSON[T any](path string, value T) error {

@@ -30,6 +30,7 @@ func (s *session) watch(ctx context.Context, e *engine.Engine) (stop func()) {
 		defer close(done)
 		began, moved, seen, patience := time.Now(), time.Now(), 0, clusterSilence
 		for last := false; ; {
+			looked := time.Now()
 			run, err := s.journal.Snapshot()
 			switch silent := time.Since(moved); {
 			case err == nil && run.Frontier.Events > seen:
@@ -43,8 +44,9 @@ func (s *session) watch(ctx context.Context, e *engine.Engine) (stop func()) {
 			if last {
 				return
 			}
+			// A large run takes longer to describe, and is described less often.
 			select {
-			case <-time.After(100 * time.Millisecond):
+			case <-time.After(min(max(100*time.Millisecond, 20*time.Since(looked)), time.Second)):
 			case <-ctx.Done():
 				last = true
 			}
