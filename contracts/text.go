@@ -1,7 +1,6 @@
 package contracts
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -108,23 +107,6 @@ func (s Sentence) Separator() string {
 		}
 	}
 	return " "
-}
-
-// MarkedAnswer is the overview as plain text, with each judgement marked and each fact's sources named.
-func (c *Compendium) MarkedAnswer() string {
-	var marked Text
-	for _, paragraph := range c.Answer.Paragraphs {
-		sentences := slices.Clone(paragraph.Sentences)
-		for i, sentence := range sentences {
-			mark := strings.Join(c.Citations(sentence), ", ")
-			if sentence.Kind == Judgement {
-				mark = "writer's view"
-			}
-			sentences[i].Text += " [" + mark + "]"
-		}
-		marked.Paragraphs = append(marked.Paragraphs, Paragraph{Sentences: sentences})
-	}
-	return cmp.Or(marked.Prose(), c.Overview)
 }
 
 // Finding returns a published finding by its id.

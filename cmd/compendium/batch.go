@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -82,8 +84,13 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 
 func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "STATUS\tVERIFIED\tCOST\tOUTPUT\tTOPIC")
-	total, verified, metered := decimal.Zero, 0, true
+	passed := "VERIFIED"
+	if slices.ContainsFunc(items, isQuoted) {
+		passed = "QUOTED"
+	}
+	fmt.Fprintf(table, "STATUS\t%s\tCOST\tOUTPUT\tTOPIC\n", passed)
+	// One topic whose cost is not known leaves the total unknown too.
+	total, verified, unknown := decimal.Zero, 0, ""
 	for _, item := range items {
 		result := item.Result
 		if result == nil {
@@ -91,14 +98,21 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 		}
 		cost := usd(result.Cost.USD)
 		if result.Cost.NotMetered {
-			cost, metered = "not metered", false
+			cost = "not metered"
+		}
+		if !result.Cost.USD.Valid {
+			unknown = cost
 		}
 		total, verified = total.Add(result.Cost.USD.Decimal), verified+result.Findings.Verified
 		output := append(result.Paths, "-")[0]
 		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, cost, printable(output), printable(item.Topic))
 	}
-	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, map[bool]string{true: pricing.Format(total), false: "not metered"}[metered], text.Count(len(items), "topic"))
+	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, cmp.Or(unknown, pricing.Format(total)), text.Count(len(items), "topic"))
 	return table.Flush()
+}
+
+func isQuoted(item compendium.BatchItem) bool {
+	return item.Result != nil && item.Result.Compendium != nil && item.Result.Compendium.Extractive
 }
 
 // batchError exits as a stop if every topic that is not done can be continued.

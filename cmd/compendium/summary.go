@@ -144,9 +144,6 @@ func printSummary(out io.Writer, result *compendium.Result) {
 func printAnswer(out io.Writer, c *contracts.Compendium) {
 	fmt.Fprintf(out, "\n%s\n\n", printable(c.MarkedAnswer()))
 	var lines []string
-	for _, disagreement := range c.Answer.Disagreements {
-		lines = append(lines, "Disputed:  "+disagreement.Text)
-	}
 	for _, question := range c.OpenQuestions {
 		lines = append(lines, "Not found: "+question)
 	}

@@ -48,8 +48,15 @@ type Server struct {
 	// spent is what the runs that have ended cost, and paying reports one that may still spend.
 	spent  decimal.Decimal
 	paying bool
-	// latest is the sidecar of the run that was last started.
-	latest string
+	// latest is the run that was last started.
+	latest *launch
+}
+
+// launch is a run that a client asked for. While its sources are being read it has neither field.
+type launch struct {
+	sidecar string
+	// failure is why it never began, or left no files.
+	failure error
 }
 
 // AddTools adds the four tools. Their work ends with ctx, and wait returns once it has been saved.
@@ -115,12 +122,12 @@ func (s *Server) start(ctx context.Context, _ *mcp.CallToolRequest, in startInpu
 		}
 	}
 	// A run that pays is left to itself as soon as it has begun. Any other soon has its first task, or its report.
-	begun, sidecar := make(chan struct{}), ""
+	begun, started := make(chan struct{}), &launch{}
 	config.Progress = func(p compendium.Progress) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if p.Sidecar != "" && sidecar == "" {
-			if sidecar, s.latest = p.Sidecar, p.Sidecar; pays {
+		if p.Sidecar != "" && started.sidecar == "" {
+			if started.sidecar = p.Sidecar; pays {
 				close(begun)
 			}
 		}
@@ -133,15 +140,18 @@ func (s *Server) start(ctx context.Context, _ *mcp.CallToolRequest, in startInpu
 		if result != nil && result.Sidecar != "" {
 			return nil // its status says how it ended
 		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		started.failure = err
 		return err
 	})
-	s.mu.Lock()
-	started := sidecar
-	s.mu.Unlock()
-	if err != nil || started == "" {
-		return nil, status{State: working, Message: "the sources are still being read; call research_status in a while"}, err
+	if err != nil {
+		return nil, status{}, err
 	}
-	out, err := s.statusOf(started)
+	s.mu.Lock()
+	s.latest = started
+	s.mu.Unlock()
+	out, err := s.statusOfLaunch(started)
 	return nil, out, err
 }
 

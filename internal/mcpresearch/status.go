@@ -44,9 +44,13 @@ type statusInput struct {
 
 func (s *Server) status(_ context.Context, _ *mcp.CallToolRequest, in statusInput) (*mcp.CallToolResult, status, error) {
 	s.mu.Lock()
-	name := cmp.Or(in.Run, s.latest)
+	latest := s.latest
 	s.mu.Unlock()
-	where, err := s.run(name)
+	if in.Run == "" && latest != nil {
+		out, err := s.statusOfLaunch(latest)
+		return nil, out, err
+	}
+	where, err := s.run(in.Run)
 	var runs []string
 	if err == nil {
 		runs, err = compendium.Runs(where)
@@ -61,6 +65,16 @@ func (s *Server) status(_ context.Context, _ *mcp.CallToolRequest, in statusInpu
 	}
 	out, err := s.statusOf(runs[0])
 	return nil, out, err
+}
+
+func (s *Server) statusOfLaunch(started *launch) (status, error) {
+	s.mu.Lock()
+	now := *started
+	s.mu.Unlock()
+	if now.failure != nil || now.sidecar == "" {
+		return status{State: working, Message: "the sources are still being read; call research_status in a while"}, now.failure
+	}
+	return s.statusOf(now.sidecar)
 }
 
 func (s *Server) statusOf(sidecar string) (status, error) {

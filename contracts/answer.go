@@ -1,0 +1,110 @@
+package contracts
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// MarkedAnswer is the answer as plain text, with its tables and disagreements. Each
+// judgement is marked, and each fact names its sources, which are listed at the end.
+func (c *Compendium) MarkedAnswer() string {
+	if c.Answer.IsEmpty() {
+		return c.Overview
+	}
+	var blocks []string
+	for _, paragraph := range c.Answer.Paragraphs {
+		blocks = append(blocks, c.markedParagraph(paragraph))
+	}
+	for _, table := range c.Answer.Tables {
+		blocks = append(blocks, c.markedTable(table))
+	}
+	for _, disagreement := range c.Answer.Disagreements {
+		blocks = append(blocks, "Disputed: "+disagreement.Text+c.mark(disagreement))
+	}
+	return strings.TrimSpace(strings.Join(append(blocks, c.sourceKey()), "\n\n"))
+}
+
+func (c *Compendium) mark(sentence Sentence) string {
+	sources := strings.Join(c.Citations(sentence), ", ")
+	switch {
+	case sentence.Kind == Judgement:
+		return " [writer's view]"
+	case sentence.Kind == Calculation:
+		return " [" + sources + "; " + sentence.Formula + "]"
+	case sources == "":
+		return ""
+	}
+	return " [" + sources + "]"
+}
+
+func (c *Compendium) markedParagraph(paragraph Paragraph) string {
+	sentences := slices.Clone(paragraph.Sentences)
+	for i, sentence := range sentences {
+		if table := c.tableIn(sentence); table != nil && len(sentences) == 1 {
+			sentences[i].Text = aligned(table.Caption, append([][]string{table.Header}, table.Rows...))
+		}
+		sentences[i].Text += c.mark(sentence)
+	}
+	return Text{Paragraphs: []Paragraph{{Sentences: sentences}}}.Prose()
+}
+
+// tableIn returns the rows of a source's table that a sentence quotes word for word, or nil.
+func (c *Compendium) tableIn(sentence Sentence) *QuotedTable {
+	for _, id := range sentence.Findings {
+		finding, _ := c.Finding(id)
+		for _, quote := range finding.Quotes {
+			if quote.Table != nil && slices.Equal(strings.Fields(quote.Text), strings.Fields(sentence.Text)) {
+				return quote.Table
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Compendium) markedTable(table Table) string {
+	rows := [][]string{table.Columns}
+	for _, row := range table.Rows {
+		var cells []string
+		for _, cell := range row.Cells {
+			cells = append(cells, cmp.Or(cell.Text, "not found")+c.mark(cell))
+		}
+		rows = append(rows, cells)
+	}
+	return aligned(table.Title, rows)
+}
+
+// sourceKey has a line for each source that the answer cites, with its date and any status.
+func (c *Compendium) sourceKey() string {
+	var cited []string
+	for sentence := range c.Answer.Sentences() {
+		if sentence.Kind != Judgement {
+			cited = append(cited, c.Citations(*sentence)...)
+		}
+	}
+	var rows [][]string
+	for _, source := range c.Sources {
+		if !slices.Contains(cited, source.ID) {
+			continue
+		}
+		if source.Preprint {
+			source.Status = cmp.Or(source.Status, "Preprint")
+		}
+		facts := slices.DeleteFunc([]string{source.Title, source.PublishedAt, source.Status, source.URL}, func(fact string) bool { return fact == "" })
+		rows = append(rows, []string{source.ID, strings.Join(slices.Compact(facts), " · ")})
+	}
+	return aligned("", rows)
+}
+
+// aligned sets rows in columns, under a title if there is one.
+func aligned(title string, rows [][]string) string {
+	var out strings.Builder
+	columns := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		// Writing to memory cannot fail.
+		_, _ = columns.Write([]byte(strings.Join(row, "\t") + "\n"))
+	}
+	_ = columns.Flush()
+	return strings.Trim(title+"\n"+strings.Trim(out.String(), "\n"), "\n")
+}
