@@ -21,16 +21,47 @@ import (
 	"compendium/pricing"
 )
 
-// needsRepair gives section S02 a wrong figure, so that a run passes through every stage.
+// needsRepair gives section S02 a wrong figure, so that a run passes through repair.
 func needsRepair() script {
 	return on(researcher, "S02", func(_ call, a *answer) {
 		fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings[0].Claim += " That is 7 times as much." })
 	})
 }
 
-func newCrashLab(t *testing.T) *lab {
+// digsAndMends has a researcher ask for a second round, a critic ask for a new section, and
+// the answer fail its check once. It goes by each call's input, since a call that is lost is made again.
+func digsAndMends(t testing.TB) script {
+	return scripts(
+		on(researcher, "S01", func(c call, a *answer) {
+			if inputOf[contracts.ResearcherInput](t, c.Input).RoundsLeft == 2 {
+				fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Searches = []string{"warranty"} })
+			}
+		}),
+		on(critic, "", func(c call, a *answer) {
+			if !strings.Contains(c.Input, "Safety") {
+				fakeprovider.Edit(a, func(g *contracts.ResearchGaps) {
+					g.Gaps = []contracts.Gap{{Title: "Safety", Question: "How many staff are at the gate?"}}
+				})
+			}
+		}),
+		on(synthesizer, "", func(c call, a *answer) {
+			if inputOf[contracts.WriterInput](t, c.Input).Draft == nil {
+				fakeprovider.Edit(a, func(s *contracts.Synthesis) { s.Paragraphs[0].Sentences[0].Text += " It is so everywhere." })
+			}
+		}),
+		doubts(t, "everywhere"),
+	)
+}
+
+func newRepairLab(t *testing.T) *lab {
 	l := newLab(t, needsRepair())
 	l.Formats, l.Library = []string{"okf", "xml"}, l.path("library")
+	return l
+}
+
+func newDeepLab(t *testing.T) *lab {
+	l := newArchiveLab(t, digsAndMends(t))
+	l.Depth = contracts.Deep
 	return l
 }
 
@@ -57,13 +88,26 @@ func (l *lab) failAt(n int, crash bool) (restore func() (steps int)) {
 }
 
 func TestEveryFailedWriteSyncAndRenameRecovers(t *testing.T) {
+	t.Run("the web, with a repair", func(t *testing.T) { failEveryStep(t, newRepairLab, "S02/repair", "S02/check") })
+	t.Run("documents, deep", func(t *testing.T) {
+		failEveryStep(t, newDeepLab, "S01/read.1.2", "gaps.3.1", "S02/verify.2.1", "A/write.1.2", "A/check.1.2")
+	})
+}
+
+// failEveryStep compares runs that fail at one step each with one that does not, which must make the named calls.
+func failEveryStep(t *testing.T, newCrashLab func(*testing.T) *lab, calls ...string) {
 	undisturbed := newCrashLab(t)
 	restore := undisturbed.failAt(1<<30, false)
 	undisturbed.done(undisturbed.create())
+	for _, name := range calls {
+		if !slices.ContainsFunc(undisturbed.run().Attempts, func(a journal.Attempt) bool { return a.Invocation.String() == name }) {
+			t.Fatalf("the run makes no call for %s", name)
+		}
+	}
 	points := rand.New(rand.NewPCG(1, 1)).Perm(restore())
 	t.Logf("a run has %d steps", len(points))
 	if !*long {
-		points = points[:16]
+		points = points[:12]
 	}
 	want := undisturbed.timeless()
 	for _, point := range points {
@@ -122,13 +166,19 @@ func TestBilledSpendNeverPassesTheCap(t *testing.T) {
 			random := rand.New(rand.NewPCG(2, uint64(seed)))
 			// Usage is anywhere within the allowances, and often at their very edge.
 			upTo := func(most int64) int64 { return min(most, random.Int64N(2*most+1)) }
+			digs := digsAndMends(t)
 			l := newLab(t, script{Sections: 1 + random.IntN(5), Answer: func(c call, a *answer) {
+				digs.Answer(c, a)
 				a.CutOff = random.IntN(8) == 0
 				searches := upTo(c.MaxToolCalls)
 				input := upTo(int64(len(c.Instructions)+len(c.Input)) + searches*12_000)
 				a.Usage = contracts.Usage{InputTokens: input, CacheWriteTokens: upTo(input), OutputTokens: upTo(c.MaxOutputTokens), WebSearches: searches}
 			}})
-			limit := decimal.New(random.Int64N(400), -2)
+			l.Depth = []contracts.Depth{contracts.Quick, contracts.Standard, contracts.Deep}[seed%3]
+			if seed%2 == 1 {
+				l.Sources, l.Web = []string{archive(t)}, seed%4 == 1
+			}
+			limit := decimal.New(random.Int64N(800), -2)
 			l.MaxCost = pricing.CapAt(limit)
 			_, err := l.create()
 			if stopped, ok := errors.AsType[*compendium.StoppedError](err); err != nil && (!ok || stopped.Failed()) {

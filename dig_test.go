@@ -184,3 +184,51 @@ func TestThePlansWorstCaseCoversEveryCallThatItsRunCanMake(t *testing.T) {
 		t.Errorf("%v was billed, and the worst case was %v", l.billedUSD(), estimate.WorstCase)
 	}
 }
+
+func TestAFatalVerdictOnALaterPassSparesWhatWasVerifiedBefore(t *testing.T) {
+	findsMore := on(researcher, "S01", func(c call, a *answer) {
+		if c.Try > 1 {
+			fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings[0].Claim += " That is a later finding." })
+		}
+	})
+	l := newLab(t, scripts(findsGaps(), findsMore, resolves(contracts.Accepted, contracts.Fatal, contracts.Fatal)))
+	l.Depth = contracts.Deep
+	result := l.done(l.create())
+	wantEqual(t, "the first section's findings", len(result.Compendium.Sections[0].Findings), 3)
+	wantEqual(t, "dropped", result.Findings.Dropped, 2)
+}
+
+func TestALaterPassDoesNotClearWhatAVerifierDistrusted(t *testing.T) {
+	findsOne := on(researcher, "S01", func(c call, a *answer) {
+		if c.Try > 1 {
+			fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+				b.Findings = b.Findings[:1]
+				b.Findings[0].Claim += " That is a later finding."
+			})
+		}
+	})
+	l := newLab(t, scripts(findsGaps(), findsOne, resolves(contracts.Fatal)))
+	l.Depth = contracts.Deep
+	findings := l.done(l.create()).Compendium.Sections[0].Findings
+	wantEqual(t, "the first section's findings", len(findings), 1)
+	wantText(t, findings[0].Claim, "a later finding")
+}
+
+func TestTwoWorksThatHoldOnePassageAreBothQuoted(t *testing.T) {
+	const shared = "Battery sorting is done by hand."
+	l := newLab(t, scripts(on(researcher, "", func(_ call, a *answer) {
+		fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+			b.Findings = []contracts.DraftFinding{{Title: "Sorting", Claim: "Both sources say that sorting is done by hand."}}
+			for _, name := range []string{"north", "south", "copy"} {
+				b.Findings[0].Evidence = append(b.Findings[0].Evidence, contracts.DraftEvidence{URL: "docs/" + name + ".md", Quote: shared})
+			}
+		})
+	})))
+	l.Sources, l.Sections = []string{t.TempDir() + "/docs"}, 1
+	for name, title := range map[string]string{"north": "The north plant", "south": "The south plant", "copy": "The north plant | Trade News"} {
+		write(t, l.Sources[0]+"/"+name+".md", "# "+title+"\n\n"+shared+"\n")
+	}
+	c := l.done(l.create()).Compendium
+	wantEqual(t, "citations", c.Sections[0].Findings[0].Citations, []string{"C01", "C02"})
+	wantText(t, c.MarkedAnswer(), "docs/north.md", "docs/south.md")
+}

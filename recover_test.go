@@ -71,11 +71,10 @@ func TestASectionThatCannotBeCompletedIsANamedGapInAWrittenReport(t *testing.T) 
 	for _, resolutions := range [][]contracts.Resolution{{contracts.NeedsResearch, contracts.NeedsResearch}, {contracts.NeedsResearch, contracts.Fatal}, {contracts.Fatal}} {
 		l := newLab(t, resolves(resolutions...))
 		_, _ = l.create()
-		last := resolutions[len(resolutions)-1]
 		for range 2 {
 			result, err := l.recover(compendium.Recovery{AllowPaidFollowUp: true})
 			stopped := l.stopsFor(contracts.StopUnresolved)(result, err)
-			wantText(t, stopped.Message, `resolution "`+string(last))
+			wantText(t, stopped.Message, `resolution "`+string(resolutions[0]))
 			wantEqual(t, "what is left to do", stopped.Continue+stopped.Draft, "")
 			wantEqual(t, "the draft", result.Paths, []string{l.path("report.okf")})
 		}

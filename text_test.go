@@ -198,3 +198,14 @@ func TestADraftKeepsTheTextThatHasPassed(t *testing.T) {
 	wantEqual(t, "what stands in for the answer", c.Overview, claims(c)[0]+"\n\n"+claims(c)[3])
 	wantEqual(t, "the first section's text", c.Sections[0].Summary, strings.Join(claims(c)[:3], " "))
 }
+
+func TestAMendThatReturnsOnlyTheMendedSentenceLosesNothing(t *testing.T) {
+	first := []contracts.DraftSentence{
+		fact("Collection took in 11,500 tonnes in 2025.", "S01-F01"), fact("Sorting took in 12,500 tonnes.", "S02-F01"),
+		fact("Collection handled spent cells.", "S01-F01"), fact("Costs fell everywhere.", "S01-F02"),
+	}
+	l := newLab(t, scripts(doubts(t, "everywhere"), writes(first, []contracts.DraftSentence{fact("Costs fell.", "S01-F02")})))
+	c := l.done(l.create()).Compendium
+	wantEqual(t, "the answer", c.Overview, first[0].Text+" "+first[1].Text+" "+first[2].Text)
+	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 1. Left out: 1.")
+}

@@ -46,6 +46,10 @@ type Brief struct {
 // Ground returns the dossier with a brief's findings added, each beside passages from its sources.
 func Ground(d contracts.Dossier, section string, brief Brief) contracts.Dossier {
 	g := grounder{Dossier: clone(d), section: section, brief: brief}
+	if d.Resolution == contracts.Fatal {
+		// The next verifier sees only the new findings, and its resolution must not clear the old ones.
+		g.Dossier = distrust(g.Dossier, func(f contracts.Candidate) bool { return f.Passed() || f.Problem != "" })
+	}
 	g.Searched = appendPlain(g.Searched, brief.Searched...)
 	for _, draft := range brief.Findings {
 		if !slices.ContainsFunc(g.Findings, func(f contracts.Candidate) bool { return f.Claim == draft.Claim && f.Problem == "" }) {

@@ -67,3 +67,12 @@ func TestScope(t *testing.T) {
 		}
 	}
 }
+
+func TestAPassageOfTheUsersDocumentsMakesAFindingPrivate(t *testing.T) {
+	d, report := dossier("The yield was 90%."), supported("S01-P01", "S01-P02")
+	d.Findings[0].Passages = []string{"S01-P01"}
+	d.Findings = append(d.Findings, contracts.Candidate{ID: "S01-F02", Passages: []string{"S01-P02"}, Support: []string{"S01-P02"}, Private: true})
+	if reviewed, err := grounding.Review(d, report, plant.Item{}, ""); err != nil || !reviewed.Findings[0].Private {
+		t.Errorf("%+v, %v", reviewed.Findings[0], err)
+	}
+}

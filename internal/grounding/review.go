@@ -27,6 +27,10 @@ func Review(d contracts.Dossier, report contracts.VerificationReport, planted pl
 		report.Verdicts = slices.DeleteFunc(slices.Clone(report.Verdicts), func(v contracts.FindingVerdict) bool { return v.FindingID == planted.ID })
 		report.Issues = slices.DeleteFunc(slices.Clone(report.Issues), planted.In)
 	}
+	// A verifier speaks only for the findings that it was shown. Under stage graph 1, which planted nothing, it saw them all.
+	if report.Resolution == contracts.Fatal && planted.ID != "" && slices.ContainsFunc(d.Findings, contracts.Candidate.Passed) {
+		return DropFailed(distrust(d, func(f contracts.Candidate) bool { return !f.Passed() })), nil
+	}
 	for i := range d.Findings {
 		if finding := &d.Findings[i]; !finding.Passed() {
 			if err := review(d, finding, report, planted, topic); err != nil {
@@ -70,6 +74,10 @@ func review(d contracts.Dossier, finding *contracts.Candidate, report contracts.
 	}
 	if finding.Problem = objection(d, *finding, support, topic); finding.Problem == "" {
 		finding.Support, finding.Unverified = support, d.Fooled
+		// A passage of the user's documents makes private any finding that it comes to support.
+		finding.Private = finding.Private || slices.ContainsFunc(d.Findings, func(other contracts.Candidate) bool {
+			return other.Private && slices.ContainsFunc(support, func(id string) bool { return slices.Contains(other.Passages, id) })
+		})
 	}
 	return nil
 }
@@ -119,6 +127,18 @@ func Unfounded(part, prose string, evidence []string) string {
 		return fmt.Sprintf("the supporting passages lack a figure in the %s: %s", part, strings.Join(missing, ", "))
 	}
 	return ""
+}
+
+// distrust drops the findings that a fatal resolution was about.
+func distrust(d contracts.Dossier, judged func(contracts.Candidate) bool) contracts.Dossier {
+	for _, finding := range d.Findings {
+		if judged(finding) {
+			finding.Support, finding.Problem = nil, "the verifier distrusted its evidence"
+			d.Dropped = append(d.Dropped, finding)
+		}
+	}
+	d.Findings = slices.DeleteFunc(d.Findings, judged)
+	return d
 }
 
 // DropFailed ends a section's verification: what has not passed is dropped, and counted.

@@ -71,7 +71,8 @@ func Falsify(statements []string, sources []contracts.ShownSource, seed string) 
 				continue
 			}
 			for range 20 {
-				if other := change(statement[start:end], quantities[j].Unit, random); other != "" && !strings.Contains(known.String(), other) {
+				other := change(statement[start:end], quantities[j].Unit, random)
+				if other != "" && !strings.Contains(known.String(), other) && !lowersFloor(statement[:start], statement[start:end], other) {
 					return Item{Of: i, Text: statement[:start] + other + statement[end:], Falsehood: other}
 				}
 			}
@@ -90,13 +91,24 @@ func Falsify(statements []string, sources []contracts.ShownSource, seed string) 
 // isLoose reports whether a figure could be changed and stay true, as an example
 // or an upper bound can, or would turn into nonsense, as a part of a date would.
 func isLoose(before, after string) bool {
-	words := strings.Fields(strings.ToLower(before))
-	lead := " " + strings.Join(words[max(0, len(words)-6):], " ") + " "
-	return strings.HasSuffix(before, "-") || strings.HasPrefix(after, "-") || slices.ContainsFunc(
-		[]string{"such as", "example", "e.g.", "like", "up to", "at most", "under", "below", "less than", "fewer than", "within"},
-		func(phrase string) bool {
-			return strings.Contains(lead, " "+phrase+" ") || strings.Contains(lead, " "+phrase+", ")
-		})
+	return strings.HasSuffix(before, "-") || strings.HasPrefix(after, "-") ||
+		endsNear(before, 6, "such as", "example", "e.g.", "like", "up to", "at most", "under", "below", "less than", "fewer than", "within") ||
+		endsNear(before, 3, "no more than", "not more than", "not exceed")
+}
+
+// lowersFloor reports a change that leaves a statement true, as "more than 25%" is wherever "more than 60%" is.
+func lowersFloor(before, was, is string) bool {
+	lower := len(is) < len(was) || len(is) == len(was) && is < was
+	return lower && endsNear(before, 2, "more than", "over", "above", "at least", "after")
+}
+
+// endsNear reports whether one of some phrases is among the last so many words of s.
+func endsNear(s string, count int, phrases ...string) bool {
+	words := strings.Fields(strings.ToLower(s))
+	last := " " + strings.Join(words[max(0, len(words)-count):], " ") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		return strings.Contains(last, " "+phrase+" ") || strings.Contains(last, " "+phrase+", ")
+	})
 }
 
 // digitsIn returns the first run of digits in a span of s.

@@ -46,3 +46,13 @@ func TestAPlantedItemHasAFigureThatNoSourceHas(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlantedItemDoesNotFollowFromTheRealOne(t *testing.T) {
+	for _, bound := range []string{"more than 60%", "at least 80%", "no more than 12 boats", "after 2020"} {
+		for seed := range 20 {
+			if item := plant.Falsify([]string{"The count was " + bound + "."}, nil, fmt.Sprint(seed)); !strings.Contains(item.Text, bound) {
+				t.Errorf("%q became %q, which is true too", bound, item.Text)
+			}
+		}
+	}
+}

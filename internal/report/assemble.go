@@ -172,11 +172,19 @@ func section(run journal.Run, record Record, ids citationIDs) contracts.Section 
 	return section
 }
 
-// quoted returns the passages that are printed under a finding. Words that a page
-// repeats, or that another source has copied, are one piece of evidence.
+// quoted returns the passages that are printed under a finding. Words that a source repeats, or
+// that a copy of it has too, are printed once. Two works that say the same are both quoted.
 func (r Record) quoted(finding contracts.Candidate) (passages []contracts.Passage) {
+	title := func(p contracts.Passage) string {
+		source, _ := r.Source(p.URL)
+		return strings.ToLower(text.OneLine(source.Title))
+	}
+	repeats := func(a, b contracts.Passage) bool {
+		// A site that copies an article adds its own name to the title.
+		return text.OneLine(a.Text) == text.OneLine(b.Text) && (strings.Contains(title(a), title(b)) || strings.Contains(title(b), title(a)))
+	}
 	for _, passage := range grounding.InOrder(r.Dossier, finding.Support) {
-		if !slices.ContainsFunc(passages, func(p contracts.Passage) bool { return text.OneLine(p.Text) == text.OneLine(passage.Text) }) {
+		if !slices.ContainsFunc(passages, func(p contracts.Passage) bool { return repeats(p, passage) }) {
 			passages = append(passages, passage)
 		}
 	}

@@ -5,10 +5,8 @@ package writing
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/grounding"
@@ -48,6 +46,11 @@ func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (co
 	m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
 		return !grounding.Covered(question, p.Report.OpenQuestions) || grounding.Unfounded("question", question, p.Report.OpenQuestions) != ""
 	})
+	// A writer that returns little more than the mended sentences must not cost the text that had passed.
+	if 2*len(itemsOf(m.Text)) < len(earlier.Passed) {
+		earlier.SentBack, earlier.Fooled = m.SentBack, false
+		return earlier, nil
+	}
 	passed := map[string]bool{}
 	for _, item := range itemsOf(earlier.Text) {
 		passed[fingerprint(item)] = passed[fingerprint(item)] || slices.Contains(earlier.Passed, item.ID)
@@ -150,7 +153,8 @@ func (p Part) objection(item contracts.ShownSentence, t contracts.Text) string {
 	if len(item.Findings) == 0 {
 		return "it names no finding that is in the input"
 	}
-	if finding, _ := p.Report.Finding(item.Findings[0]); item.Row == "" && text.OneLine(finding.Claim) == item.Text && item.Kind == contracts.Fact {
+	inTable := item.Table+item.Row+item.Column != ""
+	if finding, _ := p.Report.Finding(item.Findings[0]); !inTable && text.OneLine(finding.Claim) == item.Text && item.Kind == contracts.Fact {
 		return "" // the claim has had these checks
 	}
 	if mentionsID(item.Text) {
@@ -164,7 +168,7 @@ func (p Part) objection(item contracts.ShownSentence, t contracts.Text) string {
 		// A view may speak to the figures that the question itself gave.
 		evidence = append(evidence, p.Report.Topic)
 	}
-	if problem := grounding.Unfounded("sentence", item.Text, evidence); problem != "" || item.Table+item.Row+item.Column == "" {
+	if problem := grounding.Unfounded("sentence", item.Text, evidence); problem != "" || !inTable {
 		return problem
 	}
 	// A heading is over many cells, so any of the text's findings may vouch for it.
@@ -190,6 +194,6 @@ func (p Part) vouchers(ids []string) (texts []string) {
 	return texts
 }
 
-var findingID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bS\d\d-[FPT]\d\d`) })
+var findingID = text.Pattern(`\bS\d\d-[FPT]\d\d`)
 
 func mentionsID(prose string) bool { return findingID().MatchString(prose) }

@@ -13,6 +13,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/grounding"
+	"compendium/internal/text"
 	"compendium/ledger"
 )
 
@@ -21,6 +22,8 @@ const longestFormula = 300
 // conversions are the numbers that a formula may use without a source: for
 // averages, percentages, and units of time and size.
 var conversions = []float64{1, 2, 3, 4, 7, 8, 10, 12, 24, 52, 60, 100, 365, 1e3, 1024, 3600, 1e6, 1e9}
+
+var timesHundred = text.Pattern(`[*×]\s*100(?:\.0+)?(?:[^\d.,]|$)|(?:^|[^\d.,])100(?:\.0+)?\s*[*×]`)
 
 // checkCalculation says what is wrong with a calculation, or is "". Its formula
 // must be over the evidence's figures, and the one new figure in its text must be the result.
@@ -36,8 +39,9 @@ func checkCalculation(sentence contracts.Sentence, evidence []string) string {
 	for _, voucher := range evidence {
 		figures = append(figures, ledger.Quantities(voucher)...)
 	}
-	sourced := 0
+	sourced, ofPercentages := 0, false
 	for _, operand := range operands {
+		ofPercentages = ofPercentages || slices.ContainsFunc(figures, func(q ledger.Quantity) bool { return q.Unit == "%" && spells(operand, q, 0) })
 		switch {
 		case slices.ContainsFunc(figures, func(q ledger.Quantity) bool { return spells(operand, q, 0) }):
 			sourced++
@@ -50,7 +54,14 @@ func checkCalculation(sentence contracts.Sentence, evidence []string) string {
 	}
 	rest, stated := sentence.Text, false
 	for _, q := range slices.Backward(ledger.Quantities(sentence.Text)) {
-		if spells(result, q, q.Precision/2) {
+		value := result
+		if q.Unit == "%" && !ofPercentages {
+			// A ratio of plain figures has one reading: 20 / 100 is 20%, and never 0.2%.
+			if q.Unit = ""; !timesHundred().MatchString(sentence.Formula) {
+				value *= 100
+			}
+		}
+		if spells(value, q, q.Precision/2) {
 			rest, stated = rest[:q.Start]+rest[q.End:], true
 		}
 	}
