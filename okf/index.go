@@ -225,7 +225,7 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		added = append(added, entryLine("*", cmp.Or(title, path.Base(folder)), target, description))
 	}
 	for _, page := range pages {
-		added = append(added, entryLine("*", page.Name(), link(page.Path), page.Description))
+		added = append(added, entryLine("*", page.Name(), link(page.Path), page.indexDescription()))
 	}
 	listed := map[string]bool{}
 	for _, e := range x.entries {
@@ -239,9 +239,9 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		switch to := e.target.Page; {
 		case e.target.Reach == Broken || repeated && x.generated(e):
 			x.lines[e.line] = ""
-		case to == nil || !to.IsConcept() || e.repeats(to):
+		case to == nil || !to.IsConcept() || e.repeats(to) && e.hasMarkOf(to):
 		case to.Description != "" || x.generated(e) || !options.Rewrite:
-			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.Description))
+			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.indexDescription()))
 		}
 	}
 	x.insert(added)

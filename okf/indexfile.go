@@ -103,16 +103,50 @@ func (x *indexFile) mirrorsOrigin(e indexEntry) bool {
 	if was == nil || was == e.target.Page {
 		return false
 	}
-	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.Description == was.Description {
+	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.indexDescription() == was.indexDescription() {
 		return false
 	}
 	return e.repeats(was)
 }
 
-// repeats reports whether the entry gives the page's title and description, however it escapes them.
+// An entry's description begins with one of these if its page is not to be taken as it stands.
+const (
+	deprecatedMark   = "(Deprecated) "
+	contradictedMark = "(Contradicted) "
+)
+
+func (p *Page) indexMark() string {
+	switch {
+	case p.Status == Deprecated:
+		return deprecatedMark
+	case slices.Contains(p.Keys, ContradictionsKey):
+		return contradictedMark
+	}
+	return ""
+}
+
+func (p *Page) indexDescription() string { return strings.TrimSpace(p.indexMark() + p.Description) }
+
+// unmarked returns an entry's description without its mark, and the mark.
+func (e indexEntry) unmarked() (description, mark string) {
+	for _, mark := range []string{deprecatedMark, contradictedMark} {
+		if rest, ok := strings.CutPrefix(e.description+" ", mark); ok {
+			return strings.TrimSpace(rest), mark
+		}
+	}
+	return e.description, ""
+}
+
+func (e indexEntry) hasMarkOf(page *Page) bool {
+	_, mark := e.unmarked()
+	return mark == page.indexMark()
+}
+
+// repeats reports whether the entry gives the page's title and description, however it escapes or marks them.
 func (e indexEntry) repeats(page *Page) bool {
 	plain := func(s string) string { return text.OneLine(strings.ReplaceAll(s, `\`, "")) }
-	return plain(e.label) == plain(page.Name()) && plain(e.description) == plain(page.Description)
+	description, _ := e.unmarked()
+	return plain(e.label) == plain(page.Name()) && slices.Contains([]string{plain(description), plain(e.description)}, plain(page.Description))
 }
 
 func (x *indexFile) unlisted(content *folderContent) (pages []*Page, folders []string) {
@@ -172,7 +206,7 @@ func (b *Bundle) indexProblems(index *Page, content *folderContent) []Problem {
 				problems = append(problems, index.problem(e.line+1, Warning, IndexOutOfStep, "the entry differs from %s; run: compendium index", to.Path))
 			}
 		case e.description == "" || to.Description == "":
-		case sameWords(e.description, to.Description):
+		case e.repeats(to) || sameWords(e.description, to.Description):
 			copies++
 		default:
 			reworded = append(reworded, index.problem(e.line+1, Warning, IndexOutOfStep,

@@ -119,3 +119,6 @@ func (e *LintError) Error() string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// ContradictionsKey lists, in a page's frontmatter, the contradictions that a wiki has flagged on it.
+const ContradictionsKey = "contradictions"

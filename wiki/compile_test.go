@@ -146,7 +146,7 @@ func TestAnIngestedSourceIsCompiledInPlace(t *testing.T) {
 	p.ok(p.Ingest(t.Context(), file, wiki.IngestOptions{}))
 	p.ok(p.Update(t.Context(), "sources/plan", wiki.UpdateOptions{Body: []byte("My summary."), Append: true}))
 	p.compile(file)
-	p.has("sources/plan.md", "My summary.", "(/concepts/plan.md)", "!Ship in May")
+	p.has("sources/plan.md", "My summary.", "(/concepts/plan.md)", "!\nShip in May")
 	p.has("concepts/plan.md", "Ship in May.")
 	p.lints()
 }

@@ -144,10 +144,16 @@ func (d *draft) retarget(after *okf.Bundle, from string, link okf.Link) string {
 	if !moves && want == was.Path && link.Kind != okf.WikiLink || !was.Found() && (was.Reach != okf.Outside || !moves) {
 		return link.Target
 	}
-	if now := after.Resolve(d.moved(from), link); now.Path == want && now.Reach == was.Reach {
+	if now := after.Resolve(d.moved(from), link); now.Path == want && now.Reach == was.Reach && (!namesFile(link, was.Path) || namesFile(link, want)) {
 		return link.Target
 	}
 	return leadTo(want, d.moved(from), link)
+}
+
+// namesFile reports whether a wikilink gives a file's name. Obsidian follows only such a link, and not one by title.
+func namesFile(link okf.Link, name string) bool {
+	written, _, _ := strings.Cut(link.Target, "#")
+	return link.Kind == okf.WikiLink && strings.EqualFold(path.Base(okf.ID(written)), path.Base(okf.ID(name)))
 }
 
 // leadTo writes a link of the page at from to another path, in the form that it has.

@@ -92,6 +92,9 @@ func (d *draft) tidy() error {
 	if err := d.restoreLinkedPages(); err != nil {
 		return err
 	}
+	if err := compile.FollowEdits(d.Draft); err != nil {
+		return err
+	}
 	pages := d.Base.Concepts()
 	outdated := make([][]okf.Event, len(pages))
 	cores.Each(len(pages), func(i int) {

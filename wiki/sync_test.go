@@ -353,3 +353,78 @@ func TestAForgottenSourceLeavesOnlyWhatPeopleWrote(t *testing.T) {
 	p.has("concepts/pay.md", "Monthly.")
 	p.lints()
 }
+
+func TestALineThatBothBranchesChangedInSourcesIsFlagged(t *testing.T) {
+	for _, underWay := range []bool{false, true} {
+		p := team(t, map[string]string{"pay.md": "Monthly."})
+		p.ok(p.Ingest(t.Context(), p.write("docs/gateway.md", gateway), wiki.IngestOptions{}))
+		edit := func(tries, item, replacement string) func() {
+			return func() {
+				p.editPage("sources/gateway.md", "twice", tries)
+				p.editPage("sources/gateway.md", item, replacement)
+				p.editPage("notes/index.md", "Decisions,", "Decisions ("+tries+"),")
+				if underWay {
+					p.write("other.txt", tries)
+				}
+			}
+		}
+		equal(t, len(p.diverge(edit("once", "Ana", "Bo"), edit("thrice", "7 days", "9 days"))) > 0, underWay)
+		synced := p.sync()
+		equal(t, strings.Join(synced.Contradicted, ""), "sources/gateway.md")
+		equal(t, strings.Contains(strings.Join(synced.Notes, ""), "both branches' versions of \"Decisions (once)"), true)
+		p.has("sources/gateway.md", "once.\n\nIt retries thrice.\n\n> **Contradiction", "!Ana", "!7 days")
+		p.has("sources/index.md", "(Contradicted) The gateway")
+		conflicts, err := p.Conflicts()
+		p.must(err)
+		equal(t, len(conflicts), 1)
+		p.ok(p.Resolve(t.Context(), conflicts[0], wiki.KeepBoth))
+		equal(t, len(p.sync().Contradicted), 0)
+		p.has("sources/index.md", "!Contradicted")
+	}
+}
+
+func TestTextGivenUnderOneNameOnTwoBranchesIsFlagged(t *testing.T) {
+	for _, known := range []bool{false, true} {
+		p := team(t, map[string]string{"pay.md": "Monthly."})
+		give := func(timeout string) func() {
+			return func() {
+				p.ok(p.IngestBytes(t.Context(), "gateway.md", []byte(strings.Replace(gateway, "30 s", timeout, 1)), wiki.IngestOptions{}))
+			}
+		}
+		if known {
+			give("30 s")()
+		}
+		p.diverge(give("45 s"), give("60 s"))
+		equal(t, strings.Join(p.sync().Contradicted, ""), "sources/gateway.md")
+		give("90 s")()
+		p.sync()
+		p.has("sources/gateway.md", "90 s", "!30 s", "!45 s", "!60 s")
+		p.lints()
+	}
+}
+
+func TestAnIndexServesNoReplacedFact(t *testing.T) {
+	p := team(t, map[string]string{"gateway.md": gateway, "pay.md": "# Pay\n\nWe pay monthly.\n"})
+	p.has("sources/index.md", "- The gateway timeout is 30 s.\n")
+	p.editDoc("gateway.md", "30 s", "45 s")
+	p.must(os.Remove(filepath.Join(p.root, "docs/pay.md")))
+	p.sync()
+	p.has("sources/index.md", "45 s", "!30 s", "- (Deprecated) We pay monthly.\n")
+	p.editPage("concepts/gateway.md", "\nThe gateway timeout is 45 s", "\nRequests give up after 50 s")
+	p.sync()
+	p.has("concepts/index.md", "- Requests give up after 50 s.\n", "- (Deprecated) We pay monthly.\n")
+	p.write("docs/pay.md", "# Pay\n\nWe pay monthly.\n")
+	p.sync()
+	p.has("concepts/index.md", "!Deprecated")
+	p.lints()
+}
+
+func TestAWikilinkByFileNameFollowsARename(t *testing.T) {
+	p := newProject(t)
+	p.add("notes/gate", "# Gate\n\nIt opens.")
+	p.add("notes/a", "See [[gate#^abc|the gate]].")
+	p.ok(p.Move(t.Context(), "notes/gate", "entities/gate"))
+	p.has("notes/a.md", "[[gate#^abc|the gate]]")
+	p.ok(p.Move(t.Context(), "entities/gate", "entities/door"))
+	p.has("notes/a.md", "[[entities/door#^abc|the gate]]")
+}

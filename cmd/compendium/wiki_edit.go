@@ -3,12 +3,15 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/text"
 	"compendium/okf"
+	"compendium/search/vectordb"
 	"compendium/wiki"
 )
 
@@ -181,17 +184,29 @@ that. They stay where they are, so links hold. A source takes its pages along.`,
 
 func newWikiForgetCommand() *cobra.Command {
 	var flags changeFlags
+	var vectors modelFlags
 	cmd := &cobra.Command{
 		Use:   "forget SOURCE",
 		Short: "Remove a source's text and all its originals",
 		Long: `Remove a source, named by its page, title or file, and commit that: its text on
-every page, each version of it in raw/, and the working files that hold it. What
-people wrote stays. Git's history still has the text.`,
+every page, each version of it in raw/, the vectors of those pages, and the working
+files that hold it. What people wrote stays. Git's history still has the text.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return flags.run(cmd, "Forgot", func(w *wiki.Wiki) (wiki.Change, error) { return w.Forget(cmd.Context(), args[0]) })
+			return flags.run(cmd, "Forgot", func(w *wiki.Wiki) (wiki.Change, error) {
+				change, err := w.Forget(cmd.Context(), args[0])
+				if err != nil || w.DryRun {
+					return change, err
+				}
+				if err := vectordb.Forget(cmd.Context(), vectors.storeOf(wiki.Location{Dir: w.Dir}, false), change.Files); err != nil {
+					return change, fmt.Errorf("the source is forgotten, but not its vectors: %w; to drop them, run: compendium embed %s", err, text.ShellWord(w.Dir))
+				}
+				return change, nil
+			})
 		},
 	}
 	flags.add(cmd)
+	cmd.Flags().StringVar(&vectors.store, "store", "", "also clear the vectors at this postgres:// `URL` or SQLite file (default $COMPENDIUM_VECTOR_STORE)")
+	cmd.Flags().StringVar(&vectors.collection, "collection", "", "the wiki's `NAME` in that store, if embed was given one")
 	return cmd
 }

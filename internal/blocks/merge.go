@@ -10,6 +10,10 @@ import (
 // Dispute is a block that two branches changed in different ways. One that removed it has no text.
 type Dispute struct{ Ours, Theirs Block }
 
+func (d Dispute) isSame(other Dispute) bool {
+	return d.Ours.Text == other.Ours.Text && d.Theirs.Text == other.Theirs.Text
+}
+
 // Merge joins two versions of a page's body block by block, and keeps all that
 // either wrote. Base is what both began from, and is empty if that is not known.
 func Merge(base, ours, theirs string) (merged string, disputes []Dispute) {
@@ -29,7 +33,7 @@ func Merge(base, ours, theirs string) (merged string, disputes []Dispute) {
 		if base != "" {
 			found = nil
 			for _, gone := range was.changedAfter(common, a, b) {
-				if dispute, ok := contest(gone, added, others); ok {
+				if dispute, ok := contest(gone, added, others); ok && !slices.ContainsFunc(found, dispute.isSame) {
 					found = append(found, dispute)
 				}
 			}

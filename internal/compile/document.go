@@ -109,3 +109,8 @@ func (doc *Document) header() *okf.Document {
 	content, _ := text.Decode(doc.Original) // converting it reports that
 	return okf.Parse("page.md", []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)))
 }
+
+// ownDescription is the description in the document's frontmatter, if it has one.
+func (doc *Document) ownDescription() string {
+	return blocks.Shorten(text.Squeeze(doc.header().Description), blocks.MostDescriptionBytes)
+}

@@ -35,10 +35,8 @@ func (p place) exists(origin string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// isMissing reports whether a source came from a file that is no longer there. Text that came from no file has a bare name.
-func (p place) isMissing(rec *record) bool {
-	return strings.Contains(rec.origin, "/") && !p.exists(rec.origin)
-}
+// isMissing reports whether a source came from a file that is no longer there.
+func (p place) isMissing(rec *record) bool { return rec.hasFile() && !p.exists(rec.origin) }
 
 // isInside reports whether name is folder, or lies in it.
 func isInside(name, folder string) bool {
@@ -199,7 +197,7 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, paths, strays []strin
 	}
 	for _, rec := range s.sources.all {
 		found.ByModel = found.ByModel || rec.byModel
-		if strings.Contains(rec.origin, "/") && s.folderOf(rec.origin) == "" {
+		if rec.hasFile() && s.folderOf(rec.origin) == "" {
 			add(rec.origin)
 		}
 		if rec.archived {

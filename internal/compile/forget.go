@@ -63,7 +63,7 @@ func Forget(d *wikistore.Draft, name string) (left Forgotten, err error) {
 			err = f.clear(page)
 		}
 	}
-	if f.exists(rec.origin) && strings.Contains(rec.origin, "/") && err == nil {
+	if rec.hasFile() && f.exists(rec.origin) && err == nil {
 		err = d.AddLines(wikistore.FollowedName, forgottenPrefix+rec.origin)
 	}
 	left.Names = append(slices.Collect(maps.Keys(f.edited)), strconv.Quote(rec.origin))

@@ -61,7 +61,7 @@ func (f *folding) isAnother(doc *Document, rec *record) bool {
 
 func (f *folding) ingest(doc *Document, rec *record, same bool) error {
 	l := f.newLayout(doc, rec, same)
-	whole := &topic{path: rec.page, heading: doc.Title, description: blocks.Shorten(text.Squeeze(doc.header().Description), blocks.MostDescriptionBytes)}
+	whole := &topic{path: rec.page, heading: doc.Title, description: doc.ownDescription()}
 	if page := f.Base.Page(rec.page); page != nil {
 		whole.heading = topHeading(page)
 	}

@@ -3,6 +3,8 @@ package compile
 import (
 	"bytes"
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,8 +24,12 @@ const otherBranch = "(another branch)"
 // of each conflict, and what it wrote twice. It returns the origins of documents that
 // two branches gave the same page, and which so need a page of their own.
 func Mend(d *wikistore.Draft) (strays []string, err error) {
-	f := newFolding(d)
-	isOriginal, unfinished := wikistore.Originals(d.Base), map[string]bool{}
+	m := mending{newFolding(d), map[string]bool{}}
+	unions, err := d.Unions()
+	if err != nil {
+		return nil, err
+	}
+	isOriginal := wikistore.Originals(d.Base)
 	// Markers inside a code fence are a conflict only where git says so.
 	unmerged, _ := d.Git(d.Context, nil, "diff", "--name-only", "--relative", "--diff-filter=U", "-z") // there may be no repository
 	for _, page := range d.Base.Pages {
@@ -32,15 +38,18 @@ func Mend(d *wikistore.Draft) (strays []string, err error) {
 		}
 		conflicted := has(okf.MergeConflict) || strings.Contains("\x00"+unmerged, "\x00"+page.Path+"\x00")
 		repeats := page.Type == wikistore.SourceType && has(okf.DuplicateKey)
-		if isOriginal(page.Path) || !conflicted && !repeats && page.IsConcept() {
+		union, isUnion := unions[page.Path]
+		if isOriginal(page.Path) || !conflicted && !repeats && !isUnion && page.IsConcept() {
 			continue
 		}
 		if repeats {
-			strays = append(strays, cmp.Or(f.sources.withPage(page.Path), &record{}).strays...)
+			strays = append(strays, cmp.Or(m.sources.withPage(page.Path), &record{}).strays...)
 		}
 		err := d.Edit(page.Path, func(data []byte) (_ []byte, err error) {
 			if conflicted {
-				data, err = f.joinSides(page.Path, data, unfinished)
+				data, err = m.mendConflicts(page.Path, data)
+			} else if isUnion {
+				data, err = m.mendUnion(page.Path, data, union)
 			}
 			switch {
 			case err != nil:
@@ -60,72 +69,118 @@ func Mend(d *wikistore.Draft) (strays []string, err error) {
 			return nil, err
 		}
 	}
-	for _, rec := range f.sources.all {
-		if !rec.compiled && len(f.sources.read(rec).gave) > 0 && err == nil {
-			err = f.editOwnPage(rec, func(page []byte) ([]byte, error) { return f.separateLines(rec, page) })
-		}
-		if unfinished[rec.id] && rec.compiled && err == nil {
-			err = f.editOwnPage(rec, func(page []byte) ([]byte, error) { return okf.SetKey(page, compiledKey, false) })
+	for _, rec := range m.sources.all {
+		if m.unfinished[rec.id] && rec.compiled && err == nil {
+			err = m.editOwnPage(rec, func(page []byte) ([]byte, error) { return okf.SetKey(page, compiledKey, false) })
 		}
 	}
 	return strays, err
 }
 
-// joinSides returns a file without its conflicts, or as it is if a person has begun
-// to mend them. It notes the sources that must be compiled again to drop their older blocks.
-func (f *folding) joinSides(name string, data []byte, unfinished map[string]bool) ([]byte, error) {
+// mending is a change that repairs a merge.
+type mending struct {
+	*folding
+	// unfinished holds the sources that must be compiled again to drop their older blocks.
+	unfinished map[string]bool
+}
+
+// sides are the versions of a page that a merge began with.
+type sides struct{ base, ours, theirs *okf.Document }
+
+// withLineEndsOf returns text with the line ends that a file has.
+func withLineEndsOf(file []byte, s string) []byte {
+	if bytes.Contains(file, []byte("\r\n")) {
+		s = strings.ReplaceAll(s, "\n", "\r\n")
+	}
+	return []byte(s)
+}
+
+// mendConflicts returns a file without its conflicts, or as it is if a person has begun to mend them.
+func (m mending) mendConflicts(name string, data []byte) ([]byte, error) {
 	content := okf.Parse(name, data).Text
-	ourText, theirText, both, ok := markdown.Sides(content)
+	ours, theirs, both, ok := markdown.Sides(content)
 	if !ok || both == content {
 		return data, nil
 	}
-	native := func(s string) []byte {
-		if bytes.Contains(data, []byte("\r\n")) {
-			s = strings.ReplaceAll(s, "\n", "\r\n")
-		}
-		return []byte(s)
-	}
 	if okf.IsReserved(name) {
-		return native(both), nil
+		return withLineEndsOf(data, both), nil
 	}
-	base, ours, theirs := okf.Parse(name, f.Ancestor(f.Context, name)), okf.Parse(name, []byte(ourText)), okf.Parse(name, []byte(theirText))
-	if ours.Err() != nil || theirs.Err() != nil {
+	s := sides{okf.Parse(name, m.Ancestor(m.Context, name)), okf.Parse(name, []byte(ours)), okf.Parse(name, []byte(theirs))}
+	if s.ours.Err() != nil || s.theirs.Err() != nil {
 		return data, nil
 	}
-	body, disputes := blocks.Merge(base.Body, ours.Body, theirs.Body)
-	e := wikistore.PageEditor{Data: native(ourText)}
-	for _, line := range joinKeys(&e, base, ours, theirs) {
+	body, disputes := blocks.Merge(s.base.Body, s.ours.Body, s.theirs.Body)
+	return m.join(withLineEndsOf(data, ours), s, body, disputes)
+}
+
+// mendUnion deals with a block that two branches changed in different ways, in a file where git
+// keeps both sides and reports nothing. A page gets a flag. An index has no place for one, so it gets a note.
+func (m mending) mendUnion(name string, data []byte, union wikistore.Union) ([]byte, error) {
+	ours, theirs, _, _ := markdown.Sides(okf.Parse(name, union.Marked).Text)
+	s := sides{okf.Parse(name, union.Base), okf.Parse(name, []byte(ours)), okf.Parse(name, []byte(theirs))}
+	body, disputes := blocks.Merge(s.base.Body, s.ours.Body, s.theirs.Body)
+	if okf.IsIndex(name) {
+		for _, d := range disputes {
+			if d.Ours.Kind == blocks.Paragraph && d.Theirs.Kind == blocks.Paragraph {
+				m.Notes = append(m.Notes, fmt.Sprintf("%s has both branches' versions of %.60q; delete one", filepath.Join(m.Dir, name), d.Ours.Text))
+			}
+		}
+		return data, nil
+	}
+	if _, flags := m.flagDisputes(s, body, disputes); len(flags) == 0 || s.ours.Err() != nil || s.theirs.Err() != nil {
+		return data, nil
+	}
+	return m.join(withLineEndsOf(data, ours), s, body, disputes)
+}
+
+// join gives our side of a page the merged body, the keys of their side, and a flag for each dispute.
+func (m mending) join(page []byte, s sides, body string, disputes []blocks.Dispute) ([]byte, error) {
+	e := wikistore.PageEditor{Data: page}
+	for _, line := range joinKeys(&e, s.base, s.ours, s.theirs) {
 		body, disputes = blocks.Append(body, line), append(disputes, blocks.Dispute{Theirs: blocks.Block{Text: line}})
 	}
+	for _, part := range slices.Concat(blocks.Parts(blocks.Split(s.ours.Body)), blocks.Parts(blocks.Split(s.theirs.Body))) {
+		m.unfinished[part.Source] = true
+	}
+	body, flags := m.flagDisputes(s, body, disputes)
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
+	if blocks.Reading(body) != blocks.Reading(s.theirs.Body) {
+		e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, s.theirs.Verified) })
+	}
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flags...) })
+	m.Log("Merge", wikistore.LinkTo(s.ours.Name(), s.ours.Path)+", with the text of both branches", "")
+	return e.Data, e.Err
+}
+
+// flagDisputes flags each dispute that the next compile cannot settle, because a
+// person wrote one side of it or because its source is in no file.
+func (m mending) flagDisputes(s sides, body string, disputes []blocks.Dispute) (_ string, flags []wikistore.Flag) {
 	givers := map[string]string{}
-	for _, side := range []*okf.Document{ours, theirs} {
+	for _, side := range []*okf.Document{s.ours, s.theirs} {
 		for _, part := range blocks.Parts(blocks.Split(side.Body)) {
-			unfinished[part.Source], part = true, f.sources.partOf(side.Body, part.Source)
-			for _, b := range slices.DeleteFunc(slices.Clone(part.Blocks), func(b blocks.Block) bool { return !part.Gave(b) }) {
-				givers[b.Text] = part.Source
+			if rec := m.sources.ids[part.Source]; rec != nil && !m.sources.read(rec).hasFile() {
+				continue
+			}
+			part = m.sources.partOf(side.Body, part.Source)
+			for _, b := range part.Blocks {
+				if part.Gave(b) {
+					givers[b.Text] = part.Source
+				}
 			}
 		}
 	}
-	var flags []wikistore.Flag
 	for _, d := range disputes {
 		passage, claim := d.Ours, d.Theirs
 		if passage.Text == "" || givers[passage.Text] != "" {
 			passage, claim = claim, passage
 		}
-		if passage.Text == "" || givers[passage.Text] != "" {
-			continue // no person wrote either, so the next compile decides
+		if passage.Text != "" && givers[passage.Text] == "" {
+			var flag wikistore.Flag
+			body, flag = wikistore.AddNotice(body, cmp.Or(givers[claim.Text], otherBranch), passage, claim)
+			flags = append(flags, flag)
 		}
-		var flag wikistore.Flag
-		body, flag = wikistore.AddNotice(body, cmp.Or(givers[claim.Text], otherBranch), passage, claim)
-		flags = append(flags, flag)
 	}
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-	if blocks.Reading(body) != blocks.Reading(theirs.Body) {
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, theirs.Verified) })
-	}
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flags...) })
-	f.Log("Merge", wikistore.LinkTo(ours.Name(), name)+", with the text of both branches", "")
-	return e.Data, e.Err
+	return body, flags
 }
 
 // joinKeys gives our side's frontmatter the changes of theirs. A value that both
@@ -190,42 +245,6 @@ func joinRepeatedKeys(page []byte) ([]byte, error) {
 	return e.Data, e.Err
 }
 
-// separateLines flags a line of an ingested source that one branch reworded and another
-// corrected. Git keeps both lines of such a page, in one block, and reports no conflict.
-func (f *folding) separateLines(rec *record, page []byte) ([]byte, error) {
-	doc := okf.Parse(rec.page, page)
-	part := f.sources.partOf(doc.Body, rec.id)
-	for _, b := range part.Blocks {
-		if part.Gave(b) {
-			continue
-		}
-		var lines []blocks.Block
-		for i, line := range strings.Split(b.Text, "\n") {
-			lines = append(lines, blocks.Block{Text: line, Line: i})
-		}
-		without := func(n int) blocks.Block {
-			return blocks.Block{Text: strings.Join(slices.Delete(strings.Split(b.Text, "\n"), n, n+1), "\n"), Start: b.Start}
-		}
-		for i := range len(lines) - 1 {
-			_, share := blocks.Closest(lines[i], lines[i+1:i+2])
-			passage, claim := without(i), without(i+1)
-			if part.Gave(passage) {
-				passage, claim = claim, passage
-			}
-			if share < blocks.Alike || !part.Gave(claim) || part.Gave(passage) || b.IsGenerated() || !f.JustMerged(f.Context, rec.page) {
-				continue
-			}
-			body, flag := wikistore.AddNotice(doc.Body[:b.Start]+blocks.Join([]string{passage.Text, claim.Text})+doc.Body[b.End():], rec.id, passage, claim)
-			e := wikistore.PageEditor{Data: page}
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flag) })
-			e.Do(func(data []byte) ([]byte, error) { return f.separateLines(rec, data) })
-			return e.Data, e.Err
-		}
-	}
-	return page, nil
-}
-
 // editOwnPage drafts a change to a source's page, with each of our keys on one line. Git
 // keeps both sides of this page in a merge, and whole lines of YAML stay valid in any order.
 func (f *folding) editOwnPage(rec *record, change func([]byte) ([]byte, error)) error {
@@ -238,7 +257,7 @@ func (f *folding) editOwnPage(rec *record, change func([]byte) ([]byte, error)) 
 			return e.Data, e.Err
 		}
 		doc := okf.Parse(rec.page, e.Data)
-		for _, key := range []string{"generated", "sources", "contradictions", carriedKey, wikistore.GaveKey} {
+		for _, key := range []string{"generated", "sources", okf.ContradictionsKey, carriedKey, wikistore.GaveKey} {
 			if node := doc.Value(key); node != nil && node.Kind != yaml.ScalarNode && node.Style&yaml.FlowStyle == 0 {
 				node.Style = yaml.FlowStyle
 				wikistore.SetKey(&e, key, "") // a value that is set as it is keeps its lines

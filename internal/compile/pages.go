@@ -252,10 +252,10 @@ func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]
 	return carry(page, labels{}, l.labels)
 }
 
-// describeOwn describes a source's page by its text if it holds the document, and otherwise by its opening line.
+// describeOwn describes a source's page: by its part of that page if it was ingested, and otherwise by the document.
 func describeOwn(l *layout, part []blocks.Block) string {
 	if len(l.topics) == 1 && l.topics[0].path == l.source.page {
 		return cmp.Or(l.topics[0].description, describePart(part))
 	}
-	return blocks.Describe(part[:min(len(part), 1)])
+	return cmp.Or(l.doc.ownDescription(), blocks.Describe(l.doc.split()), l.doc.Title)
 }

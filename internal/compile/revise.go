@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"compendium/internal/blocks"
+	"compendium/internal/cores"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 	"compendium/okf"
@@ -88,7 +89,7 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 		r.l.gave[replaced.List] = replaced.Prints
 	}
 	body, flags := r.flagRewordings(r.f.restoreRepeats(r.t.path, r.doc.Body, replaced.Body), c, next, unmarked)
-	flags = append(flags, c.flags...)
+	body, flags = r.withoutOvertakenNotices(body), append(flags, c.flags...)
 	r.l.flagged += len(flags)
 	if strings.Trim(body, "\n") != strings.Trim(r.doc.Body, "\n") {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
@@ -101,8 +102,23 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	r.describe(body, next, flags)
 	if old := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id }); !slices.Equal(old, flags) {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, r.l.source.id, flags) })
+	} else if body != replaced.Body {
+		r.Do(wikistore.DropSettledFlags)
 	}
 	return replaced.Withheld
+}
+
+// withoutOvertakenNotices removes the notice between two branches' versions of a block, once the source has replaced both.
+func (r *revision) withoutOvertakenNotices(body string) string {
+	for _, flag := range wikistore.FlagsOf(r.doc) {
+		isReplaced := func(id string) bool {
+			return blocks.Find(r.part.Blocks, id).Text != "" && blocks.Find(blocks.Split(body), id).Text == ""
+		}
+		if flag.Source == otherBranch && isReplaced(flag.Passage) && isReplaced(flag.Claim) {
+			body = blocks.Without(body, func(b blocks.Block) bool { return b.Print() == flag.Notice })
+		}
+	}
+	return body
 }
 
 // held returns the prints of the blocks that a page without markers has had already.
@@ -170,4 +186,42 @@ func (doc *Document) says(sentence string) bool {
 		doc.plain = text.Squeeze(doc.header().Description + " " + blocks.Block{Text: doc.Markdown}.Plain())
 	})
 	return strings.Contains(doc.plain, sentence)
+}
+
+// FollowEdits drafts a new description for each page whose own was a sentence
+// from a source that a person has since reworded or removed.
+func FollowEdits(d *wikistore.Draft) error {
+	f, pages := newFolding(d), d.Base.Concepts()
+	descriptions := make([]string, len(pages))
+	cores.Each(len(pages), func(i int) { descriptions[i] = f.followedDescription(pages[i]) })
+	for i, description := range descriptions {
+		if description == "" {
+			continue
+		}
+		if err := d.Edit(pages[i].Path, func(page []byte) ([]byte, error) { return okf.SetKey(page, "description", description) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// followedDescription is "" for a page whose description stays. It is safe for concurrent use.
+func (f *folding) followedDescription(page *okf.Page) string {
+	if len(page.Sources) == 0 || page.Description == "" || page.Description == page.Name() || page.Status == okf.Deprecated {
+		return ""
+	}
+	rec, was := f.sources.ids[page.Sources[0].ID], strings.TrimSuffix(page.Description, "…")
+	if rec == nil || rec.compiled && rec.page == page.Path {
+		return ""
+	}
+	doc, err := f.Base.Read(page.Path)
+	if err != nil || strings.Contains(text.Squeeze(doc.Body), was) {
+		return ""
+	}
+	opensWithIt := func(b blocks.Block) bool { return b.OpensWith(was) }
+	all := blocks.Split(doc.Body)
+	if slices.ContainsFunc(all, opensWithIt) || describePart(all) == page.Description || !slices.ContainsFunc(f.documents(rec.raws)[0].split(), opensWithIt) {
+		return ""
+	}
+	return cmp.Or(blocks.Describe(all), page.Name())
 }

@@ -266,6 +266,9 @@ func (r *register) isWhole(rec *record) bool {
 	return len(listed) == 0 || !slices.ContainsFunc(r.pagesOf(rec), func(page *okf.Page) bool { return !isListed[page] })
 }
 
+// hasFile is false for text that was given with only a name, as over MCP.
+func (rec *record) hasFile() bool { return strings.Contains(rec.origin, "/") }
+
 // retired reports whether the source is deprecated, for whatever reason.
 func (rec *record) retired() bool { return rec.archived || rec.carried.Status == okf.Deprecated }
 

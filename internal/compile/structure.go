@@ -53,7 +53,7 @@ func (f *folding) byStructure(l *layout) {
 		root.blocks, whole.start = []int{0}, 1
 	}
 	s.fill(root, path.Join("concepts", l.source.id), whole)
-	if root.description = blocks.Shorten(text.Squeeze(l.doc.header().Description), blocks.MostDescriptionBytes); root.description == "" && len(l.topics) > 1 {
+	if root.description = l.doc.ownDescription(); root.description == "" && len(l.topics) > 1 {
 		root.description = blocks.Describe(all)
 	}
 	s.assignPages()

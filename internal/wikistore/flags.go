@@ -7,8 +7,6 @@ import (
 	"compendium/okf"
 )
 
-const flagsKey = "contradictions"
-
 // Flag is an entry of a page's "contradictions". It names blocks by their prints.
 type Flag struct {
 	Source  string `yaml:"source"`
@@ -48,7 +46,7 @@ func AddNotice(body, source string, passage, claim blocks.Block) (string, Flag) 
 // FlagsOf returns the contradictions that are flagged on a page.
 func FlagsOf(doc *okf.Document) []Flag {
 	var flags []Flag
-	if node := doc.Value(flagsKey); node != nil && node.Decode(&flags) != nil {
+	if node := doc.Value(okf.ContradictionsKey); node != nil && node.Decode(&flags) != nil {
 		return nil // the key is someone else's
 	}
 	return slices.DeleteFunc(flags, func(f Flag) bool { return f.Notice == "" })
@@ -61,19 +59,19 @@ func SetFlags(page []byte, source string, flags []Flag) ([]byte, error) {
 	if len(old)+len(flags) == 0 {
 		return page, nil
 	}
-	if len(old) == 0 && doc.Value(flagsKey) != nil {
-		return nil, Invalidf("%q is needed to flag a contradiction; rename that key", flagsKey)
+	if len(old) == 0 && doc.Value(okf.ContradictionsKey) != nil {
+		return nil, Invalidf("%q is needed to flag a contradiction; rename that key", okf.ContradictionsKey)
 	}
 	all := blocks.Split(doc.Body)
 	flags = append(slices.DeleteFunc(old, func(f Flag) bool { return f.Source == source }), flags...)
 	if flags = slices.DeleteFunc(flags, func(f Flag) bool { return blocks.Find(all, f.Notice).Text == "" }); len(flags) == 0 {
-		return okf.DeleteKey(page, flagsKey)
+		return okf.DeleteKey(page, okf.ContradictionsKey)
 	}
-	return okf.SetKey(page, flagsKey, flags)
+	return okf.SetKey(page, okf.ContradictionsKey, flags)
 }
 
 // HasFlags reports whether a contradiction may be flagged on a page.
-func HasFlags(page *okf.Page) bool { return slices.Contains(page.Keys, flagsKey) }
+func HasFlags(page *okf.Page) bool { return slices.Contains(page.Keys, okf.ContradictionsKey) }
 
 // FlaggedPages is the lint rule that warns of each page with a flag.
 func FlaggedPages(b *okf.Bundle) []okf.Problem {

@@ -207,28 +207,6 @@ func (w *Store) pathspecs(ctx context.Context, names []string) []string {
 	return literally(names...)
 }
 
-// Ancestor returns a file as it was before the two sides of the merge that left
-// conflicts in it, or nil if git does not know.
-func (w *Store) Ancestor(ctx context.Context, name string) []byte {
-	blob, err := w.Git(ctx, nil, "cat-file", "blob", ":1:./"+name)
-	if err != nil { // the conflict may have been committed
-		parents, _ := w.Git(ctx, nil, "log", "-1", "--merges", "--format=%P", "--", literally(name)[0])
-		if base, err := w.Git(ctx, nil, append([]string{"merge-base"}, strings.Fields(parents)...)...); err == nil {
-			blob, _ = w.Git(ctx, nil, "cat-file", "blob", strings.TrimSpace(base)+":./"+name)
-		}
-	}
-	if blob == "" {
-		return nil
-	}
-	return []byte(blob)
-}
-
-// JustMerged reports whether a merge is the last thing that git did to a file.
-func (w *Store) JustMerged(ctx context.Context, name string) bool {
-	parents, _ := w.Git(ctx, nil, "log", "-1", "--format=%P", "--", literally(name)[0]) // there may be no history
-	return len(strings.Fields(parents)) > 1 || w.UnderWay(ctx) != ""
-}
-
 // StageSince stages the files that have changed since [Store.Uncommitted] gave before, and the
 // conflicts among mended. A file that held someone's unstaged work then is left as it is.
 func (w *Store) StageSince(ctx context.Context, before map[string]string, mended []string) error {
