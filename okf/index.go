@@ -29,6 +29,8 @@ type IndexOptions struct {
 	Absolute bool
 	// Rewrite also rewords or removes entries that a person may have written.
 	Rewrite bool
+	// AllowUnmarked leaves an entry that lacks only the mark of a deprecated or contradicted page.
+	AllowUnmarked bool
 	// Skip names pages that no index should list.
 	Skip func(path string) bool
 }
@@ -239,7 +241,7 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		switch to := e.target.Page; {
 		case e.target.Reach == Broken || repeated && x.generated(e):
 			x.lines[e.line] = ""
-		case to == nil || !to.IsConcept() || e.repeats(to) && e.hasMarkOf(to):
+		case to == nil || !to.IsConcept() || e.repeats(to) && e.isMarkedFor(to, options):
 		case to.Description != "" || x.generated(e) || !options.Rewrite:
 			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.indexDescription()))
 		}

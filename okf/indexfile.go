@@ -137,9 +137,9 @@ func (e indexEntry) unmarked() (description, mark string) {
 	return e.description, ""
 }
 
-func (e indexEntry) hasMarkOf(page *Page) bool {
+func (e indexEntry) isMarkedFor(page *Page, options IndexOptions) bool {
 	_, mark := e.unmarked()
-	return mark == page.indexMark()
+	return mark == page.indexMark() || mark == "" && options.AllowUnmarked
 }
 
 // repeats reports whether the entry gives the page's title and description, however it escapes or marks them.

@@ -31,6 +31,11 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 		// A wiki's log tells of pages that have since gone, and is not to be edited.
 		report.Problems = slices.DeleteFunc(report.Problems, isOldNews)
 		report.Warnings = len(report.Problems) - report.Errors
+		for i, p := range report.Problems {
+			if p.Code == okf.DuplicateKey && isSource(b.Page(p.Path)) {
+				report.Problems[i].Message += "; after a merge, run: compendium wiki sync"
+			}
+		}
 	}
 	if wikistore.HasLayout(b) && !wikistore.DeclaresVersion(b.Dir) {
 		// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.

@@ -2,6 +2,7 @@ package wiki_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -355,8 +356,8 @@ func TestAForgottenSourceLeavesOnlyWhatPeopleWrote(t *testing.T) {
 }
 
 func TestALineThatBothBranchesChangedInSourcesIsFlagged(t *testing.T) {
-	for _, underWay := range []bool{false, true} {
-		p := team(t, map[string]string{"pay.md": "Monthly."})
+	for _, how := range []string{"merged", "under way", "rebased"} {
+		p, underWay := team(t, map[string]string{"pay.md": "Monthly."}), how == "under way"
 		p.ok(p.Ingest(t.Context(), p.write("docs/gateway.md", gateway), wiki.IngestOptions{}))
 		edit := func(tries, item, replacement string) func() {
 			return func() {
@@ -369,6 +370,11 @@ func TestALineThatBothBranchesChangedInSourcesIsFlagged(t *testing.T) {
 			}
 		}
 		equal(t, len(p.diverge(edit("once", "Ana", "Bo"), edit("thrice", "7 days", "9 days"))) > 0, underWay)
+		if how == "rebased" {
+			p.git("branch", "upstream", "HEAD^")
+			p.git("checkout", "--quiet", "other")
+			p.git("rebase", "--quiet", "upstream")
+		}
 		synced := p.sync()
 		equal(t, strings.Join(synced.Contradicted, ""), "sources/gateway.md")
 		equal(t, strings.Contains(strings.Join(synced.Notes, ""), "both branches' versions of \"Decisions (once)"), true)
@@ -427,4 +433,26 @@ func TestAWikilinkByFileNameFollowsARename(t *testing.T) {
 	p.has("notes/a.md", "[[gate#^abc|the gate]]")
 	p.ok(p.Move(t.Context(), "entities/gate", "entities/door"))
 	p.has("notes/a.md", "[[entities/door#^abc|the gate]]")
+}
+
+// BenchmarkSync corrects every line of many short documents and of one long one, on whose page a person has reworded a line.
+func BenchmarkSync(b *testing.B) {
+	p := newProject(b)
+	write := func(value int) {
+		var long strings.Builder
+		for i := range 1000 {
+			p.write(fmt.Sprintf("docs/%d.md", i), fmt.Sprintf("# Note %d\n\nIts value is %d.\n\nIt has number %d.\n", i, value, i))
+			fmt.Fprintf(&long, "Item %d, which is also known as i%d, is %d.\n\n", i, i, value)
+		}
+		p.write("docs/long.md", long.String())
+	}
+	write(0)
+	p.compile(filepath.Join(p.root, "docs"))
+	p.editPage("concepts/long.md", "i7, is", "i7, is said to be")
+	for value := 1; b.Loop(); value++ {
+		write(value)
+		_, err := p.Sync(b.Context(), wiki.SyncOptions{})
+		p.must(err)
+	}
+	p.has("concepts/long.md", "disagrees with “Item 7,")
 }

@@ -82,6 +82,7 @@ func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResu
 		return wikiError(err)
 	}
 	o.rules.Skip = wiki.Originals(bundle)
+	o.rules.AllowUnmarked = o.check
 	changes, err := bundle.Reindex(o.rules)
 	if err != nil {
 		return err

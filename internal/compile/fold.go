@@ -180,6 +180,7 @@ func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
 	l := &layout{doc: doc, source: rec, corrected: !same, labels: labelsOf(doc), gave: map[string][]string{}}
 	l.earlier = sync.OnceValue(func() []*Document { return f.documents(raws) })
 	l.versions = sync.OnceValue(func() []*Document { return f.documents(f.sources.versionsOf(rec, raws)) })
+	l.corrections = sync.OnceValue(l.findCorrections)
 	if f.Base.Has(rec.page) {
 		l.pages = f.sources.pagesOf(rec)
 	}

@@ -35,6 +35,8 @@ type layout struct {
 	earlier func() []*Document
 	// versions are all the originals that the source has had.
 	versions func() []*Document
+	// corrections are the blocks that it has dropped since the earlier ones.
+	corrections func() []correction
 	// corrected reports that the document differs from those.
 	corrected bool
 	// gave holds the lists of prints that the source's page is to keep.

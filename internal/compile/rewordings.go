@@ -36,31 +36,40 @@ func (l *layout) freshBlocks() map[int]bool {
 	return fresh
 }
 
-// corrections compares the document with its earlier version. After a merge there
+// findCorrections compares the document with its earlier version. After a merge there
 // are two, and what only one of them had is the other's correction already.
-func (l *layout) corrections() (found []correction) {
+func (l *layout) findCorrections() (found []correction) {
 	if !l.corrected {
 		return nil
 	}
 	all, current, fresh, earlier := l.doc.split(), textsOf(l.doc), l.freshBlocks(), l.earlier()
-	other, after := textsOf(earlier[len(earlier)-1]), 0
+	other, after, latest := textsOf(earlier[len(earlier)-1]), 0, 0
+	isDropped := func(b blocks.Block) bool { return current[b.Text] == 0 && b.States() && other[b.Text] > 0 }
+	// Comparing every dropped block with every new one would take minutes for a long
+	// document that was rewritten. So the more there are, the nearer the latest match we look.
+	const leastReach, comparisons = 16, 30_000
+	kept := len(slices.DeleteFunc(slices.Clone(earlier[0].split()), isDropped))
+	reach := max(leastReach, comparisons/max(len(earlier[0].split())-kept, 1))
 	for _, was := range earlier[0].split() {
 		if at := current[was.Text]; at > 0 {
-			after = at
+			after, latest = at, at
 		}
-		if current[was.Text] > 0 || !was.States() || other[was.Text] == 0 {
+		if !isDropped(was) {
 			continue
 		}
+		from := max(after, latest-reach)
 		var candidates []blocks.Block
-		for i := after; i < len(all) && fresh[i]; i++ {
+		for i := from; i < min(len(all), latest+reach) && fresh[i]; i++ {
 			if all[i].States() {
 				candidates = append(candidates, all[i])
 			}
 		}
 		c := correction{was, -1, max(after-1, 0)}
-		if now, _ := blocks.Closest(was, candidates); now.Text != "" {
-			c.now = slices.IndexFunc(all, func(b blocks.Block) bool { return b.Start == now.Start })
-			c.near = c.now
+		if now, share := blocks.Closest(was, candidates); now.Text != "" {
+			c.now = from + slices.IndexFunc(all[from:], func(b blocks.Block) bool { return b.Start == now.Start })
+			if c.near = c.now; share >= blocks.Alike {
+				latest = c.now
+			}
 		}
 		found = append(found, c)
 	}
@@ -94,7 +103,14 @@ func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, un
 	inPlace = slices.DeleteFunc(slices.Clone(inPlace), func(b blocks.Block) bool {
 		return !slices.ContainsFunc(theirs, func(t blocks.Block) bool { return t.Start == b.Start })
 	})
+	wasGiven := map[string]bool{}
+	for _, b := range given {
+		wasGiven[b.Text] = true
+	}
 	for _, fix := range corrections {
+		if wasGiven[fix.was.Text] { // nobody touched it
+			continue
+		}
 		const untouched = 0.95 // a link's target may differ
 		claim := claimOf(fix)
 		if gone, share := blocks.Closest(fix.was, given); share >= untouched && blocks.Find(next, gone.Print()).Text == "" ||

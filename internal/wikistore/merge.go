@@ -47,83 +47,118 @@ type Union struct {
 	Base, Marked []byte
 }
 
-// merge names the commits of a git merge. Result is empty while it is under way.
+// merge names the commits that a merge or a rebase joined. Result is empty while it is under way.
 type merge struct{ result, ours, theirs, base string }
 
+// recent is how many commits, and entries of the reflog, are searched for merges.
+const recent = "--max-count=200"
+
 // Unions returns the indexes and the pages in sources/ that are still as such a merge left them.
+// Git's errors are ignored throughout, since they only mean that there is no such history.
 func (d *Draft) Unions() (map[string]Union, error) {
 	unions := map[string]Union{}
-	for name, m := range d.latestMerges(d.Context) {
-		if d.Base.Page(name) == nil {
-			continue
-		}
-		now, err := d.Get(name)
-		if err != nil {
-			return nil, err
-		}
-		isNow := func(data []byte) bool { return okf.Parse(name, data).Text == okf.Parse(name, now).Text }
-		if m.result != "" && !isNow(d.blob(d.Context, m.result, name)) {
-			continue
-		}
-		union, err := d.mergeAgain(d.Context, m, name)
-		if err != nil {
-			return nil, err
-		}
-		if _, _, both, ok := markdown.Sides(string(union.Marked)); ok && both != string(union.Marked) && (m.result != "" || isNow([]byte(both))) {
-			unions[name] = union
+	prefix, err := d.Git(d.Context, nil, "rev-parse", "--show-prefix")
+	if err != nil {
+		return unions, nil
+	}
+	for _, merges := range []map[string]merge{d.mergeCommits(d.Context), d.changedByBoth(d.Context, d.latestRebase(d.Context)), d.changedByBoth(d.Context, d.mergeUnderWay(d.Context))} {
+		for file, m := range merges {
+			name := strings.TrimPrefix(file, strings.TrimSuffix(prefix, "\n"))
+			if d.Base.Page(name) == nil {
+				continue
+			}
+			union, ok, err := d.unionOf(m, name)
+			if err != nil {
+				return nil, err
+			} else if ok {
+				unions[name] = union
+			}
 		}
 	}
 	return unions, nil
 }
 
-// latestMerges returns the latest merge of each such file that both branches had changed.
-// Git's errors are ignored, since they only mean that there is no such history.
-func (w *Store) latestMerges(ctx context.Context) map[string]merge {
-	const mostCommits = "200"
-	prefix, err := w.Git(ctx, nil, "rev-parse", "--show-prefix")
-	if err != nil {
-		return nil
+func (d *Draft) unionOf(m merge, name string) (_ Union, ok bool, _ error) {
+	now, err := d.Get(name)
+	isNow := func(data []byte) bool { return okf.Parse(name, data).Text == okf.Parse(name, now).Text }
+	if err != nil || m.result != "" && !isNow(d.blob(d.Context, m.result, name)) {
+		return Union{}, false, err
 	}
-	files := func(args ...string) (names []string) {
-		out, _ := w.Git(ctx, nil, append(args, "--name-only", "--no-renames", "-z", "--", SourcesDir+"/*.md", okf.IndexName, "*/"+okf.IndexName)...)
-		for name := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 || r == '\n' }) {
-			names = append(names, strings.TrimPrefix(name, strings.TrimSuffix(prefix, "\n")))
-		}
-		return names
-	}
-	latest, merges := map[string]merge{}, map[string]merge{}
-	history, _ := w.Git(ctx, nil, "rev-list", "--parents", "--max-count", mostCommits, "HEAD")
-	show := []string{"show", "-c", "--format=%H"}
+	union, err := d.mergeAgain(d.Context, m, name)
+	_, _, both, ok := markdown.Sides(string(union.Marked))
+	return union, ok && both != string(union.Marked) && (m.result != "" || isNow([]byte(both))), err
+}
+
+// unionFiles runs a command that lists changes, and returns the files in it of which git keeps both sides.
+func (w *Store) unionFiles(ctx context.Context, args ...string) []string {
+	args = slices.Concat([]string{"-c", "diff.relative=false"}, args, []string{"--name-only", "--no-renames", "-z", "--", SourcesDir + "/*.md", okf.IndexName, "*/" + okf.IndexName})
+	out, _ := w.Git(ctx, nil, args...)
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 || r == '\n' })
+}
+
+// mergeCommits returns the latest merge commit of each file that differs from both of its parents.
+func (w *Store) mergeCommits(ctx context.Context) map[string]merge {
+	history, _ := w.Git(ctx, nil, "rev-list", "--parents", recent, "HEAD")
+	byID, show := map[string]merge{}, []string{"show", "-c", "--format=%H"}
 	for _, line := range slices.Backward(strings.Split(history, "\n")) {
 		if ids := strings.Fields(line); len(ids) == 3 {
-			merges[ids[0]], show = merge{result: ids[0], ours: ids[1], theirs: ids[2]}, append(show, ids[0])
+			byID[ids[0]], show = merge{result: ids[0], ours: ids[1], theirs: ids[2]}, append(show, ids[0])
 		}
 	}
-	if len(merges) > 0 {
-		var current merge
-		for _, field := range files(show...) { // each commit's id is followed by its files
-			if m, isCommit := merges[field]; isCommit {
-				current = m
-			} else {
-				latest[field] = current
-			}
+	if len(byID) == 0 {
+		return nil
+	}
+	latest, current := map[string]merge{}, merge{}
+	for _, field := range w.unionFiles(ctx, show...) { // each commit's id is followed by its files
+		if m, isCommit := byID[field]; isCommit {
+			current = m
+		} else {
+			latest[field] = current
 		}
 	}
-	m, underWay := map[string]merge{
+	return latest
+}
+
+// latestRebase reads the reflog, since a finished rebase leaves no other record of its two sides.
+func (w *Store) latestRebase(ctx context.Context) (m merge) {
+	reflog, _ := w.Git(ctx, nil, "log", "--walk-reflogs", recent, "--format=%H %gs", "HEAD", "--")
+	for line := range strings.Lines(reflog) {
+		id, action, _ := strings.Cut(line, " ")
+		action, _, _ = strings.Cut(action, ": ")
+		switch {
+		case m.ours != "":
+			m.theirs = id
+			return m
+		case strings.HasSuffix(action, "(finish)"):
+			m.result = id
+		case strings.HasSuffix(action, "(start)") && m.result != "":
+			m.ours = id
+		}
+	}
+	return merge{}
+}
+
+func (w *Store) mergeUnderWay(ctx context.Context) merge {
+	return map[string]merge{
 		"merge":       {ours: "HEAD", theirs: "MERGE_HEAD"},
 		"rebase":      {ours: "HEAD", theirs: "REBASE_HEAD", base: "REBASE_HEAD^"},
 		"cherry-pick": {ours: "HEAD", theirs: "CHERRY_PICK_HEAD", base: "CHERRY_PICK_HEAD^"},
 	}[w.UnderWay(ctx)]
-	if underWay {
-		m.base = w.baseOf(ctx, m)
-		ours := files("diff", m.base, m.ours)
-		for _, name := range files("diff", m.base, m.theirs) {
-			if slices.Contains(ours, name) {
-				latest[name] = m
-			}
+}
+
+// changedByBoth returns a merge under each file that both of its sides changed.
+func (w *Store) changedByBoth(ctx context.Context, m merge) map[string]merge {
+	if m.theirs == "" {
+		return nil
+	}
+	m.base = w.baseOf(ctx, m)
+	both, ours := map[string]merge{}, slices.Sorted(slices.Values(w.unionFiles(ctx, "diff", m.base, m.ours)))
+	for _, file := range w.unionFiles(ctx, "diff", m.base, m.theirs) {
+		if _, found := slices.BinarySearch(ours, file); found {
+			both[file] = m
 		}
 	}
-	return latest
+	return both
 }
 
 func (w *Store) baseOf(ctx context.Context, m merge) string {
