@@ -236,3 +236,19 @@ func TestASearchThatACrashCutOffCountsAndASavedOneIsNotSentAgain(t *testing.T) {
 	spent, reserved := l.run().Spend()
 	wantEqual(t, "spent and reserved", []string{spent.String(), reserved.String()}, []string{"0.024", "0"})
 }
+
+func TestAnAgentDigsDeepInTheLiterature(t *testing.T) {
+	l := newScholarLab(t, slices.Delete(findtest.Papers(), 4, 5)...)
+	l.Profile, l.Scholar, l.Depth, l.Sections = "agent", true, contracts.Deep, 1
+	l.stopsFor(contracts.StopAwaiting)(l.research())
+	if result := l.answerAll(); result == nil || result.Findings.Verified == 0 {
+		t.Fatalf("the run ended with %+v", result)
+	}
+	l.wantBilled(1, critic)
+	l.wantMethod("retracted: Sea otters triple")
+	// Only the references of another paper lead to this one.
+	wantText(t, l.Billed(researcher)[0].Input, "islands without them had bare rock")
+	if slices.ContainsFunc(l.Billed(), func(b fakeprovider.Billed) bool { return b.Search || strings.Contains(b.Input, "ninety days") }) {
+		t.Error("a task could search the web, or was shown the retracted work")
+	}
+}

@@ -209,3 +209,11 @@ func TestAMendThatReturnsOnlyTheMendedSentenceLosesNothing(t *testing.T) {
 	wantEqual(t, "the answer", c.Overview, first[0].Text+" "+first[1].Text+" "+first[2].Text)
 	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 1. Left out: 1.")
 }
+
+func TestAnAnswerThatQuotesATableNamesEachCellsColumn(t *testing.T) {
+	l := newLab(t, script{})
+	l.Profile, l.Sources = "offline", []string{l.path("birds.csv")}
+	write(t, l.Sources[0], "Year,Freshwater Ducks,Geese\n2021,150,30\n2022,170,44\n")
+	l.done(compendium.Create(t.Context(), "How many freshwater ducks were there in 2022?", l.Config))
+	wantEqual(t, "the answer", l.published().Overview, "Year: 2022; Freshwater Ducks: 170; Geese: 44.")
+}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
@@ -52,6 +53,8 @@ type Run struct {
 	Base    string `json:"base"`
 	ID      string `json:"id"`
 	Session int    `json:"session"`
+	// Graph is the [contracts.GraphVersion] of the command. Under another, the same activities' inputs mean other things.
+	Graph int `json:"graph"`
 }
 
 // Outcome is part of every activity's result.
@@ -83,9 +86,12 @@ func (a *Activities) do(ctx context.Context, ref Run, outcome *Outcome, work fun
 	})
 }
 
-// attend turns every failure into a stop, since retrying would not mend it. The
-// one error that Temporal sees is a cancellation, which another worker takes up.
+// attend turns every failure into a stop, since retrying would not mend it. Temporal
+// sees only a cancellation, which another worker takes up, and the refusal of another release's work.
 func (a *Activities) attend(ctx context.Context, ref Run, outcome *Outcome, work func(*stage) error) error {
+	if ref.Graph != contracts.GraphVersion {
+		return temporal.NewNonRetryableApplicationError("this worker and the command are of different releases; upgrade both, and then recover", "", nil)
+	}
 	defer heartbeat(ctx)()
 	s, err := a.begin(ref)
 	if err != nil {

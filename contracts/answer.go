@@ -42,25 +42,9 @@ func (c *Compendium) mark(sentence Sentence) string {
 func (c *Compendium) markedParagraph(paragraph Paragraph) string {
 	sentences := slices.Clone(paragraph.Sentences)
 	for i, sentence := range sentences {
-		if table := c.tableIn(sentence); table != nil && len(sentences) == 1 {
-			sentences[i].Text = aligned(table.Caption, append([][]string{table.Header}, table.Rows...))
-		}
 		sentences[i].Text += c.mark(sentence)
 	}
 	return Text{Paragraphs: []Paragraph{{Sentences: sentences}}}.Prose()
-}
-
-// tableIn returns the rows of a source's table that a sentence quotes word for word, or nil.
-func (c *Compendium) tableIn(sentence Sentence) *QuotedTable {
-	for _, id := range sentence.Findings {
-		finding, _ := c.Finding(id)
-		for _, quote := range finding.Quotes {
-			if quote.Table != nil && slices.Equal(strings.Fields(quote.Text), strings.Fields(sentence.Text)) {
-				return quote.Table
-			}
-		}
-	}
-	return nil
 }
 
 func (c *Compendium) markedTable(table Table) string {

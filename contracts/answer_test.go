@@ -7,14 +7,12 @@ import (
 )
 
 func TestTheMarkedAnswerHasItsTablesDisagreementsAndSources(t *testing.T) {
-	rows := contracts.Quote{Text: "Year | Ducks\n2022 | 170"}
-	rows.Table = &contracts.QuotedTable{Header: []string{"Year", "Ducks"}, Rows: [][]string{{"2022", "170"}}}
 	fact := func(text string, findings ...string) contracts.Sentence {
 		return contracts.Sentence{Text: text, Kind: contracts.Fact, Findings: findings}
 	}
 	c := contracts.Compendium{
 		Sections: []contracts.Section{{Findings: []contracts.Finding{
-			{ID: "F1", Citations: []string{"C01"}, Quotes: []contracts.Quote{rows}}, {ID: "F2", Citations: []string{"C02"}},
+			{ID: "F1", Citations: []string{"C01"}}, {ID: "F2", Citations: []string{"C02"}},
 		}}},
 		Sources: []contracts.Source{
 			{ID: "C01", Title: "Census", URL: "census.csv", PublishedAt: "2023"}, {ID: "C02", Title: "Plan", URL: "plan.md", Status: "Draft"}, {ID: "C03", Title: "Uncited"},
@@ -25,7 +23,7 @@ func TestTheMarkedAnswerHasItsTablesDisagreementsAndSources(t *testing.T) {
 					{Text: "That is 85 pairs.", Kind: contracts.Calculation, Findings: []string{"F1"}, Formula: "170 / 2"},
 					{Text: "It is enough.", Kind: contracts.Judgement, Findings: []string{"F1"}},
 				}},
-				{Sentences: []contracts.Sentence{fact("Year | Ducks 2022 | 170", "F1")}},
+				{Sentences: []contracts.Sentence{fact("They nest early.", "F1")}},
 			},
 			Tables:        []contracts.Table{{Title: "Ponds", Columns: []string{"Pond", "Ducks", "Geese"}, Rows: []contracts.Row{{Cells: []contracts.Sentence{{Text: "North"}, fact("170", "F1"), {}}}}}},
 			Disagreements: []contracts.Sentence{fact("The plan counts fewer.", "F1", "F2")},
@@ -33,8 +31,7 @@ func TestTheMarkedAnswerHasItsTablesDisagreementsAndSources(t *testing.T) {
 	}
 	const want = `That is 85 pairs. [C01; 170 / 2] It is enough. [writer's view]
 
-Year  Ducks
-2022  170 [C01]
+They nest early. [C01]
 
 Ponds
 Pond   Ducks      Geese

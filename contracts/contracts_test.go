@@ -75,3 +75,17 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestARefusalSaysWhereTheReplyIsWrong(t *testing.T) {
+	for reply, want := range map[string]string{
+		`[1]`:                                 "it must be an object, but its type is array",
+		`{"title":"x","sections":"a"}`:        "sections must be an array, but its type is string",
+		`{"title":"x","sections":[{"id":1}]}`: "sections.id must be a string",
+		`{"title":"x",}`:                      `at the end of "{\"title\":\"x\",}"`,
+		`{"title":"x","section":[]}`:          `unknown field "section"`,
+	} {
+		if err := contracts.CheckShape("planner", reply); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v, want %q", reply, err, want)
+		}
+	}
+}

@@ -34,7 +34,7 @@ func checkShape[T any](reply string) error {
 	decoder.DisallowUnknownFields()
 	var present map[string]json.RawMessage
 	if err := cmp.Or(json.Unmarshal(objectIn(reply), &present), decoder.Decode(new(T))); err != nil {
-		return fmt.Errorf("the reply is not a JSON object that fits the task's schema: %w", err)
+		return fmt.Errorf("the reply is not a JSON object that fits the task's schema: %s", explainJSON(err, objectIn(reply)))
 	}
 	var missing []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
@@ -47,6 +47,20 @@ func checkShape[T any](reply string) error {
 	}
 	_, err := Decode[T](reply)
 	return err
+}
+
+// explainJSON says where a reply is wrong, without the names of Go's types.
+func explainJSON(err error, object []byte) string {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		wanted := map[reflect.Kind]string{reflect.Slice: "an array", reflect.String: "a string", reflect.Int: "a whole number"}[wrong.Type.Kind()]
+		return fmt.Sprintf("%s must be %s, but its type is %s", cmp.Or(wrong.Field, "it"), cmp.Or(wanted, "an object"), wrong.Value)
+	}
+	if broken, ok := errors.AsType[*json.SyntaxError](err); ok {
+		const shown = 40
+		end := min(int(broken.Offset), len(object))
+		return fmt.Sprintf("%v, at the end of %q", err, object[max(0, end-shown):end])
+	}
+	return strings.TrimPrefix(err.Error(), "json: ")
 }
 
 // objectIn finds the JSON object in a reply that has thinking, a fence or a

@@ -11,7 +11,7 @@ import (
 	"compendium/workflows"
 )
 
-// A change that fails this would strand the workflows that a cluster is running
+// A change that fails this would stop the workflows that a cluster is running
 // when its workers are upgraded. Guard such a change with workflow.GetVersion.
 func TestRecordedHistoriesReplay(t *testing.T) {
 	histories, err := filepath.Glob("../testdata/histories/*.json")

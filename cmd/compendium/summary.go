@@ -125,7 +125,7 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		}
 	}
 	if e := result.Estimate; e != nil && e.WorstCase.IsPositive() {
-		line("Estimate", "%s to run the plan; at worst %s, or --max-cost if that is lower", pricing.Format(e.Expected), pricing.Format(e.WorstCase))
+		line("Estimate", "%s to run the plan; %s", pricing.Format(e.Expected), costBound(*e))
 	}
 	label := "Wrote"
 	if result.Draft {
@@ -138,6 +138,15 @@ func printSummary(out io.Writer, result *compendium.Result) {
 		line(label, "%s", nearby(path))
 		label = ""
 	}
+}
+
+// costBound names what limits a plan's cost. That is nearly always the cap, since the worst case is far above it.
+func costBound(estimate pricing.Estimate) string {
+	if pricing.DefaultCap.Allows(estimate.WorstCase) {
+		return "at worst " + pricing.Format(estimate.WorstCase)
+	}
+	limit, _ := pricing.DefaultCap.USD()
+	return "spending stops at --max-cost, which is " + pricing.Format(limit) + " unless you set it"
 }
 
 // printAnswer prints what a report opens with, and what it lacks.

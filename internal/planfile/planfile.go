@@ -27,7 +27,8 @@ type Cost struct {
 }
 
 const heading = `# Edit, add, remove or reorder sections as you like; ids are assigned afresh.
-# The cost is an estimate for the plan as it was written. --max-cost is the limit.
+# The expected cost is for the plan as it was written. Spending stops at --max-cost.
+# The worst case is for a run with no cap, in which every call takes all its attempts at full size.
 `
 
 // Encode returns the file's contents.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"compendium/contracts"
@@ -101,6 +102,11 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 	if len(c.Answer.Paragraphs) == 0 {
 		c.Answer.Paragraphs = leadingFindings(c)
 	}
+	for sentence := range c.Answer.Sentences() {
+		if table := tableIn(c, *sentence); table != nil {
+			sentence.Text = inWords(*table)
+		}
+	}
 	c.Overview = c.Answer.Prose()
 	for i := range c.Sections {
 		if section := &c.Sections[i]; !section.Text.IsEmpty() && !section.Edited {
@@ -108,6 +114,37 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 		}
 	}
 	return total, nil
+}
+
+// tableIn returns the rows of a source's table that a sentence repeats word for word, or nil.
+func tableIn(c *contracts.Compendium, sentence contracts.Sentence) *contracts.QuotedTable {
+	for _, id := range sentence.Findings {
+		finding, _ := c.Finding(id)
+		for _, quote := range finding.Quotes {
+			if quote.Table != nil && text.OneLine(quote.Text) == sentence.Text {
+				return quote.Table
+			}
+		}
+	}
+	return nil
+}
+
+// inWords puts each cell after its column's name, since on one line nothing else shows which belongs to which.
+func inWords(table contracts.QuotedTable) string {
+	var rows []string
+	for _, row := range table.Rows {
+		var cells []string
+		for i, cell := range row {
+			if cell != "" && i < len(table.Header) && table.Header[i] != "" {
+				cell = table.Header[i] + ": " + cell
+			}
+			if cell != "" {
+				cells = append(cells, cell)
+			}
+		}
+		rows = append(rows, strings.TrimSuffix(strings.Join(cells, "; "), ".")+".")
+	}
+	return text.OneLine(strings.Join(rows, " "))
 }
 
 // stillOpen is the questions that the synthesizer kept, and those of the sections that found nothing.

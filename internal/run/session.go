@@ -144,7 +144,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 		}
 		defer stop()
 	}
-	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session}, Approved: recovery.Approved}
+	input := workflows.Input{Run: activities.Run{Base: base, ID: run.ID, Session: run.Session, Graph: contracts.GraphVersion}, Approved: recovery.Approved}
 	execution, err := e.ExecuteWorkflow(ctx, options, workflowFor(run, recovery), input)
 	var ended workflows.Result
 	if err == nil {

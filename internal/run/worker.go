@@ -63,6 +63,8 @@ func startWorker(e *engine.Engine, queue string, options activities.Options) (st
 		MaxHeartbeatThrottleInterval: activities.HeartbeatTimeout / 4,
 		// The SDK's one second is too little for a machine that is swapping or suspended.
 		DeadlockDetectionTimeout: time.Minute,
+		// By default a workflow that cannot be replayed, as after an upgrade, waits for ever. Its run can be recovered instead.
+		WorkflowPanicPolicy: worker.FailWorkflow,
 	})
 	for _, workflow := range workflows.All() {
 		w.RegisterWorkflow(workflow)
