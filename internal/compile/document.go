@@ -27,6 +27,8 @@ type Document struct {
 	Original []byte `json:"original"`
 	Title    string `json:"title"`
 	Markdown string `json:"markdown"`
+	// Status is what the document says of itself, as in "Status: Superseded by 7".
+	Status string `json:"status,omitempty"`
 	// Folder is the folder that was named, if one was, as a path from the wiki's.
 	Folder string `json:"folder,omitempty"`
 	// Retired documents are deprecated. They keep to pages of their own, so no model is asked about them.
@@ -64,10 +66,11 @@ func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*
 	return doc, nil
 }
 
-// Convert sets the title and the Markdown from the original.
+// Convert sets the title, the status and the Markdown from the original.
 func (doc *Document) Convert(ctx context.Context) error {
 	converted, err := source.Original{Path: doc.Origin, Data: doc.Original}.Convert(ctx)
 	doc.Title, doc.Markdown = blocks.Shorten(cmp.Or(converted.Title, text.Squeeze(doc.stem()), "Untitled"), mostTitleBytes), converted.Markdown
+	doc.Status = converted.Status
 	if err == nil && markdown.ConflictLine(doc.Markdown) > 0 {
 		err = errors.New("git has left both sides of a merge in it; choose between them first")
 	}

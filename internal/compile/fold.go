@@ -164,7 +164,9 @@ func (f *folding) plan(job Job) *layout {
 	}
 	for _, t := range l.topics {
 		if page := f.Base.Page(t.path); page != nil {
-			t.title, t.heading = page.Name(), topHeading(page)
+			if t.title, t.heading = page.Name(), topHeading(page); !l.byModel {
+				t.title, t.heading = l.followTitle(t.title), l.followTitle(t.heading)
+			}
 		} else if l.byModel {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
 			t.title = f.uniqueTitle(wikistore.TypeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
@@ -188,6 +190,7 @@ func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
 		l.labels = l.labels.deprecated()
 	}
 	if !same {
+		l.formerTitle = f.formerTitle(l)
 		f.keepOriginal(rec, doc)
 	}
 	return l
@@ -253,7 +256,7 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 			}
 		}
 	}
-	err := f.writeSource(l, finished)
+	err := cmp.Or(f.writeSource(l, finished), f.retitleFolder(l))
 	c.Flagged = l.flagged
 	return c, err
 }

@@ -63,7 +63,7 @@ func (f *folding) ingest(doc *Document, rec *record, same bool) error {
 	l := f.newLayout(doc, rec, same)
 	whole := &topic{path: rec.page, heading: doc.Title, description: doc.ownDescription()}
 	if page := f.Base.Page(rec.page); page != nil {
-		whole.heading = topHeading(page)
+		whole.heading = l.followTitle(topHeading(page))
 	}
 	for i := range doc.split() {
 		whole.blocks = append(whole.blocks, i)

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/contracts"
 	"compendium/internal/blocks"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
@@ -17,21 +19,27 @@ import (
 // carriedKey records, on a source's page, the labels that its pages were last given. Any other value on a page is a person's.
 const carriedKey = "carried"
 
-// labels are what a document's frontmatter says of it, and so of every page made from it.
+// labels are what a document says of itself, and so of every page made from it.
 type labels struct {
 	Status     string   `yaml:"status,omitempty"`
 	Tags       []string `yaml:"tags,omitempty"`
 	StaleAfter string   `yaml:"stale_after,omitempty"`
+	// Declared is the status that the text gives, kept so that an unchanged document need not be converted to know it.
+	Declared string `yaml:"declared,omitempty"`
 }
 
 func labelsOf(doc *Document) (l labels) {
 	const mostTags = 20
 	head := doc.header()
-	switch first, _, _ := strings.Cut(head.Status, " "); first {
-	case okf.Draft, "proposed":
+	switch contracts.StandingOf(cmp.Or(head.Status, doc.Status)) {
+	case contracts.Tentative:
 		l.Status = okf.Draft
-	case okf.Deprecated, "superseded", "obsolete", "archived", "withdrawn", "rejected":
+	case contracts.Outdated:
 		l.Status = okf.Deprecated
+	case contracts.Current:
+	}
+	if l.Status != "" && head.Status == "" {
+		l.Declared = l.Status
 	}
 	for _, tag := range head.Tags[:min(len(head.Tags), mostTags)] {
 		l.Tags = append(l.Tags, blocks.Shorten(text.Squeeze(tag), mostSlugBytes))
@@ -43,7 +51,7 @@ func labelsOf(doc *Document) (l labels) {
 }
 
 func (l labels) equal(other labels) bool {
-	return l.Status == other.Status && l.StaleAfter == other.StaleAfter && slices.Equal(l.Tags, other.Tags)
+	return l.Status == other.Status && l.Declared == other.Declared && l.StaleAfter == other.StaleAfter && slices.Equal(l.Tags, other.Tags)
 }
 
 func (l labels) deprecated() labels {

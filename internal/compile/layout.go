@@ -39,6 +39,8 @@ type layout struct {
 	corrections func() []correction
 	// corrected reports that the document differs from those.
 	corrected bool
+	// formerTitle is the document's title before this correction, if that changed it.
+	formerTitle string
 	// gave holds the lists of prints that the source's page is to keep.
 	gave map[string][]string
 	// flagged counts the contradictions that stand on its pages.

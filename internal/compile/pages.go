@@ -40,6 +40,10 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 		if page == nil {
 			return t.page, nil
 		}
+		page, err := l.retitle(t.path, page)
+		if err != nil {
+			return nil, err
+		}
 		r := f.newRevision(l, t, page)
 		c := f.copyBlocks(l, t, r.othersPassages())
 		content := c.String()
@@ -207,6 +211,10 @@ func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, fi
 	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
 		if page == nil {
 			return f.newOwnPage(l, blocks.Split(content), finished)
+		}
+		page, err := l.retitle(rec.page, page)
+		if err != nil {
+			return nil, err
 		}
 		r := f.newRevision(l, t, page)
 		r.replace(c, content)

@@ -178,8 +178,11 @@ func needsPass(state contracts.DocumentState) bool {
 }
 
 func (s *surveyor) stateOf(doc *Document, rec *record, same bool) contracts.DocumentState {
+	if same {
+		doc.Status = rec.carried.Declared
+	}
 	now := labelsOf(doc)
-	doc.Retired = now.Status == okf.Deprecated || rec != nil && rec.archived
+	doc.Retired = rec != nil && rec.archived
 	state := s.sources.standing(doc, rec, same)
 	if state == contracts.DocumentUnfinished && s.syncing && !rec.compiled {
 		state = contracts.DocumentUnchanged
@@ -229,6 +232,7 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 		if s.Found = append(s.Found, found[i]); doc == nil {
 			continue
 		}
+		doc.Retired = doc.Retired || labelsOf(doc).Status == okf.Deprecated
 		if rec := s.sources.from(doc.Origin); s.syncing && rec != nil && !rec.compiled {
 			s.ingested[rec.id] = doc
 		} else {

@@ -87,12 +87,14 @@ func LabelsFor(tag string) *Labels {
 	return labels
 }
 
+func (l *Labels) isEnglish() bool { return l.Lang == "en" || strings.HasPrefix(l.Lang, "en-") }
+
 // Date is in words in English, and otherwise ISO 8601, which needs no translation.
 func (l *Labels) Date(t time.Time) string {
 	switch {
 	case t.IsZero():
 		return ""
-	case l.Lang == "en" || strings.HasPrefix(l.Lang, "en-"):
+	case l.isEnglish():
 		return t.Format("2 January 2006")
 	case l.Dir == "rtl":
 		return "\u200e" + t.Format(time.DateOnly) // after Arabic letters its parts would swap

@@ -249,6 +249,11 @@ func (b *builder) count() {
 		{"findings", b.L.Findings, findings}, {"verified", b.L.Verified, verified}, {"unconfirmed", b.L.Unconfirmed, unconfirmed},
 		{"quotes", b.L.Quotes, quotes}, {"sources", b.L.Sources, len(b.Sources)},
 	}, func(s Stat) bool { return s.N == 0 })
+	for i, s := range b.Stats {
+		if s.N == 1 && b.L.isEnglish() { // other languages have more forms than the labels hold
+			b.Stats[i].Label = strings.TrimSuffix(s.Label, "s")
+		}
+	}
 }
 
 // Kind is what the report calls itself.
