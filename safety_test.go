@@ -223,9 +223,11 @@ func TestCopiesOfPrivateTextAreTheOwnersAloneAndIgnoredByGit(t *testing.T) {
 	l.Sources = []string{privateNotes(t)}
 	write(t, l.Sources[0]+"/safe.md", uncited)
 	git(t, l.dir, "init")
+	write(t, l.path(".git/info/exclude"), "*.bak")
+	l.Output = l.path("my [1] runs/report")
 	check := func() {
 		git(t, l.dir, "add", "-A")
-		if staged := git(t, l.dir, "diff", "--cached"); strings.Contains(staged, uncited) || strings.Contains(staged, "b/report.evidence") {
+		if staged := git(t, l.dir, "diff", "--cached"); strings.Contains(staged, uncited) || strings.Contains(staged, "report.evidence") || strings.Contains(staged, "research.json") || strings.Contains(staged, "trace.jsonl") {
 			t.Errorf("staged:\n%s", git(t, l.dir, "status", "--short"))
 		}
 		for path, content := range files(t, l.dir) {
@@ -241,8 +243,10 @@ func TestCopiesOfPrivateTextAreTheOwnersAloneAndIgnoredByGit(t *testing.T) {
 	l.stopsFor(contracts.StopApproval)(l.create())
 	check()
 	_, _ = l.recover(compendium.Recovery{AllowPaidFollowUp: true})
-	wantEqual(t, "published", exists(l.path("report.okf")), true)
+	wantEqual(t, "published", exists(l.Output+".okf"), true)
 	check()
+	wantEqual(t, "the clone's own rules", read(t, l.path(".git/info/exclude")),
+		"*.bak\n"+`/my\ \[1]\ runs/report.research.json`+"\n"+`/my\ \[1]\ runs/report.research.trace.jsonl`+"\n")
 }
 
 func TestIgnoredFilesAreSkippedAndCountedUnlessAskedFor(t *testing.T) {

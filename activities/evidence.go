@@ -75,7 +75,7 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		cited = trail.Consulted[returned]
 	}
 	url := ledger.Clean(cited)
-	// A paper has a version, and is one that the run's own search found.
+	// A saved copy with a version is a paper that the run's search of the literature found.
 	if !ledger.IsWeb(url) || returned < 0 && !trail.Unlisted && copies[identity].Version == "" {
 		return grounding.Reading{Problem: "it cites a source that neither search nor the user supplied"}, nil
 	}

@@ -53,7 +53,7 @@ func (s *stage) stops(in FinishInput) (contracts.Stops, error) {
 	stops := slices.Clone(s.run.Held).Join(in.Stops)
 	slices.SortStableFunc(stops, func(a, b contracts.Stop) int { return strings.Compare(a.Section, b.Section) })
 	if stops.Has(contracts.StopAwaiting) {
-		// What waits is the tasks' to say.
+		// One stop stands for all the waiting tasks, which are listed elsewhere.
 		stops = slices.DeleteFunc(stops, func(stop contracts.Stop) bool { return stop.Reason == contracts.StopAwaiting })
 		waiting := slices.DeleteFunc(slices.Clone(s.run.Attempts), func(a journal.Attempt) bool { return !a.Open() })
 		return stops.Join(contracts.Stopf(contracts.StopAwaiting, "waiting for replies to %s", text.Count(len(waiting), "task"))), nil

@@ -113,11 +113,11 @@ func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
 			d.Findings, d.KeyTerms = append(d.Findings, research.Brief.Findings...), append(d.KeyTerms, research.Brief.KeyTerms...)
 			d.OpenQuestions = research.Brief.OpenQuestions // a later round may have answered the earlier ones
 		}
-		so, err := s.roundsBefore(key)
+		past, err := s.roundsBefore(key)
 		if err != nil {
 			return nil, err
 		}
-		d.trail, d.Searched, d.Private = so.trail, so.trail.Queries, stage == contracts.StageRead
+		d.trail, d.Searched, d.Private = past.trail, past.trail.Queries, stage == contracts.StageRead
 		// An address that a researcher took from the user's documents must not be looked up.
 		d.trail.Unlisted = d.trail.Unlisted && stage == contracts.StageResearch
 		drafts = append(drafts, d)

@@ -49,12 +49,13 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 				return sectionResearch{Brief: brief, Trail: trail}, err
 			},
 		})
-		// A reply to a request that recorded no queries came from a researcher that could not ask.
-		if err != nil || len(research.Trail.Queries)+len(research.Trail.Sent) == 0 || s.run.ModelOf(in.Key) == "" || in.Key.Round >= s.run.Request.Depth.Rounds() {
+		// Only a model for which code did the searching can ask for more.
+		canAsk := len(research.Trail.Queries)+len(research.Trail.Sent) > 0 && s.run.ModelOf(in.Key) != ""
+		if err != nil || !canAsk || in.Key.Round >= s.run.Request.Depth.Rounds() {
 			return err
 		}
-		so, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
-		out.More = len(so.wanted())+len(so.last.Reads) > 0
+		past, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
+		out.More = len(past.wanted())+len(past.last.Reads) > 0
 		return err
 	})
 	return out, err
@@ -69,25 +70,25 @@ type rounds struct {
 }
 
 func (s *stage) roundsBefore(next contracts.Key) (rounds, error) {
-	var so rounds
+	var past rounds
 	for _, key := range s.run.Keys(next.Stage) {
 		if key.Section != next.Section || key.Compare(next) >= 0 {
 			continue
 		}
 		research, err := journal.Output[sectionResearch](s.run, key)
 		if err != nil {
-			return so, err
+			return past, err
 		}
-		so.trail.Consulted, so.trail.Unlisted = append(so.trail.Consulted, research.Trail.Consulted...), so.trail.Unlisted || research.Trail.Unlisted
-		so.trail.Queries, so.trail.Sent = append(so.trail.Queries, research.Trail.Queries...), append(so.trail.Sent, research.Trail.Sent...)
+		past.trail.Consulted, past.trail.Unlisted = append(past.trail.Consulted, research.Trail.Consulted...), past.trail.Unlisted || research.Trail.Unlisted
+		past.trail.Queries, past.trail.Sent = append(past.trail.Queries, research.Trail.Queries...), append(past.trail.Sent, research.Trail.Sent...)
 		for _, finding := range research.Brief.Findings {
-			so.found = append(so.found, finding.Claim)
+			past.found = append(past.found, finding.Claim)
 		}
 		if key.Pass == next.Pass {
-			so.last = research.Brief
+			past.last = research.Brief
 		}
 	}
-	return so, nil
+	return past, nil
 }
 
 // wanted is what to search for next: what the researcher asked for, and each
@@ -108,25 +109,25 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 	if err != nil {
 		return paid.Input{}, err
 	}
-	so, err := s.roundsBefore(key)
+	past, err := s.roundsBefore(key)
 	if err != nil {
 		return paid.Input{}, err
 	}
-	input.Found, input.OpenQuestions, input.Searched = so.found, so.last.OpenQuestions, so.trail.Queries
+	input.Found, input.OpenQuestions, input.Searched = past.found, past.last.OpenQuestions, past.trail.Queries
 	var shown journal.Shown
 	if gather == nil {
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.run.Request.Depth.Rounds() - key.Round
-	q := inquiry{key: key, queries: queriesFor(input.Section), earlier: so.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
-	without := sectionResearch{Brief: contracts.SectionBrief{OpenQuestions: so.last.OpenQuestions}}
+	q := inquiry{key: key, queries: queriesFor(input.Section), earlier: past.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
+	without := sectionResearch{Brief: contracts.SectionBrief{OpenQuestions: past.last.OpenQuestions}}
 	if key.Round > 1 {
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.tokens = so.wanted(), so.last.Reads, q.tokens*3/(3*key.Round-1)
+		q.queries, q.reads, q.tokens = past.wanted(), past.last.Reads, q.tokens*3/(3*key.Round-1)
 		// A question that was left open, and not asked for, needs only a look at its best matches.
-		if len(so.last.Searches)+len(so.last.Reads) == 0 {
+		if len(past.last.Searches)+len(past.last.Reads) == 0 {
 			q.tokens = min(q.tokens, openQuestionTokens*len(q.queries))
 		}
 	} else if key.Pass > 1 {

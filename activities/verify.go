@@ -29,7 +29,7 @@ func (a *Activities) Verify(ctx context.Context, in VerifyInput) (out VerifyResu
 	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
 		dossier, err := s.verify(ctx, contracts.StageVerify.In(in.Section).At(in.Pass, in.Round))
 		record := report.Record{Dossier: dossier}
-		// A repair that has been paid for is used, and one that a later pass has overtaken is not bought.
+		// A repair that was paid for is always collected. A new one is bought only if no later pass has begun.
 		latest, _ := s.run.Latest(in.Section, contracts.StageGround)
 		repair := contracts.StageRepair.In(in.Section).At(in.Pass, 1)
 		out.Repair = in.Round == 1 && (s.run.Done(repair) || s.run.Used(repair) > 0 || record.NeedsRepair() && latest.Pass == in.Pass)

@@ -56,7 +56,7 @@ func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part)
 	if part.ID == contracts.AnswerID {
 		agent = contracts.Synthesizer
 	}
-	// A section's reply is the answer's without its last two fields.
+	// A section's reply decodes as a synthesis with no disagreements and no open questions.
 	_, err = ask(ctx, s, paid.Call[contracts.Synthesis, contracts.Manuscript]{
 		Key: key, Agent: agent,
 		Prepare: func(context.Context) (paid.Input, error) {

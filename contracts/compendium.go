@@ -125,7 +125,7 @@ type Finding struct {
 type Quote struct {
 	SourceID string `json:"source_id"`
 	Text     string `json:"text"`
-	// Heading is the nearest heading above the span, where there is one.
+	// Heading is the headings above the span, outermost first, joined by " > ".
 	Heading string `json:"heading,omitempty"`
 	// Page counts from 1 in paged sources, and is 0 otherwise.
 	Page int `json:"page,omitempty"`

@@ -93,7 +93,7 @@ const (
 // Search is a profile's web search. The zero value is none.
 type Search struct {
 	Backend SearchBackend `json:"backend,omitempty" yaml:"backend,omitempty"`
-	// URL is the SearXNG instance. The variable URLEnv overrides it.
+	// URL is the search service's address. The variable URLEnv overrides it.
 	URL    string `json:"url,omitempty" yaml:"url,omitempty"`
 	URLEnv string `json:"url_env,omitempty" yaml:"url_env,omitempty"`
 }

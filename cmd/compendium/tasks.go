@@ -46,7 +46,11 @@ func printTasks(out io.Writer, tasks []compendium.Task) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "TASK\tAGENT\tSEARCH\tFILE")
 	for _, task := range tasks {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", task.ID, task.Agent, map[bool]string{true: "yes", false: "no"}[task.Search], printable(nearby(task.File)))
+		search := "no"
+		if task.Search {
+			search = "yes"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", task.ID, task.Agent, search, printable(nearby(task.File)))
 	}
 	return table.Flush()
 }

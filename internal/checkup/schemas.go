@@ -7,9 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"compendium/contracts"
+	"compendium/internal/cores"
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/paid"
@@ -78,18 +77,12 @@ func (c *checkup) testSchemas(ctx context.Context, name string) error {
 	if _, err := c.ask(ctx, own[0]); err != nil {
 		return err
 	}
-	var group errgroup.Group
-	group.SetLimit(c.profile.Limits.ParallelSections)
+	atOnce := c.profile.Limits.ParallelSections
 	if c.profile.Limits.SharedContext {
-		group.SetLimit(1)
+		atOnce = 1
 	}
-	for _, p := range own[1:] {
-		group.Go(func() error {
-			_, err := c.ask(ctx, p)
-			return err
-		})
-	}
-	return group.Wait()
+	_, err := cores.Map(atOnce, own[1:], func(p probe) (model.Reply, error) { return c.ask(ctx, p) })
+	return err
 }
 
 // servedBy renames an agent so that the profile gives its calls to the named model.

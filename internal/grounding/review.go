@@ -43,13 +43,19 @@ func Review(d contracts.Dossier, report contracts.VerificationReport, planted pl
 			verdict.FindingID = planted.ID
 		}
 	}
-	// Whether anything needs repair is plain from the verdicts, and one of those was on the planted claim.
-	if d.Report, d.Resolution = &report, report.Resolution; d.Resolution != contracts.Fatal && (d.Resolution != contracts.NeedsResearch || len(report.Issues) == 0) {
-		if d.Resolution = contracts.Accepted; len(d.Pending()) > 0 {
-			d.Resolution = contracts.NeedsRepair
-		}
-	}
+	d.Report, d.Resolution = &report, resolution(d, report)
 	return d, nil
+}
+
+// resolution works out from the verdicts whether a repair is needed, since the verifier's own answer counts the planted claim.
+func resolution(d contracts.Dossier, report contracts.VerificationReport) contracts.Resolution {
+	switch {
+	case report.Resolution == contracts.Fatal, report.Resolution == contracts.NeedsResearch && len(report.Issues) > 0:
+		return report.Resolution
+	case len(d.Pending()) > 0:
+		return contracts.NeedsRepair
+	}
+	return contracts.Accepted
 }
 
 func review(d contracts.Dossier, finding *contracts.Candidate, report contracts.VerificationReport, planted plant.Item, topic string) error {

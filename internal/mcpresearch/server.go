@@ -178,7 +178,7 @@ func (s *Server) output(name string) (string, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Project, path)
 	}
-	// What is written is named after the path, so it stands beside it unless the path is a folder.
+	// The files go into the path if it is a folder, and otherwise into its parent. The nearest folder that exists is checked.
 	folder, rest := filepath.Clean(path), string(filepath.Separator)
 	if last := filepath.Base(name); !os.IsPathSeparator(name[len(name)-1]) && last != "." && last != ".." && folder != filepath.Clean(s.Project) {
 		folder, rest = filepath.Dir(folder), rest+filepath.Base(folder)

@@ -68,7 +68,7 @@ func unpriced(model string, p contracts.Profile) error {
 	return fmt.Errorf("%s has no price, so spending cannot be capped; add it under prices in profile %s, or pass --max-cost none", model, p.Name)
 }
 
-// line is a back end, and the prices at the endpoint that it really calls.
+// line is an open back end, with the prices at the endpoint that it really calls.
 type line struct {
 	model.Backend
 	model.Traits

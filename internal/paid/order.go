@@ -47,7 +47,8 @@ func (l line) price(run journal.Run, request *model.Request, order *journal.Orde
 	sized.Limits.OutputTokens, sized.Limits.SearchTokens = request.OutputTokens, searchTokens(run)
 	spent, _ := run.Spend()
 	_, known := run.SearchTokens()
-	// Until a search has been seen, a small cap can hold the margin only for a few.
+	// Until a search has been seen, each reserves a wide margin. If the cap has no room for
+	// that, the call is allowed only as many searches as the manager.
 	for _, agent := range []contracts.Agent{request.Agent, contracts.Manager} {
 		request.ToolCalls = pricing.ToolCalls(run.Profile, agent)
 		sized.Limits.ToolCalls = request.ToolCalls
@@ -68,6 +69,6 @@ func searchTokens(run journal.Run) int {
 	if !known {
 		return pricing.SearchMargin * allowed
 	}
-	// The request's own share of what was seen is only an estimate.
+	// A twentieth is added, since the size of a search is worked out from an estimate of its request's.
 	return max(allowed, most+most/20)
 }

@@ -54,7 +54,7 @@ func (b Batch) Start(ctx context.Context, options Options) error {
 	money := newPurse(options.MaxCost, jobs)
 	slots := make(chan struct{}, b.Concurrency)
 	var running sync.WaitGroup
-	// Topics draw their shares in the order of the list, so this is no parallel map.
+	// Each topic must draw its share before the next one starts, which a parallel map would not ensure.
 	for i, j := range jobs {
 		slots <- struct{}{}
 		share, funded := money.draw(j)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,8 @@ import (
 	"compendium/internal/text"
 	"compendium/render"
 )
+
+var isExtension = text.Pattern(`^\.[A-Za-z][A-Za-z0-9]{0,7}$`)
 
 // baseFor returns the base that output stands for. The default is name and the time.
 func baseFor(output, name string) journal.Base {
@@ -32,7 +33,7 @@ func baseFor(output, name string) journal.Base {
 		return base
 	}
 	// The ".22" of "go-1.22" is no extension.
-	if extension := filepath.Ext(last); extension != last && regexp.MustCompile(`^\.[A-Za-z][A-Za-z0-9]{0,7}$`).MatchString(extension) {
+	if extension := filepath.Ext(last); extension != last && isExtension().MatchString(extension) {
 		output = strings.TrimSuffix(output, extension)
 	}
 	return journal.Base(filepath.Clean(output))

@@ -17,6 +17,7 @@ import (
 	"compendium/internal/engine"
 	"compendium/internal/journal"
 	"compendium/internal/source"
+	"compendium/internal/source/ignore"
 	"compendium/workflows"
 )
 
@@ -64,6 +65,12 @@ func (o Options) dialCluster(ctx context.Context, logs slog.Handler) (*engine.En
 
 // protect keeps the run's files as private as what they hold.
 func (s *session) protect(request contracts.Request) error {
+	// A compile's files are in a folder that git ignores already.
+	for _, sidecar := range []string{s.base.State(), s.base.Trace()} {
+		if path, err := resolved(sidecar); err == nil && len(request.Sources) > 0 && ignore.Exclude(path) != nil {
+			s.notify("git could not be told to ignore " + sidecar + ", which holds passages of your documents")
+		}
+	}
 	return s.base.Protect(len(request.Sources) > 0 || request.Compile != nil, s.TemporalAddress != "")
 }
 

@@ -184,7 +184,7 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	case researches && request.Web() && chosen.Search.Backend == "":
 		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources or --scholar, without --web", chosen.Name)
 	case o.TemporalAddress != "":
-		// Keys and search are the workers' to have.
+		// On a cluster it is the workers that need keys and search services.
 	default:
 		if err := o.checkSearch(chosen, request); err != nil {
 			return chosen, err
