@@ -61,7 +61,7 @@ func (x *Index) Answer(topic string, claims []string) (best []int) {
 		// An overview wants what is short, and says the thing itself.
 		direct := slices.Clone(part.candidates)
 		for i, c := range direct {
-			direct[i].score *= (0.3 + c.directness) * c.quality / (1 + float64(len(c.claim))/longBytes)
+			direct[i].score *= (0.3 + c.directness) * c.held * c.quality / (1 + float64(len(c.claim))/longBytes)
 		}
 		slices.SortStableFunc(direct, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 		var first candidate

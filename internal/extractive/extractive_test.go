@@ -403,3 +403,27 @@ func BenchmarkResearch(b *testing.B) {
 		})
 	}
 }
+
+func TestPartsOnDifferentSubjectsEachGetTheirOwnAnswer(t *testing.T) {
+	const gate, topic = "The harbour gate opens at six in the morning on every weekday of the year.", "When does the harbour gate open, and who works on Sunday?"
+	x := NewIndex([]source.Document{
+		document("gates.md", text.Block{Kind: text.Heading, Level: 1, Text: "Gates"}, text.Block{Text: gate}, text.Block{Text: "Ferries pay a fee of five euros when they pass the wall."}),
+		document("rota.csv", text.Block{Kind: text.Row, Header: true, OpensTable: true, Text: "Person | Day"},
+			text.Block{Kind: text.Row, Text: "Ana | Saturday"}, text.Block{Kind: text.Row, Text: "Bo | Sunday"}),
+	})
+	plan := mustPlan(t, x, topic, 0)
+	if first, second := claims(x.Brief(topic, plan, "S01")), claims(x.Brief(topic, plan, "S02")); first[0] != gate || !slices.Equal(second, []string{"Person | Day\nBo | Sunday"}) {
+		t.Errorf("got %q and %q", first, second)
+	}
+}
+
+func TestTheOverviewOfWhatAThingIsDefinesIt(t *testing.T) {
+	const topic, definition = "What is a tide table?", "Times of high water are published as tide tables, one for each harbour and year."
+	x := NewIndex([]source.Document{document("a.md",
+		text.Block{Kind: text.Heading, Level: 2, Text: "Printing"}, text.Block{Text: "The tide table of Dover is the longest tide table that the office prints."},
+		text.Block{Kind: text.Heading, Level: 2, Text: "Tide tables"}, text.Block{Text: definition})})
+	all := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01"))
+	if best := x.Answer(topic, all); len(best) != 1 || all[best[0]] != definition {
+		t.Errorf("got %v of %q", best, all)
+	}
+}

@@ -41,12 +41,27 @@ func (x *Index) inquire(question, topic, under string) []inquiry {
 		}
 		for i, covered := range retrieval.Covered(parts, func(i int) []retrieval.Candidate { return finds[i].candidates }) {
 			if covered {
-				all[i].candidates = candidatesFor(finds[i], under)
+				all[i].candidates = x.answers(finds[i], under, len(finds) > 1)
 			}
 		}
 		return all
 	}))
 	return work.(func() []inquiry)()
+}
+
+// answers returns the candidates for a covered part. If the question has other parts, their words may
+// have led to documents that say nothing of this one, which is then looked up by itself.
+func (x *Index) answers(part *found, under string, hasOthers bool) []candidate {
+	const leastDirectness = 0.4
+	isDirect := func(c candidate) bool { return c.directness >= leastDirectness }
+	candidates := candidatesFor(part, under)
+	if !hasOthers || under != "" || slices.ContainsFunc(candidates, isDirect) {
+		return candidates
+	}
+	if alone := candidatesFor(x.find(part.Text, part.Text)[0], under); slices.ContainsFunc(alone, isDirect) {
+		return alone
+	}
+	return nil
 }
 
 // inquiriesOf reads what a section asks from its own words, so that a plan that
@@ -126,8 +141,8 @@ func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
 	c := candidate{statement: s, held: f.Query.Share(inContext), directness: f.Own.Share(own) + f.Own.Share(inContext)}
 	related := f.feedback.Share(own) / 2
 	c.score = hit.Score * (0.4 + f.Query.Share(own) + c.held/2 + related) * math.Pow(s.quality, 0.7)
-	if subject := defines().FindStringSubmatch(s.claim); subject != nil && f.Own.Share(s.words.Terms(subject[1])) > 0.99 {
-		c.score, c.directness = 2*c.score, c.directness+1 // it says what the thing asked about is
+	if f.isDefinedBy(s) {
+		c.score, c.directness = 2*c.score, c.directness+1
 	}
 	// A document's first words are on the subject that its title names, whatever words they use.
 	title := s.words.Terms(s.Title)
@@ -140,4 +155,12 @@ func (f *found) weigh(s *statement, hit retrieval.Hit) (candidate, bool) {
 		c.score *= otherPartShare
 	}
 	return c, hit.Match > 0 && c.held+related >= leastHeld
+}
+
+// isDefinedBy reports whether a statement says what the thing asked about is: it has that for its subject,
+// or opens a section of that name. "The type set of T is" does not say what a type set is.
+func (f *found) isDefinedBy(s *statement) bool {
+	isAsked := func(name string) bool { return f.Own.IsNamedBy(s.words, name) }
+	subject := defines().FindStringSubmatch(s.claim)
+	return subject != nil && isAsked(subject[1]) || s.opensSection && isAsked(cleanHeading(s.heading()))
 }

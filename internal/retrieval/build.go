@@ -69,6 +69,7 @@ func Build(documents []Analyzed, label []byte) []byte {
 type builtTerm struct {
 	term     string
 	words    []string
+	latest   string // of its words, which the next document most likely has too
 	holders  int
 	head     uint32
 	postings place
@@ -99,7 +100,10 @@ func invert(documents []Analyzed) (terms []*builtTerm, links []link, size int) {
 			}
 			links = append(links, link{uint32(d), uint32(i), t.head})
 			t.head, t.holders = uint32(len(links)-1), t.holders+1
-			spell(t, own.word)
+			if own.word != t.latest {
+				spell(t, own.word)
+				t.latest = own.word
+			}
 		}
 		for _, s := range doc.respelt {
 			spell(byTerm[s.term], s.word)

@@ -3,6 +3,7 @@ package retrieval
 import (
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"compendium/internal/text"
@@ -24,13 +25,20 @@ func (q *Query) Parts(question string) (parts []Part) {
 	}
 	for _, s := range texts {
 		own := q.collection.Parse(Unquote(s))
-		if pronoun().MatchString(s) && len(parts) > 0 {
-			// "How do I keep it fresh?" is about what the part before it named.
+		if len(parts) > 0 && (pronoun().MatchString(s) || own.refersTo(parts[len(parts)-1].Own, Unquote(s))) {
+			// "How do I keep it fresh?" and "How does the map grow?" are about what the part before them named.
 			own = own.Within(parts[len(parts)-1].Own, pronounShare)
 		}
 		parts = append(parts, Part{s, own.Within(q, contextShare), own})
 	}
 	return parts
+}
+
+// refersTo reports whether s, which q was parsed from, has a word of an earlier query after "the".
+func (q *Query) refersTo(earlier *Query, s string) bool {
+	return slices.ContainsFunc(q.words, func(w word) bool {
+		return strings.HasSuffix(s[:w.Start], " the ") && slices.ContainsFunc(earlier.words, func(other word) bool { return other.Term == w.Term })
+	})
 }
 
 // Covered reports for each part whether one of its candidates has enough of its words to
@@ -152,6 +160,20 @@ func (q *Query) Share(terms Terms) (share float64) {
 		}
 	}
 	return share
+}
+
+// IsNamedBy reports whether s, a piece of a text, has all of the query's words that matter and no others.
+func (q *Query) IsNamedBy(t *Text, s string) bool {
+	terms := t.Terms(s)
+	if slices.ContainsFunc(q.words, func(w word) bool { return !w.isLight && !terms.hold(&w) }) {
+		return false
+	}
+	for token := range t.language.Tokens(s) {
+		if !token.Stop && q.Share(t.Terms(s[token.Start:token.End])) == 0 {
+			return false
+		}
+	}
+	return q.Share(terms) > 0
 }
 
 // IsGlancedBy reports whether terms hold at most one word of several, as a sentence

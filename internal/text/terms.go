@@ -121,6 +121,16 @@ func isUnspaced(r rune) bool {
 type tokenizer struct {
 	memos   [len(grammars)]map[string]*memoEntry
 	stemmer *snowballstem.Env
+	// recent holds short words that were just looked up. Most words are, and this is faster than the map.
+	recent [1 << recentBits]recentWord
+}
+
+const recentBits, maxRecentBytes = 13, 15
+
+// recentWord has a language and a word packed into its key.
+type recentWord struct {
+	key   [2]uint64
+	entry *memoEntry
 }
 
 type memoEntry struct {
@@ -188,6 +198,22 @@ func (t *tokenizer) emit(l Language, word string, start, end int, yield func(Tok
 }
 
 func (t *tokenizer) look(l Language, word string) *memoEntry {
+	if len(word) > maxRecentBytes {
+		return t.remember(l, word)
+	}
+	key := [2]uint64{0, uint64(l) + 1}
+	for i := range len(word) {
+		key[0], key[1] = key[0]<<8|key[1]>>56, key[1]<<8|uint64(word[i])
+	}
+	const scatter = 0x9e3779b97f4a7c15 // Fibonacci hashing
+	slot := &t.recent[(key[0]*scatter+key[1])*scatter>>(64-recentBits)]
+	if slot.key != key {
+		*slot = recentWord{key, t.remember(l, word)}
+	}
+	return slot.entry
+}
+
+func (t *tokenizer) remember(l Language, word string) *memoEntry {
 	word = word[:min(len(word), maxWordBytes)]
 	if entry := t.memos[l][word]; entry != nil {
 		return entry
