@@ -191,7 +191,7 @@ func TestAskWithoutAModelOnDesignDocuments(t *testing.T) {
 			answerable, right = answerable+1, right+count(answer.Answered && slices.ContainsFunc(answer.Citations, isRelevant))
 		}
 	}
-	if t.Logf("right %.0f/%.0f, wrongly answered %.0f/%.0f", right, answerable, wrong, unanswerable); right < 0.85*answerable || wrong > 0.2*unanswerable {
+	if t.Logf("right %.0f/%.0f, wrongly answered %.0f/%.0f", right, answerable, wrong, unanswerable); right < 0.85*answerable || wrong > 0.1*unanswerable {
 		t.Fail()
 	}
 }

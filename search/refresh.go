@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/cores"
 	"compendium/okf"
 )
 
@@ -72,32 +71,22 @@ func (s *shelf) refreshWords() ([]view, error) {
 	}
 	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) || !s.includes(f.Path) })
 	views, missing := s.match(segments, files)
-	var batches [][]okf.File
 	for len(missing) > 0 {
 		n, size := 0, int64(0)
 		for ; n < len(missing) && size < segmentBytes; n++ {
 			size += missing[n].Stamp.Size
 		}
-		batches, missing = append(batches, missing[:n]), missing[n:]
-	}
-	// A build ends on one core, so a second one keeps the others busy.
-	const buildsAtOnce = 2
-	built := make([]view, len(batches))
-	err = cores.Try(buildsAtOnce, len(batches), func(b int) error {
-		segment, err := buildSegment(s.Dir, batches[b], cache)
+		built, err := buildSegment(s.Dir, missing[:n], cache)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		built[b] = view{segment: segment, shelf: s, live: make([]bool, len(batches[b]))}
-		for page := range batches[b] {
-			built[b].admit(page)
+		v := view{segment: built, shelf: s, live: make([]bool, n)}
+		for i := range n {
+			v.admit(i)
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
+		views, missing = append(views, v), missing[n:]
 	}
-	return append(views, built...), nil
+	return views, nil
 }
 
 // match returns the segments worth keeping, deletes the others, and returns the

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Format changes whenever the same documents would give another segment.
@@ -25,25 +26,20 @@ const termsPerPage = 64
 //
 // The last four bytes are the header's length.
 func Build(documents []Analyzed, label []byte) []byte {
-	terms, links, size := invert(documents)
-	data := make([]byte, 0, size+len(label))
-	seal := func(start int) place {
-		data = binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data[start:]))
-		return place{start, len(data) - start}
+	// The two halves of the alphabet are inverted side by side, since all else that a build does is parallel.
+	const middle = 'l'
+	var terms, later []*builtTerm
+	var data, more []byte
+	var both sync.WaitGroup
+	both.Go(func() { later, more = postingsOf(documents, func(term string) bool { return term[0] >= middle }) })
+	terms, data = postingsOf(documents, func(term string) bool { return term[0] < middle })
+	both.Wait()
+	for _, t := range later {
+		t.postings.start += len(data)
 	}
-	for _, t := range terms {
-		start := len(data)
-		for at, last := t.head, uint32(0); at != 0; {
-			l := links[at]
-			doc, from := &documents[l.document], uint32(0)
-			if l.term > 0 {
-				from = doc.terms[l.term-1].end
-			}
-			data = append(appendNumbers(data, int(l.document-last)), doc.postings[from:doc.terms[l.term].end]...)
-			at, last = l.next, l.document
-		}
-		t.postings = seal(start)
-	}
+	const dictionaryBytes = 32 // for a term, about
+	terms = append(terms, later...)
+	data = append(slices.Grow(data, len(more)+dictionaryBytes*len(terms)+len(label)), more...)
 
 	header := appendNumbers(nil, len(documents))
 	for _, doc := range documents {
@@ -56,13 +52,35 @@ func Build(documents []Analyzed, label []byte) []byte {
 			slices.Sort(t.words)
 			data = appendString(appendNumbers(appendString(data, t.term), t.holders, t.postings.start, t.postings.length), strings.Join(t.words, " "))
 		}
-		at := seal(start)
+		at := seal(&data, start)
 		header = appendNumbers(appendString(header, page[0].term), at.start, at.length)
 	}
 	start := len(data)
 	data = append(append(data, header...), label...)
-	length := seal(start).length
+	length := seal(&data, start).length
 	return binary.LittleEndian.AppendUint32(data, uint32(length))
+}
+
+// seal ends the piece that began at start with its checksum, and returns its place.
+func seal(data *[]byte, start int) place {
+	*data = binary.LittleEndian.AppendUint32(*data, crc32.ChecksumIEEE((*data)[start:]))
+	return place{start, len(*data) - start}
+}
+
+// postingsOf returns the wanted terms in order, and their postings.
+func postingsOf(documents []Analyzed, isWanted func(term string) bool) ([]*builtTerm, []byte) {
+	terms, links, size := invert(documents, isWanted)
+	data := make([]byte, 0, size)
+	for _, t := range terms {
+		start := len(data)
+		for at, last := t.head, uint32(0); at != 0; {
+			l := links[at]
+			data = append(appendNumbers(data, int(l.document-last)), documents[l.document].postings[l.start:l.end]...)
+			at, last = l.next, l.document
+		}
+		t.postings = seal(&data, start)
+	}
+	return terms, data
 }
 
 // builtTerm has its postings in a chain of links from head, which link 0 ends.
@@ -75,16 +93,17 @@ type builtTerm struct {
 	postings place
 }
 
-type link struct{ document, term, next uint32 }
+// link is a posting, by its place among its document's.
+type link struct{ document, start, end, next uint32 }
 
-// invert returns the documents' terms in order, their links, and about how many bytes they need.
-func invert(documents []Analyzed) (terms []*builtTerm, links []link, size int) {
+// invert returns the wanted terms in order, their links, and about how many bytes they need.
+func invert(documents []Analyzed, isWanted func(term string) bool) (terms []*builtTerm, links []link, size int) {
 	const mostWords = 32 // of one term
 	count := 0
 	for _, doc := range documents {
-		count, size = count+len(doc.terms), size+len(doc.postings)+2*len(doc.terms)
+		count += len(doc.terms)
 	}
-	links = make([]link, 1, 1+count)
+	links = make([]link, 1, 1+count*3/5)
 	byTerm := map[string]*builtTerm{}
 	spell := func(t *builtTerm, word string) {
 		if word != "" && len(t.words) < mostWords && !slices.Contains(t.words, word) {
@@ -92,13 +111,19 @@ func invert(documents []Analyzed) (terms []*builtTerm, links []link, size int) {
 		}
 	}
 	for d, doc := range slices.Backward(documents) {
-		for i, own := range doc.terms {
+		end := uint32(0)
+		for _, own := range doc.terms {
+			start := end
+			if end = own.end; !isWanted(own.term) {
+				continue
+			}
 			t := byTerm[own.term]
 			if t == nil {
 				t = &builtTerm{term: own.term}
-				byTerm[own.term], terms, size = t, append(terms, t), size+2*len(own.term)+24
+				byTerm[own.term], terms, size = t, append(terms, t), size+crc32.Size
 			}
-			links = append(links, link{uint32(d), uint32(i), t.head})
+			links = append(links, link{uint32(d), start, end, t.head})
+			size += int(end-start) + 2
 			t.head, t.holders = uint32(len(links)-1), t.holders+1
 			if own.word != t.latest {
 				spell(t, own.word)
@@ -106,7 +131,9 @@ func invert(documents []Analyzed) (terms []*builtTerm, links []link, size int) {
 			}
 		}
 		for _, s := range doc.respelt {
-			spell(byTerm[s.term], s.word)
+			if isWanted(s.term) {
+				spell(byTerm[s.term], s.word)
+			}
 		}
 	}
 	slices.SortFunc(terms, func(a, b *builtTerm) int { return strings.Compare(a.term, b.term) })
