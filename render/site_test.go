@@ -86,6 +86,7 @@ func TestASitePublishesNoSupersededOriginal(t *testing.T) {
 	for name, content := range map[string]string{
 		"index.md": "# Wiki\n", old: "The password is hunter2.", current: "The password is in the vault.",
 		"sources/setup.md": "---\ntype: Source\nsources:\n  - resource: /" + current + "\n---\n",
+		"sources/other.md": "---\ntype: Source\nsources:\n  - resource: /raw/other.2222222222222222.txt\n  - resource: /" + old + "\n---\n",
 		"notes/setup.md":   "---\ntype: Note\nsources:\n  - resource: /" + old + "\n---\nSee [it](/" + old + ").\n",
 	} {
 		put(t, filepath.Join(input, name), content)
@@ -103,6 +104,16 @@ func siteOf(t *testing.T, files map[string]string) string {
 	}
 	dir, _ := site(t, input)
 	return dir
+}
+
+func TestASitesSearchSaysThatAPageIsDeprecated(t *testing.T) {
+	files := readTree(siteOf(t, map[string]string{"index.md": "# Wiki\n", "old.md": "---\ntype: Note\nstatus: deprecated\n---\nThe limit is 5.\n"}))
+	for name, content := range files {
+		if strings.HasPrefix(name, "assets/search/") && strings.Contains(content, "Note · deprecated") {
+			return
+		}
+	}
+	t.Error("no part of the index has the status")
 }
 
 func TestEveryOriginalCanBeOpenedAndNoneCanRun(t *testing.T) {

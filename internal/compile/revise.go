@@ -2,7 +2,6 @@ package compile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,12 +36,13 @@ func (f *folding) newRevision(l *layout, t *topic, page []byte) *revision {
 	return r
 }
 
+var linkTargets = text.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]`)
+
 // isFromSource returns a test for blocks whose every line the source has had. Git
 // makes such blocks, which no list names, when it merges two corrections of one block.
 func (r *revision) isFromSource() func(blocks.Block) bool {
-	targets := regexp.MustCompile(`\]\([^)]*\)|\]\[[^\]]*\]`)
 	wordsOf := func(line string) string {
-		return strings.Join(strings.FieldsFunc(targets.ReplaceAllString(line, " "), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) }), " ")
+		return strings.Join(strings.FieldsFunc(linkTargets().ReplaceAllString(line, " "), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) }), " ")
 	}
 	known := map[string]bool{}
 	for _, doc := range append(slices.Clip(r.l.versions()), r.l.doc) {

@@ -2,22 +2,18 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/text"
 	"golang.org/x/net/html"
+
+	prose "compendium/internal/text"
 )
 
 // htmlTag also matches comments and scripts, so that the tags inside them are passed over.
-var htmlTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<script\b.*?(?:</script|$)|<[a-z](?:"[^"]*"|'[^']*'|[^'">])*`)
-})
+var htmlTag = prose.Pattern(`(?is)<!--.*?(?:-->|$)|<script\b.*?(?:</script|$)|<[a-z](?:"[^"]*"|'[^']*'|[^'">])*`)
 
-var htmlAttribute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\s([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^"'\s>]+)`)
-})
+var htmlAttribute = prose.Pattern(`\s([\w:-]+)\s*=\s*("[^"]*"|'[^']*'|[^"'\s>]+)`)
 
 // addHTML notes the ids and the links in raw HTML. It uses patterns because a tokenizer gives no offsets.
 func (o *outliner) addHTML(lines *text.Segments) {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"compendium/internal/markdown"
 	"compendium/ledger"
@@ -19,6 +20,7 @@ type wikiView struct {
 	frame
 	Wiki, Home string
 	Page       *okf.Document
+	Stale      bool
 	Body       template.HTML
 	Sources    []link
 	Backlinks  []link
@@ -64,6 +66,7 @@ func (s *Server) wikiPage(w http.ResponseWriter, r *http.Request) error {
 		return strings.TrimSuffix(s.href("page", path.Join(root, target.Path))+"#"+okf.EscapePath(target.Fragment), "#")
 	}
 	view := wikiView{frame: frame{Title: doc.Name()}, Wiki: s.wikiTitle(root), Home: s.href("page", path.Join(root, okf.IndexName)), Page: doc, Body: render.ToHTMLPage(doc, follow)}
+	view.Stale = doc.Stale(time.Now())
 	for _, source := range doc.Sources {
 		cited := link{cmp.Or(source.Title, source.Resource), follow(okf.Link{Target: source.Resource, Kind: okf.SourceLink})}
 		if ledger.IsWeb(source.Resource) {

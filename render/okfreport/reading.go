@@ -1,12 +1,11 @@
 package okfreport
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -29,7 +28,7 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	return blocks
 }
 
-var findingIDs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \((?:\[?\w+-F\d+\]?(?:, )?)+(?:\)|; )`) })
+var findingIDs = text.Pattern(` \((?:\[?\w+-F\d+\]?(?:, )?)+(?:\)|; )`)
 
 // withoutFindingIDs keeps of each sentence's basis its formula and its sources' status.
 func withoutFindingIDs(said string) string {

@@ -100,10 +100,9 @@
       const count = list.children.length;
       one(".add", form).hidden = count >= mostSections;
       if (!estimate || !count) return;
-      const [usual, worst] = [estimate.dataset.usual, estimate.dataset.worst].map((prices) => prices.split(" ")[count - 1]);
+      const usual = estimate.dataset.usual.split(" ")[count - 1];
       const over = Number(usual.slice(1)) > parseFloat(form.elements.cap.value.replace("$", ""));
       one(".usual", estimate).textContent = usual;
-      one(".worst", estimate).textContent = worst;
       one(".over", estimate).hidden = !over;
       one(".within", estimate).hidden = over;
     };

@@ -69,7 +69,7 @@ func Bundle(b *okf.Bundle, name string) (Files, error) {
 			view.Children = s.unlisted(page, s.children[path.Dir(doc.Path)])
 		}
 		if words != "" || !okf.IsIndex(doc.Path) {
-			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle, doc.Type, words}
+			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle, kindOf(page), words}
 		}
 		s.write(pageName(doc.Path), view)
 	})
@@ -86,6 +86,14 @@ func Bundle(b *okf.Bundle, name string) (Files, error) {
 	}
 	err = addAssets(s.files, slices.DeleteFunc(index, func(e searchEntry) bool { return e.Href == "" }))
 	return sign(s.files), err
+}
+
+// kindOf labels a result of search, and warns if the page is not current.
+func kindOf(page *okf.Page) string {
+	if status := page.Lifecycle(); status != okf.Stable {
+		return page.Type + " · " + status
+	}
+	return page.Type
 }
 
 // hasOwnTitle tells an index that opens with a title from one whose headings only group its links.

@@ -2,11 +2,11 @@ package site
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"compendium/internal/markdown"
+	"compendium/internal/text"
 	"compendium/okf"
 )
 
@@ -43,7 +43,7 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 	image := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"}, extension) || extension == ".svg" && shown
 	switch {
 	case s.originals.isSuperseded(name):
-		return destination{reason: "Replaced by a later version: " + name}
+		return destination{reason: "Not published, since it was replaced or is deprecated: " + name}
 	case image || slices.Contains([]string{".pdf", ".txt", ".csv"}, extension):
 	case !s.originals.current[name]:
 		return destination{reason: "Not part of this site: " + name}
@@ -65,28 +65,29 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 
 // originals are the files in raw/ that sources' pages list. In a bundle without
 // such pages, raw/ is a folder like any other.
-type originals struct {
-	current map[string]bool
-	// hashed tells an original by its name, since pictures may be kept in raw/ without a page.
-	hashed *regexp.Regexp
-}
+type originals struct{ current map[string]bool }
+
+// hashedName tells an original by its name, since pictures may be kept in raw/ without a page.
+var hashedName = text.Pattern(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
 
 // isSuperseded tells the earlier versions of a source, which may hold what was since redacted.
 func (o originals) isSuperseded(name string) bool {
-	return len(o.current) > 0 && o.hashed.MatchString(name) && !o.current[name]
+	return len(o.current) > 0 && hashedName().MatchString(name) && !o.current[name]
 }
 
 func originalsIn(b *okf.Bundle) originals {
 	current := map[string]bool{}
 	for _, page := range b.Pages {
+		isOwn := true
 		for _, link := range page.Links {
 			if page.Type != "Source" || link.Kind < okf.SourceLink {
 				continue
 			}
-			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") {
-				current[name] = current[name] || page.Status != okf.Deprecated
+			// After its own original, a page may cite another source's, which has since been corrected.
+			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") && (isOwn || !hashedName().MatchString(name)) {
+				current[name], isOwn = current[name] || page.Status != okf.Deprecated, false
 			}
 		}
 	}
-	return originals{current, regexp.MustCompile(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)}
+	return originals{current}
 }
