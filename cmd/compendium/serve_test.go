@@ -252,6 +252,8 @@ func TestServeWithoutAKey(t *testing.T) {
 	server.get("find?q=nitrogen").want(http.StatusOK, ".okf#s01").lacks("<script>alert").lacks("Write an answer")
 	server.get("find?q=acid+leaches").want(http.StatusOK, "page/.llm-wiki/notes/leaching.md").lacks("pipes")
 	server.get("page/.llm-wiki/notes/leaching.md").want(http.StatusOK, "page/.llm-wiki/notes/refining.md").lacks("<script>alert")
+	s.write(".llm-wiki/notes/old.md", "---\ntype: Note\nstale_after: 2020-01-01\n---\nPrices of 2019.\n")
+	server.get("page/.llm-wiki/notes/old.md").want(http.StatusOK, ">stale<")
 	s.write(".llm-wiki/raw/paper.html", "<p>The original</p>")
 	s.write(".llm-wiki/.secret", "hidden")
 	server.get("page/.llm-wiki/raw/paper.html").want(http.StatusOK, "The original")
