@@ -101,6 +101,7 @@ func TestAPageThatAnAgentCitesCountsOnlyIfWeCanReadIt(t *testing.T) {
 }
 
 func TestABadReplyIsRefusedAndLosesNothing(t *testing.T) {
+	newAgentLab(t, script{}).wantRefusal("any", strings.Repeat(" ", 2<<20), "longer than 1 MiB")
 	l := newAgentLab(t, script{})
 	l.Sources, l.Sections = []string{privateNotes(t)}, 2
 	l.stopsFor(contracts.StopAwaiting)(l.create())

@@ -122,6 +122,9 @@ func isBehind(base journal.Base, run journal.Run) bool {
 // Reply saves an agent's answer to a task, and carries the run on. A reply that is
 // not taken is a [*RefusedError], which comes with the outcome if there is a run.
 func Reply(ctx context.Context, input, id, reply string, options Options) (*Outcome, error) {
+	if len(reply) > 1<<20 {
+		return nil, refusef("the reply is longer than 1 MiB; the task still waits")
+	}
 	runs, err := Discover(input)
 	if err != nil {
 		return nil, err
