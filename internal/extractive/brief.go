@@ -63,7 +63,7 @@ func (x *Index) Answer(topic string, claims []string) (best []int) {
 		for i, c := range direct {
 			direct[i].score *= (0.3 + c.directness) * c.held * c.quality / (1 + float64(len(c.claim))/longBytes)
 		}
-		slices.SortStableFunc(direct, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+		sortCandidates(direct)
 		var first candidate
 		for _, c := range direct {
 			at, ok := places[copyKey(c.claim)]

@@ -427,3 +427,17 @@ func TestTheOverviewOfWhatAThingIsDefinesIt(t *testing.T) {
 		t.Errorf("got %v of %q", best, all)
 	}
 }
+
+func TestOverviewsOfASmallFolder(t *testing.T) {
+	x := NewIndex(load(t, "../../testdata/harbour"))
+	for topic, want := range map[string]string{
+		"What is the adult single fare?":              "A single crossing costs 4.50 euros", // a draft has "single fare"
+		"How much is a single crossing for an adult?": "A single crossing costs 4.50 euros", // so has a superseded list
+		"When do grant applications close?":           "Applications close on 30 June 2027.",
+	} {
+		all := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01"))
+		if best := x.Answer(topic, all); len(best) != 1 || !strings.HasPrefix(all[best[0]], want) {
+			t.Errorf("%s: got %v of %q", topic, best, all)
+		}
+	}
+}

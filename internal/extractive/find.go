@@ -20,7 +20,8 @@ type found struct {
 	feedback   *retrieval.Query
 	readings   []*reading
 	candidates []retrieval.Candidate
-	hits       []retrieval.Hit
+	// weak holds the passages that rank too low to be among the hits.
+	hits, weak []retrieval.Hit
 }
 
 // located is a passage and its document.
@@ -94,7 +95,10 @@ func (x *Index) rank(query *retrieval.Query, scores []float64) *found {
 		r := x.readings[best[i].ID]()
 		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words, Score: best[i].Score, Standing: standingOf(r.Document)}
 	})
-	f.hits = slices.DeleteFunc(query.Passages(f.candidates), func(hit retrieval.Hit) bool { return hit.Score < weakScore })
+	f.hits = query.Passages(f.candidates)
+	if at := slices.IndexFunc(f.hits, func(hit retrieval.Hit) bool { return hit.Score < weakScore }); at >= 0 {
+		f.hits, f.weak = f.hits[:at:at], f.hits[at:]
+	}
 	return f
 }
 

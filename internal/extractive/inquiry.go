@@ -104,20 +104,13 @@ func (x *Index) inquiriesOf(topic string, section contracts.PlannedSection) (all
 
 // candidatesFor returns the statements of a part's best passages that bear on it, best first.
 func candidatesFor(part *found, under string) (candidates []candidate) {
-	const mostPassages, leastScore = 80, 0.2
-	used, best, bestProse := 0, 0.0, 0.0
-	for _, hit := range part.hits {
-		at := part.locate(hit)
-		if used == mostPassages || under != "" && !isUnder(at, under) {
-			continue
-		}
-		used++
-		for _, s := range statementsOf(at) {
-			if c, ok := part.weigh(&s, hit); ok {
-				if candidates, best = append(candidates, c), max(best, c.held); !s.isFragment {
-					bestProse = max(bestProse, c.held)
-				}
-			}
+	const leastScore = 0.2
+	candidates = part.statementsIn(part.hits, under)
+	candidates = append(candidates, part.overlooked(candidates, under)...)
+	best, bestProse := 0.0, 0.0
+	for _, c := range candidates {
+		if best = max(best, c.held); !c.isFragment {
+			bestProse = max(bestProse, c.held)
 		}
 	}
 	// A fragment is hard to read alone, so it must hold more of the question than any sentence does.
@@ -126,11 +119,71 @@ func candidatesFor(part *found, under string) (candidates []candidate) {
 		const rounding = 1e-9
 		return c.isFragment && (c.held < best-rounding || !c.isRow() && c.held < bestProse+rounding)
 	})
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
+	sortCandidates(candidates)
 	for i := range slices.Backward(candidates) {
 		candidates[i].score /= candidates[0].score
 	}
 	return slices.DeleteFunc(candidates, func(c candidate) bool { return c.score < leastScore })
+}
+
+// statementsIn weighs the statements of the first hits, and returns those on the subject.
+func (f *found) statementsIn(hits []retrieval.Hit, under string) (candidates []candidate) {
+	const mostPassages = 80
+	used := 0
+	for _, hit := range hits {
+		at := f.locate(hit)
+		if used == mostPassages || under != "" && !isUnder(at, under) {
+			continue
+		}
+		used++
+		for _, s := range statementsOf(at) {
+			if c, ok := f.weigh(&s, hit); ok {
+				candidates = append(candidates, c)
+			}
+		}
+	}
+	return candidates
+}
+
+// overlooked returns the statements of weak passages that, with their document's title, hold much more of the
+// question than any that was chosen, and puts them first. Among a few documents, one chance phrase can outrank the answer.
+func (f *found) overlooked(chosen []candidate, under string) (missed []candidate) {
+	const muchMore, lead = 0.25, 1.5
+	held := func(c candidate) float64 {
+		return f.Query.Share(c.words.Terms(c.Title + "\n" + c.trail() + "\n" + c.claim))
+	}
+	bestHeld, bestScore := 0.0, weakScore
+	for _, c := range chosen {
+		bestHeld, bestScore = max(bestHeld, held(c)), max(bestScore, c.score)
+	}
+	if bestHeld+muchMore > 1 {
+		return nil
+	}
+	for _, c := range f.statementsIn(f.weak, under) {
+		if share := held(c); share >= bestHeld+muchMore {
+			c.score, c.held = lead*bestScore*share*standingOf(c.Document), share
+			missed = append(missed, c)
+		}
+	}
+	return missed
+}
+
+// sortCandidates puts the best first. However well a draft or an outdated document words
+// its answer, it comes after one in force that holds about as much of the question.
+func sortCandidates(candidates []candidate) {
+	const aboutAsMuch = 0.8
+	byScore := func(a, b candidate) int { return cmp.Compare(b.score, a.score) }
+	slices.SortStableFunc(candidates, byScore)
+	for i, c := range candidates {
+		standing := standingOf(c.Document)
+		if standing == 1 {
+			continue
+		}
+		if at := slices.IndexFunc(candidates, func(o candidate) bool { return standingOf(o.Document) == 1 && o.held >= aboutAsMuch*c.held }); at >= 0 {
+			candidates[i].score = min(c.score, standing*candidates[at].score)
+		}
+	}
+	slices.SortStableFunc(candidates, byScore)
 }
 
 // weigh scores a statement by its passage, by how much of the question it holds, and by

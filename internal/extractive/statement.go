@@ -28,7 +28,7 @@ type statement struct {
 	// quote is the span's text, and claim the same after the header of a row.
 	quote, claim string
 	opensSection bool
-	// isFragment marks a row, or a list item or line that is not a whole sentence.
+	// isFragment marks a row, a very short sentence, or a list item or line that is not a whole one.
 	isFragment bool
 	quality    float64 // how well it reads out of context; about 1
 }
@@ -69,12 +69,17 @@ func statementsOf(at located) (statements []statement) {
 			}
 			span.End = extent(block.Text, sentences[i:])
 			where := place{opensSection: at.opensSection && b == 0 && i == 0, opensBlock: opensBlock, inList: block.Kind == text.Item, afterCode: afterCode}
-			if quality := qualityOf(span.In(block.Text), where); quality >= minQuality && text.CountWords(span.In(block.Text)) >= minStatementWords {
+			switch quality := qualityOf(span.In(block.Text), where); {
+			case quality < minQuality:
+			case text.CountWords(span.In(block.Text)) >= minStatementWords:
 				add(span, statement{opensSection: where.opensSection, quality: quality})
+			case len(sentences) > 1:
+				add(span, statement{isFragment: true, quality: fragmentQuality})
 			}
 		}
 		// Notes and tables often hold an answer in something less than a sentence.
-		if len(statements) == before && !finishesCode && !block.continues && len(block.Text) <= maxFragmentBytes && !strings.HasSuffix(block.Text, ":") {
+		hasProse := slices.ContainsFunc(statements[before:], func(s statement) bool { return !s.isFragment })
+		if !hasProse && !finishesCode && !block.continues && len(block.Text) <= maxFragmentBytes && !strings.HasSuffix(block.Text, ":") {
 			add(text.Span{End: len(block.Text)}, statement{isFragment: true, quality: fragmentQuality})
 		}
 	}
