@@ -49,7 +49,7 @@ func (s *stage) followUp(ctx context.Context, records []report.Record, approved 
 		Key: contracts.StageTargeted.Key(), Agent: agent,
 		// Collecting a call that was already paid for needs no approval, so the gate is here.
 		Prepare: func(ctx context.Context) (paid.Input, error) {
-			if issues := issuesOf(records); s.traits().Metered && !(approved && s.covers(issues)) {
+			if issues := issuesOf(records); s.traits().Metered && (!approved || !s.covers(issues)) {
 				return paid.Input{}, issues
 			}
 			return s.targetedInput(ctx, agent, gather, records)
