@@ -16,7 +16,7 @@ builds:
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
-  - files: [README.md, CHANGELOG.md, LICENSE, .env.example, docs/*, completions/*]
+  - files: [README.md, CHANGELOG.md, LICENSE, .env.example, docs, completions/*]
     format_overrides:
       - goos: windows
         formats: [zip]

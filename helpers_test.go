@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	update = flag.Bool("update", false, "record the workflow histories again")
+	update = flag.Bool("update", false, "record the workflow histories again, and write the manual's example")
 	long   = flag.Bool("long", false, "try every crash point and many more random caps")
 )
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +21,11 @@ import (
 
 var record = flag.String("record", "", "start the transcripts' runs in this `folder`, wait for an agent to answer their tasks, and save its replies")
 
+// example is the report that the README links to.
+const example = "docs/example"
+
 // transcripts are runs over testdata/harbour that a language model has answered, each task from that task alone.
+// Its researcher was told to overstate three claims, so that the verifier had something to catch.
 var transcripts = []struct {
 	name, question string
 	web            bool
@@ -87,6 +92,9 @@ func TestAModelsRecordedRepliesGiveItsReports(t *testing.T) {
 		}
 		wantEqual(t, transcript.name+"'s checker", c.Answer.Checked.By, "compendium-checker/agent")
 		l.wantSound(l.path("report.okf"), audit.Options{Live: true, Sources: l.Sources, NoLookUps: true})
+		if *update && transcript.name == "choice" {
+			wantEqual(t, "writing the example", errors.Join(os.RemoveAll(example), os.CopyFS(example, os.DirFS(l.path("report.okf")))), nil)
+		}
 		for kind, has := range map[string]bool{"table": len(c.Answer.Tables) > 0, "disagreement": len(c.Answer.Disagreements) > 0, "not found": len(c.OpenQuestions) > 0} {
 			if has {
 				reached = append(reached, kind)

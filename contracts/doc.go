@@ -5,4 +5,4 @@
 package contracts
 
 // Version is the product's version. Release builds set it with the linker.
-var Version = "0.1.0"
+var Version = "0.2.0"
