@@ -43,7 +43,8 @@ type Passage struct {
 type block struct {
 	text.Block
 	heading string
-	table   int // for a row, the block that opens its table
+	// For a row, table is the block that opens its table, and labelStart is the offset of any row that it belongs under.
+	table, labelStart int
 }
 
 // NewEvidence wraps a source's saved text.
@@ -52,11 +53,16 @@ func NewEvidence(saved string) *Evidence {
 	e.blocks = sync.OnceValue(func() (blocks []block) {
 		heading, table := "", 0
 		var above []text.Block
+		var group text.RowGroup
 		for b := range text.Blocks(saved) {
 			if b.OpensTable {
 				table = len(blocks)
 			}
-			blocks = append(blocks, block{b, heading, table})
+			var label text.Block
+			if b.Kind == text.Row {
+				label = group.Above(b)
+			}
+			blocks = append(blocks, block{b, heading, table, label.Start})
 			if b.Kind == text.Heading {
 				above = slices.DeleteFunc(above, func(other text.Block) bool { return other.Level >= b.Level })
 				if isTitle := blocks[0].Kind == text.Label && blocks[0].Text == b.Text; !isTitle {

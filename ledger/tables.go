@@ -56,16 +56,19 @@ func (e *Evidence) findRows(header []string, rows [][]string) (found []int) {
 		if !blocks[first].OpensTable || !isTable(blocks[first]) || len(header) > 0 && rowKey(text.Cells(blocks[first].Text)) != rowKey(header) {
 			continue
 		}
-		missing := slices.Clone(wanted)
-		for i := first; i < len(blocks) && blocks[i].Kind == text.Row && blocks[i].table == first; i++ {
-			if n := slices.Index(missing, rowKey(text.Cells(blocks[i].Text))); n >= 0 {
-				missing, found = slices.Delete(missing, n, n+1), append(found, i)
+		// The order is tried first, since the same row may stand under several labels.
+		for _, inOrder := range []bool{true, false} {
+			missing := slices.Clone(wanted)
+			for i := first; i < len(blocks) && blocks[i].Kind == text.Row && blocks[i].table == first; i++ {
+				if n := slices.Index(missing, rowKey(text.Cells(blocks[i].Text))); n == 0 || n > 0 && !inOrder {
+					missing, found = slices.Delete(missing, n, n+1), append(found, i)
+				}
+				if len(missing) == 0 {
+					return found
+				}
 			}
-			if len(missing) == 0 {
-				return found
-			}
+			found = nil
 		}
-		found = nil
 	}
 	return nil
 }
@@ -95,6 +98,18 @@ func (e *Evidence) rowsIn(spans []text.Span) (rows []int) {
 	return rows
 }
 
+// withLabels adds the rows that say what these rows are about.
+func (e *Evidence) withLabels(rows []int) []int {
+	all := slices.Clone(rows)
+	for _, i := range rows {
+		if start := e.blocks()[i].labelStart; start > 0 {
+			all = append(all, e.blockAt(start))
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
 // tablePassage puts rows, which are blocks of one table in order, under its header and caption.
 func (e *Evidence) tablePassage(rows []int, quoted bool) Passage {
 	blocks := e.blocks()
@@ -110,10 +125,12 @@ func (e *Evidence) tablePassage(rows []int, quoted bool) Passage {
 			rows = rows[1:]
 		}
 	}
+	span := text.Span{Start: blocks[rows[0]].Start, End: blocks[rows[len(rows)-1]].span().End}
+	rows = e.withLabels(rows)
 	for _, i := range rows {
 		table.Rows, lines = append(table.Rows, text.Cells(blocks[i].Text)), append(lines, blocks[i].Text)
 	}
-	p := e.passage(text.Span{Start: blocks[rows[0]].Start, End: blocks[rows[len(rows)-1]].span().End}, quoted)
+	p := e.passage(span, quoted)
 	p.Text, p.Table = strings.Join(lines, "\n"), table
 	if sheet, _, ok := strings.Cut(p.Place, "row "); ok && len(rows) > 1 {
 		numbers := make([]string, len(rows))

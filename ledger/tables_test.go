@@ -62,3 +62,36 @@ func TestAPassageKnowsTheHeadingsAboveIt(t *testing.T) {
 		t.Errorf("got %q", got.Heading)
 	}
 }
+
+func TestARowBringsTheRowThatItBelongsUnder(t *testing.T) {
+	evidence := NewEvidence(`| Segment | 2025 | 2026
+| Revenue: | |
+| Tugs | 40 | 45
+| | 90 | 95
+| Total revenue | 130 | 140
+| Interest | 3 | 4
+| Profit: | |
+| Tugs | 7 | 8
+
+| Test | Step | Result
+| Launch | |
+| | a | fail
+| Docking | | not built yet
+| | a | fail
+| | Total | 2 fail
+`)
+	for quote, want := range map[string]string{
+		"Tugs | 7 | 8":     "Segment | 2025 | 2026\nProfit: | |\nTugs | 7 | 8",
+		"90 | 95":          "Segment | 2025 | 2026\n| 90 | 95",
+		"Interest | 3 | 4": "Segment | 2025 | 2026\nInterest | 3 | 4",
+		"a | fail":         "Test | Step | Result\nLaunch | |\n| a | fail",
+		"2 fail":           "Test | Step | Result\n| Total | 2 fail",
+		"not built yet":    "Test | Step | Result\nDocking | | not built yet",
+		"Docking | | not built yet\n| a | fail\n": "Test | Step | Result\nDocking | | not built yet\n| a | fail",
+	} {
+		got, _ := evidence.Locate(quote)
+		if again, _ := evidence.Locate(got.Text); got.Text != want || again.Text != want || !evidence.HasTable(*got.Table) {
+			t.Errorf("%q gives %q, and that gives %q", quote, got.Text, again.Text)
+		}
+	}
+}

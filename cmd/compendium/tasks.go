@@ -32,7 +32,7 @@ JSON Schema of the reply; --json prints all of that. Answer with "compendium rep
 			case asJSON:
 				return printJSON(cmd, tasks)
 			case len(tasks) == 0:
-				fmt.Fprintln(cmd.OutOrStdout(), "No task is waiting.")
+				fmt.Fprintln(cmd.OutOrStdout(), `No task is waiting. "compendium recover RUN" shows how a run ended.`)
 				return nil
 			}
 			return printTasks(cmd.OutOrStdout(), tasks)

@@ -441,3 +441,21 @@ func TestOverviewsOfASmallFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExcerptFromALongTableKeepsItsRowsLabel(t *testing.T) {
+	blocks := []text.Block{{Kind: text.Row, Text: "Boat | Euros"}, {Kind: text.Row, Text: "Losses: |"}}
+	for i := range 200 {
+		blocks = append(blocks, text.Block{Kind: text.Row, Text: fmt.Sprintf("Tug %d | %d", i, 100+i)})
+	}
+	excerpts := NewIndex([]source.Document{document("a.md", blocks...)}).Read("a.md", "", 1e6, nil)
+	if last := excerpts[len(excerpts)-1].Text; len(excerpts) < 2 || !strings.HasPrefix(last, "| Boat | Euros\n| Losses: |\n| Tug") {
+		t.Errorf("the last of %d excerpts is %q", len(excerpts), last)
+	}
+}
+
+func TestASmallCollectionIsListedWhole(t *testing.T) {
+	x := NewIndex([]source.Document{document("rota.md", text.Block{Text: "Crews change on Sundays."}), document("tides.md", text.Block{Text: "The tide gauge is read hourly."})})
+	if listed := x.Listing("tide gauge", 500); len(listed) != 2 || listed[0].URL != "tides.md" {
+		t.Errorf("got %+v", listed)
+	}
+}

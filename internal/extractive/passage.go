@@ -19,7 +19,7 @@ const (
 type passage struct {
 	// headings are those above it, from the outermost, without the document's title.
 	headings []string
-	// text is cut from the document, after the header of a table that began earlier.
+	// text is cut from the document, after the header and label of rows whose table began earlier.
 	text   string
 	pieces []piece
 	// opensSection is whether it stands right under its heading.
@@ -29,8 +29,8 @@ type passage struct {
 // piece is a block, or a stretch of a long one.
 type piece struct {
 	text.Block
-	// header is that of a row's table, if it has one.
-	header string
+	// header is that of a row's table, and label the row that it belongs under, if it has them.
+	header, label string
 	// continues is whether the block began in an earlier piece.
 	continues bool
 }
@@ -71,6 +71,7 @@ func (p *passage) worth() float64 {
 func passagesOf(document *source.Document) (passages []passage) {
 	var headings []string
 	var levels []int
+	var group text.RowGroup
 	header, isNewSection := "", true
 	for block := range text.Blocks(document.Text) {
 		switch block.Kind {
@@ -90,8 +91,12 @@ func passagesOf(document *source.Document) (passages []passage) {
 		if block.Kind != text.Row || block.OpensTable {
 			header = ""
 		}
+		var label text.Block
+		if block.Kind == text.Row {
+			label = group.Above(block)
+		}
 		for i, span := range stretchesOf(block) {
-			next := piece{block, header, i > 0}
+			next := piece{block, header, label.Text, i > 0}
 			next.Text, next.Start = span.In(block.Text), block.Start+span.Start
 			if isNewSection || !passages[len(passages)-1].hasRoomFor(next, document.Text) {
 				passages = append(passages, passage{headings: headings, opensSection: isNewSection})
@@ -124,8 +129,17 @@ func (p *passage) cutFrom(document string) {
 	if first.Kind == text.Row {
 		p.text = rowMark + p.text
 	}
-	if first.header != "" {
-		p.text = rowMark + first.header + "\n" + p.text
+	// The first row may be one that has no label, in the middle of those that do.
+	label := ""
+	for _, row := range p.pieces {
+		if label = row.label; row.Kind != text.Row || label != "" || !strings.HasPrefix(row.Text, "|") {
+			break
+		}
+	}
+	for _, above := range []string{label, first.header} {
+		if above != "" {
+			p.text = rowMark + above + "\n" + p.text
+		}
 	}
 }
 

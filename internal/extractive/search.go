@@ -190,14 +190,35 @@ type Listed struct {
 	Headings []string
 }
 
-// Listing returns the documents that bear most on topic, best first, within maxTokens.
-func (x *Index) Listing(topic string, maxTokens int) (listed []Listed) {
+func namingTokens(d *source.Document) int {
+	return framingTokens + text.EstimateTokens(d.URL+d.Title+d.PublishedAt+d.Status)
+}
+
+// Listing returns the documents that bear most on topic, best first, within maxTokens. The rest
+// follow if there is room to name them all, since one may matter and have few of the topic's words.
+func (x *Index) Listing(topic string, maxTokens int) []Listed {
+	naming := 0
+	for i := range x.documents {
+		if naming += namingTokens(&x.documents[i]); naming > maxTokens*3/4 {
+			return x.listRelevant(topic, maxTokens, namingTokens)
+		}
+	}
+	listed := x.listRelevant(topic, maxTokens-naming, func(*source.Document) int { return 0 })
+	for _, d := range x.documents {
+		if !slices.ContainsFunc(listed, func(l Listed) bool { return l.URL == d.URL }) {
+			listed = append(listed, Listed{d.URL, d.Title, d.PublishedAt, d.Status, nil})
+		}
+	}
+	return listed
+}
+
+func (x *Index) listRelevant(topic string, maxTokens int, cost func(*source.Document) int) (listed []Listed) {
 	const mostHeadings = 20
 	places := map[*reading]int{}
 	add := func(r *reading, heading string) (fits bool) {
 		at, ok := places[r]
 		if !ok {
-			if maxTokens -= framingTokens + text.EstimateTokens(r.URL+r.Title+r.PublishedAt+r.Status); maxTokens < 0 {
+			if maxTokens -= cost(r.Document); maxTokens < 0 {
 				return false
 			}
 			at, places[r], listed = len(listed), len(listed), append(listed, Listed{r.URL, r.Title, r.PublishedAt, r.Status, nil})

@@ -114,6 +114,26 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 	wantBody(t, "a.csv", "Exported,May\n\nShip,Fee,Size\n,$,t\nTug,5,9\nFerry,6,8\n",
 		"Exported | May @row 1\nShip | Fee: $ | Size: t (header) @row 4\nTug | 5 | 9 @row 5\nFerry | 6 | 8 @row 6")
 	wantBody(t, "a.csv", "1,5\n2,6\n", "1 | 5 @row 1\n2 | 6 @row 2")
+	wantBody(t, "a.csv", "Test,Step,Result\nLaunch\n,a,pass\n\nDocking\n,a,fail\n,b,fail\n,a,pass\n",
+		"Test | Step | Result (header) @row 1\nLaunch | | @row 2\n| a | pass @row 3\nDocking | | @row 5\n| a | fail @row 6\n| b | fail @row 7\n| a | pass @row 8")
+}
+
+func TestASlidesTitleMayBeAPlainBox(t *testing.T) {
+	box := func(y, words string) string {
+		return `<sp><spPr><xfrm><off x="0" y="` + y + `"/><ext cx="90" cy="10"/></xfrm></spPr><txBody><p><r><t>` + words + `</t></r></p></txBody></sp>`
+	}
+	for shapes, want := range map[string]string{
+		box("40", "Radar") + box("5", "What failed"): "# What failed @slide 1\nRadar @slide 1",
+		box("40", "Radar"):                           "Radar @slide 1",
+		box("5", "The radar failed."):                "The radar failed. @slide 1",
+	} {
+		wantBody(t, "a.pptx", zipped(t, map[string]string{
+			"docProps/core.xml":               `<coreProperties><title>Slide 1</title></coreProperties>`,
+			"ppt/presentation.xml":            `<presentation><sldIdLst><sldId id="1" r:id="a"/></sldIdLst><sldSz cx="100" cy="100"/></presentation>`,
+			"ppt/_rels/presentation.xml.rels": `<Relationships><Relationship Id="a" Target="a.xml"/></Relationships>`,
+			"ppt/a.xml":                       `<sld><cSld><spTree>` + shapes + `</spTree></cSld></sld>`,
+		}), want)
+	}
 }
 
 const letter = "From: =?iso-8859-1?q?Ren=E9?= <r@example.org>\r\nSubject: Fees\r\nDate: Mon, 4 May 2026 10:00:00 +0000\r\n" +

@@ -112,7 +112,7 @@ var (
 		return wordSet("mr mrs ms dr prof st mt gen col lt sgt capt sen rep gov hon vs v e.g i.e cf viz approx z.b bzw ca vgl mme sra")
 	})
 	beforeNumbers = sync.OnceValue(func() map[string]bool {
-		return wordSet("no nos nr vol p pp fig figs eq sec ch art rev c jan feb mar apr jun jul aug sep sept oct nov dec")
+		return wordSet("no nos nr abs ziff bd kap núm pág vol p pp fig figs eq sec ch art rev c jan feb mar apr jun jul aug sep sept oct nov dec")
 	})
 	endings = sync.OnceValue(func() map[string]bool { return wordSet("inc ltd co corp jr sr bros dept al") })
 )

@@ -10,6 +10,7 @@ import (
 
 	"compendium/internal/source/content"
 	"compendium/internal/source/xmlzip"
+	"compendium/internal/text"
 )
 
 // maxTargetBytes bounds an address, which each use of a link repeats.
@@ -61,11 +62,14 @@ func Open(format string, data []byte, usualMain string) (*xmlzip.Archive, *conte
 	} {
 		c.Declare(names[1], properties.Child(names[0]).Text())
 	}
-	if c.Title == "PowerPoint Presentation" || c.Title == "Word Document" {
-		c.Title = "" // what the template says until someone changes it
+	if templateTitle().MatchString(c.Title) {
+		c.Title = ""
 	}
 	return a, c, RelationsOf(a, "").Part("officeDocument", usualMain), nil
 }
+
+// templateTitle matches what a template says until someone changes it.
+var templateTitle = text.Pattern(`(?i)^(?:.{0,15}PowerPoint[ -]?(?:Pr[eäé]sentation)?|Word Document|(?:Slide|Folie|Diapositiv[ae]|Dia|Presentation|Document|Book) ?\d)$`)
 
 // IsOn reads a switch such as bold, which is on when present unless it says otherwise.
 func IsOn(n *xmlzip.Node) bool {

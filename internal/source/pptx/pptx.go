@@ -99,10 +99,36 @@ func (s slide) isOffSlide(shape *xmlzip.Node) bool {
 		(from.Int("x") > s.size.Int("cx") || from.Int("y") > s.size.Int("cy") || from.Int("x")+size.Int("cx") < 0 || from.Int("y")+size.Int("cy") < 0)
 }
 
+// drawnTitle finds a title that is a plain text box: one short paragraph, near the top and above all other text.
+func (s slide) drawnTitle(shapes []*xmlzip.Node) *xmlzip.Node {
+	const longest = 120
+	top := func(shape *xmlzip.Node) int { return shape.Child("spPr", "xfrm", "off").Int("y") }
+	boxes := slices.DeleteFunc(slices.Clone(shapes), func(shape *xmlzip.Node) bool {
+		return shape.Name != "sp" || shape.Child("spPr", "xfrm") == nil || s.isOffSlide(shape) || strings.TrimSpace(shape.Child("txBody").Text()) == ""
+	})
+	if len(boxes) == 0 {
+		return nil
+	}
+	box := slices.MinFunc(boxes, func(a, b *xmlzip.Node) int { return cmp.Compare(top(a), top(b)) })
+	body := box.Child("txBody")
+	words := strings.TrimSpace(body.Text())
+	isOneParagraph := slices.ContainsFunc(body.Find("p"), func(p *xmlzip.Node) bool { return strings.TrimSpace(p.Text()) == words })
+	if roleOf(box) != "" || top(box) >= s.size.Int("cy")/5 || !isOneParagraph || len(words) > longest || strings.HasSuffix(words, ".") || body.Find("buChar") != nil {
+		return nil
+	}
+	return box
+}
+
 // shapes reads the title first, and the rest in the order that a screen reader does.
 func (s slide) shapes(parent *html.Node, tree *xmlzip.Node, onSlide bool) {
 	shapes := slices.Collect(tree.All(""))
-	if i := slices.IndexFunc(shapes, isTitle); i > 0 {
+	var title *xmlzip.Node
+	if i := slices.IndexFunc(shapes, isTitle); i >= 0 {
+		title = shapes[i]
+	} else if onSlide {
+		title = s.drawnTitle(shapes)
+	}
+	if i := slices.Index(shapes, title); i > 0 {
 		shapes = slices.Concat(shapes[i:i+1], shapes[:i], shapes[i+1:])
 	}
 	for _, shape := range shapes {
@@ -110,7 +136,7 @@ func (s slide) shapes(parent *html.Node, tree *xmlzip.Node, onSlide bool) {
 		s.background, isCovered = s.behind(shape)
 		switch role := roleOf(shape); {
 		case isCovered, isSwitchedOff(shape), onSlide && s.isOffSlide(shape), role == "sldNum", role == "dt":
-		case isTitle(shape):
+		case shape == title, isTitle(shape):
 			heading := content.AddHeading(parent, 2)
 			for p := range shape.Child("txBody").All("p") {
 				s.runs(content.AddText(heading, " "), p)

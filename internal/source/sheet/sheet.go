@@ -158,7 +158,7 @@ func tableLength(rows []row) int {
 			for next < len(rows) && next < i+3 && len(rows[next]) == 1 {
 				next++
 			}
-			if next == len(rows) || len(rows[next]) == 1 || startsTable(rows[next], rows[next+1:], hasNumbers, next > i) {
+			if next == len(rows) || len(rows[next]) == 1 || startsTable(rows[next], rows[next+1:], hasNumbers, next > i) && canHead(rows[next], rows[next+1:]) {
 				return i
 			}
 		}
@@ -173,6 +173,29 @@ func startsTable(first row, rest []row, afterNumbers, hasTitle bool) bool {
 	isName := func(c Cell) bool { return !isNumber(c.Text) || year().MatchString(c.Text) }
 	namesColumns := len(rest) > 0 && !slices.ContainsFunc(first, func(c Cell) bool { return !isName(c) })
 	return namesColumns && (hasTitle || rest[0].hasNumber() && (!first.hasNumber() || len(first) > 2 && afterNumbers && isNumber(first[len(first)-1].Text) && isNumber(first[len(first)-2].Text)))
+}
+
+// canHead is false for a row whose cells come again beneath it, or that stands over few of the cells beneath it.
+func canHead(first row, rest []row) bool {
+	const sample = 10
+	var under, all int
+	again := map[int]bool{}
+	for i, r := range rest[:min(len(rest), sample)] {
+		if i > 0 && r.number() > rest[i-1].number()+1 {
+			break
+		}
+		for _, c := range r {
+			all++
+			at := slices.IndexFunc(first, func(name Cell) bool { return name.Column <= c.Column && c.Column <= name.Column+name.Across })
+			if at >= 0 {
+				under++
+			}
+			if at >= 0 && first[at].Text == c.Text {
+				again[at] = true
+			}
+		}
+	}
+	return 3*under > all && 2*len(again) < len(first)
 }
 
 func isFigure(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }
