@@ -3,6 +3,7 @@ package pdf
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"compendium/internal/source/content"
 	"compendium/internal/text"
@@ -11,23 +12,33 @@ import (
 // setRules joins the pieces in which a page draws each line.
 func (f *frame) setRules() {
 	for _, rule := range f.rules {
-		switch b := f.turn.box(rule); {
-		case b.width() > b.height():
-			f.level = append(f.level, box{b.x0, b.middleY(), b.x1, b.middleY()})
-		case b.height() > 4:
+		if b := f.turn.box(rule); b.width() <= b.height() && b.height() > 4 {
 			f.upright = append(f.upright, box{b.middleX(), b.y0, b.middleX(), b.y1})
 		}
 	}
-	slices.SortFunc(f.level, func(a, b box) int { return cmp.Compare(a.y0, b.y0) })
-	var joined []box
-	for rest := f.level; len(rest) > 0; {
+	f.level = joinRules(f.levelPieces(), 4)
+}
+
+func (f *frame) levelPieces() (pieces []box) {
+	for _, rule := range f.rules {
+		if b := f.turn.box(rule); b.width() > b.height() {
+			pieces = append(pieces, box{b.x0, b.middleY(), b.x1, b.middleY()})
+		}
+	}
+	return pieces
+}
+
+// joinRules returns level rules from the top down, each made of the pieces that are at most gap apart.
+func joinRules(pieces []box, gap float64) (joined []box) {
+	slices.SortFunc(pieces, func(a, b box) int { return cmp.Compare(a.y0, b.y0) })
+	for rest := pieces; len(rest) > 0; {
 		end := 1
 		for end < len(rest) && rest[end].y0-rest[0].y0 < 1.2 {
 			end++
 		}
 		slices.SortFunc(rest[:end], func(a, b box) int { return cmp.Compare(a.x0, b.x0) })
 		for i, rule := range rest[:end] {
-			if last := len(joined) - 1; i > 0 && rule.x0 <= joined[last].x1+4 {
+			if last := len(joined) - 1; i > 0 && rule.x0 <= joined[last].x1+gap {
 				joined[last].x1 = max(joined[last].x1, rule.x1)
 			} else {
 				joined = append(joined, rule)
@@ -35,7 +46,7 @@ func (f *frame) setRules() {
 		}
 		rest = rest[end:]
 	}
-	f.level = joined
+	return joined
 }
 
 var figureCaption = text.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
@@ -98,6 +109,11 @@ func (f *frame) isTableBand(band box) bool {
 		if isCaption(l.text()) && (len(l.runs) <= 2 || i == 0 && l.runs[0].isLong()) || i > 0 && l.y0-lines[i-1].y1 > 8*l.size {
 			return false
 		}
+	}
+	if !f.isDivided(band) && count(lines, func(l line) bool { return len(l.runs) == 1 }) == len(lines) && slices.ContainsFunc(lines, func(l line) bool {
+		return l.x0 < band.x0+l.size && l.width() > band.width()/2 && strings.HasSuffix(l.text(), ".")
+	}) {
+		return false // sentences between a table and the next rule
 	}
 	if wide >= 2 && wideLetters*10 > letters*5 && !f.isDivided(band) {
 		return false
@@ -182,16 +198,20 @@ func (f *frame) takeTable(region box) {
 	if t == nil {
 		return
 	}
-	caption := f.captionAbove(region)
-	if caption == nil && (!t.isDense() || !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)) {
+	if f.captionAbove(region) == nil && (!t.isDense() || !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)) {
 		return // the labels of a chart, or a listing
 	}
 	for _, t := range turned {
 		t.from.runs = slices.DeleteFunc(t.from.runs, func(r *run) bool { return r == t.run })
 	}
-	whole := &run{box: region, table: t, order: runs[0].order, size: median(sizes)}
-	for _, l := range caption {
-		t.caption, runs, whole.box = append(t.caption, l.text()), append(runs, l.runs...), whole.union(l.box)
+	f.putTable(t, runs, region, median(sizes))
+}
+
+// putTable lets one run stand for a table's runs and for the caption above them.
+func (f *frame) putTable(t *table, runs []*run, region box, size float64) {
+	whole := &run{box: region, table: t, order: runs[0].order, size: size}
+	for i, l := range f.captionAbove(region) {
+		t.caption, runs, whole.box = slices.Insert(t.caption, i, l.text()), append(runs, l.runs...), whole.union(l.box)
 	}
 	whole.base = whole.y0 + whole.size
 	f.runs = append(slices.DeleteFunc(f.runs, func(r *run) bool { return slices.Contains(runs, r) }), whole)

@@ -31,7 +31,7 @@ func assemble(ctx context.Context, c *content.Content, pages []page) error {
 	w := writer{root: c.Root, spelling: spellingOf(blocks)}
 	blocks = w.findTitle(c, blocks, body)
 	markHeadings(blocks, body)
-	for _, b := range joinParagraphs(joinTables(blocks), body) {
+	for _, b := range joinParagraphs(joinTables(captionStatements(blocks)), body) {
 		if w.block(b); b.page == 1 && c.DOI == "" && b.kind != grid {
 			c.Declare("doi", ownDOI().FindString(strings.Join(b.lines, "\n")))
 		}
@@ -75,21 +75,20 @@ func (w *writer) findTitle(c *content.Content, blocks []*block, body bodyType) [
 
 // markHeadings finds the short blocks that stand out from the text that they lead.
 func markHeadings(blocks []*block, body bodyType) {
-	var sizes []float64
-	leads := false // the next block is one that a heading could stand over
+	leads := false  // the next block is one that a heading could stand over
+	nearly := false // the one after it is
 	for _, b := range slices.Backward(blocks) {
 		if b.kind != prose || b.floats {
 			leads = leads || b.kind == grid || b.kind == listing
 			continue
 		}
-		if s := strings.Join(b.lines, " "); leads && b.standsOut(body) && readsAsHeading(s) {
-			b.kind, sizes = heading, append(sizes, math.Round(b.size))
+		if s := strings.Join(b.lines, " "); (leads || nearly && b.page > 1 && b.size > 1.25*body.size) && b.standsOut(body) && readsAsHeading(s) {
+			b.kind, leads = heading, true
 		} else {
-			leads = text.CountWords(s) > 7 || endsSentence(s) || bullet().MatchString(s)
+			leads, nearly = text.CountWords(s) > 7 || endsSentence(s) || bullet().MatchString(s), leads
 		}
 	}
-	slices.Sort(sizes)
-	sizes = slices.Compact(sizes)
+	ranks := ranksOf(blocks)
 	for _, b := range blocks {
 		if b.kind != heading || b.level > 0 {
 			continue
@@ -97,15 +96,35 @@ func markHeadings(blocks []*block, body bodyType) {
 		if number, _, _ := strings.Cut(sectionNumber().FindString(b.first()), " "); number != "" {
 			b.level = 2 + strings.Count(strings.TrimSuffix(number, "."), ".")
 		} else {
-			b.level = min(1+len(sizes)-slices.Index(sizes, math.Round(b.size)), 4)
+			b.level = min(2+count(ranks, func(rank float64) bool { return rank > b.rank() }), 6)
 		}
 	}
 }
 
+// rank orders headings by their size, and within a size puts capitals first.
+func (b *block) rank() float64 {
+	if s := b.first(); s == strings.ToUpper(s) && len(s) > 8 {
+		return math.Round(b.size) + 0.5
+	}
+	return math.Round(b.size)
+}
+
+// ranksOf returns the ranks that make levels. Those on the cover of a long document make none, or they would head all of it.
+func ranksOf(blocks []*block) (ranks []float64) {
+	const shortDocument = 3 // pages
+	for _, b := range blocks {
+		if b.kind == heading && b.level == 0 && (b.page > 1 || blocks[len(blocks)-1].page <= shortDocument) {
+			ranks = append(ranks, b.rank())
+		}
+	}
+	slices.Sort(ranks)
+	return slices.Compact(ranks)
+}
+
 // standsOut is true of a few lines that are larger or bolder than the text, and of a short line with a section's number.
 func (b *block) standsOut(body bodyType) bool {
-	if b.size > 1.12*body.size || b.bold && b.size > 0.85*body.size {
-		return len(b.lines) <= 3
+	if b.size > 1.12*body.size || b.size > 1.08*body.size && b.page > 1 && len(b.lines) == 1 && !b.full || b.bold && b.size > 0.85*body.size {
+		return len(b.lines)-count(b.lines, unitNote().MatchString) <= 3
 	}
 	s := b.first()
 	return len(b.lines) == 1 && !b.full && b.size > 0.95*body.size && sectionNumber().MatchString(s) &&
@@ -114,7 +133,7 @@ func (b *block) standsOut(body bodyType) bool {
 
 func readsAsHeading(s string) bool {
 	isFragment := continues(s) && hasCase(s) || strings.ContainsAny(s[len(s)-1:], ".,;")
-	return !isFragment && text.CountWords(s) <= 25 && len(bare(s)) > 2 && !isNumeric(s) && !bullet().MatchString(s)
+	return !isFragment && text.CountWords(s) <= 25 && len(bare(s)) > 2 && !isNumeric(s) && count(strings.Fields(s), isAmount)*3 <= len(strings.Fields(s))*2 && !unitNote().MatchString(s) && !bullet().MatchString(s)
 }
 
 // hasCase reports whether s starts in a script that has capitals.
@@ -220,6 +239,9 @@ func (r row) key() (s string) {
 
 func (t *table) continues(earlier *table) bool {
 	caption := strings.Join(t.caption, " ")
+	if t.isStatement && t.headers > 0 {
+		return t.rows[0].key() == earlier.rows[0].key() && (caption == "" || continued().MatchString(caption))
+	}
 	hasOwnHeader := t.rows[0].key() != earlier.rows[0].key() && t.namesColumns()
 	return t.columns == earlier.columns && (continued().MatchString(caption) || caption == "" && !hasOwnHeader)
 }

@@ -49,13 +49,17 @@ func framesOf(p *page) (frames []*frame) {
 
 // edgeLines returns the few lines at the top and bottom that a gap parts from the rest of the page.
 func (f *frame) edgeLines(bodySize float64) (edges []line) {
-	const mostLines, margin = 4, 0.16
+	const mostLines = 4
 	lines := linesOf(f.runs)
 	for range 2 {
 		end := 0
 		for i := 0; i < min(len(lines), mostLines); i++ {
 			l := lines[i]
-			if min(l.y1-f.bounds.y0, f.bounds.y1-l.y0) > margin*f.bounds.height() {
+			if !f.isInMargin(l) {
+				// A page that was printed from the web has its number right under its text, wherever that ends.
+				if words := l.words(); i == 0 && len(lines) > 1 && l.y0-lines[1].y1 > l.size && isDigits(words[len(words)-1].text) {
+					end = 1
+				}
 				break
 			}
 			if isLast := i+1 == len(lines); isLast && (i == 0 || !f.isMain || l.size < 0.95*bodySize) || !isLast && -l.meet(lines[i+1].box).height() > 0.8*l.size {
@@ -68,12 +72,20 @@ func (f *frame) edgeLines(bodySize float64) (edges []line) {
 	return edges
 }
 
+func (f *frame) isInMargin(l line) bool {
+	return min(l.y1-f.bounds.y0, f.bounds.y1-l.y0) <= 0.16*f.bounds.height()
+}
+
 var pageNumber = text.Pattern(`(?i)^[-–— ]*(?:page )?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?[-–— ]*$`)
 
 // keysOf are what a line shares with the same line on other pages: its words, and how its number differs from the page's.
 func (f *frame) keysOf(l line) []string {
 	words := l.words()
 	height := strconv.Itoa(int(min(l.base-f.bounds.y0, f.bounds.y1-l.base) / 20))
+	if !f.isInMargin(l) {
+		n, _ := strconv.Atoi(words[len(words)-1].text) // edgeLines has checked it
+		return []string{"0 under the text " + strconv.Itoa(n-f.number)}
+	}
 	var keys []string
 	if letters := strings.Join(strings.FieldsFunc(textOf(words), func(r rune) bool { return !unicode.IsLetter(r) }), ""); letters != "" {
 		keys = append(keys, letters)
@@ -105,7 +117,7 @@ func setMarginsAside(frames []*frame, pages int, bodySize float64) {
 				return repeats[key] >= 3 || repeats[key] == 2 && pages <= 5 && !isDigits(key[:1])
 			})
 			isSentence := strings.HasSuffix(s, ".") && l.size > 0.95*bodySize && !strings.Contains(s, "©")
-			if pageNumber().MatchString(s) || isRepeated && !isSentence && len(l.runs) <= 3 && l.size < 1.3*bodySize && !isCaption(s) && !f.isBetweenRules(l) {
+			if pageNumber().MatchString(s) && f.isInMargin(l) || isRepeated && !isSentence && !unitNote().MatchString(s) && len(l.runs) <= 3 && l.size < 1.3*bodySize && !isCaption(s) && !f.isBetweenRules(l) {
 				f.margin = append(f.margin, s)
 				f.runs = slices.DeleteFunc(f.runs, func(r *run) bool { return slices.Contains(l.runs, r) })
 			}

@@ -61,6 +61,7 @@ func endsSentence(s string) bool {
 // blocksOf returns a frame's paragraphs and tables in reading order.
 func (f *frame) blocksOf(body bodyType) (blocks []*block) {
 	if f.isMono = body.mono; f.turn != slanted {
+		f.takeStatements()
 		f.takeRuledTables()
 	}
 	for _, zone := range zonesOf(f.runs, 0) {

@@ -2,8 +2,8 @@
 // columns, paragraphs and tables, without what is hidden, covered or struck out.
 //
 // Each page's words and lines come from PDFium (words.go, drawing.go) or from tesseract (ocr.go).
-// Then running heads go (margins.go), tables are found (findtables.go, table.go, rows.go), the rest
-// is put in reading order (columns.go, paragraphs.go), and the pages are joined (flow.go).
+// Then running heads go (margins.go), tables are found (statements.go, findtables.go, table.go, rows.go),
+// the rest is put in reading order (columns.go, paragraphs.go), and the pages are joined (flow.go).
 package pdf
 
 import (

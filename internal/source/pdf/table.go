@@ -18,6 +18,9 @@ type table struct {
 	headers int // rows
 	spans   int // cells of the body that cover several columns
 	rows    []row
+	// isStatement marks a table of amounts, whose one header row is known to name its columns.
+	isStatement bool
+	standsApart bool // from the text above, which is then not its title
 }
 
 type row struct {

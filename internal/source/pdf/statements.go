@@ -1,0 +1,261 @@
+package pdf
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"compendium/internal/text"
+)
+
+// statement is a table of labels and amounts, as in a company's accounts. Its rules and stripes mark totals
+// and not its edges, so it is found by how its amounts line up.
+type statement struct {
+	rules   []box
+	body    []entry
+	columns []box   // of amounts; a phrase's column 0 is the labels', and 1 is the first of these
+	left    float64 // of the labels
+}
+
+// takeStatements replaces each statement's runs with its table.
+func (f *frame) takeStatements() {
+	if !slices.ContainsFunc(f.runs, func(r *run) bool { return r.showsUnit() && (!r.isLong() || unitNote().MatchString(textOf(r.words))) }) {
+		return
+	}
+	rules := joinRules(f.levelPieces(), 1)
+	for _, zone := range zonesOf(f.runs, 0) {
+		var entries []entry
+		for _, l := range linesOf(zone) {
+			entries = append(entries, entryOf(l))
+		}
+		for floor, i := 0, 0; i < len(entries) && len(entries) <= maxTableLines; i++ {
+			if !entries[i].isRow {
+				continue
+			}
+			end := endOfBody(entries, i)
+			s := statement{rules: rules, body: entries[i:end]}
+			if !isCutShort(entries, end) && s.findColumns() {
+				if t, above := s.table(entries[floor:i]); t != nil {
+					f.putStatement(t, entries[i-above:end])
+				}
+			}
+			floor, i = end, end-1
+		}
+	}
+}
+
+func (f *frame) putStatement(t *table, entries []entry) {
+	var runs []*run
+	for _, e := range entries {
+		runs = append(runs, e.runs...)
+	}
+	for i := range t.rows {
+		t.rows[i].page = f.number
+	}
+	f.putTable(t, runs, extentOf(runs), entries[len(entries)-1].size)
+}
+
+// endOfBody follows rows down from start, over the lines between them that are only labels.
+func endOfBody(entries []entry, start int) int {
+	const mostLabels = 5
+	end, edge := start+1, math.Inf(1) // no label reaches past the edge
+	for i := start; i < len(entries) && i <= end+mostLabels; i++ {
+		e := entries[i]
+		if i > start && (e.base-entries[i-1].base > 4*e.size || e.size > 1.3*entries[start].size || isCaption(e.text())) {
+			break
+		}
+		if e.isRow {
+			first := e.phrases[min(1, len(e.phrases)-1)]
+			end, edge = i+1, min(edge, first.x1())
+		} else if len(e.phrases) > 1 || e.x1 > edge+4*e.size || e.x0 > edge-5*e.size || e.isUnitNote() {
+			break
+		} else if i == end && e.base-entries[i-1].base < 1.4*e.size && (continues(e.text()) || e.base-entries[i-1].base < 0.8*e.size) {
+			end++ // the rest of a label
+		}
+	}
+	return end
+}
+
+// isCutShort reports whether cells of text follow at once, so that the rows before end are only part of a table.
+func isCutShort(entries []entry, end int) bool {
+	if end == len(entries) {
+		return false
+	}
+	last, next := entries[end-1], entries[end]
+	return next.base-last.base < 1.5*next.size && !next.isBold() && (len(next.phrases) > 1 && !isMarker(next.phrases[0].text()) || next.x0 > last.x0+10*next.size)
+}
+
+// findColumns gives each phrase of the body its column, and reports whether they make a table of amounts.
+func (s *statement) findColumns() bool {
+	labelsEnd := math.Inf(1)
+	s.left = math.Inf(1)
+	for _, e := range s.body {
+		if s.left = min(s.left, e.x0); len(e.phrases) > 1 {
+			labelsEnd = min(labelsEnd, e.phrases[1].x0())
+		}
+	}
+	var values []*phrase
+	labels := 0
+	for _, e := range s.body {
+		for i := range e.phrases {
+			if p := &e.phrases[i]; i > 0 || e.isRow && (p.x0() >= labelsEnd || p.isAmount() && (p.x1() > labelsEnd || p.x0() > s.left+10*e.size)) {
+				values = append(values, p)
+			} else if !p.isAmount() || year().MatchString(p.text()) {
+				labels++
+			}
+		}
+	}
+	slices.SortFunc(values, func(a, b *phrase) int { return cmp.Compare(a.x0(), b.x0()) })
+	for _, p := range values {
+		if last := len(s.columns) - 1; last >= 0 && p.x0() < s.columns[last].x1 {
+			s.columns[last].x1 = max(s.columns[last].x1, p.x1())
+		} else {
+			s.columns = append(s.columns, box{x0: p.x0(), x1: p.x1()})
+		}
+		p.first, p.last = len(s.columns), len(s.columns)
+	}
+	for _, e := range s.body {
+		for i := 1; i < len(e.phrases); i++ {
+			if e.phrases[i].first == e.phrases[i-1].first {
+				return false
+			}
+		}
+	}
+	return len(values) >= 2 && labels*2 >= len(s.body) && count(values, func(p *phrase) bool { return p.isAmount() })*5 >= len(values)*3
+}
+
+// table is nil for amounts that show no unit. It also returns how many of the lines above the body it takes.
+func (s *statement) table(above []entry) (*table, int) {
+	top := s.topOf(above)
+	lines := slices.Concat(top.names, top.notes, s.body)
+	hasUnit := slices.ContainsFunc(lines, func(e entry) bool { return slices.ContainsFunc(e.runs, (*run).showsUnit) }) ||
+		slices.ContainsFunc(above[max(len(above)-top.lines-3, 0):], entry.isUnitNote)
+	// With no names, it is a list of sums under their unit, or goes on from the page before.
+	if !hasUnit || len(top.names) == 0 && len(top.notes) == 0 && (top.lines < len(above) || len(s.body) < 3) {
+		return nil, 0
+	}
+	header, ok := s.header(top.names)
+	if !ok {
+		return nil, 0
+	}
+	t := &table{columns: len(s.columns) + 1, isStatement: true, rows: withGroupsNamed(s.itemsOf(slices.Concat(top.labels, s.body)))}
+	if len(top.names) > 0 {
+		t.headers, t.rows = 1, slices.Insert(t.rows, 0, header)
+	}
+	if all, i := slices.Concat(above, s.body[:1]), len(above)-top.lines; i > 0 {
+		t.standsApart = all[i].y0-all[i-1].y1 > 6*all[i].size
+	}
+	for _, e := range top.notes {
+		t.caption = append(t.caption, e.phrases[0].text())
+	}
+	return t, top.lines
+}
+
+// item is a row of a statement's body.
+type item struct {
+	row
+	indent, size float64
+	label        []string // its lines
+	bold         bool
+	afterGap     bool
+}
+
+func (it item) isGroup() bool { return len(it.cells) == 1 && it.label != nil }
+
+// itemsOf makes one row of the lines that a label is wrapped over.
+func (s *statement) itemsOf(entries []entry) (items []item) {
+	var pitches []float64
+	for i := 1; i < len(entries); i++ {
+		pitches = append(pitches, entries[i].base-entries[i-1].base)
+	}
+	usual := median(pitches)
+	for i, e := range entries {
+		if i == 0 || !s.wraps(items[len(items)-1], entries[i-1], e) {
+			items = append(items, item{row: row{base: e.base}, indent: e.x0, size: e.size, bold: e.runs[0].bold, afterGap: i > 0 && e.base-entries[i-1].base > 1.7*usual})
+		}
+		it := &items[len(items)-1]
+		for _, p := range e.phrases {
+			if it.add(p); p.first == 0 {
+				it.label, it.indent = it.cells[0].lines, min(it.indent, p.x0())
+			}
+		}
+	}
+	return items
+}
+
+var unfinished = text.Pattern(`(?:[,&/-]| (?:and|or|of|for|to|in|on|by|from|the|with))$`)
+
+// wraps reports whether e goes on with the row that the line above it belongs to.
+func (s *statement) wraps(it item, above, e entry) bool {
+	pitch, label := e.base-above.base, e.phrases[0]
+	switch {
+	case e.isRow && !it.isGroup(), pitch > 1.45*e.size:
+		return false
+	case pitch < 0.8*e.size:
+		return true
+	case label.first > 0:
+		return !strings.HasSuffix(above.text(), ":")
+	case strings.HasSuffix(above.text(), ":"), s.ruleUnder(above.phrases[0], e.base-e.size/2) != nil:
+		return false
+	}
+	isFull := above.phrases[0].x1()+label.words[0].x1-label.x0() > s.columns[0].x0-2*e.size
+	return continues(label.text()) && hasCase(label.text()) || it.isGroup() && it.bold == e.runs[0].bold && (isFull || unfinished().MatchString(above.text()))
+}
+
+// ruleUnder is the first rule below the middle of p and above y, or nil.
+func (s *statement) ruleUnder(p phrase, y float64) *box {
+	if i := slices.IndexFunc(s.rules, box{p.middle(), p.base, p.middle(), y}.touches); i >= 0 && y > p.base {
+		return &s.rules[i]
+	}
+	return nil
+}
+
+var total = text.Pattern(`(?i)^(?:(?:sub)?totale?s?|summe|gesamt|net cash)\b`)
+
+// withGroupsNamed starts each label with those of the groups that its row is in, so that the row can be read by itself.
+// A group holds the rows that are indented under it. Where none are, it ends at a total, a gap or the next group.
+func withGroupsNamed(items []item) (rows []row) {
+	type group struct {
+		item
+		isFlush bool // its rows are not indented
+	}
+	var open []group
+	for i, it := range items {
+		isTotal := it.label == nil || total().MatchString(it.label[0])
+		for len(open) > 0 && it.label != nil {
+			g := open[len(open)-1]
+			isFirst := g.base == items[i-1].base
+			isInside := it.indent > g.indent+0.3*it.size && !g.isFlush
+			if g.isFlush {
+				isInside = it.indent > g.indent-0.3*it.size && (isFirst || !it.afterGap) && (!it.isGroup() || it.indent > g.indent+0.3*it.size)
+			}
+			if isInside || isTotal && !strings.Contains(it.label[0], " ") && near(it.indent, g.indent, 0.3*it.size) {
+				break
+			}
+			open = open[:len(open)-1]
+		}
+		var names []string
+		for _, g := range open {
+			names = append(names, g.label...)
+			names[len(names)-1] = strings.TrimSuffix(names[len(names)-1], ":") + ":"
+		}
+		switch {
+		case it.isGroup() && i+1 < len(items):
+			isFlush := items[i+1].indent < it.indent+0.3*it.size
+			if !isFlush || it.bold || strings.HasSuffix(it.label[len(it.label)-1], ":") {
+				open = append(open, group{it, isFlush})
+			}
+		case len(open) > 0:
+			if it.label == nil {
+				it.cells = slices.Insert(it.cells, 0, cell{})
+			}
+			it.cells[0].lines = append(names, it.label...)
+			if isTotal && (it.label == nil || open[len(open)-1].isFlush) {
+				open = open[:len(open)-1]
+			}
+		}
+		rows = append(rows, it.row)
+	}
+	return rows
+}
