@@ -15,11 +15,11 @@ import (
 
 const mostListingTokens = 2_500
 
-// PlanInput and PlanResult belong to [Activities.Plan].
-type (
-	PlanInput  struct{ Run Run }
-	PlanResult struct{ Outcome }
-)
+// PlanInput is the input of [Activities.Plan].
+type PlanInput struct{ Run Run }
+
+// PlanResult is the result of [Activities.Plan].
+type PlanResult struct{ Outcome }
 
 // Plan divides the topic into sections.
 func (a *Activities) Plan(ctx context.Context, in PlanInput) (out PlanResult, err error) {
@@ -63,11 +63,11 @@ func (s *stage) acceptPlan(plan contracts.ResearchPlan, _ journal.Attempt) (cont
 // PlanPath is where a planning run writes its plan.
 func PlanPath(base journal.Base) string { return string(base) + ".yaml" }
 
-// WritePlanInput and WritePlanResult belong to [Activities.WritePlan].
-type (
-	WritePlanInput  struct{ Run Run }
-	WritePlanResult struct{ Outcome }
-)
+// WritePlanInput is the input of [Activities.WritePlan].
+type WritePlanInput struct{ Run Run }
+
+// WritePlanResult is the result of [Activities.WritePlan].
+type WritePlanResult struct{ Outcome }
 
 // WritePlan saves the plan for a person to edit, with what it would cost to run.
 func (a *Activities) WritePlan(ctx context.Context, in WritePlanInput) (out WritePlanResult, err error) {
