@@ -46,17 +46,15 @@ type profile struct {
 // Analyzed is a document's part of a segment.
 type Analyzed struct {
 	profile
-	terms    []analyzedTerm
-	postings []byte
+	terms []analyzedTerm
+	// data holds each term, its first word and its posting. Without pointers, it costs the garbage collector nothing.
+	data []byte
 	// respelt holds the words of a term after its first.
 	respelt []spelling
 }
 
-// analyzedTerm has its posting in the document's postings, up to end.
-type analyzedTerm struct {
-	term, word string
-	end        uint32
-}
+// analyzedTerm is where a term, its word and its posting end in the document's data.
+type analyzedTerm struct{ term, word, posting uint32 }
 
 type spelling struct{ term, word string }
 
@@ -68,6 +66,7 @@ type analyzer struct {
 	respelt  map[string]string // terms by word
 	tallies  []tally
 	uses     []use
+	data     []byte
 	position int
 }
 
@@ -113,17 +112,21 @@ func Analyze(doc Document) Analyzed {
 		out.BodyLength += a.add(block.Text, boost, true)
 	}
 
-	out.terms, out.postings = make([]analyzedTerm, len(a.tallies)), make([]byte, 0, 4*len(a.tallies)+2*a.position)
+	out.terms = make([]analyzedTerm, len(a.tallies))
 	var positions []byte
+	data := a.data[:0]
 	for i, t := range a.tallies {
 		flags := t.boost << 1
 		if i < titleTerms {
 			flags |= 1
 		}
 		positions = a.appendPositions(positions[:0], t)
-		out.postings = append(appendNumbers(out.postings, int(t.count), int(flags), len(positions)), positions...)
-		out.terms[i] = analyzedTerm{t.term, t.word, uint32(len(out.postings))}
+		termEnd := uint32(len(data) + len(t.term))
+		data = append(append(data, t.term...), t.word...)
+		data = append(appendNumbers(data, int(t.count), int(flags), len(positions)), positions...)
+		out.terms[i] = analyzedTerm{termEnd, termEnd + uint32(len(t.word)), uint32(len(data))}
 	}
+	a.data, out.data = data, slices.Clone(data)
 	for word, term := range a.respelt {
 		out.respelt = append(out.respelt, spelling{term, word})
 	}

@@ -31,8 +31,8 @@ func Build(documents []Analyzed, label []byte) []byte {
 	var terms, later []*builtTerm
 	var data, more []byte
 	var both sync.WaitGroup
-	both.Go(func() { later, more = postingsOf(documents, func(term string) bool { return term[0] >= middle }) })
-	terms, data = postingsOf(documents, func(term string) bool { return term[0] < middle })
+	both.Go(func() { later, more = postingsOf(documents, func(initial byte) bool { return initial >= middle }) })
+	terms, data = postingsOf(documents, func(initial byte) bool { return initial < middle })
 	both.Wait()
 	for _, t := range later {
 		t.postings.start += len(data)
@@ -68,14 +68,14 @@ func seal(data *[]byte, start int) place {
 }
 
 // postingsOf returns the wanted terms in order, and their postings.
-func postingsOf(documents []Analyzed, isWanted func(term string) bool) ([]*builtTerm, []byte) {
+func postingsOf(documents []Analyzed, isWanted func(initial byte) bool) ([]*builtTerm, []byte) {
 	terms, links, size := invert(documents, isWanted)
 	data := make([]byte, 0, size)
 	for _, t := range terms {
 		start := len(data)
 		for at, last := t.head, uint32(0); at != 0; {
 			l := links[at]
-			data = append(appendNumbers(data, int(l.document-last)), documents[l.document].postings[l.start:l.end]...)
+			data = append(appendNumbers(data, int(l.document-last)), documents[l.document].data[l.start:l.end]...)
 			at, last = l.next, l.document
 		}
 		t.postings = seal(&data, start)
@@ -93,11 +93,11 @@ type builtTerm struct {
 	postings place
 }
 
-// link is a posting, by its place among its document's.
+// link is a posting, by its place in its document's data.
 type link struct{ document, start, end, next uint32 }
 
 // invert returns the wanted terms in order, their links, and about how many bytes they need.
-func invert(documents []Analyzed, isWanted func(term string) bool) (terms []*builtTerm, links []link, size int) {
+func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*builtTerm, links []link, size int) {
 	const mostWords = 32 // of one term
 	count := 0
 	for _, doc := range documents {
@@ -111,27 +111,26 @@ func invert(documents []Analyzed, isWanted func(term string) bool) (terms []*bui
 		}
 	}
 	for d, doc := range slices.Backward(documents) {
-		end := uint32(0)
-		for _, own := range doc.terms {
-			start := end
-			if end = own.end; !isWanted(own.term) {
+		start := uint32(0)
+		for _, ends := range doc.terms {
+			term, word := doc.data[start:ends.term], doc.data[ends.term:ends.word]
+			if start = ends.posting; !isWanted(term[0]) {
 				continue
 			}
-			t := byTerm[own.term]
+			t := byTerm[string(term)]
 			if t == nil {
-				t = &builtTerm{term: own.term}
-				byTerm[own.term], terms, size = t, append(terms, t), size+crc32.Size
+				t = &builtTerm{term: string(term)}
+				byTerm[t.term], terms, size = t, append(terms, t), size+crc32.Size
 			}
-			links = append(links, link{uint32(d), start, end, t.head})
-			size += int(end-start) + 2
-			t.head, t.holders = uint32(len(links)-1), t.holders+1
-			if own.word != t.latest {
-				spell(t, own.word)
-				t.latest = own.word
+			links = append(links, link{uint32(d), ends.word, ends.posting, t.head})
+			t.head, t.holders, size = uint32(len(links)-1), t.holders+1, size+int(ends.posting-ends.word)+2
+			if string(word) != t.latest {
+				t.latest = string(word)
+				spell(t, t.latest)
 			}
 		}
 		for _, s := range doc.respelt {
-			if isWanted(s.term) {
+			if isWanted(s.term[0]) {
 				spell(byTerm[s.term], s.word)
 			}
 		}
