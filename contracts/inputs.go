@@ -30,6 +30,7 @@ func (s Source) Shown() ShownSource {
 type ShownPassage struct {
 	ID      string `json:"id"`
 	Heading string `json:"heading,omitempty"`
+	Place   string `json:"place,omitempty"`
 	Text    string `json:"text"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -126,7 +127,7 @@ func (e *Evidence) locate(quote string) []text.Span {
 }
 
 // markup matches a link, keeping its words, or a list or quotation marker.
-var markup = text.Pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)])\s`)
+var markup = text.Pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)]|-?\(\d+\))\s`)
 
 func (e *Evidence) findLoosely(haystack skeleton, quote string) (text.Span, bool) {
 	return e.find(haystack.text, bare(quote), func(s text.Span) text.Span {
@@ -157,6 +158,9 @@ func (e *Evidence) passage(span text.Span, quoted bool) Passage {
 	if i := e.blockAt(span.Start); i < len(e.blocks()) {
 		b := e.blocks()[i]
 		p.Heading, p.Page, p.Place, p.OCR = b.heading, b.Page, b.Place, b.OCR
+		if b.Kind == text.Item && b.Level > 0 {
+			p.Place = strings.TrimPrefix(p.Place+", item "+strconv.Itoa(b.Level), ", ")
+		}
 		p.Before, p.After = e.sentenceBefore(i, span.Start), e.sentenceAfter(e.blockAt(span.End-1), span.End)
 	}
 	return p

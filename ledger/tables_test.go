@@ -95,3 +95,17 @@ func TestARowBringsTheRowThatItBelongsUnder(t *testing.T) {
 		}
 	}
 }
+
+func TestAnItemKnowsItsNumber(t *testing.T) {
+	evidence := NewEvidence(text.Compose([]text.Block{
+		{Kind: text.Item, Level: 2, Text: "Shut the gate."}, {Kind: text.Item, Level: 3, Text: "b. Ring the bell."}, {Text: "-(4) is a loss."},
+	}))
+	for quote, want := range map[string]string{"Shut the gate.": "item 2", "-(2) Shut the gate.\n-(3) b. Ring": "item 2", "3. b. Ring": "item 3", "is a loss": ""} {
+		if got, ok := evidence.Locate(quote); !ok || got.Place != want {
+			t.Errorf("%q is at %q", quote, got.Place)
+		}
+	}
+	if got := evidence.Passages("Ring", "Ring the bell", 100)[0].Text; got != "b. Ring the bell." {
+		t.Errorf("the sentence is %q", got)
+	}
+}

@@ -128,6 +128,8 @@ func (p *passage) cutFrom(document string) {
 	p.text = document[first.Start : last.Start+len(last.Text)]
 	if first.Kind == text.Row {
 		p.text = rowMark + p.text
+	} else if !first.continues {
+		p.text = text.ItemMark(first.Block) + p.text
 	}
 	// The first row may be one that has no label, in the middle of those that do.
 	label := ""

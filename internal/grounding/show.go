@@ -32,7 +32,7 @@ func Show(d contracts.Dossier, most int) (findings []contracts.ShownFinding, sou
 			sources = append(sources, source.Shown())
 		}
 		last := &sources[len(sources)-1]
-		last.Passages = append(last.Passages, contracts.ShownPassage{ID: passage.ID, Heading: Whereabouts(passage.Heading, passage.Setting), Text: passage.Text})
+		last.Passages = append(last.Passages, contracts.ShownPassage{ID: passage.ID, Heading: Whereabouts(passage.Heading, passage.Setting), Place: passage.Place, Text: passage.Text})
 	}
 	return findings, sources, words
 }

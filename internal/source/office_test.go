@@ -236,3 +236,10 @@ func TestTextIsCachedPrivatelyWithinALimit(t *testing.T) {
 		t.Error("the cache stayed over its limit")
 	}
 }
+
+func TestNumberedListsKeepTheirNumbers(t *testing.T) {
+	document, err := Read(t.Context(), "a.md", []byte("4. Moor\n   - aft\n5. Pay\n\nThen:\n\n- leave\n"))
+	if want := "-(4) Moor\n- aft\n-(5) Pay\n\nThen:\n\n- leave\n"; err != nil || !strings.HasSuffix(document.Text, want) {
+		t.Errorf("got %q, %v", document.Text, err)
+	}
+}

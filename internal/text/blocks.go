@@ -15,7 +15,7 @@ type Kind uint8
 const (
 	Paragraph Kind = iota // no mark, or `\ ` when the text itself begins like one
 	Heading               // "# " to "###### "
-	Item                  // "- "
+	Item                  // "- ", or "-(2) " in a numbered list
 	Row                   // "| ", and " | " between cells
 	Code                  // a tab
 	Aside                 // "~ ": menus, footers and the like
@@ -50,7 +50,7 @@ type Block struct {
 	OpensTable, Header bool
 	// OCR reports that the text was recognised from a picture.
 	OCR   bool
-	Level int // of a heading, from 1
+	Level int // of a heading, or the number of an item, from 1
 	Page  int // from 1, or 0 in a document without pages
 	// Place is such as "slide 4" or "sheet Sales, row 12", in a document without pages.
 	Place string
@@ -182,10 +182,20 @@ func markedText(block Block) string {
 		return s
 	case block.Kind == Row && block.OpensTable && !block.Header:
 		return headlessMark + s
+	case block.Kind == Item && block.Level > 0:
+		return ItemMark(block) + s
 	case block.Kind == Heading:
 		return strings.Repeat("#", min(max(block.Level, 1), 6)) + " " + s
 	}
 	return marks[block.Kind] + s
+}
+
+// ItemMark is what stands before a numbered item in evidence text, and empty for any other block.
+func ItemMark(block Block) string {
+	if block.Kind != Item || block.Level == 0 {
+		return ""
+	}
+	return "-(" + strconv.Itoa(block.Level) + ") "
 }
 
 // Squeeze puts s on one line with single spaces, without invisible characters.
@@ -218,6 +228,12 @@ func readMark(line string) (kind Kind, level, size int) {
 	}
 	if strings.HasPrefix(line, headlessMark) {
 		return Row, 0, len(headlessMark)
+	}
+	if rest, ok := strings.CutPrefix(line, "-("); ok {
+		digits, _, closed := strings.Cut(rest[:min(len(rest), 12)], ") ")
+		if number, err := strconv.ParseUint(digits, 10, 31); closed && err == nil && number > 0 {
+			return Item, int(number), len("-() ") + len(digits)
+		}
 	}
 	for kind, mark := range marks {
 		if mark != "" && strings.HasPrefix(line, mark) {

@@ -90,7 +90,7 @@ func endsSentence(before, stop, after string) bool {
 	case unicode.IsDigit(last):
 		isListNumber := len(word) <= 2 && len(before) < 8 && strings.TrimSpace(before) == word
 		return !isListNumber
-	case titles()[strings.ToLower(word)]:
+	case titles()[strings.ToLower(word)], len(before) < 8 && listLetter().MatchString(before):
 		return false
 	case beforeNumbers()[strings.ToLower(word)]:
 		return following == "" || !unicode.IsDigit(rune(following[0]))
@@ -101,6 +101,9 @@ func endsSentence(before, stop, after string) bool {
 	}
 	return true
 }
+
+// listLetter matches the label of an item, such as "b" or "IV".
+var listLetter = Pattern(`^\s*(?:[a-zA-Z]|[ivx]+|[IVX]+)$`)
 
 // isDotted matches U.S, a.m and Ph.D.
 func isDotted(word string) bool {

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,7 @@ type blockWriter struct {
 	open             text.Block // the kind and position of the block being gathered
 	line             []byte
 	turns            []pageTurn
+	nextItem         int // the number of the list's next item, or 0 among bullets
 	linked           int // how many bytes of line are link text
 	inLink, inChrome bool
 }
@@ -115,7 +117,14 @@ func (w *blockWriter) block(n *html.Node) {
 	case n.DataAtom == atom.Pre:
 		w.open.Kind = text.Code
 	case n.DataAtom == atom.Li:
-		w.open.Kind = text.Item
+		if w.open.Kind, w.open.Level = text.Item, w.nextItem; w.nextItem > 0 {
+			w.nextItem++
+		}
+	case n.DataAtom == atom.Ol, n.DataAtom == atom.Ul:
+		defer func(outer int) { w.nextItem = outer }(w.nextItem)
+		if w.nextItem = 0; n.DataAtom == atom.Ol {
+			w.nextItem, _ = strconv.Atoi(cmp.Or(Attr(n, "start"), "1"))
+		}
 	}
 	if n.DataAtom != atom.Table || !w.table(n) {
 		w.children(n)
