@@ -137,5 +137,6 @@ func (b *builder) sentence(s contracts.Sentence) Sentence {
 			sentence.Citations[at].Findings = append(sentence.Citations[at].Findings, f)
 		}
 	}
+	slices.SortStableFunc(sentence.Citations, func(a, b Citation) int { return a.Source.position - b.Source.position })
 	return sentence
 }

@@ -14,7 +14,7 @@ var pictureTypes = map[string]string{
 	".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".gif": "gif", ".webp": "webp", ".avif": "avif", ".svg": "svg+xml",
 }
 
-// album is the files of the folder that a compendium was read from.
+// An album is what a report's prose can show or link to: its folder's files, its anchors and the reports beside it.
 type album struct {
 	files    map[string][]byte
 	embedded int

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"compendium/contracts"
 	"compendium/internal/text"
@@ -81,6 +80,8 @@ type Finding struct {
 	// QuoteOnly findings show their quote, and no claim that would repeat it.
 	QuoteOnly     bool
 	IsUnconfirmed bool
+	// Position counts from 1 within the section.
+	Position int
 	// Heading is the title, unless that only repeats the quote or the heading before.
 	Heading string
 }
@@ -88,7 +89,7 @@ type Finding struct {
 // New prepares c. Files are those of its folder, if it was read from one.
 func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	c = model.Tidy(c)
-	b := builder{Report: &Report{Compendium: c, L: LabelsFor(cmp.Or(c.Language, guessLanguage(c)))}}
+	b := builder{Report: &Report{Compendium: c, L: LabelsFor(languageOf(c))}}
 	b.sources, b.findings, b.anchors = map[string]*Source{}, map[string]*Finding{}, map[string]int{}
 	b.album = &album{files: files, places: map[string]string{}}
 	root := page{b.album, ".", openingAnchor, c.Edited}
@@ -196,7 +197,7 @@ func repeats(title, quote string) bool {
 func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	n := len(s.Findings) + len(s.Unconfirmed) + 1
 	finding := &Finding{
-		Finding: f, Section: s, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
+		Finding: f, Section: s, Position: n, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
 		Claim: b.prose(f.Claim, s.page), Implications: b.prose(f.Implications, s.page),
 		QuoteOnly: model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
 	}
@@ -280,8 +281,8 @@ func (r *Report) Abstract() string {
 	return model.Words(r.Overview, r.Opening.HasSentences() || r.Opening.Prose.Plain)
 }
 
-// ShowsImplications reports whether they may stand with the finding, which they
-// may not under a mark that they did not earn.
+// ShowsImplications reports whether the implications are shown with the finding. Nothing
+// checks them, so under a "Verified" mark they go to the working notes instead.
 func (f *Finding) ShowsImplications() bool {
 	return f.Implications.Text != "" && (f.IsUnconfirmed || !f.Section.Mark.Passed && !f.Section.Account.Mark.Passed)
 }
@@ -291,32 +292,7 @@ func (s *Section) Interpreted() []*Finding {
 	return slices.DeleteFunc(slices.Clone(s.Findings), func(f *Finding) bool { return f.Implications.Text == "" || f.ShowsImplications() })
 }
 
-// HasWorkingNotes reports whether the section has unchecked aids to its research.
+// HasWorkingNotes reports whether the section has guiding questions, key terms or implications to fold away.
 func (s *Section) HasWorkingNotes() bool {
 	return len(s.Questions)+len(s.KeyTerms)+len(s.Interpreted()) > 0
-}
-
-// guessLanguage serves a report that names none, where the script settles it.
-func guessLanguage(c *contracts.Compendium) string {
-	scripts := []struct {
-		table *unicode.RangeTable
-		tag   string
-	}{{unicode.Arabic, "und-Arab"}, {unicode.Hebrew, "he"}, {unicode.Greek, "el"}, {unicode.Hangul, "ko"}, {unicode.Hiragana, "ja"}, {unicode.Han, "zh"}}
-	letters, counts := 0, make([]int, len(scripts))
-	for _, r := range c.Overview {
-		if unicode.IsLetter(r) {
-			letters++
-		}
-		for i, script := range scripts {
-			if r > unicode.MaxLatin1 && unicode.Is(script.table, r) {
-				counts[i]++
-			}
-		}
-	}
-	for i, script := range scripts {
-		if 2*counts[i] > letters || script.tag == "ja" && 8*counts[i] > letters {
-			return script.tag
-		}
-	}
-	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"compendium/contracts"
 	"compendium/render/internal/model"
@@ -24,6 +25,9 @@ type Source struct {
 	Summary Prose
 	CitedIn []*Finding
 	Notes   []Note
+
+	// position is its place in the list of sources, which is also the order of a sentence's citations.
+	position int
 }
 
 // Record is a DOI. Label is empty for the work's own.
@@ -46,7 +50,7 @@ func (b *builder) addSource(s *contracts.Source) {
 	b.album.addHeading(on.anchor, "", on.anchor)
 	source := &Source{
 		Source: s, Anchor: on.anchor, Link: WebLink(s.URL), Doubt: model.Doubt(s, b.L.Preprint),
-		Summary: b.prose(s.Summary, on), Notes: b.notes(s.Notes, on),
+		Summary: b.prose(s.Summary, on), Notes: b.notes(s.Notes, on), position: len(b.Sources),
 	}
 	status, preprint, accessed := "", "", ""
 	if source.Doubt == "" || contracts.StandingOf(s.Status) == contracts.Current {
@@ -97,7 +101,7 @@ func (b *builder) quote(q contracts.Quote) Quote {
 func (s *Source) Label() string {
 	status := s.Status
 	if contracts.StandingOf(status) != contracts.Current {
-		status = "" // it is the doubt
+		status = "" // it is shown as the source's Doubt
 	}
 	return model.Join(s.Title, s.PublishedAt, status)
 }
@@ -105,7 +109,7 @@ func (s *Source) Label() string {
 // ShortDoubt is the doubt as it stands in running text.
 func (s *Source) ShortDoubt() string {
 	const most = 24
-	if runes := []rune(s.Doubt); len(runes) > most {
+	if utf8.RuneCountInString(s.Doubt) > most {
 		for word := range strings.FieldsFuncSeq(s.Doubt, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			if contracts.StandingOf(word) == contracts.StandingOf(s.Doubt) && contracts.StandingOf(word) != contracts.Current {
 				return word

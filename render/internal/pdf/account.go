@@ -2,7 +2,6 @@ package pdf
 
 import (
 	"slices"
-	"strings"
 
 	"compendium/render/internal/display"
 )
@@ -50,24 +49,7 @@ func (l *reportLayout) sentence(s display.Sentence, base style) []span {
 	if s.Formula != "" {
 		spans = append(spans, span{" " + unbroken("(= "+s.Formula+")"), codeStyle.in(muted)})
 	}
-	for i, f := range s.Findings {
-		cite, space := findingCite(f), " "
-		if i == 0 && cite.color != caution { // a long one may go to the next line alone
-			space = "\u00a0"
-		}
-		spans = append(spans, span{space, captionStyle}, cite)
-	}
-	return spans
-}
-
-func findingCite(f *display.Finding) span {
-	parts, s := []string{f.Number}, captionStyle.in(accent)
-	for _, source := range f.Cited {
-		if doubt := source.ShortDoubt(); doubt != "" && !slices.Contains(parts, doubt) {
-			parts, s = append(parts, doubt), s.in(caution)
-		}
-	}
-	return span{"[" + unbroken(strings.Join(parts, ", ")) + "]", s.to("#" + f.Anchor)}
+	return append(spans, findingCites(s.Findings)...)
 }
 
 func (l *reportLayout) comparison(table display.Table) {

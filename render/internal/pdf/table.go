@@ -1,8 +1,9 @@
 package pdf
 
 import (
+	"cmp"
+	"math"
 	"slices"
-	"strings"
 )
 
 const cellPadding = 11
@@ -24,14 +25,14 @@ func plainCells(texts []string, s style) []cell {
 // table lays its rows out a line at a time, so that a tall one can cross pages.
 // A row that starts a page has the header above it again.
 func (l *layout) table(header []cell, rows [][]cell) {
-	var natural []float64
+	var columns []demand
 	set := func(cells []cell) (lines [][]glyph) {
 		for c, cell := range cells {
-			if c == len(natural) {
-				natural = append(natural, 0)
+			if c == len(columns) {
+				columns = append(columns, demand{})
 			}
 			lines = append(lines, l.line(cell.spans...))
-			natural[c] = max(natural[c], widthOf(lines[c])+cellPadding+1)
+			columns[c].add(lines[c])
 		}
 		return lines
 	}
@@ -39,7 +40,7 @@ func (l *layout) table(header []cell, rows [][]cell) {
 	for i, row := range rows {
 		body[i] = set(row)
 	}
-	widths := shareWidth(natural, l.right-l.left)
+	widths := shareWidth(columns, l.right-l.left)
 	height := lineHeight(tableStyle.size)
 	wrap := func(cells [][]glyph) (wrapped [][][]glyph, tallest int) {
 		for c, cell := range cells {
@@ -88,21 +89,36 @@ func (l *layout) row(cells []cell, wrapped [][][]glyph, widths []float64, talles
 	l.fill(l.left, l.at.y, total, 0.6, rule)
 }
 
-// shareWidth gives narrow columns what they ask for, and divides the rest evenly.
-func shareWidth(natural []float64, available float64) (widths []float64) {
-	limit := available
-	for i, width := range slices.Sorted(slices.Values(natural)) {
-		if share := available / float64(len(natural)-i); width > share {
-			limit = share
-			break
+// A demand is the width that a column needs to break no word, and to break no line.
+type demand struct{ word, line float64 }
+
+func (d *demand) add(cell []glyph) {
+	start := 0
+	for i := 1; i <= len(cell); i++ {
+		if i == len(cell) || canBreak(cell[i-1].r, cell[i].r) {
+			d.word, start = max(d.word, widthOf(cell[start:i])+cellPadding+1), i
 		}
-		available -= width
 	}
-	for _, width := range natural {
-		widths = append(widths, min(width, limit))
+	d.line = max(d.line, widthOf(cell)+cellPadding+1)
+}
+
+// shareWidth first gives each column room for its longest word, up to an even share. The rest
+// goes by the square root of what each still lacks, so that a column of prose is wider than one of figures.
+func shareWidth(columns []demand, available float64) []float64 {
+	widths, order := make([]float64, len(columns)), make([]int, len(columns))
+	lack := func(c int) float64 { return columns[c].line - widths[c] }
+	even, weights := available/float64(len(columns)), 0.0
+	for c, column := range columns {
+		widths[c], order[c] = min(column.word, even), c
+		available, weights = available-widths[c], weights+math.Sqrt(lack(c))
+	}
+	// What a column that lacks little does not need passes to those after it.
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lack(a), lack(b)) })
+	for _, c := range order {
+		if weight := math.Sqrt(lack(c)); weight > 0 {
+			share := min(lack(c), available*weight/weights)
+			widths[c], available, weights = widths[c]+share, available-share, weights-weight
+		}
 	}
 	return widths
 }
-
-// unbroken keeps a short mark on one line.
-func unbroken(mark string) string { return strings.ReplaceAll(mark, " ", "\u00a0") }

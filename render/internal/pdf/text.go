@@ -167,7 +167,7 @@ func lineEnd(glyphs []glyph, width float64) int {
 		}
 		if i > 0 && canBreak(glyphs[i-1].r, g.r) {
 			good, usedAtGood = i, used
-		} else if i > 0 && strings.ContainsRune("/?&=-_.,", glyphs[i-1].r) {
+		} else if i > 0 && canCut(glyphs[i-1].r, g.r) {
 			passable = i
 		}
 		if used += g.width; used <= width || g.r == ' ' || i == 0 {
@@ -198,6 +198,11 @@ func canBreak(before, after rune) bool {
 	}
 	return !strings.ContainsRune("、。，．：；！？）］｝〉》」』】〕’”ー々・ぁぃぅぇぉっゃゅょァィゥェォッャュョ…,.:;!?)]%", after) &&
 		!strings.ContainsRune("（［｛〈《「『【〔‘“([", before)
+}
+
+// canCut allows a long word to be cut after punctuation, but not inside a figure such as 1,250.5.
+func canCut(before, after rune) bool {
+	return strings.ContainsRune("/?&=-_", before) || strings.ContainsRune(".,", before) && !unicode.IsDigit(after)
 }
 
 func isCJK(r rune) bool {
