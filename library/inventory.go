@@ -45,7 +45,7 @@ type item struct {
 	line string
 }
 
-// readInventory reads the index, and squares it with the folders that are there.
+// readInventory reads the index, and corrects it by the folders that are there.
 func readInventory(dir string) (*inventory, error) {
 	index, err := readText(dir, inventoryName)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

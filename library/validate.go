@@ -20,7 +20,8 @@ import (
 func Validate(ctx context.Context, dir string) (problems []*okfreport.Problem, err error) {
 	err = View(ctx, dir, func() (err error) {
 		info, statErr := os.Stat(dir)
-		if _, err := os.Lstat(filepath.Join(dir, okfreport.RootName(dir))); statErr != nil || !info.IsDir() || err == nil && !Is(dir) {
+		_, rootErr := os.Lstat(filepath.Join(dir, okfreport.RootName(dir)))
+		if isCompendium := rootErr == nil && !Is(dir); isCompendium || statErr != nil || !info.IsDir() {
 			problems, err = okfreport.CheckDir(dir)
 			return err
 		}

@@ -40,7 +40,7 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 	return written, err
 }
 
-// build is the package's build, but keeps what only the files that were read hold.
+// build makes one format. Unlike the function build, it keeps the pictures and unknown keys of the folder that was read.
 func (l *Loaded) build(format Format, opts Options) (out output, err error) {
 	switch format {
 	case OKF:
@@ -71,7 +71,7 @@ func DefaultBase(input string) string {
 	return filepath.Clean(input) + "-site" // the site's folder cannot have the input's name
 }
 
-// checkApart holds even under Force: no reading of it asks to lose the input.
+// checkApart refuses an output that overlaps its input, even under Force, which nobody gives in order to lose the input.
 func checkApart(input, target string) error {
 	if input == "" {
 		return nil

@@ -61,10 +61,8 @@ func checkTarget(base string, format Format, opts Options) error {
 
 func isUntouched(format Format, file []byte) bool {
 	switch format {
-	case PDF:
-		return pdf.Untouched(file)
-	case BibTeX:
-		return bibliography.UntouchedBibTeX(file)
+	case PDF, BibTeX:
+		return seal.PercentSigned(file)
 	case CSLJSON:
 		return bibliography.UntouchedCSLJSON(file)
 	}

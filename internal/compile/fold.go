@@ -65,7 +65,7 @@ type folding struct {
 	*wikistore.Draft
 	sources *register
 	place
-	// layouts go by origin, and named by the slugs of title and file name.
+	// layouts are keyed by a document's origin. named has the same, keyed by the slugs of its title and file name.
 	layouts, named map[string]*layout
 	titles         map[[2]string]bool
 	// linkable holds the title of every page that may be linked to.

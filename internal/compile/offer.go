@@ -204,8 +204,7 @@ func commonestWords(s string) string {
 func excerpt(page *okf.Document, own blocks.Part, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
 	shown = contracts.WikiPage{Path: page.Path, Title: blocks.Shorten(page.Name(), mostTitleBytes)}
 	cost = tokensOf(shown.Path + " " + shown.Title)
-	body, _ := wikistore.WithoutSummary(page)
-	passages := slices.DeleteFunc(blocks.Passages(page.Body), func(b blocks.Block) bool { return own.Gave(b) || !strings.Contains(body, b.Text) })
+	passages := passagesBesides(page, own)
 	var ranker text.Ranker
 	for _, b := range passages {
 		ranker.Add(b.Text)

@@ -10,8 +10,8 @@ import (
 	"compendium/ledger"
 )
 
-// repeated returns the passage that says what a block does: in the same words, or
-// by the model's word for the one with the print named. It has no text if there is none.
+// repeated returns the passage that already says what a block says: the one that the model
+// named, or else one with the same words. The result has no text if there is none.
 func repeated(b blocks.Block, named string, passages []blocks.Block, byWords map[string]blocks.Block) blocks.Block {
 	const leastBytes = 20 // less, such as "Example:", only leads up to something
 	if passage := blocks.Find(passages, named); passage.Text != "" && mayRepeat(b, passage) {

@@ -67,13 +67,18 @@ func (r *revision) isFromSource() func(blocks.Block) bool {
 	}
 }
 
-// othersPassages returns what the page says besides the source's own text, where a model has to mind that.
+// othersPassages returns what the page says besides the source's own text. Only pages that a model chose need it.
 func (r *revision) othersPassages() []blocks.Block {
 	if !r.l.byModel {
 		return nil
 	}
-	body, _ := wikistore.WithoutSummary(r.doc)
-	return slices.DeleteFunc(blocks.Passages(r.doc.Body), func(b blocks.Block) bool { return r.part.Gave(b) || !strings.Contains(body, b.Text) })
+	return passagesBesides(r.doc, r.part)
+}
+
+// passagesBesides returns a page's passages without those that one source gave, and without a model's summary.
+func passagesBesides(page *okf.Document, own blocks.Part) []blocks.Block {
+	body, _ := wikistore.WithoutSummary(page)
+	return slices.DeleteFunc(blocks.Passages(page.Body), func(b blocks.Block) bool { return own.Gave(b) || !strings.Contains(body, b.Text) })
 }
 
 // replace makes content, which holds c, the source's part of the page. It returns

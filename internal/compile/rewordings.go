@@ -12,7 +12,7 @@ import (
 // correction is a block that a document has dropped since its earlier version.
 type correction struct {
 	was blocks.Block
-	// now is the position of the block that took its place, or -1. Near is that, or else a neighbour's.
+	// now is the position of the block that took its place, or -1. near is the same or, without such a block, a neighbour's position.
 	now, near int
 }
 

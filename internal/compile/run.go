@@ -95,7 +95,7 @@ type placements struct {
 	// next names the next call of that pass, which goes on after block number through.
 	next    contracts.Key
 	through int
-	// gains says, for each pass, whether it named any block.
+	// gains says, for each pass, whether the model placed or left out a block that it had not before.
 	gains []bool
 }
 

@@ -80,7 +80,7 @@ func needsSummary(doc *okf.Document) (Merged, bool) {
 
 // Summarize opens pages with the plain sentences that passed the text check, given by
 // [Merged.ID], as one change. A page that has changed since is left alone, and
-// a summary goes again when its page does. Doing it twice changes nothing.
+// a summary is removed when its page next changes. Doing it twice changes nothing.
 func (r *Run) Summarize(ctx context.Context, pages []Merged, sentences map[string][]string) (pass contracts.PassResult, err error) {
 	const mostSentences = 4
 	pass, err = asPass(ctx, r.wiki, func(d *wikistore.Draft) error {

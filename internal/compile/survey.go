@@ -29,7 +29,7 @@ type Survey struct {
 	Digest string
 
 	wiki *wikistore.Store
-	// What needs no pass goes by the source's id: new origins, new labels, and new text for a source that is only ingested.
+	// These changes need no pass, and are keyed by source id: new origins, new labels, and new text for a source that is only ingested.
 	renamed    map[string]string
 	relabelled map[string]labels
 	ingested   map[string]*Document

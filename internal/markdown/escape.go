@@ -51,7 +51,7 @@ func EscapeLabel(s string) string {
 	return strings.ReplaceAll(e.String(), "\n", `\n`)
 }
 
-// An escaper knows which paired constructs its text could form at all.
+// An escaper notes whether its text could form a link, a tag or a strikethrough, so that it escapes their marks only then.
 type escaper struct {
 	strings.Builder
 	label, links, angles, tildes bool

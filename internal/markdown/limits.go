@@ -153,7 +153,7 @@ func (p inline) CloseBlock(parent ast.Node, reader text.Reader, pc parser.Contex
 // transformer skips a paragraph transformer whose cost the budget cannot bear.
 type transformer struct {
 	parser.ParagraphTransformer
-	// sign is in every paragraph that it could change.
+	// sign is text without which the transformer leaves a paragraph alone.
 	sign string
 	cost func(lines *text.Segments, src []byte) int64
 }
@@ -179,7 +179,7 @@ func whole(lines *text.Segments, src []byte) []byte {
 	return src[lines.At(0).Start:lines.At(lines.Len()-1).Stop]
 }
 
-// definitionsCost: each link definition copies the lines after it.
+// definitionsCost allows for goldmark copying, at each link definition, the lines after it.
 func definitionsCost(lines *text.Segments, src []byte) int64 {
 	if lines.Len() <= freeMarks {
 		return 0
@@ -187,8 +187,8 @@ func definitionsCost(lines *text.Segments, src []byte) int64 {
 	return int64(bytes.Count(whole(lines, src), []byte("]:"))) * int64(lines.Len())
 }
 
-// tableCost: short rows are padded to the header's width, and each escaped
-// pipe is compared with every other.
+// tableCost allows for goldmark padding short rows to the header's width, and
+// comparing each escaped pipe with every other.
 func tableCost(lines *text.Segments, src []byte) int64 {
 	if lines.Len() < 2 {
 		return 0

@@ -22,13 +22,12 @@ import (
 // Dialect returns the configured parser and its renderer, which omits raw HTML.
 var Dialect = sync.OnceValue(func() goldmark.Markdown {
 	return goldmark.New(
-		goldmark.WithParser(NewParser()),
+		goldmark.WithParser(newParser()),
 		goldmark.WithRendererOptions(Renderers()),
 	)
 })
 
-// NewParser returns a parser of the dialect, for a caller that brings its own renderer.
-func NewParser() parser.Parser {
+func newParser() parser.Parser {
 	at := util.Prioritized
 	// The priorities are goldmark's own.
 	return parser.NewParser(

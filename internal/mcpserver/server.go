@@ -42,15 +42,8 @@ func NewEmpty(instructions ...string) *mcp.Server {
 	return server
 }
 
-// New returns a server of the index, to which [mcp.AddTool] can add more tools.
-// The options are those of the ask tool, and their vectors serve search too.
-func New(index *search.Index, options search.AskOptions) *mcp.Server {
-	server := NewEmpty(ReadInstructions)
-	AddReadTools(server, index, options)
-	return server
-}
-
 // AddReadTools lets agents search and read the index.
+// The options are those of the ask tool, and their vectors serve search too.
 func AddReadTools(server *mcp.Server, index *search.Index, options search.AskOptions) {
 	t := tools{index, options}
 	add(server, "search_concepts", `Search the pages. Any of the words may match; a "quoted phrase" must.`, t.search)

@@ -27,7 +27,7 @@ func connect(tb testing.TB, dir string) *mcp.ClientSession {
 	index := search.Open(dir)
 	tb.Cleanup(index.Close)
 	near, far := mcp.NewInMemoryTransports()
-	_, err := New(index, search.AskOptions{}).Connect(tb.Context(), far, nil)
+	_, err := readServer(index).Connect(tb.Context(), far, nil)
 	must(tb, err)
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(tb.Context(), near, nil)
 	must(tb, err)
@@ -131,4 +131,10 @@ func BenchmarkSearchLargeBundle(b *testing.B) {
 	for b.Loop() {
 		call[searchOutput](b, session, "search_concepts", in)
 	}
+}
+
+func readServer(index *search.Index) *mcp.Server {
+	server := NewEmpty(ReadInstructions)
+	AddReadTools(server, index, search.AskOptions{})
+	return server
 }

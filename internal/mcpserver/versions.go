@@ -10,8 +10,8 @@ import (
 	"compendium/okf"
 )
 
-// versions holds the version of each page as the agent last saw it. So one that does
-// not pass a version on still cannot write over what it has not read.
+// versions holds the version of each page as the agent last saw it. An agent that
+// sends no version is thus still kept from overwriting a change made since it read the page.
 type versions struct {
 	mu sync.Mutex
 	of map[string]string

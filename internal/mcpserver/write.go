@@ -152,7 +152,12 @@ type moveInput struct {
 }
 
 func (t writer) move(ctx context.Context, _ *mcp.CallToolRequest, in moveInput) (*mcp.CallToolResult, wiki.Change, error) {
-	change, err := t.wiki.Move(ctx, in.ID, in.To)
+	return withoutVersion(t.wiki.Move(ctx, in.ID, in.To))
+}
+
+// withoutVersion answers a change that did not show the agent the page's text. With the
+// version, the agent could replace that text unread.
+func withoutVersion(change wiki.Change, err error) (*mcp.CallToolResult, wiki.Change, error) {
 	change.Version = ""
 	return nil, change, err
 }
@@ -163,7 +168,5 @@ type archiveInput struct {
 }
 
 func (t writer) archive(ctx context.Context, _ *mcp.CallToolRequest, in archiveInput) (*mcp.CallToolResult, wiki.Change, error) {
-	change, err := t.wiki.Archive(ctx, in.ID, in.Message)
-	change.Version = ""
-	return nil, change, err
+	return withoutVersion(t.wiki.Archive(ctx, in.ID, in.Message))
 }

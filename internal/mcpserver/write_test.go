@@ -59,7 +59,7 @@ func connectWriter(t *testing.T) (*mcp.ClientSession, string, *search.Index) {
 	}
 	index := search.Open(dir)
 	t.Cleanup(index.Close)
-	server := New(index, search.AskOptions{})
+	server := readServer(index)
 	AddWriteTools(server, &wiki.Wiki{Dir: dir, NoCommit: true}, project)
 	near, far := mcp.NewInMemoryTransports()
 	_, err = server.Connect(t.Context(), far, nil)

@@ -51,7 +51,7 @@ func (s *Server) questionOf(run *compendium.Standing) question {
 	}
 }
 
-// questionForm fills in what works, where nothing has been asked yet.
+// questionForm returns the form as it was sent or, on a first visit, with defaults that work on this machine.
 func (s *Server) questionForm(asked question, found contents, problem error) questionForm {
 	form := questionForm{question: asked, Picker: s.picker(found, asked.Sources)}
 	fallback := contracts.AgentAPI

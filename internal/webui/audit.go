@@ -63,7 +63,7 @@ func (s *Server) audit(w http.ResponseWriter, r *http.Request) error {
 	return s.showAudit(w, r, found, view)
 }
 
-// auditForm is filled in as the report was researched or, if a form was sent, as that was.
+// auditForm returns the form with the values that were sent or, if sent is nil, with those of the report's run.
 func (s *Server) auditForm(found report, sent *http.Request) auditView {
 	c := found.Compendium
 	view := auditView{frame: s.frameOf(found, "audit"), Name: found.name, Cap: pricing.DefaultCap.String()}

@@ -18,7 +18,7 @@ import (
 type models struct {
 	Usable, Unusable []model
 	Chosen           model
-	// Keyless reports that no profile has a model of its own that is sure to work.
+	// Keyless reports that no hosted model has a key, and that the default profile names no model server either.
 	Keyless bool
 	// KeyFile is where a key can be put.
 	KeyFile string
@@ -98,7 +98,7 @@ func pickedIn(r *http.Request) []string {
 	return slices.Concat(r.PostForm["source"], lines(r.PostForm.Get("typed")))
 }
 
-// picker offers the sources that were named at the start, and then the folder and those of its own that hold no research.
+// picker offers the server's --sources, then its folder, then each subfolder that holds no run, report or wiki.
 func (s *Server) picker(found contents, picked []string) (p picker) {
 	const mostFolders = 12
 	for _, source := range s.folder.sources {
@@ -146,7 +146,7 @@ func isNamedAfter(name string, bases map[string]bool) bool {
 	return bases[name]
 }
 
-// pickUsual picks the sources that were named at the start, which come first, or else the first that is offered.
+// pickUsual ticks the server's --sources, which are offered first. Without any, it ticks the first offer.
 func (p *picker) pickUsual(named int) {
 	for i := range min(max(named, 1), len(p.Offered)) {
 		p.Offered[i].Picked = true

@@ -18,7 +18,7 @@ type decision struct {
 	Stops                []contracts.Stop
 	// Continue is the text of the button that goes on, if anything can.
 	Continue string
-	// Cap is the one to go on with. It is empty if the run costs nothing.
+	// Cap is the spending limit that the form suggests. It is empty if the run costs nothing.
 	Cap   string
 	Draft bool
 	// Command is set instead, if going on would touch files outside the folder.

@@ -44,7 +44,7 @@ type answers struct {
 	byTicket map[string]func() (search.Answer, error)
 }
 
-// once returns the answer of a ticket, which ask makes if it has none and ask is not nil.
+// once returns a function that gives a ticket's answer. A new ticket's answer comes from ask, or is nil if ask is.
 func (a *answers) once(ticket string, ask func() (search.Answer, error)) func() (search.Answer, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -76,7 +76,7 @@ func (s *Server) matchOf(c catalog, card search.Card, heading, text string) matc
 	return m
 }
 
-// anchorIn is that of the finding with this heading, or else of its page. A report's pages are named by their ids.
+// anchorIn returns the anchor of the finding with this heading, or else that of its page. A report's pages are named by their ids.
 func (s *Server) anchorIn(report, page, heading string) string {
 	if heading == "" {
 		return page

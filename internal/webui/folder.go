@@ -76,7 +76,7 @@ func within(root, file string) (name string, ok bool) {
 	return filepath.ToSlash(relative), err == nil && failed == nil && filepath.IsLocal(relative)
 }
 
-// isHidden tells the names that may hold keys, such as .env, from our own hidden folders.
+// isHidden reports whether a name is or is in a dot-file, which may hold keys. Our own dot-folders do not count.
 func isHidden(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
 		return strings.HasPrefix(part, ".") && part != "." && part != wiki.DirName && part != runsName

@@ -15,7 +15,7 @@ import (
 // jobs are the calls of the Go API that this server has made, by the name of their run.
 type jobs struct {
 	ctx context.Context
-	// turn is held from the look that decides to start a job until it has started,
+	// turn is held from the check that no job is running until the new one has started,
 	// so that of two clicks the second always sees the first.
 	turn sync.Mutex
 
@@ -38,7 +38,7 @@ type job struct {
 	outcome
 }
 
-// outcome is what a job has told so far that its run's files do not.
+// outcome is the progress and result of a job, which its run's files do not record.
 type outcome struct {
 	Notices          []string
 	FilesRead, Files int
@@ -145,5 +145,5 @@ func (all *jobs) wait() {
 	}
 }
 
-// isWaiting tells a notice that is true only for the moment. The page shows the wait by itself.
+// isWaiting reports whether a notice is about a wait. Those are not kept, since the page shows a wait only while it lasts.
 func isWaiting(notice string) bool { return strings.HasPrefix(notice, "waiting for ") }

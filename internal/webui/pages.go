@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"embed"
 	"errors"
-	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
@@ -90,7 +89,7 @@ func show[View any](s *Server, w http.ResponseWriter, status int, name string, v
 	return nil
 }
 
-// statusFor is that of a form, which may have come back with a problem.
+// statusFor returns the HTTP status for a form that is shown with this problem, or with none.
 func statusFor(problem string) int {
 	if problem != "" {
 		return http.StatusUnprocessableEntity
@@ -150,9 +149,9 @@ func ago(t time.Time) string {
 	case since < time.Minute:
 		return "just now"
 	case since < time.Hour:
-		return fmt.Sprint(text.Count(int(since.Minutes()), "minute"), " ago")
+		return text.Count(int(since.Minutes()), "minute") + " ago"
 	case since < 24*time.Hour:
-		return fmt.Sprint(text.Count(int(since.Hours()), "hour"), " ago")
+		return text.Count(int(since.Hours()), "hour") + " ago"
 	}
 	return t.Local().Format("2 Jan 2006")
 }

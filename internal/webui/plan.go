@@ -33,7 +33,7 @@ type planView struct {
 	// Estimates are for plans of one section, two and so on. There are none if the calls cost nothing, or have no price.
 	Estimates []pricing.Estimate
 	Estimate  pricing.Estimate
-	// Cost is that of the planning.
+	// Cost is what making the plan cost.
 	Cost    compendium.Cost
 	Problem string
 	// Blank is the section that the page's script copies.

@@ -18,7 +18,7 @@ import (
 // report is a compendium in the folder.
 type report struct {
 	*render.Loaded
-	// name is that of its bundle or, if it was written in other formats only, of its run's sidecar.
+	// name is the path of its OKF folder or, if the run wrote none, of the run's sidecar.
 	name string
 	// run is the name of the run that wrote it, if that is beside it.
 	run string

@@ -39,7 +39,7 @@ type Server struct {
 	folder  folder
 	// token is the first part of every path. A cookie would go to every other server on this machine too.
 	token string
-	// invitation leads to the token once.
+	// invitation is a second secret, which redirects to the token the first time that it is used.
 	invitation string
 	invited    atomic.Bool
 	templates  func() *template.Template

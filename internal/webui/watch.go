@@ -36,7 +36,7 @@ type runView struct {
 	Decision *decision
 	// Handover is what to tell an agent, if tasks wait for one.
 	Handover string
-	// Report is the address of what the run has published. Onward is set too if this page has nothing more to say.
+	// Report is the address of what the run has published. Onward is the same address, if the browser should go there at once.
 	Report, Onward string
 	Problem        string
 }
@@ -87,7 +87,7 @@ func (s *Server) inspect(name string) (*compendium.Standing, error) {
 
 func (s *Server) watch(w http.ResponseWriter, r *http.Request) error {
 	name := nameIn(r)
-	// The job is looked at first, so that a run is never shown as ended with less than it ended with.
+	// The job is read before the run's files. If it had ended by then, the files are complete.
 	j := s.jobs.named(name)
 	view := runView{Name: name, Working: j.running(), outcome: j.told()}
 	run, err := s.inspect(name)
@@ -242,7 +242,11 @@ func (view *runView) addSections(run *compendium.Standing) {
 	}
 	struck := func(sentences []contracts.Judged) (views []judgedView) {
 		for _, sentence := range sentences {
-			views = append(views, judgedView{sentence, map[bool]string{true: "Sentence left out", false: "Sentence sent back"}[sentence.Fate == contracts.FateDropped]})
+			fate := "Sentence sent back"
+			if sentence.Fate == contracts.FateDropped {
+				fate = "Sentence left out"
+			}
+			views = append(views, judgedView{sentence, fate})
 		}
 		return views
 	}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"compendium/internal/markdown"
 )
 
 // A block is a heading and what follows it, up to the next one of its level.
@@ -122,7 +120,7 @@ func cutLink(s string) (label, rest string, ok bool) {
 			i++
 		} else if strings.HasPrefix(s[i:], "](") {
 			_, rest, ok = strings.Cut(s[i:], ")")
-			return markdown.UndoEscape(s[1:i], true), rest, ok
+			return unescapeLine(s[1:i]), rest, ok
 		}
 	}
 	return "", s, false

@@ -168,7 +168,7 @@ func (d *decoder) open(name string) *reader {
 		if b.known {
 			r.blocks[b.heading] = b.text
 		} else {
-			r.note(markdown.UndoEscape(b.heading, true), b.text)
+			r.note(unescapeLine(b.heading), b.text)
 		}
 	}
 	return r
@@ -228,7 +228,7 @@ func (r *reader) list(heading string) []string {
 		case r.edits.Edited:
 			items[i] = editedLineUnescaper.Replace(item)
 		default:
-			items[i] = markdown.UndoEscape(item, true)
+			items[i] = unescapeLine(item)
 		}
 	}
 	return items

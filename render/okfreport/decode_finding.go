@@ -13,7 +13,7 @@ func (r *reader) findings(text string) []contracts.Finding {
 	r.note("", blocks[0].text)
 	var findings []contracts.Finding
 	for _, b := range blocks[1:] {
-		findings = append(findings, r.finding(markdown.UndoEscape(b.heading, true), b.text))
+		findings = append(findings, r.finding(unescapeLine(b.heading), b.text))
 	}
 	return findings
 }
@@ -31,7 +31,7 @@ func (r *reader) finding(title, text string) contracts.Finding {
 		case i == 0:
 			lead = strings.TrimSpace(withoutLines(b.text, doubtPrefix))
 		case !b.known:
-			r.note(title+": "+markdown.UndoEscape(b.heading, true), b.text)
+			r.note(title+": "+unescapeLine(b.heading), b.text)
 		case b.heading == headEvidence || b.heading == headClaim:
 			claim += b.text
 		case b.heading == headQuotes:
@@ -50,7 +50,7 @@ func (r *reader) finding(title, text string) contracts.Finding {
 	}
 	if rest, found := strings.CutPrefix(lead, findingPrefix); found && r.state != foreign {
 		f.ID, lead, _ = strings.Cut(rest, "\n")
-		f.ID = markdown.UndoEscape(f.ID, true)
+		f.ID = unescapeLine(f.ID)
 	}
 	r.claim(&f, strings.TrimSpace(lead+"\n"+claim))
 	return f

@@ -189,16 +189,12 @@ func (e *encoder) cited(s *contracts.Section) []citation {
 	var cited []citation
 	seen := map[string]bool{}
 	for _, f := range slices.Concat(s.Findings, s.Unconfirmed) {
-		ids := slices.Clone(f.Citations)
-		for _, q := range f.Quotes {
-			ids = append(ids, q.SourceID)
-		}
-		for i, id := range ids {
+		for _, id := range model.SourceIDs(&f) {
 			source := e.sources[id]
 			if source == nil {
 				e.fail(fmt.Errorf("section %s cites %q, which is not among the sources: add that source or remove the citation", s.ID, id))
 			}
-			if source == nil || seen[id] || i >= len(f.Citations) {
+			if source == nil || seen[id] || !slices.Contains(f.Citations, id) {
 				continue
 			}
 			seen[id] = true

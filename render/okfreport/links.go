@@ -53,5 +53,5 @@ func ParseIndexLine(line string) (title, target, description string, ok bool) {
 	}
 	link := item[:len(item)-len(rest)-1]
 	description = strings.TrimSpace(strings.TrimPrefix(rest, " -"))
-	return title, link[strings.LastIndex(link, "](")+2:], markdown.UndoEscape(description, true), true
+	return title, link[strings.LastIndex(link, "](")+2:], unescapeLine(description), true
 }

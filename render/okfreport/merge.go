@@ -133,7 +133,7 @@ func sameFindings(t contracts.Text, a, b *contracts.Compendium) bool {
 	return true
 }
 
-// withheld returns the stamps that [Decode] left out only because the page was added to.
+// withheld returns the records of checks that [Decode] dropped only because a person added keys or headings to the page.
 func (p parts) withheld() (verified, checked contracts.Stamp) {
 	if p.state != annotated {
 		return verified, checked

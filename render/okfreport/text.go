@@ -25,7 +25,7 @@ const (
 	notFound              = "*not found*"
 )
 
-// A placed finding knows the heading that it stands under.
+// placed is a finding with the page and anchor that a link to it needs.
 type placed struct {
 	*contracts.Finding
 	page, anchor string
@@ -92,7 +92,7 @@ func (e *encoder) sentence(s contracts.Sentence, escaped string) string {
 
 func findingLabel(id string) string { return "[" + escapeAlso(markdown.EscapeLabel(id), ",;|") + "]" }
 
-// doubts names, in Markdown, each source of a finding that does not speak for today.
+// doubts names, in Markdown, each source of a finding that is outdated, a draft or a preprint.
 func (e *encoder) doubts(f *contracts.Finding) (doubts []string) {
 	for _, source := range e.sourcesOf(f) {
 		if doubt := model.Doubt(source, preprint); doubt != "" {

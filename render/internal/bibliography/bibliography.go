@@ -73,7 +73,8 @@ func works(c *contracts.Compendium) []work {
 		add(s.Version != "", "Quoted version: "+s.Version)
 		add(s.Correction != "", "Corrected by doi:"+s.Correction)
 		add(w.issued == nil && s.PublishedAt != "", "Published "+s.PublishedAt)
-		if add(!isOnWeb && s.URL != "", "File: "+s.URL); !isOnWeb {
+		add(!isOnWeb && s.URL != "", "File: "+s.URL)
+		if !isOnWeb {
 			w.URL = ""
 		}
 		w.note = text.OneLine(strings.Join(notes, ". "))

@@ -57,7 +57,7 @@ func BibTeX(c *contracts.Compendium) []byte {
 		field("note", tex(w.note))
 		b.WriteString("}\n\n")
 	}
-	return append(b.Bytes(), bibtexSeal+seal.Sum("", b.Bytes())+"\n"...)
+	return append(b.Bytes(), seal.PercentComment(b.Bytes())...)
 }
 
 func (n name) bibtex(tex func(string) string) string {
@@ -70,12 +70,4 @@ func (n name) bibtex(tex func(string) string) string {
 		return tex(n.Family + ", " + n.Suffix + ", " + n.Given)
 	}
 	return tex(n.Family + ", " + n.Given)
-}
-
-const bibtexSeal = "% " + seal.Content + ": "
-
-// UntouchedBibTeX reports whether data is just as [BibTeX] wrote it.
-func UntouchedBibTeX(data []byte) bool {
-	at := bytes.LastIndex(data, []byte(bibtexSeal))
-	return at >= 0 && string(bytes.TrimSpace(data[at+len(bibtexSeal):])) == seal.Sum("", data[:at])
 }

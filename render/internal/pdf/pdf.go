@@ -40,19 +40,7 @@ func Encode(c *contracts.Compendium, font string) (data []byte, warnings []strin
 		return nil, nil, err
 	}
 	// After the cross-reference table, a comment moves no offset.
-	return slices.Insert(data, bytes.LastIndex(data, []byte("startxref")), []byte(sealPrefix+seal.Sum("", data)+"\n")...), warnings, nil
-}
-
-const sealPrefix = "% " + seal.Content + ": "
-
-// Untouched reports whether data is a PDF just as we wrote it.
-func Untouched(data []byte) bool {
-	at := bytes.LastIndex(data, []byte(sealPrefix))
-	if at < 0 {
-		return false
-	}
-	sum, rest, _ := bytes.Cut(data[at+len(sealPrefix):], []byte("\n"))
-	return string(sum) == seal.Sum("", slices.Concat(data[:at], rest))
+	return slices.Insert(data, bytes.LastIndex(data, []byte("startxref")), seal.PercentComment(data)...), warnings, nil
 }
 
 type painter struct {

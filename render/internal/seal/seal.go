@@ -96,6 +96,21 @@ func Signed(name string, data []byte) bool {
 	return sum == Sum(name, rest)
 }
 
+const percentPrefix = "% " + Content + ": "
+
+// PercentComment is the line that carries the hash of data in a PDF or BibTeX file.
+func PercentComment(data []byte) []byte { return []byte(percentPrefix + Sum("", data) + "\n") }
+
+// PercentSigned reports whether data holds the [PercentComment] of its other lines.
+func PercentSigned(data []byte) bool {
+	at := bytes.LastIndex(data, []byte(percentPrefix))
+	if at < 0 {
+		return false
+	}
+	sum, rest, _ := bytes.Cut(data[at+len(percentPrefix):], []byte("\n"))
+	return string(bytes.TrimSpace(sum)) == Sum("", slices.Concat(data[:at], rest))
+}
+
 // cutLine removes the "key: sum" line that follows the line feed at offset at.
 func cutLine(data []byte, at int) (rest []byte, sum string) {
 	if at < 0 {

@@ -67,10 +67,10 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 // such pages, raw/ is a folder like any other.
 type originals struct{ current map[string]bool }
 
-// hashedName tells an original by its name, since pictures may be kept in raw/ without a page.
+// hashedName matches the name of a source's original, since pictures may be kept in raw/ without a page.
 var hashedName = text.Pattern(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
 
-// isSuperseded tells the earlier versions of a source, which may hold what was since redacted.
+// isSuperseded reports whether a file is an earlier version of a source, which may hold what was since redacted.
 func (o originals) isSuperseded(name string) bool {
 	return len(o.current) > 0 && hashedName().MatchString(name) && !o.current[name]
 }

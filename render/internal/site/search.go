@@ -16,7 +16,7 @@ import (
 
 // A site's index is cut into small scripts, since a page at file:// may not fetch
 // data. A search loads the list of them, the few that hold its words, and those
-// that hold the results that it shows. assets/site.js is the reader.
+// that hold the results that it shows. assets/search.js is the reader.
 const (
 	wordShardBytes  = 48 << 10
 	entryShardBytes = 24 << 10
