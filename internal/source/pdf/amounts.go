@@ -45,7 +45,7 @@ func withSignsBound(words []word, size float64) (bound []word) {
 		if last := len(bound) - 1; last >= 0 {
 			before, gap := bound[last], w.x0-bound[last].x1
 			leads := !signsTrail && isSign(before) && isAmount(w.text)
-			trails := gap < 2*size && (strings.Trim(w.text, "%)") == "" || w.text[0] == raise[0] || signsTrail && isSign(w)) && isAmount(before.text)
+			trails := gap < 2*size && (strings.Trim(w.text, "%)") == "" || w.text[0] == raise[0] && gap < size/2 || signsTrail && isSign(w)) && isAmount(before.text)
 			if leads || trails {
 				bound[last] = word{before.text + " " + w.text, before.x0, w.x1}
 				if w.text[0] == ')' {
@@ -102,6 +102,21 @@ func entryOf(l line) entry {
 }
 
 func (e entry) isUnitNote() bool { return len(e.phrases) == 1 && unitNote().MatchString(e.text()) }
+
+// endOfText is where the words that open the line end, even if they are spread to fill it.
+func (e entry) endOfText() float64 {
+	i := 1
+	for i < len(e.phrases) && e.phrases[i].x0()-e.phrases[i-1].x1() < 1.5*e.size {
+		i++
+	}
+	return e.phrases[i-1].x1()
+}
+
+func (l line) isSentence() bool {
+	words := l.runs[0].words
+	last := words[len(words)-1].text // one such as "U.S." ends no sentence
+	return len(l.runs) == 1 && len(words) > 8 && strings.HasSuffix(last, ".") && strings.Count(last, ".") == 1
+}
 
 // showsUnit reports whether a run has what sets a statement apart from other tables.
 func (r *run) showsUnit() bool {

@@ -3,7 +3,6 @@ package pdf
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"compendium/internal/source/content"
 	"compendium/internal/text"
@@ -110,11 +109,6 @@ func (f *frame) isTableBand(band box) bool {
 			return false
 		}
 	}
-	if !f.isDivided(band) && count(lines, func(l line) bool { return len(l.runs) == 1 }) == len(lines) && slices.ContainsFunc(lines, func(l line) bool {
-		return l.x0 < band.x0+l.size && l.width() > band.width()/2 && strings.HasSuffix(l.text(), ".")
-	}) {
-		return false // sentences between a table and the next rule
-	}
 	if wide >= 2 && wideLetters*10 > letters*5 && !f.isDivided(band) {
 		return false
 	}
@@ -180,6 +174,32 @@ func (f *frame) extend(region box, size float64, upwards bool) box {
 	return region
 }
 
+// withoutProse leaves out the sentences that stand between a table and some further rule of its width.
+func (f *frame) withoutProse(region box) box {
+	lines := linesOf(f.runsIn(region))
+	isRow := func(l line) bool { return len(l.runs) > 1 || isAmount(l.runs[0].words[0].text) }
+	isProse := func(l line) bool {
+		return l.x0 < region.x0+l.size && l.isSentence() && !f.isDivided(box{region.x0, l.y0, region.x1, l.y1})
+	}
+	first, end := slices.IndexFunc(lines, isRow), len(lines)
+	if first < 0 {
+		return region
+	}
+	for !isRow(lines[end-1]) {
+		end--
+	}
+	if slices.ContainsFunc(lines[:first], isProse) && f.captionAbove(region) == nil {
+		region.y0 = lines[first].y0
+	}
+	if slices.ContainsFunc(lines[end:], isProse) {
+		for end < len(lines) && lines[end].y0-lines[end-1].y1 < lines[end].size/2 {
+			end++ // the rest of a cell
+		}
+		region.y1 = lines[end-1].y1
+	}
+	return region
+}
+
 func (f *frame) takeTable(region box) {
 	var sizes []float64
 	for _, r := range f.runsIn(region) {
@@ -189,6 +209,7 @@ func (f *frame) takeTable(region box) {
 		return
 	}
 	region = f.extend(f.extend(region, median(sizes), true), median(sizes), false)
+	region = f.withoutProse(region)
 	runs := f.runsIn(region)
 	turned, _ := split(f.turned, func(t turnedRun) bool { return region.holdsMiddleOf(t.shown.box) })
 	for _, t := range turned {

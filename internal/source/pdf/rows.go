@@ -62,6 +62,9 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 	if r.headerEnd == 0 && !lines[0].isBold() && count(t.rows[0].cells, func(c cell) bool { return isNumeric(c.lines[0]) && !year().MatchString(c.lines[0]) })*2 >= len(t.rows[0].cells) {
 		t.headers = 0
 	}
+	if first := t.rows[0].cells[0].lines[0]; isAmount(first) && strings.ContainsFunc(first, isCurrency) {
+		t.headers = 0 // a list that opens with a sum in bold
+	}
 	f.widenHeaders(t, lines[:r.headerEnd])
 	f.repeatMerged(t, lines)
 	return t

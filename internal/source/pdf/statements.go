@@ -24,7 +24,13 @@ func (f *frame) takeStatements() {
 		return
 	}
 	rules := joinRules(f.levelPieces(), 1)
-	for _, zone := range zonesOf(f.runs, 0) {
+	// A title beside a few names of columns can pass for a column of text, but only for a short one.
+	const leastScore = 9
+	zones := [][]*run{f.runs}
+	if findGutter(f.runs).score >= leastScore {
+		zones = zonesOf(f.runs, 0)
+	}
+	for _, zone := range zones {
 		var entries []entry
 		for _, l := range linesOf(zone) {
 			entries = append(entries, entryOf(l))
@@ -68,7 +74,7 @@ func endOfBody(entries []entry, start int) int {
 		if e.isRow {
 			first := e.phrases[min(1, len(e.phrases)-1)]
 			end, edge = i+1, min(edge, first.x1())
-		} else if len(e.phrases) > 1 || e.x1 > edge+4*e.size || e.x0 > edge-5*e.size || e.isUnitNote() {
+		} else if len(e.phrases) > 1 || e.x1 > edge+4*e.size || e.x0 > edge-5*e.size || e.isUnitNote() || e.isSentence() {
 			break
 		} else if i == end && e.base-entries[i-1].base < 1.4*e.size && (continues(e.text()) || e.base-entries[i-1].base < 0.8*e.size) {
 			end++ // the rest of a label

@@ -35,7 +35,7 @@ func (s *statement) topOf(above []entry) (top statementTop) {
 		e, isNamed := above[i], len(top.names) > 0
 		pitch, first := (below.base-e.base)/below.size, e.phrases[0]
 		isLabel := !s.isName(first, e.size)
-		isProse := isLabel && first.x1() > s.columns[0].x1+e.size
+		isProse := isLabel && (e.endOfText() > s.columns[0].x1+e.size || e.isSentence())
 		isTitle := len(e.phrases) == 1 && near(e.middleX(), (s.left+right)/2, e.size) && e.x0 < s.columns[0].x0-e.size && !s.isUnderlined(first, e.size)
 		switch {
 		case pitch > 4, isNamed && pitch > 2.6, e.size > 1.3*below.size, isCaption(e.text()):
@@ -49,7 +49,7 @@ func (s *statement) topOf(above []entry) (top statementTop) {
 			return top
 		case s.isName(e.phrases[len(e.phrases)-1], e.size):
 			top.names = slices.Insert(top.names, 0, e)
-		case !isNamed && len(top.labels) < mostLabels && len(e.phrases) == 1:
+		case !isNamed && len(top.notes) == 0 && len(top.labels) < mostLabels && len(e.phrases) == 1:
 			top.labels = slices.Insert(top.labels, 0, e)
 		case isNamed && (pitch < 0.9 || pitch < 1.4 && continuesNote(e, below)):
 			top.names = slices.Insert(top.names, 0, e) // a line of the labels' own name

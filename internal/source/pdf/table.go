@@ -65,7 +65,7 @@ var (
 	numeric = text.Pattern(`^[-−–+<>≤≥~≈$€£¥ ]*\.?\d[\d.,·]*[^\pL]*(?:[a-dEe][^\pL]*)?$`)
 	// joiner matches what binds two numbers into one value, however wide the space beside it.
 	joiner = text.Pattern(`^(?:[±=×]|to)$`)
-	prefix = text.Pattern(`^[<>≤≥$€£•]$`)
+	prefix = text.Pattern(`^[<>≤≥•]$`)
 )
 
 // isNumeric is true of a figure, and of the dash that stands for none.
@@ -74,7 +74,7 @@ func isNumeric(s string) bool {
 }
 
 func (f *frame) phrasesOf(l line) (phrases []phrase) {
-	words, start, widest := l.words(), 0, 0.55*l.size
+	words, start, widest := withSignsBound(l.words(), l.size), 0, 0.55*l.size
 	if l.all(func(r *run) bool { return r.mono }) {
 		widest = l.size
 	}
