@@ -36,11 +36,11 @@ func TestARowOfAStatementCanBeReadByItself(t *testing.T) {
 = Its results were as follows: (In millions)
 | Three Months June 2024 | Three Months June 2023 | Nine Months June 2024 | Nine Months June 2023 (header)
 Revenue: | | | |
-Revenue: Ferries | $ 1,200 | $ 900 | $ 3,100 | $ 2,700
-Revenue: Moorings, cranes and other fees | 80 | 70 | 240 | 200
+Ferries | $ 1,200 | $ 900 | $ 3,100 | $ 2,700
+Moorings, cranes and other fees | 80 | 70 | 240 | 200
 Profit (loss): | | | |
-Profit (loss): Ferries | 71 | (8) | 90 | 12
-Profit (loss): Total profit | 71 | (8) | 90 | 12
+Ferries | 71 | (8) | 90 | 12
+Total profit | 71 | (8) | 90 | 12
 Staff | 40 | 41 | 40 | 41
 Revenue rose because more people crossed the water than in any summer before.`, "$", sign))
 			if row, _ := ledger.NewEvidence(d.Text).Locate("Staff"); row.Table == nil || !strings.Contains(row.Table.Caption, "In millions") {
@@ -48,6 +48,11 @@ Revenue rose because more people crossed the water than in any summer before.`, 
 			}
 		}
 	}
+}
+
+func TestAPeriodSetFlushRightNamesEachOfItsYears(t *testing.T) {
+	wantBody(t, "a.pdf", drawn(at("B", 355, 712, "Year Ended")+sums(72, 700, "", "2024", "2023")+sums(72, 686, "Fees", "$ 120", "$ 40")+sums(72, 672, "Fines", "18", "6")),
+		"| Year Ended 2024 | Year Ended 2023 (header)\nFees | $ 120 | $ 40\nFines | 18 | 6")
 }
 
 func TestSignsAfterFiguresStayWithThem(t *testing.T) {

@@ -40,7 +40,9 @@ func (f *frame) rowsOf(lines []tableLine, columns int, region box) *table {
 		}
 	}
 	// Lines of figures above the first rule are no header.
-	if count(lines[:r.headerEnd], func(l tableLine) bool { return l.figures()*2 > len(l.phrases) }) > 1 {
+	if count(lines[:r.headerEnd], func(l tableLine) bool {
+		return l.figures()*2 > len(l.phrases) || len(l.phrases) > 1 && l.phrases[0].isAmount() && !year().MatchString(l.text())
+	}) > 1 {
 		r.headerEnd = 0
 	}
 	r.everyRow = bands >= 3 && f.isDivided(region) && bands*8 >= len(lines) || bands >= 5 && bands*7 >= len(lines)*2

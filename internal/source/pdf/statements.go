@@ -20,7 +20,9 @@ type statement struct {
 
 // takeStatements replaces each statement's runs with its table.
 func (f *frame) takeStatements() {
-	if !slices.ContainsFunc(f.runs, func(r *run) bool { return r.showsUnit() && (!r.isLong() || unitNote().MatchString(textOf(r.words))) }) {
+	if !slices.ContainsFunc(f.runs, func(r *run) bool {
+		return r.showsUnit() && (!r.isLong() || namesUnit().MatchString(textOf(r.words)) || unitNote().MatchString(textOf(r.words)))
+	}) {
 		return
 	}
 	rules := joinRules(f.levelPieces(), 1)
@@ -136,7 +138,7 @@ func (s *statement) table(above []entry) (*table, int) {
 	top := s.topOf(above)
 	lines := slices.Concat(top.names, top.notes, s.body)
 	hasUnit := slices.ContainsFunc(lines, func(e entry) bool { return slices.ContainsFunc(e.runs, (*run).showsUnit) }) ||
-		slices.ContainsFunc(above[max(len(above)-top.lines-3, 0):], entry.isUnitNote)
+		slices.ContainsFunc(above[max(len(above)-top.lines-3, 0):], func(e entry) bool { return e.isUnitNote() || namesUnit().MatchString(e.text()) })
 	// With no names, it is a list of sums under their unit, or goes on from the page before.
 	if !hasUnit || len(top.names) == 0 && len(top.notes) == 0 && (top.lines < len(above) || len(s.body) < 3) {
 		return nil, 0
@@ -145,7 +147,7 @@ func (s *statement) table(above []entry) (*table, int) {
 	if !ok {
 		return nil, 0
 	}
-	t := &table{columns: len(s.columns) + 1, isStatement: true, rows: withGroupsNamed(s.itemsOf(slices.Concat(top.labels, s.body)))}
+	t := &table{columns: len(s.columns) + 1, isStatement: true, rows: s.rowsOf(slices.Concat(top.labels, s.body))}
 	if len(top.names) > 0 {
 		t.headers, t.rows = 1, slices.Insert(t.rows, 0, header)
 	}
@@ -158,55 +160,37 @@ func (s *statement) table(above []entry) (*table, int) {
 	return t, top.lines
 }
 
-// item is a row of a statement's body.
-type item struct {
-	row
-	indent, size float64
-	label        []string // its lines
-	bold         bool
-	afterGap     bool
-}
-
-func (it item) isGroup() bool { return len(it.cells) == 1 && it.label != nil }
-
-// itemsOf makes one row of the lines that a label is wrapped over.
-func (s *statement) itemsOf(entries []entry) (items []item) {
-	var pitches []float64
-	for i := 1; i < len(entries); i++ {
-		pitches = append(pitches, entries[i].base-entries[i-1].base)
-	}
-	usual := median(pitches)
+// rowsOf makes one row of the lines that a label is wrapped over.
+func (s *statement) rowsOf(entries []entry) (rows []row) {
 	for i, e := range entries {
-		if i == 0 || !s.wraps(items[len(items)-1], entries[i-1], e) {
-			items = append(items, item{row: row{base: e.base}, indent: e.x0, size: e.size, bold: e.runs[0].bold, afterGap: i > 0 && e.base-entries[i-1].base > 1.7*usual})
+		if i == 0 || !s.wraps(rows[len(rows)-1], entries[i-1], e) {
+			rows = append(rows, row{base: e.base})
 		}
-		it := &items[len(items)-1]
 		for _, p := range e.phrases {
-			if it.add(p); p.first == 0 {
-				it.label, it.indent = it.cells[0].lines, min(it.indent, p.x0())
-			}
+			rows[len(rows)-1].add(p)
 		}
 	}
-	return items
+	return rows
 }
 
 var unfinished = text.Pattern(`(?:[,&/-]| (?:and|or|of|for|to|in|on|by|from|the|with))$`)
 
 // wraps reports whether e goes on with the row that the line above it belongs to.
-func (s *statement) wraps(it item, above, e entry) bool {
+func (s *statement) wraps(r row, above, e entry) bool {
 	pitch, label := e.base-above.base, e.phrases[0]
+	isLabel := len(r.cells) == 1 && r.cells[0].first == 0
 	switch {
-	case e.isRow && !it.isGroup(), pitch > 1.45*e.size:
+	case pitch < 0.8*e.size: // cells of one row, at different heights
+		return !slices.ContainsFunc(e.phrases, func(p phrase) bool { return p.first > 0 && r.cellAt(p) != nil })
+	case e.isRow && !isLabel, pitch > 1.45*e.size:
 		return false
-	case pitch < 0.8*e.size:
-		return true
 	case label.first > 0:
 		return !strings.HasSuffix(above.text(), ":")
 	case strings.HasSuffix(above.text(), ":"), s.ruleUnder(above.phrases[0], e.base-e.size/2) != nil:
 		return false
 	}
 	isFull := above.phrases[0].x1()+label.words[0].x1-label.x0() > s.columns[0].x0-2*e.size
-	return continues(label.text()) && hasCase(label.text()) || it.isGroup() && it.bold == e.runs[0].bold && (isFull || unfinished().MatchString(above.text()))
+	return continues(label.text()) && hasCase(label.text()) || isLabel && above.runs[0].bold == e.runs[0].bold && (isFull || unfinished().MatchString(above.text()))
 }
 
 // ruleUnder is the first rule below the middle of p and above y, or nil.
@@ -215,53 +199,4 @@ func (s *statement) ruleUnder(p phrase, y float64) *box {
 		return &s.rules[i]
 	}
 	return nil
-}
-
-var total = text.Pattern(`(?i)^(?:(?:sub)?totale?s?|summe|gesamt|net cash)\b`)
-
-// withGroupsNamed starts each label with those of the groups that its row is in, so that the row can be read by itself.
-// A group holds the rows that are indented under it. Where none are, it ends at a total, a gap or the next group.
-func withGroupsNamed(items []item) (rows []row) {
-	type group struct {
-		item
-		isFlush bool // its rows are not indented
-	}
-	var open []group
-	for i, it := range items {
-		isTotal := it.label == nil || total().MatchString(it.label[0])
-		for len(open) > 0 && it.label != nil {
-			g := open[len(open)-1]
-			isFirst := g.base == items[i-1].base
-			isInside := it.indent > g.indent+0.3*it.size && !g.isFlush
-			if g.isFlush {
-				isInside = it.indent > g.indent-0.3*it.size && (isFirst || !it.afterGap) && (!it.isGroup() || it.indent > g.indent+0.3*it.size)
-			}
-			if isInside || isTotal && !strings.Contains(it.label[0], " ") && near(it.indent, g.indent, 0.3*it.size) {
-				break
-			}
-			open = open[:len(open)-1]
-		}
-		var names []string
-		for _, g := range open {
-			names = append(names, g.label...)
-			names[len(names)-1] = strings.TrimSuffix(names[len(names)-1], ":") + ":"
-		}
-		switch {
-		case it.isGroup() && i+1 < len(items):
-			isFlush := items[i+1].indent < it.indent+0.3*it.size
-			if !isFlush || it.bold || strings.HasSuffix(it.label[len(it.label)-1], ":") {
-				open = append(open, group{it, isFlush})
-			}
-		case len(open) > 0:
-			if it.label == nil {
-				it.cells = slices.Insert(it.cells, 0, cell{})
-			}
-			it.cells[0].lines = append(names, it.label...)
-			if isTotal && (it.label == nil || open[len(open)-1].isFlush) {
-				open = open[:len(open)-1]
-			}
-		}
-		rows = append(rows, it.row)
-	}
-	return rows
 }

@@ -85,12 +85,37 @@ func (s *statement) header(names []entry) (header row, ok bool) {
 		}
 	}
 	slices.SortStableFunc(placed, func(a, b phrase) int { return int(math.Round(a.base - b.base)) })
+	widenPeriods(placed, len(s.columns))
 	for _, p := range placed {
 		for x := p.first; x <= p.last; x++ {
 			header.add(phrase{words: p.words, first: x, last: x})
 		}
 	}
 	return header, true
+}
+
+var period = text.Pattern(`\d|(?i:\bend(?:ed|ing)\b)`)
+
+// widenPeriods extends a date that is set flush right over the columns to its left that would be unclear without it:
+// those that have another's name, and those that, like its own, are named by a year.
+func widenPeriods(placed []phrase, columns int) {
+	isYear := func(s string) bool { return len(s) == 4 && year().MatchString(s) }
+	names, hasYear := make([]string, columns+1), make([]bool, columns+1)
+	for _, p := range placed {
+		for x := p.first; x <= p.last; x++ {
+			names[x], hasYear[x] = names[x]+p.text(), hasYear[x] || isYear(p.text())
+		}
+	}
+	for i := range placed {
+		p := &placed[i]
+		for x := p.first - 1; x > 0 && period().MatchString(p.text()); x-- {
+			isUnclear := count(names[1:], func(name string) bool { return name == names[x] }) > 1 || isYear(names[x]) && hasYear[p.last] && !isYear(p.text())
+			if !isUnclear || slices.ContainsFunc(placed, func(o phrase) bool { return o.base == p.base && o.first <= x && x <= o.last }) {
+				break
+			}
+			p.first = x
+		}
+	}
 }
 
 // spanOf returns the columns that phrase i of e names, or 0. Lower are the names on the lines below.
@@ -108,6 +133,12 @@ func (s *statement) spanOf(e entry, i int, lower []phrase) (first, last int) {
 			if len(sharing) > 1 {
 				return s.centredSpan(p, first, last, e.size)
 			}
+			// A rule may be drawn in a piece for each column, with the name over only the middle ones.
+			free := s.withFreePieces(*rule, e)
+			from, to := s.columnsWhere(func(c box) bool { return free.x0 < c.middleX() && c.middleX() < free.x1 })
+			if from, to = s.centredSpan(p, from, to, e.size); len(lower) > 0 && from > 0 && from <= first && last <= to {
+				return from, to
+			}
 			return first, last
 		}
 	}
@@ -122,6 +153,21 @@ func (s *statement) spanOf(e entry, i int, lower []phrase) (first, last int) {
 	names, _ := split(e.phrases, func(o phrase) bool { return s.isName(o, e.size) })
 	first, last = s.columnsWhere(func(c box) bool { return isNearest(p, names, c) })
 	return s.centredSpan(p, first, last, e.size)
+}
+
+// withFreePieces extends a rule over the pieces beside it that no name of e stands on.
+func (s *statement) withFreePieces(rule box, e entry) box {
+	free, _ := split(s.rules, func(piece box) bool {
+		return near(piece.y0, rule.y0, 1.2) && !slices.ContainsFunc(e.phrases, func(p phrase) bool {
+			return piece.x0 < p.x1() && p.x0() < piece.x1 && (p.middle() < rule.x0 || p.middle() > rule.x1)
+		})
+	})
+	for _, joined := range joinRules(free, e.size) {
+		if joined.x0 <= rule.x0 && rule.x1 <= joined.x1 {
+			return joined
+		}
+	}
+	return rule
 }
 
 func isNearest(p phrase, names []phrase, column box) bool {
@@ -199,7 +245,7 @@ func captionStatements(blocks []*block) (kept []*block) {
 }
 
 var (
-	namesUnit   = text.Pattern(`(?i)in (?:million|thousand|billion)s[^.]*\)\.$`)
+	namesUnit   = text.Pattern(`(?i)in (?:million|thousand|billion)s[^.]*\)[.:]?$`)
 	sentenceEnd = text.Pattern(`[\p{Ll}\d)]{2}\. (?:\p{Lu}|$)`)
 )
 
