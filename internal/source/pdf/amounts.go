@@ -30,7 +30,11 @@ func isAmount(s string) bool {
 
 func isCurrency(r rune) bool { return unicode.Is(unicode.Sc, r) }
 
-func isSign(w word) bool { return len(w.text) < 8 && currencySign().MatchString(w.text) }
+// isSign is asked of every word, so it rules out most without the pattern.
+func isSign(w word) bool {
+	isPlain := len(w.text) > 4 && !strings.ContainsFunc(w.text, isCurrency) || strings.ContainsAny(w.text, "aeiot0123456789")
+	return !isPlain && currencySign().MatchString(w.text)
+}
 
 // withSignsBound makes one word of a figure and its currency or percent sign, however far apart they are printed.
 func withSignsBound(words []word, size float64) (bound []word) {

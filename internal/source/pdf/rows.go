@@ -130,7 +130,7 @@ func (r *rowFinder) compare(l tableLine, above row) (c comparison) {
 			strings.Count(last, "(") > strings.Count(last, ")")
 		opensLow := continues(s) || s[0] == '(' || s[0] == '['
 		switch {
-		case isNumeric(s) && isNumeric(over.lines[0]) && !isOpen:
+		case isNumeric(s) && isNumeric(over.lines[0]) && !isOpen, p.first == 0 && len(l.phrases) > 1 && isAmount(s) && isAmount(last):
 			c.clashes++
 		case isOpen || over.end+p.words[0].x1-p.x0() > r.rights[over.last]-l.size:
 			if c.wraps++; isOpen || opensLow && s != last && (!continues(over.lines[0]) || strings.Contains(last, " ")) {

@@ -73,12 +73,12 @@ func endOfBody(entries []entry, start int) int {
 		if i > start && (e.base-entries[i-1].base > 4*e.size || e.size > 1.3*entries[start].size || isCaption(e.text())) {
 			break
 		}
-		if e.isRow {
-			first := e.phrases[min(1, len(e.phrases)-1)]
-			end, edge = i+1, min(edge, first.x1())
-		} else if len(e.phrases) > 1 || e.x1 > edge+4*e.size || e.x0 > edge-5*e.size || e.isUnitNote() || e.isSentence() {
-			break
-		} else if i == end && e.base-entries[i-1].base < 1.4*e.size && (continues(e.text()) || e.base-entries[i-1].base < 0.8*e.size) {
+		switch pitch := e.base - entries[max(i-1, start)].base; {
+		case e.isRow:
+			end, edge = i+1, min(edge, e.phrases[min(1, len(e.phrases)-1)].x1())
+		case len(e.phrases) > 1, e.x1 > edge+4*e.size, e.x0 > edge-5*e.size, e.isUnitNote(), e.isSentence():
+			return end
+		case i == end && pitch < 1.4*e.size && (continues(e.text()) || pitch < 0.8*e.size):
 			end++ // the rest of a label
 		}
 	}

@@ -256,7 +256,7 @@ func cutLastSentence(lines []string) (before, sentence []string) {
 		}
 		if ends := sentenceEnd().FindAllStringIndex(l, -1); ends != nil {
 			at := strings.LastIndex(l[:ends[len(ends)-1][1]], ". ") + 1
-			before, sentence = append(lines[:i:i], l[:at]), lines[i+1:]
+			before, sentence = slices.Concat(lines[:i], []string{l[:at]}), lines[i+1:]
 			if rest := strings.TrimSpace(l[at:]); rest != "" {
 				sentence = slices.Concat([]string{rest}, sentence)
 			}
