@@ -27,7 +27,7 @@ func (c copied) String() string { return strings.Join(c.texts, "\n\n") }
 
 // copyBlocks returns a topic's blocks for a page whose other passages are given. Only
 // heading levels and the targets of links differ from the document. A block that
-// contradicts one of the passages is followed by a notice, and one that repeats it is left to it.
+// contradicts one of the passages is followed by a notice, and one that repeats a passage becomes a hidden pointer to it.
 func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied {
 	all, own := l.doc.split(), t.blocks
 	if l.opensWithHeading(t) {

@@ -109,7 +109,7 @@ func (doc *Document) header() *okf.Document {
 	if ext := strings.ToLower(path.Ext(doc.Origin)); ext != ".md" && ext != ".markdown" || !bytes.Contains(doc.Original[:min(len(doc.Original), 8)], []byte("-")) {
 		return &okf.Document{}
 	}
-	content, _ := text.Decode(doc.Original) // converting it reports that
+	content, _ := text.Decode(doc.Original) // Convert reports any error
 	return okf.Parse("page.md", []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)))
 }
 

@@ -37,11 +37,11 @@ type layout struct {
 	versions func() []*Document
 	// corrections are the blocks that it has dropped since the earlier ones.
 	corrections func() []correction
-	// corrected reports that the document differs from those.
+	// corrected reports that the document differs from its earlier originals.
 	corrected bool
 	// formerTitle is the document's title before this correction, if that changed it.
 	formerTitle string
-	// gave holds the lists of prints that the source's page is to keep.
+	// gave holds the hashes of the blocks that the source gave each page, for the source's own page to record.
 	gave map[string][]string
 	// flagged counts the contradictions that stand on its pages.
 	flagged int

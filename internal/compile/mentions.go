@@ -23,7 +23,7 @@ func newMentions(titles map[string]string) mentions {
 				break // "For statements" is in many sentences that are not about them
 			}
 			if key += singular(word) + " "; m[key] == "" {
-				m[key] = ""
+				m[key] = "" // the key must exist, to mark the beginning of a title
 			}
 		}
 		if key != "" && (m[key] == "" || name < m[key]) {
