@@ -102,8 +102,10 @@ func (e *Evidence) rowsIn(spans []text.Span) (rows []int) {
 func (e *Evidence) withLabels(rows []int) []int {
 	all := slices.Clone(rows)
 	for _, i := range rows {
-		if start := e.blocks()[i].labelStart; start > 0 {
-			all = append(all, e.blockAt(start))
+		// Two labels say enough, and a column of names would otherwise bring them all.
+		for n := 0; n < 2 && e.blocks()[i].labelStart > 0; n++ {
+			i = e.blockAt(e.blocks()[i].labelStart)
+			all = append(all, i)
 		}
 	}
 	slices.Sort(all)

@@ -66,8 +66,10 @@ func TestAPassageKnowsTheHeadingsAboveIt(t *testing.T) {
 func TestARowBringsTheRowThatItBelongsUnder(t *testing.T) {
 	evidence := NewEvidence(`| Segment | 2025 | 2026
 | Revenue: | |
+| Boats | |
 | Tugs | 40 | 45
 | | 90 | 95
+| Berths | 11 | 12
 | Total revenue | 130 | 140
 | Interest | 3 | 4
 | Profit: | |
@@ -82,6 +84,8 @@ func TestARowBringsTheRowThatItBelongsUnder(t *testing.T) {
 `)
 	for quote, want := range map[string]string{
 		"Tugs | 7 | 8":     "Segment | 2025 | 2026\nProfit: | |\nTugs | 7 | 8",
+		"40 | 45":          "Segment | 2025 | 2026\nRevenue: | |\nBoats | |\nTugs | 40 | 45",
+		"11 | 12":          "Segment | 2025 | 2026\nRevenue: | |\nBerths | 11 | 12",
 		"90 | 95":          "Segment | 2025 | 2026\n| 90 | 95",
 		"Interest | 3 | 4": "Segment | 2025 | 2026\nInterest | 3 | 4",
 		"a | fail":         "Test | Step | Result\nLaunch | |\n| a | fail",

@@ -9,7 +9,8 @@ import (
 // RowGroup follows the rows of tables, to tell which earlier row says what a row is about.
 // That is a label on a row of its own, such as "Operating income:", or the row that an indented one stands under.
 type RowGroup struct {
-	label, lead Block
+	// outer is the label above label, if they stand one after the other. lead is the last row with a first cell.
+	outer, label, lead Block
 }
 
 // Above takes each row in turn, and returns the row that it belongs under, or an empty block.
@@ -18,26 +19,34 @@ func (g *RowGroup) Above(row Block) (above Block) {
 		*g = RowGroup{}
 	}
 	first, rest, _ := strings.Cut(row.Text, "|")
+	followsLabel := g.label.Text != "" && g.label == g.lead
 	switch {
 	case row.Header:
 	case first == "":
-		if g.label == g.lead {
-			g.label = Block{} // it heads an outline, which ends where the indent does
+		if followsLabel {
+			g.close() // it heads an outline, which ends where the indent does
 		}
 		// A total belongs to all the rows above it, and a row of figures alone is most likely one.
 		isNamed := strings.ContainsFunc(rest, unicode.IsLetter) || g.label.Text == "" && slices.ContainsFunc(Cells(rest), yearCell().MatchString)
 		if isNamed && !total().MatchString(rest) {
 			above = g.lead
+		} else if g.outer.Text != "" {
+			g.close()
 		}
 	case strings.Trim(rest, "| ") == "":
-		g.label, g.lead = row, row
+		if followsLabel {
+			above = g.label
+		}
+		g.outer, g.label, g.lead = above, row, row
 	default:
 		if above, g.lead = g.label, row; above.Text != "" && total().MatchString(first) {
-			g.label = Block{}
+			g.close()
 		}
 	}
 	return above
 }
+
+func (g *RowGroup) close() { g.outer, g.label = Block{}, g.outer }
 
 var (
 	yearCell = Pattern(`^(?:19|20)\d\d$`)
