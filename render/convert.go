@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"compendium/internal/disk"
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/site"
@@ -76,7 +77,7 @@ func checkApart(input, target string) error {
 	if input == "" {
 		return nil
 	}
-	switch from, to := resolve(input), resolve(target); {
+	switch from, to := disk.RealPath(input), disk.RealPath(target); {
 	case from == to:
 		return fmt.Errorf("%s is the input itself: %w", target, ErrOverlap)
 	case isInside(from, to):
@@ -88,20 +89,6 @@ func checkApart(input, target string) error {
 }
 
 func isInside(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
-
-// resolve makes path absolute, and follows the links in as much of it as exists.
-func resolve(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
-}
 
 // buildSite renders a folder that is not one compendium.
 func buildSite(dir string) (out output, err error) {
@@ -121,7 +108,7 @@ func buildSite(dir string) (out output, err error) {
 			out.warnings = append(out.warnings, p.Error())
 		}
 	}
-	out.folder, err = site.Bundle(bundle, filepath.Base(resolve(dir)))
+	out.folder, err = site.Bundle(bundle, filepath.Base(disk.RealPath(dir)))
 	return out, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"compendium/internal/disk"
 	"compendium/render/internal/bibliography"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"
@@ -45,7 +46,7 @@ func checkTarget(base string, format Format, opts Options) error {
 		return err
 	case info.IsDir() && !format.isFolder():
 		return fmt.Errorf("%s is a folder: choose another --output, or move it away", path)
-	case info.IsDir() && isInside(resolve(".")+string(filepath.Separator), resolve(path)):
+	case info.IsDir() && isInside(disk.RealPath(".")+string(filepath.Separator), disk.RealPath(path)):
 		return fmt.Errorf("%s holds the current folder: %w", path, ErrOverlap)
 	case opts.Force:
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"compendium/internal/blocks"
 	"compendium/internal/compile"
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 )
@@ -40,7 +41,7 @@ func Init(ctx context.Context, dir string, options InitOptions) (Change, error) 
 			return Change{}, err
 		}
 		if readme.Title == strings.TrimSuffix(readme.Name(), path.Ext(readme.Name())) { // it has no title of its own
-			readme.Title = filepath.Base(filepath.Dir(wikistore.RealPath(options.Readme)))
+			readme.Title = filepath.Base(filepath.Dir(disk.RealPath(options.Readme)))
 		}
 		title, description = cmp.Or(title, readme.Title), blocks.Describe(blocks.Split(readme.Markdown))
 	}

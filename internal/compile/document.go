@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"compendium/internal/blocks"
+	"compendium/internal/disk"
 	"compendium/internal/markdown"
 	"compendium/internal/source"
 	"compendium/internal/text"
@@ -59,7 +60,7 @@ func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*
 	if originals[0].Ignored && !includeIgnored {
 		return nil, wikistore.Invalidf("%s: %w, and the wiki would commit its text; to allow that, add --include-ignored", file, ErrIgnored)
 	}
-	doc := &Document{Origin: originFrom(wikistore.RealPath(dir), originals[0].Path), Original: originals[0].Data}
+	doc := &Document{Origin: originFrom(disk.RealPath(dir), originals[0].Path), Original: originals[0].Data}
 	if err := doc.Convert(ctx); err != nil {
 		return nil, wikistore.Invalidf("%s: %w", file, err)
 	}

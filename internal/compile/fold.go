@@ -13,6 +13,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/blocks"
 	"compendium/internal/cores"
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 	"compendium/okf"
@@ -76,7 +77,7 @@ type folding struct {
 }
 
 func newFolding(d *wikistore.Draft) *folding {
-	return &folding{Draft: d, sources: newRegister(d.Base), place: place{wikistore.RealPath(d.Dir)}, layouts: map[string]*layout{}, named: map[string]*layout{}}
+	return &folding{Draft: d, sources: newRegister(d.Base), place: place{disk.RealPath(d.Dir)}, layouts: map[string]*layout{}, named: map[string]*layout{}}
 }
 
 func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {

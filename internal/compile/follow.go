@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 )
@@ -145,10 +146,10 @@ type project struct {
 
 func (s *surveyor) project(ctx context.Context) project {
 	p := project{dir: filepath.Dir(s.root)}
-	if top, err := s.wiki.Git(ctx, nil, "rev-parse", "--show-toplevel"); err == nil && wikistore.RealPath(strings.TrimSpace(top)) != s.root {
-		p = project{wikistore.RealPath(strings.TrimSpace(top)), true}
+	if top, err := s.wiki.Git(ctx, nil, "rev-parse", "--show-toplevel"); err == nil && disk.RealPath(strings.TrimSpace(top)) != s.root {
+		p = project{disk.RealPath(strings.TrimSpace(top)), true}
 	}
-	if home, err := os.UserHomeDir(); filepath.Dir(p.dir) == p.dir || err == nil && wikistore.RealPath(home) == p.dir {
+	if home, err := os.UserHomeDir(); filepath.Dir(p.dir) == p.dir || err == nil && disk.RealPath(home) == p.dir {
 		return project{}
 	}
 	return p
@@ -156,7 +157,7 @@ func (s *surveyor) project(ctx context.Context) project {
 
 // holds keeps a wiki that someone else wrote from having us read, and commit, a private file.
 func (p project) holds(file string) bool {
-	file = wikistore.RealPath(file)
+	file = disk.RealPath(file)
 	return p.dir != "" && isInside(file, p.dir) && !strings.Contains(filepath.ToSlash(file[len(p.dir):]), "/.")
 }
 
@@ -236,7 +237,7 @@ func (s *surveyor) isDeleted(ctx context.Context, rec *record, p project) bool {
 
 // Files returns the paths of the survey's documents.
 func (s Survey) Files() []string {
-	p, files := place{wikistore.RealPath(s.wiki.Dir)}, make([]string, len(s.Documents))
+	p, files := place{disk.RealPath(s.wiki.Dir)}, make([]string, len(s.Documents))
 	for i, doc := range s.Documents {
 		files[i] = p.file(doc.Origin)
 	}

@@ -11,6 +11,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"compendium/internal/blocks"
+	"compendium/internal/disk"
 	"compendium/internal/text"
 	"compendium/internal/wikistore"
 	"compendium/okf"
@@ -316,6 +317,6 @@ func (r *register) withPage(name string) *record {
 // PageOf returns the page of the source that came from a file, or that has this original. It is "" if there is none.
 func PageOf(b *okf.Bundle, file string) string {
 	r := newRegister(b)
-	origin := originFrom(wikistore.RealPath(b.Dir), wikistore.RealPath(file))
+	origin := originFrom(disk.RealPath(b.Dir), disk.RealPath(file))
 	return cmp.Or(r.from(origin), r.byRaw[origin], r.byRaw[file], &record{}).page
 }

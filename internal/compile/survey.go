@@ -72,11 +72,11 @@ func newSurveyor(ctx context.Context, w *wikistore.Store, paths []string, option
 	if err != nil {
 		return nil, err
 	}
-	s := &surveyor{Options: options, sources: newRegister(bundle), place: place{wikistore.RealPath(w.Dir)}}
+	s := &surveyor{Options: options, sources: newRegister(bundle), place: place{disk.RealPath(w.Dir)}}
 	s.Survey = Survey{wiki: w, renamed: map[string]string{}, relabelled: map[string]labels{}, ingested: map[string]*Document{}}
 	cores.Each(len(s.sources.all), func(i int) { s.sources.read(s.sources.all[i]) })
 	for _, name := range paths {
-		if origin := originFrom(s.root, wikistore.RealPath(name)); wikistore.StatDir(name) != nil {
+		if origin := originFrom(s.root, disk.RealPath(name)); wikistore.StatDir(name) != nil {
 			s.folders = append(s.folders, origin)
 		} else {
 			s.files = append(s.files, origin)
@@ -116,7 +116,7 @@ func (s *surveyor) folderOf(origin string) string {
 func (s *surveyor) read(paths []string) (documents []*Document, err error) {
 	// A folder may hold the wiki itself. Files dropped into raw/ count only when asked for.
 	raw := s.file(wikistore.RawDir)
-	wantsRaw := slices.ContainsFunc(paths, func(name string) bool { return isInside(wikistore.RealPath(name), raw) })
+	wantsRaw := slices.ContainsFunc(paths, func(name string) bool { return isInside(disk.RealPath(name), raw) })
 	originals, skipped, err := source.Loader{IncludeIgnored: s.IncludeIgnored}.Originals(paths, func(file string) bool {
 		return isInside(file, s.root) && (!wantsRaw || !isInside(file, raw))
 	})

@@ -40,6 +40,21 @@ func Base(tag string) string {
 
 // Detect returns the tag of the language that prose is in, or "" if it is unclear.
 func Detect(prose string) string {
+	// The detector's confidence falls apart on a long text, so samples of it vote.
+	const sampleBytes, mostSamples = 1000, 9
+	samples := min(max(len(prose)/sampleBytes, 1), mostSamples)
+	votes := map[string]int{}
+	for i := range samples {
+		start := i * len(prose) / samples
+		tag := detectSample(strings.ToValidUTF8(prose[start:min(start+2*sampleBytes, (i+1)*len(prose)/samples)], ""))
+		if votes[tag]++; tag != "" && 2*votes[tag] >= samples {
+			return tag
+		}
+	}
+	return ""
+}
+
+func detectSample(prose string) string {
 	const fewestBytes = 120
 	info := whatlanggo.Detect(withoutLoanwords(prose))
 	if len(prose) < fewestBytes || !info.IsReliable() {

@@ -92,3 +92,19 @@ func TestCheckOnXQuAD(t *testing.T) {
 		})
 	}
 }
+
+func TestALongTextIsDetected(t *testing.T) {
+	var prose strings.Builder
+	for _, who := range []string{"Jugendliche", "Köche", "Kellnerinnen", "Bäcker", "Fahrer", "Pflegekräfte", "Auszubildende", "Verkäuferinnen"} {
+		for _, rule := range []string{
+			"dürfen nicht mehr als acht Stunden täglich beschäftigt werden", "haben Anspruch auf bezahlten Erholungsurlaub in jedem Kalenderjahr",
+			"müssen nach Beendigung der Arbeitszeit eine ununterbrochene Ruhezeit bekommen", "können mit Genehmigung der Aufsichtsbehörde auch am Abend arbeiten",
+			"erhalten im Voraus feststehende Pausen, sofern ein Tarifvertrag nichts anderes zulässt",
+		} {
+			prose.WriteString(who + " " + rule + ". ")
+		}
+	}
+	if got := language.Detect(strings.Repeat(prose.String(), 5)); got != "de" {
+		t.Errorf("got %q", got)
+	}
+}

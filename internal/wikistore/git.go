@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/disk"
 	"compendium/internal/retry"
 	"compendium/internal/text"
 	"compendium/okf"
@@ -92,7 +93,7 @@ func (w *Store) Committed(ctx context.Context, name string) (data []byte, known 
 
 // UnderWay names the operation that git has stopped in the middle of, if any.
 func (w *Store) UnderWay(ctx context.Context) string {
-	nearest := Store{Dir: RealPath(w.Dir)} // a compile's wiki may have no folder yet
+	nearest := Store{Dir: disk.RealPath(w.Dir)} // a compile's wiki may have no folder yet
 	for StatDir(nearest.Dir) == nil && filepath.Dir(nearest.Dir) != nearest.Dir {
 		nearest.Dir = filepath.Dir(nearest.Dir)
 	}

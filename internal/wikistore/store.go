@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/disk"
 	"compendium/okf"
 )
 
@@ -57,7 +58,7 @@ func Inspect(dir string) (w *Store, empty bool, err error) {
 		return w, empty, nil
 	}
 	// A bundle does not reach into its dot-folders.
-	for at := RealPath(dir); filepath.Base(at)[0] != '.' && filepath.Dir(at) != at; at = filepath.Dir(at) {
+	for at := disk.RealPath(dir); filepath.Base(at)[0] != '.' && filepath.Dir(at) != at; at = filepath.Dir(at) {
 		if DeclaresVersion(filepath.Dir(at)) {
 			return nil, false, Invalidf("%s is a folder inside the bundle %s; name that instead", dir, filepath.Dir(at))
 		}
@@ -127,7 +128,7 @@ func (w *Store) RunsDir() string { return filepath.Join(w.Dir, stateDir, "runs")
 // OfRuns returns the wiki whose [Store.RunsDir] is dir.
 func OfRuns(dir string) (*Store, error) {
 	w := &Store{Dir: filepath.Join(dir, "..", "..")}
-	if !strings.HasSuffix(RealPath(dir), (&Store{Dir: string(filepath.Separator)}).RunsDir()) {
+	if !strings.HasSuffix(disk.RealPath(dir), (&Store{Dir: string(filepath.Separator)}).RunsDir()) {
 		return nil, Invalidf("the sidecars of a compile must be in their wiki's %s folder, not in %s", (&Store{}).RunsDir(), dir)
 	}
 	_, err := w.stateFolder()
@@ -173,16 +174,4 @@ func StatDir(dir string) os.FileInfo {
 func IsVisiblePath(name string) bool {
 	_, err := filepath.Localize(name)
 	return err == nil && !strings.Contains("/"+name, "/.") && !strings.ContainsAny(name, "\\\n\r") && strings.Count(name, "/") < okf.MaxDepth
-}
-
-// RealPath resolves the symbolic links in as much of a path as exists.
-func RealPath(name string) string {
-	name, _ = filepath.Abs(name) // it fails only without a working directory
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(RealPath(parent), filepath.Base(name))
-	}
-	return name
 }

@@ -93,7 +93,7 @@ func readWithin(ctx context.Context, data []byte) (*content.Content, error) {
 var (
 	errBroken = &content.UnreadableError{Reason: "broken PDF"}
 	// fileAsTitle matches what many writers put in place of a title.
-	fileAsTitle = text.Pattern(`(?i)^(?:Microsoft \w+ - |untitled$|doi:)|^\S*\d{4}\S* \d+\.\.\d+$`)
+	fileAsTitle = text.Pattern(`(?i)^(?:Microsoft \w+ - |untitled$|doi:)|^\S*\d{4}\S* \d+\.\.\d+$|^[\d_-]{8,}$`)
 )
 
 func (d *document) read(c *content.Content, data []byte) (pages []page, err error) {
