@@ -89,22 +89,11 @@ func TestCheckOnXQuAD(t *testing.T) {
 			if t.Logf("refused %.4f of its own sentences, and %.2f of English ones", own, english); own > 0.002 || tag != "en" && english < 0.75 {
 				t.Fail()
 			}
+			for sentences, n := sentencesOf(t, tag), 20; n < len(sentences); n += n / 4 {
+				if got := language.Detect(strings.Join(sentences[:n], " ")); got != tag {
+					t.Errorf("%d sentences are in %q", n, got)
+				}
+			}
 		})
-	}
-}
-
-func TestALongTextIsDetected(t *testing.T) {
-	var prose strings.Builder
-	for _, who := range []string{"Jugendliche", "Köche", "Kellnerinnen", "Bäcker", "Fahrer", "Pflegekräfte", "Auszubildende", "Verkäuferinnen"} {
-		for _, rule := range []string{
-			"dürfen nicht mehr als acht Stunden täglich beschäftigt werden", "haben Anspruch auf bezahlten Erholungsurlaub in jedem Kalenderjahr",
-			"müssen nach Beendigung der Arbeitszeit eine ununterbrochene Ruhezeit bekommen", "können mit Genehmigung der Aufsichtsbehörde auch am Abend arbeiten",
-			"erhalten im Voraus feststehende Pausen, sofern ein Tarifvertrag nichts anderes zulässt",
-		} {
-			prose.WriteString(who + " " + rule + ". ")
-		}
-	}
-	if got := language.Detect(strings.Repeat(prose.String(), 5)); got != "de" {
-		t.Errorf("got %q", got)
 	}
 }

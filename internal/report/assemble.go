@@ -82,7 +82,7 @@ func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Le
 	}
 	inEarlierOrder(run, c.Sections)
 	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
-	c.Language = cmp.Or(run.Request.Language, languageOf(claims(c)))
+	c.Language = cmp.Or(run.Request.Language, language.Detect(claims(c)))
 	return c, sources, nil
 }
 
@@ -202,24 +202,6 @@ func stamp(role, model string, at time.Time) contracts.Stamp {
 		return contracts.Stamp{By: "process:compendium-quote-check", At: at}
 	}
 	return contracts.Stamp{By: "compendium-" + role + "/" + model, At: at}
-}
-
-// languageOf takes the language that most stretches of the claims are in. The detector loses its confidence on a long text.
-func languageOf(claims string) string {
-	const stretchBytes = 1_000
-	votes, best, stretch := map[string]int{}, "", ""
-	for line := range strings.Lines(claims) {
-		if stretch += line; len(stretch) < stretchBytes {
-			continue
-		}
-		if found := language.Detect(stretch); found != "" {
-			if votes[found]++; votes[found] > votes[best] {
-				best = found
-			}
-		}
-		stretch = ""
-	}
-	return cmp.Or(language.Detect(claims), best)
 }
 
 func claims(c *contracts.Compendium) string {
