@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -116,6 +117,10 @@ func TestAClosedTerminalLosesNoCall(t *testing.T) {
 	var stderr bytes.Buffer
 	cmd := s.create()
 	cmd.Stderr = &stderr
+	// Under nohup the program would inherit the order to ignore the signal, unless this process handles it.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
 	testenv.Start(t, cmd)
 	processes <- cmd.Process
 	if err := cmd.Wait(); !errors.As(err, new(*exec.ExitError)) || cmd.ProcessState.ExitCode() != exitStopped {
