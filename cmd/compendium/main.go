@@ -12,11 +12,10 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/gcpace"
+	_ "compendium/internal/gcpace" // paces the garbage collector
 )
 
 func main() {
-	gcpace.Start()
 	compendium.NameBuild()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal asks for a clean stop; a second one ends the process.

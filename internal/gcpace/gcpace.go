@@ -1,4 +1,6 @@
-// Package gcpace paces the garbage collector for a command that is mostly short and sometimes large.
+// Package gcpace, once imported, lets the heap grow between collections by half, plus 48 MiB.
+// Go's default doubles it, which is many times a second in a small command and wasteful in a
+// large one. Setting GOGC turns this off. Only the command imports it.
 package gcpace
 
 import (
@@ -10,10 +12,8 @@ import (
 
 const room = 48 << 20
 
-// Start lets the heap grow between collections by half, plus 48 MiB. Go's default
-// doubles it, which is many times a second in a small command and wasteful in a
-// large one. Setting GOGC turns this off.
-func Start() {
+// Starting before main spares the collections that the other packages' set-up would cause.
+func init() {
 	if os.Getenv("GOGC") == "" {
 		pace(struct{}{})
 	}

@@ -1,16 +1,18 @@
 package gcpace_test
 
 import (
+	"os"
 	"runtime"
 	"testing"
 
-	"compendium/internal/gcpace"
+	_ "compendium/internal/gcpace"
 	"compendium/internal/testenv"
 )
 
 func TestTheHeapGrowsByHalfAndSome(t *testing.T) {
-	t.Setenv("GOGC", "")
-	gcpace.Start()
+	if os.Getenv("GOGC") != "" {
+		t.Skip("GOGC is set")
+	}
 	held := make([]byte, 200<<20)
 	testenv.WaitFor(t, "a goal of about 348 MiB", func() bool {
 		runtime.GC()
