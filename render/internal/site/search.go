@@ -5,11 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"math/bits"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"compendium/internal/cores"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -87,9 +90,29 @@ func addShard[T any](files Files, name string, content T) error {
 	return err
 }
 
+// postingsOf reads a share of the entries on each core, and joins their lists in order.
 func postingsOf(entries []searchEntry) map[string]*[]posting {
+	shares := make([]map[string]*[]posting, runtime.GOMAXPROCS(0))
+	cores.Each(len(shares), func(n int) {
+		shares[n] = postingsIn(entries, n*len(entries)/len(shares), (n+1)*len(entries)/len(shares))
+	})
+	all := shares[0]
+	for _, share := range shares[1:] {
+		for word, list := range share {
+			if earlier := all[word]; earlier != nil {
+				*earlier = append(*earlier, *list...)
+			} else {
+				all[word] = list
+			}
+		}
+	}
+	return all
+}
+
+func postingsIn(entries []searchEntry, from, to int) map[string]*[]posting {
 	postings := map[string]*[]posting{}
-	for i, e := range entries {
+	for i := from; i < to; i++ {
+		e := &entries[i]
 		of := func(word []byte) *posting {
 			list := postings[string(word)]
 			if list == nil {
