@@ -37,7 +37,7 @@ func TestTheHeadlineHasTheFastestPeerOnTheRealInput(t *testing.T) {
 	dir := t.TempDir()
 	page := filepath.Join(dir, "page.md")
 	err := errors.Join(save(page, "Prose.\n\n| Old |\n|---|\n\nMore.\n\n| Kept |\n"), save(filepath.Join(dir, timingsPage), "\n## Results\n"))
-	if err = errors.Join(err, updatePages(page, headline([]row{lint(small, ms, ms), lint(usual, ms, ms), lint(given, 200*ms, 500*ms)}), "")); err != nil {
+	if err = errors.Join(err, updatePages(page, headline([]row{lint(small, ms, ms), lint(usual, ms, ms), lint(given, 200*ms, 500*ms), {job: job{name: "lint"}, size: given}}), "")); err != nil {
 		t.Fatal(err)
 	}
 	data, _ := os.ReadFile(page)

@@ -19,7 +19,7 @@ const timingsPage = "timings.md"
 func headline(rows []row) string {
 	var lines []string
 	for i, r := range rows {
-		hasRealInput := slices.ContainsFunc(rows[i+1:], func(later row) bool { return later.job.name == r.job.name && later.size == given })
+		hasRealInput := slices.ContainsFunc(rows[i+1:], func(later row) bool { return later.job.name == r.job.name && later.size == given && later.peers != nil })
 		if len(r.peers) == 0 || r.size == small || hasRealInput {
 			continue
 		}

@@ -10,8 +10,8 @@ import (
 )
 
 func TestTheHeapGrowsByHalfAndSome(t *testing.T) {
-	if os.Getenv("GOGC") != "" {
-		t.Skip("GOGC is set")
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" {
+		t.Skip("the environment sets the pace")
 	}
 	held := make([]byte, 200<<20)
 	testenv.WaitFor(t, "a goal of about 348 MiB", func() bool {

@@ -34,6 +34,16 @@ func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
 	}
 }
 
+func TestAnItemsNumberVouchesForAStep(t *testing.T) {
+	for place, passes := range map[string]bool{"item 7": true, "slide 2, item 7": true, "slide 7, item 2": false, "sheet A, row 7": false} {
+		d := dossier("After 7 steps the yield was 90%.")
+		d.Passages[0].Place = place
+		if reviewed, err := grounding.Review(d, supported("S01-P01"), plant.Item{}, ""); err != nil || reviewed.Findings[0].Passed() != passes {
+			t.Errorf("%q: %+v, %v", place, reviewed.Findings[0], err)
+		}
+	}
+}
+
 func TestAFaultyReportIsRejected(t *testing.T) {
 	vague := supported("S01-P01")
 	vague.Resolution = contracts.NeedsResearch

@@ -103,7 +103,7 @@ func objection(d contracts.Dossier, finding contracts.Candidate, support []strin
 	quoted := false
 	for _, passage := range InOrder(d, support) {
 		source, _ := d.Source(passage.URL)
-		evidence = append(evidence, Vouchers(passage.Text, Whereabouts(passage.Heading, passage.Setting), source.Shown())...)
+		evidence = append(evidence, Vouchers(passage.Text, passage.Heading, passage.Setting, source.Shown())...)
 		quoted = quoted || text.OneLine(passage.Text) == text.OneLine(finding.Claim)
 	}
 	// The topic's own figures, such as its year, may frame a finding but not be part of its claim.
@@ -117,10 +117,15 @@ func objection(d contracts.Dossier, finding contracts.Candidate, support []strin
 }
 
 // Vouchers are the texts whose figures a quote vouches for: itself, and what is printed with it.
-func Vouchers(quote, heading string, source contracts.ShownSource) []string {
+func Vouchers(quote, heading string, setting contracts.Setting, source contracts.ShownSource) []string {
 	// Only the year: a date's day and month would vouch for any small number.
 	year, _, _ := strings.Cut(source.PublishedAt, "-")
-	return []string{quote, heading, source.Title, source.Status, year}
+	vouchers := []string{quote, Whereabouts(heading, setting), source.Title, source.Status, year}
+	// An item's number stands in the source, which that of a row or a slide does not.
+	if i := strings.LastIndex(setting.Place, "item "); i >= 0 {
+		vouchers = append(vouchers, setting.Place[i:])
+	}
+	return vouchers
 }
 
 // Unfounded says what a part of a model's prose holds that it may not, or is "":

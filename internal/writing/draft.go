@@ -188,7 +188,7 @@ func (p Part) vouchers(ids []string) (texts []string) {
 		texts = append(texts, finding.Claim)
 		for _, quote := range finding.Quotes {
 			source, _ := p.Report.Source(quote.SourceID)
-			texts = append(texts, grounding.Vouchers(quote.Text, grounding.Whereabouts(quote.Heading, quote.Setting), source.Shown())...)
+			texts = append(texts, grounding.Vouchers(quote.Text, quote.Heading, quote.Setting, source.Shown())...)
 		}
 	}
 	return texts

@@ -85,17 +85,20 @@ func (p Part) CheckerInput(m contracts.Manuscript, detail Detail) contracts.Chec
 		input.Section = contracts.ShownSection{ID: p.ID, Title: p.sections()[0].Title}
 	}
 	ids := map[[2]string]string{}
-	passageID := func(sourceID, heading, words string) string {
-		if key := [2]string{sourceID, words}; ids[key] == "" {
+	passageID := func(quote contracts.Quote) string {
+		key := [2]string{quote.SourceID, quote.Text}
+		if ids[key] == "" {
 			ids[key] = fmt.Sprintf("%s-P%02d", p.ID, len(ids)+1)
-			source, _ := p.Report.Source(sourceID)
+			source, _ := p.Report.Source(quote.SourceID)
 			i := slices.IndexFunc(input.Sources, func(s contracts.ShownSource) bool { return s.URL == source.URL })
 			if i < 0 {
 				i, input.Sources = len(input.Sources), append(input.Sources, source.Shown())
 			}
-			input.Sources[i].Passages = append(input.Sources[i].Passages, contracts.ShownPassage{ID: ids[key], Heading: heading, Text: words})
+			input.Sources[i].Passages = append(input.Sources[i].Passages, contracts.ShownPassage{
+				ID: ids[key], Heading: grounding.Whereabouts(quote.Heading, quote.Setting), Place: quote.Place, Text: quote.Text,
+			})
 		}
-		return ids[[2]string{sourceID, words}]
+		return ids[key]
 	}
 	for _, finding := range p.findings() {
 		shown := contracts.ShownFinding{ID: finding.ID, Claim: finding.Claim}
@@ -103,10 +106,10 @@ func (p Part) CheckerInput(m contracts.Manuscript, detail Detail) contracts.Chec
 		case !named && (detail > WithOthers || len(m.Passed) > 0):
 			continue
 		case named && detail == ClaimsOnly:
-			shown.PassageIDs = []string{passageID(finding.Citations[0], "", finding.Claim)}
+			shown.PassageIDs = []string{passageID(contracts.Quote{SourceID: finding.Citations[0], Text: finding.Claim})}
 		case named:
 			for _, quote := range finding.Quotes {
-				shown.PassageIDs = append(shown.PassageIDs, passageID(quote.SourceID, grounding.Whereabouts(quote.Heading, quote.Setting), quote.Text))
+				shown.PassageIDs = append(shown.PassageIDs, passageID(quote))
 			}
 		}
 		input.Findings = append(input.Findings, shown)
