@@ -90,7 +90,7 @@ func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 
 // addResearchTools returns a function that stops any run as Ctrl-C would.
 func (o *mcpOptions) addResearchTools(cmd *cobra.Command, server *mcp.Server) (stop func(), err error) {
-	// A key that happens to be in the environment is not a wish to spend.
+	// Having a key in the environment does not mean that the user wants to spend.
 	research := &mcpresearch.Server{Profile: cmp.Or(o.models.Profile, "agent"), Runtime: compendium.Runtime{EnvFile: envFile, MaxCost: o.maxCost}}
 	if research.Project, err = mcpProject(); err != nil {
 		return nil, err

@@ -95,7 +95,7 @@ func (o renderOptions) base(input string, formats []render.Format) string {
 	return render.Base(o.output)
 }
 
-// warnOfExtension speaks up when --output looks like a wish for another format than the default.
+// warnOfExtension warns when the extension of --output names another format than the default.
 func warnOfExtension(cmd *cobra.Command, output string, byDefault render.Format) {
 	extension := strings.TrimPrefix(strings.TrimPrefix(filepath.Clean(output), render.Base(output)), ".")
 	named, err := render.ParseFormats([]string{strings.NewReplacer("bib", "bibtex", "csl.json", "csl-json").Replace(extension)})
