@@ -1,4 +1,4 @@
-// Package gcpace, once imported, lets the heap grow between collections by half, plus 48 MiB.
+// Package gcpace lets the heap of a program that imports it grow between collections by half, plus 48 MiB.
 // Go's default doubles it, which is many times a second in a small command and wasteful in a
 // large one. Setting GOGC or GOMEMLIMIT turns this off. Only the command imports it.
 package gcpace
