@@ -5,11 +5,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -97,16 +95,8 @@ func digestOf(documents []source.Document) string {
 
 // trim deletes the segments that were used longest ago.
 func trim(cache string) {
-	entries, _ := os.ReadDir(cache)
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	size := int64(0)
-	for _, file := range files {
+	for _, file := range disk.NewestFirst(cache) {
 		if size += file.Size(); size > mostCacheBytes || time.Since(file.ModTime()) > cacheLife {
 			_ = os.Remove(filepath.Join(cache, file.Name())) // tidying only
 		}

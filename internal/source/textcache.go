@@ -77,14 +77,7 @@ func (r *room) use(dir string, size, limit int64) {
 	if r.left -= size; r.left >= 0 {
 		return
 	}
-	entries, _ := os.ReadDir(dir) // no folder, no files
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && cachedName().MatchString(entry.Name()) {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	files := slices.DeleteFunc(disk.NewestFirst(dir), func(file fs.FileInfo) bool { return !cachedName().MatchString(file.Name()) })
 	r.left = limit
 	for _, file := range files {
 		if r.left-file.Size() >= limit/10 || os.Remove(filepath.Join(dir, file.Name())) != nil {

@@ -27,7 +27,7 @@ func (g *RowGroup) Above(row Block) (above Block) {
 			g.close() // it heads an outline, which ends where the indent does
 		}
 		// A total belongs to all the rows above it, and a row of figures alone is most likely one.
-		isNamed := strings.ContainsFunc(rest, unicode.IsLetter) || g.label.Text == "" && slices.ContainsFunc(Cells(rest), yearCell().MatchString)
+		isNamed := strings.ContainsFunc(rest, unicode.IsLetter) || g.label.Text == "" && slices.ContainsFunc(Cells(rest), IsYear)
 		if isNamed && !total().MatchString(rest) {
 			above = g.lead
 		} else if g.outer.Text != "" {
@@ -47,6 +47,9 @@ func (g *RowGroup) Above(row Block) (above Block) {
 }
 
 func (g *RowGroup) close() { g.outer, g.label = Block{}, g.outer }
+
+// IsYear reports whether a cell holds a year and nothing else.
+func IsYear(cell string) bool { return yearCell().MatchString(cell) }
 
 var (
 	yearCell = Pattern(`^(?:19|20)\d\d$`)

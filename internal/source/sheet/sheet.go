@@ -167,10 +167,8 @@ func tableLength(rows []row) int {
 	return len(rows)
 }
 
-var year = text.Pattern(`^(?:19|20)\d\d$`)
-
 func startsTable(first row, rest []row, afterNumbers, hasTitle bool) bool {
-	isName := func(c Cell) bool { return !isNumber(c.Text) || year().MatchString(c.Text) }
+	isName := func(c Cell) bool { return !isNumber(c.Text) || text.IsYear(c.Text) }
 	namesColumns := len(rest) > 0 && !slices.ContainsFunc(first, func(c Cell) bool { return !isName(c) })
 	return namesColumns && (hasTitle || rest[0].hasNumber() && (!first.hasNumber() || len(first) > 2 && afterNumbers && isNumber(first[len(first)-1].Text) && isNumber(first[len(first)-2].Text)))
 }
@@ -198,7 +196,7 @@ func canHead(first row, rest []row) bool {
 	return 3*under > all && 2*len(again) < len(first)
 }
 
-func isFigure(c Cell) bool { return isNumber(c.Text) && !year().MatchString(c.Text) }
+func isFigure(c Cell) bool { return isNumber(c.Text) && !text.IsYear(c.Text) }
 
 // headerGoesOn reports whether r names the columns under a name for several of them, or gives their units.
 func headerGoesOn(above, r, below row) bool {
