@@ -43,6 +43,15 @@ func WriteFile(path string, data []byte) (err error) {
 	return SyncDir(filepath.Dir(path))
 }
 
+// RemoveAtOnce deletes a folder without touching what others put under its name meanwhile.
+func RemoveAtOnce(dir string) error {
+	temp := tempName(dir)
+	if err := os.Rename(dir, temp); err != nil {
+		return err
+	}
+	return os.RemoveAll(temp)
+}
+
 // Append adds data to the end of an existing file. A crash or a full disk can
 // leave a prefix of data behind, so the file's format must show a torn end.
 func Append(path string, data []byte) error {

@@ -89,6 +89,9 @@ func (b Base) acquire(name string, try func(*flock.Flock) (bool, error)) (func()
 		if err == nil {
 			locked, err = try(file)
 		}
+		if locked && isRemoved(file) {
+			err = errors.Join(fs.ErrNotExist, file.Close())
+		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && tries < mostTries:
 			// The run has just ended, and taken its locks with it.
@@ -100,4 +103,11 @@ func (b Base) acquire(name string, try func(*flock.Flock) (bool, error)) (func()
 			return func() { _ = file.Close() }, nil
 		}
 	}
+}
+
+// isRemoved reports whether a lock's file was deleted between being opened and being locked, so that it keeps nobody out.
+func isRemoved(lock *flock.Flock) bool {
+	held, err := lock.Stat()
+	named, missing := os.Stat(lock.Path())
+	return err == nil && (missing != nil || !os.SameFile(held, named))
 }

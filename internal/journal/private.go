@@ -62,7 +62,9 @@ func (b Base) RemoveWorkingFiles() {
 	// What cannot be removed does no harm where it is.
 	for _, entry := range entries {
 		path := filepath.Join(b.Evidence(), entry.Name())
-		if path == b.locks() || path == b.Sources() || path == b.Mailbox() || disk.IsLeftover(entry.Name()) {
+		if path == b.locks() {
+			left--
+		} else if path == b.Sources() || path == b.Mailbox() || disk.IsLeftover(entry.Name()) {
 			_ = os.RemoveAll(path)
 			left--
 		}
@@ -71,6 +73,8 @@ func (b Base) RemoveWorkingFiles() {
 	if rules, _ := os.ReadFile(ignore); string(rules) == ignoreHidden || string(rules) == ignoreAll && left == 1 {
 		_ = os.Remove(ignore)
 	}
+	// The locks go last and in one step, since whoever waits for the run makes new ones straight away.
+	_ = disk.RemoveAtOnce(b.locks())
 	_ = os.Remove(b.Evidence())
 }
 

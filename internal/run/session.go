@@ -81,10 +81,11 @@ func (s *session) close() {
 			run, err := s.journal.Snapshot()
 			over = err == nil && (run.Finished() || len(run.Stops) > 0 && !run.Stops.Mendable())
 		}
-		s.release()
+		// Until the release, nobody else can be using the files that go.
 		if over {
 			s.base.RemoveWorkingFiles()
 		}
+		s.release()
 	}
 	if s.engine != nil {
 		if e, err := s.engine(); err == nil {
