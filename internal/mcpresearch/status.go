@@ -77,6 +77,13 @@ func (s *Server) statusOfLaunch(started *launch) (status, error) {
 	return s.statusOf(now.sidecar)
 }
 
+// holdsCap is true for a moment after a run's files say that it has ended, and until then no other can start.
+func (s *Server) holdsCap(sidecar string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.paying && s.latest != nil && s.relative(s.latest.sidecar) == s.relative(sidecar)
+}
+
 func (s *Server) statusOf(sidecar string) (status, error) {
 	run, err := compendium.Inspect(sidecar)
 	if err != nil {
@@ -96,7 +103,7 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 	switch {
 	case len(result.Tasks) > 0:
 		out.State = awaiting
-	case run.Working:
+	case run.Working, s.holdsCap(sidecar):
 		for _, section := range run.Sections {
 			out.Sections = append(out.Sections, fmt.Sprintf("%s: %s", section.Title, cmp.Or(section.Stage, "done")))
 		}
