@@ -38,7 +38,7 @@ linters:
     depguard:
       rules:
         root-is-for-cmd:
-          files: ["**/activities/**", "**/workflows/**", "**/internal/**", "!**/internal/mcpresearch/**", "!**/internal/webui/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
+          files: ["**/activities/**", "**/workflows/**", "**/internal/**", "!**/internal/mcp/mcpresearch/**", "!**/internal/webui/**", "**/audit/**", "**/contracts/**", "**/ledger/**",
                   "**/library/**", "**/okf/**", "**/pricing/**", "**/render/**", "**/search/**", "**/wiki/**"]
           deny:
             - {pkg: "compendium$", desc: only commands and servers import the root package}
@@ -70,17 +70,17 @@ linters:
         audit-needs-no-model:
           files: ["**/audit/**"]
           deny:
-            - {pkg: compendium/internal/profile, desc: it would bring every model's SDK into a program that only checks quotes}
+            - {pkg: compendium/internal/model/profile, desc: it would bring every model's SDK into a program that only checks quotes}
         okf-at-the-bottom:
           list-mode: lax
           files: ["**/okf/**", "!$test"]
-          allow: [compendium/okf, compendium/internal/disk, compendium/internal/markdown, compendium/internal/text, compendium/internal/cores, compendium/internal/retry]
+          allow: [compendium/okf, compendium/internal/base/disk, compendium/internal/base/markdown, compendium/internal/base/text, compendium/internal/base/cores, compendium/internal/base/retry]
           deny:
             - {pkg: compendium/, desc: okf knows nothing of research}
         stand-in-is-for-tests:
           files: ["$all", "!$test", "!**/cmd/bench/**", "!**/internal/model/modeltest/**"]
           deny:
-            - {pkg: compendium/internal/fakeprovider, desc: the shipped binary never contains the stand-in}
+            - {pkg: compendium/internal/testenv/fakeprovider, desc: the shipped binary never contains the stand-in}
   exclusions:
     presets: [std-error-handling]
 

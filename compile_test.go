@@ -17,8 +17,8 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/okf"
 	"compendium/pricing"
 	"compendium/wiki"

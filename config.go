@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/internal/run"
-	"compendium/internal/text"
 	"compendium/pricing"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/base/disk"
 	"compendium/internal/journal"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

@@ -18,8 +18,8 @@ import (
 	"compendium"
 	"compendium/contracts"
 	"compendium/internal/engine"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 	"compendium/render"
 )

@@ -12,7 +12,7 @@ import (
 	"compendium"
 	"compendium/contracts"
 	"compendium/internal/engine"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // history returns the latest workflow of the lab's run, as Temporal holds it.

@@ -15,7 +15,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/internal/testenv"
 )
 

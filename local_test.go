@@ -7,8 +7,8 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestTheLocalProfileSearchesThroughSearXNGForFree(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // The sample is the whole trace of a run under stage graph 1, with a repair and a

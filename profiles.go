@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/checkup"
 	"compendium/internal/model"
-	"compendium/internal/profile"
+	"compendium/internal/model/checkup"
+	"compendium/internal/model/profile"
 )
 
 // Profile is a profile as it resolves in one environment. It holds no key.

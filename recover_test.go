@@ -12,8 +12,8 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 const issue = "No source shows who audited the yields."

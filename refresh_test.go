@@ -12,7 +12,7 @@ import (
 	"compendium"
 	"compendium/audit"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/library"
 	"compendium/pricing"
 	"compendium/render"

@@ -10,13 +10,13 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
-	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/planfile"
 	"compendium/internal/report"
 	"compendium/internal/run"
-	"compendium/internal/wikistore"
+	"compendium/internal/run/planfile"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/pricing"
 	"compendium/wiki"
 )

@@ -17,9 +17,9 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

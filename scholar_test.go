@@ -12,12 +12,12 @@ import (
 	"compendium"
 	"compendium/audit"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/find"
 	"compendium/internal/find/findtest"
 	"compendium/internal/journal"
+	"compendium/internal/model/profile"
 	"compendium/internal/paid"
-	"compendium/internal/profile"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

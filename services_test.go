@@ -9,7 +9,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // These tests take whole runs through what real model services are known to do.

@@ -7,7 +7,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestAMendedProfileReachesARunThatFailedOnIt(t *testing.T) {

@@ -16,9 +16,9 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"compendium/contracts"
+	"compendium/internal/collection/source"
 	"compendium/internal/journal"
-	"compendium/internal/profile"
-	"compendium/internal/source"
+	"compendium/internal/model/profile"
 )
 
 // HeartbeatTimeout is how long a dead worker goes unnoticed.

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
-	"compendium/internal/grounding"
+	"compendium/internal/base/cores"
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/source"
 	"compendium/ledger"
 )
 

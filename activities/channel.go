@@ -7,12 +7,12 @@ import (
 	"sync"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/extractive"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/extractive"
+	"compendium/internal/collection/source"
+	"compendium/internal/find/literature"
 	"compendium/internal/journal"
-	"compendium/internal/literature"
-	"compendium/internal/source"
-	"compendium/internal/text"
 	"compendium/ledger"
 )
 

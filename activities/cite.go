@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
-	"compendium/internal/text"
 	"compendium/ledger"
 )
 

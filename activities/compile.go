@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
+	"compendium/internal/wiki/compile"
 )
 
 // SavedBy returns the outputs of a run as a compile reads them.

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
-	"compendium/internal/disk"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/find"
-	"compendium/internal/grounding"
+	"compendium/internal/find/literature"
 	"compendium/internal/journal"
-	"compendium/internal/literature"
-	"compendium/internal/source"
 	"compendium/ledger"
 	"compendium/library"
 )

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/report"
-	"compendium/internal/text"
 )
 
 // FinishInput belongs to [Activities.Finish].

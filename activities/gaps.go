@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/evidence/grounding"
+	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
-	"compendium/internal/writing"
 )
 
 // FindGapsInput names the pass that is about to begin.

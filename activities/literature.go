@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
+	"compendium/internal/collection/source"
+	"compendium/internal/find/literature"
 	"compendium/internal/journal"
-	"compendium/internal/literature"
-	"compendium/internal/source"
 	"compendium/library"
 )
 

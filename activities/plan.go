@@ -6,11 +6,11 @@ import (
 	"os"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/grounding"
+	"compendium/internal/base/disk"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/planfile"
+	"compendium/internal/run/planfile"
 )
 
 const mostListingTokens = 2_500

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/report"
-	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
 )

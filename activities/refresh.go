@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
-	"compendium/internal/text"
 	"compendium/library"
 	"compendium/render"
 )

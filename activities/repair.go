@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"

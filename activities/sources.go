@@ -11,10 +11,10 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/grounding"
+	"compendium/internal/base/disk"
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
-	"compendium/internal/source"
 )
 
 // ReadSources reads the documents that a request names, and skips those outside its scope.

@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/language"
+	"compendium/internal/base/text"
+	"compendium/internal/find/literature"
 	"compendium/internal/journal"
-	"compendium/internal/language"
-	"compendium/internal/literature"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
 	"compendium/internal/paid"
 	"compendium/internal/report"
-	"compendium/internal/text"
 )
 
 // stage is one activity at work on one run.

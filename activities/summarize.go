@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
+	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
-	"compendium/internal/writing"
+	"compendium/internal/wiki/compile"
 )
 
 // MergedInput belongs to [Activities.Merged].

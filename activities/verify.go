@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/evidence/grounding"
+	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/plant"
 	"compendium/internal/report"
 )
 

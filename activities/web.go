@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/find"
-	"compendium/internal/grounding"
-	"compendium/internal/literature"
+	"compendium/internal/find/literature"
+	"compendium/internal/model/profile"
 	"compendium/internal/paid"
-	"compendium/internal/profile"
-	"compendium/internal/source"
 	"compendium/ledger"
 )
 

@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
+	"compendium/internal/collection/source"
+	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
-	"compendium/internal/literature"
-	"compendium/internal/source"
+	"compendium/internal/wiki/compile"
 	"compendium/ledger"
 )
 

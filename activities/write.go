@@ -5,11 +5,11 @@ import (
 	"errors"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/plant"
+	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/plant"
 	"compendium/internal/report"
-	"compendium/internal/writing"
 )
 
 // WriteInput names a section or the answer. Round 2 mends what failed the check.

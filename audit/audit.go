@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
-	"compendium/internal/source"
+	"compendium/internal/base/cores"
+	"compendium/internal/collection/source"
 	"compendium/library"
 	"compendium/render"
 )

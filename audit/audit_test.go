@@ -15,7 +15,7 @@ import (
 
 	"compendium/audit"
 	"compendium/contracts"
-	"compendium/internal/source"
+	"compendium/internal/collection/source"
 	"compendium/ledger"
 	"compendium/library"
 	"compendium/render"

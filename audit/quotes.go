@@ -12,9 +12,9 @@ import (
 	"unicode"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/source"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/ledger"
 	"compendium/library"
 )

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/environ"
+	"compendium/internal/base/environ"
+	"compendium/internal/collection/source"
+	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
-	"compendium/internal/literature"
-	"compendium/internal/source"
 	"compendium/ledger"
 )
 

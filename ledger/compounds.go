@@ -8,7 +8,7 @@ import (
 	"github.com/shopspring/decimal"
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 const hanDigits = `\p{Nd}〇零一二两三四五六七八九十百千천백`

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/base/text"
 	"compendium/internal/testenv"
-	"compendium/internal/text"
 )
 
 // wiceClaim is a Wikipedia claim, the sentences of the page that it cites, and

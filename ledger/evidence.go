@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // Evidence is the saved text of one source. It is safe for concurrent use, and

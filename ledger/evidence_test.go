@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 var report = text.Compose([]text.Block{

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // MissingFigures returns the figures of claim, as it spells them, that none of

@@ -3,7 +3,7 @@ package ledger
 import (
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // HasLink reports whether s holds a URL, a Markdown or HTML link, or a citation

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // Role is the part that a [MarkedBlock] plays in its source.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // number is one number as some text spells it.

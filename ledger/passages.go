@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 const (

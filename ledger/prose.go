@@ -3,7 +3,7 @@ package ledger
 import (
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // Quantity is an amount that some text states.

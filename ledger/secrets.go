@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // skeleton is text without whatever copying it tends to change.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // isTable is false for a box of one column, whose rows read as paragraphs.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 var gates = text.Compose([]text.Block{

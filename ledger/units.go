@@ -8,7 +8,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // measure is a unit. Those of one kind convert by their sizes.

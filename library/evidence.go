@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/okf"
 	"compendium/render"
 	"compendium/render/okfreport"

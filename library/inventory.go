@@ -12,9 +12,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/disk"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
 )

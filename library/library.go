@@ -20,8 +20,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/disk"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/render/okfreport"
 )
 

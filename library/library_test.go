@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/library"
 	"compendium/render"
 )

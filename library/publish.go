@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/render"
 	"compendium/render/okfreport"
 )

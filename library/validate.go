@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/cores"
-	"compendium/internal/text"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
 )

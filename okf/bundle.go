@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 
 	"golang.org/x/text/unicode/norm"
 )

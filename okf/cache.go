@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
-	"compendium/internal/cores"
-	"compendium/internal/disk"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/disk"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // The reserved file names.

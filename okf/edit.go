@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 )
 
 // ErrUnsafeEdit means that the change cannot be made without touching other text.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 )
 
 // Limits on a bundle.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // The entries between these lines are generated. All else in an index is a person's.

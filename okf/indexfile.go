@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // indexFile is an index taken apart into lines, some of which are entries.

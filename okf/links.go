@@ -5,8 +5,8 @@ import (
 	"path"
 	"strings"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // Reach says what a link leads to.

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"compendium/internal/cores"
-	"compendium/internal/markdown"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/markdown"
 )
 
 // LintOptions adjusts [Bundle.Lint].

@@ -8,8 +8,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // Page is what a bundle knows of one Markdown file without keeping its text.

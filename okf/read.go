@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 )
 
 // ReadFile returns the bytes of one file of the bundle in dir. It refuses what

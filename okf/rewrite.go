@@ -7,7 +7,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 )
 
 // RewriteLinks returns the file with each link's target replaced by what

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // Section is a heading and everything up to the next of its level or above.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/cores"
-	"compendium/internal/disk"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
 )
 
 // Node is a file or folder in a tree from [Hash] or [Bundle.Tree].

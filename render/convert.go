@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/site"

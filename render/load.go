@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/internal/seal"
 	"compendium/render/internal/xmlfile"

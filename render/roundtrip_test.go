@@ -12,9 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/internal/testenv"
-	"compendium/internal/text"
 	"compendium/render"
 	"compendium/render/internal/model"
 	"compendium/render/internal/xmlfile"

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/render/internal/bibliography"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/okf"
 	"compendium/render"
 	"compendium/render/okfreport"

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/render/internal/bibliography"
 	"compendium/render/internal/display"
 	"compendium/render/internal/pdf"

@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/render"
 )
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"compendium/internal/retrieval"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
 )
 
 // Strategy says who chooses the pages that [Index.Ask] reads.

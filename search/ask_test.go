@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/testenv"
-	"compendium/internal/text"
 )
 
 type modelFunc func(agent contracts.Agent, input string) string

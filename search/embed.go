@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
-	"compendium/internal/cores"
-	"compendium/internal/disk"
-	"compendium/internal/text"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/okf"
 )
 

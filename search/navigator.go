@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"compendium/internal/retrieval"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
 	"compendium/okf"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/okf"
 )
 

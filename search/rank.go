@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/retrieval"
+	"compendium/internal/collection/retrieval"
 	"compendium/okf"
 )
 

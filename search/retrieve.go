@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // Model is a language model. Complete returns its reply to input, a JSON

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 	"compendium/okf"
 )
 

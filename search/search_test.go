@@ -13,8 +13,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"compendium/internal/retrieval"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
 	"compendium/okf"
 )
 

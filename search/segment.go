@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/disk"
-	"compendium/internal/markdown"
-	"compendium/internal/retrieval"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
 	"compendium/okf"
 )
 

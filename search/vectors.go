@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/okf"
 	"compendium/render/okfreport"
 )

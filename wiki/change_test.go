@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/internal/testenv"
 	"compendium/okf"
 	"compendium/wiki"

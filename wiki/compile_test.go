@@ -12,8 +12,8 @@ import (
 	"pgregory.net/rapid"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
+	"compendium/internal/wiki/compile"
 	"compendium/okf"
 	"compendium/wiki"
 )

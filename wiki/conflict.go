@@ -8,9 +8,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"compendium/contracts"
-	"compendium/internal/blocks"
-	"compendium/internal/compile"
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/wikistore"
 	"compendium/wiki"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"compendium/internal/testenv"
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 	"compendium/wiki"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

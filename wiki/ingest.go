@@ -4,8 +4,8 @@ import (
 	"context"
 	"path"
 
-	"compendium/internal/compile"
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 )
 
 // ErrIgnored marks the refusal of a file that git ignores. See [IngestOptions.IncludeIgnored].

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"compendium/internal/blocks"
-	"compendium/internal/compile"
-	"compendium/internal/disk"
-	"compendium/internal/text"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 )
 
 // InitOptions adjusts [Init].

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/compile"
-	"compendium/internal/disk"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/disk"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

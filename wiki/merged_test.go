@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
+	"compendium/internal/wiki/compile"
 )
 
 // place folds a document onto one page, as a model would.

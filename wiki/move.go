@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"compendium/internal/text"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/blocks"
-	"compendium/internal/compile"
-	"compendium/internal/cores"
-	"compendium/internal/disk"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/compile"
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/blocks"
+	"compendium/internal/wiki/blocks"
 	"compendium/okf"
 )
 

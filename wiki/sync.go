@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
-	"compendium/internal/source"
-	"compendium/internal/text"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 )
 
 // SyncOptions adjusts [Wiki.Sync].

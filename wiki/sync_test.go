@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
-	"compendium/internal/source"
+	"compendium/internal/collection/source"
+	"compendium/internal/wiki/compile"
 	"compendium/okf"
 	"compendium/wiki"
 )

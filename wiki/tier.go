@@ -5,7 +5,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/wikistore"
 )
 
 // DirName is the folder that holds a wiki, in a project or in the home folder.

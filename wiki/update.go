@@ -10,10 +10,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"compendium/internal/blocks"
-	"compendium/internal/compile"
-	"compendium/internal/text"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

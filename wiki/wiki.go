@@ -4,8 +4,8 @@ import (
 	"context"
 	"path/filepath"
 
-	"compendium/internal/text"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 )
 
 const timingsPage = "timings.md"

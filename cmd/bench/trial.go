@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // A trial is one run of a job, in a new folder and with a stand-in provider of its own.

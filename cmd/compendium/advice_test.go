@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // suggested matches a command on a line of its own, as errors give them.

@@ -12,8 +12,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"compendium"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func (s shell) writeNotes() {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium/audit"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestMCPWithTheTypeScriptClient(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"compendium/internal/disk"
-	"compendium/internal/source"
-	"compendium/internal/text"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/ledger"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
-	"compendium/internal/disk"
-	"compendium/internal/wikistore"
+	"compendium/internal/base/disk"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 	"compendium/wiki"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/library"
 	"compendium/render"
 	"compendium/render/okfreport"

@@ -12,7 +12,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	_ "compendium/internal/gcpace" // paces the garbage collector
+	_ "compendium/internal/base/gcpace" // paces the garbage collector
 )
 
 func main() {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"compendium/internal/fakeprovider"
 	"compendium/internal/find/findtest"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"compendium/internal/mcpresearch"
-	"compendium/internal/mcpserver"
+	"compendium/internal/mcp/mcpresearch"
+	"compendium/internal/mcp/mcpserver"
 	"compendium/pricing"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 type planOptions struct {

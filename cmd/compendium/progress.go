@@ -14,7 +14,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/pricing"
 )
 

@@ -18,9 +18,9 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/journal"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 var long = flag.Bool("long", false, "kill 100 runs, and run 100 topics on a cluster")

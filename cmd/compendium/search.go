@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/search"
 )

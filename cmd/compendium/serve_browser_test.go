@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
 	"compendium/internal/testenv/browser"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestServeInABrowser(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // served is the real program, serving a shell's folder.

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/pricing"
 	"compendium/wiki"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"compendium"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 func newTasksCommand() *cobra.Command {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // explainUsage gives every command the same help layout, and the same words for

@@ -12,7 +12,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/wiki"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"compendium/internal/mcpserver"
+	"compendium/internal/mcp/mcpserver"
 	"compendium/wiki"
 )
 

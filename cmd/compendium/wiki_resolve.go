@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/wiki"
 )
 

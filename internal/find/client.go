@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/retry"
-	"compendium/internal/text"
+	"compendium/internal/base/retry"
+	"compendium/internal/base/text"
 )
 
 const (

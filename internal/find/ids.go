@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // IDs name one scholarly work. Any of them may be empty.

@@ -4,7 +4,7 @@ import (
 	"html"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // Records hold a few tags and leave "<" unescaped, as in "p<0.05 and n>30", so an HTML parser would lose text.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"compendium/internal/retry"
+	"compendium/internal/base/retry"
 )
 
 // longestHold bounds the wait that one reply can put on every caller. A service

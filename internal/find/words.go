@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // mostWords keeps a query within every service's limit of length.

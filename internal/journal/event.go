@@ -10,7 +10,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/internal/model"
 	"compendium/pricing"
 )

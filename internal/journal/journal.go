@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 )
 
 // Journal reads and extends one run's sidecars. Any number of journals, in any

@@ -13,7 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"compendium/contracts"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 )
 
 // ErrBusy reports that a live process holds a lock. The system releases a lock

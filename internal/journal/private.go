@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"compendium/internal/retry"
+	"compendium/internal/base/retry"
 )
 
 // WhenFree repeats a call for as long as the service is [Busy], up to patience.

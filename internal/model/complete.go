@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"compendium/internal/retry"
+	"compendium/internal/base/retry"
 )
 
 // Complete makes one call and waits for it, for work that is too small to

@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/retry"
+	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
-	"compendium/internal/plant"
-	"compendium/internal/profile"
-	"compendium/internal/retry"
+	"compendium/internal/model/profile"
 )
 
 // Caller makes one session's calls.

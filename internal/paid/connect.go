@@ -8,7 +8,7 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/pricing"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/model"
-	"compendium/internal/text"
 	"compendium/pricing"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/retry"
 	"compendium/internal/journal"
 	"compendium/internal/model"
-	"compendium/internal/retry"
 )
 
 const (

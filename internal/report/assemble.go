@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/base/language"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
-	"compendium/internal/language"
 	"compendium/internal/model/backends"
-	"compendium/internal/text"
 	"compendium/ledger"
 )
 

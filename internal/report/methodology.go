@@ -11,9 +11,9 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"compendium/contracts"
+	"compendium/internal/base/language"
+	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
-	"compendium/internal/language"
-	"compendium/internal/plant"
 )
 
 // phrases are the sentences that code writes into a report, as format strings.

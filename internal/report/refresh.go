@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
-	"compendium/internal/writing"
 )
 
 // earlier is the compendium that a refresh amends, and is empty for any other run.

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/grounding"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/grounding"
+	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
-	"compendium/internal/text"
-	"compendium/internal/writing"
 )
 
 // Parts returns the ids of what the run's writers write: the answer, and each

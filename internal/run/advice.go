@@ -4,9 +4,9 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/report"
-	"compendium/internal/text"
 	"compendium/pricing"
 )
 

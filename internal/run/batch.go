@@ -10,10 +10,10 @@ import (
 	"sync"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
-	"compendium/internal/source"
-	"compendium/internal/text"
 	"compendium/pricing"
 )
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/compile"
 	"compendium/internal/journal"
 	"compendium/internal/model/backends"
-	"compendium/internal/wikistore"
+	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/wiki"
 )
 

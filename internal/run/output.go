@@ -11,8 +11,8 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
-	"compendium/internal/text"
 	"compendium/render"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/pricing"
 )
 

@@ -14,10 +14,10 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/collection/source"
+	"compendium/internal/collection/source/ignore"
 	"compendium/internal/engine"
 	"compendium/internal/journal"
-	"compendium/internal/source"
-	"compendium/internal/source/ignore"
 	"compendium/workflows"
 )
 

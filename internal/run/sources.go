@@ -7,8 +7,8 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
-	"compendium/internal/source"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 )
 
 // readSources reads the request's documents, and names those that it skips.

@@ -10,12 +10,12 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/collection/source"
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
 	"compendium/internal/model/backends"
+	"compendium/internal/model/profile"
 	"compendium/internal/paid"
-	"compendium/internal/profile"
-	"compendium/internal/source"
 	"compendium/ledger"
 	"compendium/pricing"
 )

@@ -11,11 +11,11 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
 	"compendium/internal/model/agent"
 	"compendium/internal/paid"
-	"compendium/internal/plant"
-	"compendium/internal/text"
 )
 
 // Task is a call that waits for an outside agent.

@@ -9,9 +9,9 @@ import (
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/sdk/client"
 
+	"compendium/internal/base/text"
 	"compendium/internal/engine"
 	"compendium/internal/journal"
-	"compendium/internal/text"
 )
 
 // How long a run may stand still before the user is told what it waits for. Each

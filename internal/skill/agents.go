@@ -5,7 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 )
 
 // Agent is a coding agent, and where it looks for instructions.

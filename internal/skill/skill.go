@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/disk"
-	"compendium/internal/markdown"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/markdown"
 	"compendium/okf"
 )
 

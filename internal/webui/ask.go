@@ -9,7 +9,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/library"
 	"compendium/pricing"
 )

@@ -10,7 +10,7 @@ import (
 	"compendium"
 	"compendium/audit"
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/ledger"
 	"compendium/pricing"
 	"compendium/render"

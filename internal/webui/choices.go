@@ -10,7 +10,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/render"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"compendium"
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 )
 
 // jobs are the calls of the Go API that this server has made, by the name of their run.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/ledger"
 	"compendium/pricing"
 	"compendium/render"

@@ -14,8 +14,8 @@ import (
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
-	"compendium/internal/text"
 	"compendium/render"
 )
 

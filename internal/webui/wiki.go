@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/ledger"
 	"compendium/okf"
 	"compendium/render"

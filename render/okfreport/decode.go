@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/internal/model"
 )

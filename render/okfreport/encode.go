@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/render/internal/model"
 	"compendium/render/internal/seal"
 )

@@ -3,7 +3,7 @@ package okfreport
 import (
 	"strings"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 )
 
 // Compendium Scribe's own escaping, for text that is Markdown already.

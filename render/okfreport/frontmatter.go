@@ -10,7 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/okf"
 	"compendium/render/internal/model"
 	"compendium/render/internal/seal"

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/render/internal/seal"
 )
 

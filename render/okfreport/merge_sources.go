@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/render/internal/seal"
 )
 

@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/render/internal/model"
 )
 

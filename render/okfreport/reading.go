@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 )
 

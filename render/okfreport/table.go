@@ -3,7 +3,7 @@ package okfreport
 import (
 	"strings"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 )
 
 // pipeTable writes rows of equal length, whose cells are Markdown, under a header.

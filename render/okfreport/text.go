@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/render/internal/model"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

@@ -11,7 +11,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/pricing"
 	"compendium/search"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 	"compendium/pricing"
 	"compendium/search"
 )

@@ -17,8 +17,8 @@ import (
 	"sync"
 	"time"
 
-	"compendium/internal/cores"
-	"compendium/internal/disk"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/disk"
 	"compendium/okf"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 	"compendium/search"
 )
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"compendium/internal/disk"
+	"compendium/internal/base/disk"
 	"compendium/search"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/search"
 	"compendium/search/vectordb"
 )

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"compendium/internal/base/text"
 	"compendium/internal/find"
-	"compendium/internal/text"
 )
 
 const (

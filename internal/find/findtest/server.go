@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"compendium/internal/base/text"
 	"compendium/internal/find"
 	"compendium/internal/find/services"
-	"compendium/internal/text"
 )
 
 // Key is the one key that the stand-in takes.

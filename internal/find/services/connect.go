@@ -3,7 +3,7 @@ package services
 import (
 	"cmp"
 
-	"compendium/internal/environ"
+	"compendium/internal/base/environ"
 	"compendium/internal/find"
 )
 

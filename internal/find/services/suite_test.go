@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 	"compendium/internal/find"
 	"compendium/internal/find/findtest"
 	"compendium/internal/find/services"

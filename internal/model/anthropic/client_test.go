@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/modeltest"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/pricing"
 )
 

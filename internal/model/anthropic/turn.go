@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
-	"compendium/internal/text"
 )
 
 const (

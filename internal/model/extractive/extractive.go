@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/model"
-	"compendium/internal/text"
 )
 
 // Service needs no key and no network.

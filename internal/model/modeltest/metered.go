@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
+	"compendium/internal/testenv/fakeprovider"
 	"compendium/search"
 )
 

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // Run tests the back end of a built-in profile, as far as its traits allow.

@@ -6,7 +6,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/model/backends"
 	"compendium/internal/model/modeltest"
-	"compendium/internal/profile"
+	"compendium/internal/model/profile"
 )
 
 // A back end is put through the suite by being registered, so none can be left out.

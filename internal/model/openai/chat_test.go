@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/modeltest"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestRecordedChatsDecode(t *testing.T) {

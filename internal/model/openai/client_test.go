@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/modeltest"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 // submit sends one small request to a server that answers with handler.

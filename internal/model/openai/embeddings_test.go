@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"compendium/internal/fakeprovider"
 	"compendium/internal/model"
 	"compendium/internal/model/modeltest"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 func TestAnEmbeddingIsReadInEitherForm(t *testing.T) {

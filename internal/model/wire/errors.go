@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"compendium/internal/base/retry"
 	"compendium/internal/model"
-	"compendium/internal/retry"
 )
 
 // statusOverloaded is Anthropic's own status for a 503.

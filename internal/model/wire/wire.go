@@ -17,8 +17,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"compendium/internal/base/text"
 	"compendium/internal/model"
-	"compendium/internal/text"
 )
 
 const maxReplyBytes = 64 << 20

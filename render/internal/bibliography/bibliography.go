@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
 )

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render/internal/seal"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render/internal/seal"
 )
 

@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // languageOf returns the language that a report names or, if it names none, the one that its opening is clearly in.

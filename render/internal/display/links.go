@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // WebLink returns address if it is safe to link to, and otherwise "".

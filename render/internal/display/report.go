@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render/internal/model"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 )
 
 // tidyText leaves prose equal to the text's own prose, unless the text is empty.

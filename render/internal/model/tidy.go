@@ -11,8 +11,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"compendium/contracts"
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 )
 

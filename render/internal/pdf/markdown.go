@@ -7,7 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extension "github.com/yuin/goldmark/extension/ast"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/render/internal/display"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"compendium/internal/text"
+	"compendium/internal/base/text"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
 )

@@ -12,8 +12,8 @@ import (
 	"maps"
 	"slices"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
 // The keys under which hashes are stored.

@@ -13,8 +13,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/markdown"
-	"compendium/internal/text"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 	"compendium/render/internal/display"
 )
 

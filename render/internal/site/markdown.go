@@ -14,7 +14,7 @@ import (
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/util"
 
-	"compendium/internal/markdown"
+	"compendium/internal/base/markdown"
 	"compendium/okf"
 	"compendium/render/internal/display"
 )

@@ -12,7 +12,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"compendium/internal/cores"
+	"compendium/internal/base/cores"
 
 	"golang.org/x/text/unicode/norm"
 )

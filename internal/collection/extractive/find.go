@@ -1,0 +1,160 @@
+package extractive
+
+import (
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/base/cores"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
+	"compendium/internal/collection/source"
+)
+
+// weakScore is the score, over the best passage's, below which a passage is not worth reading.
+const weakScore = 0.1
+
+// found is the documents that bear most on a part of a question, and their passages, best first.
+type found struct {
+	retrieval.Part
+	// feedback is what the documents call the part's subject.
+	feedback   *retrieval.Query
+	readings   []*reading
+	candidates []retrieval.Candidate
+	// weak holds the passages that rank too low to be among the hits.
+	hits, weak []retrieval.Hit
+}
+
+// located is a passage and its document.
+type located struct {
+	*reading
+	*passage
+}
+
+func (f *found) locate(hit retrieval.Hit) located {
+	r := f.readings[hit.Candidate]
+	return located{r, &r.passages[hit.Passage]}
+}
+
+// find looks up each part of a question. The topic, if it is another text, is context.
+func (x *Index) find(question, topic string) (parts []*found) {
+	// What each counts for beside the question, in choosing documents and in choosing passages.
+	const (
+		partInDocuments, topicInDocuments, feedbackInDocuments = 0.3, 2, 0.8
+		feedbackInPassages                                     = 0.45
+	)
+	whole, context := x.collection.Parse(retrieval.Unquote(question)), x.collection.Parse(retrieval.Unquote(topic))
+	for _, part := range whole.Parts(question) {
+		// The whole question says best which documents it is about.
+		scores := whole.Documents()
+		for i, score := range part.Own.Documents() {
+			scores[i] += partInDocuments * score
+		}
+		if topic != question {
+			// The topic chooses among the documents that match, and adds none.
+			for i, score := range whole.Within(context, topicInDocuments).Documents() {
+				if scores[i] > 0 {
+					scores[i] += score
+				}
+			}
+		}
+		feedback := x.collection.Feedback(x.rank(part.Query, relative(scores)).samples())
+		for i, score := range relative(feedback.Documents()) {
+			scores[i] += feedbackInDocuments * score
+		}
+		f := x.rank(part.Query.Within(feedback, feedbackInPassages), scores)
+		f.Part, f.feedback, parts = part, feedback, append(parts, f)
+	}
+	return parts
+}
+
+// relative divides scores by the best, in place.
+func relative(scores []float64) []float64 {
+	if len(scores) > 0 {
+		if best := slices.Max(scores); best > 0 {
+			for i := range scores {
+				scores[i] /= best
+			}
+		}
+	}
+	return scores
+}
+
+// rank reads the best documents by their scores, and ranks their passages, leaving out the weak.
+func (x *Index) rank(query *retrieval.Query, scores []float64) *found {
+	// Short documents cost little to read, and more of them are needed to fill a budget.
+	const usualDocuments, mostDocuments, usualBytes = 20, 200, 500_000
+	best, size := text.Best(scores), 0
+	for i, hit := range best {
+		if size += len(x.documents[hit.ID].Text); i == mostDocuments || i >= usualDocuments && size > usualBytes {
+			best = best[:i]
+			break
+		}
+	}
+	f := &found{readings: make([]*reading, len(best)), candidates: make([]retrieval.Candidate, len(best))}
+	cores.Each(len(best), func(i int) {
+		r := x.readings[best[i].ID]()
+		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words, Score: best[i].Score, Standing: standingOf(r.Document)}
+	})
+	f.hits = query.Passages(f.candidates)
+	if at := slices.IndexFunc(f.hits, func(hit retrieval.Hit) bool { return hit.Score < weakScore }); at >= 0 {
+		f.hits, f.weak = f.hits[:at:at], f.hits[at:]
+	}
+	return f
+}
+
+// standingOf lets a document that is in force come before one that is not.
+func standingOf(document *source.Document) float64 {
+	switch contracts.StandingOf(document.Status) {
+	case contracts.Outdated:
+		return 0.45
+	case contracts.Tentative:
+		return 0.8
+	default:
+		return 1
+	}
+}
+
+// samples returns the best passages, from several documents if there are several.
+func (f *found) samples() (samples []retrieval.Sample) {
+	const most, mostOfOne = 10, 4
+	counts := make([]int, len(f.candidates))
+	for _, hit := range f.hits {
+		if counts[hit.Candidate]++; counts[hit.Candidate] <= mostOfOne && len(samples) < most {
+			at := f.locate(hit)
+			samples = append(samples, retrieval.Sample{Of: at.words, Text: at.Title + "\n" + at.text, Score: hit.Score})
+		}
+	}
+	return samples
+}
+
+// varied returns the passages in an order in which no document or section crowds the
+// others out: each counts for less the more of its own came before it.
+func (f *found) varied() []located {
+	const documentDecay, sectionDecay = 0.06, 0.25
+	type section struct {
+		*reading
+		heading string
+	}
+	inDocument, inSection, scores := map[*reading]float64{}, map[section]float64{}, make([]float64, len(f.hits))
+	for i, hit := range f.hits {
+		at := f.locate(hit)
+		own := section{at.reading, at.heading()}
+		scores[i] = hit.Score / (1 + documentDecay*inDocument[at.reading]) / (1 + sectionDecay*inSection[own])
+		inDocument[at.reading]++
+		inSection[own]++
+	}
+	var passages []located
+	for _, hit := range text.Best(scores) {
+		passages = append(passages, f.locate(f.hits[hit.ID]))
+	}
+	return passages
+}
+
+// relevant returns the passages that bear on a topic: the best for each of its parts, then the next best.
+func (x *Index) relevant(topic string) []located {
+	var lists [][]located
+	for _, part := range x.find(topic, topic) {
+		lists = append(lists, part.varied())
+	}
+	return retrieval.Interleave(lists)
+}

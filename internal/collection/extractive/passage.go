@@ -1,0 +1,181 @@
+package extractive
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
+)
+
+const (
+	passageBytes = 1100
+	// mostPieceBytes cuts text that has no sentences or lines, such as encoded data.
+	mostPieceBytes = 4 * passageBytes
+)
+
+// passage is a run of blocks under one heading.
+type passage struct {
+	// headings are those above it, from the outermost, without the document's title.
+	headings []string
+	// text is cut from the document, after the header and label of rows whose table began earlier.
+	text   string
+	pieces []piece
+	// opensSection is whether it stands right under its heading.
+	opensSection bool
+}
+
+// piece is a block, or a stretch of a long one.
+type piece struct {
+	text.Block
+	// header is that of a row's table, and label the row that it belongs under, if it has them.
+	header, label string
+	// continues is whether the block began in an earlier piece.
+	continues bool
+}
+
+func (p *passage) heading() string {
+	if len(p.headings) == 0 {
+		return ""
+	}
+	return p.headings[len(p.headings)-1]
+}
+
+const trailMark = " > "
+
+func (p *passage) trail() string { return strings.Join(p.headings, trailMark) }
+
+func (p *passage) isBackMatter() bool {
+	return slices.ContainsFunc(p.headings, backMatter().MatchString)
+}
+
+// worth marks down what seldom answers a question: lists of references, scraps, and code with no word on it.
+func (p *passage) worth() float64 {
+	prose := 0
+	for _, piece := range p.pieces {
+		if piece.Kind != text.Code {
+			prose += len(piece.Text)
+		}
+	}
+	const enoughProse = 200 // bytes
+	worth := 0.5 + 0.5*min(float64(prose)/enoughProse, 1)
+	if p.isBackMatter() {
+		return 0.3 * worth
+	}
+	return worth
+}
+
+// passagesOf cuts a document at its headings, and about every passageBytes: between
+// blocks where it can, and otherwise between sentences or lines.
+func passagesOf(document *source.Document) (passages []passage) {
+	var headings []string
+	var levels []int
+	var group text.RowGroup
+	header, isNewSection := "", true
+	for block := range text.Blocks(document.Text) {
+		switch block.Kind {
+		case text.Aside, text.Label:
+			continue
+		case text.Heading:
+			depth := len(levels)
+			for depth > 0 && levels[depth-1] >= block.Level {
+				depth--
+			}
+			levels, headings, isNewSection = levels[:depth], slices.Clip(headings[:depth]), true
+			if block.Text != document.Title {
+				levels, headings = append(levels, block.Level), append(headings, block.Text)
+			}
+			continue
+		}
+		if block.Kind != text.Row || block.OpensTable {
+			header = ""
+		}
+		var label text.Block
+		if block.Kind == text.Row {
+			label = group.Above(block)
+		}
+		for i, span := range stretchesOf(block) {
+			next := piece{block, header, label.Text, i > 0}
+			next.Text, next.Start = span.In(block.Text), block.Start+span.Start
+			if isNewSection || !passages[len(passages)-1].hasRoomFor(next, document.Text) {
+				passages = append(passages, passage{headings: headings, opensSection: isNewSection})
+			}
+			open := &passages[len(passages)-1]
+			open.pieces, isNewSection = append(open.pieces, next), false
+		}
+		if block.Header {
+			header = block.Text
+		}
+	}
+	for i := range passages {
+		passages[i].cutFrom(document.Text)
+	}
+	return passages
+}
+
+func (p *passage) hasRoomFor(next piece, document string) bool {
+	first, last := p.pieces[0], p.pieces[len(p.pieces)-1]
+	between := document[last.Start+len(last.Text) : next.Start]
+	// A header is of no use without a row, nor a caption without its table.
+	isNeeded := last.Header || last.Kind == text.Caption
+	return !strings.Contains(between, "\f") && (isNeeded || next.Start+len(next.Text)-first.Start <= passageBytes)
+}
+
+func (p *passage) cutFrom(document string) {
+	const rowMark = "| "
+	first, last := p.pieces[0], p.pieces[len(p.pieces)-1]
+	p.text = document[first.Start : last.Start+len(last.Text)]
+	if first.Kind == text.Row {
+		p.text = rowMark + p.text
+	} else if !first.continues {
+		p.text = text.ItemMark(first.Block) + p.text
+	}
+	// The first row may be one that has no label, in the middle of those that do.
+	label := ""
+	for _, row := range p.pieces {
+		if label = row.label; row.Kind != text.Row || label != "" || !strings.HasPrefix(row.Text, "|") {
+			break
+		}
+	}
+	for _, above := range []string{label, first.header} {
+		if above != "" {
+			p.text = rowMark + above + "\n" + p.text
+		}
+	}
+}
+
+// stretchesOf cuts a long block into stretches of about passageBytes.
+func stretchesOf(block text.Block) (stretches []text.Span) {
+	units := []text.Span{{End: len(block.Text)}}
+	switch {
+	case len(block.Text) <= passageBytes:
+		return units
+	case block.Kind == text.Code:
+		units = units[:0]
+		start := 0
+		for line := range strings.SplitSeq(block.Text, "\n") {
+			units, start = append(units, text.Span{Start: start, End: start + len(line)}), start+len(line)+1
+		}
+	case block.Kind != text.Row:
+		units = text.Sentences(block.Text)
+	}
+	for _, unit := range units {
+		for unit.End-unit.Start > mostPieceBytes {
+			end := unit.Start + mostPieceBytes
+			if space := strings.LastIndexByte(block.Text[unit.Start:end], ' '); space > 0 {
+				end = unit.Start + space + 1
+			}
+			for end > unit.Start+1 && !utf8.RuneStart(block.Text[end]) {
+				end--
+			}
+			stretches, unit.Start = append(stretches, text.Span{Start: unit.Start, End: end}), end
+		}
+		if last := len(stretches) - 1; last >= 0 && unit.End-stretches[last].Start <= passageBytes {
+			stretches[last].End = unit.End
+		} else {
+			stretches = append(stretches, unit)
+		}
+	}
+	return stretches
+}

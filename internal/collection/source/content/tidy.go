@@ -1,0 +1,156 @@
+package content
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"compendium/internal/base/text"
+)
+
+// maxLevels is how deep lists and quotations are drawn. Every level indents, and so copies, all the text in it.
+const maxLevels = 16
+
+// tidy removes navigation, and keeps what Markdown has no markup for readable.
+// Levels counts the lists and quotations around n.
+func tidy(n *html.Node, levels int) {
+	levels = flatten(n, levels)
+	for _, child := range slices.Collect(n.ChildNodes()) {
+		switch {
+		case IsChrome(child):
+			n.RemoveChild(child)
+			continue
+		case child.DataAtom == atom.Img && !isSafeLink(Attr(child, "src")):
+			*child = html.Node{Type: html.TextNode, Data: pictureText(child), Parent: n, PrevSibling: child.PrevSibling, NextSibling: child.NextSibling}
+		case child.DataAtom == atom.Table:
+			fitTable(child)
+		case child.DataAtom == atom.Pre:
+			nameLanguage(child)
+		case child.DataAtom == atom.Code && n.DataAtom == atom.Pre && child.PrevSibling != nil && child.PrevSibling.DataAtom == atom.Code:
+			n.InsertBefore(&html.Node{Type: html.TextNode, Data: "\n"}, child) // a line, or a variant on a tab
+		}
+		tidy(child, levels)
+	}
+	joinText(n)
+}
+
+// flatten makes a plain box of a list or quotation that lies too deep, and returns the levels inside n.
+func flatten(n *html.Node, levels int) int {
+	if n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Blockquote {
+		if levels++; levels > maxLevels {
+			rename(n, atom.Div)
+		}
+	}
+	return levels
+}
+
+// joinText joins neighbouring pieces of text, which the converter would do in quadratic time.
+func joinText(n *html.Node) {
+	isText := func(n *html.Node) bool { return n != nil && n.Type == html.TextNode }
+	for child := n.FirstChild; child != nil; child = child.NextSibling {
+		if !isText(child) || !isText(child.NextSibling) {
+			continue
+		}
+		joined := []byte(child.Data)
+		for next := child.NextSibling; isText(next); next = child.NextSibling {
+			joined = append(joined, next.Data...)
+			n.RemoveChild(next)
+		}
+		child.Data = string(joined)
+	}
+}
+
+// fitTable puts a caption above its table, and gives the table the one header row that Markdown has.
+func fitTable(table *html.Node) {
+	g := gridOf(table)
+	for _, caption := range slices.Collect(table.ChildNodes()) {
+		if caption.DataAtom == atom.Caption {
+			table.RemoveChild(caption)
+			table.Parent.InsertBefore(caption, table)
+			rename(caption, atom.P)
+			tidy(caption, 0)
+		}
+	}
+	if g == nil {
+		table.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
+		return
+	}
+	MoveChildren(table, NewRoot())
+	head, body := Add(table, "thead"), Add(table, "tbody")
+	if g.headers == 0 {
+		row := Add(head, "tr")
+		for range g.width {
+			Add(row, "th")
+		}
+	}
+	for y, places := range g.places {
+		row := Add(body, "tr")
+		if y == 0 && g.headers > 0 {
+			body.RemoveChild(row)
+			head.AppendChild(row)
+		}
+		for x := range g.width {
+			// A merged cell's text stands in its first place only.
+			if cell := AddCell(row, row.Parent == head, 1, 1); x < len(places) && places[x] != nil {
+				MoveChildren(places[x], cell)
+			}
+		}
+	}
+	fitCells(table)
+}
+
+// fitCells rewrites what a Markdown cell cannot hold: a list, quotation or rule
+// would undo the whole table, and a bar in code would end the cell.
+func fitCells(table *html.Node) {
+	for _, n := range slices.Collect(table.Descendants()) {
+		switch n.DataAtom {
+		case atom.Ul, atom.Ol:
+			listAsLines(n)
+		case atom.Blockquote, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+			rename(n, atom.Div)
+		case atom.Pre:
+			rename(n, atom.Span)
+		}
+		if n.Type == html.TextNode && strings.Contains(n.Data, "|") && slices.ContainsFunc(slices.Collect(n.Ancestors()), isCode) {
+			n.Data = strings.ReplaceAll(n.Data, "|", `\|`)
+		}
+	}
+}
+
+func isCode(n *html.Node) bool {
+	return slices.Contains([]atom.Atom{atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Var}, n.DataAtom)
+}
+
+func listAsLines(list *html.Node) {
+	number := 0
+	for _, item := range slices.Collect(list.ChildNodes()) {
+		if item.DataAtom != atom.Li {
+			continue
+		}
+		mark := "• "
+		if number++; list.DataAtom == atom.Ol {
+			mark = fmt.Sprintf("(%d) ", number)
+		}
+		if number > 1 {
+			list.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br}, item)
+		}
+		item.InsertBefore(&html.Node{Type: html.TextNode, Data: mark}, item.FirstChild)
+		rename(item, atom.Span)
+	}
+	rename(list, atom.Div)
+}
+
+var languageClass = text.Pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)
+
+// nameLanguage moves the language of a listing from its wrapper, where site generators put it.
+func nameLanguage(pre *html.Node) {
+	for n, depth := pre, 0; n != nil && depth < 3; n, depth = n.Parent, depth+1 {
+		if match := languageClass().FindStringSubmatch(Attr(n, "class")); match != nil && match[1] != "default" {
+			pre.Attr = []html.Attribute{{Key: "class", Val: "language-" + match[1]}}
+			return
+		}
+	}
+}

@@ -1,0 +1,239 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"mime"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/commonmark"
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/delimited"
+	"compendium/internal/collection/source/docx"
+	"compendium/internal/collection/source/eml"
+	"compendium/internal/collection/source/epub"
+	"compendium/internal/collection/source/jats"
+	"compendium/internal/collection/source/odf"
+	"compendium/internal/collection/source/pdf"
+	"compendium/internal/collection/source/plain"
+	"compendium/internal/collection/source/pptx"
+	"compendium/internal/collection/source/rst"
+	"compendium/internal/collection/source/webpage"
+	"compendium/internal/collection/source/xlsx"
+	"compendium/internal/collection/source/xmlzip"
+)
+
+// formats lists every kind of file that can be read.
+var formats = sync.OnceValue(func() []content.Format {
+	return []content.Format{
+		commonmark.Format(),
+		webpage.Format(),
+		plain.Format(),
+		rst.Format(),
+		pdf.Format(),
+		docx.Format(),
+		xlsx.Format(),
+		pptx.Format(),
+		odf.Format(),
+		delimited.Format(),
+		epub.Format(),
+		eml.Format(),
+		jats.Format(),
+	}
+})
+
+func formatWhere(matches func(content.Format) bool) *content.Format {
+	if i := slices.IndexFunc(formats(), matches); i >= 0 {
+		return &formats()[i]
+	}
+	return nil
+}
+
+// formatOfName is nil for a name that no format claims.
+func formatOfName(name string) *content.Format {
+	extension := strings.ToLower(path.Ext(name))
+	return formatWhere(func(f content.Format) bool { return slices.Contains(f.Extensions, extension) })
+}
+
+func formatOfBytes(data []byte) *content.Format {
+	return formatWhere(func(f content.Format) bool { return f.Sniff != nil && f.Sniff(data) })
+}
+
+// formatOf goes by a file's bytes, then by what its server says, then by its name.
+func formatOf(file content.File) *content.Format {
+	mediaType, _, _ := mime.ParseMediaType(file.ContentType) // a malformed one says nothing
+	format := cmp.Or(
+		formatOfBytes(file.Data),
+		formatWhere(func(f content.Format) bool { return slices.Contains(f.MediaTypes, mediaType) }),
+		formatOfName(file.Name))
+	switch {
+	case format != nil:
+		return format
+	case mediaType != "text/plain" && strings.HasPrefix(http.DetectContentType(file.Data), "text/html"):
+		return formatOfName(".html")
+	}
+	return formatOfName(".txt")
+}
+
+// FormatNames lists the formats that can be read.
+func FormatNames() string {
+	var names []string
+	for _, format := range formats() {
+		names = append(names, format.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// maxMarkupAtOnce bounds the markup that the whole process parses at a time, which can take
+// two hundred times as much memory. A larger file is read alone. PDFium's memory has a limit of its own.
+const maxMarkupAtOnce = 4 << 20
+
+var markupAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxMarkupAtOnce) })
+
+// withContent reads a file, and lets use have its content while that counts against the limit on memory.
+func withContent[T any](ctx context.Context, file content.File, use func(*content.Content) (T, error)) (result T, err error) {
+	weight := len(file.Data)
+	if formatOf(file).Binary {
+		weight = xmlzip.UnpackedSize(file.Data) + weight/16
+	}
+	if err := markupAtOnce().Acquire(ctx, int64(min(weight, maxMarkupAtOnce))); err != nil {
+		return result, err
+	}
+	defer markupAtOnce().Release(int64(min(weight, maxMarkupAtOnce)))
+	c, err := extract(ctx, file, 0)
+	if err != nil {
+		return result, err
+	}
+	return use(c)
+}
+
+// maxNesting is how deep files inside files are read.
+const maxNesting = 2
+
+func extract(ctx context.Context, file content.File, nesting int) (*content.Content, error) {
+	file.ReadInner = func(inner content.File) (*content.Content, error) {
+		if formatOfName(inner.Name) == nil || nesting == maxNesting {
+			return nil, unreadable(UnsupportedFormat)
+		}
+		return extract(ctx, inner, nesting+1)
+	}
+	c, err := formatOf(file).Read(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	content.SpellOut(c.Root)
+	return c, nil
+}
+
+// Read makes a document of bytes that the caller holds, such as a paper as JATS XML or PDF.
+// Its format is told from data and from the extension of name, which becomes its URL.
+func Read(ctx context.Context, name string, data []byte) (Document, error) {
+	r, err := read(ctx, content.File{Name: name, Data: data})
+	return r.named(name, path.Base(name)), err
+}
+
+// reading is what a file holds, apart from where it was found.
+type reading struct {
+	Document        Document
+	IsOKF, IsReport bool
+}
+
+func (r reading) named(address, fallbackTitle string) Document {
+	d := r.Document
+	d.URL, d.Title = address, cmp.Or(d.Title, text.Squeeze(fallbackTitle))
+	return d
+}
+
+// read extracts a file's evidence text, or recalls it from an earlier run.
+func read(ctx context.Context, file content.File) (reading, error) {
+	cache := textCacheFor(file)
+	if r, ok := cache.get(); ok {
+		return r, nil
+	}
+	return withContent(ctx, file, func(c *content.Content) (reading, error) {
+		blocks := blocksOf(c)
+		if file.Address != nil {
+			if err := checkServed(c, blocks); err != nil {
+				return reading{}, err
+			}
+		}
+		document, err := documentOf(c, blocks)
+		r := reading{document, c.IsOKF, c.IsReport}
+		if err == nil && !c.Partial {
+			cache.put(r)
+		}
+		return r, err
+	})
+}
+
+// blocksOf returns the text of c, and completes its metadata from what that opens with.
+func blocksOf(c *content.Content) []text.Block {
+	blocks := content.Blocks(c.Root)
+	if c.Page != nil && c.Page.Subject != c.Root {
+		markSurroundings(blocks, content.Blocks(c.Page.Subject))
+	}
+	c.Title = cmp.Or(text.Squeeze(c.Title), titleAmong(blocks))
+	c.DeclareOpening(blocks)
+	return blocks
+}
+
+// markSurroundings turns the prose outside a page's subject into asides. They
+// remain evidence, but are never chosen to speak for the page.
+func markSurroundings(blocks, subject []text.Block) {
+	inside := map[string]bool{}
+	for _, block := range subject {
+		for _, span := range text.Sentences(block.Text) {
+			inside[text.Squeeze(span.In(block.Text))] = true
+		}
+	}
+	for i, block := range blocks {
+		if block.Kind == text.Code || block.Kind == text.Row || block.Kind == text.Caption || block.Kind == text.Heading && block.Level == 1 {
+			continue
+		}
+		if !slices.ContainsFunc(text.Sentences(block.Text), func(s text.Span) bool { return inside[text.Squeeze(s.In(block.Text))] }) {
+			blocks[i].Kind = text.Aside
+		}
+	}
+}
+
+// titleAmong returns a heading that opens the document or is its only top one.
+func titleAmong(blocks []text.Block) string {
+	isTop := func(b text.Block) bool { return b.Kind == text.Heading && b.Level == 1 }
+	i := slices.IndexFunc(blocks, isTop)
+	if len(blocks) > 0 && blocks[0].Kind == text.Heading && (blocks[0].Place == "" || blocks[0].Place == "slide 1") {
+		i = 0
+	}
+	if i < 0 || i > 0 && slices.ContainsFunc(blocks[i+1:], isTop) {
+		return ""
+	}
+	return text.Squeeze(blocks[i].Text)
+}
+
+// documentOf assembles the evidence text, which opens with the source's own metadata.
+func documentOf(c *content.Content, blocks []text.Block) (Document, error) {
+	if !slices.ContainsFunc(blocks, func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
+		return Document{}, unreadable("no text")
+	}
+	d := Document{
+		Title: c.Title, Publisher: text.Squeeze(c.Publisher), PublishedAt: c.PublishedAt, Revision: text.Squeeze(c.Revision),
+		Language: text.Squeeze(c.Language), Authors: c.Authors, DOI: c.DOI, Status: c.Status(), markup: c.Markup,
+	}
+	var labels []text.Block
+	for _, label := range [][2]string{
+		{"", d.Title}, {"Publisher: ", d.Publisher}, {"Published: ", d.PublishedAt}, {"Revision: ", d.Revision},
+		{"Status: ", d.Status}, {"Authors: ", strings.Join(d.Authors, ", ")}, {"DOI: ", d.DOI},
+	} {
+		if label[1] != "" {
+			labels = append(labels, text.Block{Kind: text.Label, Text: label[0] + label[1]})
+		}
+	}
+	d.Text = text.Compose(append(labels, blocks...))
+	return d, nil
+}

@@ -1,0 +1,141 @@
+package source
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"compendium/internal/collection/source/ignore"
+	"compendium/ledger"
+)
+
+// listing gathers entries, each file or page once and under a name of its own.
+type listing struct {
+	includeIgnored bool
+	entries        []*entry
+	seen           map[string]*entry // by real paths and identities of pages
+	names          map[string]bool
+	roots          map[string]bool // real paths of the files and folders that the user named
+}
+
+func list(inputs []string, includeIgnored bool) (*listing, error) {
+	l := &listing{includeIgnored: includeIgnored, seen: map[string]*entry{}, names: map[string]bool{}, roots: map[string]bool{}}
+	for _, input := range inputs {
+		if ledger.IsWeb(input) {
+			l.add(ledger.Identity(input), &entry{name: ledger.Clean(input), address: input})
+		} else if err := l.addPath(input); err != nil {
+			return nil, fmt.Errorf("source %q: %w", input, fileError(err))
+		}
+	}
+	return l, nil
+}
+
+func (l *listing) add(key string, e *entry) {
+	if earlier := l.seen[key]; earlier != nil {
+		if e.err == nil {
+			earlier.err = nil // a file that its folder skips is still read if the user names it too
+		}
+		return
+	}
+	l.seen[key] = e
+	if e.path != "" {
+		// Names are composed, as macOS may not store them, and must survive JSON.
+		wanted := norm.NFC.String(strings.ToValidUTF8(e.name, "\ufffd"))
+		e.name = wanted
+		for n := 2; l.names[e.name]; n++ {
+			e.name = fmt.Sprintf("%s (%d)%s", strings.TrimSuffix(wanted, path.Ext(wanted)), n, path.Ext(wanted))
+		}
+		l.names[e.name] = true
+	}
+	l.entries = append(l.entries, e)
+}
+
+func (l *listing) addPath(input string) error {
+	info, err := os.Stat(input)
+	if err != nil {
+		return err
+	}
+	absolute, err := filepath.Abs(input)
+	if err != nil {
+		return err
+	}
+	root, err := filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return err
+	}
+	l.roots[root] = true
+	name := strings.Trim(filepath.Base(absolute), `/\`)
+	if !info.IsDir() {
+		l.add(root, &entry{name: name, path: root, ignored: ignore.At(filepath.Dir(root)).Ignores(filepath.Base(root))})
+		return nil
+	}
+	// Whoever names an ignored folder means it to be read, but for what it ignores itself.
+	rules := map[string]*ignore.Folder{root: ignore.At(root)}
+	allIgnored := rules[root].IsIgnored()
+	if allIgnored {
+		rules[root] = rules[root].Alone()
+	}
+	return filepath.WalkDir(root, func(file string, d fs.DirEntry, err error) error {
+		if file == root {
+			return err
+		}
+		e := &entry{name: strings.TrimPrefix(path.Join(name, filepath.ToSlash(file[len(root):])), "/"), path: file}
+		folder := rules[filepath.Dir(file)]
+		switch {
+		case isBookkeeping(d) && d.IsDir():
+			return fs.SkipDir
+		case isBookkeeping(d):
+			return nil
+		case d.IsDir() && err == nil:
+			rules[file] = folder.Child(d.Name())
+			return nil
+		}
+		ignored := folder.Ignores(d.Name())
+		switch e.ignored = ignored || allIgnored; {
+		case ignored && !l.includeIgnored:
+			e.err = unreadable(IgnoredByGit)
+		case err != nil:
+			e.err = fileError(err)
+		case d.Type()&fs.ModeSymlink != 0:
+			// A target inside the folder is read under its own name.
+			if target, err := filepath.EvalSymlinks(file); err == nil && strings.HasPrefix(target, root+string(filepath.Separator)) {
+				return nil
+			}
+			e.err = unreadable("link that leaves the folder")
+		case formatOfName(d.Name()) == nil && d.Name() != "README" && !isRecognised(file, d):
+			e.err = unreadable(UnsupportedFormat)
+		}
+		l.add(file, e)
+		return nil
+	})
+}
+
+// isBookkeeping matches hidden files, Word's lock files, installed packages and a research run's records.
+func isBookkeeping(d fs.DirEntry) bool {
+	name := d.Name()
+	if d.IsDir() {
+		return name[0] == '.' || name == "node_modules" || strings.HasSuffix(name, ".evidence")
+	}
+	return name[0] == '.' || strings.HasPrefix(name, "~$") || strings.Contains(name, ".research.trace") ||
+		strings.HasSuffix(name, ".research.json") || strings.HasSuffix(name, ".research.lock") || strings.HasSuffix(name, ".costs.json")
+}
+
+// isRecognised looks into a file named .xml, which is a document only in some vocabularies.
+func isRecognised(name string, d fs.DirEntry) bool {
+	if !strings.EqualFold(filepath.Ext(name), ".xml") || !d.Type().IsRegular() {
+		return false
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	opening, _ := io.ReadAll(io.LimitReader(file, 4<<10)) // what could be read is enough to go by
+	return formatOfBytes(opening) != nil
+}

@@ -1,0 +1,260 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"compendium/internal/collection/source/content"
+
+	"golang.org/x/sync/semaphore"
+
+	"compendium/internal/base/cores"
+	"compendium/ledger"
+	"compendium/okf"
+)
+
+// Corpus is what a list of inputs held.
+type Corpus struct {
+	Documents []Document `json:"documents"`
+	Skipped   []Skipped  `json:"skipped,omitempty"`
+	// Reports are the pages of the earlier reports that were skipped. Research
+	// must not cite them, but a quote that was once taken from one can be checked.
+	Reports []Document `json:"-"`
+}
+
+// Skipped is a file or page that gave no document. Name has the form of [Document.URL].
+type Skipped struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+	// Passing reports a failure that may pass. See [UnreadableError].
+	Passing bool `json:"passing,omitempty"`
+}
+
+func skippedFor(name string, err error) Skipped { return Skipped{name, err.Error(), isPassing(err)} }
+
+// The reasons for which a source tree has thousands of files skipped, so that a caller may just count them.
+const (
+	UnsupportedFormat = "not a supported format"
+	IgnoredByGit      = "ignored by git; --include-ignored reads it"
+)
+
+// SkippedKind is the files that were skipped for one reason.
+type SkippedKind struct {
+	Reason string `json:"reason"`
+	Count  int    `json:"count"`
+	// Names is empty for files that git ignores, since their names may be private too.
+	Names []string `json:"names,omitempty"`
+}
+
+// GroupSkipped counts skipped files by their reason, in order of first appearance.
+func GroupSkipped(skipped []Skipped) (kinds []SkippedKind) {
+	for _, s := range skipped {
+		i := slices.IndexFunc(kinds, func(k SkippedKind) bool { return k.Reason == s.Reason })
+		if i < 0 {
+			i, kinds = len(kinds), append(kinds, SkippedKind{Reason: s.Reason})
+		}
+		if kinds[i].Count++; s.Reason != IgnoredByGit {
+			kinds[i].Names = append(kinds[i].Names, s.Name)
+		}
+	}
+	return kinds
+}
+
+// Loader reads files, folders and URLs. The zero value reads local files that git does not ignore.
+type Loader struct {
+	// Fetcher is nil where there is to be no network, and a URL is then an error.
+	Fetcher *Fetcher
+	// IncludeIgnored reads the files in a folder that git ignores.
+	IncludeIgnored bool
+	// Progress, if set, is called after each file or page, one call at a time.
+	Progress func(done, total int)
+}
+
+var errNoNetwork = errors.New("only local files can be read without the network")
+
+// entry is one file or page on its way to becoming a document.
+type entry struct {
+	name     string // its Document.URL
+	path     string // empty for a web page
+	address  string // what to fetch, secrets included
+	ignored  bool
+	document Document
+	isOKF    bool
+	isReport bool
+	err      error
+	// passedOver is neither a document nor worth a notice.
+	passedOver bool
+}
+
+// Load reads inputs in the order given, and each folder's files by name.
+// It fails if a path does not exist or no document is readable.
+func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
+	l, err := list(inputs, o.IncludeIgnored)
+	if err == nil {
+		err = o.readAll(ctx, l.entries)
+	}
+	if err != nil {
+		return Corpus{}, err
+	}
+	bundles := bundleFolders(l.entries)
+	for _, e := range l.entries {
+		e.passedOver = okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0
+	}
+	l.skipReports()
+	var corpus Corpus
+	for _, e := range l.entries {
+		if errors.Is(e.err, errEarlierReport) {
+			corpus.Reports = append(corpus.Reports, e.document)
+		}
+		switch {
+		case e.passedOver:
+		case e.err != nil:
+			corpus.Skipped = append(corpus.Skipped, skippedFor(e.name, e.err))
+		default:
+			corpus.Documents = append(corpus.Documents, e.document)
+		}
+	}
+	if len(corpus.Documents) == 0 {
+		return corpus, nothingToRead(inputs, corpus.Skipped)
+	}
+	return corpus, nil
+}
+
+func (o Loader) readAll(ctx context.Context, entries []*entry) error {
+	var files, pages []*entry
+	for _, e := range entries {
+		switch {
+		case e.err != nil:
+		case e.path != "":
+			files = append(files, e)
+		case o.Fetcher == nil:
+			return fmt.Errorf("source %s: %w", e.name, errNoNetwork)
+		default:
+			pages = append(pages, e)
+		}
+	}
+	var mu sync.Mutex
+	done := 0
+	each := func(limit int, entries []*entry, read func(*entry) (Document, error)) error {
+		return cores.Try(limit, len(entries), func(i int) error {
+			err := entries[i].keep(read(entries[i]))
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; o.Progress != nil {
+				o.Progress(done, len(files)+len(pages))
+			}
+			return cmp.Or(ctx.Err(), err)
+		})
+	}
+	fetched := make(chan error)
+	go func() {
+		fetched <- each(16, pages, func(e *entry) (Document, error) { return o.Fetcher.Fetch(ctx, e.address) })
+	}()
+	return cmp.Or(each(0, files, func(e *entry) (Document, error) { return e.readFile(ctx) }), <-fetched, ctx.Err())
+}
+
+// keep records a result, and returns the errors that are not the source's own.
+func (e *entry) keep(document Document, err error) error {
+	e.document, e.err = document, err
+	e.document.Ignored = e.ignored
+	if content.IsUnreadable(err) {
+		return nil
+	}
+	return err
+}
+
+// bytesAtOnce bounds the files that wait in memory for their turn, however many cores read them.
+var bytesAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2 * content.MaxFileBytes) })
+
+func (e *entry) readFile(ctx context.Context) (Document, error) {
+	if info, err := os.Stat(e.path); err == nil {
+		size := min(info.Size(), content.MaxFileBytes)
+		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
+			return Document{}, err
+		}
+		defer bytesAtOnce().Release(size)
+	}
+	f, err := readLocal(e.path)
+	if err != nil {
+		return Document{}, err
+	}
+	r, err := read(ctx, f)
+	if err != nil {
+		return Document{}, err
+	}
+	e.isOKF, e.isReport = r.IsOKF, r.IsReport
+	return r.named(e.name, path.Base(e.name)), nil
+}
+
+func readLocal(name string) (content.File, error) {
+	limit := content.MaxFileBytes
+	if format := formatOfName(name); format != nil && !format.Binary {
+		limit = content.MaxTextBytes
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return content.File{}, fileError(err)
+	case !info.Mode().IsRegular():
+		return content.File{}, unreadable("not a regular file") // a pipe could block for ever
+	case info.Size() > int64(limit):
+		return content.File{}, content.TooLarge(limit)
+	}
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return content.File{}, fileError(err)
+	}
+	return content.File{Name: info.Name(), Data: data}, nil
+}
+
+// fileError drops the path from an error of the file system.
+func fileError(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return unreadable("%v", err)
+}
+
+// bundleFolders is positive for a folder when most Markdown under it is OKF
+// concepts. In any other folder, index.md is a page like the rest.
+func bundleFolders(entries []*entry) map[string]int {
+	votes := map[string]int{}
+	for _, e := range entries {
+		if ledger.IsWeb(e.name) || formatOfName(e.name) != formatOfName(".md") || okf.IsReserved(e.name) {
+			continue
+		}
+		for dir := path.Dir(e.name); dir != "."; dir = path.Dir(dir) {
+			if e.isOKF {
+				votes[dir]++
+			} else {
+				votes[dir]--
+			}
+		}
+	}
+	return votes
+}
+
+func nothingToRead(inputs []string, skipped []Skipped) error {
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		names[i] = ledger.Clean(input)
+	}
+	var message strings.Builder
+	fmt.Fprintf(&message, "no readable document in %s; sources can be %s", strings.Join(names, ", "), FormatNames())
+	for i, s := range skipped {
+		if i == 5 {
+			fmt.Fprintf(&message, "\n  and %d more", len(skipped)-i)
+			break
+		}
+		fmt.Fprintf(&message, "\n  %s: %s", s.Name, s.Reason)
+	}
+	return errors.New(message.String())
+}

@@ -1,0 +1,202 @@
+// Package odf reads OpenDocument texts, spreadsheets and presentations, with tracked changes accepted.
+package odf
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/xmlzip"
+)
+
+// Format is ODT, ODS and ODP.
+func Format() content.Format {
+	const family = "application/vnd.oasis.opendocument."
+	return content.Format{
+		Name: "ODT, ODS, ODP", Extensions: []string{".odt", ".ods", ".odp"}, Binary: true, Read: read,
+		MediaTypes: []string{family + "text", family + "spreadsheet", family + "presentation"},
+	}
+}
+
+type reader struct {
+	*xmlzip.Archive
+	styles  styles
+	lists   map[string]*counter // the latest of each style, and each that has an id
+	outline counter
+	notes   *html.Node
+	frames  []*xmlzip.Node // text boxes that wait for the end of their paragraph
+	inBody  bool           // the text is a document's own, outside its tables and frames
+	// background is the colour behind the text, or empty if that is not known.
+	background string
+	cells      int
+	size       int
+}
+
+func read(_ context.Context, file content.File) (*content.Content, error) {
+	a, err := xmlzip.Open("OpenDocument file", file.Data)
+	if err != nil {
+		return nil, err
+	}
+	if a.XML("META-INF/manifest.xml").Find("encryption-data") != nil {
+		return nil, content.Unreadable("encrypted OpenDocument file")
+	}
+	c := &content.Content{Root: content.NewRoot()}
+	meta := a.XML("meta.xml").Child("meta")
+	for _, names := range [][2]string{{"title", "title"}, {"initial-creator", "author"}, {"creation-date", "date"}, {"language", "language"}} {
+		c.Declare(names[1], meta.Child(names[0]).Text())
+	}
+	for field := range meta.All("user-defined") {
+		c.Declare(field.Attr("name"), field.Text())
+	}
+	document := a.Require("content.xml")
+	shared := a.XML("styles.xml")
+	r := reader{Archive: a, styles: readStyles(shared, document), lists: map[string]*counter{}, notes: content.NewRoot()}
+	r.outline.style = r.styles["outline-style"]
+	for table := range document.Child("body", "spreadsheet").All("table") {
+		r.sheet(c.Root, table)
+	}
+	for i, page := range document.Child("body", "presentation").Find("page") {
+		r.slide(c.Root, page, r.styles["master-page "+page.Attr("master-page-name")], "slide "+strconv.Itoa(i+1))
+	}
+	r.inBody, r.background = true, content.White
+	for _, layout := range shared.Find("page-layout-properties") {
+		if paint(layout.Attr("background-color"), content.White) != content.White || layout.Child("background-image").Attr("href") != "" {
+			r.background = ""
+		}
+	}
+	r.blocks(c.Root, document.Child("body", "text"))
+	content.MoveChildren(r.notes, c.Root)
+	return c, a.Err()
+}
+
+func (r *reader) blocks(parent *html.Node, n *xmlzip.Node) {
+	for child := range n.All("") {
+		r.block(parent, child)
+	}
+}
+
+func (r *reader) block(parent *html.Node, n *xmlzip.Node) {
+	if !r.count("") {
+		return
+	}
+	switch n.Name {
+	case "p":
+		r.paragraph(parent, content.Add(parent, "p"), n)
+	case "h":
+		level := max(n.Int("outline-level"), 1)
+		heading := content.AddHeading(parent, level)
+		if n.Attr("is-list-header") != "true" && parent.Data != "li" {
+			label, _ := r.outline.next(level, n.Attr("start-value"))
+			content.AddText(heading, label+" ")
+		}
+		r.paragraph(parent, heading, n)
+	case "list":
+		r.list(parent, n, r.counterFor(n), 1)
+	case "table":
+		r.table(parent, n)
+	case "tracked-changes", "annotation", "notes", "forms", "table-of-content-source":
+	default:
+		class := n.Attr("class")
+		if n.Attr("display") != "none" && class != "title" && class != "page-number" && class != "date-time" {
+			r.blocks(parent, n)
+		}
+	}
+}
+
+func (r *reader) paragraph(parent, line *html.Node, p *xmlzip.Node) {
+	name := p.Attr("style-name")
+	if strings.Contains(name+r.styles["paragraph "+name].Attr("parent-style-name"), "Title") && line.Data == "p" && r.inBody {
+		parent.RemoveChild(line)
+		line = content.AddHeading(parent, 1)
+	}
+	r.inline(line, p, r.styles.apply(look{}, "paragraph", name))
+	frames, inBody, background := r.frames, r.inBody, r.background
+	r.frames, r.inBody, r.background = nil, false, ""
+	for _, frame := range frames {
+		r.blocks(parent, frame)
+	}
+	r.inBody, r.background = inBody, background
+}
+
+func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
+	if n == nil {
+		return
+	}
+	for _, child := range n.Children {
+		switch child.Name {
+		case "":
+			l.write(parent, child.Data, r.background)
+		case "s", "tab":
+			content.AddText(parent, " ")
+		case "line-break":
+			content.Add(parent, "br")
+		case "a":
+			r.inline(content.Add(parent, "a", "href", child.Attr("href")), child, l)
+		case "note":
+			label, note := "["+child.Child("note-citation").Text()+"]", content.Add(r.notes, "div")
+			content.AddText(parent, label)
+			r.blocks(note, child.Child("note-body"))
+			content.Prefix(note, label+" ")
+		case "frame", "custom-shape":
+			r.frame(parent, child)
+		case "annotation", "hidden-text", "ruby-text", "number":
+		default:
+			r.inline(parent, child, r.styles.apply(l, "text", child.Attr("style-name")))
+		}
+	}
+}
+
+func (r *reader) frame(parent *html.Node, frame *xmlzip.Node) {
+	object := frame.Child("object")
+	formula := object.Child("math")
+	if name := object.Attr("href"); name != "" {
+		formula = r.XML(path.Join(name, "content.xml"))
+	}
+	switch {
+	case formula != nil && formula.Name == "math":
+		formula.CopyTo(parent)
+	case frame.Child("text-box") != nil || frame.Child("p") != nil:
+		r.frames = append(r.frames, frame)
+	case frame.Attr("anchor-type") == "as-char":
+		content.AddPicture(parent, cmp.Or(frame.Child("title").Text(), frame.Child("desc").Text()))
+	}
+}
+
+func (r *reader) counterFor(list *xmlzip.Node) *counter {
+	style := "list-style " + list.Attr("style-name")
+	c := r.lists[list.Attr("continue-list")]
+	if list.Attr("continue-numbering") == "true" {
+		c = r.lists[style]
+	}
+	if c == nil {
+		c = &counter{style: r.styles[style]}
+	}
+	if r.lists[style] = c; list.Attr("r:id") != "" {
+		r.lists[list.Attr("r:id")] = c
+	}
+	return c
+}
+
+func (r *reader) list(parent *html.Node, list *xmlzip.Node, c *counter, level int) {
+	for entry := range list.All("") {
+		item := parent
+		if entry.Name == "list-item" && (entry.Child("p") != nil || entry.Child("h") != nil) && !c.isUnmarked(level) {
+			label, number := c.next(level, entry.Attr("start-value"))
+			if item = content.AddItem(parent, number); number == 0 && label != "" {
+				defer content.Prefix(item, label+" ")
+			}
+		}
+		for child := range entry.All("") {
+			if child.Name == "list" {
+				r.list(item, child, c, level+1)
+			} else {
+				r.block(item, child)
+			}
+		}
+	}
+}

@@ -1,0 +1,60 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"compendium/internal/collection/source/content"
+
+	"compendium/internal/base/text"
+	"compendium/ledger"
+)
+
+// Original is a local file, byte for byte.
+type Original struct {
+	// Path is absolute, without symbolic links.
+	Path string `json:"path"`
+	Data []byte `json:"data"`
+	// Ignored reports that git ignores the file, so its text must not be committed unasked.
+	Ignored bool `json:"ignored,omitempty"`
+}
+
+// Originals reads the files that [Loader.Load] would, except those whose path
+// exclude selects, and extracts nothing. Exclude may be nil.
+func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
+	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
+		address := ledger.Clean(inputs[i])
+		return nil, nil, fmt.Errorf("%s is not a file; save it first: compendium convert %s > page.md", address, text.ShellWord(address))
+	}
+	l, err := list(inputs, o.IncludeIgnored)
+	if err != nil {
+		return nil, nil, err
+	}
+	var originals []Original
+	var skipped []Skipped
+	for _, e := range l.entries {
+		if exclude != nil && exclude(e.path) {
+			continue
+		}
+		var f content.File
+		if e.err == nil {
+			f, e.err = readLocal(e.path)
+		}
+		if e.err != nil {
+			skipped = append(skipped, skippedFor(e.name, e.err))
+		} else {
+			originals = append(originals, Original{e.path, f.Data, e.ignored})
+		}
+	}
+	if len(originals) == 0 {
+		return nil, skipped, nothingToRead(inputs, skipped)
+	}
+	return originals, skipped, nil
+}
+
+// Convert is [Convert] for bytes that have been read already.
+func (o Original) Convert(ctx context.Context) (Converted, error) {
+	return convertFile(ctx, content.File{Name: filepath.Base(o.Path), Data: o.Data})
+}

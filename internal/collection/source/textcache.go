@@ -1,0 +1,87 @@
+package source
+
+import (
+	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"compendium/internal/base/disk"
+	"compendium/internal/collection/source/content"
+)
+
+// maxTextCacheBytes bounds the cache of extracted text. What was used longest ago goes first.
+const maxTextCacheBytes = 512 << 20
+
+// textCache is the file that holds what was read from some bytes. It is empty for bytes that are not cached.
+type textCache string
+
+// thisBuild is part of every key, so that a better reader never returns an older one's text.
+var thisBuild = sync.OnceValue(func() string {
+	program, _ := os.Executable() // without one, Stat fails
+	info, err := os.Stat(program)
+	if err != nil {
+		return ""
+	}
+	return strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
+})
+
+// textCacheFor caches the binary formats only. The others are parsed about as fast as their text is read back.
+func textCacheFor(file content.File) textCache {
+	format := formatOf(file)
+	if !format.Binary || thisBuild() == "" || os.Getenv("COMPENDIUM_NO_CACHE") != "" {
+		return ""
+	}
+	dir, err := disk.CacheDir("text")
+	if err != nil {
+		return ""
+	}
+	return textCache(filepath.Join(dir, disk.Digest([]byte(thisBuild()+format.Name+os.Getenv(content.OCRLanguages)+disk.Digest(file.Data)))+".json"))
+}
+
+func (c textCache) get() (r reading, ok bool) {
+	if c == "" {
+		return r, false
+	}
+	data, err := os.ReadFile(string(c))
+	if err != nil || json.Unmarshal(data, &r) != nil || r.Document.Text == "" {
+		return reading{}, false
+	}
+	_ = os.Chtimes(string(c), time.Time{}, time.Now()) // at worst it is dropped sooner
+	return r, true
+}
+
+// put ignores failures, since without a cache only speed is lost. A torn file is no valid JSON, so it needs no sync.
+func (c textCache) put(r reading) {
+	data, err := json.Marshal(r)
+	if dir := filepath.Dir(string(c)); c != "" && err == nil && os.MkdirAll(dir, 0o700) == nil && os.WriteFile(string(c), data, 0o600) == nil {
+		textCacheRoom.use(dir, int64(len(data)), maxTextCacheBytes)
+	}
+}
+
+// room is how much more may be written before the cache must be measured again.
+type room struct {
+	mu   sync.Mutex
+	left int64
+}
+
+var textCacheRoom room
+
+func (r *room) use(dir string, size, limit int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.left -= size; r.left >= 0 {
+		return
+	}
+	files := slices.DeleteFunc(disk.NewestFirst(dir), func(file fs.FileInfo) bool { return !cachedName().MatchString(file.Name()) })
+	r.left = limit
+	for _, file := range files {
+		if r.left-file.Size() >= limit/10 || os.Remove(filepath.Join(dir, file.Name())) != nil {
+			r.left -= file.Size()
+		}
+	}
+}

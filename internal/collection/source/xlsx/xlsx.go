@@ -1,0 +1,218 @@
+// Package xlsx reads Excel workbooks. Cells read as the sheet shows them, and what is hidden is left out.
+package xlsx
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ooxml"
+	"compendium/internal/collection/source/sheet"
+	"compendium/internal/collection/source/xmlzip"
+)
+
+// Format is XLSX.
+func Format() content.Format {
+	return content.Format{
+		Name: "XLSX", Extensions: []string{".xlsx", ".xlsm"}, Binary: true, Read: read,
+		MediaTypes: []string{"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"},
+	}
+}
+
+// The size of a sheet in Excel.
+const (
+	maxRows    = 1 << 20
+	maxColumns = 1 << 14
+)
+
+type workbook struct {
+	shared      []richText
+	styles      []style
+	from1904    bool
+	cells, size int
+}
+
+// richText is a string as it shows in a plain cell, and in one whose font is struck out.
+type richText struct{ shown, ifStruck string }
+
+type style struct {
+	format            sheet.NumberFormat
+	struck, invisible bool
+}
+
+func read(ctx context.Context, file content.File) (*content.Content, error) {
+	a, c, main, err := ooxml.Open("XLSX", file.Data, "xl/workbook.xml")
+	if err != nil {
+		return nil, err
+	}
+	book, links := a.Require(main), ooxml.RelationsOf(a, main)
+	w := workbook{styles: readStyles(a.XML(links.Part("styles", "xl/styles.xml"))), from1904: ooxml.IsTrue(book.Child("workbookPr").Attr("date1904"))}
+	for item := range a.XML(links.Part("sharedStrings", "xl/sharedStrings.xml")).All("si") {
+		w.shared = append(w.shared, readText(item))
+	}
+	for entry := range book.Child("sheets").All("sheet") {
+		if state := entry.Attr("state"); state != "" && state != "visible" || ctx.Err() != nil {
+			continue
+		}
+		name := links[entry.Attr("r:id")].Target
+		part := a.Require(name)
+		cells := w.readSheet(part, recolouredIn(a, name, part))
+		switch {
+		case w.cells > content.MaxItems:
+			return nil, content.TooMany(content.MaxItems, "cells")
+		case w.size > content.MaxTextBytes:
+			return nil, content.Unreadable("XLSX with more than %d MB of text", content.MaxTextBytes>>20)
+		}
+		sheet.Add(c.Root, entry.Attr("name"), cells)
+	}
+	return c, cmp.Or(ctx.Err(), a.Err())
+}
+
+var escapedCharacter = text.Pattern(`_x[0-9A-Fa-f]{4}_`)
+
+func unescape(s string) string {
+	if !strings.Contains(s, "_x") {
+		return s
+	}
+	return escapedCharacter().ReplaceAllStringFunc(s, func(escape string) string {
+		code, _ := strconv.ParseInt(escape[2:6], 16, 32) // the pattern has checked it
+		return string(rune(code))
+	})
+}
+
+func readText(item *xmlzip.Node) richText {
+	if item.Child("r") == nil {
+		return richText{shown: unescape(item.Child("t").Text())}
+	}
+	shown, ownFont := content.NewRoot(), content.NewRoot()
+	for run := range item.All("r") {
+		font := run.Child("rPr")
+		if ooxml.IsOn(font.Child("strike")) {
+			continue
+		}
+		tag := cmp.Or(map[string]string{"superscript": "sup", "subscript": "sub"}[font.Child("vertAlign").Attr("val")], "span")
+		s := content.InFont(unescape(run.Child("t").Text()), font.Child("rFont").Attr("val"))
+		if content.AddText(content.Add(shown, tag), s); font != nil {
+			content.AddText(content.Add(ownFont, tag), s)
+		}
+	}
+	content.SpellOut(shown)
+	content.SpellOut(ownFont)
+	return richText{content.TextOf(shown), content.TextOf(ownFont)}
+}
+
+// builtInFormat returns a format that a file names only by number. Those that follow
+// the reader's own region are given in a form that reads the same everywhere.
+func builtInFormat(id int) string {
+	if id >= 27 && id <= 31 || id >= 34 && id <= 36 || id >= 50 && id <= 58 {
+		id = 14 // dates in East Asian forms
+	}
+	return map[int]string{
+		1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 5: "#,##0", 6: "#,##0", 7: "#,##0.00", 8: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00",
+		12: "# ?/?", 13: "# ??/??", 14: "yyyy-mm-dd", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM", 19: "h:mm:ss AM/PM",
+		20: "h:mm", 21: "h:mm:ss", 22: "yyyy-mm-dd h:mm", 32: "h:mm", 33: "h:mm:ss", 37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)",
+		39: "#,##0.00;(#,##0.00)", 40: "#,##0.00;(#,##0.00)", 41: "#,##0;(#,##0)", 42: "#,##0;(#,##0)", 43: "#,##0.00;(#,##0.00)",
+		44: "#,##0.00;(#,##0.00)", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0", 48: "0.0E+0",
+	}[id]
+}
+
+func readStyles(part *xmlzip.Node) (styles []style) {
+	codes, formats := map[int]string{}, map[int]sheet.NumberFormat{}
+	for format := range part.Child("numFmts").All("numFmt") {
+		codes[format.Int("numFmtId")] = format.Attr("formatCode")
+	}
+	fonts, fills := part.Child("fonts").Find("font"), part.Child("fills").Find("fill")
+	for xf := range part.Child("cellXfs").All("xf") {
+		id := xf.Int("numFmtId")
+		if _, ok := formats[id]; !ok {
+			formats[id] = sheet.ParseNumberFormat(cmp.Or(codes[id], builtInFormat(id)))
+		}
+		font, fill := at(fonts, xf.Int("fontId")), at(fills, xf.Int("fillId")).Child("patternFill")
+		background := content.White
+		if fill.Attr("patternType") != "none" && fill.Attr("patternType") != "" || fill == nil && xf.Int("fillId") > 0 {
+			background = colourOf(fill.Child("fgColor"))
+		}
+		styles = append(styles, style{
+			format: formats[id], struck: ooxml.IsOn(font.Child("strike")),
+			invisible: codes[id] == ";;;" || content.LookAlike(colourOf(font.Child("color")), background),
+		})
+	}
+	return styles
+}
+
+// colourOf is empty for a colour that it cannot compare.
+func colourOf(colour *xmlzip.Node) string {
+	switch rgb := colour.Attr("rgb"); {
+	case colour.Attr("tint") != "":
+		return ""
+	case len(rgb) >= 6:
+		return rgb[len(rgb)-6:]
+	}
+	return map[string]string{"0": "FFFFFF", "1": "000000"}[colour.Attr("theme")]
+}
+
+func at[T any](list []T, i int) (item T) {
+	if i >= 0 && i < len(list) {
+		return list[i]
+	}
+	return item
+}
+
+func (w *workbook) readSheet(part *xmlzip.Node, recoloured areas) (cells []sheet.Cell) {
+	hidden, next := make([]bool, maxColumns+1), 1
+	for columns := range part.Child("cols").All("col") {
+		for next = max(next, columns.Int("min")); next <= min(columns.Int("max"), maxColumns); next++ {
+			hidden[next] = ooxml.IsTrue(columns.Attr("hidden"))
+		}
+	}
+	merged := map[[2]int][2]int{} // the last row and column, by the first
+	for merge := range part.Child("mergeCells").All("mergeCell") {
+		cell := areaOf(merge.Attr("ref"))
+		merged[[2]int{cell.top, cell.left}] = [2]int{cell.bottom, cell.right}
+	}
+	number := 0
+	for row := range part.Child("sheetData").All("row") {
+		number = cmp.Or(max(row.Int("r"), 0), number+1)
+		column := 0
+		for c := range row.All("c") {
+			_, named := position(c.Attr("r"))
+			column = min(cmp.Or(named, column+1), maxColumns)
+			look := at(w.styles, c.Int("s"))
+			if ooxml.IsTrue(row.Attr("hidden")) || hidden[column] || look.invisible && !recoloured.hold(number, column) {
+				continue
+			}
+			if shown := w.show(c, look); shown != "" {
+				last := merged[[2]int{number, column}]
+				cells = append(cells, sheet.Cell{Row: number, Column: column, Text: shown, Across: max(last[1]-column, 0), Down: max(last[0]-number, 0)})
+				w.cells, w.size = w.cells+1, w.size+len(shown)
+			}
+		}
+	}
+	return cells
+}
+
+func (w *workbook) show(c *xmlzip.Node, look style) string {
+	value := c.Child("v").Text()
+	var s richText
+	switch number, err := strconv.ParseFloat(strings.TrimSpace(value), 64); {
+	case c.Attr("t") == "s" && err == nil:
+		s = at(w.shared, int(number))
+	case c.Attr("t") == "inlineStr":
+		s = readText(c.Child("is"))
+	case c.Attr("t") == "b":
+		s.shown = strings.ToUpper(strconv.FormatBool(value == "1"))
+	case value == "" && c.Child("f") != nil && c.Attr("t") != "str":
+		s.shown = text.Gap // a formula that no spreadsheet program has worked out
+	case err == nil && (c.Attr("t") == "" || c.Attr("t") == "n"):
+		s.shown = look.format.Show(number, w.from1904)
+	default:
+		s.shown = unescape(value)
+	}
+	if look.struck {
+		return s.ifStruck
+	}
+	return s.shown
+}

@@ -1,0 +1,199 @@
+// Package writing holds the rules that take a writer's sentences to published ones.
+// Code checks each sentence's findings, figures and formula, and a checker judges
+// the rest. What fails is never published. It does no I/O.
+package writing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/grounding"
+)
+
+// Part is a section's text, or the answer, and the report that it is written for.
+type Part struct {
+	// ID is the section's, or [contracts.AnswerID].
+	ID      string
+	Report  *contracts.Compendium
+	Subject contracts.Subject
+}
+
+// sections are those whose findings the part may rest on.
+func (p Part) sections() []contracts.Section {
+	return slices.DeleteFunc(slices.Clone(p.Report.Sections), func(s contracts.Section) bool {
+		return len(s.Findings) == 0 || p.ID != contracts.AnswerID && s.ID != p.ID
+	})
+}
+
+func (p Part) findings() (findings []contracts.Finding) {
+	for _, section := range p.sections() {
+		findings = append(findings, section.Findings...)
+	}
+	return findings
+}
+
+// Draft numbers a writer's sentences, and notes what code can find wrong with them.
+// A sentence that passed in the earlier manuscript, and is unchanged, has passed.
+func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (contracts.Manuscript, error) {
+	m := contracts.Manuscript{Problems: map[string]string{}, SentBack: len(earlier.Problems), Unverified: earlier.Unverified}
+	var err error
+	if m.Text, err = p.textOf(reply); err != nil {
+		return m, err
+	}
+	m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
+		return !grounding.Covered(question, p.Report.OpenQuestions) || grounding.Unfounded("question", question, p.Report.OpenQuestions) != ""
+	})
+	// A writer that returns little more than the mended sentences must not cost the text that had passed.
+	if 2*len(itemsOf(m.Text)) < len(earlier.Passed) {
+		earlier.SentBack, earlier.Fooled = m.SentBack, false
+		return earlier, nil
+	}
+	passed := map[string]bool{}
+	for _, item := range itemsOf(earlier.Text) {
+		passed[fingerprint(item)] = passed[fingerprint(item)] || slices.Contains(earlier.Passed, item.ID)
+	}
+	for _, item := range itemsOf(m.Text) {
+		if problem := p.objection(item, m.Text); problem != "" {
+			m.Problems[item.ID] = problem
+		} else if passed[fingerprint(item)] {
+			m.Passed = append(m.Passed, item.ID)
+		}
+	}
+	return m, nil
+}
+
+func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
+	var known []string
+	for _, finding := range p.findings() {
+		known = append(known, finding.ID)
+	}
+	count := 0
+	sentence := func(words string, kind contracts.SentenceKind, named []string) contracts.Sentence {
+		count++
+		findings := slices.DeleteFunc(slices.Clone(known), func(id string) bool { return !slices.Contains(named, id) })
+		return contracts.Sentence{ID: sentenceID(p.ID, count), Text: text.OneLine(words), Kind: kind, Findings: slices.Clip(findings)}
+	}
+	for _, draft := range reply.Paragraphs {
+		var paragraph contracts.Paragraph
+		for _, written := range draft.Sentences {
+			s := sentence(written.Text, written.Kind, written.FindingIDs)
+			if s.Kind == contracts.Calculation {
+				s.Formula = text.OneLine(written.Formula)
+			}
+			paragraph.Sentences = append(paragraph.Sentences, s)
+		}
+		t.Paragraphs = append(t.Paragraphs, paragraph)
+	}
+	for _, draft := range reply.Tables {
+		table := contracts.Table{Title: text.OneLine(draft.Title)}
+		for _, column := range draft.Columns {
+			table.Columns = append(table.Columns, text.OneLine(column))
+		}
+		for i, written := range draft.Rows {
+			if len(written.Cells) != len(table.Columns) {
+				return t, fmt.Errorf("row %d of the table %q has %d cells, and needs one for each of its %d columns", i+1, table.Title, len(written.Cells), len(table.Columns))
+			}
+			var row contracts.Row
+			for column, cell := range written.Cells {
+				switch {
+				case len(cell.FindingIDs) > 0 && text.OneLine(cell.Text) != "":
+					row.Cells = append(row.Cells, sentence(cell.Text, contracts.Fact, cell.FindingIDs))
+				case column == 0:
+					row.Cells = append(row.Cells, contracts.Sentence{Text: text.OneLine(cell.Text)})
+				default:
+					row.Cells = append(row.Cells, contracts.Sentence{})
+				}
+			}
+			table.Rows = append(table.Rows, row)
+		}
+		t.Tables = append(t.Tables, table)
+	}
+	for _, draft := range reply.Disagreements {
+		t.Disagreements = append(t.Disagreements, sentence(draft.Summary, contracts.Fact, draft.FindingIDs))
+	}
+	return t, nil
+}
+
+func sentenceID(part string, n int) string { return fmt.Sprintf("%s-T%02d", part, n) }
+
+// itemsOf returns what must be checked: each sentence, and each cell with its table, row and column.
+func itemsOf(t contracts.Text) (items []contracts.ShownSentence) {
+	places := map[string]contracts.ShownSentence{}
+	for _, table := range t.Tables {
+		for _, row := range table.Rows {
+			for column, cell := range row.Cells {
+				place := contracts.ShownSentence{Table: table.Title, Column: table.Columns[column]}
+				if column > 0 {
+					place.Row = strings.TrimPrefix(table.Columns[0]+": "+row.Cells[0].Text, ": ")
+				}
+				places[cell.ID] = place
+			}
+		}
+	}
+	for sentence := range t.Sentences() {
+		if sentence.ID != "" {
+			item := places[sentence.ID]
+			item.Sentence = *sentence
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func fingerprint(item contracts.ShownSentence) string {
+	item.ID = ""
+	return fmt.Sprintf("%q", item)
+}
+
+// objection is why code rejects a sentence whatever the checker would say, or "".
+func (p Part) objection(item contracts.ShownSentence, t contracts.Text) string {
+	if len(item.Findings) == 0 {
+		return "it names no finding that is in the input"
+	}
+	inTable := item.Table+item.Row+item.Column != ""
+	if finding, _ := p.Report.Finding(item.Findings[0]); !inTable && text.OneLine(finding.Claim) == item.Text && item.Kind == contracts.Fact {
+		return "" // the claim has had these checks
+	}
+	if mentionsID(item.Text) {
+		return "it mentions an id, which belongs in finding_ids alone"
+	}
+	evidence := p.vouchers(item.Findings)
+	switch item.Kind {
+	case contracts.Calculation:
+		return checkCalculation(item.Sentence, evidence)
+	case contracts.Judgement:
+		// A view may speak to the figures that the question itself gave.
+		evidence = append(evidence, p.Report.Topic)
+	}
+	if problem := grounding.Unfounded("sentence", item.Text, evidence); problem != "" || !inTable {
+		return problem
+	}
+	// A heading is over many cells, so any of the text's findings may vouch for it.
+	var named []string
+	for sentence := range t.Sentences() {
+		named = append(named, sentence.Findings...)
+	}
+	slices.Sort(named)
+	frame := strings.Join([]string{item.Table, item.Row, item.Column}, "\n")
+	return grounding.Unfounded("table's title, row or column", frame, append(p.vouchers(slices.Compact(named)), p.Report.Topic))
+}
+
+// vouchers are the texts whose figures a sentence may use, given the findings that it names.
+func (p Part) vouchers(ids []string) (texts []string) {
+	for _, id := range ids {
+		finding, _ := p.Report.Finding(id)
+		texts = append(texts, finding.Claim)
+		for _, quote := range finding.Quotes {
+			source, _ := p.Report.Source(quote.SourceID)
+			texts = append(texts, grounding.Vouchers(quote.Text, quote.Heading, quote.Setting, source.Shown())...)
+		}
+	}
+	return texts
+}
+
+var findingID = text.Pattern(`\bS\d\d-[FPT]\d\d`)
+
+func mentionsID(prose string) bool { return findingID().MatchString(prose) }

@@ -1,0 +1,213 @@
+package fakeprovider
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/ledger"
+)
+
+// soundAnswer is what a careful model would reply. It depends on the call's input alone.
+func (s *Server) soundAnswer(call Call) Answer {
+	answer := Answer{Latency: s.script.Latency[call.Schema]}
+	switch call.Schema {
+	case contracts.Planner.SchemaName:
+		answer.Text = encode(plan(cmp.Or(decode[contracts.PlannerInput](call.Input).SectionCount, s.script.Sections, 2)))
+	case contracts.Manager.SchemaName:
+		sections := decode[contracts.ManagerInput](call.Input).Plan.Sections
+		answer.Consulted = []string{s.PageURL("overview")}
+		answer.Text = encode(contracts.ResearchAgenda{Sections: sections, SourceStrategy: []string{"Prefer primary sources."}})
+	case contracts.Researcher.SchemaName:
+		input := decode[contracts.ResearcherInput](call.Input)
+		findings, open := s.findings(input.Excerpts, &answer, strings.ToLower(input.Section.Title), "overview"), []string{}
+		if call.Search {
+			open = append(open, "Who audits the yields?")
+		} else if len(input.Excerpts) == 0 {
+			findings = nil
+		}
+		answer.Text = encode(contracts.SectionBrief{Findings: findings, KeyTerms: []string{"black mass"}, OpenQuestions: open})
+	case contracts.Targeted.SchemaName:
+		answer.Text = encode(s.targeted(decode[contracts.TargetedInput](call.Input), &answer))
+	case contracts.Verifier.SchemaName:
+		answer.Text = encode(verify(decode[contracts.ReviewInput](call.Input)))
+	case contracts.Repairer.SchemaName:
+		answer.Text = encode(repair(decode[contracts.ReviewInput](call.Input)))
+	case contracts.Critic.SchemaName:
+		answer.Text = encode(contracts.ResearchGaps{})
+	case contracts.Writer.SchemaName:
+		answer.Text = encode(write(decode[contracts.WriterInput](call.Input), 20))
+	case contracts.Synthesizer.SchemaName:
+		input := decode[contracts.WriterInput](call.Input)
+		answer.Text = encode(contracts.Synthesis{SectionText: write(input, 1), OpenQuestions: input.OpenQuestions})
+	case contracts.Checker.SchemaName:
+		answer.Text = encode(check(decode[contracts.CheckerInput](call.Input)))
+	}
+	answer.Usage = contracts.Usage{InputTokens: int64(len(call.Instructions+call.Input) / 4), OutputTokens: int64(len(answer.Text) / 4)}
+	if call.Search {
+		answer.Usage.WebSearches = 2
+		answer.Usage.InputTokens += 18_000
+	}
+	return answer
+}
+
+func plan(sections int) contracts.ResearchPlan {
+	plan := contracts.ResearchPlan{Title: "Battery recycling"}
+	for i := range sections {
+		subject := Subjects[i%len(Subjects)]
+		plan.Sections = append(plan.Sections, contracts.PlannedSection{
+			ID: fmt.Sprintf("S%02d", i+1), Title: subject, Focus: "How battery " + strings.ToLower(subject) + " works.",
+			GuidingQuestions: []string{"What does " + strings.ToLower(subject) + " cost?"},
+		})
+	}
+	return plan
+}
+
+// Finding is a claim that repeats its quote.
+func Finding(url, quote string) contracts.DraftFinding {
+	words := strings.Fields(quote)
+	return contracts.DraftFinding{
+		Title: strings.Join(words[:min(3, len(words))], " "), Claim: quote,
+		Evidence: []contracts.DraftEvidence{{URL: url, Quote: quote}},
+	}
+}
+
+// findings quote the excerpts if there are any, and otherwise the named pages.
+func (s *Server) findings(excerpts []contracts.Excerpt, answer *Answer, pages ...string) []contracts.DraftFinding {
+	var findings []contracts.DraftFinding
+	for _, excerpt := range excerpts[:min(2, len(excerpts))] {
+		first := text.Sentences(excerpt.Text)[0]
+		findings = append(findings, Finding(excerpt.URL, excerpt.Text[first.Start:first.End]))
+	}
+	if len(findings) > 0 {
+		return findings
+	}
+	for _, name := range pages {
+		page, _ := s.lookUp(name)
+		answer.Consulted = append(answer.Consulted, s.PageURL(name)+"?utm_source=openai")
+		for _, fact := range page.Facts {
+			findings = append(findings, Finding(s.PageURL(name), fact))
+		}
+	}
+	return findings
+}
+
+func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contracts.TargetedBrief {
+	var brief contracts.TargetedBrief
+	for _, section := range input.Sections {
+		for _, finding := range s.findings(input.Excerpts, answer, "annex") {
+			brief.Findings = append(brief.Findings, contracts.TargetedFinding{SectionID: section.ID, DraftFinding: finding})
+		}
+	}
+	return brief
+}
+
+// figuresHold is as much of a judge as the stand-in is: it compares figures, and passes any words.
+func figuresHold(statement string, passages []contracts.ShownPassage) (contracts.Verdict, string) {
+	var texts []string
+	for _, passage := range passages {
+		texts = append(texts, passage.Text)
+	}
+	if missing := ledger.MissingFigures(statement, texts); len(missing) > 0 {
+		return contracts.Unsupported, "the passages do not say " + missing[0]
+	}
+	return contracts.Supported, ""
+}
+
+func passagesIn(sources []contracts.ShownSource, ids []string) (passages []contracts.ShownPassage) {
+	for _, source := range sources {
+		for _, passage := range source.Passages {
+			if slices.Contains(ids, passage.ID) {
+				passages = append(passages, passage)
+			}
+		}
+	}
+	return passages
+}
+
+// verify names the passage that holds a claim or, failing that, all of them.
+func verify(input contracts.ReviewInput) contracts.VerificationReport {
+	report := contracts.VerificationReport{Resolution: contracts.Accepted}
+	for _, finding := range input.Findings {
+		verdict, passages := contracts.FindingVerdict{FindingID: finding.ID}, passagesIn(input.Sources, finding.PassageIDs)
+		verdict.Verdict, verdict.Reason = figuresHold(finding.Claim, passages)
+		if i := slices.IndexFunc(passages, func(p contracts.ShownPassage) bool { return strings.Contains(p.Text, finding.Claim) }); i >= 0 {
+			passages = passages[i : i+1]
+		}
+		for _, passage := range passages {
+			verdict.PassageIDs = append(verdict.PassageIDs, passage.ID)
+		}
+		report.Verdicts = append(report.Verdicts, verdict)
+	}
+	return report
+}
+
+func check(input contracts.CheckerInput) (report contracts.TextCheck) {
+	for _, sentence := range input.Sentences {
+		var ids []string
+		for _, finding := range input.Findings {
+			if slices.Contains(sentence.Findings, finding.ID) {
+				ids = append(ids, finding.PassageIDs...)
+			}
+		}
+		check := contracts.SentenceCheck{SentenceID: sentence.ID, Verdict: contracts.Supported}
+		if sentence.Kind != contracts.Calculation {
+			check.Verdict, check.Reason = figuresHold(sentence.Text, passagesIn(input.Sources, ids))
+		}
+		report.Checks = append(report.Checks, check)
+	}
+	return report
+}
+
+// PassEverything makes the answer of a verifier or a checker that of a careless one.
+func PassEverything(call Call, answer *Answer) {
+	switch call.Schema {
+	case contracts.Verifier.SchemaName:
+		Edit(answer, func(report *contracts.VerificationReport) {
+			for i := range report.Verdicts {
+				report.Verdicts[i].Verdict = contracts.Supported
+			}
+		})
+	case contracts.Checker.SchemaName:
+		Edit(answer, func(report *contracts.TextCheck) {
+			for i := range report.Checks {
+				report.Checks[i].Verdict = contracts.Supported
+			}
+		})
+	}
+}
+
+func repair(input contracts.ReviewInput) contracts.SectionRepair {
+	var repair contracts.SectionRepair
+	for _, finding := range input.Findings {
+		if finding.Problem != "" {
+			repair.Edits = append(repair.Edits, contracts.RepairEdit{FindingID: finding.ID, Action: contracts.Remove})
+		}
+	}
+	return repair
+}
+
+// write repeats the first claims of each section.
+func write(input contracts.WriterInput, most int) contracts.SectionText {
+	var paragraph contracts.DraftParagraph
+	for _, section := range input.Sections {
+		for _, finding := range section.Findings[:min(most, len(section.Findings))] {
+			paragraph.Sentences = append(paragraph.Sentences, contracts.DraftSentence{Text: finding.Claim, Kind: contracts.Fact, FindingIDs: []string{finding.ID}})
+		}
+	}
+	return contracts.SectionText{Paragraphs: []contracts.DraftParagraph{paragraph}}
+}
+
+// AnswerTask is the reply to a task of the agent profile. It counts among the billed calls.
+func (s *Server) AnswerTask(agent, input string, search bool) string {
+	call := Call{Input: input, Search: search}
+	for _, known := range append(contracts.ResearchAgents(), contracts.Compiler) {
+		if known.Name == agent {
+			call.Schema = known.SchemaName
+		}
+	}
+	return s.accept(call).Text
+}

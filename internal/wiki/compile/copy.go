@@ -1,0 +1,150 @@
+package compile
+
+import (
+	"cmp"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// copied is a topic's share of a document, as it goes on its page.
+type copied struct {
+	texts []string
+	// of gives the text that each block of a corrected document became.
+	of    map[int]string
+	flags []wikistore.Flag
+}
+
+func (c copied) String() string { return strings.Join(c.texts, "\n\n") }
+
+// copyBlocks returns a topic's blocks for a page whose other passages are given. Only
+// heading levels and the targets of links differ from the document. A block that
+// contradicts one of the passages is followed by a notice, and one that repeats a passage becomes a hidden pointer to it.
+func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied {
+	all, own := l.doc.split(), t.blocks
+	if l.opensWithHeading(t) {
+		own = own[1:]
+	}
+	top, below := 6, 2
+	if t == l.unplaced {
+		below++
+	}
+	for _, i := range own {
+		if all[i].Kind == blocks.Heading {
+			top = min(top, all[i].Level)
+		}
+	}
+	c, said := copied{of: map[int]string{}}, map[string]blocks.Block{}
+	for _, passage := range others {
+		said[passage.Words()] = passage
+	}
+	for _, i := range own {
+		block := all[i].Relink(func(link markdown.Link) string { return f.resolve(l, t, link) })
+		if all[i].Kind == blocks.Heading {
+			block = blocks.AtLevel(block, all[i].Level-top+below)
+		}
+		if len(others) > 0 && l.contradicts[i] == "" {
+			if passage := repeated(all[i], l.repeats[i], others, said); passage.Text != "" {
+				block = blocks.Repeat(passage.Print(), all[i].Print())
+			}
+		}
+		if c.texts = append(c.texts, block); l.corrected {
+			c.of[i] = block
+		}
+		if l.contradicts[i] == "" {
+			continue
+		}
+		if passage := blocks.Find(others, l.contradicts[i]); passage.Text != "" {
+			notice := blocks.Block{Text: wikistore.Notice(passage)}
+			c.texts = append(c.texts, notice.Text)
+			c.flags = append(c.flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: notice.Print()})
+		}
+	}
+	return c
+}
+
+// resolve returns where a document's link leads in the wiki, or "" for nowhere.
+func (f *folding) resolve(l *layout, t *topic, link markdown.Link) string {
+	kind := okf.MarkdownLink
+	if link.Form == markdown.Wiki {
+		kind = okf.WikiLink
+	}
+	inWiki := f.Base.Resolve(t.path, okf.Link{Target: link.Target, Kind: kind})
+	if inWiki.Reach == okf.External {
+		return link.Target
+	}
+	name, fragment, _ := strings.Cut(link.Target, "#")
+	name, _, _ = strings.Cut(name, "?")
+	if decoded, err := url.PathUnescape(name); err == nil {
+		name = decoded
+	}
+	origin := path.Join(path.Dir(l.doc.Origin), name)
+	to := cmp.Or(f.layouts[origin], f.layouts[origin+".md"])
+	switch {
+	case link.Image:
+		return ""
+	case name == "":
+		to = l
+	case kind == okf.WikiLink && to == nil:
+		to = f.named[text.Slug(path.Base(okf.ID(name)))]
+	}
+	target := ""
+	if to != nil {
+		if target = cmp.Or(to.anchors[strings.ToLower(inWiki.Fragment)], to.anchors[text.Slug(fragment)]); fragment == "" || target == "" && to != l {
+			target = wikistore.PageTarget(to.entrance())
+		}
+	} else if rec := cmp.Or(f.sources.from(origin), f.sources.from(origin+".md")); rec != nil {
+		target = f.placeOf(rec, cmp.Or(inWiki.Fragment, fragment))
+	} else if inWiki.Page != nil && inWiki.Page.IsConcept() && (kind == okf.WikiLink || strings.HasPrefix(name, "/")) {
+		target = wikistore.PageTarget(inWiki.Path)
+	} else if kind != okf.WikiLink && !strings.HasPrefix(name, "/") && strings.HasPrefix(origin, "../") {
+		// A file of the project, such as its code, is linked to where it is.
+		if _, err := os.Stat(filepath.Join(f.root, origin)); err == nil {
+			target = okf.EscapePath(strings.Repeat("../", strings.Count(t.path, "/")) + origin)
+			if fragment != "" {
+				target += "#" + fragment
+			}
+		}
+	}
+	if target == wikistore.PageTarget(t.path) && kind != okf.WikiLink {
+		return ""
+	}
+	return target
+}
+
+// placeOf returns where a link to a document of an earlier compile leads. It gives
+// what that document's own layout would, so that a link does not change from one compile to the next.
+func (f *folding) placeOf(rec *record, fragment string) string {
+	pages := f.sources.pagesOf(rec)
+	for _, page := range pages {
+		for i, h := range page.Headings {
+			switch {
+			case fragment == "" || h.Anchor != strings.ToLower(fragment) && text.Slug(h.Text) != text.Slug(fragment):
+			case i == 0 && h.Level == 1:
+				return wikistore.PageTarget(page.Path)
+			default:
+				return wikistore.PageTarget(page.Path) + "#" + h.Anchor
+			}
+		}
+	}
+	if len(pages) == 1 || len(pages) > 1 && !f.sources.read(rec).byModel {
+		return wikistore.PageTarget(pages[0].Path)
+	}
+	return wikistore.PageTarget(rec.page)
+}
+
+// entrance is the page to send a reader of the whole document to.
+func (l *layout) entrance() string {
+	if len(l.topics) == 1 || len(l.topics) > 0 && len(l.topics[0].children) > 0 {
+		return l.topics[0].path
+	}
+	return l.source.page
+}

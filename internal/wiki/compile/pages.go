@@ -1,0 +1,269 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// newPage returns the page for a topic that has none. It is safe for concurrent use.
+func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
+	c := f.copyBlocks(l, t, nil)
+	content := c.String()
+	part := blocks.Split(blocks.Append(content, f.navigation(l, t, content)))
+	body := blocks.Append(wikistore.TitleLine(t.heading), blocks.Enclose(l.source.id, part))
+	head := wikistore.Header{
+		Type: wikistore.TypeFor(t.path), Title: t.title, Description: t.description, Tags: t.tags,
+		Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
+	}
+	if head.Description == "" {
+		head.Description = cmp.Or(describePart(part), t.title)
+	}
+	page, err := head.Page(body)
+	if err = cmp.Or(err, checkCopied(t.path, body, c.texts)); err != nil {
+		return nil, err
+	}
+	return relabel(page, labels{}, l.labels)
+}
+
+// writeTopic returns how many blocks it left as a person had changed them.
+func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
+	err = f.Edit(t.path, func(page []byte) ([]byte, error) {
+		if page == nil {
+			return t.page, nil
+		}
+		page, err := l.retitle(t.path, page)
+		if err != nil {
+			return nil, err
+		}
+		r := f.newRevision(l, t, page)
+		c := f.copyBlocks(l, t, r.othersPassages())
+		content := c.String()
+		if withheld = r.replace(c, blocks.Append(content, f.navigation(l, t, content))); withheld == 0 && r.Err == nil {
+			r.Err = checkCopied(t.path, okf.Parse(t.path, r.Data).Body, c.texts)
+		}
+		entry, was, now := l.source.entry(l.doc.Title), l.source.carried, l.labels
+		if !r.hadSource {
+			was = labels{}
+		}
+		if isShared(r.doc, l.source.id, r.hadSource) {
+			was.Status, now.Status = "", ""
+		}
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
+		r.Do(func(data []byte) ([]byte, error) { return relabel(data, was, now) })
+		return r.Data, r.Err
+	})
+	return withheld, err
+}
+
+// describePart describes a page by a source's part of it: by its first sentence
+// or, failing that, by its sections.
+func describePart(part []blocks.Block) string {
+	at := slices.IndexFunc(part, func(b blocks.Block) bool { return b.Text == blocks.ContentsLabel })
+	if description := blocks.Describe(part); description != "" || at < 0 || at+1 == len(part) {
+		return description
+	}
+	var sections []string
+	for line := range strings.Lines(blocks.Shorten(part[at+1].Text, 8*blocks.MostDescriptionBytes)) {
+		if strings.HasSuffix(strings.TrimSpace(line), ")") {
+			sections = append(sections, blocks.Block{Text: line}.Plain())
+		}
+	}
+	return blocks.Shorten(strings.Join(sections, "; "), blocks.MostDescriptionBytes)
+}
+
+// withdraw takes from a page what a source no longer gives it. A page of the
+// source's own that has lost its markers is all a person's, and is deprecated.
+func (f *folding) withdraw(l *layout, name string) error {
+	return f.Edit(name, func(page []byte) ([]byte, error) {
+		r := f.newRevision(l, &topic{path: name}, page)
+		r.replace(copied{}, "")
+		// Such a page has a part again after a correction, below the text that was there.
+		passages := blocks.Passages(r.doc.Body)
+		unmarked := !r.part.Found() || len(passages) > 0 && !r.part.Holds(passages[0]) || l.source.hasTrailIn(okf.Parse(name, r.Data).Body)
+		if unmarked && !isShared(r.doc, l.source.id, true) {
+			wikistore.SetKey(&r.PageEditor, "status", okf.Deprecated)
+		}
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.source.isEntry) })
+		r.Do(func(data []byte) ([]byte, error) {
+			return relabel(data, labels{StaleAfter: l.source.carried.StaleAfter}, labels{})
+		})
+		if isBare(okf.Parse(name, r.Data)) {
+			f.emptied = append(f.emptied, name)
+		} else if len(okf.Parse(name, r.Data).Sources) == 0 && !isShared(r.doc, l.source.id, true) {
+			// What a person wrote was about the source as it was.
+			entry := okf.Source{ID: l.source.id, Resource: "/" + l.earlier()[0].raw, Title: l.doc.Title}
+			r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
+		}
+		return r.Data, r.Err
+	})
+}
+
+// isShared reports whether a page is more than a source's own: another source has a
+// part of it, or the source's text was added to a page that was there.
+func isShared(page *okf.Document, id string, hadSource bool) bool {
+	all := blocks.Split(page.Body)
+	parts := blocks.Parts(all)
+	if !hadSource || slices.ContainsFunc(parts, func(p blocks.Part) bool { return p.Source != id }) {
+		return true
+	}
+	body, _ := wikistore.WithoutSummary(page)
+	passages := blocks.Passages(body)
+	isCompiled := slices.Contains(page.Tags, id) // as the pages that headings give are
+	return !isCompiled && len(parts) > 0 && len(passages) > 0 && !blocks.PartOf(body, id).Holds(passages[0])
+}
+
+// navigation links a topic to its sections, to pages on what it mentions, and to its source.
+func (f *folding) navigation(l *layout, t *topic, content string) string {
+	var out strings.Builder
+	if len(t.children) > 0 {
+		out.WriteString(blocks.ContentsLabel + "\n\n")
+		for _, child := range t.children {
+			out.WriteString("* " + wikistore.LinkTo(child.heading, child.path) + "\n")
+		}
+		out.WriteString("\n")
+	}
+	trail := blocks.SourceLabel + wikistore.LinkTo(l.doc.Title, l.source.page)
+	if t.parent != nil {
+		trail += " · **Up:** " + wikistore.LinkTo(f.linkable[t.parent.path], t.parent.path)
+	}
+	if t.next != nil {
+		trail += " · **Next:** " + wikistore.LinkTo(f.linkable[t.next.path], t.next.path)
+	}
+	const mostRelated = 8
+	var related []string
+	linked := content + out.String() + trail
+	for _, name := range slices.Concat(t.related, f.mentions.in(l, t)) {
+		title, exists := f.linkable[name]
+		if link := wikistore.LinkTo(title, name); exists && name != t.path && len(related) < mostRelated && !slices.Contains(related, link) && !strings.Contains(linked, "("+wikistore.PageTarget(name)) {
+			related = append(related, link)
+		}
+	}
+	if len(related) > 0 {
+		out.WriteString(blocks.RelatedLabel + strings.Join(related, ", ") + "\n\n")
+	}
+	return out.String() + trail
+}
+
+// checkCopied is the last guard of fidelity: each block is on the page.
+func checkCopied(name, body string, copied []string) error {
+	rest := body
+	for _, block := range copied {
+		block = strings.Trim(block, "\n")
+		if at := strings.Index(rest, block); at >= 0 {
+			rest = rest[at+len(block):]
+		} else if !strings.Contains(text.Squeeze(body), text.Squeeze(block)) { // a person may have reordered them
+			return fmt.Errorf("%s would lack %.60q, so nothing was changed", name, block)
+		}
+	}
+	return nil
+}
+
+// isBare reports whether a page is one of ours with nothing left but its
+// title. A description other than that is a person's.
+func isBare(doc *okf.Document) bool {
+	ours := []string{"type", "title", "description", "tags", "generated", "status", "stale_after"}
+	body := strings.TrimSpace(doc.Body)
+	return strings.HasPrefix(doc.Generated.By, wikistore.ProducerName) && strings.HasPrefix(body, "# ") && !strings.Contains(body, "\n") &&
+		(doc.Description == "" || doc.Description == doc.Name()) &&
+		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
+}
+
+const pagesHeading = "Pages"
+
+// writeSource drafts the source's own page, which says where each block went.
+func (f *folding) writeSource(l *layout, finished bool) error {
+	var out strings.Builder
+	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", wikistore.Escaped(l.doc.Name()))
+	if len(l.topics) > 0 {
+		out.WriteString("\n## " + pagesHeading + "\n\n")
+	}
+	for _, t := range l.topics {
+		for above := t.parent; above != nil && above.parent != nil; above = above.parent {
+			out.WriteString("  ")
+		}
+		out.WriteString("* " + wikistore.LinkTo(t.title, t.path) + "\n")
+	}
+	if len(l.leftOut) > 0 {
+		out.WriteString("\n## Left out\n\n")
+	}
+	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
+		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), wikistore.Quoted(l.doc.split()[i].Text))
+	}
+	c := f.copyBlocks(l, l.unplaced, nil)
+	if len(l.unplaced.blocks) > 0 {
+		out.WriteString("\n## Not on any other page\n\n" + c.String())
+	}
+	return f.writeOwnPage(l, l.unplaced, c, out.String(), &finished)
+}
+
+// writeOwnPage drafts a source's page with this content. Finished is nil for a source that is only ingested.
+func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, finished *bool) error {
+	rec := l.source
+	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
+		if page == nil {
+			return f.newOwnPage(l, blocks.Split(content), finished)
+		}
+		page, err := l.retitle(rec.page, page)
+		if err != nil {
+			return nil, err
+		}
+		r := f.newRevision(l, t, page)
+		r.replace(c, content)
+		name := l.doc.Name()
+		if rec.origin == "" {
+			wikistore.SetKey(&r.PageEditor, originKey, l.doc.Origin)
+		} else {
+			name = path.Base(rec.origin) // the document may be a copy
+		}
+		r.Do(func(data []byte) ([]byte, error) { return setOriginal(data, rec, name) })
+		if finished != nil {
+			wikistore.SetKey(&r.PageEditor, compiledKey, *finished)
+		}
+		if l.byModel {
+			wikistore.SetKey(&r.PageEditor, placedByKey, byModel)
+		} else if !l.doc.Retired {
+			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedByKey) })
+		}
+		var lists []string
+		for _, list := range slices.Sorted(maps.Keys(l.gave)) {
+			lists = append(lists, list+" "+strings.Join(l.gave[list], " "))
+		}
+		r.Do(func(data []byte) ([]byte, error) { return carry(data, rec.carried, labelsOf(l.doc)) })
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetList(data, wikistore.GaveKey, lists) })
+		return r.Data, r.Err
+	})
+}
+
+func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]byte, error) {
+	rec := l.source
+	head := wikistore.Header{
+		Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, rec.id), Description: cmp.Or(describeOwn(l, part), l.doc.Title),
+		Tags: []string{rec.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now},
+		Sources: []okf.Source{{ID: rec.id, Resource: "/" + rec.raws[0], Title: l.doc.Name()}}, Origin: l.doc.Origin, Compiled: finished,
+	}
+	if l.byModel {
+		head.PlacedBy = byModel
+	}
+	page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
+	if err != nil {
+		return nil, err
+	}
+	return carry(page, labels{}, l.labels)
+}
+
+// describeOwn describes a source's page: by its part of that page if it was ingested, and otherwise by the document.
+func describeOwn(l *layout, part []blocks.Block) string {
+	if len(l.topics) == 1 && l.topics[0].path == l.source.page {
+		return cmp.Or(l.topics[0].description, describePart(part))
+	}
+	return cmp.Or(l.doc.ownDescription(), blocks.Describe(l.doc.split()), l.doc.Title)
+}

@@ -1,0 +1,232 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"compendium/internal/base/cores"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// revision is a page that exists, getting a new version of one source's part.
+type revision struct {
+	wikistore.PageEditor
+	f *folding
+	l *layout
+	t *topic
+	// doc and part are as they were.
+	doc  *okf.Document
+	part blocks.Part
+	// hadSource reports that the page had the source's text, with or without the markers.
+	hadSource bool
+}
+
+func (f *folding) newRevision(l *layout, t *topic, page []byte) *revision {
+	r := &revision{PageEditor: wikistore.PageEditor{Data: page}, f: f, l: l, t: t, doc: okf.Parse(t.path, page)}
+	r.part = f.sources.partOf(r.doc.Body, l.source.id)
+	r.hadSource = r.part.Found() || t.path == l.source.page || slices.ContainsFunc(l.pages, func(p *okf.Page) bool { return p.Path == t.path })
+	if r.part.Uncertain() {
+		r.part = r.part.Adopt(r.isFromSource())
+	}
+	return r
+}
+
+var linkTargets = text.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]`)
+
+// isFromSource returns a test for blocks whose every line the source has had. Git
+// makes such blocks, which no list names, when it merges two corrections of one block.
+func (r *revision) isFromSource() func(blocks.Block) bool {
+	wordsOf := func(line string) string {
+		return strings.Join(strings.FieldsFunc(linkTargets().ReplaceAllString(line, " "), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) }), " ")
+	}
+	known := map[string]bool{}
+	for _, doc := range append(slices.Clip(r.l.versions()), r.l.doc) {
+		for line := range strings.Lines(doc.Markdown) {
+			known[wordsOf(line)] = true
+		}
+	}
+	isOwn, notices := r.t.path == r.l.source.page, wikistore.FlagsOf(r.doc)
+	return func(b blocks.Block) bool {
+		if b.IsGenerated() {
+			return !slices.ContainsFunc(notices, func(f wikistore.Flag) bool { return f.Claim != "" && f.Notice == b.Print() })
+		}
+		for line := range strings.Lines(b.Text) {
+			line = strings.TrimSpace(line)
+			isListing := strings.HasPrefix(line, "* [") && strings.HasSuffix(line, ".md)") ||
+				isOwn && (strings.HasPrefix(line, "* Block ") || strings.HasPrefix(line, "Where each part of ") || strings.HasPrefix(line, "## "))
+			if !isListing && !known[wordsOf(line)] {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// othersPassages returns what the page says besides the source's own text. Only pages that a model chose need it.
+func (r *revision) othersPassages() []blocks.Block {
+	if !r.l.byModel {
+		return nil
+	}
+	return passagesBesides(r.doc, r.part)
+}
+
+// passagesBesides returns a page's passages without those that one source gave, and without a model's summary.
+func passagesBesides(page *okf.Document, own blocks.Part) []blocks.Block {
+	body, _ := wikistore.WithoutSummary(page)
+	return slices.DeleteFunc(blocks.Passages(page.Body), func(b blocks.Block) bool { return own.Gave(b) || !strings.Contains(body, b.Text) })
+}
+
+// replace makes content, which holds c, the source's part of the page. It returns
+// how many blocks it left as a person had changed them.
+func (r *revision) replace(c copied, content string) (withheld int) {
+	next, part := blocks.Split(content), r.part
+	unmarked := r.hadSource && !part.Found()
+	if unmarked {
+		part = part.With(r.held(c, next))
+	}
+	replaced := part.Replace(r.doc.Body, next, r.t.path)
+	if replaced.List != "" {
+		r.l.gave[replaced.List] = replaced.Prints
+	}
+	body, flags := r.flagRewordings(r.f.restoreRepeats(r.t.path, r.doc.Body, replaced.Body), c, next, unmarked)
+	body, flags = r.withoutOvertakenNotices(body), append(flags, c.flags...)
+	r.l.flagged += len(flags)
+	if strings.Trim(body, "\n") != strings.Trim(r.doc.Body, "\n") {
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
+		if r.hadSource {
+			r.Do(wikistore.Unstamp)
+		} else {
+			r.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, r.f.Now, "") })
+		}
+	}
+	r.describe(body, next, flags)
+	if old := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id }); !slices.Equal(old, flags) {
+		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, r.l.source.id, flags) })
+	} else if body != replaced.Body {
+		r.Do(wikistore.DropSettledFlags)
+	}
+	return replaced.Withheld
+}
+
+// withoutOvertakenNotices removes the notice between two branches' versions of a block, once the source has replaced both.
+func (r *revision) withoutOvertakenNotices(body string) string {
+	for _, flag := range wikistore.FlagsOf(r.doc) {
+		isReplaced := func(id string) bool {
+			return blocks.Find(r.part.Blocks, id).Text != "" && blocks.Find(blocks.Split(body), id).Text == ""
+		}
+		if flag.Source == otherBranch && isReplaced(flag.Passage) && isReplaced(flag.Claim) {
+			body = blocks.Without(body, func(b blocks.Block) bool { return b.Print() == flag.Notice })
+		}
+	}
+	return body
+}
+
+// held returns the prints of the blocks that a page without markers has had already.
+// All of its text is a person's by now, so only what is new to it is added.
+func (r *revision) held(c copied, next []blocks.Block) []string {
+	had := map[string]bool{}
+	for _, b := range blocks.Split(r.doc.Body) {
+		had[b.Print()] = true
+	}
+	if r.l.corrected {
+		fresh := r.l.freshBlocks()
+		for i, content := range c.of {
+			if !fresh[i] {
+				had[blocks.Block{Text: content}.Print()] = true
+			}
+		}
+	}
+	held := []string{}
+	for _, b := range next {
+		if had[b.Print()] || b.IsGenerated() && !strings.HasPrefix(b.Text, blocks.NoticeLabel) {
+			held = append(held, b.Print())
+		}
+	}
+	return held
+}
+
+// describe lets a description that was taken from the source follow it. One that a person wrote stays.
+func (r *revision) describe(body string, next []blocks.Block, flags []wikistore.Flag) {
+	disputed := func(b blocks.Block) bool {
+		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Claim != "" && f.Passage == b.Print() })
+	}
+	now, passages := slices.DeleteFunc(blocks.PartOf(body, r.l.source.id).Blocks, disputed), slices.DeleteFunc(blocks.Passages(body), disputed)
+	if !r.part.Found() {
+		if slices.ContainsFunc(passages, func(b blocks.Block) bool { return b.OpensWith(r.doc.Description) }) {
+			return
+		}
+		now = slices.DeleteFunc(slices.Clone(next), func(b blocks.Block) bool { return !strings.Contains(body, b.Text) })
+	}
+	want := r.t.description
+	if r.t.path == r.l.source.page {
+		want = describeOwn(r.l, now)
+	} else if want == "" {
+		want = describePart(now)
+	}
+	want = cmp.Or(want, blocks.Describe(passages), r.doc.Name())
+	was := strings.TrimSuffix(r.doc.Description, "…")
+	if want == r.doc.Description || was == "" || !r.hadSource {
+		return
+	}
+	opensWithIt := slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {
+		return (r.part.Holds(b) || !r.part.Found() || disputed(b)) && b.OpensWith(was)
+	})
+	saidIt := func(doc *Document) bool { return doc.says(was) }
+	isOutdated := func() bool {
+		return (len(next) == 0 || !saidIt(r.l.doc)) && slices.ContainsFunc(r.l.versions(), saidIt)
+	}
+	if opensWithIt || r.doc.Description == r.doc.Name() || r.doc.Description == describePart(r.part.Blocks) || isOutdated() {
+		wikistore.SetKey(&r.PageEditor, "description", want)
+	}
+}
+
+// says reports whether the document has a sentence that begins like this, or gives it as its description.
+func (doc *Document) says(sentence string) bool {
+	doc.plainOnce.Do(func() {
+		doc.plain = text.Squeeze(doc.header().Description + " " + blocks.Block{Text: doc.Markdown}.Plain())
+	})
+	return strings.Contains(doc.plain, sentence)
+}
+
+// FollowEdits drafts a new description for each page whose own was a sentence
+// from a source that a person has since reworded or removed.
+func FollowEdits(d *wikistore.Draft) error {
+	f, pages := newFolding(d), d.Base.Concepts()
+	descriptions := make([]string, len(pages))
+	cores.Each(len(pages), func(i int) { descriptions[i] = f.followedDescription(pages[i]) })
+	for i, description := range descriptions {
+		if description == "" {
+			continue
+		}
+		if err := d.Edit(pages[i].Path, func(page []byte) ([]byte, error) { return okf.SetKey(page, "description", description) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// followedDescription is "" for a page whose description stays. It is safe for concurrent use.
+func (f *folding) followedDescription(page *okf.Page) string {
+	if len(page.Sources) == 0 || page.Description == "" || page.Description == page.Name() || page.Status == okf.Deprecated {
+		return ""
+	}
+	rec, was := f.sources.ids[page.Sources[0].ID], strings.TrimSuffix(page.Description, "…")
+	if rec == nil || rec.compiled && rec.page == page.Path {
+		return ""
+	}
+	doc, err := f.Base.Read(page.Path)
+	if err != nil || strings.Contains(text.Squeeze(doc.Body), was) {
+		return ""
+	}
+	opensWithIt := func(b blocks.Block) bool { return b.OpensWith(was) }
+	all := blocks.Split(doc.Body)
+	if slices.ContainsFunc(all, opensWithIt) || describePart(all) == page.Description || !slices.ContainsFunc(f.documents(rec.raws)[0].split(), opensWithIt) {
+		return ""
+	}
+	return cmp.Or(blocks.Describe(all), page.Name())
+}

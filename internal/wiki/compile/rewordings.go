@@ -1,0 +1,202 @@
+package compile
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// correction is a block that a document has dropped since its earlier version.
+type correction struct {
+	was blocks.Block
+	// now is the position of the block that took its place, or -1. near is the same or, without such a block, a neighbour's position.
+	now, near int
+}
+
+func textsOf(doc *Document) map[string]int {
+	at := make(map[string]int, len(doc.split()))
+	for i, b := range slices.Backward(doc.split()) {
+		at[b.Text] = i + 1
+	}
+	return at
+}
+
+// freshBlocks returns the positions of the blocks that some earlier version of the document lacked.
+func (l *layout) freshBlocks() map[int]bool {
+	fresh := map[int]bool{}
+	for _, earlier := range l.earlier() {
+		had := textsOf(earlier)
+		for i, b := range l.doc.split() {
+			fresh[i] = fresh[i] || had[b.Text] == 0
+		}
+	}
+	return fresh
+}
+
+// findCorrections compares the document with its earlier version. After a merge there
+// are two, and what only one of them had is the other's correction already.
+func (l *layout) findCorrections() (found []correction) {
+	if !l.corrected {
+		return nil
+	}
+	all, current, fresh, earlier := l.doc.split(), textsOf(l.doc), l.freshBlocks(), l.earlier()
+	other, after, latest := textsOf(earlier[len(earlier)-1]), 0, 0
+	isDropped := func(b blocks.Block) bool { return current[b.Text] == 0 && b.States() && other[b.Text] > 0 }
+	// Comparing every dropped block with every new one would take minutes for a long
+	// document that was rewritten. So the more there are, the nearer the latest match we look.
+	const leastReach, comparisons = 16, 30_000
+	kept := len(slices.DeleteFunc(slices.Clone(earlier[0].split()), isDropped))
+	reach := max(leastReach, comparisons/max(len(earlier[0].split())-kept, 1))
+	for _, was := range earlier[0].split() {
+		if at := current[was.Text]; at > 0 {
+			after, latest = at, at
+		}
+		if !isDropped(was) {
+			continue
+		}
+		from := max(after, latest-reach)
+		var candidates []blocks.Block
+		for i := from; i < min(len(all), latest+reach) && fresh[i]; i++ {
+			if all[i].States() {
+				candidates = append(candidates, all[i])
+			}
+		}
+		c := correction{was, -1, max(after-1, 0)}
+		if now, share := blocks.Closest(was, candidates); now.Text != "" {
+			c.now = from + slices.IndexFunc(all[from:], func(b blocks.Block) bool { return b.Start == now.Start })
+			if c.near = c.now; share >= blocks.Alike {
+				latest = c.now
+			}
+		}
+		found = append(found, c)
+	}
+	return found
+}
+
+// flagRewordings flags each passage that a person made of a block which the source
+// has now corrected. It returns the body, and those flags with the earlier ones that still stand.
+func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, unmarked bool) (string, []wikistore.Flag) {
+	inPlace, reworded := r.part.Reworded(next)
+	standing := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id || f.Claim == "" })
+	if !reworded && !unmarked && len(standing) == 0 {
+		return body, nil
+	}
+	corrections := r.l.corrections()
+	claimOf := func(fix correction) blocks.Block { return blocks.Block{Text: c.of[fix.now]} }
+	body, flags := r.keepFlags(body, standing, next, corrections, claimOf)
+	if len(next) == 0 {
+		return r.flagUnsupported(body, flags, inPlace)
+	}
+	if !reworded && !unmarked {
+		return body, flags
+	}
+	isFlagged := func(b blocks.Block) bool {
+		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == b.Print() })
+	}
+	theirs, given := r.byAuthor()
+	if unmarked || len(inPlace) == 0 && len(given) < len(theirs) { // the page was written afresh
+		inPlace = theirs
+	}
+	inPlace = slices.DeleteFunc(slices.Clone(inPlace), func(b blocks.Block) bool {
+		return !slices.ContainsFunc(theirs, func(t blocks.Block) bool { return t.Start == b.Start })
+	})
+	wasGiven := map[string]bool{}
+	for _, b := range given {
+		wasGiven[b.Text] = true
+	}
+	for _, fix := range corrections {
+		if wasGiven[fix.was.Text] { // nobody touched it
+			continue
+		}
+		const untouched = 0.95 // a link's target may differ
+		claim := claimOf(fix)
+		if gone, share := blocks.Closest(fix.was, given); share >= untouched && blocks.Find(next, gone.Print()).Text == "" ||
+			claim.Text != "" && strings.Contains(r.doc.Body, "\n"+claim.Text+"\n") { // a person made the same fix
+			continue
+		}
+		passage, share := blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(theirs), isFlagged))
+		if isHere := slices.Contains(r.t.blocks, fix.near); share < blocks.Alike && isHere {
+			passage, _ = blocks.Closest(fix.was, slices.DeleteFunc(slices.Clone(inPlace), isFlagged))
+		} else if share < blocks.Alike || !isHere && share < untouched {
+			continue
+		}
+		if passage.Text != "" {
+			var flag wikistore.Flag
+			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, claim)
+			flags = append(flags, flag)
+		}
+	}
+	return body, flags
+}
+
+// flagUnsupported is for a page that the source has left. It flags each of a person's
+// passages that is closest to a block which the source no longer has anywhere.
+func (r *revision) flagUnsupported(body string, flags []wikistore.Flag, inPlace []blocks.Block) (string, []wikistore.Flag) {
+	if len(inPlace) == 0 {
+		return body, flags
+	}
+	current := textsOf(r.l.doc)
+	ever := slices.Clone(r.l.doc.split())
+	for _, version := range r.l.versions() {
+		ever = append(ever, version.split()...)
+	}
+	ever = slices.DeleteFunc(ever, func(b blocks.Block) bool { return !b.States() })
+	for _, passage := range inPlace {
+		was, _ := blocks.Closest(passage, ever)
+		isFlagged := slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == passage.Print() })
+		if passage.States() && !isFlagged && (current[was.Text] == 0 || r.l.labels.Status == okf.Deprecated) {
+			var flag wikistore.Flag
+			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, blocks.Block{})
+			flags = append(flags, flag)
+		}
+	}
+	return body, flags
+}
+
+// byAuthor returns the page's passages that are a person's and not in the document, and those that the source gave.
+func (r *revision) byAuthor() (theirs, given []blocks.Block) {
+	current := map[string]bool{}
+	for _, b := range r.l.doc.split() {
+		current[b.Words()] = true
+	}
+	body, _ := wikistore.WithoutSummary(r.doc)
+	others := slices.DeleteFunc(blocks.Parts(blocks.Split(r.doc.Body)), func(p blocks.Part) bool { return p.Source == r.l.source.id })
+	for _, b := range blocks.Passages(r.doc.Body) {
+		switch {
+		case r.part.Gave(b):
+			given = append(given, b)
+		case !current[b.Words()] && strings.Contains(body, b.Text) && !slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }):
+			theirs = append(theirs, b)
+		}
+	}
+	return theirs, given
+}
+
+// keepFlags carries flags over a further correction. One whose passage the source now gives itself is settled.
+func (r *revision) keepFlags(body string, standing []wikistore.Flag, next []blocks.Block, corrections []correction, claimOf func(correction) blocks.Block) (_ string, kept []wikistore.Flag) {
+	for _, flag := range standing {
+		all := blocks.Split(body)
+		passage, notice := blocks.Find(all, flag.Passage), blocks.Find(all, flag.Notice)
+		switch {
+		case notice.Text == "": // a person has settled it
+		case blocks.Find(next, flag.Passage).Text != "":
+			body = blocks.Remove(body, notice)
+		case passage.Text == "" || flag.Claim == wikistore.NoClaim || blocks.Find(all, flag.Claim).Text != "":
+			kept = append(kept, flag)
+		default:
+			var claim blocks.Block
+			was := blocks.Find(blocks.Split(r.doc.Body), flag.Claim)
+			for _, fix := range corrections {
+				if _, share := blocks.Closest(was, []blocks.Block{fix.was}); share >= blocks.Alike && (claim.Text == "" || share == 1) {
+					claim = claimOf(fix)
+				}
+			}
+			body, flag = wikistore.AddNotice(blocks.Remove(body, notice), r.l.source.id, passage, claim)
+			kept = append(kept, flag)
+		}
+	}
+	return body, kept
+}

@@ -1,0 +1,322 @@
+package compile
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// The keys of a source's page.
+const (
+	originKey = "origin"
+	// compiledKey is false while a compile of the source is under way, and then true.
+	compiledKey = "compiled"
+	// placedByKey is byModel if a model chose the source's pages.
+	placedByKey, byModel = "placed_by", "model"
+)
+
+// record is a source that a wiki holds.
+type record struct {
+	// id names the source in every page's "sources" and markers.
+	id   string
+	page string
+	// raws is its original. A merge of two corrections leaves one from each.
+	raws     []string
+	compiled bool
+
+	// The rest is set by [register.read].
+	once sync.Once
+	// origin is where its file is. Strays are other files that a merge gave the same page.
+	origin            string
+	strays            []string
+	finished, byModel bool
+	carried           labels
+	// archived reports that a person, and not the document, deprecated it.
+	archived bool
+	// gave holds the lists of prints that its parts name.
+	gave map[string][][]string
+}
+
+// register finds the sources of a wiki.
+type register struct {
+	bundle *okf.Bundle
+	all    []*record
+	ids    map[string]*record
+	byRaw  map[string]*record
+	// byName goes by the file's name, which unlike its origin needs no page to be read.
+	byName   map[string][]*record
+	byOrigin map[string]*record
+	// reading guards those two in [register.from].
+	reading sync.Mutex
+	originals
+	// citing holds the pages that list each source, its own page aside.
+	citing func() map[string][]*okf.Page
+}
+
+func newRegister(b *okf.Bundle) *register {
+	r := &register{
+		bundle: b, ids: map[string]*record{}, byRaw: map[string]*record{}, byName: map[string][]*record{},
+		byOrigin: map[string]*record{}, originals: originalsOf(b),
+	}
+	r.citing = sync.OnceValue(r.indexEntries)
+	for _, page := range b.Pages {
+		if page.Type == wikistore.SourceType {
+			r.add(page)
+		}
+	}
+	return r
+}
+
+func (r *register) add(page *okf.Page) {
+	rec := &record{page: page.Path, compiled: slices.Contains(page.Keys, compiledKey)}
+	var names []string
+	for i, entry := range page.Sources {
+		raw := r.bundle.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
+		if !wikistore.InRaw(raw) || i > 0 && (RawHash(raw) == "" || entry.ID != page.Sources[0].ID) {
+			break // the rest are a person's citations
+		}
+		if rec.id, names = cmp.Or(rec.id, entry.ID), append(names, entry.Title); !slices.Contains(rec.raws, raw) {
+			rec.raws = append(rec.raws, raw)
+		}
+	}
+	if rec.raws == nil {
+		return
+	}
+	rec.id = text.Slug(cmp.Or(rec.id, path.Base(page.ID())))
+	r.all, r.ids[rec.id], r.byRaw[rec.raws[0]] = append(r.all, rec), rec, rec
+	for _, name := range names {
+		r.byName[name] = append(r.byName[name], rec)
+	}
+}
+
+// read completes a record from its page. It is safe for concurrent use.
+func (r *register) read(rec *record) *record {
+	rec.once.Do(func() {
+		doc, err := r.bundle.Read(rec.page)
+		if err != nil {
+			return // the change in hand is adding it
+		}
+		rec.origin, rec.finished, rec.byModel = doc.String(originKey), doc.String(compiledKey) == "true", doc.String(placedByKey) == byModel
+		for _, node := range valuesOf(doc, originKey) {
+			if node.Value != rec.origin {
+				rec.strays = append(rec.strays, node.Value)
+			}
+		}
+		if node := doc.Value(carriedKey); node != nil {
+			_ = node.Decode(&rec.carried) // what cannot be read is carried over again
+		}
+		rec.archived = doc.Status == okf.Deprecated && rec.carried.Status != okf.Deprecated
+		rec.gave = map[string][][]string{}
+		for _, node := range valuesOf(doc, wikistore.GaveKey) {
+			for _, item := range node.Content {
+				list, prints, _ := strings.Cut(item.Value, " ")
+				if version := strings.Fields(prints); !slices.ContainsFunc(rec.gave[list], func(v []string) bool { return slices.Equal(v, version) }) {
+					rec.gave[list] = append(rec.gave[list], version)
+				}
+			}
+		}
+	})
+	return rec
+}
+
+// valuesOf returns each value of a key, which a merge may have written twice.
+func valuesOf(doc *okf.Document, key string) (values []*yaml.Node) {
+	for pair := range slices.Chunk(cmp.Or(doc.Frontmatter, &yaml.Node{}).Content, 2) {
+		if pair[0].Value == key {
+			values = append(values, pair[1])
+		}
+	}
+	return values
+}
+
+// partOf returns a source's part of a page's body, with the lists that its own page keeps.
+func (r *register) partOf(body, id string) blocks.Part {
+	part := blocks.PartOf(body, id)
+	if rec := r.ids[id]; rec != nil {
+		for _, list := range part.Lists {
+			part = part.With(r.read(rec).gave[list]...)
+		}
+	}
+	return part
+}
+
+// from returns the source that came from origin, or nil. Of several, it prefers
+// one that was compiled, and then the latest.
+func (r *register) from(origin string) *record {
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	name := path.Base(origin)
+	made := func(rec *record) time.Time { return cmp.Or(r.bundle.Page(rec.page), &okf.Page{}).Generated.At }
+	for _, rec := range r.byName[name] {
+		known := r.byOrigin[r.read(rec).origin]
+		if known == nil || !known.compiled && (rec.compiled || !made(rec).Before(made(known))) {
+			r.byOrigin[rec.origin] = rec
+		}
+	}
+	delete(r.byName, name)
+	return r.byOrigin[origin]
+}
+
+// find returns the source that a document is, or is a correction of.
+func (r *register) find(doc *Document) (rec *record, same bool) {
+	if rec := r.from(doc.Origin); rec != nil {
+		return rec, len(rec.raws) == 1 && r.holds(rec.raws[0], doc.Original)
+	}
+	rec = r.byRaw[r.original(doc.Original)]
+	return rec, rec != nil
+}
+
+// release forgets the originals that corrections among documents replace, so
+// that a file with the old text counts as a source of its own.
+func (r *register) release(documents []*Document) {
+	for _, doc := range documents {
+		if rec := r.from(doc.Origin); rec != nil {
+			if _, same := r.find(doc); !same {
+				delete(r.byRaw, rec.raws[0])
+			}
+		}
+	}
+}
+
+func (r *register) indexEntries() map[string][]*okf.Page {
+	pages := map[string][]*okf.Page{}
+	for _, page := range r.bundle.Pages {
+		for _, entry := range page.Sources {
+			if rec := r.ids[entry.ID]; rec != nil && page.Path != rec.page && rec.isEntry(entry) {
+				pages[entry.ID] = append(pages[entry.ID], page)
+			}
+		}
+	}
+	return pages
+}
+
+// listed returns where the list of pages on a compiled source's own page leads.
+func (r *register) listed(rec *record) (targets []okf.Target) {
+	page := r.bundle.Page(rec.page)
+	if page == nil || !rec.compiled {
+		return nil
+	}
+	from := slices.IndexFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && h.Text == pagesHeading })
+	if from < 0 {
+		return nil
+	}
+	previous := 0
+	for _, link := range page.Links {
+		if link.Line <= page.Headings[from].Line {
+			continue
+		}
+		if previous > 0 && link.Line > previous+1 || from+1 < len(page.Headings) && link.Line > page.Headings[from+1].Line {
+			break
+		}
+		targets, previous = append(targets, r.bundle.Resolve(page.Path, link)), link.Line
+	}
+	return targets
+}
+
+// pagesOf returns the pages that a compile put a source's text on, whether or not they still have its markers.
+func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
+	citing, seen := r.citing()[rec.id], map[*okf.Page]bool{nil: true}
+	for _, target := range r.listed(rec) {
+		// A deprecated source has left the pages that it shared, and still lists them.
+		if page := target.Page; !seen[page] && page.IsConcept() && page.Type != wikistore.SourceType && (!r.read(rec).retired() || slices.Contains(citing, page)) {
+			pages, seen[page] = append(pages, page), true
+		}
+	}
+	for _, page := range citing {
+		if seen[page] {
+			continue
+		}
+		if doc, err := r.bundle.Read(page.Path); err == nil && (blocks.HasPart(doc.Body, rec.id) || page.Status != okf.Deprecated && rec.hasTrailIn(doc.Body)) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// hasTrailIn reports whether a body has the line that a compile ends the source's text with.
+func (rec *record) hasTrailIn(body string) bool {
+	for line := range strings.Lines(body) {
+		if link, ok := strings.CutPrefix(line, blocks.SourceLabel); ok && strings.Contains(link, "]("+wikistore.PageTarget(rec.page)+")") {
+			return true
+		}
+	}
+	return false
+}
+
+// isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.
+func (r *register) isWhole(rec *record) bool {
+	listed := r.listed(rec)
+	if !r.read(rec).finished || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
+		return false
+	}
+	isListed := make(map[*okf.Page]bool, len(listed))
+	for _, target := range listed {
+		isListed[target.Page] = true
+	}
+	return len(listed) == 0 || !slices.ContainsFunc(r.pagesOf(rec), func(page *okf.Page) bool { return !isListed[page] })
+}
+
+// hasFile is false for text that was given with only a name, as over MCP.
+func (rec *record) hasFile() bool { return strings.Contains(rec.origin, "/") }
+
+// retired reports whether the source is deprecated, for whatever reason.
+func (rec *record) retired() bool { return rec.archived || rec.carried.Status == okf.Deprecated }
+
+// addSource reserves a page for a new source, and drafts its original.
+func (f *folding) addSource(doc *Document, slug string) *record {
+	r, rec := f.sources, &record{origin: doc.Origin}
+	rec.once.Do(func() {})                     // it has no page to be read
+	for rec.id == "" || r.ids[rec.id] != nil { // a source keeps its id when its page moves
+		rec.page = f.FreePath(path.Join(wikistore.SourcesDir, slug))
+		rec.id = path.Base(okf.ID(rec.page))
+	}
+	r.ids[rec.id], r.byOrigin[doc.Origin] = rec, rec
+	f.keepOriginal(rec, doc)
+	return rec
+}
+
+// entry is the source as its pages list it. It names the source's page and not the
+// original, so that a correction need not touch the pages whose text stays.
+func (rec *record) entry(title string) okf.Source {
+	return okf.Source{ID: rec.id, Resource: "/" + rec.page, Title: title}
+}
+
+// isEntry reports whether an entry of "sources" names the source, by its page or by an original.
+func (rec *record) isEntry(entry okf.Source) bool {
+	return entry.ID == rec.id && (entry.Resource == "/"+rec.page || wikistore.InRaw(strings.TrimPrefix(entry.Resource, "/")))
+}
+
+// Citation returns the entry that cites the present original of the source with this page or original, if there is one.
+func Citation(b *okf.Bundle, name string) okf.Source {
+	for _, rec := range newRegister(b).all {
+		if rec.page == name || rec.raws[0] == name {
+			return okf.Source{ID: rec.id, Resource: "/" + rec.raws[0], Title: b.Page(rec.page).Name()}
+		}
+	}
+	return okf.Source{}
+}
+
+func (r *register) withPage(name string) *record {
+	if at := slices.IndexFunc(r.all, func(rec *record) bool { return rec.page == name }); at >= 0 {
+		return r.read(r.all[at])
+	}
+	return nil
+}
+
+// PageOf returns the page of the source that came from a file, or that has this original. It is "" if there is none.
+func PageOf(b *okf.Bundle, file string) string {
+	r := newRegister(b)
+	origin := originFrom(disk.RealPath(b.Dir), disk.RealPath(file))
+	return cmp.Or(r.from(origin), r.byRaw[origin], r.byRaw[file], &record{}).page
+}

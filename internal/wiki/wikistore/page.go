@@ -1,0 +1,225 @@
+package wikistore
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"compendium/internal/base/markdown"
+	"compendium/internal/wiki/blocks"
+	"compendium/okf"
+)
+
+// Header is the frontmatter of a new page.
+type Header struct {
+	Type        string       `yaml:"type"`
+	Title       string       `yaml:"title"`
+	Description string       `yaml:"description,omitempty"`
+	Tags        []string     `yaml:"tags,flow"`
+	Generated   okf.Event    `yaml:"generated"`
+	Sources     []okf.Source `yaml:"sources,omitempty"`
+	Origin      string       `yaml:"origin,omitempty"`
+	Compiled    *bool        `yaml:"compiled,omitempty"`
+	PlacedBy    string       `yaml:"placed_by,omitempty"`
+}
+
+// Page returns the file of a new page.
+func (h Header) Page(body string) ([]byte, error) {
+	front, err := markdown.YAML(h)
+	return []byte(markdown.Fenced(front, "\n"+strings.TrimLeft(body, "\n"))), err
+}
+
+// TitleLine is the heading that opens a page.
+func TitleLine(title string) string { return "# " + Escaped(title) + "\n" }
+
+// Stamp records that a page's content changed at now. An empty by leaves the
+// author as it is. A v0.1 page keeps to its own "timestamp".
+func Stamp(page []byte, now time.Time, by string) ([]byte, error) {
+	doc := okf.Parse("page.md", page)
+	if err := doc.Err(); err != nil {
+		return nil, err
+	}
+	generated, timestamp := doc.Value("generated"), doc.Value("timestamp")
+	if timestamp != nil && generated == nil && by == "" {
+		if edited, ok := setInPlace(page, timestamp, now.Format(time.RFC3339)); ok {
+			return edited, nil
+		}
+		return okf.SetKey(page, "timestamp", now)
+	}
+	if generated == nil || generated.Kind != yaml.MappingNode {
+		return okf.SetKey(page, "generated", okf.Event{By: cmp.Or(by, doc.Generated.By, Producer()), At: now})
+	}
+	if by == "" || by == doc.Generated.By {
+		if edited, ok := setInPlace(page, okf.Lookup(generated, "at"), now.Format(time.RFC3339)); ok {
+			return edited, nil
+		}
+	}
+	setField(generated, "by", "!!str", cmp.Or(by, doc.Generated.By, Producer()))
+	setField(generated, "at", "!!timestamp", now.Format(time.RFC3339))
+	return okf.SetKey(page, "generated", generated)
+}
+
+// setInPlace replaces a time and nothing else on its line, not even a space.
+func setInPlace(page []byte, node *yaml.Node, value string) ([]byte, bool) {
+	lines := bytes.SplitAfter(page, []byte("\n"))
+	if node == nil || node.Value == "" || node.Anchor != "" || node.Line > len(lines) || bytes.Count(lines[node.Line-1], []byte(node.Value)) != 1 {
+		return nil, false
+	}
+	lines[node.Line-1] = bytes.Replace(lines[node.Line-1], []byte(node.Value), []byte(value), 1)
+	edited := bytes.Join(lines, nil)
+	return edited, okf.Parse("page.md", edited).Generated.At.Format(time.RFC3339) == value
+}
+
+func setField(mapping *yaml.Node, key, tag, value string) {
+	if okf.Lookup(mapping, key) == nil {
+		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: key}, &yaml.Node{})
+	}
+	node := okf.Lookup(mapping, key)
+	node.Kind, node.Tag, node.Value = yaml.ScalarNode, tag, value
+}
+
+// SetSource puts entry in place of the entries of "sources" that replaces
+// selects, or last. A nil entry only removes. All others stay as they are written.
+func SetSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) ([]byte, error) {
+	list := okf.Parse("page.md", page).Value("sources")
+	if list == nil || list.Tag == "!!null" {
+		list = &yaml.Node{Kind: yaml.SequenceNode}
+	} else if list.Kind != yaml.SequenceNode {
+		list = &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{list}}
+	}
+	at := slices.IndexFunc(list.Content, func(node *yaml.Node) bool {
+		listed := okf.Source{Resource: node.Value}
+		if node.Kind == yaml.MappingNode {
+			listed = okf.Source{ID: scalar(okf.Lookup(node, "id")), Resource: scalar(okf.Lookup(node, "resource"))}
+		}
+		return replaces(listed)
+	})
+	switch {
+	case entry == nil && at < 0:
+		return page, nil
+	case entry == nil:
+		if list.Content = slices.Delete(list.Content, at, at+1); len(list.Content) == 0 {
+			return okf.DeleteKey(page, "sources")
+		}
+	case at >= 0 && list.Content[at].Kind == yaml.MappingNode:
+		setField(list.Content[at], "resource", "!!str", entry.Resource)
+	default:
+		node := &yaml.Node{}
+		if err := node.Encode(entry); err != nil {
+			return nil, fmt.Errorf("encode a source: %w", err)
+		}
+		if at >= 0 {
+			list.Content[at] = node
+		} else {
+			list.Content = append(list.Content, node)
+		}
+	}
+	return okf.SetKey(page, "sources", list)
+}
+
+func scalar(node *yaml.Node) string {
+	if node == nil {
+		return ""
+	}
+	return node.Value
+}
+
+// PageEditor makes edits one after another, as far as the first that fails.
+type PageEditor struct {
+	Data []byte
+	Err  error
+}
+
+// Do makes one more edit.
+func (e *PageEditor) Do(edit func([]byte) ([]byte, error)) {
+	if e.Err == nil {
+		e.Data, e.Err = edit(e.Data)
+	}
+}
+
+// SetKey is [okf.SetKey] as one more edit.
+func SetKey[T any](e *PageEditor, key string, value T) {
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetKey(data, key, value) })
+}
+
+// Unstamp takes the time out of "generated". Two branches that each put in their
+// own could not be merged, and the log and git both have it.
+func Unstamp(page []byte) ([]byte, error) {
+	generated := okf.Parse("page.md", page).Value("generated")
+	at := okf.Lookup(generated, "at")
+	if i := slices.Index(cmp.Or(generated, &yaml.Node{}).Content, at); at != nil && i > 0 {
+		generated.Content = slices.Delete(generated.Content, i-1, i+1)
+		return okf.SetKey(page, "generated", generated)
+	}
+	return page, nil
+}
+
+// SetText is [okf.SetBody], which also withdraws the reviews and the summary of the earlier text.
+func SetText(page []byte, body string) ([]byte, error) {
+	old := okf.Parse("page.md", page)
+	e := PageEditor{Data: page}
+	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+	if len(old.Verified) > 0 && blocks.Reading(old.Body) != blocks.Reading(body) {
+		e.Do(func(data []byte) ([]byte, error) { return RetireReviews(data, old.Verified) })
+	}
+	if old.Value(summaryKey) != nil {
+		e.Do(DropOutdatedSummary)
+	}
+	return e.Data, e.Err
+}
+
+// Items returns the items of a list, or any other value as a list of one.
+func Items(node *yaml.Node) []*yaml.Node {
+	switch {
+	case node == nil || node.Tag == "!!null":
+		return nil
+	case node.Kind == yaml.SequenceNode:
+		return slices.Clone(node.Content)
+	}
+	return []*yaml.Node{node}
+}
+
+// SetList sets a key to a list of items, or removes it if there are none.
+func SetList[T any](page []byte, key string, items []T) ([]byte, error) {
+	if len(items) == 0 {
+		return okf.DeleteKey(page, key)
+	}
+	return okf.SetKey(page, key, items)
+}
+
+// Relink drafts a page with its links rewritten. A block whose link has changed
+// is still its source's, and still flagged or summarized.
+func (d *Draft) Relink(name string, rewrite func([]byte) ([]byte, error)) error {
+	return d.Edit(name, func(old []byte) ([]byte, error) {
+		data, err := rewrite(old)
+		if pairs := blocks.Renamed(okf.Parse(name, old).Body, okf.Parse(name, data).Body); len(pairs) > 0 {
+			data, d.renamed = []byte(strings.NewReplacer(pairs...).Replace(string(data))), append(d.renamed, pairs...)
+		}
+		return data, err
+	})
+}
+
+// GaveKey is where a source's page keeps the lists of prints that its parts name.
+const GaveKey = "gave"
+
+func (d *Draft) renamePrints() error {
+	if len(d.renamed) == 0 {
+		return nil
+	}
+	replacer := strings.NewReplacer(d.renamed...)
+	for _, page := range d.Base.Pages {
+		if !slices.Contains(page.Keys, GaveKey) {
+			continue
+		}
+		err := d.Edit(cmp.Or(d.Moves[page.Path], page.Path), func(data []byte) ([]byte, error) { return []byte(replacer.Replace(string(data))), nil })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

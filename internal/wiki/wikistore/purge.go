@@ -1,0 +1,59 @@
+package wikistore
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"compendium/internal/base/disk"
+	"compendium/okf"
+)
+
+// Purge removes what the program keeps beside a wiki of text that has been
+// forgotten: its caches, and the sidecars of each compile that gives one of the names.
+// Copies of replaced text are a person's, so those with one of the passages are only named.
+func (w *Store) Purge(names, passages []string) (notes []string, err error) {
+	if cache, failure := okf.CacheDir(w.Dir); failure == nil {
+		err = os.RemoveAll(cache)
+	}
+	// The text read from PDFs and the like is kept by a key that each build changes, so all of it goes.
+	if cache, failure := disk.CacheDir("text"); failure == nil {
+		err = errors.Join(err, os.RemoveAll(cache))
+	}
+	entries, _ := os.ReadDir(w.RunsDir()) // there may have been no compile
+	runOf := func(entry fs.DirEntry) string {
+		run, _, _ := strings.Cut(strings.TrimPrefix(entry.Name(), "."), ".")
+		return run
+	}
+	tainted := map[string]bool{}
+	for _, entry := range entries {
+		tainted[runOf(entry)] = tainted[runOf(entry)] || len(filesWith(filepath.Join(w.RunsDir(), entry.Name()), names)) > 0
+	}
+	for _, entry := range entries {
+		if tainted[runOf(entry)] {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(w.RunsDir(), entry.Name())))
+		}
+	}
+	const leastBytes = 20 // anyone may have written less
+	for _, file := range filesWith(filepath.Join(w.Dir, stateDir, keptDir), slices.DeleteFunc(passages, func(s string) bool { return len(s) < leastBytes })) {
+		notes = append(notes, file+" is a replaced page that has some of the text; delete it once you have what you need")
+	}
+	return notes, err
+}
+
+// filesWith returns the files at or under root that hold one of the texts.
+func filesWith(root string, texts []string) (files []string) {
+	_ = filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error { // the visitor never fails
+		if err == nil && entry.Type().IsRegular() {
+			if data, _ := os.ReadFile(file); slices.ContainsFunc(texts, func(s string) bool { return bytes.Contains(data, []byte(s)) }) {
+				files = append(files, file)
+			}
+		}
+		return nil
+	})
+	return files
+}
