@@ -70,8 +70,12 @@ func (w *Wiki) DiffSince(ctx context.Context, page, revision string) (Diff, erro
 	if err != nil {
 		return diff, err
 	}
-	commit, err := w.store().Git(ctx, nil, "rev-parse", "--verify", "--short", "--end-of-options", revision+"^{commit}")
-	if err != nil {
+	var commit string
+	// Before 2.30, git cannot be told that a name with a leading dash is not an option.
+	if !strings.HasPrefix(revision, "-") {
+		commit, err = w.store().Git(ctx, nil, "rev-parse", "--verify", "--short", revision+"^{commit}")
+	}
+	if err != nil || commit == "" {
 		return Diff{}, wikistore.Invalidf("git has no commit %q; list them with: git log --oneline", revision)
 	}
 	diff.From = strings.TrimSpace(commit)
