@@ -66,7 +66,7 @@ type Check struct {
 }
 
 // CheckProfile tests a profile against its servers, with a run's own schemas and
-// limits. It makes about a dozen short calls, which a paid endpoint bills.
+// limits. It makes about a dozen short calls, which a paid endpoint bills, within the runtime's MaxCost.
 func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, error) {
 	env, err := runtime.environment()
 	var connection model.Connection
@@ -77,7 +77,7 @@ func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, e
 		return nil, &ConfigError{err}
 	}
 	var checks []Check
-	for _, result := range checkup.Run(ctx, env, connection) {
+	for _, result := range checkup.Run(ctx, env, connection, runtime.MaxCost) {
 		checks = append(checks, Check(result))
 	}
 	return checks, context.Cause(ctx)

@@ -8,20 +8,24 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium/pricing"
 	"compendium/search"
 )
 
 // navigatorFlags is what ask and mcp have in common.
 type navigatorFlags struct {
 	bundleFlags
-	models modelFlags
-	ask    search.AskOptions
+	models  modelFlags
+	ask     search.AskOptions
+	account pricing.Account
 }
 
-func (f *navigatorFlags) add(cmd *cobra.Command) {
+func (f *navigatorFlags) add(cmd *cobra.Command, capHelp string) {
 	f.bundleFlags.add(cmd)
 	f.models.add(cmd)
+	f.models.Account = &f.account
 	flags := cmd.Flags()
+	flags.Var(capFlag{&f.account.Cap}, "max-cost", capHelp)
 	flags.IntVar(&f.ask.Budget.Hops, "hops", search.DefaultBudget.Hops, "follow at most `N` links from a hit")
 	flags.IntVar(&f.ask.Budget.Pages, "max-pages", search.DefaultBudget.Pages, "read at most `N` pages for a question")
 	flags.IntVar(&f.ask.Budget.Tokens, "max-tokens", search.DefaultBudget.Tokens, "send the model at most `N` tokens for a question")
@@ -65,7 +69,7 @@ API key, or with --profile offline, print the best passages instead.
 		Args: cobra.MinimumNArgs(1),
 		RunE: opts.run,
 	}
-	opts.add(cmd)
+	opts.add(cmd, capHelp)
 	addFilterFlags(cmd, &opts.ask.Filter)
 	addJSONFlag(cmd, &opts.json)
 	return cmd

@@ -14,13 +14,11 @@ import (
 
 	"compendium/internal/mcp/mcpresearch"
 	"compendium/internal/mcp/mcpserver"
-	"compendium/pricing"
 )
 
 type mcpOptions struct {
 	navigatorFlags
 	write, research bool
-	maxCost         pricing.Cap
 }
 
 func newMCPCommand() *cobra.Command {
@@ -40,10 +38,9 @@ The client is then the model, unless --profile names another.
 		Args: cobra.NoArgs,
 		RunE: opts.run,
 	}
-	opts.add(cmd)
+	opts.add(cmd, `let this server's answers and research spend at most this in all, or "none" (default 5)`)
 	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki; each change is committed")
 	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools start_research, next_tasks, submit_reply and research_status")
-	cmd.Flags().Var(capFlag{&opts.maxCost}, "max-cost", `let all the research of this server spend at most this, or "none" (default 5)`)
 	return cmd
 }
 
@@ -91,7 +88,7 @@ func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 // addResearchTools returns a function that stops any run as Ctrl-C would.
 func (o *mcpOptions) addResearchTools(cmd *cobra.Command, server *mcp.Server) (stop func(), err error) {
 	// Having a key in the environment does not mean that the user wants to spend.
-	research := &mcpresearch.Server{Profile: cmp.Or(o.models.Profile, "agent"), Runtime: compendium.Runtime{EnvFile: envFile, MaxCost: o.maxCost}}
+	research := &mcpresearch.Server{Profile: cmp.Or(o.models.Profile, "agent"), Runtime: compendium.Runtime{EnvFile: envFile}, Account: &o.account}
 	if research.Project, err = mcpProject(); err != nil {
 		return nil, err
 	}

@@ -25,10 +25,12 @@ func newProfileCommand() *cobra.Command {
 		Long: `A profile names an endpoint, the variable that holds its key, models and limits.
 Your own are YAML files in ~/.config/compendium/profiles (%AppData% on Windows).`,
 	}
+	check := &cobra.Command{Use: "check [NAME]", Short: "Test a profile's models, limits, verifier and search with a dozen short calls", Args: cobra.MaximumNArgs(1), RunE: options.check}
+	check.Flags().Var(capFlag{&options.runtime.MaxCost}, "max-cost", capHelp)
 	for _, sub := range []*cobra.Command{
 		{Use: "list", Short: "List the profiles", Args: cobra.NoArgs, RunE: options.list},
 		{Use: "show [NAME]", Short: "Print a profile as it resolves here", Args: cobra.MaximumNArgs(1), RunE: options.show},
-		{Use: "check [NAME]", Short: "Test a profile's models, limits, verifier and search with a dozen short calls", Args: cobra.MaximumNArgs(1), RunE: options.check},
+		check,
 	} {
 		addJSONFlag(sub, &options.json)
 		cmd.AddCommand(sub)

@@ -19,10 +19,8 @@ func Complete(ctx context.Context, backend Backend, request Request, limit time.
 		// Nothing will come back for it, so a failed deletion only leaves it to expire.
 		defer func() { _ = backend.Forget(context.WithoutCancel(ctx), id) }()
 	}
-	for sent := time.Now(); err == nil && reply.Status == Pending; {
-		if err = retry.Sleep(ctx, PollInterval(time.Since(sent))); err == nil {
-			reply, err = backend.Poll(ctx, reply.ID)
-		}
+	if err == nil && reply.Status == Pending {
+		reply, err = await(ctx, backend, reply.ID)
 	}
 	if err != nil {
 		return reply, err
@@ -34,6 +32,26 @@ func Complete(ctx context.Context, backend Backend, request Request, limit time.
 		return reply, errors.New(reply.Problem)
 	}
 	return reply, nil
+}
+
+// await polls a call to its end. Losing sight of it is [Uncertain], since it runs on and is billed.
+func await(ctx context.Context, backend Backend, id string) (Reply, error) {
+	for sent, asked := time.Now(), time.Duration(0); ; {
+		if err := retry.Sleep(ctx, max(asked, PollInterval(time.Since(sent)))); err != nil {
+			return Reply{}, err
+		}
+		reply, err := backend.Poll(ctx, id)
+		switch failure, failed := errors.AsType[*Error](err); {
+		case !failed && reply.Status == Pending:
+			asked = 0
+		case !failed || reply.Status == Failed:
+			return reply, err
+		case failure.Kind == Busy:
+			asked = failure.RetryAfter
+		default:
+			return reply, &Error{Kind: Uncertain, Message: failure.Message}
+		}
+	}
 }
 
 // PollInterval is the wait before asking again about a call that has run for

@@ -43,16 +43,13 @@ func (l line) order(run journal.Run, key contracts.Key, request *model.Request) 
 
 // price sets an order's reservation from what searches have used so far.
 func (l line) price(run journal.Run, request *model.Request, order *journal.Order) {
-	sized := run.Profile
-	sized.Limits.OutputTokens, sized.Limits.SearchTokens = request.OutputTokens, searchTokens(run)
 	spent, _ := run.Spend()
 	_, known := run.SearchTokens()
 	// Until a search has been seen, each reserves a wide margin. If the cap has no room for
 	// that, the call is allowed only as many searches as the manager.
 	for _, agent := range []contracts.Agent{request.Agent, contracts.Manager} {
 		request.ToolCalls = pricing.ToolCalls(run.Profile, agent)
-		sized.Limits.ToolCalls = request.ToolCalls
-		worst, priced := l.catalog.WorstCase(sized, request.Agent, len(request.Text()))
+		worst, priced := worstCase(l.catalog, run.Profile, *request, searchTokens(run))
 		if priced && l.Metered {
 			order.Reserved = &worst
 		}

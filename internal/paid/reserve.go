@@ -12,7 +12,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/model/profile"
-	"compendium/pricing"
 )
 
 var (
@@ -66,10 +65,9 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 		return stopAt(key, contracts.StopFailed, unpriced(order.Model, run.Profile).Error())
 	}
 	spent, reserved := run.Spend()
-	switch limit, _ := run.Cap.USD(); {
-	case !run.Cap.Allows(spent.Add(need)):
-		return stopAt(key, contracts.StopCap, fmt.Sprintf("the %s could cost %s, and %s of the %s cap is spent",
-			order.Agent, pricing.Format(need), pricing.Format(spent), pricing.Format(limit)))
+	switch refusal := run.Cap.Refusal(order.Agent, need, spent); {
+	case refusal != "":
+		return stopAt(key, contracts.StopCap, refusal)
 	case !run.Cap.Allows(spent.Add(reserved).Add(need)):
 		return errCrowded
 	case time.Now().Before(run.NotBefore):

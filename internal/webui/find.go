@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"compendium/contracts"
+	"compendium/pricing"
 	"compendium/render"
 	"compendium/search"
 	"compendium/search/remote"
@@ -156,7 +157,7 @@ func (s *Server) fill(ctx context.Context, view *findView, c catalog, form url.V
 func (s *Server) answer(w http.ResponseWriter, r *http.Request) error {
 	query, profile, ticket := r.PostForm.Get("q"), r.PostForm.Get("profile"), ticketOf(r)
 	written := s.answers.once(ticket, func() (search.Answer, error) {
-		client, err := remote.Connect(remote.Config{Profile: profile, EnvFile: s.options.EnvFile})
+		client, err := remote.Connect(remote.Config{Profile: profile, EnvFile: s.options.EnvFile, Account: new(pricing.Account)})
 		if err != nil {
 			return search.Answer{}, err
 		}

@@ -12,6 +12,7 @@ import (
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
 	"compendium/internal/model/profile"
+	"compendium/internal/paid"
 	"compendium/pricing"
 	"compendium/search"
 )
@@ -28,6 +29,8 @@ type Config struct {
 	EmbeddingModel string
 	// EnvFile is a .env file to read after the process's environment.
 	EnvFile string
+	// Account caps the calls of Complete, together with whatever else draws on it. Nil sets no cap.
+	Account *pricing.Account
 }
 
 // Client is a [search.Model] and a [search.Embedder].
@@ -37,6 +40,7 @@ type Client struct {
 
 	profile contracts.Profile
 	backend model.Backend
+	account *pricing.Account
 }
 
 // Connect resolves a profile and its key. It makes no call.
@@ -55,7 +59,8 @@ func Connect(config Config) (*Client, error) {
 		return nil, fmt.Errorf("%w: profile %s calls none", ErrNoModel, connection.Name)
 	}
 	embedding := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
-	return &Client{EmbeddingModel: embedding, profile: connection.Profile, backend: backends.Open(connection)}, nil
+	account := cmp.Or(config.Account, &pricing.Account{Cap: pricing.NoCap})
+	return &Client{EmbeddingModel: embedding, profile: connection.Profile, backend: backends.Open(connection), account: account}, nil
 }
 
 // CallTokens is the value for [search.AskOptions.CallTokens].
@@ -88,12 +93,11 @@ func (c *Client) EmbeddingTokens(limit pricing.Cap) (int, error) {
 	return int(max(min(usd.Div(rate).InexactFloat64()*million, 1<<31-1), 1)), nil
 }
 
-// Complete implements [search.Model].
+// Complete implements [search.Model]. A call that the account has no room for fails with [pricing.ErrCap].
 func (c *Client) Complete(ctx context.Context, agent contracts.Agent, input string) (string, error) {
-	return model.WhenFree(ctx, c.patience(), func() (string, error) {
-		reply, err := model.Complete(ctx, c.backend, model.NewRequest(c.profile, agent, input), c.profile.Limits.Call)
-		return reply.Text, err
-	})
+	caller := paid.Direct{Profile: c.profile, Backend: c.backend, Account: c.account, Patience: c.patience(), Limit: c.profile.Limits.Call}
+	reply, err := caller.Complete(ctx, model.NewRequest(c.profile, agent, input))
+	return reply.Text, err
 }
 
 // Embed implements [search.Embedder].

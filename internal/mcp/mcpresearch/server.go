@@ -7,7 +7,6 @@ package mcpresearch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,16 +37,14 @@ type Server struct {
 	// Project is the folder that sources and outputs must be in.
 	Project string
 	Profile string
-	// Runtime's cap is for all the runs that the server starts.
 	Runtime compendium.Runtime
+	// Account pays for every run. Each has all that is left, so only one that pays can be at work.
+	Account *pricing.Account
 
 	life    context.Context
 	working sync.WaitGroup
 
 	mu sync.Mutex
-	// spent is what the runs that have ended cost, and paying reports one that may still spend.
-	spent  decimal.Decimal
-	paying bool
 	// latest is the run that was last started.
 	latest *launch
 }
@@ -57,6 +54,8 @@ type launch struct {
 	sidecar string
 	// failure is why it never began, or left no files.
 	failure error
+	// paying reports that it has not yet handed back its share of the cap.
+	paying bool
 }
 
 // AddTools adds the four tools. Their work ends with ctx, and wait returns once it has been saved.
@@ -116,13 +115,14 @@ func (s *Server) start(ctx context.Context, _ *mcp.CallToolRequest, in startInpu
 		return nil, status{}, err
 	}
 	pays := chosen.Endpoint != ""
+	var settle func(decimal.Decimal)
 	if pays {
-		if config.MaxCost, err = s.draw(); err != nil {
+		if config.MaxCost, settle, err = s.Account.Lend(); err != nil {
 			return nil, status{}, err
 		}
 	}
 	// A run that pays is left to itself as soon as it has begun. Any other soon has its first task, or its report.
-	begun, started := make(chan struct{}), &launch{}
+	begun, started := make(chan struct{}), &launch{paying: pays}
 	config.Progress = func(p compendium.Progress) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -134,14 +134,14 @@ func (s *Server) start(ctx context.Context, _ *mcp.CallToolRequest, in startInpu
 	}
 	_, err = s.inBackground(ctx, begun, func() error {
 		result, err := compendium.Create(s.life, in.Question, config)
-		if pays {
-			s.handBack(result)
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if started.paying = false; pays {
+			settle(cmp.Or(result, &compendium.Result{}).Cost.USD.Decimal)
 		}
 		if result != nil && result.Sidecar != "" {
 			return nil // its status says how it ended
 		}
-		s.mu.Lock()
-		defer s.mu.Unlock()
 		started.failure = err
 		return err
 	})
@@ -191,31 +191,6 @@ func (s *Server) output(name string) (string, error) {
 		return "", fmt.Errorf("the output %.200q is not a visible path under %s", name, s.Project)
 	}
 	return folder + rest, nil
-}
-
-// draw gives a run all that is left of the cap, so only one that pays can be at work.
-func (s *Server) draw() (pricing.Cap, error) {
-	limit, limited := s.Runtime.MaxCost.USD()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch {
-	case !limited:
-		return pricing.NoCap, nil
-	case s.paying:
-		return pricing.Cap{}, errors.New("another run is spending this server's cap; wait until research_status shows that it has ended")
-	case s.spent.IsPositive() && s.spent.GreaterThanOrEqual(limit):
-		return pricing.Cap{}, fmt.Errorf("this server has spent its cap of %s; only the user can start it with a higher --max-cost", pricing.Format(limit))
-	}
-	s.paying = true
-	return pricing.CapAt(limit.Sub(s.spent)), nil
-}
-
-func (s *Server) handBack(result *compendium.Result) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.paying = false; result != nil {
-		s.spent = s.spent.Add(result.Cost.USD.Decimal)
-	}
 }
 
 // run returns where to look for a run: the one named, or else the whole project.

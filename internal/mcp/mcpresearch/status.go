@@ -81,7 +81,7 @@ func (s *Server) statusOfLaunch(started *launch) (status, error) {
 func (s *Server) holdsCap(sidecar string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.paying && s.latest != nil && s.relative(s.latest.sidecar) == s.relative(sidecar)
+	return s.latest != nil && s.latest.paying && s.relative(s.latest.sidecar) == s.relative(sidecar)
 }
 
 func (s *Server) statusOf(sidecar string) (status, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"compendium/contracts"
+	"compendium/pricing"
 	"compendium/search"
 )
 
@@ -200,5 +201,14 @@ type askInput struct {
 func (t tools) ask(ctx context.Context, in askInput) (search.Answer, error) {
 	options := t.options
 	options.Filter = in.Filter
-	return t.index.Ask(ctx, in.Question, options)
+	answer, err := t.index.Ask(ctx, in.Question, options)
+	if !errors.Is(err, pricing.ErrCap) {
+		return answer, err
+	}
+	// A client cannot raise the cap, but it can read the passages itself.
+	note := "these are the best passages, since " + err.Error()
+	options.Model = nil
+	answer, err = t.index.Ask(ctx, in.Question, options)
+	answer.Notes = append(answer.Notes, note)
+	return answer, err
 }

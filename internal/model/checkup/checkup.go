@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"compendium/contracts"
 	"compendium/internal/find"
 	"compendium/internal/model"
@@ -24,21 +26,26 @@ type Result struct {
 
 type checkup struct {
 	profile contracts.Profile
-	backend model.Backend
+	caller  paid.Direct
 	results []Result
 }
 
-// Run tests a connection. It makes about a dozen short calls, which a paid endpoint bills.
-func Run(ctx context.Context, env profile.Environment, connection model.Connection) []Result {
-	c := &checkup{profile: connection.Profile, backend: backends.Open(connection)}
+// Run tests a connection. It makes about a dozen short calls, which a paid endpoint bills, within limit.
+func Run(ctx context.Context, env profile.Environment, connection model.Connection, limit pricing.Cap) []Result {
+	c := &checkup{profile: connection.Profile, caller: paid.Direct{
+		Profile: connection.Profile, Backend: backends.Open(connection), Account: &pricing.Account{Cap: limit},
+		// It waits for less long than a run would, since someone is waiting too.
+		Patience: min(connection.Limits.Outage, 30*time.Second), Limit: min(connection.Limits.Call, 15*time.Minute),
+	}}
 	switch traits := backends.TraitsOf(c.profile); {
 	case traits.Extractive:
 		c.add("no model and no network are needed", nil)
 	case !traits.Metered:
 		c.add("your own agent answers, so no key is needed", nil)
 	default:
-		c.add("every model has a price, or is on your own hardware", paid.CheckPriced(c.profile, pricing.DefaultCap))
-		c.testModels(ctx)
+		if _, limited := limit.USD(); !limited || c.add("every model has a price, or is on your own hardware", paid.CheckPriced(c.profile, limit)) {
+			c.testModels(ctx)
+		}
 		c.testSearchService(ctx, env)
 	}
 	return c.results
@@ -79,16 +86,13 @@ func (c *checkup) testSearchService(ctx context.Context, env profile.Environment
 	if !named || service.Address == "" && service.URL == "" {
 		return
 	}
+	var settle func(decimal.Decimal)
 	if err == nil {
+		settle, err = c.caller.Account.Reserve(ctx, "search", service.Price)
+	}
+	if err == nil {
+		defer settle(service.Price)
 		_, err = service.Open().Search(ctx, find.Query{Text: "battery recycling"})
 	}
 	c.add(service.Title+" answers a search", err)
-}
-
-// call waits for less long than a run would, since someone is waiting too.
-func (c *checkup) call(ctx context.Context, request model.Request) (model.Reply, error) {
-	limits := c.profile.Limits
-	return model.WhenFree(ctx, min(limits.Outage, 30*time.Second), func() (model.Reply, error) {
-		return model.Complete(ctx, c.backend, request, min(limits.Call, 15*time.Minute))
-	})
 }

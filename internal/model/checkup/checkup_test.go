@@ -11,6 +11,7 @@ import (
 	"compendium/internal/model/modeltest"
 	"compendium/internal/model/profile"
 	"compendium/internal/testenv/fakeprovider"
+	"compendium/pricing"
 )
 
 type (
@@ -39,6 +40,10 @@ func judging(passes func(claim) bool) func(call, *answer) {
 
 // run returns a line for each result. The verifier is sound unless the script says otherwise.
 func run(t *testing.T, name string, s script, change func(*contracts.Profile)) (*fakeprovider.Server, string) {
+	return runWithin(t, pricing.Cap{}, name, s, change)
+}
+
+func runWithin(t *testing.T, limit pricing.Cap, name string, s script, change func(*contracts.Profile)) (*fakeprovider.Server, string) {
 	own := s.Answer
 	s.Answer = func(c call, a *answer) {
 		judging(func(c claim) bool { return c.sound })(c, a)
@@ -55,7 +60,7 @@ func run(t *testing.T, name string, s script, change func(*contracts.Profile)) (
 		t.Fatal(err)
 	}
 	var lines strings.Builder
-	for _, result := range Run(t.Context(), env, subject.Connection) {
+	for _, result := range Run(t.Context(), env, subject.Connection, limit) {
 		if result.Problem == "" {
 			lines.WriteString("ok " + result.Subject + "\n")
 		} else {
@@ -130,6 +135,26 @@ func TestAModelThatServesNoResearchAgentIsTriedToo(t *testing.T) {
 		}
 	}}, func(p *contracts.Profile) { p.Models = map[string]string{"navigator": "gpt-6-luna"} })
 	if !strings.Contains(got, "the navigator: HTTP 404") || strings.Count(got, "FAIL") != 1 {
+		t.Error(got)
+	}
+}
+
+func TestItKeepsToItsCap(t *testing.T) {
+	// Each call writes all that it may, which is 25 cents' worth or more.
+	wordy := script{Answer: func(c call, a *answer) { a.Usage.OutputTokens = c.MaxOutputTokens }}
+	server, got := runWithin(t, pricing.Dollars(1), "production", wordy, nil)
+	if calls := len(server.Billed()); calls == 0 || calls > 3 || !strings.Contains(got, "of the $1.00 cap is spent") {
+		t.Errorf("%d calls were billed:\n%s", calls, got)
+	}
+	// The cap has room for one reservation at a time, so the others wait.
+	if _, got := runWithin(t, pricing.Dollars(0.7), "production", script{}, func(p *contracts.Profile) { p.Search.Backend = "" }); strings.Contains(got, "FAIL") {
+		t.Error(got)
+	}
+	unpriced := func(p *contracts.Profile) { p.Model = "gpt-of-tomorrow" }
+	if server, got := run(t, "production", script{}, unpriced); len(server.Billed()) > 0 || !strings.Contains(got, "--max-cost none") {
+		t.Errorf("%d calls were billed:\n%s", len(server.Billed()), got)
+	}
+	if _, got := runWithin(t, pricing.NoCap, "production", script{}, unpriced); strings.Contains(got, "FAIL") {
 		t.Error(got)
 	}
 }

@@ -41,7 +41,7 @@ func (c *checkup) tokensRead(ctx context.Context, name string, words int) (int, 
 	}]("", "readiness", "Say that you are ready.", 0))
 	request := model.NewRequest(c.profile, agent, `{"filler":"`+strings.Repeat(" cell", max(words, 0))+`"}`)
 	request.OutputTokens = 16
-	reply, err := c.call(ctx, request)
+	reply, err := c.caller.Complete(ctx, request)
 	switch {
 	case err != nil && reply.Status != model.CutOff:
 		return 0, err

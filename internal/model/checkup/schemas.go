@@ -102,7 +102,7 @@ func (c *checkup) ask(ctx context.Context, p probe) (reply model.Reply, err erro
 	// One search shows that searching works.
 	request.ToolCalls = 1
 	for range p.agent.Attempts() {
-		reply, err = c.call(ctx, request)
+		reply, err = c.caller.Complete(ctx, request)
 		if reply.Status == model.CutOff {
 			return reply, fmt.Errorf("the %s used all of its %d output tokens on a small task; raise limits.output_tokens, or lower reasoning_effort", p.agent.Name, request.OutputTokens)
 		}
