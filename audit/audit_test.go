@@ -290,3 +290,20 @@ func TestAReportOfTheFirstReleaseIsStillIntact(t *testing.T) {
 	f.write()
 	f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
 }
+
+func TestQuotesFromBeforePicturesWereMarkedAreStillIntact(t *testing.T) {
+	for page, saved := range map[string]string{
+		"<p>It tends to <img src=a.png> at noon.":               "It tends to [unreadable] at noon.",
+		"<p>It fell at noon.<p><img src=a.png><p>Then it rose.": "It fell at noon.\n\nThen it rose.",
+	} {
+		f := newFixture(t)
+		f.cite("wheels.html", page, "at noon")
+		f.c.Sources[1].TextHash = source.Document{Text: saved}.Hash()
+		f.c.Sections[1].Findings[0].Quotes[0] = contracts.Quote{SourceID: "C02", Text: saved}
+		put(t, f.base+".evidence/"+f.c.Sources[1].TextHash+".txt", saved)
+		f.write()
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
+		put(t, f.docs+"/wheels.html", strings.Replace(page, "It ", "It never ", 1))
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Changed)
+	}
+}

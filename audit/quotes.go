@@ -69,18 +69,22 @@ func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map
 	if raw := doc.AsPlainText(); disk.Digest([]byte(raw)) == s.TextHash {
 		current = raw
 	}
-	now := ledger.NewEvidence(current)
 	var then *ledger.Evidence
 	if disk.Digest([]byte(current)) != s.TextHash {
 		if saved, err := library.ReadEvidence(k.EvidenceDir, s.TextHash); err == nil {
 			then = ledger.NewEvidence(string(saved))
 		}
 	}
+	readings := []*ledger.Evidence{ledger.NewEvidence(current)}
+	for _, earlier := range doc.WithoutPictureMarks() {
+		readings = append(readings, ledger.NewEvidence(earlier))
+	}
 	for _, r := range results {
+		isAsBefore := func(now *ledger.Evidence) bool { return r.isIn(now) && sameSentences(r.Quote, then, now) }
 		switch {
-		case !r.isIn(now):
+		case !slices.ContainsFunc(readings, r.isIn):
 			r.Status, r.Reason = Changed, "the source no longer has this quote"
-		case then != nil && r.table == nil && !sameSentences(r.Quote, then, now):
+		case then != nil && r.table == nil && !slices.ContainsFunc(readings, isAsBefore):
 			r.Status, r.Reason = Changed, "the sentence around this quote has changed"
 		case k.hasNewStatus(s, doc, then):
 			r.Status = Changed

@@ -37,11 +37,29 @@ const (
 	typedLine    = "\ftyped"
 )
 
-// Gap stands in evidence text for something that could not be read, such as a picture inside a sentence.
+// Gap stands in evidence text for something that could not be read, such as a blacked-out word.
 const Gap = "[unreadable]"
 
 // HasGap reports whether part of s could not be read.
-func HasGap(s string) bool { return strings.Contains(s, Gap) || strings.Contains(s, "\ufffd") }
+func HasGap(s string) bool {
+	return strings.Contains(s, Gap) || strings.Contains(s, "\ufffd") || strings.Contains(s, "[picture") && PictureMark().MatchString(s)
+}
+
+// Picture returns what stands in evidence text for a picture that was not read.
+func Picture(description string) string {
+	if description = Squeeze(description); description == "" {
+		return "[picture]"
+	}
+	return "[picture: " + strings.ReplaceAll(strings.ReplaceAll(description, "[", "("), "]", ")") + "]"
+}
+
+// PictureMark matches what [Picture] returns.
+var PictureMark = Pattern(`\[picture(?:: [^\]\n]*)?\]`)
+
+// IsPicture reports whether s is what [Picture] returns, and no more.
+func IsPicture(s string) bool {
+	return strings.HasPrefix(s, "[picture") && PictureMark().FindString(s) == s
+}
 
 // Block is one piece of a document's plain text.
 type Block struct {

@@ -4,6 +4,7 @@ package source
 
 import (
 	"errors"
+	"iter"
 	"slices"
 
 	"compendium/internal/base/disk"
@@ -34,9 +35,14 @@ type Document struct {
 	Ignored bool `json:"ignored,omitempty"`
 	// Text is all the visible text, in the form that text.Blocks reads.
 	Text string `json:"text"`
+	// Structure is what Text cannot say of its cells and pictures.
+	content.Structure
 
 	markup string
 }
+
+// Blocks yields the document's blocks, each with its page or place, and each row with its typed cells.
+func (d Document) Blocks() iter.Seq[content.Block] { return d.BlocksOf(d.Text) }
 
 // Hash is the hex SHA-256 of Text, which names its saved copy.
 func (d Document) Hash() string { return disk.Digest([]byte(d.Text)) }
@@ -54,6 +60,15 @@ func (d Document) AsPlainText() string {
 		blocks = slices.Insert(blocks, 0, text.Block{Kind: text.Label, Text: title})
 	}
 	return text.Compose(blocks)
+}
+
+// WithoutPictureMarks is Text in the two ways that earlier releases wrote a picture, as
+// nothing and as a gap, so that the quotes in their reports can be checked.
+func (d Document) WithoutPictureMarks() []string {
+	if len(d.Pictures) == 0 {
+		return nil
+	}
+	return []string{text.PictureMark().ReplaceAllString(d.Text, ""), text.PictureMark().ReplaceAllString(d.Text, text.Gap)}
 }
 
 func isPassing(err error) bool {

@@ -59,9 +59,14 @@ func overlap(got, want string) (precision, recall float64) {
 	return common / gotTotal, common / wantTotal
 }
 
-// rendered is the text that a reader of some Markdown sees.
+// rendered is the text that a reader of some Markdown sees, to whom a picture is a picture and no mark.
 func rendered(tb testing.TB, markdown string) string {
-	return text.Compose(allBlocks(tb, "a.md", markdown))
+	return text.PictureMark().ReplaceAllStringFunc(text.Compose(allBlocks(tb, "a.md", markdown)), func(mark string) string {
+		if strings.Contains(markdown, mark) {
+			return mark
+		}
+		return ""
+	})
 }
 
 // TestConvertOnSavedPages scores as the article extraction benchmark does: F1
@@ -75,7 +80,7 @@ func TestConvertOnSavedPages(t *testing.T) {
 			sum[0] += precision / float64(len(pages))
 			sum[1] += recall / float64(len(pages))
 		}
-		add(&evidence, get(read(t.Context(), page.File))(t).Document.Text)
+		add(&evidence, text.PictureMark().ReplaceAllString(get(read(t.Context(), page.File))(t).Document.Text, ""))
 		converted := get(convertFile(t.Context(), page.File))(t)
 		add(&body, rendered(t, converted.Markdown))
 		add(&printed, rendered(t, converted.WithTitle()))

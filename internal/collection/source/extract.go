@@ -175,12 +175,13 @@ func read(ctx context.Context, file content.File) (reading, error) {
 
 // blocksOf returns the text of c, and completes its metadata from what that opens with.
 func blocksOf(c *content.Content) []text.Block {
-	blocks := content.Blocks(c.Root)
+	blocks := c.Blocks()
 	if c.Page != nil && c.Page.Subject != c.Root {
 		markSurroundings(blocks, content.Blocks(c.Page.Subject))
 	}
-	c.Title = cmp.Or(text.Squeeze(c.Title), titleAmong(blocks))
-	c.DeclareOpening(blocks)
+	words := content.WithoutPictures(blocks)
+	c.Title = cmp.Or(text.Squeeze(c.Title), titleAmong(words))
+	c.DeclareOpening(words)
 	return blocks
 }
 
@@ -218,12 +219,12 @@ func titleAmong(blocks []text.Block) string {
 
 // documentOf assembles the evidence text, which opens with the source's own metadata.
 func documentOf(c *content.Content, blocks []text.Block) (Document, error) {
-	if !slices.ContainsFunc(blocks, func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
+	if !slices.ContainsFunc(content.WithoutPictures(blocks), func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
 		return Document{}, unreadable("no text")
 	}
 	d := Document{
 		Title: c.Title, Publisher: text.Squeeze(c.Publisher), PublishedAt: c.PublishedAt, Revision: text.Squeeze(c.Revision),
-		Language: text.Squeeze(c.Language), Authors: c.Authors, DOI: c.DOI, Status: c.Status(), markup: c.Markup,
+		Language: text.Squeeze(c.Language), Authors: c.Authors, DOI: c.DOI, Status: c.Status(), Structure: c.Structure, markup: c.Markup,
 	}
 	var labels []text.Block
 	for _, label := range [][2]string{

@@ -94,7 +94,7 @@ var (
 // checkServed refuses the pages that a server sends in place of the real one.
 func checkServed(c *content.Content, blocks []text.Block) error {
 	words, needed := 0, 5
-	for _, block := range blocks {
+	for _, block := range content.WithoutPictures(blocks) {
 		if block.Kind != text.Aside || c.Page != nil && c.Page.Subject != c.Root {
 			words += text.CountWords(block.Text)
 		}

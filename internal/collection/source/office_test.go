@@ -86,7 +86,7 @@ func archives() map[string]map[string]string {
 
 func TestOfficeFilesAndBooks(t *testing.T) {
 	for name, want := range map[string]string{
-		"a.docx": "Pay 25[1] to [unreadable] for [unreadable] tonnes.\nIV. Fees\nIV(a) Ferries\nV. Gates\nShip | Fee (header)\nTug | 5\nTug | 6\n[1] Not on Sundays.",
+		"a.docx": "Pay 25[1] to [unreadable] for [picture] tonnes.\nIV. Fees\nIV(a) Ferries\nV. Gates\nShip | Fee (header)\nTug | 5\nTug | 6\n[1] Not on Sundays.",
 		"a.xlsx": "# Fees @sheet Fees\n= Dues @sheet Fees, row 1\nShare | From | Cap (header) @sheet Fees, row 3\n" +
 			"6.25% | 2026-05-04 | 10^6 @sheet Fees, row 4\n| [unreadable] | TRUE @sheet Fees, row 6",
 		"a.pptx": "# Fees @slide 2\n10^6 @slide 2\nSeries | Category | Value (header) @slide 2\nTugs | May | 25% @slide 2\nSpeak up. @slide 2, notes",

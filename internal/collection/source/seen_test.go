@@ -71,7 +71,7 @@ func TestHTMLAsItIsSeen(t *testing.T) {
 		`<div style="font-size:0">no<p style="font-size:14px">Fee 25</div><p style="color:#fff;background:navy">a day`:                               "Fee 25\na day",
 		`<p>2<sup>n+1</sup>, 101<sub>2</sub>, CO<sub>2</sub>, 3<sup>1</sup>/<sub>2</sub> in 2019<sup><a href=#n>4</a></sup>, the 4<sup>th</sup>`:     "2^(n+1), 101_2, CO2, 3 1/2 in 2019[4], the 4th",
 		`<p>It is 3<math><mfrac><mn>1</mn><mn>4</mn></mfrac></math> or <math><msup><mn>10</mn><mn>6</mn></msup><annotation>x</annotation></math>.`:   "It is 3 1/4 or 10^6.",
-		`<p>It tends to <img src=a.png> or <svg><path/></svg> soon. <img src=b.png alt=Photo>`:                                                       "It tends to [unreadable] or [unreadable] soon.",
+		`<p>It tends to <img src=a.png> or <svg><path/></svg> soon. <img src=b.png alt=Photo>`:                                                       "It tends to [picture] or [picture] soon.\n[picture: Photo]",
 		`<ol type=a start=3><li>Ebb<li>Flow</ol>`: "c. Ebb\nd. Flow",
 		`<table><tr><th rowspan=2>Tide<th colspan=2>Gate<tr><th>N<th>S<tr><td rowspan=2>Neap<td>1<td>2<tr><td colspan=2>3 | 4</table>`: "Tide | Gate: N | Gate: S (header)\nNeap | 1 | 2\nNeap | 3 \\| 4 | 3 \\| 4",
 		`<table><tr><th>Built<td>1932<tr><th>Closed<td>1970</table>`:                                                                   "Built | 1932\nClosed | 1970",

@@ -2,11 +2,8 @@ package content
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -15,17 +12,23 @@ import (
 )
 
 // Blocks returns the text of a tree, ready for [text.Compose].
-func Blocks(root *html.Node) []text.Block {
+func Blocks(root *html.Node) []text.Block { return (&Content{Root: root}).Blocks() }
+
+// Blocks returns the text of c, and fills in its Structure.
+func (c *Content) Blocks() []text.Block {
 	var w blockWriter
-	w.node(root)
+	w.node(c.Root)
 	w.flush()
+	c.Structure = Structure{Pictures: w.pictures}
 	return w.blocks
 }
 
 // blockWriter gathers inline text into blocks.
 type blockWriter struct {
 	blocks           []text.Block
-	open             text.Block // the kind and position of the block being gathered
+	pictures         []Picture
+	waiting          []text.Block // pictures that follow the block being gathered
+	open             text.Block   // the kind and position of the block being gathered
 	line             []byte
 	turns            []pageTurn
 	nextItem         int // the number of the list's next item, or 0 among bullets
@@ -66,7 +69,11 @@ func (w *blockWriter) flush() {
 	if block.Text = line[start:]; ink > 0 {
 		w.blocks = append(w.blocks, block)
 	}
-	w.line, w.turns, w.linked = w.line[:0], nil, 0
+	for _, picture := range w.waiting {
+		picture.Page = max(picture.Page, block.Page)
+		w.blocks = append(w.blocks, picture)
+	}
+	w.line, w.turns, w.waiting, w.linked = w.line[:0], nil, nil, 0
 }
 
 func (w *blockWriter) children(n *html.Node) {
@@ -87,7 +94,7 @@ func (w *blockWriter) node(n *html.Node) {
 	case n.DataAtom == atom.Br:
 		w.lineBreak(n)
 	case n.DataAtom == atom.Img:
-		w.write(pictureText(n))
+		w.picture(n)
 	case !IsBlock(n):
 		if page := Attr(n, pageKey); page != "" {
 			number, _ := strconv.Atoi(page)
@@ -163,48 +170,4 @@ func (w *blockWriter) lineBreak(br *html.Node) {
 		w.flush()
 	}
 	w.write("\n")
-}
-
-// pictureText is what a picture reads as: its description or a gap where it is part of
-// a sentence or the whole of a cell, and nothing where it is an illustration.
-func pictureText(img *html.Node) string {
-	alt, hasAlt := lookUp(img, "alt")
-	if hasAlt && Ink(alt) == 0 && Attr(img, "src") == "" || Attr(img, "role") == "presentation" || Attr(img, "width") == "1" {
-		return ""
-	}
-	before, block := beside(img, func(n *html.Node) *html.Node { return n.PrevSibling })
-	after, _ := beside(img, func(n *html.Node) *html.Node { return n.NextSibling })
-	last, _ := utf8.DecodeLastRuneInString(before)
-	first, _ := utf8.DecodeRuneInString(after)
-	inCell := block != nil && (block.DataAtom == atom.Td || block.DataAtom == atom.Th)
-	switch goesOn := before != "" && !strings.ContainsRune(".!?。！？|·•", last); {
-	case goesOn && after != "", unicode.IsLower(first):
-	case inCell && before == "" && after == "":
-		return alt
-	default:
-		return ""
-	}
-	if Ink(alt) == 0 {
-		return text.Gap
-	}
-	return alt
-}
-
-// beside returns the nearest text on one side of n in its line, or else the block that ends the search.
-func beside(n *html.Node, next func(*html.Node) *html.Node) (string, *html.Node) {
-	for steps := 0; n != nil && steps < 20; steps++ {
-		if next(n) == nil {
-			if n = n.Parent; n == nil || IsBlock(n) {
-				return "", n
-			}
-			continue
-		}
-		if n = next(n); IsBlock(n) || slices.Contains([]atom.Atom{atom.Br, atom.Img}, n.DataAtom) {
-			break
-		}
-		if s := strings.TrimSpace(TextOf(n)); s != "" {
-			return s, nil
-		}
-	}
-	return "", nil
 }

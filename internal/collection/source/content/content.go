@@ -52,6 +52,8 @@ type Content struct {
 	Meta
 	// Root holds all that is visible.
 	Root *html.Node
+	// Structure is filled in by [Content.Blocks].
+	Structure Structure
 	// Page is set for a web page, which may have menus around its subject.
 	Page *Page
 	// Markdown is the body as its author wrote it, if that was Markdown and hides nothing.

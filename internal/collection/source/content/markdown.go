@@ -43,8 +43,11 @@ func ToMarkdown(root *html.Node, address *url.URL) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("writing Markdown: %w", err)
 	}
-	return string(markdown) + "\n", nil
+	return escapedMark().ReplaceAllString(string(markdown)+"\n", "$1"), nil
 }
+
+// escapedMark matches one of our marks where it can open no link, and so needs no backslash.
+var escapedMark = text.Pattern(`\\(\[(?:picture|proposed)[^\[\]\n]*\][^(\[:])`)
 
 func isSafeLink(target string) bool {
 	u, err := url.Parse(strings.TrimSpace(target))

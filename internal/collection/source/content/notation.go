@@ -94,7 +94,9 @@ var simpleTerm = text.Pattern(`^(?:[-−–+]?[\pL\pN.]+[-−+]?|\d[\d,–-]*|.|
 
 func raising(before rune, inner string) (opening, closing string) {
 	first, _ := utf8.DecodeRuneInString(inner)
-	isOrdinal := unicode.IsDigit(before) && slices.Contains([]string{"st", "nd", "rd", "th", "e", "er", "re", "ème", "o"}, inner)
+	// After a letter, "st" may be a power. A space or a blank to fill in may part an English ending from its number.
+	isOrdinal := inner == "th" || !unicode.IsLetter(before) && slices.Contains([]string{"st", "nd", "rd", "th"}, strings.ToLower(strings.TrimRight(inner, ",."))) ||
+		unicode.IsDigit(before) && slices.Contains([]string{"e", "er", "re", "ère", "ème", "o"}, inner)
 	switch {
 	case isOrdinal, inner == "TM", first == '[', strings.Trim(inner, "®™©*∗†‡§¶°′″ºª, ") == "":
 		return "", ""

@@ -173,6 +173,12 @@ func (w *blockWriter) table(n *html.Node) bool {
 	}
 	for y := max(first, g.headers); y < len(g.rows); y++ {
 		add(text.Row, text.JoinCells(g.row(y)), g.rows[y], false)
+		if First(g.rows[y], atom.Img) != nil {
+			row := blockWriter{open: w.open}
+			row.open.Kind = text.Row
+			row.children(g.rows[y])
+			w.pictures = append(w.pictures, row.pictures...)
+		}
 	}
 	return true
 }

@@ -24,7 +24,13 @@ func tidy(n *html.Node, levels int) {
 			n.RemoveChild(child)
 			continue
 		case child.DataAtom == atom.Img && !isSafeLink(Attr(child, "src")):
-			*child = html.Node{Type: html.TextNode, Data: pictureText(child), Parent: n, PrevSibling: child.PrevSibling, NextSibling: child.NextSibling}
+			s, isApart := pictureText(child)
+			if isApart && isPlaceholder(child) {
+				s = ""
+			} else if isApart {
+				s = " " + s + " "
+			}
+			*child = html.Node{Type: html.TextNode, Data: s, Parent: n, PrevSibling: child.PrevSibling, NextSibling: child.NextSibling}
 		case child.DataAtom == atom.Table:
 			fitTable(child)
 		case child.DataAtom == atom.Pre:

@@ -16,6 +16,7 @@ const (
 	ocrKey      = "by ocr"
 	asideKey    = "is aside"
 	headlessKey = "is headless"
+	boxKey      = "in box"
 )
 
 // NewRoot returns an empty body.
@@ -42,13 +43,6 @@ func AddText(parent *html.Node, s string) *html.Node {
 // AddHeading appends an empty heading, whose level counts from 1.
 func AddHeading(parent *html.Node, level int) *html.Node {
 	return Add(parent, "h"+strconv.Itoa(min(max(level, 1), 6)))
-}
-
-// AddPicture appends a picture that cannot be shown. Inside a sentence it reads as its description, or as a gap.
-func AddPicture(parent *html.Node, description string) {
-	if picture := Add(parent, "img"); Ink(description) > 0 {
-		SetAttr(picture, "alt", description)
-	}
 }
 
 // AddCell appends a cell that spans some columns and rows.
