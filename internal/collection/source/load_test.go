@@ -37,7 +37,7 @@ func TestLoad(t *testing.T) {
 		"doc/index.md": "A site's front page.", "doc/Café notes.TXT": "Notes.", "doc/guide.md": "A guide.", "doc/sub/a.md": "More.",
 		"doc/okf/index.md": "Listing.", "doc/okf/log.md": "Log.", "doc/okf/c.md": "---\ntype: Note\n---\nA concept.",
 		"doc/.git/x.md": "x", "doc/r.evidence/1.txt": "x", "doc/r.research.json": "{}", "doc/r.research.trace.jsonl": "", "doc/r.costs.json": "{}",
-		"doc/main.go": "package main", "doc/empty.md": " ", "doc/latin.txt": "caf\xe9", "doc/zero.txt": "a\x00", "doc/bad.docx": "x",
+		"doc/main.go": "package main", "doc/empty.md": " ", "doc/russian.txt": "\xec\xe8\xf0", "doc/zero.txt": "a\x00", "doc/bad.docx": "x",
 		"doc/long.md": "", "doc/deep.html": strings.Repeat("<div>", 1000), "doc/huge.pdf": "",
 		"other/doc/guide.md": "Another guide.",
 	})
@@ -50,7 +50,8 @@ func TestLoad(t *testing.T) {
 		wantText(t, names(corpus), want)
 		wantText(t, strings.ReplaceAll(fmt.Sprint(corpus.Skipped), " false", ""), "[{doc/bad.docx broken DOCX} {doc/deep.html HTML nested more than 512 deep} "+
 			"{doc/empty.md no text} {doc/huge.pdf larger than 100 MB} "+
-			"{doc/latin.txt not UTF-8, and no other character set is declared} {doc/long.md larger than 32 MB} {doc/main.go not a supported format} {doc/zero.txt binary data, not text}]")
+			"{doc/long.md larger than 32 MB} {doc/main.go not a supported format} "+
+			"{doc/russian.txt neither UTF-8 nor Western European text, and no character set is declared; save it as UTF-8} {doc/zero.txt binary data, not text}]")
 	}
 	wantText(t, names(get((Loader{}).Load(t.Context(), []string{".", "../other/doc", "main.go"}))(t)), strings.Replace(want, "doc/okf", "doc/main.go, doc/okf", 1)+", doc/guide (2).md")
 

@@ -1,47 +1,46 @@
 package content
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gogs/chardet"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"compendium/internal/base/text"
 )
 
-// Text decodes the file by its byte order mark or declared character set, and otherwise as UTF-8.
-// Its lines end in \n.
+// Text decodes the file by its byte order mark, or by the character set that it was sent with. With
+// neither it is UTF-8 if it can be, and otherwise Windows-1252, which Excel writes. Its lines end in \n.
 func (f File) Text() (string, error) { return f.TextIn("") }
 
-// TextIn is [File.Text] with a character set for the bytes that turn out not to be UTF-8.
-// A declaration inside a file often survives saving it as UTF-8, so it yields to that.
+// TextIn is [File.Text] for a file that names a character set inside itself.
+// That name often survives saving the file as UTF-8, so it yields to that.
 func (f File) TextIn(label string) (string, error) {
 	if len(f.Data) > MaxTextBytes {
 		return "", TooLarge(MaxTextBytes)
 	}
-	data := f.Data
-	encoding, _, certain := charset.DetermineEncoding(data[:min(len(data), 4)], f.ContentType)
-	if !certain {
-		if encoding, _ = charset.Lookup(label); utf8.Valid(data) {
-			encoding = nil
-		}
+	encoding, _, declared := charset.DetermineEncoding(f.Data[:min(len(f.Data), 3)], f.ContentType)
+	isUTF8 := utf8.Valid(f.Data)
+	switch own, _ := charset.Lookup(label); {
+	case declared:
+	case isUTF8:
+		encoding, declared = unicode.UTF8, true
+	case own != nil:
+		encoding, declared = own, true
+	default:
+		encoding = charmap.Windows1252
 	}
-	if encoding != nil {
-		var err error
-		data, err = encoding.NewDecoder().Bytes(data)
-		// A stray byte shows as a gap, but many mean that the declaration is wrong.
-		if lost := strings.Count(string(data), "\ufffd"); err != nil || lost > 0 && !utf8.Valid(f.Data) && lost > len(data)/1000 {
-			return "", Unreadable("not in its declared character set")
-		}
-	}
-	s, err := text.Decode(data)
+	data, err := encoding.NewDecoder().Bytes(f.Data)
+	s := strings.TrimPrefix(string(data), "\ufeff")
 	switch {
 	case err != nil || strings.ContainsRune(s, 0):
 		return "", Unreadable("binary data, not text")
-	case !utf8.ValidString(s):
-		return "", Unreadable("not UTF-8, and no other character set is declared")
+	case !isUTF8 && strings.Contains(s, "\ufffd\ufffd"): // a lone stray byte shows as a gap
+		return "", Unreadable("not in its declared character set; save it as UTF-8")
+	case !declared && notWestern().MatchString(s):
+		return "", Unreadable("neither UTF-8 nor Western European text, and no character set is declared; save it as UTF-8")
 	}
 	if strings.Contains(s, "\x1b[") {
 		s = colourCode().ReplaceAllString(s, "")
@@ -49,35 +48,9 @@ func (f File) TextIn(label string) (string, error) {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), nil
 }
 
+// notWestern matches what another character set makes of its words when they are read as Windows-1252: a run
+// with no ASCII in it, a capital or a sign inside a word, or a letter that is as likely a Turkish or Czech one.
+var notWestern = text.Pattern(`[^\x00-\x7f\xa0]{3}|\p{Ll}[À-ÖØ-ÞŠŒŽŸ]|\pL[³¹¿¼¾ì]\p{Ll}|[ðþýÐÞÝ\x80-\x9f\x{fffd}]`)
+
 // colourCode matches what a saved terminal session has around its words.
 var colourCode = text.Pattern(`\x1b\[[\d;]*m`)
-
-// LikelyCharset is for the formats that are commonly saved in a system's own character
-// set without saying so. It is empty unless the detector is sure, or finds Western text.
-func LikelyCharset(data []byte) string {
-	if utf8.Valid(data) {
-		return ""
-	}
-	// The detector sees only the lines in question, so that markup and numbers do not outvote them.
-	var sample []byte
-	western := true
-	for line := range strings.Lines(string(data)) {
-		if !utf8.ValidString(line) && len(sample) < 64<<10 {
-			sample = append(sample, line...)
-		}
-	}
-	for i := 2; i < len(sample); i++ {
-		western = western && sample[i]&sample[i-1]&sample[i-2] < utf8.RuneSelf
-	}
-	guesses, _ := chardet.NewHtmlDetector().DetectAll(sample) // no guess is an answer too
-	isWestern := func(guess chardet.Result) bool {
-		return (guess.Charset == "ISO-8859-1" || guess.Charset == "windows-1252") && guess.Confidence >= guesses[0].Confidence-5
-	}
-	switch {
-	case western && (len(guesses) == 0 || guesses[0].Confidence <= 10 || slices.ContainsFunc(guesses, isWestern)):
-		return "windows-1252"
-	case len(guesses) > 0 && guesses[0].Confidence >= 90 && !isWestern(guesses[0]):
-		return strings.Replace(guesses[0].Charset, "GB-", "GB", 1)
-	}
-	return ""
-}

@@ -18,7 +18,7 @@ func Format() content.Format {
 }
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
-	s, err := file.TextIn(content.LikelyCharset(file.Data))
+	s, err := file.Text()
 	if err != nil {
 		return nil, err
 	}

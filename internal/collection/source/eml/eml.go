@@ -120,7 +120,7 @@ func (r *reader) part(parent *html.Node, header textproto.MIMEHeader, body io.Re
 	case kind == "text/html":
 		return r.html(parent, file)
 	case kind == "text/plain" || kind == "":
-		s, err := file.TextIn(content.LikelyCharset(data))
+		s, err := file.Text()
 		if r.nodes += strings.Count(s, "\n"); r.nodes > content.MaxItems/2 {
 			return content.Unreadable("mail of more than %d lines", content.MaxItems/2)
 		}

@@ -47,9 +47,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 func Parse(file content.File) (*html.Node, error) {
 	label := ""
 	if !utf8.Valid(file.Data) {
-		if label = declaredCharset(file.Data); label == "" {
-			label = content.LikelyCharset(file.Data)
-		}
+		label = declaredCharset(file.Data)
 	}
 	page, err := file.TextIn(label)
 	if err != nil {
