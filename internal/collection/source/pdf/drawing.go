@@ -53,7 +53,6 @@ type drawing struct {
 	strokes []box // only the lines, any of which may strike out a word
 	struck  []box // by annotations
 	areas   []area
-	orders  map[handle]int // of text objects, among all that is painted
 	painted int
 	shapes  int
 	picture float64 // the area that pictures cover
@@ -62,9 +61,10 @@ type drawing struct {
 func (g *drawing) isScan() bool { return g.picture > 0.5*g.bounds.area() }
 
 func (d *document) drawing(page handle, bounds box) *drawing {
-	g := &drawing{bounds: bounds, orders: map[handle]int{}}
+	g := &drawing{bounds: bounds}
+	clear(d.orders)
 	for i := range d.count("FPDFPage_CountObjects", page) {
-		d.paint(g, d.call("FPDFPage_GetObject", page, handle(i)), matrix{a: 1, d: 1}, nil)
+		d.paint(g, d.run(d.frequent.object, page, handle(i)), matrix{a: 1, d: 1}, nil)
 	}
 	for i, a := range g.areas {
 		// Word shades each line of a cell again, which makes no new row.
@@ -79,7 +79,8 @@ func (d *document) drawing(page handle, bounds box) *drawing {
 	g.rules = g.rules[:min(len(g.rules), 4*maxShapes)]
 	d.eachAnnotation(page, func(annotation, kind handle) {
 		for i := 0; kind == strikeAnnotation && i < maxSegments && d.call("FPDFAnnot_GetAttachmentPoints", annotation, handle(i), d.out) != 0; i++ {
-			g.struck = append(g.struck, boxOf(d.single(0), d.single(1), d.single(6), d.single(7)).union(boxOf(d.single(2), d.single(3), d.single(4), d.single(5))))
+			corners := d.results()
+			g.struck = append(g.struck, corners.box().union(corners[16:].box()))
 		}
 	})
 	return g
@@ -93,25 +94,26 @@ func (d *document) eachAnnotation(page handle, visit func(annotation, kind handl
 	}
 }
 
-func (d *document) matrix(getter string, arguments ...handle) matrix {
-	d.call(getter, append(arguments, d.out)...)
-	return matrix{d.single(0), d.single(1), d.single(2), d.single(3), d.single(4), d.single(5)}
+func (d *document) matrix(object handle) matrix {
+	d.call("FPDFPageObj_GetMatrix", object, d.out)
+	return d.results().matrix()
 }
 
-func (d *document) colour(getter string, object handle) (c colour, alpha uint32, ok bool) {
-	ok = d.call(getter, object, d.out, d.out+4, d.out+8, d.out+12) != 0
-	return colour{uint8(d.word(0)), uint8(d.word(1)), uint8(d.word(2))}, d.word(3), ok
+func (d *document) colour(getter function, object handle) (c colour, alpha uint32, ok bool) {
+	ok = d.run(getter, object, d.out, d.out+4, d.out+8, d.out+12) != 0
+	r := d.results()
+	return colour{uint8(r.word(0)), uint8(r.word(1)), uint8(r.word(2))}, r.word(3), ok
 }
 
 func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed) {
-	kind := d.call("FPDFPageObj_GetType", object)
+	kind := d.run(d.frequent.kind, object)
 	if g.painted++; kind == textObject {
-		g.orders[object] = g.painted
+		d.orders[object] = g.painted
 		return
 	}
 	within := append(slices.Clip(forms), placed{object, outer})
 	if kind == formObject && len(forms) < maxForms {
-		inner := d.matrix("FPDFPageObj_GetMatrix", object).then(outer)
+		inner := d.matrix(object).then(outer)
 		for i := range d.count("FPDFFormObj_CountObjects", object) {
 			d.paint(g, d.call("FPDFFormObj_GetObject", object, handle(i)), inner, within)
 		}
@@ -121,7 +123,7 @@ func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed
 		return
 	}
 	d.call("FPDFPageObj_GetBounds", object, d.out, d.out+4, d.out+8, d.out+12)
-	a := area{box: outer.box(boxOf(d.single(0), d.single(1), d.single(2), d.single(3))), order: g.painted, within: within}
+	a := area{box: outer.box(d.results().box()), order: g.painted, within: within}
 	switch {
 	case kind == pathObject:
 		d.path(g, a)
@@ -137,7 +139,7 @@ func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed
 func (d *document) path(g *drawing, a area) {
 	at := a.within[len(a.within)-1]
 	d.call("FPDFPath_GetDrawMode", at.object, d.out, d.out+4)
-	filled, stroked := d.word(0) != 0, d.word(1) != 0
+	filled, stroked := d.results().word(0) != 0, d.results().word(1) != 0
 	if min(a.width(), a.height()) <= maxRuleWidth {
 		if filled || stroked {
 			g.strokes = append(g.strokes, a.box)
@@ -154,7 +156,7 @@ func (d *document) path(g *drawing, a area) {
 	if !filled {
 		return
 	}
-	fill, alpha, known := d.colour("FPDFPageObj_GetFillColor", at.object)
+	fill, alpha, known := d.colour(d.frequent.fillColour, at.object)
 	thin, wide := split(rectangles, func(r box) bool { return min(r.width(), r.height()) <= maxRuleWidth })
 	if g.strokes = append(g.strokes, thin...); len(thin) == 0 || len(wide) > 0 {
 		a.colour, a.plain = fill, known && alpha == 255 && len(rectangles) == 1
@@ -165,14 +167,14 @@ func (d *document) path(g *drawing, a area) {
 // stroke takes a thick line for the band of colour that it is.
 func (d *document) stroke(g *drawing, a area, lines []box) {
 	at := a.within[len(a.within)-1]
-	m := d.matrix("FPDFPageObj_GetMatrix", at.object).then(at.outer)
+	m := d.matrix(at.object).then(at.outer)
 	d.call("FPDFPageObj_GetStrokeWidth", at.object, d.out)
-	half := d.single(0) * math.Sqrt(math.Abs(m.a*m.d-m.b*m.c)) / 2
+	half := d.results().single(0) * math.Sqrt(math.Abs(m.a*m.d-m.b*m.c)) / 2
 	if half <= maxRuleWidth {
 		g.strokes = append(g.strokes, lines...)
 		return
 	}
-	shade, alpha, known := d.colour("FPDFPageObj_GetStrokeColor", at.object)
+	shade, alpha, known := d.colour(d.function("FPDFPageObj_GetStrokeColor"), at.object)
 	for _, line := range lines[:min(len(lines), 50)] {
 		if a.box = (box{line.x0, line.y0 - half, line.x1, line.y1 + half}); line.height() > line.width() {
 			a.box = box{line.x0 - half, line.y0, line.x1 + half, line.y1}
@@ -189,7 +191,7 @@ func (d *document) straightParts(at placed) (lines, rectangles []box) {
 	if segments > maxSegments {
 		return nil, nil
 	}
-	m := d.matrix("FPDFPageObj_GetMatrix", at.object).then(at.outer)
+	m := d.matrix(at.object).then(at.outer)
 	var last, outline box
 	sides := 0
 	closeOutline := func() {
@@ -219,7 +221,7 @@ func (d *document) straightParts(at placed) (lines, rectangles []box) {
 
 func (d *document) point(segment handle, m matrix) box {
 	d.call("FPDFPathSegment_GetPoint", segment, d.out, d.out+4)
-	x, y := m.point(d.single(0), d.single(1))
+	x, y := m.point(d.results().single(0), d.results().single(1))
 	return box{x, y, x, y}
 }
 

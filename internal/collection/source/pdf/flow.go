@@ -9,25 +9,24 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
 
 // assemble lays out each page, and joins what runs on from one column or page to the next.
-func assemble(ctx context.Context, c *content.Content, pages []page) error {
-	var frames []*frame
-	for i := range pages {
-		frames = append(frames, framesOf(&pages[i])...)
-	}
+func assemble(ctx context.Context, c *content.Content, pages [][]*frame) error {
+	frames := slices.Concat(pages...)
 	body := bodyTypeOf(frames)
 	setMarginsAside(frames, len(pages), body.size)
-	var blocks []*block
-	for _, f := range frames {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		blocks, f.runs = append(blocks, f.blocksOf(body)...), nil
+	laidOut, err := cores.Map(0, frames, func(f *frame) ([]*block, error) {
+		defer func() { f.runs = nil }()
+		return f.blocksOf(body), ctx.Err()
+	})
+	if err != nil {
+		return err
 	}
+	blocks := slices.Concat(laidOut...)
 	w := writer{root: c.Root, spelling: spellingOf(blocks)}
 	blocks = w.findTitle(c, blocks, body)
 	markHeadings(blocks, body)

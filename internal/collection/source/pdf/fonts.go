@@ -42,7 +42,10 @@ func (d *document) font(id handle) font {
 // unknown stands for a character that cannot be read.
 const unknown = "\ufffd"
 
-func (f font) spell(characters []rune) string {
+func (f *font) spell(characters []rune) string {
+	if r := characters[0]; len(characters) == 1 && f.signs == nil && r >= ' ' && r <= '~' {
+		return string([]byte{byte(r)}) // which allocates nothing
+	}
 	var s strings.Builder
 	for i := 0; i < len(characters); i++ {
 		switch r := characters[i]; {

@@ -76,6 +76,9 @@ func (m matrix) then(outer matrix) matrix {
 }
 
 func (m matrix) turn() turn {
+	if m.b == 0 && m.a > 0 {
+		return 0
+	}
 	quarters := math.Atan2(m.b, m.a) / (math.Pi / 2)
 	if !near(quarters, math.Round(quarters), 0.1) {
 		return slanted

@@ -1,7 +1,9 @@
 package pdf
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,10 +24,15 @@ type frame struct {
 	isMono         bool // the whole document is typewritten
 }
 
+// framesOf uses up the page's pieces.
 func framesOf(p *page) (frames []*frame) {
-	most := 0
+	most, rest := 0, p.pieces
+	if byTurn := func(a, b piece) int { return cmp.Compare(a.turn, b.turn) }; !slices.IsSortedFunc(rest, byTurn) {
+		slices.SortStableFunc(rest, byTurn)
+	}
 	for t := range slanted + 1 {
-		pieces, _ := split(p.pieces, func(p piece) bool { return p.turn == t })
+		pieces := rest[:sort.Search(len(rest), func(i int) bool { return rest[i].turn > t })]
+		rest = rest[len(pieces):]
 		f := &frame{page: p, bounds: t.box(p.bounds), runs: runsOf(withoutLeaders(pieces)), turn: t}
 		if len(f.runs) == 0 && t > 0 {
 			continue

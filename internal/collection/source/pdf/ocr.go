@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"compendium/internal/collection/source/content"
 )
@@ -32,7 +33,7 @@ var errNoTesseract = &content.UnreadableError{
 func needsOCR(p page, drawn *drawing) bool {
 	letters, lost := 0, 0
 	for _, piece := range p.pieces {
-		letters, lost = letters+len([]rune(piece.text)), lost+strings.Count(piece.text, unknown)
+		letters, lost = letters+utf8.RuneCountInString(piece.text), lost+strings.Count(piece.text, unknown)
 	}
 	return drawn.isScan() && letters < 100 && !p.ocr || letters == 0 && (drawn.shapes > 300 || drawn.picture > p.bounds.area()/10) || lost > 50 && lost*3 > letters
 }
@@ -43,15 +44,12 @@ func (d *document) recognise(id handle, p *page) error {
 	if err != nil {
 		return errNoTesseract
 	}
-	if d.scans++; d.scans > maxScans {
+	if d.scans.Add(1) > maxScans {
 		return content.Unreadable("PDF of more than %d scanned pages", maxScans)
 	}
 	start := time.Now()
-	d.timer.Reset(maxScanTime + time.Until(d.deadline))
-	defer func() {
-		d.deadline = d.deadline.Add(time.Since(start))
-		d.timer.Reset(time.Until(d.deadline))
-	}()
+	d.postpone(maxScanTime)
+	defer func() { d.postpone(time.Since(start) - maxScanTime) }()
 	width, height := p.bounds.width(), p.bounds.height()
 	if d.call("FPDFPage_GetRotation", id)%2 == 1 {
 		width, height = height, width
@@ -61,7 +59,7 @@ func (d *document) recognise(id handle, p *page) error {
 	if d.err != nil {
 		return errBroken
 	}
-	words, err := runTesseract(d.ctx, program, picture, int(scale*72))
+	words, err := runTesseract(d.reading.ctx, program, picture, int(scale*72))
 	if err != nil {
 		return err
 	}

@@ -5,79 +5,15 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"reflect"
-	"runtime"
-	"sync"
-	"sync/atomic"
 	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/klippa-app/go-pdfium/webassembly/imports"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
-
-	"compendium/internal/base/disk"
+	"github.com/samyfodil/wazy/api"
 )
 
-const (
-	// maxMemory is for all the PDFs that the process reads at one time.
-	maxMemory     = 640 << 20
-	wasmPageBytes = 64 << 10
-	maxAtOnce     = 4
-	scratchBytes  = 1024
-)
-
-// memoryInUse is the sum over all readers, and refusals counts the times that one was denied more.
-var memoryInUse, refusals atomic.Int64
-
-// memory is one reader's share of maxMemory.
-type memory struct{ bytes []byte }
-
-func (m *memory) Reallocate(size uint64) []byte {
-	more := int64(size) - int64(len(m.bytes))
-	if total := memoryInUse.Add(more); total > maxMemory && m.bytes != nil || !m.grow(int(size)) {
-		memoryInUse.Add(-more)
-		refusals.Add(1)
-		return nil
-	}
-	return m.bytes
-}
-
-func (m *memory) Free() {
-	memoryInUse.Add(-int64(len(m.bytes)))
-	m.release()
-	m.bytes = nil
-}
-
-// pool runs PDFium as WebAssembly, with no access to files. Compiling it
-// takes seconds, so that waits for the first PDF and is cached between runs.
-var pool = sync.OnceValues(func() (pdfium.Pool, error) {
-	config := wazero.NewRuntimeConfig().
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(2 * maxMemory / wasmPageBytes).
-		WithCloseOnContextDone(true)
-	// Without a cache folder, only speed is lost.
-	if dir, err := disk.CacheDir("pdfium"); err == nil {
-		if cache, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
-			config = config.WithCompilationCache(cache)
-		}
-	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0))
-	return webassembly.Init(webassembly.Config{
-		Context: experimental.WithMemoryAllocator(ctx, experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory {
-			return &memory{}
-		})),
-		MaxTotal:      maxAtOnce,
-		FSConfig:      wazero.NewFSConfig(),
-		RuntimeConfig: config,
-		Stdout:        io.Discard,
-		Stderr:        io.Discard,
-	})
-})
+const scratchBytes = 1024
 
 // handle is a number, or an address in PDFium's memory.
 type handle = uint32
@@ -91,51 +27,57 @@ type function interface {
 // After an error, every call returns zero.
 type library struct {
 	ctx       context.Context
+	engine    pdfium.Pool
 	instance  pdfium.Pdfium
-	lookUp    func(name string) function
-	view      func(offset, size uint32) ([]byte, bool)
+	module    reflect.Value // its type has no public name
+	memory    api.Memory
 	functions map[string]function
 	stack     [8]uint64
 	out       handle // where functions put their results
 	err       error
 }
 
-// asResultOf converts value to the type that some function returns, which may have no public name.
-func asResultOf[T any](_ func(api.Module) T, value reflect.Value) (T, bool) {
-	return reflect.TypeAssert[T](value)
-}
-
 func openLibrary(ctx context.Context) (*library, error) {
-	readers, err := pool()
+	engine, err := takeEngine()
 	if err != nil {
 		return nil, fmt.Errorf("starting the PDF reader: %w", err)
 	}
-	instance, err := readers.GetInstanceWithContext(ctx)
+	instance, err := engine.GetInstanceWithContext(ctx)
 	if err != nil {
+		idleEngines <- engine
 		return nil, errors.Join(ctx.Err(), fmt.Errorf("starting the PDF reader: %w", err))
 	}
-	module, ok := asResultOf(imports.NewModule, reflect.ValueOf(instance.GetImplementation()).Elem().FieldByName("Module"))
-	if !ok {
-		return nil, errors.Join(errors.New("starting the PDF reader: go-pdfium has no module"), instance.Close())
-	}
-	l := &library{
-		ctx: ctx, instance: instance, functions: map[string]function{}, view: module.Memory().Read,
-		lookUp: func(name string) function { return module.ExportedFunction(name) },
-	}
+	module := reflect.ValueOf(instance.GetImplementation()).Elem().FieldByName("Module")
+	l := &library{ctx: ctx, engine: engine, instance: instance, module: module, functions: map[string]function{}}
+	l.memory = module.MethodByName("Memory").Call(nil)[0].Interface().(api.Memory)
 	l.out = l.call("malloc", scratchBytes)
 	return l, nil
 }
 
-func (l *library) close() { _ = l.instance.Close() } // it holds nothing but memory
+func (l *library) close() {
+	_ = l.instance.Close() // it holds nothing but memory
+	idleEngines <- l.engine
+}
 
-func (l *library) call(name string, arguments ...handle) handle {
-	if l.err != nil {
-		return 0
-	}
+func (l *library) function(name string) function {
 	f := l.functions[name]
 	if f == nil {
-		f = l.lookUp(name)
+		f = l.module.MethodByName("ExportedFunction").Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(function)
 		l.functions[name] = f
+	}
+	return f
+}
+
+func (l *library) call(name string, arguments ...handle) handle {
+	return l.run(l.function(name), arguments...)
+}
+
+func (l *library) run(f function, arguments ...handle) handle {
+	if l.err == nil {
+		l.err = l.ctx.Err() // the runtime looks at it only during a long call
+	}
+	if l.err != nil {
+		return 0
 	}
 	for i, argument := range arguments {
 		l.stack[i] = uint64(argument)
@@ -154,7 +96,7 @@ func (l *library) count(name string, arguments ...handle) int {
 // bytes is valid until the next call.
 func (l *library) bytes(at handle, size int) []byte {
 	if l.err == nil { // after an error, the memory may be gone
-		if data, ok := l.view(at, uint32(size)); ok {
+		if data, ok := l.memory.Read(at, uint32(size)); ok {
 			return data
 		}
 		l.err = errors.New("address out of range")
@@ -170,23 +112,34 @@ func (l *library) allocate(size int) handle {
 	return at
 }
 
-// word, single and double read result i of a call that wrote them to l.out.
-func (l *library) word(i int) uint32 {
-	return binary.LittleEndian.Uint32(l.bytes(l.out+handle(4*i), 4))
+// results are what a call wrote to library.out. They are valid until the next call.
+type results []byte
+
+func (l *library) results() results { return l.bytes(l.out, scratchBytes) }
+
+func (r results) word(i int) uint32 { return binary.LittleEndian.Uint32(r[4*i:]) }
+
+func (r results) single(i int) float64 { return finite(float64(math.Float32frombits(r.word(i)))) }
+
+func (r results) double(i int) float64 {
+	return finite(math.Float64frombits(binary.LittleEndian.Uint64(r[8*i:])))
 }
 
-func (l *library) single(i int) float64 { return finite(float64(math.Float32frombits(l.word(i)))) }
+func (r results) box() box { return boxOf(r.single(0), r.single(1), r.single(2), r.single(3)) }
 
-func (l *library) double(i int) float64 {
-	return finite(math.Float64frombits(binary.LittleEndian.Uint64(l.bytes(l.out+handle(8*i), 8))))
+func (r results) matrix() matrix {
+	return matrix{r.single(0), r.single(1), r.single(2), r.single(3), r.single(4), r.single(5)}
 }
 
 func finite(x float64) float64 {
 	const far = 1e6
-	if math.IsNaN(x) {
-		return far
+	switch {
+	case x < -far:
+		return -far
+	case x < far:
+		return x
 	}
-	return min(max(x, -far), far)
+	return far // as is what is not a number
 }
 
 func (l *library) units(at handle, count int) []uint16 {

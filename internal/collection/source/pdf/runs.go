@@ -103,8 +103,8 @@ func mainPiece(pieces []piece) piece {
 	return main
 }
 
+// newRun changes pieces.
 func newRun(pieces []piece, order int) *run {
-	pieces = slices.Clone(pieces)
 	for i := 1; i < len(pieces); i++ {
 		pieces[i].spaced = pieces[i].spaced || pieces[i-1].text == "" && pieces[i-1].spaced
 	}
@@ -323,8 +323,9 @@ func textOf(words []word) string {
 }
 
 // withoutLeaders drops the dots that lead the eye across a page, and rules that are typed as text.
-func withoutLeaders(pieces []piece) (kept []piece) {
+func withoutLeaders(pieces []piece) []piece {
 	const fewest = 5
+	kept := pieces[:0]
 	for i := 0; i < len(pieces); i++ {
 		end, marks := i, 0
 		for ; end < len(pieces) && pieces[end].text != "" && strings.Trim(pieces[end].text, ".·_-") == "" && pieces[end].base == pieces[i].base &&

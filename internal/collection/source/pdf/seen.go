@@ -1,6 +1,9 @@
 package pdf
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 type verdict uint8
 
@@ -15,19 +18,53 @@ const (
 // smallestType is the size, in points, below which nobody can read.
 const smallestType = 1.6
 
+// strip is what is painted at the height of one line of text, in that line's frame.
+type strip struct {
+	turn       turn
+	base, size float64
+	strokes    []box
+	areas      []framedArea
+}
+
+type framedArea struct {
+	*area
+	frame box
+}
+
+// stripOf spares each letter of a line the search through all that the page paints.
+func (t *textPage) stripOf(p piece) *strip {
+	s := &t.strip
+	if s.turn == p.turn && s.base == p.base && s.size == p.size {
+		return s
+	}
+	*s = strip{p.turn, p.base, p.size, s.strokes[:0], s.areas[:0]}
+	b := p.box()
+	b.x0, b.x1 = math.Inf(-1), math.Inf(1)
+	for _, stroke := range t.drawn.strokes {
+		if line := p.turn.box(stroke); line.touches(b) {
+			s.strokes = append(s.strokes, line)
+		}
+	}
+	for i := range t.drawn.areas {
+		if frame := p.turn.box(t.drawn.areas[i].box); frame.touches(b) {
+			s.areas = append(s.areas, framedArea{&t.drawn.areas[i], frame})
+		}
+	}
+	return s
+}
+
 // isMarked reports whether a line or a shape lies on some part of p, so that each of its characters must be judged.
 func (t *textPage) isMarked(p piece) bool {
-	b, order := p.box(), t.drawn.orders[t.style.object]
+	b, order := p.box(), t.style.order
 	b.x0, b.x1 = b.x0+p.size/4, b.x1-p.size/4
-	return t.isStruck(p, b.touches) || slices.ContainsFunc(t.drawn.areas, func(a area) bool {
-		return a.plain && (a.order > order || a.colour.resembles(t.style.colour)) && p.turn.box(a.box).touches(b)
+	return t.isStruck(p, b.touches) || slices.ContainsFunc(t.stripOf(p).areas, func(a framedArea) bool {
+		return a.plain && (a.order > order || a.colour.resembles(t.style.colour)) && a.frame.touches(b)
 	})
 }
 
 // isStruck looks for a line through the lower-case letters of p, at a place that reaches accepts.
 func (t *textPage) isStruck(p piece, reaches func(box) bool) bool {
-	for _, stroke := range t.drawn.strokes {
-		line := p.turn.box(stroke)
+	for _, line := range t.stripOf(p).strokes {
 		if rise := (p.base - line.middleY()) / p.size; rise > 0.17 && rise < 0.45 && line.width() > max(line.height(), p.size/3) && reaches(line) && t.endsAtText(line, p) {
 			return true
 		}
@@ -51,14 +88,14 @@ func (t *textPage) endsAtText(line box, p piece) bool {
 }
 
 func (t *textPage) judge(p piece) verdict {
-	b, order := p.box(), t.drawn.orders[t.style.object]
+	b, order := p.box(), t.style.order
 	crossesMiddle := func(line box) bool { return line.x0 < b.middleX() && b.middleX() < line.x1 }
 	if p.size < smallestType || !p.turn.box(t.drawn.bounds).touches(b) || t.isStruck(p, crossesMiddle) {
 		return hidden
 	}
-	background := area{colour: white, plain: t.drawn.shapes <= maxShapes}
-	for _, a := range t.drawn.areas {
-		switch frame := p.turn.box(a.box); {
+	background := &area{colour: white, plain: t.drawn.shapes <= maxShapes}
+	for _, framed := range t.stripOf(p).areas {
+		switch a, frame := framed.area, framed.frame; {
 		case !frame.holdsMiddleOf(b):
 		case a.order < order || order == 0:
 			background = a
@@ -76,14 +113,14 @@ func (t *textPage) judge(p piece) verdict {
 	return seen
 }
 
-func (t *textPage) solid(a area) box {
+func (t *textPage) solid(a *area) box {
 	if _, ok := t.solids[a.order]; !ok {
-		t.solids[a.order] = t.solidPart(a)
+		t.solids[a.order] = t.solidPart(*a)
 	}
 	return t.solids[a.order]
 }
 
-func lostIn(a area) verdict {
+func lostIn(a *area) verdict {
 	if a.colour.resembles(white) {
 		return hidden
 	}

@@ -26,7 +26,9 @@ func (p piece) box() box { return box{p.x0, p.base - 0.75*p.size, p.x1, p.base +
 // style is what the characters of one text object share.
 type style struct {
 	font
+	fontID    handle
 	object    handle
+	order     int // of the object, among all that is painted
 	size      float64
 	turn      turn
 	colour    colour
@@ -47,10 +49,11 @@ type textPage struct {
 	spaced     bool
 	buried     int // pieces that a picture of the page is painted over
 	solids     map[int]box
+	strip      strip
 }
 
 func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecognised bool, err error) {
-	t := textPage{document: d, drawn: drawn, id: d.call("FPDFText_LoadPage", page), solids: map[int]box{}}
+	t := textPage{document: d, drawn: drawn, id: d.call("FPDFText_LoadPage", page), solids: map[int]box{}, pieces: d.pieceRoom[:0]}
 	defer d.call("FPDFText_ClosePage", t.id)
 	total := d.count("FPDFText_CountChars", t.id)
 	if total > maxPageCharacters {
@@ -69,7 +72,7 @@ func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecogni
 		t.word(start, end)
 		start = end
 	}
-	if drawn.isScan() && len(t.unseen) > len(t.pieces) {
+	if d.pieceRoom = t.pieces; drawn.isScan() && len(t.unseen) > len(t.pieces) {
 		return append(t.pieces, t.unseen...), true, nil
 	}
 	return withPictures(t.pieces, drawn), drawn.isScan() && t.buried > len(t.pieces)/2, nil
@@ -79,6 +82,7 @@ func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecogni
 const lineEndHyphen = 0xfffe
 
 func (t *textPage) readCharacters(total int) {
+	t.characters = make([]rune, 0, total)
 	buffer := t.allocate(2*total + 2)
 	defer t.call("free", buffer)
 	// The text in one piece leaves out unknown characters, and is then of no use as an index.
@@ -97,7 +101,7 @@ func (t *textPage) readCharacters(total int) {
 	}
 }
 
-func (t *textPage) objectAt(i int) handle { return t.call("FPDFText_GetTextObject", t.id, handle(i)) }
+func (t *textPage) objectAt(i int) handle { return t.run(t.frequent.textObject, t.id, handle(i)) }
 
 // word cuts the characters from start up to end where their text object changes.
 func (t *textPage) word(start, end int) {
@@ -106,13 +110,17 @@ func (t *textPage) word(start, end int) {
 		return
 	}
 	last := t.objectAt(end - 1)
+	object := last // of the character at start
+	if last != t.style.object && end > start+1 {
+		object = t.objectAt(start)
+	}
 	for start < end {
+		t.setStyle(object, start)
 		stop := end
-		if last != t.style.object {
-			object := t.objectAt(start)
-			if t.setStyle(object, start); object != last {
-				for stop = start + 1; stop < end && t.objectAt(stop) == object; {
-					stop++
+		if object != last {
+			for stop = start + 1; stop < end; stop++ {
+				if object = t.objectAt(stop); object != t.style.object {
+					break
 				}
 			}
 		}
@@ -162,27 +170,32 @@ func (t *textPage) setStyle(object handle, at int) {
 		return
 	}
 	const fill, invisible, clipOnly = 0, 3, 7
-	m, mode := t.matrix("FPDFText_GetMatrix", t.id, handle(at)), t.call("FPDFTextObj_GetTextRenderMode", object)
-	t.call("FPDFTextObj_GetFontSize", object, t.out)
-	if t.single(0) < 0 {
+	t.run(t.frequent.matrix, t.id, handle(at), t.out)
+	m, mode := t.results().matrix(), t.run(t.frequent.renderMode, object)
+	t.run(t.frequent.fontSize, object, t.out)
+	size := t.results().single(0)
+	if size < 0 {
 		m.a, m.b = -m.a, -m.b
 	}
+	s := &t.style
 	// The height of the letters is across their line, however they lean.
-	s := style{object: object, turn: m.turn(), size: math.Abs(t.single(0)*(m.a*m.d-m.b*m.c)) / max(math.Hypot(m.a, m.b), 1e-9)}
-	s.font = t.font(t.call("FPDFTextObj_GetFont", object))
-	shade, alpha, known := t.colour("FPDFPageObj_GetFillColor", object)
+	s.object, s.order, s.turn, s.size = object, t.orders[object], m.turn(), math.Abs(size*(m.a*m.d-m.b*m.c))/max(math.Hypot(m.a, m.b), 1e-9)
+	if id := t.run(t.frequent.font, object); id != s.fontID {
+		s.font, s.fontID = t.font(id), id
+	}
+	shade, alpha, known := t.colour(t.frequent.fillColour, object)
 	s.colour, s.hasColour = shade, known && mode == fill
 	s.invisible = mode == invisible || mode == clipOnly || s.hasColour && alpha < 8
-	t.style = s
 }
 
 func (t *textPage) piece(start, end int) piece {
-	s := t.style
+	s := &t.style
 	p := piece{text: s.spell(t.characters[start:end]), size: s.size, turn: s.turn, bold: s.bold, mono: s.mono}
-	t.call("FPDFText_GetCharOrigin", t.id, handle(start), t.out, t.out+8)
-	p.x0, p.base = s.turn.point(t.double(0), t.double(1))
-	t.call("FPDFText_GetLooseCharBox", t.id, handle(end-1), t.out)
-	last := s.turn.box(boxOf(t.single(0), t.single(1), t.single(2), t.single(3)))
+	t.run(t.frequent.origin, t.id, handle(start), t.out, t.out+8)
+	origin := t.results()
+	p.x0, p.base = s.turn.point(origin.double(0), origin.double(1))
+	t.run(t.frequent.looseBox, t.id, handle(end-1), t.out)
+	last := s.turn.box(t.results().box())
 	p.x1 = max(last.x1, p.x0)
 	if p.size < 2 && last.width() > 2*p.size { // a Type 3 font can have a scale of its own
 		p.size = max(last.height()*1.3, 2*(p.x1-p.x0)/float64(end-start))
