@@ -12,15 +12,17 @@ const (
 	api route = "api"
 	mcp route = "mcp"
 
-	okfctl   route = "okfctl"
-	qmd      route = "qmd"
-	llmWiki  route = "llm-wiki"
-	scribe   route = "scribe"
-	temporal route = "temporal"
-	git      route = "git"
+	okfctl       route = "okfctl"
+	qmd          route = "qmd"
+	llmWiki      route = "llm-wiki"
+	scribe       route = "scribe"
+	liteParse    route = "liteparse"
+	pdfInspector route = "pdf-inspector"
+	temporal     route = "temporal"
+	git          route = "git"
 )
 
-var peers = []route{okfctl, qmd, llmWiki, scribe}
+var peers = []route{okfctl, qmd, llmWiki, scribe, liteParse, pdfInspector}
 
 // A job is one feature, and how each route does it.
 type job struct {
@@ -49,6 +51,8 @@ type job struct {
 type command struct {
 	line, want string
 	exit       int
+	// eachFile runs it on each file of an input that is a folder, one after another.
+	eachFile bool
 	// first is run before the warm-up, by the peer or by our command line.
 	first string
 	// serve are the flags of the MCP server, which is otherwise offline.

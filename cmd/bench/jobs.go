@@ -61,8 +61,7 @@ var groups = []struct {
 			do: map[route]command{cli: {line: "audit report.okf --live --allow-host $host", want: "quote"}, api: {line: "audit report.okf $host"}}},
 		batch("embedded", 0), batch("one worker", 1), batch("three workers", 3),
 		{name: "convert", input: webPage, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
-		{name: "convert, cold", input: paper, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
-		{name: "convert, warm", input: paper, warm: true, do: map[route]command{cli: {line: "convert $in", want: "## "}}},
+		converting("cold", false), converting("warm", true),
 		{name: "convert", input: sheet, do: map[route]command{cli: {line: "convert $in", want: `\| Price`}}},
 	}},
 	{"Reports and libraries", []job{
@@ -171,6 +170,19 @@ func batch(where string, workers int) job {
 	}
 	j.do = map[route]command{cli: c}
 	return j
+}
+
+// converting is cold when it must first compile the PDF reader. No text is cached.
+func converting(state string, warm bool) job {
+	const prose = `(\pL+ ){8}`
+	return job{
+		name: "convert, " + state, input: paper, warm: warm,
+		do: map[route]command{
+			cli:          {line: "convert $in", want: prose, eachFile: true},
+			liteParse:    {line: "parse $in --no-ocr --format markdown --quiet", want: prose, eachFile: true},
+			pdfInspector: {line: "$in", want: prose, eachFile: true},
+		},
+	}
 }
 
 func rendering(format string, hundredfold time.Duration) job {

@@ -114,6 +114,7 @@ func (b *bench) parse(args []string) error {
 		program(string(peer), peer, "the `program` of the peer "+string(peer))
 	}
 	path("bundle", "a real OKF bundle's `folder`", func(s string) { b.given[bundle] = s })
+	path("pdfs", "a `folder` of real PDFs", func(s string) { b.given[paper] = s })
 	path("scribe-xml", "a real report's XML `file`", func(s string) { b.given[report] = s })
 	return flags.Parse(args)
 }

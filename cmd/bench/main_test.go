@@ -46,6 +46,24 @@ func TestTheHeadlineHasTheFastestPeerOnTheRealInput(t *testing.T) {
 	}
 }
 
+func TestEachFileOfAFolderIsRun(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(save(filepath.Join(dir, "a.txt"), "tide"), save(filepath.Join(dir, "b.txt"), "mill")); err != nil {
+		t.Fatal(err)
+	}
+	b := &bench{dir: t.TempDir(), programs: map[route]string{git: "git"}}
+	show := func(want string) error {
+		_, err := b.try(t.Context(), job{}, git, command{line: "diff --no-index $in " + os.DevNull, exit: 1, want: want, eachFile: true}, dir, "", 0)
+		return err
+	}
+	if err := show("tide|mill"); err != nil {
+		t.Error(err)
+	}
+	if err := show("tide"); err == nil || !strings.HasPrefix(err.Error(), "b.txt: ") {
+		t.Errorf("got %v, want the second file named", err)
+	}
+}
+
 func TestAGeneratedBundleIsSound(t *testing.T) {
 	dir := t.TempDir()
 	if err := writeBundle(&trial{in: dir}, newWriter(1), 20); err != nil {

@@ -99,6 +99,9 @@ func (t *trial) run(r route, c command) (sample, error) {
 	if r == mcp {
 		return t.call(c)
 	}
+	if files, err := os.ReadDir(t.in); c.eachFile && err == nil {
+		return t.runEach(r, c, files)
+	}
 	cmd, err := t.command(r, c.line)
 	if err != nil {
 		return sample{}, err
@@ -118,6 +121,21 @@ func (t *trial) run(r route, c command) (sample, error) {
 	}
 	s.cpu = state.UserTime() + state.SystemTime()
 	return s, c.check(append(stdout.Bytes(), stderr.Bytes()...))
+}
+
+// runEach adds up the times, and keeps the highest peak.
+func (t *trial) runEach(r route, c command, files []os.DirEntry) (total sample, err error) {
+	c.eachFile = false
+	for _, file := range files {
+		one := *t
+		one.in = filepath.Join(t.in, file.Name())
+		s, err := one.run(r, c)
+		if err != nil {
+			return total, fmt.Errorf("%s: %w", file.Name(), err)
+		}
+		total = sample{total.wall + s.wall, total.cpu + s.cpu, max(total.mb, s.mb)}
+	}
+	return total, nil
 }
 
 func (c command) check(output []byte) error {
