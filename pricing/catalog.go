@@ -23,6 +23,8 @@ type Catalog struct {
 	Tiers           map[string]decimal.Decimal `json:"tiers"`
 	Aliases         map[string]string          `json:"aliases"`
 	Models          map[string]Model           `json:"models"`
+	// StepwiseAPIs hold each step of a searching call to the output limit, and not the whole call.
+	StepwiseAPIs []contracts.API `json:"stepwise_apis"`
 }
 
 // Model is one model's prices on the standard tier.

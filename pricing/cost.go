@@ -2,6 +2,7 @@ package pricing
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -44,12 +45,23 @@ func (c Catalog) WorstCase(profile contracts.Profile, agent contracts.Agent, req
 	if agent.Search && profile.Search.Backend == contracts.HostedSearch {
 		usage.WebSearches = int64(profile.Limits.ToolCalls)
 		usage.InputTokens += usage.WebSearches * int64(profile.Limits.SearchTokens)
+		if slices.Contains(c.StepwiseAPIs, profile.API) {
+			_, usage.OutputTokens = StepOutput(profile.OutputTokens(agent), profile.Limits.ToolCalls)
+		}
 	}
 	model := profile.ModelFor(agent)
 	uncached, ok := c.Cost(model, "", usage)
 	usage.CacheWriteTokens = usage.InputTokens
 	written, _ := c.Cost(model, "", usage)
 	return decimal.Max(uncached, written), ok
+}
+
+// StepOutput is the most that each step of a searching call may write, and that all of them may.
+// Each search ends a step, and the answer is one more. A step has half of the usual limit, since
+// the thinking is spread over the steps and every one of them must be reserved.
+func StepOutput(limit, searches int) (step, whole int64) {
+	step = int64(limit+1) / 2
+	return step, step * int64(searches+1)
 }
 
 func times(rate decimal.Decimal, n int64) decimal.Decimal {

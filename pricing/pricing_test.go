@@ -29,6 +29,12 @@ func TestCostIsExact(t *testing.T) {
 		{"flex", "gpt-6-sol", "flex", usage{OutputTokens: 1000}, "0.005"},
 		{"priority", "gpt-5.5", "priority", usage{OutputTokens: 1000}, "0.075"},
 		{"Anthropic, dated and in one country", "claude-haiku-4-5-20251001", "us", usage{InputTokens: 3000, CachedTokens: 1000, CacheWriteTokens: 1000, WebSearches: 1}, "0.012585"},
+		{"Sonnet 5.6", "claude-sonnet-5-6", "", usage{InputTokens: 2000, CachedTokens: 1000, OutputTokens: 1000}, "0.0121"},
+		{"Sonnet 5.5's cache", "claude-sonnet-5-5", "", usage{InputTokens: 1000, CachedTokens: 1000}, "0.0001"},
+		{"Opus 5.6", "claude-opus-5-6", "", usage{InputTokens: 1000, OutputTokens: 1000}, "0.024"},
+		{"Fable 5.2", "claude-fable-5-2", "", usage{InputTokens: 1000, OutputTokens: 1000}, "0.048"},
+		{"Haiku 5.5", "claude-haiku-5-5", "", usage{InputTokens: 100_000, OutputTokens: 1000}, "0.0105"},
+		{"Haiku 5.5 on a long prompt", "claude-haiku-5-5", "", usage{InputTokens: 200_000, OutputTokens: 1000}, "0.1025"},
 		{"alias", "gpt-5.6", "", usage{OutputTokens: 1000}, "0.03"},
 		{"dated name", "gpt-5-mini-2025-08-07", "", usage{OutputTokens: 1000}, "0.002"},
 	} {

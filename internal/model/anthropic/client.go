@@ -39,18 +39,13 @@ func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply
 	ctx, cancel := context.WithTimeout(ctx, c.profile.Limits.Call)
 	defer cancel()
 	turn := newTurn(c.profile, request)
-	next, _ := turn.nextLimits() // a first request always goes
-	last, err := c.send(ctx, turn, next)
+	last, err := c.send(ctx, turn)
 	if err != nil {
 		return model.Reply{}, err
 	}
-	for turn.add(last); last.StopReason == "pause_turn"; turn.add(last) {
-		var fits bool
-		if next, fits = turn.nextLimits(); !fits {
-			break
-		}
+	for turn.add(last); last.StopReason == "pause_turn" && turn.canGoOn(); turn.add(last) {
 		// A rate limit is waited out here, because giving up would lose the turn so far.
-		last, err = model.WhenFree(ctx, c.profile.Limits.Outage, func() (message, error) { return c.send(ctx, turn, next) })
+		last, err = model.WhenFree(ctx, c.profile.Limits.Outage, func() (message, error) { return c.send(ctx, turn) })
 		if err != nil {
 			failure, ok := errors.AsType[*model.Error](err)
 			if !ok {
@@ -64,15 +59,14 @@ func (c *client) Submit(ctx context.Context, request model.Request) (model.Reply
 }
 
 // schemaWithSearch may be refused, because search always cites and citations may not go with a schema.
+// The words of that refusal are not documented, so any refusal of a searching request is tried without it.
 const schemaWithSearch = "schema_with_search"
 
-func (c *client) send(ctx context.Context, turn *turn, next limits) (message, error) {
-	features := []wire.Feature{{Name: schemaWithSearch, RefusedIn: func(message string) bool {
-		return turn.searches && wire.Mentions(message, "citation")
-	}}}
+func (c *client) send(ctx context.Context, turn *turn) (message, error) {
+	features := []wire.Feature{{Name: schemaWithSearch, RefusedIn: func(string) bool { return turn.searches > 0 }}}
 	data, err := wire.Adapt(c.profile, c.profile.ModelFor(turn.request.Agent), features, func(refused []string) ([]byte, error) {
-		enforced := !slices.Contains(refused, "json_schema") && (!turn.searches || !slices.Contains(refused, schemaWithSearch))
-		return c.post(ctx, turn.body(next, enforced))
+		enforced := !slices.Contains(refused, "json_schema") && (turn.searches == 0 || !slices.Contains(refused, schemaWithSearch))
+		return c.post(ctx, turn.body(enforced))
 	})
 	if err != nil {
 		return message{}, err

@@ -25,9 +25,10 @@ func connect(t *testing.T) *modeltest.Subject {
 
 // sent is the part of a request that bounds its cost.
 type sent struct {
-	MaxTokens int64 `json:"max_tokens"`
-	Messages  []struct{ Content []json.RawMessage }
-	Tools     []struct {
+	MaxTokens    int64 `json:"max_tokens"`
+	Messages     []struct{ Content []json.RawMessage }
+	OutputConfig struct{ Format struct{ Type string } } `json:"output_config"`
+	Tools        []struct {
 		MaxUses int64 `json:"max_uses"`
 	}
 	ToolChoice struct{ Type string } `json:"tool_choice"`
@@ -57,7 +58,11 @@ func TestRecordedMessagesDecode(t *testing.T) {
 		if u := reply.Usage; u != nil {
 			got = fmt.Sprintf("%s %d+%d tokens, %d searches, %d pages: %s", reply.Status, u.InputTokens, u.OutputTokens, u.WebSearches, len(reply.Consulted), cmp.Or(reply.Problem, reply.Text))
 		}
-		if wanted[name] == "" || !strings.HasPrefix(got, wanted[name]) || reply.Ungranted(true) != "" || requests.Load() != 1 {
+		wantRequests := int64(1)
+		if model.KindOf(err) == model.Invalid {
+			wantRequests++ // it is tried without the schema too
+		}
+		if wanted[name] == "" || !strings.HasPrefix(got, wanted[name]) || reply.Ungranted(true) != "" || int64(requests.Load()) != wantRequests {
 			t.Errorf("%s gave %.150q after %d requests, want %q", name, got, requests.Load(), wanted[name])
 		}
 	}
@@ -111,7 +116,7 @@ func TestAPausedTurnIsOneCallAndSurvivesARateLimit(t *testing.T) {
 }
 
 // The server here is as costly as the service can be: it makes every search that
-// it may, writes before it searches, never reads from its cache, and always pauses.
+// it may, writes at every step, never reads from its cache, and always pauses.
 func TestNoTurnCostsMoreThanWasReserved(t *testing.T) {
 	for _, toolCalls := range []int{1, 2, 6, 20} {
 		for _, share := range []int64{1, 2, 50} {
@@ -121,11 +126,20 @@ func TestNoTurnCostsMoreThanWasReserved(t *testing.T) {
 			context := int64(len(request.Text())/4 + 3000)
 			s.Serve(t, func(w http.ResponseWriter, r *http.Request) {
 				asked := readRequest(t, r)
-				searches, output, input := asked.Tools[0].MaxUses, asked.MaxTokens/share, context
-				context += output
-				for range searches {
+				var searches, output, input int64
+				step := func() {
+					input, output, context = input+context, output+asked.MaxTokens/share, context+asked.MaxTokens/share
+				}
+				// A turn that is taken up begins with the search that was paused.
+				allowed := asked.Tools[0].MaxUses
+				if len(asked.Messages) == 1 {
+					step()
+				} else if asked.ToolChoice.Type == "none" {
+					allowed = 1
+				}
+				for ; searches < allowed; searches++ {
 					context += 10_000
-					input += context
+					step()
 				}
 				fmt.Fprintf(w, `{"type":"message","model":"m","stop_reason":"pause_turn","content":[{"type":"server_tool_use","name":"web_search"}],
 					"usage":{"cache_creation_input_tokens":%d,"output_tokens":%d,"server_tool_use":{"web_search_requests":%d}}}`, input, output, searches)
@@ -136,7 +150,7 @@ func TestNoTurnCostsMoreThanWasReserved(t *testing.T) {
 			}
 			cost, priced := pricing.Embedded().Cost(s.Connection.Model, "", *reply.Usage)
 			reserved, _ := pricing.Embedded().WorstCase(s.Connection.Profile, request.Agent, len(request.Text()))
-			if !priced || cost.GreaterThan(reserved) || reply.Usage.WebSearches > int64(toolCalls) {
+			if !priced || cost.GreaterThan(reserved) || reply.Usage.InputTokens > int64(len(request.Text())+toolCalls*s.Connection.Limits.SearchTokens) || reply.Usage.WebSearches > int64(toolCalls) {
 				t.Errorf("%d tool calls: %+v cost %s, and %s was reserved", toolCalls, reply.Usage, cost, reserved)
 			}
 		}
@@ -159,6 +173,31 @@ func TestASchemaThatIsRefusedBesideSearchIsShownInstead(t *testing.T) {
 		}
 		if call := s.Server.Billed()[i]; call.Schema != agent.SchemaName || strings.Contains(call.Instructions, string(agent.Schema())) != agent.Search {
 			t.Errorf("the %s was sent %+v", agent.Name, call.Call)
+		}
+	}
+}
+
+func TestASchemaThatIsRefusedMidwayLeavesThePromptAsItWas(t *testing.T) {
+	refusal := &fakeprovider.Fault{Status: http.StatusBadRequest, Message: "citations cannot go with a format"}
+	s := modeltest.Connect(t, "anthropic", fakeprovider.Script{
+		Answer: func(_ fakeprovider.Call, a *fakeprovider.Answer) { a.Pauses = 1 },
+		Poll:   func(fakeprovider.Call) (once *fakeprovider.Fault) { once, refusal = refusal, nil; return once },
+	})
+	if reply, err := s.Call(t.Context(), s.Request(contracts.Researcher)); err != nil || reply.Status != model.Completed {
+		t.Errorf("%s, %v", reply.Problem, err)
+	}
+}
+
+func TestARefusalForAnotherCauseDoesNotEndTheSchema(t *testing.T) {
+	s := connect(t)
+	formats := make(chan string, 4)
+	s.Serve(t, func(w http.ResponseWriter, r *http.Request) {
+		formats <- readRequest(t, r).OutputConfig.Format.Type
+		http.Error(w, `{"error":{"message":"prompt is too long"}}`, http.StatusBadRequest)
+	})
+	for range 2 {
+		if _, err := s.Call(t.Context(), s.Request(contracts.Researcher)); model.KindOf(err) != model.Invalid || len(formats) != 2 || <-formats != "json_schema" || <-formats != "" {
+			t.Fatalf("error = %v, with %d requests unread", err, len(formats))
 		}
 	}
 }

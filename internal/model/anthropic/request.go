@@ -52,13 +52,13 @@ type searchTool struct {
 	Blocked []string `json:"blocked_domains,omitempty"`
 }
 
-// body returns the turn's next request. A schema that is not enforced is shown to the model instead.
-func (t *turn) body(next limits, enforceSchema bool) requestBody {
+// body returns the turn's next request. One that takes up a pause tells the model to answer, once the paused search has run.
+func (t *turn) body(enforceSchema bool) requestBody {
 	input := block{}
 	input.set("type", "text")
 	input.set("text", t.request.Input)
 	body := requestBody{
-		Model: t.profile.ModelFor(t.request.Agent), MaxTokens: next.outputTokens, Stream: true,
+		Model: t.profile.ModelFor(t.request.Agent), MaxTokens: min(t.stepTokens, t.outputTokens-t.usage.OutputTokens), Stream: true,
 		// One cache mark also has the service cache each search's results, which it reads again for every later search.
 		System:   []systemBlock{{Type: "text", Text: t.request.Instructions(), CacheControl: typed{"ephemeral"}}},
 		Messages: []speech{{Role: "user", Content: []block{input}}},
@@ -68,22 +68,24 @@ func (t *turn) body(next limits, enforceSchema bool) requestBody {
 	}
 	if enforceSchema {
 		body.OutputConfig.Format.Type, body.OutputConfig.Format.Schema = "json_schema", t.request.Agent.Schema()
-	} else {
+	}
+	// A searching turn may lose its enforcement midway, and its system prompt must not change then.
+	if !enforceSchema || t.searches > 0 {
 		body.System[0].Text = wire.ShowSchema(t.request)
 	}
 	if effort := t.profile.ReasoningEffort; effort != "" {
 		// The newest models think unasked. Earlier ones must be told to.
 		body.OutputConfig.Effort, body.Thinking = effort, typed{"adaptive"}
 	}
-	if t.searches {
+	if t.searches > 0 {
 		// Later versions of this tool also run code, which no agent is granted.
-		tool := searchTool{Type: "web_search_20250305", Name: "web_search", MaxUses: next.searches, Allowed: t.request.Scope.Domains}
+		tool := searchTool{Type: "web_search_20250305", Name: "web_search", MaxUses: t.searches, Allowed: t.request.Scope.Domains}
 		// The API takes one list or the other.
 		if len(tool.Allowed) == 0 {
 			tool.Blocked = t.request.Scope.ExcludeDomains
 		}
 		body.Tools = []searchTool{tool}
-		if next.last {
+		if t.requests > 0 {
 			body.ToolChoice = typed{"none"}
 		}
 	}

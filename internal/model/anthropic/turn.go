@@ -9,6 +9,7 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
+	"compendium/pricing"
 )
 
 const (
@@ -20,9 +21,13 @@ const (
 
 // turn is one call: a request, and the further ones that take it up when it is paused.
 type turn struct {
-	profile  contracts.Profile
-	request  model.Request
-	searches bool
+	profile contracts.Profile
+	request model.Request
+	// searches is the tool's max_uses, or 0 without the tool. It never changes, since the
+	// service refuses a paused turn's thinking beside other tools or another system prompt.
+	searches int64
+	// stepTokens is the most that the model may write between two searches, and outputTokens in the whole turn.
+	stepTokens, outputTokens int64
 
 	content       []block
 	model, region string
@@ -31,8 +36,22 @@ type turn struct {
 	usageUnknown  bool
 }
 
+// newTurn keeps a turn within what was reserved for it: the output of every step, the
+// request's number of searches, and limits.search_tokens of input for each.
 func newTurn(profile contracts.Profile, request model.Request) *turn {
-	return &turn{profile: profile, request: request, searches: request.Agent.Search && profile.Search.Backend == contracts.HostedSearch}
+	t := &turn{profile: profile, request: request, stepTokens: int64(request.OutputTokens), outputTokens: int64(request.OutputTokens)}
+	if !request.Agent.Search || profile.Search.Backend != contracts.HostedSearch {
+		return t
+	}
+	t.stepTokens, t.outputTokens = pricing.StepOutput(request.OutputTokens, request.ToolCalls)
+	// Each step reads, and bills, all that the steps before it wrote and found.
+	mostInput := func(n int64) int64 { return (n+1)*t.context() + n*(n+1)/2*(resultTokens+t.stepTokens) }
+	// One search is held back, since a paused turn must be allowed to run the one that it ends with.
+	t.searches = max(int64(request.ToolCalls)-1, 1)
+	for t.searches > 1 && mostInput(t.searches) > t.inputLeft() {
+		t.searches--
+	}
+	return t
 }
 
 func (t *turn) add(m message) {
@@ -43,33 +62,19 @@ func (t *turn) add(m message) {
 	t.usageUnknown = t.usageUnknown || m.StopReason == "" && len(m.Content) > 0 || m.Usage == usage{}
 }
 
-// limits are those of one request.
-type limits struct {
-	outputTokens, searches int64
-	// last tells the model to answer, once any search that was paused has run.
-	last bool
+// context is the size of the turn so far.
+func (t *turn) context() int64 {
+	return int64(text.EstimateTokens(t.request.Text())) + toolTokens + t.usage.WebSearches*resultTokens + t.usage.OutputTokens
 }
 
-// nextLimits keeps the whole turn within what was reserved for it: the request's
-// output limit, its number of searches, and limits.search_tokens of input for each.
-// It reports false if no further request can be sure to fit.
-func (t *turn) nextLimits() (next limits, fits bool) {
-	searchesLeft := int64(t.request.ToolCalls) - t.usage.WebSearches
-	// One search is held back, since a paused turn must be allowed to run the one that it ends with.
-	next = limits{outputTokens: int64(t.request.OutputTokens) - t.usage.OutputTokens, searches: max(searchesLeft-1, 1)}
-	prompt := t.request.Text()
-	inputLeft := int64(len(prompt)+t.request.ToolCalls*t.profile.Limits.SearchTokens) - t.usage.InputTokens
-	context := int64(text.EstimateTokens(prompt)) + toolTokens + t.usage.WebSearches*resultTokens + t.usage.OutputTokens
-	// After each search the service reads, and bills, everything so far once more.
-	mostInput := func() int64 {
-		n := next.searches
-		return (n+1)*context + n*(n+1)/2*resultTokens + n*next.outputTokens
-	}
-	for next.searches > 1 && mostInput() > inputLeft {
-		next.searches--
-	}
-	next.last = t.requests > 0 && next.searches == 1
-	return next, t.searches && t.requests <= t.request.ToolCalls && searchesLeft > 0 && next.outputTokens > 0 && mostInput() <= inputLeft
+func (t *turn) inputLeft() int64 {
+	return int64(len(t.request.Text())+t.request.ToolCalls*t.profile.Limits.SearchTokens) - t.usage.InputTokens
+}
+
+// canGoOn reports whether there is room to run the search that was paused, and then to answer.
+func (t *turn) canGoOn() bool {
+	return t.searches > 0 && t.requests <= t.request.ToolCalls && t.usage.WebSearches < int64(t.request.ToolCalls) &&
+		t.usage.OutputTokens < t.outputTokens && t.context()+resultTokens <= t.inputLeft()
 }
 
 // reply is what the turn has brought so far. Its text is what follows the last search or thought.
@@ -121,7 +126,7 @@ func (t *turn) end(last message, endpoint wire.Endpoint) model.Reply {
 		return wire.Failed(reply, endpoint.Reported(*last.Error))
 	case last.StopReason == "refusal":
 		reply.Status, reply.Problem = model.Refused, "the model refused"
-	case last.StopReason == "max_tokens", last.StopReason == "pause_turn" && t.usage.OutputTokens >= int64(t.request.OutputTokens):
+	case last.StopReason == "max_tokens", last.StopReason == "pause_turn" && t.usage.OutputTokens >= t.outputTokens:
 		reply.Status, reply.Problem = model.CutOff, wire.OutputLimitReached
 	case last.StopReason == "pause_turn":
 		return wire.Failed(reply, &model.Error{Message: "it was still searching when it had used up limits.tool_calls or limits.search_tokens"})

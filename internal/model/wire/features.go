@@ -30,16 +30,22 @@ func Adapt(profile contracts.Profile, modelName string, features []Feature, send
 			refused = append(refused, feature.Name)
 		}
 	}
-	for {
+	for known := len(refused); ; {
 		body, err := send(refused)
 		i := slices.IndexFunc(features, func(feature Feature) bool {
 			return model.KindOf(err) == model.Invalid && !slices.Contains(refused, feature.Name) && feature.RefusedIn(err.Error())
 		})
-		if i < 0 {
-			return body, err
+		if i >= 0 {
+			refused = append(refused, features[i].Name)
+			continue
 		}
-		refusals.Store(refusal{profile.Endpoint, modelName, features[i].Name}, true)
-		refused = append(refused, features[i].Name)
+		// A request that is still refused may have been refused for another cause all along.
+		if model.KindOf(err) != model.Invalid {
+			for _, name := range refused[known:] {
+				refusals.Store(refusal{profile.Endpoint, modelName, name}, true)
+			}
+		}
+		return body, err
 	}
 }
 

@@ -77,7 +77,7 @@ func (r messagesRequest) check(script Script) error {
 	case !slices.Contains([]string{"", "low", "medium", "high", "xhigh", "max"}, r.OutputConfig.Effort), !slices.Contains([]string{"", "adaptive"}, r.Thinking.Type):
 		return errors.New("this model does not support that effort or that type of thinking")
 	case format.Type != "" && len(r.Tools) > 0 && script.refuses("citations"):
-		return errors.New("citations cannot be enabled together with output_config.format")
+		return errors.New("output_config.format cannot be used with this tool")
 	}
 	for _, tool := range r.Tools {
 		if tool.Type != "web_search_20250305" || tool.Name != "web_search" || tool.MaxUses < 1 {
@@ -134,6 +134,7 @@ func (r messagesRequest) call() Call {
 }
 
 // resume takes up a paused turn, whose content must come back exactly as it was sent.
+// Its thinking is bound to the system prompt, the tools and the message before it.
 func (s *Server) resume(request messagesRequest) Billed {
 	var returned []block
 	for _, turn := range request.Messages[1:] {
@@ -147,6 +148,9 @@ func (s *Server) resume(request messagesRequest) Billed {
 			sent = append(sent, call.blocks(part)...)
 		}
 		if call.Continuations < call.pauses() && encode(sent) == encode(returned) {
+			if call.prefix() != request.call().prefix() {
+				return Billed{Answer: Answer{Fault: &Fault{Status: http.StatusBadRequest, Message: "Invalid `signature` in `thinking` block: it is bound to a different conversation"}}}
+			}
 			if s.script.Poll != nil {
 				if fault := s.script.Poll(call.Call); fault != nil {
 					return Billed{Answer: Answer{Fault: fault}}
@@ -157,6 +161,10 @@ func (s *Server) resume(request messagesRequest) Billed {
 		}
 	}
 	return Billed{Answer: Answer{Fault: &Fault{Status: http.StatusBadRequest, Message: "blocks in the latest assistant message cannot be modified"}}}
+}
+
+func (c Call) prefix() string {
+	return fmt.Sprintf("%q %q %d %q %q", c.Instructions, c.Input, c.MaxToolCalls, c.Domains, c.Blocked)
 }
 
 func (b Billed) pauses() int {
