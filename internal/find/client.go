@@ -177,7 +177,7 @@ func (c *Client) unanswered(ctx context.Context, err error) error {
 func (c *Client) refusal(response *http.Response, body []byte) error {
 	status, kind, detail := response.StatusCode, Refused, explanation(body)
 	switch {
-	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == http.StatusRequestTimeout:
+	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable, status == http.StatusRequestTimeout, status == c.connection.Rate.Status:
 		kind = Busy
 	case status >= http.StatusInternalServerError:
 		kind = Uncertain
@@ -188,6 +188,10 @@ func (c *Client) refusal(response *http.Response, body []byte) error {
 	}
 	failure := c.Failure(kind, fmt.Sprintf("HTTP %d", status), detail)
 	failure.Status, failure.RetryAfter = status, retry.After(response.Header)
+	// A service that names a wait is rationing its callers. The advice is in the reason, which is all that a report shows.
+	if kind == Busy && failure.RetryAfter > 0 && c.connection.KeyEnv != "" && c.connection.Key == "" {
+		failure.Reason += ", with no key in " + c.connection.KeyEnv + " to raise its limit"
+	}
 	return failure
 }
 

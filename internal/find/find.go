@@ -100,6 +100,8 @@ type Rate struct {
 	Interval time.Duration
 	// AtOnce is the most requests under way.
 	AtOnce int
+	// Status is the HTTP status with which it turns away a caller that asks too often, besides the usual ones.
+	Status int
 }
 
 // Priced reports whether a search costs money.

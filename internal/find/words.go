@@ -27,20 +27,22 @@ func Words(s string) []string {
 // Boolean writes the query's words for a service that knows AND and OR, each after
 // prefix. It is empty if there are no words.
 func (q Query) Boolean(prefix string) string {
-	words, operator := Words(q.Text), " AND "
-	if len(words) == 0 {
-		return ""
-	}
 	if q.Loose {
-		operator = " OR "
+		return strings.Join(q.Terms(prefix), " OR ")
 	}
+	return strings.Join(q.Terms(prefix), " AND ")
+}
+
+// Terms returns the query's words, each after prefix, and in quotes if a service would split it.
+func (q Query) Terms(prefix string) []string {
+	words := Words(q.Text)
 	for i, w := range words {
 		if strings.ContainsAny(w, "-.") {
 			w = `"` + w + `"`
 		}
 		words[i] = prefix + w
 	}
-	return strings.Join(words, operator)
+	return words
 }
 
 var operator = text.Pattern(`(?i)^(?:[!:<+~(]|-(?:\D|$))|^(?:site|inurl|intitle|intext|allin\w+|filetype|ext|lang|language|related|cache|before|after):`)

@@ -26,7 +26,7 @@ func Service() find.Service {
 	return find.Service{
 		Name: "arxiv", Title: title, Role: find.Literature,
 		URL: "https://export.arxiv.org", URLEnv: "COMPENDIUM_ARXIV_URL", Endpoint: endpoint,
-		Rate: find.Rate{Interval: 3 * time.Second, AtOnce: 1},
+		Rate: find.Rate{Interval: 3 * time.Second, AtOnce: 1, Status: http.StatusNotAcceptable},
 		New:  func(client *find.Client) find.Searcher { return searcher{client} },
 	}
 }

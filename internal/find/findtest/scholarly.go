@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"compendium/internal/find"
 )
@@ -45,7 +46,13 @@ func (s *Server) openAlexRecord(p Paper) object {
 
 func (s *Server) openAlexList(w http.ResponseWriter, r *http.Request) {
 	expression, size := r.FormValue("search"), number(r, "per_page")
-	valid := isBoolean().MatchString(expression) && size >= 1 && size <= 100
+	if s.tooBroadTooSoon(r) {
+		w.Header().Set("Retry-After", "1")
+		send(w, http.StatusTooManyRequests, object{"error": "Rate limit exceeded", "message": "More than 5 operators get one request a second."})
+		return
+	}
+	terms := slices.DeleteFunc(strings.Fields(expression), isOperator)
+	valid := isBoolean().MatchString(strings.Join(terms, " AND ")) && size >= 1 && size <= 100
 	found := s.where(func(p Paper) bool { return p.matches(expression) })
 	for filter := range strings.FieldsFuncSeq(r.FormValue("filter"), func(r rune) bool { return r == ',' }) {
 		name, value, _ := strings.Cut(filter, ":")
@@ -64,6 +71,22 @@ func (s *Server) openAlexList(w http.ResponseWriter, r *http.Request) {
 	}
 	page := pageOf(found, (number(r, "page")-1)*min(size, largestPage), size)
 	send(w, http.StatusOK, object{"meta": object{"count": len(found)}, "results": each(page, s.openAlexRecord)})
+}
+
+func isOperator(word string) bool { return word == "AND" || word == "OR" }
+
+// tooBroadTooSoon reports a search with over five operators that follows another within a second.
+func (s *Server) tooBroadTooSoon(r *http.Request) bool {
+	if operators := slices.DeleteFunc(strings.Fields(r.FormValue("search")), func(w string) bool { return !isOperator(w) }); len(operators) <= 5 {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if time.Since(s.lastBroad) < time.Second {
+		return true
+	}
+	s.lastBroad = time.Now()
+	return false
 }
 
 func (s *Server) openAlexWork(w http.ResponseWriter, r *http.Request) {
@@ -98,9 +121,10 @@ func europePMCRecord(p Paper) object {
 
 func (s *Server) europePMCList(w http.ResponseWriter, r *http.Request) {
 	expression, since, _ := strings.Cut(r.FormValue("query"), " AND FIRST_PDATE:[")
+	dated := since == "" || isRange(since, time.DateOnly)
 	since, _, _ = strings.Cut(since, " TO ")
 	byID := strings.HasPrefix(expression, "DOI:") || strings.HasPrefix(expression, "EXT_ID:") || strings.HasPrefix(expression, "PMCID:")
-	if !byID && !isBoolean().MatchString(expression) || r.FormValue("format") != "json" || r.FormValue("resultType") != "core" {
+	if !dated || !byID && !isBoolean().MatchString(expression) || r.FormValue("format") != "json" || r.FormValue("resultType") != "core" {
 		send(w, http.StatusOK, object{"errCode": 404, "errMsg": "No search criteria provided."})
 		return
 	}
@@ -111,6 +135,14 @@ func (s *Server) europePMCList(w http.ResponseWriter, r *http.Request) {
 	start := number(r, "cursorMark")
 	page := pageOf(found, start, number(r, "pageSize"))
 	send(w, http.StatusOK, object{"hitCount": len(found), "nextCursorMark": strconv.Itoa(start + len(page)), "resultList": object{"result": each(page, europePMCRecord)}})
+}
+
+// isRange reports whether s is the rest of a range of dates in that layout, after its opening bracket.
+func isRange(s, layout string) bool {
+	from, to, _ := strings.Cut(s, " TO ")
+	_, fromErr := time.Parse(layout, from)
+	_, toErr := time.Parse(layout+"]", to)
+	return fromErr == nil && toErr == nil
 }
 
 func (s *Server) europePMCText(w http.ResponseWriter, r *http.Request) {
@@ -132,7 +164,7 @@ func (s *Server) arXivList(w http.ResponseWriter, r *http.Request) {
 <link href="https://arxiv.org/pdf/%[1]s" title="pdf"/><arxiv:doi>%[5]s</arxiv:doi><author><name>%[6]s</name></author></entry>`,
 			p.ArXiv, html.EscapeString(p.Title), html.EscapeString(p.Abstract), p.Date, p.DOI, strings.Join(p.Authors, "</name></author><author><name>"))
 	}
-	if id == "" && !isBoolean().MatchString(expression) {
+	if id == "" && !isBoolean().MatchString(expression) || since != "" && !isRange(since, "200601021504") {
 		w.WriteHeader(http.StatusBadRequest)
 		entries.Reset()
 		entries.WriteString("<entry><id>https://arxiv.org/api/errors#bad_query</id><summary>malformed query</summary></entry>")

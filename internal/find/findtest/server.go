@@ -32,6 +32,8 @@ type Server struct {
 	papers   []Paper
 	requests []Request
 	faults   map[string]Fault
+	// lastBroad is when OpenAlex last took a search with many operators.
+	lastBroad time.Time
 }
 
 // Request is one request that the stand-in got.

@@ -116,6 +116,17 @@ func TestOneServiceDownDoesNotStopTheOthers(t *testing.T) {
 	}
 }
 
+func TestARationedSearchAdvisesAKeyToThoseWithNone(t *testing.T) {
+	server := findtest.Start(t, findtest.Papers()...)
+	server.Break("openalex", findtest.Fault{Status: http.StatusTooManyRequests, RetryAfter: "60"})
+	for _, key := range []string{"", findtest.Key} {
+		found, err := newReader(t, server, func(c *find.Connection) { c.Key = key }).Search(t.Context(), literature.Request{Queries: []string{findtest.Topic}, Papers: 1})
+		if err != nil || len(found.Outages) != 1 || strings.Contains(found.Outages[0].Reason, "OPENALEX_API_KEY") != (key == "") {
+			t.Errorf("key %q: %v, %v", key, found.Outages, err)
+		}
+	}
+}
+
 func TestAnotherWorksPDFIsNotQuoted(t *testing.T) {
 	papers := findtest.Papers()
 	papers[1].PDF = findtest.Paper{Title: "Rainfall in deserts", Abstract: "Little rain falls in most deserts of the world."}.AsPDF()

@@ -26,7 +26,9 @@ func Service() find.Service {
 const (
 	endpoint    = "/works"
 	largestPage = 100
-	fields      = "id,ids,doi,display_name,type,publication_date,publication_year,is_retracted,is_paratext,authorships,primary_location,locations,abstract_inverted_index"
+	// mostOperators is as many as a search may have before it is held to one request a second.
+	mostOperators = 5
+	fields        = "id,ids,doi,display_name,type,publication_date,publication_year,is_retracted,is_paratext,authorships,primary_location,locations,abstract_inverted_index"
 )
 
 type searcher struct{ client *find.Client }
@@ -41,7 +43,7 @@ func (s searcher) Search(ctx context.Context, query find.Query) ([]find.Result, 
 }
 
 func (s searcher) search(ctx context.Context, query find.Query, filters ...string) ([]find.Result, error) {
-	words := query.Boolean("")
+	words := expression(query)
 	if words == "" {
 		return nil, nil
 	}
@@ -64,6 +66,15 @@ func (s searcher) search(ctx context.Context, query find.Query, filters ...strin
 		seen += len(results)
 		return results, seen < found.Meta.Count, err
 	})
+}
+
+// expression writes no AND, which is the default. A work that has most of a loose query's words has one of its first six.
+func expression(query find.Query) string {
+	terms := query.Terms("")
+	if query.Loose {
+		return strings.Join(terms[:min(len(terms), mostOperators+1)], " OR ")
+	}
+	return strings.Join(terms, " ")
 }
 
 func (s searcher) LookUp(ctx context.Context, ids find.IDs) (find.Work, bool, error) {

@@ -104,6 +104,13 @@ func suite() map[string]func(trial) {
 				}
 			}
 		},
+		"takes long queries one after another": func(t trial) {
+			for _, loose := range []bool{false, false, true, true} {
+				if results := t.found(find.Query{Text: "tides rise ebb flood neap spring moon estuary", Loose: loose}); t.Role == find.Literature && (len(results) > 0) != loose {
+					t.Errorf("loose is %t, and it found %d", loose, len(results))
+				}
+			}
+		},
 		"passes on the earliest date, if it has dates": func(t trial) {
 			results := t.found(find.Query{Text: "tides", Scope: contracts.Scope{Since: "2022-01-01"}})
 			if t.Role != find.Web && (len(results) != 3 || results[0].Work.Date != "2022-05-06") {
@@ -227,6 +234,10 @@ func TestFailuresSayWhatToDo(t *testing.T) {
 		{"searxng", findtest.Fault{Status: 429}, find.Busy, "server.limiter"},
 		{"tavily", findtest.Fault{Status: 401}, find.Denied, "TAVILY_API_KEY"},
 		{"tavily", findtest.Fault{Status: 432, Body: `{"detail":{"error":"This request exceeds your plan."}}`}, find.Denied, "your plan"},
+		{"openalex", findtest.Fault{Status: 429, RetryAfter: "60"}, find.Busy, "OPENALEX_API_KEY"},
+		{"openalex", findtest.Fault{Status: 503, RetryAfter: "60"}, find.Busy, "OPENALEX_API_KEY"},
+		{"arxiv", findtest.Fault{Status: 406}, find.Busy, "HTTP 406"},
+		{"europepmc", findtest.Fault{Status: 406}, find.Refused, "HTTP 406"},
 		{"arxiv", findtest.Fault{Status: 200, Body: `<feed><totalResults>9</totalResults></feed>`}, find.Uncertain, "could not be read"},
 	} {
 		server := findtest.Start(t)
