@@ -18,20 +18,22 @@ type skillOptions struct {
 	global, json bool
 }
 
-type skillEdit func(agent skill.Agent, s skill.Skill, file string) (changed bool, err error)
+type skillEdit func(place skill.Place, s skill.Skill, file string) (changed bool, err error)
 
 type skillResult struct {
 	Agent   string `json:"agent"`
 	Skill   string `json:"skill"`
 	File    string `json:"file"`
 	Changed bool   `json:"changed"`
+	// RemovedFrom is the file in which an earlier release had put the skill.
+	RemovedFrom string `json:"removed_from,omitempty"`
 }
 
 func newSkillCommand() *cobra.Command {
 	cmd := newParentCommand("skill", "Teach a coding agent to use compendium")
 	cmd.AddCommand(
-		newSkillEditCommand("install", "Add the skills to an agent's instructions", skill.Agent.Install),
-		newSkillEditCommand("uninstall", "Take the skills out of an agent's instructions", skill.Agent.Uninstall),
+		newSkillEditCommand("install", "Put the skills where an agent looks for them", skill.Place.Install),
+		newSkillEditCommand("uninstall", "Take the skills away from an agent", skill.Place.Uninstall),
 		&cobra.Command{Use: "show [NAME]", Short: "Print the skills, or one of them", Args: cobra.MaximumNArgs(1), RunE: showSkills},
 	)
 	return cmd
@@ -54,11 +56,12 @@ func showSkills(cmd *cobra.Command, args []string) error {
 func newSkillEditCommand(name, short string, edit skillEdit) *cobra.Command {
 	var opts skillOptions
 	cmd := &cobra.Command{
-		Use:   name + " pi|claude|codex|cursor|copilot|windsurf|all",
+		Use:   name + " pi|claude|codex|cursor|copilot|gemini|windsurf|all",
 		Short: short,
 		Long: short + `. Only their own marked blocks
 are touched. The project is the folder that holds .llm-wiki, or else this one.
-"install all" takes the agents that are installed, or have files here or at home.`,
+"install all" takes the agents that are installed, or have files here or at home.
+codex, cursor, copilot and gemini share one copy, in .agents/skills.`,
 		Args:      cobra.MatchAll(cobra.MinimumNArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"all"},
 		RunE:      func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, edit) },
@@ -66,27 +69,23 @@ are touched. The project is the folder that holds .llm-wiki, or else this one.
 	for _, agent := range skill.Agents() {
 		cmd.ValidArgs = append(cmd.ValidArgs, agent.Name)
 	}
-	cmd.Flags().BoolVar(&opts.global, "global", false, "for all your projects (pi, claude and codex)")
+	cmd.Flags().BoolVar(&opts.global, "global", false, "for all your projects")
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
 // agents returns those that the names choose.
-func (o *skillOptions) agents(cmd *cobra.Command, names []string, root string) (chosen []skill.Agent, err error) {
+func (o *skillOptions) agents(cmd *cobra.Command, names []string, root string) (chosen []skill.Agent) {
 	home, _ := os.UserHomeDir() // without one, only the project is looked at
 	for _, agent := range skill.Agents() {
-		fits := agent.File(skill.Skill{}, o.global) != ""
-		switch named := slices.Contains(names, agent.Name); {
-		case named && !fits:
-			return nil, usageError(fmt.Errorf("%s takes skills for one project at a time; leave out --global", agent.Name))
-		case named, fits && slices.Contains(names, "all") && (cmd.Name() == "uninstall" || agent.Detected(root, home)):
+		if slices.Contains(names, agent.Name) || slices.Contains(names, "all") && (cmd.Name() == "uninstall" || agent.Detected(root, home)) {
 			chosen = append(chosen, agent)
 		}
 	}
 	if chosen == nil {
 		warn(cmd, "no coding agent was detected; name yours, as in: compendium skill install claude")
 	}
-	return chosen, nil
+	return chosen
 }
 
 func (o *skillOptions) run(cmd *cobra.Command, names []string, edit skillEdit) (err error) {
@@ -96,20 +95,22 @@ func (o *skillOptions) run(cmd *cobra.Command, names []string, edit skillEdit) (
 			return err
 		}
 	}
-	agents, err := o.agents(cmd, names, root)
-	if err != nil {
-		return err
-	}
 	results := []skillResult{}
-	for _, agent := range agents {
+	for _, agent := range o.agents(cmd, names, root) {
 		for _, s := range skill.All() {
-			file := filepath.Join(root, agent.File(s, o.global))
-			changed, failure := edit(agent, s, file)
+			result, failure := o.apply(edit, agent, s, root)
 			if err = errors.Join(err, failure); failure != nil {
 				break
 			}
-			if results = append(results, skillResult{agent.Name, s.Name, file, changed}); !o.json {
-				fmt.Fprintf(cmd.OutOrStdout(), "%-9s %-9s %-12s %s\n", agent.Name, s.Name, map[bool]string{true: cmd.Name() + "ed", false: "unchanged"}[changed], printable(file))
+			// Agents that share a file share the change to it.
+			result.Changed = result.Changed || slices.ContainsFunc(results, func(r skillResult) bool { return r.File == result.File && r.Changed })
+			if results = append(results, result); o.json {
+				continue
+			}
+			const row = "%-9s %-9s %-12s %s\n"
+			fmt.Fprintf(cmd.OutOrStdout(), row, agent.Name, s.Name, map[bool]string{true: cmd.Name() + "ed", false: "unchanged"}[result.Changed], printable(result.File))
+			if result.RemovedFrom != "" {
+				fmt.Fprintf(cmd.OutOrStdout(), row, agent.Name, s.Name, "removed from", printable(result.RemovedFrom))
 			}
 		}
 	}
@@ -117,6 +118,21 @@ func (o *skillOptions) run(cmd *cobra.Command, names []string, edit skillEdit) (
 		err = errors.Join(err, printJSON(cmd, results))
 	}
 	return err
+}
+
+// apply edits the agent's copy of a skill, and then takes away any that an earlier release left elsewhere.
+func (o *skillOptions) apply(edit skillEdit, agent skill.Agent, s skill.Skill, root string) (result skillResult, err error) {
+	result = skillResult{Agent: agent.Name, Skill: s.Name, File: filepath.Join(root, agent.File(s, o.global))}
+	former := agent.Former.File(s, o.global)
+	if result.Changed, err = edit(agent.Place, s, result.File); err != nil || former == "" {
+		return result, err
+	}
+	former = filepath.Join(root, former)
+	removed, err := agent.Former.Uninstall(s, former)
+	if removed {
+		result.RemovedFrom = former
+	}
+	return result, err
 }
 
 // projectDir is the folder that holds the project's wiki, or else the current one.

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"compendium/internal/base/disk"
@@ -49,28 +48,28 @@ func (s Skill) fill(pattern string) string {
 
 // Install puts the skill in file, or brings it up to date, and reports whether
 // the file changed.
-func (a Agent) Install(s Skill, file string) (bool, error) {
+func (p Place) Install(s Skill, file string) (bool, error) {
 	f, err := read(s, file)
 	if err != nil {
 		return false, err
 	}
 	block := f.native(s.begin() + "\n" + s.Text + s.end())
 	switch {
+	case strings.ContainsRune(f.content, 0):
+		return false, fmt.Errorf("%s is not UTF-8, which agents expect; save it as UTF-8 and try again", file)
 	case f.start >= 0:
 		return f.write(f.content[:f.start] + block + f.content[f.end:])
-	case f.content == "" && a.header == "":
-		return f.write(block + "\n")
 	case f.content == "":
-		return f.write(a.headerFor(s) + "\n" + block + "\n")
+		return f.write(p.headerFor(s) + "\n" + block + "\n")
 	case strings.HasSuffix(f.content, "\n"):
 		return f.write(f.content + f.newline + block + f.newline)
 	}
 	return f.write(f.content + f.newline + f.newline + block) // it had no final line end, and gains none
 }
 
-// Uninstall undoes [Agent.Install], and reports whether the file changed. A file
+// Uninstall undoes [Place.Install], and reports whether the file changed. A file
 // that then holds nothing of anyone's is removed, with the folders that leaves empty.
-func (a Agent) Uninstall(s Skill, file string) (bool, error) {
+func (p Place) Uninstall(s Skill, file string) (bool, error) {
 	f, err := read(s, file)
 	if err != nil || f.start < 0 {
 		return false, err
@@ -85,19 +84,19 @@ func (a Agent) Uninstall(s Skill, file string) (bool, error) {
 		after = strings.TrimPrefix(after, f.newline) // at the top of the file, the blank line is below it
 	}
 	rest := before + strings.TrimPrefix(after, f.newline)
-	if rest != f.native(a.headerFor(s)) || f.path != file {
+	if rest != f.native(p.headerFor(s)) || f.path != file {
 		return f.write(rest)
 	}
 	if err := os.Remove(file); err != nil {
 		return false, err
 	}
-	a.removeEmptyFolders(s, file)
+	p.removeEmptyFolders(s, file)
 	return true, nil
 }
 
 // removeEmptyFolders removes those between file and the project or home folder.
-func (a Agent) removeEmptyFolders(s Skill, file string) {
-	for _, own := range []string{a.File(s, true), a.File(s, false)} {
+func (p Place) removeEmptyFolders(s Skill, file string) {
+	for _, own := range []string{p.File(s, true), p.File(s, false)} {
 		if own == "" || !strings.HasSuffix("/"+filepath.ToSlash(file), "/"+own) {
 			continue
 		}
@@ -129,9 +128,6 @@ func read(s Skill, file string) (instructions, error) {
 	data, err := os.ReadFile(f.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return f, err
-	}
-	if slices.Contains(data, 0) {
-		return f, fmt.Errorf("%s is not UTF-8, which agents expect; save it as UTF-8 and try again", file)
 	}
 	if f.content = string(data); strings.Contains(f.content, "\r\n") {
 		f.newline = "\r\n"

@@ -1,7 +1,6 @@
 package skill
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -17,10 +16,10 @@ var (
 
 func TestSkillsShareAFileAndLeaveItInAnyOrder(t *testing.T) {
 	skills := append(All(), Skill{"other", "Another: one.", "Text.\n"})
-	for _, theirs := range []string{"", "# Mine\n", "no line end"} {
+	for _, theirs := range []string{"# Mine\n", "no line end"} {
 		file := filepath.Join(t.TempDir(), "AGENTS.md")
 		err := os.WriteFile(file, []byte(theirs), 0o666)
-		for _, edit := range []func(Skill, string) (bool, error){Agent{}.Install, Agent{}.Uninstall} {
+		for _, edit := range []func(Skill, string) (bool, error){Place{}.Install, Place{}.Uninstall} {
 			for _, s := range skills {
 				if changed, failure := edit(s, file); !changed || s.Description == "" {
 					t.Errorf("%s, described as %q, changed nothing: %v", s.Name, s.Description, failure)
@@ -68,7 +67,7 @@ func TestInstallReplacesOnlyAWholeBlock(t *testing.T) {
 		if err := os.WriteFile(file, []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		_, err := Agent{}.Install(wikiSkill, file)
+		_, err := Place{}.Install(wikiSkill, file)
 		if data, _ := os.ReadFile(file); string(data) != want || (err != nil) != (content == want) {
 			t.Errorf("%q became %q: %v", content, data, err)
 		}
@@ -80,7 +79,7 @@ func TestUninstallKeepsTheLinesAroundTheBlockApart(t *testing.T) {
 	if err := os.WriteFile(file, []byte("a\n"+begin+"\nold\n"+end+"\nb\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Agent{}.Uninstall(wikiSkill, file)
+	_, err := Place{}.Uninstall(wikiSkill, file)
 	if data, _ := os.ReadFile(file); string(data) != "a\nb\n" || err != nil {
 		t.Errorf("left %q: %v", data, err)
 	}
@@ -97,7 +96,7 @@ func TestUninstallLeavesNoEmptyFolder(t *testing.T) {
 		return left
 	}
 	for _, agent := range Agents() {
-		for _, own := range []string{agent.File(wikiSkill, false), cmp.Or(agent.File(wikiSkill, true), agent.File(wikiSkill, false))} {
+		for _, own := range []string{agent.File(wikiSkill, false), agent.File(wikiSkill, true)} {
 			if left := cycle(agent, t.TempDir(), own); len(left) > 0 {
 				t.Errorf("%s left %v", own, left)
 			}
