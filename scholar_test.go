@@ -165,11 +165,11 @@ func TestAnOutageIsNotTakenForAnEmptyLiterature(t *testing.T) {
 	for _, service := range []string{"openalex", "europepmc", "arxiv"} {
 		l.services.Break(service, down)
 	}
-	wantText(t, l.stopsFor(contracts.StopUnavailable)(l.research()).Message, "OpenAlex (HTTP 503)")
+	wantText(t, l.stopsFor(contracts.StopUnavailable)(l.research()).Message, "OpenAlex (HTTP 503, with no key in OPENALEX_API_KEY")
 	l.services.Mend()
 	l.services.Break("openalex", down)
 	l.done(l.recover(compendium.Recovery{}))
-	l.wantMethod("searched at Europe PMC, arXiv.", "OpenAlex (HTTP 503) did not answer")
+	l.wantMethod("searched at Europe PMC, arXiv.", "OpenAlex (HTTP 503, with no key in OPENALEX_API_KEY to raise its limit) did not answer")
 }
 
 func TestTavilysSearchesArePricedCappedAndBoughtOnce(t *testing.T) {
