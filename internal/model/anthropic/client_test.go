@@ -62,7 +62,7 @@ func TestRecordedMessagesDecode(t *testing.T) {
 		if model.KindOf(err) == model.Invalid {
 			wantRequests++ // it is tried without the schema too
 		}
-		if wanted[name] == "" || !strings.HasPrefix(got, wanted[name]) || reply.Ungranted(true) != "" || int64(requests.Load()) != wantRequests {
+		if wanted[name] == "" || !strings.HasPrefix(got, wanted[name]) || reply.Ungranted(true) != "" || requests.Load() != wantRequests {
 			t.Errorf("%s gave %.150q after %d requests, want %q", name, got, requests.Load(), wanted[name])
 		}
 	}
