@@ -96,10 +96,8 @@ func (d *document) frames(index int) ([]*frame, error) {
 	case err != nil:
 		return nil, err
 	}
-	if err := d.tally(p.pieces); err != nil {
-		return nil, err
-	}
-	return framesOf(&p), nil
+	frames := framesOf(&p)
+	return frames, d.tally(frames)
 }
 
 func (d *document) page(index int) (page, error) {

@@ -133,12 +133,16 @@ func (r *reading) read(c *content.Content) ([][]*frame, error) {
 }
 
 // tally counts a page's words against the limits of the whole file.
-func (r *reading) tally(pieces []piece) error {
-	size := 0
-	for i := range pieces {
-		size += len(pieces[i].text)
+func (r *reading) tally(frames []*frame) error {
+	words, size := 0, 0
+	for _, f := range frames {
+		for _, run := range f.runs {
+			for _, w := range run.words {
+				words, size = words+1, size+len(w.text)
+			}
+		}
 	}
-	if r.words.Add(int64(len(pieces))) > maxWords || r.size.Add(int64(size)) > content.MaxTextBytes {
+	if r.words.Add(int64(words)) > maxWords || r.size.Add(int64(size)) > content.MaxTextBytes {
 		return content.Unreadable("PDF with more than %d million words or %d MB of text", maxWords/1_000_000, content.MaxTextBytes>>20)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -107,11 +108,19 @@ func TestAFileIsStoppedAtItsLimitOfMemory(t *testing.T) {
 
 func TestALimitCountsThePagesOfAllReaders(t *testing.T) {
 	var r reading
-	half := make([]piece, maxWords/2)
-	if err := errors.Join(r.tally(half), r.tally(half)); err != nil {
+	words := func(n int) []*frame { return []*frame{{runs: []*run{{words: make([]word, n)}}}} }
+	if err := errors.Join(r.tally(words(maxWords/2)), r.tally(words(maxWords/2))); err != nil {
 		t.Fatal(err)
 	}
-	wantRefusal(t, r.tally(half[:1]), "more than 2 million words")
+	wantRefusal(t, r.tally(words(1)), "more than 2 million words")
+}
+
+func TestAWordThatIsReadSignBySignCountsOnce(t *testing.T) {
+	const pages, lines, digits = 42, 200, 240
+	page := "BT/R 2 Tf 3 TL 72 750 Td" + strings.Repeat("("+strings.Repeat("12345678", digits/8)+")'", lines) + "ET"
+	if _, err := read(t.Context(), file(0, slices.Repeat([]string{page}, pages)...)); err != nil || pages*lines*digits <= maxWords {
+		t.Error(err)
+	}
 }
 
 // A collection stops every goroutine, so one that PDFium did not give way to would hang this test.
