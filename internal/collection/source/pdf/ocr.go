@@ -98,7 +98,13 @@ func runTesseract(ctx context.Context, program string, picture []byte, dpi int) 
 	}
 	command := exec.CommandContext(ctx, program, arguments...)
 	// Its threads only slow it down, the more so when several files are read at once.
-	command.Stdin, command.Env = bytes.NewReader(picture), append(os.Environ(), "OMP_THREAD_LIMIT=1")
+	command.Stdin, command.Env = bytes.NewReader(picture), []string{"OMP_THREAD_LIMIT=1"}
+	// It is given what it needs to start and to find its data, and so no keys.
+	for _, name := range []string{"PATH", "HOME", "TMPDIR", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
+		if value, ok := os.LookupEnv(name); ok {
+			command.Env = append(command.Env, name+"="+value)
+		}
+	}
 	out, err := command.Output()
 	switch exit, _ := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
