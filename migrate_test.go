@@ -2,37 +2,51 @@ package compendium_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"compendium"
+	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/testenv/fakeprovider"
+	"compendium/render"
 )
 
-// The sample is the whole trace of a run under stage graph 1, with a repair and a
-// follow-up, beside the other sidecars as they stood at its start. The trace only
-// ever grows, so each of its beginnings is that run as a crash would have left it.
-func TestARunOfTheFirstGraphFinishesFromEveryEvent(t *testing.T) {
-	const sample = "testdata/formats/sidecars-1-every-stage"
-	lines := strings.SplitAfter(read(t, sample+"/report.research.trace.jsonl"), "\n")
-	lines = lines[:len(lines)-1]
-	events := make([]journal.Event, len(lines))
-	for i, line := range lines {
-		if err := json.Unmarshal([]byte(line), &events[i]); err != nil {
+// sample is the whole trace of a run that a release made, beside the other sidecars as they stood at
+// its start. The trace only ever grows, so each of its beginnings is that run as a crash would have left it.
+type sample struct {
+	dir    string
+	lines  []string
+	events []journal.Event
+}
+
+func readSample(t *testing.T, name string) sample {
+	s := sample{dir: "testdata/formats/" + name}
+	s.lines = slices.Collect(strings.Lines(read(t, s.dir+"/report.research.trace.jsonl")))
+	s.events = make([]journal.Event, len(s.lines))
+	for i, line := range s.lines {
+		if err := json.Unmarshal([]byte(line), &s.events[i]); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for kept := 2; kept <= len(lines); kept++ {
-		last := events[kept-1]
-		if !*long && last.Type != journal.AttemptSubmitted && last.Type != journal.Checkpointed && last.Type != journal.Stopped && kept < len(lines) {
+	return s
+}
+
+// eachStop runs a test on the sample as it stood after its last event and each of some kinds or, with -long, after every one.
+func (s sample) eachStop(t *testing.T, kinds []journal.EventType, test func(*testing.T, *lab)) {
+	for kept := 2; kept <= len(s.lines); kept++ {
+		last := s.events[kept-1]
+		if !*long && !slices.Contains(kinds, last.Type) && kept < len(s.lines) {
 			continue
 		}
 		t.Run(fmt.Sprint(kept, " ", last.Type, " ", last.Invocation.Stage), func(t *testing.T) {
@@ -41,30 +55,126 @@ func TestARunOfTheFirstGraphFinishesFromEveryEvent(t *testing.T) {
 					b.Findings[0].DraftFinding = fakeprovider.Finding("notes/depot.md", "The yields were audited by the county in March.")
 				})
 			}))
-			if err := os.CopyFS(l.dir, os.DirFS(sample)); err != nil {
+			if err := os.CopyFS(l.dir, os.DirFS(s.dir)); err != nil {
 				t.Fatal(err)
 			}
-			write(t, l.base().Trace(), strings.Join(lines[:kept], ""))
-			l.env["OPENAI_BASE_URL"] = stillStoring(t, events, l.URL) + "/v1"
-			result, err := l.recover(compendium.Recovery{})
-			if err != nil {
-				l.stopsFor(contracts.StopApproval)(result, err)
-				result = l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
-			}
-			c, run := l.published(), l.run()
-			if result.Findings.Verified < 2 || c.Status != contracts.StatusStable || c.Overview == "" {
-				t.Errorf("findings = %+v, report = %+v", result.Findings, c)
-			}
-			for _, attempt := range run.Attempts {
-				if attempt.ResponseID != "" && run.Checkpoints[attempt.Invocation].Attempt != attempt.ID {
-					t.Errorf("%s was paid for and not used: %s", attempt.ID, attempt.Problem)
-				}
-				if attempt.Invocation.Stage == contracts.StageSummaries && attempt.ResponseID != "" {
-					l.wantBilled(0)
-					wantText(t, strings.Join(c.Methodology, " "), "were not checked")
-				}
-			}
+			write(t, l.base().Trace(), strings.Join(s.lines[:kept], ""))
+			l.env["OPENAI_BASE_URL"] = stillStoring(t, s.events, l.URL) + "/v1"
+			test(t, l)
 		})
+	}
+}
+
+// wantFinishedFrom checks that a run is whole and passes its audit, and that it used each call which it had made before.
+func (l *lab) wantFinishedFrom(before journal.Run) {
+	l.t.Helper()
+	c, run := l.published(), l.run()
+	if len(claims(c)) == 0 || c.Status != contracts.StatusStable || c.Overview == "" || !run.Finished() {
+		l.t.Errorf("report = %+v", c)
+	}
+	l.wantSound(l.path("report.okf"), audit.Options{})
+	for i, attempt := range run.Attempts {
+		if attempt.ResponseID != "" && run.Checkpoints[attempt.Invocation].Attempt != attempt.ID {
+			l.t.Errorf("%s was paid for and not used: %s", attempt.ID, attempt.Problem)
+		}
+		if i >= len(before.Attempts) && before.Done(attempt.Invocation) {
+			l.t.Errorf("%s was bought again", attempt.ID)
+		}
+	}
+	l.wantBilled(len(run.Attempts) - len(before.Attempts))
+}
+
+// Each sample has a repair and a follow-up. That of graph 2 also has an answer that was mended.
+func TestAPaidRunOfAnEarlierGraphFinishesFromEveryEvent(t *testing.T) {
+	for name, kinds := range map[string][]journal.EventType{
+		"sidecars-1-every-stage": {journal.AttemptSubmitted, journal.Checkpointed, journal.Stopped},
+		"sidecars-2-every-stage": {journal.AttemptSubmitted, journal.AttemptFinished, journal.Checkpointed, journal.Stopped},
+	} {
+		t.Run(name, func(t *testing.T) {
+			readSample(t, name).eachStop(t, kinds, func(t *testing.T, l *lab) {
+				before := l.run()
+				result, err := l.recover(compendium.Recovery{})
+				if err != nil {
+					l.stopsFor(contracts.StopApproval)(result, err)
+					result = l.done(l.recover(compendium.Recovery{AllowPaidFollowUp: true}))
+				}
+				if l.wantFinishedFrom(before); result.Findings.Verified < 2 {
+					t.Errorf("findings = %+v", result.Findings)
+				}
+				if l.run().Done(contracts.StageSummaries.Key()) {
+					l.wantBilled(0)
+					wantText(t, strings.Join(l.published().Methodology, " "), "were not checked")
+				}
+			})
+		})
+	}
+}
+
+// The sample's folder "tasks" holds every task that the run set. A task that waits is answered as it
+// was then, either through Reply or by a reply that was saved before the process died.
+func TestAnAgentsRunOfGraphTwoFinishesFromEveryEvent(t *testing.T) {
+	s := readSample(t, "sidecars-2-agent")
+	replyTo := func(attempt journal.Attempt) string {
+		return s.events[slices.IndexFunc(s.events, func(e journal.Event) bool { return e.Attempt == attempt.ID && e.Reply != nil })].Reply.Text
+	}
+	for name, kinds := range map[string][]journal.EventType{
+		"waiting": {journal.Stopped},
+		"saved":   {journal.AttemptSubmitted, journal.AttemptFinished, journal.Checkpointed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s.eachStop(t, kinds, func(t *testing.T, l *lab) {
+				l.env = nil
+				before, waiting := l.run(), []journal.Attempt{}
+				for _, attempt := range before.Attempts {
+					if attempt.ResponseID == "" || attempt.Deleted {
+						continue
+					}
+					task := filepath.Join(l.base().Mailbox(), attempt.ResponseID)
+					write(t, task+".json", read(t, l.path("tasks/"+attempt.ResponseID+".json")))
+					if name == "waiting" && attempt.Open() {
+						waiting = append(waiting, attempt)
+					} else {
+						write(t, task+".reply", replyTo(attempt))
+					}
+				}
+				goesOn := func(_ *compendium.Result, err error) {
+					if stopped, ok := errors.AsType[*compendium.StoppedError](err); err != nil && (!ok || !stopped.Stops.Has(contracts.StopAwaiting)) {
+						t.Fatal(err)
+					}
+				}
+				goesOn(l.recover(compendium.Recovery{}))
+				for _, attempt := range waiting {
+					goesOn(l.reply(attempt.Task, replyTo(attempt)))
+				}
+				l.answerAll()
+				l.wantFinishedFrom(before)
+			})
+		})
+	}
+}
+
+func TestAnOfflineRunOfGraphTwoFinishesFromEveryEvent(t *testing.T) {
+	readSample(t, "sidecars-2-offline").eachStop(t, []journal.EventType{journal.Checkpointed}, func(t *testing.T, l *lab) {
+		l.env = nil
+		before := l.run()
+		l.done(l.recover(compendium.Recovery{}))
+		l.wantFinishedFrom(before)
+		wantText(t, strings.Join(claims(l.published()), " "), "40 euros a tonne", "audited by the county")
+	})
+}
+
+func TestTheReportsOfGraphTwoOpenAndPassTheirAudit(t *testing.T) {
+	for path, want := range map[string]int{"okf-2/report.okf": 5, "okf-2/report.xml": 5, "okf-2-offline/report.okf": 3} {
+		path = "testdata/formats/" + path
+		loaded, err := render.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := loaded.Compendium
+		wantEqual(t, "findings in "+path, len(claims(c)), want)
+		wantText(t, c.MarkedAnswer(), "Battery collection costs 40 euros a tonne.", "[C01]")
+		wantEqual(t, path+" reads as edited", c.Edited || slices.ContainsFunc(c.Sections, func(s contracts.Section) bool { return s.Edited }), false)
+		(&lab{t: t}).wantSound(path, audit.Options{})
 	}
 }
 
