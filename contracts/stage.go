@@ -109,7 +109,7 @@ type StageRule struct {
 
 // GraphVersion rises when the stages, or the meaning of a saved output, change.
 // The journal migrates runs that began under an earlier one.
-const GraphVersion = 2
+const GraphVersion = 3
 
 var researchGraph = []StageRule{
 	{Stage: StagePapers},

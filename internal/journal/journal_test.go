@@ -81,7 +81,7 @@ func TestWhatACrashCannotExplainIsRefused(t *testing.T) {
 		"another's closure":  {base.Closure, from(other.Closure()), base.Closure, "different run"},
 		"closure's digest":   {base.Closure, replace(`"config_digest": "`, `"config_digest": "0`), base.Closure, "digests differ"},
 		"closure's frontier": {base.Closure, replace(`"events": 3`, `"events": 2`), base.Closure, "frontier"},
-		"newer graph":        {base.State, replace(`"graph_version": 2`, `"graph_version": 3`), base.State, "upgrade"},
+		"newer graph":        {base.State, replace(`"graph_version": 3`, `"graph_version": 4`), base.State, "upgrade"},
 		"edited profile":     {base.State, replace(`"model": "m"`, `"model": "n"`), base.State, "configuration digest"},
 		"edited output":      {base.State, replace("of plan", "of Plan"), base.State, "output of plan was edited"},
 		"md format":          {base.State, replace(`"okf"`, `"md"`), base.State, `"md" format`},

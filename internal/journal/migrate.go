@@ -12,9 +12,9 @@ import (
 //
 // Graph 1 gave repeats of a stage names of their own, and a compile kept its pass
 // and round in the section. Its outputs need no change, since today's types only
-// add fields to them.
+// add fields to them. The names of graph 2 are today's.
 func (r Run) migrate(key contracts.Key) contracts.Key {
-	if r.Graph >= contracts.GraphVersion {
+	if r.Graph > 1 {
 		return key
 	}
 	followUp := contracts.StageGround.In(key.Section).At(contracts.FollowUpPass, 1)
@@ -40,7 +40,7 @@ func (r Run) migrate(key contracts.Key) contracts.Key {
 
 // migrateRequest adds to a request of graph 1 what it left to the profile.
 func (r *Run) migrateRequest() {
-	if compile := r.Request.Compile; r.Graph < contracts.GraphVersion && compile != nil {
+	if compile := r.Request.Compile; r.Graph == 1 && compile != nil {
 		compile.ByHeadings = r.Profile.API == contracts.NoAPI
 	}
 }
