@@ -1,13 +1,17 @@
 package compendium_test
 
 import (
+	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/model/agent"
 	"compendium/internal/testenv/fakeprovider"
 )
 
@@ -86,6 +90,28 @@ func TestAgentsAnswerARunsTasksSideBySide(t *testing.T) {
 	}
 	l.wantBilled(1, targeted)
 	wantEqual(t, "the mailbox remains", exists(l.base().Mailbox()), false)
+}
+
+func TestTasksWaitsForAReplyThatIsAtWork(t *testing.T) {
+	l := newAgentLab(t, script{})
+	l.Sources, l.Sections = []string{privateNotes(t)}, 1
+	l.stopsFor(contracts.StopAwaiting)(l.create())
+	plan := l.tasks()[0]
+	// This is another agent's reply, after it has saved its answer and taken the run.
+	release, err := l.base().Own()
+	if err == nil {
+		err = agent.Mailbox(l.base().Mailbox()).Answer(strings.TrimSuffix(filepath.Base(plan.File), ".json"), l.answerOf(plan))
+	}
+	wantEqual(t, "answering", err, nil)
+	impatient, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if tasks, err := compendium.Tasks(impatient, l.dir, l.Runtime); err == nil {
+		t.Errorf("it said that %d tasks wait", len(tasks))
+	}
+	time.AfterFunc(100*time.Millisecond, release)
+	if tasks := l.tasks(); len(tasks) != 1 || tasks[0].Agent != "researcher" {
+		t.Errorf("the tasks are %+v", tasks)
+	}
 }
 
 func TestAPageThatAnAgentCitesCountsOnlyIfWeCanReadIt(t *testing.T) {

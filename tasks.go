@@ -32,7 +32,8 @@ type RefusedError struct{ Reason string }
 func (e *RefusedError) Error() string { return e.Reason }
 
 // Tasks returns what waits for a reply in the run that input names. If input is a
-// folder, or empty for the working directory, it covers the runs in and below it.
+// folder, or empty for the working directory, it covers the runs in and below it. If
+// there is none yet while another call works on a run, it waits for that call.
 func Tasks(ctx context.Context, input string, runtime Runtime) ([]Task, error) {
 	options, err := runtime.options(new(sync.Mutex))
 	if err != nil {

@@ -10,9 +10,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"compendium": main})
-}
+// programs are on the tests' PATH.
+var programs = map[string]func(){"compendium": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 // TestScripts runs each file in testdata/script as a terminal session.
 func TestScripts(t *testing.T) {

@@ -20,7 +20,8 @@ func newTasksCommand() *cobra.Command {
 		Short: "List what a run of --profile agent is waiting for",
 		Long: `List the tasks that wait for an agent's reply, in the run RUN or in all runs in
 and below this folder. Each task's file holds its instructions, its input and the
-JSON Schema of the reply; --json prints all of that. Answer with "compendium reply".`,
+JSON Schema of the reply; --json prints all of that. Answer with "compendium reply".
+If there is none yet while another command works on the run, this waits for it.`,
 		Example: `  compendium tasks
   compendium tasks report.research.json --json`,
 		Args: cobra.MaximumNArgs(1),

@@ -7,7 +7,7 @@ import (
 )
 
 // silentLogger drops the server's logs. The server counts on Fatal and Panic not
-// returning: with the stock silent logger, a port clash ends in a nil pointer.
+// returning: with the stock silent logger, a failed start ends in a nil pointer.
 type silentLogger struct{}
 
 func (silentLogger) Debug(string, ...tag.Tag)  {}

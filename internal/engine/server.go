@@ -3,11 +3,10 @@ package engine
 import (
 	"crypto/rand"
 	"errors"
-	"net"
-	"strconv"
 	"time"
 
 	"go.temporal.io/sdk/client"
+	"go.temporal.io/server/common"
 	"go.temporal.io/server/common/authorization"
 	"go.temporal.io/server/common/cluster"
 	"go.temporal.io/server/common/config"
@@ -16,17 +15,18 @@ import (
 	"go.temporal.io/server/common/metrics"
 	sqliteplugin "go.temporal.io/server/common/persistence/sql/sqlplugin/sqlite"
 	"go.temporal.io/server/common/primitives"
+	"go.temporal.io/server/common/resource"
 	"go.temporal.io/server/schema/sqlite"
+	"go.temporal.io/server/service/frontend"
+	"go.temporal.io/server/service/history"
+	"go.temporal.io/server/service/history/replication"
+	"go.temporal.io/server/service/matching"
 	"go.temporal.io/server/temporal"
+	"go.uber.org/fx"
+	"google.golang.org/grpc"
 )
 
-const (
-	loopback    = "127.0.0.1"
-	clusterName = "embedded"
-)
-
-// The worker service is left out: nothing here needs it, and it takes a second to stop.
-var services = []primitives.ServiceName{primitives.FrontendService, primitives.HistoryService, primitives.MatchingService}
+const clusterName = "embedded"
 
 func tuning() dynamicconfig.StaticClient {
 	return dynamicconfig.StaticClient{
@@ -42,40 +42,23 @@ func tuning() dynamicconfig.StaticClient {
 	}
 }
 
-// private is a running server, and the one client that it lets in.
+// private is a running server, and the one client that can reach it.
 type private struct {
 	client.Client
-	address string
 	server  temporal.Server
+	network *memoryNetwork
 }
 
 func (p *private) stop() {
 	p.Close()
 	_ = p.server.Stop() // it holds nothing that is not in the journal
+	p.network.close()
 }
 
-// startServer starts an in-memory server. A port that was free a moment ago may
-// be taken by the time the server binds it, so it tries more than once.
-func startServer() (p *private, err error) {
-	for range 3 {
-		if p, err = tryServer(); !errors.As(err, new(fatalError)) {
-			break
-		}
-	}
-	return p, err
-}
-
-func tryServer() (_ *private, err error) {
+// startServer starts a server whose store and network are both in memory.
+func startServer() (_ *private, err error) {
 	defer recoverFatal(&err)
-	ports, err := freePorts(len(services))
-	if err != nil {
-		return nil, err
-	}
-	trust, err := newPrivateTLS()
-	if err != nil {
-		return nil, err
-	}
-	cfg, hosts := configure(ports)
+	cfg, hosts := configure()
 	namespace, err := sqlite.NewNamespaceConfig(clusterName, client.DefaultNamespace, false, nil)
 	if err != nil {
 		return nil, err
@@ -83,13 +66,9 @@ func tryServer() (_ *private, err error) {
 	if err := sqlite.CreateNamespaces(cfg.Persistence.DataStores[sqliteplugin.PluginName].SQL, namespace); err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, service := range services {
-		names = append(names, string(service))
-	}
-	server, err := temporal.NewServer(
-		temporal.WithConfig(cfg), temporal.ForServices(names), temporal.WithStaticHosts(hosts),
-		temporal.WithDynamicConfigClient(tuning()), temporal.WithTLSConfigFactory(trust),
+	network := newMemoryNetwork()
+	server, err := temporal.NewServerFx(servicesOn(network),
+		temporal.WithConfig(cfg), temporal.WithStaticHosts(hosts), temporal.WithDynamicConfigClient(tuning()),
 		temporal.WithLogger(silentLogger{}), temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
 		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
 	)
@@ -101,26 +80,45 @@ func tryServer() (_ *private, err error) {
 	}
 	c, err := client.Dial(client.Options{
 		HostPort: cfg.PublicClient.HostPort, Identity: clusterName, Logger: quiet(),
-		ConnectionOptions: client.ConnectionOptions{TLS: trust.client},
+		ConnectionOptions: client.ConnectionOptions{DialOptions: []grpc.DialOption{network.dialer()}},
 	})
 	if err != nil {
 		return nil, errors.Join(err, server.Stop())
 	}
-	return &private{Client: c, address: cfg.PublicClient.HostPort, server: server}, nil
+	return &private{Client: c, server: server, network: network}, nil
 }
 
-func configure(ports []int) (*config.Config, map[primitives.ServiceName]static.Hosts) {
+// servicesOn stands in for [temporal.TopLevelModule], which has no way to be given a network.
+// The worker service is left out: nothing here needs it, and it takes a second to stop.
+func servicesOn(network *memoryNetwork) fx.Option {
+	service := func(name primitives.ServiceName, modules ...fx.Option) fx.Option {
+		return fx.Provide(func(params temporal.ServiceProviderParamsCommon) (temporal.ServicesGroupOut, error) {
+			app := fx.New(params.GetCommonServiceOptions(name), fx.Options(modules...),
+				fx.Decorate(func() common.RPCFactory { return endpoint{network, name} }))
+			return temporal.NewService(app, name, params.Logger), app.Err()
+		})
+	}
+	return fx.Options(
+		fx.Provide(temporal.NewServerFxImpl, temporal.ServerOptionsProvider, resource.ArchivalMetadataProvider,
+			temporal.TaskCategoryRegistryProvider, temporal.PersistenceFactoryProvider, temporal.ApplyClusterMetadataConfigProvider),
+		service(primitives.HistoryService, history.QueueModule, history.Module, replication.Module),
+		service(primitives.MatchingService, matching.Module),
+		service(primitives.FrontendService, frontend.Module, fx.Supply([]grpc.UnaryServerInterceptor{}, []grpc.StreamServerInterceptor{})),
+		dynamicconfig.Module, temporal.TraceExportModule, temporal.FxLogAdapter, fx.Invoke(temporal.ServerLifetimeHooks),
+	)
+}
+
+func configure() (*config.Config, map[primitives.ServiceName]static.Hosts) {
 	cfg := &config.Config{Services: map[string]config.Service{}, DCRedirectionPolicy: config.DCRedirectionPolicy{Policy: "noop"}}
 	hosts := map[primitives.ServiceName]static.Hosts{}
-	for i, service := range services {
-		cfg.Services[string(service)] = config.Service{RPC: config.RPC{GRPCPort: ports[i], BindOnIP: loopback}}
-		hosts[service] = static.SingleLocalHost(net.JoinHostPort(loopback, strconv.Itoa(ports[i])))
+	for service, address := range addresses {
+		cfg.Services[string(service)] = config.Service{}
+		hosts[service] = static.SingleLocalHost(address)
 	}
-	frontend := hosts[primitives.FrontendService]
+	entrance := hosts[primitives.FrontendService]
 	// The server wants a host for every service, even one that it does not run.
-	hosts[primitives.WorkerService] = frontend
-	cfg.PublicClient.HostPort = frontend.Self
-	cfg.Global.Membership.BroadcastAddress = loopback
+	hosts[primitives.WorkerService] = entrance
+	cfg.PublicClient.HostPort = entrance.Self
 	cfg.Persistence = config.Persistence{
 		DefaultStore: sqliteplugin.PluginName, VisibilityStore: sqliteplugin.PluginName, NumHistoryShards: 1,
 		DataStores: map[string]config.DataStore{sqliteplugin.PluginName: {SQL: &config.SQL{
@@ -131,22 +129,8 @@ func configure(ports []int) (*config.Config, map[primitives.ServiceName]static.H
 	cfg.ClusterMetadata = &cluster.Config{
 		FailoverVersionIncrement: 10, MasterClusterName: clusterName, CurrentClusterName: clusterName,
 		ClusterInformation: map[string]cluster.ClusterInformation{
-			clusterName: {Enabled: true, InitialFailoverVersion: 1, RPCAddress: frontend.Self},
+			clusterName: {Enabled: true, InitialFailoverVersion: 1, RPCAddress: entrance.Self},
 		},
 	}
 	return cfg, hosts
-}
-
-func freePorts(n int) ([]int, error) {
-	var ports []int
-	for range n {
-		listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.ParseIP(loopback)})
-		if err != nil {
-			return nil, err
-		}
-		// Each stays open until all are chosen, so that they differ.
-		defer listener.Close()
-		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
-	}
-	return ports, nil
 }

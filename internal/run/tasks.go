@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
@@ -72,29 +73,56 @@ func mayHoldRuns(entry fs.DirEntry) bool {
 
 // Tasks returns what waits for an agent in the runs that input names. It first
 // carries on any of them whose last command was killed, since that costs nothing.
+// If nothing waits yet but another command is working on a run, it waits for that command.
 func Tasks(ctx context.Context, input string, options Options) ([]Task, error) {
 	runs, err := Discover(input)
 	if err != nil {
 		return nil, err
 	}
-	var tasks []Task
-	for _, listed := range runs {
-		if listed.Status != "" && (listed.Profile.API != contracts.AgentAPI || !listed.Resumable) || listed.Status == "" && len(runs) > 1 {
-			continue
-		}
-		run, err := journal.Read(listed.Base)
-		if err == nil && isBehind(listed.Base, run) && !listed.Base.Busy() {
-			var outcome *Outcome
-			if outcome, err = resume(ctx, listed.Base, Recovery{}, options, true); err == nil {
-				run = outcome.Run
+	several := len(runs) > 1
+	runs = slices.DeleteFunc(runs, func(listed journal.Listing) bool {
+		return listed.Status != "" && (listed.Profile.API != contracts.AgentAPI || !listed.Resumable) || listed.Status == "" && several
+	})
+	for {
+		var tasks []Task
+		working := false
+		for _, listed := range runs {
+			waiting, more, err := tasksOf(ctx, listed.Base, options)
+			if err != nil {
+				return nil, err
 			}
+			tasks, working = append(tasks, waiting...), working || more
 		}
-		if err != nil {
-			return nil, err
+		if len(tasks) > 0 || !working {
+			return tasks, nil
 		}
-		tasks = append(tasks, Waiting(listed.Base, run)...)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(lookAgain):
+		}
 	}
-	return tasks, nil
+}
+
+// lookAgain is how often a run that is being worked on is asked for new tasks.
+const lookAgain = 50 * time.Millisecond
+
+// tasksOf returns what waits in one run, and whether work on it may bring more.
+func tasksOf(ctx context.Context, base journal.Base, options Options) (tasks []Task, working bool, err error) {
+	run, err := journal.Read(base)
+	if err == nil && isBehind(base, run) && !base.Busy() {
+		var outcome *Outcome
+		if outcome, err = resume(ctx, base, Recovery{}, options, true); err == nil {
+			run = outcome.Run
+		}
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	tasks = Waiting(base, run)
+	// A run that stopped only for replies, and has no task left, has just been given its last one.
+	justAnswered := len(run.Stops) > 0 && !slices.ContainsFunc(run.Stops, func(stop contracts.Stop) bool { return stop.Reason != contracts.StopAwaiting })
+	return tasks, !run.Finished() && (base.Busy() || justAnswered && isBehind(base, run)), nil
 }
 
 // Waiting returns a run's tasks that have no reply yet.

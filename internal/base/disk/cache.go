@@ -1,16 +1,66 @@
 package disk
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
 
+// LocalCache is the folder, in the working folder, that holds the cache when the
+// user's cache folder cannot be written, as in a coding agent's sandbox.
+const LocalCache = ".compendium-cache"
+
 // CacheDir names the program's folder for one kind of data that can be made
-// again, under the user's cache folder. It does not create it.
+// again. It does not create it.
 func CacheDir(kind string) (string, error) {
 	base, err := os.UserCacheDir()
+	if base = filepath.Join(base, "compendium"); err != nil || !isWritable(base) {
+		if base, err = localCache(); err != nil {
+			return "", err
+		}
+	}
+	return filepath.Join(base, kind), nil
+}
+
+// isWritable tries, since a sandbox refuses what the permissions allow.
+func isWritable(dir string) bool {
+	if os.MkdirAll(dir, 0o700) != nil {
+		return false
+	}
+	probe, err := os.CreateTemp(dir, ".probe")
+	return err == nil && errors.Join(probe.Close(), os.Remove(probe.Name())) == nil
+}
+
+// localCache returns a folder that only the user can read, and that git ignores.
+func localCache() (string, error) {
+	dir, err := filepath.Abs(LocalCache)
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(base, "compendium", kind), nil
+	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return "", err
+	}
+	if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("%s is not a folder", dir)
+	}
+	ignore := filepath.Join(dir, ".gitignore")
+	if file, err := os.OpenFile(ignore, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_, err = file.WriteString("*\n")
+		if err = errors.Join(err, file.Close()); err != nil {
+			return "", err
+		}
+	}
+	// A cache holds compiled code and the text of documents, so one that came with somebody else's
+	// folder must not be used. Ours lies under a name that no copy of the folder can have foreseen.
+	identity, err := identityOf(dir)
+	if err != nil {
+		return "", err
+	}
+	own := filepath.Join(dir, Digest([]byte(identity))[:16])
+	if !isWritable(own) {
+		return "", fmt.Errorf("%s cannot be written", dir)
+	}
+	return own, nil
 }

@@ -39,9 +39,11 @@ func collect(documents []source.Document) *retrieval.Collection {
 			groups, start, size = append(groups, documents[start:i+1]), i+1, 0
 		}
 	}
-	cache, err := disk.CacheDir("sources")
-	if err != nil || total < leastCachedBytes || os.Getenv("COMPENDIUM_NO_CACHE") != "" || os.MkdirAll(cache, 0o700) != nil { // it holds the words of private documents
-		cache = ""
+	var cache string
+	if total >= leastCachedBytes && os.Getenv("COMPENDIUM_NO_CACHE") == "" {
+		if dir, err := disk.CacheDir("sources"); err == nil && os.MkdirAll(dir, 0o700) == nil { // it holds the words of private documents
+			cache = dir
+		}
 	}
 	views := make([]retrieval.View, len(groups))
 	cores.Each(len(groups), func(i int) { views[i].Segment = segmentOf(groups[i], cache) })
