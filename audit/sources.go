@@ -98,7 +98,7 @@ func (k *checker) coveredFolders(c *contracts.Compendium) map[string]bool {
 	for _, s := range c.Sources {
 		if folder, inner, nested := strings.Cut(s.URL, "/"); nested && !covered[folder] {
 			doc := k.inner[inner]
-			covered[folder] = k.folders[folder] || doc != nil && (doc.Title == s.Title || doc.Hash() == s.TextHash)
+			covered[folder] = k.folders[folder] || doc != nil && (doc.GoesBy(s.Title) || doc.Hash() == s.TextHash)
 		}
 	}
 	return covered
@@ -146,7 +146,7 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 func (k *checker) namesake(s contracts.Source) (found *source.Document) {
 	for _, doc := range k.byName[path.Base(s.URL)] {
 		samePath := strings.HasSuffix("/"+doc.URL, "/"+s.URL) || strings.HasSuffix("/"+s.URL, "/"+doc.URL)
-		if !samePath || doc.Title != s.Title && doc.Hash() != s.TextHash {
+		if !samePath || !doc.GoesBy(s.Title) && doc.Hash() != s.TextHash {
 			continue
 		}
 		if found != nil {

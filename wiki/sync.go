@@ -124,7 +124,7 @@ func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, stra
 	s.Sources = append(s.Sources, slices.DeleteFunc(found.Found, func(f contracts.FoundDocument) bool { return f.Standing == contracts.DocumentUnchanged })...)
 	s.Unreadable, s.Notes = found.Unreadable, append(s.Notes, found.Notes...)
 	for _, kind := range source.GroupSkipped(found.Skipped) {
-		if kind.Reason != source.UnsupportedFormat {
+		if kind.Reason != source.UnsupportedFormat && kind.Reason != source.OnlyIfNamed {
 			s.Notes = append(s.Notes, fmt.Sprintf("skipped %s: %s", cmp.Or(strings.Join(kind.Names, ", "), text.Count(kind.Count, "file")), kind.Reason))
 		}
 	}

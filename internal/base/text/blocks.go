@@ -118,7 +118,8 @@ func (p *position) passRow() {
 }
 
 func (p *position) moveTo(block Block, out *strings.Builder) {
-	if block.Page > 0 && block.Page < p.page {
+	// In an archive, a file without pages may follow one that has them.
+	if block.Page < p.page && (block.Page > 0 || Squeeze(block.Place) != p.place) {
 		p.page = block.Page
 		out.WriteString(pagePrefix + strconv.Itoa(p.page) + "\n")
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/archive"
 	"compendium/internal/collection/source/commonmark"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/delimited"
@@ -20,8 +21,14 @@ import (
 	"compendium/internal/collection/source/eml"
 	"compendium/internal/collection/source/epub"
 	"compendium/internal/collection/source/jats"
+	"compendium/internal/collection/source/jsondata"
+	"compendium/internal/collection/source/legacy"
+	"compendium/internal/collection/source/mbox"
+	"compendium/internal/collection/source/mht"
+	"compendium/internal/collection/source/notebook"
 	"compendium/internal/collection/source/odf"
 	"compendium/internal/collection/source/pdf"
+	"compendium/internal/collection/source/placeholder"
 	"compendium/internal/collection/source/plain"
 	"compendium/internal/collection/source/pptx"
 	"compendium/internal/collection/source/rst"
@@ -45,7 +52,14 @@ var formats = sync.OnceValue(func() []content.Format {
 		delimited.Format(),
 		epub.Format(),
 		eml.Format(),
+		mbox.Format(),
+		mht.Format(),
 		jats.Format(),
+		jsondata.Format(),
+		notebook.Format(),
+		legacy.Format(),
+		archive.Format(),
+		placeholder.Format(),
 	}
 })
 
@@ -62,21 +76,26 @@ func formatOfName(name string) *content.Format {
 	return formatWhere(func(f content.Format) bool { return slices.Contains(f.Extensions, extension) })
 }
 
+func mediaTypeOf(contentType string) string {
+	mediaType, _, _ := mime.ParseMediaType(contentType) // a malformed one says nothing
+	return mediaType
+}
+
+func formatOfType(contentType string) *content.Format {
+	mediaType := mediaTypeOf(contentType)
+	return formatWhere(func(f content.Format) bool { return slices.Contains(f.MediaTypes, mediaType) })
+}
+
 func formatOfBytes(data []byte) *content.Format {
 	return formatWhere(func(f content.Format) bool { return f.Sniff != nil && f.Sniff(data) })
 }
 
 // formatOf goes by a file's bytes, then by what its server says, then by its name.
 func formatOf(file content.File) *content.Format {
-	mediaType, _, _ := mime.ParseMediaType(file.ContentType) // a malformed one says nothing
-	format := cmp.Or(
-		formatOfBytes(file.Data),
-		formatWhere(func(f content.Format) bool { return slices.Contains(f.MediaTypes, mediaType) }),
-		formatOfName(file.Name))
-	switch {
+	switch format := cmp.Or(formatOfBytes(file.Data), formatOfType(file.ContentType), formatOfName(file.Name)); {
 	case format != nil:
 		return format
-	case mediaType != "text/plain" && strings.HasPrefix(http.DetectContentType(file.Data), "text/html"):
+	case mediaTypeOf(file.ContentType) != "text/plain" && strings.HasPrefix(http.DetectContentType(file.Data), "text/html"):
 		return formatOfName(".html")
 	}
 	return formatOfName(".txt")
@@ -86,7 +105,9 @@ func formatOf(file content.File) *content.Format {
 func FormatNames() string {
 	var names []string
 	for _, format := range formats() {
-		names = append(names, format.Name)
+		if format.Name != "" {
+			names = append(names, format.Name)
+		}
 	}
 	return strings.Join(names, ", ")
 }
@@ -107,29 +128,11 @@ func withContent[T any](ctx context.Context, file content.File, use func(*conten
 		return result, err
 	}
 	defer markupAtOnce().Release(int64(min(weight, maxMarkupAtOnce)))
-	c, err := extract(ctx, file, 0)
+	c, err := extract(ctx, file)
 	if err != nil {
 		return result, err
 	}
 	return use(c)
-}
-
-// maxNesting is how deep files inside files are read.
-const maxNesting = 2
-
-func extract(ctx context.Context, file content.File, nesting int) (*content.Content, error) {
-	file.ReadInner = func(inner content.File) (*content.Content, error) {
-		if formatOfName(inner.Name) == nil || nesting == maxNesting {
-			return nil, unreadable(UnsupportedFormat)
-		}
-		return extract(ctx, inner, nesting+1)
-	}
-	c, err := formatOf(file).Read(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	content.SpellOut(c.Root)
-	return c, nil
 }
 
 // Read makes a document of bytes that the caller holds, such as a paper as JATS XML or PDF.
@@ -143,6 +146,7 @@ func Read(ctx context.Context, name string, data []byte) (Document, error) {
 type reading struct {
 	Document        Document
 	IsOKF, IsReport bool
+	Unread          []content.Unread
 }
 
 func (r reading) named(address, fallbackTitle string) Document {
@@ -165,7 +169,7 @@ func read(ctx context.Context, file content.File) (reading, error) {
 			}
 		}
 		document, err := documentOf(c, blocks)
-		r := reading{document, c.IsOKF, c.IsReport}
+		r := reading{document, c.IsOKF, c.IsReport, c.Unread}
 		if err == nil && !c.Partial {
 			cache.put(r)
 		}
@@ -179,9 +183,11 @@ func blocksOf(c *content.Content) []text.Block {
 	if c.Page != nil && c.Page.Subject != c.Root {
 		markSurroundings(blocks, content.Blocks(c.Page.Subject))
 	}
-	words := content.WithoutPictures(blocks)
-	c.Title = cmp.Or(text.Squeeze(c.Title), titleAmong(words))
-	c.DeclareOpening(words)
+	if !c.ShowsLabels {
+		words := content.WithoutPictures(blocks)
+		c.Title = cmp.Or(trusted(c.Title), trusted(titleAmong(words)))
+		c.DeclareOpening(words)
+	}
 	return blocks
 }
 
@@ -202,19 +208,6 @@ func markSurroundings(blocks, subject []text.Block) {
 			blocks[i].Kind = text.Aside
 		}
 	}
-}
-
-// titleAmong returns a heading that opens the document or is its only top one.
-func titleAmong(blocks []text.Block) string {
-	isTop := func(b text.Block) bool { return b.Kind == text.Heading && b.Level == 1 }
-	i := slices.IndexFunc(blocks, isTop)
-	if len(blocks) > 0 && blocks[0].Kind == text.Heading && (blocks[0].Place == "" || blocks[0].Place == "slide 1") {
-		i = 0
-	}
-	if i < 0 || i > 0 && slices.ContainsFunc(blocks[i+1:], isTop) {
-		return ""
-	}
-	return text.Squeeze(blocks[i].Text)
 }
 
 // documentOf assembles the evidence text, which opens with the source's own metadata.

@@ -28,7 +28,7 @@ func readBoth(t *testing.T, name, data string) (Document, Converted) {
 
 // allBlocks is the text of a file before its surroundings are told from its subject.
 func allBlocks(tb testing.TB, name, data string) []text.Block {
-	return content.Blocks(get(extract(tb.Context(), content.File{Name: name, Data: []byte(data)}, 0))(tb).Root)
+	return content.Blocks(get(extract(tb.Context(), content.File{Name: name, Data: []byte(data)}))(tb).Root)
 }
 
 func TestMain(m *testing.M) {
@@ -177,7 +177,7 @@ func TestDOCX(t *testing.T) {
 			<w:hyperlink r:id="r1"><w:r><w:t>office</w:t></w:r></w:hyperlink></w:p>` +
 			item("0", "Ferries") + item("1", "Small") + `<w:tbl>` + row("Size", "Fee") + row("S", "5") + `</w:tbl></w:body></w:document>`,
 	}))
-	wantText(t, document.Text, "@ Rules\n@ Published: 2020-03-12\n\n## Fees\n\nShips pay daily at the office\n\n- Ferries\n- Small\n\n| Size | Fee\n| S | 5\n")
+	wantText(t, document.Text, "@ Rules\n\n## Fees\n\nShips pay daily at the office\n\n- Ferries\n- Small\n\n| Size | Fee\n| S | 5\n")
 	wantText(t, converted.Markdown, "## Fees\n\nShips pay **daily** at the [office](https://example.com/)\n\n- Ferries\n  \n  - Small\n\n| Size | Fee |\n|---|---|\n| S | 5 |\n")
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,7 +12,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/ignore"
+	"compendium/internal/collection/source/placeholder"
 	"compendium/ledger"
 )
 
@@ -41,6 +44,7 @@ func (l *listing) add(key string, e *entry) {
 		if e.err == nil {
 			earlier.err = nil // a file that its folder skips is still read if the user names it too
 		}
+		earlier.inFolder = earlier.inFolder && e.inFolder
 		return
 	}
 	l.seen[key] = e
@@ -59,6 +63,9 @@ func (l *listing) add(key string, e *entry) {
 func (l *listing) addPath(input string) error {
 	info, err := os.Stat(input)
 	if err != nil {
+		if _, stub := os.Stat(filepath.Join(filepath.Dir(input), "."+filepath.Base(input)+".icloud")); stub == nil {
+			return placeholder.ErrInICloud
+		}
 		return err
 	}
 	absolute, err := filepath.Abs(input)
@@ -85,23 +92,29 @@ func (l *listing) addPath(input string) error {
 		if file == root {
 			return err
 		}
-		e := &entry{name: strings.TrimPrefix(path.Join(name, filepath.ToSlash(file[len(root):])), "/"), path: file}
+		own, inICloud := placeholder.InICloud(d.Name())
+		if !inICloud {
+			own = d.Name()
+		}
+		e := &entry{name: strings.TrimPrefix(path.Join(name, filepath.ToSlash(filepath.Dir(file)[len(root):]), own), "/"), path: file, inFolder: true}
 		folder := rules[filepath.Dir(file)]
 		switch {
-		case isBookkeeping(d) && d.IsDir():
+		case d.IsDir() && content.IsBookkeeping(own+"/"):
 			return fs.SkipDir
-		case isBookkeeping(d):
+		case !d.IsDir() && content.IsBookkeeping(own):
 			return nil
 		case d.IsDir() && err == nil:
 			rules[file] = folder.Child(d.Name())
 			return nil
 		}
-		ignored := folder.Ignores(d.Name())
+		ignored := folder.Ignores(own)
 		switch e.ignored = ignored || allIgnored; {
 		case ignored && !l.includeIgnored:
 			e.err = unreadable(IgnoredByGit)
 		case err != nil:
 			e.err = fileError(err)
+		case inICloud:
+			e.err = placeholder.ErrInICloud
 		case d.Type()&fs.ModeSymlink != 0:
 			// A target inside the folder is read under its own name.
 			if target, err := filepath.EvalSymlinks(file); err == nil && strings.HasPrefix(target, root+string(filepath.Separator)) {
@@ -116,14 +129,25 @@ func (l *listing) addPath(input string) error {
 	})
 }
 
-// isBookkeeping matches hidden files, Word's lock files, installed packages and a research run's records.
-func isBookkeeping(d fs.DirEntry) bool {
-	name := d.Name()
-	if d.IsDir() {
-		return name[0] == '.' || name == "node_modules" || strings.HasSuffix(name, ".evidence")
+// screen says why a file that is only in a named folder is not worth reading, or not safe to.
+func (e *entry) screen() error {
+	format := formatOfName(e.path)
+	if !e.inFolder || format == nil || format.Screen == nil {
+		return nil
 	}
-	return name[0] == '.' || strings.HasPrefix(name, "~$") || strings.Contains(name, ".research.trace") ||
-		strings.HasSuffix(name, ".research.json") || strings.HasSuffix(name, ".research.lock") || strings.HasSuffix(name, ".costs.json")
+	if info, err := os.Stat(e.path); err != nil || !info.Mode().IsRegular() {
+		return nil // reading says what is wrong
+	}
+	file, err := os.Open(e.path)
+	if err != nil {
+		return fileError(err)
+	}
+	defer file.Close()
+	data := bufio.NewReader(file)
+	if opening, _ := data.Peek(512); formatOfBytes(opening) != nil { // a short file has less
+		return nil // it is not what its name says
+	}
+	return format.Screen(e.name, data)
 }
 
 // isRecognised looks into a file named .xml, which is a document only in some vocabularies.

@@ -86,6 +86,8 @@ type entry struct {
 	path     string // empty for a web page
 	address  string // what to fetch, secrets included
 	ignored  bool
+	inFolder bool // it was not named itself
+	unread   []content.Unread
 	document Document
 	isOKF    bool
 	isReport bool
@@ -120,8 +122,12 @@ func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
 			corpus.Skipped = append(corpus.Skipped, skippedFor(e.name, e.err))
 		default:
 			corpus.Documents = append(corpus.Documents, e.document)
+			for _, inner := range e.unread {
+				corpus.Skipped = append(corpus.Skipped, Skipped{Name: e.name + " (" + inner.Place + ")", Reason: inner.Reason})
+			}
 		}
 	}
+	nameShared(corpus.Documents)
 	if len(corpus.Documents) == 0 {
 		return corpus, nothingToRead(inputs, corpus.Skipped)
 	}
@@ -175,6 +181,9 @@ func (e *entry) keep(document Document, err error) error {
 var bytesAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2 * content.MaxFileBytes) })
 
 func (e *entry) readFile(ctx context.Context) (Document, error) {
+	if err := e.screen(); err != nil {
+		return Document{}, err
+	}
 	if info, err := os.Stat(e.path); err == nil {
 		size := min(info.Size(), content.MaxFileBytes)
 		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
@@ -190,7 +199,7 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	e.isOKF, e.isReport = r.IsOKF, r.IsReport
+	e.isOKF, e.isReport, e.unread = r.IsOKF, r.IsReport, r.Unread
 	return r.named(e.name, path.Base(e.name)), nil
 }
 

@@ -145,7 +145,7 @@ const letter = "From: =?iso-8859-1?q?Ren=E9?= <r@example.org>\r\nSubject: Fees\r
 func TestMail(t *testing.T) {
 	d := wantBody(t, "a.eml", letter, "From: René <r@example.org>\nDate: Mon, 4 May 2026 10:00:00 +0000\nPay £25.\n# Attachment: a.csv @attachment a.csv\n"+
 		"Ship | Fee (header) @attachment a.csv, row 1\nTug | 5 @attachment a.csv, row 2\n"+
-		"# Attachment: a.zip @attachment a.zip\n(not read: not a supported format) @attachment a.zip")
+		"# Attachment: a.zip @attachment a.zip\n(not read: broken ZIP) @attachment a.zip")
 	wantText(t, d.Title+d.PublishedAt+d.Authors[0], "Fees2026-05-04René")
 }
 

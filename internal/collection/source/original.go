@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"compendium/internal/collection/source/content"
-
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/archive"
+	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 )
 
@@ -40,7 +40,7 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 		}
 		var f content.File
 		if e.err == nil {
-			f, e.err = readLocal(e.path)
+			f, e.err = e.readToCommit()
 		}
 		if e.err != nil {
 			skipped = append(skipped, skippedFor(e.name, e.err))
@@ -52,6 +52,24 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 		return nil, skipped, nothingToRead(inputs, skipped)
 	}
 	return originals, skipped, nil
+}
+
+// OnlyIfNamed is why [Loader.Originals] skips the data, archives and pictures in a folder.
+const OnlyIfNamed = "data, an archive or a picture, which a wiki takes only if you name the file itself"
+
+// readToCommit reads a file of which a wiki would commit every byte, whether or not that is read as text.
+func (e *entry) readToCommit() (content.File, error) {
+	format := formatOfName(e.path)
+	if e.inFolder && format != nil && format.Incidental {
+		return content.File{}, unreadable(OnlyIfNamed)
+	}
+	file, err := readLocal(e.path)
+	if err == nil && format == formatOfName(".zip") {
+		if hidden := archive.HiddenFile(file.Data); hidden != "" {
+			err = unreadable("an archive with a hidden file, %s, which the wiki would commit; unpack it, and name the folder", hidden)
+		}
+	}
+	return file, err
 }
 
 // Convert is [Convert] for bytes that have been read already.

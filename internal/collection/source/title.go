@@ -2,12 +2,84 @@ package source
 
 import (
 	"bytes"
+	"path"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/yuin/goldmark/ast"
 
 	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
+	"compendium/ledger"
 )
+
+// titleAmong returns a heading that opens the document or is its only top one, unless that is just its first section.
+func titleAmong(blocks []text.Block) string {
+	isTop := func(b text.Block) bool { return b.Kind == text.Heading && b.Level == 1 }
+	i := slices.IndexFunc(blocks, isTop)
+	if len(blocks) > 0 && blocks[0].Kind == text.Heading && (blocks[0].Place == "" || blocks[0].Place == "slide 1") {
+		i = 0
+	}
+	if i >= 0 && firstSection().MatchString(blocks[i].Text) && slices.ContainsFunc(blocks[i+1:], func(b text.Block) bool { return b.Kind == text.Heading && b.Level == blocks[i].Level }) {
+		return ""
+	}
+	if i < 0 || i > 0 && slices.ContainsFunc(blocks[i+1:], isTop) {
+		return ""
+	}
+	return text.Squeeze(blocks[i].Text)
+}
+
+var (
+	firstSection = text.Pattern(`(?i)^\s*(?:(?:chapter |article |section |part )?[1I]\b\.?(?:\s|$)|(?:introduction|abstract|summary|background|overview)\s*$)`)
+	// stockWord matches what programs and forms put where a title belongs.
+	stockWord = text.Pattern(`^(?:\d+|untitled|no|new|title|microsoft|word|excel|powerpoint|document|dokument|doc|pr[eäé]sentation|slide|folie|diapositiv[ae]|dia|` +
+		`book|workbook|sheet|page|table|of|contents|exhibit|ex|draft|confidential|execution|version|copy)$`)
+	// madeUpTitle matches a file's name or a link, which a converter has put there.
+	madeUpTitle = text.Pattern(`(?i)^Microsoft \w+ - |\.(?:docx?|xlsx?|pptx?|rtf|od[tsp]|pdf|tmp)$|\bclick here\b`)
+)
+
+// trusted is empty for a title that could be any document's. One that is only a number, such as "1984", stays.
+func trusted(title string) string {
+	title = text.Squeeze(title)
+	words := strings.FieldsFunc(strings.ToLower(numbered().ReplaceAllString(title, " $0 ")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	isStock := strings.ContainsFunc(title, unicode.IsLetter) && !slices.ContainsFunc(words, func(word string) bool { return !stockWord().MatchString(word) })
+	if isStock || len(words) == 0 || madeUpTitle().MatchString(title) {
+		return ""
+	}
+	return title
+}
+
+var numbered = text.Pattern(`\d+`)
+
+// fewestSharing is how many files must have one title for it to be a form's or a template's. Two may be versions of one text.
+const fewestSharing = 3
+
+// nameShared gives their names as titles to the files that a title would not tell apart. Their text
+// stays as it is, so a file has the same hash when it is read alone. A mail shares its subject with its thread by right.
+func nameShared(documents []Document) {
+	stems := map[string]map[string]bool{} // by title, since a file's name tells nothing from a namesake in another folder or format
+	counts := func(d Document) bool { return !ledger.IsWeb(d.URL) && formatOfName(d.URL) != formatOfName(".eml") }
+	for _, d := range documents {
+		if key := spelling(d.Title); counts(d) {
+			if stems[key] == nil {
+				stems[key] = map[string]bool{}
+			}
+			stems[key][strings.TrimSuffix(path.Base(d.URL), path.Ext(d.URL))] = true
+		}
+	}
+	for i, d := range documents {
+		if counts(d) && len(stems[spelling(d.Title)]) >= fewestSharing {
+			documents[i].Title = text.Squeeze(path.Base(d.URL))
+		}
+	}
+}
+
+// GoesBy reports whether d may have been cited under a title: its own, its file's name, or a heading.
+// Which of them it gets depends on the documents that it is read with.
+func (d Document) GoesBy(title string) bool {
+	return title == d.Title || title == text.Squeeze(path.Base(d.URL)) || title != "" && (strings.HasPrefix(d.Text, "@ "+title+"\n") || strings.Contains(d.Text, "# "+title+"\n"))
+}
 
 // A document that prints its own title does so among its first few lines or blocks.
 const (

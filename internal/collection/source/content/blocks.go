@@ -3,7 +3,6 @@ package content
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -108,6 +107,8 @@ func (w *blockWriter) node(n *html.Node) {
 		w.write(" ")
 		w.children(n)
 		w.write(" ")
+	case Attr(n, innerKey) != "":
+		w.inner(n)
 	default:
 		w.block(n)
 	}
@@ -148,10 +149,6 @@ func positioned(block text.Block, n *html.Node) text.Block {
 		case pageKey:
 			block.Page, _ = strconv.Atoi(a.Val)
 		case placeKey:
-			// A place inside an attachment is named after it.
-			if attachment, _, _ := strings.Cut(block.Place, ", "); strings.HasPrefix(attachment, "attachment ") {
-				a.Val = attachment + ", " + a.Val
-			}
 			block.Place = a.Val
 		case ocrKey:
 			block.OCR = true

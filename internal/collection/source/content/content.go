@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/url"
 
 	"golang.org/x/net/html"
@@ -31,6 +32,12 @@ type Format struct {
 	MediaTypes []string
 	// Binary formats may be MaxFileBytes long, and what is read from them is cached.
 	Binary bool
+	// LocalOnly formats are read by another program, which is given nothing from the web.
+	LocalOnly bool
+	// Incidental files often lie in a folder without being its documents. A wiki, which commits them, takes only those that are named.
+	Incidental bool
+	// Screen, if set, says why a file that the user did not name is not worth reading, or not safe to.
+	Screen func(name string, data io.Reader) error
 	// Sniff, if set, recognises the format by its bytes, whatever the file is called.
 	Sniff func(data []byte) bool
 	// Read fails with an [*UnreadableError] for whatever is wrong with the file.
@@ -43,8 +50,11 @@ type File struct {
 	Address     *url.URL // where it was served from, if it was
 	ContentType string
 	Data        []byte
-	// ReadInner reads a file that this one holds, such as an attachment, in whatever format it has.
+	// ReadInner reads a part of this document that is in another format.
 	ReadInner func(File) (*Content, error)
+	// AddInner appends a file that this one holds, such as an attachment, in a section of its own.
+	// One that cannot be read is named there with the cause, and is no error.
+	AddInner func(parent *html.Node, inner Inner) (wasRead bool, err error)
 }
 
 // Content is what a file holds, whatever its format.
@@ -64,6 +74,10 @@ type Content struct {
 	IsOKF, IsReport bool
 	// Partial reports that a later reading may give more, as when a scan awaits tesseract.
 	Partial bool
+	// ShowsLabels reports that no title, date or status is to be guessed from the text, which may open with another's.
+	ShowsLabels bool
+	// Unread are the files inside this one that gave no text.
+	Unread []Unread
 }
 
 // Page is what a web page has beyond its text.
@@ -92,6 +106,8 @@ type UnreadableError struct {
 	Passing bool
 	// Unreached reports that no server answered at all.
 	Unreached bool
+	// NeedsProgram reports that installing a program would mend it.
+	NeedsProgram bool
 }
 
 func (e *UnreadableError) Error() string { return e.Reason }

@@ -111,7 +111,7 @@ func (c *Content) DeclareOpening(blocks []text.Block) {
 }
 
 // loneDate matches a line that is nothing but a date, as under the title of a memo.
-var loneDate = text.Pattern(`^(?:\d{4}-\d\d-\d\d|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4})\\?$`)
+var loneDate = text.Pattern(`^(?:Dated:? (?:as of )?)?(?:\d{4}-\d\d-\d\d|(?:\d\d? )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*,? (?:\d\d?(?:st|nd|rd|th)?,? )?\d{4})\\?$`)
 
 // readOpening takes a lone date only if asked, since at the top of a web page it may be today's.
 func (m *Meta) readOpening(blocks []text.Block, takesLoneDate bool) {
@@ -134,7 +134,7 @@ func (m *Meta) readOpening(blocks []text.Block, takesLoneDate bool) {
 			switch {
 			case match == nil && len(line) > 150:
 				return
-			case match == nil && takesLoneDate && block.Kind == text.Paragraph && block.Place == "" && loneDate().MatchString(strings.TrimSpace(line)):
+			case match == nil && takesLoneDate && block.Kind == text.Paragraph && (block.Place == "" || block.Place == "slide 1") && loneDate().MatchString(strings.TrimSpace(line)):
 				m.updated = cmp.Or(m.updated, strings.Trim(line, " \n\\"))
 			case match == nil || strings.Contains(match[2], "|"):
 			case match[2] == "" && i+1 < len(blocks) && len(blocks[i+1].Text) <= 200:
@@ -165,7 +165,7 @@ func Date(candidates ...string) string {
 		found := strings.NewReplacer("-", " ", "/", " ", ",", "").Replace(datePattern().FindString(candidate))
 		found = ordinal().ReplaceAllString(found, "$1")
 		for _, layout := range []string{"2006 1 2", "January 2 2006", "Jan 2 2006", "2 January 2006", "2 Jan 2006", "20060102"} {
-			if date, err := time.Parse(layout, found); err == nil && date.Year() > 1 {
+			if date, err := time.Parse(layout, found); err == nil && date.Year() >= 1000 { // programs write the year 1 or 101 for none
 				return date.Format(time.DateOnly)
 			}
 		}

@@ -45,6 +45,10 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 			c.AddAuthor(field.Text())
 		case "identifier":
 			c.Declare("doi", field.Text())
+		case "date":
+			if event := field.Attr("event"); event == "" || strings.Contains(event, "publication") { // the others are of the file
+				c.Declare("date", field.Text())
+			}
 		default:
 			c.Declare(field.Name, field.Text())
 		}

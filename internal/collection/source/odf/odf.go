@@ -47,7 +47,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	}
 	c := &content.Content{Root: content.NewRoot()}
 	meta := a.XML("meta.xml").Child("meta")
-	for _, names := range [][2]string{{"title", "title"}, {"initial-creator", "author"}, {"creation-date", "date"}, {"language", "language"}} {
+	for _, names := range [][2]string{{"title", "title"}, {"initial-creator", "author"}, {"language", "language"}} {
 		c.Declare(names[1], meta.Child(names[0]).Text())
 	}
 	for field := range meta.All("user-defined") {

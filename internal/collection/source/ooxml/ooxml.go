@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/net/html"
 
-	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/xmlzip"
 )
@@ -57,19 +56,13 @@ func Open(format string, data []byte, usualMain string) (*xmlzip.Archive, *conte
 	c := &content.Content{Root: content.NewRoot()}
 	properties := a.XML("docProps/core.xml")
 	for _, names := range [][2]string{
-		{"title", "title"}, {"creator", "author"}, {"created", "date"}, {"version", "version"},
+		{"title", "title"}, {"creator", "author"}, {"version", "version"},
 		{"language", "language"}, {"identifier", "doi"}, {"contentStatus", "status"},
 	} {
 		c.Declare(names[1], properties.Child(names[0]).Text())
 	}
-	if templateTitle().MatchString(c.Title) {
-		c.Title = ""
-	}
 	return a, c, RelationsOf(a, "").Part("officeDocument", usualMain), nil
 }
-
-// templateTitle matches what a template says until someone changes it.
-var templateTitle = text.Pattern(`(?i)^(?:.{0,15}PowerPoint[ -]?(?:Pr[eäé]sentation)?|Word Document|(?:Slide|Folie|Diapositiv[ae]|Dia|Presentation|Document|Book) ?\d)$`)
 
 // IsOn reads a switch such as bold, which is on when present unless it says otherwise.
 func IsOn(n *xmlzip.Node) bool {

@@ -26,7 +26,7 @@ const (
 )
 
 var errNoTesseract = &content.UnreadableError{
-	Reason: "scanned PDF with no text layer; install tesseract to read it (apt install tesseract-ocr, or brew install tesseract)",
+	Reason: "scanned PDF with no text layer; install tesseract to read it (apt install tesseract-ocr, or brew install tesseract)", NeedsProgram: true,
 }
 
 // needsOCR is true of a scan, of letters drawn as shapes, and of fonts that do not say what their letters are.

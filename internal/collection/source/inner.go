@@ -1,0 +1,160 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path"
+
+	"golang.org/x/net/html"
+
+	"compendium/internal/collection/source/content"
+)
+
+// The limits on all that one file holds, at every depth together.
+const (
+	maxNesting       = 5
+	maxUnpackedBytes = 256 << 20
+	maxInnerElements = 2_000_000
+	maxInnerText     = 64 << 20
+)
+
+// unpacking is the reading of one file and of the files inside it.
+type unpacking struct {
+	isServed                     bool
+	files, bytes, elements, text int
+	unread                       []content.Unread
+	partial                      bool
+}
+
+func extract(ctx context.Context, file content.File) (*content.Content, error) {
+	u := unpacking{isServed: file.Address != nil}
+	c, err := u.read(ctx, file, "", 0)
+	if err == nil {
+		c.Partial, c.Unread = u.partial, u.unread
+	}
+	return c, err
+}
+
+// read takes the place of file, which ends in a comma unless it is empty.
+func (u *unpacking) read(ctx context.Context, file content.File, place string, depth int) (*content.Content, error) {
+	format := formatOf(file)
+	if format.LocalOnly && u.isServed {
+		return nil, unreadable("of a format that is not read from the web; download it, and name the file")
+	}
+	file.ReadInner = func(inner content.File) (*content.Content, error) {
+		return u.readInner(ctx, inner, place, depth+1)
+	}
+	file.AddInner = func(parent *html.Node, inner content.Inner) (bool, error) {
+		return u.add(ctx, parent, inner, place+inner.Place, depth+1)
+	}
+	c, err := format.Read(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	content.SpellOut(c.Root)
+	u.partial = u.partial || c.Partial
+	return c, nil
+}
+
+// readInner holds a file inside another to the limits, since each has been held to its format's only by itself.
+func (u *unpacking) readInner(ctx context.Context, file content.File, place string, depth int) (*content.Content, error) {
+	switch {
+	case depth > maxNesting:
+		return nil, unreadable("inside more than %d other files", maxNesting)
+	case formatOfInner(file.Name, file.ContentType) == nil:
+		return nil, unreadable(UnsupportedFormat)
+	}
+	elements, text := u.elements, u.text
+	c, err := u.read(ctx, file, place, depth)
+	if err != nil {
+		return nil, err
+	}
+	for n := range c.Root.Descendants() {
+		if elements++; n.Type == html.TextNode {
+			text += len(n.Data)
+		}
+	}
+	u.elements, u.text = elements, text
+	return c, u.checkRoom()
+}
+
+func (u *unpacking) checkRoom() error {
+	if u.files > content.MaxInnerFiles || u.bytes > maxUnpackedBytes || u.elements > maxInnerElements || u.text > maxInnerText {
+		return unreadable("past what one file may hold (%d files, %d MB unpacked, %d MB of text or %d million elements); unpack or split it",
+			content.MaxInnerFiles, maxUnpackedBytes>>20, maxInnerText>>20, maxInnerElements/1_000_000)
+	}
+	return nil
+}
+
+// add is [content.File.AddInner].
+func (u *unpacking) add(ctx context.Context, parent *html.Node, inner content.Inner, place string, depth int) (wasRead bool, _ error) {
+	section := content.AddInnerSection(parent, inner.Place, inner.Heading)
+	var c *content.Content
+	file, err := u.open(inner)
+	if err == nil {
+		c, err = u.readInner(ctx, file, place+", ", depth)
+	}
+	if err == nil && c.IsReport {
+		err = unreadable("an earlier report")
+	}
+	switch reason, isUnreadable := errors.AsType[*UnreadableError](err); {
+	case ctx.Err() != nil || err != nil && !isUnreadable:
+		return false, cmp.Or(ctx.Err(), err)
+	case err != nil:
+		u.unread, u.partial = append(u.unread, content.Unread{Place: place, Reason: reason.Reason}), u.partial || reason.NeedsProgram
+		content.AddText(content.Add(section, "p"), "(not read: "+err.Error()+")")
+		return false, nil
+	}
+	labels := [][2]string{{"Title: ", trusted(c.Title)}}
+	if !c.ShowsLabels {
+		labels = append(labels, [2]string{"Date: ", c.PublishedAt}, [2]string{"Status: ", c.Status()})
+	}
+	for _, label := range labels {
+		if label[1] != "" {
+			content.AddText(content.AddItem(section, 0), label[0]+label[1])
+		}
+	}
+	content.MoveInto(section, c.Root)
+	return true, nil
+}
+
+// open unpacks a file that would be read if it lay in a folder.
+func (u *unpacking) open(inner content.Inner) (file content.File, _ error) {
+	u.files++
+	format := formatOfInner(inner.Name, inner.ContentType)
+	switch err := u.checkRoom(); {
+	case err != nil:
+		return file, err
+	case content.IsBookkeeping(path.Base(inner.Name)):
+		return file, unreadable("a hidden or working file")
+	case format == nil:
+		return file, unreadable(UnsupportedFormat)
+	}
+	var data []byte
+	packed, err := inner.Open()
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(packed, content.MaxFileBytes+1))
+	}
+	switch u.bytes += len(data); {
+	case content.IsUnreadable(err):
+		return file, err
+	case err != nil:
+		return file, unreadable("broken")
+	case len(data) > content.MaxFileBytes:
+		return file, content.TooLarge(content.MaxFileBytes)
+	case format.Screen != nil:
+		err = format.Screen(inner.Name, bytes.NewReader(data))
+	}
+	return content.File{Name: inner.Name, ContentType: inner.ContentType, Data: data}, err
+}
+
+// formatOfInner goes by a file's name if it has one, as in a folder.
+func formatOfInner(name, contentType string) *content.Format {
+	if name == "" {
+		return formatOfType(contentType)
+	}
+	return formatOfName(name)
+}

@@ -1,0 +1,85 @@
+package legacy
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"compendium/internal/collection/source/content"
+)
+
+const maxTime = 2 * time.Minute
+
+// settings turn off macros, linked pictures, and the updating of links and formulas.
+const settings = `<?xml version="1.0" encoding="UTF-8"?>
+<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Security/Scripting">
+<prop oor:name="DisableMacrosExecution"><value>true</value></prop>
+<prop oor:name="MacroSecurityLevel"><value>3</value></prop>
+<prop oor:name="DisableActiveContent"><value>true</value></prop>
+<prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop></item>
+<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>0</value></prop></item>
+<item oor:path="/org.openoffice.Office.Calc/Content/Update"><prop oor:name="Link"><value>1</value></prop></item>
+</oor:items>`
+
+// running bounds the copies of LibreOffice, each of which takes some hundred megabytes.
+var running = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2) })
+
+func findProgram() (string, error) {
+	for _, name := range []string{
+		"soffice", "libreoffice", "/Applications/LibreOffice.app/Contents/MacOS/soffice", os.Getenv("ProgramFiles") + `\LibreOffice\program\soffice.com`,
+	} {
+		if program, err := exec.LookPath(name); err == nil {
+			return program, nil
+		}
+	}
+	return "", &content.UnreadableError{Reason: "an old Office format or RTF; install LibreOffice to read it, or save it as DOCX, XLSX or PPTX", NeedsProgram: true}
+}
+
+// convert runs LibreOffice in a folder of its own, where it sees none of the user's settings, open files or keys.
+func convert(ctx context.Context, data []byte, how conversion) ([]byte, error) {
+	program, err := findProgram()
+	if err != nil {
+		return nil, err
+	}
+	if err := running().Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer running().Release(1)
+	dir, err := os.MkdirTemp("", "compendium-office-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := errors.Join(os.Mkdir(filepath.Join(dir, "user"), 0o700), os.WriteFile(filepath.Join(dir, "document"), data, 0o600),
+		os.WriteFile(filepath.Join(dir, "user", "registrymodifications.xcu"), []byte(settings), 0o600)); err != nil {
+		return nil, err
+	}
+	limited, cancel := context.WithTimeout(ctx, maxTime)
+	defer cancel()
+	profile := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(dir), "/")}
+	command := exec.CommandContext(limited, program, "-env:UserInstallation="+profile.String(),
+		"--headless", "--norestore", "--infilter="+how.filter, "--convert-to", how.into, "document")
+	command.Dir = dir
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "SystemRoot=" + os.Getenv("SystemRoot"), "HOME=" + dir, "TMPDIR=" + dir, "TEMP=" + dir, "LANG=C.UTF-8"}
+	endWithChildren(command)
+	err = command.Run()
+	converted, missing := os.ReadFile(filepath.Join(dir, "document."+how.into))
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case limited.Err() != nil:
+		return nil, content.Unreadable("not converted by LibreOffice within %v", maxTime)
+	case err != nil || missing != nil:
+		return nil, &content.UnreadableError{Reason: "not opened by LibreOffice: it is broken or encrypted, or Writer, Calc or Impress is not installed", NeedsProgram: true}
+	}
+	return converted, nil
+}
