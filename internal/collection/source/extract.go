@@ -28,6 +28,7 @@ import (
 	"compendium/internal/collection/source/notebook"
 	"compendium/internal/collection/source/odf"
 	"compendium/internal/collection/source/pdf"
+	"compendium/internal/collection/source/picture"
 	"compendium/internal/collection/source/placeholder"
 	"compendium/internal/collection/source/plain"
 	"compendium/internal/collection/source/pptx"
@@ -58,6 +59,7 @@ var formats = sync.OnceValue(func() []content.Format {
 		jsondata.Format(),
 		notebook.Format(),
 		legacy.Format(),
+		picture.Format(),
 		archive.Format(),
 		placeholder.Format(),
 	}

@@ -1,32 +1,26 @@
 package pdf
 
 import (
-	"bytes"
-	"context"
-	"errors"
 	"fmt"
 	"math"
-	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
 )
 
 const (
 	maxScans      = 500
-	maxScanTime   = time.Minute
+	maxScanTime   = ocr.MaxTime
 	maxScanPixels = 3600 // along a page's longer side
 	scanDPI       = 300
-	// leastConfidence, of 100, is what tesseract must have in a word for it to be more than a gap.
-	leastConfidence = 50
 )
 
 var errNoTesseract = &content.UnreadableError{
-	Reason: "scanned PDF with no text layer; install tesseract to read it (apt install tesseract-ocr, or brew install tesseract)", NeedsProgram: true,
+	Reason: "scanned PDF with no text layer; " + ocr.Advice, NeedsProgram: true,
 }
 
 // needsOCR is true of a scan, of letters drawn as shapes, and of fonts that do not say what their letters are.
@@ -40,8 +34,7 @@ func needsOCR(p page, drawn *drawing) bool {
 
 // recognise replaces the words of p with those that tesseract finds in its picture, if it finds more.
 func (d *document) recognise(id handle, p *page) error {
-	program, err := exec.LookPath("tesseract")
-	if err != nil {
+	if !ocr.Installed() {
 		return errNoTesseract
 	}
 	if d.scans.Add(1) > maxScans {
@@ -59,7 +52,7 @@ func (d *document) recognise(id handle, p *page) error {
 	if d.err != nil {
 		return errBroken
 	}
-	words, err := runTesseract(d.reading.ctx, program, picture, int(scale*72))
+	words, err := ocr.Read(d.reading.ctx, picture, "--dpi", strconv.Itoa(int(scale*72)))
 	if err != nil {
 		return err
 	}
@@ -89,57 +82,15 @@ func (d *document) render(id, width, height handle) []byte {
 	return picture
 }
 
-func runTesseract(ctx context.Context, program string, picture []byte, dpi int) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, maxScanTime)
-	defer cancel()
-	arguments := []string{"stdin", "stdout", "--dpi", strconv.Itoa(dpi), "-c", "tessedit_create_tsv=1"}
-	if languages := os.Getenv(content.OCRLanguages); languages != "" {
-		arguments = append(arguments, "-l", languages)
-	}
-	command := exec.CommandContext(ctx, program, arguments...)
-	// Its threads only slow it down, the more so when several files are read at once.
-	command.Stdin, command.Env = bytes.NewReader(picture), []string{"OMP_THREAD_LIMIT=1"}
-	// It is given what it needs to start and to find its data, and so no keys.
-	for _, name := range []string{"PATH", "HOME", "TMPDIR", "TESSDATA_PREFIX", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"} {
-		if value, ok := os.LookupEnv(name); ok {
-			command.Env = append(command.Env, name+"="+value)
-		}
-	}
-	out, err := command.Output()
-	switch exit, _ := errors.AsType[*exec.ExitError](err); {
-	case err == nil:
-		return string(out), nil
-	case ctx.Err() != nil:
-		return "", content.Unreadable("scanned page not read within %v", maxScanTime)
-	case exit != nil && bytes.Contains(exit.Stderr, []byte("Failed loading language")):
-		return "", content.Unreadable("scanned PDF, but tesseract lacks the data for its language; see tesseract --list-langs and %s", content.OCRLanguages)
-	}
-	return "", content.Unreadable("scanned PDF on which tesseract failed")
-}
-
-// recognised reads tesseract's table of lines and words. Scale is pixels to a point.
-func recognised(table string, scale float64) (pieces []piece) {
-	const lineLevel, wordLevel = "4", "5"
-	var base float64
+// recognised places tesseract's words on the page. Scale is pixels to a point.
+func recognised(lines []ocr.Line, scale float64) (pieces []piece) {
 	var heights []float64
-	for row := range strings.Lines(table) {
-		fields := strings.Split(strings.TrimRight(row, "\r\n"), "\t")
-		if len(fields) < 12 {
-			continue
-		}
-		number := func(i int) float64 {
-			n, _ := strconv.ParseFloat(fields[i], 64) // the header row has no level, and is passed over
-			return n
-		}
-		left, top, width, height := number(6)/scale, number(7)/scale, number(8)/scale, number(9)/scale
-		switch word := strings.TrimSpace(fields[11]); {
-		case fields[0] == lineLevel:
-			base, heights = top+0.8*height, append(heights, height)
-		case fields[0] == wordLevel && word != "" && word != "|" && heights != nil:
-			if number(10) < leastConfidence {
-				word = unknown
-			}
-			pieces = append(pieces, piece{text: word, x0: left, x1: left + width, base: base, size: heights[len(heights)-1], spaced: true})
+	for _, line := range lines {
+		heights = append(heights, line.Height/scale)
+		for _, word := range line.Words {
+			pieces = append(pieces, piece{
+				text: word.Text, x0: word.Left / scale, x1: (word.Left + word.Width) / scale, base: (line.Top + 0.8*line.Height) / scale, size: line.Height / scale, spaced: true,
+			})
 		}
 	}
 	// A line's height depends on its letters, so those near the usual one are taken to be of one size.

@@ -149,21 +149,6 @@ func TestAnEndlessFileStallsNothingElse(t *testing.T) {
 	wantAllReturned(t)
 }
 
-func TestTesseractGetsNoKeys(t *testing.T) {
-	program := filepath.Join(t.TempDir(), "tesseract")
-	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in is a shell script")
-	}
-	if err := os.WriteFile(program, []byte("#!/bin/sh\nenv"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("OPENAI_API_KEY", "secret")
-	t.Setenv("TESSDATA_PREFIX", "data")
-	if got, err := runTesseract(t.Context(), program, nil, scanDPI); err != nil || strings.Contains(got, "secret") || !strings.Contains(got, "TESSDATA_PREFIX=data") {
-		t.Errorf("got %q, %v", got, err)
-	}
-}
-
 func TestDamagedMachineCodeIsCompiledAgain(t *testing.T) {
 	dir := t.TempDir()
 	start := func() (cached []string) {

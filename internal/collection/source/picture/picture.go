@@ -1,0 +1,71 @@
+// Package picture reads a scan, a screenshot or a photograph of text, through tesseract.
+package picture
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "image/jpeg" // each of these registers its format
+	_ "image/png"
+	"strings"
+
+	_ "golang.org/x/image/bmp"
+	_ "golang.org/x/image/tiff"
+	_ "golang.org/x/image/webp"
+	"golang.org/x/net/html"
+
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
+)
+
+// Format is the pictures that scanners, cameras and screens make.
+func Format() content.Format {
+	return content.Format{
+		Name: "PNG, JPEG, TIFF, BMP, WebP", Extensions: strings.Fields(".png .jpg .jpeg .tif .tiff .bmp .webp"),
+		Binary: true, LocalOnly: true, Incidental: true, Screen: screen, Read: read,
+	}
+}
+
+const (
+	maxPixels = 64_000_000
+	// fewestWords is more than a logo has, or than tesseract finds by chance in a photograph.
+	fewestWords = 4
+)
+
+func read(ctx context.Context, file content.File) (*content.Content, error) {
+	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
+		return nil, err
+	}
+	if !ocr.Installed() {
+		return nil, errNoTesseract
+	}
+	lines, err := ocr.Read(ctx, file.Data, "--psm", "1") // which turns the page upright
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	c := &content.Content{Root: content.NewRoot()}
+	var paragraph *html.Node
+	sure, doubted := 0, 0
+	for i, line := range lines {
+		if i == 0 || line.Paragraph != lines[i-1].Paragraph {
+			paragraph = content.Add(c.Root, "p")
+			content.MarkOCR(paragraph)
+			content.SetPage(paragraph, line.Page)
+		}
+		for _, word := range line.Words {
+			if word.Text == ocr.Unknown {
+				word.Text, doubted = text.Gap, doubted+1
+			} else {
+				sure++
+			}
+			content.AddText(paragraph, word.Text+" ")
+		}
+	}
+	if sure < fewestWords || sure <= doubted {
+		return nil, content.Unreadable("a picture in which no text was made out")
+	}
+	return c, nil
+}
+
+var errNoTesseract = &content.UnreadableError{Reason: "a picture; " + ocr.Advice, NeedsProgram: true}

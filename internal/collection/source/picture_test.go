@@ -1,0 +1,70 @@
+package source
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+	"strings"
+	"testing"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/goregular"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
+)
+
+func notice(t *testing.T, width int, words string) *image.Gray {
+	page := image.NewGray(image.Rect(0, 0, width, 200))
+	draw.Draw(page, page.Bounds(), image.White, image.Point{}, draw.Src)
+	face := get(opentype.NewFace(get(opentype.Parse(goregular.TTF))(t), &opentype.FaceOptions{Size: 32, DPI: 72}))(t)
+	(&font.Drawer{Dst: page, Src: image.Black, Face: face, Dot: fixed.P(20, 100)}).DrawString(words)
+	return page
+}
+
+func asPNG(t *testing.T, picture image.Image) string {
+	var out bytes.Buffer
+	must(t, png.Encode(&out, picture))
+	return out.String()
+}
+
+func TestPicturesOfTextAreReadAndOthersNamed(t *testing.T) {
+	if !ocr.Installed() {
+		t.Skip("needs tesseract")
+	}
+	const words = "The harbour closes at nine."
+	sky := image.NewGray(image.Rect(0, 0, 800, 200))
+	for i := range sky.Pix {
+		sky.SetGray(i%800, i/800, color.Gray{Y: uint8(i % 800 * 255 / 800)})
+	}
+	var plain bytes.Buffer
+	must(t, jpeg.Encode(&plain, notice(t, 800, words), nil))
+	const exif = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x82\x9a\x00\x05\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00"
+	byCamera := plain.String()[:2] + exif + plain.String()[2:]
+	corpus, skipped := loadTree(t, map[string]string{
+		"scan.png": asPNG(t, notice(t, 800, words)), "camera.jpg": byCamera, "named.jpg": byCamera, "icon.png": asPNG(t, notice(t, 500, words)),
+		"logo.png": asPNG(t, notice(t, 800, "Harbour")), "sky.png": asPNG(t, sky), "list.png": "scan.png\n",
+	}, "d/named.jpg")
+	wantText(t, names(corpus), "d/named.jpg, d/scan.png")
+	for _, d := range corpus.Documents {
+		wantText(t, d.Text, "\f\n\fOCR\n"+words+"\n")
+	}
+	wantText(t, strings.ReplaceAll(skipped, "a photograph or small picture", "no page"),
+		"d/camera.jpg: no page\nd/icon.png: no page\nd/list.png: broken picture\nd/logo.png: a picture in which no text was made out\nd/sky.png: no page\n")
+}
+
+func TestAPictureNeedsTesseract(t *testing.T) {
+	t.Setenv("PATH", "")
+	scan := asPNG(t, notice(t, 800, "Words"))
+	_, err := Read(t.Context(), "a.png", []byte(scan))
+	wantUnreadable(t, err, "install tesseract")
+	c := get(extract(t.Context(), content.File{Name: "a.zip", Data: []byte(zipped(t, map[string]string{"a.txt": "Text.", "b.png": scan}))}))(t)
+	if !c.Partial {
+		t.Error("the archive would be cached without its scan")
+	}
+}
