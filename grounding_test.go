@@ -177,7 +177,7 @@ func TestOfflineNeedsNoKeyAndQuotesEveryFinding(t *testing.T) {
 	l.env, l.Profile, l.Sources = nil, "offline", []string{"testdata/handbook"}
 	result := l.done(compendium.Create(t.Context(), "Backups, restores and retention", l.Config))
 	c := l.published()
-	if !c.Extractive || len(c.Sections) < 3 || result.Findings.Verified < 6 {
+	if !c.Extractive || len(c.Sections) < 3 || result.Findings.Quoted < 6 {
 		t.Fatalf("report = %+v", c)
 	}
 	for _, section := range c.Sections {

@@ -74,4 +74,8 @@ func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
 	l.Output = l.path("plan")
 	l.done(compendium.Plan(t.Context(), topic, l.Config))
 	check("plan")
+	l.Output, l.Profile, l.Sources = l.path("offline"), "offline", []string{l.path("notes.md")}
+	write(t, l.Sources[0], "Battery recycling handled 900 tonnes of spent cells.")
+	l.done(l.create())
+	check("offline")
 }

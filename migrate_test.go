@@ -160,6 +160,7 @@ func TestAnOfflineRunOfGraphTwoFinishesFromEveryEvent(t *testing.T) {
 		l.done(l.recover(compendium.Recovery{}))
 		l.wantFinishedFrom(before)
 		wantText(t, strings.Join(claims(l.published()), " "), "40 euros a tonne", "audited by the county")
+		wantText(t, l.published().Overview, "they may not answer it")
 	})
 }
 

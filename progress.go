@@ -8,7 +8,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/model/backends"
 	"compendium/internal/paid"
 	"compendium/internal/report"
 	"compendium/internal/run"
@@ -45,7 +44,7 @@ type SectionProgress struct {
 	ID, Title string
 	// Stage is the next to finish, and is empty once the section has ended.
 	Stage contracts.Stage
-	// Verified counts the findings that have passed.
+	// Verified counts the findings that have passed or, with no model, the passages that are quoted.
 	Verified int
 	// Questions are what it sets out to answer.
 	Questions []string
@@ -133,7 +132,7 @@ func Inspect(sidecar string) (*Standing, error) {
 	}
 	listing := Listing{Request: now.Request, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working, Published: now.Published}
 	standing := &Standing{Progress: progressOf(base, now, 0), Listing: listing.ended(now.Finished(), stops), Sessions: now.Session, run: now}
-	standing.Extractive = backends.TraitsOf(now.Profile).Extractive
+	standing.Extractive = now.Profile.Offline()
 	standing.Result, err = Runtime{}.conclude(&run.Outcome{Base: base, Run: now, Stops: standing.Stops}, nil)
 	standing.Stopped, _ = errors.AsType[*StoppedError](err)
 	return standing, nil
@@ -143,13 +142,14 @@ func progressOf(base journal.Base, now journal.Run, elapsed time.Duration) Progr
 	progress := Progress{Sidecar: base.State(), Topic: now.Request.Topic, Elapsed: elapsed, NotBefore: now.NotBefore}
 	progress.Spent, progress.Reserved = now.Spend()
 	progress.Stage, progress.Passes = report.Stage(now), len(now.Keys(contracts.StageFold))
-	if !now.Done(contracts.StageAgenda.Key()) {
+	if len(now.Keys(contracts.StageAgenda, contracts.StageMatch)) == 0 {
 		return progress
 	}
 	records, _ := report.Records(now) // progress can do without
 	for _, record := range records {
+		tally := report.Tally([]report.Record{record})
 		section := SectionProgress{
-			ID: record.ID, Title: record.Title, Stage: record.Stage(now), Verified: report.Tally([]report.Record{record}).Verified,
+			ID: record.ID, Title: record.Title, Stage: record.Stage(now), Verified: tally.Verified + tally.Quoted,
 			Questions: record.GuidingQuestions, Findings: record.Fates(now), Struck: report.Struck(now, record.ID),
 		}
 		section.Searched, section.Read = report.Looked(now, record.ID)

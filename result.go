@@ -33,6 +33,8 @@ type Result struct {
 	Draft    bool            `json:"draft,omitempty"`
 	Findings contracts.Tally `json:"findings"`
 	Cost     Cost            `json:"cost"`
+	// Matches is what an offline run found, in place of an answer.
+	Matches *contracts.Matches `json:"matches,omitempty"`
 	// Plan is what [Plan] wrote, as its file now has it.
 	Plan *contracts.Plan `json:"-"`
 	// Estimate is what running a plan should cost, if its models have prices.
@@ -194,6 +196,9 @@ func (r *Result) addPublished(base journal.Base, now journal.Run, records []repo
 	}
 	if now.Request.Task.MakesReport() {
 		r.Compendium, _ = report.Compendium(now)
+	}
+	if r.Compendium != nil && r.Compendium.Extractive {
+		r.Matches = report.Matches(r.Compendium, records)
 	}
 	if now.Request.Refresh != nil && r.Compendium != nil {
 		r.Changes = changes(now.Request, r.Compendium)

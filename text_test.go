@@ -210,10 +210,10 @@ func TestAMendThatReturnsOnlyTheMendedSentenceLosesNothing(t *testing.T) {
 	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 1. Left out: 1.")
 }
 
-func TestAnAnswerThatQuotesATableNamesEachCellsColumn(t *testing.T) {
+func TestAnOverviewThatQuotesATableNamesEachCellsColumn(t *testing.T) {
 	l := newLab(t, script{})
 	l.Profile, l.Sources = "offline", []string{l.path("birds.csv")}
 	write(t, l.Sources[0], "Year,Freshwater Ducks,Geese\n2021,150,30\n2022,170,44\n")
 	l.done(compendium.Create(t.Context(), "How many freshwater ducks were there in 2022?", l.Config))
-	wantEqual(t, "the answer", l.published().Overview, "Year: 2022; Freshwater Ducks: 170; Geese: 44.")
+	wantText(t, l.published().Overview, "“Year: 2022; Freshwater Ducks: 170; Geese: 44.”")
 }

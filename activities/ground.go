@@ -90,7 +90,7 @@ type draft struct {
 
 // draftsOf returns what a pass found for a section: in each channel, or by the targeted search.
 func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
-	blank := draft{Brief: grounding.Brief{Topic: s.run.Request.Topic, Extracts: s.traits().Extractive}}
+	blank := draft{Brief: grounding.Brief{Topic: s.run.Request.Topic}}
 	if pass.Pass == contracts.FollowUpPass {
 		targeted, err := journal.Output[targetedResearch](s.run, contracts.StageTargeted.Key())
 		blank.trail, blank.Searched, blank.OpenQuestions = targeted.Trail, targeted.Trail.Queries, targeted.Brief.OpenQuestions

@@ -22,23 +22,18 @@ const mostLiteratureQueries = 2
 // groundwork returns what a plan is made from: the literature if the run searches it, and otherwise the user's documents.
 func (s *stage) groundwork(ctx context.Context) (*collection, error) {
 	if s.run.Request.Scope.Scholar {
-		return s.survey(ctx)
+		return s.survey(ctx, nil, false)
 	}
 	return s.documents()
 }
 
 // survey returns the papers on the topic as a whole, which the plan and every section draw on.
-func (s *stage) survey(ctx context.Context) (*collection, error) {
+// It also makes any further queries. If papers are needed, finding none stops the run.
+func (s *stage) survey(ctx context.Context, further []string, needed bool) (*collection, error) {
 	request := s.run.Request
-	queries := literature.TopicQueries(request.Topic)
-	if request.Plan != nil && s.traits().Extractive {
-		// No researcher will search for these sections.
-		for _, section := range request.Plan.Sections {
-			queries = append(queries, literature.Within(request.Topic, section.Title))
-		}
-	}
+	queries := append(literature.TopicQueries(request.Topic), further...)
 	search := literature.Request{Queries: queries, Papers: request.Depth.Papers(), Follow: request.Depth == contracts.Deep}
-	if err := s.findPapers(ctx, contracts.StagePlan.Key(), search); err != nil {
+	if err := s.findPapers(ctx, contracts.StagePlan.Key(), search, needed); err != nil {
 		return nil, err
 	}
 	return s.papersFor("")
@@ -46,24 +41,22 @@ func (s *stage) survey(ctx context.Context) (*collection, error) {
 
 // searchLiterature is the channel of the scholarly literature.
 func (s *stage) searchLiterature(ctx context.Context, q inquiry) (*collection, error) {
-	surveyed, err := s.survey(ctx)
-	// An extractive plan is made from the survey, and its sections share those papers out.
-	if err != nil || s.traits().Extractive {
-		return surveyed, err
+	if _, err := s.survey(ctx, nil, false); err != nil {
+		return nil, err
 	}
 	request := s.run.Request
 	search := literature.Request{Papers: request.Depth.Papers() / 3, Follow: request.Depth == contracts.Deep && q.key.Round == 1 && q.key.Pass == 1}
 	for _, query := range q.queries[:min(len(q.queries), mostLiteratureQueries)] {
 		search.Queries = append(search.Queries, literature.Within(request.Topic, query))
 	}
-	if err := s.findPapers(ctx, q.key, search); err != nil {
+	if err := s.findPapers(ctx, q.key, search, false); err != nil {
 		return nil, err
 	}
 	return s.papersFor(q.key.Section)
 }
 
 // findPapers makes an invocation's search, unless its result is saved.
-func (s *stage) findPapers(ctx context.Context, key contracts.Key, search literature.Request) error {
+func (s *stage) findPapers(ctx context.Context, key contracts.Key, search literature.Request, needed bool) error {
 	release, err := s.journal.Hold(ctx, contracts.Key{Section: key.Section, Stage: contracts.StagePapers, Pass: key.Pass, Round: key.Round})
 	if err != nil {
 		return err
@@ -82,8 +75,7 @@ func (s *stage) findPapers(ctx context.Context, key contracts.Key, search litera
 	if down, ok := errors.AsType[*literature.UnavailableError](err); ok {
 		return contracts.Stopf(contracts.StopUnavailable, "the literature cannot be searched: %v", down)
 	}
-	// With no model to search in other words, and nothing else to read, an empty survey ends the run.
-	if err == nil && len(found.Papers) == 0 && s.traits().Extractive && len(s.run.Request.Sources) == 0 && s.run.Request.Refresh == nil {
+	if err == nil && len(found.Papers) == 0 && needed {
 		err = nothingIn(found)
 	}
 	if err == nil {
@@ -98,7 +90,7 @@ func nothingIn(found literature.Found) contracts.Stops {
 		return contracts.Stopf(contracts.StopUnavailable, "nothing was found at %s, and there was %v",
 			strings.Join(found.Searched, ", "), &literature.UnavailableError{Outages: found.Outages})
 	}
-	stops := contracts.Stopf(contracts.StopNoEvidence, "%s have no readable work on the topic, so nothing is published; try fewer words, in English",
+	stops := contracts.Stopf(contracts.StopNoEvidence, "no readable work on the topic was found at %s, so nothing is published; try fewer words, in English",
 		strings.Join(found.Searched, ", "))
 	for _, work := range found.Retracted {
 		stops[0].Issues = append(stops[0].Issues, "set aside because it was retracted: "+work.Title)

@@ -44,19 +44,12 @@ func (s *stage) plannerInput(ctx context.Context) (paid.Input, error) {
 		if err != nil {
 			return paid.Input{}, err
 		}
-		if len(documents.documents) == 0 && s.traits().Extractive {
-			return instead(grounding.NumberPlan(contracts.ResearchPlan{Title: request.Topic, Sections: []contracts.PlannedSection{{Title: request.Topic, Focus: request.Topic}}}))
-		}
 		input.Documents = documents.listing(input.Topic, min(mostListingTokens, spare(s, contracts.Planner, input)/2))
 	}
 	return paid.NewInput(input, journal.Shown{})
 }
 
 func (s *stage) acceptPlan(plan contracts.ResearchPlan, _ journal.Attempt) (contracts.ResearchPlan, error) {
-	// A plan made of the documents' own words has as many sections as they can fill.
-	if s.traits().Extractive {
-		return grounding.NumberPlan(plan), nil
-	}
 	return grounding.NumberPlan(plan), errors.Join(grounding.CheckPlan(plan, s.run.Request.Sections), s.inLanguage(grounding.PlanProse(plan)...))
 }
 

@@ -10,7 +10,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/language"
 	"compendium/internal/base/text"
-	"compendium/internal/find/literature"
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/model/backends"
@@ -38,7 +37,7 @@ func instead[Output any](output Output) (paid.Input, error) {
 // ask makes at most one attempt at a model call, and returns its output once there is one.
 func ask[Reply, Output any](ctx context.Context, s *stage, call paid.Call[Reply, Output]) (output Output, err error) {
 	if !s.run.Done(call.Key) {
-		accepted, err := paid.Attempt(ctx, s.callerAt(ctx, call.Key.Stage), call)
+		accepted, err := paid.Attempt(ctx, s.caller(), call)
 		if given, ok := errors.AsType[needless[Output]](err); ok {
 			accepted, err = true, journal.Accept(s.journal, call.Key, given.output)
 		}
@@ -74,26 +73,6 @@ func (s *stage) caller() *paid.Caller {
 	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown}
 }
 
-// callerAt adds the documents of a stage, for a back end that reads them itself.
-func (s *stage) callerAt(ctx context.Context, stage contracts.Stage) *paid.Caller {
-	caller := s.caller()
-	caller.Documents = func() (model.Documents, error) {
-		documents, err := s.groundwork(ctx)
-		if err == nil && (stage == contracts.StageRead || len(documents.documents) == 0) {
-			documents, err = s.documents()
-		}
-		if err != nil {
-			return nil, err
-		}
-		// The user's own documents would have no place in a digest, whose every section is one paper.
-		if len(s.run.Request.Sources) == 0 {
-			return literature.Digest{Papers: documents.papers, Index: documents.index}, nil
-		}
-		return documents.index(), nil
-	}
-	return caller
-}
-
 func (s *stage) traits() model.Traits { return backends.TraitsOf(s.run.Profile) }
 
 // hostedSearch reports whether the web is searched by the model itself.
@@ -105,11 +84,8 @@ func (s *stage) subject() contracts.Subject {
 	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: s.run.Request.Language}
 }
 
-// inLanguage rejects prose that is not in the report's language. Extracts stay in their source's.
+// inLanguage rejects prose that is not in the report's language.
 func (s *stage) inLanguage(prose ...string) error {
-	if s.traits().Extractive {
-		return nil
-	}
 	return language.Check(s.run.Request.Language, prose...)
 }
 

@@ -91,7 +91,7 @@ func (s *stage) conclude(key contracts.Key, dossier contracts.Dossier) contracts
 	}
 	if dossier.Empty() && dossier.Resolution != contracts.Fatal {
 		// The user's documents have been searched in full, but the web may have more.
-		searchedOut := s.traits().Extractive || dossier.Count() == 0 && !s.run.Request.Public()
+		searchedOut := dossier.Count() == 0 && !s.run.Request.Public()
 		if dossier.Resolution = contracts.NeedsResearch; searchedOut {
 			dossier.Resolution = contracts.Accepted
 		}

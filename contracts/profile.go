@@ -22,7 +22,7 @@ const (
 	ChatAPI API = "chat"
 	// AgentAPI leaves each call as a task, for an agent outside the program to answer.
 	AgentAPI API = "agent"
-	// NoAPI runs extractive agents, with no model and no network.
+	// NoAPI has no model. Its research is a search by words.
 	NoAPI API = "none"
 )
 

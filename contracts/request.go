@@ -86,6 +86,8 @@ type Published struct {
 // Tally counts findings by their fate. Repaired ones are among the published.
 type Tally struct {
 	Verified int `json:"verified"`
+	// Quoted are the passages of an offline report, which nothing has judged.
+	Quoted int `json:"quoted,omitempty"`
 	// Unverified are published, but their verifier failed its own test.
 	Unverified  int `json:"unverified,omitempty"`
 	Repaired    int `json:"repaired"`

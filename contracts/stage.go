@@ -29,6 +29,8 @@ const (
 	// StageSearch is one priced search, and StagePapers is the scholarly works that some other stage has read.
 	StageSearch Stage = "search"
 	StagePapers Stage = "papers"
+	// StageMatch is the passages that match a section best, in a run with no model.
+	StageMatch Stage = "match"
 	// StageSummaries is the unchecked overview of a run that began under stage graph 1.
 	StageSummaries Stage = "summaries"
 )
@@ -39,6 +41,7 @@ func (s Stage) Doing() string {
 		StagePlan: "planning", StageAgenda: "setting the agenda", StageResearch: "researching",
 		StageGround: "reading sources", StageVerify: "verifying", StageRepair: "repairing",
 		StageTargeted: "needs more research", StageGaps: "looking for gaps", StageWrite: "writing", StageCheck: "checking",
+		StageMatch: "searching",
 	}[s], string(s))
 }
 
@@ -114,6 +117,7 @@ const GraphVersion = 3
 var researchGraph = []StageRule{
 	{Stage: StagePapers},
 	{Stage: StagePlan},
+	{Stage: StageMatch, PerSection: true, After: []Stage{StagePlan}},
 	{Stage: StageAgenda, After: []Stage{StagePlan}, Search: true},
 	{Stage: StageResearch, PerSection: true, After: []Stage{StageAgenda}, Search: true},
 	{Stage: StageSearch, After: []Stage{StageAgenda}},

@@ -35,7 +35,7 @@ var DefaultBudget = Budget{Hops: 2, Pages: 12, Tokens: 16_000}
 
 // AskOptions adjusts [Index.Ask].
 type AskOptions struct {
-	// Model writes the answer. Without one, the answer is the best passages.
+	// Model writes the answer. Without one, there are only the passages that match best.
 	Model Model
 	// CallTokens, if set, is the most that the model can read in one call.
 	CallTokens int
@@ -49,15 +49,18 @@ type AskOptions struct {
 
 // Answer is what a bundle says to a question.
 type Answer struct {
-	// Answered is false when the pages that were read do not seem to say.
+	// Answered is false when the pages that were read do not seem to say. With ByWords,
+	// it says only whether they have enough of the question's words.
 	Answered bool `json:"answered"`
+	// ByWords reports that the citations are the passages that match best, and that no model has judged them.
+	ByWords bool `json:"by_words,omitempty"`
 	// Text is the model's answer, and empty if there is none.
 	Text string `json:"answer,omitempty"`
 	// Citations are the passages that the model relied on, or else the best ones.
 	// Their text is always cut from the page.
 	Citations []Citation `json:"citations"`
-	// NotFound holds the parts of a question that the pages do not seem to cover,
-	// when they cover others and there is no model.
+	// NotFound holds the parts of a question of whose words the pages have too few,
+	// when they have enough of others and there is no model.
 	NotFound []string `json:"not_found,omitempty"`
 	// SearchedFor is the question with its typos mended, if it had any.
 	SearchedFor string `json:"searched_for,omitempty"`
@@ -74,9 +77,11 @@ type Answer struct {
 type Citation struct {
 	Card
 	Passage
+	// Lacks are the words of the question that a passage found by words does not have, nor its heading or title.
+	Lacks []string `json:"lacks,omitempty"`
 }
 
-// bestPassages is how many passages stand for an answer, unless the question has more parts.
+// bestPassages is how many passages are shown with no model, unless the question has more parts.
 const bestPassages = 3
 
 // Ask searches for the question, reads what it finds, follows links, and answers. If the
@@ -152,8 +157,9 @@ func (n *navigator) answerByPassages(byMeaning bool) {
 		}
 		if tokens := text.EstimateTokens(e.Text); tokens > 0 {
 			room, n.Used.Tokens = room-tokens, n.Used.Tokens+tokens
+			e.Lacks = retrieval.Lacks(cmp.Or(n.SearchedFor, n.question), e.Title, e.Heading, e.Text)
 			n.Citations = append(n.Citations, e.Citation)
 		}
 	}
-	n.Answered = n.Answered && len(n.Citations) > 0
+	n.Answered, n.ByWords = n.Answered && len(n.Citations) > 0, true
 }

@@ -65,7 +65,7 @@ func (n *navigator) weigh(page Page, share float64) {
 	var citations []Citation
 	var list []retrieval.Passage
 	for _, p := range passages(page.Document) {
-		citation, passage := Citation{page.Card, p}, retrieval.Passage{Text: p.Text, Worth: 1}
+		citation, passage := Citation{Card: page.Card, Passage: p}, retrieval.Passage{Text: p.Text, Worth: 1}
 		citation.Trust = trustIn(page.Card, p)
 		if p.Heading != "" && p.Heading != page.Title {
 			passage.Headings = []string{p.Heading}

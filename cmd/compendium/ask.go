@@ -99,10 +99,10 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case answer.Text != "":
 		fmt.Fprintln(out, printable(answer.Text))
-	case answer.Answered:
-		fmt.Fprintln(out, "The best passages, chosen without a model:")
 	case len(answer.Citations) > 0:
-		fmt.Fprintln(out, "The bundle does not seem to say. The nearest passages:")
+		fmt.Fprintln(out, "The best passages, chosen without a model. They may not answer the question:")
+	case answer.ByWords:
+		fmt.Fprintln(out, "No passage was found with the question's words; try those that the pages use.")
 	default:
 		fmt.Fprintln(out, "The bundle does not say.")
 	}
@@ -112,9 +112,12 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 			c.Title += " › " + c.Heading
 		}
 		fmt.Fprintf(out, "\n[%d] %s\n    %s\n", i+1, cardLine(c.Card), strings.ReplaceAll(printable(c.Text), "\n", "\n    "))
+		if len(c.Lacks) > 0 {
+			fmt.Fprintln(out, "    Lacks these words:", printable(strings.Join(c.Lacks, ", ")))
+		}
 	}
 	for _, part := range answer.NotFound {
-		fmt.Fprintln(out, "\nNot found:", printable(part))
+		fmt.Fprintln(out, "\nNo close match for:", printable(part))
 	}
 	return out.Flush()
 }

@@ -103,9 +103,10 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 		if !result.Cost.USD.Valid {
 			unknown = cost
 		}
-		total, verified = total.Add(result.Cost.USD.Decimal), verified+result.Findings.Verified
+		published := result.Findings.Verified + result.Findings.Quoted
+		total, verified = total.Add(result.Cost.USD.Decimal), verified+published
 		output := append(result.Paths, "-")[0]
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), result.Findings.Verified, cost, printable(output), printable(item.Topic))
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), published, cost, printable(output), printable(item.Topic))
 	}
 	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, cmp.Or(unknown, pricing.Format(total)), text.Count(len(items), "topic"))
 	return table.Flush()

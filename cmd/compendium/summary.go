@@ -107,7 +107,7 @@ func printSummary(out io.Writer, result *compendium.Result) {
 	}
 	switch n := result.Findings; {
 	case result.Compendium != nil && result.Compendium.Extractive:
-		line("Findings", "%d quoted", n.Verified)
+		line("Passages", "%d quoted", n.Quoted)
 	case n.Unverified > 0:
 		line("Findings", "%d verified, %d not verified (%d repaired), %d unconfirmed, %d dropped", n.Verified, n.Unverified, n.Repaired, n.Unconfirmed, n.Dropped)
 	case n.Verified+n.Unconfirmed+n.Dropped > 0:

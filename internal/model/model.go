@@ -41,25 +41,14 @@ type Traits struct {
 	Metered bool
 	// Searches reports that it can search the web by itself.
 	Searches bool
-	// Extractive reports that it selects passages and writes nothing of its own.
-	// It answers at once, for free, and the same way every time.
-	Extractive bool
 }
 
 // Connection is what a back end is opened with.
 type Connection struct {
 	contracts.Profile
 	Key string `json:"-" yaml:"-"`
-	// Mailbox is a private folder of the run, and Documents are the user's. Outside a run there are none.
-	Mailbox   string                    `json:"-" yaml:"-"`
-	Documents func() (Documents, error) `json:"-" yaml:"-"`
-}
-
-// Documents are the user's documents, as an extractive back end reads them.
-type Documents interface {
-	Plan(topic string, sections int) (contracts.ResearchPlan, error)
-	Brief(topic string, plan contracts.ResearchPlan, sectionID string) contracts.SectionBrief
-	Answer(topic string, claims []string) []int
+	// Mailbox is a private folder of the run. Outside a run there is none.
+	Mailbox string `json:"-" yaml:"-"`
 }
 
 // Request is one call by an agent.

@@ -11,7 +11,7 @@ import (
 
 // Estimate prices the research of a run's plan. It is nil if its calls have no price.
 func Estimate(run journal.Run, sections int) *pricing.Estimate {
-	if traits := backends.TraitsOf(run.Profile); !traits.Metered && !traits.Extractive {
+	if !backends.TraitsOf(run.Profile).Metered {
 		return nil
 	}
 	estimate, priced := Catalog(run.Profile).Estimate(run.Profile, run.Request, sections)

@@ -16,7 +16,6 @@ import (
 	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
 	"compendium/internal/model"
-	"compendium/internal/model/backends"
 	"compendium/internal/model/profile"
 )
 
@@ -27,8 +26,6 @@ type Caller struct {
 	Session int
 	// Env supplies the endpoint and key. The sidecars supply neither.
 	Env profile.Environment
-	// Documents are the user's, for a back end that reads them itself.
-	Documents func() (model.Documents, error)
 	// Shutdown closes when the process is stopping. Nothing less abandons a
 	// request that has been sent, since its reply may be the only copy.
 	Shutdown <-chan struct{}
@@ -75,9 +72,6 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 	if err != nil || run.Done(call.Key) {
 		return err == nil, err
 	}
-	if backends.TraitsOf(run.Profile).Extractive {
-		return true, extract(ctx, c, run, call)
-	}
 	attempt, err := c.obtain(ctx, run, call.Key, call.Agent, call.Prepare)
 	if err != nil || attempt.State != journal.AttemptFinished {
 		return false, err
@@ -100,31 +94,6 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 		return []journal.Event{event}, nil
 	})
 	return accepted, err
-}
-
-// extract makes a call that can be made again for nothing, so that only its output is worth saving.
-func extract[Reply, Output any](ctx context.Context, c *Caller, run journal.Run, call Call[Reply, Output]) error {
-	input, err := call.Prepare(ctx)
-	if err != nil {
-		return err
-	}
-	client, err := c.dial(run)
-	if err != nil {
-		return err
-	}
-	reply, err := client.Submit(ctx, model.NewRequest(run.Profile, call.Agent, input.JSON))
-	if err != nil {
-		return err
-	}
-	if reply.Status == model.Refused {
-		return stopAt(call.Key, contracts.StopNoEvidence, reply.Problem+", so nothing is published; try the words that the documents use")
-	}
-	// There is no second attempt, and a planted item can be true by chance.
-	output, fault := judge(call, journal.Attempt{Order: journal.Order{Shown: input.Shown}, Reply: reply})
-	if fault != nil && !errors.Is(fault, plant.ErrFooled) {
-		return fmt.Errorf("the %s: %w", call.Agent.Name, fault)
-	}
-	return journal.Accept(c.Journal, call.Key, output)
 }
 
 func judge[Reply, Output any](call Call[Reply, Output], attempt journal.Attempt) (output Output, fault error) {

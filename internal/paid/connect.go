@@ -42,7 +42,7 @@ func Connect(env profile.Environment, run journal.Run) (model.Connection, error)
 // Catalog returns the prices that apply under a profile.
 func Catalog(p contracts.Profile) pricing.Catalog {
 	free := map[string]contracts.Rates{}
-	if profile.OwnHardware(p) || backends.TraitsOf(p).Extractive {
+	if profile.OwnHardware(p) {
 		for _, model := range p.AllModels() {
 			free[model] = contracts.Rates{}
 		}
@@ -89,6 +89,6 @@ func (c *Caller) open(run journal.Run) (line, error) {
 	if err != nil {
 		return line{}, err
 	}
-	connection.Mailbox, connection.Documents = c.Journal.Base.Mailbox(), c.Documents
+	connection.Mailbox = c.Journal.Base.Mailbox()
 	return line{Backend: backends.Open(connection), Traits: backends.TraitsOf(run.Profile), host: connection.Host(), catalog: Catalog(connection.Profile)}, nil
 }

@@ -10,9 +10,9 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/language"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/retrieval"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
-	"compendium/internal/model/backends"
 	"compendium/ledger"
 )
 
@@ -24,7 +24,9 @@ const freshFor = 180 * 24 * time.Hour
 func NoEvidence(records []Record) contracts.Stops {
 	const mostReasons = 5
 	stop := contracts.Stop{Reason: contracts.StopNoEvidence, Message: "no finding could be tied to a source, so nothing is published"}
-	if len(records) > 0 && !slices.ContainsFunc(records, func(r Record) bool { return !r.NotFound() }) {
+	if len(records) > 0 && records[0].Offline {
+		stop.Message = "no passage was found" + naming(" with any of these words: %s", retrieval.Lacks(unmatched(records))) + "; nothing is published, so try the words that the documents use"
+	} else if len(records) > 0 && !slices.ContainsFunc(records, func(r Record) bool { return !r.NotFound() }) {
 		stop.Message = "the sources were searched, and nothing in them answers the question, so nothing is published"
 	}
 	var reasons []string
@@ -67,7 +69,7 @@ func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Le
 	c := &contracts.Compendium{
 		Title: plan.Title, Topic: run.Request.Topic, Scope: run.Request.Scope,
 		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
-		Extractive: backends.TraitsOf(run.Profile).Extractive, PlainText: true,
+		Extractive: run.Profile.Offline(), PlainText: true,
 		Sections: keptSections(run, records), Sources: sources.Sources(), OpenQuestions: before.OpenQuestions,
 	}
 	ids := newCitationIDs(sources)
@@ -108,7 +110,7 @@ func Compendium(run journal.Run) (*contracts.Compendium, error) {
 	if c.Status = contracts.StatusStable; len(c.Gaps) > 0 {
 		c.Status = contracts.StatusDraft
 	}
-	c.Methodology = methodology(say, run, records, written, c.Extractive)
+	c.Methodology = methodology(say, run, records, written)
 	return c, sources.Check(c)
 }
 
@@ -166,7 +168,7 @@ func section(run journal.Run, record Record, ids citationIDs) contracts.Section 
 		}
 		section.Unconfirmed = append(section.Unconfirmed, finding)
 	}
-	if record.Complete() && !record.fooled() {
+	if record.Complete() && !record.fooled() && !record.Offline {
 		section.Verified = stamp("verifier", record.Verifier, record.Verified)
 	}
 	return section

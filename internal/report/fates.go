@@ -38,8 +38,8 @@ func Looked(run journal.Run, section string) (searched, read []string) {
 // Fates returns every finding that the section has had, those that still wait for the verifier included.
 func (r Record) Fates(run journal.Run) (fates []contracts.Judged) {
 	dossier := r.Dossier
-	key, _ := run.Latest(r.ID, contracts.StageGround, contracts.StageVerify, contracts.StageRepair)
-	judged := key.Stage == contracts.StageVerify
+	key, _ := run.Latest(r.ID, contracts.StageGround, contracts.StageVerify, contracts.StageRepair, contracts.StageMatch)
+	judged := key.Stage == contracts.StageVerify || key.Stage == contracts.StageMatch
 	if !judged {
 		dossier, _ = journal.Output[contracts.Dossier](run, key) // there is none before the first grounding
 	}

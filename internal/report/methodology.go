@@ -36,6 +36,9 @@ type phrases struct {
 	Gap         string `yaml:"gap"`
 	NoSynthesis string `yaml:"no_synthesis"`
 
+	Matches        string `yaml:"matches"`
+	Lacks          string `yaml:"lacks"`
+	AllLack        string `yaml:"all_lack"`
 	Skipped        string `yaml:"skipped"`
 	Agent          string `yaml:"agent"`
 	Deep           string `yaml:"deep"`
@@ -70,7 +73,7 @@ func phrasesFor(tag string) phrases {
 
 // methodology says what really happened. It leaves out retries and crashes,
 // which change what a run costs but not what it found.
-func methodology(say phrases, run journal.Run, records []Record, written account, extractive bool) []string {
+func methodology(say phrases, run journal.Run, records []Record, written account) []string {
 	steps := slices.Clone(earlier(run).Methodology)
 	add := func(applies bool, step string) {
 		if applies && !slices.Contains(steps, step) {
@@ -95,9 +98,9 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	add(scope.Since != "", fmt.Sprintf(say.Since, scope.Since))
 	add(true, say.Saved)
 	add(slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Unmetered }), say.Agent)
-	if extractive {
+	if run.Profile.Offline() {
 		add(true, say.Extractive)
-		return append(steps, fmt.Sprintf(say.Quoted, tally.Verified))
+		return append(steps, fmt.Sprintf(say.Quoted, tally.Quoted))
 	}
 	researchers := models(run, append(request.Channels(), contracts.StageTargeted, contracts.StageRepair)...)
 	verifiers := models(run, contracts.StageVerify)

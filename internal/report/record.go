@@ -21,6 +21,8 @@ type Record struct {
 	Verifier string
 	// FollowedUp reports that the targeted search is behind it.
 	FollowedUp bool
+	// Offline reports that its findings are passages that match, which nothing has judged.
+	Offline bool
 }
 
 // Records returns the run's sections, in order. Before there is a plan there are none.
@@ -29,11 +31,11 @@ func Records(run journal.Run) ([]Record, error) { return RecordsBefore(run, cont
 // RecordsBefore returns the sections as they stood before a pass.
 func RecordsBefore(run journal.Run, pass int) ([]Record, error) {
 	sections, err := Sections(run)
-	verifications := run.Keys(contracts.StageVerify)
+	verifications := run.Keys(contracts.StageVerify, contracts.StageMatch)
 	records := make([]Record, len(sections))
 	for i, section := range sections {
 		record, latest := &records[i], contracts.Key{}
-		record.PlannedSection = section
+		record.PlannedSection, record.Offline = section, run.Profile.Offline()
 		for _, key := range verifications {
 			if key.Section == section.ID && key.Pass < pass {
 				latest = key
@@ -130,6 +132,10 @@ func Tally(records []Record) contracts.Tally {
 	var tally contracts.Tally
 	for _, record := range records {
 		passed := record.Publishable()
+		if record.Offline {
+			tally.Quoted += len(passed)
+			continue
+		}
 		tally.Unconfirmed += len(record.Unconfirmed)
 		tally.Dropped += len(record.Dropped) + len(record.Findings) - len(passed)
 		for _, finding := range passed {
@@ -149,7 +155,9 @@ func Tally(records []Record) contracts.Tally {
 // Cautions are what the user should know of a published report without opening it.
 func Cautions(run journal.Run, records []Record) (cautions []string) {
 	for _, record := range records {
-		if record.NotFound() {
+		if record.NotFound() && record.Offline {
+			cautions = append(cautions, fmt.Sprintf("no passage was found for %q; try the words that the documents use", record.Title))
+		} else if record.NotFound() {
 			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so", record.Title))
 		}
 	}

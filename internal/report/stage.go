@@ -17,6 +17,8 @@ func Stage(run journal.Run) contracts.Stage {
 		return ""
 	case run.Request.Compile != nil:
 		return contracts.StageFold
+	case run.Profile.Offline():
+		return contracts.StageMatch
 	case !run.Done(contracts.StagePlan.Key()):
 		return contracts.StagePlan
 	case !run.Done(contracts.StageAgenda.Key()):
@@ -31,9 +33,11 @@ func Stage(run journal.Run) contracts.Stage {
 
 // Stage is the section's next to finish, and is empty once it has nothing more to do by itself.
 func (r Record) Stage(run journal.Run) contracts.Stage {
+	if r.Offline {
+		return ""
+	}
 	if run.Done(contracts.StageLedger.Key()) {
-		// Extracts are their own text.
-		if len(r.Publishable()) == 0 || r.Verifier == "" || run.Finished() {
+		if len(r.Publishable()) == 0 || run.Finished() {
 			return ""
 		}
 		return textStage(run, r.ID)

@@ -15,12 +15,12 @@ import (
 )
 
 // Parts returns the ids of what the run's writers write: the answer, and each
-// section that it researched. Where findings are extracts, they are the section's text.
+// section that it researched.
 func Parts(run journal.Run, body *contracts.Compendium) ([]string, error) {
 	records, err := Records(run)
 	parts := []string{contracts.AnswerID}
 	for _, section := range body.Sections {
-		if !body.Extractive && len(section.Findings) > 0 && slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) }) {
+		if len(section.Findings) > 0 && slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) }) {
 			parts = append(parts, section.ID)
 		}
 	}
@@ -38,6 +38,9 @@ func Manuscript(run journal.Run, part string) (m contracts.Manuscript, final boo
 
 // IsWritten reports whether a run needs no more of any model.
 func IsWritten(run journal.Run) bool {
+	if run.Profile.Offline() {
+		return true
+	}
 	if !run.Done(contracts.StageLedger.Key()) {
 		return false
 	}
@@ -62,6 +65,10 @@ type account struct {
 
 // addText gives a body the text that has passed its check so far.
 func addText(run journal.Run, records []Record, c *contracts.Compendium, say phrases) (account, error) {
+	if c.Extractive {
+		addMatches(c, records, say)
+		return account{whole: true}, nil
+	}
 	for i := range c.Sections {
 		if slices.ContainsFunc(records, func(r Record) bool { return r.ID == c.Sections[i].ID && r.fooled() }) {
 			c.Sections[i].Caveat, c.Caveat = say.FooledVerifier, say.FooledVerifier

@@ -11,7 +11,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/journal"
-	"compendium/internal/model/backends"
 	"compendium/internal/wiki/compile"
 	"compendium/internal/wiki/wikistore"
 	"compendium/wiki"
@@ -52,7 +51,7 @@ func (c Compile) fold(ctx context.Context, w *wikistore.Store, survey compile.Su
 	request := contracts.Request{Task: contracts.TaskCompile, Topic: "compile into " + w.Dir, Scope: contracts.Scope{SourcesOnly: true}}
 	request.Compile = &contracts.Compile{
 		Documents: len(survey.Documents), Unchanged: len(survey.Found) - len(survey.Documents),
-		Passes: c.Passes, NoCommit: c.NoCommit, ByHeadings: backends.TraitsOf(chosen).Extractive,
+		Passes: c.Passes, NoCommit: c.NoCommit, ByHeadings: chosen.Offline(),
 	}
 	// Runs of the same request share a name, so that paid work is found again. The digest covers which files were read.
 	identity := sha256.Sum256(fmt.Appendln(nil, survey.Digest, options.Env.Named(c.Profile), c.Passes, c.Force, c.NoCommit))

@@ -17,7 +17,6 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source"
 	"compendium/internal/journal"
-	"compendium/internal/model/backends"
 	"compendium/internal/model/profile"
 	"compendium/ledger"
 	"compendium/library"
@@ -148,7 +147,7 @@ func (o Order) asBefore(before *contracts.Compendium, env profile.Environment) (
 		o.Profile = cmp.Or(o.Profile, "offline")
 	}
 	chosen, err := env.Resolve(o.Profile)
-	if err == nil && before.Extractive != backends.TraitsOf(chosen).Extractive {
+	if err == nil && before.Extractive != chosen.Offline() {
 		err = fmt.Errorf("profile %s would mix extracts with a model's findings; refresh with the kind of profile that wrote this compendium", chosen.Name)
 	}
 	return o, err

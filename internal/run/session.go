@@ -182,10 +182,14 @@ func await(ctx context.Context, execution client.WorkflowRun) (ended workflows.R
 
 func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 	switch {
+	case run.Request.Task == contracts.TaskPlan && run.Profile.Offline():
+		return workflows.OfflinePlan
 	case run.Request.Task == contracts.TaskPlan:
 		return workflows.Plan
 	case run.Request.Task == contracts.TaskCompile:
 		return workflows.Compile
+	case run.Profile.Offline():
+		return workflows.Offline
 	case recovery.Partial:
 		return workflows.Draft
 	}

@@ -163,10 +163,10 @@ func checkNotBegun(l launch, env profile.Environment) error {
 }
 
 func cautions(chosen contracts.Profile, request contracts.Request) []string {
-	switch traits := backends.TraitsOf(chosen); {
-	case traits.Extractive && request.Language != "" && request.Refresh == nil:
+	switch {
+	case chosen.Offline() && request.Language != "" && request.Refresh == nil:
 		return []string{"profile " + chosen.Name + " cannot translate, so --language applies only to the headings and the methodology"}
-	case traits.Metered && !profile.OwnHardware(chosen):
+	case backends.TraitsOf(chosen).Metered && !profile.OwnHardware(chosen):
 		return []string{pricing.Embedded().Warning(time.Now())}
 	}
 	return nil
@@ -179,7 +179,7 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	switch {
 	case err != nil:
 		return chosen, err
-	case researches && backends.TraitsOf(chosen).Extractive && len(request.Sources) == 0 && !request.Scope.Scholar:
+	case researches && chosen.Offline() && len(request.Sources) == 0 && !request.Scope.Scholar:
 		return chosen, fmt.Errorf("profile %s cannot search the web; name your own documents with --sources, or pass --scholar for the literature", chosen.Name)
 	case researches && request.Web() && chosen.Search.Backend == "":
 		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources or --scholar, without --web", chosen.Name)

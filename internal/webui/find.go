@@ -37,6 +37,7 @@ type findView struct {
 type match struct {
 	search.Card
 	Href, In, Heading, Text string
+	Lacks                   []string
 }
 
 // answers are those that a model has been asked for, by the ticket of their form.
@@ -148,7 +149,9 @@ func (s *Server) fill(ctx context.Context, view *findView, c catalog, form url.V
 		}
 	}
 	for _, cited := range view.Answer.Citations {
-		view.Passages = append(view.Passages, s.matchOf(c, cited.Card, cited.Heading, cited.Text))
+		passage := s.matchOf(c, cited.Card, cited.Heading, cited.Text)
+		passage.Lacks = cited.Lacks
+		view.Passages = append(view.Passages, passage)
 	}
 	return nil
 }

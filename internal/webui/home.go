@@ -103,7 +103,7 @@ func (s *Server) entries(found contents) (open, reports []entry) {
 				report = &entry{Href: s.href("report", name+journal.StateSuffix), Title: line.Title, Place: line.Place, At: line.At}
 				byBundle[name] = report
 			}
-			if report.Findings = run.Published.Tally.Verified + run.Published.Tally.Unverified; run.Published.Draft {
+			if report.Findings = run.Published.Tally.Verified + run.Published.Tally.Unverified + run.Published.Tally.Quoted; run.Published.Draft {
 				report.Label = label{"Draft", "caution"}
 			}
 		}

@@ -203,6 +203,9 @@ func stepsOf(run *compendium.Standing) (steps []step) {
 	isWriting := func(stage contracts.Stage) bool {
 		return stage == contracts.StageWrite || stage == contracts.StageCheck
 	}
+	if run.Extractive {
+		return []step{{"Search", run.Finished, !run.Finished}}
+	}
 	at := 1
 	switch {
 	case run.Finished:

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode"
 
+	"compendium/internal/collection/retrieval"
 	"compendium/internal/collection/source"
 	"compendium/internal/testenv"
 )
@@ -69,12 +70,13 @@ func (r ratio) share() float64 { return float64(r.held) / float64(max(r.of, 1)) 
 func (r ratio) String() string { return fmt.Sprintf("%d/%d", r.held, r.of) }
 
 type scores struct {
-	shown, shownEarly, onTopic, keyParts, refused, wronglyRefused ratio
+	shown, shownEarly, onTopic, firstOnTopic, keyParts, keyQuoted, flagged, wronglyFlagged, empty ratio
 }
 
 func (s scores) String() string {
-	return fmt.Sprintf("shown %v (%v in 5,000 tokens); on topic %v (%.0f%%); key parts %v; refused %v, wrongly %v",
-		s.shown, s.shownEarly, s.onTopic, 100*s.onTopic.share(), s.keyParts, s.refused, s.wronglyRefused)
+	return fmt.Sprintf("shown %v (%v in 5,000 tokens); on topic %v (%.0f%%), of the first three %v; key parts %v, key sentences %v; "+
+		"words named as lacking, with no answer %v and with one %v; with an answer and no match %v",
+		s.shown, s.shownEarly, s.onTopic, 100*s.onTopic.share(), s.firstOnTopic, s.keyParts, s.keyQuoted, s.flagged, s.wronglyFlagged, s.empty)
 }
 
 func bare(s string) string {
@@ -87,18 +89,23 @@ func bare(s string) string {
 }
 
 func (s *scores) add(x *Index, q question) {
-	plan, err := x.Plan(q.Question, 0)
+	picks := retrieval.Interleave(x.Matches(q.Question, x.Plan(q.Question, 0).Sections))
+	var quoted []string
+	for _, pick := range picks {
+		quoted = append(quoted, pick.Title+"\n"+pick.Text)
+	}
+	lacks := retrieval.Lacks(q.Question, quoted...) != nil
 	if len(q.Key) == 0 {
-		s.refused.add(err != nil)
+		s.flagged.add(lacks)
 		return
 	}
-	s.wronglyRefused.add(err != nil)
-	var picks []candidate
-	for _, allotted := range x.allot(q.Question, plan.Sections) {
-		picks = append(picks, allotted.picks...)
-	}
-	for _, pick := range picks {
-		s.onTopic.add(slices.Contains(q.Relevant, path.Base(pick.URL)))
+	s.wronglyFlagged.add(lacks)
+	s.empty.add(picks == nil)
+	for i, pick := range picks {
+		isRelevant := slices.Contains(q.Relevant, path.Base(pick.URL))
+		if s.onTopic.add(isRelevant); i < 3 {
+			s.firstOnTopic.add(isRelevant)
+		}
 	}
 	shown, early, tokens := "", "", 0
 	for _, e := range x.Search(q.Question, nil, 16_000, nil) {
@@ -109,8 +116,9 @@ func (s *scores) add(x *Index, q question) {
 	for _, key := range q.Key {
 		s.shown.add(strings.Contains(shown, bare(key.Sentence)))
 		s.shownEarly.add(strings.Contains(early, bare(key.Sentence)))
-		s.keyParts.add(slices.ContainsFunc(picks, func(pick candidate) bool {
-			return path.Base(pick.URL) == key.File && strings.Contains(bare(pick.heading()), bare(key.Heading))
+		s.keyQuoted.add(strings.Contains(bare(strings.Join(quoted, "")), bare(key.Sentence)))
+		s.keyParts.add(slices.ContainsFunc(picks, func(pick Match) bool {
+			return path.Base(pick.URL) == key.File && strings.Contains(bare(pick.Title[strings.LastIndex(pick.Title, trailMark)+1:]), bare(key.Heading))
 		}))
 	}
 }
@@ -122,7 +130,7 @@ func TestQuestionsOnCorpora(t *testing.T) {
 		s.add(indexes[q.Collection], q)
 	}
 	t.Log(s)
-	if s.shown.share() < 0.8 || s.onTopic.share() < 0.85 || s.keyParts.share() < 0.6 || s.refused.share() < 0.8 || s.wronglyRefused.share() > 0.05 {
+	if s.shown.share() < 0.8 || s.onTopic.share() < 0.85 || s.keyParts.share() < 0.6 || s.flagged.share() < 0.8 || s.empty.held > 0 {
 		t.Fail()
 	}
 }

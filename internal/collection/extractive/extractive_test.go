@@ -1,7 +1,6 @@
 package extractive
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -31,54 +30,43 @@ func goDocuments(t *testing.T) []source.Document {
 	return load(t, dir)
 }
 
-func mustPlan(tb testing.TB, x *Index, topic string, sections int) contracts.ResearchPlan {
-	plan, err := x.Plan(topic, sections)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return plan
+// best returns the texts that match each section of a topic's own plan.
+func best(x *Index, topic string, sections int) [][]string {
+	return texts(x.Matches(topic, x.Plan(topic, sections).Sections))
 }
 
-func claims(brief contracts.SectionBrief) (all []string) {
-	for _, finding := range brief.Findings {
-		all = append(all, finding.Claim)
+func texts(matches [][]Match) [][]string {
+	all := make([][]string, len(matches))
+	for i, list := range matches {
+		for _, match := range list {
+			all[i] = append(all[i], match.Text)
+		}
 	}
 	return all
 }
 
-func TestBriefsAreGroundedAndDistinct(t *testing.T) {
+func TestMatchesAreInTheirSourceAndComeOnce(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)
 	for _, count := range []int{0, 1, 2, 9} {
-		plan := mustPlan(t, x, goTopic, count)
+		plan := x.Plan(goTopic, count)
 		if count > 0 && len(plan.Sections) != count || count == 0 && plan.Sections[1].Title != "Channels" {
 			t.Errorf("asked for %d sections, got %+v", count, plan.Sections)
 		}
-		seen := map[string]bool{}
-		for _, section := range plan.Sections {
-			brief := x.Brief(goTopic, plan, section.ID)
-			if len(brief.Findings) == 0 || !reflect.DeepEqual(brief, NewIndex(documents).Brief(goTopic, plan, section.ID)) {
-				t.Errorf("%s is empty, or differs on a fresh index", section.Title)
+		all, seen := x.Matches(goTopic, plan.Sections), map[string]bool{}
+		if !reflect.DeepEqual(all, NewIndex(documents).Matches(goTopic, plan.Sections)) {
+			t.Error("the matches differ on a fresh index")
+		}
+		for i, matches := range all {
+			if len(matches) == 0 {
+				t.Fatalf("%s is empty", plan.Sections[i].Title)
 			}
-			for _, finding := range brief.Findings {
-				cited := documents[slices.IndexFunc(documents, func(d source.Document) bool { return d.URL == finding.Evidence[0].URL })]
-				passages := ledger.NewEvidence(cited.Text).Passages(finding.Claim, finding.Evidence[0].Quote, 600)
-				if !passages[0].Quoted || passages[0].Text != finding.Claim || ledger.MissingFigures(finding.Title, []string{finding.Claim}) != nil {
-					t.Errorf("%+v is grounded as %+v", finding, passages[0])
+			for _, match := range matches {
+				cited := documents[slices.IndexFunc(documents, func(d source.Document) bool { return d.URL == match.URL })]
+				if _, ok := ledger.NewEvidence(cited.Text).Locate(match.Text); !ok || seen[match.Text] && match != matches[0] {
+					t.Errorf("%+v is not in its source, or is repeated", match)
 				}
-				if strings.Contains(finding.Title, ", ") && !strings.Contains(cited.Text, finding.Title) && finding.Title != section.Title {
-					t.Errorf("the title %q is a list of words", finding.Title)
-				}
-				var keys []string
-				for _, span := range text.Sentences(finding.Claim) {
-					keys = append(keys, span.In(finding.Claim))
-				}
-				for _, key := range keys {
-					if seen[key] {
-						t.Errorf("repeated: %s", key)
-					}
-					seen[key] = true
-				}
+				seen[match.Text] = true
 			}
 		}
 	}
@@ -86,22 +74,20 @@ func TestBriefsAreGroundedAndDistinct(t *testing.T) {
 
 func TestEditedPlan(t *testing.T) {
 	x := NewIndex(goDocuments(t))
-	plan := contracts.ResearchPlan{Sections: []contracts.PlannedSection{
-		{ID: "a", Title: "Pitfalls", Focus: "data races", GuidingQuestions: []string{"What is a data race?"}},
-		{ID: "b", Title: "Select statements"},
-		{ID: "c", Title: "Sourdough"},
-	}}
-	for id, want := range map[string]string{"a": "A data race is defined as", "b": `A "select" statement chooses`} {
-		if got := claims(x.Brief(goTopic, plan, id)); !strings.Contains(strings.Join(got, " "), want) {
-			t.Errorf("section %s lacks %q: %q", id, want, got)
+	got := texts(x.Matches(goTopic, []contracts.PlannedSection{
+		{Title: "Pitfalls", Focus: "data races", GuidingQuestions: []string{"What is a data race?"}},
+		{Title: "Select statements"},
+		{Title: "Closing", Focus: "§ Close"},
+		{Title: "Sourdough"},
+	}))
+	for i, want := range []string{"A data race is defined as", `A "select" statement chooses`, "close(ch)"} {
+		if !strings.Contains(strings.Join(got[i], " "), want) {
+			t.Errorf("section %d lacks %q: %q", i, want, got[i])
 		}
 	}
-	if got := claims(x.Brief(goTopic, plan, "c")); got != nil {
-		t.Errorf("findings on sourdough: %q", got)
-	}
-	for _, topic := range []string{"Roman history", "Kubernetes networking", "?"} {
-		if plan, err := x.Plan(topic, 0); !errors.Is(err, ErrNoEvidence) {
-			t.Errorf("%s: got %+v, %v", topic, plan, err)
+	for _, none := range [][]string{got[3], best(x, "Medieval falconry", 0)[0], best(x, "?", 0)[0]} {
+		if none != nil {
+			t.Errorf("got %q", none)
 		}
 	}
 }
@@ -110,20 +96,14 @@ func document(name string, blocks ...text.Block) source.Document {
 	return source.Document{URL: name, Title: name, Text: text.Compose(blocks)}
 }
 
-func TestOnlySentencesThatStandAloneAreChosen(t *testing.T) {
-	const good = "A tide is the daily rise and fall of the sea. It is caused mainly by the Moon."
-	blocks := []text.Block{{Kind: text.Aside, Text: "Tides are covered in our members' area every single week."}, {Text: good}, {Text: good}}
-	for _, s := range []string{
-		"This makes the tides much stronger in narrow bays.", "The kinds of tides that sailors meet are as follows:",
-		"The table below lists the tides for every port.", "Tide tables are at https://example.com for every port.",
-		"and so the tides return to the shore each day.", "Tides and currents of the North Sea coast",
-	} {
-		blocks = append(blocks, text.Block{Text: s})
-	}
-	x := NewIndex([]source.Document{document("sea.md", blocks...)})
-	plan := mustPlan(t, x, "How are tides explained?", 0)
-	if got := claims(x.Brief("How are tides explained?", plan, "S01")); len(plan.Sections) != 1 || !slices.Equal(got, []string{good}) {
-		t.Errorf("got %q in %+v", got, plan)
+func TestOnlyTheSameTextIsARepeat(t *testing.T) {
+	const clause = "Taxi fares between the airport and the hotel are repaid to staff on business trips abroad."
+	for _, change := range [][2]string{{"are repaid", "are not repaid"}, {"abroad", "at home"}, {"staff", "senior staff"}, {"abroad.", "abroad. This ends in May."}} {
+		other := strings.Replace(clause, change[0], change[1], 1)
+		x := NewIndex([]source.Document{document("a.md", text.Block{Text: clause}), document("b.md", text.Block{Text: other}), document("c.md", text.Block{Text: clause})})
+		if got := best(x, "Are taxi fares repaid?", 0)[0]; len(got) != 2 || !slices.Contains(got, clause) || !slices.Contains(got, other) {
+			t.Errorf("got %q", got)
+		}
 	}
 }
 
@@ -133,46 +113,36 @@ func TestOtherLanguages(t *testing.T) {
 		"潮汐的成因":    "潮汐的成因是月球和太阳对地球上海水的引力作用。",
 	} {
 		x := NewIndex([]source.Document{document("a.md", text.Block{Text: sentence})})
-		if got := claims(x.Brief(topic, mustPlan(t, x, topic, 3), "S01")); !slices.Equal(got, []string{sentence}) {
+		if got := best(x, topic, 3)[0]; !slices.Equal(got, []string{sentence}) {
 			t.Errorf("%s: got %q", topic, got)
 		}
 	}
 }
 
-func TestSectionsFollowTheQuestionAndNameWhatIsNotFound(t *testing.T) {
+func TestSectionsFollowTheQuestion(t *testing.T) {
 	const cause, miller = "Tides are caused by the pull of the Moon on the sea.", "The miller paid the rent for the mill in flour every autumn."
 	x := NewIndex([]source.Document{
 		document("tides.md", text.Block{Text: cause}, text.Block{Text: "Sailors watch the tides when they leave the harbour at dawn."}),
 		document("mills.md", text.Block{Text: miller}),
 	})
 	const topic = "What causes tides, and how did the miller pay rent? Who painted Guernica?"
-	plan := mustPlan(t, x, topic, 0)
-	var titles, all []string
-	for _, section := range plan.Sections {
-		titles, all = append(titles, section.Title), append(all, claims(x.Brief(topic, plan, section.ID))...)
+	var titles []string
+	for _, section := range x.Plan(topic, 0).Sections {
+		titles = append(titles, section.Title)
 	}
 	if want := []string{"What causes tides?", "How did the miller pay rent?", "Who painted Guernica?"}; !slices.Equal(titles, want) {
 		t.Errorf("sections %q", titles)
 	}
-	if missing := x.Brief(topic, plan, "S03"); missing.Findings != nil || !slices.Equal(missing.OpenQuestions, titles[2:]) {
-		t.Errorf("got %+v", missing)
-	}
-	var overview []string
-	for _, i := range NewIndex(x.documents).Answer(topic, all) {
-		overview = append(overview, all[i])
-	}
-	if !slices.Equal(overview, []string{cause, miller}) {
-		t.Errorf("the overview is %q", overview)
+	if got := best(x, topic, 0); got[0][0] != cause || !slices.Equal(got[1], []string{miller}) || got[2] != nil {
+		t.Errorf("got %q", got)
 	}
 }
 
-func TestOneSentenceCanAnswerTwoParts(t *testing.T) {
+func TestOneSentenceCanMatchTwoParts(t *testing.T) {
 	const both, topic = "Retries and timeouts are both set in the gateway's own file.", "Retries, timeouts and sourdough"
 	x := NewIndex([]source.Document{document("a.md", text.Block{Text: both})})
-	plan := mustPlan(t, x, topic, 2)
-	first, second := x.Brief(topic, plan, "S01"), x.Brief(topic, plan, "S02")
-	if !slices.Equal(claims(first), []string{both}) || !slices.Equal(claims(second), []string{both}) || !slices.Equal(second.OpenQuestions, []string{"Sourdough"}) {
-		t.Errorf("got %+v and %+v in %+v", first, second, plan)
+	if got := best(x, topic, 2); !reflect.DeepEqual(got, [][]string{{both}, {both}}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -183,7 +153,7 @@ func TestARejectedIdeaIsShownAsOne(t *testing.T) {
 	if got := x.Search(topic, nil, 500, nil)[0].Heading; got != "Rejected ideas > Global lock" {
 		t.Errorf("the heading is %q", got)
 	}
-	if got := x.Brief(topic, mustPlan(t, x, topic, 0), "S01").Findings[0].Title; got != "Rejected ideas: Global lock" {
+	if got := x.Matches(topic, x.Plan(topic, 0).Sections)[0][0].Title; got != "Rejected ideas > Global lock" {
 		t.Errorf("the title is %q", got)
 	}
 }
@@ -199,7 +169,7 @@ func sheet() source.Document {
 func TestRowsComeWithTheirHeader(t *testing.T) {
 	x := NewIndex([]source.Document{sheet(), document("notes.md", text.Block{Text: "Revenue is counted when the goods leave the warehouse."})})
 	const topic = "What was the revenue of South in Q3?"
-	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); len(got) == 0 || got[0] != "Region | Quarter | Revenue\nSouth | Q3 | 1006" || len(got) > 2 {
+	if got := best(x, topic, 0)[0]; len(got) == 0 || got[0] != "South | Q3 | 1006" {
 		t.Errorf("got %q", got)
 	}
 	excerpts := x.Search("", []string{"Zone333"}, 1000, nil)
@@ -208,10 +178,10 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 	}
 }
 
-func TestALineOfNotesCanBeTheAnswer(t *testing.T) {
+func TestALineOfNotesCanMatch(t *testing.T) {
 	x := NewIndex([]source.Document{document("team.md", text.Block{Kind: text.Item, Text: "Pager rota: Dana, then Lee"}, text.Block{Kind: text.Item, Text: "Lunch: noon"})})
 	const topic = "Who is on the pager rota?"
-	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); !slices.Equal(got, []string{"Pager rota: Dana, then Lee"}) {
+	if got := best(x, topic, 0)[0]; !slices.Equal(got, []string{"Pager rota: Dana, then Lee"}) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -232,7 +202,7 @@ func TestCopiesComeOnceAndWhatIsInForceComesFirst(t *testing.T) {
 		t.Errorf("sent again: %+v", again)
 	}
 	// Two that disagree are both findings.
-	if got := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01")); len(got) != 2 || !strings.Contains(got[0], "60") {
+	if got := best(x, topic, 0)[0]; len(got) != 2 || !strings.Contains(got[0], "60") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -290,45 +260,9 @@ func FuzzPassages(f *testing.F) {
 				}
 			}
 		}
-		plan, _ := x.Plan(topic, 2)
-		x.Answer(topic, claims(x.Brief(topic, plan, "S01")))
+		best(x, topic, 2)
 		x.Listing(topic, 100)
 	})
-}
-
-func TestAnOptionIsQuotedOnlyUnderItsName(t *testing.T) {
-	const good = "The tide gauge records the height of the water every ten minutes."
-	x := NewIndex([]source.Document{document("a.md", text.Block{Text: good},
-		text.Block{Text: "When enabled, the tide gauge logs each wave that passes the pier."},
-		text.Block{Text: "Whether to report only the highest tide that a gauge has seen in a day."},
-		text.Block{Text: "Tells Tidelog to poll the tide gauge over the radio link instead of a cable."},
-		text.Block{Text: "The sections which follow cover the steps needed to install a tide gauge."},
-	)})
-	if got := claims(x.Brief("Tide gauge", mustPlan(t, x, "Tide gauge", 1), "S01")); !slices.Equal(got, []string{good}) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestOneWordOfASubjectIsNotTheSubject(t *testing.T) {
-	const good = "Reference counting is a way to free an object as soon as nothing points at it."
-	x := NewIndex([]source.Document{document("a.md", text.Block{Text: good},
-		text.Block{Text: "The editor counts the lines of a file whenever the window is drawn again."},
-		text.Block{Text: "The reference manual has a chapter on each module of the library."},
-	)})
-	if got := claims(x.Brief("Reference counting", mustPlan(t, x, "Reference counting", 1), "S01")); !slices.Equal(got, []string{good}) {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestASentenceAfterCodeMayOpenWithAName(t *testing.T) {
-	const good = "tls=true enables an encrypted connection to the server over TLS."
-	code := text.Block{Kind: text.Code, Text: "Default: false"}
-	x := NewIndex([]source.Document{document("a.md", code, text.Block{Text: good},
-		code, text.Block{Text: "is the default. Old servers refuse every kind of TLS handshake that a client offers."},
-	)})
-	if got := claims(x.Brief("TLS", mustPlan(t, x, "TLS", 1), "S01")); !slices.Equal(got, []string{good}) {
-		t.Errorf("got %q", got)
-	}
 }
 
 func TestSearchAndListingFitTheirBudget(t *testing.T) {
@@ -386,7 +320,7 @@ func writeCorpus(b *testing.B, files int) string {
 	return dir
 }
 
-// BenchmarkResearch reads a folder, indexes it, plans, and writes every brief.
+// BenchmarkResearch reads a folder, indexes it, plans, and matches every section.
 func BenchmarkResearch(b *testing.B) {
 	const topic = "Beda, kida and the soda muda"
 	for _, files := range []int{500, 5000} {
@@ -394,50 +328,33 @@ func BenchmarkResearch(b *testing.B) {
 			dir := writeCorpus(b, files)
 			b.Setenv("COMPENDIUM_NO_CACHE", "1")
 			for b.Loop() {
-				x := NewIndex(load(b, dir))
-				plan := mustPlan(b, x, topic, 5)
-				for _, section := range plan.Sections {
-					x.Brief(topic, plan, section.ID)
-				}
+				best(NewIndex(load(b, dir)), topic, 5)
 			}
 		})
 	}
 }
 
-func TestPartsOnDifferentSubjectsEachGetTheirOwnAnswer(t *testing.T) {
+func TestPartsOnDifferentSubjectsEachGetTheirOwnMatch(t *testing.T) {
 	const gate, topic = "The harbour gate opens at six in the morning on every weekday of the year.", "When does the harbour gate open, and who works on Sunday?"
 	x := NewIndex([]source.Document{
 		document("gates.md", text.Block{Kind: text.Heading, Level: 1, Text: "Gates"}, text.Block{Text: gate}, text.Block{Text: "Ferries pay a fee of five euros when they pass the wall."}),
 		document("rota.csv", text.Block{Kind: text.Row, Header: true, OpensTable: true, Text: "Person | Day"},
 			text.Block{Kind: text.Row, Text: "Ana | Saturday"}, text.Block{Kind: text.Row, Text: "Bo | Sunday"}),
 	})
-	plan := mustPlan(t, x, topic, 0)
-	if first, second := claims(x.Brief(topic, plan, "S01")), claims(x.Brief(topic, plan, "S02")); first[0] != gate || !slices.Equal(second, []string{"Person | Day\nBo | Sunday"}) {
-		t.Errorf("got %q and %q", first, second)
+	if got := best(x, topic, 0); got[0][0] != gate || !slices.Equal(got[1], []string{"Bo | Sunday"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
-func TestTheOverviewOfWhatAThingIsDefinesIt(t *testing.T) {
-	const topic, definition = "What is a tide table?", "Times of high water are published as tide tables, one for each harbour and year."
-	x := NewIndex([]source.Document{document("a.md",
-		text.Block{Kind: text.Heading, Level: 2, Text: "Printing"}, text.Block{Text: "The tide table of Dover is the longest tide table that the office prints."},
-		text.Block{Kind: text.Heading, Level: 2, Text: "Tide tables"}, text.Block{Text: definition})})
-	all := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01"))
-	if best := x.Answer(topic, all); len(best) != 1 || all[best[0]] != definition {
-		t.Errorf("got %v of %q", best, all)
-	}
-}
-
-func TestOverviewsOfASmallFolder(t *testing.T) {
+func TestTheFirstMatchesInASmallFolder(t *testing.T) {
 	x := NewIndex(load(t, "../../../testdata/harbour"))
 	for topic, want := range map[string]string{
 		"What is the adult single fare?":              "A single crossing costs 4.50 euros", // a draft has "single fare"
 		"How much is a single crossing for an adult?": "A single crossing costs 4.50 euros", // so has a superseded list
 		"When do grant applications close?":           "Applications close on 30 June 2027.",
 	} {
-		all := claims(x.Brief(topic, mustPlan(t, x, topic, 0), "S01"))
-		if best := x.Answer(topic, all); len(best) != 1 || !strings.HasPrefix(all[best[0]], want) {
-			t.Errorf("%s: got %v of %q", topic, best, all)
+		if got := best(x, topic, 0)[0]; !strings.Contains(strings.Join(got[:min(3, len(got))], " "), want) {
+			t.Errorf("%s: got %q", topic, got)
 		}
 	}
 }

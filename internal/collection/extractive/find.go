@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"slices"
+	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/base/cores"
@@ -16,8 +17,6 @@ const weakScore = 0.1
 // found is the documents that bear most on a part of a question, and their passages, best first.
 type found struct {
 	retrieval.Part
-	// feedback is what the documents call the part's subject.
-	feedback   *retrieval.Query
 	readings   []*reading
 	candidates []retrieval.Candidate
 	// weak holds the passages that rank too low to be among the hits.
@@ -36,7 +35,15 @@ func (f *found) locate(hit retrieval.Hit) located {
 }
 
 // find looks up each part of a question. The topic, if it is another text, is context.
-func (x *Index) find(question, topic string) (parts []*found) {
+func (x *Index) find(question, topic string) []*found {
+	if question != topic {
+		return x.findAfresh(question, topic)
+	}
+	once, _ := x.finds.LoadOrStore(topic, sync.OnceValue(func() []*found { return x.findAfresh(topic, topic) }))
+	return once.(func() []*found)()
+}
+
+func (x *Index) findAfresh(question, topic string) (parts []*found) {
 	// What each counts for beside the question, in choosing documents and in choosing passages.
 	const (
 		partInDocuments, topicInDocuments, feedbackInDocuments = 0.3, 2, 0.8
@@ -62,7 +69,7 @@ func (x *Index) find(question, topic string) (parts []*found) {
 			scores[i] += feedbackInDocuments * score
 		}
 		f := x.rank(part.Query.Within(feedback, feedbackInPassages), scores)
-		f.Part, f.feedback, parts = part, feedback, append(parts, f)
+		f.Part, parts = part, append(parts, f)
 	}
 	return parts
 }

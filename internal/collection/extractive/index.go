@@ -1,6 +1,5 @@
-// Package extractive researches local documents without a model. It finds the
-// passages that a model reads; and as the offline profile's agents it plans
-// sections, and fills them with sentences copied from the documents.
+// Package extractive searches local documents by their words. It finds the passages
+// that a model reads, and the sections and quotes of an offline report.
 //
 // The same documents, topic and plan always give the same result.
 package extractive
@@ -18,8 +17,8 @@ type Index struct {
 	collection *retrieval.Collection
 	// readings cut each document into passages when a search first needs it.
 	readings []func() *reading
-	// inquiries remembers what [Index.inquire] worked out, since every section of a plan needs them all.
-	inquiries sync.Map
+	// finds remembers the search for each topic, which all the sections of a plan share.
+	finds sync.Map
 }
 
 // reading is a document cut into passages.

@@ -22,8 +22,6 @@ type passage struct {
 	// text is cut from the document, after the header and label of rows whose table began earlier.
 	text   string
 	pieces []piece
-	// opensSection is whether it stands right under its heading.
-	opensSection bool
 }
 
 // piece is a block, or a stretch of a long one.
@@ -46,9 +44,10 @@ const trailMark = " > "
 
 func (p *passage) trail() string { return strings.Join(p.headings, trailMark) }
 
-func (p *passage) isBackMatter() bool {
-	return slices.ContainsFunc(p.headings, backMatter().MatchString)
-}
+// backMatter matches a heading over text that is about a document rather than its subject.
+var backMatter = text.Pattern(`(?i)^(?:references|bibliography|sources?|citations|see also|related(?: \w+)*|further reading|external links|` +
+	`(?:table of )?contents|index|acknowledge?ments|licen[cs]e|copyright|contributing|contributors|authors?|credits|sponsors|comments|` +
+	`change ?log|methodology|guiding questions|open questions|key terms|unconfirmed.*|to-?do|next steps)$`)
 
 // worth marks down what seldom answers a question: lists of references, scraps, and code with no word on it.
 func (p *passage) worth() float64 {
@@ -60,7 +59,7 @@ func (p *passage) worth() float64 {
 	}
 	const enoughProse = 200 // bytes
 	worth := 0.5 + 0.5*min(float64(prose)/enoughProse, 1)
-	if p.isBackMatter() {
+	if slices.ContainsFunc(p.headings, backMatter().MatchString) {
 		return 0.3 * worth
 	}
 	return worth
@@ -99,7 +98,7 @@ func passagesOf(document *source.Document) (passages []passage) {
 			next := piece{block, header, label.Text, i > 0}
 			next.Text, next.Start = span.In(block.Text), block.Start+span.Start
 			if isNewSection || !passages[len(passages)-1].hasRoomFor(next, document.Text) {
-				passages = append(passages, passage{headings: headings, opensSection: isNewSection})
+				passages = append(passages, passage{headings: headings})
 			}
 			open := &passages[len(passages)-1]
 			open.pieces, isNewSection = append(open.pieces, next), false

@@ -162,23 +162,11 @@ func (q *Query) Share(terms Terms) (share float64) {
 	return share
 }
 
-// IsNamedBy reports whether s, a piece of a text, has all of the query's words that matter and no others.
-func (q *Query) IsNamedBy(t *Text, s string) bool {
-	terms := t.Terms(s)
-	if slices.ContainsFunc(q.words, func(w word) bool { return !w.isLight && !terms.hold(&w) }) {
-		return false
-	}
-	for token := range t.language.Tokens(s) {
-		if !token.Stop && q.Share(t.Terms(s[token.Start:token.End])) == 0 {
-			return false
-		}
-	}
-	return q.Share(terms) > 0
+// IsTouchedBy reports whether terms hold a word of the query that does more than phrase it, or any word if it has no such.
+func (q *Query) IsTouchedBy(terms Terms) bool {
+	onlyLight := !slices.ContainsFunc(q.words, func(w word) bool { return !w.isLight })
+	return slices.ContainsFunc(q.words, func(w word) bool { return (onlyLight || !w.isLight) && terms.hold(&w) })
 }
-
-// IsGlancedBy reports whether terms hold at most one word of several, as a sentence
-// on counting does of "reference counting".
-func (q *Query) IsGlancedBy(terms Terms) bool { return q.isGlance(terms.hold) }
 
 // Interleave merges lists by taking the next of each in turn.
 func Interleave[Item any](lists [][]Item) (merged []Item) {

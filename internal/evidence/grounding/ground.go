@@ -35,8 +35,6 @@ type Brief struct {
 	contracts.SectionBrief
 	Topic    string
 	Readings map[string]Reading
-	// Extracts reports that code chose the findings, so that each needs only its own quote.
-	Extracts bool
 	// Private reports that the researcher read the user's documents.
 	Private bool
 	// Searched is what code searched for on the researcher's behalf.
@@ -113,7 +111,7 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 		}
 		wasRead = true
 		passages := g.passages(reading.Evidence, draft, cited.Quote)
-		if len(passages) == 0 || !g.brief.Extracts && !bearsOn(passages, cited.Quote, draft.Claim) {
+		if len(passages) == 0 || !bearsOn(passages, cited.Quote, draft.Claim) {
 			problems = append(problems, "the source holds neither the quote nor anything like it")
 			continue
 		}
@@ -142,12 +140,6 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 
 // passages shares a finding's words out among its pieces of evidence.
 func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFinding, quote string) []ledger.Passage {
-	if g.brief.Extracts {
-		if located, ok := evidence.Locate(quote); ok {
-			return []ledger.Passage{located}
-		}
-		return nil
-	}
 	passages := evidence.Passages(draft.Claim, quote, searchWords/len(draft.Evidence))
 	quoted := slices.DeleteFunc(slices.Clone(passages), func(p ledger.Passage) bool { return !p.Quoted })
 	if len(quoted) == 0 {

@@ -2,7 +2,6 @@ package literature
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 
 const (
 	mostSections = 20
-	mostAnswers  = 5
 	// bylineMark joins the parts of a paper's section's focus, and tells it from a section that a person planned.
 	bylineMark = " · "
 )
@@ -28,19 +26,16 @@ type Digest struct {
 }
 
 // Plan gives a section to each paper that has findings, or to so many of the best.
-func (d Digest) Plan(topic string, sections int) (contracts.ResearchPlan, error) {
+func (d Digest) Plan(topic string, sections int) contracts.ResearchPlan {
 	plan := contracts.ResearchPlan{Title: text.Squeeze(topic)}
 	for _, paper := range d.Papers {
 		if len(plan.Sections) < cmp.Or(sections, mostSections) && len(findingsOf(paper, topic)) > 0 {
 			plan.Sections = append(plan.Sections, contracts.PlannedSection{
-				ID: fmt.Sprintf("S%02d", len(plan.Sections)+1), Title: paper.Source.Title, Focus: byline(paper.Source), GuidingQuestions: []string{},
+				Title: paper.Source.Title, Focus: byline(paper.Source), GuidingQuestions: []string{},
 			})
 		}
 	}
-	if len(plan.Sections) == 0 {
-		return plan, extractive.ErrNoEvidence
-	}
-	return plan, nil
+	return plan
 }
 
 func byline(work contracts.Source) string {
@@ -53,49 +48,32 @@ func byline(work contracts.Source) string {
 	return cmp.Or(strings.Join(parts, ", "), "?") + bylineMark + work.Version
 }
 
-// Brief selects one section's findings. The section of a paper that is no longer at hand, as after a retraction, has none.
-func (d Digest) Brief(topic string, plan contracts.ResearchPlan, sectionID string) (brief contracts.SectionBrief) {
-	i := slices.IndexFunc(plan.Sections, func(s contracts.PlannedSection) bool { return s.ID == sectionID })
-	if i < 0 || !strings.Contains(plan.Sections[i].Focus, bylineMark) {
-		return d.Index().Brief(topic, plan, sectionID)
+// Matches returns each section's sentences, best first. The section of a paper that is no longer at hand, as after a retraction, has none.
+func (d Digest) Matches(topic string, sections []contracts.PlannedSection) [][]extractive.Match {
+	isPlanned := func(section contracts.PlannedSection) bool { return !strings.Contains(section.Focus, bylineMark) }
+	matches := make([][]extractive.Match, len(sections))
+	if slices.ContainsFunc(sections, isPlanned) {
+		matches = d.Index().Matches(topic, sections)
 	}
-	section := plan.Sections[i]
+	for i, section := range sections {
+		if !isPlanned(section) {
+			matches[i] = d.ownFindings(topic, section)
+		}
+	}
+	return matches
+}
+
+func (d Digest) ownFindings(topic string, section contracts.PlannedSection) (matches []extractive.Match) {
 	// The byline tells namesakes apart, and the title alone finds a paper that is now read in another version.
 	at := slices.IndexFunc(d.Papers, func(p Paper) bool { return p.Source.Title == section.Title && byline(p.Source) == section.Focus })
 	if at < 0 {
 		at = slices.IndexFunc(d.Papers, func(p Paper) bool { return p.Source.Title == section.Title })
 	}
 	if at < 0 {
-		return brief
+		return nil
 	}
-	paper := d.Papers[at]
-	found := findingsOf(paper, topic)
-	slices.SortFunc(found, func(a, b sentence) int { return a.start - b.start })
-	for _, s := range found {
-		brief.Findings = append(brief.Findings, contracts.DraftFinding{
-			Title: s.heading, Claim: s.text, Evidence: []contracts.DraftEvidence{{URL: paper.Source.URL, Quote: s.text}},
-		})
+	for _, s := range findingsOf(d.Papers[at], topic) {
+		matches = append(matches, extractive.Match{URL: d.Papers[at].Source.URL, Title: cmp.Or(s.heading, section.Title), Text: s.text})
 	}
-	return brief
-}
-
-// Answer returns the indexes of the claims that best answer topic, at most one from each paper.
-func (d Digest) Answer(topic string, claims []string) (best []int) {
-	var leading []sentence
-	for _, paper := range d.Papers {
-		found := findingsOf(paper, topic)
-		if i := slices.IndexFunc(found, func(s sentence) bool { return slices.Contains(claims, s.text) }); i >= 0 {
-			leading = append(leading, found[i])
-		}
-	}
-	if len(leading) == 0 {
-		return d.Index().Answer(topic, claims)
-	}
-	slices.SortStableFunc(leading, bestFirst)
-	for _, s := range leading[:min(len(leading), mostAnswers)] {
-		if i := slices.Index(claims, s.text); s.score >= leading[0].score/3 && !slices.Contains(best, i) {
-			best = append(best, i)
-		}
-	}
-	return best
+	return matches
 }

@@ -29,24 +29,20 @@ func TestADigestQuotesWhatEachPaperFound(t *testing.T) {
 		paper("Protocol", "## Abstract\n\nBackground: Walking may lower the blood pressure of many people.\n"),
 		paper("Cohort", "Abstract: Aims: We aimed to relate walking to blood pressure in nurses. Results: "+runIn+"\n"),
 	}}
-	plan, err := digest.Plan(topic, 0)
-	if err != nil || len(plan.Sections) != 2 || plan.Sections[1].Title != "Cohort" || plan.Sections[1].Focus != "A et al., 2020 · abstract" {
-		t.Fatalf("got %+v, %v", plan, err)
+	plan := digest.Plan(topic, 0)
+	if len(plan.Sections) != 2 || plan.Sections[1].Title != "Cohort" || plan.Sections[1].Focus != "A et al., 2020 · abstract" {
+		t.Fatalf("got %+v", plan)
 	}
-	var claims []string
-	for _, section := range plan.Sections {
-		for _, finding := range digest.Brief(topic, plan, section.ID).Findings {
-			claims = append(claims, finding.Claim)
-		}
+	var quoted []string
+	for _, match := range slices.Concat(digest.Matches(topic, plan.Sections)...) {
+		quoted = append(quoted, match.Text)
 	}
-	if !slices.Equal(claims, []string{result, conclusion, runIn}) {
-		t.Errorf("quoted %q", claims)
+	if !slices.Equal(quoted, []string{result, conclusion, runIn}) {
+		t.Errorf("quoted %q", quoted)
 	}
-	if answer := digest.Answer(topic, claims); len(answer) != 2 || !slices.Contains(answer, 2) {
-		t.Errorf("the answer should have one finding of each paper, and has %v", answer)
-	}
-	digest.Papers = digest.Papers[1:]
-	if brief := digest.Brief(topic, plan, "S01"); len(brief.Findings) > 0 {
-		t.Errorf("a paper that is gone has findings: %+v", brief)
+	const opposite = "Daily walking never lowered blood pressure by 6 mmHg after twelve weeks."
+	digest.Papers = []literature.Paper{paper("Cohort", "## Results\n\n"+result+" "+opposite+" "+result+"\n")}
+	if matches := digest.Matches(topic, plan.Sections); len(matches[0]) > 0 || len(matches[1]) != 2 {
+		t.Errorf("want nothing of a paper that is gone, and a sentence and its opposite once each: %+v", matches)
 	}
 }

@@ -13,7 +13,6 @@ import (
 // sentence is one that a paper might be quoted for.
 type sentence struct {
 	text, heading string
-	start         int
 	score         float64
 }
 
@@ -110,7 +109,7 @@ func findingsOf(paper Paper, topic string) []sentence {
 	}
 	var chosen []sentence
 	for _, s := range all {
-		repeats := func(other sentence) bool { return coverage(text.Keywords(s.text), other.text) > 0.7 }
+		repeats := func(other sentence) bool { return other.text == s.text }
 		if len(chosen) < most && s.score >= all[0].score/3 && !slices.ContainsFunc(chosen, repeats) {
 			chosen = append(chosen, s)
 		}
@@ -139,7 +138,7 @@ func sentencesOf(block text.Block, at place, topic []string) (scored []sentence)
 			score *= 0.6 + 0.6*float64(i+1)/float64(len(spans))
 		}
 		if score > 0 {
-			scored = append(scored, sentence{text: s, heading: headingCase(at.heading), start: block.Start + span.Start, score: score})
+			scored = append(scored, sentence{text: s, heading: headingCase(at.heading), score: score})
 		}
 	}
 	return scored

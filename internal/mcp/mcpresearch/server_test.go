@@ -20,7 +20,7 @@ func TestARunThatOutlastsItsCallIsNotTakenForTheOneBefore(t *testing.T) {
 		_, out, err := s.start(ctx, nil, startInput{Question: question, Sources: []string{"refunds.md"}})
 		return out, err
 	}
-	if first, err := ask(t.Context(), "How long does a refund take?"); err != nil || !strings.Contains(first.Answer, "two weeks") {
+	if first, err := ask(t.Context(), "How long does a refund take?"); err != nil || first.Answer != "" || !strings.Contains(first.Passages, "two weeks") {
 		t.Fatal(first, err)
 	}
 	abandoned, cancel := context.WithCancel(t.Context())
@@ -28,7 +28,7 @@ func TestARunThatOutlastsItsCallIsNotTakenForTheOneBefore(t *testing.T) {
 	if second, err := ask(abandoned, "Who insures zeppelins?"); err != nil || second.State != working {
 		t.Fatal(second, err)
 	}
-	if _, out, _ := s.status(t.Context(), nil, statusInput{}); out.Answer != "" {
+	if _, out, _ := s.status(t.Context(), nil, statusInput{}); out.Passages != "" {
 		t.Errorf("the status is the first run's: %+v", out)
 	}
 	s.working.Wait()

@@ -33,6 +33,8 @@ type status struct {
 	Sections []string `json:"sections,omitempty"`
 	Cost     string   `json:"cost,omitempty"`
 	Answer   string   `json:"answer,omitempty"`
+	// Passages stands in place of Answer when no model took part.
+	Passages string   `json:"passages,omitempty" jsonschema:"with no model, the passages that match best and the words that they lack; they may not answer the question"`
 	NotFound []string `json:"not_found,omitempty"`
 	Paths    []string `json:"paths,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -111,6 +113,9 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 		answer, _ := mcpserver.PartOf(result.Compendium.MarkedAnswer(), 0) // 0 is always an offset
 		out.NotFound = result.Compendium.OpenQuestions
 		out.State, out.Answer, out.Warnings = finished, answer.Text, append(out.Warnings, result.Compendium.Gaps...)
+		if result.Compendium.Extractive {
+			out.Answer, out.Passages = "", out.Answer
+		}
 	case run.Stopped != nil:
 		out.State, out.Message = stopped, run.Stopped.Error()+"\nTell the user; no tool here can raise a cap or approve a search."
 	default:

@@ -51,7 +51,7 @@ func AddReadTools(server *mcp.Server, index *search.Index, options search.AskOpt
 	add(server, "read_concept", "Read a page, or one section of it. If the reply has next_offset, call again with that offset for the rest.", t.read)
 	add(server, "list_links", "List what a page links to, and the pages that link to it.", t.links)
 	add(server, "read_index", "Read the table of contents of the knowledge base or of one folder. If the reply has next_offset, there is more.", t.readIndex)
-	add(server, "ask", "Answer a question from the pages, with the passages that the answer rests on. If answered is false, the pages do not seem to say.", t.ask)
+	add(server, "ask", "Answer a question from the pages, with the passages that the answer rests on. With by_words, no model took part: the citations only match best, and each names the words that it lacks. Otherwise, if answered is false, the pages do not seem to say.", t.ask)
 }
 
 func add[In, Out any](server *mcp.Server, name, description string, handle func(context.Context, In) (Out, error)) {

@@ -9,7 +9,6 @@ import (
 	"compendium/internal/model"
 	"compendium/internal/model/agent"
 	"compendium/internal/model/anthropic"
-	"compendium/internal/model/extractive"
 	"compendium/internal/model/openai"
 )
 
@@ -17,8 +16,9 @@ var services = map[contracts.API]model.Service{
 	anthropic.API:          anthropic.Messages,
 	contracts.ResponsesAPI: openai.Responses,
 	contracts.ChatAPI:      openai.Chat,
-	contracts.NoAPI:        extractive.Service,
 	contracts.AgentAPI:     agent.Service,
+	// A profile with no model makes no call, and so has nothing to open.
+	contracts.NoAPI: {Open: func(model.Connection) model.Backend { return nil }},
 }
 
 // APIs returns every name, in order.

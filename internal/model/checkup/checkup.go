@@ -38,7 +38,7 @@ func Run(ctx context.Context, env profile.Environment, connection model.Connecti
 		Patience: min(connection.Limits.Outage, 30*time.Second), Limit: min(connection.Limits.Call, 15*time.Minute),
 	}}
 	switch traits := backends.TraitsOf(c.profile); {
-	case traits.Extractive:
+	case c.profile.Offline():
 		c.add("no model and no network are needed", nil)
 	case !traits.Metered:
 		c.add("your own agent answers, so no key is needed", nil)

@@ -32,7 +32,6 @@ func Run(t *testing.T, profileName string) {
 			"cancelling an ended call loses nothing": cancellingAnEndedCallLosesNothing,
 		}},
 		{!traits.Metered, map[string]func(*testing.T, *Subject){"no endpoint is called": noEndpointIsCalled}},
-		{traits.Extractive, map[string]func(*testing.T, *Subject){"the same request has the same reply": theSameRequestHasTheSameReply}},
 		{traits.Searches, map[string]func(*testing.T, *Subject){"a search shows in the reply": aSearchShowsInTheReply}},
 		{traits.Metered, meteredTests()},
 		{traits.Metered && traits.Searches, hostedSearchTests()},
@@ -167,13 +166,6 @@ func noEndpointIsCalled(t *testing.T, s *Subject) {
 	reply := s.mustComplete(t, s.Request(contracts.Verifier))
 	if reply.Usage != nil || s.Connection.Key != "" || len(s.Server.Billed()) > 0 {
 		t.Errorf("usage = %+v, with %d calls to the stand-in", reply.Usage, len(s.Server.Billed()))
-	}
-}
-
-func theSameRequestHasTheSameReply(t *testing.T, s *Subject) {
-	first, err := s.Open().Submit(t.Context(), s.Request(contracts.Verifier))
-	if second := s.mustComplete(t, s.Request(contracts.Verifier)); err != nil || first.Status != model.Completed || first.Text != second.Text {
-		t.Errorf("first = %+v, %v; second = %+v", first, err, second)
 	}
 }
 

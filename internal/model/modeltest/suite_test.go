@@ -24,6 +24,9 @@ func TestEveryBackEnd(t *testing.T) {
 		profiles[resolved.API] = max(name, profiles[resolved.API])
 	}
 	for _, api := range backends.APIs() {
+		if api == contracts.NoAPI {
+			continue
+		}
 		t.Run(string(api), func(t *testing.T) {
 			if profiles[api] == "" {
 				t.Fatal("no built-in profile uses this back end")

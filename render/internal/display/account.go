@@ -23,7 +23,7 @@ type Account struct {
 // Mark says how far something was checked. The zero Mark says nothing.
 type Mark struct {
 	Label string
-	// Passed tells "Verified" and "Quoted" from "Not checked".
+	// Passed tells "Verified" from "Quoted" and "Not checked".
 	Passed bool
 	// By names who checked it, and when.
 	By string
@@ -114,11 +114,10 @@ func (b *builder) account(t contracts.Text, prose Prose, caveat string) Account 
 }
 
 func (b *builder) passed(stamp contracts.Stamp) Mark {
-	mark := Mark{b.L.Verified, true, model.Join(stamp.By, b.L.Date(stamp.At))}
 	if b.Extractive {
-		mark.Label = b.L.Quoted
+		return Mark{Label: b.L.Quoted}
 	}
-	return mark
+	return Mark{b.L.Verified, true, model.Join(stamp.By, b.L.Date(stamp.At))}
 }
 
 func (b *builder) sentence(s contracts.Sentence) Sentence {

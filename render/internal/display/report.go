@@ -170,7 +170,7 @@ func (b *builder) addSection(s *contracts.Section) {
 		Questions: items(s.GuidingQuestions, on), Notes: b.notes(s.Notes, on),
 	}
 	b.album.addHeading(on.anchor, "", on.anchor)
-	if s.Verified.By != "" && !s.Edited && len(s.Findings) > 0 {
+	if (s.Verified.By != "" || b.Extractive) && !s.Edited && len(s.Findings) > 0 {
 		section.Mark = b.passed(s.Verified)
 	}
 	if b.Extractive && !s.Edited {
@@ -270,7 +270,7 @@ func (r *Report) IsDraft() bool { return r.Status == contracts.StatusDraft || le
 
 // OpeningTitle heads the answer, or the overview that stands in for one.
 func (r *Report) OpeningTitle() string {
-	if r.Opening.HasSentences() {
+	if r.Opening.HasSentences() && !r.Extractive {
 		return r.L.Answer
 	}
 	return r.L.Overview
