@@ -45,6 +45,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	defer func() { warnings = append(warnings, s.keepOriginals(ctx, c)...) }()
 	request, base := s.run.Request, string(s.journal.Base)
 	// What a finished run wrote may have been edited or refreshed since, and stays.
 	if request.Refresh != nil && !s.run.Finished() {

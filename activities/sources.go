@@ -45,7 +45,7 @@ func SaveSources(base journal.Base, documents []source.Document) (string, error)
 	if err != nil {
 		return "", err
 	}
-	return disk.Digest(data), journal.WriteInside(base.Sources(), data)
+	return disk.Digest(data), errors.Join(journal.WriteInside(base.Sources(), data), saveOrigins(base, documents))
 }
 
 func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {

@@ -46,7 +46,7 @@ func (b Base) Costs() string { return string(b) + ".costs.json" }
 // Sidecars returns the four files.
 func (b Base) Sidecars() []string { return []string{b.State(), b.Trace(), b.Closure(), b.Costs()} }
 
-// Evidence is the folder of saved source texts. Its dot-files are working files.
+// Evidence is the folder of saved source texts. Its dot-files are working files, apart from the originals.
 func (b Base) Evidence() string { return string(b) + ".evidence" }
 
 func (b Base) locks() string { return filepath.Join(b.Evidence(), ".locks") }

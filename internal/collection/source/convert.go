@@ -69,7 +69,7 @@ func convert(c *content.Content, address *url.URL) (converted Converted, err err
 		converted.Markdown, err = content.ToMarkdown(c.Root, address)
 	}
 	if err == nil && content.Ink(converted.Markdown) == 0 {
-		err = unreadable("no text")
+		err = errEmpty
 	}
 	return converted, err
 }

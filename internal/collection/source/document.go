@@ -31,6 +31,8 @@ type Document struct {
 	DOI         string   `json:"doi,omitempty"`
 	// Status is what the document declares of itself, such as "Rejected" or "Superseded by 703".
 	Status string `json:"status,omitempty"`
+	// Path is where a local file was read from. It is never saved with the text.
+	Path string `json:"-"`
 	// Ignored reports that git ignores the file, so its text must not be committed unasked.
 	Ignored bool `json:"ignored,omitempty"`
 	// Text is all the visible text, in the form that text.Blocks reads.

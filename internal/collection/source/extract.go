@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"errors"
 	"mime"
 	"net/http"
 	"path"
@@ -148,7 +149,9 @@ func Read(ctx context.Context, name string, data []byte) (Document, error) {
 type reading struct {
 	Document        Document
 	IsOKF, IsReport bool
-	Unread          []content.Unread
+	// IsEmpty is worth remembering, since a picture takes seconds to be found so.
+	IsEmpty bool
+	Unread  []content.Unread
 }
 
 func (r reading) named(address, fallbackTitle string) Document {
@@ -160,7 +163,9 @@ func (r reading) named(address, fallbackTitle string) Document {
 // read extracts a file's evidence text, or recalls it from an earlier run.
 func read(ctx context.Context, file content.File) (reading, error) {
 	cache := textCacheFor(file)
-	if r, ok := cache.get(); ok {
+	if r, ok := cache.get(); ok && r.IsEmpty {
+		return r, errEmpty
+	} else if ok {
 		return r, nil
 	}
 	return withContent(ctx, file, func(c *content.Content) (reading, error) {
@@ -171,8 +176,8 @@ func read(ctx context.Context, file content.File) (reading, error) {
 			}
 		}
 		document, err := documentOf(c, blocks)
-		r := reading{document, c.IsOKF, c.IsReport, c.Unread}
-		if err == nil && !c.Partial {
+		r := reading{document, c.IsOKF, c.IsReport, errors.Is(err, errEmpty), c.Unread}
+		if (err == nil || r.IsEmpty) && !c.Partial {
 			cache.put(r)
 		}
 		return r, err
@@ -212,10 +217,12 @@ func markSurroundings(blocks, subject []text.Block) {
 	}
 }
 
+var errEmpty = unreadable("no text")
+
 // documentOf assembles the evidence text, which opens with the source's own metadata.
 func documentOf(c *content.Content, blocks []text.Block) (Document, error) {
 	if !slices.ContainsFunc(content.WithoutPictures(blocks), func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
-		return Document{}, unreadable("no text")
+		return Document{}, errEmpty
 	}
 	d := Document{
 		Title: c.Title, Publisher: text.Squeeze(c.Publisher), PublishedAt: c.PublishedAt, Revision: text.Squeeze(c.Revision),

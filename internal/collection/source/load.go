@@ -170,7 +170,7 @@ func (o Loader) readAll(ctx context.Context, entries []*entry) error {
 // keep records a result, and returns the errors that are not the source's own.
 func (e *entry) keep(document Document, err error) error {
 	e.document, e.err = document, err
-	e.document.Ignored = e.ignored
+	e.document.Ignored, e.document.Path = e.ignored, e.path
 	if content.IsUnreadable(err) {
 		return nil
 	}

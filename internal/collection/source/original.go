@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -52,6 +53,18 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 		return nil, skipped, nothingToRead(inputs, skipped)
 	}
 	return originals, skipped, nil
+}
+
+// ReadUnchanged returns a file's bytes if they still give the text with this hash.
+func ReadUnchanged(ctx context.Context, path, textHash string) ([]byte, error) {
+	file, err := readLocal(path)
+	if err != nil {
+		return nil, err
+	}
+	if r, err := read(ctx, file); err != nil || r.Document.Hash() != textHash {
+		return nil, cmp.Or(err, unreadable("it has changed since it was read"))
+	}
+	return file.Data, nil
 }
 
 // OnlyIfNamed is why [Loader.Originals] skips the data, archives and pictures in a folder.

@@ -55,7 +55,7 @@ func TestPicturesOfTextAreReadAndOthersNamed(t *testing.T) {
 		wantText(t, d.Text, "\f\n\fOCR\n"+words+"\n")
 	}
 	wantText(t, strings.ReplaceAll(skipped, "a photograph or small picture", "no page"),
-		"d/camera.jpg: no page\nd/icon.png: no page\nd/list.png: broken picture\nd/logo.png: a picture in which no text was made out\nd/sky.png: no page\n")
+		"d/camera.jpg: no page\nd/icon.png: no page\nd/list.png: broken picture\nd/logo.png: no text\nd/sky.png: no page\n")
 }
 
 func TestAPictureNeedsTesseract(t *testing.T) {

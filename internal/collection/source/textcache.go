@@ -48,7 +48,7 @@ func (c textCache) get() (r reading, ok bool) {
 		return r, false
 	}
 	data, err := os.ReadFile(string(c))
-	if err != nil || json.Unmarshal(data, &r) != nil || r.Document.Text == "" {
+	if err != nil || json.Unmarshal(data, &r) != nil || r.Document.Text == "" && !r.IsEmpty {
 		return reading{}, false
 	}
 	_ = os.Chtimes(string(c), time.Time{}, time.Now()) // at worst it is dropped sooner

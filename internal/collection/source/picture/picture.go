@@ -63,7 +63,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		}
 	}
 	if sure < fewestWords || sure <= doubted {
-		return nil, content.Unreadable("a picture in which no text was made out")
+		c.Root = content.NewRoot()
 	}
 	return c, nil
 }
