@@ -73,7 +73,7 @@ func (u *unpacking) readInner(ctx context.Context, file content.File, place stri
 		return nil, err
 	}
 	for n := range c.Root.Descendants() {
-		if elements++; n.Type == html.TextNode {
+		if elements++; n.Type == html.TextNode || n.Type == html.RawNode {
 			text += len(n.Data)
 		}
 	}

@@ -18,13 +18,15 @@ func (c *Content) Blocks() []text.Block {
 	var w blockWriter
 	w.node(c.Root)
 	w.flush()
-	c.Structure = Structure{Pictures: w.pictures}
+	c.Structure = Structure{Values: w.values.String(), Pictures: w.pictures}
 	return w.blocks
 }
 
 // blockWriter gathers inline text into blocks.
 type blockWriter struct {
 	blocks           []text.Block
+	values           strings.Builder // as in [Structure]
+	rows, valuesRow  int             // how many rows were written, and the last that has its line in values
 	pictures         []Picture
 	waiting          []text.Block // pictures that follow the block being gathered
 	open             text.Block   // the kind and position of the block being gathered

@@ -38,6 +38,8 @@ type Format struct {
 	Incidental bool
 	// Screen, if set, says why a file that the user did not name is not worth reading, or not safe to.
 	Screen func(name string, data io.Reader) error
+	// MaxBytes, if set, is how long a local file may be.
+	MaxBytes int
 	// Sniff, if set, recognises the format by its bytes, whatever the file is called.
 	Sniff func(data []byte) bool
 	// Read fails with an [*UnreadableError] for whatever is wrong with the file.

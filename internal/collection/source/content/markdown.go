@@ -19,6 +19,7 @@ import (
 
 // ToMarkdown writes a tree as Markdown, and changes it on the way. Links are made absolute unless address is nil.
 func ToMarkdown(root *html.Node, address *url.URL) (string, error) {
+	tables := takePackedTables(root)
 	tidy(root, 0)
 	relink(root, address)
 	c := converter.NewConverter(converter.WithPlugins(
@@ -43,7 +44,7 @@ func ToMarkdown(root *html.Node, address *url.URL) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("writing Markdown: %w", err)
 	}
-	return escapedMark().ReplaceAllString(string(markdown)+"\n", "$1"), nil
+	return putPackedTables(escapedMark().ReplaceAllString(string(markdown)+"\n", "$1"), tables), nil
 }
 
 // escapedMark matches one of our marks where it can open no link, and so needs no backslash.

@@ -102,15 +102,15 @@ func pictureText(img *html.Node) (s string, isApart bool) {
 	return text.Picture(alt), true
 }
 
-// isOrnament matches the icons, badges and buttons of a web page. Other formats add only the pictures that count.
+// isOrnament matches icons and rules, and the badges and buttons of a web page.
 func isOrnament(img *html.Node) bool {
 	const iconPixels = 64
-	if _, isAdded := lookUp(img, boxKey); isAdded {
-		return false
-	}
 	isSmall := func(side string) bool {
 		pixels, err := strconv.Atoi(Attr(img, side))
 		return err == nil && pixels <= iconPixels
+	}
+	if _, isAdded := lookUp(img, boxKey); isAdded {
+		return isSmall("height") && Attr(img, "alt") == ""
 	}
 	isLink := false
 	for n := range img.Ancestors() {

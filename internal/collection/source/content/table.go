@@ -17,8 +17,8 @@ const (
 	MaxCellSpan = 1000
 	maxColumns  = 1000
 	maxGrid     = 2 * MaxItems
-	// maxRepeated is the longest text that a merged cell repeats in each place that it covers.
-	maxRepeated = 300
+	// MaxRepeated is the longest text that a merged cell repeats in each place that it covers.
+	MaxRepeated = 300
 )
 
 // grid is a table with its spans worked out: a merged cell stands in every place that it covers.
@@ -139,6 +139,10 @@ func IsLayout(table *html.Node) bool {
 // table writes a caption, one header row and the rows, each of which can be read by itself.
 // It reports whether n is a table of data.
 func (w *blockWriter) table(n *html.Node) bool {
+	if hasPackedRows(n) {
+		w.packedTable(n)
+		return true
+	}
 	g := gridOf(n)
 	if g == nil || g.width < 2 || w.inChrome {
 		return false
@@ -156,13 +160,14 @@ func (w *blockWriter) table(n *html.Node) bool {
 			g.headers = 2
 		}
 	}
-	opens := true
+	opens, place := true, w.open.Place
 	add := func(kind text.Kind, s string, row *html.Node, isHeader bool) {
+		w.open.Place = place
 		if w.open = positioned(w.open, row); strings.Trim(s, "| ") != "" {
 			block := w.open
 			block.Kind, block.Text, block.Header = kind, s, isHeader
 			if kind == text.Row {
-				block.OpensTable, opens = opens, false
+				block.OpensTable, opens, w.rows = opens, false, w.rows+1
 			}
 			w.blocks = append(w.blocks, block)
 		}
@@ -204,7 +209,7 @@ func (g *grid) row(y int) []string {
 	cells := make([]string, g.width)
 	for x, cell := range g.places[y] {
 		isRepeat := cell != nil && (x > 0 && g.places[y][x-1] == cell || cell.Parent != g.rows[y])
-		if cell != nil && (!isRepeat || !g.isBanner(y) && InkIn(cell) <= maxRepeated) {
+		if cell != nil && (!isRepeat || !g.isBanner(y) && InkIn(cell) <= MaxRepeated) {
 			cells[x] = cellText(cell)
 		}
 	}

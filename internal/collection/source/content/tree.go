@@ -16,6 +16,7 @@ const (
 	ocrKey      = "by ocr"
 	asideKey    = "is aside"
 	headlessKey = "is headless"
+	rowsKey     = "has rows"
 	boxKey      = "in box"
 )
 
@@ -193,4 +194,12 @@ func IsChrome(n *html.Node) bool {
 	}
 	return len(n.Attr) > 0 && (Attr(n, asideKey) != "" ||
 		slices.Contains([]string{"navigation", "banner", "contentinfo", "search", "menu", "dialog"}, Attr(n, "role")))
+}
+
+// Tick is what a form's tick box reads as.
+func Tick(isTicked bool) string {
+	if isTicked {
+		return "☒"
+	}
+	return "☐"
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/sheet"
 	"compendium/internal/collection/source/xmlzip"
 )
 
@@ -33,6 +34,7 @@ type reader struct {
 	inBody  bool           // the text is a document's own, outside its tables and frames
 	// background is the colour behind the text, or empty if that is not known.
 	background string
+	book       sheet.Book
 	cells      int
 	size       int
 }
@@ -57,11 +59,21 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	shared := a.XML("styles.xml")
 	r := reader{Archive: a, styles: readStyles(shared, document), lists: map[string]*counter{}, notes: content.NewRoot()}
 	r.outline.style = r.styles["outline-style"]
+	var hiddenSheets []string
 	for table := range document.Child("body", "spreadsheet").All("table") {
-		r.sheet(c.Root, table)
+		if r.styles.get("table", table.Attr("style-name"), "display") == "false" {
+			hiddenSheets = append(hiddenSheets, table.Attr("name"))
+		} else {
+			r.sheet(c.Root, table)
+		}
 	}
+	var hiddenSlides []int
 	for i, page := range document.Child("body", "presentation").Find("page") {
-		r.slide(c.Root, page, r.styles["master-page "+page.Attr("master-page-name")], "slide "+strconv.Itoa(i+1))
+		if r.styles.get("drawing-page", page.Attr("style-name"), "visibility") == "hidden" {
+			hiddenSlides = append(hiddenSlides, i+1)
+		} else {
+			r.slide(c.Root, page, r.styles["master-page "+page.Attr("master-page-name")], "slide "+strconv.Itoa(i+1))
+		}
 	}
 	r.inBody, r.background = true, content.White
 	for _, layout := range shared.Find("page-layout-properties") {
@@ -71,6 +83,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	}
 	r.blocks(c.Root, document.Child("body", "text"))
 	content.MoveChildren(r.notes, c.Root)
+	content.NoteHidden(c.Root, content.Listed("sheet", len(hiddenSheets), hiddenSheets), content.Named("slide", hiddenSlides, strconv.Itoa))
 	return c, a.Err()
 }
 

@@ -14,9 +14,6 @@ import (
 
 // slide reads the title first, and the other shapes from the lowest.
 func (r *reader) slide(parent *html.Node, page, master *xmlzip.Node, place string) {
-	if r.styles.get("drawing-page", page.Attr("style-name"), "visibility") == "hidden" {
-		return
-	}
 	box := content.Add(parent, "section")
 	content.SetPlace(box, place)
 	stack, shapes := r.stackOf(page, master)

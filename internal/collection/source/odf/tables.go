@@ -3,6 +3,9 @@ package odf
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
+	"time"
 
 	"golang.org/x/net/html"
 
@@ -12,10 +15,8 @@ import (
 	"compendium/internal/collection/source/xmlzip"
 )
 
-// maxColumns is the width of a sheet in LibreOffice.
-const maxColumns = 1 << 14
-
-func isHidden(n *xmlzip.Node) bool { return cmp.Or(n.Attr("visibility"), "visible") != "visible" }
+// isHidden is false for a row that only a filter hides.
+func isHidden(n *xmlzip.Node) bool { return n.Attr("visibility") == "collapse" }
 
 func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
 	table, headers := content.Add(parent, "table"), n.Child("table-header-rows").Find("table-row")
@@ -50,44 +51,60 @@ func (r *reader) count(shown string) bool {
 }
 
 func (r *reader) sheet(parent *html.Node, table *xmlzip.Node) {
-	if r.styles.get("table", table.Attr("style-name"), "display") == "false" {
-		return
-	}
 	if r.background = content.White; table.Child("conditional-formats") != nil {
 		r.background = "" // a condition may colour any cell
 	}
 	var columns []*xmlzip.Node
 	for _, column := range table.Find("table-column") {
-		for range min(max(column.Int("number-columns-repeated"), 1), maxColumns-len(columns)) {
+		for range min(max(column.Int("number-columns-repeated"), 1), sheet.MaxColumns-len(columns)) {
 			columns = append(columns, column)
 		}
 	}
-	var cells []sheet.Cell
-	number := 1
+	s, drawn, number := r.book.NewSheet(table.Attr("name")), content.NewRoot(), 1
 	for _, tr := range table.Find("table-row") {
-		row, repeats := r.sheetRow(tr, columns), max(tr.Int("number-rows-repeated"), 1)
+		row, repeats := r.sheetRow(s, number, tr, columns), max(tr.Int("number-rows-repeated"), 1)
 		for i := 0; i < repeats && len(row) > 0; i++ {
 			for _, cell := range row {
 				if !r.count(cell.Text) {
 					return
 				}
-				cell.Row = number + i
-				cells = append(cells, cell)
+			}
+			if isHidden(tr) {
+				s.HideRow(number + i)
+			} else {
+				s.AddRow(number+i, slices.Clone(row))
 			}
 		}
+		r.drawnOver(drawn, tr, "sheet "+table.Attr("name")+", drawn at row "+strconv.Itoa(number))
 		number += repeats
 	}
-	sheet.Add(parent, table.Attr("name"), cells)
+	r.background = ""
+	r.blocks(drawn, table.Child("shapes"))
+	s.AppendTo(parent, drawn)
+	r.Fail(r.book.Err())
+}
+
+// drawnOver appends the shapes that are tied to the cells of a row.
+func (r *reader) drawnOver(parent *html.Node, tr *xmlzip.Node, place string) {
+	outer := r.background
+	r.background = ""
+	for tc := range tr.All("") {
+		for shape := range tc.All("") {
+			if shape.Name != "p" && shape.Name != "annotation" && !isHidden(tr) {
+				box := content.Add(parent, "div")
+				content.SetPlace(box, place)
+				r.block(box, shape)
+			}
+		}
+	}
+	r.background = outer
 }
 
 // sheetRow takes each cell's text, which the file stores as it is shown.
-func (r *reader) sheetRow(tr *xmlzip.Node, columns []*xmlzip.Node) (cells []sheet.Cell) {
-	if isHidden(tr) {
-		return nil
-	}
+func (r *reader) sheetRow(s *sheet.Sheet, number int, tr *xmlzip.Node, columns []*xmlzip.Node) (cells []sheet.Cell) {
 	column := 0
 	for tc := range tr.All("") {
-		end := min(column+max(tc.Int("number-columns-repeated"), 1), maxColumns)
+		end := min(column+max(tc.Int("number-columns-repeated"), 1), sheet.MaxColumns)
 		var settings *xmlzip.Node
 		if column < len(columns) {
 			settings = columns[column]
@@ -97,18 +114,45 @@ func (r *reader) sheetRow(tr *xmlzip.Node, columns []*xmlzip.Node) (cells []shee
 			r.inline(content.AddText(shown, " "), p, r.styles.apply(look{}, "table-cell", cmp.Or(tc.Attr("style-name"), settings.Attr("default-cell-style-name"))))
 		}
 		content.SpellOut(shown)
-		s := text.Squeeze(content.TextOf(shown))
-		if tc.Child("p") == nil {
-			s = cmp.Or(tc.Attr("value"), tc.Attr("date-value"), tc.Attr("string-value"))
+		cell := valueOf(tc)
+		if cell.Text = text.Squeeze(content.TextOf(shown)); tc.Child("p") == nil {
+			cell.Text = cmp.Or(tc.Attr("value"), tc.Attr("date-value"), tc.Attr("string-value"))
 		}
-		for ; s != "" && tc.Name == "table-cell" && column < end; column++ {
-			if column >= len(columns) || !isHidden(columns[column]) {
-				cells = append(cells, sheet.Cell{
-					Column: column + 1, Text: s, Across: max(tc.Int("number-columns-spanned")-1, 0), Down: max(tc.Int("number-rows-spanned")-1, 0),
-				})
+		across, down := max(tc.Int("number-columns-spanned")-1, 0), max(tc.Int("number-rows-spanned")-1, 0)
+		for ; cell.Text != "" && tc.Name == "table-cell" && column < end; column++ {
+			if column < len(columns) && isHidden(columns[column]) {
+				s.HideColumn(column + 1)
+			} else if cells = append(cells, sheet.Cell{Cell: cell, Column: column + 1}); across+down > 0 {
+				s.Merge(sheet.Area{Top: number, Left: column + 1, Bottom: number + down, Right: column + 1 + across})
 			}
 		}
 		column = end
 	}
 	return cells
+}
+
+// valueOf returns the type and value that a cell declares.
+func valueOf(tc *xmlzip.Node) content.Cell {
+	switch tc.Attr("value-type") {
+	case "float":
+		return content.Cell{Type: content.Number, Value: tc.Attr("value")}
+	case "currency":
+		return content.Cell{Type: content.Money, Value: tc.Attr("value")}
+	case "percentage":
+		return content.Cell{Type: content.Percent, Value: tc.Attr("value")}
+	case "date":
+		return content.Cell{Type: content.Day, Value: strings.TrimSuffix(tc.Attr("date-value"), "T00:00:00")}
+	case "boolean":
+		return content.Cell{Type: content.Truth, Value: tc.Attr("boolean-value")}
+	case "time":
+		if d, err := time.ParseDuration(strings.ToLower(strings.TrimPrefix(tc.Attr("time-value"), "PT"))); err == nil {
+			return content.Cell{Type: content.Clock, Value: sheet.Duration(d)}
+		}
+	case "string":
+		if tc.Attr("formula") != "" && strings.HasPrefix(tc.Child("p").Text(), "#") {
+			return content.Cell{Type: content.Failure}
+		}
+		return content.Cell{Type: content.Words}
+	}
+	return content.Cell{}
 }

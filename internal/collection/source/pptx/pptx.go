@@ -4,17 +4,14 @@ package pptx
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
 
-	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/ooxml"
-	"compendium/internal/collection/source/sheet"
 	"compendium/internal/collection/source/xmlzip"
 )
 
@@ -46,10 +43,12 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	for style := range a.XML(links.Part("tableStyles", "")).All("tblStyle") {
 		unfilled[style.Attr("styleId")] = !paints(style)
 	}
+	var hidden []int
 	for i, entry := range deck.Child("sldIdLst").Find("sldId") {
 		name := links[entry.Attr("r:id")].Target
 		part, own := a.Require(name), ooxml.RelationsOf(a, name)
 		if part.Attr("show") == "0" || part.Attr("show") == "false" {
+			hidden = append(hidden, i+1)
 			continue
 		}
 		layout := own.Part("slideLayout", "")
@@ -69,6 +68,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 			}
 		}
 	}
+	content.NoteHidden(c.Root, content.Named("slide", hidden, strconv.Itoa))
 	return c, a.Err()
 }
 
@@ -150,21 +150,21 @@ func (s slide) shapes(parent *html.Node, tree *xmlzip.Node, onSlide bool) {
 			s.shapes(parent, shape, false)
 		case shape.Name == "AlternateContent":
 			s.shapes(parent, shape.Child("Choice"), onSlide)
-		case shape.Name == "graphicFrame":
-			s.graphic(parent, shape.Child("graphic", "graphicData"))
+		case shape.Name == "graphicFrame", shape.Name == "pic":
+			s.graphic(parent, shape)
 		}
 	}
 }
 
-func (s slide) graphic(parent *html.Node, data *xmlzip.Node) {
-	switch {
-	case data.Child("tbl") != nil:
+func (s slide) graphic(parent *html.Node, frame *xmlzip.Node) {
+	if data := frame.Child("graphic", "graphicData"); data.Child("tbl") != nil {
 		s.table(content.Add(parent, "table"), data.Child("tbl"))
-	case data.Child("chart") != nil:
-		addChart(parent, s.XML(s.links[data.Child("chart").Attr("r:id")].Target).Child("chart"))
-	case data.Child("relIds") != nil: // SmartArt
-		for point := range s.XML(s.links[data.Child("relIds").Attr("dm")].Target).Child("ptLst").All("pt") {
-			s.text(parent, point.Child("t"), true)
+	} else if !ooxml.AddGraphic(parent, s.Archive, s.links, data) {
+		picture := ooxml.AddPicture(content.Add(parent, "p"), settingsOf(frame).Child("cNvPr"), frame.Child("spPr", "xfrm", "ext"))
+		width, height := float64(s.size.Int("cx")), float64(s.size.Int("cy"))
+		if layer, ok := s.places[frame]; ok && width > 0 && height > 0 {
+			box := s.Layers[layer].Box
+			content.SetBox(picture, content.Box{Left: box.X / width, Top: box.Y / height, Right: (box.X + box.Width) / width, Bottom: (box.Y + box.Height) / height})
 		}
 	}
 }
@@ -201,33 +201,8 @@ func (s slide) text(parent *html.Node, body *xmlzip.Node, bulleted bool) {
 	}
 }
 
-// symbolCodes matches the characters that a run's symbol font draws.
-var symbolCodes = text.Pattern(`[\x{f000}-\x{f0ff}]+`)
-
 func (s slide) runs(parent *html.Node, p *xmlzip.Node) {
-	for run := range p.All("") {
-		look, into := run.Child("rPr"), parent
-		switch {
-		case run.Name == "br":
-			content.Add(parent, "br")
-		case run.Name == "m":
-			ooxml.AddEquation(parent, run)
-		case run.Name == "AlternateContent":
-			s.runs(parent, run.Child("Choice"))
-		case run.Name != "r" && run.Name != "fld", cmp.Or(look.Attr("strike"), "noStrike") != "noStrike":
-		case s.isLost(look, s.background), look.Int("sz") > 0 && look.Int("sz") <= 150:
-		default:
-			if raised := look.Int("baseline"); raised > 0 {
-				into = content.Add(parent, "sup")
-			} else if raised < 0 {
-				into = content.Add(parent, "sub")
-			}
-			shown := content.InFont(run.Child("t").Text(), look.Child("latin").Attr("typeface"))
-			content.AddText(into, symbolCodes().ReplaceAllStringFunc(shown, func(codes string) string {
-				return content.InFont(codes, look.Child("sym").Attr("typeface"))
-			}))
-		}
-	}
+	ooxml.AddRuns(parent, p, func(look *xmlzip.Node) bool { return s.isLost(look, s.background) })
 }
 
 func (s slide) table(table *html.Node, n *xmlzip.Node) {
@@ -249,54 +224,4 @@ func (s slide) table(table *html.Node, n *xmlzip.Node) {
 // paints reports whether a table's style fills any of its cells.
 func paints(style *xmlzip.Node) bool {
 	return style.Find("fillRef") != nil || slices.ContainsFunc(style.Find("fill"), func(fill *xmlzip.Node) bool { return fill.Child("noFill") == nil })
-}
-
-// addChart writes the values that a chart draws as a table, with a row for each point.
-func addChart(parent *html.Node, chart *xmlzip.Node) {
-	table := content.Add(parent, "table")
-	var title []string
-	for _, p := range chart.Child("title").Find("p") {
-		title = append(title, p.Text())
-	}
-	content.AddText(content.Add(table, "caption"), strings.Join(title, " "))
-	addRow := func(isHeader bool, cells ...string) {
-		row := content.Add(table, "tr")
-		for _, cell := range cells {
-			content.AddText(content.AddCell(row, isHeader, 1, 1), strings.ToValidUTF8(cell[:min(len(cell), 500)], ""))
-		}
-	}
-	for _, series := range chart.Find("ser") {
-		if table.LastChild.Data != "tr" {
-			addRow(true, "Series", "Category", "Value")
-		}
-		name, labels := "", map[int]string{}
-		for _, v := range series.Child("tx").Find("v") {
-			name = v.Text()
-		}
-		for point, label := range points(cmp.Or(series.Child("cat"), series.Child("xVal"))) {
-			labels[point] = strings.TrimSpace(label + " " + labels[point])
-		}
-		for point, value := range points(cmp.Or(series.Child("val"), series.Child("yVal"))) {
-			addRow(false, name, labels[point], value)
-		}
-	}
-}
-
-// points yields the number of each point of a series, and its value as shown.
-func points(values *xmlzip.Node) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		var format *sheet.NumberFormat
-		for _, code := range values.Find("formatCode") {
-			format = new(sheet.ParseNumberFormat(code.Text()))
-		}
-		for _, point := range values.Find("pt") {
-			shown := point.Child("v").Text()
-			if number, err := strconv.ParseFloat(shown, 64); err == nil && format != nil {
-				shown = format.Show(number, false)
-			}
-			if !yield(point.Int("idx"), shown) {
-				return
-			}
-		}
-	}
 }

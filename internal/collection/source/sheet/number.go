@@ -5,10 +5,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
+	"unicode"
 
 	"github.com/shopspring/decimal"
 
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
 )
 
 // maxFormatBytes is the longest number format that Excel takes.
@@ -19,10 +23,10 @@ type NumberFormat struct{ sections []section }
 
 // section is the part of a format for positive, negative or zero values, or for those that meet its condition.
 type section struct {
-	tokens    []token
-	operator  string
-	threshold float64
-	isDate    bool
+	tokens          []token
+	operator        string
+	threshold       float64
+	isDate, isMoney bool
 }
 
 // token is text to print as it is, or else a code such as "0", "%" or "yyyy".
@@ -41,7 +45,10 @@ func ParseNumberFormat(code string) NumberFormat {
 	sections := []section{{}}
 	for _, piece := range formatToken().FindAllString(code, -1) {
 		s, lower := &sections[len(sections)-1], strings.ToLower(piece)
-		add := func(code, literal string) { s.tokens = append(s.tokens, token{code, literal}) }
+		add := func(code, literal string) {
+			s.tokens = append(s.tokens, token{code, literal})
+			s.isMoney = s.isMoney || strings.ContainsFunc(literal, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+		}
 		switch match := condition().FindStringSubmatch(piece); {
 		case piece == ";":
 			sections = append(sections, section{})
@@ -57,6 +64,7 @@ func ParseNumberFormat(code string) NumberFormat {
 		case strings.HasPrefix(piece, "[$"):
 			currency, _, _ := strings.Cut(strings.TrimSuffix(piece[2:], "]"), "-")
 			add("", currency)
+			s.isMoney = s.isMoney || currency != ""
 		case piece[0] == '[' && (len(piece) < 3 || strings.Trim(lower, "[]hms") != ""): // a colour
 		case lower == "general", strings.ContainsAny(piece, "0#?.,%/@"), lower == "e+", lower == "e-":
 			add(lower, "")
@@ -87,6 +95,36 @@ func (f NumberFormat) Show(value float64, from1904 bool) string {
 	return shown
 }
 
+// Cell is [NumberFormat.Show] with the type that the format gives to the value.
+func (f NumberFormat) Cell(value float64, from1904 bool) content.Cell {
+	c := content.Cell{Text: f.Show(value, from1904), Type: content.Number}
+	if len(f.sections) == 0 {
+		return c
+	}
+	s := f.sections[0]
+	has := func(matches func(token) bool) bool { return slices.ContainsFunc(s.tokens, matches) }
+	switch c.Value = general(value); {
+	case s.isDate && (value < 0 || !(value <= lastDay)):
+	case s.isDate && has(func(t token) bool { return strings.ContainsAny(t.code, "yd") || strings.HasPrefix(t.code, "mmm") }):
+		c.Type, c.Value = content.Day, strings.TrimSuffix(dayFormat().Show(value, from1904), "T00:00:00")
+	case s.isDate:
+		c.Type, c.Value = content.Clock, clockFormat().Show(value, from1904)
+	case has(func(t token) bool { return t.code == "%" }):
+		c.Type = content.Percent
+	case s.isMoney:
+		c.Type = content.Money
+	}
+	return c
+}
+
+var (
+	dayFormat   = sync.OnceValue(func() NumberFormat { return ParseNumberFormat(`yyyy-mm-dd"T"hh:mm:ss`) })
+	clockFormat = sync.OnceValue(func() NumberFormat { return ParseNumberFormat("[hh]:mm:ss") })
+)
+
+// Duration returns the value of a cell that holds a time.
+func Duration(d time.Duration) string { return clockFormat().Show(d.Hours()/24, false) }
+
 // sectionFor also reports whether a negative value still needs its sign.
 func (f NumberFormat) sectionFor(value float64) (s section, signed bool) {
 	sections := f.sections[:min(len(f.sections), 3)]
@@ -111,6 +149,9 @@ func (f NumberFormat) sectionFor(value float64) (s section, signed bool) {
 func general(value float64) string {
 	if size := math.Abs(value); size != 0 && (size < 1e-9 || size >= 1e15) || math.IsNaN(value) {
 		return strconv.FormatFloat(value, 'G', 15, 64)
+	}
+	if s := strconv.FormatFloat(value, 'f', -1, 64); len(s) <= 15 && value != 0 {
+		return s
 	}
 	return exact(value).String()
 }

@@ -2,7 +2,7 @@
 package sheet
 
 import (
-	"cmp"
+	"encoding/binary"
 	"maps"
 	"slices"
 	"strconv"
@@ -14,238 +14,221 @@ import (
 	"compendium/internal/collection/source/content"
 )
 
-// Cell is a cell that shows something. Its row and column count from 1.
+// The limits of all the sheets of a file together. They have room for a million rows of twenty columns.
+const (
+	MaxBytes = 256 << 20
+	MaxCells = 25_000_000
+	MaxRows  = 2_000_000
+	// MaxColumns is the width of a sheet in Excel and LibreOffice.
+	MaxColumns = 1 << 14
+	// maxMerged is the most columns or rows that a merged cell is drawn over.
+	maxMerged = 100
+)
+
+// Cell is a cell that shows something. Its column counts from 1.
 type Cell struct {
-	Row, Column int
-	Text        string
-	// Across and Down count the further columns and rows that it is merged over.
-	Across, Down int
+	content.Cell
+	Column int
+	// Faint marks text that may not show, for [Sheet.Keep] to decide on.
+	Faint bool
+
+	isNumber     bool
+	across, down int // the further columns and rows that it is merged over
 }
 
-// Add appends a sheet's tables and notes to parent. A sheet without a name, as in a CSV file, gets no heading.
-func Add(parent *html.Node, name string, cells []Cell) {
-	cells = slices.DeleteFunc(cells, func(c Cell) bool { return strings.TrimSpace(c.Text) == "" })
-	if len(cells) == 0 {
-		return
+// Area is a rectangle of cells, with its edges.
+type Area struct{ Top, Left, Bottom, Right int }
+
+// Holds reports whether a cell is inside.
+func (a Area) Holds(row, column int) bool {
+	return a.Top <= row && row <= a.Bottom && a.Left <= column && column <= a.Right
+}
+
+// Book holds the sheets of one file to the limits. After an error it takes no more, and [Book.Err] says why.
+type Book struct {
+	rows, cells, size int
+	// written and blocks count the bytes and the tables and notes that the sheets were written as.
+	written, blocks int
+}
+
+// Err is an [*content.UnreadableError] or nil.
+func (b *Book) Err() error {
+	switch {
+	case b.cells > MaxCells:
+		return content.TooMany(MaxCells, "cells")
+	case b.rows > MaxRows:
+		return content.TooMany(MaxRows, "rows")
+	case b.blocks > content.MaxItems/2:
+		return content.Unreadable("more than %d separate tables and notes", content.MaxItems/2)
+	case b.size > MaxBytes || b.written > MaxBytes:
+		return content.Unreadable("more than %d MB of text in its cells", MaxBytes>>20)
 	}
-	slices.SortStableFunc(cells, func(a, b Cell) int { return cmp.Or(a.Row-b.Row, a.Column-b.Column) })
-	w := writer{parent: parent}
-	if name != "" {
-		heading := content.AddText(content.AddHeading(parent, 2), name)
-		content.SetPlace(heading, "sheet "+name)
-		w.prefix = "sheet " + name + ", "
-	}
-	for _, region := range sideBySide(cells) {
-		w.region(rowsOf(region))
+	return nil
+}
+
+// Sheet gathers cells, packed so that they take little more memory than their text.
+type Sheet struct {
+	*Book
+	name string
+
+	hiddenRows, hiddenColumns map[int]bool
+	hiddenCells               int
+	firstHiddenCells          []string
+
+	lines    []line
+	merged   map[[2]int]Area // by the first row and column
+	declared []declaredTable
+	buffer   []byte
+}
+
+// NewSheet takes no name for a CSV file, whose sheet gets no heading.
+func (b *Book) NewSheet(name string) *Sheet {
+	return &Sheet{Book: b, name: name, hiddenRows: map[int]bool{}, hiddenColumns: map[int]bool{}, merged: map[[2]int]Area{}}
+}
+
+// declaredTable is a table whose edges the file states.
+type declaredTable struct {
+	Area
+	headers int
+}
+
+// line is a row, with its cells packed.
+type line struct {
+	number, count int
+	packed        string
+}
+
+// Merge says that one cell covers an area.
+func (s *Sheet) Merge(a Area) { s.merged[[2]int{a.Top, a.Left}] = a }
+
+// HideRow says that cells of a row were left out, so that it is named after the sheet's tables.
+func (s *Sheet) HideRow(number int) { s.hiddenRows[number] = true }
+
+// HideColumn is [Sheet.HideRow] for a column.
+func (s *Sheet) HideColumn(column int) { s.hiddenColumns[column] = true }
+
+// HideCell is [Sheet.HideRow] for a cell.
+func (s *Sheet) HideCell(row, column int) {
+	if s.hiddenCells++; len(s.firstHiddenCells) <= content.MostNamed {
+		s.firstHiddenCells = append(s.firstHiddenCells, columnName(column)+strconv.Itoa(row))
 	}
 }
 
-type row []Cell
+// DeclareTable says that an area is a table of its own, with so many rows of names.
+func (s *Sheet) DeclareTable(a Area, headers int) {
+	const most = 100 // each row is tried against them all
+	if len(s.declared) < most {
+		s.declared = append(s.declared, declaredTable{a, headers})
+	}
+}
 
-func rowsOf(cells []Cell) (rows []row) {
-	for start, i := 0, 1; i <= len(cells); i++ {
-		if i == len(cells) || cells[i].Row != cells[start].Row {
-			rows, start = append(rows, cells[start:i]), i
+// AddRow takes the cells of a row, whose number counts from 1.
+func (s *Sheet) AddRow(number int, cells []Cell) {
+	for i, c := range cells {
+		c.Text = text.Squeeze(c.Text)
+		c.isNumber = isNumber(c.Text) || c.Type == content.Number || c.Type == content.Money || c.Type == content.Percent
+		if s.size += len(c.Text); c.Value != cells[i].Text {
+			s.size += len(c.Value)
+		} else {
+			c.Value = ""
+		}
+		cells[i] = c
+	}
+	cells = slices.DeleteFunc(cells, func(c Cell) bool { return c.Text == "" })
+	slices.SortStableFunc(cells, func(a, b Cell) int { return a.Column - b.Column })
+	if len(cells) > 0 && s.Err() == nil {
+		s.lines, s.rows, s.cells = append(s.lines, s.pack(number, cells)), s.rows+1, s.cells+len(cells)
+	}
+}
+
+// Keep leaves out the cells that shows rejects.
+func (s *Sheet) Keep(shows func(row int, c Cell) bool) {
+	s.lines = s.narrow(s.lines[:0], s.lines, shows)
+}
+
+// narrow appends to kept the rows that have any cell left.
+func (s *Sheet) narrow(kept, lines []line, keeps func(row int, c Cell) bool) []line {
+	for _, l := range lines {
+		if cells := slices.DeleteFunc(s.unpack(l), func(c Cell) bool { return !keeps(l.number, c) }); len(cells) > 0 {
+			kept = append(kept, s.pack(l.number, cells))
 		}
 	}
-	return rows
+	return kept
 }
 
-func (r row) number() int { return r[0].Row }
+// The bits that a packed cell has beside its column.
+const (
+	faintBit = 1 << iota
+	numberBit
+	columnShift = iota
+)
 
-func (r row) hasNumber() bool {
-	return slices.ContainsFunc(r, func(c Cell) bool { return isNumber(c.Text) })
+func (s *Sheet) pack(number int, cells []Cell) line {
+	b := s.buffer[:0]
+	for _, c := range cells {
+		head := uint64(c.Column) << columnShift
+		if c.Faint {
+			head |= faintBit
+		}
+		if c.isNumber {
+			head |= numberBit
+		}
+		b = append(binary.AppendUvarint(b, head), byte(c.Type))
+		b = append(append(b, c.Text...), '\t')
+		b = append(append(b, text.Squeeze(c.Value)...), '\t')
+	}
+	s.buffer = b
+	return line{number, len(cells), string(b)}
+}
+
+func (s *Sheet) unpack(l line) row {
+	cells, rest := make(row, l.count), l.packed
+	for i := range cells {
+		head, size := binary.Uvarint([]byte(rest[:min(len(rest), binary.MaxVarintLen64)]))
+		c := &cells[i]
+		c.Column, c.Faint, c.isNumber, c.Type = int(head>>columnShift), head&faintBit != 0, head&numberBit != 0, content.Type(rest[size])
+		c.Text, rest, _ = strings.Cut(rest[size+1:], "\t")
+		c.Value, rest, _ = strings.Cut(rest, "\t")
+		if a, ok := s.merged[[2]int{l.number, c.Column}]; ok {
+			c.across, c.down = min(max(a.Right-a.Left, 0), maxMerged), max(a.Bottom-a.Top, 0)
+		}
+	}
+	return cells
+}
+
+// AppendTo appends the sheet's tables and notes to parent, and empties it. Drawn, which may be nil, holds what lies over the cells.
+func (s *Sheet) AppendTo(parent, drawn *html.Node) {
+	box, prefix := content.NewRoot(), "row "
+	if s.name != "" {
+		prefix = "sheet " + s.name + ", row "
+	}
+	slices.SortStableFunc(s.lines, func(a, b line) int { return a.number - b.number })
+	lines := s.lines
+	s.lines = nil
+	w := writer{s, box, prefix}
+	for _, region := range s.sideBySide(lines) {
+		w.region(region)
+	}
+	rest := content.Add(box, "div")
+	content.SetPlace(rest, "sheet "+s.name)
+	if drawn != nil {
+		content.MoveChildren(drawn, rest)
+	}
+	content.NoteHidden(rest, content.Named("row", slices.Sorted(maps.Keys(s.hiddenRows)), strconv.Itoa),
+		content.Named("column", slices.Sorted(maps.Keys(s.hiddenColumns)), columnName), content.Listed("cell", s.hiddenCells, s.firstHiddenCells))
+	if s.name != "" && (len(lines) > 0 || rest.FirstChild != nil) {
+		content.SetPlace(content.AddText(content.AddHeading(parent, 2), s.name), "sheet "+s.name)
+	}
+	content.MoveChildren(box, parent)
+}
+
+func columnName(column int) (name string) {
+	for ; column > 0; column = (column - 1) / 26 {
+		name = string(rune('A'+(column-1)%26)) + name
+	}
+	return name
 }
 
 func isNumber(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && strings.Trim(s, "0123456789.,:/%$€£¥+-−() \u00a0") == ""
-}
-
-func columnsOf(cells []Cell) []int {
-	used := map[int]bool{}
-	for _, c := range cells {
-		for column := c.Column; column <= c.Column+min(c.Across, maxMerged); column++ {
-			used[column] = true
-		}
-	}
-	return slices.Sorted(maps.Keys(used))
-}
-
-// maxMerged is the widest merged cell that is drawn.
-const maxMerged = 100
-
-// sideBySide parts tables that an empty column separates. Where the next starts on a row of the
-// first and both end together, the column is only a spacer, and the rows are kept whole.
-func sideBySide(cells []Cell) (regions [][]Cell) {
-	columns := columnsOf(cells)
-	groupOf, groups := map[int]int{}, [][]Cell{nil}
-	for i, column := range columns {
-		if i > 0 && column > columns[i-1]+1 {
-			groups = append(groups, nil)
-		}
-		groupOf[column] = len(groups) - 1
-	}
-	if len(groups) == 1 || len(groups) > maxMerged {
-		return [][]Cell{cells}
-	}
-	for _, c := range cells {
-		groups[groupOf[c.Column]] = append(groups[groupOf[c.Column]], c)
-	}
-	for _, group := range groups {
-		if last := len(regions) - 1; last >= 0 && !standsApart(regions[last], group) {
-			regions[last] = append(regions[last], group...)
-			slices.SortStableFunc(regions[last], func(a, b Cell) int { return a.Row - b.Row })
-		} else {
-			regions = append(regions, group)
-		}
-	}
-	return regions
-}
-
-func standsApart(left, right []Cell) bool {
-	isFull := func(r row) bool { return len(r) > 1 }
-	leftRows, rightRows := rowsOf(left), rowsOf(right)
-	i, j := slices.IndexFunc(leftRows, isFull), slices.IndexFunc(rightRows, isFull)
-	if i < 0 || j < 0 || rightRows[j].hasNumber() {
-		return false
-	}
-	return leftRows[i].number() != rightRows[j].number() && left[len(left)-1].Row != right[len(right)-1].Row
-}
-
-type writer struct {
-	parent *html.Node
-	prefix string
-}
-
-func (w writer) place(n *html.Node, r row) *html.Node {
-	content.SetPlace(n, w.prefix+"row "+strconv.Itoa(r.number()))
-	return n
-}
-
-// region writes rows as tables. A lone cell above a table is its caption, and one below it a note.
-func (w writer) region(rows []row) {
-	for len(rows) > 0 {
-		start := slices.IndexFunc(rows, func(r row) bool { return len(r) > 1 })
-		if start < 0 {
-			start = len(rows)
-		}
-		for i, r := range rows[:start] {
-			if i < start-1 || start == len(rows) {
-				content.AddText(w.place(content.Add(w.parent, "p"), r), r[0].Text)
-			}
-		}
-		if start == len(rows) {
-			return
-		}
-		table, end := w.place(content.Add(w.parent, "table"), rows[max(start-1, 0)]), start+tableLength(rows[start:])
-		if start > 0 {
-			content.AddText(content.Add(table, "caption"), rows[start-1][0].Text)
-		}
-		w.table(table, rows[start:end])
-		rows = rows[end:]
-	}
-}
-
-// tableLength ends a table at an empty row, unless data like its own goes on below.
-func tableLength(rows []row) int {
-	hasNumbers := false
-	for i := 1; i < len(rows); i++ {
-		switch afterGap := rows[i].number() > rows[i-1].number()+1; {
-		case afterGap && i == 1 && len(rows[1]) > len(rows[0]) && !slices.ContainsFunc(rows[1], isFigure):
-			return 1 // a line such as "Exported, 4 May"
-		case afterGap && i > 1:
-			next := i
-			for next < len(rows) && next < i+3 && len(rows[next]) == 1 {
-				next++
-			}
-			if next == len(rows) || len(rows[next]) == 1 || startsTable(rows[next], rows[next+1:], hasNumbers, next > i) && canHead(rows[next], rows[next+1:]) {
-				return i
-			}
-		}
-		hasNumbers = hasNumbers || rows[i].hasNumber()
-	}
-	return len(rows)
-}
-
-func startsTable(first row, rest []row, afterNumbers, hasTitle bool) bool {
-	isName := func(c Cell) bool { return !isNumber(c.Text) || text.IsYear(c.Text) }
-	namesColumns := len(rest) > 0 && !slices.ContainsFunc(first, func(c Cell) bool { return !isName(c) })
-	return namesColumns && (hasTitle || rest[0].hasNumber() && (!first.hasNumber() || len(first) > 2 && afterNumbers && isNumber(first[len(first)-1].Text) && isNumber(first[len(first)-2].Text)))
-}
-
-// canHead is false for a row whose cells come again beneath it, or that stands over few of the cells beneath it.
-func canHead(first row, rest []row) bool {
-	const sample = 10
-	var under, all int
-	again := map[int]bool{}
-	for i, r := range rest[:min(len(rest), sample)] {
-		if i > 0 && r.number() > rest[i-1].number()+1 {
-			break
-		}
-		for _, c := range r {
-			all++
-			at := slices.IndexFunc(first, func(name Cell) bool { return name.Column <= c.Column && c.Column <= name.Column+name.Across })
-			if at >= 0 {
-				under++
-			}
-			if at >= 0 && first[at].Text == c.Text {
-				again[at] = true
-			}
-		}
-	}
-	return 3*under > all && 2*len(again) < len(first)
-}
-
-func isFigure(c Cell) bool { return isNumber(c.Text) && !text.IsYear(c.Text) }
-
-// headerGoesOn reports whether r names the columns under a name for several of them, or gives their units.
-func headerGoesOn(above, r, below row) bool {
-	if slices.ContainsFunc(r, isFigure) {
-		return false
-	}
-	isUnits := r[0].Column > above[0].Column && below[0].Column == above[0].Column
-	return slices.ContainsFunc(above, func(c Cell) bool { return c.Across > 0 }) || (len(above) < len(r) || isUnits) && !r.hasNumber() && below.hasNumber()
-}
-
-func (w writer) table(table *html.Node, rows []row) {
-	columns := columnsOf(slices.Concat(rows...))
-	headers := 1
-	for headers < min(len(rows)-1, 3) && headerGoesOn(rows[headers-1], rows[headers], rows[headers+1]) {
-		headers++
-	}
-	if len(rows) == 1 || isNumber(rows[0][0].Text) && isNumber(rows[1][0].Text) && rows[0][0].Column == rows[1][0].Column && slices.ContainsFunc(rows[0], isFigure) {
-		headers = 0
-		content.MarkHeadless(table)
-	}
-	coveredTo := make([]int, len(columns)) // the last row that a merged cell covers in each column
-	empty := 0
-	for y, r := range rows {
-		tr, x := w.place(content.Add(table, "tr"), r), 0
-		for _, c := range r {
-			at, _ := slices.BinarySearch(columns, c.Column)
-			for ; x < at; x++ {
-				// A sheet that is nearly all gaps loses its grid, and so needs none of them.
-				if empty++; coveredTo[x] < c.Row && empty < content.MaxItems {
-					content.AddCell(tr, y < headers, 1, 1)
-				}
-			}
-			if at < x || coveredTo[at] >= c.Row {
-				continue // hidden under a merged cell
-			}
-			across, down := 1+min(c.Across, maxMerged), 1
-			for down < maxMerged && y+down < len(rows) && rows[y+down].number() <= c.Row+c.Down {
-				down++
-			}
-			if across*down > content.MaxCellSpan {
-				down = 1
-			}
-			content.AddText(content.AddCell(tr, y < headers, across, down), c.Text)
-			for ; x < at+across; x++ {
-				coveredTo[x] = rows[y+down-1].number()
-			}
-		}
-	}
-	if empty >= content.MaxItems {
-		content.SetAttr(table, "role", "presentation")
-	}
 }

@@ -2,10 +2,12 @@ package xlsx
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"compendium/internal/collection/source/ooxml"
+	"compendium/internal/collection/source/sheet"
 	"compendium/internal/collection/source/xmlzip"
 )
 
@@ -13,7 +15,7 @@ import (
 func position(reference string) (row, column int) {
 	for _, r := range strings.ToUpper(reference) {
 		if r >= 'A' && r <= 'Z' {
-			column = min(column*26+int(r-'A')+1, maxColumns)
+			column = min(column*26+int(r-'A')+1, sheet.MaxColumns)
 		} else if r >= '0' && r <= '9' {
 			row = min(row*10+int(r-'0'), maxRows)
 		}
@@ -21,43 +23,64 @@ func position(reference string) (row, column int) {
 	return row, column
 }
 
-type area struct{ top, left, bottom, right int }
-
 // areaOf reads a reference such as "B2:D9", "B2" or "B:D".
-func areaOf(reference string) (a area) {
+func areaOf(reference string) (a sheet.Area) {
 	from, to, _ := strings.Cut(reference, ":")
-	a.top, a.left = position(from)
-	a.bottom, a.right = position(cmp.Or(to, from))
-	a.bottom, a.right = cmp.Or(a.bottom, maxRows), cmp.Or(a.right, maxColumns)
+	a.Top, a.Left = position(from)
+	a.Bottom, a.Right = position(cmp.Or(to, from))
+	a.Bottom, a.Right = cmp.Or(a.Bottom, maxRows), cmp.Or(a.Right, sheet.MaxColumns)
 	return a
 }
 
-type areas []area
+type areas []sheet.Area
 
 func (list areas) hold(row, column int) bool {
 	const most = 1000 // past that, trying each cell against each would be slow
-	return len(list) > most || slices.ContainsFunc(list, func(a area) bool {
-		return a.top <= row && row <= a.bottom && a.left <= column && column <= a.right
-	})
+	return len(list) > most || slices.ContainsFunc(list, func(a sheet.Area) bool { return a.Holds(row, column) })
+}
+
+// tablesOf returns the parts of a kind, such as "pivotTable", that a sheet links to.
+func (w *workbook) tablesOf(links ooxml.Relations, kind string) (tables []*xmlzip.Node) {
+	for _, id := range slices.Sorted(maps.Keys(links)) {
+		if links[id].Kind == kind {
+			tables = append(tables, w.XML(links[id].Target))
+		}
+	}
+	return tables
 }
 
 // recolouredIn returns where white text may show although its cell has no fill of its own:
 // under a conditional format, or in a part of a table that its style paints dark.
-func recolouredIn(a *xmlzip.Archive, name string, sheet *xmlzip.Node) (list areas) {
-	for format := range sheet.All("conditionalFormatting") {
+func recolouredIn(part *xmlzip.Node, tables []*xmlzip.Node) (list areas) {
+	for format := range part.All("conditionalFormatting") {
 		for reference := range strings.FieldsSeq(format.Attr("sqref")) {
 			list = append(list, areaOf(reference))
 		}
 	}
-	links := ooxml.RelationsOf(a, name)
-	for link := range sheet.Child("tableParts").All("tablePart") {
-		table := a.XML(links[link.Attr("r:id")].Target)
+	for _, table := range tables {
 		whole, style := areaOf(table.Attr("ref")), table.Child("tableStyleInfo")
 		isPale := strings.HasPrefix(style.Attr("name"), "TableStyleLight") || strings.HasPrefix(style.Attr("name"), "TableStyleMedium")
 		if !isPale || ooxml.IsTrue(style.Attr("showFirstColumn")) || ooxml.IsTrue(style.Attr("showLastColumn")) {
 			list = append(list, whole)
 		}
-		list = append(list, area{whole.top, whole.left, whole.top, whole.right}, area{whole.bottom + 1 - table.Int("totalsRowCount"), whole.left, whole.bottom, whole.right})
+		header, totals := whole, whole
+		header.Bottom, totals.Top = whole.Top, whole.Bottom+1-table.Int("totalsRowCount")
+		list = append(list, header, totals)
+	}
+	return list
+}
+
+// filteredIn returns the rows, by their first column, that a filter of the sheet or of one of its tables may hide.
+func filteredIn(part *xmlzip.Node, tables []*xmlzip.Node) (list areas) {
+	isFiltered := ooxml.IsTrue(part.Child("sheetPr").Attr("filterMode"))
+	for _, owner := range append(tables, part) {
+		if filter := owner.Child("autoFilter"); filter.Child("filterColumn") != nil || owner == part && isFiltered {
+			a := areaOf(filter.Attr("ref"))
+			if a.Left = 1; a.Bottom == a.Top {
+				a.Bottom = maxRows // it names only the header
+			}
+			list = append(list, a)
+		}
 	}
 	return list
 }

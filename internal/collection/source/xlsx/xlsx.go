@@ -1,4 +1,4 @@
-// Package xlsx reads Excel workbooks. Cells read as the sheet shows them, and what is hidden is left out.
+// Package xlsx reads Excel workbooks. Cells read as the sheet shows them, but for a filter, and what is hidden is left out.
 package xlsx
 
 import (
@@ -17,22 +17,46 @@ import (
 // Format is XLSX.
 func Format() content.Format {
 	return content.Format{
-		Name: "XLSX", Extensions: []string{".xlsx", ".xlsm"}, Binary: true, Read: read,
+		Name: "XLSX", Extensions: []string{".xlsx", ".xlsm"}, Binary: true, MaxBytes: sheet.MaxBytes, Read: read,
 		MediaTypes: []string{"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"},
 	}
 }
 
-// The size of a sheet in Excel.
-const (
-	maxRows    = 1 << 20
-	maxColumns = 1 << 14
-)
+// maxRows is the length of a sheet in Excel.
+const maxRows = 1 << 20
 
 type workbook struct {
-	shared      []richText
-	styles      []style
-	from1904    bool
-	cells, size int
+	*xmlzip.Archive
+	book     sheet.Book
+	shared   sharedStrings
+	styles   []style
+	from1904 bool
+}
+
+// sharedStrings keeps millions of short strings in one piece of memory.
+type sharedStrings struct {
+	all      strings.Builder
+	ends     []int32
+	ifStruck map[int]string
+}
+
+func (s *sharedStrings) add(item *xmlzip.Node) error {
+	t := readText(item)
+	if t.ifStruck != "" && len(s.ifStruck) < content.MaxItems {
+		s.ifStruck[len(s.ends)] = t.ifStruck
+	}
+	s.all.WriteString(t.shown)
+	if s.ends = append(s.ends, int32(s.all.Len())); s.all.Len() > sheet.MaxBytes || len(s.ends) > sheet.MaxCells {
+		return content.Unreadable("XLSX with more than %d MB of text", sheet.MaxBytes>>20)
+	}
+	return nil
+}
+
+func (s *sharedStrings) get(i int) richText {
+	if i < 0 || i >= len(s.ends) {
+		return richText{}
+	}
+	return richText{s.all.String()[at(s.ends, i-1):s.ends[i]], s.ifStruck[i]}
 }
 
 // richText is a string as it shows in a plain cell, and in one whose font is struck out.
@@ -49,26 +73,19 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		return nil, err
 	}
 	book, links := a.Require(main), ooxml.RelationsOf(a, main)
-	w := workbook{styles: readStyles(a.XML(links.Part("styles", "xl/styles.xml"))), from1904: ooxml.IsTrue(book.Child("workbookPr").Attr("date1904"))}
-	for item := range a.XML(links.Part("sharedStrings", "xl/sharedStrings.xml")).All("si") {
-		w.shared = append(w.shared, readText(item))
-	}
+	w := workbook{Archive: a, styles: readStyles(a.XML(links.Part("styles", "xl/styles.xml"))), from1904: ooxml.IsTrue(book.Child("workbookPr").Attr("date1904"))}
+	w.shared.ifStruck = map[int]string{}
+	a.Stream(links.Part("sharedStrings", "xl/sharedStrings.xml"), "si", 1, w.shared.add)
+	var hidden []string
 	for entry := range book.Child("sheets").All("sheet") {
-		if state := entry.Attr("state"); state != "" && state != "visible" || ctx.Err() != nil {
-			continue
+		if state := entry.Attr("state"); state != "" && state != "visible" {
+			hidden = append(hidden, entry.Attr("name"))
+		} else if ctx.Err() == nil {
+			w.addSheet(ctx, c.Root, entry.Attr("name"), links[entry.Attr("r:id")].Target)
 		}
-		name := links[entry.Attr("r:id")].Target
-		part := a.Require(name)
-		cells := w.readSheet(part, recolouredIn(a, name, part))
-		switch {
-		case w.cells > content.MaxItems:
-			return nil, content.TooMany(content.MaxItems, "cells")
-		case w.size > content.MaxTextBytes:
-			return nil, content.Unreadable("XLSX with more than %d MB of text", content.MaxTextBytes>>20)
-		}
-		sheet.Add(c.Root, entry.Attr("name"), cells)
 	}
-	return c, cmp.Or(ctx.Err(), a.Err())
+	content.NoteHidden(c.Root, content.Listed("sheet", len(hidden), hidden))
+	return c, cmp.Or(ctx.Err(), a.Err(), w.book.Err())
 }
 
 var escapedCharacter = text.Pattern(`_x[0-9A-Fa-f]{4}_`)
@@ -159,60 +176,4 @@ func at[T any](list []T, i int) (item T) {
 		return list[i]
 	}
 	return item
-}
-
-func (w *workbook) readSheet(part *xmlzip.Node, recoloured areas) (cells []sheet.Cell) {
-	hidden, next := make([]bool, maxColumns+1), 1
-	for columns := range part.Child("cols").All("col") {
-		for next = max(next, columns.Int("min")); next <= min(columns.Int("max"), maxColumns); next++ {
-			hidden[next] = ooxml.IsTrue(columns.Attr("hidden"))
-		}
-	}
-	merged := map[[2]int][2]int{} // the last row and column, by the first
-	for merge := range part.Child("mergeCells").All("mergeCell") {
-		cell := areaOf(merge.Attr("ref"))
-		merged[[2]int{cell.top, cell.left}] = [2]int{cell.bottom, cell.right}
-	}
-	number := 0
-	for row := range part.Child("sheetData").All("row") {
-		number = cmp.Or(max(row.Int("r"), 0), number+1)
-		column := 0
-		for c := range row.All("c") {
-			_, named := position(c.Attr("r"))
-			column = min(cmp.Or(named, column+1), maxColumns)
-			look := at(w.styles, c.Int("s"))
-			if ooxml.IsTrue(row.Attr("hidden")) || hidden[column] || look.invisible && !recoloured.hold(number, column) {
-				continue
-			}
-			if shown := w.show(c, look); shown != "" {
-				last := merged[[2]int{number, column}]
-				cells = append(cells, sheet.Cell{Row: number, Column: column, Text: shown, Across: max(last[1]-column, 0), Down: max(last[0]-number, 0)})
-				w.cells, w.size = w.cells+1, w.size+len(shown)
-			}
-		}
-	}
-	return cells
-}
-
-func (w *workbook) show(c *xmlzip.Node, look style) string {
-	value := c.Child("v").Text()
-	var s richText
-	switch number, err := strconv.ParseFloat(strings.TrimSpace(value), 64); {
-	case c.Attr("t") == "s" && err == nil:
-		s = at(w.shared, int(number))
-	case c.Attr("t") == "inlineStr":
-		s = readText(c.Child("is"))
-	case c.Attr("t") == "b":
-		s.shown = strings.ToUpper(strconv.FormatBool(value == "1"))
-	case value == "" && c.Child("f") != nil && c.Attr("t") != "str":
-		s.shown = text.Gap // a formula that no spreadsheet program has worked out
-	case err == nil && (c.Attr("t") == "" || c.Attr("t") == "n"):
-		s.shown = look.format.Show(number, w.from1904)
-	default:
-		s.shown = unescape(value)
-	}
-	if look.struck {
-		return s.ifStruck
-	}
-	return s.shown
 }

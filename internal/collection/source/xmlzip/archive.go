@@ -16,10 +16,10 @@ const MaxUnpackedBytes = 64 << 20
 
 // Archive reads the parts of one file. After an error it reads no more, and [Archive.Err] says why.
 type Archive struct {
-	format      string
-	files       map[string]*zip.File
-	size, items int
-	err         error
+	format                string
+	files                 map[string]*zip.File
+	size, streamed, items int
+	err                   error
 }
 
 // Open names the format in its errors.
@@ -72,29 +72,41 @@ func (a *Archive) Fail(err error) {
 	}
 }
 
-// Bytes is nil for a part that the file does not have.
-func (a *Archive) Bytes(name string) []byte {
-	file := a.files[partKey(name)]
-	switch {
+func unpacksPast(format string, limit int) error {
+	return content.Unreadable("%s that unpacks to more than %d MB", format, limit>>20)
+}
+
+// open adds the size of a part to used, unless that would pass limit. It is nil for a part that is missing or cannot be read.
+func (a *Archive) open(name string, limit int, used *int) io.ReadCloser {
+	switch file := a.files[partKey(name)]; {
 	case file == nil || a.err != nil:
-		return nil
 	case file.Flags&1 != 0:
 		a.Fail(content.Unreadable("encrypted %s", a.format))
-		return nil
-	case file.UncompressedSize64 > uint64(MaxUnpackedBytes-a.size):
-		a.Fail(content.Unreadable("%s that unpacks to more than %d MB", a.format, MaxUnpackedBytes>>20))
+	case file.UncompressedSize64 > uint64(limit-*used):
+		a.Fail(unpacksPast(a.format, limit))
+	default:
+		*used += int(file.UncompressedSize64)
+		reader, err := file.Open() // it verifies the checksum, and that the size was true
+		a.Fail(err)
+		return reader
+	}
+	return nil
+}
+
+// Bytes is nil for a part that the file does not have.
+func (a *Archive) Bytes(name string) []byte {
+	before := a.size
+	reader := a.open(name, MaxUnpackedBytes, &a.size)
+	if reader == nil {
 		return nil
 	}
-	data := make([]byte, file.UncompressedSize64)
-	reader, err := file.Open()
+	data := make([]byte, a.size-before)
+	_, err := io.ReadFull(reader, data)
 	if err == nil {
-		// Reading on to the end verifies the checksum, and that the size was true.
-		if _, err = io.ReadFull(reader, data); err == nil {
-			_, err = io.Copy(io.Discard, reader)
-		}
+		_, err = io.Copy(io.Discard, reader)
 	}
 	a.Fail(err)
-	if a.size, a.items = a.size+len(data), a.items+countItems(data); a.items > MaxItems {
+	if a.items += countItems(data); a.items > MaxItems {
 		a.Fail(content.TooMany(MaxItems, "tags and attributes"))
 	}
 	if a.err != nil {

@@ -113,7 +113,12 @@ func Parse(data []byte) (*Node, error) {
 	if countItems(data) > MaxItems {
 		return nil, content.TooMany(MaxItems, "tags and attributes")
 	}
-	decoder := xml.NewDecoder(bytes.NewReader(data))
+	return parse(bytes.NewReader(data), func(*Node, int) (bool, error) { return false, nil })
+}
+
+// parse shows take each element as it ends, with its depth below the root. One that is taken is left out of the tree.
+func parse(source io.Reader, take func(n *Node, depth int) (bool, error)) (*Node, error) {
+	decoder := xml.NewDecoder(source)
 	decoder.Entity, decoder.CharsetReader = xml.HTMLEntity, charset.NewReaderLabel
 	decoder.Strict = false // an entity that only a DTD defines stays as it is written
 	open := []*Node{{}}
@@ -124,7 +129,9 @@ func Parse(data []byte) (*Node, error) {
 				return root, nil
 			}
 		}
-		if err != nil {
+		if content.IsUnreadable(err) {
+			return nil, err
+		} else if err != nil {
 			return nil, errMalformed
 		}
 		parent := open[len(open)-1]
@@ -140,6 +147,17 @@ func Parse(data []byte) (*Node, error) {
 				return nil, errMalformed
 			}
 			open = open[:len(open)-1]
+			isTaken, err := take(parent, len(open)-1)
+			if err != nil {
+				return nil, err
+			}
+			if isTaken {
+				// The white space before it goes too.
+				siblings := &open[len(open)-1].Children
+				for *siblings = (*siblings)[:len(*siblings)-1]; len(*siblings) > 0 && (*siblings)[len(*siblings)-1].Name == ""; {
+					*siblings = (*siblings)[:len(*siblings)-1]
+				}
+			}
 		case xml.CharData:
 			parent.Children = append(parent.Children, &Node{Data: string(token)})
 		}

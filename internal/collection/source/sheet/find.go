@@ -1,0 +1,308 @@
+package sheet
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"compendium/internal/base/text"
+)
+
+type row []Cell
+
+func hasNumber(c Cell) bool { return c.isNumber }
+
+func isFigure(c Cell) bool { return c.isNumber && !text.IsYear(c.Text) }
+
+func (r row) hasNumber() bool { return slices.ContainsFunc(r, hasNumber) }
+
+// isNames reports whether a row could name columns.
+func (r row) isNames() bool { return len(r) > 1 && !slices.ContainsFunc(r, isFigure) }
+
+func (r row) last() Cell { return r[len(r)-1] }
+
+// over returns the cell that covers a column, or else an empty one.
+func (r row) over(column int) Cell {
+	if i := slices.IndexFunc(r, func(c Cell) bool { return c.Column <= column && column <= c.Column+c.across }); i >= 0 {
+		return r[i]
+	}
+	return Cell{}
+}
+
+func isFull(l line) bool { return l.count > 1 }
+
+func (s *Sheet) columnsOf(lines []line) []int {
+	used := map[int]bool{}
+	for _, l := range lines {
+		for _, c := range s.unpack(l) {
+			for column := c.Column; column <= c.Column+c.across; column++ {
+				used[column] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(used))
+}
+
+// tableAt returns the declared table that starts on a row, under one of its cells.
+func (s *Sheet) tableAt(l line) (declaredTable, bool) {
+	i := slices.IndexFunc(s.declared, func(t declaredTable) bool { return t.Top == l.number && t.Holds(l.number, s.unpack(l)[0].Column) })
+	if i < 0 {
+		return declaredTable{}, false
+	}
+	return s.declared[i], true
+}
+
+// sideBySide parts tables that an empty column, or the edge between two declared tables, separates.
+func (s *Sheet) sideBySide(lines []line) (regions [][]line) {
+	const sample = 1000 // rows, which show whether two sides belong together
+	columns := s.columnsOf(lines)
+	var starts []int
+	for i, column := range columns {
+		ends := slices.ContainsFunc(s.declared, func(t declaredTable) bool {
+			return t.Right == column-1 && t.Top <= lines[len(lines)-1].number && t.Bottom >= lines[0].number
+		})
+		begins := slices.ContainsFunc(s.declared, func(t declaredTable) bool {
+			return t.Left == column && t.Top <= lines[len(lines)-1].number && t.Bottom >= lines[0].number
+		})
+		if i == 0 || column > columns[i-1]+1 || ends && begins {
+			starts = append(starts, column)
+		}
+	}
+	if len(starts) < 2 || len(starts) > maxMerged {
+		return [][]line{lines}
+	}
+	between := func(lines []line, from, to int) []line {
+		return s.narrow(nil, lines, func(_ int, c Cell) bool { return from <= c.Column && c.Column < to })
+	}
+	ends := lines
+	if len(lines) > 2*sample {
+		ends = slices.Concat(lines[:sample], lines[len(lines)-sample:])
+	}
+	from, starts := starts[0], append(starts, columns[len(columns)-1]+1)
+	for i := 1; i < len(starts)-1; i++ {
+		if s.standsApart(between(ends, from, starts[i]), between(ends, starts[i], starts[i+1])) {
+			regions, from = append(regions, between(lines, from, starts[i])), starts[i]
+		}
+	}
+	if regions == nil {
+		return [][]line{lines}
+	}
+	defer clear(lines) // so that their memory is freed
+	return append(regions, between(lines, from, starts[len(starts)-1]))
+}
+
+// standsApart tells two tables from one with an empty column as a spacer. The right side has names of
+// its own, and also a title, other rows than the left, the same names, or labels for its own figures.
+func (s *Sheet) standsApart(left, right []line) bool {
+	i, j := slices.IndexFunc(left, isFull), slices.IndexFunc(right, isFull)
+	if i < 0 || j < 0 {
+		return false
+	}
+	leftNames, rightNames := s.unpack(left[i]), s.unpack(right[j])
+	if _, isDeclared := s.tableAt(right[j]); isDeclared {
+		return true
+	}
+	if !rightNames.isNames() || rightNames[0].isNumber || j == len(right)-1 {
+		return false
+	}
+	if left[i].number != right[j].number && left[len(left)-1].number != right[len(right)-1].number && !rightNames.hasNumber() {
+		return true
+	}
+	return leftNames.isNames() && s.labelsItsRows(right[j:]) && (leftNames[0].Text == rightNames[0].Text || i > 0 && j > 0 || s.unpack(right[j+1]).hasNumber())
+}
+
+// labelsItsRows reports whether each row opens, in one column, with a word, a date or a year that no other has.
+func (s *Sheet) labelsItsRows(lines []line) bool {
+	seen, column := map[string]bool{}, s.unpack(lines[0])[0].Column
+	for i, l := range lines {
+		if i > 0 && l.number > lines[i-1].number+1 {
+			break
+		}
+		label := s.unpack(l)[0]
+		if label.Column != column || seen[label.Text] || isFigure(label) && strings.Count(label.Text, "-")+strings.Count(label.Text, "/") < 2 {
+			return false
+		}
+		seen[label.Text] = true
+	}
+	return true
+}
+
+// kinds counts the numbers and the words in each column of a table's data.
+type kinds map[int]struct{ numbers, words int }
+
+func (k kinds) add(r row) {
+	for _, c := range r {
+		kind := k[c.Column]
+		if c.isNumber {
+			kind.numbers++
+		} else {
+			kind.words++
+		}
+		k[c.Column] = kind
+	}
+}
+
+// misfits counts the words that a row has in columns of numbers, and its numbers in columns of words.
+func (k kinds) misfits(r row) (words, numbers int) {
+	for _, c := range r {
+		switch kind := k[c.Column]; {
+		case c.isNumber && kind.numbers == 0 && kind.words > 0:
+			numbers++
+		case !c.isNumber && kind.numbers > kind.words:
+			words++
+		}
+	}
+	return words, numbers
+}
+
+// tableLength counts the rows of the table that lines open with.
+func (s *Sheet) tableLength(lines []line) int {
+	if n := s.openingLines(lines); n > 0 {
+		return n
+	}
+	data, hasNumbers := kinds{}, false
+	for i := 1; i < len(lines); i++ {
+		// Lone cells may be the title of the next table, or name a group of this one's rows.
+		next := i
+		for next < len(lines) && next < i+3 && !isFull(lines[next]) {
+			next++
+		}
+		r, afterGap := s.unpack(lines[i]), lines[i].number > lines[i-1].number+1
+		if next == len(lines) || !isFull(lines[next]) {
+			if afterGap && i > 1 {
+				return i
+			}
+			continue
+		}
+		first, rest := r, lines[next+1:]
+		if next > i {
+			first = s.unpack(lines[next])
+		}
+		_, isDeclared := s.tableAt(lines[next])
+		switch words, numbers := data.misfits(r); {
+		case isDeclared && (next > i || afterGap || hasNumbers || len(s.unpack(lines[0])) <= len(first)),
+			afterGap && i == 1 && len(r) > lines[0].count && r.isNames(), // after a line such as "Exported, 4 May"
+			afterGap && i > 1 && s.startsTable(first, rest, hasNumbers, next > i) && s.canHead(first, rest),
+			i > 1 && s.renames(data, first, rest, next > i) && s.canHead(first, rest),
+			len(r) == 2 && lines[0].count > 2 && words == 1 && numbers == 1: // a line such as "Closing balance, 900"
+			return i
+		}
+		if hasNumbers = hasNumbers || r.hasNumber(); len(r) > 1 && (hasNumbers || i > 1 || len(rest) == 0 || !s.unpack(rest[0]).hasNumber()) {
+			data.add(r)
+		}
+	}
+	return len(lines)
+}
+
+// openingLines counts the short lines, such as "Account, 1234", that stand above a wider row of names.
+func (s *Sheet) openingLines(lines []line) int {
+	const most = 30
+	widest, reach := 0, 0
+	for i, l := range lines[:min(len(lines)-1, most)] {
+		r := s.unpack(l)
+		if i > 0 && len(r) > widest {
+			below := s.unpack(lines[i+1])
+			if !r.isNames() || !below.hasNumber() || r.last().Column <= reach || below.last().Column <= reach || !s.canHead(r, lines[i+1:]) {
+				return 0
+			}
+			// A name over columns of figures, as in a pivot table, is part of their header.
+			top := s.unpack(lines[0])
+			isFigures := !slices.ContainsFunc(below, func(c Cell) bool { return c.Column >= top[1].Column && !c.isNumber })
+			if top[0].Column != r[0].Column || top[1].Column != top[0].Column+1 || top.last().across > 0 || i == 1 && isFigures && top.isNames() {
+				return 0
+			}
+			for !isFull(lines[i-1]) {
+				i-- // its title
+			}
+			return i
+		}
+		widest, reach = max(widest, len(r)), max(reach, r.last().Column+r.last().across)
+	}
+	return 0
+}
+
+func (s *Sheet) startsTable(first row, rest []line, afterNumbers, hasTitle bool) bool {
+	return len(rest) > 0 && first.isNames() && (hasTitle || s.unpack(rest[0]).hasNumber() &&
+		(!first.hasNumber() || len(first) > 2 && afterNumbers && first.last().isNumber && first[len(first)-2].isNumber))
+}
+
+// noValue matches what people type in place of a figure.
+var noValue = text.Pattern(`(?i)^(?:\PL*|#.*|n\.? ?[/.]? ?[adm]\.?|tb[acd]|x|nil|null|nan|none|unknown|missing|pending|absent|free|closed|not? .*)$`)
+
+// renames reports whether a row gives new names to a table's columns, with no empty row above it. It has
+// words, all different, where the table has figures and the next row has them again. One is enough under a title.
+func (s *Sheet) renames(data kinds, first row, rest []line, hasTitle bool) bool {
+	if len(rest) == 0 || !first.isNames() {
+		return false
+	}
+	names, overFigures, below := map[string]bool{}, 0, s.unpack(rest[0])
+	for _, c := range first {
+		if !c.isNumber && noValue().MatchString(c.Text) || names[c.Text] || len(first) > maxMerged {
+			return false
+		}
+		// The columns of a wider table count too, since the table above has no words in them.
+		kind := data[c.Column]
+		if names[c.Text] = true; !c.isNumber && below.over(c.Column).isNumber && (kind.numbers > kind.words || kind.words == 0 || hasTitle && kind.numbers == 0) {
+			overFigures++
+		}
+	}
+	turned, _ := data.misfits(first)
+	return hasTitle && overFigures > 0 || overFigures > 1 && turned > 0 && !slices.ContainsFunc(first, func(c Cell) bool {
+		return c.Text == strings.ToLower(c.Text) != (first[0].Text == strings.ToLower(first[0].Text)) && !c.isNumber
+	})
+}
+
+// canHead is false for a row whose cells come again beneath it, or that stands over few of the cells beneath it.
+func (s *Sheet) canHead(first row, rest []line) bool {
+	const sample = 10
+	var under, all int
+	again := map[int]bool{}
+	for i, l := range rest[:min(len(rest), sample)] {
+		if i > 0 && l.number > rest[i-1].number+1 {
+			break
+		}
+		for _, c := range s.unpack(l)[:min(l.count, maxMerged)] {
+			name := first.over(c.Column)
+			if all++; name.Text != "" {
+				under++
+			}
+			if name.Text == c.Text {
+				again[name.Column] = true
+			}
+		}
+	}
+	return 3*under > all && 2*len(again) < len(first)
+}
+
+// countHeaders counts the rows that name a table's columns. Wider is whether a wider table follows it.
+func (s *Sheet) countHeaders(lines []line, wider bool) int {
+	if len(lines) == 1 {
+		return 0
+	}
+	if t, ok := s.tableAt(lines[0]); ok && t.headers != 1 {
+		return min(t.headers, len(lines)-1)
+	}
+	first, second := s.unpack(lines[0]), s.unpack(lines[1])
+	hasWords := func(l line) bool { return isFull(l) && !s.unpack(l).last().isNumber }
+	// Lines such as "Account, 1234" each name their own value.
+	isPairs := len(first) == 2 && (isFigure(first[1]) && first[1].Column == first[0].Column+1 && len(second) <= 2 || wider && slices.ContainsFunc(lines[1:], hasWords))
+	if isPairs || strings.HasSuffix(first[0].Text, ":") && strings.HasSuffix(second[0].Text, ":") ||
+		first[0].isNumber && second[0].isNumber && first[0].Column == second[0].Column && !first.isNames() {
+		return 0
+	}
+	headers := 1
+	for headers < min(len(lines)-1, 3) && headerGoesOn(s.unpack(lines[headers-1]), s.unpack(lines[headers]), s.unpack(lines[headers+1])) {
+		headers++
+	}
+	return headers
+}
+
+// headerGoesOn reports whether r names the columns under a name for several of them, or gives their units.
+func headerGoesOn(above, r, below row) bool {
+	if slices.ContainsFunc(r, isFigure) {
+		return false
+	}
+	isUnits := r[0].Column > above[0].Column && below[0].Column == above[0].Column
+	return slices.ContainsFunc(above, func(c Cell) bool { return c.across > 0 }) ||
+		below.hasNumber() && (len(above) < len(r) && !r[0].isNumber || isUnits) && (!r.hasNumber() || len(above) < len(r) && !above.hasNumber() && slices.ContainsFunc(below, isFigure))
+}

@@ -1,0 +1,114 @@
+package xlsx
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ooxml"
+	"compendium/internal/collection/source/sheet"
+	"compendium/internal/collection/source/xmlzip"
+)
+
+// addSheet reads the rows first, since what says which of them show comes after them in the file.
+func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partName string) {
+	s := w.book.NewSheet(name)
+	var cells []sheet.Cell
+	number, hiddenRows, hasFaint := 0, map[int]bool{}, false
+	part := w.Stream(partName, "row", 2, func(row *xmlzip.Node) error {
+		number, cells = cmp.Or(max(row.Int("r"), 0), number+1), cells[:0]
+		column := 0
+		for c := range row.All("c") {
+			_, named := position(c.Attr("r"))
+			column = min(cmp.Or(named, column+1), sheet.MaxColumns)
+			look := at(w.styles, c.Int("s"))
+			if cell := w.show(c, look); strings.TrimSpace(cell.Text) != "" {
+				cells, hasFaint = append(cells, sheet.Cell{Cell: cell, Column: column, Faint: look.invisible}), hasFaint || look.invisible
+			}
+		}
+		if s.AddRow(number, cells); len(cells) > 0 && ooxml.IsTrue(row.Attr("hidden")) {
+			hiddenRows[number] = true
+		}
+		return cmp.Or(ctx.Err(), w.book.Err())
+	})
+	if part == nil {
+		w.Fail(content.Unreadable("broken XLSX"))
+		return
+	}
+	links := ooxml.RelationsOf(w.Archive, partName)
+	tables := w.tablesOf(links, "table")
+	for _, table := range tables {
+		headers, _ := strconv.Atoi(cmp.Or(table.Attr("headerRowCount"), "1"))
+		s.DeclareTable(areaOf(table.Attr("ref")), max(headers, 0))
+	}
+	for _, pivot := range w.tablesOf(links, "pivotTable") {
+		s.DeclareTable(areaOf(pivot.Child("location").Attr("ref")), max(pivot.Child("location").Int("firstDataRow"), 1))
+	}
+	for merge := range part.Child("mergeCells").All("mergeCell") {
+		s.Merge(areaOf(merge.Attr("ref")))
+	}
+	if hiddenColumns := hiddenColumnsOf(part); hasFaint || len(hiddenRows)+len(hiddenColumns) > 0 {
+		filtered, recoloured := filteredIn(part, tables), recolouredIn(part, tables)
+		s.Keep(func(row int, c sheet.Cell) bool {
+			switch {
+			case hiddenRows[row] && !filtered.hold(row, 1):
+				s.HideRow(row)
+			case hiddenColumns[c.Column]:
+				s.HideColumn(c.Column)
+			case c.Faint && !recoloured.hold(row, c.Column):
+				s.HideCell(row, c.Column)
+			default:
+				return true
+			}
+			return false
+		})
+	}
+	s.AppendTo(parent, w.drawnOn(name, part, links))
+}
+
+func hiddenColumnsOf(part *xmlzip.Node) map[int]bool {
+	hidden, next := map[int]bool{}, 1
+	for columns := range part.Child("cols").All("col") {
+		for next = max(next, columns.Int("min")); next <= min(columns.Int("max"), sheet.MaxColumns); next++ {
+			if ooxml.IsTrue(columns.Attr("hidden")) {
+				hidden[next] = true
+			}
+		}
+	}
+	return hidden
+}
+
+func (w *workbook) show(c *xmlzip.Node, look style) content.Cell {
+	value, kind := c.Child("v").Text(), c.Attr("t")
+	var s richText
+	cell := content.Cell{Type: content.Words}
+	switch number, err := strconv.ParseFloat(strings.TrimSpace(value), 64); {
+	case kind == "s" && err == nil:
+		s = w.shared.get(int(number))
+	case kind == "inlineStr":
+		s = readText(c.Child("is"))
+	case kind == "b":
+		cell.Type, cell.Value = content.Truth, strconv.FormatBool(value == "1")
+		s.shown = strings.ToUpper(cell.Value)
+	case value == "" && c.Child("f") != nil && kind != "str":
+		cell.Type, s.shown = content.Failure, text.Gap // a formula that no spreadsheet program has worked out
+	case err == nil && (kind == "" || kind == "n"):
+		cell = look.format.Cell(number, w.from1904)
+		s.shown = cell.Text
+	case kind == "e":
+		cell.Type, s.shown = content.Failure, value
+	case kind == "d":
+		cell.Type, cell.Value, s.shown = content.Day, strings.TrimSuffix(value, "T00:00:00"), value
+	default:
+		s.shown = unescape(value)
+	}
+	if cell.Text = s.shown; look.struck {
+		cell.Text = s.ifStruck
+	}
+	return cell
+}
