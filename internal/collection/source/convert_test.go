@@ -12,7 +12,7 @@ import (
 func TestConvertKeepsStructure(t *testing.T) {
 	const head = "<table><tr><th>Name</th><th>Takes</th></tr>"
 	for name, test := range map[string]struct{ input, want string }{
-		"list in a cell.html": {head + "<tr><td>mode</td><td><ul><li>fast</li><li>safe</li></ul></td></tr></table>", "| mode | • fast  <br />• safe |"},
+		"list in a cell.html": {head + "<tr><td>mode</td><td><ul><li>fast</li><li>safe</li></ul></td></tr></table>", "| mode | • fast • safe |"},
 		"bar in code.html":    {head + "<tr><td>id</td><td><code>string | number</code></td></tr></table>", "| id | `string \\| number` |"},
 		"details.html":        {"<details><summary>Why</summary>Because of the tide.</details>", "Why\n\nBecause"},
 		"reference.html":      {`<p>Write &amp;lt; or &amp;#60; at AT&amp;T, <code>&amp;lt;</code> in <a href="a&amp;lt;?b&amp;lt;" title="&amp;lt;">code</a>`, "Write \\&lt; or \\&#60; at AT&T, `&lt;` in [code](a&lt%3B?b&lt%3B \"&amp;lt;\")"},

@@ -177,8 +177,8 @@ func TestDOCX(t *testing.T) {
 			<w:hyperlink r:id="r1"><w:r><w:t>office</w:t></w:r></w:hyperlink></w:p>` +
 			item("0", "Ferries") + item("1", "Small") + `<w:tbl>` + row("Size", "Fee") + row("S", "5") + `</w:tbl></w:body></w:document>`,
 	}))
-	wantText(t, document.Text, "@ Rules\n\n## Fees\n\nShips pay daily at the office\n\n- Ferries\n- Small\n\n| Size | Fee\n| S | 5\n")
-	wantText(t, converted.Markdown, "## Fees\n\nShips pay **daily** at the [office](https://example.com/)\n\n- Ferries\n  \n  - Small\n\n| Size | Fee |\n|---|---|\n| S | 5 |\n")
+	wantText(t, document.Text, "@ Rules\n\n## Fees\n\n\fat with a pending change\nShips pay [proposed: daily; in place of: never] at the office\n\n\fat \n- Ferries\n- Small\n\n| Size | Fee\n| S | 5\n")
+	wantText(t, converted.Markdown, "## Fees\n\nShips pay [proposed: daily; in place of: never] at the [office](https://example.com/)\n\n- Ferries\n  \n  - Small\n\n| Size | Fee |\n|---|---|\n| S | 5 |\n")
 }
 
 func TestConvertLosesNothingOfGoDocuments(t *testing.T) {

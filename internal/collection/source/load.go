@@ -185,7 +185,7 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 		return Document{}, err
 	}
 	if info, err := os.Stat(e.path); err == nil {
-		size := min(info.Size(), content.MaxFileBytes)
+		size := min(info.Size(), 2*content.MaxFileBytes)
 		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
 			return Document{}, err
 		}
@@ -195,6 +195,7 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
+	f.ReadBeside = besideReader(e.path, e.name)
 	r, err := read(ctx, f)
 	if err != nil {
 		return Document{}, err
@@ -205,7 +206,9 @@ func (e *entry) readFile(ctx context.Context) (Document, error) {
 
 func readLocal(name string) (content.File, error) {
 	limit := content.MaxFileBytes
-	if format := formatOfName(name); format != nil && !format.Binary {
+	if format := formatOfName(name); format != nil && format.MaxBytes > 0 {
+		limit = format.MaxBytes
+	} else if format != nil && !format.Binary {
 		limit = content.MaxTextBytes
 	}
 	info, err := os.Stat(name)

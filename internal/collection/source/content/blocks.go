@@ -106,7 +106,9 @@ func (w *blockWriter) node(n *html.Node) {
 		w.children(n)
 		w.write("\n")
 	case w.open.Kind == text.Row || w.open.Kind == text.Heading:
-		w.write(" ")
+		if w.write(" "); n.DataAtom == atom.Li && InkIn(n) > 0 {
+			w.write("• ")
+		}
 		w.children(n)
 		w.write(" ")
 	case Attr(n, innerKey) != "":

@@ -52,6 +52,9 @@ type File struct {
 	Address     *url.URL // where it was served from, if it was
 	ContentType string
 	Data        []byte
+	// ReadBeside, if set, returns a local file that this one links to by a slash-separated path, or nil.
+	// It reads nothing outside the folder that the user gave. What depends on it cannot be cached by Data.
+	ReadBeside func(link string) []byte
 	// ReadInner reads a part of this document that is in another format.
 	ReadInner func(File) (*Content, error)
 	// AddInner appends a file that this one holds, such as an attachment, in a section of its own.

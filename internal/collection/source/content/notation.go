@@ -15,11 +15,15 @@ import (
 )
 
 // SpellOut rewrites as plain characters whatever says something by its position:
-// raised and lowered text, equations, and the numbers of lists. So 10⁶ is never 106.
+// raised and lowered text, equations, the numbers of lists, pending changes and the signs of amounts.
+// So 10⁶ is never 106.
 func SpellOut(root *html.Node) { (&speller{}).visit(root) }
 
 // speller knows the character before the node that it is at.
-type speller struct{ last rune }
+type speller struct {
+	last      rune
+	hasChange bool // in the block that it is in
+}
 
 func (s *speller) visit(n *html.Node) {
 	switch {
@@ -43,8 +47,17 @@ func (s *speller) visit(n *html.Node) {
 	case IsBlock(n) || n.DataAtom == atom.Br:
 		s.last = ' '
 	}
+	outer := s.hasChange || Attr(n, changeKey) != ""
+	s.hasChange = false
 	for child := range n.ChildNodes() {
 		s.visit(child)
+	}
+	if s.hasChange && (IsBlock(n) || n.Parent == nil) {
+		markChanges(n)
+		s.hasChange = false
+	}
+	if s.hasChange = s.hasChange || outer; n.DataAtom == atom.Table {
+		joinSigns(n)
 	}
 }
 

@@ -145,7 +145,7 @@ func putPackedTables(converted string, tables []*html.Node) string {
 		isFirst := true
 		for row := range packedRows(table) {
 			// A bar inside a cell has its backslash already.
-			line := strings.ReplaceAll(markdown.EscapeLine("| "+row.text+" |"), `\\|`, `\|`) + "\n"
+			line := "|" + strings.ReplaceAll(markdown.EscapeLine(" "+row.text+" |"), `\\|`, `\|`) + "\n"
 			if isFirst {
 				width := len(text.Cells(row.text))
 				if rule := strings.Repeat("|---", width) + "|\n"; Attr(table, headlessKey) == "" {

@@ -27,6 +27,8 @@ type grid struct {
 	places  [][]*html.Node // nil where there is no cell
 	width   int
 	headers int // how many of the rows name the columns
+	// runsOn is whether those rows read as one phrase, as "Three months ended" and "June 30" do.
+	runsOn bool
 }
 
 // gridOf is nil for a table that arranges a page, or whose grid is out of proportion to its cells.
@@ -113,6 +115,9 @@ func (g *grid) countHeaders() {
 		if top := g.places[0]; len(g.rows) > 2 && !g.isBanner(0) && len(slices.Compact(slices.Clone(top))) < len(top) && !strings.ContainsAny(TextOf(g.rows[1]), "0123456789") {
 			g.headers = 2
 		}
+		if rows := g.periodRows(); rows > g.headers {
+			g.headers, g.runsOn = rows, true
+		}
 	}
 }
 
@@ -196,7 +201,9 @@ func (g *grid) header(first int) []string {
 			if s == "" || y > first && x < len(g.places[y-1]) && g.places[y-1][x] == g.places[y][x] {
 				continue
 			}
-			if names[x] != "" {
+			if names[x] != "" && g.runsOn {
+				names[x] += " "
+			} else if names[x] != "" {
 				names[x] += ": "
 			}
 			names[x] += s

@@ -1,8 +1,10 @@
 package content
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -84,6 +86,13 @@ func fitTable(table *html.Node) {
 		table.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
 		return
 	}
+	if g.runsOn {
+		names := make([]*html.Node, g.width)
+		for x, name := range g.header(0) {
+			names[x] = AddText(Add(NewRoot(), "th"), name)
+		}
+		g.places = slices.Replace(g.places, 0, g.headers, names)
+	}
 	MoveChildren(table, NewRoot())
 	head, body := Add(table, "thead"), Add(table, "tbody")
 	if g.headers == 0 {
@@ -108,17 +117,12 @@ func fitTable(table *html.Node) {
 	fitCells(table)
 }
 
-// fitCells rewrites what a Markdown cell cannot hold: a list, quotation or rule
-// would undo the whole table, and a bar in code would end the cell.
+// fitCells rewrites what a Markdown cell cannot hold: a list, quotation or rule would undo the whole table,
+// and a bar in code would end the cell. A list's items share a line, and one break parts other blocks.
 func fitCells(table *html.Node) {
 	for _, n := range slices.Collect(table.Descendants()) {
-		switch n.DataAtom {
-		case atom.Ul, atom.Ol:
-			listAsLines(n)
-		case atom.Blockquote, atom.Hr, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-			rename(n, atom.Div)
-		case atom.Pre:
-			rename(n, atom.Span)
+		if isCell(n) {
+			(&cellLines{}).flatten(n, false)
 		}
 		if n.Type == html.TextNode && strings.Contains(n.Data, "|") && slices.ContainsFunc(slices.Collect(n.Ancestors()), isCode) {
 			n.Data = strings.ReplaceAll(n.Data, "|", `\|`)
@@ -130,23 +134,40 @@ func isCode(n *html.Node) bool {
 	return slices.Contains([]atom.Atom{atom.Code, atom.Kbd, atom.Samp, atom.Tt, atom.Var}, n.DataAtom)
 }
 
-func listAsLines(list *html.Node) {
-	number := 0
-	for _, item := range slices.Collect(list.ChildNodes()) {
-		if item.DataAtom != atom.Li {
-			continue
+// cellLines knows what is to part the next text of a cell from the text before it, if there is any.
+type cellLines struct {
+	hasText bool
+	breaks  bool
+}
+
+func (c *cellLines) flatten(parent *html.Node, inList bool) {
+	number, _ := strconv.Atoi(cmp.Or(Attr(parent, "start"), "1"))
+	for _, n := range slices.Collect(parent.ChildNodes()) {
+		switch isList := n.DataAtom == atom.Ul || n.DataAtom == atom.Ol; {
+		case n.DataAtom == atom.Img || n.Type == html.TextNode && text.Squeeze(n.Data) != "":
+			if c.breaks && c.hasText {
+				parent.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br}, n)
+			}
+			c.hasText, c.breaks = true, false
+		case IsChrome(n):
+		case IsBlock(n) || n.DataAtom == atom.Br:
+			mark := " "
+			if n.DataAtom == atom.Li && parent.DataAtom == atom.Ol {
+				mark, number = fmt.Sprintf(" (%d) ", number), number+1
+			} else if n.DataAtom == atom.Li {
+				mark = " • "
+			}
+			if inList {
+				n.InsertBefore(&html.Node{Type: html.TextNode, Data: mark}, n.FirstChild)
+			}
+			c.breaks = c.breaks || !inList
+			c.flatten(n, inList || isList)
+			c.breaks = c.breaks || !inList
+			rename(n, atom.Span)
+		default:
+			c.flatten(n, inList)
 		}
-		mark := "• "
-		if number++; list.DataAtom == atom.Ol {
-			mark = fmt.Sprintf("(%d) ", number)
-		}
-		if number > 1 {
-			list.InsertBefore(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br}, item)
-		}
-		item.InsertBefore(&html.Node{Type: html.TextNode, Data: mark}, item.FirstChild)
-		rename(item, atom.Span)
 	}
-	rename(list, atom.Div)
 }
 
 var languageClass = text.Pattern(`\b(?:language|highlight(?:-source)?)-([\w+#]+)`)

@@ -17,6 +17,7 @@ const (
 	asideKey    = "is aside"
 	headlessKey = "is headless"
 	rowsKey     = "has rows"
+	changeKey   = "has change"
 	boxKey      = "in box"
 )
 
@@ -194,12 +195,4 @@ func IsChrome(n *html.Node) bool {
 	}
 	return len(n.Attr) > 0 && (Attr(n, asideKey) != "" ||
 		slices.Contains([]string{"navigation", "banner", "contentinfo", "search", "menu", "dialog"}, Attr(n, "role")))
-}
-
-// Tick is what a form's tick box reads as.
-func Tick(isTicked bool) string {
-	if isTicked {
-		return "☒"
-	}
-	return "☐"
 }

@@ -28,6 +28,7 @@ func KeepVisible(root *html.Node, sheets ...string) (hidText bool) {
 	if len(sheets) > 0 {
 		look.background = ""
 	}
+	showAnswers(root)
 	removeUnseen(root)
 	v := visibility{sheet: matchSheets(root, sheets), mostHidden: InkIn(root)}
 	if hasScripts {

@@ -36,7 +36,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	if err := readRows(ctx, rows, s, separator); err != nil {
 		return nil, err
 	}
-	rows.AppendTo(c.Root, nil)
+	rows.AppendTo(c.Root)
 	return c, book.Err()
 }
 

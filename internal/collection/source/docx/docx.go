@@ -1,4 +1,4 @@
-// Package docx reads Word documents, with tracked changes accepted.
+// Package docx reads Word documents, with their comments and pending changes.
 package docx
 
 import (
@@ -24,50 +24,53 @@ func Format() content.Format {
 }
 
 type reader struct {
+	*xmlzip.Archive
+	readInner func(content.File) (*content.Content, error)
 	styles    styles
 	numbering *numbering
 	links     ooxml.Relations
 	notes     []note // in the order of their marks
 	counts    map[string]int
-	boxes     []*xmlzip.Node // text boxes that wait for the end of their paragraph
+	drawn     *html.Node // what waits for the end of its paragraph
+	change    content.Change
+	// commented has the text that each comment is about, and inComments those that are about the text at hand.
+	commented  map[string]string
+	inComments []string
+	inMargin   bool
+	hidden     int // paragraphs with hidden text
+	lastHidden *html.Node
 	// background is the colour behind the text, or empty if that is not known.
 	background string
 	size       int // of the tree, in bytes of memory, roughly
 }
 
-type note struct{ kind, id, label string }
+type note struct {
+	kind, id, label string
+	change          content.Change
+}
 
-func read(_ context.Context, file content.File) (*content.Content, error) {
+func read(ctx context.Context, file content.File) (*content.Content, error) {
 	a, c, main, err := ooxml.Open("DOCX", file.Data, "word/document.xml")
 	if err != nil {
 		return nil, err
 	}
 	links := ooxml.RelationsOf(a, main)
 	part := func(kind string) *xmlzip.Node { return a.XML(links.Part(kind, "word/"+kind+".xml")) }
-	r := reader{styles: readStyles(part("styles")), links: links, counts: map[string]int{}}
-	r.numbering = readNumbering(part("numbering"))
+	r := reader{
+		Archive: a, readInner: file.ReadInner, styles: readStyles(part("styles")), numbering: readNumbering(part("numbering")),
+		links: links, counts: map[string]int{}, commented: map[string]string{},
+	}
 	document := a.Require(main)
 	r.background = cmp.Or(document.Child("background").Attr("color"), content.White)
 	r.blocks(c.Root, document.Child("body"))
-
-	bodies := map[note]*xmlzip.Node{}
-	for _, kind := range []string{"footnote", "endnote"} {
-		for body := range part(kind + "s").All(kind) {
-			bodies[note{kind: kind, id: cmp.Or(body.Attr("r:id"), body.Attr("id"))}] = body
-		}
-	}
-	r.links = ooxml.RelationsOf(a, links.Part("footnotes", "word/footnotes.xml"))
-	for _, n := range r.notes {
-		key, box := note{kind: n.kind, id: n.id}, content.Add(c.Root, "div")
-		if r.blocks(box, bodies[key]); box.FirstChild != nil {
-			content.Prefix(box, n.label+" ")
-		}
-		delete(bodies, key)
-	}
+	r.inComments = nil
+	r.addNotes(c.Root, links)
+	r.addRemarks(c.Root, document, links)
+	content.NoteHiddenText(c.Root, r.hidden)
 	if r.isFull() {
 		a.Fail(content.Unreadable("DOCX with more than %d MB of text and links", xmlzip.MaxUnpackedBytes>>20))
 	}
-	return c, a.Err()
+	return c, cmp.Or(ctx.Err(), a.Err())
 }
 
 // isFull can be true of a small file, since each use of a link or a label repeats it.
@@ -82,36 +85,67 @@ func (r *reader) blocks(parent *html.Node, n *xmlzip.Node) {
 			r.paragraph(parent, child)
 		case child.Name == "tbl":
 			r.table(content.Add(parent, "table"), child)
+		case child.Name == "altChunk":
+			r.imported(parent, child)
+		case strings.HasPrefix(child.Name, "commentRange"):
+			r.comment(child)
 		case !isDiscarded(child):
-			r.blocks(parent, child)
+			r.within(changeOf(child.Name), func() { r.blocks(parent, child) })
 		}
 	}
 }
 
-// isDiscarded matches deleted text, the second copy of a drawing, and settings.
+// isDiscarded matches the second copy of a drawing, and settings.
 func isDiscarded(n *xmlzip.Node) bool {
-	return n.Name == "del" || n.Name == "moveFrom" || n.Name == "Fallback" || n.Name == "rt" || strings.HasSuffix(n.Name, "Pr")
+	return n.Name == "Fallback" || n.Name == "rt" || strings.HasSuffix(n.Name, "Pr")
+}
+
+// changeOf returns the pending change that an element of some name stands for.
+func changeOf(name string) content.Change {
+	switch name {
+	case "ins", "moveTo", "cellIns":
+		return content.Added
+	case "del", "moveFrom", "cellDel":
+		return content.Removed
+	}
+	return content.Unchanged
+}
+
+// changeIn returns the change that the settings of a row, a cell or a paragraph's end name.
+func changeIn(settings *xmlzip.Node) (change content.Change) {
+	for setting := range settings.All("") {
+		change = cmp.Or(changeOf(setting.Name), change)
+	}
+	return change
+}
+
+// within reads something under a change. What was added and then removed was never the text, and is not proposed.
+func (r *reader) within(change content.Change, read func()) {
+	if outer := r.change; outer == content.Unchanged || change == content.Unchanged || change == outer {
+		r.change = cmp.Or(change, outer)
+		read()
+		r.change = outer
+	}
 }
 
 func (r *reader) paragraph(parent *html.Node, p *xmlzip.Node) {
 	id := p.Child("pPr", "pStyle").Attr("val")
 	settings := r.styles.chain(p.Child("pPr"), id, "pPr")
-	line, outer := content.NewRoot(), r.background
-	r.background = shade(settings.get("shd"), outer)
+	line, outer, drawn := content.NewRoot(), r.background, r.drawn
+	r.background, r.drawn = shade(settings.get("shd"), outer), content.NewRoot()
 	r.inline(line, p, r.styles.chain(nil, id, "rPr"))
-	r.background = outer
-	if mark := p.Child("pPr", "rPr"); line.FirstChild != nil || mark.Child("del") == nil && mark.Child("moveFrom") == nil && !ooxml.IsOn(mark.Child("vanish")) {
-		label := r.numbering.next(settings, id)
-		if r.size += len(label.text); line.FirstChild != nil {
-			content.MoveChildren(line, r.container(parent, r.styles.name(id), settings, label))
-		}
+	r.write(content.NewRoot(), " ")
+	// A paragraph that is hidden, or would be removed whole, takes no number.
+	var label label
+	mark := p.Child("pPr", "rPr")
+	if isRemoved := r.change == content.Removed || changeIn(mark) == content.Removed && p.Child("r") == nil && p.Child("ins") == nil; !isRemoved && (line.FirstChild != nil || !ooxml.IsOn(mark.Child("vanish"))) {
+		label = r.numbering.next(settings, id)
 	}
-	boxes := r.boxes
-	r.boxes, r.background = nil, ""
-	for _, box := range boxes {
-		r.blocks(content.Add(parent, "div"), box)
+	if r.size += len(label.text); line.FirstChild != nil {
+		content.MoveChildren(line, r.container(parent, r.styles.name(id), settings, label))
 	}
-	r.background = outer
+	content.MoveChildren(r.drawn, parent)
+	r.background, r.drawn = outer, drawn
 }
 
 // container appends the heading, item or paragraph that a paragraph's text goes into.
@@ -154,18 +188,20 @@ func (r *reader) inline(parent *html.Node, n *xmlzip.Node, inherited chain) {
 		case r.isFull() || isDiscarded(child):
 		case child.Name == "r":
 			own := child.Child("rPr")
-			r.run(parent, child, append(r.styles.chain(own, own.Child("rStyle").Attr("val"), "rPr"), inherited...))
+			r.run(content.AddChange(parent, r.change), child, append(r.styles.chain(own, own.Child("rStyle").Attr("val"), "rPr"), inherited...))
 		case child.Name == "oMath":
 			if n.Name == "oMathPara" {
 				content.AddText(parent, " ")
 			}
-			ooxml.AddEquation(parent, child)
+			ooxml.AddEquation(content.AddChange(parent, r.change), child)
+		case strings.HasPrefix(child.Name, "commentRange"):
+			r.comment(child)
 		case child.Name == "hyperlink":
-			target := r.links[cmp.Or(child.Attr("r:id"), child.Attr("id"))].Target
+			target := r.links[idOf(child)].Target
 			r.size += len(target)
 			r.inline(content.Add(parent, "a", "href", target), child, inherited)
 		default:
-			r.inline(parent, child, inherited)
+			r.within(changeOf(child.Name), func() { r.inline(parent, child, inherited) })
 		}
 	}
 }
@@ -178,12 +214,17 @@ func (r *reader) run(parent *html.Node, run *xmlzip.Node, look chain) {
 	colour, size := strings.ToUpper(look.get("color").Attr("val")), look.get("sz").Int("val")
 	isLost := content.LookAlike(colour, background)
 	switch raised := look.get("position").Int("val"); {
-	case look.isOn("vanish"), look.isOn("strike"), look.isOn("dstrike"), size > 0 && size <= 3, isLost && content.LookAlike(colour, content.White):
+	case look.isOn("vanish"):
+		if r.lastHidden != r.drawn && strings.TrimSpace(run.Child("t").Text()) != "" {
+			r.hidden, r.lastHidden = r.hidden+1, r.drawn
+		}
+		return
+	case look.isOn("strike"), look.isOn("dstrike"), size > 0 && size <= 3, isLost && content.LookAlike(colour, content.White):
 		return
 	case isLost, look.get("highlight").Attr("val") == "black" && (colour == "" || colour == "AUTO"):
 		content.AddText(parent, text.Gap) // blacked out
 		return
-	case run.Child("t") == nil && run.Child("sym") == nil:
+	case run.Child("t") == nil && run.Child("delText") == nil && run.Child("sym") == nil:
 	case look.get("vertAlign").Attr("val") == "superscript", raised >= 4:
 		parent = emphasis(parent, "sup")
 	case look.get("vertAlign").Attr("val") == "subscript", raised <= -4:
@@ -195,8 +236,10 @@ func (r *reader) run(parent *html.Node, run *xmlzip.Node, look chain) {
 	}
 	for child := range run.All("") {
 		switch child.Name {
-		case "t":
-			content.AddText(parent, content.InFont(child.Text(), look.get("rFonts").Attr("ascii")))
+		case "fldChar":
+			r.write(parent, answerOf(child.Child("ffData")))
+		case "t", "delText":
+			r.write(parent, content.InFont(child.Text(), look.get("rFonts").Attr("ascii")))
 		case "sym":
 			code, _ := strconv.ParseInt(child.Attr("char"), 16, 32)
 			content.AddText(parent, content.InFont(string(rune(code)), child.Attr("font")))
@@ -225,22 +268,13 @@ func emphasis(parent *html.Node, tag string) *html.Node {
 }
 
 func (r *reader) mark(reference *xmlzip.Node) string {
-	n := note{kind: strings.TrimSuffix(reference.Name, "Reference"), id: cmp.Or(reference.Attr("r:id"), reference.Attr("id"))}
-	r.counts[n.kind]++
-	n.label = "[" + content.Numeral(r.counts[n.kind], map[string]string{"endnote": "i"}[n.kind]) + "]"
+	n := note{kind: strings.TrimSuffix(reference.Name, "Reference"), id: idOf(reference), change: r.change, label: "[*]"}
+	if n.change != content.Removed {
+		r.counts[n.kind]++
+		n.label = "[" + content.Numeral(r.counts[n.kind], map[string]string{"endnote": "i"}[n.kind]) + "]"
+	}
 	r.notes = append(r.notes, n)
 	return n.label
-}
-
-func (r *reader) drawing(parent *html.Node, n *xmlzip.Node) {
-	if choice := n.Child("Choice"); choice != nil {
-		n = choice
-	}
-	boxes := n.Find("txbxContent")
-	// A picture that floats is not part of the sentence that it is anchored to.
-	if r.boxes = append(r.boxes, boxes...); boxes == nil && n.Find("anchor") == nil {
-		content.AddPicture(parent, n.Child("inline", "docPr").Attr("descr"))
-	}
 }
 
 func (r *reader) table(table *html.Node, n *xmlzip.Node) {
@@ -252,8 +286,8 @@ func (r *reader) table(table *html.Node, n *xmlzip.Node) {
 	}
 	above := map[int]merged{} // by column
 	for y, tr := range rows {
-		if r.isFull() || tr.Child("trPr", "del") != nil {
-			continue
+		if r.isFull() {
+			break
 		}
 		row, column := content.Add(table, "tr"), max(tr.Child("trPr", "gridBefore").Int("val"), 0)
 		if column > 0 {
@@ -268,7 +302,7 @@ func (r *reader) table(table *html.Node, n *xmlzip.Node) {
 			} else {
 				cell := content.AddCell(row, ooxml.IsOn(tr.Child("trPr", "tblHeader")), span, 1)
 				above[column], r.background = merged{cell, 1}, shade(tc.Child("tcPr", "shd"), shading.at(x, y, len(cells), ooxml.IsOn(tr.Child("trPr", "tblHeader"))))
-				r.blocks(cell, tc)
+				r.within(cmp.Or(changeIn(tc.Child("tcPr")), changeIn(tr.Child("trPr"))), func() { r.blocks(cell, tc) })
 			}
 			column += span
 		}

@@ -1,10 +1,8 @@
-// Package odf reads OpenDocument texts, spreadsheets and presentations, with tracked changes accepted.
+// Package odf reads OpenDocument texts, spreadsheets and presentations, with their comments and pending changes.
 package odf
 
 import (
-	"cmp"
 	"context"
-	"path"
 	"strconv"
 	"strings"
 
@@ -26,12 +24,19 @@ func Format() content.Format {
 
 type reader struct {
 	*xmlzip.Archive
-	styles  styles
-	lists   map[string]*counter // the latest of each style, and each that has an id
-	outline counter
-	notes   *html.Node
-	frames  []*xmlzip.Node // text boxes that wait for the end of their paragraph
-	inBody  bool           // the text is a document's own, outside its tables and frames
+	styles    styles
+	lists     map[string]*counter // the latest of each style, and each that has an id
+	outline   counter
+	notes     *html.Node
+	remarks   content.Remarks
+	drawn     *html.Node // what waits for the end of its paragraph
+	inBody    bool       // the text is a document's own, outside its tables and frames
+	inMargin  bool
+	changes   map[string]*xmlzip.Node
+	change    content.Change
+	controls  map[string]string
+	hidden    int  // paragraphs with hidden text
+	hasHidden bool // the paragraph at hand is one
 	// background is the colour behind the text, or empty if that is not known.
 	background string
 	book       sheet.Book
@@ -58,6 +63,10 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	document := a.Require("content.xml")
 	shared := a.XML("styles.xml")
 	r := reader{Archive: a, styles: readStyles(shared, document), lists: map[string]*counter{}, notes: content.NewRoot()}
+	r.drawn, r.controls, r.changes = content.NewRoot(), controlsOf(document), map[string]*xmlzip.Node{}
+	for region := range document.Child("body", "text", "tracked-changes").All("changed-region") {
+		r.changes[region.Attr("r:id")] = region
+	}
 	r.outline.style = r.styles["outline-style"]
 	var hiddenSheets []string
 	for table := range document.Child("body", "spreadsheet").All("table") {
@@ -82,7 +91,12 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		}
 	}
 	r.blocks(c.Root, document.Child("body", "text"))
+	if document.Child("body", "text") != nil {
+		r.margins(shared, document)
+	}
 	content.MoveChildren(r.notes, c.Root)
+	r.remarks.AppendTo(c.Root)
+	content.NoteHiddenText(c.Root, r.hidden)
 	content.NoteHidden(c.Root, content.Listed("sheet", len(hiddenSheets), hiddenSheets), content.Named("slide", hiddenSlides, strconv.Itoa))
 	return c, a.Err()
 }
@@ -112,10 +126,19 @@ func (r *reader) block(parent *html.Node, n *xmlzip.Node) {
 		r.list(parent, n, r.counterFor(n), 1)
 	case "table":
 		r.table(parent, n)
+	case "change", "change-start", "change-end":
+		r.tracked(content.Add(parent, "p"), n)
+	case "control":
+		content.AddText(content.Add(parent, "p"), r.controls[n.Attr("control")])
 	case "tracked-changes", "annotation", "notes", "forms", "table-of-content-source":
 	default:
-		class := n.Attr("class")
-		if n.Attr("display") != "none" && class != "title" && class != "page-number" && class != "date-time" {
+		switch class := n.Attr("class"); {
+		case class == "title", class == "page-number", class == "date-time":
+		case n.Attr("display") == "none":
+			r.hidden += len(n.Find("p"))
+		case n.Name == "frame":
+			r.frame(content.Add(parent, "p"), parent, n)
+		default:
 			r.blocks(parent, n)
 		}
 	}
@@ -127,25 +150,26 @@ func (r *reader) paragraph(parent, line *html.Node, p *xmlzip.Node) {
 		parent.RemoveChild(line)
 		line = content.AddHeading(parent, 1)
 	}
-	r.inline(line, p, r.styles.apply(look{}, "paragraph", name))
-	frames, inBody, background := r.frames, r.inBody, r.background
-	r.frames, r.inBody, r.background = nil, false, ""
-	for _, frame := range frames {
-		r.blocks(parent, frame)
+	drawn := r.drawn
+	r.drawn = content.NewRoot()
+	if r.inline(line, p, r.styles.apply(look{}, "paragraph", name)); r.hasHidden {
+		r.hidden, r.hasHidden = r.hidden+1, false
 	}
-	r.inBody, r.background = inBody, background
+	content.MoveChildren(r.drawn, parent)
+	r.drawn = drawn
 }
 
 func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
 	if n == nil {
 		return
 	}
-	for _, child := range n.Children {
+	for i, child := range n.Children {
 		switch child.Name {
 		case "":
-			l.write(parent, child.Data, r.background)
+			r.hasHidden = r.hasHidden || l.display == "none" && content.Ink(child.Data) > 0
+			l.write(content.AddChange(parent, r.change), child.Data, r.background)
 		case "s", "tab":
-			content.AddText(parent, " ")
+			content.AddText(content.AddChange(parent, r.change), " ")
 		case "line-break":
 			content.Add(parent, "br")
 		case "a":
@@ -155,28 +179,23 @@ func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
 			content.AddText(parent, label)
 			r.blocks(note, child.Child("note-body"))
 			content.Prefix(note, label+" ")
-		case "frame", "custom-shape":
-			r.frame(parent, child)
-		case "annotation", "hidden-text", "ruby-text", "number":
+		case "frame", "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "line", "connector", "caption":
+			inBody, background := r.inBody, r.background
+			r.inBody, r.background = false, ""
+			r.frame(content.AddChange(parent, r.change), r.drawn, child)
+			r.inBody, r.background = inBody, background
+		case "change", "change-start", "change-end":
+			r.tracked(parent, child)
+		case "control":
+			content.AddText(parent, r.controls[child.Attr("control")])
+		case "fieldmark":
+			content.AddText(parent, answerOf(child))
+		case "annotation":
+			r.comment(child, n.Children[i+1:])
+		case "hidden-text", "ruby-text", "number":
 		default:
 			r.inline(parent, child, r.styles.apply(l, "text", child.Attr("style-name")))
 		}
-	}
-}
-
-func (r *reader) frame(parent *html.Node, frame *xmlzip.Node) {
-	object := frame.Child("object")
-	formula := object.Child("math")
-	if name := object.Attr("href"); name != "" {
-		formula = r.XML(path.Join(name, "content.xml"))
-	}
-	switch {
-	case formula != nil && formula.Name == "math":
-		formula.CopyTo(parent)
-	case frame.Child("text-box") != nil || frame.Child("p") != nil:
-		r.frames = append(r.frames, frame)
-	case frame.Attr("anchor-type") == "as-char":
-		content.AddPicture(parent, cmp.Or(frame.Child("title").Text(), frame.Child("desc").Text()))
 	}
 }
 

@@ -3,7 +3,6 @@ package odf
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ import (
 // isHidden is false for a row that only a filter hides.
 func isHidden(n *xmlzip.Node) bool { return n.Attr("visibility") == "collapse" }
 
-func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
+func (r *reader) table(parent *html.Node, n *xmlzip.Node) *html.Node {
 	table, headers := content.Add(parent, "table"), n.Child("table-header-rows").Find("table-row")
 	inBody, outer := r.inBody, r.background
 	fill := func(part *xmlzip.Node, under string) string {
@@ -31,13 +30,17 @@ func (r *reader) table(parent *html.Node, n *xmlzip.Node) {
 			r.background = fill(tc, fill(tr, fill(n, outer)))
 			for range max(tc.Int("number-columns-repeated"), 1) {
 				if !r.count(tc.Text()) {
-					return
+					return table
 				}
-				r.blocks(content.AddCell(row, slices.Contains(headers, tr), tc.Int("number-columns-spanned"), tc.Int("number-rows-spanned")), tc)
+				cell := content.AddCell(row, slices.Contains(headers, tr), tc.Int("number-columns-spanned"), tc.Int("number-rows-spanned"))
+				if tc.Attr("value") != "NaN" { // a chart's point that has no value
+					r.blocks(cell, tc)
+				}
 			}
 		}
 	}
 	r.inBody, r.background = inBody, outer
+	return table
 }
 
 // count reports whether there is room for one more paragraph or cell. A few bytes can repeat one a million times.
@@ -60,7 +63,7 @@ func (r *reader) sheet(parent *html.Node, table *xmlzip.Node) {
 			columns = append(columns, column)
 		}
 	}
-	s, drawn, number := r.book.NewSheet(table.Attr("name")), content.NewRoot(), 1
+	s, number := r.book.NewSheet(table.Attr("name")), 1
 	for _, tr := range table.Find("table-row") {
 		row, repeats := r.sheetRow(s, number, tr, columns), max(tr.Int("number-rows-repeated"), 1)
 		for i := 0; i < repeats && len(row) > 0; i++ {
@@ -75,29 +78,11 @@ func (r *reader) sheet(parent *html.Node, table *xmlzip.Node) {
 				s.AddRow(number+i, slices.Clone(row))
 			}
 		}
-		r.drawnOver(drawn, tr, "sheet "+table.Attr("name")+", drawn at row "+strconv.Itoa(number))
 		number += repeats
 	}
-	r.background = ""
-	r.blocks(drawn, table.Child("shapes"))
-	s.AppendTo(parent, drawn)
+	r.apart(func() { r.blocks(s.AddDrawing(0, 0), table.Child("shapes")) })
+	s.AppendTo(parent)
 	r.Fail(r.book.Err())
-}
-
-// drawnOver appends the shapes that are tied to the cells of a row.
-func (r *reader) drawnOver(parent *html.Node, tr *xmlzip.Node, place string) {
-	outer := r.background
-	r.background = ""
-	for tc := range tr.All("") {
-		for shape := range tc.All("") {
-			if shape.Name != "p" && shape.Name != "annotation" && !isHidden(tr) {
-				box := content.Add(parent, "div")
-				content.SetPlace(box, place)
-				r.block(box, shape)
-			}
-		}
-	}
-	r.background = outer
 }
 
 // sheetRow takes each cell's text, which the file stores as it is shown.
@@ -108,6 +93,11 @@ func (r *reader) sheetRow(s *sheet.Sheet, number int, tr *xmlzip.Node, columns [
 		var settings *xmlzip.Node
 		if column < len(columns) {
 			settings = columns[column]
+		}
+		for shape := range tc.All("") {
+			if shape.Name != "p" && !isHidden(tr) {
+				r.apart(func() { r.block(s.AddDrawing(number, column+1), shape) })
+			}
 		}
 		shown := content.NewRoot()
 		for p := range tc.All("p") {

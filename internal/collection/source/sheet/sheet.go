@@ -78,12 +78,13 @@ type Sheet struct {
 	lines    []line
 	merged   map[[2]int]Area // by the first row and column
 	declared []declaredTable
+	drawn    *html.Node
 	buffer   []byte
 }
 
 // NewSheet takes no name for a CSV file, whose sheet gets no heading.
 func (b *Book) NewSheet(name string) *Sheet {
-	return &Sheet{Book: b, name: name, hiddenRows: map[int]bool{}, hiddenColumns: map[int]bool{}, merged: map[[2]int]Area{}}
+	return &Sheet{Book: b, name: name, drawn: content.NewRoot(), hiddenRows: map[int]bool{}, hiddenColumns: map[int]bool{}, merged: map[[2]int]Area{}}
 }
 
 // declaredTable is a table whose edges the file states.
@@ -196,8 +197,8 @@ func (s *Sheet) unpack(l line) row {
 	return cells
 }
 
-// AppendTo appends the sheet's tables and notes to parent, and empties it. Drawn, which may be nil, holds what lies over the cells.
-func (s *Sheet) AppendTo(parent, drawn *html.Node) {
+// AppendTo appends the sheet's tables and notes to parent, and empties it.
+func (s *Sheet) AppendTo(parent *html.Node) {
 	box, prefix := content.NewRoot(), "row "
 	if s.name != "" {
 		prefix = "sheet " + s.name + ", row "
@@ -211,15 +212,22 @@ func (s *Sheet) AppendTo(parent, drawn *html.Node) {
 	}
 	rest := content.Add(box, "div")
 	content.SetPlace(rest, "sheet "+s.name)
-	if drawn != nil {
-		content.MoveChildren(drawn, rest)
-	}
+	content.MoveChildren(s.drawn, rest)
 	content.NoteHidden(rest, content.Named("row", slices.Sorted(maps.Keys(s.hiddenRows)), strconv.Itoa),
 		content.Named("column", slices.Sorted(maps.Keys(s.hiddenColumns)), columnName), content.Listed("cell", s.hiddenCells, s.firstHiddenCells))
 	if s.name != "" && (len(lines) > 0 || rest.FirstChild != nil) {
 		content.SetPlace(content.AddText(content.AddHeading(parent, 2), s.name), "sheet "+s.name)
 	}
 	content.MoveChildren(box, parent)
+}
+
+// AddDrawing appends a box for something that lies over the cells from one of them on.
+func (s *Sheet) AddDrawing(row, column int) *html.Node {
+	box := content.Add(s.drawn, "div")
+	if row > 0 && column > 0 {
+		content.SetPlace(box, "sheet "+s.name+", drawn at "+columnName(column)+strconv.Itoa(row))
+	}
+	return box
 }
 
 func columnName(column int) (name string) {

@@ -37,7 +37,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		c.Page.HasScripts = c.Page.HasScripts || n.DataAtom == atom.Script
 	}
 	manual := manualBody(root)
-	content.KeepVisible(root)
+	content.KeepVisible(root, ownSheets(file, root)...)
 	content.SpellOut(root)
 	c.Page.Subject = article(root, manual, c.Title)
 	return c, nil

@@ -2,7 +2,6 @@ package xlsx
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -37,16 +36,6 @@ type areas []sheet.Area
 func (list areas) hold(row, column int) bool {
 	const most = 1000 // past that, trying each cell against each would be slow
 	return len(list) > most || slices.ContainsFunc(list, func(a sheet.Area) bool { return a.Holds(row, column) })
-}
-
-// tablesOf returns the parts of a kind, such as "pivotTable", that a sheet links to.
-func (w *workbook) tablesOf(links ooxml.Relations, kind string) (tables []*xmlzip.Node) {
-	for _, id := range slices.Sorted(maps.Keys(links)) {
-		if links[id].Kind == kind {
-			tables = append(tables, w.XML(links[id].Target))
-		}
-	}
-	return tables
 }
 
 // recolouredIn returns where white text may show although its cell has no fill of its own:

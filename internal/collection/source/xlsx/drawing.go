@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -8,23 +9,22 @@ import (
 
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/ooxml"
+	"compendium/internal/collection/source/sheet"
 	"compendium/internal/collection/source/xmlzip"
 )
 
-// drawnOn returns the text boxes, charts, pictures and tick boxes that lie over a sheet's cells.
-func (w *workbook) drawnOn(sheetName string, part *xmlzip.Node, links ooxml.Relations) *html.Node {
-	drawn := content.NewRoot()
-	at := func(row string) *html.Node {
-		box := content.Add(drawn, "div")
-		if above, err := strconv.Atoi(strings.TrimSpace(row)); err == nil {
-			content.SetPlace(box, "sheet "+sheetName+", drawn at row "+strconv.Itoa(above+1))
-		}
-		return box
+// addDrawings reads the text boxes, charts, pictures and tick boxes that lie over a sheet's cells.
+func (w *workbook) addDrawings(s *sheet.Sheet, part *xmlzip.Node, links ooxml.Relations) {
+	// The file counts from 0. A drawing that has no cell is placed at none.
+	at := func(row, column string) *html.Node {
+		y, _ := strconv.Atoi(cmp.Or(strings.TrimSpace(row), "-1"))
+		x, _ := strconv.Atoi(strings.TrimSpace(column))
+		return s.AddDrawing(y+1, x+1)
 	}
 	if name := links[part.Child("drawing").Attr("r:id")].Target; name != "" {
 		own := ooxml.RelationsOf(w.Archive, name)
 		for anchor := range w.XML(name).All("") {
-			w.shapes(at(anchor.Child("from", "row").Text()), anchor, own)
+			w.shapes(at(anchor.Child("from", "row").Text(), anchor.Child("from", "col").Text()), anchor, own)
 		}
 	}
 	// Excel's own VML is not always well formed, which is no reason to refuse the cells.
@@ -32,10 +32,9 @@ func (w *workbook) drawnOn(sheetName string, part *xmlzip.Node, links ooxml.Rela
 	for shape := range controls.All("shape") {
 		data := shape.Child("ClientData")
 		if corner := strings.Split(data.Child("Anchor").Text(), ","); len(corner) > 2 && (data.Attr("ObjectType") == "Checkbox" || data.Attr("ObjectType") == "Radio") {
-			content.AddText(at(corner[2]), content.Tick(strings.TrimSpace(data.Child("Checked").Text()) == "1")+" "+shape.Child("textbox").Text())
+			content.AddText(at(corner[2], corner[0]), content.Tick(strings.TrimSpace(data.Child("Checked").Text()) == "1")+" "+shape.Child("textbox").Text())
 		}
 	}
-	return drawn
 }
 
 func (w *workbook) shapes(parent *html.Node, group *xmlzip.Node, links ooxml.Relations) {

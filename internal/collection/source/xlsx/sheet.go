@@ -3,6 +3,8 @@ package xlsx
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,13 +43,18 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 		return
 	}
 	links := ooxml.RelationsOf(w.Archive, partName)
-	tables := w.tablesOf(links, "table")
-	for _, table := range tables {
+	var tables []*xmlzip.Node
+	for link := range part.Child("tableParts").All("tablePart") {
+		table := w.XML(links[link.Attr("r:id")].Target)
+		tables = append(tables, table)
 		headers, _ := strconv.Atoi(cmp.Or(table.Attr("headerRowCount"), "1"))
 		s.DeclareTable(areaOf(table.Attr("ref")), max(headers, 0))
 	}
-	for _, pivot := range w.tablesOf(links, "pivotTable") {
-		s.DeclareTable(areaOf(pivot.Child("location").Attr("ref")), max(pivot.Child("location").Int("firstDataRow"), 1))
+	for _, id := range slices.Sorted(maps.Keys(links)) {
+		if links[id].Kind == "pivotTable" {
+			pivot := w.XML(links[id].Target).Child("location")
+			s.DeclareTable(areaOf(pivot.Attr("ref")), max(pivot.Int("firstDataRow"), 1))
+		}
 	}
 	for merge := range part.Child("mergeCells").All("mergeCell") {
 		s.Merge(areaOf(merge.Attr("ref")))
@@ -68,7 +75,8 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 			return false
 		})
 	}
-	s.AppendTo(parent, w.drawnOn(name, part, links))
+	w.addDrawings(s, part, links)
+	s.AppendTo(parent)
 }
 
 func hiddenColumnsOf(part *xmlzip.Node) map[int]bool {
