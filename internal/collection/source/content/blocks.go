@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,7 +18,7 @@ func Proposal(added, removed string) string {
 	const proposed, struck = "[proposed: ", "[proposed deletion: "
 	words := added + removed
 	if Ink(words) == 0 {
-		return removed
+		return cmp.Or(added, removed)
 	}
 	var marks []string
 	for _, side := range [][2]string{{proposed, text.Squeeze(added)}, {struck, text.Squeeze(removed)}} {

@@ -92,17 +92,17 @@ func (r *Remarks) add(place, about string, body *html.Node) {
 	}
 	box := Add(r.root, "div")
 	SetPlace(box, place)
-	for n := range body.ChildNodes() {
-		if InkIn(n) > 0 && (n.DataAtom == atom.P || box.FirstChild == nil) || HeadingLevel(n) > 0 {
-			// Each paragraph says what it is, since any may be read alone.
-			line := Add(box, "p")
-			AddText(line, strings.ToUpper(place[:1])+place[1:]+about+": ")
-			if about = ""; n.DataAtom == atom.P || HeadingLevel(n) > 0 {
-				MoveChildren(n, line)
-				continue
-			}
+	MoveChildren(body, box)
+	// Each paragraph says what it is, since any may be read alone.
+	label := strings.ToUpper(place[:1]) + place[1:]
+	for n := range box.Descendants() {
+		if HeadingLevel(n) > 0 {
+			rename(n, atom.P)
 		}
-		MoveChildren(n, Add(box, n.Data))
+		if n.DataAtom == atom.P && InkIn(n) > 0 && !isCell(n.Parent) {
+			Prefix(n, label+about+": ")
+			about = ""
+		}
 	}
 }
 

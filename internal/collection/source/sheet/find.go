@@ -14,6 +14,16 @@ func hasNumber(c Cell) bool { return c.isNumber }
 
 func isFigure(c Cell) bool { return c.isNumber && !text.IsYear(c.Text) }
 
+// isDate matches digits in three parts, such as a date or a bank's code.
+func isDate(c Cell) bool {
+	return c.isNumber && max(strings.Count(c.Text, "-"), strings.Count(c.Text, "/"), strings.Count(c.Text, ".")) == 2
+}
+
+// isAmount is false for a date, and for a long run of digits such as an account's number.
+func isAmount(c Cell) bool {
+	return c.isNumber && !isDate(c) && (len(c.Text) < 8 || strings.Trim(c.Text, "0123456789 ") != "")
+}
+
 func (r row) hasNumber() bool { return slices.ContainsFunc(r, hasNumber) }
 
 // isNames reports whether a row could name columns.
@@ -30,6 +40,8 @@ func (r row) over(column int) Cell {
 }
 
 func isFull(l line) bool { return l.count > 1 }
+
+func isLone(l line) bool { return l.count == 1 }
 
 func (s *Sheet) columnsOf(lines []line) []int {
 	used := map[int]bool{}
@@ -52,19 +64,25 @@ func (s *Sheet) tableAt(l line) (declaredTable, bool) {
 	return s.declared[i], true
 }
 
+// isEdge reports whether a column starts a declared table that touches another, and the two hold all the rows.
+func (s *Sheet) isEdge(column int, lines []line) bool {
+	for _, right := range s.declared {
+		if right.Left == column && slices.ContainsFunc(s.declared, func(left declaredTable) bool {
+			return left.Right == column-1 && min(left.Top, right.Top) <= lines[0].number && max(left.Bottom, right.Bottom) >= lines[len(lines)-1].number
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 // sideBySide parts tables that an empty column, or the edge between two declared tables, separates.
 func (s *Sheet) sideBySide(lines []line) (regions [][]line) {
 	const sample = 1000 // rows, which show whether two sides belong together
 	columns := s.columnsOf(lines)
 	var starts []int
 	for i, column := range columns {
-		ends := slices.ContainsFunc(s.declared, func(t declaredTable) bool {
-			return t.Right == column-1 && t.Top <= lines[len(lines)-1].number && t.Bottom >= lines[0].number
-		})
-		begins := slices.ContainsFunc(s.declared, func(t declaredTable) bool {
-			return t.Left == column && t.Top <= lines[len(lines)-1].number && t.Bottom >= lines[0].number
-		})
-		if i == 0 || column > columns[i-1]+1 || ends && begins {
+		if i == 0 || column > columns[i-1]+1 || s.isEdge(column, lines) {
 			starts = append(starts, column)
 		}
 	}
@@ -91,8 +109,8 @@ func (s *Sheet) sideBySide(lines []line) (regions [][]line) {
 	return append(regions, between(lines, from, starts[len(starts)-1]))
 }
 
-// standsApart tells two tables from one with an empty column as a spacer. The right side has names of
-// its own, and also a title, other rows than the left, the same names, or labels for its own figures.
+// standsApart tells two tables from one with an empty column as a spacer. The right side has names of its own. It starts
+// and ends on other rows than the left, or else labels its rows and has figures, a title, the same names or another length.
 func (s *Sheet) standsApart(left, right []line) bool {
 	i, j := slices.IndexFunc(left, isFull), slices.IndexFunc(right, isFull)
 	if i < 0 || j < 0 {
@@ -105,10 +123,12 @@ func (s *Sheet) standsApart(left, right []line) bool {
 	if !rightNames.isNames() || rightNames[0].isNumber || j == len(right)-1 {
 		return false
 	}
-	if left[i].number != right[j].number && left[len(left)-1].number != right[len(right)-1].number && !rightNames.hasNumber() {
+	longer := left[len(left)-1].number - right[len(right)-1].number // by one, if it has a total
+	if left[i].number != right[j].number && longer != 0 && !rightNames.hasNumber() {
 		return true
 	}
-	return leftNames.isNames() && s.labelsItsRows(right[j:]) && (leftNames[0].Text == rightNames[0].Text || i > 0 && j > 0 || s.unpack(right[j+1]).hasNumber())
+	return leftNames.isNames() && s.labelsItsRows(right[j:]) && (s.unpack(right[j+1]).hasNumber() || i > 0 && j > 0 ||
+		leftNames[0].Text == rightNames[0].Text || (longer < 0 || longer > 1) && right[j+1].number == right[j].number+1 && !slices.ContainsFunc(right[j:], isLone))
 }
 
 // labelsItsRows reports whether each row opens, in one column, with a word, a date or a year that no other has.
@@ -119,7 +139,7 @@ func (s *Sheet) labelsItsRows(lines []line) bool {
 			break
 		}
 		label := s.unpack(l)[0]
-		if label.Column != column || seen[label.Text] || isFigure(label) && strings.Count(label.Text, "-")+strings.Count(label.Text, "/") < 2 {
+		if label.Column != column || seen[label.Text] || isFigure(label) && !isDate(label) {
 			return false
 		}
 		seen[label.Text] = true
@@ -205,11 +225,13 @@ func (s *Sheet) openingLines(lines []line) int {
 			if !r.isNames() || !below.hasNumber() || r.last().Column <= reach || below.last().Column <= reach || !s.canHead(r, lines[i+1:]) {
 				return 0
 			}
-			// A name over columns of figures, as in a pivot table, is part of their header.
-			top := s.unpack(lines[0])
-			isFigures := !slices.ContainsFunc(below, func(c Cell) bool { return c.Column >= top[1].Column && !c.isNumber })
-			if top[0].Column != r[0].Column || top[1].Column != top[0].Column+1 || top.last().across > 0 || i == 1 && isFigures && top.isNames() {
+			if top := s.unpack(lines[0]); top[0].Column != r[0].Column || top[1].Column != top[0].Column+1 || top.last().across > 0 {
 				return 0
+			}
+			// A name over columns of figures, as in a pivot table, is part of their header.
+			if above := s.unpack(lines[i-1]); above.isNames() && lines[i-1].number == l.number-1 && (i == 1 || lines[i-2].number < l.number-2) &&
+				!slices.ContainsFunc(below, func(c Cell) bool { return c.Column >= above[1].Column && !c.isNumber }) {
+				return i - 1
 			}
 			for !isFull(lines[i-1]) {
 				i-- // its title
@@ -232,24 +254,23 @@ var noValue = text.Pattern(`(?i)^(?:\PL*|#.*|n\.? ?[/.]? ?[adm]\.?|tb[acd]|x|nil
 // renames reports whether a row gives new names to a table's columns, with no empty row above it. It has
 // words, all different, where the table has figures and the next row has them again. One is enough under a title.
 func (s *Sheet) renames(data kinds, first row, rest []line, hasTitle bool) bool {
-	if len(rest) == 0 || !first.isNames() {
+	if len(rest) == 0 || len(first) > maxMerged || !first.isNames() || !s.unpack(rest[0]).hasNumber() {
 		return false
 	}
-	names, overFigures, below := map[string]bool{}, 0, s.unpack(rest[0])
+	names, overFigures, below, isAlike := map[string]bool{}, 0, s.unpack(rest[0]), true
+	isLower := func(c Cell) bool { return c.Text == strings.ToLower(c.Text) }
 	for _, c := range first {
-		if !c.isNumber && noValue().MatchString(c.Text) || names[c.Text] || len(first) > maxMerged {
+		if names[c.Text] || !c.isNumber && noValue().MatchString(c.Text) {
 			return false
 		}
-		// The columns of a wider table count too, since the table above has no words in them.
-		kind := data[c.Column]
-		if names[c.Text] = true; !c.isNumber && below.over(c.Column).isNumber && (kind.numbers > kind.words || kind.words == 0 || hasTitle && kind.numbers == 0) {
+		names[c.Text], isAlike = true, isAlike && (c.isNumber || isLower(c) == isLower(first[0]))
+		// The further columns of a wider table count too, since the table above has no words in them.
+		if kind := data[c.Column]; !c.isNumber && below.over(c.Column).isNumber && (kind.numbers > kind.words || kind.words == 0 || hasTitle && kind.numbers == 0) {
 			overFigures++
 		}
 	}
 	turned, _ := data.misfits(first)
-	return hasTitle && overFigures > 0 || overFigures > 1 && turned > 0 && !slices.ContainsFunc(first, func(c Cell) bool {
-		return c.Text == strings.ToLower(c.Text) != (first[0].Text == strings.ToLower(first[0].Text)) && !c.isNumber
-	})
+	return hasTitle && overFigures > 0 || overFigures > 1 && turned > 0 && isAlike
 }
 
 // canHead is false for a row whose cells come again beneath it, or that stands over few of the cells beneath it.
@@ -283,9 +304,9 @@ func (s *Sheet) countHeaders(lines []line, wider bool) int {
 		return min(t.headers, len(lines)-1)
 	}
 	first, second := s.unpack(lines[0]), s.unpack(lines[1])
-	hasWords := func(l line) bool { return isFull(l) && !s.unpack(l).last().isNumber }
+	hasNoAmount := func(l line) bool { return isFull(l) && !isAmount(s.unpack(l).last()) }
 	// Lines such as "Account, 1234" each name their own value.
-	isPairs := len(first) == 2 && (isFigure(first[1]) && first[1].Column == first[0].Column+1 && len(second) <= 2 || wider && slices.ContainsFunc(lines[1:], hasWords))
+	isPairs := len(first) == 2 && (isFigure(first[1]) && !isDate(first[1]) && first[1].Column == first[0].Column+1 && len(second) <= 2 || wider && slices.ContainsFunc(lines[1:], hasNoAmount))
 	if isPairs || strings.HasSuffix(first[0].Text, ":") && strings.HasSuffix(second[0].Text, ":") ||
 		first[0].isNumber && second[0].isNumber && first[0].Column == second[0].Column && !first.isNames() {
 		return 0
