@@ -53,8 +53,10 @@ func TestLibreOfficeLoadsNothingThatIsLinked(t *testing.T) {
 	defer server.Close()
 	other := filepath.Join(writeTree(t, map[string]string{"other.txt": "Another file."}), "other.txt")
 	rtf := `{\rtf1\ansi Tugs pay five.\par{\field{\*\fldinst INCLUDEPICTURE "` + server.URL + `/a.png" \\d}{\fldrslt }}{\field{\*\fldinst INCLUDETEXT "` + other + `"}{\fldrslt }}\par}`
-	files := map[string]string{"a.rtf": rtf, "a.doc": savedByLibreOffice(t, "a.rtf", rtf, "doc")}
-	t.Log("without the settings:", asked.Swap(0), "requests")
+	linked := flatODF("text", `<text:p>Tugs pay five.</text:p><text:p><draw:frame text:anchor-type="as-char" svg:width="3cm" svg:height="3cm">`+
+		`<draw:image xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="`+server.URL+`/a.png" xlink:type="simple"/></draw:frame></text:p>`)
+	files := map[string]string{"a.rtf": rtf, "a.doc": savedByLibreOffice(t, "a.fodt", linked, "doc")}
+	asked.Store(0)
 	for name, data := range files {
 		if d := get(Read(t.Context(), name, []byte(data)))(t); !strings.Contains(d.Text, "Tugs pay five.") || strings.Contains(d.Text, "Another") || asked.Load() > 0 {
 			t.Errorf("%s: %d requests, and:\n%s", name, asked.Load(), d.Text)

@@ -3,6 +3,7 @@ package legacy
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -18,7 +19,8 @@ import (
 
 const maxTime = 2 * time.Minute
 
-// settings turn off macros, linked pictures, and the updating of links and formulas.
+// settings turn off macros and the updating of links. LibreOffice fetches the linked pictures of a Word
+// file whatever those say, so its list of the kinds of address that it can open is replaced too.
 const settings = `<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
@@ -28,7 +30,20 @@ const settings = `<?xml version="1.0" encoding="UTF-8"?>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop></item>
 <item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>0</value></prop></item>
 <item oor:path="/org.openoffice.Office.Calc/Content/Update"><prop oor:name="Link"><value>1</value></prop></item>
+<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys">
+<node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">%s</node></node></item>
 </oor:items>`
+
+// localProviders open files, and the parts of files and of LibreOffice itself. None can reach the network.
+func localProviders() (nodes string) {
+	for _, p := range [][2]string{
+		{"file", "File"}, {"vnd.sun.star.pkg", "Package"}, {"vnd.sun.star.zip", "Package"}, {"vnd.sun.star.expand", "Expand"}, {"vnd.sun.star.tdoc", "TransientDocuments"},
+	} {
+		nodes += fmt.Sprintf(`<node oor:name="%[1]s" oor:op="replace"><prop oor:name="URLTemplate"><value>%[1]s</value></prop><prop oor:name="Arguments"><value/></prop>
+<prop oor:name="ServiceName"><value>com.sun.star.ucb.%[2]sContentProvider</value></prop></node>`, p[0], p[1])
+	}
+	return nodes
+}
 
 // running bounds the copies of LibreOffice, each of which takes some hundred megabytes.
 var running = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2) })
@@ -60,7 +75,7 @@ func convert(ctx context.Context, data []byte, how conversion) ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	if err := errors.Join(os.Mkdir(filepath.Join(dir, "user"), 0o700), os.WriteFile(filepath.Join(dir, "document"), data, 0o600),
-		os.WriteFile(filepath.Join(dir, "user", "registrymodifications.xcu"), []byte(settings), 0o600)); err != nil {
+		os.WriteFile(filepath.Join(dir, "user", "registrymodifications.xcu"), fmt.Appendf(nil, settings, localProviders()), 0o600)); err != nil {
 		return nil, err
 	}
 	limited, cancel := context.WithTimeout(ctx, maxTime)
