@@ -70,6 +70,11 @@ func TestOfflineQuotesAClauseAndItsOppositeWithTheirDates(t *testing.T) {
 		"are not repaid to staff on business trips abroad.”\n— Travel policy · 2023-05-01", "are repaid to staff on business trips abroad.”\n— Travel policy · 2026-05-01")
 }
 
+func TestOfflineQuotesTheSameRowUnderEachOfItsHeaders(t *testing.T) {
+	l := newOfflineLab(t, map[string]string{"fees.md": "| Fee | Euros |\n|---|---|\n| Mooring | 20 |\n\n# Abroad\n\n| Fee | Pounds |\n|---|---|\n| Mooring | 20 |\n"})
+	wantText(t, l.ask("Mooring").Compendium.Overview, "Euros: 20", "Pounds: 20")
+}
+
 func TestAnOfflinePlanCanBeEditedAndRun(t *testing.T) {
 	l := newLab(t, script{})
 	l.env, l.Profile, l.Sources, l.Output, l.Sections = nil, "offline", []string{"testdata/handbook"}, l.path("plan"), 3

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
 )
 
@@ -50,8 +49,8 @@ func matchOf(c *contracts.Compendium, section contracts.Section, finding contrac
 	}
 	source, _ := c.Source(quote.SourceID)
 	match = contracts.Match{Finding: finding.ID, Text: cmp.Or(quote.Text, finding.Claim), URL: source.URL, Page: quote.Page}
-	if quote.Table != nil {
-		match.Text = strings.TrimSpace(quote.Table.Caption + " " + inWords(*quote.Table))
+	if table := quote.Table; table != nil && len(table.Rows) == 1 {
+		match.Text = strings.TrimSpace(table.Caption + " " + inWords(*table))
 	}
 	facts := []string{source.Title, source.PublishedAt, source.Status, source.URL}
 	if source.Preprint {
@@ -75,7 +74,7 @@ func addMatches(c *contracts.Compendium, records []Record, say phrases) {
 		var list []entry
 		for _, finding := range section.Findings[:min(len(section.Findings), most)] {
 			match, from, _ := matchOf(c, section, finding)
-			list = append(list, entry{text.OneLine(match.Text), from, naming("\n"+say.Lacks, match.Lacks)})
+			list = append(list, entry{match.Text, from, naming("\n"+say.Lacks, match.Lacks)})
 		}
 		lists = append(lists, list)
 	}

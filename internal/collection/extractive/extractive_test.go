@@ -169,12 +169,29 @@ func sheet() source.Document {
 func TestRowsComeWithTheirHeader(t *testing.T) {
 	x := NewIndex([]source.Document{sheet(), document("notes.md", text.Block{Text: "Revenue is counted when the goods leave the warehouse."})})
 	const topic = "What was the revenue of South in Q3?"
-	if got := best(x, topic, 0)[0]; len(got) == 0 || got[0] != "South | Q3 | 1006" {
+	if got := best(x, topic, 0)[0]; len(got) == 0 || got[0] != "Region | Quarter | Revenue\nSouth | Q3 | 1006" {
 		t.Errorf("got %q", got)
 	}
 	excerpts := x.Search("", []string{"Zone333"}, 1000, nil)
 	if len(excerpts) == 0 || !strings.HasPrefix(excerpts[0].Text, "| Region | Quarter | Revenue\n| Zone") || !strings.Contains(excerpts[0].Text, "Zone333") {
 		t.Errorf("got %+v", excerpts)
+	}
+}
+
+func TestRowsThatMatchAsWellAreQuotedTogether(t *testing.T) {
+	row := func(s string) text.Block { return text.Block{Kind: text.Row, Text: s} }
+	x := NewIndex([]source.Document{document("a.md", text.Block{Kind: text.Row, OpensTable: true, Header: true, Text: "Segment | Spending"}, row("Health | 180"), row("Total | 1,577"))})
+	for topic, want := range map[string]string{"spending": "Health | 180\nTotal | 1,577", "total spending": "Total | 1,577"} {
+		if got := best(x, topic, 0)[0]; !slices.Equal(got, []string{"Segment | Spending\n" + want}) {
+			t.Errorf("%s: got %q", topic, got)
+		}
+	}
+}
+
+func TestATitleMatchesOnlyWhatStandsRightUnderIt(t *testing.T) {
+	x := NewIndex([]source.Document{document("Refunds", text.Block{Kind: text.Heading, Level: 1, Text: "Refunds"}, text.Block{Text: "Money comes back in a week."}, text.Block{Kind: text.Heading, Level: 1, Text: "Parking"}, text.Block{Text: "It is free."})})
+	if got := best(x, "refunds", 0)[0]; !slices.Equal(got, []string{"Money comes back in a week."}) {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -341,7 +358,7 @@ func TestPartsOnDifferentSubjectsEachGetTheirOwnMatch(t *testing.T) {
 		document("rota.csv", text.Block{Kind: text.Row, Header: true, OpensTable: true, Text: "Person | Day"},
 			text.Block{Kind: text.Row, Text: "Ana | Saturday"}, text.Block{Kind: text.Row, Text: "Bo | Sunday"}),
 	})
-	if got := best(x, topic, 0); got[0][0] != gate || !slices.Equal(got[1], []string{"Bo | Sunday"}) {
+	if got := best(x, topic, 0); got[0][0] != gate || !slices.Equal(got[1], []string{"Person | Day\nBo | Sunday"}) {
 		t.Errorf("got %q", got)
 	}
 }

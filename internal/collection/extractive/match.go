@@ -2,6 +2,7 @@ package extractive
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,12 +14,12 @@ import (
 // How many matches a report and a section hold at most. A section of a long plan still gets leastRoom.
 const reportMatches, sectionMatches, leastRoom = 28, 16, 4
 
-// Match is a paragraph, a list item or a table's row that has words of a question.
+// Match is a paragraph, a list item or some rows of a table, with words of a question.
 type Match struct {
 	URL string
 	// Title is the headings above it, or else its document's title.
 	Title string
-	// Text is copied whole from the document.
+	// Text is copied whole from the document. Rows have a line each, after their header.
 	Text string
 }
 
@@ -79,7 +80,8 @@ func (x *Index) lookUp(question, topic, under string) []Match {
 // counts for its rank, and for how much of the question that block holds. A weak one is left
 // out unless it holds more than the first, since among a few documents one chance phrase can outrank the rest.
 func (f *found) matches(under string) []Match {
-	const mostPassages = 80
+	// A passage that matches only by its document's title may have no score of its own.
+	const mostPassages, leastScore = 80, 1e-9
 	ranked, blocks, shares := found{readings: f.readings}, map[*passage][]Match{}, map[*passage]float64{}
 	for _, hit := range slices.Concat(f.hits, f.weak) {
 		at := f.locate(hit)
@@ -87,7 +89,7 @@ func (f *found) matches(under string) []Match {
 			continue
 		}
 		if best, share := f.bestIn(at); best != nil {
-			hit.Score *= share
+			hit.Score = max(hit.Score, leastScore) * share
 			ranked.hits, blocks[at.passage], shares[at.passage] = append(ranked.hits, hit), best, share
 		}
 	}
@@ -113,18 +115,29 @@ func (at located) isUnder(name string) bool {
 	})
 }
 
-// bestIn returns the blocks of a passage that hold most of the question, with their headings and their table's header.
+// bestIn returns the blocks of a passage that hold most of the question, with what stands above them.
+// Rows of one table that hold as much make one match, since nothing says which of them is meant.
 func (f *found) bestIn(at located) (best []Match, most float64) {
+	title, titleTerms, joinsRows := cmp.Or(at.trail(), at.Title), at.words.Terms(at.Title), false
 	for _, block := range at.pieces {
-		terms := at.words.Terms(strings.Join([]string{at.Title, at.trail(), block.header, block.label, block.Text}, "\n"))
-		share := f.Query.Share(terms)
-		if block.Header || share < most || !f.Own.IsTouchedBy(terms) {
+		joinsRows = joinsRows && block.Kind == text.Row && !block.OpensTable
+		terms := at.words.Terms(strings.Join([]string{title, block.header, block.label, block.Text}, "\n"))
+		if block.Header || !f.Own.IsTouchedBy(terms) {
 			continue
 		}
-		if share > most {
-			best, most = nil, share
+		maps.Copy(terms, titleTerms)
+		match := Match{at.URL, title, strings.TrimPrefix(block.header+"\n"+block.Text, "\n")}
+		switch share := f.Own.Share(terms) + f.Query.Share(terms); {
+		case share < most:
+			continue
+		case share > most:
+			best, most = []Match{match}, share
+		case joinsRows:
+			best[len(best)-1].Text += "\n" + block.Text
+		default:
+			best = append(best, match)
 		}
-		best = append(best, Match{at.URL, cmp.Or(at.trail(), at.Title), block.Text})
+		joinsRows = block.Kind == text.Row && len(text.Cells(block.Text)) > 1
 	}
 	return best, most
 }
