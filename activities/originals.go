@@ -51,7 +51,7 @@ func (s *stage) keepOriginals(ctx context.Context, c *contracts.Compendium) (war
 		if _, err := os.Stat(journal.OriginalPath(dir, cited)); err == nil || !isFile || from.TextHash != cited.TextHash {
 			continue
 		}
-		data, err := source.ReadUnchanged(ctx, from.Path, from.TextHash)
+		data, err := source.ReadUnchanged(ctx, from.Path, cited.URL, from.TextHash)
 		if err == nil {
 			err = base.SaveOriginal(dir, cited, data)
 		}

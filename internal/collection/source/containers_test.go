@@ -159,7 +159,8 @@ func TestEarlierMessagesAreUnderTheirOwnSender(t *testing.T) {
 
 func TestSavedWebPage(t *testing.T) {
 	d, converted := readBoth(t, "a.mht", "From: <Saved by Blink>\r\nDate: Mon, 4 May 2026 10:00:00 +0000\r\nContent-Type: multipart/related; boundary=a\r\n\r\n"+
-		"--a\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n<title>Fees</title><p>Tugs pay =C2=A35 a d=\r\nay.\r\n"+
+		"--a\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n<title>Fees</title><link rel=3Dstylesheet href=3D\"cid:a@b\">"+
+		"<p>Tugs <i>never </i>pay =C2=A35 a d=\r\nay.\r\n--a\r\nContent-Type: text/css\r\nContent-Location: cid:a@b\r\n\r\ni{display:none}\r\n"+
 		"--a\r\nContent-Type: image/png\r\n\r\nx\r\n--a\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: base64\r\n\r\n"+base64.StdEncoding.EncodeToString([]byte("<p>Ferries pay six."))+"\r\n--a--\r\n")
 	wantText(t, d.Title+d.PublishedAt+whereIs(t, d, "Tugs pay £5 a day.")+", "+whereIs(t, d, "Ferries"), "Fees, frame 1")
 	if !strings.HasPrefix(converted.Markdown, "Tugs pay £5 a day.") {

@@ -211,6 +211,8 @@ func FuzzExtract(f *testing.F) {
 	for i := range formats() {
 		f.Add(uint8(i), []byte(letter))
 		f.Add(uint8(i), []byte(paper))
+		f.Add(uint8(i), []byte(`{"cells":[{"source":"a","outputs":[{"data":{"text/html":"<b>"}}]},{"a":[[],{}]}]}`))
+		f.Add(uint8(i), []byte("From -\nContent-Type: text/html\n\nA wrote:<blockquote>From: a@b<br>Date: 1<table><td>c</table></blockquote>d"))
 		f.Add(uint8(i), []byte("---\ntitle: [x\n---\n<table><tr><td colspan=9>a<pre>b</table>\n\n> - c\\\n\n1. D\n==="))
 	}
 	f.Fuzz(func(t *testing.T, format uint8, data []byte) {

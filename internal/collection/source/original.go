@@ -55,12 +55,13 @@ func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Or
 	return originals, skipped, nil
 }
 
-// ReadUnchanged returns a file's bytes if they still give the text with this hash.
-func ReadUnchanged(ctx context.Context, path, textHash string) ([]byte, error) {
+// ReadUnchanged returns a file's bytes if, under its name as a [Document], they still give the text with this hash.
+func ReadUnchanged(ctx context.Context, path, name, textHash string) ([]byte, error) {
 	file, err := readLocal(path)
 	if err != nil {
 		return nil, err
 	}
+	file.ReadBeside = besideReader(path, name)
 	if r, err := read(ctx, file); err != nil || r.Document.Hash() != textHash {
 		return nil, cmp.Or(err, unreadable("it has changed since it was read"))
 	}

@@ -2,6 +2,7 @@ package eml
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,14 +64,8 @@ func writersOf(lines []line) []string {
 				whose, depth, size = attributionAt(following)
 			}
 			if size > 0 {
-				for deeper := range byDepth {
-					if deeper > depth {
-						delete(byDepth, deeper)
-					}
-				}
+				maps.DeleteFunc(byDepth, func(other int, _ string) bool { return other > depth })
 				byDepth[depth] = "earlier message" + whose
-			} else {
-				depth = l.depth
 			}
 			if current = byDepth[depth]; depth > 0 {
 				current = cmp.Or(current, "quoted text")
@@ -130,7 +125,7 @@ func attributionAt(lines []line) (whose string, depth, size int) {
 	s, isOpen := strings.CutSuffix(strings.Replace(s, "：", ":", 1), ":")
 	next := slices.IndexFunc(lines[size:], func(l line) bool { return !l.isBlank() })
 	if !isOpen || next < 0 || len(s) > longestName {
-		return "", 0, 0
+		return "", lines[0].depth, 0
 	}
 	saysWrote, hasAddress, hasTime := wrote().MatchString(s), address().MatchString(s), clock().MatchString(s)
 	switch depth = lines[size+next].depth; {
@@ -138,7 +133,7 @@ func attributionAt(lines []line) (whose string, depth, size int) {
 		depth = lines[0].depth + 1
 	case depth == lines[0].depth && saysWrote && (hasAddress || depth > 0) && hasTime: // as Apple Mail and Yahoo have it
 	default:
-		return "", 0, 0
+		return "", lines[0].depth, 0
 	}
 	return Whose(withoutAddress(s)), depth, size
 }

@@ -48,7 +48,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	// A "status" or a "date" in data is seldom that of the file.
 	c := &content.Content{Root: content.NewRoot(), Markup: s, ShowsLabels: true}
 	for _, field := range top.inner {
-		if field.key == "title" {
+		if field.key == "title" && field.text != "null" {
 			c.Declare("title", field.text)
 		}
 	}

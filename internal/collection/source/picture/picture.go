@@ -48,7 +48,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	var paragraph *html.Node
 	sure, doubted := 0, 0
 	for i, line := range lines {
-		if i == 0 || line.Paragraph != lines[i-1].Paragraph {
+		if i == 0 || line.Paragraph != lines[i-1].Paragraph || isRow(line) || isRow(lines[i-1]) {
 			paragraph = content.Add(c.Root, "p")
 			content.MarkOCR(paragraph)
 			content.SetPage(paragraph, line.Page)
@@ -66,6 +66,16 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		c.Root = content.NewRoot()
 	}
 	return c, nil
+}
+
+// isRow matches a line with a gap between columns in it, which must not run on into the next.
+func isRow(line ocr.Line) bool {
+	for i := 1; i < len(line.Words); i++ {
+		if before := line.Words[i-1]; line.Words[i].Left-before.Left-before.Width > 2*line.Height {
+			return true
+		}
+	}
+	return false
 }
 
 var errNoTesseract = &content.UnreadableError{Reason: "a picture; " + ocr.Advice, NeedsProgram: true}
