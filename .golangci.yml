@@ -74,7 +74,7 @@ linters:
         okf-at-the-bottom:
           list-mode: lax
           files: ["**/okf/**", "!$test"]
-          allow: [compendium/okf, compendium/internal/base/disk, compendium/internal/base/markdown, compendium/internal/base/text, compendium/internal/base/cores, compendium/internal/base/retry]
+          allow: [compendium/okf, compendium/internal/base/disk, compendium/internal/base/git, compendium/internal/base/markdown, compendium/internal/base/text, compendium/internal/base/cores, compendium/internal/base/retry]
           deny:
             - {pkg: compendium/, desc: okf knows nothing of research}
         stand-in-is-for-tests:

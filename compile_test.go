@@ -323,3 +323,54 @@ func manual(n, size int) string {
 	}
 	return out.String()
 }
+
+// sync is what the command does.
+func (l *wikiLab) sync(profile string) (used string, err error) {
+	config := l.config
+	config.Profile = profile
+	_, err = (&wiki.Wiki{Dir: config.Wiki, NoCommit: true}).Sync(l.t.Context(), wiki.SyncOptions{
+		Check: func(ctx context.Context, needed wiki.Recompile) (err error) {
+			config.Profile, err = compendium.SyncProfile(ctx, needed, config)
+			return err
+		},
+		Compile: func(ctx context.Context, needed wiki.Recompile) error {
+			_, err := compendium.Compile(ctx, needed.Files, config)
+			return err
+		},
+	})
+	return config.Profile, err
+}
+
+func TestSyncRemembersTheProfileAndLetsNoWikiChooseAService(t *testing.T) {
+	l := newWikiLab(t, compiler(nil))
+	l.config.Profile = "economy"
+	l.done(l.compile())
+	correct := func(to string) { write(t, l.path("docs/runbook.md"), strings.Replace(runbook, "twice", to, 1)) }
+	wantUsed := func(given, want string) {
+		t.Helper()
+		if used, err := l.sync(given); used != want || err != nil {
+			t.Fatalf("sync used profile %q, want %q: %v", used, want, err)
+		}
+		l.wantSound()
+	}
+	correct("once")
+	wantUsed("offline", "offline")
+	correct("thrice")
+	wantUsed("", "economy")
+	l.wantBilled(2)
+	wantText(t, l.Billed()[1].Input, `"near":[4]`, `"blocks":[{"number":4,"text":"It retries thrice."}]`)
+
+	// A clone has only what the pages say.
+	if err := os.RemoveAll(l.path("kb/.compendium")); err != nil {
+		t.Fatal(err)
+	}
+	correct("never")
+	if _, err := l.sync(""); !errors.As(err, new(*compendium.ConfigError)) || !strings.Contains(err.Error(), `profile "economy"`) {
+		t.Fatalf("error = %v", err)
+	}
+	write(t, l.path("kb/sources/runbook.md"), strings.Replace(read(t, l.path("kb/sources/runbook.md")), "economy", "agent", 1))
+	used, err := l.sync("")
+	wantEqual(t, "profile", used, "agent")
+	wantEqual(t, "waits for the agent", errors.As(err, new(*compendium.StoppedError)), true)
+	l.wantBilled(2)
+}

@@ -41,6 +41,8 @@ type Compile struct {
 	NoCommit bool `json:"no_commit,omitempty"`
 	// ByHeadings takes the topics from the documents' own headings, for a back end that has no compiler.
 	ByHeadings bool `json:"by_headings,omitempty"`
+	// Profile is the name that the wiki remembers for the next sync.
+	Profile string `json:"profile,omitempty"`
 }
 
 // CompilerInput is a stretch of a document, and a little of the wiki.
@@ -64,6 +66,8 @@ type WikiPage struct {
 	Path     string        `json:"path"`
 	Title    string        `json:"title"`
 	Passages []WikiPassage `json:"passages,omitempty"`
+	// Near numbers the given blocks of a corrected document that replace or adjoin text on this page.
+	Near []int `json:"near,omitempty"`
 }
 
 // WikiPassage is a block of a page.

@@ -23,6 +23,7 @@ type Bundle struct {
 	Files []File
 	Pages []*Page
 
+	history *History
 	skipped []Problem
 	pending Changes
 	// origin is the bundle as it was before any [Bundle.With].
@@ -62,12 +63,12 @@ func LoadHeaders(dir string) (*Bundle, error) {
 
 // NewBundle returns a bundle of files and pages that the caller knows already, both sorted by path.
 func NewBundle(dir string, files []File, pages []*Page) *Bundle {
-	return newBundle(dir, files, pages, nil)
+	return newBundle(HistoryOf(dir), files, pages, nil)
 }
 
-func newBundle(dir string, files []File, pages []*Page, skipped []Problem) *Bundle {
+func newBundle(history *History, files []File, pages []*Page, skipped []Problem) *Bundle {
 	b := &Bundle{
-		Dir: dir, Files: files, Pages: pages, skipped: skipped,
+		Dir: history.dir, history: history, Files: files, Pages: pages, skipped: skipped,
 		files:   make(map[string]Target, len(files)),
 		folders: map[string]string{".": "."},
 		pages:   make(map[string]*Page, len(pages)),
@@ -115,17 +116,20 @@ func (b *Bundle) With(changes Changes) *Bundle {
 			written = append(written, name)
 		}
 	}
-	parsed := make([]*Page, len(written))
-	cores.Each(len(written), func(i int) { parsed[i] = Parse(written[i], changes[written[i]]).Page() })
+	parsed, history := make([]*Page, len(written)), b.History()
+	cores.Each(len(written), func(i int) { parsed[i] = history.Parse(written[i], changes[written[i]]).Page() })
 	pages = append(pages, parsed...)
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortFunc(pages, func(a, b *Page) int { return strings.Compare(a.Path, b.Path) })
-	next := newBundle(b.Dir, files, pages, b.skipped)
+	next := newBundle(history, files, pages, b.skipped)
 	next.pending, next.origin = Changes{}, cmp.Or(b.origin, b)
 	maps.Copy(next.pending, b.pending)
 	maps.Copy(next.pending, changes)
 	return next
 }
+
+// History returns the history by which the bundle judged its reviews.
+func (b *Bundle) History() *History { return cmp.Or(b.history, HistoryOf(b.Dir)) }
 
 // Page returns the page with this id or path, or nil. A leading slash is allowed.
 func (b *Bundle) Page(id string) *Page {
@@ -180,5 +184,5 @@ func (b *Bundle) Read(id string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(page.Path, data), nil
+	return b.History().Parse(page.Path, data), nil
 }

@@ -19,7 +19,7 @@ import (
 
 const (
 	// cacheFormat changes whenever the same file would give another [Page].
-	cacheFormat = "4"
+	cacheFormat = "5"
 	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
 	// below that, parsing each time is cheaper than saving.
 	resaveShare = 25
@@ -112,7 +112,7 @@ func load(dir string, known []record, facts func(*Document) *Page) (*Bundle, int
 	if err != nil {
 		return nil, 0, err
 	}
-	sources := MarkdownFiles(files)
+	sources, history := MarkdownFiles(files), HistoryOf(dir)
 	pages := make([]*Page, len(sources))
 	var changed []File
 	var places []int
@@ -121,15 +121,15 @@ func load(dir string, known []record, facts func(*Document) *Page) (*Bundle, int
 			known = known[1:]
 		}
 		if len(known) > 0 && known[0].Page.Path == file.Path && known[0].Stamp.Same(file.Stamp) {
-			pages[i] = known[0].Page
+			pages[i] = history.judgePage(known[0].Page)
 		} else {
 			changed, places = append(changed, file), append(places, i)
 		}
 	}
-	if err := ReadEach(dir, changed, func(i int, doc *Document) { pages[places[i]] = facts(doc) }); err != nil {
+	if err := history.readEach(changed, func(i int, doc *Document) { pages[places[i]] = facts(doc) }); err != nil {
 		return nil, 0, err
 	}
-	return newBundle(dir, files, pages, skipped), totalSize(changed), nil
+	return newBundle(history, files, pages, skipped), totalSize(changed), nil
 }
 
 func totalSize(files []File) (size int64) {

@@ -24,6 +24,7 @@ const (
 type Document struct {
 	Path string
 	Meta
+	Reviews Reviews
 	// Frontmatter is the YAML mapping, with lines as in the file, or nil if
 	// there is none. If the YAML is broken it holds the keys that could be saved.
 	Frontmatter *yaml.Node
@@ -35,7 +36,7 @@ type Document struct {
 }
 
 // Parse reads the bytes of the file at path. It never fails: whatever is wrong
-// is in the document's Problems, and see [Document.Err].
+// is in the document's Problems, and see [Document.Err]. It knows nothing of git, as [History.Parse] does.
 func Parse(path string, data []byte) *Document {
 	d := &Document{Path: path, BodyLine: 1}
 	content, err := decodePage(data)

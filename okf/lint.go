@@ -207,6 +207,9 @@ func (l *linter) checkLifecycle(page *Page) {
 	} else if at := page.Generated.At; l.StaleAge > 0 && !at.IsZero() && l.Now.Sub(at) > l.StaleAge && page.Status != Deprecated {
 		l.add(page.problem(1, Warning, Stale, "unchanged since %s", at.Format(time.DateOnly)))
 	}
+	for _, review := range page.Reviews.Outdated() {
+		l.add(page.problem(1, Warning, OutdatedReview, `the text has changed since %.60s reviewed it, so that review does not count; after a new review, set its "at" to the present time`, review.By))
+	}
 	if !slices.Contains([]string{Draft, Stable, Deprecated}, page.Lifecycle()) {
 		l.add(page.problem(1, Warning, BadField, "status %.60q is not draft, stable or deprecated", page.Status))
 	}

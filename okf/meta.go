@@ -21,9 +21,10 @@ type Meta struct {
 	Status     string    `json:"status,omitempty"`
 	StaleAfter time.Time `json:"stale_after,omitzero"`
 	// Generated falls back on v0.1's "timestamp" for its time.
-	Generated Event    `json:"generated,omitzero"`
-	Verified  []Event  `json:"verified,omitempty"`
-	Sources   []Source `json:"sources,omitempty"`
+	Generated Event `json:"generated,omitzero"`
+	// Verified leaves out the reviews that are known to be about another text; see [Reviews].
+	Verified []Event  `json:"verified,omitempty"`
+	Sources  []Source `json:"sources,omitempty"`
 }
 
 // Event is something that an actor did to a page.
@@ -118,14 +119,7 @@ func (d *Document) readMeta() {
 	if legacy := d.time(d.Frontmatter, "timestamp"); d.Generated.At.IsZero() {
 		d.Generated.At = legacy
 	}
-	for _, item := range items(d.Value("verified")) {
-		// Only a named verifier raises trust: "verified: false" must not.
-		if event := d.event(item); item.Kind == yaml.MappingNode && event.By != "" {
-			d.Verified = append(d.Verified, event)
-		} else {
-			d.report(item.Line, Warning, BadField, `an entry of "verified" is not { by: ACTOR, at: TIME } and is ignored`)
-		}
-	}
+	d.readReviews()
 	for _, item := range items(d.Value("sources")) {
 		d.Sources = append(d.Sources, d.source(item))
 	}

@@ -17,6 +17,7 @@ import (
 type Page struct {
 	Path string
 	Meta
+	Reviews Reviews
 	// Keys are the frontmatter's top-level keys.
 	Keys     []string
 	Headings []Heading
@@ -125,7 +126,7 @@ func (d *Document) Page() *Page {
 
 // header returns the facts that need no parse of the body.
 func (d *Document) header() *Page {
-	p := &Page{Path: d.Path, Meta: d.Meta, Problems: slices.Clip(d.Problems)}
+	p := &Page{Path: d.Path, Meta: d.Meta, Reviews: d.Reviews, Problems: slices.Clip(d.Problems)}
 	if d.Frontmatter != nil {
 		for at := 0; at < len(d.Frontmatter.Content); at += 2 {
 			p.Keys = append(p.Keys, d.Frontmatter.Content[at].Value)

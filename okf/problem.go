@@ -47,6 +47,7 @@ const (
 	UnresolvedSource   Code = "unresolved_source"
 	FootnoteNoSource   Code = "footnote_without_source"
 	Stale              Code = "stale"
+	OutdatedReview     Code = "outdated_review"
 	DeprecatedLink     Code = "deprecated_link"
 	DuplicateTitle     Code = "duplicate_title"
 	IndexOutOfStep     Code = "index_out_of_step"

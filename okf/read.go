@@ -65,7 +65,11 @@ var readBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // use, concurrently, with each one's position in files. A file that cannot be
 // read gives an empty document with an [Unreadable] problem.
 func ReadEach(dir string, files []File, use func(i int, doc *Document)) error {
-	root, err := openRoot(dir)
+	return HistoryOf(dir).readEach(files, use)
+}
+
+func (h *History) readEach(files []File, use func(i int, doc *Document)) error {
+	root, err := openRoot(h.dir)
 	if err != nil {
 		return err
 	}
@@ -87,7 +91,7 @@ func ReadEach(dir string, files []File, use func(i int, doc *Document)) error {
 			if err != nil {
 				use(i, &Document{Path: name, BodyLine: 1, Problems: []Problem{unreadable(name, err)}})
 			} else {
-				use(i, Parse(name, data))
+				use(i, h.Parse(name, data))
 			}
 		}
 	})

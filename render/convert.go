@@ -29,7 +29,7 @@ func Convert(input, base string, formats []Format, opts Options) (Written, error
 	written, err := write(base, formats, opts, input, func(format Format) (out output, _ error) {
 		switch {
 		case loaded == nil && format == HTML:
-			return buildSite(input)
+			return buildSite(input, opts)
 		case loaded == nil:
 			return out, fmt.Errorf("a library or another bundle renders only as html, and %w", err)
 		}
@@ -91,7 +91,7 @@ func checkApart(input, target string) error {
 func isInside(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
 
 // buildSite renders a folder that is not one compendium.
-func buildSite(dir string) (out output, err error) {
+func buildSite(dir string, opts Options) (out output, err error) {
 	if index, err := okf.ReadFile(dir, "compendiums/index.md"); err == nil && strings.Contains(string(index), "# Compendiums") {
 		return buildLibrary(filepath.Join(dir, "compendiums"))
 	}
@@ -108,7 +108,7 @@ func buildSite(dir string) (out output, err error) {
 			out.warnings = append(out.warnings, p.Error())
 		}
 	}
-	out.folder, err = site.Bundle(bundle, filepath.Base(disk.RealPath(dir)))
+	out.folder, err = site.Bundle(bundle, filepath.Base(disk.RealPath(dir)), opts.Originals)
 	return out, err
 }
 

@@ -91,19 +91,45 @@ func TestASitePublishesNoSupersededOriginal(t *testing.T) {
 	} {
 		put(t, filepath.Join(input, name), content)
 	}
-	dir, _ := site(t, input)
-	files := readTree(dir)
-	assertSame(t, []string{"", "The password is in the vault."}, []string{files[old], files[current]})
+	for _, files := range []map[string]string{readTree(siteWith(t, input, render.Options{})), readTree(siteWith(t, input, render.Options{Originals: true}))} {
+		assertContains(t, fmt.Sprint(files), "The password is in the vault.")
+		assertLacks(t, fmt.Sprint(files), "hunter2")
+	}
+}
+
+func siteWith(t *testing.T, input string, options render.Options) string {
+	return must(render.Convert(input, filepath.Join(t.TempDir(), "site"), []render.Format{render.HTML}, options)).Paths[0]
+}
+
+func TestASiteHasTheTextOfADocumentAndNotItsFile(t *testing.T) {
+	documents := map[string]string{
+		"raw/a.0000000000000000.html":   `<h1>Prices</h1><p>Seen one.</p><p hidden>hunter2</p><!-- hunter2 -->`,
+		"raw/b.0000000000000000.md.txt": "---\nowner: hunter2\n---\nSeen two. <!-- hunter2 -->\n",
+		"raw/c.0000000000000000.docx":   string(must(os.ReadFile("../internal/collection/source/testdata/struck.docx"))),
+		"raw/d.md":                      "---\nowner: hunter2\n---\nSeen three.\n\n<p hidden>hunter2</p>\n",
+	}
+	files := map[string]string{"note.md": "See [the paper](paper.pdf).", "paper.pdf": "%PDF-1.4 hunter2"}
+	for name, content := range documents {
+		files[name], files["sources/"+name[4:5]+".md"] = content, "---\ntype: Source\nsources:\n  - resource: /"+name+"\n---\n"
+	}
+	site := readTree(siteOf(t, files))
+	assertSound(t, site)
+	assertContains(t, fmt.Sprint(site), "Seen one.", "Seen two.", "Seen three.")
+	assertContains(t, site["sources/c.html"], `href="../assets/text/raw/c.0000000000000000.docx.html"`)
+	assertLacks(t, fmt.Sprint(site), "hunter2", "word/document.xml")
 }
 
 // siteOf renders a bundle of these files, and returns the site's folder.
 func siteOf(t *testing.T, files map[string]string) string {
+	return siteWith(t, bundleOf(t, files), render.Options{})
+}
+
+func bundleOf(t *testing.T, files map[string]string) string {
 	input := t.TempDir()
 	for name, content := range files {
 		put(t, filepath.Join(input, name), content)
 	}
-	dir, _ := site(t, input)
-	return dir
+	return input
 }
 
 func TestASitesSearchSaysThatAPageIsDeprecated(t *testing.T) {
@@ -122,7 +148,7 @@ func TestEveryOriginalCanBeOpenedAndNoneCanRun(t *testing.T) {
 		raw := "raw/mem.0000000000000000." + kind
 		files[raw], files["sources/"+kind+".md"] = "<script>", "---\ntype: Source\nsources:\n  - resource: /"+raw+"\n---\n[Original](/"+raw+")\n"
 	}
-	site := readTree(siteOf(t, files))
+	site := readTree(siteWith(t, bundleOf(t, files), render.Options{Originals: true}))
 	assertSound(t, site)
 	for kind, ending := range map[string]string{"html": "html.txt", "docx": "docx", "rst": "rst.txt", "svg": "svg.txt"} {
 		assertContains(t, site["sources/"+kind+".html"], `<a href="../raw/mem.0000000000000000.`+ending+`">Original</a>`)

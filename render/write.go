@@ -26,6 +26,8 @@ type Options struct {
 	Force bool
 	// Font is a TrueType or OpenType file for the scripts that the PDF's own fonts lack.
 	Font string
+	// Originals puts a bundle's documents into its site as they are, hidden parts included, in place of the text that we read.
+	Originals bool
 }
 
 // Written is what a call to [Write] did.

@@ -100,7 +100,7 @@ func (s *shelf) lock() {
 func (s *shelf) views() ([]view, func() *outline, error) {
 	s.lock()
 	defer s.mu.Unlock()
-	if !s.wordsFresh || slices.ContainsFunc(s.words, view.Damaged) {
+	if !s.wordsFresh || slices.ContainsFunc(s.words, view.Damaged) || !s.reviewsStand() {
 		views, err := s.refreshWords()
 		if err != nil {
 			return nil, nil, err

@@ -42,18 +42,20 @@ func (s *shelf) read(file string) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	doc := okf.Parse(file, data)
+	doc := okf.HistoryOf(s.Dir).Parse(file, data)
 	card := newCard(s.id(file), nameOf(doc), &doc.Meta)
 	card.Trust, card.Contradictions = trustOf(doc), contradictionsOf(doc)
+	card.EditedSinceReview = doc.EditedSinceReview()
 	return Page{card, doc}, nil
 }
 
 // card is that of a page of the link graph, which is read only if its frontmatter cannot tell all.
 func (s *shelf) card(page *okf.Page) Card {
 	card := newCard(s.id(page.Path), page.Name(), &page.Meta)
-	if !slices.Contains(page.Keys, okfreport.HashKey) && !slices.Contains(page.Keys, contradictionsKey) && len(okf.Errors(page.Problems)) == 0 {
-		card.Trust = page.Trust()
-	} else if read, err := s.read(page.Path); err == nil {
+	if len(page.Reviews.All) == 0 && !slices.Contains(page.Keys, okfreport.HashKey) && !slices.Contains(page.Keys, contradictionsKey) && len(okf.Errors(page.Problems)) == 0 {
+		return card
+	}
+	if read, err := s.read(page.Path); err == nil {
 		return read.Card
 	}
 	return card

@@ -46,6 +46,17 @@ func livePages(views []view) iter.Seq[*entry] {
 	}
 }
 
+// reviewsStand reports whether the index still has the trust of each page right.
+func (s *shelf) reviewsStand() bool {
+	history := okf.HistoryOf(s.Dir)
+	for page := range livePages(s.words) {
+		if len(page.Reviews.All) > 0 && !page.stands(history) {
+			return false
+		}
+	}
+	return true
+}
+
 // refreshWords indexes the pages that no segment has as they are now.
 //
 // The cache is a folder of segments with no list and no lock. Processes that
@@ -96,11 +107,11 @@ func (s *shelf) match(segments []*segment, files []okf.File) (views []view, miss
 	for _, file := range files {
 		unclaimed[file.Path] = file.Stamp
 	}
-	small := 0
+	small, history := 0, okf.HistoryOf(s.Dir)
 	for _, segment := range segments {
 		v := view{segment: segment, shelf: s, live: make([]bool, len(segment.Pages))}
 		for i, page := range segment.Pages {
-			if stamp, ok := unclaimed[page.Path]; ok && page.Stamp.Same(stamp) {
+			if stamp, ok := unclaimed[page.Path]; ok && page.Stamp.Same(stamp) && page.stands(history) {
 				delete(unclaimed, page.Path)
 				v.admit(i)
 			}

@@ -23,6 +23,8 @@ type Card struct {
 	Stale       bool      `json:"stale"`
 	// Contradictions counts the places where the page holds two versions that no one has chosen between.
 	Contradictions int `json:"contradictions,omitempty" jsonschema:"how many of the page's statements another source contradicts; read both before relying on either"`
+	// EditedSinceReview warns that the page still lists a review which does not count.
+	EditedSinceReview bool `json:"edited_since_review,omitempty" jsonschema:"the page lists a review that was about an earlier text"`
 }
 
 // Caution says in a word or two why a page may mislead, and is usually empty.
@@ -36,6 +38,9 @@ func (c Card) Caution() string {
 	}
 	if c.Contradictions > 0 {
 		cautions = append(cautions, "contradicted")
+	}
+	if c.EditedSinceReview {
+		cautions = append(cautions, "edited since its review")
 	}
 	return strings.Join(cautions, ", ")
 }

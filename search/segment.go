@@ -22,7 +22,7 @@ import (
 )
 
 // segmentSuffix changes whenever the same page would give other postings or another entry.
-const segmentSuffix = ".1." + retrieval.Format
+const segmentSuffix = ".2." + retrieval.Format
 
 // A segment is the word index of some pages. It never changes: a page counts
 // only while its file still has the stamp that it was read under.
@@ -42,10 +42,16 @@ type entry struct {
 	Type, Status  string
 	Tags, Aliases []string
 	Trust         okf.Trust
+	Reviews       okf.Reviews
+}
+
+// stands reports whether the page has the same reviews by the present history, which can change while no file does.
+func (e entry) stands(history *okf.History) bool {
+	return slices.Equal(e.Reviews.All, history.Judge(e.Path, e.Reviews).All)
 }
 
 func newEntry(doc *okf.Document) entry {
-	return entry{Path: doc.Path, Title: titleKey(doc.Name()), Type: doc.Type, Status: doc.Lifecycle(), Tags: doc.Tags, Aliases: doc.Aliases, Trust: trustOf(doc)}
+	return entry{Path: doc.Path, Title: titleKey(doc.Name()), Type: doc.Type, Status: doc.Lifecycle(), Tags: doc.Tags, Aliases: doc.Aliases, Trust: trustOf(doc), Reviews: doc.Reviews}
 }
 
 func titleKey(s string) string { return strings.ToLower(norm.NFC.String(text.OneLine(s))) }

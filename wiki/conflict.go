@@ -61,6 +61,7 @@ const (
 )
 
 // Resolve settles a conflict from [Wiki.Conflicts]. The log quotes what it removes.
+// If one side has gone already, the other stays whatever is chosen.
 func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, error) {
 	if keep != KeepOld && keep != KeepNew && keep != KeepBoth {
 		return Change{}, wikistore.Invalidf("keep old, new or both, not %q", keep)
@@ -78,6 +79,10 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 				return page, nil // it has been settled meanwhile
 			}
 			notice, loser := flagged[at].Notice, map[Keep]blocks.Block{KeepOld: flagged[at].New, KeepNew: flagged[at].Old}[keep]
+			if !flagged[at].HasBothSides() {
+				loser = blocks.Block{}
+				d.Notes = append(d.Notes, "one of the two texts had been changed or removed already, so only the notice was taken off "+d.Page)
+			}
 			body, message := doc.Body, "kept both"
 			gone := []blocks.Block{notice, loser}
 			slices.SortFunc(gone, func(a, b blocks.Block) int { return b.Start - a.Start })
@@ -95,7 +100,10 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 				wikistore.SetKey(&e, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), doc.Name()))
 			}
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-			e.Do(wikistore.DropSettledFlags)
+			e.Do(func(data []byte) ([]byte, error) {
+				return wikistore.SetList(data, okf.ContradictionsKey, slices.Delete(wikistore.FlagsOf(doc), at, at+1))
+			})
+			e.Do(compile.SettleFlags(d.Base))
 			e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, "") })
 			return e.Data, e.Err
 		})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"compendium/internal/base/disk"
+	"compendium/internal/base/git"
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/compile"
@@ -47,7 +48,7 @@ func Init(ctx context.Context, dir string, options InitOptions) (Change, error) 
 	}
 	return w.change(ctx, func(d *draft) error {
 		if !options.NoGit {
-			if _, err := w.store().Git(ctx, nil, "rev-parse", "--git-dir"); errors.Is(err, wikistore.ErrNoRepository) {
+			if _, err := w.store().Git(ctx, nil, "rev-parse", "--git-dir"); errors.Is(err, git.ErrNoRepository) {
 				_, _ = w.store().Git(ctx, nil, "init", "--quiet") // committing reports a failure
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
 	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/compile"
@@ -86,6 +85,26 @@ func earlierPaths(moves []string, name string) (paths []string) {
 	return paths
 }
 
+// settle drafts the removal of the summaries, flags and reviews that a page's text has outlived, and seals the other reviews.
+func (d *draft) settle() error {
+	// A review that only lacks its seal does not put the wiki out of step.
+	needsSeal := func(r okf.Review) bool { return !r.Sealed && !d.DryRun }
+	seal := func(page []byte) ([]byte, error) { return wikistore.SealReviews(page, needsSeal) }
+	settleFlags, isOriginal := compile.SettleFlags(d.Base), Originals(d.Base)
+	for _, page := range d.Base.Concepts() {
+		if isOriginal(page.Path) || page.Reviews.Text == "" && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) {
+			continue
+		}
+		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {
+			return d.Tidy(page.Path, data, wikistore.DropOutdatedSummary, settleFlags, seal)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // tidy drafts the repair of all that the wiki derives from its pages.
 func (d *draft) tidy() error {
 	d.restoreOriginals()
@@ -94,30 +113,6 @@ func (d *draft) tidy() error {
 	}
 	if err := compile.FollowEdits(d.Draft); err != nil {
 		return err
-	}
-	pages := d.Base.Concepts()
-	outdated := make([][]okf.Event, len(pages))
-	cores.Each(len(pages), func(i int) {
-		if len(pages[i].Verified) > 0 {
-			if doc, err := d.Base.Read(pages[i].Path); err == nil {
-				outdated[i] = d.OutdatedReviews(d.Context, doc)
-			}
-		}
-	})
-	for i, page := range pages {
-		if len(outdated[i]) == 0 && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) {
-			continue
-		}
-		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {
-			e := wikistore.PageEditor{Data: data}
-			e.Do(wikistore.DropOutdatedSummary)
-			e.Do(wikistore.DropSettledFlags)
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, outdated[i]) })
-			return e.Data, e.Err
-		})
-		if err != nil {
-			return err
-		}
 	}
 	indexes, err := d.Reindex(d.Base.With(d.Changes), nil)
 	for name, data := range indexes {

@@ -13,6 +13,7 @@ import (
 	"compendium/internal/collection/source"
 	"compendium/internal/wiki/compile"
 	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
 )
 
 // SyncOptions adjusts [Wiki.Sync].
@@ -21,16 +22,20 @@ type SyncOptions struct {
 	Paths []string
 	// IncludeIgnored also reads, and so commits the text of, files that git ignores.
 	IncludeIgnored bool
-	// Compile folds files into the wiki, as compendium.Compile does. If it is nil, their headings give the topics.
+	// Check, if set, is called before anything is changed, and refuses a compile that could not be made.
+	Check func(context.Context, Recompile) error
+	// Compile folds files into the wiki, as compendium.Compile does. If it is nil, no model is asked.
 	Compile func(context.Context, Recompile) error
 }
 
 // Recompile is the compile that a sync needs.
 type Recompile struct {
 	Files []string
-	// ByModel reports that a model has placed some of the wiki's sources.
+	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of these.
 	ByModel  bool
 	NoCommit bool
+	// Profiles are those that the wiki says it was compiled with. Anyone may have written them; see compendium.SyncProfile.
+	Profiles []string
 }
 
 // Synced is what a sync did or, under [Wiki.DryRun], would do.
@@ -82,15 +87,7 @@ func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 }
 
 func (s *Synced) run(ctx context.Context, store *wikistore.Store, options SyncOptions) error {
-	var strays []string
-	err := s.add(store.Change(ctx, func(d *wikistore.Draft) (err error) {
-		d.Mends, d.Subject = true, "mend a merge"
-		strays, err = compile.Mend(d)
-		return err
-	}))
-	if err == nil {
-		err = s.followSources(ctx, store, strays, options)
-	}
+	err := s.followSources(ctx, store, options)
 	if store.DryRun && errors.As(err, new(*LintError)) && s.Drifted() {
 		return nil // the conflicts are still there, and hide the rest
 	}
@@ -98,9 +95,9 @@ func (s *Synced) run(ctx context.Context, store *wikistore.Store, options SyncOp
 		return err
 	}
 	// Each repair may uncover the next: a link that follows a move can lead to a page that has gone.
-	for _, repair := range []func(*draft) error{(*draft).followMoves, (*draft).tidy} {
+	for _, repair := range []func(*draft) error{(*draft).followMoves, (*draft).settle, (*draft).tidy} {
 		if err := s.add(store.Change(ctx, func(d *wikistore.Draft) error {
-			d.Mends, d.Subject = true, "repair after a merge"
+			d.Mends, d.Subject = true, "tidy up after edits and merges"
 			return repair(&draft{d})
 		})); err != nil {
 			return err
@@ -116,9 +113,36 @@ func (s *Synced) run(ctx context.Context, store *wikistore.Store, options SyncOp
 	return nil
 }
 
-func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, strays []string, options SyncOptions) error {
-	found, err := compile.TakeFollowed(ctx, store, options.Paths, strays, compile.Options{IncludeIgnored: options.IncludeIgnored})
+// followSources mends a merge and catches up with the sources. It works out both, and has them checked, before it writes.
+func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, options SyncOptions) error {
+	notes, err := store.Recover(ctx)
+	if s.Notes = append(s.Notes, notes...); err != nil {
+		return err
+	}
+	var strays []string
+	var mended *okf.Bundle
+	mend := func(d *wikistore.Draft) (err error) {
+		d.Mends, d.Subject = true, "mend a merge"
+		strays, err = compile.Mend(d)
+		mended = d.Base.With(d.Changes)
+		return err
+	}
+	mending, err := (&wikistore.Store{Dir: store.Dir, DryRun: true}).Change(ctx, mend)
 	if err != nil {
+		return err
+	}
+	found, err := compile.TakeFollowed(ctx, store, mended, options.Paths, strays, compile.Options{IncludeIgnored: options.IncludeIgnored})
+	if err != nil {
+		return err
+	}
+	needed := Recompile{found.Files(), found.ByModel, store.NoCommit, found.Profiles}
+	if options.Check != nil && len(needed.Files) > 0 && !store.DryRun {
+		err = options.Check(ctx, needed)
+	}
+	if err == nil && len(mending.Files) > 0 {
+		mending, err = store.Change(ctx, mend)
+	}
+	if err := s.add(mending, err); err != nil {
 		return err
 	}
 	s.Sources = append(s.Sources, slices.DeleteFunc(found.Found, func(f contracts.FoundDocument) bool { return f.Standing == contracts.DocumentUnchanged })...)
@@ -132,7 +156,7 @@ func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, stra
 		return err
 	}
 	if options.Compile != nil {
-		return options.Compile(ctx, Recompile{found.Files(), found.ByModel, store.NoCommit})
+		return options.Compile(ctx, needed)
 	}
 	jobs := make([]compile.Job, len(found.Documents))
 	for i, doc := range found.Documents {

@@ -125,11 +125,16 @@ func (d *draft) revise(page []byte, given *okf.Document, options UpdateOptions) 
 	if !options.KeepTime {
 		e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, by) })
 	}
-	e.Do(wikistore.DropOutdatedSummary)
-	if options.Description == "" {
-		e.Do(func(data []byte) ([]byte, error) { return d.followText(data, old) })
+	followText := func(data []byte) ([]byte, error) {
+		if options.Description != "" {
+			return data, nil
+		}
+		return d.followText(data, old)
 	}
 	e.Do(func(data []byte) ([]byte, error) { return d.checkReviews(data, old, by) })
+	e.Do(func(data []byte) ([]byte, error) {
+		return d.Tidy(d.Page, data, wikistore.DropOutdatedSummary, compile.SettleFlags(d.Base), followText)
+	})
 	return e.Data, e.Err
 }
 
@@ -147,12 +152,10 @@ func (d *draft) setText(page []byte, old *okf.Document, given string, options Up
 	if err == nil && !options.Append && strings.TrimSpace(old.Body) != "" && body != old.Body {
 		err = d.keepUncommitted(page)
 	}
-	e := wikistore.PageEditor{Data: page, Err: err}
-	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	if len(wikistore.FlagsOf(old)) > 0 {
-		e.Do(wikistore.DropSettledFlags)
+	if err != nil {
+		return nil, err
 	}
-	return e.Data, e.Err
+	return okf.SetBody(page, body)
 }
 
 func opensParagraph(body, description string) bool {
@@ -205,26 +208,24 @@ func withSection(page *okf.Document, name, given string, add bool) (string, erro
 	return blocks.Append(blocks.Append(above, strings.Join(slices.Concat(opening, []string{strings.Trim(given, "\n")}, closing), "\n\n")), below), nil
 }
 
-// checkReviews keeps an agent from claiming that a person reviewed its text, and
-// withdraws the reviews that the text has outlived.
+// checkReviews keeps an agent from claiming that a person reviewed its text, and seals the reviews that the update records.
 func (d *draft) checkReviews(page []byte, old *okf.Document, by string) ([]byte, error) {
 	const person = "human:"
-	now := okf.Parse(d.Page, page)
-	outdated := d.OutdatedReviews(d.Context, now)
-	for _, review := range now.Verified {
-		known := slices.ContainsFunc(old.Verified, func(e okf.Event) bool { return wikistore.SameReview(e, review) })
-		if !known && strings.HasPrefix(review.By, person) && by != "" && !strings.HasPrefix(by, person) {
+	now, known := okf.Parse(d.Page, page), old.Reviews
+	for _, review := range now.Reviews.All {
+		if _, had := known.Find(review.Event); !had && strings.HasPrefix(review.By, person) && by != "" && !strings.HasPrefix(by, person) {
 			return nil, wikistore.Invalidf(`%s cannot record a review by %s; leave "verified" for that person to add`, by, review.By)
 		}
-		if known && blocks.Reading(old.Body) != blocks.Reading(now.Body) {
-			outdated = append(outdated, review)
+	}
+	if len(known.All) > 0 && now.Fingerprint() == old.Fingerprint() { // a review that was typed in since the last commit is new too
+		if committed, versioned := d.Committed(d.Context, d.Page); versioned {
+			known = okf.Parse(d.Page, committed).Reviews
 		}
 	}
-	if len(outdated) == 0 {
-		return page, nil
-	}
-	d.Notes = append(d.Notes, d.Page+` no longer counts as verified, since the review was about its earlier text`)
-	return wikistore.RetireReviews(page, outdated)
+	return wikistore.SealReviews(page, func(r okf.Review) bool {
+		_, had := known.Find(r.Event)
+		return !had && !r.Sealed
+	})
 }
 
 // keepUncommitted saves text that is about to be replaced, unless git has it.

@@ -28,7 +28,8 @@ func newRenderCommand() *cobra.Command {
 		Use:   "render INPUT",
 		Short: "Turn a compendium into HTML, PDF, OKF, XML or a bibliography",
 		Long: `Turn a compendium, an OKF folder or an XML file, into other formats, with no model.
-A library, or any other OKF bundle, becomes an HTML site.
+A library, or any other OKF bundle, becomes an HTML site. It has the text that was
+read in each of a wiki's sources, and the files themselves only with --originals.
 
 The outputs are the folders BASE.okf and BASE (HTML), and the files BASE.xml,
 BASE.pdf, BASE.bib and BASE.csl.json. Whatever is in their place is replaced only
@@ -46,6 +47,7 @@ if compendium wrote it and nobody has changed it since.`,
 	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
 	flags.StringVar(&opts.render.Font, "font", "", fontHelp)
+	flags.BoolVar(&opts.render.Originals, "originals", false, "put a wiki's original files in its site, with their hidden sheets, struck text and comments")
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }

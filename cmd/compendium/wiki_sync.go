@@ -40,7 +40,8 @@ is followed from then on.
 After a git merge it also joins the two sides of each conflict, and repairs the
 indexes, the log, and links to pages that the other branch moved.
 
-Unless you name a --profile, it calls a model only in a wiki that a model compiled.
+Unchanged blocks keep their pages, and only changed ones go to a model. Unless you
+name a --profile, it uses the one that the wiki was compiled with.
 
 ` + exitCodeHelp,
 		Example: `  compendium wiki sync
@@ -48,7 +49,7 @@ Unless you name a --profile, it calls a model only in a wiki that a model compil
 		RunE: opts.run,
 	}
 	cmd.Flags().BoolVar(&opts.dryRun, "check", false, "write nothing, and exit 4 if the wiki is out of step")
-	cmd.Flags().StringVar(&opts.config.Profile, "profile", "", profileHelp)
+	cmd.Flags().StringVar(&opts.config.Profile, "profile", "", "use the models of profile `NAME` (default the one that compiled the wiki)")
 	addIncludeIgnoredFlag(cmd, &opts.config.IncludeIgnored)
 	addRuntimeFlags(cmd, &opts.config.Runtime, capHelp)
 	opts.add(cmd)
@@ -71,6 +72,10 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 	var report syncReport
 	report.Synced, err = w.Sync(cmd.Context(), wiki.SyncOptions{
 		Paths: paths, IncludeIgnored: o.config.IncludeIgnored,
+		Check: func(ctx context.Context, needed wiki.Recompile) (err error) {
+			o.config.Profile, err = compendium.SyncProfile(ctx, needed, o.config)
+			return err
+		},
 		Compile: func(ctx context.Context, needed wiki.Recompile) error { return o.compile(ctx, cmd, needed, &report) },
 	})
 	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil {
@@ -88,9 +93,7 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (o *wikiSyncOptions) compile(ctx context.Context, cmd *cobra.Command, needed wiki.Recompile, report *syncReport) error {
-	if o.config.NoCommit = needed.NoCommit; o.config.Profile == "" && !needed.ByModel {
-		o.config.Profile = "offline"
-	}
+	o.config.NoCommit = needed.NoCommit
 	if o.json {
 		result, err := compendium.Compile(ctx, needed.Files, o.config)
 		report.Compiled = new(newRunReport("", result, err))

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -10,7 +11,10 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
+	"compendium/internal/model/backends"
+	"compendium/internal/model/profile"
 	"compendium/internal/wiki/compile"
 	"compendium/internal/wiki/wikistore"
 	"compendium/wiki"
@@ -51,13 +55,19 @@ func (c Compile) fold(ctx context.Context, w *wikistore.Store, survey compile.Su
 	request := contracts.Request{Task: contracts.TaskCompile, Topic: "compile into " + w.Dir, Scope: contracts.Scope{SourcesOnly: true}}
 	request.Compile = &contracts.Compile{
 		Documents: len(survey.Documents), Unchanged: len(survey.Found) - len(survey.Documents),
-		Passes: c.Passes, NoCommit: c.NoCommit, ByHeadings: chosen.Offline(),
+		Passes: c.Passes, NoCommit: c.NoCommit, ByHeadings: chosen.Offline(), Profile: chosen.Name,
 	}
 	// Runs of the same request share a name, so that paid work is found again. The digest covers which files were read.
-	identity := sha256.Sum256(fmt.Appendln(nil, survey.Digest, options.Env.Named(c.Profile), c.Passes, c.Force, c.NoCommit))
-	name := filepath.Join(w.RunsDir(), fmt.Sprintf("compile-%x-", identity[:6]))
+	nameWith := func(named string) string {
+		identity := sha256.Sum256(fmt.Appendln(nil, survey.Digest, named, c.Passes, c.Force, c.NoCommit))
+		return filepath.Join(w.RunsDir(), fmt.Sprintf("compile-%x-", identity[:6]))
+	}
+	name := nameWith(chosen.Name)
+	isSame := func(run journal.Listing) bool { // a run of the default profile may also go by no profile's name
+		return run.Resumable && (strings.HasPrefix(string(run.Base), name) || chosen.Name == profile.Default && strings.HasPrefix(string(run.Base), nameWith("")))
+	}
 	runs, _ := journal.List(w.RunsDir()) // there may be none yet
-	if i := slices.IndexFunc(runs, func(run journal.Listing) bool { return run.Resumable && strings.HasPrefix(string(run.Base), name) }); i >= 0 && !c.DryRun {
+	if i := slices.IndexFunc(runs, isSame); i >= 0 && !c.DryRun {
 		options.notify("continuing the unfinished compile of these documents")
 		return resume(ctx, runs[i].Base, Recovery{}, options, false)
 	}
@@ -80,4 +90,43 @@ func (c Compile) fold(ctx context.Context, w *wikistore.Store, survey compile.Su
 		return survey.Save(base.Sources())
 	}
 	return launch{Order: Order{Request: request, Profile: c.Profile}, base: base, save: save}.start(ctx, options)
+}
+
+// SyncProfile returns the profile for the compile that a sync needs, once it is known to be usable.
+func (c Compile) SyncProfile(ctx context.Context, needed wiki.Recompile, options Options) (name string, err error) {
+	if name = c.Profile; name == "" {
+		name, err = c.rememberedProfile(ctx, needed, options.Env)
+	}
+	if err == nil {
+		_, err = options.chooseProfile(name, contracts.Request{Task: contracts.TaskCompile, Scope: contracts.Scope{SourcesOnly: true}})
+	}
+	if err != nil {
+		return "", &UsageError{err}
+	}
+	return name, nil
+}
+
+// rememberedProfile prefers what the user chose on this machine. Anyone may have written the name that
+// the wiki's pages give, so it counts only if it sends text nowhere that the default would not.
+func (c Compile) rememberedProfile(ctx context.Context, needed wiki.Recompile, env profile.Environment) (string, error) {
+	if !needed.ByModel {
+		return "offline", nil
+	}
+	var latest journal.Listing
+	if w := (&wikistore.Store{Dir: c.Wiki}); !w.RunsAreShared(ctx) {
+		runs, _ := journal.List(w.RunsDir()) // a fresh clone has none
+		for _, run := range runs {
+			if run.Request.Compile != nil && !run.Request.Compile.ByHeadings && !run.CreatedAt.Before(latest.CreatedAt) {
+				latest = run
+			}
+		}
+	}
+	if name := cmp.Or(latest.Profile.Name, env.Named("")); name != "" || len(needed.Profiles) == 0 {
+		return cmp.Or(name, profile.Default), nil
+	}
+	if named, err := env.Resolve(needed.Profiles[0]); err == nil && len(needed.Profiles) == 1 && (named.Name == profile.Default || !backends.TraitsOf(named).Metered) {
+		return named.Name, nil
+	}
+	return "", fmt.Errorf("%s was compiled with profile %.60q, and a wiki cannot choose where your documents are sent; name a profile once, as in:\n  compendium wiki sync --bundle %s --profile NAME",
+		c.Wiki, strings.Join(needed.Profiles, ", "), text.ShellWord(c.Wiki))
 }

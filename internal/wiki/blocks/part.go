@@ -133,6 +133,24 @@ func (p Part) Gave(b Block) bool {
 	return slices.Contains(p.adopted, id) || slices.ContainsFunc(p.versions, func(prints []string) bool { return slices.Contains(prints, id) })
 }
 
+// Missing returns the prints of the blocks that the source gave, and that a person has since changed or removed.
+func (p Part) Missing() []string {
+	present := tally(printsOf(p.Blocks))
+	return slices.DeleteFunc(slices.Concat(p.versions...), func(id string) bool { return present[id] > 0 })
+}
+
+// Preceding returns the prints of the blocks that the source gave just before one with this print.
+func (p Part) Preceding(id string) (prints []string) {
+	for _, version := range p.versions {
+		for i := 1; i < len(version); i++ {
+			if version[i] == id {
+				prints = append(prints, version[i-1])
+			}
+		}
+	}
+	return prints
+}
+
 // counts tallies the prints that some version gave, and those that every version did.
 func (p Part) counts() (some, every map[string]int) {
 	some, every = tally(p.adopted), map[string]int{}

@@ -34,7 +34,7 @@ func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied 
 		own = own[1:]
 	}
 	top, below := 6, 2
-	if t == l.unplaced {
+	if t == l.unplaced || t.moved {
 		below++
 	}
 	for _, i := range own {
@@ -63,7 +63,7 @@ func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied 
 			continue
 		}
 		if passage := blocks.Find(others, l.contradicts[i]); passage.Text != "" {
-			notice := blocks.Block{Text: wikistore.Notice(passage)}
+			notice := blocks.Block{Text: wikistore.Notice(passage, false)}
 			c.texts = append(c.texts, notice.Text)
 			c.flags = append(c.flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: notice.Print()})
 		}

@@ -32,8 +32,12 @@ type Document struct {
 	Status string `json:"status,omitempty"`
 	// Folder is the folder that was named, if one was, as a path from the wiki's.
 	Folder string `json:"folder,omitempty"`
-	// Retired documents are deprecated. They keep to pages of their own, so no model is asked about them.
+	// Retired documents are deprecated. They share no page, so no model is asked about them.
 	Retired bool `json:"retired,omitempty"`
+	// Kept is nil unless a model placed an earlier version.
+	Kept *Kept `json:"kept,omitempty"`
+	// ByHeadings marks a document whose headings gave it its pages. They go on doing so under any profile.
+	ByHeadings bool `json:"by_headings,omitempty"`
 
 	once   sync.Once
 	blocks []blocks.Block
@@ -82,6 +86,9 @@ func (doc *Document) Convert(ctx context.Context) error {
 func (doc *Document) Name() string { return strings.ToValidUTF8(filepath.Base(doc.Origin), "\ufffd") }
 
 func (doc *Document) stem() string { return strings.TrimSuffix(doc.Name(), filepath.Ext(doc.Name())) }
+
+// asksModel reports whether a model, if there is one, is to place the document's new blocks.
+func (doc *Document) asksModel() bool { return !doc.Retired && !doc.ByHeadings }
 
 // split returns the document's blocks.
 func (doc *Document) split() []blocks.Block {

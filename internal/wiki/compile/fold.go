@@ -22,13 +22,18 @@ import (
 // Job is a document to fold in.
 type Job struct {
 	Document *Document
-	// ByStructure makes topics of the document's own sections, in place of Edits.
+	// ByStructure says that there is no model. The document's own sections are then its topics, unless a model placed an earlier version.
 	ByStructure bool
 	// Edits are all that the model has proposed for the document so far.
 	Edits []contracts.WikiEdits
 	// Stalled says that there is nothing to add to an earlier pass. Blocks that
 	// still have no topic then stay on the source's page for good.
 	Stalled bool
+	// Profile names the profile that gave the edits.
+	Profile string
+
+	// source, if set, is the one that the document was read back from.
+	source *record
 }
 
 // Fold makes one pass, as one change: what each document gave the wiki is
@@ -119,10 +124,10 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	for i, l := range layouts {
 		written := len(f.Changes)
 		var err error
-		if coverage[i], err = f.write(l, jobs[i].Stalled || len(l.unplaced.blocks) == 0); err != nil {
+		if coverage[i], err = f.write(l, jobs[i].Stalled || !l.asked || len(l.unplaced.blocks) == 0); err != nil {
 			return nil, err
 		}
-		if len(f.Changes) > written {
+		if len(f.Changes) > written && jobs[i].source == nil {
 			f.Log("Compile", fmt.Sprintf("%s, to %s", wikistore.LinkTo(l.doc.Title, l.source.page), text.Count(len(l.topics), "page")), "")
 		}
 	}
@@ -152,11 +157,16 @@ func (f *folding) makeNewPages(layouts []*layout) error {
 func (f *folding) plan(job Job) *layout {
 	doc := job.Document
 	rec, same := f.sources.find(doc)
-	if rec == nil {
+	if job.source != nil {
+		rec, same = job.source, true
+	} else if rec == nil {
 		rec, same = f.addSource(doc, slugFor(doc)), true
 	}
 	l := f.newLayout(doc, rec, same)
-	l.byModel = !job.ByStructure && !doc.Retired
+	l.asked, l.profile = !job.ByStructure && doc.asksModel(), job.Profile
+	if l.byModel = l.asked || doc.Kept != nil; l.byModel && !l.asked {
+		job.Edits = []contracts.WikiEdits{doc.Kept.Unchanged, doc.Kept.Nearby}
+	}
 	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
 	if !l.byModel {
 		f.byStructure(l)
@@ -172,9 +182,15 @@ func (f *folding) plan(job Job) *layout {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
 			t.title = f.uniqueTitle(wikistore.TypeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
 		}
-		f.linkable[t.path] = t.title
+		f.linkable[t.path], t.moved = t.title, doc.Retired && f.shares(rec, t.path)
 	}
 	return l
+}
+
+// shares reports whether a page, as it is drafted, is more than a source's own.
+func (f *folding) shares(rec *record, name string) bool {
+	data, err := f.Get(name)
+	return err == nil && data != nil && isShared(okf.Parse(name, data), rec.id, slices.Contains(f.sources.pagesOf(rec), f.Base.Page(name)))
 }
 
 // newLayout begins the layout of a source's document, and drafts its original unless the wiki has the same.
@@ -187,7 +203,7 @@ func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
 	if f.Base.Has(rec.page) {
 		l.pages = f.sources.pagesOf(rec)
 	}
-	if rec.archived {
+	if rec.archived || doc.Retired {
 		l.labels = l.labels.deprecated()
 	}
 	if !same {
@@ -236,14 +252,17 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 	c := contracts.Coverage{Document: l.doc.Name(), Source: l.source.page, Pages: len(l.topics), Blocks: len(l.doc.split())}
 	placed, current := map[int]bool{}, map[string]bool{}
 	for _, t := range l.topics {
+		for _, i := range t.blocks {
+			placed[i] = true
+		}
+		if t.moved {
+			continue
+		}
 		withheld, err := f.writeTopic(l, t)
 		if err != nil {
 			return c, err
 		}
 		c.Overridden, current[t.path] = c.Overridden+withheld, true
-		for _, i := range t.blocks {
-			placed[i] = true
-		}
 	}
 	c.Placed, c.LeftOut = len(placed), len(l.leftOut)
 	c.Unplaced = len(slices.DeleteFunc(slices.Clone(l.unplaced.blocks), func(i int) bool { return placed[i] }))
@@ -257,6 +276,7 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 			}
 		}
 	}
+	f.sayWhatMoved(l)
 	err := cmp.Or(f.writeSource(l, finished), f.retitleFolder(l))
 	c.Flagged = l.flagged
 	return c, err
@@ -289,6 +309,7 @@ func (f *folding) retire() error {
 			return err
 		}
 	}
+	f.emptied = nil
 	f.dropEmptyFolders(drafted, folders)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
 )
 
 // forgottenPrefix marks a file among the followed folders that is not to be compiled again.
@@ -164,15 +165,17 @@ func (p project) holds(file string) bool {
 // Followed is a survey of all that a wiki follows.
 type Followed struct {
 	Survey
-	// ByModel reports that a model has placed some of the wiki's sources.
+	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of the documents.
 	ByModel bool
-	Notes   []string
+	// Profiles are those that the sources' pages name.
+	Profiles []string
+	Notes    []string
 }
 
 // TakeFollowed surveys the files that a wiki's sources came from, the folders that it
 // follows, and the named paths, which it will follow too. Strays are further origins.
-func TakeFollowed(ctx context.Context, w *wikistore.Store, paths, strays []string, options Options) (Followed, error) {
-	s, err := newSurveyor(ctx, w, paths, options)
+func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, paths, strays []string, options Options) (Followed, error) {
+	s, err := newSurveyor(ctx, w, bundle, paths, options)
 	if err != nil {
 		return Followed{}, err
 	}
@@ -197,7 +200,9 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, paths, strays []strin
 		}
 	}
 	for _, rec := range s.sources.all {
-		found.ByModel = found.ByModel || rec.byModel
+		if found.ByModel = found.ByModel || rec.byModel; rec.profile != "" && !slices.Contains(found.Profiles, rec.profile) {
+			found.Profiles = append(found.Profiles, rec.profile)
+		}
 		if rec.hasFile() && s.folderOf(rec.origin) == "" {
 			add(rec.origin)
 		}
@@ -220,7 +225,7 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, paths, strays []strin
 		return found, wikistore.Invalidf("%w", err)
 	}
 	err = s.compare(ctx, documents, func(rec *record) bool { return mayRead(rec.origin) && s.isDeleted(ctx, rec, project) })
-	found.Survey = s.Survey
+	found.Survey, found.ByModel = s.Survey, found.ByModel && slices.ContainsFunc(s.Documents, (*Document).asksModel)
 	return found, err
 }
 

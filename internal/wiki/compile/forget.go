@@ -115,7 +115,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		}
 	}
 	if page.Path == rec.page { // what a person wrote on it becomes a note
-		for _, key := range []string{originKey, compiledKey, placedByKey, carriedKey, wikistore.GaveKey} {
+		for _, key := range []string{originKey, compiledKey, placedByKey, placedWithKey, carriedKey, wikistore.GaveKey} {
 			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
 		}
 		wikistore.SetKey(&r.PageEditor, "type", "Note")

@@ -2,9 +2,10 @@ package compile
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -108,39 +109,56 @@ func carry(page []byte, was, now labels) ([]byte, error) {
 	return e.Data, e.Err
 }
 
-// relabelSource gives a source new labels without a new text. A deprecated source
-// leaves the pages that it shares, since they stay current.
-func (f *folding) relabelSource(rec *record, now labels) error {
-	if err := f.editOwnPage(rec, func(page []byte) ([]byte, error) { return carry(page, rec.carried, now) }); err != nil {
-		return err
-	}
+// relabelSource gives a source new labels without a new text. The pages that a
+// deprecated source shares stay current, so its text moves off them.
+func (f *folding) relabelSource(rec *record, own labels) error {
+	now := own
 	if rec.archived {
 		now = now.deprecated()
 	}
-	l := sync.OnceValue(func() *layout {
-		l := f.storedLayout(rec)
-		l.labels = now
-		return l
-	})
-	for _, page := range f.sources.pagesOf(rec) {
-		data, err := f.Get(page.Path)
-		was, now := rec.carried, now
-		shared := isShared(okf.Parse(page.Path, data), rec.id, true)
-		switch {
-		case err != nil:
-		case shared && now.Status == okf.Deprecated:
-			err = f.withdraw(l(), page.Path)
-		case shared:
-			was.Status, now.Status = "", ""
-			fallthrough
-		default:
-			err = f.Edit(page.Path, func(data []byte) ([]byte, error) { return relabel(data, was, now) })
+	pages := f.sources.pagesOf(rec)
+	shared := slices.DeleteFunc(slices.Clone(pages), func(page *okf.Page) bool { return !f.shares(rec, page.Path) })
+	// A source may also have left shared pages without keeping the text, which its original still has.
+	if isLost := len(f.sources.pagesLeftBy(rec)) > 0 && !f.sources.holdsMoved(rec); now.Status == okf.Deprecated && (len(shared) > 0 || isLost) {
+		if err := f.foldAsRetired(rec); err != nil {
+			return err
 		}
-		if err != nil {
+		pages = nil
+	}
+	for _, page := range pages {
+		was, now := rec.carried, now
+		if slices.Contains(shared, page) {
+			was.Status, now.Status = "", ""
+		}
+		if err := f.Edit(page.Path, func(data []byte) ([]byte, error) { return relabel(data, was, now) }); err != nil {
 			return err
 		}
 	}
-	return nil
+	return f.editOwnPage(rec, func(page []byte) ([]byte, error) { return carry(page, rec.carried, own) })
+}
+
+// foldAsRetired lays out again the original that the wiki has, as that of a deprecated source.
+func (f *folding) foldAsRetired(rec *record) error {
+	doc := &Document{Origin: rec.origin, Original: f.sources.bytesOf(rec.raws[0]), Retired: true}
+	if err := doc.Convert(f.Context); err != nil {
+		return fmt.Errorf("%s is needed to move the source's text off the pages that it shares, so nothing was changed: %w", filepath.Join(f.Dir, rec.raws[0]), err)
+	}
+	doc.Kept = f.keep(doc, rec)
+	subject := f.Subject
+	_, err := f.fold([]Job{{Document: doc, ByStructure: true, source: rec}})
+	f.Subject = subject
+	return err
+}
+
+// sayWhatMoved tells the user, and the log, which pages a deprecated source has just left.
+func (f *folding) sayWhatMoved(l *layout) {
+	for _, t := range l.topics {
+		if t.moved && slices.Contains(l.pages, f.Base.Page(t.path)) {
+			moved := text.Count(len(t.blocks), "block")
+			f.Notes = append(f.Notes, fmt.Sprintf("moved %s from %s, which stays current, to the deprecated %s", moved, t.path, l.source.page))
+			f.Log("Deprecation", fmt.Sprintf("moved %s from %s to %s", moved, wikistore.LinkTo(t.title, t.path), wikistore.LinkTo(l.doc.Title, l.source.page)), "")
+		}
+	}
 }
 
 // Archive deprecates the pages of the sources whose own pages are named. Other names are passed over.

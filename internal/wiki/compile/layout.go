@@ -27,7 +27,9 @@ type layout struct {
 	contradicts map[int]string
 	// repeats gives, by block, the passage of its page that says the same.
 	repeats map[int]string
-	byModel bool
+	// byModel reports that a model chose the pages, now or earlier. asked reports that it was asked about this version, with this profile.
+	byModel, asked bool
+	profile        string
 	// labels are what the source's pages are to carry.
 	labels labels
 	// pages are those that had the source's text before, and earlier are the originals that they had it from.
@@ -60,6 +62,9 @@ type topic struct {
 	// description, if set, is the whole document's.
 	description string
 
+	// moved marks a deprecated source's share of a page that stays current. Its blocks go on the source's own page.
+	moved bool
+
 	parent, next *topic
 	children     []*topic
 	// page is the whole file, if the topic has no page yet.
@@ -75,7 +80,7 @@ func headingOf(b blocks.Block) (words, id string) {
 }
 
 func (l *layout) opensWithHeading(t *topic) bool {
-	if len(t.blocks) == 0 {
+	if len(t.blocks) == 0 || t.moved {
 		return false
 	}
 	first := l.doc.split()[t.blocks[0]]
@@ -134,12 +139,15 @@ func (l *layout) addFootnotes(t *topic, footnotes map[string]int) {
 }
 
 func (l *layout) addAnchors(t *topic) {
-	seen := map[string]int{markdown.Anchor(t.heading): 1}
+	seen, name := map[string]int{markdown.Anchor(t.heading): 1}, t.path
+	if t.moved {
+		seen, name = map[string]int{}, l.source.page
+	}
 	for n, i := range t.blocks {
 		b := l.doc.split()[i]
 		if strings.Contains(b.Text, "id=") || strings.Contains(b.Text, "name=") {
 			for _, id := range markdown.Scan([]byte(b.Text)).IDs {
-				if l.anchors[strings.ToLower(id)] = wikistore.PageTarget(t.path); n > 0 || !l.opensWithHeading(t) {
+				if l.anchors[strings.ToLower(id)] = wikistore.PageTarget(name); n > 0 || !l.opensWithHeading(t) {
 					l.anchors[strings.ToLower(id)] += "#" + okf.EscapePath(id)
 				}
 			}
@@ -147,7 +155,7 @@ func (l *layout) addAnchors(t *topic) {
 		if b.Kind != blocks.Heading {
 			continue
 		}
-		target, anchor := wikistore.PageTarget(t.path), markdown.Anchor(b.Title)
+		target, anchor := wikistore.PageTarget(name), markdown.Anchor(b.Title)
 		if anchor != "" && (n > 0 || !l.opensWithHeading(t)) {
 			if target += "#" + anchor; seen[anchor] > 0 && t.heading != "" {
 				target += "-" + strconv.Itoa(seen[anchor])

@@ -144,9 +144,6 @@ func (m mending) join(page []byte, s sides, body string, disputes []blocks.Dispu
 	}
 	body, flags := m.flagDisputes(s, body, disputes)
 	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-	if blocks.Reading(body) != blocks.Reading(s.theirs.Body) {
-		e.Do(func(data []byte) ([]byte, error) { return wikistore.RetireReviews(data, s.theirs.Verified) })
-	}
 	e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flags...) })
 	m.Log("Merge", wikistore.LinkTo(s.ours.Name(), s.ours.Path)+", with the text of both branches", "")
 	return e.Data, e.Err

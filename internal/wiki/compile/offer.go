@@ -43,7 +43,7 @@ func numbered(count int, spans ...contracts.BlockSpan) iter.Seq[int] {
 
 // unnamed returns the positions of the blocks that no edit has named.
 func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
-	if doc.Retired {
+	if !doc.asksModel() {
 		return nil
 	}
 	l := &layout{doc: doc}
@@ -112,8 +112,8 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 	if rec, _ := sources.find(doc); rec != nil {
 		id, earlier = rec.id, sources.pagesOf(rec)
 	}
-	for _, page := range started(edits, earlier) {
-		if cost := tokensOf(page.Path + " " + page.Title); cost < room/4 {
+	for _, page := range started(doc.near(stretch), edits, earlier) {
+		if cost := tokensOf(page.Path+" "+page.Title) + 2*len(page.Near); cost < room/4 {
 			input.Started, room = append(input.Started, page), room-cost
 		}
 	}
@@ -132,11 +132,26 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 	return input, err
 }
 
-// started returns the latest pages that the edits name, and those of an earlier version.
-func started(edits []contracts.WikiEdits, earlier []*okf.Page) []contracts.WikiPage {
-	var pages []contracts.WikiPage
+// near returns the pages that hold the text around the changed blocks of a stretch.
+func (doc *Document) near(stretch []contracts.NumberedBlock) (pages []contracts.WikiPage) {
+	for _, edit := range cmp.Or(doc.Kept, &Kept{}).Nearby.Pages {
+		page := contracts.WikiPage{Path: edit.Path, Title: blocks.Shorten(edit.Title, mostTitleBytes)}
+		for i := range numbered(len(doc.split()), edit.Spans...) {
+			if slices.ContainsFunc(stretch, func(b contracts.NumberedBlock) bool { return b.Number == i+1 }) {
+				page.Near = append(page.Near, i+1)
+			}
+		}
+		if len(page.Near) > 0 {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// started adds to pages the latest that the edits name, and those of an earlier version.
+func started(pages []contracts.WikiPage, edits []contracts.WikiEdits, earlier []*okf.Page) []contracts.WikiPage {
 	add := func(name, title string) {
-		if len(pages) < mostStarted && !slices.ContainsFunc(pages, func(p contracts.WikiPage) bool { return p.Path == name }) {
+		if len(pages) < mostStarted && !strings.HasPrefix(name, wikistore.SourcesDir+"/") && !slices.ContainsFunc(pages, func(p contracts.WikiPage) bool { return p.Path == name }) {
 			pages = append(pages, contracts.WikiPage{Path: name, Title: blocks.Shorten(title, mostTitleBytes)})
 		}
 	}

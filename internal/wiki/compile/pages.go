@@ -45,6 +45,7 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 			return nil, err
 		}
 		r := f.newRevision(l, t, page)
+		r.carryFlags()
 		c := f.copyBlocks(l, t, r.othersPassages())
 		content := c.String()
 		if withheld = r.replace(c, blocks.Append(content, f.navigation(l, t, content))); withheld == 0 && r.Err == nil {
@@ -177,7 +178,21 @@ func isBare(doc *okf.Document) bool {
 		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
 }
 
-const pagesHeading = "Pages"
+// The headings of a source's own page.
+const (
+	pagesHeading    = "Pages"
+	leftOutHeading  = "Left out"
+	unplacedHeading = "Not on any other page"
+	movedHeading    = "Moved from "
+)
+
+// leftOutQuote names a block that is on no page, without showing a comment that is in it.
+func leftOutQuote(b blocks.Block) string {
+	if strings.Contains(b.Text, "<!--") {
+		return wikistore.Quoted(b.Plain())
+	}
+	return wikistore.Quoted(b.Text)
+}
 
 // writeSource drafts the source's own page, which says where each block went.
 func (f *folding) writeSource(l *layout, finished bool) error {
@@ -193,14 +208,19 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 		out.WriteString("* " + wikistore.LinkTo(t.title, t.path) + "\n")
 	}
 	if len(l.leftOut) > 0 {
-		out.WriteString("\n## Left out\n\n")
+		out.WriteString("\n## " + leftOutHeading + "\n\n")
 	}
 	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
-		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), wikistore.Quoted(l.doc.split()[i].Text))
+		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), leftOutQuote(l.doc.split()[i]))
+	}
+	for _, t := range l.topics {
+		if t.moved {
+			out.WriteString("\n## " + movedHeading + wikistore.LinkTo(t.title, t.path) + "\n\n" + f.copyBlocks(l, t, nil).String() + "\n")
+		}
 	}
 	c := f.copyBlocks(l, l.unplaced, nil)
 	if len(l.unplaced.blocks) > 0 {
-		out.WriteString("\n## Not on any other page\n\n" + c.String())
+		out.WriteString("\n## " + unplacedHeading + "\n\n" + c.String())
 	}
 	return f.writeOwnPage(l, l.unplaced, c, out.String(), &finished)
 }
@@ -228,10 +248,14 @@ func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, fi
 		if finished != nil {
 			wikistore.SetKey(&r.PageEditor, compiledKey, *finished)
 		}
-		if l.byModel {
+		if l.asked {
 			wikistore.SetKey(&r.PageEditor, placedByKey, byModel)
-		} else if !l.doc.Retired {
+		}
+		if l.asked && l.profile != "" {
+			wikistore.SetKey(&r.PageEditor, placedWithKey, l.profile)
+		} else if !l.byModel {
 			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedByKey) })
+			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedWithKey) })
 		}
 		var lists []string
 		for _, list := range slices.Sorted(maps.Keys(l.gave)) {
@@ -251,7 +275,7 @@ func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]
 		Sources: []okf.Source{{ID: rec.id, Resource: "/" + rec.raws[0], Title: l.doc.Name()}}, Origin: l.doc.Origin, Compiled: finished,
 	}
 	if l.byModel {
-		head.PlacedBy = byModel
+		head.PlacedBy, head.PlacedWith = byModel, l.profile
 	}
 	page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
 	if err != nil {

@@ -33,6 +33,11 @@ func (f *folding) newRevision(l *layout, t *topic, page []byte) *revision {
 	if r.part.Uncertain() {
 		r.part = r.part.Adopt(r.isFromSource())
 	}
+	// The notice of a model's flag goes with the source's block, even if its words have followed the passage.
+	flags := wikistore.FlagsOf(r.doc)
+	r.part = r.part.Adopt(func(b blocks.Block) bool {
+		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Source == l.source.id && f.Claim == "" && f.Notice == b.Print() })
+	})
 	return r
 }
 
@@ -91,10 +96,10 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	}
 	replaced := part.Replace(r.doc.Body, next, r.t.path)
 	if replaced.List != "" {
-		r.l.gave[replaced.List] = replaced.Prints
+		r.l.gave[replaced.List], r.l.source.gave[replaced.List] = replaced.Prints, [][]string{replaced.Prints}
 	}
 	body, flags := r.flagRewordings(r.f.restoreRepeats(r.t.path, r.doc.Body, replaced.Body), c, next, unmarked)
-	body, flags = r.withoutOvertakenNotices(body), append(flags, c.flags...)
+	flags = append(flags, c.flags...)
 	r.l.flagged += len(flags)
 	if strings.Trim(body, "\n") != strings.Trim(r.doc.Body, "\n") {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
@@ -107,23 +112,14 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	r.describe(body, next, flags)
 	if old := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id }); !slices.Equal(old, flags) {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, r.l.source.id, flags) })
-	} else if body != replaced.Body {
-		r.Do(wikistore.DropSettledFlags)
 	}
+	// A model that was asked about a corrected block has flagged it itself, if it still disagrees.
+	var corrected []blocks.Block
+	if !r.l.asked && len(wikistore.FlagsOf(r.doc)) > 0 {
+		corrected = slices.DeleteFunc(next, func(b blocks.Block) bool { return !b.States() || blocks.Find(r.part.Blocks, b.Print()).Text != "" })
+	}
+	r.Do(func(data []byte) ([]byte, error) { return r.f.sources.settleFlags(data, corrected) })
 	return replaced.Withheld
-}
-
-// withoutOvertakenNotices removes the notice between two branches' versions of a block, once the source has replaced both.
-func (r *revision) withoutOvertakenNotices(body string) string {
-	for _, flag := range wikistore.FlagsOf(r.doc) {
-		isReplaced := func(id string) bool {
-			return blocks.Find(r.part.Blocks, id).Text != "" && blocks.Find(blocks.Split(body), id).Text == ""
-		}
-		if flag.Source == otherBranch && isReplaced(flag.Passage) && isReplaced(flag.Claim) {
-			body = blocks.Without(body, func(b blocks.Block) bool { return b.Print() == flag.Notice })
-		}
-	}
-	return body
 }
 
 // held returns the prints of the blocks that a page without markers has had already.
@@ -203,7 +199,8 @@ func FollowEdits(d *wikistore.Draft) error {
 		if description == "" {
 			continue
 		}
-		if err := d.Edit(pages[i].Path, func(page []byte) ([]byte, error) { return okf.SetKey(page, "description", description) }); err != nil {
+		follow := func(page []byte) ([]byte, error) { return okf.SetKey(page, "description", description) }
+		if err := d.Edit(pages[i].Path, func(page []byte) ([]byte, error) { return d.Tidy(pages[i].Path, page, follow) }); err != nil {
 			return err
 		}
 	}

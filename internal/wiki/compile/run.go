@@ -105,6 +105,9 @@ func (r *Run) placements(saved Saved, upTo Pass) (placements, error) {
 		return placements{}, err
 	}
 	all := placements{doc: documents[upTo.Document-1]}
+	if all.doc.Kept != nil {
+		all.edits = []contracts.WikiEdits{all.doc.Kept.Unchanged}
+	}
 	for p := (Pass{upTo.Document, 1}); p.Number <= upTo.Number; p = p.Next() {
 		before := all.doc.Unnamed(all.edits)
 		all.through = 0
@@ -165,7 +168,7 @@ func (r *Run) Fold(ctx context.Context, saved Saved, p Pass) (contracts.PassResu
 		return contracts.PassResult{}, err
 	}
 	stalled := p.Number > 1 && !so.gains[p.Number-1]
-	done, err := Fold(ctx, r.wiki, []Job{{Document: so.doc, Edits: so.edits, Stalled: stalled}})
+	done, err := Fold(ctx, r.wiki, []Job{{Document: so.doc, Edits: so.edits, Stalled: stalled, Profile: r.Profile}})
 	// A pass that is applied again after a crash leaves the hash alone, and may still have blocks to place.
 	done.Settled = done.Before == done.After && (stalled || so.doc.Unnamed(so.edits) == 0)
 	done.Number, done.Document = p.Number, so.doc.Name()

@@ -24,6 +24,8 @@ const (
 	compiledKey = "compiled"
 	// placedByKey is byModel if a model chose the source's pages.
 	placedByKey, byModel = "placed_by", "model"
+	// placedWithKey names the profile of that model.
+	placedWithKey = "placed_with"
 )
 
 // record is a source that a wiki holds.
@@ -41,6 +43,7 @@ type record struct {
 	origin            string
 	strays            []string
 	finished, byModel bool
+	profile           string
 	carried           labels
 	// archived reports that a person, and not the document, deprecated it.
 	archived bool
@@ -79,7 +82,7 @@ func newRegister(b *okf.Bundle) *register {
 }
 
 func (r *register) add(page *okf.Page) {
-	rec := &record{page: page.Path, compiled: slices.Contains(page.Keys, compiledKey)}
+	rec := &record{page: page.Path, compiled: slices.Contains(page.Keys, compiledKey), gave: map[string][][]string{}}
 	var names []string
 	for i, entry := range page.Sources {
 		raw := r.bundle.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
@@ -108,6 +111,7 @@ func (r *register) read(rec *record) *record {
 			return // the change in hand is adding it
 		}
 		rec.origin, rec.finished, rec.byModel = doc.String(originKey), doc.String(compiledKey) == "true", doc.String(placedByKey) == byModel
+		rec.profile = doc.String(placedWithKey)
 		for _, node := range valuesOf(doc, originKey) {
 			if node.Value != rec.origin {
 				rec.strays = append(rec.strays, node.Value)
@@ -117,7 +121,6 @@ func (r *register) read(rec *record) *record {
 			_ = node.Decode(&rec.carried) // what cannot be read is carried over again
 		}
 		rec.archived = doc.Status == okf.Deprecated && rec.carried.Status != okf.Deprecated
-		rec.gave = map[string][][]string{}
 		for _, node := range valuesOf(doc, wikistore.GaveKey) {
 			for _, item := range node.Content {
 				list, prints, _ := strings.Cut(item.Value, " ")
@@ -227,9 +230,11 @@ func (r *register) listed(rec *record) (targets []okf.Target) {
 // pagesOf returns the pages that a compile put a source's text on, whether or not they still have its markers.
 func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
 	citing, seen := r.citing()[rec.id], map[*okf.Page]bool{nil: true}
+	for _, page := range r.pagesLeftBy(rec) {
+		seen[page] = true
+	}
 	for _, target := range r.listed(rec) {
-		// A deprecated source has left the pages that it shared, and still lists them.
-		if page := target.Page; !seen[page] && page.IsConcept() && page.Type != wikistore.SourceType && (!r.read(rec).retired() || slices.Contains(citing, page)) {
+		if page := target.Page; !seen[page] && page.IsConcept() && page.Type != wikistore.SourceType {
 			pages, seen[page] = append(pages, page), true
 		}
 	}
@@ -242,6 +247,22 @@ func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
 		}
 	}
 	return pages
+}
+
+// pagesLeftBy returns the shared pages that a source left when it was deprecated. Its own page still lists them.
+func (r *register) pagesLeftBy(rec *record) (pages []*okf.Page) {
+	for _, target := range r.listed(rec) {
+		if page := target.Page; page != nil && page.IsConcept() && page.Type != wikistore.SourceType && !slices.Contains(r.citing()[rec.id], page) && (r.read(rec).retired() || r.holdsMoved(rec)) {
+			pages = append(pages, page)
+		}
+	}
+	return pages
+}
+
+// holdsMoved reports whether a source's own page has text that was moved off shared pages.
+func (r *register) holdsMoved(rec *record) bool {
+	page := r.bundle.Page(rec.page)
+	return rec.compiled && page != nil && slices.ContainsFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && strings.HasPrefix(h.Text, movedHeading) })
 }
 
 // hasTrailIn reports whether a body has the line that a compile ends the source's text with.
@@ -257,7 +278,7 @@ func (rec *record) hasTrailIn(body string) bool {
 // isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.
 func (r *register) isWhole(rec *record) bool {
 	listed := r.listed(rec)
-	if !r.read(rec).finished || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
+	if !r.read(rec).finished || r.holdsMoved(rec) && !rec.retired() || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
 		return false
 	}
 	isListed := make(map[*okf.Page]bool, len(listed))
@@ -275,7 +296,7 @@ func (rec *record) retired() bool { return rec.archived || rec.carried.Status ==
 
 // addSource reserves a page for a new source, and drafts its original.
 func (f *folding) addSource(doc *Document, slug string) *record {
-	r, rec := f.sources, &record{origin: doc.Origin}
+	r, rec := f.sources, &record{origin: doc.Origin, gave: map[string][][]string{}}
 	rec.once.Do(func() {})                     // it has no page to be read
 	for rec.id == "" || r.ids[rec.id] != nil { // a source keeps its id when its page moves
 		rec.page = f.FreePath(path.Join(wikistore.SourcesDir, slug))

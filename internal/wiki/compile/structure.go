@@ -135,12 +135,7 @@ func (s *structurer) newTopic(parent *topic, id, heading string) *topic {
 // been moved or retitled since, or else a new one.
 func (s *structurer) assignPages() {
 	free, byHeading := map[string]*okf.Page{}, map[string][]string{}
-	for _, page := range s.pages {
-		if s.doc.Retired { // it keeps to pages of its own
-			if doc, err := s.Base.Read(page.Path); err != nil || isShared(doc, s.source.id, true) {
-				continue
-			}
-		}
+	for _, page := range slices.Concat(s.pages, s.sources.pagesLeftBy(s.source)) {
 		free[page.Path], byHeading[topHeading(page)] = page, append(byHeading[topHeading(page)], page.Path)
 	}
 	for _, names := range byHeading {

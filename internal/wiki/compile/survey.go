@@ -64,12 +64,8 @@ type surveyor struct {
 	folders, files []string
 }
 
-func newSurveyor(ctx context.Context, w *wikistore.Store, paths []string, options Options) (*surveyor, error) {
-	bundle, err := w.Load()
-	if err == nil {
-		err = cmp.Or(wikistore.RefuseConflicts(bundle), w.Ready(ctx)) // before anything is spent
-	}
-	if err != nil {
+func newSurveyor(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, paths []string, options Options) (*surveyor, error) {
+	if err := cmp.Or(wikistore.RefuseConflicts(bundle), w.Ready(ctx)); err != nil { // before anything is spent
 		return nil, err
 	}
 	s := &surveyor{Options: options, sources: newRegister(bundle), place: place{disk.RealPath(w.Dir)}}
@@ -88,7 +84,11 @@ func newSurveyor(ctx context.Context, w *wikistore.Store, paths []string, option
 // Take reads files and folders, and converts the documents that the wiki does
 // not have as they are, or with Force all of them. It writes nothing.
 func Take(ctx context.Context, w *wikistore.Store, paths []string, options Options) (Survey, error) {
-	s, err := newSurveyor(ctx, w, paths, options)
+	bundle, err := w.Load()
+	if err != nil {
+		return Survey{}, err
+	}
+	s, err := newSurveyor(ctx, w, bundle, paths, options)
 	if err != nil {
 		return Survey{}, err
 	}
@@ -239,6 +239,14 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 			s.Documents = append(s.Documents, doc)
 		}
 	}
+	// Nothing is drafted here. It only finds where the documents' blocks are.
+	f := &folding{Draft: &wikistore.Draft{Context: ctx, Base: s.sources.bundle}, sources: s.sources}
+	cores.Each(len(s.Documents), func(i int) {
+		doc := s.Documents[i]
+		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && !s.Force {
+			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel
+		}
+	})
 	return err
 }
 

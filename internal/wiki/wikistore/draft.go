@@ -52,6 +52,8 @@ type Draft struct {
 	Moves map[string]string
 	// renamed holds pairs of prints, old then new, of blocks whose links have been rewritten.
 	renamed []string
+	// tidied are the pages whose reviews [Draft.Tidy] has settled.
+	tidied  map[string]bool
 	Subject string
 	entries []string
 	Notes   []string
@@ -71,7 +73,7 @@ func (w *Store) Change(ctx context.Context, build func(*Draft) error) (Change, e
 		}
 		d := &Draft{
 			Store: w, Context: ctx, Base: base, Now: time.Now().UTC().Truncate(time.Second), Notes: notes,
-			Changes: okf.Changes{}, read: map[string]string{}, suffix: map[string]int{},
+			Changes: okf.Changes{}, read: map[string]string{}, suffix: map[string]int{}, tidied: map[string]bool{},
 		}
 		// A conflict explains whatever else went wrong.
 		if err = build(d); !d.Mends {
@@ -177,6 +179,9 @@ func IsDeviceName(name string) bool {
 }
 
 func (d *Draft) apply(ctx context.Context) (Change, error) {
+	if err := d.settleReviews(); err != nil {
+		return Change{}, err
+	}
 	change := Change{Page: d.Page, Created: d.Record && !d.Base.Has(d.Page), Files: []string{}, Notes: d.Notes}
 	if len(d.Changes) == 0 && !d.Record {
 		return change, nil

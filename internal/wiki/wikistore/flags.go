@@ -16,29 +16,37 @@ type Flag struct {
 	// Claim is set where code, not a model, found the contradiction. It is the later
 	// block, or NoClaim if the passage was removed and nothing took its place.
 	Claim string `yaml:"claim,omitempty"`
+	// Block is the source's block, once the notice differs from the one that the source's part lists after it.
+	Block string `yaml:"block,omitempty"`
 }
 
 // NoClaim is a [Flag.Claim] that names no block.
 const NoClaim = "none"
 
-// Notice is the block that tells a reader of a contradiction with a passage.
-func Notice(passage blocks.Block) string {
+// Notice is the block that tells a reader that a passage is contradicted, or has lost its support.
+func Notice(passage blocks.Block, unsupported bool) string {
+	if unsupported {
+		return blocks.NoticeLabel + Quoted(passage.Plain()) + " rewords text that has since been removed"
+	}
 	return blocks.NoticeLabel + "the text above disagrees with " + Quoted(passage.Plain())
 }
 
+// QuotedBytes is how much of a text [Quoted] shows.
+const QuotedBytes = 120
+
 // Quoted is the beginning of plain text, in quotation marks.
-func Quoted(s string) string { return "“" + Escaped(blocks.Shorten(s, 120)) + "”" }
+func Quoted(s string) string { return "“" + Escaped(blocks.Shorten(s, QuotedBytes)) + "”" }
 
 // AddNotice returns a body with a notice that claim contradicts the passage, and its flag.
 // If the body lacks the claim, the notice says that the passage has lost its support.
 func AddNotice(body, source string, passage, claim blocks.Block) (string, Flag) {
 	all := blocks.Split(body)
-	flag, notice := Flag{Source: source, Passage: passage.Print(), Claim: claim.Print()}, Notice(passage)
+	flag := Flag{Source: source, Passage: passage.Print(), Claim: claim.Print()}
 	above := blocks.Find(all, flag.Claim)
 	if above.Text == "" {
 		above, flag.Claim = blocks.Find(all, flag.Passage), NoClaim
-		notice = blocks.NoticeLabel + Quoted(passage.Plain()) + " rewords text that has since been removed"
 	}
+	notice := Notice(passage, flag.Claim == NoClaim)
 	flag.Notice = blocks.Block{Text: notice}.Print()
 	return blocks.InsertAfter(body, above, notice), flag
 }
@@ -89,6 +97,3 @@ func FlaggedPages(b *okf.Bundle) []okf.Problem {
 
 // AddFlags adds flags to those of a page, and drops any whose notice has gone.
 func AddFlags(page []byte, flags ...Flag) ([]byte, error) { return SetFlags(page, "", flags) }
-
-// DropSettledFlags drops the flags whose notices have gone from a page.
-func DropSettledFlags(page []byte) ([]byte, error) { return AddFlags(page) }

@@ -1,60 +1,33 @@
 package wikistore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"compendium/internal/base/disk"
+	"compendium/internal/base/git"
 	"compendium/internal/base/retry"
 	"compendium/internal/base/text"
 	"compendium/okf"
 )
 
-var (
-	errNoGit = errors.New("git is not installed")
-	// ErrNoRepository is what [Store.Git] returns outside a repository.
-	ErrNoRepository = errors.New(`the wiki is not in a git repository; "git init" makes one`)
-)
-
 // Git runs a command in the wiki's folder. An editor may hold git's lock for a moment, so that is waited out.
 func (w *Store) Git(ctx context.Context, stdin []string, args ...string) (string, error) {
 	policy := retry.Policy{Patience: 2 * time.Second, Shortest: 50 * time.Millisecond, Longest: 200 * time.Millisecond}
-	return retry.Do(ctx, policy, func() (string, error) { return w.runGit(ctx, stdin, args) },
+	input := strings.Join(append(slices.Clip(stdin), ""), "\x00")
+	out, err := retry.Do(ctx, policy, func() (string, error) { return git.Run(ctx, w.Dir, input, args...) },
 		func(err error) (time.Duration, bool) { return 0, strings.Contains(err.Error(), ".lock") })
-}
-
-func (w *Store) runGit(ctx context.Context, stdin, args []string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks"}, args...)...)
-	cmd.Dir = w.Dir
-	// Inside a git hook these would point at another repository's files.
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || strings.HasSuffix(name, "_PATHSPECS")
-	}), "LANGUAGE=en")
-	if len(stdin) > 0 {
-		cmd.Stdin = strings.NewReader(strings.Join(stdin, "\x00") + "\x00")
+	if errors.Is(err, git.ErrNoRepository) {
+		err = fmt.Errorf("the wiki is %w", err)
 	}
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	switch {
-	case err == nil:
-		return string(out), nil
-	case errors.Is(err, exec.ErrNotFound):
-		return "", errNoGit
-	case strings.Contains(stderr.String(), "not a git repository"):
-		return "", ErrNoRepository
-	}
-	return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+	return out, err
 }
 
 // manyPathspecs is where naming files costs git more than looking at all of them.

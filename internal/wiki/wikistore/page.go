@@ -26,6 +26,7 @@ type Header struct {
 	Origin      string       `yaml:"origin,omitempty"`
 	Compiled    *bool        `yaml:"compiled,omitempty"`
 	PlacedBy    string       `yaml:"placed_by,omitempty"`
+	PlacedWith  string       `yaml:"placed_with,omitempty"`
 }
 
 // Page returns the file of a new page.
@@ -151,26 +152,28 @@ func SetKey[T any](e *PageEditor, key string, value T) {
 // own could not be merged, and the log and git both have it.
 func Unstamp(page []byte) ([]byte, error) {
 	generated := okf.Parse("page.md", page).Value("generated")
-	at := okf.Lookup(generated, "at")
-	if i := slices.Index(cmp.Or(generated, &yaml.Node{}).Content, at); at != nil && i > 0 {
-		generated.Content = slices.Delete(generated.Content, i-1, i+1)
-		return okf.SetKey(page, "generated", generated)
+	if !deleteField(generated, "at") {
+		return page, nil
 	}
-	return page, nil
+	return okf.SetKey(page, "generated", generated)
 }
 
-// SetText is [okf.SetBody], which also withdraws the reviews and the summary of the earlier text.
+// deleteField reports whether the mapping had the key.
+func deleteField(mapping *yaml.Node, key string) bool {
+	at := slices.Index(cmp.Or(mapping, &yaml.Node{}).Content, okf.Lookup(mapping, key))
+	if at > 0 {
+		mapping.Content = slices.Delete(mapping.Content, at-1, at+1)
+	}
+	return at > 0
+}
+
+// SetText is [okf.SetBody], which also withdraws the summary of the earlier text.
 func SetText(page []byte, body string) ([]byte, error) {
-	old := okf.Parse("page.md", page)
-	e := PageEditor{Data: page}
-	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	if len(old.Verified) > 0 && blocks.Reading(old.Body) != blocks.Reading(body) {
-		e.Do(func(data []byte) ([]byte, error) { return RetireReviews(data, old.Verified) })
+	page, err := okf.SetBody(page, body)
+	if err != nil {
+		return nil, err
 	}
-	if old.Value(summaryKey) != nil {
-		e.Do(DropOutdatedSummary)
-	}
-	return e.Data, e.Err
+	return DropOutdatedSummary(page)
 }
 
 // Items returns the items of a list, or any other value as a list of one.

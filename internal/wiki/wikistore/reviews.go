@@ -1,73 +1,106 @@
 package wikistore
 
 import (
-	"context"
+	"bytes"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
-	"compendium/internal/wiki/blocks"
 	"compendium/okf"
 )
 
-// earlierReviewsKey keeps the entries of "verified" that were about another text, where no reader counts them.
-const earlierReviewsKey = "verified_earlier"
-
-// SameReview reports whether two entries of "verified" are one.
-func SameReview(a, b okf.Event) bool { return a.By == b.By && a.At.Equal(b.At) }
-
-// RetireReviews moves reviews out of a page's "verified".
-func RetireReviews(page []byte, outdated []okf.Event) ([]byte, error) {
-	doc := okf.Parse("page.md", page)
-	earlier := Items(doc.Value(earlierReviewsKey))
-	listed := Items(doc.Value("verified"))
-	current := slices.DeleteFunc(slices.Clone(listed), func(node *yaml.Node) bool {
-		if !slices.ContainsFunc(outdated, func(o okf.Event) bool { return SameReview(o, reviewOf(node)) }) {
-			return false
-		}
-		earlier = append(earlier, node)
-		return true
-	})
-	if len(current) == len(listed) {
-		return page, nil
+// settleReviews retires, on each page that the change writes or records, the reviews that were about another text.
+func (d *Draft) settleReviews() error {
+	names, movedFrom := slices.Sorted(maps.Keys(d.Changes)), map[string]string{}
+	if _, written := d.Changes[d.Page]; d.Record && !written {
+		names = append(names, d.Page)
 	}
+	for from, to := range d.Moves {
+		movedFrom[to] = from
+	}
+	for _, name := range names {
+		was := cmp.Or(movedFrom[name], name)
+		if data, _ := d.Get(name); !okf.IsMarkdown(name) || d.tidied[name] || Originals(d.Base)(name) || !bytes.Contains(data, []byte("verified")) {
+			continue
+		}
+		if err := d.Edit(name, func(page []byte) ([]byte, error) { return d.withoutOutdatedReviews(name, was, page) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Tidy makes the last edits of a change to a page: those by which its description, summary and
+// notices follow its text. They say nothing new, so the reviews that held before them still do.
+func (d *Draft) Tidy(name string, page []byte, edits ...func([]byte) ([]byte, error)) ([]byte, error) {
 	e := PageEditor{Data: page}
-	e.Do(func(data []byte) ([]byte, error) { return SetList(data, "verified", current) })
-	e.Do(func(data []byte) ([]byte, error) { return SetList(data, earlierReviewsKey, earlier) })
+	e.Do(func(data []byte) ([]byte, error) { return d.withoutOutdatedReviews(name, name, data) })
+	before := okf.Parse(name, e.Data).Reviews.Text
+	for _, edit := range edits {
+		e.Do(edit)
+	}
+	if d.tidied[name] = true; okf.Parse(name, e.Data).Reviews.Text != before {
+		e.Do(func(data []byte) ([]byte, error) {
+			return SealReviews(data, func(r okf.Review) bool { return !r.Sealed || r.Of != "" })
+		})
+	}
 	return e.Data, e.Err
 }
 
-// OutdatedReviews returns the reviews of a page that said something else in the
-// commit that added them. So it sees edits by hand, and merges, too.
-func (w *Store) OutdatedReviews(ctx context.Context, doc *okf.Document) (outdated []okf.Event) {
-	if len(doc.Verified) == 0 {
-		return nil
-	}
-	const mostVersions = "50"
-	commits, _ := w.Git(ctx, nil, "rev-list", "--ignore-missing", "--topo-order", "--max-count", mostVersions, "HEAD", "MERGE_HEAD", "--", literally(doc.Path)[0]) // there may be no history
-	var versions []*okf.Document
-	for _, commit := range strings.Fields(commits) {
-		blob, _ := w.Git(ctx, nil, "cat-file", "blob", commit+":./"+doc.Path) // the commit may have removed it
-		versions = append(versions, okf.Parse(doc.Path, []byte(blob)))
-	}
-	for _, review := range doc.Verified {
-		reviewed := doc
-		for _, version := range versions {
-			if slices.ContainsFunc(version.Verified, func(o okf.Event) bool { return SameReview(o, review) }) {
-				reviewed = version
-			} else if slices.ContainsFunc(Items(version.Value(earlierReviewsKey)), func(node *yaml.Node) bool { return SameReview(reviewOf(node), review) }) {
-				break // a person has put it back since
+// withoutOutdatedReviews returns a new version of the page that was at was.
+func (d *Draft) withoutOutdatedReviews(name, was string, page []byte) ([]byte, error) {
+	doc := d.Base.History().Parse(was, page)
+	// A review that is in no commit is about the text that the change found.
+	if old, err := d.Base.Read(was); err == nil && !old.Conflicted() {
+		for i, review := range doc.Reviews.All {
+			if earlier, had := old.Reviews.Find(review.Event); had {
+				doc.Reviews.Text, doc.Reviews.All[i].Of = doc.Fingerprint(), cmp.Or(earlier.Of, old.Fingerprint())
 			}
 		}
-		if blocks.Reading(reviewed.Body) != blocks.Reading(doc.Body) {
-			outdated = append(outdated, review)
-		}
 	}
-	return outdated
+	if len(doc.Reviews.Outdated()) > 0 {
+		d.Notes = append(d.Notes, name+` has lost a review, which was about its earlier text`)
+	}
+	return retireReviews(page, doc.Reviews.Outdated())
 }
 
-func reviewOf(node *yaml.Node) okf.Event {
-	at, _ := okf.ParseTime(scalar(okf.Lookup(node, "at"))) // it may have no time
-	return okf.Event{By: strings.TrimSpace(scalar(okf.Lookup(node, "by"))), At: at}
+// retireReviews moves reviews out of a page's "verified". They lose their seals, so that a person can put one back.
+func retireReviews(page []byte, outdated []okf.Event) ([]byte, error) {
+	if len(outdated) == 0 {
+		return page, nil
+	}
+	doc := okf.Parse("page.md", page)
+	earlier := Items(doc.Value(okf.EarlierReviewsKey))
+	current := slices.DeleteFunc(Items(doc.Value("verified")), func(entry *yaml.Node) bool {
+		if !slices.Contains(outdated, okf.EventOf(entry)) {
+			return false
+		}
+		deleteField(entry, okf.SealKey)
+		earlier = append(earlier, entry)
+		return true
+	})
+	e := PageEditor{Data: page}
+	e.Do(func(data []byte) ([]byte, error) { return SetList(data, "verified", current) })
+	e.Do(func(data []byte) ([]byte, error) { return SetList(data, okf.EarlierReviewsKey, earlier) })
+	return e.Data, e.Err
+}
+
+// SealReviews ties the selected reviews to the page's present text.
+// They then hold also where git's history is missing or has been rewritten.
+func SealReviews(page []byte, selects func(okf.Review) bool) ([]byte, error) {
+	doc, changed := okf.Parse("page.md", page), false
+	list := doc.Value("verified")
+	for _, entry := range Items(list) {
+		review, valid := doc.Reviews.Find(okf.EventOf(entry))
+		if valid && selects(review) {
+			setField(entry, okf.SealKey, "!!str", review.Seal(doc.Reviews.Text))
+			changed = true
+		}
+	}
+	if !changed {
+		return page, nil
+	}
+	return okf.SetKey(page, "verified", list)
 }

@@ -3,6 +3,7 @@
 package wikistore
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -124,6 +125,12 @@ func (w *Store) stateFolder() (string, error) {
 
 // RunsDir is where compile keeps the sidecars of its runs.
 func (w *Store) RunsDir() string { return filepath.Join(w.Dir, stateDir, "runs") }
+
+// RunsAreShared reports whether someone has committed sidecars, which then need not be this user's.
+func (w *Store) RunsAreShared(ctx context.Context) bool {
+	tracked, _ := w.Git(ctx, nil, "ls-files", "--", ":(icase)"+stateDir) // there may be no repository
+	return tracked != ""
+}
 
 // OfRuns returns the wiki whose [Store.RunsDir] is dir.
 func OfRuns(dir string) (*Store, error) {

@@ -43,6 +43,10 @@ type bundleSite struct {
 	children  map[string][]string
 	labels    *display.Labels
 	originals originals
+	// withOriginals publishes documents as they are, in place of their text.
+	withOriginals bool
+	// attached holds, under its name in the site, the function that adds each linked file once.
+	attached sync.Map
 
 	mu    sync.Mutex
 	files Files
@@ -51,8 +55,8 @@ type bundleSite struct {
 
 // Bundle returns a site with a page for each page and folder of any OKF bundle.
 // Name stands in for a title that the bundle lacks.
-func Bundle(b *okf.Bundle, name string) (Files, error) {
-	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), originals: originalsIn(b), files: Files{}}
+func Bundle(b *okf.Bundle, name string, withOriginals bool) (Files, error) {
+	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), originals: originalsIn(b), withOriginals: withOriginals, files: Files{}}
 	if home := b.Page(okf.IndexName); home != nil && hasOwnTitle(home) {
 		s.name = home.Name()
 	}
@@ -61,6 +65,9 @@ func Bundle(b *okf.Bundle, name string) (Files, error) {
 	index := make([]searchEntry, len(pages))
 	err := okf.ReadEach(b.Dir, pages, func(i int, doc *okf.Document) {
 		page := b.Page(doc.Path)
+		if s.originals.has(doc.Path) && !okf.IsReserved(doc.Path) && !withOriginals { // another tool keeps Markdown in raw/
+			doc, _ = s.textOf(doc.Path)
+		}
 		if page == nil {
 			page = doc.Page()
 		}
@@ -187,6 +194,7 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	if view.Edited = okfreport.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""
 	}
+	view.Edited = view.Edited || doc.EditedSinceReview()
 	if err := doc.Err(); err != nil {
 		view.Problem = err.Error()
 	}

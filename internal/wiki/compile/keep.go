@@ -1,0 +1,210 @@
+package compile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/markdown"
+	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
+)
+
+// Kept is what a model decided about a document's earlier version. It is read back from
+// the wiki's pages, and holds under any profile.
+type Kept struct {
+	// Unchanged places the blocks that are where they were. Nobody is asked about them again.
+	Unchanged contracts.WikiEdits `json:"unchanged"`
+	// Nearby places the others beside the text that they replace or follow, for when no model is asked.
+	Nearby contracts.WikiEdits `json:"nearby"`
+}
+
+// home is where a block is. The zero value is nowhere.
+type home struct {
+	page string
+	// repeats is the passage that says the same, and leftOut the reason why the block is on no page.
+	repeats, leftOut string
+	// moved marks a block that is on its source's own page for as long as the source is deprecated.
+	moved bool
+}
+
+// keep returns what stays of the places that a model gave a source's blocks, or nil if no model did.
+func (f *folding) keep(doc *Document, rec *record) *Kept {
+	if rec == nil || !f.sources.read(rec).byModel {
+		return nil
+	}
+	l := &layout{doc: doc, source: rec, corrected: true}
+	earlier := f.documents(rec.raws[:1])
+	l.earlier = func() []*Document { return earlier }
+	was, all := f.homesOf(earlier[0], rec), doc.split()
+	byText, replaced := map[string][]home{}, map[int]string{}
+	for i, b := range earlier[0].split() {
+		byText[b.Text] = append(byText[b.Text], was[i])
+	}
+	for _, fix := range l.findCorrections() {
+		replaced[fix.now] = cmp.Or(replaced[fix.now], byText[fix.was.Text][0].page)
+	}
+	kept, near := &Kept{}, make([]home, len(all))
+	unchanged := make([]bool, len(all))
+	for i, b := range all {
+		near[i].page = replaced[i]
+		if homes := byText[b.Text]; len(homes) > 0 {
+			near[i], byText[b.Text] = homes[0], homes[1:]
+			unchanged[i] = near[i] != home{} && !near[i].moved
+		}
+	}
+	for i, h := range near {
+		span := contracts.BlockSpan{First: i + 1, Last: i + 1}
+		switch {
+		case !all[i].IsContent():
+		case !unchanged[i]:
+			f.addSpan(&kept.Nearby, cmp.Or(h.page, neighbour(all, near, i, func(page string) bool { return page != rec.page })), span)
+		case h.leftOut != "":
+			kept.Unchanged.LeftOut = append(kept.Unchanged.LeftOut, contracts.Omission{Span: span, Reason: h.leftOut})
+		case h.repeats != "":
+			kept.Unchanged.Repeats = append(kept.Unchanged.Repeats, contracts.BlockMatch{Block: i + 1, Page: h.page, Passage: h.repeats})
+			fallthrough
+		default:
+			f.addSpan(&kept.Unchanged, h.page, span)
+		}
+	}
+	for _, edits := range []contracts.WikiEdits{kept.Unchanged, kept.Nearby} {
+		for i, page := range edits.Pages {
+			edits.Pages[i].Related = f.relatedOn(page.Path, rec)
+		}
+	}
+	return kept
+}
+
+func (f *folding) addSpan(edits *contracts.WikiEdits, name string, span contracts.BlockSpan) {
+	if !f.Base.Has(name) {
+		return
+	}
+	at := slices.IndexFunc(edits.Pages, func(p contracts.PageEdit) bool { return p.Path == name })
+	if at < 0 {
+		at, edits.Pages = len(edits.Pages), append(edits.Pages, contracts.PageEdit{Path: name, Title: f.Base.Page(name).Name()})
+	}
+	edits.Pages[at].Spans = append(edits.Pages[at].Spans, span)
+}
+
+// neighbour returns the nearest allowed page among those of the blocks around one. A heading looks
+// first at the blocks after it, and any other block at those before it, as far as the heading above it.
+func neighbour(all []blocks.Block, homes []home, at int, allowed func(page string) bool) string {
+	search := func(step int, withinSection bool) string {
+		for i := at + step; 0 <= i && i < len(all) && (!withinSection || all[min(i, i-step)+1].Kind != blocks.Heading); i += step {
+			if page := homes[i].page; page != "" && allowed(page) {
+				return page
+			}
+		}
+		return ""
+	}
+	return cmp.Or(search(-1, true), search(1, true), search(-1, false), search(1, false))
+}
+
+// homesOf finds each block of a source's present original in the wiki.
+func (f *folding) homesOf(doc *Document, rec *record) []home {
+	all, listed, edited := doc.split(), map[string][]home{}, map[string]bool{}
+	for _, page := range f.sources.pagesOf(rec) {
+		edited[page.Path] = f.listHomes(listed, page, rec)
+	}
+	f.listHomes(listed, f.Base.Page(rec.page), rec)
+	homes, candidates := make([]home, len(all)), make([][]home, len(all))
+	for i, b := range all {
+		candidates[i] = slices.Concat(listed[b.Print()], listed[b.Words()], listed[leftOutQuote(b)])
+		if len(candidates[i]) > 0 && !slices.ContainsFunc(candidates[i], func(h home) bool { return h.page != candidates[i][0].page }) {
+			homes[i] = candidates[i][0]
+		}
+	}
+	// Words such as "Example" are on several pages, and a block that a person reworded is on none.
+	// Their neighbours tell where they belong.
+	for i, b := range all {
+		if homes[i] != (home{}) || !b.IsContent() {
+			continue
+		}
+		pages := map[string]home{}
+		for _, h := range candidates[i] {
+			pages[h.page] = h
+		}
+		if len(pages) == 0 {
+			homes[i].page = neighbour(all, homes, i, func(page string) bool { return edited[page] })
+		} else {
+			page := neighbour(all, homes, i, func(page string) bool { return pages[page].page != "" })
+			homes[i] = pages[cmp.Or(page, slices.Max(slices.Collect(maps.Keys(pages))))]
+		}
+	}
+	return homes
+}
+
+// listHomes adds the blocks that a source has on a page, under their prints and their words.
+// It reports whether a person has changed or removed any.
+func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *record) (edited bool) {
+	doc, err := f.Base.Read(page.Path)
+	if err != nil {
+		return false
+	}
+	part, here := f.sources.partOf(doc.Body, rec.id), home{page: page.Path}
+	add := func(key string, h home) {
+		if key != "" && h != (home{}) {
+			listed[key] = append(listed[key], h)
+		}
+	}
+	if page.Path == rec.page {
+		here = home{}
+	} else if !part.Found() {
+		part.Blocks, edited = blocks.Split(doc.Body), true
+	}
+	add(blocks.Block{Text: wikistore.Escaped(topHeading(page))}.Words(), here)
+	for _, id := range part.Missing() {
+		add(id, here)
+		edited = true
+	}
+	for _, b := range part.Blocks {
+		if passage, own, ok := b.Repeats(); ok {
+			add(own, home{page: here.page, repeats: passage})
+		} else if page.Path == rec.page && b.Level == 2 {
+			here = f.homeUnder(b, rec)
+		} else if here.leftOut != "" {
+			for line := range strings.Lines(b.Text) {
+				_, entry, _ := strings.Cut(strings.TrimSpace(line), ", ")
+				reason, quote, _ := strings.Cut(entry, ": ")
+				add(quote, home{leftOut: reason})
+			}
+		} else if part.Gave(b) || !part.Found() {
+			add(b.Print(), here)
+			add(b.Words(), here)
+		}
+	}
+	return edited
+}
+
+// homeUnder says what a heading of a source's own page means for the blocks below it.
+func (f *folding) homeUnder(heading blocks.Block, rec *record) home {
+	switch links := markdown.Scan([]byte(heading.Text)).Links; {
+	case heading.Title == leftOutHeading:
+		return home{leftOut: leftOutHeading}
+	case heading.Title == unplacedHeading && rec.finished:
+		return home{page: rec.page}
+	case strings.HasPrefix(heading.Title, movedHeading) && len(links) > 0:
+		return home{page: f.Base.Resolve(rec.page, okf.Link{Target: links[0].Target}).Path, moved: true}
+	}
+	return home{}
+}
+
+// relatedOn returns the pages that a source's part of a page refers its reader to.
+func (f *folding) relatedOn(name string, rec *record) (related []string) {
+	doc, err := f.Base.Read(name)
+	if err != nil {
+		return nil
+	}
+	for _, b := range blocks.PartOf(doc.Body, rec.id).Blocks {
+		if strings.HasPrefix(b.Text, blocks.RelatedLabel) {
+			for _, link := range markdown.Scan([]byte(b.Text)).Links {
+				related = append(related, f.Base.Resolve(name, okf.Link{Target: link.Target}).Path)
+			}
+		}
+	}
+	return related
+}
