@@ -112,7 +112,7 @@ func TestTextThatTheModelDropsIsOfferedAgainAndNeverLost(t *testing.T) {
 	l.wantSound()
 
 	l.config.Passes = 0
-	wantEqual(t, "passes", len(l.done(l.compile()).Compiled.Passes), 4)
+	wantEqual(t, "passes", len(l.done(l.compile()).Compiled.Passes), 2) // what the first run placed is not offered again
 	l.wantSound()
 
 	l = newWikiLab(t, compiler(func(_ call, _ contracts.CompilerInput, e *contracts.WikiEdits) { e.Pages = []contracts.PageEdit{} }))

@@ -75,7 +75,7 @@ func LoadCached(dir string) (*Bundle, error) {
 		return nil, err
 	}
 	if parsed*resaveShare > totalSize(MarkdownFiles(b.Files)) {
-		_ = writeCache(cache, b.records()) // see above
+		_ = writeCache(cache, b.records()) // a cache that cannot be saved only costs time
 	}
 	return b, nil
 }

@@ -79,6 +79,7 @@ func TestAnIndexListsADocumentOnceAndSaysWhatItIs(t *testing.T) {
 	p := newProject(t)
 	p.compile(p.write("rules.md", strings.Replace(handbook("Abstract\n\nWe work from home.", "Pay"), "How we work.", "Author: Ana Li\n\nLast updated: May 2, 2020", 1)))
 	p.has("concepts/index.md", "* [Handbook](/concepts/rules.md) - We work from home.\n", "!rules/")
+	equal(t, p.drift().Drifted(), false)
 	p.has("index.md", "* [Concepts](/concepts/index.md) - The ideas of the domain, one to a page.\n")
 	p.lints()
 }

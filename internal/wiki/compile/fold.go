@@ -165,7 +165,9 @@ func (f *folding) plan(job Job) *layout {
 	l := f.newLayout(doc, rec, same)
 	l.asked, l.profile = !job.ByStructure && doc.asksModel(), job.Profile
 	if l.byModel = l.asked || doc.Kept != nil; l.byModel && !l.asked {
-		job.Edits = []contracts.WikiEdits{doc.Kept.Unchanged, doc.Kept.Nearby}
+		job.Edits = []contracts.WikiEdits{doc.Kept.Unchanged, doc.Kept.Corrected, doc.Kept.Nearby}
+	} else if doc.Kept != nil {
+		job.Edits = slices.Concat([]contracts.WikiEdits{doc.Kept.Corrected}, job.Edits)
 	}
 	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
 	if !l.byModel {

@@ -156,7 +156,8 @@ func (s *surveyor) project(ctx context.Context) project {
 	return p
 }
 
-// holds keeps a wiki that someone else wrote from having us read, and commit, a private file.
+// holds reports whether a file is in the project and in no dot-folder. Anyone may have written
+// the paths in a wiki, and they must not lead a sync to read and commit a private file.
 func (p project) holds(file string) bool {
 	file = disk.RealPath(file)
 	return p.dir != "" && isInside(file, p.dir) && !strings.Contains(filepath.ToSlash(file[len(p.dir):]), "/.")

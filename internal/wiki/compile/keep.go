@@ -18,6 +18,8 @@ import (
 type Kept struct {
 	// Unchanged places the blocks that are where they were. Nobody is asked about them again.
 	Unchanged contracts.WikiEdits `json:"unchanged"`
+	// Corrected puts a block's new version where the old one was. A model can only find that it contradicts or repeats a passage.
+	Corrected contracts.WikiEdits `json:"corrected"`
 	// Nearby places the others beside the text that they replace or follow, for when no model is asked.
 	Nearby contracts.WikiEdits `json:"nearby"`
 }
@@ -36,30 +38,31 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 	if rec == nil || !f.sources.read(rec).byModel {
 		return nil
 	}
-	l := &layout{doc: doc, source: rec, corrected: true}
 	earlier := f.documents(rec.raws[:1])
-	l.earlier = func() []*Document { return earlier }
+	l := &layout{doc: doc, corrected: true, earlier: func() []*Document { return earlier }}
 	was, all := f.homesOf(earlier[0], rec), doc.split()
-	byText, replaced := map[string][]home{}, map[int]string{}
+	byText, replaced := map[string][]home{}, map[int]blocks.Block{}
 	for i, b := range earlier[0].split() {
 		byText[b.Text] = append(byText[b.Text], was[i])
 	}
 	for _, fix := range l.findCorrections() {
-		replaced[fix.now] = cmp.Or(replaced[fix.now], byText[fix.was.Text][0].page)
+		replaced[fix.now] = fix.was
 	}
-	kept, near := &Kept{}, make([]home, len(all))
-	unchanged := make([]bool, len(all))
+	kept, near, unchanged := &Kept{}, make([]home, len(all)), make([]bool, len(all))
 	for i, b := range all {
-		near[i].page = replaced[i]
-		if homes := byText[b.Text]; len(homes) > 0 {
+		if homes := byText[replaced[i].Text]; len(homes) > 0 {
+			near[i].page = homes[0].page
+		} else if homes := byText[b.Text]; len(homes) > 0 {
 			near[i], byText[b.Text] = homes[0], homes[1:]
 			unchanged[i] = near[i] != home{} && !near[i].moved
 		}
 	}
 	for i, h := range near {
 		span := contracts.BlockSpan{First: i + 1, Last: i + 1}
-		switch {
+		switch _, share := blocks.Closest(replaced[i], all[i:i+1]); {
 		case !all[i].IsContent():
+		case share >= blocks.Alike && h.page != "" && h.page != rec.page:
+			f.addSpan(&kept.Corrected, h.page, span)
 		case !unchanged[i]:
 			f.addSpan(&kept.Nearby, cmp.Or(h.page, neighbour(all, near, i, func(page string) bool { return page != rec.page })), span)
 		case h.leftOut != "":
@@ -71,7 +74,7 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 			f.addSpan(&kept.Unchanged, h.page, span)
 		}
 	}
-	for _, edits := range []contracts.WikiEdits{kept.Unchanged, kept.Nearby} {
+	for _, edits := range []contracts.WikiEdits{kept.Unchanged, kept.Corrected, kept.Nearby} {
 		for i, page := range edits.Pages {
 			edits.Pages[i].Related = f.relatedOn(page.Path, rec)
 		}
@@ -91,7 +94,7 @@ func (f *folding) addSpan(edits *contracts.WikiEdits, name string, span contract
 }
 
 // neighbour returns the nearest allowed page among those of the blocks around one. A heading looks
-// first at the blocks after it, and any other block at those before it, as far as the heading above it.
+// first at the blocks after it, and any other block at those before it, within its section before the rest.
 func neighbour(all []blocks.Block, homes []home, at int, allowed func(page string) bool) string {
 	search := func(step int, withinSection bool) string {
 		for i := at + step; 0 <= i && i < len(all) && (!withinSection || all[min(i, i-step)+1].Kind != blocks.Heading); i += step {
@@ -152,7 +155,7 @@ func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *recor
 		}
 	}
 	if page.Path == rec.page {
-		here = home{}
+		here = home{} // until a heading says what follows
 	} else if !part.Found() {
 		part.Blocks, edited = blocks.Split(doc.Body), true
 	}
@@ -162,17 +165,18 @@ func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *recor
 		edited = true
 	}
 	for _, b := range part.Blocks {
-		if passage, own, ok := b.Repeats(); ok {
+		switch passage, own, repeats := b.Repeats(); {
+		case repeats:
 			add(own, home{page: here.page, repeats: passage})
-		} else if page.Path == rec.page && b.Level == 2 {
+		case page.Path == rec.page && b.Level == 2:
 			here = f.homeUnder(b, rec)
-		} else if here.leftOut != "" {
+		case here.leftOut != "":
 			for line := range strings.Lines(b.Text) {
 				_, entry, _ := strings.Cut(strings.TrimSpace(line), ", ")
 				reason, quote, _ := strings.Cut(entry, ": ")
 				add(quote, home{leftOut: reason})
 			}
-		} else if part.Gave(b) || !part.Found() {
+		case part.Gave(b) || !part.Found():
 			add(b.Print(), here)
 			add(b.Words(), here)
 		}

@@ -27,9 +27,11 @@ type layout struct {
 	contradicts map[int]string
 	// repeats gives, by block, the passage of its page that says the same.
 	repeats map[int]string
-	// byModel reports that a model chose the pages, now or earlier. asked reports that it was asked about this version, with this profile.
-	byModel, asked bool
-	profile        string
+	// byModel reports that a model chose the pages, for this version or an earlier one.
+	byModel bool
+	// asked reports that a model was asked about this version, and profile names its profile.
+	asked   bool
+	profile string
 	// labels are what the source's pages are to carry.
 	labels labels
 	// pages are those that had the source's text before, and earlier are the originals that they had it from.
@@ -37,7 +39,7 @@ type layout struct {
 	earlier func() []*Document
 	// versions are all the originals that the source has had.
 	versions func() []*Document
-	// corrections are the blocks that it has dropped since the earlier ones.
+	// corrections are the blocks that the document has dropped since the earlier originals.
 	corrections func() []correction
 	// corrected reports that the document differs from its earlier originals.
 	corrected bool

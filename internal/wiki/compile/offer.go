@@ -134,15 +134,17 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 
 // near returns the pages that hold the text around the changed blocks of a stretch.
 func (doc *Document) near(stretch []contracts.NumberedBlock) (pages []contracts.WikiPage) {
-	for _, edit := range cmp.Or(doc.Kept, &Kept{}).Nearby.Pages {
-		page := contracts.WikiPage{Path: edit.Path, Title: blocks.Shorten(edit.Title, mostTitleBytes)}
+	kept := cmp.Or(doc.Kept, &Kept{})
+	for _, edit := range slices.Concat(kept.Corrected.Pages, kept.Nearby.Pages) {
 		for i := range numbered(len(doc.split()), edit.Spans...) {
-			if slices.ContainsFunc(stretch, func(b contracts.NumberedBlock) bool { return b.Number == i+1 }) {
-				page.Near = append(page.Near, i+1)
+			if !slices.ContainsFunc(stretch, func(b contracts.NumberedBlock) bool { return b.Number == i+1 }) {
+				continue
 			}
-		}
-		if len(page.Near) > 0 {
-			pages = append(pages, page)
+			at := slices.IndexFunc(pages, func(p contracts.WikiPage) bool { return p.Path == edit.Path })
+			if at < 0 {
+				at, pages = len(pages), append(pages, contracts.WikiPage{Path: edit.Path, Title: blocks.Shorten(edit.Title, mostTitleBytes)})
+			}
+			pages[at].Near = append(pages[at].Near, i+1)
 		}
 	}
 	return pages

@@ -131,7 +131,7 @@ func (f *folding) documents(raws []string) []*Document {
 			name = stem
 		}
 		documents[i] = &Document{Origin: name, raw: raw, Original: f.sources.bytesOf(raw)}
-		_ = documents[i].Convert(f.Context) // see above
+		_ = documents[i].Convert(f.Context) // it then has no text
 	}
 	return documents
 }

@@ -87,7 +87,7 @@ func (f *folding) withdraw(l *layout, name string) error {
 	return f.Edit(name, func(page []byte) ([]byte, error) {
 		r := f.newRevision(l, &topic{path: name}, page)
 		r.replace(copied{}, "")
-		// Such a page has a part again after a correction, below the text that was there.
+		// A page that lost its markers gets new ones at the next correction, below its text. So text above them also gives it away.
 		passages := blocks.Passages(r.doc.Body)
 		unmarked := !r.part.Found() || len(passages) > 0 && !r.part.Holds(passages[0]) || l.source.hasTrailIn(okf.Parse(name, r.Data).Body)
 		if unmarked && !isShared(r.doc, l.source.id, true) {

@@ -220,6 +220,10 @@ func (f *folding) followedDescription(page *okf.Page) string {
 	if err != nil || strings.Contains(text.Squeeze(doc.Body), was) {
 		return ""
 	}
+	// The first page of a long document is described by a sentence that is on another.
+	if part := f.sources.partOf(doc.Body, rec.id); part.Found() && len(part.Missing()) == 0 {
+		return ""
+	}
 	opensWithIt := func(b blocks.Block) bool { return b.OpensWith(was) }
 	all := blocks.Split(doc.Body)
 	if slices.ContainsFunc(all, opensWithIt) || describePart(all) == page.Description || !slices.ContainsFunc(f.documents(rec.raws)[0].split(), opensWithIt) {

@@ -60,7 +60,7 @@ type register struct {
 	// byName goes by the file's name, which unlike its origin needs no page to be read.
 	byName   map[string][]*record
 	byOrigin map[string]*record
-	// reading guards those two in [register.from].
+	// reading guards byName and byOrigin, which [register.from] updates.
 	reading sync.Mutex
 	originals
 	// citing holds the pages that list each source, its own page aside.

@@ -239,11 +239,11 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 			s.Documents = append(s.Documents, doc)
 		}
 	}
-	// Nothing is drafted here. It only finds where the documents' blocks are.
+	// This folding drafts nothing. It only finds where the documents' blocks are.
 	f := &folding{Draft: &wikistore.Draft{Context: ctx, Base: s.sources.bundle}, sources: s.sources}
 	cores.Each(len(s.Documents), func(i int) {
 		doc := s.Documents[i]
-		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && !s.Force {
+		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && (!s.Force || doc.Retired) {
 			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel
 		}
 	})
