@@ -156,6 +156,39 @@ func TestABadReplyIsRefusedAndLosesNothing(t *testing.T) {
 	wantEqual(t, "locks remain", exists(l.base().Evidence()+"/.locks"), false)
 }
 
+func TestWhatCodeWouldRejectIsRefusedAtOnce(t *testing.T) {
+	l := newAgentLab(t, script{})
+	l.Sources, l.Sections = []string{l.path("notes.md")}, 1
+	write(t, l.Sources[0], "# Collection\n\nBattery collection costs 40 euros a tonne.\n")
+	l.stopsFor(contracts.StopAwaiting)(l.create())
+	for tasks := l.tasks(); len(tasks) > 0; tasks = l.tasks() {
+		task := tasks[0]
+		sound := l.answerOf(task)
+		switch dearer := strings.Replace(sound, "costs 40 euros", "costs 40 dollars", 1); task.Agent {
+		case "researcher":
+			l.wantRefusal(task.ID, dearer, "Battery collection costs 40 dollars", "there it is 40 €", "send it again")
+			l.wantRefusal(task.ID, strings.ReplaceAll(sound, "notes.md", "other.md"), "not a url in the input")
+		case "writer":
+			l.wantRefusal(task.ID, dearer, "lack a figure in the text: 40")
+		case "synthesizer":
+			if len(l.Billed(synthesizer)) == 1 {
+				// A program that cannot mend its reply still gets on.
+				l.wantRefusal(task.ID, dearer, "lack a figure")
+				sound = dearer
+			}
+		case "verifier", "checker":
+			if trace := read(t, l.base().Trace()); strings.Contains(trace, `"planted"`) {
+				t.Errorf("the trace names the planted item")
+			}
+		}
+		if _, err := l.reply(task.ID, sound); errors.As(err, new(*compendium.RefusedError)) {
+			t.Fatalf("%s: %v", task.ID, err)
+		}
+	}
+	wantEqual(t, "the answer", l.published().Overview, "Battery collection costs 40 euros a tonne.")
+	l.wantBilled(1, writer)
+}
+
 func TestAnAgentThatPassesEverythingVerifiesNothing(t *testing.T) {
 	l := newAgentLab(t, script{Sections: 1, Answer: fakeprovider.PassEverything})
 	l.stopsFor(contracts.StopAwaiting)(l.create())

@@ -88,7 +88,7 @@ func TestRepairNarrowsAClaimWithoutSearching(t *testing.T) {
 		switch c.Schema {
 		case researcher:
 			fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
-				b.Findings[0].Claim = strings.Replace(page.Facts[0], "11,500", "12,000", 1)
+				b.Findings[0].Claim = strings.Replace(page.Facts[0], "11,500", "13,000", 1)
 				b.Findings[1].Claim = strings.Replace(page.Facts[1], "31", "40", 1)
 			})
 		case repairer:
@@ -102,7 +102,7 @@ func TestRepairNarrowsAClaimWithoutSearching(t *testing.T) {
 	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 2, Repaired: 1, Dropped: 1})
 	wantEqual(t, "first claim", claims(result.Compendium)[0], page.Facts[0])
 	wantText(t, strings.Join(result.Compendium.OpenQuestions, " "), "How far did costs fall?")
-	wantText(t, l.Billed(repairer)[0].Input, "the passages do not say 12,000")
+	wantText(t, l.Billed(repairer)[0].Input, "the passages do not say 13,000")
 	wantEqual(t, "the repairer may search", l.Billed(repairer)[0].Search, false)
 	l.wantBilled(2, verifier)
 }

@@ -2,6 +2,7 @@ package compendium_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func TestWhatFailsTheCheckIsMendedOnceAndThenLeftOut(t *testing.T) {
 	wantEqual(t, "the answer", c.Overview, sound.Text+" Sorting took in 12,500 tonnes.")
 	wantEqual(t, "its citations", c.Citations(c.Answer.Paragraphs[0].Sentences[1]), []string{"C03"})
 	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 2. Left out: 1.", "caught: 6 of 6")
-	wantText(t, l.Billed(synthesizer)[1].Input, "no passage says everywhere", "lack a figure in the sentence: 13,500")
+	wantText(t, l.Billed(synthesizer)[1].Input, "no passage says everywhere", "lack a figure in the text: 13,500")
 	l.wantBilled(2, synthesizer)
 
 	checks := slices.DeleteFunc(l.Billed(checker), func(b fakeprovider.Billed) bool { return b.Section != "" })
@@ -131,9 +132,11 @@ func TestJudgesThatPassEverythingVerifyNothing(t *testing.T) {
 		wantEqual(t, "the answer is called checked", c.Answer.Checked, contracts.Stamp{})
 		wantText(t, strings.Join(result.Warnings, " "), "not called verified")
 		l.wantBilled(map[string]int{verifier: 6, checker: 9}[careless[0]], careless[0])
-		for _, attempt := range l.run().Attempts {
-			if attempt.Planted != "" {
-				wantAbsent(t, l.path("report.okf"), " "+attempt.Falsehood+" percent", " "+attempt.Falsehood+",500", "in "+attempt.Falsehood+".", attempt.Falsehood+"%")
+		for _, billed := range l.Billed(verifier) {
+			for _, finding := range inputOf[contracts.ReviewInput](t, billed.Input).Findings {
+				if !slices.Contains(claims(c), finding.Claim) {
+					wantAbsent(t, l.path("report.okf"), finding.Claim)
+				}
 			}
 		}
 	}
@@ -216,4 +219,70 @@ func TestAnOverviewThatQuotesATableNamesEachCellsColumn(t *testing.T) {
 	write(t, l.Sources[0], "Year,Freshwater Ducks,Geese\n2021,150,30\n2022,170,44\n")
 	l.done(compendium.Create(t.Context(), "How many freshwater ducks were there in 2022?", l.Config))
 	wantText(t, l.published().Overview, "“Year: 2022; Freshwater Ducks: 170; Geese: 44.”")
+}
+
+func TestAJudgeWithLittleRoomGetsSeveralCallsAndAlwaysTheQuotes(t *testing.T) {
+	var page fakeprovider.Page
+	for week := range 18 {
+		page.Facts = append(page.Facts, fmt.Sprintf("In week %d the depot took in %d cells, %s.", week+1, 1000+37*week, strings.Repeat("which the clerk then sorted and weighed, ", 12)+"and booked"))
+	}
+	l := newLab(t, on(researcher, "", func(_ call, a *answer) {
+		fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+			b.Findings = b.Findings[:len(page.Facts)]
+			for i := range b.Findings {
+				b.Findings[i].Claim, _, _ = strings.Cut(b.Findings[i].Claim, ", which")
+				b.Findings[i].Claim += " in all."
+			}
+		})
+	}))
+	l.SetPage("collection", page)
+	l.Sections = 1
+	l.useProfile("extends: production\nlimits: {context_tokens: 8000, output_tokens: 4000}")
+	result := l.done(l.create())
+	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 18})
+	wantEqual(t, "the section's text", l.published().Sections[0].Summary, strings.Join(claims(result.Compendium), " "))
+	for schema, single := range map[string]int{verifier: 1, checker: 2} {
+		if calls := len(l.Billed(schema)); calls <= single {
+			t.Errorf("%s took %d calls", schema, calls)
+		}
+		for _, billed := range l.Billed(schema) {
+			for _, source := range inputOf[contracts.CheckerInput](t, billed.Input).Sources {
+				for _, passage := range source.Passages {
+					wantEqual(t, "a claim is shown as a passage", strings.HasSuffix(passage.Text, "in all."), false)
+				}
+			}
+		}
+	}
+}
+
+func TestATablesScaleGoesWithItsRowsToTheModelTheJudgeAndTheReader(t *testing.T) {
+	const scale = "All amounts in millions of euros"
+	var filler strings.Builder
+	for plot := range 400 {
+		fmt.Fprintf(&filler, "| Plot %d | %d | %d |\n", plot, 1000+plot, 2000+plot)
+	}
+	for name, source := range map[string]string{"testdata/statement-scale.docx": "", "long.md": "# Balance sheet\n\n" + scale + "\n\n| At 31 March | 2026 | 2025 |\n|-|-|-|\n" + filler.String() + "| Orchards and land | 312 | 298 |\n" + filler.String()} {
+		l := newLab(t, scripts(on(planner, "", func(_ call, a *answer) {
+			fakeprovider.Edit(a, func(plan *contracts.ResearchPlan) { plan.Sections[0].Title = "Orchards" })
+		}), on(researcher, "", func(c call, a *answer) {
+			input := inputOf[contracts.ResearcherInput](t, c.Input)
+			i := slices.IndexFunc(input.Excerpts, func(e contracts.Excerpt) bool { return strings.Contains(e.Text, "Orchards") })
+			wantText(t, input.Excerpts[i].Caption+input.Excerpts[i].Text, scale)
+			fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+				b.Findings = nil
+				for _, claim := range []string{"Orchards were worth 312 million euros in 2026.", "Orchards were worth 312 euros.", "Orchards were worth 312 million euros in 2025."} {
+					b.Findings = append(b.Findings, contracts.DraftFinding{Title: "Orchards", Claim: claim, Evidence: []contracts.DraftEvidence{{URL: input.Excerpts[i].URL, Quote: "Orchards and land | 312 | 298"}}})
+				}
+			})
+		})))
+		if source != "" {
+			name = l.path(name)
+			write(t, name, source)
+		}
+		l.Sources, l.Sections, l.Formats = []string{name}, 1, []string{"okf", "html"}
+		c := l.done(compendium.Create(t.Context(), "What are the orchards and land worth?", l.Config)).Compendium
+		wantEqual(t, "claims", claims(c), []string{"Orchards were worth 312 million euros in 2026."})
+		wantText(t, l.Billed(checker)[0].Input, scale)
+		wantText(t, l.published().Sections[0].Findings[0].Quotes[0].Table.Caption, scale)
+	}
 }

@@ -117,13 +117,13 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	add := func(excerpts []extractive.Excerpt) {
 		for _, e := range slices.DeleteFunc(excerpts, sent) {
 			document := c.byIdentity[ledger.Identity(e.URL)]
-			excerpt := contracts.Excerpt{URL: e.URL, Heading: e.Heading, Text: e.Text}
+			excerpt := contracts.Excerpt{URL: e.URL, Heading: e.Heading, Caption: e.Caption, Text: e.Text}
 			if contracts.StandingOf(document.Status) != contracts.Current {
 				excerpt.Status = document.Status
 			}
 			list(c.shown(e.URL))
 			found.Excerpts, shown.Sent = append(found.Excerpts, excerpt), append(shown.Sent, digest(e))
-			q.tokens -= text.EstimateTokens(e.URL + e.Heading + e.Text)
+			q.tokens -= text.EstimateTokens(e.URL + e.Heading + e.Caption + e.Text)
 		}
 	}
 	topic := s.run.Request.Topic

@@ -7,6 +7,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -53,7 +54,8 @@ func (s *stage) collectSummaries(ctx context.Context, body *contracts.Compendium
 			known = append(known, finding.Title, finding.Claim)
 		}
 	}
-	unfounded := func(prose string) bool { return grounding.Unfounded("", prose, known) != "" }
+	lacks := checker.Rules{Question: strings.Join(known, "\n")}.Against(nil)
+	unfounded := func(prose string) bool { return lacks("", prose) != "" }
 	// No checker will see this prose, so each sentence with a link or a new figure goes.
 	screen := func(prose string) string {
 		for _, span := range slices.Backward(text.Sentences(prose)) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -37,19 +38,26 @@ func (s *stage) repair(ctx context.Context, in RepairInput) error {
 			if len(dossier.Pending()) == 0 {
 				return instead(dossier)
 			}
-			input, _, err := s.reviewInput(contracts.Repairer, in.Section, dossier)
+			input, err := s.reviewInput(in.Section, dossier)
 			if err != nil {
 				return paid.Input{}, err
 			}
-			return paid.NewInput(input, journal.Shown{})
+			for most := len(dossier.Passages); ; most /= 2 {
+				if input.Findings, input.Sources = grounding.Show(dossier, most); most <= 1 || spare(s, contracts.Repairer, input) >= 0 {
+					return paid.NewInput(input, journal.Shown{})
+				}
+			}
 		},
-		Accept: func(repair contracts.SectionRepair, _ journal.Attempt) (contracts.Dossier, error) {
+		Accept: func(repair contracts.SectionRepair, attempt journal.Attempt) (contracts.Dossier, error) {
 			var prose []string
 			for _, edit := range repair.Edits {
 				prose = append(prose, edit.Claim, edit.Implications)
 			}
 			repaired, err := grounding.Repair(dossier, repair, s.run.Request.Topic)
-			return repaired, errors.Join(err, s.inLanguage(prose...))
+			if err = errors.Join(err, s.inLanguage(prose...)); err != nil {
+				return repaired, err
+			}
+			return repaired, s.refusal(attempt, func() []checker.Objection { return grounding.Objections(repaired, s.rules()) })
 		},
 	})
 	return err

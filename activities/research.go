@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
+	"compendium/ledger"
 )
 
 // How many tokens of excerpts a researcher gets. The sections share the first
@@ -46,6 +48,9 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.researcherInput(ctx, in.Key, agent, gather) },
 			Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
 				trail, err := s.checkResearch(brief.Findings, attempt)
+				if err == nil && in.Key.Stage == contracts.StageRead {
+					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief) })
+				}
 				return sectionResearch{Brief: brief, Trail: trail}, err
 			},
 		})
@@ -199,4 +204,27 @@ func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal
 		prose = append(prose, finding.Claim, finding.Implications)
 	}
 	return trail, s.inLanguage(prose...)
+}
+
+// objectionsTo grounds findings in the user's documents ahead of their stage, to see which code will reject.
+func (s *stage) objectionsTo(brief contracts.SectionBrief) (objections []checker.Objection) {
+	documents, err := s.documents()
+	if err != nil {
+		return nil // grounding stops the run, and says why
+	}
+	readings := map[string]grounding.Reading{}
+	for _, finding := range brief.Findings {
+		for _, cited := range finding.Evidence {
+			if d := documents.byIdentity[ledger.Identity(cited.URL)]; d != nil {
+				readings[cited.URL] = grounding.Reading{Source: recordOf(*d), Evidence: s.evidence(d.Hash(), d.Text)}
+			} else {
+				readings[cited.URL] = grounding.Reading{Problem: "it cites " + cited.URL + ", which is not a url in the input"}
+			}
+		}
+	}
+	dossier := grounding.Ground(contracts.Dossier{}, "", grounding.Brief{SectionBrief: contracts.SectionBrief{Findings: brief.Findings}, Readings: readings})
+	for _, dropped := range dossier.Dropped {
+		objections = append(objections, checker.Objection{Text: dropped.Claim, Problem: dropped.Problem})
+	}
+	return append(objections, grounding.Objections(dossier, s.rules())...)
 }

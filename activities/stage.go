@@ -98,11 +98,6 @@ func (s *stage) section(id string) (contracts.PlannedSection, error) {
 	return contracts.PlannedSection{}, errors.Join(err, fmt.Errorf("the run has no section %s", id))
 }
 
-// seed gives each counted attempt at an invocation a planted item of its own.
-func (s *stage) seed(key contracts.Key) string {
-	return fmt.Sprint(s.run.Request.Topic, key, s.run.Used(key))
-}
-
 // correctionTokens is room for telling a retry what was wrong, and for a planted item.
 const correctionTokens = 400
 

@@ -90,7 +90,7 @@ func (a *Activities) Summarize(ctx context.Context, in SummarizeInput) (out Summ
 				return err
 			}
 			for sentence := range (contracts.Text{Paragraphs: writing.Passed(m).Paragraphs}).Sentences() {
-				if sentence.Kind == contracts.Fact && !m.Fooled {
+				if sentence.Kind == contracts.Fact && !m.Unverified {
 					sentences[page.ID] = append(sentences[page.ID], sentence.Text)
 				}
 			}

@@ -2,12 +2,12 @@ package activities
 
 import (
 	"context"
+	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
-	"compendium/internal/evidence/plant"
 	"compendium/internal/journal"
-	"compendium/internal/paid"
 	"compendium/internal/report"
 )
 
@@ -51,37 +51,34 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 	if err != nil {
 		return dossier, err
 	}
-	return ask(ctx, s, paid.Call[contracts.VerificationReport, contracts.Dossier]{
-		Key: key, Agent: contracts.Verifier,
-		Prepare: func(context.Context) (paid.Input, error) {
-			if len(dossier.Pending()) == 0 {
-				return instead(s.conclude(key, dossier))
-			}
-			input, words, err := s.reviewInput(contracts.Verifier, key.Section, dossier)
-			if err != nil {
-				return paid.Input{}, err
-			}
-			var planted plant.Item
-			input.Findings, planted = grounding.WithPlanted(dossier, input, s.seed(key))
-			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Moved: planted.Moved, Falsehood: planted.Falsehood, Words: words})
+	assignment, err := s.reviewInput(key.Section, dossier)
+	if err != nil {
+		return dossier, err
+	}
+	pending, passed := grounding.Statements(dossier)
+	return judge(ctx, s, hearing[contracts.ReviewInput, contracts.VerificationReport, contracts.Dossier]{
+		key: key, part: contracts.StageVerifyPart, agent: contracts.Verifier, statements: pending, spares: passed, sources: dossier.Sources,
+		input: func(call checker.Call, heard checker.Result, _ bool) contracts.ReviewInput {
+			input := assignment
+			input.Findings, input.Sources = call.Findings(), call.Sources
+			input.Verified += len(slices.DeleteFunc(slices.Clone(heard.Verdicts), func(v checker.Verdict) bool { return v.Problem() != "" }))
+			return input
 		},
-		Accept: func(verdicts contracts.VerificationReport, attempt journal.Attempt) (contracts.Dossier, error) {
-			reviewed, err := grounding.Review(dossier, verdicts, plantedIn(attempt), s.run.Request.Topic)
-			reviewed.Words = max(reviewed.Words, attempt.Words)
+		read: checker.FromVerifier,
+		conclude: func(result checker.Result, reply contracts.VerificationReport, shown journal.Shown) (contracts.Dossier, error) {
+			if len(pending) == 0 {
+				return s.conclude(key, dossier), nil
+			}
+			// Under stage graph 1, which planted nothing, a verifier saw the findings that had passed too.
+			reviewed, err := grounding.Review(dossier, reply.Resolution, result, !shown.HasPlanted(), s.rules())
+			reviewed.Words = max(reviewed.Words, shown.Words)
 			// Mending some findings does not supply what the whole section was found to lack.
 			if key.Round > 1 && dossier.Resolution == contracts.NeedsResearch && reviewed.Resolution != contracts.Fatal {
 				reviewed.Report, reviewed.Resolution = dossier.Report, dossier.Resolution
 			}
-			if err == nil && reviewed.Fooled {
-				err = plant.ErrFooled
-			}
 			return s.conclude(key, reviewed), err
 		},
 	})
-}
-
-func plantedIn(attempt journal.Attempt) plant.Item {
-	return plant.Item{ID: attempt.Planted, Moved: attempt.Moved, Falsehood: attempt.Falsehood}
 }
 
 // conclude drops what has had its repair and still fails, and decides what a section with nothing needs.
@@ -99,19 +96,13 @@ func (s *stage) conclude(key contracts.Key, dossier contracts.Dossier) contracts
 	return dossier
 }
 
-// reviewInput shows the findings that have not passed, with as many passages each as the agent has room for.
-func (s *stage) reviewInput(agent contracts.Agent, id string, dossier contracts.Dossier) (input contracts.ReviewInput, words int, err error) {
+// reviewInput is what the verifier and the repairer are told besides the findings.
+func (s *stage) reviewInput(id string, dossier contracts.Dossier) (input contracts.ReviewInput, err error) {
 	agenda, err := journal.Output[contracts.ResearchAgenda](s.run, contracts.StageAgenda.Key())
 	if err != nil {
-		return input, 0, err
+		return input, err
 	}
 	input = contracts.ReviewInput{Subject: s.subject(), VerificationFocus: agenda.VerificationFocus, Verified: len(dossier.Findings) - len(dossier.Pending())}
-	if input.Section, err = s.section(id); err != nil {
-		return input, 0, err
-	}
-	for most := len(dossier.Passages); ; most /= 2 {
-		if input.Findings, input.Sources, words = grounding.Show(dossier, most); most <= 1 || spare(s, agent, input) >= 0 {
-			return input, words, nil
-		}
-	}
+	input.Section, err = s.section(id)
+	return input, err
 }

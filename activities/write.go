@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"compendium/contracts"
-	"compendium/internal/evidence/plant"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -44,7 +44,7 @@ func (s *stage) part(id string) (_ writing.Part, err error) {
 	if s.body == nil {
 		s.body, _, err = report.Body(s.run)
 	}
-	return writing.Part{ID: id, Report: s.body, Subject: s.subject()}, err
+	return writing.Part{ID: id, Report: s.body, Subject: s.subject(), Rules: s.rules()}, err
 }
 
 func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part) error {
@@ -76,7 +76,10 @@ func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part)
 			for _, disagreement := range m.Text.Disagreements {
 				prose = append(prose, disagreement.Text)
 			}
-			return m, errors.Join(err, s.inLanguage(prose...))
+			if err = errors.Join(err, s.inLanguage(prose...)); err != nil {
+				return m, err
+			}
+			return m, s.refusal(attempt, func() []checker.Objection { return part.Objections(reply) })
 		},
 	})
 	return err
@@ -107,34 +110,32 @@ func (a *Activities) Check(ctx context.Context, in CheckInput) (out CheckResult,
 }
 
 func (s *stage) check(ctx context.Context, key contracts.Key, open func() (writing.Part, error)) (contracts.Manuscript, error) {
+	if s.run.Done(key) {
+		return journal.Output[contracts.Manuscript](s.run, key)
+	}
 	m, err := journal.Output[contracts.Manuscript](s.run, contracts.StageWrite.In(key.Section).At(1, key.Round))
 	if err != nil {
 		return m, err
 	}
-	return ask(ctx, s, paid.Call[contracts.TextCheck, contracts.Manuscript]{
-		Key: key, Agent: contracts.Checker,
-		Prepare: func(context.Context) (paid.Input, error) {
-			if len(writing.Pending(m)) == 0 {
-				return instead(m)
+	part, err := open()
+	if err != nil {
+		return m, err
+	}
+	pending, passed := part.Statements(m)
+	return judge(ctx, s, hearing[contracts.CheckerInput, contracts.TextCheck, contracts.Manuscript]{
+		key: key, part: contracts.StageCheckPart, agent: contracts.Checker, statements: pending, spares: passed, sources: part.Report.Sources,
+		input: func(call checker.Call, _ checker.Result, isShort bool) contracts.CheckerInput {
+			var others []string
+			if !isShort {
+				others = part.Unnamed(m)
 			}
-			part, err := open()
-			if err != nil {
-				return paid.Input{}, err
-			}
-			input := part.CheckerInput(m, writing.WithOthers)
-			for detail := writing.WithQuotes; detail <= writing.ClaimsOnly && spare(s, contracts.Checker, input) < 0; detail++ {
-				input = part.CheckerInput(m, detail)
-			}
-			var planted plant.Item
-			input.Sentences, planted = part.WithPlanted(m, input, s.seed(key))
-			return paid.NewInput(input, journal.Shown{Planted: planted.ID, Moved: planted.Moved, Falsehood: planted.Falsehood})
+			input := call.CheckerInput(s.subject(), others)
+			input.Section = part.Shown()
+			return input
 		},
-		Accept: func(reply contracts.TextCheck, attempt journal.Attempt) (contracts.Manuscript, error) {
-			checked, err := writing.Review(m, reply, plantedIn(attempt))
-			if err == nil && checked.Fooled {
-				err = plant.ErrFooled
-			}
-			return checked, err
+		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (contracts.Manuscript, error) {
+			return writing.Review(m, result)
 		},
 	})
 }

@@ -1,6 +1,9 @@
 package contracts
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Compendium is a finished report: what every output format holds.
 //
@@ -150,6 +153,24 @@ type QuotedTable struct {
 	Caption string     `json:"caption,omitempty"`
 	Header  []string   `json:"header,omitempty"`
 	Rows    [][]string `json:"rows"`
+}
+
+// InWords puts each cell after its column's name, since on one line nothing else shows which belongs to which.
+func (t QuotedTable) InWords() string {
+	var rows []string
+	for _, row := range t.Rows {
+		var cells []string
+		for i, cell := range row {
+			if cell != "" && i < len(t.Header) && t.Header[i] != "" {
+				cell = t.Header[i] + ": " + cell
+			}
+			if cell != "" {
+				cells = append(cells, cell)
+			}
+		}
+		rows = append(rows, strings.TrimSuffix(strings.Join(cells, "; "), ".")+".")
+	}
+	return strings.Join(strings.Fields(strings.Join(rows, " ")), " ")
 }
 
 // Source is a cited document.

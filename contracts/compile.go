@@ -19,6 +19,7 @@ var compileGraph = []StageRule{
 	{Stage: StageFold, PerSection: true},
 	{Stage: StageMerged},
 	{Stage: StageWrite, PerSection: true, After: []Stage{StageMerged}},
+	{Stage: StageCheckPart, PerSection: true, After: []Stage{StageWrite}},
 	{Stage: StageCheck, PerSection: true, After: []Stage{StageWrite}},
 	{Stage: StageSummarize, After: []Stage{StageMerged}},
 }

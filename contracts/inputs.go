@@ -97,6 +97,8 @@ type Excerpt struct {
 	// Status is repeated here if the source is a draft or outdated.
 	Status  string `json:"status,omitempty"`
 	Heading string `json:"heading,omitempty"`
+	// Caption has the scale and period of a table's rows.
+	Caption string `json:"caption,omitempty"`
 	Text    string `json:"text"`
 }
 
@@ -162,8 +164,10 @@ type CheckerInput struct {
 // ShownSentence is a sentence or a cell, with what it needs to be read alone.
 type ShownSentence struct {
 	Sentence
-	Table   string `json:"table,omitempty"`
-	Row     string `json:"row,omitempty"`
-	Column  string `json:"column,omitempty"`
-	Problem string `json:"problem,omitempty"`
+	Table  string `json:"table,omitempty"`
+	Row    string `json:"row,omitempty"`
+	Column string `json:"column,omitempty"`
+	// PassageIDs are its evidence, for the checker.
+	PassageIDs []string `json:"passage_ids,omitempty"`
+	Problem    string   `json:"problem,omitempty"`
 }

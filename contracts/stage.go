@@ -26,6 +26,9 @@ const (
 	StageLedger   Stage = "ledger"
 	StageWrite    Stage = "write"
 	StageCheck    Stage = "check"
+	// StageVerifyPart and StageCheckPart judge what does not fit in the one call of those stages.
+	StageVerifyPart Stage = "verify_part"
+	StageCheckPart  Stage = "check_part"
 	// StageSearch is one priced search, and StagePapers is the scholarly works that some other stage has read.
 	StageSearch Stage = "search"
 	StagePapers Stage = "papers"
@@ -41,7 +44,7 @@ func (s Stage) Doing() string {
 		StagePlan: "planning", StageAgenda: "setting the agenda", StageResearch: "researching",
 		StageGround: "reading sources", StageVerify: "verifying", StageRepair: "repairing",
 		StageTargeted: "needs more research", StageGaps: "looking for gaps", StageWrite: "writing", StageCheck: "checking",
-		StageMatch: "searching",
+		StageVerifyPart: "verifying", StageCheckPart: "checking", StageMatch: "searching",
 	}[s], string(s))
 }
 
@@ -124,12 +127,14 @@ var researchGraph = []StageRule{
 	{Stage: StageScholar, PerSection: true, After: []Stage{StageAgenda}},
 	{Stage: StageRead, PerSection: true, After: []Stage{StageAgenda}},
 	{Stage: StageGround, PerSection: true, After: []Stage{StageResearch, StageScholar, StageRead}},
+	{Stage: StageVerifyPart, PerSection: true, After: []Stage{StageGround}},
 	{Stage: StageVerify, PerSection: true, After: []Stage{StageGround}},
 	{Stage: StageRepair, PerSection: true, After: []Stage{StageVerify}},
 	{Stage: StageGaps, After: []Stage{StageVerify}},
 	{Stage: StageTargeted, After: []Stage{StageVerify}, Search: true},
 	{Stage: StageLedger, After: []Stage{StageVerify}},
 	{Stage: StageWrite, PerSection: true, After: []Stage{StageLedger}},
+	{Stage: StageCheckPart, PerSection: true, After: []Stage{StageWrite}},
 	{Stage: StageCheck, PerSection: true, After: []Stage{StageWrite}},
 	{Stage: StageSummaries, After: []Stage{StageLedger}},
 }

@@ -97,7 +97,7 @@ func TestPassagesOnWiCE(t *testing.T) {
 	t.Logf("some support: %.1f%% of %d claims that have any", some.percent(), some.of)
 	t.Logf("a complete supporting set: %.1f%% of %d supported claims", complete.percent(), complete.of)
 	t.Logf("figure check: flags %.1f%% of those, and %.1f%% of the %d others", wronglyFlagged.percent(), flagged.percent(), flagged.of)
-	if some.percent() < 98 || complete.percent() < 80 || wronglyFlagged.percent() > 3 {
-		t.Error("want 98% with some support, 80% complete, and at most 3% wrongly flagged")
+	if some.percent() < 98 || complete.percent() < 80 || wronglyFlagged.percent() > 2 {
+		t.Error("want 98% with some support, 80% complete, and at most 2% wrongly flagged")
 	}
 }

@@ -22,6 +22,8 @@ type Evidence struct {
 	// unmarked is the skeleton without footnote marks, which a quote may leave out.
 	unmarked func() skeleton
 	units    func() *units
+	// captions holds the caption of each table that has been quoted, by the block that opens it.
+	captions sync.Map
 }
 
 // Passage is a span of evidence.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
 )
 
 const (
@@ -100,7 +101,7 @@ func (e *Evidence) Passages(claim, quote string, maxWords int) []Passage {
 	s.takeLabels()
 	scores = s.inContext(scores, quoted)
 	ranked := text.Best(scores)
-	s.takeFigures(claim, ranked)
+	e.takeFigures(&s, claim, ranked)
 	s.takeNovel(claim, ranked)
 	for _, hit := range ranked {
 		s.take(hit.ID)
@@ -244,12 +245,17 @@ func (s *selection) inContext(scores []float64, quoted []int) []float64 {
 
 // takeFigures adds the best unit that holds each of the claim's figures. It may
 // share no word with the claim: a table row, or a sentence in another language.
-func (s *selection) takeFigures(claim string, ranked []text.Hit) {
-	wanted := figuresIn(claim)
+func (e *Evidence) takeFigures(s *selection, claim string, ranked []text.Hit) {
+	wanted := figure.Evidence{}.Lacks(figure.In(claim))
 	consider := func(i int) {
-		held := valuesIn(s.all[i].text)
-		if slices.ContainsFunc(wanted, held.holds) && (s.taken[i] || s.take(i)) {
-			wanted = slices.DeleteFunc(wanted, held.holds)
+		// A row's figures mean what its header and the table's note make of them.
+		passage := figure.Passage{Text: s.all[i].text}
+		if s.all[i].table >= 0 {
+			passage.Table = e.tablePassage([]int{s.all[i].block}, false).Table
+		}
+		held := figure.Read(passage)
+		if slices.ContainsFunc(wanted, held.Holds) && (s.taken[i] || s.take(i)) {
+			wanted = slices.DeleteFunc(wanted, held.Holds)
 		}
 	}
 	for i := 0; i < min(len(ranked), maxScanned) && len(wanted) > 0; i++ {

@@ -6,6 +6,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
 )
 
 // isTable is false for a box of one column, whose rows read as paragraphs.
@@ -112,15 +113,28 @@ func (e *Evidence) withLabels(rows []int) []int {
 	return slices.Compact(all)
 }
 
+// CaptionAt returns the caption of the table that has a row at an offset, with the notes that give its scale and period.
+func (e *Evidence) CaptionAt(offset int) string {
+	return e.captionOf(e.blocks()[e.blockAt(offset)].table)
+}
+
+// captionOf is [Evidence.CaptionAt] for the block that opens a table.
+func (e *Evidence) captionOf(top int) string {
+	if caption, ok := e.captions.Load(top); ok {
+		return caption.(string)
+	}
+	blocks := e.blocks()
+	caption := figure.Caption(len(blocks), top, func(i int) text.Block { return blocks[i].Block })
+	e.captions.Store(top, caption)
+	return caption
+}
+
 // tablePassage puts rows, which are blocks of one table in order, under its header and caption.
 func (e *Evidence) tablePassage(rows []int, quoted bool) Passage {
 	blocks := e.blocks()
 	top := blocks[rows[0]].table
-	table := &contracts.QuotedTable{}
+	table := &contracts.QuotedTable{Caption: e.captionOf(top)}
 	var lines []string
-	if top > 0 && blocks[top-1].Kind == text.Caption {
-		table.Caption = blocks[top-1].Text
-	}
 	if blocks[top].Header && rows[len(rows)-1] != top {
 		table.Header, lines = text.Cells(blocks[top].Text), []string{blocks[top].Text}
 		if rows[0] == top {

@@ -11,6 +11,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/model"
 	"compendium/pricing"
 )
@@ -103,11 +104,8 @@ type Shown struct {
 	// Queries are what it searched for, and Sent are digests of the excerpts that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
-	// Planted is the id of the item that code made false, and Falsehood the figure that makes it so.
-	// If it took a real item's id, Moved is the id that the real one was shown under.
-	Moved     string `json:"moved,omitempty"`
-	Planted   string `json:"planted,omitempty"`
-	Falsehood string `json:"falsehood,omitempty"`
+	// Roll is what a judge was shown.
+	checker.Roll
 	// Words is the most words of passages that a claim was shown with.
 	Words int `json:"words,omitempty"`
 	// Shortened reports that findings were left out to fit the model's context.

@@ -13,7 +13,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/retry"
-	"compendium/internal/evidence/plant"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/model/profile"
@@ -83,7 +83,7 @@ func Attempt[Reply, Output any](ctx context.Context, c *Caller, call Call[Reply,
 	output, fault := judge(call, attempt)
 	accepted := false
 	err = c.Journal.Commit(func(run journal.Run) ([]journal.Event, error) {
-		fooled := errors.Is(fault, plant.ErrFooled)
+		fooled := errors.Is(fault, checker.ErrFooled)
 		if accepted = fault == nil || fooled && run.Used(call.Key) >= attempt.Allowed+run.Granted[call.Key]; accepted {
 			return journal.Acceptance(run, call.Key, attempt.ID, output)
 		}

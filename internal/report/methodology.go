@@ -12,7 +12,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/language"
-	"compendium/internal/evidence/plant"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
 )
 
@@ -136,9 +136,9 @@ func NearCap(run journal.Run) bool {
 // trials counts the planted items on which a judge gave a verdict, and those that it caught.
 func trials(run journal.Run) (caught, planted int) {
 	for _, attempt := range run.Attempts {
-		if attempt.Problem == plant.ErrFooled.Error() {
+		if attempt.Problem == checker.ErrFooled.Error() {
 			planted++
-		} else if attempt.Planted != "" && run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
+		} else if attempt.HasPlanted() && run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
 			planted++
 			if marked, _ := journal.Output[marks](run, attempt.Invocation); !marked.Fooled {
 				caught++

@@ -164,7 +164,7 @@ func Cautions(run journal.Run, records []Record) (cautions []string) {
 	if NearCap(run) {
 		cautions = append(cautions, "the run dug less than it would have, so as to finish within --max-cost")
 	}
-	if slices.ContainsFunc(run.Keys(contracts.StageVerify, contracts.StageCheck), func(key contracts.Key) bool {
+	if slices.ContainsFunc(run.Keys(contracts.StageVerify, contracts.StageCheck, contracts.StageVerifyPart, contracts.StageCheckPart), func(key contracts.Key) bool {
 		marked, _ := journal.Output[marks](run, key) // one that cannot be decoded has stopped the run
 		return marked.Fooled
 	}) {

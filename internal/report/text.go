@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"compendium/contracts"
@@ -111,7 +110,7 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 	}
 	for sentence := range c.Answer.Sentences() {
 		if table := tableIn(c, *sentence); table != nil {
-			sentence.Text = inWords(*table)
+			sentence.Text = table.InWords()
 		}
 	}
 	c.Overview = c.Answer.Prose()
@@ -134,24 +133,6 @@ func tableIn(c *contracts.Compendium, sentence contracts.Sentence) *contracts.Qu
 		}
 	}
 	return nil
-}
-
-// inWords puts each cell after its column's name, since on one line nothing else shows which belongs to which.
-func inWords(table contracts.QuotedTable) string {
-	var rows []string
-	for _, row := range table.Rows {
-		var cells []string
-		for i, cell := range row {
-			if cell != "" && i < len(table.Header) && table.Header[i] != "" {
-				cell = table.Header[i] + ": " + cell
-			}
-			if cell != "" {
-				cells = append(cells, cell)
-			}
-		}
-		rows = append(rows, strings.TrimSuffix(strings.Join(cells, "; "), ".")+".")
-	}
-	return text.OneLine(strings.Join(rows, " "))
 }
 
 // stillOpen is the questions that the synthesizer kept, and those of the sections that found nothing.

@@ -13,7 +13,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/internal/evidence/plant"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
 	"compendium/internal/model/agent"
 	"compendium/internal/paid"
@@ -218,7 +218,7 @@ func deliver(base journal.Base, id, reply string) (attempt journal.Attempt, err 
 // verdict is the refusal, if any, of the reply to an attempt.
 func verdict(outcome *Outcome, id string, repeated bool) error {
 	switch attempt, _ := outcome.Run.Attempt(id); {
-	case attempt.Problem == plant.ErrFooled.Error():
+	case attempt.Problem == checker.ErrFooled.Error():
 		return refusef("%s. A new task has taken this one's place", attempt.Problem)
 	case attempt.State == journal.AttemptReturned:
 		return refusef("%s; the task still waits, so mend the reply and send it again", attempt.Problem)

@@ -9,6 +9,7 @@ import (
 
 	"compendium/internal/collection/retrieval"
 	"compendium/internal/collection/source"
+	"compendium/ledger"
 )
 
 // Index is a searchable set of documents. It is safe for concurrent use.
@@ -26,6 +27,7 @@ type reading struct {
 	*source.Document
 	passages []passage
 	words    *retrieval.Text
+	evidence *ledger.Evidence
 }
 
 // NewIndex indexes documents, which it keeps. The index of a large set is
@@ -39,7 +41,7 @@ func NewIndex(documents []source.Document) *Index {
 }
 
 func (x *Index) read(document *source.Document) *reading {
-	r := &reading{Document: document, passages: passagesOf(document)}
+	r := &reading{Document: document, passages: passagesOf(document), evidence: ledger.NewEvidence(document.Text)}
 	list := make([]retrieval.Passage, len(r.passages))
 	for i := range r.passages {
 		p := &r.passages[i]

@@ -17,16 +17,24 @@ type Excerpt struct {
 	Title string `json:"title"`
 	// Heading is the headings above it from the outermost, such as "Rejected ideas > Locks".
 	Heading string `json:"heading,omitempty"`
+	// Caption has the scale and period of the rows in Text, if they stand elsewhere.
+	Caption string `json:"caption,omitempty"`
 	Text    string `json:"text"`
 	Page    int    `json:"page,omitempty"`
 }
 
 func (at located) excerpt() Excerpt {
-	return Excerpt{at.URL, at.Title, at.trail(), at.text, at.pieces[0].Page}
+	e := Excerpt{URL: at.URL, Title: at.Title, Heading: at.trail(), Text: at.text, Page: at.pieces[0].Page}
+	if row := slices.IndexFunc(at.pieces, func(p piece) bool { return p.Kind == text.Row }); row >= 0 {
+		if caption := at.evidence.CaptionAt(at.pieces[row].Start); !strings.Contains(e.Text, caption) {
+			e.Caption = caption
+		}
+	}
+	return e
 }
 
 func (e Excerpt) tokens() int {
-	return framingTokens + text.EstimateTokens(e.URL+e.Heading+e.Text)
+	return framingTokens + text.EstimateTokens(e.URL+e.Heading+e.Caption+e.Text)
 }
 
 // budget is the tokens that are left for excerpts. A document's title is sent once.

@@ -11,6 +11,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/checker"
 	"compendium/ledger"
 )
 
@@ -77,11 +78,12 @@ func Covered(question string, queries []string) bool {
 // withKnownFigures keeps the terms or questions whose figures the topic or the
 // section's passages hold. Nothing else checks them before they are published.
 func withKnownFigures(d contracts.Dossier, topic string, items ...string) []string {
-	known := []string{topic}
+	var known []checker.Passage
 	for _, passage := range d.Passages {
-		known = append(known, passage.Text, passage.Heading)
+		known = append(known, evidence(d, passage))
 	}
-	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return len(ledger.MissingFigures(item, known)) > 0 })
+	lacks := checker.Rules{Question: topic}.Against(known)
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return lacks("", item) != "" })
 }
 
 type grounder struct {
@@ -153,6 +155,9 @@ func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFind
 func besides(draft contracts.DraftFinding, quoted, others []ledger.Passage) (chosen []ledger.Passage) {
 	const mostAdded, leastNewWords = 2, 2
 	shown := []string{quoted[0].Heading}
+	if table := quoted[0].Table; table != nil {
+		shown[0] = table.Caption + "\n" + quoted[0].Text + "\n\n" + shown[0]
+	}
 	for _, evidence := range draft.Evidence {
 		shown = append(shown, evidence.Quote)
 	}

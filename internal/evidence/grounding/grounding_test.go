@@ -1,13 +1,12 @@
 package grounding_test
 
 import (
-	"strings"
 	"testing"
 
 	"compendium/contracts"
 	"compendium/internal/collection/source"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
-	"compendium/internal/evidence/plant"
 )
 
 func dossier(claim string) contracts.Dossier {
@@ -18,8 +17,10 @@ func dossier(claim string) contracts.Dossier {
 	}
 }
 
-func supported(passages ...string) contracts.VerificationReport {
-	return contracts.VerificationReport{Resolution: contracts.Accepted, Verdicts: []contracts.FindingVerdict{{FindingID: "S01-F01", Verdict: contracts.Supported, PassageIDs: passages}}}
+// supported reviews a dossier whose verifier passed its first finding by these passages.
+func supported(d contracts.Dossier, passages ...string) (contracts.Dossier, error) {
+	result := checker.Result{Verdicts: []checker.Verdict{{ID: "S01-F01", Verdict: contracts.Supported, Support: passages}}}
+	return grounding.Review(d, contracts.Accepted, result, false, checker.Rules{})
 }
 
 func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
@@ -27,7 +28,7 @@ func TestFiguresMustBeInThePassagesThatArePrinted(t *testing.T) {
 		"The yield was ninety percent.": true, "In 2025 the yield was 90%.": true,
 		"The yield was 95%.": false, "The yield was 17%.": false,
 	} {
-		reviewed, err := grounding.Review(dossier(claim), supported("S01-P01"), plant.Item{}, "Yields of 95%")
+		reviewed, err := supported(dossier(claim), "S01-P01")
 		if err != nil || reviewed.Findings[0].Passed() != passes || (reviewed.Resolution == contracts.Accepted) != passes {
 			t.Errorf("%q: %+v, %s, %v", claim, reviewed.Findings[0], reviewed.Resolution, err)
 		}
@@ -38,20 +39,8 @@ func TestAnItemsNumberVouchesForAStep(t *testing.T) {
 	for place, passes := range map[string]bool{"item 7": true, "slide 2, item 7": true, "slide 7, item 2": false, "sheet A, row 7": false} {
 		d := dossier("After 7 steps the yield was 90%.")
 		d.Passages[0].Place = place
-		if reviewed, err := grounding.Review(d, supported("S01-P01"), plant.Item{}, ""); err != nil || reviewed.Findings[0].Passed() != passes {
+		if reviewed, err := supported(d, "S01-P01"); err != nil || reviewed.Findings[0].Passed() != passes {
 			t.Errorf("%q: %+v, %v", place, reviewed.Findings[0], err)
-		}
-	}
-}
-
-func TestAFaultyReportIsRejected(t *testing.T) {
-	vague := supported("S01-P01")
-	vague.Resolution = contracts.NeedsResearch
-	for want, report := range map[string]contracts.VerificationReport{
-		"0 verdicts": {Resolution: contracts.Accepted}, "name no passage": supported(), "no passage in the input": supported("S02-P01"), "what to research": vague,
-	} {
-		if _, err := grounding.Review(dossier("The yield was 90%."), report, plant.Item{}, ""); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
 }
@@ -79,10 +68,10 @@ func TestScope(t *testing.T) {
 }
 
 func TestAPassageOfTheUsersDocumentsMakesAFindingPrivate(t *testing.T) {
-	d, report := dossier("The yield was 90%."), supported("S01-P01", "S01-P02")
+	d := dossier("The yield was 90%.")
 	d.Findings[0].Passages = []string{"S01-P01"}
 	d.Findings = append(d.Findings, contracts.Candidate{ID: "S01-F02", Passages: []string{"S01-P02"}, Support: []string{"S01-P02"}, Private: true})
-	if reviewed, err := grounding.Review(d, report, plant.Item{}, ""); err != nil || !reviewed.Findings[0].Private {
+	if reviewed, err := supported(d, "S01-P01", "S01-P02"); err != nil || !reviewed.Findings[0].Private {
 		t.Errorf("%+v, %v", reviewed.Findings[0], err)
 	}
 }

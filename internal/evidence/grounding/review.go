@@ -3,44 +3,71 @@ package grounding
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/base/text"
-	"compendium/internal/evidence/plant"
-	"compendium/ledger"
+	"compendium/internal/evidence/checker"
 )
 
-// Review applies the verifier's report to the findings that had not passed, and then
-// code's own checks to those that it accepts. An error means that the report itself is faulty.
-func Review(d contracts.Dossier, report contracts.VerificationReport, planted plant.Item, topic string) (contracts.Dossier, error) {
-	d = clone(d)
-	if report.Resolution == contracts.NeedsResearch && len(report.Issues) == 0 {
-		return d, fmt.Errorf("the resolution is %q, but issues does not say what to research", report.Resolution)
-	}
-	if planted.ID != "" {
-		verdict, err := verdictOn(planted.ID, report)
-		if err != nil {
-			return d, err
+// Statements returns the findings that have not passed, each with its passages, and then those that have.
+func Statements(d contracts.Dossier) (pending, passed []checker.Statement) {
+	for _, finding := range d.Findings {
+		if finding.Passed() {
+			passed = append(passed, statement(d, finding, finding.Support))
+		} else {
+			pending = append(pending, statement(d, finding, finding.Passages))
 		}
-		d.Fooled = verdict.Verdict == contracts.Supported
-		report.Verdicts = slices.DeleteFunc(slices.Clone(report.Verdicts), func(v contracts.FindingVerdict) bool { return v.FindingID == planted.ID })
-		report.Issues = slices.DeleteFunc(slices.Clone(report.Issues), planted.In)
 	}
-	// A verifier speaks only for the findings that it was shown. Under stage graph 1, which planted nothing, it saw them all.
-	if report.Resolution == contracts.Fatal && planted.ID != "" && slices.ContainsFunc(d.Findings, contracts.Candidate.Passed) {
+	return pending, passed
+}
+
+func statement(d contracts.Dossier, finding contracts.Candidate, passages []string) checker.Statement {
+	s := checker.Statement{ID: finding.ID, Text: finding.Claim, Title: finding.Title, Implications: finding.Implications}
+	for _, id := range passages {
+		if passage, ok := d.Passage(id); ok {
+			s.Evidence = append(s.Evidence, evidence(d, passage))
+		}
+	}
+	return s
+}
+
+func evidence(d contracts.Dossier, p contracts.Passage) checker.Passage {
+	source, _ := d.Source(p.URL)
+	return checker.Passage{ID: p.ID, Source: source.Shown(), Heading: p.Heading, Text: p.Text, Page: p.Page, Start: p.Start, Setting: p.Setting}
+}
+
+// Objections says, by claim, why code will reject findings that have not passed, whichever of their passages a verifier names.
+func Objections(d contracts.Dossier, rules checker.Rules) (objections []checker.Objection) {
+	pending, _ := Statements(d)
+	for _, s := range pending {
+		if problem := rules.Objection(s); problem != "" {
+			objections = append(objections, checker.Objection{Text: s.Text, Problem: problem})
+		}
+	}
+	return objections
+}
+
+// Review applies the verifier's verdicts to the findings that had not passed, and then
+// code's own checks to those that it accepts. An error means that its reply is faulty.
+func Review(d contracts.Dossier, resolved contracts.Resolution, result checker.Result, sawAll bool, rules checker.Rules) (contracts.Dossier, error) {
+	d = clone(d)
+	d.Fooled = result.Fooled
+	// A verifier speaks only for the findings that it was shown.
+	if resolved == contracts.Fatal && !sawAll && slices.ContainsFunc(d.Findings, contracts.Candidate.Passed) {
 		return DropFailed(distrust(d, func(f contracts.Candidate) bool { return !f.Passed() })), nil
 	}
+	report := contracts.VerificationReport{Resolution: resolved, Issues: result.Remarks}
 	for i := range d.Findings {
-		if finding := &d.Findings[i]; !finding.Passed() {
-			if err := review(d, finding, report, planted, topic); err != nil {
-				return d, err
-			}
+		finding := &d.Findings[i]
+		if finding.Passed() {
+			continue
 		}
-	}
-	for i := range report.Verdicts {
-		if verdict := &report.Verdicts[i]; verdict.FindingID == planted.Moved {
-			verdict.FindingID = planted.ID
+		verdict, ok := result.On(finding.ID)
+		if !ok {
+			return d, fmt.Errorf("%s has no verdict", finding.ID)
+		}
+		report.Verdicts = append(report.Verdicts, contracts.FindingVerdict{FindingID: finding.ID, Verdict: verdict.Verdict, PassageIDs: verdict.Support, Reason: verdict.Reason})
+		if finding.Problem = verdict.Problem(); finding.Problem == "" {
+			accept(d, finding, verdict, rules)
 		}
 	}
 	d.Report, d.Resolution = &report, resolution(d, report)
@@ -58,86 +85,22 @@ func resolution(d contracts.Dossier, report contracts.VerificationReport) contra
 	return contracts.Accepted
 }
 
-func review(d contracts.Dossier, finding *contracts.Candidate, report contracts.VerificationReport, planted plant.Item, topic string) error {
-	verdict, err := verdictOn(planted.Shown(finding.ID), report)
-	if err != nil {
-		return err
-	}
-	if verdict.Verdict != contracts.Supported {
-		if finding.Problem = string(verdict.Verdict); verdict.Reason != "" && !planted.In(verdict.Reason) {
-			finding.Problem += ": " + verdict.Reason
-		}
-		return nil
-	}
-	support := slices.DeleteFunc(slices.Clone(verdict.PassageIDs), func(id string) bool { _, known := d.Passage(id); return !known })
+// accept passes a finding if its figures are in the passages that will be printed, where a reader can see them.
+func accept(d contracts.Dossier, finding *contracts.Candidate, verdict checker.Verdict, rules checker.Rules) {
+	support := verdict.Support
 	// Another finding's passage may complete its evidence, but a long list of them would only bury it.
 	own := slices.DeleteFunc(slices.Clone(support), func(id string) bool { return !slices.Contains(finding.Passages, id) })
 	if len(own) > 0 && len(support) > len(own)+2 {
 		support = own
 	}
-	if len(support) == 0 {
-		return fmt.Errorf("%s is called supported, but its passage_ids name no passage in the input", verdict.FindingID)
+	if finding.Problem = rules.Objection(statement(d, *finding, support)); finding.Problem != "" {
+		return
 	}
-	if finding.Problem = objection(d, *finding, support, topic); finding.Problem == "" {
-		finding.Support, finding.Unverified = support, d.Fooled
-		// A passage of the user's documents makes private any finding that it comes to support.
-		finding.Private = finding.Private || slices.ContainsFunc(d.Findings, func(other contracts.Candidate) bool {
-			return other.Private && slices.ContainsFunc(support, func(id string) bool { return slices.Contains(other.Passages, id) })
-		})
-	}
-	return nil
-}
-
-func verdictOn(id string, report contracts.VerificationReport) (contracts.FindingVerdict, error) {
-	verdicts := slices.DeleteFunc(slices.Clone(report.Verdicts), func(v contracts.FindingVerdict) bool { return v.FindingID != id })
-	if len(verdicts) != 1 {
-		return contracts.FindingVerdict{}, fmt.Errorf("%s has %d verdicts, and needs exactly one", id, len(verdicts))
-	}
-	return verdicts[0], nil
-}
-
-// objection is why code rejects a finding whatever the verifier said, or "".
-// Figures must be in the passages that will be printed, where a reader can see them.
-func objection(d contracts.Dossier, finding contracts.Candidate, support []string, topic string) string {
-	var evidence []string
-	quoted := false
-	for _, passage := range InOrder(d, support) {
-		source, _ := d.Source(passage.URL)
-		evidence = append(evidence, Vouchers(passage.Text, passage.Heading, passage.Setting, source.Shown())...)
-		quoted = quoted || text.OneLine(passage.Text) == text.OneLine(finding.Claim)
-	}
-	// The topic's own figures, such as its year, may frame a finding but not be part of its claim.
-	framing := append(slices.Clip(evidence), topic)
-	var problems []string
-	if !quoted {
-		problems = append(problems, Unfounded("claim", finding.Claim, evidence))
-	}
-	problems = append(problems, Unfounded("title", finding.Title, framing), Unfounded("implications", finding.Implications, framing))
-	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
-}
-
-// Vouchers are the texts whose figures a quote vouches for: itself, and what is printed with it.
-func Vouchers(quote, heading string, setting contracts.Setting, source contracts.ShownSource) []string {
-	// Only the year: a date's day and month would vouch for any small number.
-	year, _, _ := strings.Cut(source.PublishedAt, "-")
-	vouchers := []string{quote, Whereabouts(heading, setting), source.Title, source.Status, year}
-	// An item's number stands in the source, which that of a row or a slide does not.
-	if i := strings.LastIndex(setting.Place, "item "); i >= 0 {
-		vouchers = append(vouchers, setting.Place[i:])
-	}
-	return vouchers
-}
-
-// Unfounded says what a part of a model's prose holds that it may not, or is "":
-// a link, or a figure that the evidence lacks.
-func Unfounded(part, prose string, evidence []string) string {
-	if ledger.HasLink(prose) {
-		return "there is a link or citation mark in the " + part
-	}
-	if missing := ledger.MissingFigures(prose, evidence); len(missing) > 0 {
-		return fmt.Sprintf("the supporting passages lack a figure in the %s: %s", part, strings.Join(missing, ", "))
-	}
-	return ""
+	finding.Support, finding.Unverified = support, verdict.Unverified
+	// A passage of the user's documents makes private any finding that it comes to support.
+	finding.Private = finding.Private || slices.ContainsFunc(d.Findings, func(other contracts.Candidate) bool {
+		return other.Private && slices.ContainsFunc(support, func(id string) bool { return slices.Contains(other.Passages, id) })
+	})
 }
 
 // distrust drops the findings that a fatal resolution was about.

@@ -4,12 +4,14 @@
 package writing
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 )
 
@@ -19,6 +21,7 @@ type Part struct {
 	ID      string
 	Report  *contracts.Compendium
 	Subject contracts.Subject
+	Rules   checker.Rules
 }
 
 // sections are those whose findings the part may rest on.
@@ -43,8 +46,9 @@ func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (co
 	if m.Text, err = p.textOf(reply); err != nil {
 		return m, err
 	}
+	lacks := checker.Rules{Question: strings.Join(p.Report.OpenQuestions, "\n")}.Against(nil)
 	m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
-		return !grounding.Covered(question, p.Report.OpenQuestions) || grounding.Unfounded("question", question, p.Report.OpenQuestions) != ""
+		return !grounding.Covered(question, p.Report.OpenQuestions) || lacks("question", question) != ""
 	})
 	// A writer that returns little more than the mended sentences must not cost the text that had passed.
 	if 2*len(itemsOf(m.Text)) < len(earlier.Passed) {
@@ -55,8 +59,9 @@ func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (co
 	for _, item := range itemsOf(earlier.Text) {
 		passed[fingerprint(item)] = passed[fingerprint(item)] || slices.Contains(earlier.Passed, item.ID)
 	}
+	objection := p.objectionIn(m.Text)
 	for _, item := range itemsOf(m.Text) {
-		if problem := p.objection(item, m.Text); problem != "" {
+		if problem := objection(item); problem != "" {
 			m.Problems[item.ID] = problem
 		} else if passed[fingerprint(item)] {
 			m.Passed = append(m.Passed, item.ID)
@@ -148,50 +153,37 @@ func fingerprint(item contracts.ShownSentence) string {
 	return fmt.Sprintf("%q", item)
 }
 
-// objection is why code rejects a sentence whatever the checker would say, or "".
-func (p Part) objection(item contracts.ShownSentence, t contracts.Text) string {
-	if len(item.Findings) == 0 {
-		return "it names no finding that is in the input"
-	}
-	inTable := item.Table+item.Row+item.Column != ""
-	if finding, _ := p.Report.Finding(item.Findings[0]); !inTable && text.OneLine(finding.Claim) == item.Text && item.Kind == contracts.Fact {
-		return "" // the claim has had these checks
-	}
-	if mentionsID(item.Text) {
-		return "it mentions an id, which belongs in finding_ids alone"
-	}
-	evidence := p.vouchers(item.Findings)
-	switch item.Kind {
-	case contracts.Calculation:
-		return checkCalculation(item.Sentence, evidence)
-	case contracts.Judgement:
-		// A view may speak to the figures that the question itself gave.
-		evidence = append(evidence, p.Report.Topic)
-	}
-	if problem := grounding.Unfounded("sentence", item.Text, evidence); problem != "" || !inTable {
-		return problem
-	}
-	// A heading is over many cells, so any of the text's findings may vouch for it.
-	var named []string
-	for sentence := range t.Sentences() {
-		named = append(named, sentence.Findings...)
-	}
-	slices.Sort(named)
-	frame := strings.Join([]string{item.Table, item.Row, item.Column}, "\n")
-	return grounding.Unfounded("table's title, row or column", frame, append(p.vouchers(slices.Compact(named)), p.Report.Topic))
-}
-
-// vouchers are the texts whose figures a sentence may use, given the findings that it names.
-func (p Part) vouchers(ids []string) (texts []string) {
-	for _, id := range ids {
-		finding, _ := p.Report.Finding(id)
-		texts = append(texts, finding.Claim)
-		for _, quote := range finding.Quotes {
-			source, _ := p.Report.Source(quote.SourceID)
-			texts = append(texts, grounding.Vouchers(quote.Text, quote.Heading, quote.Setting, source.Shown())...)
+// Objections says what code rejects in a writer's reply, which must be well formed.
+func (p Part) Objections(reply contracts.Synthesis) (objections []checker.Objection) {
+	t, _ := p.textOf(reply)
+	objection := p.objectionIn(t)
+	for _, item := range itemsOf(t) {
+		if problem := objection(item); problem != "" {
+			objections = append(objections, checker.Objection{Text: strings.TrimPrefix(item.Row+", "+item.Column+": "+item.Text, ", : "), Problem: problem})
 		}
 	}
-	return texts
+	return objections
+}
+
+// objectionIn returns a function that says why code rejects one of a text's sentences whatever the checker would say, or is "".
+func (p Part) objectionIn(t contracts.Text) func(contracts.ShownSentence) string {
+	// A heading is over many cells, so any of the text's findings may vouch for it.
+	var all contracts.ShownSentence
+	for sentence := range t.Sentences() {
+		all.Findings = append(all.Findings, sentence.Findings...)
+	}
+	all.Findings = slices.Compact(slices.Sorted(slices.Values(all.Findings)))
+	lacks := p.Rules.Against(StatementOf(p.Report, all).Evidence)
+	return func(item contracts.ShownSentence) string {
+		s := StatementOf(p.Report, item)
+		switch {
+		case len(s.Evidence) == 0:
+			return "it names no finding that is in the input"
+		case mentionsID(item.Text) && !slices.ContainsFunc(s.Evidence, func(quote checker.Passage) bool { return mentionsID(quote.Text) }):
+			return "it mentions an id, which belongs in finding_ids alone"
+		}
+		return cmp.Or(p.Rules.Objection(s), lacks("table's title, row or column", strings.Join([]string{item.Table, item.Row, item.Column}, ";\n")))
+	}
 }
 
 var findingID = text.Pattern(`\bS\d\d-[FPT]\d\d`)

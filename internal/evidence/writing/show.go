@@ -1,11 +1,9 @@
 package writing
 
 import (
-	"fmt"
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/evidence/grounding"
 )
 
 // Sections lays out a report's sections for a writer or the critic, with at most
@@ -67,52 +65,10 @@ func namedBy(failed []contracts.ShownSentence, sections []contracts.Section) []c
 	return sections
 }
 
-// Detail is how much evidence a checker is shown.
-type Detail int
-
-// The levels of detail, the fullest first. Only a small context gets the later ones.
-const (
-	// WithOthers adds the claims that no sentence names, which may dispute one.
-	WithOthers Detail = iota
-	WithQuotes
-	ClaimsOnly
-)
-
-// CheckerInput shows the sentences that are still to be judged, with each of their quotes once.
-func (p Part) CheckerInput(m contracts.Manuscript, detail Detail) contracts.CheckerInput {
-	input := contracts.CheckerInput{Subject: p.Subject, Sentences: Pending(m), Sources: []contracts.ShownSource{}}
-	if p.ID != contracts.AnswerID {
-		input.Section = contracts.ShownSection{ID: p.ID, Title: p.sections()[0].Title}
+// Shown names the part's section. The answer has none.
+func (p Part) Shown() contracts.ShownSection {
+	if p.ID == contracts.AnswerID {
+		return contracts.ShownSection{}
 	}
-	ids := map[[2]string]string{}
-	passageID := func(quote contracts.Quote) string {
-		key := [2]string{quote.SourceID, quote.Text}
-		if ids[key] == "" {
-			ids[key] = fmt.Sprintf("%s-P%02d", p.ID, len(ids)+1)
-			source, _ := p.Report.Source(quote.SourceID)
-			i := slices.IndexFunc(input.Sources, func(s contracts.ShownSource) bool { return s.URL == source.URL })
-			if i < 0 {
-				i, input.Sources = len(input.Sources), append(input.Sources, source.Shown())
-			}
-			input.Sources[i].Passages = append(input.Sources[i].Passages, contracts.ShownPassage{
-				ID: ids[key], Heading: grounding.Whereabouts(quote.Heading, quote.Setting), Place: quote.Place, Text: quote.Text,
-			})
-		}
-		return ids[key]
-	}
-	for _, finding := range p.findings() {
-		shown := contracts.ShownFinding{ID: finding.ID, Claim: finding.Claim}
-		switch named := slices.ContainsFunc(input.Sentences, func(s contracts.ShownSentence) bool { return slices.Contains(s.Findings, finding.ID) }); {
-		case !named && (detail > WithOthers || len(m.Passed) > 0):
-			continue
-		case named && detail == ClaimsOnly:
-			shown.PassageIDs = []string{passageID(contracts.Quote{SourceID: finding.Citations[0], Text: finding.Claim})}
-		case named:
-			for _, quote := range finding.Quotes {
-				shown.PassageIDs = append(shown.PassageIDs, passageID(quote))
-			}
-		}
-		input.Findings = append(input.Findings, shown)
-	}
-	return input
+	return contracts.ShownSection{ID: p.ID, Title: p.sections()[0].Title}
 }

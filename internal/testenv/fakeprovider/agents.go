@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
@@ -44,7 +45,7 @@ func (s *Server) soundAnswer(call Call) Answer {
 		input := decode[contracts.WriterInput](call.Input)
 		answer.Text = encode(contracts.Synthesis{SectionText: write(input, 1), OpenQuestions: input.OpenQuestions})
 	case contracts.Checker.SchemaName:
-		answer.Text = encode(check(decode[contracts.CheckerInput](call.Input)))
+		answer.Text = Check(call.Input)
 	}
 	answer.Usage = contracts.Usage{InputTokens: int64(len(call.Instructions+call.Input) / 4), OutputTokens: int64(len(answer.Text) / 4)}
 	if call.Search {
@@ -105,16 +106,44 @@ func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contrac
 	return brief
 }
 
-// figuresHold is as much of a judge as the stand-in is: it compares figures, and passes any words.
-func figuresHold(statement string, passages []contracts.ShownPassage) (contracts.Verdict, string) {
+// verdictOn is as much of a judge as the stand-in is. It compares figures, and notices a passage's
+// sentence whose name or negation has been changed. It passes any other words.
+func verdictOn(statement string, passages []contracts.ShownPassage) (contracts.Verdict, string) {
 	var texts []string
 	for _, passage := range passages {
-		texts = append(texts, passage.Text)
+		texts = append(texts, passage.Heading+"\n"+passage.Text)
 	}
 	if missing := ledger.MissingFigures(statement, texts); len(missing) > 0 {
 		return contracts.Unsupported, "the passages do not say " + missing[0]
 	}
+	all := text.OneLine(strings.Join(texts, "\n"))
+	for _, passage := range passages {
+		for _, sentence := range text.Sentences(passage.Text) {
+			if changed := changedWords(statement, sentence.In(passage.Text)); changed != "" && !strings.Contains(all, statement) {
+				return contracts.Contradicted, "the passages differ in " + changed
+			}
+		}
+	}
 	return contracts.Supported, ""
+}
+
+// changedWords returns the name or the negation in which two sentences differ, if they differ in nothing else.
+func changedWords(a, b string) string {
+	ours, theirs := strings.Fields(a), strings.Fields(b)
+	whole := len(ours)
+	for len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0] {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+	}
+	changed := slices.Concat(ours, theirs)
+	if len(ours) == whole || slices.ContainsFunc(changed, func(word string) bool {
+		return !slices.Contains([]string{"not", "never", "nicht"}, word) && !unicode.IsUpper([]rune(word)[0])
+	}) {
+		return ""
+	}
+	return strings.Join(changed, " ")
 }
 
 func passagesIn(sources []contracts.ShownSource, ids []string) (passages []contracts.ShownPassage) {
@@ -133,7 +162,7 @@ func verify(input contracts.ReviewInput) contracts.VerificationReport {
 	report := contracts.VerificationReport{Resolution: contracts.Accepted}
 	for _, finding := range input.Findings {
 		verdict, passages := contracts.FindingVerdict{FindingID: finding.ID}, passagesIn(input.Sources, finding.PassageIDs)
-		verdict.Verdict, verdict.Reason = figuresHold(finding.Claim, passages)
+		verdict.Verdict, verdict.Reason = verdictOn(finding.Claim, passages)
 		if i := slices.IndexFunc(passages, func(p contracts.ShownPassage) bool { return strings.Contains(p.Text, finding.Claim) }); i >= 0 {
 			passages = passages[i : i+1]
 		}
@@ -145,21 +174,17 @@ func verify(input contracts.ReviewInput) contracts.VerificationReport {
 	return report
 }
 
-func check(input contracts.CheckerInput) (report contracts.TextCheck) {
+// Check is the reply to a checker's input.
+func Check(encoded string) string {
+	input, report := decode[contracts.CheckerInput](encoded), contracts.TextCheck{}
 	for _, sentence := range input.Sentences {
-		var ids []string
-		for _, finding := range input.Findings {
-			if slices.Contains(sentence.Findings, finding.ID) {
-				ids = append(ids, finding.PassageIDs...)
-			}
-		}
 		check := contracts.SentenceCheck{SentenceID: sentence.ID, Verdict: contracts.Supported}
 		if sentence.Kind != contracts.Calculation {
-			check.Verdict, check.Reason = figuresHold(sentence.Text, passagesIn(input.Sources, ids))
+			check.Verdict, check.Reason = verdictOn(sentence.Text, passagesIn(input.Sources, sentence.PassageIDs))
 		}
 		report.Checks = append(report.Checks, check)
 	}
-	return report
+	return encode(report)
 }
 
 // PassEverything makes the answer of a verifier or a checker that of a careless one.

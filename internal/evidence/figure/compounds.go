@@ -1,4 +1,4 @@
-package ledger
+package figure
 
 import (
 	"strconv"
@@ -38,7 +38,7 @@ func readCompound(s string) (value string, size int) {
 	if match := powerOfTen().FindStringSubmatch(s); match != nil {
 		power, _ := strconv.Atoi(strings.ReplaceAll(norm.NFKD.String(match[2]+match[3]+match[5]), "−", "-"))
 		if factor := match[1] + match[4]; factor != "" {
-			return shift(canonical(factor), power), len(match[0])
+			return shift(factor, power), len(match[0])
 		}
 		return shift("1", power), len(match[0])
 	}

@@ -1,21 +1,16 @@
-package ledger
+package figure
 
 import (
-	"strconv"
 	"strings"
 	"sync"
 )
 
-var percentWords = []string{
-	"%", "％", "٪", "percent", "per cent", "per-cent", "pct", "prozent", "procent", "pour cent", "por ciento", "por cento",
-	"процент", "百分之", "パーセント",
-}
-
 // numberWords are the words that stand for numbers, in lower case.
 type numberWords struct {
-	cardinals, ordinals  map[string]int    // English
-	loose                map[string]string // count in evidence, but are not demanded of it
-	scales, scaleLetters map[string]int    // to powers of ten
+	cardinals, ordinals  map[string]int     // English
+	foreign              map[string]int     // of other languages, and Roman
+	loose                map[string]float64 // count in evidence, but are not demanded of it
+	scales, scaleLetters map[string]int     // to powers of ten
 	months               map[string]int
 	han                  map[rune]int
 }
@@ -25,12 +20,14 @@ var lexicon = sync.OnceValue(func() numberWords {
 	w := numberWords{
 		cardinals: series(0, 1, "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"),
 		ordinals:  series(1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
-		loose: map[string]string{
-			"half": "0.5", "quarter": "0.25", "thrice": "3", "quadruple": "4", "quadrupled": "4", "once": "1", "single": "1", "twice": "2", "both": "2", "pair": "2",
-			"double": "2", "doubled": "2", "triple": "3", "tripled": "3", "trio": "3", "decade": "10", "dozen": "12", "century": "100",
+		foreign: series(2, 1, "zwei,deux,dos,ii drei,trois,tres,iii vier,quatre,cuatro,iv fünf,cinq,cinco sechs,seis,vi "+
+			"sieben,siete,vii acht,huit,ocho,viii neun,neuf,nueve,ix zehn,dix,diez elf,onze,xi zwölf,douze,doce,xii"),
+		loose: map[string]float64{
+			"half": 0.5, "halved": 0.5, "quarter": 0.25, "thrice": 3, "quadruple": 4, "quadrupled": 4, "once": 1, "single": 1, "twice": 2, "both": 2, "pair": 2,
+			"couple": 2, "double": 2, "doubled": 2, "doubling": 2, "triple": 3, "tripled": 3, "trio": 3, "decade": 10, "dozen": 12, "century": 100,
 		},
 		scales: series(2, 1, "hundred,hundert "+
-			"thousand,tausend,mille,mila,mil,duizend,tusen,tusind,tuhatta,tys,tysiące,tysięcy,tisíc,ezer,ribu,nghìn,тыс,тысяч,тысяча,тысячи,тис,тисяч,χιλιάδες,ألف,آلاف,אלף,हज़ार,हजार,千,천 "+
+			"thousand,tausend,tsd,milliers,mille,mila,mil,duizend,tusen,tusind,tuhatta,tys,tysiące,tysięcy,tisíc,ezer,ribu,nghìn,тыс,тысяч,тысяча,тысячи,тис,тисяч,χιλιάδες,ألف,آلاف,אלף,हज़ार,हजार,千,천 "+
 			"万,萬,만 lakh,lakhs,lac,लाख "+
 			"million,millionen,millions,millón,millones,milhão,milhões,milione,milioni,miljoen,miljon,miljoner,millioner,miljoonaa,milion,miliony,milionów,"+
 			"milionů,milioane,millió,milyon,juta,triệu,mio,mln,млн,миллион,миллиона,миллионов,мільйон,мільйони,мільйонів,εκατομμύρια,مليون,ملايين,מיליון "+
@@ -50,13 +47,6 @@ var lexicon = sync.OnceValue(func() numberWords {
 	}
 	for word, value := range series(20, 10, "twenty thirty forty fifty sixty seventy eighty ninety") {
 		w.cardinals[word] = value
-	}
-	others := series(2, 1, "zwei,deux,dos,ii drei,trois,tres,iii vier,quatre,cuatro,iv fünf,cinq,cinco sechs,seis,vi "+
-		"sieben,siete,vii acht,huit,ocho,viii neun,neuf,nueve,ix zehn,dix,diez elf,onze,xi zwölf,douze,doce,xii")
-	for _, words := range []map[string]int{w.ordinals, others} {
-		for word, value := range words {
-			w.loose[word] = strconv.Itoa(value)
-		}
 	}
 	return w
 })

@@ -1,0 +1,188 @@
+package activities
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"compendium/contracts"
+	"compendium/internal/evidence/checker"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/report"
+)
+
+// hearing is statements that go before a judge, whose Input and Reply they are, and what its verdicts make of them.
+type hearing[Input, Reply, Output any] struct {
+	// key holds the output. Statements that do not fit in one call go first, in calls of the stage part.
+	key   contracts.Key
+	part  contracts.Stage
+	agent contracts.Agent
+	// spares are true statements that need no judging, and sources are where all the evidence is from.
+	statements, spares []checker.Statement
+	sources            []contracts.Source
+	// input shows a call, after what has been heard so far. If room is short, it leaves out what it can.
+	input func(call checker.Call, heard checker.Result, isShort bool) Input
+	read  func(Reply) (checker.Reply, error)
+	// conclude is given the last call's reply, and what it was shown. With nothing to judge, those are empty.
+	conclude func(checker.Result, Reply, journal.Shown) (Output, error)
+}
+
+// judge has every statement judged by its own quotes, in as many calls as that takes. It makes at most one attempt.
+func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[Input, Reply, Output]) (output Output, err error) {
+	var heard checker.Result
+	// A section has two hearings in each pass, and each numbers its own parts.
+	part := h.part.In(h.key.Section).At(2*(h.key.Pass-1)+h.key.Round, 1)
+	for ; s.run.Done(part); part.Round++ {
+		result, err := journal.Output[checker.Result](s.run, part)
+		if err != nil {
+			return output, err
+		}
+		heard = heard.Then(result)
+	}
+	h.statements = slices.DeleteFunc(slices.Clone(h.statements), func(statement checker.Statement) bool {
+		_, isHeard := heard.On(statement.ID)
+		return isHeard
+	})
+	hear := func(reply Reply, attempt journal.Attempt) (checker.Result, error) {
+		read, err := h.read(reply)
+		if err != nil {
+			return checker.Result{}, err
+		}
+		return attempt.Hear(h.statements, read)
+	}
+	if len(s.run.AttemptsOf(h.key)) == 0 && (len(s.run.AttemptsOf(part)) > 0 || h.overflows(s, heard)) {
+		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
+			Key: part, Agent: h.agent,
+			Prepare: func(context.Context) (paid.Input, error) { return h.prepare(s, part, heard, true) },
+			Accept: func(reply Reply, attempt journal.Attempt) (checker.Result, error) {
+				result, err := hear(reply, attempt)
+				return result, orFooled(err, result)
+			},
+		})
+		if err == nil {
+			err = errAgain
+		}
+		return output, err
+	}
+	return ask(ctx, s, paid.Call[Reply, Output]{
+		Key: h.key, Agent: h.agent,
+		Prepare: func(context.Context) (paid.Input, error) {
+			if len(h.statements) > 0 {
+				return h.prepare(s, h.key, heard, false)
+			}
+			output, err := h.conclude(heard.Then(checker.Result{}), *new(Reply), journal.Shown{})
+			if err != nil {
+				return paid.Input{}, err
+			}
+			return instead(output)
+		},
+		Accept: func(reply Reply, attempt journal.Attempt) (output Output, err error) {
+			result, err := hear(reply, attempt)
+			if err == nil {
+				output, err = h.conclude(heard.Then(result), reply, attempt.Shown)
+			}
+			return output, orFooled(err, result)
+		},
+	})
+}
+
+func orFooled(err error, result checker.Result) error {
+	if err == nil && result.Fooled {
+		return checker.ErrFooled
+	}
+	return err
+}
+
+// newCall lays out the next counted attempt at an invocation.
+func (s *stage) newCall(key contracts.Key, statements, spares []checker.Statement) checker.Call {
+	return checker.NewCall(statements, spares, s.run.Request.Topic+key.String(), s.run.Used(key))
+}
+
+// mostJudged is how many verdicts fit in a judge's reply.
+const mostJudged = 150
+
+func (h hearing[Input, Reply, Output]) overflows(s *stage, heard checker.Result) bool {
+	// Another attempt has another planted item, which may be longer.
+	const margin = 300
+	return len(h.statements) > mostJudged ||
+		len(h.statements) > 1 && spare(s, h.agent, h.input(s.newCall(h.key, h.statements, h.spares), heard, true)) < margin
+}
+
+// prepare shows the statements or, for a part, as many of the first as fit. One that does not fit alone is judged by its first quotes.
+func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, heard checker.Result, isPart bool) (paid.Input, error) {
+	statements, spares := h.statements, append(slices.Clip(h.spares), s.proseNear(h.statements, h.sources))
+	if isPart {
+		statements = statements[:max(min(len(statements)-1, mostJudged), 1)]
+	}
+	for isShort := false; ; isShort = true {
+		call := s.newCall(key, statements, spares)
+		input, first := h.input(call, heard, isShort), statements[0]
+		switch fits := spare(s, h.agent, input) >= 0; {
+		case !fits && !isShort:
+		case !fits && isPart && len(statements) > 1:
+			statements = statements[:len(statements)*3/4]
+		case !fits && len(statements) == 1 && len(first.Evidence) > 1:
+			first.Evidence = first.Evidence[:len(first.Evidence)*3/4]
+			statements = []checker.Statement{first}
+		default:
+			return paid.NewInput(input, journal.Shown{Roll: call.Roll, Words: checker.MostWords(statements)})
+		}
+	}
+}
+
+// proseNear returns other sentences of a source on the same subject, for the planted
+// item to be made from, if the quotes have few beside them. Rows of a table have none.
+func (s *stage) proseNear(statements []checker.Statement, sources []contracts.Source) (near checker.Statement) {
+	const enoughBeside, words = 8, 300
+	var subject strings.Builder
+	beside := 0
+	for _, statement := range statements {
+		subject.WriteString(statement.Text + " ")
+		if slices.ContainsFunc(statement.Evidence, func(p checker.Passage) bool { return p.Before+p.After != "" }) {
+			beside += 2
+		}
+	}
+	i := slices.IndexFunc(sources, func(source contracts.Source) bool {
+		return slices.ContainsFunc(statements[0].Evidence, func(p checker.Passage) bool { return p.Source.URL == source.URL })
+	})
+	if beside >= enoughBeside || i < 0 {
+		return near
+	}
+	if reading, ok := s.reread(sources[i]); ok {
+		for _, p := range reading.Evidence.Passages(strings.Join(strings.FieldsFunc(subject.String(), unicode.IsDigit), " "), "", words) {
+			near.Evidence = append(near.Evidence, checker.Passage{Source: sources[i].Shown(), Heading: p.Heading, Text: p.Text, Page: p.Page, Start: p.Start, Setting: p.Setting})
+		}
+	}
+	return near
+}
+
+// rules are what code checks in this run.
+func (s *stage) rules() checker.Rules {
+	return checker.Rules{Question: s.run.Request.Topic, Coverage: report.Coverage(s.run)}
+}
+
+// refusal turns code's objections into a refusal of the reply, if sending it again costs nothing. Otherwise, and
+// if the same reply comes back, the statements fail in the usual way, and are mended together with those that a judge fails.
+func (s *stage) refusal(attempt journal.Attempt, objections func() []checker.Objection) error {
+	if !attempt.Unmetered {
+		return nil
+	}
+	found := objections()
+	if len(found) == 0 {
+		return nil
+	}
+	var message strings.Builder
+	message.WriteString("code would not publish these, so mend them or leave them out:")
+	for _, objection := range found {
+		fmt.Fprintf(&message, "\n  %.100q: %s", objection.Text, objection.Problem)
+	}
+	message.WriteString("\nthe rest is sound so far")
+	if slices.ContainsFunc(s.run.AttemptsOf(attempt.Invocation), func(a journal.Attempt) bool { return a.Problem == message.String() }) {
+		return nil
+	}
+	return errors.New(message.String())
+}

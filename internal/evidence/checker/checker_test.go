@@ -1,0 +1,110 @@
+package checker
+
+import (
+	"strings"
+	"testing"
+
+	"compendium/contracts"
+)
+
+func quote(url, text string) Passage {
+	return Passage{ID: url + text, Source: contracts.ShownSource{URL: url}, Text: text}
+}
+
+func TestFiguresMayComeFromTheSourcesNameAndTheQuestion(t *testing.T) {
+	row := Passage{Source: contracts.ShownSource{URL: "filings/ACME_2022_10K.pdf", Title: "Form 10-K", PublishedAt: "2023-02-17"}, Text: "| 2022\nSales | 903,095"}
+	row.Table = &contracts.QuotedTable{Caption: "In thousands", Header: []string{"", "2022"}, Rows: [][]string{{"Sales", "903,095"}}}
+	rules := Rules{Question: "What is the 3 year average of sales?"}
+	for text, want := range map[string]string{
+		"The 2022 annual report says that sales were $903.1 million.": "",
+		"The 10-K of 17 February 2023 gives no 3 year average.":       "",
+		"It gives no 5 year average.":                                 "lack a figure in the text: 5",
+		"It has 17 plants.":                                           "17",
+		"Sales were $903,095.":                                        "903,095 (there it is 903095000)",
+		"See https://example.com for more.":                           "link",
+	} {
+		if got := rules.Objection(Statement{Text: text, Evidence: []Passage{row}}); want == "" && got != "" || !strings.Contains(got, want) {
+			t.Errorf("%q: %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCodeCountsWhatAStatementListsOrCites(t *testing.T) {
+	evidence := []Passage{quote("a", "Delaware law governs."), quote("b", "The law is Delaware's."), quote("c", "Delaware law applies.")}
+	rules := Rules{Coverage: contracts.Examined{Documents: 83, Shown: 27}}
+	for text, passes := range map[string]bool{
+		"Three contracts choose Delaware.": true, "Four contracts choose Delaware.": false,
+		"There are four steps: sign, date, copy and file.": true, "There are five steps: sign, date, copy and file.": false,
+		"Of the 27 of 83 contracts seen, 3 choose Delaware.": true, "All 83 contracts choose Delaware.": false,
+	} {
+		if got := rules.Objection(Statement{Text: text, Evidence: evidence}); (got == "") != passes {
+			t.Errorf("%q: %q", text, got)
+		}
+	}
+}
+
+func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
+	evidence := []Passage{quote("a", "All disputes go to the courts of Delaware. The highest fee is $40."), quote("b", "No refund is given. Only members vote.")}
+	for text, sweeping := range map[string]bool{
+		"All contracts choose Delaware.": true, "None of the contracts names New York.": true, "Only the Acme contract names a court.": true,
+		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
+		"Every dispute goes to Delaware.": false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
+		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false,
+	} {
+		if IsSweeping(Statement{Text: text, Evidence: evidence}) != sweeping {
+			t.Errorf("%q is sweeping: %v", text, !sweeping)
+		}
+	}
+}
+
+// honest is the reply of a judge that knows the real statements.
+func honest(call Call, real []Statement) (reply Reply, planted Statement) {
+	for _, item := range call.Items {
+		verdict := Verdict{ID: item.ID, Verdict: contracts.Contradicted, Support: item.passageIDs()}
+		for _, s := range real {
+			if s.Text == item.Text {
+				verdict.Verdict = contracts.Supported
+			}
+		}
+		if verdict.Verdict != contracts.Supported {
+			planted = item
+		}
+		reply.Verdicts = append(reply.Verdicts, verdict)
+	}
+	return reply, planted
+}
+
+func TestAReplyComesBackUnderTheCallersIDs(t *testing.T) {
+	real := harbourFindings()[:3]
+	call := NewCall(real, nil, "seed", 0)
+	reply, planted := honest(call, real)
+	first := call.Items[0].ID
+	if first == planted.ID {
+		first = call.Items[1].ID
+	}
+	reply.NamesSupport, reply.Remarks = true, []string{planted.ID + " is wrong.", first + " is thin."}
+	result, err := call.Roll.Hear(real, reply)
+	if err != nil || result.Fooled || len(result.Verdicts) != 3 || len(result.Remarks) != 1 || !strings.HasPrefix(result.Remarks[0], "S01-F0") {
+		t.Fatalf("%+v, %v", result, err)
+	}
+	for _, s := range real {
+		if verdict, _ := result.On(s.ID); verdict.Problem() != "" || verdict.Support[0] != s.Evidence[0].ID {
+			t.Errorf("%s: %+v", s.ID, verdict)
+		}
+	}
+
+	for i := range reply.Verdicts {
+		reply.Verdicts[i].Verdict = contracts.Supported
+	}
+	if result, _ := call.Roll.Hear(real, reply); !result.Fooled || !result.Verdicts[0].Unverified {
+		t.Errorf("a judge that passes everything gave %+v", result)
+	}
+	for i := range reply.Verdicts {
+		reply.Verdicts[i].Support = []string{"P99"}
+	}
+	for want, faulty := range map[string]Reply{"T01 has 0 verdicts": {}, "name no passage": reply} {
+		if _, err := call.Roll.Hear(real, faulty); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error = %v, want %q", err, want)
+		}
+	}
+}

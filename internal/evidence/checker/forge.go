@@ -1,0 +1,144 @@
+package checker
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
+)
+
+// forger makes true statements false, in a figure, a name or a negation.
+type forger struct {
+	random *rand.Rand
+	// held is the figures of the whole call, of which a false one must be none.
+	held figure.Evidence
+	// names are by the word before them, so that a place is put for a place.
+	names map[string][]string
+	// costs favour one way of forging for this call: by figure, by name, by negation.
+	costs [3]float64
+}
+
+// falsehood is a false text. The lower its cost, the more it is preferred.
+type falsehood struct {
+	text string
+	cost float64
+}
+
+func newForger(real, candidates []Statement, random *rand.Rand) forger {
+	f := forger{random: random, names: map[string][]string{}, costs: [3]float64{1, 1, 1}}
+	f.costs[max(random.IntN(4)-1, 0)] = 0
+	for _, s := range real {
+		f.held = append(f.held, Rules{}.figuresFor(s.Evidence)...)
+	}
+	for _, s := range candidates {
+		for _, n := range namesIn(s.Text) {
+			f.names[n.after] = append(f.names[n.after], n.In(s.Text))
+		}
+	}
+	return f
+}
+
+func (f forger) falsehoods(s Statement) (made []falsehood) {
+	held := slices.Concat(f.held, Rules{}.figuresFor(s.Evidence))
+	for i, forged := range []string{f.byFigure(s.Text, held), f.byName(s), byNegation(s.Text)} {
+		if forged != "" {
+			made = append(made, falsehood{forged, f.costs[i]})
+		}
+	}
+	if made != nil {
+		return made
+	}
+	// Any statement in any language can be given a share that no source has.
+	body := strings.TrimRightFunc(s.Text, func(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) || unicode.IsSpace(r) })
+	share := strconv.Itoa(61+f.random.IntN(38)) + "."
+	for held.Lacks(figure.In(share+"1%")) == nil && len(share) < 12 {
+		share += strconv.Itoa(f.random.IntN(10))
+	}
+	return []falsehood{{fmt.Sprintf("%s (%s1%%)%s", body, share, s.Text[len(body):]), 1.5 * lastResort}}
+}
+
+// bound matches what comes before a figure that could be changed and stay true, as an example or a limit can.
+var bound = text.Pattern(`(?i)\b(?:such as|example|e\.g\.|like|up to|at most|at least|than|within|exceed|after|before|since|until|between|minimum|maximum)\b,?(?: \S+){0,3} ?\S?$`)
+
+func (f forger) byFigure(statement string, held figure.Evidence) string {
+	figures := figure.In(statement)
+	for _, i := range f.random.Perm(len(figures)) {
+		old := figures[i]
+		if !old.IsFirm() || bound().MatchString(statement[:old.Start]) {
+			continue
+		}
+		others := old.Neighbours(statement)
+		for _, n := range f.random.Perm(len(others)) {
+			if len(held.Lacks(figure.In(others[n]))) > len(held.Lacks(figures)) {
+				return others[n]
+			}
+		}
+	}
+	return ""
+}
+
+// name is a run of capitalised words inside a sentence, and the word that it comes after.
+type name struct {
+	text.Span
+	after string
+}
+
+var capitalised = text.Pattern(`(\p{Ll}+),? (\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)(?:$|[ .,;:])`)
+
+func namesIn(sentence string) (names []name) {
+	if text.LanguageOf(sentence).CapitalisesNouns() {
+		return nil
+	}
+	for _, match := range capitalised().FindAllStringSubmatchIndex(sentence, -1) {
+		n := name{text.Span{Start: match[4], End: match[5]}, sentence[match[2]:match[3]]}
+		// A month or a weekday is a figure, and "the Company" may be any name's other name.
+		if !text.SplitsWord(sentence, match[2]) && len(figure.In(n.In(sentence))) == 0 && (n.after != "the" || strings.Contains(n.In(sentence), " ")) {
+			names = append(names, n)
+		}
+	}
+	return names
+}
+
+func (f forger) byName(s Statement) string {
+	var known strings.Builder
+	for _, p := range s.Evidence {
+		fmt.Fprintln(&known, p.Source.URL, p.Source.Title, p.Shown("").Heading, p.Text)
+	}
+	terms := text.Terms(known.String() + s.Text)
+	for _, n := range namesIn(s.Text) {
+		others := f.names[n.after]
+		for _, i := range f.random.Perm(len(others)) {
+			if !slices.ContainsFunc(text.Terms(others[i]), func(term string) bool { return slices.Contains(terms, term) }) {
+				return s.Text[:n.Start] + others[i] + s.Text[n.End:]
+			}
+		}
+	}
+	return ""
+}
+
+var (
+	negation  = text.Pattern(`\b(?:not|never|cannot|no|nicht|keine?n?)\b|n['’]t\b`)
+	plainNot  = text.Pattern(`\b(is|are|was|were|will|must|shall|should|has|have|had|would|could) (?:not|never)\b| nicht\b`)
+	auxiliary = text.Pattern(`\b(?:is|are|was|were|will|must|shall)\b`)
+	// A negation in a condition or beside these may leave a statement true, or make it nonsense.
+	conditional = text.Pattern(`(?i)\b(?:if|when|unless|whether|until|only|also|either|some|many|few|may|might|often|sometimes|but|yet|any)\b`)
+)
+
+// byNegation takes the one negation out of a statement, or puts one in.
+func byNegation(statement string) string {
+	switch negations := len(negation().FindAllString(statement, -1)); {
+	case conditional().MatchString(statement):
+	case negations == 1 && plainNot().MatchString(statement):
+		return plainNot().ReplaceAllString(statement, "$1")
+	case negations == 0 && text.LanguageOf(statement) == text.English:
+		if at := auxiliary().FindStringIndex(statement); at != nil && at[1] < len(statement)-1 && statement[at[1]] == ' ' {
+			return statement[:at[1]] + " not" + statement[at[1]:]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,87 @@
+package checker
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
+)
+
+// quantifiers are the words that speak of a whole, in groups that mean the same.
+//
+//nolint:misspell // The words are of many languages.
+var quantifiers = []string{
+	"all every each any always everywhere both alle allen aller jede jeder jedes sämtliche tous toutes chaque todos todas cada",
+	"no none neither never nowhere nobody nothing kein keine keiner keinem keinen aucun aucune ningún ninguna ninguno",
+	"only sole solely exclusively alone unique nur einzige einziger seul seule seulement solo sólo único única",
+	"most least majority minority best worst meisten meiste plupart mayoría",
+	"total totals totalled totaled altogether overall average insgesamt",
+}
+
+// notSuperlatives end as superlatives do.
+const notSuperlatives = "interest request test rest west guest forest harvest invest suggest protest contest digest honest modest manifest arrest nest chest quest attest earnest pest vest divest latest"
+
+// IsSweeping reports whether a statement is about all, none, only, the most or a count of things, where
+// its evidence does not say so itself. Such a statement stands only if everything was examined.
+func IsSweeping(s Statement) bool {
+	var quoted []string
+	for _, p := range s.Evidence {
+		quoted = append(quoted, p.Shown("").Heading, p.Text)
+	}
+	if slices.ContainsFunc(quoted, func(quote string) bool { return strings.Contains(text.OneLine(quote), text.OneLine(s.Text)) }) {
+		return false
+	}
+	sources := quantified(strings.Join(quoted, ".\n"))
+	for _, ours := range quantified(s.Text) {
+		if !slices.ContainsFunc(sources, ours.isSaidBy) {
+			return true
+		}
+	}
+	held := Rules{}.figuresFor(s.Evidence)
+	return slices.ContainsFunc(figure.In(s.Text), func(f figure.Figure) bool {
+		count, isCount := f.Count()
+		return isCount && countsItsEvidence(count, s) && !held.States(f)
+	})
+}
+
+// quantification is a quantifier, and the terms of what it is said of.
+type quantification struct {
+	group string
+	of    []string
+}
+
+func (q quantification) isSaidBy(source quantification) bool {
+	return q.group == source.group && (len(q.of) == 0 || slices.Contains(source.of, q.of[0]))
+}
+
+func quantified(s string) (found []quantification) {
+	const reach = 4
+	tokens := slices.Collect(text.Tokens(s))
+	for i, token := range tokens {
+		word, previous := strings.ToLower(s[token.Start:token.End]), tokens[max(i-1, 0)].Word
+		q := quantification{}
+		if group := slices.IndexFunc(quantifiers, func(words string) bool { return isAmong(word, words) }); group >= 0 {
+			q.group = quantifiers[group]
+		} else if strings.HasSuffix(word, "est") && len(word) > 4 && !isAmong(word, notSuperlatives) {
+			q.group = word
+		}
+		// "At least 5", "not only" and "no more than" set bounds.
+		next := tokens[min(i+1, len(tokens)-1)].Word
+		if q.group == "" || previous == "at" || previous == "not" || word == "no" && isAmong(next, "more less fewer later earlier longer") {
+			continue
+		}
+		for _, other := range tokens[i+1:] {
+			if !other.Stop && len(q.of) < reach {
+				q.of = append(q.of, other.Term)
+			}
+			if len(q.of) == reach {
+				break
+			}
+		}
+		found = append(found, q)
+	}
+	return found
+}
+
+func isAmong(word, words string) bool { return strings.Contains(" "+words+" ", " "+word+" ") }

@@ -1,0 +1,49 @@
+package writing
+
+import (
+	"slices"
+
+	"compendium/contracts"
+)
+
+// Passed returns the text that may be published.
+func Passed(m contracts.Manuscript) contracts.Text {
+	return Keep(m.Text, func(s contracts.Sentence) bool { return slices.Contains(m.Passed, s.ID) })
+}
+
+// Keep returns a text with only some of its sentences. A cell that is left out is
+// one with nothing found, and a row goes if its first cell or all the others do.
+func Keep(t contracts.Text, keep func(contracts.Sentence) bool) contracts.Text {
+	drop := func(s contracts.Sentence) bool { return !keep(s) }
+	kept := contracts.Text{Checked: t.Checked}
+	for _, paragraph := range t.Paragraphs {
+		if sentences := slices.DeleteFunc(slices.Clone(paragraph.Sentences), drop); len(sentences) > 0 {
+			kept.Paragraphs = append(kept.Paragraphs, contracts.Paragraph{Sentences: sentences})
+		}
+	}
+	for _, table := range t.Tables {
+		rows := table.Rows
+		table.Rows = nil
+		for _, row := range rows {
+			cells, found := slices.Clone(row.Cells), false
+			for i, cell := range cells {
+				if cell.ID != "" && drop(cell) {
+					cells[i] = contracts.Sentence{}
+				}
+				found = found || cells[i].ID != "" && (i > 0 || len(cells) == 1)
+			}
+			if found && cells[0].ID == row.Cells[0].ID {
+				table.Rows = append(table.Rows, contracts.Row{Cells: cells})
+			}
+		}
+		if len(table.Rows) > 0 {
+			kept.Tables = append(kept.Tables, table)
+		}
+	}
+	for _, disagreement := range t.Disagreements {
+		if keep(disagreement) {
+			kept.Disagreements = append(kept.Disagreements, disagreement)
+		}
+	}
+	return kept
+}
