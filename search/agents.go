@@ -30,13 +30,15 @@ var (
 Give none if the passages already answer the question, or if no page could help.`, 2_000)
 
 	answererAgent = contracts.NewAgent[answerReply]("navigator", "bundle_answer", `Answer the question from the passages alone, briefly.
-In "passage_ids" give the id of every passage that the answer rests on. Use nothing that you know from elsewhere.
+In "passage_ids" give the id of every passage that the answer rests on. Use nothing that you know from elsewhere, and do not calculate: each sentence is checked against those passages.
 If the passages do not answer the question, give no ids and an empty answer, and in "searches" up to three short keyword searches in other words than the question's, as the pages might put it. Otherwise leave "searches" empty.
 Prefer passages without a "caution". If the answer rests on one that has it, or if passages disagree, say so.`, 4_000)
 )
 
 // Agents returns the agents of this package.
-func Agents() []contracts.Agent { return []contracts.Agent{routerAgent, navigatorAgent, answererAgent} }
+func Agents() []contracts.Agent {
+	return []contracts.Agent{routerAgent, navigatorAgent, answererAgent, checkerAgent}
+}
 
 type agentInput struct {
 	Question string         `json:"question"`
@@ -59,7 +61,7 @@ type shownPassage struct {
 }
 
 // encode returns the input as JSON, and what a call with it would spend.
-func (in agentInput) encode(agent contracts.Agent) (string, int) {
+func encode[Input any](agent contracts.Agent, in Input) (string, int) {
 	var out strings.Builder
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
@@ -70,7 +72,7 @@ func (in agentInput) encode(agent contracts.Agent) (string, int) {
 // fitting returns the most items, up to n, with which the input fits room.
 func fitting(agent contracts.Agent, room, n int, with func(items int) agentInput) int {
 	return sort.Search(n, func(i int) bool {
-		_, tokens := with(i + 1).encode(agent)
+		_, tokens := encode(agent, with(i+1))
 		return tokens > room
 	})
 }
@@ -88,8 +90,8 @@ func (n *navigator) room(wanted int) int {
 	return room
 }
 
-func (n *navigator) call(ctx context.Context, agent contracts.Agent, in agentInput) (string, error) {
-	input, tokens := in.encode(agent)
+func send[Input any](ctx context.Context, n *navigator, agent contracts.Agent, in Input) (string, error) {
+	input, tokens := encode(agent, in)
 	if tokens > n.room(tokens) {
 		return "", errOverBudget
 	}
@@ -127,7 +129,7 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 		n.note("too few tokens for the model to choose pages")
 		return nil, false, nil
 	}
-	reply, err := n.call(ctx, navigatorAgent, agentInput{n.question, pages, passages})
+	reply, err := send(ctx, n, navigatorAgent, agentInput{n.question, pages, passages})
 	if err != nil {
 		return nil, false, err
 	}
@@ -149,7 +151,8 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
 	// A large budget keeps two fifths for a second search, and a small one goes on one good look.
 	const enoughForTwo = 6_000
-	tokens := n.Budget.Tokens - n.Used.Tokens
+	kept := min(checkTokens, (n.Budget.Tokens-n.Used.Tokens)/2)
+	tokens := n.Budget.Tokens - n.Used.Tokens - kept
 	if tokens >= enoughForTwo {
 		tokens = tokens * 3 / 5
 	}
@@ -166,7 +169,7 @@ func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
 	if err := n.searchAgain(ctx, searches); err != nil {
 		return false, err
 	}
-	second := n.fit(n.evidence(n.parts), n.Budget.Tokens-n.Used.Tokens)
+	second := n.fit(n.evidence(n.parts), n.Budget.Tokens-n.Used.Tokens-kept)
 	isNew := func(e evidence) bool {
 		return !slices.ContainsFunc(first, func(old evidence) bool { return old.ID == e.ID && old.Passage == e.Passage })
 	}
@@ -189,47 +192,38 @@ func (n *navigator) fit(best []evidence, tokens int) []evidence {
 // do not, in which case it may suggest searches.
 func (n *navigator) answerFrom(ctx context.Context, best []evidence) (searches []string, done bool, err error) {
 	in := agentInput{Question: n.question, Passages: show(best, len(best))}
-	reply, err := n.call(ctx, answererAgent, in)
+	reply, err := send(ctx, n, answererAgent, in)
 	if errors.Is(err, errOverBudget) {
 		return nil, false, nil
 	} else if err != nil {
 		return nil, false, err
 	}
 	answer, invalid := contracts.Decode[answerReply](reply)
-	var citations []Citation
-	var cited strings.Builder
+	var cited, uncited []Citation
 	for i, passage := range in.Passages {
 		if slices.Contains(answer.PassageIDs, passage.ID) {
-			citations = append(citations, best[i].Citation)
-			cited.WriteString(passage.Text + "\n")
+			cited = append(cited, best[i].Citation)
+		} else {
+			uncited = append(uncited, best[i].Citation)
 		}
 	}
+	var problem string
 	switch {
 	case invalid != nil:
-		n.note("the model's answer was dropped: %v", invalid)
+		problem = invalid.Error()
 	case len(answer.PassageIDs) == 0:
 		return answer.Searches, true, nil
-	case citations == nil || answer.Answer == "":
-		n.note("the model's answer was dropped: it rests on no passage that was read")
-	case hasOwnURL(answer.Answer, cited.String()):
-		n.note("the model's answer was dropped: it has a URL that its passages do not")
+	case cited == nil:
+		problem = "it rests on no passage that was read"
 	default:
-		n.Answered, n.Text, n.Citations = true, answer.Answer, citations
-	}
-	return nil, n.Answered, nil
-}
-
-func hasOwnURL(answer, passages string) bool {
-	const stops = " \n\t\"'<>()[]`，。）"
-	for rest := answer; ; {
-		_, after, found := strings.Cut(rest, "://")
-		if !found {
-			return false
+		if problem, err = n.check(ctx, answer.Answer, cited, uncited); err != nil {
+			return nil, false, err
 		}
-		end := strings.IndexAny(after+" ", stops)
-		if !strings.Contains(passages, "://"+strings.TrimRight(after[:end], ".,;:!?")) {
-			return true
-		}
-		rest = after[end:]
 	}
+	if problem != "" {
+		n.note("the model's answer was dropped: %s", problem)
+		return nil, false, nil
+	}
+	n.Answered, n.Text, n.Citations = true, answer.Answer, cited
+	return nil, true, nil
 }

@@ -14,11 +14,23 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/testenv"
+	"compendium/internal/testenv/fakeprovider"
 )
 
 type modelFunc func(agent contracts.Agent, input string) string
 
+// Complete leaves the checking to a careful judge.
 func (f modelFunc) Complete(_ context.Context, agent contracts.Agent, input string) (string, error) {
+	if agent.Name == contracts.Checker.Name {
+		return fakeprovider.Check(input), nil
+	}
+	return f(agent, input), nil
+}
+
+// wholeModel is the checker too.
+type wholeModel modelFunc
+
+func (f wholeModel) Complete(_ context.Context, agent contracts.Agent, input string) (string, error) {
 	return f(agent, input), nil
 }
 
@@ -82,6 +94,35 @@ func TestAskDropsAnswersThatRestOnNothing(t *testing.T) {
 	}
 }
 
+func TestAnAnswerIsGivenOnlyIfItPassesTheChecker(t *testing.T) {
+	x, _ := openBundle(t, map[string]string{"refunds.md": "# Refunds\n\nA refund takes 14 days. The form is at https://shop.example/form. Postage is paid by the buyer."})
+	for _, c := range []struct {
+		answer, judge, note string
+	}{
+		{answer: "It takes two weeks. Use https://shop.example/form."},
+		{answer: "It takes 90 days.", note: "lack a figure in the text: 90"},
+		{answer: "It takes 14 days. Postage is not paid by the buyer.", note: "the checker found it contradicted"},
+		{answer: "It takes 14 days.", judge: "careless", note: "planted false sentence"},
+		{answer: "It takes 14 days.", judge: "mute", note: "needs exactly one"},
+	} {
+		answer, err := x.Ask(t.Context(), "How long does a refund take?", AskOptions{Model: wholeModel(func(agent contracts.Agent, input string) string {
+			switch {
+			case agent.Name != contracts.Checker.Name:
+				return asJSON(answerReply{[]string{"P1"}, c.answer, nil})
+			case c.judge == "careless":
+				return strings.NewReplacer(`"unsupported"`, `"supported"`, `"contradicted"`, `"supported"`).Replace(fakeprovider.Check(input))
+			case c.judge == "mute":
+				return `{"checks":[]}`
+			}
+			return fakeprovider.Check(input)
+		})})
+		must(t, err)
+		if isGiven := answer.Text == c.answer; isGiven != (c.note == "") || !strings.Contains(strings.Join(answer.Notes, ""), c.note) || len(answer.Citations) == 0 {
+			t.Errorf("%+v gave %q, with %q", c, answer.Text, answer.Notes)
+		}
+	}
+}
+
 func TestNoReplyBreaksABudget(t *testing.T) {
 	x := chain(t)
 	id := rapid.OneOf(rapid.StringMatching(`[pP][0-9]{1,2}`), rapid.SampledFrom([]string{"index", "../p1", "/etc/passwd", ""}))
@@ -93,7 +134,7 @@ func TestNoReplyBreaksABudget(t *testing.T) {
 			CallTokens: rapid.SampledFrom([]int{0, 0, 300, 1500}).Draw(t, "context"),
 		}
 		sent, calls := 0, 0
-		options.Model = modelFunc(func(agent contracts.Agent, input string) string {
+		options.Model = wholeModel(func(agent contracts.Agent, input string) string {
 			tokens := text.EstimateTokens(agent.Instructions + string(agent.Schema()) + input)
 			if sent, calls = sent+tokens, calls+1; options.CallTokens > 0 && tokens > options.CallTokens {
 				t.Fatalf("a call of %d tokens", tokens)
@@ -118,7 +159,7 @@ func TestNoReplyBreaksABudget(t *testing.T) {
 			t.Fatal(err)
 		}
 		b, used := options.Budget, answer.Used
-		if sent > used.Tokens || used.Tokens > b.Tokens || len(answer.Read) > b.Pages || used.Hops > b.Hops || calls > b.Hops+3 {
+		if sent > used.Tokens || used.Tokens > b.Tokens || len(answer.Read) > b.Pages || used.Hops > b.Hops || calls > b.Hops+3+contracts.Checker.Attempts() {
 			t.Fatalf("sent %d tokens in %d calls, read %d, used %+v of %+v", sent, calls, len(answer.Read), used, b)
 		}
 		if question == "entrance" && options.Strategy == Breadth && answer.SearchedAgain == nil && len(answer.Read) > b.Hops+1 {

@@ -13,7 +13,7 @@ import (
 // mostOffered is how many pages the model chooses among at a hop.
 const mostOffered = 30
 
-// navigator reads pages within a budget. Only visit reads and only call spends,
+// navigator reads pages within a budget. Only visit reads and only send spends,
 // and each checks the budget first, so no reply of a model can break it.
 type navigator struct {
 	AskOptions
