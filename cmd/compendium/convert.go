@@ -31,8 +31,9 @@ func newConvertCommand() *cobra.Command {
 		Use:   "convert FILE|URL",
 		Short: "Print a web page, PDF, office file or book as clean Markdown",
 		Long: `Print a document as Markdown, with its headings, lists, tables, code and links. It reads
-HTML, PDF, Word, Excel, PowerPoint, OpenDocument, CSV, EPUB, mail, JATS XML,
-reStructuredText, Markdown and plain text, and scans too if tesseract is installed.
+HTML, PDF, Word, Excel, PowerPoint, OpenDocument, CSV, EPUB, mail, ZIP, JSON, notebooks,
+JATS XML, reStructuredText, Markdown and plain text. With tesseract it reads scans and
+pictures of text too, and with LibreOffice the old Office formats and RTF.
 Hidden and struck-out text is left out. A web page loses its menus and advertisements.
 
 With --site, follow links from URL to the other pages under it, and print them

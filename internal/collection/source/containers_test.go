@@ -148,6 +148,9 @@ func TestEarlierMessagesAreUnderTheirOwnSender(t *testing.T) {
 		{isHTML + "<p>Off.<div style='border-top:solid'><p><b><span>From:</span></b><span> Grower\n<br><b>Sent:</b> 01 September 2026 08:00<br><b>Subject:</b> x<o:p></o:p></span></p></div><p>" + sentence, fields},
 		{isHTML + "<p>Off.</p><div>-------- Forwarded Message --------<table><tr><th>Subject: <td>x<tr><th>Date: <td>Tue, 1 Sep 2026 08:00:00 +0000<tr><th>From: <td>Grower</table><br>" + sentence, fields},
 		{"\nOff.\n\nFrom: London\nTo: Paris\nDate: 1 September 2026\n\n" + sentence, ""},
+		{"\nOff. Ring at 10:30\nGrower wrote:\n> Apples on Monday.", "earlier message (Grower wrote)"},
+		{"\n> From: Grower\n> Date: 1 September 2026\n> Subject: Apples on Monday.\n\nAnswer: Off.", fields},
+		{isHTML + "Off.<blockquote style='margin:0 0 0 40px;border:none'>" + sentence, ""},
 		{"\nOff. In 2019 Ada wrote:\n\n" + sentence, ""},
 	} {
 		d, _ := readBoth(t, "a.eml", "From: Press <p@example.org>\nDate: Tue, 15 Sep 2026 09:00:00 +0000\n"+c[0])

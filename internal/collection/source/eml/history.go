@@ -91,6 +91,8 @@ fields:
 			switch match := field().FindStringSubmatch(s); {
 			case s == "", isFirst && rule().MatchString(s):
 				continue
+			case l.depth != lines[0].depth:
+				break fields
 			case match == nil && !isFirst && !hasSubject && strings.Contains(s, "@"): // a list of addresses goes on
 			case match == nil, senderField().MatchString(match[1]) && sender != "":
 				break fields
@@ -119,7 +121,8 @@ const longestName = 200
 // The words stay as they are, since a date such as 04/05/26 can be read in several ways.
 func attributionAt(lines []line) (whose string, depth, size int) {
 	s, size := text.Squeeze(lines[0].text), 1
-	if len(lines) > 1 && lines[1].depth == lines[0].depth && !strings.HasSuffix(s, ":") && clock().MatchString(s) && !clock().MatchString(lines[1].text) {
+	if len(lines) > 1 && lines[1].depth == lines[0].depth && !strings.HasSuffix(s, ":") && clock().MatchString(s) &&
+		(strings.Contains(s, "<") || content.Date(s) != "") && !clock().MatchString(lines[1].text) {
 		s, size = s+" "+text.Squeeze(lines[1].text), 2
 	}
 	s, isOpen := strings.CutSuffix(strings.Replace(s, "：", ":", 1), ":")

@@ -35,6 +35,9 @@ func plainLines(s string) (lines []line) {
 	return lines
 }
 
+// longestLine is more than is needed to tell whether a line of HTML brings in an earlier message.
+const longestLine = 2000
+
 // htmlLines looks through the elements that only group others, which mail programs nest in every way.
 func htmlLines(root *html.Node) []line {
 	lines := []line{{opens: true}}
@@ -45,7 +48,7 @@ func htmlLines(root *html.Node) []line {
 			switch last := &lines[len(lines)-1]; {
 			case n.DataAtom == atom.Br:
 				start(depth, last.isBlank() && len(last.nodes) == 0)
-			case n.DataAtom == atom.Blockquote:
+			case n.DataAtom == atom.Blockquote && !strings.Contains(strings.ReplaceAll(content.Attr(n, "style"), " ", ""), "40px;border:none"): // Gmail's mere indent
 				start(depth+1, true)
 				walk(n, depth+1)
 				start(depth, true)
@@ -59,7 +62,9 @@ func htmlLines(root *html.Node) []line {
 			case (n.DataAtom == atom.Span || n.DataAtom == atom.Font) && holdsLines(n):
 				walk(n, depth)
 			default:
-				last.text, last.nodes = last.text+strings.ReplaceAll(content.TextOf(n), "\n", " "), append(last.nodes, n)
+				if last.nodes = append(last.nodes, n); len(last.text) < longestLine {
+					last.text += strings.ReplaceAll(content.TextOf(n), "\n", " ")
+				}
 			}
 		}
 	}

@@ -69,7 +69,7 @@ func parsePart(header mail.Header, body io.Reader, count *int, depth int) Part {
 	}
 	for parts := multipart.NewReader(body, parameters["boundary"]); p.Err == nil; *count++ {
 		switch next, err := parts.NextRawPart(); {
-		case err == io.EOF: //nolint:errorlint // a message that is cut short gives a wrapped one
+		case err == io.EOF: // a message that is cut short gives a wrapped one
 			return p
 		case err != nil:
 			p.Err = errBroken
