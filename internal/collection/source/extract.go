@@ -124,7 +124,7 @@ var markupAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.
 // withContent reads a file, and lets use have its content while that counts against the limit on memory.
 func withContent[T any](ctx context.Context, file content.File, use func(*content.Content) (T, error)) (result T, err error) {
 	weight := len(file.Data)
-	if formatOf(file).Binary {
+	if formatOf(file).Binary && !strings.HasPrefix(http.DetectContentType(file.Data), "text/") { // a mailbox is cached too, but is markup
 		weight = xmlzip.UnpackedSize(file.Data) + weight/16
 	}
 	if err := markupAtOnce().Acquire(ctx, int64(min(weight, maxMarkupAtOnce))); err != nil {
