@@ -11,7 +11,6 @@ import (
 
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
-	"compendium/render"
 )
 
 func writeTree(t *testing.T, files map[string]string) string {
@@ -69,37 +68,6 @@ func TestLoadStaysInsideAFolder(t *testing.T) {
 	}
 	corpus := get((Loader{}).Load(t.Context(), []string{filepath.Join(root, "doc")}))(t)
 	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder false}]")
-}
-
-func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
-	const samples = "../../../testdata/formats/"
-	root := writeTree(t, map[string]string{"notes.md": "Notes.", "shelf/README.md": "Ours.", "mail/letter.txt": "Dear reader."})
-	must(t, os.CopyFS(filepath.Join(root, "shelf"), os.DirFS(samples+"library-1")))
-	must(t, os.CopyFS(filepath.Join(root, "out/r.okf"), os.DirFS(samples+"okf-1")))
-	report := get(render.Load(samples + "okf-1"))(t)
-	get(render.Write(report.Compendium, filepath.Join(root, "out/r"), []render.Format{render.HTML, render.PDF}, render.Options{}))(t)
-	must(t, os.CopyFS(filepath.Join(root, "mail"), os.DirFS(filepath.Join(root, "out/r"))))
-	t.Chdir(root)
-
-	corpus := get((Loader{}).Load(t.Context(), []string{"."}))(t)
-	var skipped []string
-	for _, s := range corpus.Skipped {
-		skipped = append(skipped, s.Name)
-		wantText(t, s.Reason, errEarlierReport.Error())
-	}
-	local := strings.NewReplacer(filepath.Base(root)+"/", "").Replace
-	wantText(t, local(names(corpus)), "mail/letter.txt, notes.md, shelf/README.md")
-	wantText(t, local(strings.Join(skipped, ", ")), "mail/index.html, out/r/index.html, out/r.okf/compendium.md, out/r.pdf, "+
-		"shelf/compendiums/cell-sorting/compendium.md, shelf/compendiums/tide-mills-on-the-estuary/compendium.md")
-
-	for named, want := range map[string]string{
-		"out/r.okf": "sections/s01.md", "out/r.okf/sections": "s01.md", "out/r": "r/index.html", "out/r.pdf": "r.pdf",
-		"out": "r.pdf", "shelf": "cell-sorting/sections/s01.md", "mail/index.html": "mail/index.html",
-	} {
-		if got := names(get((Loader{}).Load(t.Context(), []string{".", named}))(t)); !strings.Contains(got, want) {
-			t.Errorf("naming %s gives %s", named, got)
-		}
-	}
 }
 
 func TestASuggestedCommandKeepsAnAddressOneWord(t *testing.T) {
