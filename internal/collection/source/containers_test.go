@@ -47,7 +47,7 @@ func TestArchive(t *testing.T) {
 	})})
 	d := corpus.Documents[0]
 	for words, want := range map[string]string{
-		"Tugs pay": "file a.md", "Status: Superseded": "file a.md", "2 Tugs": "page 3: file b.pdf", "Ferries": "file c/café.txt",
+		"File: a.md – Old rules": "file a.md", "Tugs pay": "file a.md", "Status: Superseded": "file a.md", "2 Tugs": "page 3: file b.pdf", "Ferries": "file c/café.txt",
 		"Barge": "file d.zip, file e.csv, row 2", "not read: broken DOCX": "file g.docx",
 	} {
 		wantText(t, whereIs(t, d, words), want)

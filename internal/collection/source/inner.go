@@ -108,12 +108,11 @@ func (u *unpacking) add(ctx context.Context, parent *html.Node, inner content.In
 		content.AddText(content.Add(section, "p"), "(not read: "+err.Error()+")")
 		return false, nil
 	}
-	labels := [][2]string{{"Title: ", trusted(c.Title)}}
-	if !c.ShowsLabels {
-		labels = append(labels, [2]string{"Date: ", c.PublishedAt}, [2]string{"Status: ", c.Status()})
+	if title := trusted(c.Title); title != "" {
+		content.AddText(section.FirstChild, " – "+title)
 	}
-	for _, label := range labels {
-		if label[1] != "" {
+	for _, label := range [][2]string{{"Date: ", c.PublishedAt}, {"Status: ", c.Status()}} {
+		if label[1] != "" && !c.ShowsLabels {
 			content.AddText(content.AddItem(section, 0), label[0]+label[1])
 		}
 	}
