@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -19,7 +18,7 @@ type Evidence struct {
 	text     string
 	blocks   func() []block
 	skeleton func() skeleton
-	// unmarked is the skeleton without footnote marks, which a quote may leave out.
+	// unmarked is the skeleton without footnote marks and the margins of pages, which a quote may leave out.
 	unmarked func() skeleton
 	units    func() *units
 	// captions holds the caption of each table that has been quoted, by the block that opens it.
@@ -54,8 +53,8 @@ type block struct {
 func NewEvidence(saved string) *Evidence {
 	e := &Evidence{text: saved}
 	e.blocks = sync.OnceValue(func() (blocks []block) {
-		heading, table := "", 0
-		var above []text.Block
+		heading, title, table := "", "", 0
+		var outline text.Outline
 		var group text.RowGroup
 		for b := range text.Blocks(saved) {
 			if b.OpensTable {
@@ -65,13 +64,16 @@ func NewEvidence(saved string) *Evidence {
 			if b.Kind == text.Row {
 				label = group.Above(b)
 			}
+			if blocks == nil && b.Kind == text.Label {
+				title = b.Text
+			}
+			if outline.Reach(b) {
+				heading = trailOf(outline)
+			}
 			blocks = append(blocks, block{b, heading, table, label.Start})
 			if b.Kind == text.Heading {
-				above = slices.DeleteFunc(above, func(other text.Block) bool { return other.Level >= b.Level })
-				if isTitle := blocks[0].Kind == text.Label && blocks[0].Text == b.Text; !isTitle {
-					above = append(above, b)
-				}
-				heading = cmp.Or(trailOf(above), b.Text)
+				outline.Enter(b, title)
+				heading = cmp.Or(trailOf(outline), b.Text)
 			}
 		}
 		return blocks
@@ -82,13 +84,7 @@ func NewEvidence(saved string) *Evidence {
 	return e
 }
 
-func trailOf(headings []text.Block) string {
-	names := make([]string, len(headings))
-	for i, heading := range headings {
-		names[i] = heading.Text
-	}
-	return strings.Join(names, " > ")
-}
+func trailOf(o text.Outline) string { return strings.Join(o.Headings(), " > ") }
 
 // Locate finds quote in the evidence, whatever its case, white space, quote
 // marks, ligatures, hyphenation and Markdown markup. Every letter, digit and
@@ -102,10 +98,15 @@ func (e *Evidence) Locate(quote string) (Passage, bool) {
 	if rows := e.rowsIn(spans); rows != nil {
 		return e.tablePassage(rows, true), true
 	}
-	return e.passage(spans[0], true), true
+	p := e.passage(text.Span{Start: spans[0].Start, End: spans[len(spans)-1].End}, true)
+	p.Text = spans[0].In(e.text)
+	for _, span := range spans[1:] {
+		p.Text += " " + span.In(e.text)
+	}
+	return p, true
 }
 
-// locate returns one span or, for rows that need not be neighbours, one for each.
+// locate returns one span or, for rows that need not be neighbours and for the pages that a quote runs over, one for each.
 func (e *Evidence) locate(quote string) []text.Span {
 	quote = strings.TrimSpace(quote)
 	if spans := e.locateRows(quote); spans != nil {
@@ -119,14 +120,38 @@ func (e *Evidence) locate(quote string) []text.Span {
 		quote = markup().ReplaceAllString(quote, "$1")
 		span, ok = e.findLoosely(e.skeleton(), quote)
 	}
-	if !ok && strings.Contains(e.text, "]") {
-		span, ok = e.findLoosely(e.unmarked(), quote)
+	if ok {
+		return e.byPage(span, false)
 	}
-	if !ok {
-		return nil
+	if strings.ContainsAny(e.text, "]\f") {
+		if span, ok = e.findLoosely(e.unmarked(), quote); ok {
+			return e.byPage(span, true)
+		}
 	}
-	return []text.Span{span}
+	return nil
 }
+
+// byPage cuts a span where a page ends, so that no part holds the lines that mark a page.
+func (e *Evidence) byPage(span text.Span, withoutMargins bool) (parts []text.Span) {
+	if !strings.Contains(span.In(e.text), "\f") {
+		return []text.Span{span}
+	}
+	blocks, page := e.blocks(), -1
+	for i := e.blockAt(span.Start); i < len(blocks) && blocks[i].Start < span.End; i++ {
+		switch b, end := blocks[i], min(blocks[i].span().End, span.End); {
+		case withoutMargins && b.isMargin():
+			page = -1
+		case b.Page == page:
+			parts[len(parts)-1].End = end
+		default:
+			parts, page = append(parts, text.Span{Start: max(b.Start, span.Start), End: end}), b.Page
+		}
+	}
+	return parts
+}
+
+// isMargin is true of a running head or a page's number.
+func (b block) isMargin() bool { return b.Kind == text.Aside && b.Page > 0 }
 
 // markup matches a link, keeping its words, or a list or quotation marker.
 var markup = text.Pattern(`(?m)!?\[([^\]]*)\]\((?:[^()\s]|\([^()]*\))*\)|^\s*(?:[>+]|\d+[.)]|-?\(\d+\))\s`)

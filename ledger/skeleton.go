@@ -20,10 +20,13 @@ func bare(s string) string { return skeletonOf([]block{{Block: text.Block{Text: 
 
 var noteMark = text.Pattern(`^\[(?:\d{1,3}|[ivx]{1,5})\]`)
 
-func skeletonOf(blocks []block, withoutNoteMarks bool) skeleton {
+func skeletonOf(blocks []block, unmarked bool) skeleton {
 	var kept []byte
 	var offsets []int32
 	for _, b := range blocks {
+		if unmarked && b.isMargin() {
+			continue
+		}
 		var previous rune
 		for i := 0; i < len(b.Text); {
 			r, width := utf8.DecodeRuneInString(b.Text[i:])
@@ -31,7 +34,7 @@ func skeletonOf(blocks []block, withoutNoteMarks bool) skeleton {
 			beforeDigit := i+width < len(b.Text) && b.Text[i+width]-'0' < 10
 			afterDigit := previous >= '0' && previous <= '9'
 			switch {
-			case r == '[' && withoutNoteMarks && b.Kind != text.Code && noteMark().MatchString(b.Text[i:]):
+			case r == '[' && unmarked && b.Kind != text.Code && noteMark().MatchString(b.Text[i:]):
 				width = strings.IndexByte(b.Text[i:], ']') + 1
 			case r == '-' || r >= utf8.RuneSelf && (r == '−' || unicode.Is(unicode.Pd, r)):
 				// Before a digit it is a sign or a range, not hyphenation.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/ledger"
 	"compendium/library"
 )
@@ -144,8 +145,9 @@ func quotedIn(blocks []ledger.MarkedBlock) (quoted []int) {
 }
 
 func placeIn(block ledger.MarkedBlock) string {
-	if block.Page > 0 {
-		return "page " + strconv.Itoa(block.Page)
+	place, namesPage := text.TellPage(block.Place, block.Page)
+	if block.Page > 0 && !namesPage {
+		return strings.TrimPrefix(place+", page "+strconv.Itoa(block.Page), ", ")
 	}
-	return block.Place
+	return place
 }

@@ -68,23 +68,17 @@ func (p *passage) worth() float64 {
 // passagesOf cuts a document at its headings, and about every passageBytes: between
 // blocks where it can, and otherwise between sentences or lines.
 func passagesOf(document *source.Document) (passages []passage) {
-	var headings []string
-	var levels []int
+	var outline text.Outline
 	var group text.RowGroup
 	header, isNewSection := "", true
 	for block := range text.Blocks(document.Text) {
+		isNewSection = outline.Reach(block) || isNewSection
 		switch block.Kind {
 		case text.Aside, text.Label:
 			continue
 		case text.Heading:
-			depth := len(levels)
-			for depth > 0 && levels[depth-1] >= block.Level {
-				depth--
-			}
-			levels, headings, isNewSection = levels[:depth], slices.Clip(headings[:depth]), true
-			if block.Text != document.Title {
-				levels, headings = append(levels, block.Level), append(headings, block.Text)
-			}
+			outline.Enter(block, document.Title)
+			isNewSection = true
 			continue
 		}
 		if block.Kind != text.Row || block.OpensTable {
@@ -98,7 +92,7 @@ func passagesOf(document *source.Document) (passages []passage) {
 			next := piece{block, header, label.Text, i > 0}
 			next.Text, next.Start = span.In(block.Text), block.Start+span.Start
 			if isNewSection || !passages[len(passages)-1].hasRoomFor(next, document.Text) {
-				passages = append(passages, passage{headings: headings})
+				passages = append(passages, passage{headings: outline.Headings()})
 			}
 			open := &passages[len(passages)-1]
 			open.pieces, isNewSection = append(open.pieces, next), false

@@ -192,7 +192,9 @@ func blocksOf(c *content.Content) []text.Block {
 	}
 	if !c.ShowsLabels {
 		words := content.WithoutPictures(blocks)
-		c.Title = cmp.Or(trusted(c.Title), trusted(titleAmong(words)))
+		if c.Title = trusted(c.Title); c.Title == "" && !c.LabelsByLayout {
+			c.Title = trusted(titleAmong(words))
+		}
 		c.DeclareOpening(words)
 	}
 	return blocks

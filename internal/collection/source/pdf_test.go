@@ -22,22 +22,29 @@ import (
 )
 
 // drawn is a PDF with a page for each content stream. Its fonts are R, B (bold) and M (monospaced).
-func drawn(pages ...string) string {
+func drawn(pages ...string) string { return extras{}.drawn(pages...) }
+
+// extras are further keys for the catalogue, each page and the trailer of a PDF, and its objects from number 100.
+// Objects 100 and 101 can be painted as A and B.
+type extras struct{ catalogue, page, trailer, objects string }
+
+func (x extras) drawn(pages ...string) string {
 	font := func(name string) string {
 		return "<</Type/Font/Subtype/Type1/Encoding/WinAnsiEncoding/BaseFont/" + name + ">>"
 	}
-	var kids, objects string
+	kids, objects := "", x.objects
 	for i, stream := range pages {
 		var packed bytes.Buffer
 		packer := zlib.NewWriter(&packed)
 		_, _ = packer.Write([]byte(stream)) // a buffer takes everything
 		_ = packer.Close()
 		kids += fmt.Sprintf("%d 0 R ", 3+2*i)
-		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R/Contents %d 0 R>>endobj\n%[2]d 0 obj<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream endobj\n",
-			3+2*i, 4+2*i, packed.Len(), &packed)
+		objects += fmt.Sprintf("%d 0 obj<</Type/Page/Parent 2 0 R%s/Contents %d 0 R>>endobj\n%[3]d 0 obj<</Filter/FlateDecode/Length %d>>stream\n%s\nendstream endobj\n",
+			3+2*i, x.page, 4+2*i, packed.Len(), &packed)
 	}
-	return fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 600 800]"+
-		"/Resources<</Font<</R%s/B%s/M%s>>>>>>endobj\n%strailer<</Root 1 0 R>>", kids, len(pages), font("Helvetica"), font("Helvetica-Bold"), font("Courier"), objects)
+	return fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R%s>>endobj\n2 0 obj<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 600 800]"+
+		"/Resources<</XObject<</A 100 0 R/B 101 0 R>>/Font<</R%s/B%s/M%s>>>>>>endobj\n%strailer<</Root 1 0 R%s>>",
+		x.catalogue, kids, len(pages), font("Helvetica"), font("Helvetica-Bold"), font("Courier"), objects, x.trailer)
 }
 
 // at prints lines downwards from y, in 10 points.

@@ -34,7 +34,7 @@ var (
 	firstSection = text.Pattern(`(?i)^\s*(?:(?:chapter |article |section |part )?[1I]\b\.?(?:\s|$)|(?:introduction|abstract|summary|background|overview)\s*$)`)
 	// stockWord matches what programs and forms put where a title belongs.
 	stockWord = text.Pattern(`^(?:\d+|untitled|no|new|title|microsoft|word|excel|powerpoint|document|dokument|doc|pr[eäé]sentation|slide|folie|diapositiv[ae]|dia|` +
-		`book|workbook|sheet|page|table|of|contents|exhibit|ex|draft|confidential|execution|version|copy)$`)
+		`book|workbook|sheet|page|table|of|contents|exhibit|ex|draft|confidential|execution|version|copy|form|news|press|release|[a-z])$`)
 	// madeUpTitle matches a file's name or a link, which a converter has put there.
 	madeUpTitle = text.Pattern(`(?i)^Microsoft \w+ - |\.(?:docx?|xlsx?|pptx?|rtf|od[tsp]|pdf|tmp)$|\bclick here\b`)
 )

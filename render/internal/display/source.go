@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/render/internal/model"
 )
 
@@ -87,14 +88,15 @@ func (b *builder) source(id string) *Source {
 
 func (b *builder) quote(q contracts.Quote) Quote {
 	source, page := b.source(q.SourceID), ""
-	if q.Page > 0 {
+	place, namesPage := text.TellPage(q.Place, q.Page)
+	if q.Page > 0 && !namesPage {
 		page = fmt.Sprintf(b.L.Page, q.Page)
 	}
 	heading := q.Heading
 	if heading == source.Title {
 		heading = ""
 	}
-	return Quote{q, source, model.Join(heading, page, q.Place, source.Version), passageLink(source.Link, q)}
+	return Quote{q, source, model.Join(heading, page, place, source.Version), passageLink(source.Link, q)}
 }
 
 // Label names the source in a caption, with its date and any current status.

@@ -39,7 +39,10 @@ type blockWriter struct {
 }
 
 // pageTurn is where in a block another page starts.
-type pageTurn struct{ offset, page int }
+type pageTurn struct {
+	offset, page int
+	place        string
+}
 
 func (w *blockWriter) write(s string) {
 	w.line = append(w.line, s...)
@@ -62,7 +65,7 @@ func (w *blockWriter) flush() {
 			if start+sentence.Start >= turn.offset {
 				block.Text, start = line[start:start+sentence.Start], start+sentence.Start
 				w.blocks = append(w.blocks, block)
-				block.Page = turn.page
+				block.Page, block.Place = turn.page, turn.place
 				break
 			}
 		}
@@ -98,9 +101,9 @@ func (w *blockWriter) node(n *html.Node) {
 	case n.DataAtom == atom.Img:
 		w.picture(n)
 	case !IsBlock(n):
-		if page := Attr(n, pageKey); page != "" {
-			number, _ := strconv.Atoi(page)
-			w.turns = append(w.turns, pageTurn{len(w.line), number})
+		if Attr(n, pageKey) != "" {
+			at := positioned(w.open, n)
+			w.turns = append(w.turns, pageTurn{len(w.line), at.Page, at.Place})
 		}
 		w.children(n)
 	case w.open.Kind == text.Code:

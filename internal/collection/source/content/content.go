@@ -81,6 +81,8 @@ type Content struct {
 	Partial bool
 	// ShowsLabels reports that no title, date or status is to be guessed from the text, which may open with another's.
 	ShowsLabels bool
+	// LabelsByLayout reports that the reader has looked for the title and the date in the layout, which tells more than the text.
+	LabelsByLayout bool
 	// Unread are the files inside this one that gave no text.
 	Unread []Unread
 }

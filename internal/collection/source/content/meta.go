@@ -103,7 +103,7 @@ var openingField = text.Pattern(`(?i)^(status|superseded[- ]by|obsoleted by|auth
 // A document that says only when it was last updated is dated by that.
 func (c *Content) DeclareOpening(blocks []text.Block) {
 	m := &c.Meta
-	m.readOpening(blocks, c.Page == nil)
+	m.readOpening(blocks, c.Page == nil && !c.LabelsByLayout)
 	m.PublishedAt = cmp.Or(m.PublishedAt, Date(m.updated))
 	if updated := cmp.Or(Date(m.updated), m.updated); updated != m.PublishedAt && len(updated) <= 40 && strings.ContainsAny(updated, "0123456789") {
 		m.Revision = cmp.Or(m.Revision, updated)

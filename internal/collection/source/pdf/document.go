@@ -2,8 +2,6 @@ package pdf
 
 import (
 	"errors"
-	"path"
-	"strings"
 
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
@@ -26,11 +24,7 @@ type frequentCalls struct {
 	object, kind, textObject, matrix, renderMode, fontSize, font, fillColour, origin, looseBox function
 }
 
-var (
-	errBroken = &content.UnreadableError{Reason: "broken PDF"}
-	// fileAsTitle matches what many writers put in place of a title.
-	fileAsTitle = text.Pattern(`(?i)^(?:Microsoft \w+ - |untitled$|doi:)|^\S*\d{4}\S* \d+\.\.\d+$|^[\d_-]{8,}$`)
-)
+var errBroken = &content.UnreadableError{Reason: "broken PDF"}
 
 func (d *document) open() (err error) {
 	if d.library, err = openLibrary(d.reading.ctx); err != nil {
@@ -61,25 +55,27 @@ func (d *document) close() {
 	}
 }
 
-func (d *document) declare(c *content.Content) {
-	c.IsReport = d.property(d.id, "Creator") == content.ReportCreator
-	title := strings.TrimSpace(d.property(d.id, "Title"))
-	if extension := path.Ext(title); !fileAsTitle().MatchString(title) && (len(extension) < 3 || len(extension) > 5 || strings.ContainsAny(extension, " 0123456789")) {
-		c.Declare("title", title)
-	}
-	c.Declare("author", d.property(d.id, "Author"))
-	c.Declare("date", d.property(d.id, "CreationDate"))
-	c.Declare("doi", d.property(d.id, "doi")+" "+d.property(d.id, "Subject"))
+// properties are what a file declares, and its first page may not bear out.
+type properties struct{ title, authors string }
+
+func (d *document) declare(c *content.Content) properties {
+	property := func(name string) string { return text.Squeeze(d.keyed("FPDF_GetMetaText", d.id, name)) }
+	c.IsReport = property("Creator") == content.ReportCreator
+	c.Declare("doi", property("doi")+" "+property("Subject"))
+	return properties{property("Title"), property("Author")}
 }
 
 // page holds what is seen on one page, in PDF's own coordinates.
 type page struct {
-	number int
-	bounds box
-	pieces []piece
-	rules  []box
-	ocr    bool
-	unread bool // a scan that could not be read
+	review
+	number          int
+	label           string // the number that it goes by, if that is not its position
+	rotation        turn   // in which it is shown
+	bounds          box
+	pieces          []piece
+	rules, pictures []box
+	ocr             bool
+	unread          bool // a scan that could not be read
 }
 
 // frames reads one page, and first opens the file if it is not yet open.
@@ -101,14 +97,15 @@ func (d *document) frames(index int) ([]*frame, error) {
 }
 
 func (d *document) page(index int) (page, error) {
-	id := d.loadPage(index)
+	id, marks := d.loadPage(index)
 	if id == 0 {
 		return page{}, errBroken
 	}
 	defer d.call("FPDF_ClosePage", id)
 	d.call("FPDF_GetPageBoundingBox", id, d.out)
-	p := page{number: index + 1, bounds: d.results().box()}
-	drawn := d.drawing(id, p.bounds)
+	p := page{review: marks, number: index + 1, bounds: d.results().box()}
+	p.label, p.rotation = d.text("FPDF_GetPageLabel", d.id, handle(index)), turn(d.call("FPDFPage_GetRotation", id)%4)
+	drawn := d.drawing(id, p.bounds, &p.review)
 	var err error
 	if p.pieces, p.ocr, err = d.words(id, drawn); err != nil {
 		return p, err
@@ -120,20 +117,8 @@ func (d *document) page(index int) (page, error) {
 		d.unread.Store(true)
 		p.unread, err = true, nil
 	}
-	return p, err
-}
-
-// loadPage makes part of the page what was filled into its forms, typed on it or drawn over it.
-func (d *document) loadPage(index int) handle {
-	id := d.call("FPDF_LoadPage", d.id, handle(index))
-	d.fonts = map[handle]font{} // a font's address can be used again once its page is closed
-	hasOverlay := false
-	d.eachAnnotation(id, func(_, kind handle) {
-		hasOverlay = hasOverlay || kind == freeTextAnnotation || kind == squareAnnotation || kind == widgetAnnotation
-	})
-	if hasOverlay && d.call("FPDFPage_Flatten", id, 0) == 1 {
-		d.call("FPDF_ClosePage", id)
-		return d.call("FPDF_LoadPage", d.id, handle(index))
+	if p.pieces = p.withProposals(p.pieces); !p.ocr && !p.unread {
+		p.pictures = picturesOf(drawn, p.number)
 	}
-	return id
+	return p, err
 }

@@ -5,12 +5,10 @@ import (
 	"slices"
 )
 
-// PDFium's numbers for the kinds of object, path segment and annotation.
+// PDFium's numbers for the kinds of object and path segment.
 const (
 	textObject, pathObject, imageObject, formObject = 1, 2, 3, 5
 	lineSegment, curveSegment                       = 0, 1
-
-	freeTextAnnotation, squareAnnotation, strikeAnnotation, widgetAnnotation = 3, 5, 12, 20
 )
 
 const (
@@ -36,7 +34,8 @@ type area struct {
 	order  int
 	colour colour
 	// plain marks a rectangle of one colour. Anything else, such as a picture, may have any colour at a point.
-	plain bool
+	plain   bool
+	isImage bool
 	// within are the object and the forms around it, any of which may clip it or let text show through.
 	within []placed
 }
@@ -48,10 +47,11 @@ type placed struct {
 
 // drawing is all that a page paints besides text.
 type drawing struct {
+	*review
+	overlay int // the order at which the annotations start, if they are painted
 	bounds  box
 	rules   []box // lines, and the edges of shaded areas
 	strokes []box // only the lines, any of which may strike out a word
-	struck  []box // by annotations
 	areas   []area
 	painted int
 	shapes  int
@@ -60,10 +60,11 @@ type drawing struct {
 
 func (g *drawing) isScan() bool { return g.picture > 0.5*g.bounds.area() }
 
-func (d *document) drawing(page handle, bounds box) *drawing {
-	g := &drawing{bounds: bounds}
+func (d *document) drawing(page handle, bounds box, marks *review) *drawing {
+	g := &drawing{review: marks, bounds: bounds}
 	clear(d.orders)
 	for i := range d.count("FPDFPage_CountObjects", page) {
+		g.overlay = g.painted + 1
 		d.paint(g, d.run(d.frequent.object, page, handle(i)), matrix{a: 1, d: 1}, nil)
 	}
 	for i, a := range g.areas {
@@ -77,21 +78,11 @@ func (d *document) drawing(page handle, bounds box) *drawing {
 	// Each word is tried against all of these.
 	g.strokes, g.areas = g.strokes[:min(len(g.strokes), maxShapes)], g.areas[:min(len(g.areas), 2*maxShapes)]
 	g.rules = g.rules[:min(len(g.rules), 4*maxShapes)]
-	d.eachAnnotation(page, func(annotation, kind handle) {
-		for i := 0; kind == strikeAnnotation && i < maxSegments && d.call("FPDFAnnot_GetAttachmentPoints", annotation, handle(i), d.out) != 0; i++ {
-			corners := d.results()
-			g.struck = append(g.struck, corners.box().union(corners[16:].box()))
-		}
-	})
-	return g
-}
-
-func (d *document) eachAnnotation(page handle, visit func(annotation, kind handle)) {
-	for i := range min(d.count("FPDFPage_GetAnnotCount", page), maxShapes) {
-		annotation := d.call("FPDFPage_GetAnnot", page, handle(i))
-		visit(annotation, d.call("FPDFAnnot_GetSubtype", annotation))
-		d.call("FPDFPage_CloseAnnot", annotation)
+	for _, cover := range marks.covers {
+		g.painted++
+		g.areas = append(g.areas, area{box: cover, order: g.painted, plain: true})
 	}
+	return g
 }
 
 func (d *document) matrix(object handle) matrix {
@@ -130,7 +121,8 @@ func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed
 	case min(a.width(), a.height()) <= maxRuleWidth: // some writers draw rules as pictures
 		g.rules = append(g.rules, a.box)
 	default:
-		if g.areas = append(g.areas, a); kind == imageObject {
+		a.isImage = kind == imageObject
+		if g.areas = append(g.areas, a); a.isImage {
 			g.picture += a.meet(g.bounds).area()
 		}
 	}

@@ -219,8 +219,14 @@ func (f *frame) takeTable(region box) {
 	if t == nil {
 		return
 	}
-	if f.captionAbove(region) == nil && (!t.isDense() || !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)) {
-		return // the labels of a chart, or a listing
+	if f.captionAbove(region) == nil {
+		isListing := !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)
+		if !isListing && !t.isDense() && !liesIn(f.doubted, region) {
+			f.doubted = append(f.doubted, region)
+		}
+		if isListing || !t.isDense() {
+			return
+		}
 	}
 	for _, t := range turned {
 		t.from.runs = slices.DeleteFunc(t.from.runs, func(r *run) bool { return r == t.run })

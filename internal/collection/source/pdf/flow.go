@@ -9,16 +9,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/net/html/atom"
+
 	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
 
 // assemble lays out each page, and joins what runs on from one column or page to the next.
-func assemble(ctx context.Context, c *content.Content, pages [][]*frame) error {
+func assemble(ctx context.Context, c *content.Content, declared properties, pages [][]*frame) error {
 	frames := slices.Concat(pages...)
 	body := bodyTypeOf(frames)
 	setMarginsAside(frames, len(pages), body.size)
+	checkPageLabels(pages)
 	laidOut, err := cores.Map(0, frames, func(f *frame) ([]*block, error) {
 		defer func() { f.runs = nil }()
 		return f.blocksOf(body), ctx.Err()
@@ -27,15 +30,19 @@ func assemble(ctx context.Context, c *content.Content, pages [][]*frame) error {
 		return err
 	}
 	blocks := slices.Concat(laidOut...)
-	w := writer{root: c.Root, spelling: spellingOf(blocks)}
-	blocks = w.findTitle(c, blocks, body)
+	w := writer{root: c.Root, spelling: spellingOf(blocks), pages: pages}
+	blocks = findLabels(c, declared, blocks, body)
 	markHeadings(blocks, body)
 	for _, b := range joinParagraphs(joinTables(captionStatements(blocks)), body) {
 		if w.block(b); b.page == 1 && c.DOI == "" && b.kind != grid {
 			c.Declare("doi", ownDOI().FindString(strings.Join(b.lines, "\n")))
 		}
 	}
-	if w.cells > content.MaxItems || len(blocks) > content.MaxItems {
+	if title := content.First(c.Root, atom.H1); title != nil {
+		content.SpellOut(title)
+		c.Declare("title", content.TextOf(title))
+	}
+	if w.comments(); w.cells > content.MaxItems || len(blocks) > content.MaxItems {
 		return content.TooMany(content.MaxItems, "paragraphs or cells")
 	}
 	return nil
@@ -48,43 +55,31 @@ func bare(s string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
 }
 
-// findTitle makes the top heading of the first page's lines that spell the declared title, or else of its largest.
-func (w *writer) findTitle(c *content.Content, blocks []*block, body bodyType) []*block {
-	var largest *block
-	for i, b := range blocks {
-		if b.page > 1 || b.kind != prose || b.floats {
-			continue
-		}
-		rest, found := bare(c.Title), c.Title != ""
-		for end := i; found && end < len(blocks) && blocks[end].kind == prose; end++ {
-			if rest, found = strings.CutPrefix(rest, bare(strings.Join(blocks[end].lines, ""))); rest == "" {
-				b.kind, b.level, b.lines = heading, 1, []string{c.Title}
-				return slices.Delete(blocks, i+1, end+1)
-			}
-		}
-		if words := text.CountWords(strings.Join(b.lines, " ")); words >= 2 && words <= 40 && (largest == nil || b.size > largest.size+0.5) {
-			largest = b
-		}
-	}
-	if largest != nil && largest.size > 1.25*body.size && c.Title == "" && !sectionNumber().MatchString(largest.first()) {
-		largest.kind, largest.level = heading, 1
-	}
-	return blocks
-}
-
 // markHeadings finds the short blocks that stand out from the text that they lead.
 func markHeadings(blocks []*block, body bodyType) {
 	leads := false  // the next block is one that a heading could stand over
 	nearly := false // the one after it is
+	// A numbered line that ends in a stop, or any that stands over another short one, is a heading only if it has the type of one.
+	var doubtful []*block
+	types := map[face]bool{}
 	for _, b := range slices.Backward(blocks) {
 		if b.kind != prose || b.floats {
 			leads = leads || b.kind == grid || b.kind == listing
 			continue
 		}
 		if s := strings.Join(b.lines, " "); (leads || nearly && b.page > 1 && b.size > 1.25*body.size) && b.standsOut(body) && readsAsHeading(s) {
-			b.kind, leads = heading, true
+			b.kind, leads, types[b.face()] = heading, true, true
 		} else {
+			name, hasStop := strings.CutSuffix(s, ".")
+			if (nearly || leads) && b.standsOut(body) && (hasStop && numberedName().MatchString(s) || !hasStop && b.page > 1) && readsAsHeading(name) {
+				doubtful = append(doubtful, b)
+			}
 			leads, nearly = text.CountWords(s) > 7 || endsSentence(s) || bullet().MatchString(s), leads
+		}
+	}
+	for _, b := range doubtful {
+		if types[b.face()] {
+			b.kind = heading
 		}
 	}
 	ranks := ranksOf(blocks)
@@ -99,6 +94,17 @@ func markHeadings(blocks []*block, body bodyType) {
 		}
 	}
 }
+
+// numberedName matches the start of such as "Item 6. Selected Data".
+var numberedName = text.Pattern(`^(?:\pL+ )?(?:\d[\d.]*\p{Lu}?|\p{Lu})\. \p{Lu}`)
+
+// face is the type that a block is set in.
+type face struct {
+	size float64
+	bold bool
+}
+
+func (b *block) face() face { return face{math.Round(b.size * 10), b.bold} }
 
 // rank orders headings by their size, and within a size puts capitals first.
 func (b *block) rank() float64 {
@@ -189,6 +195,8 @@ func restOf(b *block, blocks []*block, at, page int, body bodyType) int {
 			}
 		case isOpen && b.full && interrupted && len(next.lines) == 1 && !next.full && !endsSentence(next.first()):
 			// It is a label of a figure.
+		case isOpen && isPageNumber(blocks, i):
+			interrupted = true
 		case continues(next.first()) && !isMarker(strings.Fields(next.first())[0]):
 			if isOpen && (hasCase(next.first()) || b.full) && (interrupted || b.full) || b.full && interrupted && hasCase(next.first()) {
 				return i
@@ -196,11 +204,31 @@ func restOf(b *block, blocks []*block, at, page int, body bodyType) int {
 			return -1
 		case isOpen && b.full && interrupted && !next.indented && !bullet().MatchString(next.first()) && !slices.ContainsFunc(blocks[at+1:i], isHeading):
 			return i
+		case next.page > page && b.breaksOff() && !isMarker(strings.Fields(next.first())[0]) && !slices.ContainsFunc(blocks[at+1:i], isHeading):
+			return i
 		default:
 			return -1
 		}
 	}
 	return -1
+}
+
+// breaksOff is true of a paragraph that ends in a word and no stop, however short its last line. An item or a title may end so.
+func (b *block) breaksOff() bool {
+	s := b.last()
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(s, ","))
+	word := s[strings.LastIndexByte(s, ' ')+1:]
+	return unicode.IsLetter(last) && (len(b.lines) > 1 && !b.bold && !bullet().MatchString(b.first()) || continues(word) && text.IsStopWord(word))
+}
+
+// isPageNumber is true of a few words with a number that open or end a page, and were not seen to be in its margin.
+func isPageNumber(blocks []*block, i int) bool {
+	b := blocks[i]
+	isEdge := func(at int) bool {
+		return at < 0 || at == len(blocks) || blocks[at] != nil && (blocks[at].page != b.page || blocks[at].kind == margin)
+	}
+	return len(b.lines) == 1 && (isEdge(i-1) && pageNumber().MatchString(strings.TrimSuffix(b.first(), ".")) ||
+		isEdge(i+1) && text.CountWords(b.first()) <= 4 && strings.ContainsAny(b.first(), "0123456789") && !continues(b.first()))
 }
 
 func isHeading(b *block) bool { return b != nil && b.kind == heading }
@@ -242,7 +270,38 @@ func (t *table) continues(earlier *table) bool {
 		return t.rows[0].key() == earlier.rows[0].key() && (caption == "" || continued().MatchString(caption))
 	}
 	hasOwnHeader := t.rows[0].key() != earlier.rows[0].key() && t.namesColumns()
-	return t.columns == earlier.columns && (continued().MatchString(caption) || caption == "" && !hasOwnHeader)
+	return (continued().MatchString(caption) || caption == "" && !hasOwnHeader) && (t.columns == earlier.columns || t.fitUnder(earlier))
+}
+
+// fitUnder gives t the columns of a wider table, if each of its own lines up with one of those. The others are empty on its page.
+func (t *table) fitUnder(wider *table) bool {
+	if t.columns > wider.columns {
+		return false
+	}
+	const lastRows = 20
+	places := slices.Repeat([]int{-1}, t.columns)
+	for _, r := range t.rows {
+		for _, c := range r.cells {
+			for _, above := range wider.rows[max(len(wider.rows)-lastRows, 0):] {
+				if i := slices.IndexFunc(above.cells, c.linesUpWith); i >= 0 && places[c.first] < 0 {
+					places[c.first] = above.cells[i].first
+				}
+			}
+		}
+	}
+	if places[0] != 0 || !slices.IsSorted(places) || len(slices.Compact(slices.Clone(places))) < len(places) {
+		return false
+	}
+	for _, r := range t.rows {
+		for i, c := range r.cells {
+			r.cells[i].first, r.cells[i].last = places[c.first], places[c.last]
+		}
+	}
+	return true
+}
+
+func (c cell) linesUpWith(o cell) bool {
+	return c.first == c.last && o.first == o.last && (near(c.start, o.start, 1) || near(c.end, o.end, 1) || near(c.start+c.end, o.start+o.end, 2))
 }
 
 // namesColumns reports whether the first row has words where the next has figures.

@@ -18,6 +18,8 @@ type frame struct {
 	runs           []*run
 	level, upright []box
 	margin         []string // running heads and page numbers
+	pictures       []box
+	doubted        []box // where rules hold only scattered words, as those of a chart do
 	turn           turn
 	turned         []turnedRun
 	isMain         bool
@@ -51,6 +53,7 @@ func framesOf(p *page) (frames []*frame) {
 		}
 	}
 	frames[0].isMain, p.pieces = true, nil
+	frames[0].placePictures()
 	return frames
 }
 
@@ -107,6 +110,7 @@ func (f *frame) keysOf(l line) []string {
 
 // setMarginsAside takes running heads and page numbers out of the text, since they would stand inside sentences.
 func setMarginsAside(frames []*frame, pages int, bodySize float64) {
+	setWatermarksAside(frames, bodySize)
 	edges, repeats := make([][]line, len(frames)), map[string]int{}
 	for i, f := range frames {
 		f.dropLineNumbers()
@@ -129,6 +133,33 @@ func setMarginsAside(frames []*frame, pages int, bodySize float64) {
 				f.runs = slices.DeleteFunc(f.runs, func(r *run) bool { return slices.Contains(l.runs, r) })
 			}
 		}
+	}
+}
+
+// setWatermarksAside takes out large words that are printed across lines of text, wherever in the document they recur.
+func setWatermarksAside(frames []*frame, bodySize float64) {
+	type mark struct {
+		text string
+		size float64
+	}
+	marks := map[mark]bool{}
+	for _, f := range frames {
+		for _, r := range f.runs {
+			if r.size > 2*bodySize && !f.ocr && r.letters() > 3 && slices.ContainsFunc(f.runs, func(o *run) bool {
+				return 2*o.size < r.size && o.meet(r.box).width() > r.size && r.y0 < o.y0 && o.y1 < r.base
+			}) {
+				marks[mark{textOf(r.words), r.size}] = true
+			}
+		}
+	}
+	for _, f := range frames {
+		f.runs = slices.DeleteFunc(f.runs, func(r *run) bool {
+			isMark := r.size > 2*bodySize && marks[mark{textOf(r.words), r.size}]
+			if isMark {
+				f.margin = append(f.margin, textOf(r.words))
+			}
+			return isMark
+		})
 	}
 }
 

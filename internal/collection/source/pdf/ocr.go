@@ -3,6 +3,7 @@ package pdf
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -25,14 +26,29 @@ var errNoTesseract = &content.UnreadableError{
 
 // needsOCR is true of a scan, of letters drawn as shapes, and of fonts that do not say what their letters are.
 func needsOCR(p page, drawn *drawing) bool {
-	letters, lost := 0, 0
-	for _, piece := range p.pieces {
-		letters, lost = letters+utf8.RuneCountInString(piece.text), lost+strings.Count(piece.text, unknown)
-	}
-	return drawn.isScan() && letters < 100 && !p.ocr || letters == 0 && (drawn.shapes > 300 || drawn.picture > p.bounds.area()/10) || lost > 50 && lost*3 > letters
+	letters, isGarbled := lettersOf(p.pieces)
+	return drawn.isScan() && !p.ocr && (letters < 100 || isOnlyStamped(p, drawn)) || letters == 0 && (drawn.shapes > 300 || drawn.picture > p.bounds.area()/10) || isGarbled
 }
 
-// recognise replaces the words of p with those that tesseract finds in its picture, if it finds more.
+func lettersOf(pieces []piece) (letters int, isGarbled bool) {
+	lost := 0
+	for _, p := range pieces {
+		letters, lost = letters+utf8.RuneCountInString(p.text), lost+strings.Count(p.text, unknown)
+	}
+	return letters, lost > 50 && lost*3 > letters
+}
+
+// isOnlyStamped is true of a page that is nearly all picture, with no more type on it than a notice or a filled-in form has.
+func isOnlyStamped(p page, drawn *drawing) bool {
+	const largestType = 13 // a slide on a background has larger
+	typed := 0.0
+	for _, piece := range p.pieces {
+		typed += piece.box().area()
+	}
+	return drawn.picture > 0.8*p.bounds.area() && typed < 0.04*p.bounds.area() && count(p.pieces, func(p piece) bool { return p.size > largestType })*2 < len(p.pieces)
+}
+
+// recognise adds to the words of p those that tesseract finds in its picture. They replace words that are garbled.
 func (d *document) recognise(id handle, p *page) error {
 	if !ocr.Installed() {
 		return errNoTesseract
@@ -43,10 +59,8 @@ func (d *document) recognise(id handle, p *page) error {
 	start := time.Now()
 	d.postpone(maxScanTime)
 	defer func() { d.postpone(time.Since(start) - maxScanTime) }()
-	width, height := p.bounds.width(), p.bounds.height()
-	if d.call("FPDFPage_GetRotation", id)%2 == 1 {
-		width, height = height, width
-	}
+	shown := p.rotation.box(p.bounds)
+	width, height := shown.width(), shown.height()
 	scale := min(scanDPI/72.0, maxScanPixels/max(width, height, 1))
 	picture := d.render(id, handle(math.Ceil(width*scale)), handle(math.Ceil(height*scale)))
 	if d.err != nil {
@@ -56,11 +70,24 @@ func (d *document) recognise(id handle, p *page) error {
 	if err != nil {
 		return err
 	}
-	pieces := recognised(words, scale)
+	typed, fewest := p.pieces, min(len(p.pieces), 5)
 	isWord := func(p piece) bool { return !strings.Contains(p.text, unknown) }
+	if _, isGarbled := lettersOf(typed); isGarbled {
+		typed, fewest = nil, count(typed, isWord)*3/2
+	}
+	var pieces []piece
+	for _, word := range recognised(words, scale) {
+		word.turn, word.x0, word.x1, word.base = p.rotation, word.x0+shown.x0, word.x1+shown.x0, word.base+shown.y0
+		at := word.turn.box(word.box())
+		if !slices.ContainsFunc(typed, func(t piece) bool {
+			return t.text != "" && at.holdsMiddleOf(t.turn.box(t.box())) || t.turn.box(t.box()).holdsMiddleOf(at)
+		}) {
+			pieces = append(pieces, word)
+		}
+	}
 	// In a photograph, it finds a few doubtful words.
-	if sure := count(pieces, isWord); sure*2 > len(pieces) && sure > count(p.pieces, isWord)*3/2 {
-		*p = page{number: p.number, bounds: box{0, -height, width, 0}, pieces: pieces, ocr: true}
+	if sure := count(pieces, isWord); sure*2 > len(pieces) && sure > fewest {
+		p.pieces, p.rules, p.ocr = slices.Concat(pieces, typed), nil, true
 	} else if len(pieces)-sure > 20 {
 		p.unread = true
 	}

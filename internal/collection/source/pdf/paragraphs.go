@@ -1,7 +1,9 @@
 package pdf
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,10 +20,13 @@ const (
 	caption
 	grid
 	margin
+	picture
 )
 
 // block is a paragraph, or anything else that stands in the flow of a document.
 type block struct {
+	box
+	shown content.Box // of a picture
 	kind  kind
 	page  int
 	ocr   bool
@@ -69,8 +74,12 @@ func (f *frame) blocksOf(body bodyType) (blocks []*block) {
 		blocks = append(blocks, f.zoneBlocks(linesOf(zone), body)...)
 		blocks[start].opensZone = true
 	}
-	if f.unread && f.isMain {
+	if blocks = f.withPictureMarks(blocks); f.unread && f.isMain {
 		blocks = append(blocks, &block{lines: []string{unknown}, floats: true})
+	}
+	for i := 0; f.isMain && i < len(f.stamps); i++ {
+		stamp := text.Squeeze(cmp.Or(f.stamps[i].text, f.stamps[i].name, unknown))
+		blocks = slices.Insert(blocks, i, &block{lines: []string{"Stamp: " + stamp}, floats: true})
 	}
 	for _, s := range f.margin {
 		blocks = append(blocks, &block{kind: margin, lines: []string{s}})
@@ -90,7 +99,7 @@ func (f *frame) zoneBlocks(lines []line, body bodyType) (blocks []*block) {
 	}
 	for i := 0; i < len(lines); i++ {
 		t, taken := lines[i].runs[0].table, 1
-		if t == nil && f.turn != slanted && (body.mono || !lines[i].isMono()) {
+		if t == nil && f.turn != slanted && !liesIn(f.doubted, lines[i].box) && (body.mono || !lines[i].isMono()) {
 			t, taken = f.unruledTable(lines[i:])
 		}
 		if t == nil {
@@ -100,7 +109,7 @@ func (f *frame) zoneBlocks(lines []line, body bodyType) (blocks []*block) {
 		if last := len(blocks) - 1; t.caption == nil && last >= 0 && blocks[last].kind == caption && content.IsTableCaption(blocks[last].first()) {
 			t.caption, blocks = blocks[last].lines, blocks[:last]
 		}
-		blocks, start = append(blocks, &block{kind: grid, table: t}), i+taken
+		blocks, start = append(blocks, &block{box: lines[i].box, kind: grid, table: t}), i+taken
 		i = start - 1
 	}
 	flush(len(lines))
@@ -158,7 +167,7 @@ func paragraphsOf(lines []line, body bodyType) (blocks []*block) {
 		if i < len(lines) && (isCode(i) && isCode(start) || !breaks(lines, texts, start, i, body) && (!isCode(start) || continues(texts[i]))) {
 			continue
 		}
-		b := &block{lines: texts[start:i:i], size: lines[start].size, bold: !body.bold && count(lines[start:i], line.isBold) == i-start}
+		b := &block{box: lines[start].box, lines: texts[start:i:i], size: lines[(start+i)/2].size, bold: !body.bold && count(lines[start:i], line.isBold) == i-start}
 		left, right := marginsAt(lines, i-1)
 		b.full = right-lines[i-1].x1 < 2.5*b.size && right-left > 11*b.size
 		if start+1 < len(lines) {

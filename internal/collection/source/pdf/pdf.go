@@ -1,9 +1,10 @@
 // Package pdf reads PDF as a person sees it: by the positions of its words, into
 // columns, paragraphs and tables, without what is hidden, covered or struck out.
 //
-// Each page's words and lines come from PDFium (document.go, words.go, drawing.go) or from tesseract (ocr.go).
+// Each page's words and lines come from PDFium (document.go, words.go, drawing.go, annotations.go) or from tesseract (ocr.go).
 // Then running heads go (margins.go), tables are found (statements.go, findtables.go, table.go, rows.go),
-// the rest is put in reading order (columns.go, paragraphs.go), and the pages are joined (flow.go).
+// the rest is put in reading order (columns.go, paragraphs.go, pictures.go), and the pages are joined (flow.go).
+// The title and date are those that the first page states (labels.go).
 package pdf
 
 import (
@@ -39,20 +40,28 @@ func Format() content.Format {
 
 var readers = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxAtOnce) })
 
-// read tries again alone if memory ran out, since another file may have taken it.
 func read(ctx context.Context, file content.File) (*content.Content, error) {
+	c, attached, err := readPages(ctx, file.Data)
+	for i := 0; i < len(attached) && err == nil; i++ {
+		_, err = file.AddInner(c.Root, attached[i])
+	}
+	return c, err
+}
+
+// readPages tries again alone if memory ran out, since another file may have taken it.
+func readPages(ctx context.Context, data []byte) (*content.Content, []content.Inner, error) {
 	for _, share := range []int64{1, maxAtOnce} {
 		if err := readers().Acquire(ctx, share); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		before := refusals.Load()
-		c, err := readWithin(ctx, file.Data, maxTime)
+		c, attached, err := readWithin(ctx, data, maxTime)
 		starved := refusals.Load() != before
 		if readers().Release(share); !starved || ctx.Err() != nil {
-			return c, err
+			return c, attached, err
 		}
 	}
-	return nil, content.Unreadable("PDF that takes more than %d MB of memory", maxMemory>>20)
+	return nil, nil, content.Unreadable("PDF that takes more than %d MB of memory", maxMemory>>20)
 }
 
 // reading is what the readers of one file share.
@@ -60,9 +69,13 @@ type reading struct {
 	ctx  context.Context
 	data []byte
 
+	declared properties
+	files    []content.Inner
+
 	words, size atomic.Int64
 	scans       atomic.Int64
-	unread      atomic.Bool // a scanned page, for want of tesseract
+	attached    atomic.Int64 // bytes
+	unread      atomic.Bool  // a scanned page, for want of tesseract
 
 	clock    sync.Mutex
 	deadline time.Time
@@ -77,7 +90,7 @@ func (r *reading) postpone(by time.Duration) {
 	r.timer.Reset(time.Until(r.deadline))
 }
 
-func readWithin(ctx context.Context, data []byte, limit time.Duration) (*content.Content, error) {
+func readWithin(ctx context.Context, data []byte, limit time.Duration) (*content.Content, []content.Inner, error) {
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &reading{ctx: limited, data: data, deadline: time.Now().Add(limit), timer: time.AfterFunc(limit, cancel)}
@@ -85,15 +98,15 @@ func readWithin(ctx context.Context, data []byte, limit time.Duration) (*content
 	c := &content.Content{Root: content.NewRoot()}
 	pages, err := r.read(c)
 	if err == nil {
-		err = assemble(limited, c, pages)
+		err = assemble(limited, c, r.declared, pages)
 	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		return nil, nil, ctx.Err()
 	case limited.Err() != nil:
-		return nil, content.Unreadable("PDF not read within %v", limit)
+		return nil, nil, content.Unreadable("PDF not read within %v", limit)
 	}
-	return c, err
+	return c, r.files, err
 }
 
 // read returns the frames of each page, and gives c what the file says of itself.
@@ -107,7 +120,7 @@ func (r *reading) read(c *content.Content) ([][]*frame, error) {
 	if count > maxPages {
 		return nil, content.Unreadable("PDF of more than %d pages", maxPages)
 	}
-	if first.declare(c); first.err != nil {
+	if r.declared, r.files = first.declare(c), first.attachments(); first.err != nil {
 		return nil, errBroken
 	}
 	// One PDFium works on one core, so other cores open the file again, while readers and memory are to spare.
@@ -126,10 +139,16 @@ func (r *reading) read(c *content.Content) ([][]*frame, error) {
 		pages[i], err = d.frames(i)
 		return err
 	})
-	if c.Partial = r.unread.Load(); err == nil && c.Partial && r.size.Load() <= int64(20*count) {
+	if err != nil {
+		return nil, err
+	}
+	for _, frames := range pages {
+		r.files = append(r.files, frames[0].files...)
+	}
+	if c.Partial = r.unread.Load(); c.Partial && r.files == nil && r.size.Load() <= int64(20*count) {
 		return nil, errNoTesseract
 	}
-	return pages, err
+	return pages, nil
 }
 
 // tally counts a page's words against the limits of the whole file.

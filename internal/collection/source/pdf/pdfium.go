@@ -13,7 +13,7 @@ import (
 	"github.com/samyfodil/wazy/api"
 )
 
-const scratchBytes = 1024
+const scratchBytes, maxStringBytes = 1024, 32 << 10
 
 // handle is a number, or an address in PDFium's memory.
 type handle = uint32
@@ -151,13 +151,28 @@ func (l *library) units(at handle, count int) []uint16 {
 	return units
 }
 
-// property is empty if it is too long for a title or a list of names.
-func (l *library) property(document handle, name string) string {
-	const nameBytes = 32
-	copy(l.bytes(l.out, nameBytes), name+"\x00")
-	size := l.count("FPDF_GetMetaText", document, l.out, l.out+nameBytes, scratchBytes-nameBytes)
-	if size < 2 || size > scratchBytes-nameBytes {
+// key is valid until the next result is written.
+func (l *library) key(name string) handle {
+	copy(l.bytes(l.out, len(name)+1), name+"\x00")
+	return l.out
+}
+
+// keyed is [library.text] for the value that a dictionary has under a name.
+func (l *library) keyed(function string, owner handle, name string) string {
+	return l.text(function, owner, l.key(name))
+}
+
+// text calls a function whose last arguments are a buffer for UTF-16 and its size. A text past maxStringBytes is a gap.
+func (l *library) text(function string, arguments ...handle) string {
+	size := l.count(function, append(arguments, 0, 0)...)
+	switch {
+	case size <= 2:
 		return ""
+	case size > maxStringBytes:
+		return unknown
 	}
-	return string(utf16.Decode(l.units(l.out+nameBytes, size/2-1)))
+	buffer := l.allocate(size)
+	defer l.call("free", buffer)
+	l.call(function, append(arguments, buffer, handle(size))...)
+	return string(utf16.Decode(l.units(buffer, size/2-1)))
 }

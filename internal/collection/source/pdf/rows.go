@@ -106,7 +106,7 @@ func (r *row) add(p phrase) {
 		c.lines, c.end, c.base = append(c.lines, textOf(p.words)), p.x1(), p.base
 		return
 	}
-	r.cells = append(r.cells, cell{[]string{textOf(p.words)}, p.first, p.last, p.x1(), p.base})
+	r.cells = append(r.cells, cell{[]string{textOf(p.words)}, p.first, p.last, p.x0(), p.x1(), p.base})
 	slices.SortFunc(r.cells, func(a, b cell) int { return a.first - b.first })
 }
 

@@ -127,6 +127,7 @@ func newRun(pieces []piece, order int) *run {
 	if slices.ContainsFunc(pieces, func(p piece) bool { return startsLeftwards(p.text) }) {
 		r.words = leftwardWords(pieces, r.size)
 	} else {
+		r.moveScriptsBack(pieces)
 		r.addWords(pieces)
 	}
 	return r
@@ -140,6 +141,16 @@ func (r *run) script(p piece) string {
 		return lower
 	}
 	return ""
+}
+
+// moveScriptsBack puts in its gap a raised or lowered piece that is painted after the words that follow it.
+func (r *run) moveScriptsBack(pieces []piece) {
+	for i := 1; i < len(pieces); i++ {
+		for at := i; at > 0 && pieces[at].x1 < pieces[at-1].x0+0.1*r.size && r.script(pieces[at]) != "" && r.script(pieces[at-1]) == ""; at-- {
+			pieces[at].spaced = false
+			pieces[at-1], pieces[at] = pieces[at], pieces[at-1]
+		}
+	}
 }
 
 func (r *run) addWords(pieces []piece) {
@@ -283,15 +294,21 @@ func (l line) takes(r *run) bool {
 
 // words marks as raised or lowered a small run that the page paints apart from its line.
 func (l line) words() (words []word) {
-	for i, r := range l.runs {
-		rest := r.words
+	touch := func(a, b word) bool {
+		return near(b.x0, a.x1, 0.12*l.size) && !startsLeftwards(a.text) && !startsLeftwards(b.text)
+	}
+	for _, r := range l.runs {
+		rest, at := r.words, len(words)
 		if script := (&run{base: l.base, size: l.size}).script(piece{base: r.base, size: r.size}); script != "" && len(rest) == 1 && r.size < 0.85*l.size {
 			rest = []word{{script + strings.Trim(rest[0].text, scripts) + level, r.x0, r.x1}}
+			for at > 0 && words[at-1].x0 > r.x0 { // the line has left a gap for it
+				at--
+			}
 		}
-		if last := len(words) - 1; i > 0 && near(r.x0, words[last].x1, 0.12*l.size) && !startsLeftwards(rest[0].text) && !startsLeftwards(words[last].text) {
-			words[last].text, words[last].x1, rest = words[last].text+rest[0].text, rest[0].x1, rest[1:]
+		if at > 0 && touch(words[at-1], word{rest[0].text, r.x0, r.x1}) {
+			words[at-1].text, words[at-1].x1, rest = words[at-1].text+rest[0].text, rest[0].x1, rest[1:]
 		}
-		words = append(words, rest...)
+		words = slices.Insert(words, at, rest...)
 	}
 	return words
 }

@@ -57,7 +57,8 @@ func (t *textPage) stripOf(p piece) *strip {
 func (t *textPage) isMarked(p piece) bool {
 	b, order := p.box(), t.style.order
 	b.x0, b.x1 = b.x0+p.size/4, b.x1-p.size/4
-	return t.isStruck(p, b.touches) || slices.ContainsFunc(t.stripOf(p).areas, func(a framedArea) bool {
+	isReviewed := slices.ContainsFunc(t.drawn.struck, func(struck box) bool { return p.turn.box(struck).touches(b) })
+	return isReviewed || t.isStruck(p, b.touches) || slices.ContainsFunc(t.stripOf(p).areas, func(a framedArea) bool {
 		return a.plain && (a.order > order || a.colour.resembles(t.style.colour)) && a.frame.touches(b)
 	})
 }
@@ -69,10 +70,7 @@ func (t *textPage) isStruck(p piece, reaches func(box) bool) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(t.drawn.struck, func(b box) bool {
-		b = p.turn.box(b)
-		return b.y0 < p.base-p.size/3 && p.base-p.size/3 < b.y1 && reaches(b)
-	})
+	return false
 }
 
 // endsAtText tells a line that strikes out words, and so starts with them, from one of a chart or a table that runs behind them.
@@ -103,6 +101,9 @@ func (t *textPage) judge(p piece) verdict {
 			if a.area() > t.drawn.bounds.area()/2 {
 				t.buried++
 			}
+			if a.isImage && !t.style.invisible && frame.meet(b).height() > 0.6*b.height() && len(t.covered) < maxPageCharacters {
+				t.covered = append(t.covered, covered{len(t.pieces), a})
+			}
 		case frame.meet(b).height() > 0.6*b.height() && p.turn.box(t.solid(a)).holdsMiddleOf(b):
 			return lostIn(a)
 		}
@@ -111,6 +112,28 @@ func (t *textPage) judge(p piece) verdict {
 		return lostIn(background)
 	}
 	return seen
+}
+
+// covered is a piece that a picture is painted over.
+type covered struct {
+	piece int
+	by    *area
+}
+
+// loseCovered makes gaps of the words that a picture hides.
+func (t *textPage) loseCovered(page handle) {
+	opaque := map[*area]bool{}
+	for _, c := range t.covered {
+		if c.piece >= len(t.pieces) || t.pieces[c.piece].text == "" {
+			continue
+		}
+		if _, known := opaque[c.by]; !known {
+			opaque[c.by] = t.isOpaque(page, c.by)
+		}
+		if p := &t.pieces[c.piece]; opaque[c.by] && p.turn.box(t.solid(c.by)).holdsMiddleOf(p.box()) {
+			p.text = unknown
+		}
+	}
 }
 
 func (t *textPage) solid(a *area) box {

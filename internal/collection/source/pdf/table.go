@@ -33,6 +33,7 @@ type row struct {
 type cell struct {
 	lines       []string
 	first, last int
+	start       float64 // of its first line
 	end, base   float64 // of its last line
 }
 

@@ -48,6 +48,7 @@ type textPage struct {
 	unseen     []piece // drawn invisibly, as the recognised text of a scan is
 	spaced     bool
 	buried     int // pieces that a picture of the page is painted over
+	covered    []covered
 	solids     map[int]box
 	strip      strip
 }
@@ -75,7 +76,11 @@ func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecogni
 	if d.pieceRoom = t.pieces; drawn.isScan() && len(t.unseen) > len(t.pieces) {
 		return append(t.pieces, t.unseen...), true, nil
 	}
-	return withPictures(t.pieces, drawn), drawn.isScan() && t.buried > len(t.pieces)/2, nil
+	// A scan's recognised text may lie under its picture.
+	if isRecognised = drawn.isScan() && t.buried > len(t.pieces)/2; !isRecognised {
+		t.loseCovered(page)
+	}
+	return withPictures(t.pieces, drawn), isRecognised, nil
 }
 
 // lineEndHyphen is what PDFium makes of a hyphen at the end of a line.
@@ -210,8 +215,14 @@ func runsLeftwards(r rune) bool {
 // add keeps a piece if it is seen.
 func (t *textPage) add(p piece) {
 	p.spaced, t.spaced = t.spaced, false
+	if t.drawn.isFlattened && t.style.order >= t.drawn.overlay && !t.style.invisible && t.drawn.takeStamped(p) {
+		return
+	}
 	switch verdict := t.judge(p); {
 	case t.style.invisible:
+		if verdict == blackedOut {
+			p.text = unknown
+		}
 		t.unseen = append(t.unseen, p)
 	case verdict == hidden:
 		// An empty piece keeps the words on either side in one line.

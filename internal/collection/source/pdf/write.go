@@ -93,6 +93,25 @@ type writer struct {
 	root     *html.Node
 	spelling spelling
 	cells    int
+	pages    [][]*frame
+}
+
+func (w *writer) setPage(n *html.Node, page int) {
+	content.SetPage(n, page)
+	content.SetPlace(n, text.PrintedPage(w.pages[page-1][0].label))
+}
+
+// comments appends the notes that reviewers left on the pages.
+func (w *writer) comments() {
+	var remarks content.Remarks
+	for i, frames := range w.pages {
+		for _, comment := range frames[0].comments {
+			body := content.NewRoot()
+			content.SetPage(content.AddText(content.Add(body, "p"), comment.text), i+1)
+			remarks.AddComment(comment.name, "", body)
+		}
+	}
+	remarks.AppendTo(w.root)
 }
 
 var (
@@ -107,7 +126,7 @@ func (w *writer) lines(parent *html.Node, lines []string, turns map[int]int) {
 		if page, ok := turns[i]; ok {
 			inline(parent, s.String())
 			s.Reset()
-			content.SetPage(content.Add(parent, "span"), page)
+			w.setPage(content.Add(parent, "span"), page)
 		}
 		if i+1 < len(lines) {
 			line = w.spelling.joint(line, lines[i+1])
@@ -137,6 +156,9 @@ func (w *writer) block(b *block) {
 	switch b.kind {
 	case grid:
 		n = w.table(b.table)
+	case picture:
+		n = content.AddPicture(w.root, "")
+		content.SetBox(n, b.shown)
 	case listing:
 		n = content.Add(w.root, "pre")
 		inline(n, strings.Join(b.lines, "\n"))
@@ -144,7 +166,7 @@ func (w *writer) block(b *block) {
 		n = w.container(b)
 		w.lines(n, b.lines, b.turns)
 	}
-	if content.SetPage(n, b.page); b.ocr {
+	if w.setPage(n, b.page); b.ocr {
 		content.MarkOCR(n)
 	}
 }
@@ -182,7 +204,7 @@ func (w *writer) table(t *table) *html.Node {
 			break
 		}
 		tr, x := content.Add(table, "tr"), 0
-		content.SetPage(tr, r.page)
+		w.setPage(tr, r.page)
 		for _, c := range r.cells {
 			for ; x < c.first; x++ {
 				content.AddCell(tr, y < t.headers, 1, 1)
