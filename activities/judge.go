@@ -54,7 +54,11 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 		}
 		return attempt.Hear(h.statements, read)
 	}
-	if len(s.run.AttemptsOf(h.key)) == 0 && (len(s.run.AttemptsOf(part)) > 0 || h.overflows(s, heard)) {
+	isUnderWay := func(key contracts.Key) bool { return slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) }
+	if !isUnderWay(h.key) && len(h.statements) > 0 {
+		h.spares = append(slices.Clip(h.spares), s.proseNear(h.statements, h.sources))
+	}
+	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || h.overflows(s, heard)) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
 			Key: part, Agent: h.agent,
 			Prepare: func(context.Context) (paid.Input, error) { return h.prepare(s, part, heard, true) },
@@ -106,20 +110,18 @@ func (s *stage) newCall(key contracts.Key, statements, spares []checker.Statemen
 const mostJudged = 150
 
 func (h hearing[Input, Reply, Output]) overflows(s *stage, heard checker.Result) bool {
-	// Another attempt has another planted item, which may be longer.
-	const margin = 300
 	return len(h.statements) > mostJudged ||
-		len(h.statements) > 1 && spare(s, h.agent, h.input(s.newCall(h.key, h.statements, h.spares), heard, true)) < margin
+		len(h.statements) > 1 && spare(s, h.agent, h.input(s.newCall(h.key, h.statements, h.spares), heard, true)) < 0
 }
 
-// prepare shows the statements or, for a part, as many of the first as fit. One that does not fit alone is judged by its first quotes.
+// prepare shows the statements or, for a part, the first half or as much of it as fits. One that does not fit alone is judged by its first quotes.
 func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, heard checker.Result, isPart bool) (paid.Input, error) {
-	statements, spares := h.statements, append(slices.Clip(h.spares), s.proseNear(h.statements, h.sources))
+	statements := h.statements
 	if isPart {
-		statements = statements[:max(min(len(statements)-1, mostJudged), 1)]
+		statements = statements[:min((len(statements)+1)/2, mostJudged)]
 	}
 	for isShort := false; ; isShort = true {
-		call := s.newCall(key, statements, spares)
+		call := s.newCall(key, statements, h.spares)
 		input, first := h.input(call, heard, isShort), statements[0]
 		switch fits := spare(s, h.agent, input) >= 0; {
 		case !fits && !isShort:

@@ -69,6 +69,10 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 			if len(pending) == 0 {
 				return s.conclude(key, dossier), nil
 			}
+			// A verifier speaks only for the findings that it was shown, and those that it distrusts have failed.
+			if isPart := shown.Items != nil && len(shown.Items) <= len(pending); isPart && reply.Resolution == contracts.Fatal {
+				reply.Resolution = contracts.NeedsRepair
+			}
 			// Under stage graph 1, which planted nothing, a verifier saw the findings that had passed too.
 			reviewed, err := grounding.Review(dossier, reply.Resolution, result, !shown.HasPlanted(), s.rules())
 			reviewed.Words = max(reviewed.Words, shown.Words)

@@ -103,6 +103,9 @@ func (e *Evidence) rowsIn(spans []text.Span) (rows []int) {
 func (e *Evidence) withLabels(rows []int) []int {
 	all := slices.Clone(rows)
 	for _, i := range rows {
+		if first, ok := e.rowWithPercentSign(i); ok {
+			all = append(all, first)
+		}
 		// Two labels say enough, and a column of names would otherwise bring them all.
 		for n := 0; n < 2 && e.blocks()[i].labelStart > 0; n++ {
 			i = e.blockAt(e.blocks()[i].labelStart)
@@ -111,6 +114,20 @@ func (e *Evidence) withLabels(rows []int) []int {
 	}
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// rowWithPercentSign returns the first row of a row's group, if that has the percent sign which the row leaves out.
+func (e *Evidence) rowWithPercentSign(row int) (int, bool) {
+	blocks := e.blocks()
+	first := blocks[row].table + 1
+	if blocks[row].labelStart > 0 {
+		first = e.blockAt(blocks[row].labelStart) + 1
+	}
+	figures := func(i int) string {
+		_, rest, _ := strings.Cut(blocks[i].Text, "|")
+		return rest
+	}
+	return first, first < row && strings.Contains(figures(first), "%") && !strings.ContainsAny(figures(row), "%$€£")
 }
 
 // CaptionAt returns the caption of the table that has a row at an offset, with the notes that give its scale and period.

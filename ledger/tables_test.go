@@ -113,3 +113,32 @@ func TestAnItemKnowsItsNumber(t *testing.T) {
 		t.Errorf("the sentence is %q", got)
 	}
 }
+
+func TestARowComesWithTheNotesThatGiveItsScale(t *testing.T) {
+	evidence := NewEvidence(`The following tables show the details (in millions):
+
+## Inventories
+
+| Item | 2023
+| Parts | 7
+
+| Item | 2022
+| Tools | 5
+
+# Staff
+
+Counted in thousands. The mix follows.
+
+| Mix | 2023
+| Home | 60%
+| Abroad | 30
+`)
+	for quote, want := range map[string]string{"Parts | 7": "The following tables show the details (in millions):", "Tools | 5": "The following tables show the details (in millions):", "Abroad | 30": "Counted in thousands. The mix follows."} {
+		if got, _ := evidence.Locate(quote); got.Table.Caption != want {
+			t.Errorf("%q is under %q", quote, got.Table.Caption)
+		}
+	}
+	if got, _ := evidence.Locate("Abroad | 30"); got.Text != "Mix | 2023\nHome | 60%\nAbroad | 30" {
+		t.Errorf("the row without its sign is quoted as %q", got.Text)
+	}
+}

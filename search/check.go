@@ -30,6 +30,9 @@ func (n *navigator) check(ctx context.Context, answer string, cited, uncited []C
 	evidence, rules := asEvidence(cited), checker.Rules{Question: n.question}
 	var statements []checker.Statement
 	for line := range strings.Lines(answer) {
+		if strings.HasPrefix(line, "```") {
+			continue
+		}
 		for _, span := range text.Sentences(line) {
 			s := checker.Statement{ID: strconv.Itoa(len(statements)), Text: span.In(line), Evidence: evidence}
 			statements = append(statements, s)

@@ -47,3 +47,8 @@ func wordSet(words string) map[string]bool {
 	}
 	return set
 }
+
+// IsOneOf reports whether word is among some words that spaces divide.
+func IsOneOf(word, words string) bool {
+	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
+}

@@ -47,7 +47,7 @@ type Passage struct {
 // Shown returns the passage as a model sees it. Rows of a table come under its caption, which has their scale and period.
 func (p Passage) Shown(id string) contracts.ShownPassage {
 	shown := contracts.ShownPassage{ID: id, Heading: p.Heading, Place: p.Place, Text: p.Text}
-	if p.Table != nil && p.Table.Caption != "" {
+	if p.Table != nil && !strings.HasSuffix(p.Heading, p.Table.Caption) {
 		shown.Heading = strings.TrimPrefix(p.Heading+" / "+p.Table.Caption, " / ")
 	}
 	return shown
@@ -149,12 +149,15 @@ func (r Rules) canCount(f figure.Figure, s Statement) bool {
 	if !isCount || count == 0 {
 		return false
 	}
+	states := func(count int) bool {
+		return slices.ContainsFunc(figure.In(s.Text), func(other figure.Figure) bool {
+			n, ok := other.Count()
+			return ok && n == count
+		})
+	}
 	c := r.Coverage
-	ofAll := count == c.Documents && (c.Shown == c.Documents || slices.ContainsFunc(figure.In(s.Text), func(other figure.Figure) bool {
-		n, ok := other.Count()
-		return ok && n == c.Shown
-	}))
-	return count == listed(s.Text[min(f.End, len(s.Text)):]) || countsItsEvidence(count, s) || count == c.Shown || ofAll
+	isCoverage := (count == c.Shown || count == c.Documents) && states(c.Shown) && states(c.Documents)
+	return isCoverage || count == listed(s.Text[min(f.End, len(s.Text)):]) || countsItsEvidence(count, s)
 }
 
 func countsItsEvidence(count int, s Statement) bool {

@@ -20,7 +20,7 @@ func TestFiguresMayComeFromTheSourcesNameAndTheQuestion(t *testing.T) {
 		"The 10-K of 17 February 2023 gives no 3 year average.":       "",
 		"It gives no 5 year average.":                                 "lack a figure in the text: 5",
 		"It has 17 plants.":                                           "17",
-		"Sales were $903,095.":                                        "903,095 (there it is 903095000)",
+		"Sales were $903,095.":                                        "903,095 (there it is 903,095 thousand)",
 		"See https://example.com for more.":                           "link",
 	} {
 		if got := rules.Objection(Statement{Text: text, Evidence: []Passage{row}}); want == "" && got != "" || !strings.Contains(got, want) {

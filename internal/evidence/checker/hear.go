@@ -22,7 +22,7 @@ type Roll struct {
 	Items    []string `json:"items,omitempty"`
 	Passages []string `json:"passages,omitempty"`
 
-	// A call made under stage graph 1 or 2 showed the caller's own ids, and has only these. Planted is the
+	// A call that release 0.2.0 or an earlier one made showed the caller's own ids, and has only these. Planted is the
 	// false item's id, if there was one. If it took that of a real item, the real one was shown under Moved.
 	Planted string `json:"planted,omitempty"`
 	Moved   string `json:"moved,omitempty"`
@@ -60,8 +60,9 @@ type Reply struct {
 	Verdicts []Verdict
 	// NamesSupport reports that each supported item must name its passages.
 	NamesSupport bool
-	// Remarks are about the items as a whole.
-	Remarks []string
+	// Remarks are about the items as a whole, and Distrusts reports that it trusts none of their evidence.
+	Remarks   []string
+	Distrusts bool
 }
 
 // FromVerifier reads a verifier's reply.
@@ -69,7 +70,7 @@ func FromVerifier(report contracts.VerificationReport) (Reply, error) {
 	if report.Resolution == contracts.NeedsResearch && len(report.Issues) == 0 {
 		return Reply{}, fmt.Errorf("the resolution is %q, but issues does not say what to research", report.Resolution)
 	}
-	reply := Reply{NamesSupport: true, Remarks: report.Issues}
+	reply := Reply{NamesSupport: true, Remarks: report.Issues, Distrusts: report.Resolution == contracts.Fatal}
 	for _, v := range report.Verdicts {
 		reply.Verdicts = append(reply.Verdicts, Verdict{ID: v.FindingID, Verdict: v.Verdict, Reason: v.Reason, Support: v.PassageIDs})
 	}
@@ -125,6 +126,9 @@ func (r Roll) Hear(statements []Statement, reply Reply) (result Result, err erro
 			continue
 		}
 		verdict := Verdict{ID: ours[id], Verdict: given[0].Verdict, Reason: told(given[0].Reason)}
+		if reply.Distrusts && verdict.Verdict == contracts.Supported {
+			verdict.Verdict, verdict.Reason = contracts.Unsupported, "the verifier distrusted its evidence"
+		}
 		for _, passage := range given[0].Support {
 			if own := ours[passage]; own != "" && !slices.Contains(items, passage) && !slices.Contains(verdict.Support, own) {
 				verdict.Support = append(verdict.Support, own)

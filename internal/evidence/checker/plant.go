@@ -51,6 +51,10 @@ func plant(real, spares []Statement, used []string, random *rand.Rand) (planted 
 			if made.Text = f.text; slices.Contains(used, s.Text) {
 				f.cost += lastResort / 2
 			}
+			// A new name makes a twin look less like one, but it is one still.
+			if isTwin(company.looksOf(s, -1), wanted) && !isTwin(company.looksOf(made, -1), wanted) {
+				f.cost += lastResort
+			}
 			if distance := company.distance(made, wanted) + f.cost + random.Float64()/2; distance < least {
 				planted, origin, least = made, s.Text, distance
 			}
@@ -60,17 +64,35 @@ func plant(real, spares []Statement, used []string, random *rand.Rand) (planted 
 	if real[model].Kind == contracts.Judgement && !planted.isCell() {
 		planted.Kind = contracts.Judgement
 	}
+	if real[model].Implications == "" {
+		planted.Implications = ""
+	} else if planted.Implications == "" {
+		planted.Implications = aside(planted, origin, prose, real[model])
+	}
 	if real[model].Title != "" {
 		planted.Title = titleOf(planted.Text, text.CountWords(real[model].Title))
 	}
 	return planted, origin
 }
 
+// aside returns implications for a planted claim: another sentence of its passages or, failing that, those of a real item.
+func aside(planted Statement, origin string, prose []Statement, model Statement) string {
+	for _, s := range prose {
+		if !strings.Contains(origin, s.Text[1:len(s.Text)-1]) && s.Evidence[0].Table == nil && slices.ContainsFunc(planted.Evidence, s.Evidence[0].isSame) {
+			return s.Text
+		}
+	}
+	return model.Implications
+}
+
 // sentencesOf returns the sentences in and beside some passages, each as a statement that is its own evidence.
 func sentencesOf(passages []Passage) (statements []Statement) {
 	seen := map[string]bool{}
 	add := func(p Passage, sentence string) {
-		if sentence = text.OneLine(sentence); !seen[sentence] && !text.HasGap(sentence) && text.CountWords(sentence) >= 4 {
+		// A reader of PDFs leaves spaces before stops, as no model does.
+		sentence = strings.NewReplacer(" ,", ",", " .", ".", "$ ", "$").Replace(text.OneLine(sentence))
+		first, _ := utf8.DecodeRuneInString(sentence)
+		if isWhole := !unicode.IsLower(first) && !unicode.IsPunct(first); isWhole && !seen[sentence] && !text.HasGap(sentence) && text.CountWords(sentence) >= 4 {
 			seen[sentence], statements = true, append(statements, Statement{Text: sentence, Evidence: []Passage{p}})
 		}
 	}
@@ -175,7 +197,7 @@ func (c company) distance(s Statement, wanted looks) float64 {
 			distance += 1.5
 		}
 	}
-	if l.overlap >= max(twinOverlap, wanted.overlap+0.1) || l.overlap == 1 {
+	if isTwin(l, wanted) {
 		distance += lastResort
 	}
 	// A short text shows no language, and passes for English.
@@ -185,6 +207,9 @@ func (c company) distance(s Statement, wanted looks) float64 {
 	}
 	return distance
 }
+
+// isTwin allows for real items that resemble each other, as those about the rows of one table do.
+func isTwin(l, wanted looks) bool { return l.overlap >= min(max(twinOverlap, wanted.overlap+0.1), 1) }
 
 // padded adds passages until there are as many as a real item has: its own if it shares them with others, and else unused ones from nearby.
 func (c company) padded(evidence []Passage, prose []Statement, model Statement, wanted looks) []Passage {

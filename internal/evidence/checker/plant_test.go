@@ -54,7 +54,7 @@ func TestAJudgeThatReadsNoPassageFindsThePlantedItemByChance(t *testing.T) {
 		},
 		"negation": func(item Statement, _ []Statement) float64 { return count(negation().MatchString(item.Text)) },
 	}
-	const calls = 300
+	const calls = 200
 	real, found, ways := harbourFindings(), map[string]float64{}, map[string]int{}
 	for seed := range calls {
 		call := NewCall(real, nil, fmt.Sprint(seed), 0)

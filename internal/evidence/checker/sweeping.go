@@ -61,14 +61,14 @@ func quantified(s string) (found []quantification) {
 	for i, token := range tokens {
 		word, previous := strings.ToLower(s[token.Start:token.End]), tokens[max(i-1, 0)].Word
 		q := quantification{}
-		if group := slices.IndexFunc(quantifiers, func(words string) bool { return isAmong(word, words) }); group >= 0 {
+		if group := slices.IndexFunc(quantifiers, func(words string) bool { return text.IsOneOf(word, words) }); group >= 0 {
 			q.group = quantifiers[group]
-		} else if strings.HasSuffix(word, "est") && len(word) > 4 && !isAmong(word, notSuperlatives) {
+		} else if strings.HasSuffix(word, "est") && len(word) > 4 && !text.IsOneOf(word, notSuperlatives) {
 			q.group = word
 		}
 		// "At least 5", "not only" and "no more than" set bounds.
 		next := tokens[min(i+1, len(tokens)-1)].Word
-		if q.group == "" || previous == "at" || previous == "not" || word == "no" && isAmong(next, "more less fewer later earlier longer") {
+		if q.group == "" || previous == "at" || previous == "not" || word == "no" && text.IsOneOf(next, "more less fewer later earlier longer") {
 			continue
 		}
 		for _, other := range tokens[i+1:] {
@@ -83,5 +83,3 @@ func quantified(s string) (found []quantification) {
 	}
 	return found
 }
-
-func isAmong(word, words string) bool { return strings.Contains(" "+words+" ", " "+word+" ") }

@@ -7,10 +7,12 @@ import (
 	"compendium/internal/base/text"
 )
 
+const longestNote = 240
+
 // Caption returns what must go with every row of the table that opens at block top, of so many: its own caption, and
 // the notes that give its scale, currency or period. Those stand in the lines just above it, in its first rows, or just below it.
 func Caption(count, top int, block func(int) text.Block) string {
-	const mostAbove, mostTopRows, longestNote = 4, 3, 240
+	const mostAbove, mostTopRows = 4, 3
 	first := block(top)
 	inTable := func(i int) bool { return i < count && block(i).Kind == text.Row && (i == top || !block(i).OpensTable) }
 	var notes []string
@@ -20,6 +22,11 @@ func Caption(count, top int, block func(int) text.Block) string {
 			// A table that goes on under the same header has the same notes.
 			for i > 0 && !block(i).OpensTable {
 				i--
+			}
+			// A header of several rows may have been read as a table of its own.
+			if end := i + 1; (end == top || end+1 == top) && !hasAmounts(b.Text) && isNote(block(i).Text+" "+b.Text) {
+				notes = append(notes, strings.Join(slices.Compact(strings.Fields(strings.ReplaceAll(block(i).Text+" "+b.Text, "|", " "))), " "))
+				continue
 			}
 			if block(i).Text == first.Text && !slices.ContainsFunc(notes, isScaleNote) {
 				continue
@@ -59,7 +66,34 @@ func Caption(count, top int, block func(int) text.Block) string {
 			notes = append(notes, below.Text)
 		}
 	}
+	if !slices.ContainsFunc(notes, isScaleNote) && !isScaleNote(first.Text) {
+		notes = append(generalNote(top, block), notes...)
+	}
 	return strings.Join(slices.Compact(notes), " · ")
+}
+
+var (
+	ofNextTables = text.Pattern(`(?i)\btables\b`)
+	ofAllTables  = text.Pattern(`(?i)\btabular\b|\ball (?:amounts|figures)\b|\bunless otherwise\b`)
+)
+
+// generalNote returns the nearest note of the last few pages that gives the scale of all
+// tables, or of "the following tables" if no long paragraph has come between.
+func generalNote(top int, block func(int) text.Block) []string {
+	const mostBlocks, mostPages = 400, 2
+	for i, isNear := top-1, true; i >= max(top-mostBlocks, 0) && block(i).Page >= block(top).Page-mostPages; i-- {
+		b := block(i)
+		if b.Kind != text.Paragraph {
+			continue
+		}
+		for _, span := range text.Sentences(b.Text) {
+			if sentence := span.In(b.Text); (isNear && ofNextTables().MatchString(sentence) || ofAllTables().MatchString(sentence)) && isScaleNote(sentence) {
+				return []string{sentence}
+			}
+		}
+		isNear = isNear && len(b.Text) <= 2*longestNote
+	}
+	return nil
 }
 
 func isNote(s string) bool {

@@ -147,6 +147,8 @@ func daysFrom(s string, figures []Figure, first, step int) []int {
 	return days
 }
 
+func (f Figure) isDay() bool { return f.senses[0].date.day != 0 }
+
 func (f Figure) mayBeDay() bool {
 	s := f.senses[0]
 	return s.isAmount() && s.unit.isNone() && s.scale == 0 && s.value >= 1 && s.value <= 31 && (len(f.digits) <= 2 && startsWithDigit(f.digits) || f.ordinal)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"compendium/contracts"
@@ -52,9 +51,10 @@ func readLines(s, heading string) (figures []Figure) {
 			table.Rows = append(table.Rows, text.Cells(strings.TrimSpace(line)))
 		} else if !isRow {
 			if table.Rows != nil {
-				above := text.Sentences(prose.String())
+				lead := prose.String()[max(prose.Len()-longestNote*2, 0):]
+				above := text.Sentences(lead)
 				for _, sentence := range above[max(len(above)-2, 0):] {
-					table.Caption += sentence.In(prose.String()) + " "
+					table.Caption += sentence.In(lead) + " "
 				}
 				figures, table = append(figures, readTable(withHeader(table), heading)...), contracts.QuotedTable{}
 			}
@@ -145,13 +145,15 @@ func (f Figure) isRivalledBy(e Figure) bool {
 	case e.need == never || f.ordinal != e.ordinal:
 		return false
 	case !ours.unit.isNone():
-		return ours.unit.kind == theirs.unit.kind
+		return ours.unit.kind == theirs.unit.kind || ours.unit.isTime() && theirs.unit.isTime()
 	}
 	return f.counts != "" && f.counts == e.counts
 }
 
 func (f Figure) isHeldBy(e Figure) bool {
-	if !f.signs.agrees(e.signs) || !f.when.agrees(e.when) || e.family != "" && f.family == "" && f.counts != "" && f.follows != e.family && !f.ordinal {
+	// The 100 of H100 counts nothing.
+	countsByAName := e.family != "" && f.family == "" && f.counts != "" && f.follows != e.family && !f.ordinal
+	if countsByAName || !f.signs.agrees(e.signs) || !f.when.agrees(e.when) {
 		return false
 	}
 	if f.family != "" && strings.EqualFold(e.Text, f.digits+strings.TrimPrefix(f.family, "#")) {
@@ -182,11 +184,14 @@ func (f Figure) means(s sense, e Figure, t sense) bool {
 	case !t.isAmount():
 		return (f.ordinal || isForeign) && s.unit.isNone() && s.value == float64(t.date.day)
 	case s.unit.isNone():
+		// A bare number may stand for one with a unit, unless it counts something else: 12% are not 12 people.
 		isCounted := t.only == nil || f.counts != "" && slices.Contains(t.only.counted, text.Terms(f.counts + " _")[0])
-		return isCounted && (t.unit.kind != percent || f.counts == "" || isForeign) && f.rounds(s, t.value)
+		countsOther := t.unit.kind == percent && f.counts != "" || !t.unit.isNone() && !t.borrowed && strings.HasSuffix(f.counts, "s") && t.unit.kind != money
+		return isCounted && (!countsOther || isForeign) && f.rounds(s, t.value)
 	case s.unit.convertsTo(t.unit):
 		return f.rounds(s, t.value*t.unit.size/s.unit.size)
 	}
+	// The evidence has no such unit. It may have left it unsaid: a table its currency, a ratio its "times", and another language any.
 	isOpen := s.unit.kind == money && (t.anyCurrency || s.borrowed) || s.unit.kind == factor && e.counts == "" || isForeign && e.counts != "" && s.unit.kind != percent
 	return t.unit.isNone() && t.only == nil && isOpen && f.rounds(s, t.value)
 }
@@ -210,13 +215,15 @@ func (f Figure) rounds(s sense, value float64) bool {
 	}
 	switch excess := (value - s.value) / step; f.hedge {
 	case over:
-		return excess > 0 && excess < 1
+		return excess > 0
 	case under:
-		return excess < 0 && excess > -1
+		return excess < 0
 	default:
 		return excess >= -0.5-slack && excess < 0.5-slack
 	}
 }
+
+var scaleNames = map[int]string{2: "hundred", 3: "thousand", 4: "ten thousand", 5: "lakh", 6: "million", 7: "crore", 8: "hundred million", 9: "billion", 12: "trillion"}
 
 // Explain spells a figure that the evidence lacks and, if the evidence has the same digits, says what they mean there.
 func (e Evidence) Explain(f Figure) string {
@@ -226,16 +233,16 @@ func (e Evidence) Explain(f Figure) string {
 		if !ours.isAmount() || !s.isAmount() || other.need != always || !near(ours.value/math.Pow10(ours.scale), s.value/math.Pow10(s.scale)) && !near(ours.value, s.value) {
 			continue
 		}
-		meaning := []string{strconv.FormatFloat(math.Round(s.value*1e6)/1e6, 'f', -1, 64), s.unit.name, other.counts}
+		meaning := []string{other.digits, scaleNames[s.scale], s.unit.name, other.counts}
 		if other.written == minus {
-			meaning[0] = "-" + meaning[0]
+			meaning[0] = "minus " + meaning[0]
 		} else if other.change != level {
 			meaning[0] = map[direction]string{up: "a rise of ", down: "a fall of "}[other.change] + meaning[0]
 		}
 		if other.when.per != "" {
 			meaning = append(meaning, "per", other.when.per)
 		} else if !f.when.agrees(other.when) {
-			meaning = append(meaning, "for", strings.Join(other.when.periods, ", "))
+			meaning = append(meaning, "for", other.when.spell())
 		}
 		return fmt.Sprintf("%s (there it is %s)", f.Text, text.OneLine(strings.Join(meaning, " ")))
 	}

@@ -28,7 +28,9 @@ type Figure struct {
 	// follows is the word just before it, and counts the word just after it and its unit, unless that is a function word.
 	follows, counts string
 	ordinal         bool
-	hedge           hedge
+	// isFiscal reports "fiscal 2023" and "FY23".
+	isFiscal bool
+	hedge    hedge
 	signs
 	when   when
 	tongue tongue

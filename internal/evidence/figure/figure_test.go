@@ -46,6 +46,12 @@ func TestEveryQuantityMustBeInItsEvidence(t *testing.T) {
 			"Revenue was $4,100.;Revenue was 4,100.;It was $4,100 million.;It was $903,095.;It was $903.2 million.;It was $4.1 million in 2021.;In 2021, it was $4.1m.;It went from $4.1m in 2021 to $903m in 2022."},
 		{"(In millions of euros, except per share amounts)\nItem | FY23\nSales | 312\nPer share | 1.45\nStaff | 900\nMargin (%) | 12.5", "Sales were €312 million in 2023.;It earned €1.45 a share.;It has 900 staff.;The margin was 12.5%.",
 			"Sales were $312 million.;Sales were €312.;Sales were 312 million tonnes."},
+		{"(in millions, except per share data)\nItem | 2017\nInventories | 16,047", "They were $16,047 million.", "They were $16 million."},
+		{"In millions, except shares, which are in thousands\nItem | 2023\nShares used | 15,775,021", "It used 15.8 billion shares.", "It used 15,775,021 million shares."},
+		{"In millions\nItem | January 28, 2023 | January 29, 2022\nSales | 10,208 | 8,630", "Sales were $10.2 billion in fiscal 2022.", "Sales were $8.6 billion in 2023."},
+		{"In millions\nItem | 2017 | 2016\nSales | 177 | 135\nDividends paid | (31) | (26)\nMix: | |\nHome | 60% | 59%\nAbroad | 30 | 32",
+			"Dividends were $31 million.;Abroad was 30% of sales.", "Sales from continuing operations in 2017 were $135 million.;It made a profit of $31 million."},
+		{"Net loss was $20 million, and sales increased 18%. It weighs 12 tonnes.", "It lost $20 million.", "Net income was $20 million.;Sales were 18% lower.;It has 12 offices."},
 		{"Item | Q1 2023 | Q2 2023\nUnits | 40 | 55", "It sold 55 in Q2 2023.;It sold 55 in the second quarter.", "It sold 55 in Q1 2023."},
 		{"Year | Ducks\n2019 | 120\n2020 | 135", "There were 135 ducks in 2020.;In 2019 and 2020 there were 120 and 135, respectively.", "There were 135 ducks in 2019."},
 		{"Sales were 45 in 2022 and 51 in 2023.", "Sales were 51 in 2023.", "Sales were 45 in 2023."},
@@ -86,7 +92,7 @@ func TestACellIsReadWithItsRowAndColumn(t *testing.T) {
 
 func TestALackingFigureIsExplained(t *testing.T) {
 	e := ReadTexts("In thousands of euros\nItem | 2022 | 2021\nResult | (4,100) | 7")
-	if got := e.Explain(In("It was $4,100 in 2021.")[0]); got != "4,100 (there it is -4100000 € for year 2022)" {
+	if got := e.Explain(In("It was $4,100 in 2021.")[0]); got != "4,100 (there it is minus 4,100 thousand € for 2022)" {
 		t.Errorf("got %s", got)
 	}
 }

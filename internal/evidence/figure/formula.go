@@ -122,7 +122,7 @@ func (e Evidence) Calculate(statement Statement, formula string) (others []Figur
 				}
 			}
 		}
-		if !isStep && !c.isMultiplier(f, terms) {
+		if !isStep && !c.isMultiplier(f, terms) && !isYardstick(f) {
 			others = append(others, f)
 		}
 	}
@@ -130,7 +130,7 @@ func (e Evidence) Calculate(statement Statement, formula string) (others []Figur
 	case isStated:
 		return others, nil
 	case wrongSign != "":
-		return nil, fmt.Errorf("its text gives %s the wrong sign or direction for the figures in its formula", wrongSign)
+		return nil, fmt.Errorf("its text gives %s the wrong sign, direction or base for the figures in its formula", wrongSign)
 	}
 	m := result.meanings[slices.IndexFunc(result.meanings, func(m meaning) bool { return m.isSourced })]
 	return nil, fmt.Errorf("its formula gives %s, which its text does not say in digits", m.spell(result.value))
@@ -140,14 +140,17 @@ func (e Evidence) Calculate(statement Statement, formula string) (others []Figur
 func (c calculation) checkPeriods(terms []*term) error {
 	named := when{periods: periodsOf(c.figures)}
 	agrees := func(m meaning) bool { return m.of == nil || named.agrees(m.of.when) }
+	// A change that names both its years has no third.
+	_, isChange := terms[len(terms)-1].asChange()
+	isClosed := isChange && len(slices.DeleteFunc(slices.Clone(named.periods), func(period string) bool { return !strings.HasPrefix(period, "year ") })) > 1
 	for _, t := range terms {
-		if t.isFigure() && !slices.ContainsFunc(t.meanings, agrees) && !slices.ContainsFunc(terms, func(other *term) bool {
+		if t.isFigure() && !slices.ContainsFunc(t.meanings, agrees) && (isClosed || !slices.ContainsFunc(terms, func(other *term) bool {
 			return slices.ContainsFunc(other.meanings, func(m meaning) bool {
 				// In a table with a row for each period, the figures of one series stand in different rows.
 				return m.of != nil && agrees(m) && (m.of.when.row == t.meanings[0].of.when.row || periodsOf(In(m.of.when.row)) != nil)
 			})
-		}) {
-			return fmt.Errorf("its formula uses %.12g, which is the figure for %s", t.value, strings.Join(t.meanings[0].of.when.periods, ", "))
+		})) {
+			return fmt.Errorf("its formula uses %.12g, which is the figure for %s", t.value, t.meanings[0].of.when.spell())
 		}
 	}
 	return nil
@@ -167,6 +170,11 @@ func (t *term) isWorkedOut() bool {
 	return t.left != nil && slices.ContainsFunc(t.meanings, func(m meaning) bool { return m.isSourced })
 }
 
+// isYardstick reports the 1 of "below 1", by which a ratio is read.
+func isYardstick(f Figure) bool {
+	return f.senses[0].value == 1 && f.senses[0].unit.kind != money && (f.hedge == over || f.hedge == under)
+}
+
 // isMultiplier reports a count that the statement itself supposes, as in "three passes" or "a 3-year average", and that its formula uses.
 func (c calculation) isMultiplier(f Figure, terms []*term) bool {
 	return isSupposable(f) && slices.ContainsFunc(terms, func(t *term) bool { return t.left == nil && t.value == f.senses[0].value })
@@ -174,7 +182,7 @@ func (c calculation) isMultiplier(f Figure, terms []*term) bool {
 
 // states reports whether a figure gives the size of a term's value, in its unit.
 func (f Figure) states(m meaning, value float64) bool {
-	// A result has as few digits as its writer likes, and is no name.
+	// A result may be rounded whatever word it follows, unlike the 14 of "clause 14".
 	f.follows = ""
 	return f.family == "" && slices.ContainsFunc(f.senses, func(s sense) bool {
 		size, ok := m.sizeIn(s.unit)
@@ -193,8 +201,17 @@ func (c calculation) agreesInSign(f Figure, t *term) bool {
 	} else if f.written == plus {
 		said = up
 	}
-	if moved := t.movement(); moved != level && (f.leansByChange || f.written == minus || f.written == plus) {
-		return said == moved
+	if change, ok := t.asChange(); ok {
+		switch first := periodsOf(c.figures[:slices.IndexFunc(c.figures, func(other Figure) bool { return other.isYear() })+1]); {
+		case f.leansByChange || f.written == minus || f.written == plus:
+			return !change.isMisworked && (said == change.direction || change.isOfOutflows) || !change.isDifference && f.change == level
+		case f.comparison != level && change.isDifference && first != nil && change.from.when.periods != nil:
+			// "Higher in 2022" is said of the year that is named first.
+			isOfLater := slices.ContainsFunc(first, func(period string) bool {
+				return strings.HasPrefix(period, "year ") && slices.Contains(change.to.when.periods, period)
+			})
+			return (said == change.direction) == isOfLater || change.isOfOutflows
+		}
 	}
 	switch isDifference := slices.ContainsFunc(c.words, func(word string) bool { return strings.HasPrefix(word, "differ") || word == "gap" }); {
 	case t.value < 0:
@@ -204,10 +221,20 @@ func (c calculation) agreesInSign(f Figure, t *term) bool {
 	}
 }
 
-// movement says whether the figures of a change rose or fell, whichever way round the formula subtracts them. It is
-// known from their periods or, failing that, from the base that the difference is divided by.
-func (t *term) movement() direction {
-	for t.op == token.MUL && (t.left.left == nil) != (t.right.left == nil) && !(t.left.isFigure() || t.right.isFigure()) {
+// change is what a formula over an earlier and a later figure works out.
+type change struct {
+	from, to  *Figure
+	direction direction
+	// isDifference is false for a plain ratio of the two. isMisworked reports that, or a share of the later figure.
+	isDifference, isMisworked bool
+	// isOfOutflows reports two figures below zero, which rise as they grow more negative.
+	isOfOutflows bool
+}
+
+// asChange reads a term as a change, whichever way round it subtracts. Which figure is the earlier
+// is known from their periods or, failing that, from the base that the difference is divided by.
+func (t *term) asChange() (c change, ok bool) {
+	for t.op == token.MUL && (t.left.left == nil) != (t.right.left == nil) && !t.left.isFigure() && !t.right.isFigure() {
 		if t.left.left == nil {
 			t = t.right
 		} else {
@@ -215,28 +242,32 @@ func (t *term) movement() direction {
 		}
 	}
 	var base *term
-	switch {
+	switch c.isDifference = true; {
 	case t.op == token.QUO && t.left.op == token.SUB:
 		t, base = t.left, t.right
 	case t.op == token.SUB && t.left.op == token.QUO && !t.right.isFigure():
 		t, base = t.left, t.left.right
+	case t.op == token.QUO:
+		c.isDifference = false
 	case t.op != token.SUB:
-		return level
+		return c, false
 	}
 	earlier, later := t.left, t.right
 	if !earlier.isFigure() || !later.isFigure() {
-		return level
+		return c, false
 	}
 	order := earlier.meanings[0].of.compareInTime(*later.meanings[0].of)
 	if order == 0 && base != nil && base.value == later.value || order > 0 {
 		earlier, later = later, earlier
 	} else if order == 0 && (base == nil || base.value != earlier.value) {
-		return level
+		return c, false
 	}
+	c.from, c.to, c.direction = earlier.meanings[0].of, later.meanings[0].of, down
 	if later.value*later.meanings[0].factor > earlier.value*earlier.meanings[0].factor {
-		return up
+		c.direction = up
 	}
-	return down
+	c.isMisworked, c.isOfOutflows = !c.isDifference || base != nil && base.value == later.value, earlier.value < 0 && later.value < 0
+	return c, true
 }
 
 func (t *term) isFigure() bool {

@@ -76,6 +76,9 @@ func TestACalculationCarriesSignScaleAndUnit(t *testing.T) {
 			{"Revenue rose by 25%.", "(120 - 90) / 120 * 100", "wrong sign"},
 			{"Revenue rose by 25%.", "(90 - 120) / 120 * 100", "wrong sign"},
 			{"Revenue rose by 33%.", "(120 - 90) / 90 * 100", "wrong sign"},
+			{"Revenue fell by 33%.", "(120 - 90) / 90 * 100", "base"},
+			{"Revenue fell by 75%.", "90 / 120 * 100", "base"},
+			{"Revenue fell to 75% of what it was.", "90 / 120 * 100", ""},
 			{"Revenue rose by 30 million euros.", "120 - 90", "wrong sign"},
 			{"Revenue fell by 30 billion.", "120 - 90", "gives 30000000 €"},
 			{"Revenue fell by 30 billion euros.", "(120 - 90) * 1000", "gives 30000000 €"},
@@ -96,6 +99,10 @@ func TestACalculationCarriesSignScaleAndUnit(t *testing.T) {
 		{"The result rose by $70,000.", "50 - -20", ""},
 		{"The result rose by $30,000.", "50 - 20", "other sign"},
 		{"Purchases of equipment were 5% of sales.", "10 / 200", ""},
+		{"Sales were $40,000 higher in 2023 than in 2022.", "200 - 160", ""},
+		{"Sales were $40,000 higher in 2022.", "200 - 160", "wrong sign"},
+		{"Purchases rose by $2,000.", "-10 - -8", ""},
+		{"The ratio was 0.8, below 1.", "160 / 200", ""},
 		{"The result was $2 a share.", "50 / 25", ""},
 	})
 }

@@ -108,7 +108,7 @@ func (c calculation) asFigure(t *term) (meanings []meaning) {
 	})
 	for i := range c.evidence {
 		f := &c.evidence[i]
-		if t.value < 0 && !(signs{written: minus}).agrees(f.signs) || t.value > 0 && f.written == minus && !isOutgoing && f.lean != down {
+		if t.value < 0 && !(signs{written: minus}).agrees(f.signs) || t.value > 0 && f.written == minus && !isOutgoing && !f.isOutflow && f.lean != down {
 			continue
 		}
 		for _, s := range f.senses {
@@ -120,6 +120,7 @@ func (c calculation) asFigure(t *term) (meanings []meaning) {
 				power = int(math.Round(math.Log10(s.value / math.Abs(t.value))))
 			}
 			written := sense{value: math.Abs(t.value), step: t.step}.scaled(power)
+			// A number is written as the source has it, in full, or in thousands, millions and so on. A share may be a fraction.
 			isScale := power == 0 || power == s.scale || power%3 == 0 && power > 0 && (written.step < written.value/10 || near(written.value, s.value) && t.value != 1) || power == 2 && s.unit.kind == percent
 			if !isScale || !(Figure{digits: ".", senses: []sense{{}}}).rounds(written, s.value) || f.isYear() && !near(math.Abs(t.value), s.value) {
 				continue
@@ -133,7 +134,10 @@ func (c calculation) asFigure(t *term) (meanings []meaning) {
 			} else if f.isYear() {
 				m.unit, m.factor = unitNamed("year"), unitNamed("year").size
 			}
-			meanings = append(meanings, m)
+			if meanings = append(meanings, m); m.shape == anAmount && s.unit.isNone() && s.step < 1 && s.scale == 0 {
+				m.shape = aRatio // as the 0.82 of a hazard ratio is
+				meanings = append(meanings, m)
+			}
 		}
 	}
 	return meanings
@@ -141,7 +145,7 @@ func (c calculation) asFigure(t *term) (meanings []meaning) {
 
 // asConstant returns what a number may be that needs no evidence. Apart from a power of ten, the statement's words must call for it.
 func (c calculation) asConstant(value float64) (meanings []meaning) {
-	if power := math.Round(math.Log10(value)); value == 100 || int(power)%3 == 0 && near(math.Pow10(int(power)), value) {
+	if power := math.Round(math.Log10(value)); value == 100 || value == 10_000 || int(power)%3 == 0 && near(math.Pow10(int(power)), value) {
 		meanings = append(meanings, meaning{factor: 1 / value, shape: aShift})
 	}
 	if slices.ContainsFunc(strings.Fields(conversions[value]), func(stem string) bool {
@@ -244,7 +248,7 @@ func (m meaning) sizeIn(u unit) (size float64, ok bool) {
 		return u.size, true
 	}
 	// Cost over yearly saving is years, and miles over hours a speed.
-	return 1, !isShare && u.kind != money && (m.shape == aCompound || m.shape == aRatio && (u.kind == factor || u.kind == duration || u.kind == calendar))
+	return 1, !isShare && u.kind != money && (m.shape == aCompound || m.shape == aRatio && (u.kind == factor || u.isTime()))
 }
 
 func (m meaning) spell(value float64) string {

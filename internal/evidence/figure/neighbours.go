@@ -14,6 +14,9 @@ var smallNumbers = []string{"three", "four", "five", "six", "seven", "eight", "n
 func (f Figure) Neighbours(s string) (texts []string) {
 	put := func(start, end int, with string) { texts = append(texts, s[:start]+with+s[end:]) }
 	own := f.senses[0]
+	if strings.HasSuffix(s[:f.Start], "(") || strings.HasPrefix(s[f.End:], " (") && !startsWithDigit(f.digits) {
+		return nil // "thirty (30)" says it twice
+	}
 	if slices.Contains(smallNumbers, f.digits) {
 		for _, word := range smallNumbers {
 			put(f.Start, f.Start+len(f.digits), word)
@@ -32,7 +35,8 @@ func (f Figure) Neighbours(s string) (texts []string) {
 		return nil
 	}
 	if year := f.year(); year != 0 {
-		for back := 2; back <= 5 && len(f.digits) == 4 && !strings.ContainsAny(s[max(f.Start-1, 0):min(f.End+1, len(s))], "-–/"); back++ {
+		isOnlyYear := len(slices.DeleteFunc(In(s), func(other Figure) bool { return !other.isYear() })) == 1
+		for back := 2; back <= 5 && isOnlyYear && len(f.digits) == 4 && !strings.ContainsAny(s[max(f.Start-1, 0):min(f.End+1, len(s))], "-–/"); back++ {
 			put(f.Start, f.End, strconv.Itoa(year-back))
 		}
 		return texts

@@ -22,13 +22,19 @@ type tongue struct {
 	isUnknown bool
 }
 
-var separatedDigits = text.Pattern(`\d+(?:[.,]\d+)+`)
+var (
+	separatedDigits = text.Pattern(`\d+(?:[.,]\d+)+`)
+	// alsoEnglish matches function words of other languages that are English too. By these, "in millions per share" is Italian.
+	alsoEnglish = text.Pattern(`(?i)\b(?:in|per|non|plus|son|era|con|come|an|am|as|at|do|no|is|of|on|for|to|was|over|under|door|men|man|van|pro|net|se|de|la)\b`)
+)
 
 func styleOf(s string) (st style) {
 	english, _ := text.Signs(s, "en")
-	st.tongue.language = text.LanguageOf(s)
+	if text.LanguageOf(s) != text.English {
+		st.tongue.language = text.LanguageOf(alsoEnglish().ReplaceAllString(s, ""))
+	}
 	switch {
-	case st.tongue.language != text.English:
+	case st.tongue.language != text.English && !strings.ContainsAny(s, "$£"):
 		st.decimalMark = ','
 	case english > 1:
 		st.decimalMark = '.'
@@ -107,6 +113,7 @@ func (f *Figure) place(before, after string) {
 	if afternoon().MatchString(after) && f.senses[0].value < 12 {
 		f.add(sense{value: f.senses[0].value + 12})
 	}
+	f.isFiscal = f.follows == "fy" || strings.Contains(strings.ToLower(lead[max(len(lead)-len("fiscal year "), 0):]), "fiscal")
 	f.hedge, f.when.per = hedgeBefore(lead), periodOfRate(after)
 	switch isOne := f.senses[0].value == 1; {
 	case f.digits == "00" && strings.HasSuffix(before, ":"), f.digits == "000", isListNumber(f.digits, before, after):

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -18,6 +19,10 @@ type signs struct {
 	leansByChange bool
 	// change is set if the figure is the size of a rise or a fall, and balance if it is that of a profit or a loss.
 	change, balance direction
+	// comparison is set for "3% higher".
+	comparison direction
+	// isOutflow reports a cell whose size may be given without its minus.
+	isOutflow bool
 }
 
 type writtenSign uint8
@@ -49,9 +54,9 @@ func signBefore(before, after string) (lead string, sign writtenSign) {
 		if !strings.HasPrefix(after, ")") && !strings.HasPrefix(after[taken:], ")") {
 			return before, unsigned
 		}
-		// Brackets that follow no word, or only a function word, cannot hold an aside.
+		// Brackets that follow no word, or one such as "was", cannot hold an aside.
 		trimmed := strings.TrimRight(lead, spaces)
-		if word := lastLetters(trimmed); trimmed == "" || strings.HasSuffix(trimmed, ":") || word != "" && word == strings.ToLower(word) && text.IsStopWord(word) {
+		if word := lastLetters(trimmed); trimmed == "" || strings.HasSuffix(trimmed, ":") || text.IsOneOf(word, "was were is are of to at by from") {
 			return lead, minus
 		}
 		return lead, aside
@@ -74,12 +79,12 @@ func (s signs) agrees(evidence signs) bool {
 	case s.written == minus:
 		return evidence.written == minus || evidence.written == aside || evidence.written == unsigned && evidence.lean == down
 	case evidence.written == minus:
-		return s.written == aside || s.written == unsigned && s.lean == down
+		return s.written == aside || s.written == unsigned && (s.lean == down || evidence.isOutflow && s.balance != up)
 	}
 	if s.written == plus {
 		return evidence.change != down && evidence.balance != down
 	}
-	return s.change*evidence.change >= 0 && s.balance*evidence.balance >= 0 && (evidence.written != plus || s.change != down && s.balance != down)
+	return s.change*evidence.change >= 0 && s.comparison*evidence.change >= 0 && s.balance*evidence.balance >= 0 && (evidence.written != plus || s.change != down && s.balance != down)
 }
 
 // pointer is a word that tells a figure's sign.
@@ -111,10 +116,10 @@ var pointers = sync.OnceValue(func() map[string]pointer {
 		{up, aChange}: `rose rise rises risen rising increase increases increased increasing up grew grow grows grown growing growth climbed jumped surged soared
 			raised expanded expansion gained stieg stiegen gestiegen anstieg wuchs wachstum hausse augmenté croissance subió aumentó aumento creció`,
 		{down, aBalance}: "negative minus loss losses deficit shortfall outflow outflows overdrawn verlust fehlbetrag perte pérdida",
-		{up, aBalance}:   "positive profit profits gain gains surplus inflow inflows gewinn bénéfice beneficio",
+		{up, aBalance}:   "positive income earned profit profits gain gains surplus inflow inflows gewinn bénéfice beneficio",
 		{down, aFlow}: `lost used spent spend spends spending paid pay pays payment payments repaid repayments purchased purchases
 			repurchased repurchases expenditure expenditures capex expense expenses cost costs charge charges`,
-		{up, aFlow}:         "plus income earned earnings",
+		{up, aFlow}:         "plus earnings",
 		{down, aComparison}: "less lower fewer smaller cheaper shorter slower below under behind weniger niedriger moins menos",
 		{up, aComparison}:   "more higher greater larger bigger dearer longer faster above ahead mehr höher más",
 	} {
@@ -131,10 +136,14 @@ func (s *signs) readDirection(before, after []string) {
 	for nearest >= 0 && (isFiller(before[nearest]) || hedges[before[nearest]] != exactly) {
 		nearest--
 	}
-	isLevel := nearest >= 0 && strings.Contains(" to from at auf von ", " "+before[nearest]+" ")
+	isLevel := nearest >= 0 && text.IsOneOf(before[nearest], "to from at auf von")
 	for i := nearest; i >= 0 && s.lean == level; i-- {
 		if p, ok := pointers()[before[i]]; ok && p.kind != aComparison && (p.kind != aChange || !isLevel) {
-			s.point(p, i == nearest)
+			// "The loss was 20" and "the loss narrowed to 20" are as close as "a loss of 20".
+			s.point(p, i == nearest || p.kind == aBalance && !slices.ContainsFunc(before[i+1:nearest+1], func(word string) bool {
+				_, isPointer := pointers()[word]
+				return !isPointer && !text.IsOneOf(word, "was were is are to totalled totaled amounted")
+			}))
 		}
 	}
 	// "A 3% fall" and "20 below zero" sign the figure. "5 million, up from 4" has a comma, and so no word after it.
@@ -149,12 +158,14 @@ func (s *signs) point(p pointer, isBeside bool) {
 		s.change = p.direction
 	} else if isBeside && p.kind == aBalance {
 		s.balance = p.direction
+	} else if p.kind == aComparison {
+		s.comparison = p.direction
 	}
 }
 
 // isFiller reports a word that may stand between "fell" and its figure.
 func isFiller(word string) bool {
-	return strings.Contains(" by of a an than more less just um de ", " "+word+" ") || unitNamed(strings.ToUpper(word)).kind == money
+	return text.IsOneOf(word, "by of a an than more less just um de ,") || strings.HasSuffix(word, "ly") || unitNamed(strings.ToUpper(word)).kind == money
 }
 
 // hedge is how a figure says that it is not exact.

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ type label struct {
 	// scale is the power of ten of a note such as "in thousands", and except the terms of what the note leaves out.
 	scale  int
 	except []string
+	// exceptScale is what the note gives those instead, as in "except shares, which are in thousands".
+	exceptScale int
 }
 
 // scaleSigns matches a scale that is written with zeros or letters: £000, '000s, $m, EUR bn and TEUR.
@@ -26,6 +29,7 @@ func readLabel(s string, style style) label {
 	l := label{text: s, figures: readProse(s, style)}
 	if exception != "" {
 		exception, _, _ = strings.Cut(exception, ")")
+		l.exceptScale = readLabel(exception, style).scale
 		l.except = text.Keywords(strings.Replace(exception, "share", "share EPS", 1))
 	}
 	l.units = unitsNamedIn(note, l.figures)
@@ -45,7 +49,7 @@ func readLabel(s string, style style) label {
 		isOwned := slices.ContainsFunc(l.figures, func(f Figure) bool { return f.Start <= span[0] && span[0] < f.End })
 		// "Millions of people" and "cases per million" are no notes, but "in millions of euros" and "Millions of euros" are.
 		rest := strings.TrimLeft(note[span[1]:], spaces)
-		isNote := isOneOf(previous, "in en") || !strings.HasPrefix(rest, "of ") && previous != "per" || len(l.units) > 0 && len(rest) < 24
+		isNote := text.IsOneOf(previous, "in en") || !strings.HasPrefix(rest, "of ") && previous != "per" || len(l.units) > 0 && len(rest) < 24
 		if power >= 3 && !isOwned && isNote && l.scale == 0 {
 			l.scale = power
 		}
@@ -69,10 +73,11 @@ func readTable(table contracts.QuotedTable, heading string) (figures []Figure) {
 	// A note over one column of periods is for them all, since a merged cell may stand in any.
 	for i, column := range columns {
 		if i == 0 || periodsOf(column.figures) != nil && column.scale != 0 {
-			outer = append([]label{{text: column.text, units: column.units, scale: column.scale, except: column.except}}, outer...)
+			outer = append([]label{{text: column.text, units: column.units, scale: column.scale, except: column.except, exceptScale: column.exceptScale}}, outer...)
 		}
 	}
 	var groups []label
+	inPercent := map[int]bool{}
 	for _, row := range table.Rows {
 		name := readLabel(row[0], style)
 		if len(row) > 1 && strings.Join(row[1:], "") == "" {
@@ -88,6 +93,12 @@ func readTable(table contracts.QuotedTable, heading string) (figures []Figure) {
 			}
 			if i > 0 {
 				beside = name
+			}
+			// Accounts write the percent sign in the first row only, as they do a currency's.
+			if isBare := !strings.ContainsAny(cell, "%$€£"); isBare && inPercent[i] {
+				column.units = append(slices.Clip(column.units), unitNamed("%"))
+			} else if !isBare {
+				inPercent[i] = strings.Contains(cell, "%")
 			}
 			figures = append(figures, readCell(cell, style, column, beside, slices.Concat(groups, outer))...)
 		}
@@ -117,14 +128,22 @@ func readCell(cell string, style style, column, row label, outer []label) []Figu
 	if isPeriod := len(row.figures) > 0 && len(text.Keywords(row.text)) <= 3 && row.figures[0].follows == ""; isPeriod || periods != nil {
 		periods = append(periods, periodsOf(row.figures)...)
 	}
+	// A year that ends in January or February is mostly the year before.
+	if i := slices.IndexFunc(column.figures, Figure.isYear); i >= 0 && (slices.Contains(periods, "month 1") || slices.Contains(periods, "month 2")) && slices.ContainsFunc(column.figures, Figure.isDay) {
+		periods = append(periods, fmt.Sprint("year ", column.figures[i].year()-1))
+	}
 	for i := range figures {
 		f := &figures[i]
 		if f.periods() == nil && periods != nil {
 			f.when = when{periods: periods, isSure: true, isTold: true, isColumn: true, row: row.text}
+			if periodsOf(column.figures) != nil {
+				f.when.column = column.text
+			}
 		}
 		if f.written == aside && len(figures) == 1 && f.follows == "" {
 			f.written = minus
 		}
+		f.isOutflow = isOutflow(row.text)
 		for _, l := range labels[:min(len(labels), 3)] {
 			if f.lean == level {
 				words := wordsAndStops().FindAllString(strings.ToLower(l.text), -1)
@@ -136,6 +155,14 @@ func readCell(cell string, style style, column, row label, outer []label) []Figu
 		}
 	}
 	return figures
+}
+
+// isOutflow reports a row of what is spent or owed, such as "Dividends paid". Its brackets say that it is subtracted, and not that it is below zero.
+func isOutflow(row string) bool {
+	words := wordsAndStops().FindAllString(strings.ToLower(row), -1)
+	return !slices.Contains(words, "before") && !slices.Contains(words, "benefit") && slices.ContainsFunc(words, func(word string) bool {
+		return pointers()[word] == pointer{down, aFlow} || text.IsOneOf(word, "provision dividends loans debt liabilities depreciation amortization")
+	})
 }
 
 // leanOfLabel is the way that a label points, if all its words agree: "Net loss" does, and "Profit (loss)" does not.
@@ -150,6 +177,9 @@ func leanOfLabel(words []string) (lean direction) {
 	}
 	return lean
 }
+
+// unscaledLabel matches the name of a price or a count, which a table's scale may not be meant for.
+var unscaledLabel = text.Pattern(`(?i)\b(?:per|average|number|count|stores?|employees|headcount)\b`)
 
 // under gives a cell's figure what its labels say, the nearest first.
 func (f *Figure) under(labels []label) {
@@ -178,7 +208,9 @@ func (f *Figure) under(labels []label) {
 		isNamed := slices.ContainsFunc(about, func(term string) bool { return slices.Contains(note.except, term) })
 		if hasCents && isNamed {
 			f.senses = unscaled
-		} else if hasCents || isNamed || isYear {
+		} else if isNamed && note.exceptScale != 0 {
+			f.senses = withScale(unscaled, note.exceptScale)
+		} else if hasCents || isNamed || isYear || unscaledLabel().MatchString(labels[0].text+" "+labels[1].text) {
 			f.senses = append(unscaled, f.senses...)
 		} else if own.unit.isNone() && slices.ContainsFunc(note.units, func(u unit) bool { return u.kind == money }) {
 			// Thousands of dollars are not thousands of the staff that a row counts.

@@ -31,6 +31,8 @@ const (
 
 func (u unit) isNone() bool { return u.kind == "" }
 
+func (u unit) isTime() bool { return u.kind == duration || u.kind == calendar }
+
 func (u unit) convertsTo(other unit) bool {
 	// A margin is given in basis points or in percent, and bare degrees may be of either scale.
 	for _, pair := range [][2]string{{"bp", "%"}, {"°", "°c"}, {"°", "°f"}} {
@@ -145,7 +147,7 @@ func (u unit) of(country string) unit {
 // unitAt returns the unit that s starts with, or none, and the word that it starts with.
 func unitAt(s string) (u unit, word string) {
 	for _, phrase := range unitPhrases {
-		if size := len(phrase[0]); len(s) >= size && strings.EqualFold(s[:size], phrase[0]) && isOneOf("-"+nextWord(s[size:]), "- -s") {
+		if size := len(phrase[0]); len(s) >= size && strings.EqualFold(s[:size], phrase[0]) && strings.TrimPrefix(nextWord(s[size:]), "s") == "" {
 			return unitNamed(phrase[1]), s[:size] + nextWord(s[size:])
 		}
 	}
@@ -190,7 +192,7 @@ func unitAfter(digits, after string) (unit, int) {
 		tail = strings.TrimLeft(tail, spaces+"-.'’")
 		isAdjective := unicode.IsUpper(firstRune(word)) && unitNamed(nextWord(tail)).kind == money || text.IsStopWord(word)
 		// A plural is the thing counted, as in "12 offices years ago".
-		if second, name := unitAt(tail); len(name) > 2 && (isAdjective || (second.kind == duration || second.kind == calendar) && (word == "business" || !strings.HasSuffix(word, "s"))) && strings.ToLower(name) != "second" {
+		if second, name := unitAt(tail); len(name) > 2 && (isAdjective || second.isTime() && (word == "business" || !strings.HasSuffix(word, "s"))) && strings.ToLower(name) != "second" {
 			return second.of(word), len(after) - len(tail) + len(name)
 		}
 	}
@@ -208,7 +210,7 @@ func unitsNamedIn(s string, figures []Figure) (named []unit) {
 			continue
 		}
 		isBracketed := strings.HasSuffix(s[:start], "(") || strings.HasSuffix(s[:start], "[") || previous == "in" || strings.HasSuffix(s[:start], "_")
-		isPeriod := (u.kind == duration || u.kind == calendar) && (!strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "e") && !strings.HasSuffix(word, "en") || strings.HasPrefix(strings.ToLower(s[at:]), " end"))
+		isPeriod := u.isTime() && (!strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "e") && !strings.HasSuffix(word, "en") || strings.HasPrefix(strings.ToLower(s[at:]), " end"))
 		if lower := strings.ToLower(word); lower == "age" || lower == "aged" || lower == "ages" {
 			u = unitNamed("year")
 		}
