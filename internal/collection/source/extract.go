@@ -162,7 +162,7 @@ func (r reading) named(address, fallbackTitle string) Document {
 
 // read extracts a file's evidence text, or recalls it from an earlier run.
 func read(ctx context.Context, file content.File) (reading, error) {
-	cache := textCacheFor(file)
+	cache, isServed := textCacheFor(file), file.Address != nil // so that the bytes can be freed once they are read
 	if r, ok := cache.get(); ok && r.IsEmpty {
 		return r, errEmpty
 	} else if ok {
@@ -170,7 +170,7 @@ func read(ctx context.Context, file content.File) (reading, error) {
 	}
 	return withContent(ctx, file, func(c *content.Content) (reading, error) {
 		blocks := blocksOf(c)
-		if file.Address != nil {
+		if isServed {
 			if err := checkServed(c, blocks); err != nil {
 				return reading{}, err
 			}

@@ -79,7 +79,7 @@ func archives() map[string]map[string]string {
 			"b/book.opf":             `<package><manifest><item id="a" href="a%20b.xhtml" media-type="application/xhtml+xml"/></manifest><spine><itemref idref="a"/></spine></package>`,
 			"b/s.css":                `.old { text-decoration: line-through }`,
 			"b/a b.xhtml": `<html><head><title/><link rel="stylesheet" href="s.css"/></head><body><h1>Tides</h1>
-				<p>They rose <span class="old">40</span><span epub:type="pagebreak">12</span>25<a epub:type="noteref" href="n.xhtml">3</a> times.</p></body></html>`,
+				<p>They rose <span class="old">40</span><span epub:type="pagebreak">12</span>25<a epub:type="noteref" href="n.xhtml">3</a> times.</p><img src="a.png"/></body></html>`,
 		},
 	}
 }
@@ -94,7 +94,7 @@ func TestOfficeFilesAndBooks(t *testing.T) {
 		"a.odt":  "Article 7 Pay 10^6[1]\nArticle 8 Shut\n[1] A year.\nComment: Why? @comment",
 		"a.ods":  "# Fees @sheet Fees\nShip | Fee | Fee (header) @sheet Fees, row 3\nTug | | 50% @sheet Fees, row 5\n(hidden, so not read: 1 row: 4) @sheet Fees",
 		"a.odp":  "# Fees @slide 1\nTugs pay. @slide 1\nSpeak up. @slide 1, notes",
-		"a.epub": "# Tides @chapter “Tides”\nThey rose 25[3] times. @chapter “Tides”",
+		"a.epub": "# Tides @chapter “Tides”\nThey rose 25[3] times. @chapter “Tides”\n[picture] @chapter “Tides”",
 	} {
 		wantBody(t, name, zipped(t, archives()[name]), want)
 	}
@@ -224,8 +224,8 @@ func TestTextIsCachedPrivatelyWithinALimit(t *testing.T) {
 	if mode := get(os.Stat(name))(t).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("mode %v", mode)
 	}
-	must(t, os.WriteFile(name, []byte(strings.ReplaceAll(string(get(os.ReadFile(name))(t)), "Tugs", "Cached")), 0o600))
-	if d := get(Read(t.Context(), "renamed.odp", data))(t); !strings.Contains(d.Text, "Cached pay.") || d.URL != "renamed.odp" {
+	must(t, os.WriteFile(name, []byte(strings.ReplaceAll(string(get(os.ReadFile(name))(t)), "Tugs", "Kept")), 0o600))
+	if d := get(Read(t.Context(), "renamed.odp", data))(t); !strings.Contains(d.Text, "Kept pay.") || d.URL != "renamed.odp" {
 		t.Errorf("got %+v", d)
 	}
 	must(t, os.Truncate(name, 20))

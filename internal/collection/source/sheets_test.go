@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -182,4 +183,31 @@ func TestSheetsPastALimitAreRefused(t *testing.T) {
 	wantUnreadable(t, err, "more than 16384 columns")
 	_, err = Read(t.Context(), "a.xlsx", []byte(zipped(t, workbook("a", strings.Repeat(" ", xmlzip.MaxUnpackedBytes+1<<20)))))
 	wantUnreadable(t, err, "unpacks to more than 64 MB")
+}
+
+func TestNoCellIsLostWhereverItStands(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		var rows strings.Builder
+		var cells []string
+		for range 1 + random.IntN(12) {
+			for range random.IntN(8) {
+				if kind := random.IntN(3); kind > 0 {
+					cells = append(cells, fmt.Sprintf([]string{1: "W%dw", 2: "1%d.5"}[kind], 100+len(cells)))
+					rows.WriteString(cells[len(cells)-1])
+				}
+				rows.WriteString(",")
+			}
+			rows.WriteString("\n")
+		}
+		if len(cells) == 0 {
+			continue
+		}
+		d, converted := readBoth(t, "a.csv", rows.String())
+		for _, cell := range cells {
+			if strings.Count(body(d), cell) != 1 || strings.Count(converted.Markdown, cell) != 1 {
+				t.Fatalf("%s is not once in what was read from\n%s", cell, rows.String())
+			}
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -48,18 +49,37 @@ func (c textCache) get() (r reading, ok bool) {
 		return r, false
 	}
 	data, err := os.ReadFile(string(c))
-	if err != nil || json.Unmarshal(data, &r) != nil || r.Document.Text == "" && !r.IsEmpty {
-		return reading{}, false
+	head, rest, _ := bytes.Cut(data, []byte("\n"))
+	var saved cachedReading
+	if err != nil || json.Unmarshal(head, &saved) != nil || saved.TextBytes < 0 || saved.TextBytes > len(rest) || saved.TextBytes+saved.ValuesBytes != len(rest) {
+		return r, false
 	}
+	r = saved.reading
+	r.Document.Text, r.Document.Values = string(rest[:saved.TextBytes]), string(rest[saved.TextBytes:])
 	_ = os.Chtimes(string(c), time.Time{}, time.Now()) // at worst it is dropped sooner
 	return r, true
 }
 
-// put ignores failures, since without a cache only speed is lost. A torn file is no valid JSON, so it needs no sync.
+// cachedReading is the first line of a file. The text and the cells' values follow as they are, since JSON would copy them twice.
+type cachedReading struct {
+	reading
+	TextBytes, ValuesBytes int
+}
+
+// put ignores failures, since without a cache only speed is lost. A torn file is too short, so it needs no sync.
 func (c textCache) put(r reading) {
-	data, err := json.Marshal(r)
-	if dir := filepath.Dir(string(c)); c != "" && err == nil && os.MkdirAll(dir, 0o700) == nil && os.WriteFile(string(c), data, 0o600) == nil {
-		textCacheRoom.use(dir, int64(len(data)), maxTextCacheBytes)
+	text, values, dir := r.Document.Text, r.Document.Values, filepath.Dir(string(c))
+	r.Document.Text, r.Document.Values = "", ""
+	head, err := json.Marshal(cachedReading{r, len(text), len(values)})
+	if c == "" || err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	if file, err := os.OpenFile(string(c), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
+		for _, part := range []string{string(head) + "\n", text, values} {
+			_, _ = file.WriteString(part)
+		}
+		_ = file.Close()
+		textCacheRoom.use(dir, int64(len(head)+len(text)+len(values)), maxTextCacheBytes)
 	}
 }
 

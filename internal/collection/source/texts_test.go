@@ -113,8 +113,8 @@ func TestAStatementsAmountsAreWholeAndUnderTheirPeriods(t *testing.T) {
 }
 
 func TestBlocksInACellTakeOneBreakAtMost(t *testing.T) {
-	_, converted := readBoth(t, "a.html", "<table><tr><th>Who<th>Does<tr><td><p>Ann</p>\n<p></p><p>Bo<br><br></p><td><p>This:</p>\n<ol start=2>\n<li><p>Pick</p>\n<ul><li>fast</ul><li><p>Press</ol></table>")
-	wantText(t, converted.Markdown, "| Who | Does |\n|---|---|\n| Ann  <br />Bo | This:  <br />(2) Pick • fast (3) Press |\n")
+	_, converted := readBoth(t, "a.html", "<table><tr><th>Who<th>Does<tr><td><p>Ann</p>\n<p></p><p>Bo<br><br></p><td><p>This:</p>\n<ol start=2>\n<li><p>Pick</p>\n<ul><li>fast</ul><li><p>Press</ol><tr><td><ul><li>Cy</ul><td>5</table>")
+	wantText(t, converted.Markdown, "| Who | Does |\n|---|---|\n| Ann  <br />Bo | This:  <br />(2) Pick • fast (3) Press |\n| Cy | 5 |\n")
 }
 
 func TestALocalPageObeysTheStyleSheetsInItsFolder(t *testing.T) {

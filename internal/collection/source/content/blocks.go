@@ -110,7 +110,7 @@ func (w *blockWriter) node(n *html.Node) {
 		w.children(n)
 		w.write("\n")
 	case w.open.Kind == text.Row || w.open.Kind == text.Heading:
-		if w.write(" "); n.DataAtom == atom.Li && InkIn(n) > 0 {
+		if w.write(" "); hasBullet(n) {
 			w.write("• ")
 		}
 		w.children(n)

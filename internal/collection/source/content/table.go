@@ -223,6 +223,21 @@ func (g *grid) row(y int) []string {
 	return cells
 }
 
+// hasBullet matches an item of a list inside a cell, unless it is all that the cell holds.
+func hasBullet(n *html.Node) bool {
+	if n.DataAtom != atom.Li || InkIn(n) == 0 {
+		return false
+	}
+	for ; n.Parent != nil && !isCell(n); n = n.Parent {
+		for sibling := range n.Parent.ChildNodes() {
+			if sibling != n && InkIn(sibling) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func cellText(cell *html.Node) string {
 	if only := cell.FirstChild; only != nil && only == cell.LastChild && only.Type == html.TextNode {
 		return text.Squeeze(only.Data)

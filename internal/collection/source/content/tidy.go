@@ -154,7 +154,7 @@ func (c *cellLines) flatten(parent *html.Node, inList bool) {
 			mark := " "
 			if n.DataAtom == atom.Li && parent.DataAtom == atom.Ol {
 				mark, number = fmt.Sprintf(" (%d) ", number), number+1
-			} else if n.DataAtom == atom.Li {
+			} else if hasBullet(n) {
 				mark = " • "
 			}
 			if inList {

@@ -115,7 +115,11 @@ func (b *book) chapter(parent *html.Node, name string, number int) error {
 			n.Data, n.DataAtom = "div", atom.Div // in a book, it signs a letter or a poem
 		}
 		// Links and pictures lead to files inside the book.
+		isPicture := n.DataAtom == atom.Img && content.Attr(n, "src") != ""
 		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "src" || a.Key == "href" && !strings.Contains(a.Val, ":") })
+		if isPicture {
+			content.SetAttr(n, "src", "data:,")
+		}
 	}
 	section := content.Add(parent, "section")
 	content.SetPlace(section, place)
