@@ -307,3 +307,22 @@ func TestQuotesFromBeforePicturesWereMarkedAreStillIntact(t *testing.T) {
 		f.expect(f.live, audit.Intact, audit.Intact, audit.Changed)
 	}
 }
+
+func TestARowFromBeforeSignsJoinedTheirFiguresIsStillIntact(t *testing.T) {
+	const page = "<table><tr><td><td colspan=3>2026<td colspan=3>2025<tr><td><td colspan=3>audited<td colspan=3>draft" +
+		"<tr><td>Frost<td>$<td>(140<td>)<td colspan=2>12<td></table>"
+	const header, row = "| 2026 | 2026 | 2026 | 2025 | 2025 | 2025", "Frost | $ | (140 | ) | 12 | 12 |"
+	const saved = "| " + header + "\n| | audited | audited | audited | draft | draft | draft\n| " + row + "\n"
+	f := newFixture(t)
+	f.cite("frost.html", page, "Frost")
+	passage, _ := ledger.NewEvidence(saved).Locate(row)
+	f.c.Sources[1].TextHash = source.Document{Text: saved}.Hash()
+	f.c.Sections[1].Findings[0].Quotes[0] = contracts.Quote{SourceID: "C02", Text: passage.Text, Setting: passage.Setting}
+	put(t, f.base+".evidence/"+f.c.Sources[1].TextHash+".txt", saved)
+	f.write()
+	f.expect(f.live, audit.Intact, audit.Intact, audit.Intact)
+	for _, change := range [][]string{{"(140<td>)", "140<td>"}, {"2026", "2025", "2025", "2026"}, {"draft", "restated"}, {"12", "120"}} {
+		put(t, f.docs+"/frost.html", strings.NewReplacer(change...).Replace(page))
+		f.expect(f.live, audit.Intact, audit.Intact, audit.Changed)
+	}
+}

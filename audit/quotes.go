@@ -82,7 +82,7 @@ func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map
 	for _, r := range results {
 		isAsBefore := func(now *ledger.Evidence) bool { return r.isIn(now) && sameSentences(r.Quote, then, now) }
 		switch {
-		case !slices.ContainsFunc(readings, r.isIn):
+		case !slices.ContainsFunc(readings, r.isIn) && (r.table == nil || then == nil || !r.isIn(then) || !isRegrouped(*r.table, then, current)):
 			r.Status, r.Reason = Changed, "the source no longer has this quote"
 		case then != nil && r.table == nil && !slices.ContainsFunc(readings, isAsBefore):
 			r.Status, r.Reason = Changed, "the sentence around this quote has changed"

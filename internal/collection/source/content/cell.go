@@ -101,7 +101,7 @@ func dayIn(s, layout string) string {
 		return ""
 	}
 	mark := s[len(s)-len("/2026"):][:1]
-	if !strings.Contains("./-", mark) || strings.Count(s, mark) != 2 {
+	if !strings.ContainsAny(mark, "./-") || strings.Count(s, mark) != 2 {
 		return ""
 	}
 	day, err := time.Parse(layout, strings.ReplaceAll(s, mark, " "))

@@ -30,9 +30,10 @@ func showAnswers(root *html.Node) {
 	}
 	var boxes []*html.Node
 	for n := range root.Descendants() {
-		if n.DataAtom == atom.Textarea {
+		switch n.DataAtom {
+		case atom.Textarea:
 			show(n, TextOf(n))
-		} else if n.DataAtom == atom.Select {
+		case atom.Select:
 			var chosen []string
 			for option := range n.Descendants() {
 				if has(option, "selected") {
@@ -40,7 +41,7 @@ func showAnswers(root *html.Node) {
 				}
 			}
 			show(n, strings.Join(chosen, ", "))
-		} else if n.DataAtom == atom.Input {
+		case atom.Input:
 			switch strings.ToLower(Attr(n, "type")) {
 			case "checkbox", "radio":
 				boxes = append(boxes, n)
