@@ -109,6 +109,7 @@ func TestWhatIsPutOnAPDFPage(t *testing.T) {
 		"<</Subtype/StrikeOut" + overNot + ">><</Subtype/Caret/Rect[141 697 148 703]/Contents(now)>>":              "The lease is [proposed: now; in place of: not] renewable.",
 		"<</Subtype/Caret/Rect[66 697 73 703]/Contents(Note:)>>":                                                   "[proposed: Note:] " + lease,
 		"<</Subtype/Stamp/Name/Void/Rect[300 300 400 340]>><</Subtype/StrikeOut/AP<</N 100 0 R>>" + overNot + ">>": "Stamp: Void\nThe lease is [proposed deletion: not] renewable.",
+		"<</Subtype/Stamp/Name(#x7Qa)/Rect[9 9 20 20]>>":                                                           "Stamp: [unreadable]\n" + lease,
 		"<</Subtype/Text/T(Clerk)/Contents(Is it?)/Rect[9 9 20 20]>>":                                              lease + "\nComment by Clerk: Is it? @comment by Clerk",
 		"<</Subtype/FileAttachment/FS<</F(../fees.txt)/EF<</F 101 0 R>>>>/Rect[9 9 20 20]>>":                       lease + "\n# Attachment: fees.txt @attachment fees.txt\nFees rise. @attachment fees.txt",
 		"<</Subtype/FileAttachment/FS<</F(fees.txt)>>/Rect[9 9 20 20]>>":                                           lease + "\n# Attachment: fees.txt @attachment fees.txt\n(not read: broken) @attachment fees.txt",

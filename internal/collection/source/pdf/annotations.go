@@ -65,7 +65,8 @@ func (d *document) annotation(id handle, marks *review) (isOverlay bool) {
 		}
 		return true
 	case stampAnnotation:
-		marks.stamps = append(marks.stamps, remark{box: d.rectangle(id), name: cmp.Or(value("Contents"), value("Name"))})
+		name, _, _ := strings.Cut(value("Name"), "#") // which starts the serial number of a home-made stamp
+		marks.stamps = append(marks.stamps, remark{box: d.rectangle(id), name: cmp.Or(value("Contents"), name)})
 		return true
 	}
 	if !slices.Contains([]handle{strikeAnnotation, caretAnnotation, fileAnnotation, noteAnnotation, highlightAnnotation, underlineAnnotation}, kind) {
