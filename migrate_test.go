@@ -72,6 +72,10 @@ func (l *lab) wantFinishedFrom(before journal.Run) {
 	if len(claims(c)) == 0 || c.Status != contracts.StatusStable || c.Overview == "" || !run.Finished() {
 		l.t.Errorf("report = %+v", c)
 	}
+	// Each sample has one document, which it quotes.
+	if n := c.Coverage; n.Documents != 1 || n.Shown != 1 || n.Whole > 0 && len(before.Attempts) == len(run.Attempts) {
+		l.t.Errorf("coverage = %+v", n)
+	}
 	l.wantSound(l.path("report.okf"), audit.Options{})
 	for i, attempt := range run.Attempts {
 		if attempt.ResponseID != "" && run.Checkpoints[attempt.Invocation].Attempt != attempt.ID {

@@ -33,6 +33,8 @@ type Result struct {
 	Draft    bool            `json:"draft,omitempty"`
 	Findings contracts.Tally `json:"findings"`
 	Cost     Cost            `json:"cost"`
+	// Coverage is how much of the user's documents has been looked at. It is zero if there are none.
+	Coverage contracts.Examined `json:"coverage,omitzero"`
 	// Matches is what an offline run found, in place of an answer.
 	Matches *contracts.Matches `json:"matches,omitempty"`
 	// Plan is what [Plan] wrote, as its file now has it.
@@ -160,7 +162,7 @@ func newResult(outcome run.Outcome) *Result {
 	// An output that cannot be decoded has already stopped the run, and said so.
 	records, _ := report.Records(now)
 	result := &Result{
-		RunID: now.ID, Paths: []string{}, Findings: report.Tally(records), Warnings: slices.Concat(costs.Warnings, outcome.Warnings),
+		RunID: now.ID, Paths: []string{}, Findings: report.Tally(records), Coverage: report.Coverage(now), Warnings: slices.Concat(costs.Warnings, outcome.Warnings),
 		Cost: Cost{USD: total.USD, Cap: now.Cap, Calls: total.Calls, Unknown: total.Unknown, NotMetered: total.Unmetered > 0, Usage: total.Usage},
 	}
 	if base == "" {

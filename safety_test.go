@@ -258,7 +258,7 @@ func TestIgnoredFilesAreSkippedAndCountedUnlessAskedFor(t *testing.T) {
 	write(t, notes+"/plan.dwg", "\x00\x01")
 	l.Sources = []string{notes}
 	method := strings.Join(l.done(l.create()).Compendium.Methodology, " ")
-	wantText(t, method, "Files skipped: 2", "git", "plan.dwg")
+	wantText(t, method, "Files that could not be read: 1", "1 file: ignored by git", "plan.dwg")
 	wantAbsent(t, l.dir, "OKAPI", "secret.md")
 
 	l.Output, l.IncludeIgnored = l.path("all"), true

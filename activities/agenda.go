@@ -62,7 +62,7 @@ func (s *stage) agenda(ctx context.Context) (contracts.ResearchAgenda, error) {
 			if !s.hostedSearch() || request.Refresh != nil {
 				return instead(contracts.ResearchAgenda{Sections: plan.Sections})
 			}
-			return paid.NewInput(contracts.ManagerInput{Subject: s.subject(), Scope: request.Scope, Plan: plan}, journal.Shown{})
+			return paid.NewInput(contracts.ManagerInput{Subject: s.searchingSubject(), Scope: request.Scope, Plan: plan}, journal.Shown{})
 		},
 		Accept: func(agenda contracts.ResearchAgenda, _ journal.Attempt) (contracts.ResearchAgenda, error) {
 			if request.Plan != nil {

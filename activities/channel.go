@@ -49,7 +49,7 @@ type collection struct {
 	documents  []source.Document
 	byIdentity map[string]*source.Document
 	index      func() *extractive.Index
-	// papers are the documents with their citations, if search found them.
+	// papers are the documents with their citations, if search found them. It is nil for the user's own.
 	papers []literature.Paper
 }
 
@@ -67,7 +67,7 @@ func newCollection(documents []source.Document) *collection {
 // newPapers returns a collection of scholarly works or pages.
 func newPapers(papers []literature.Paper) *collection {
 	var documents []source.Document
-	var distinct []literature.Paper
+	distinct := []literature.Paper{}
 	for _, paper := range papers {
 		if !slices.ContainsFunc(distinct, func(p literature.Paper) bool { return p.Source.URL == paper.Source.URL }) {
 			documents, distinct = append(documents, paper.Document), append(distinct, paper)
@@ -105,7 +105,9 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	if err != nil {
 		return err
 	}
-	digest := func(e extractive.Excerpt) string { return disk.Digest([]byte(e.Text))[:10] }
+	digest := func(e extractive.Excerpt) string {
+		return disk.Digest([]byte(e.URL + "\n" + e.Heading + "\n" + e.Caption + "\n" + e.Text))[:10]
+	}
 	sent := func(e extractive.Excerpt) bool {
 		return slices.Contains(q.earlier.Sent, digest(e)) || slices.Contains(shown.Sent, digest(e))
 	}
@@ -151,6 +153,18 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 		add(c.index().Search(topic, q.queries, q.tokens, sent))
 	}
 	shown.Queries = append(shown.Queries, q.queries...)
+	if c.papers != nil {
+		return nil
+	}
+	shown.Excerpted, shown.Whole = nil, nil
+	for _, e := range found.Excerpts {
+		if slices.Contains(shown.Excerpted, e.URL) {
+			continue
+		}
+		if shown.Excerpted = append(shown.Excerpted, e.URL); c.index().IsAllSent(e.URL, sent) {
+			shown.Whole = append(shown.Whole, e.URL)
+		}
+	}
 	return nil
 }
 

@@ -62,7 +62,7 @@ func (s *stage) stops(in FinishInput) (contracts.Stops, error) {
 		stops = stops.Join(report.DeadEnds(records))
 	}
 	if stops != nil && isVerified(records) && !stops.Has(contracts.StopUnreachable) && !report.HasDraft(s.run) {
-		stops = stops.Join(report.NoEvidence(records))
+		stops = stops.Join(report.NoEvidence(s.run, records))
 	}
 	for i := range stops {
 		// That the sources say nothing is true only of those that were read.

@@ -95,7 +95,7 @@ func (s *stage) covers(issues contracts.Stops) bool {
 
 func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, gather channel, records []report.Record) (paid.Input, error) {
 	request := s.run.Request
-	input := contracts.TargetedInput{Subject: s.subject(), Scope: request.Scope}
+	input := contracts.TargetedInput{Subject: s.searchingSubject(), Scope: request.Scope}
 	for _, record := range records {
 		section := contracts.TargetedSection{PlannedSection: record.PlannedSection}
 		// The verifier has read the user's documents, so its words must not reach a search.
@@ -118,5 +118,6 @@ func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, gather
 	if len(input.Excerpts) == 0 {
 		return instead(targetedResearch{Trail: contracts.Trail{Queries: shown.Queries}})
 	}
+	input.Subject = s.searchingSubject(shown)
 	return paid.NewInput(input, shown)
 }

@@ -66,7 +66,7 @@ func (s *stage) findGaps(ctx context.Context, pass int) (contracts.Gaps, error) 
 }
 
 func (s *stage) criticInput(records []report.Record) (paid.Input, error) {
-	input := contracts.CriticInput{Subject: s.subject()}
+	input := contracts.CriticInput{Subject: s.searchingSubject()}
 	sections := make([]contracts.Section, len(records))
 	for i := range records {
 		// The critic's questions become search queries, so they must owe nothing to local text.

@@ -42,6 +42,7 @@ func (s *stage) repair(ctx context.Context, in RepairInput) error {
 			if err != nil {
 				return paid.Input{}, err
 			}
+			input.Subject = s.searchingSubject() // the critic reads the mended claims
 			for most := len(dossier.Passages); ; most /= 2 {
 				if input.Findings, input.Sources = grounding.Show(dossier, most); most <= 1 || spare(s, contracts.Repairer, input) >= 0 {
 					return paid.NewInput(input, journal.Shown{})

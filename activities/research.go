@@ -150,7 +150,15 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		}
 		return instead(without)
 	}
+	input.Subject = s.researcherSubject(key, shown)
 	return paid.NewInput(input, shown)
+}
+
+func (s *stage) researcherSubject(key contracts.Key, sending ...journal.Shown) contracts.Subject {
+	if key.Stage == contracts.StageRead {
+		return s.subject(sending...)
+	}
+	return s.searchingSubject()
 }
 
 // queriesFor makes each of a section's questions a query of its own.
@@ -168,7 +176,7 @@ func (s *stage) assignment(key contracts.Key) (input contracts.ResearcherInput, 
 	if err != nil {
 		return input, 0, err
 	}
-	input = contracts.ResearcherInput{Subject: s.subject(), Scope: s.run.Request.Scope, SourceStrategy: agenda.SourceStrategy}
+	input = contracts.ResearcherInput{Subject: s.researcherSubject(key), Scope: s.run.Request.Scope, SourceStrategy: agenda.SourceStrategy}
 	assigned := agenda.Sections
 	if key.Pass > 1 {
 		gaps, err := journal.Output[contracts.Gaps](s.run, contracts.StageGaps.Key().At(key.Pass, 1))

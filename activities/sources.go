@@ -27,7 +27,7 @@ func ReadSources(ctx context.Context, request contracts.Request, loader source.L
 	corpus.Documents = slices.DeleteFunc(corpus.Documents, func(document source.Document) bool {
 		reason := grounding.Excludes(request.Scope, document, true)
 		if reason != "" {
-			corpus.Skipped = append(corpus.Skipped, source.Skipped{Name: document.URL, Reason: reason})
+			corpus.Skipped = append(corpus.Skipped, source.Skipped{Name: document.URL, Reason: reason, ByRule: true})
 		}
 		return reason != ""
 	})

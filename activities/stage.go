@@ -80,8 +80,23 @@ func (s *stage) hostedSearch() bool {
 	return s.run.Request.Web() && s.run.Profile.Search.Backend == contracts.HostedSearch
 }
 
-func (s *stage) subject() contracts.Subject {
-	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: s.run.Request.Language}
+// subject opens a task. A researcher's own excerpts, which are about to be sent, count towards its coverage.
+func (s *stage) subject(sending ...journal.Shown) contracts.Subject {
+	const mostKinds = 3
+	request := s.run.Request
+	return contracts.Subject{
+		Topic: request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: request.Language,
+		Coverage: report.Coverage(s.run, sending...), NotRead: request.SkippedKinds[:min(len(request.SkippedKinds), request.Skipped, mostKinds)],
+	}
+}
+
+// searchingSubject opens a task whose words can reach a search. In a run that sends any, it tells nothing of the user's documents.
+func (s *stage) searchingSubject(sending ...journal.Shown) contracts.Subject {
+	subject := s.subject(sending...)
+	if s.run.Request.Public() {
+		subject.Coverage, subject.NotRead = contracts.Examined{}, nil
+	}
+	return subject
 }
 
 // inLanguage rejects prose that is not in the report's language.

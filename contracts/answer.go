@@ -7,11 +7,11 @@ import (
 	"text/tabwriter"
 )
 
-// MarkedAnswer is the answer as plain text, with its tables and disagreements. Each
+// MarkedAnswer is the answer as plain text, with its tables, disagreements and coverage. Each
 // judgement is marked, and each fact names its sources, which are listed at the end.
 func (c *Compendium) MarkedAnswer() string {
 	if c.Answer.IsEmpty() {
-		return c.Overview
+		return strings.TrimSpace(c.Overview + "\n\n" + c.CoverageNote)
 	}
 	var blocks []string
 	for _, paragraph := range c.Answer.Paragraphs {
@@ -22,6 +22,9 @@ func (c *Compendium) MarkedAnswer() string {
 	}
 	for _, disagreement := range c.Answer.Disagreements {
 		blocks = append(blocks, "Disputed: "+disagreement.Text+c.mark(disagreement))
+	}
+	if c.CoverageNote != "" {
+		blocks = append(blocks, c.CoverageNote)
 	}
 	return strings.TrimSpace(strings.Join(append(blocks, c.sourceKey()), "\n\n"))
 }
@@ -52,7 +55,7 @@ func (c *Compendium) markedTable(table Table) string {
 	for _, row := range table.Rows {
 		var cells []string
 		for _, cell := range row.Cells {
-			cells = append(cells, cmp.Or(cell.Text, "not found")+c.mark(cell))
+			cells = append(cells, cmp.Or(cell.Text, cell.Missing())+c.mark(cell))
 		}
 		rows = append(rows, cells)
 	}

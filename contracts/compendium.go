@@ -32,6 +32,9 @@ type Compendium struct {
 	Gaps []string `json:"gaps,omitempty"`
 	// Caveat says why the answer is not called verified.
 	Caveat string `json:"caveat,omitempty"`
+	// Coverage is how much of the user's documents was looked at, and CoverageNote says so in the report's language.
+	Coverage     Examined `json:"coverage,omitzero"`
+	CoverageNote string   `json:"coverage_note,omitempty"`
 	// Extractive reports that no model took part: every claim is a quote.
 	Extractive bool `json:"extractive,omitempty"`
 	// PlainText reports that prose came from sources or models, and so is shown

@@ -1,5 +1,11 @@
 package contracts
 
+import (
+	"fmt"
+
+	"compendium/internal/base/text"
+)
+
 // Examined says how much of the user's documents was looked at. Code counts it.
 type Examined struct {
 	// Documents were read from the user's sources. A model was shown passages from Shown of them, and all of Whole of those.
@@ -12,3 +18,18 @@ type Examined struct {
 
 // IsComplete reports whether everything that the user supplied was examined.
 func (c Examined) IsComplete() bool { return c.Whole == c.Documents && c.Skipped == 0 }
+
+// Where says in English what was looked at, as in "passages from 27 of 83 documents". It is empty if the user gave none.
+func (c Examined) Where() string {
+	if c.Documents == 0 {
+		return ""
+	}
+	where := fmt.Sprintf("passages from %d of %s", c.Shown, text.Count(c.Documents, "document"))
+	if c.Whole == c.Documents {
+		where = "the whole of " + text.Count(c.Documents, "document")
+	}
+	if c.Skipped > 0 {
+		where += "; " + text.Count(c.Skipped, "file") + " could not be read"
+	}
+	return where
+}

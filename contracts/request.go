@@ -23,10 +23,10 @@ type Request struct {
 	// the SHA-256 of the copy of their text that the run works from.
 	Sources     []string `json:"sources,omitempty"`
 	SourcesHash string   `json:"sources_hash,omitempty"`
-	// Documents and Skipped count the files of Sources that were and were not read.
+	// Documents and Skipped count the files of Sources that could and could not be read.
 	Documents int `json:"documents,omitempty"`
 	Skipped   int `json:"skipped,omitempty"`
-	// SkippedKinds says, for each cause, how many files were skipped and which.
+	// SkippedKinds says, for each cause, how many files were skipped and which. Those left out by a rule come last.
 	SkippedKinds   []string `json:"skipped_kinds,omitempty"`
 	IncludeIgnored bool     `json:"include_ignored,omitempty"`
 	Depth          Depth    `json:"depth,omitempty"`

@@ -29,7 +29,7 @@ type Table struct {
 }
 
 // Row has a cell for each column. The first cell may be a label, which names no
-// finding. A cell with no text is one for which nothing was found.
+// finding. A cell with no text is one for which nothing was found, unless its kind says otherwise.
 type Row struct {
 	Cells []Sentence `json:"cells"`
 }
@@ -47,6 +47,14 @@ const (
 	Judgement SentenceKind = "judgement"
 )
 
+// The kinds of a cell with no text.
+const (
+	// Failed is a cell whose text did not pass its check.
+	Failed SentenceKind = "failed"
+	// NotExamined is a cell for which nothing was found, in documents that were not all looked at whole.
+	NotExamined SentenceKind = "not_examined"
+)
+
 // Sentence is one checked statement in plain text, or one cell of a table.
 type Sentence struct {
 	ID   string       `json:"id,omitempty"`
@@ -55,6 +63,32 @@ type Sentence struct {
 	// Findings are the ids of the findings that it rests on. Their sources are its citations.
 	Findings []string `json:"finding_ids,omitempty"`
 	Formula  string   `json:"formula,omitempty"`
+}
+
+// Missing says in English why a cell has no text.
+func (s Sentence) Missing() string {
+	switch s.Kind {
+	case Failed:
+		return "failed its check"
+	case NotExamined:
+		return "not in the passages seen"
+	}
+	return "not found"
+}
+
+// Clone returns a text whose sentences can be changed without changing t's.
+func (t Text) Clone() Text {
+	t.Paragraphs, t.Tables, t.Disagreements = slices.Clone(t.Paragraphs), slices.Clone(t.Tables), slices.Clone(t.Disagreements)
+	for i, paragraph := range t.Paragraphs {
+		t.Paragraphs[i].Sentences = slices.Clone(paragraph.Sentences)
+	}
+	for i, table := range t.Tables {
+		t.Tables[i].Rows = slices.Clone(table.Rows)
+		for j, row := range table.Rows {
+			t.Tables[i].Rows[j].Cells = slices.Clone(row.Cells)
+		}
+	}
+	return t
 }
 
 // IsEmpty reports whether the text says nothing.

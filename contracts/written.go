@@ -33,7 +33,7 @@ type DraftRow struct {
 
 // DraftCell is a few words, and the findings that they come from.
 type DraftCell struct {
-	Text       string   `json:"text" jsonschema:"empty if the findings do not say"`
+	Text       string   `json:"text" jsonschema:"empty if the findings do not say; n/a if the column does not apply to the row"`
 	FindingIDs []string `json:"finding_ids" validate:"max=60"`
 }
 

@@ -21,7 +21,7 @@ func hostileSample(plain bool) *contracts.Compendium {
 	c.PlainText, c.Answer, c.Gaps, c.Sections[0].Summary = plain, contracts.Text{}, []string{""}, ""
 	s, f, source := &c.Sections[0], &c.Sections[0].Findings[0], &c.Sources[0]
 	for _, field := range []*string{
-		&c.Title, &c.Topic, &c.Overview, &c.Language, &c.Gaps[0], &s.ID, &s.Title, &s.Caveat, &s.KeyTerms[0], &s.Verified.By, &f.ID, &f.Title,
+		&c.Title, &c.Topic, &c.Overview, &c.Language, &c.Gaps[0], &c.CoverageNote, &s.ID, &s.Title, &s.Caveat, &s.KeyTerms[0], &s.Verified.By, &f.ID, &f.Title,
 		&f.Claim, &f.Implications, &f.Quotes[0].Text, &f.Quotes[0].Heading, &source.Title, &source.Publisher, &source.Summary, &source.TextHash,
 		&s.Text.Paragraphs[0].Sentences[0].Text, &s.Text.Paragraphs[0].Sentences[1].Formula, &s.Text.Tables[0].Title, &s.Text.Tables[0].Columns[0],
 		&f.Quotes[0].Before, &f.Quotes[0].Place, &s.Findings[1].Quotes[0].Table.Caption, &source.DOI, &source.Authors[0], &source.Version,

@@ -25,7 +25,7 @@ var awkward = []string{
 	"a", "word", " ", "  ", "    ", "\t", "\n", "\n\n", "\r\n", `\`, `\n`, "#", "# ", "## ", "### Citations", "# Insights", "*", "**", "* ", "_", "-", "- ",
 	"---", "===", "+ ", "1. ", "2) ", "`", "```", "~", "~~", "|", ":", "[", "]", "[[", "]]", "](", "(", ")", "[^C01]", "[a]: b", "[x]", "!", "<", ">", "> ", "<b>",
 	"</script>", "<!--", "-->", "]]>", "&", "&amp;", "&#32;", "'", `"`, "“", "”", "— ", "Finding ", ", under “", "é", "電池", "🔋", "\x00", "\f", "\xff", "\u00a0",
-	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example", ";", ",", " *(", ")*", "*not found*", "[S01-F01]", ", at ", ", read by OCR", "<!-- claim: a -->",
+	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example", ";", ",", " *(", ")*", "*not found*", "*failed its check*", "[S01-F01]", ", at ", ", read by OCR", "<!-- claim: a -->",
 }
 
 func anyText() *rapid.Generator[string] {
@@ -46,7 +46,7 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 	ids := rapid.OneOf(rapid.Just("S01-F01"), anyText())
 	sentences := func() (list []contracts.Sentence) {
 		for range some(2) {
-			kind := rapid.SampledFrom([]contracts.SentenceKind{"", contracts.Fact, contracts.Calculation, contracts.Judgement}).Draw(t, "kind")
+			kind := rapid.SampledFrom([]contracts.SentenceKind{"", contracts.Fact, contracts.Calculation, contracts.Judgement, contracts.Failed, contracts.NotExamined}).Draw(t, "kind")
 			list = append(list, contracts.Sentence{ID: text(), Text: text(), Kind: kind, Formula: text(), Findings: rapid.SliceOfN(ids, 0, 2).Draw(t, "ids")})
 		}
 		return list
@@ -64,6 +64,7 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 		Title: text(), Overview: text(), Topic: text(), Methodology: list(), OpenQuestions: list(), Gaps: list(),
 		GeneratedAt: at, GeneratedBy: text(), PlainText: some(1) == 1, Extractive: some(1) == 1, HandEdits: edits(),
 		Answer: account(), Caveat: text(),
+		Coverage: contracts.Examined{Documents: some(2), Shown: some(2), Whole: some(1), Skipped: some(1)}, CoverageNote: text(),
 	}
 	for i := range 2 {
 		c.Sources = append(c.Sources, contracts.Source{

@@ -61,6 +61,9 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 		ended++
 		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s: %s\n", ended, len(topics), status(item.Err), printable(item.Topic))
 		if item.Result != nil {
+			if c := item.Result.Compendium; c != nil && c.CoverageNote != "" {
+				fmt.Fprintf(cmd.ErrOrStderr(), "      %s\n", c.CoverageNote)
+			}
 			for _, warning := range item.Result.Warnings {
 				warnOnce(warning)
 			}

@@ -105,6 +105,11 @@ func printSummary(out io.Writer, result *compendium.Result) {
 			line("", "+ %s", claim)
 		}
 	}
+	if c := result.Compendium; c != nil && c.CoverageNote != "" && len(result.Changes) > 0 {
+		line("Coverage", "%s", c.CoverageNote)
+	} else if c == nil && result.Coverage.Shown > 0 {
+		line("Coverage", "so far, %s", result.Coverage.Where())
+	}
 	switch n := result.Findings; {
 	case result.Compendium != nil && result.Compendium.Extractive:
 		line("Passages", "%d quoted", n.Quoted)
@@ -155,6 +160,9 @@ func printAnswer(out io.Writer, c *contracts.Compendium) {
 	var lines []string
 	for _, question := range c.OpenQuestions {
 		lines = append(lines, "Not found: "+question)
+	}
+	if where := c.Coverage.Where(); where != "" && len(lines) > 0 {
+		lines = append(lines, "           (looked for in "+where+")")
 	}
 	for _, gap := range c.Gaps {
 		lines = append(lines, "Gap:       "+gap)

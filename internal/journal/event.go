@@ -104,6 +104,9 @@ type Shown struct {
 	// Queries are what it searched for, and Sent are digests of the excerpts that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
+	// Excerpted are the user's documents that it gave excerpts from, and Whole those of them that the researcher has then had all of.
+	Excerpted []string `json:"excerpted,omitempty"`
+	Whole     []string `json:"whole,omitempty"`
 	// Roll is what a judge was shown.
 	checker.Roll
 	// Words is the most words of passages that a claim was shown with.

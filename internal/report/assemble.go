@@ -21,13 +21,16 @@ const freshFor = 180 * 24 * time.Hour
 
 // NoEvidence stops a run that has not one verified finding. With no report to
 // list the unconfirmed ones, it says why their sources could not be read.
-func NoEvidence(records []Record) contracts.Stops {
+func NoEvidence(run journal.Run, records []Record) contracts.Stops {
 	const mostReasons = 5
 	stop := contracts.Stop{Reason: contracts.StopNoEvidence, Message: "no finding could be tied to a source, so nothing is published"}
 	if len(records) > 0 && records[0].Offline {
 		stop.Message = "no passage was found" + naming(" with any of these words: %s", retrieval.Lacks(unmatched(records))) + "; nothing is published, so try the words that the documents use"
 	} else if len(records) > 0 && !slices.ContainsFunc(records, func(r Record) bool { return !r.NotFound() }) {
 		stop.Message = "the sources were searched, and nothing in them answers the question, so nothing is published"
+		if coverage := Coverage(run); !coverage.IsComplete() {
+			stop.Message = "no answer was found in what was looked at (" + coverage.Where() + "), so nothing is published; the rest may have one, so try the documents' own words, or fewer documents"
+		}
 	}
 	var reasons []string
 	for _, record := range records {
@@ -53,7 +56,7 @@ func Body(run journal.Run) (*contracts.Compendium, ledger.Ledger, error) {
 // BodyOf is [Body] for records that the caller has.
 func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Ledger, error) {
 	if len(records) == 0 {
-		return nil, nil, NoEvidence(records)
+		return nil, nil, NoEvidence(run, records)
 	}
 	plan, err := journal.Output[contracts.ResearchPlan](run, contracts.StagePlan.Key())
 	if err != nil {
@@ -80,7 +83,7 @@ func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Le
 		c.OpenQuestions = grounding.Plain(slices.Concat(c.OpenQuestions, record.unanswered()))
 	}
 	if claims(c) == "" {
-		return nil, nil, NoEvidence(records)
+		return nil, nil, NoEvidence(run, records)
 	}
 	inEarlierOrder(run, c.Sections)
 	c.StaleAfter = slices.MinFunc(c.Sections, func(a, b contracts.Section) int { return a.StaleAfter.Compare(b.StaleAfter) }).StaleAfter
@@ -104,13 +107,16 @@ func Compendium(run journal.Run) (*contracts.Compendium, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Coverage = Coverage(run)
+	c.CoverageNote = coverageNote(say, c)
+	keepToWhatWasSeen(say, c)
 	if c.Gaps = gaps(say, run, records); len(c.Gaps) == 0 && !written.whole {
 		c.Gaps = []string{say.NoSynthesis}
 	}
 	if c.Status = contracts.StatusStable; len(c.Gaps) > 0 {
 		c.Status = contracts.StatusDraft
 	}
-	c.Methodology = methodology(say, run, records, written)
+	c.Methodology = methodology(say, run, records, written, c.CoverageNote)
 	return c, sources.Check(c)
 }
 

@@ -51,6 +51,14 @@ type phrases struct {
 	Planted        string `yaml:"planted"`
 	FooledVerifier string `yaml:"fooled_verifier"`
 	FooledChecker  string `yaml:"fooled_checker"`
+
+	LookedAt     string `yaml:"looked_at"`
+	Whole        string `yaml:"whole"`
+	AllWhole     string `yaml:"all_whole"`
+	Unread       string `yaml:"unread"`
+	Searched     string `yaml:"searched"`
+	AmongSeen    string `yaml:"among_seen"`
+	DoesNotApply string `yaml:"does_not_apply"`
 }
 
 //go:embed phrases.yaml
@@ -73,8 +81,12 @@ func phrasesFor(tag string) phrases {
 
 // methodology says what really happened. It leaves out retries and crashes,
 // which change what a run costs but not what it found.
-func methodology(say phrases, run journal.Run, records []Record, written account) []string {
-	steps := slices.Clone(earlier(run).Methodology)
+func methodology(say phrases, run journal.Run, records []Record, written account, coverage string) []string {
+	// A refresh counts the documents anew. Some stored reports call every document read.
+	supplied, _, _ := strings.Cut(say.Supplied, "%")
+	steps := slices.DeleteFunc(slices.Clone(earlier(run).Methodology), func(step string) bool {
+		return step == earlier(run).CoverageNote || strings.HasPrefix(step, supplied)
+	})
 	add := func(applies bool, step string) {
 		if applies && !slices.Contains(steps, step) {
 			steps = append(steps, step)
@@ -91,7 +103,7 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	for _, step := range literatureSteps(say, run) {
 		add(true, step)
 	}
-	add(request.Documents > 0, fmt.Sprintf(say.Supplied, request.Documents, request.Skipped))
+	add(coverage != "", coverage)
 	add(len(request.SkippedKinds) > 0, fmt.Sprintf(say.Skipped, strings.Join(request.SkippedKinds, "; ")))
 	add(len(scope.Domains) > 0, fmt.Sprintf(say.Domains, strings.Join(scope.Domains, ", ")))
 	add(len(scope.ExcludeDomains) > 0, fmt.Sprintf(say.Excluded, strings.Join(scope.ExcludeDomains, ", ")))

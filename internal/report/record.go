@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -86,7 +87,7 @@ func (r Record) Complete() bool {
 	return !r.Empty() && !r.NeedsRepair() && r.Resolution != contracts.NeedsResearch && r.Resolution != contracts.Fatal
 }
 
-// NotFound reports that the sources were searched and have nothing for the section. That is an answer, not a gap.
+// NotFound reports that the sources were searched, and what was seen of them has nothing for the section. That is an answer, not a gap.
 func (r Record) NotFound() bool { return r.Count() == 0 && r.Resolution == contracts.Accepted }
 
 // DeadEnd is the stop of a section that no further stage can complete, or nil.
@@ -158,7 +159,7 @@ func Cautions(run journal.Run, records []Record) (cautions []string) {
 		if record.NotFound() && record.Offline {
 			cautions = append(cautions, fmt.Sprintf("no passage was found for %q; try the words that the documents use", record.Title))
 		} else if record.NotFound() {
-			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so", record.Title))
+			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so (looked for in %s)", record.Title, cmp.Or(Coverage(run).Where(), "the sources that were read")))
 		}
 	}
 	if NearCap(run) {

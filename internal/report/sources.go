@@ -59,13 +59,17 @@ func Ledger(run journal.Run, records []Record) ledger.Ledger {
 	return ledger.Assign(uses, keep)
 }
 
-func (r Record) citedURLs() []string {
-	var urls []string
+func (r Record) quotedURLs() (urls []string) {
 	for _, finding := range r.Publishable() {
 		for _, passage := range r.quoted(finding) {
 			urls = append(urls, passage.URL)
 		}
 	}
+	return urls
+}
+
+func (r Record) citedURLs() []string {
+	urls := r.quotedURLs()
 	for _, finding := range r.Unconfirmed {
 		urls = append(urls, finding.Unread...)
 	}

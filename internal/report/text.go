@@ -113,12 +113,6 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 			sentence.Text = table.InWords()
 		}
 	}
-	c.Overview = c.Answer.Prose()
-	for i := range c.Sections {
-		if section := &c.Sections[i]; !section.Text.IsEmpty() && !section.Edited {
-			section.Summary = section.Text.Prose()
-		}
-	}
 	return total, nil
 }
 

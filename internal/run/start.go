@@ -90,7 +90,9 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 		err = s.protect(request)
 	}
 	if s.documents = l.corpus.Documents; err == nil && len(s.documents) > 0 {
-		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(l.corpus.Skipped), describeSkipped(l.corpus.Skipped)
+		unread := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return f.ByRule })
+		ruledOut := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return !f.ByRule })
+		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(unread), describeSkipped(slices.Concat(unread, ruledOut))
 		request.SourcesHash, err = activities.SaveSources(l.base, s.documents)
 	}
 	if err == nil && l.save != nil {

@@ -58,7 +58,7 @@ var (
 		typeSource:  {headSummary, headCitation},
 	}
 	addedHeadings = map[string][]string{
-		typeRoot:    {headCaveat, headGaps},
+		typeRoot:    {headCoverage, headCaveat, headGaps},
 		typeSection: {headCaveat, headUnconfirmed, headSources},
 	}
 )

@@ -203,8 +203,8 @@ func (r *reader) stamp(key string, s stamp) contracts.Stamp {
 	return contracts.Stamp{By: s.By, At: r.time(key, s.At)}
 }
 
-func (r *reader) caveat() string {
-	return markdown.UndoEscape(strings.TrimSpace(r.blocks[headCaveat]), false)
+func (r *reader) remark(heading string) string {
+	return markdown.UndoEscape(strings.TrimSpace(r.blocks[heading]), false)
 }
 
 func (r *reader) prose(text string) string {
@@ -219,7 +219,7 @@ func (r *reader) prose(text string) string {
 }
 
 func (r *reader) list(heading string) []string {
-	items, stray := listItems(withoutLines(r.blocks[heading], openQuestionsLead))
+	items, stray := listItems(withoutLines(withoutLines(r.blocks[heading], openQuestionsLead), notSeenLead))
 	r.note("", stray)
 	for i, item := range items {
 		switch {
@@ -256,7 +256,7 @@ func (r *reader) root(c *contracts.Compendium) {
 	c.Status, c.StaleAfter = contracts.Status(f.Status), r.time("stale_after", f.StaleAfter)
 	c.Scope = contracts.Scope{Domains: f.Domains, ExcludeDomains: f.ExcludeDomains, Since: f.Since, SourcesOnly: f.SourcesOnly, Scholar: f.Scholar, NoWeb: f.NoWeb}
 	c.Answer, c.Overview = r.account(r.blocks[headOverview])
-	c.Caveat = r.caveat()
+	c.Caveat, c.Coverage, c.CoverageNote = r.remark(headCaveat), f.Coverage, r.remark(headCoverage)
 	c.Methodology, c.OpenQuestions, c.Gaps = r.list(headMethodology), r.list(headOpenQuestions), r.list(headGaps)
 	c.HandEdits = r.edits
 }
@@ -284,7 +284,7 @@ func (r *reader) section() contracts.Section {
 	f := r.front
 	s := contracts.Section{
 		ID: f.ID, Title: f.Title, Focus: f.Focus, StaleAfter: r.time("stale_after", f.StaleAfter),
-		Verified: r.stamp("verified", f.Verified), Caveat: r.caveat(), GuidingQuestions: r.list(headQuestions),
+		Verified: r.stamp("verified", f.Verified), Caveat: r.remark(headCaveat), GuidingQuestions: r.list(headQuestions),
 		Findings: r.findings(r.blocks[headInsights]), Unconfirmed: r.findings(r.blocks[headUnconfirmed]),
 	}
 	if f.Tags != nil {

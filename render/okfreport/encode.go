@@ -94,12 +94,17 @@ func (e *encoder) root(id string) {
 	p := e.newPage(e.HandEdits)
 	p.heading(1, headOverview)
 	e.account(p, RootPage, e.Answer, e.Overview)
-	p.caveat(e.Caveat)
+	p.remark(headCoverage, e.CoverageNote)
+	p.remark(headCaveat, e.Caveat)
 	p.heading(1, headMethodology)
 	p.list(e.Methodology)
 	p.heading(1, headOpenQuestions)
 	if e.PlainText && len(e.OpenQuestions) > 0 { // another program's questions may never have been searched for
-		p.block(openQuestionsLead)
+		lead := openQuestionsLead
+		if !e.Coverage.IsComplete() {
+			lead = notSeenLead
+		}
+		p.block(lead)
 	}
 	p.list(e.OpenQuestions)
 	if len(e.Gaps) > 0 {
@@ -112,7 +117,7 @@ func (e *encoder) root(id string) {
 		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive,
 		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since, SourcesOnly: e.Scope.SourcesOnly,
 		Scholar: e.Scope.Scholar, NoWeb: e.Scope.NoWeb, TextChecked: stampOf(e.Answer.Checked), SentenceIDs: sentenceIDs(e.Answer),
-		Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
+		Coverage: e.Coverage, Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
 	})
 }
 
@@ -155,7 +160,7 @@ func (e *encoder) section(name string, s *contracts.Section) {
 	p := e.newPage(s.HandEdits)
 	p.heading(1, headSummary)
 	e.account(p, name, s.Text, s.Summary)
-	p.caveat(s.Caveat)
+	p.remark(headCaveat, s.Caveat)
 	p.heading(1, headQuestions)
 	p.list(s.GuidingQuestions)
 	p.heading(1, headInsights)

@@ -46,6 +46,7 @@ const (
 // The headings that we add.
 const (
 	headCaveat      = "Caveat on Checking"
+	headCoverage    = "Documents Looked At"
 	headGaps        = "Gaps"
 	headUnconfirmed = "Unconfirmed"
 	headSources     = "Sources"
@@ -58,8 +59,9 @@ const (
 	findingPrefix = "Finding "
 	// doubtPrefix starts the line that names a finding's superseded or draft sources.
 	doubtPrefix = "**Source status:** "
-	// openQuestionsLead says what the profile's heading cannot.
+	// openQuestionsLead and notSeenLead say what the profile's heading cannot.
 	openQuestionsLead = "Not found in the sources that were read:"
+	notSeenLead       = "Not found in the passages seen, which are not all of the documents:"
 	preprint          = "Preprint"
 	// localScheme keeps the path of a local source from being read as a path in the bundle.
 	localScheme = "file:"

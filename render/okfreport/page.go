@@ -44,10 +44,11 @@ func (p *page) escape(prose string) string {
 
 func (p *page) prose(prose string) { p.block(p.escape(prose)) }
 
-func (p *page) caveat(caveat string) {
-	if caveat != "" {
-		p.heading(1, headCaveat)
-		p.block(markdown.Escape(caveat))
+// remark writes code's own words, if there are any, under a heading.
+func (p *page) remark(heading, words string) {
+	if words != "" {
+		p.heading(1, heading)
+		p.block(markdown.Escape(words))
 	}
 }
 

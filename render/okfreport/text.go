@@ -22,7 +22,6 @@ const (
 	judgementLead         = "*Writer’s view:* "
 	disagreementLead      = "**Sources disagree:** "
 	tableLead             = "**Table:** "
-	notFound              = "*not found*"
 )
 
 // placed is a finding with the page and anchor that a link to it needs.
@@ -62,7 +61,7 @@ func (e *encoder) account(p *page, name string, t contracts.Text, prose string) 
 
 func (e *encoder) sentence(s contracts.Sentence, escaped string) string {
 	if escaped == "" {
-		escaped = notFound
+		escaped = emptyCell(s.Kind)
 	}
 	if s.Kind == contracts.Judgement {
 		escaped = judgementLead + escaped
@@ -88,6 +87,11 @@ func (e *encoder) sentence(s contracts.Sentence, escaped string) string {
 		return escaped
 	}
 	return escaped + basisOpen + strings.Join(basis, "; ") + basisClose
+}
+
+// emptyCell stands in a cell that has no text.
+func emptyCell(kind contracts.SentenceKind) string {
+	return "*" + contracts.Sentence{Kind: kind}.Missing() + "*"
 }
 
 func findingLabel(id string) string { return "[" + escapeAlso(markdown.EscapeLabel(id), ",;|") + "]" }
@@ -204,7 +208,7 @@ func (r *reader) account(body string) (t contracts.Text, prose string) {
 
 func readSentence(line string) (s contracts.Sentence) {
 	said, basis, _ := strings.Cut(strings.TrimPrefix(line, judgementLead), basisOpen)
-	if said != notFound {
+	if !slices.Contains([]string{emptyCell(""), emptyCell(contracts.Failed), emptyCell(contracts.NotExamined)}, said) {
 		s.Text = unescapeLine(said)
 	}
 	for _, part := range splitUnescaped(strings.TrimSuffix(basis, basisClose), ';') {

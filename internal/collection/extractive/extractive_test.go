@@ -203,7 +203,7 @@ func TestALineOfNotesCanMatch(t *testing.T) {
 	}
 }
 
-func TestCopiesComeOnceAndWhatIsInForceComesFirst(t *testing.T) {
+func TestEachDocumentWithATextIsShownOnceAndWhatIsInForceComesFirst(t *testing.T) {
 	says := func(name, status, seconds string) source.Document {
 		d := document(name, text.Block{Text: "The gateway closes an idle connection after " + seconds + " seconds of silence."})
 		d.Status = status
@@ -212,7 +212,7 @@ func TestCopiesComeOnceAndWhatIsInForceComesFirst(t *testing.T) {
 	x := NewIndex([]source.Document{says("old.md", "Superseded", "30"), says("new.md", "", "60"), says("copy.md", "", "60")})
 	const topic = "When does the gateway close an idle connection?"
 	first := x.Search(topic, nil, 1000, nil)
-	if len(first) != 2 || first[0].URL != "new.md" || first[1].URL != "old.md" {
+	if len(first) != 3 || first[0].URL != "new.md" || first[1].URL != "copy.md" || first[2].URL != "old.md" {
 		t.Fatalf("got %+v", first)
 	}
 	if again := x.Search(topic, []string{"copy gateway"}, 1000, func(e Excerpt) bool { return slices.Contains(first, e) }); again != nil {

@@ -60,7 +60,7 @@ func (b *budget) take(e Excerpt) bool {
 
 // Search returns what a researcher is shown, best first, within maxTokens. Each query
 // is ranked by itself, with the topic as context, and they take turns at the budget.
-// Weak matches are left out. So are excerpts for which sent is true, and their copies; sent may be nil.
+// Weak matches are left out. So are excerpts for which sent is true, and their repeats in the same document; sent may be nil.
 func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(Excerpt) bool) (chosen []Excerpt) {
 	if len(queries) == 0 {
 		queries = []string{topic}
@@ -83,7 +83,7 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 			for _, r := range part.readings {
 				for p := 0; sent != nil && !looked[r] && p < len(r.passages); p++ {
 					if e := (located{r, &r.passages[p]}).excerpt(); sent(e) {
-						taken[copyKey(e.Text)] = true
+						taken[e.repeatKey()] = true
 					}
 				}
 				looked[r] = true
@@ -94,8 +94,8 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 	for len(lists) > 0 {
 		for i, list := range lists {
 			for lists[i] = nil; len(list) > 0; list = list[1:] {
-				if e := list[0]; !taken[copyKey(e.Text)] && room.take(e) {
-					chosen, taken[copyKey(e.Text)], lists[i] = append(chosen, e), true, list[1:]
+				if e := list[0]; !taken[e.repeatKey()] && room.take(e) {
+					chosen, taken[e.repeatKey()], lists[i] = append(chosen, e), true, list[1:]
 					break
 				}
 			}
@@ -108,6 +108,15 @@ func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(
 // copyKey is the same for copies of a text. Two that differ in one word may
 // disagree, so they are not copies.
 func copyKey(s string) string { return strings.ToLower(text.OneLine(s)) }
+
+// repeatKey is the same for a document's repeats of a text. That a second document says it too is news.
+func (e Excerpt) repeatKey() string { return e.URL + "\n" + copyKey(e.Text) }
+
+// IsAllSent reports whether sent is true of every passage of a document.
+func (x *Index) IsAllSent(url string, sent func(Excerpt) bool) bool {
+	r := x.readings[slices.IndexFunc(x.documents, func(d source.Document) bool { return d.URL == url })]()
+	return !slices.ContainsFunc(r.passages, func(p passage) bool { return !sent(located{r, &p}.excerpt()) })
+}
 
 // Read returns in order the part of a document under a heading, with its subsections, or
 // the document from its start if heading is empty. It skips what was sent, and stops at maxTokens.

@@ -36,9 +36,13 @@ type Skipped struct {
 	Reason string `json:"reason"`
 	// Passing reports a failure that may pass. See [UnreadableError].
 	Passing bool `json:"passing,omitempty"`
+	// ByRule reports a file that was not meant to be read, such as one that git ignores.
+	ByRule bool `json:"-"`
 }
 
-func skippedFor(name string, err error) Skipped { return Skipped{name, err.Error(), isPassing(err)} }
+func skippedFor(name string, err error) Skipped {
+	return Skipped{name, err.Error(), isPassing(err), err.Error() == IgnoredByGit || errors.Is(err, errEarlierReport)}
+}
 
 // The reasons for which a source tree has thousands of files skipped, so that a caller may just count them.
 const (

@@ -46,6 +46,7 @@ func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (co
 	if m.Text, err = p.textOf(reply); err != nil {
 		return m, err
 	}
+	keepFailures(m.Text, earlier)
 	lacks := checker.Rules{Question: strings.Join(p.Report.OpenQuestions, "\n")}.Against(nil)
 	m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
 		return !grounding.Covered(question, p.Report.OpenQuestions) || lacks("question", question) != ""
@@ -68,6 +69,40 @@ func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (co
 		}
 	}
 	return m, nil
+}
+
+// DoesNotApply is the text of a cell in which the writer judges that the column has no bearing on the row.
+const DoesNotApply = "does not apply"
+
+// A cell that says one of these has a state, and no fact. Whether the documents are silent is for code to say.
+var (
+	waysNotToApply    = []string{"n/a", DoesNotApply, "not applicable"}
+	waysToFindNothing = []string{"", "not found", "not stated", "not specified", "not mentioned"}
+)
+
+// keepFailures keeps a cell that failed, and that the writer then emptied, from reading as if nothing was found.
+func keepFailures(t contracts.Text, earlier contracts.Manuscript) {
+	failed := Failed(earlier)
+	for _, table := range t.Tables {
+		for _, row := range table.Rows {
+			for column, cell := range row.Cells {
+				place := placeOf(table, row, column)
+				if cell.Text == "" && slices.ContainsFunc(failed, func(s contracts.ShownSentence) bool {
+					return s.Table == place.Table && s.Row == place.Row && s.Column == place.Column && s.Text != DoesNotApply
+				}) {
+					row.Cells[column].Kind = contracts.Failed
+				}
+			}
+		}
+	}
+}
+
+func placeOf(table contracts.Table, row contracts.Row, column int) contracts.ShownSentence {
+	place := contracts.ShownSentence{Table: table.Title, Column: table.Columns[column]}
+	if column > 0 {
+		place.Row = strings.TrimPrefix(table.Columns[0]+": "+row.Cells[0].Text, ": ")
+	}
+	return place
 }
 
 func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
@@ -102,9 +137,15 @@ func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
 				return t, fmt.Errorf("row %d of the table %q has %d cells, and needs one for each of its %d columns", i+1, table.Title, len(written.Cells), len(table.Columns))
 			}
 			var row contracts.Row
+			var ofRow []string
+			for _, cell := range written.Cells {
+				ofRow = append(ofRow, cell.FindingIDs...)
+			}
 			for column, cell := range written.Cells {
-				switch {
-				case len(cell.FindingIDs) > 0 && text.OneLine(cell.Text) != "":
+				switch said := strings.ToLower(strings.TrimSuffix(text.OneLine(cell.Text), ".")); {
+				case column > 0 && len(ofRow) > 0 && slices.Contains(waysNotToApply, said):
+					row.Cells = append(row.Cells, sentence(DoesNotApply, contracts.Judgement, ofRow))
+				case len(cell.FindingIDs) > 0 && !slices.Contains(waysToFindNothing, said):
 					row.Cells = append(row.Cells, sentence(cell.Text, contracts.Fact, cell.FindingIDs))
 				case column == 0:
 					row.Cells = append(row.Cells, contracts.Sentence{Text: text.OneLine(cell.Text)})
@@ -130,11 +171,7 @@ func itemsOf(t contracts.Text) (items []contracts.ShownSentence) {
 	for _, table := range t.Tables {
 		for _, row := range table.Rows {
 			for column, cell := range row.Cells {
-				place := contracts.ShownSentence{Table: table.Title, Column: table.Columns[column]}
-				if column > 0 {
-					place.Row = strings.TrimPrefix(table.Columns[0]+": "+row.Cells[0].Text, ": ")
-				}
-				places[cell.ID] = place
+				places[cell.ID] = placeOf(table, row, column)
 			}
 		}
 	}

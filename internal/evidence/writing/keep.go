@@ -11,8 +11,8 @@ func Passed(m contracts.Manuscript) contracts.Text {
 	return Keep(m.Text, func(s contracts.Sentence) bool { return slices.Contains(m.Passed, s.ID) })
 }
 
-// Keep returns a text with only some of its sentences. A cell that is left out is
-// one with nothing found, and a row goes if its first cell or all the others do.
+// Keep returns a text with only some of its sentences. A cell that is left out
+// says that it failed, and a row goes if its first cell or all the others do.
 func Keep(t contracts.Text, keep func(contracts.Sentence) bool) contracts.Text {
 	drop := func(s contracts.Sentence) bool { return !keep(s) }
 	kept := contracts.Text{Checked: t.Checked}
@@ -28,7 +28,7 @@ func Keep(t contracts.Text, keep func(contracts.Sentence) bool) contracts.Text {
 			cells, found := slices.Clone(row.Cells), false
 			for i, cell := range cells {
 				if cell.ID != "" && drop(cell) {
-					cells[i] = contracts.Sentence{}
+					cells[i] = contracts.Sentence{Kind: contracts.Failed}
 				}
 				found = found || cells[i].ID != "" && (i > 0 || len(cells) == 1)
 			}

@@ -34,10 +34,11 @@ type status struct {
 	Cost     string   `json:"cost,omitempty"`
 	Answer   string   `json:"answer,omitempty"`
 	// Passages stands in place of Answer when no model took part.
-	Passages string   `json:"passages,omitempty" jsonschema:"with no model, the passages that match best and the words that they lack; they may not answer the question"`
-	NotFound []string `json:"not_found,omitempty"`
-	Paths    []string `json:"paths,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Passages string             `json:"passages,omitempty" jsonschema:"with no model, the passages that match best and the words that they lack; they may not answer the question"`
+	NotFound []string           `json:"not_found,omitempty" jsonschema:"questions with no answer in what was looked at; the rest of the documents may have one"`
+	Coverage contracts.Examined `json:"coverage,omitzero" jsonschema:"of the user's documents, how many a model was shown passages from, how many whole, and how many more files could not be read"`
+	Paths    []string           `json:"paths,omitempty"`
+	Warnings []string           `json:"warnings,omitempty"`
 }
 
 type statusInput struct {
@@ -92,7 +93,7 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 		return status{}, err
 	}
 	result := run.Result
-	out := status{Run: s.relative(sidecar), State: working, Tasks: listed(result.Tasks), Warnings: result.Warnings, Cost: "not metered"}
+	out := status{Run: s.relative(sidecar), State: working, Tasks: listed(result.Tasks), Warnings: result.Warnings, Coverage: result.Coverage, Cost: "not metered"}
 	if !result.Cost.NotMetered {
 		out.Cost = fmt.Sprintf("%s of a cap of %s", pricing.Format(run.Spent), result.Cost.Cap)
 	}

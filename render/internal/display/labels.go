@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/language"
 	"gopkg.in/yaml.v3"
+
+	"compendium/contracts"
 )
 
 //go:embed labels/*.yaml
@@ -46,6 +48,8 @@ type Labels struct {
 	Quoted           string `yaml:"quoted"`
 	Unchecked        string `yaml:"unchecked"`
 	NotFound         string `yaml:"not_found"`
+	NotSeen          string `yaml:"not_seen"`
+	FailedCheck      string `yaml:"failed_check"`
 	Judgement        string `yaml:"judgement"`
 	Calculation      string `yaml:"calculation"`
 	Disagreement     string `yaml:"disagreement"`
@@ -58,6 +62,7 @@ type Labels struct {
 	Loading          string `yaml:"loading"`
 	More             string `yaml:"more"`
 	NotFoundNote     string `yaml:"not_found_note"`
+	NotSeenNote      string `yaml:"not_seen_note"`
 	ExtractiveNote   string `yaml:"extractive_note"`
 	VerifiedNote     string `yaml:"verified_note"`
 	UnconfirmedNote  string `yaml:"unconfirmed_note"`
@@ -85,6 +90,17 @@ func LabelsFor(tag string) *Labels {
 		labels.Dir = "rtl"
 	}
 	return labels
+}
+
+// Missing says why a cell has no text.
+func (l *Labels) Missing(cell Sentence) string {
+	switch cell.Kind {
+	case contracts.Failed:
+		return l.FailedCheck
+	case contracts.NotExamined:
+		return l.NotSeen
+	}
+	return l.NotFound
 }
 
 func (l *Labels) isEnglish() bool { return l.Lang == "en" || strings.HasPrefix(l.Lang, "en-") }

@@ -276,6 +276,14 @@ func (r *Report) OpeningTitle() string {
 	return r.L.Overview
 }
 
+// WhereSought says where the open questions were looked for.
+func (r *Report) WhereSought() string {
+	if r.Coverage.IsComplete() {
+		return strings.TrimSpace(r.L.NotFoundNote + " " + r.CoverageNote)
+	}
+	return r.L.NotSeenNote + " " + r.CoverageNote
+}
+
 // Abstract is the answer's prose on one line.
 func (r *Report) Abstract() string {
 	return model.Words(r.Overview, r.Opening.HasSentences() || r.Opening.Prose.Plain)

@@ -13,6 +13,19 @@ func markSpan(mark display.Mark) span {
 	return span{mark.Label, labelStyle}
 }
 
+// coverage stands out unless everything was examined.
+func (l *reportLayout) coverage() {
+	switch note := l.r.CoverageNote; {
+	case note == "":
+		return
+	case l.r.Coverage.IsComplete():
+		l.paragraph(span{note, noteStyle})
+	default:
+		l.barred(caution, func() { l.paragraph(span{note, noteStyle.in(caution)}) })
+	}
+	l.skip(paragraphGap)
+}
+
 func (l *reportLayout) account(a display.Account) {
 	if a.Caveat != "" {
 		l.barred(caution, func() { l.paragraph(span{a.Caveat, noteStyle.in(caution)}) })
@@ -42,7 +55,7 @@ func (l *reportLayout) sentence(s display.Sentence, base style) []span {
 	spans := []span{{s.Text, base}}
 	switch slanted := (style{face: base.face.italic(), size: base.size, color: base.color}); {
 	case s.Text == "":
-		spans = []span{{l.r.L.NotFound, slanted.in(muted)}}
+		spans = []span{{l.r.L.Missing(s), slanted.in(muted)}}
 	case s.IsJudgement():
 		spans = []span{{unbroken(l.r.L.Judgement + ": "), labelStyle.in(opinion)}, {s.Text, slanted}}
 	}

@@ -64,7 +64,7 @@ func (l *reportLayout) all() {
 		l.parts = append(l.parts, part{anchor: s.Anchor, number: strconv.Itoa(s.Number), title: s.Title, content: func() { l.section(s) }})
 	}
 	add(len(r.OpenQuestions) > 0, "_questions", r.L.NotFound, func() {
-		l.paragraph(span{r.L.NotFoundNote, noteStyle})
+		l.paragraph(span{r.WhereSought(), noteStyle})
 		l.skip(4)
 		l.list(r.OpenQuestions, bodyStyle)
 	})
@@ -79,6 +79,7 @@ func (l *reportLayout) all() {
 	if !r.Opening.IsEmpty() {
 		l.heading(part{anchor: "_overview", title: r.OpeningTitle()})
 		l.marks(r.Opening.Mark, false)
+		l.coverage()
 		l.account(r.Opening)
 	}
 	l.trust()

@@ -82,7 +82,7 @@ func (v *reportView) Sentence(s display.Sentence) template.HTML {
 	markup := html.EscapeString(s.Text)
 	switch {
 	case s.Text == "":
-		markup = `<span class="missing">` + html.EscapeString(v.L.NotFound) + "</span>"
+		markup = `<span class="missing">` + html.EscapeString(v.L.Missing(s)) + "</span>"
 	case s.IsJudgement():
 		markup = `<span class="judgement"><b>` + html.EscapeString(v.L.Judgement) + "</b> " + markup + "</span>"
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"time"
 
@@ -51,6 +52,8 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		Title:         root.attribute("topic"),
 		GeneratedAt:   d.time(root.line, "generated_at", root.attribute("generated_at")),
 		Caveat:        root.text("caveat"),
+		Coverage:      coverage(root.child("coverage")),
+		CoverageNote:  root.text("coverage"),
 		Methodology:   root.texts("methodology", "step"),
 		Sections:      each(root, "sections", "section", d.section),
 		OpenQuestions: root.texts("open_questions", "question"),
@@ -75,6 +78,14 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		return nil, false, d.err
 	}
 	return model.Tidy(c), d.unverified, nil
+}
+
+func coverage(e *element) contracts.Examined {
+	count := func(name string) int {
+		n, _ := strconv.Atoi(e.attribute(name)) // a count that is absent is 0
+		return n
+	}
+	return contracts.Examined{Documents: count("documents"), Shown: count("shown"), Whole: count("whole"), Skipped: count("skipped")}
 }
 
 func withoutDeclaration(data []byte) []byte {

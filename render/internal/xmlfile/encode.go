@@ -4,6 +4,7 @@ package xmlfile
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"compendium/contracts"
@@ -26,6 +27,10 @@ func Encode(c *contracts.Compendium) []byte {
 	group(&w, "citations", c.Sources, w.source)
 	w.text("answer", c.Answer)
 	w.value("caveat", c.Caveat)
+	if n := c.Coverage; n != (contracts.Examined{}) || c.CoverageNote != "" {
+		w.leaf("coverage", cdata(c.CoverageNote),
+			"documents", strconv.Itoa(n.Documents), "shown", strconv.Itoa(n.Shown), "skipped", strconv.Itoa(n.Skipped), "whole", strconv.Itoa(n.Whole))
+	}
 	w.list("gaps", "gap", c.Gaps, w.prose)
 	w.value("asked", c.Topic)
 	w.value("language", c.Language)

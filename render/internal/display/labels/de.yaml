@@ -29,6 +29,8 @@ answer: Antwort
 quoted: Zitiert
 unchecked: Nicht kontrolliert
 not_found: Nicht gefunden
+not_seen: Nicht in den gesehenen Passagen
+failed_check: Prüfung nicht bestanden
 judgement: Einschätzung
 calculation: Berechnung
 disagreement: Quellen widersprechen sich
@@ -41,5 +43,6 @@ working_notes: Arbeitsnotizen
 loading: Wird geladen…
 more: Mehr anzeigen
 not_found_note: Darauf fand sich in den gelesenen Quellen keine Antwort.
+not_seen_note: Darauf fand sich in den gesehenen Passagen keine Antwort. Der Rest der Dokumente kann eine enthalten.
 extractive_note: "Kein Modell war beteiligt: Jeder Befund ist ein Zitat. „Zitiert“ heißt, dass er wörtlich in der Quelle steht, nicht, dass er wahr ist."
 verified_note: „Geprüft“ heißt, dass jede Aussage mit Zitaten aus einer gespeicherten Kopie ihrer Quelle abgeglichen wurde, nicht, dass die Quelle recht hat.

@@ -29,6 +29,8 @@ answer: Answer
 quoted: Quoted
 unchecked: Not checked
 not_found: Not found
+not_seen: Not in the passages seen
+failed_check: Failed its check
 judgement: Writer’s view
 calculation: Calculation
 disagreement: Sources disagree
@@ -41,5 +43,6 @@ working_notes: Working notes
 loading: Loading…
 more: Show more
 not_found_note: No answer to these was found in the sources that were read.
+not_seen_note: No answer to these was found in the passages seen. The rest of the documents may have one.
 extractive_note: "No model took part: every finding is a quotation. “Quoted” means that it was found word for word in its source, not that it is true."
 verified_note: “Verified” means that each statement was checked against quotes cut from a saved copy of its source, not that the source is right.

@@ -29,6 +29,8 @@ answer: Respuesta
 quoted: Citado
 unchecked: Sin comprobar
 not_found: No encontrado
+not_seen: No está en los pasajes vistos
+failed_check: No superó la comprobación
 judgement: Opinión del redactor
 calculation: Cálculo
 disagreement: Las fuentes discrepan
@@ -41,5 +43,6 @@ working_notes: Notas de trabajo
 loading: Cargando…
 more: Mostrar más
 not_found_note: No se encontró respuesta a estas preguntas en las fuentes leídas.
+not_seen_note: No se encontró respuesta a estas preguntas en los pasajes vistos. El resto de los documentos puede tenerla.
 extractive_note: "No intervino ningún modelo: cada hallazgo es una cita. «Citado» significa que figura literalmente en su fuente, no que sea cierto."
 verified_note: «Verificado» significa que cada afirmación se cotejó con citas tomadas de una copia guardada de su fuente, no que la fuente tenga razón.

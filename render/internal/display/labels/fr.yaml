@@ -29,6 +29,8 @@ answer: Réponse
 quoted: Cité
 unchecked: Non contrôlé
 not_found: Non trouvé
+not_seen: Absent des passages vus
+failed_check: Rejeté à la vérification
 judgement: Avis du rédacteur
 calculation: Calcul
 disagreement: Les sources divergent
@@ -41,5 +43,6 @@ working_notes: Notes de travail
 loading: Chargement…
 more: Afficher plus
 not_found_note: Aucune réponse à ces questions n’a été trouvée dans les sources lues.
+not_seen_note: Aucune réponse à ces questions n’a été trouvée dans les passages vus. Le reste des documents peut en contenir une.
 extractive_note: "Aucun modèle n’est intervenu : chaque constat est une citation. « Cité » signifie qu’il figure mot pour mot dans sa source, non qu’il est vrai."
 verified_note: « Vérifié » signifie que chaque affirmation a été confrontée à des citations tirées d’une copie de sa source, non que la source a raison.

@@ -29,6 +29,8 @@ answer: Risposta
 quoted: Citato
 unchecked: Non controllato
 not_found: Non trovato
+not_seen: Assente nei passi visti
+failed_check: Verifica non superata
 judgement: Parere di chi scrive
 calculation: Calcolo
 disagreement: Le fonti discordano
@@ -41,5 +43,6 @@ working_notes: Note di lavoro
 loading: Caricamento…
 more: Mostra altri
 not_found_note: Nelle fonti lette non è stata trovata risposta a queste domande.
+not_seen_note: Nei passi visti non è stata trovata risposta a queste domande. Il resto dei documenti potrebbe contenerla.
 extractive_note: "Nessun modello è intervenuto: ogni risultato è una citazione. «Citato» significa che compare parola per parola nella fonte, non che sia vero."
 verified_note: «Verificato» significa che ogni affermazione è stata confrontata con citazioni tratte da una copia salvata della fonte, non che la fonte abbia ragione.

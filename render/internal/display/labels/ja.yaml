@@ -29,6 +29,8 @@ answer: 回答
 quoted: 引用
 unchecked: 未点検
 not_found: 見つからず
+not_seen: 参照した箇所には記載なし
+failed_check: 検証に不合格
 judgement: 筆者の見解
 calculation: 計算
 disagreement: 出典間の不一致
@@ -41,5 +43,6 @@ working_notes: 作業メモ
 loading: 読み込み中…
 more: さらに表示
 not_found_note: 参照した出典には、これらの問いへの答えは見つかりませんでした。
+not_seen_note: 参照した箇所には、これらの問いへの答えは見つかりませんでした。文書の残りの部分にある可能性があります。
 extractive_note: モデルは使っていません。すべての知見は引用です。「引用」は出典に一字一句あることを示し、真実であることは示しません。
 verified_note: 「検証済み」は、各記述を保存した出典からの引用と照合したことを示し、出典が正しいことは示しません。

@@ -29,6 +29,8 @@ answer: 답변
 quoted: 인용됨
 unchecked: 점검 안 됨
 not_found: 찾지 못함
+not_seen: 살펴본 구절에 없음
+failed_check: 검증을 통과하지 못함
 judgement: 필자의 견해
 calculation: 계산
 disagreement: 출처 간 불일치
@@ -41,5 +43,6 @@ working_notes: 작업 메모
 loading: 불러오는 중…
 more: 더 보기
 not_found_note: 읽은 출처에서 이 질문들의 답을 찾지 못했습니다.
+not_seen_note: 살펴본 구절에서 이 질문들의 답을 찾지 못했습니다. 문서의 나머지 부분에 있을 수 있습니다.
 extractive_note: 모델을 사용하지 않았으며 모든 결과는 인용문입니다. ‘인용됨’은 출처에 그대로 있다는 뜻이며 사실이라는 뜻은 아닙니다.
 verified_note: ‘검증됨’ 표시는 각 진술을 저장된 출처 사본의 인용문과 대조했다는 뜻이며 출처가 옳다는 뜻은 아닙니다.

@@ -29,6 +29,8 @@ answer: Antwoord
 quoted: Geciteerd
 unchecked: Niet nagegaan
 not_found: Niet gevonden
+not_seen: Niet in de bekeken passages
+failed_check: Controle niet doorstaan
 judgement: Oordeel van de schrijver
 calculation: Berekening
 disagreement: Bronnen spreken elkaar tegen
@@ -41,5 +43,6 @@ working_notes: Werknotities
 loading: Laden…
 more: Meer tonen
 not_found_note: Hierop is in de gelezen bronnen geen antwoord gevonden.
+not_seen_note: Hierop is in de bekeken passages geen antwoord gevonden. De rest van de documenten kan er een bevatten.
 extractive_note: "Er kwam geen model aan te pas: elke bevinding is een citaat. ‘Geciteerd’ betekent dat het letterlijk in de bron staat, niet dat het waar is."
 verified_note: ‘Gecontroleerd’ betekent dat elke bewering is vergeleken met citaten uit een bewaarde kopie van de bron, niet dat de bron gelijk heeft.

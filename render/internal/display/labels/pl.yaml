@@ -29,6 +29,8 @@ answer: Odpowiedź
 quoted: Zacytowano
 unchecked: Nie sprawdzono
 not_found: Nie znaleziono
+not_seen: Brak w przejrzanych fragmentach
+failed_check: Nie przeszło weryfikacji
 judgement: Ocena autora
 calculation: Obliczenie
 disagreement: Źródła są sprzeczne
@@ -41,5 +43,6 @@ working_notes: Notatki robocze
 loading: Wczytywanie…
 more: Pokaż więcej
 not_found_note: W przeczytanych źródłach nie znaleziono odpowiedzi na te pytania.
+not_seen_note: W przejrzanych fragmentach nie znaleziono odpowiedzi na te pytania. Może ją zawierać reszta dokumentów.
 extractive_note: "Nie użyto żadnego modelu: każde ustalenie jest cytatem. „Zacytowano” oznacza, że występuje ono dosłownie w źródle, a nie że jest prawdziwe."
 verified_note: „Zweryfikowane” oznacza, że każde stwierdzenie porównano z cytatami z zapisanej kopii źródła, a nie że źródło ma rację.

@@ -29,6 +29,8 @@ answer: Resposta
 quoted: Citado
 unchecked: Não conferido
 not_found: Não encontrado
+not_seen: Não consta dos trechos vistos
+failed_check: Não passou na verificação
 judgement: Opinião do redator
 calculation: Cálculo
 disagreement: As fontes divergem
@@ -41,5 +43,6 @@ working_notes: Notas de trabalho
 loading: Carregando…
 more: Mostrar mais
 not_found_note: Não se encontrou resposta a estas perguntas nas fontes lidas.
+not_seen_note: Não se encontrou resposta a estas perguntas nos trechos vistos. O resto dos documentos pode contê-la.
 extractive_note: "Nenhum modelo participou: cada achado é uma citação. “Citado” significa que consta literalmente da fonte, não que seja verdadeiro."
 verified_note: “Verificado” significa que cada afirmação foi comparada com citações tiradas de uma cópia salva da fonte, não que a fonte esteja certa.

@@ -29,6 +29,8 @@ answer: Yanıt
 quoted: Alıntılandı
 unchecked: Denetlenmedi
 not_found: Bulunamadı
+not_seen: Görülen bölümlerde yok
+failed_check: Denetimden geçemedi
 judgement: Yazarın görüşü
 calculation: Hesaplama
 disagreement: Kaynaklar çelişiyor
@@ -41,5 +43,6 @@ working_notes: Çalışma notları
 loading: Yükleniyor…
 more: Daha fazla göster
 not_found_note: Okunan kaynaklarda bu soruların yanıtı bulunamadı.
+not_seen_note: Görülen bölümlerde bu soruların yanıtı bulunamadı. Belgelerin geri kalanında olabilir.
 extractive_note: "Hiçbir model kullanılmadı: her bulgu bir alıntıdır. “Alıntılandı”, doğru olduğu değil, kaynağında aynen geçtiği anlamına gelir."
 verified_note: “Doğrulandı”, kaynağın haklı olduğu değil, her ifadenin kaynağın kayıtlı kopyasından alınan alıntılarla karşılaştırıldığı anlamına gelir.

@@ -29,6 +29,8 @@ answer: 回答
 quoted: 原文引用
 unchecked: 未经检查
 not_found: 未找到
+not_seen: 已查看的段落中没有
+failed_check: 未通过核查
 judgement: 作者观点
 calculation: 计算
 disagreement: 来源存在分歧
@@ -41,5 +43,6 @@ working_notes: 工作笔记
 loading: 加载中…
 more: 显示更多
 not_found_note: 在已阅读的来源中未找到这些问题的答案。
+not_seen_note: 在已查看的段落中未找到这些问题的答案。文档的其余部分可能有答案。
 extractive_note: 未使用任何模型：每项发现都是引文。“原文引用”表示它逐字见于来源，并不表示它属实。
 verified_note: “已核实”表示每项陈述都已与来源存档中的引文核对，并不表示来源本身正确。
