@@ -165,7 +165,7 @@ func (e *Evidence) tablePassage(rows []int, quoted bool) Passage {
 	}
 	p := e.passage(span, quoted)
 	p.Text, p.Table = strings.Join(lines, "\n"), table
-	if sheet, _, ok := strings.Cut(p.Place, "row "); ok && len(rows) > 1 {
+	if sheet, ok := strings.CutSuffix(strings.TrimRight(p.Place, "0123456789"), "row "); ok && len(rows) > 1 {
 		numbers := make([]string, len(rows))
 		for n, i := range rows {
 			numbers[n] = strings.TrimPrefix(blocks[i].Place, sheet+"row ")

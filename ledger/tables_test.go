@@ -12,14 +12,14 @@ import (
 var gates = text.Compose([]text.Block{
 	{Text: "Gates are timed. Both lag.[1] The pond holds 10^6 litres."},
 	{Kind: text.Caption, Text: "Delay"},
-	{Kind: text.Row, Place: "sheet A, row 2", Text: "| North | South"},
-	{Kind: text.Row, Place: "sheet A, row 3", Text: "Neap | 6% | 5%"},
-	{Kind: text.Row, Place: "sheet A, row 4", Text: "Spring | 8% |"},
+	{Kind: text.Row, Place: "sheet Borrow list, row 2", Text: "| North | South"},
+	{Kind: text.Row, Place: "sheet Borrow list, row 3", Text: "Neap | 6% | 5%"},
+	{Kind: text.Row, Place: "sheet Borrow list, row 4", Text: "Spring | 8% |"},
 })
 
 func TestAQuoteFromATableIsWholeRows(t *testing.T) {
 	evidence := NewEvidence(gates)
-	want := contracts.Setting{Place: "sheet A, row 4", Table: &contracts.QuotedTable{
+	want := contracts.Setting{Place: "sheet Borrow list, row 4", Table: &contracts.QuotedTable{
 		Caption: "Delay", Header: []string{"", "North", "South"}, Rows: [][]string{{"Spring", "8%", ""}},
 	}}
 	const rows = "| North | South\nSpring | 8% |"
@@ -29,7 +29,7 @@ func TestAQuoteFromATableIsWholeRows(t *testing.T) {
 		}
 	}
 	got := evidence.Passages("North lags by 6% and 8%.", "8%", 100)[0]
-	if got.Text != "| North | South\nNeap | 6% | 5%\nSpring | 8% |" || got.Place != "sheet A, rows 3, 4" || !evidence.HasTable(*got.Table) {
+	if got.Text != "| North | South\nNeap | 6% | 5%\nSpring | 8% |" || got.Place != "sheet Borrow list, rows 3, 4" || !evidence.HasTable(*got.Table) {
 		t.Errorf("got %+v", got)
 	}
 	for _, swapped := range []contracts.QuotedTable{
