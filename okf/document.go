@@ -36,7 +36,7 @@ type Document struct {
 }
 
 // Parse reads the bytes of the file at path. It never fails: whatever is wrong
-// is in the document's Problems, and see [Document.Err]. It knows nothing of git, as [History.Parse] does.
+// is in the document's Problems, and see [Document.Err]. Unlike [History.Parse], it does not ask git which reviews still count.
 func Parse(path string, data []byte) *Document {
 	d := &Document{Path: path, BodyLine: 1}
 	content, err := decodePage(data)

@@ -122,8 +122,8 @@ func (h *History) read(heads []string) reviewedTexts {
 	return reviewed
 }
 
-// noteReviews is called for a page's versions from the newest on, so the oldest to have a
-// review has the last word. A review that a person put back dates from when they did.
+// noteReviews records the text that each review was about: that of the oldest version to have the review.
+// It is given the versions newest first. If one had retired a review that a person later put back, older ones are passed over.
 func noteReviews(version *Document, reviewed map[string]string, putBack map[string]bool) {
 	for _, review := range version.Reviews.All {
 		if id := review.id(); !putBack[id] {

@@ -94,26 +94,30 @@ func (d *Document) readReviews() {
 	d.Verified = d.Reviews.Current()
 }
 
-var (
-	// wikiLines matches what a wiki writes onto a page by itself: its lines of links, and its notices.
-	wikiLines = text.Pattern(`(?m)^(\*\*(See also|Source):\*\*([ ,·]|\*\*(Up|Next):\*\*|\[(\\.|[^\]\\])*\]\(/\S*\))+|> \*\*Contradiction:\*\* .*)$`)
-	// meaningfulMarks turns markup that strikes or ticks words into text, so that it is not dropped with the rest.
-	meaningfulMarks = strings.NewReplacer("~", "∼", "<del", "∼<del", "<s>", "∼<s>", "<strike", "∼<strike", "[x]", "☑")
-)
+// wikiLines matches what a wiki writes onto a page by itself: its lines of links, and its comments about sources.
+var wikiLines = text.Pattern(`(?m)^(\*\*(See also|Source):\*\*([ ,·]|\*\*(Up|Next):\*\*|\[(\\.|[^\]\\])*\]\(/\S*\))+` +
+	`|<!-- (from source \S+ |end of source \S+ (@?\w{8} )*|repeats \w+ as \w+ |)-->)\r?$`)
 
-// Fingerprint identifies what the page says: its title, its description, its words and the
-// web addresses that it links to. Layout does not count, nor where a link leads inside the bundle.
+// Fingerprint identifies what the page says: its title, its description and its Markdown, markup
+// included. Spacing outside code does not count, nor does linking words to another file of the bundle.
 // Pages store it, so it must stay the same from one version of this package to the next.
 func (d *Document) Fingerprint() string {
-	body := []byte(meaningfulMarks.Replace(wikiLines().ReplaceAllString(d.Body, "")))
-	said := []string{d.Title, "|", d.Description, "|"}
-	for _, block := range markdown.Blocks(body) {
+	body := wikiLines().ReplaceAllString(d.Body, "")
+	var unlink []markdown.Edit
+	for _, link := range markdown.Scan([]byte(body)).Links {
+		if isURL(link.Target) {
+			continue
+		}
+		target := markdown.Edit{Start: link.Start, End: link.End}
+		if link.Form == markdown.Inline && !link.Image && strings.HasSuffix(body[:link.Start], "](") && strings.HasPrefix(body[link.End:], ")") {
+			target.Start, target.End = link.Start-len("]("), link.End+len(")")
+			unlink = append(unlink, markdown.Edit{Start: link.Offset, End: link.Offset + len("[")})
+		}
+		unlink = append(unlink, target)
+	}
+	said := []string{d.Title, d.Description, text.OneLine(markdown.Apply(body, unlink))}
+	for _, block := range markdown.Blocks([]byte(body)) { // these keep the indentation of code
 		said = append(said, block.Text)
 	}
-	for _, link := range markdown.Scan(body).Links {
-		if isURL(link.Target) && link.Form != markdown.Definition {
-			said = append(said, link.Target)
-		}
-	}
-	return disk.Digest([]byte(text.OneLine(strings.Join(said, " "))))[:16]
+	return disk.Digest([]byte(strings.Join(said, "\x00")))[:16]
 }

@@ -289,3 +289,22 @@ func BenchmarkServe(b *testing.B) {
 		})
 	}
 }
+
+func TestServeHoldsAnAnswerToTheCapAndSaysWhatToDo(t *testing.T) {
+	s := newShell(t, fakeprovider.Script{})
+	s.write("kb/index.md", "# Contents\n")
+	s.write("kb/log.md", "# Log\n")
+	s.write("kb/refunds.md", "---\ntype: Note\nverified: {by: 'human:ana', at: 2026-01-02T00:00:00Z, of: 52084d-0}\n---\n# Refunds\n\nA refund takes two weeks.\n")
+	for _, config := range []string{".config", "Library/Application Support"} {
+		s.write(config+"/compendium/profiles/unpriced.yaml", "extends: production\nmodel: novel\n")
+		s.write(config+"/compendium/profiles/dear.yaml", "extends: production\nmodel: novel\nprices:\n  novel: {input: 9000, output: 9000}\n")
+	}
+	server := s.serve()
+	for profile, cause := range map[string]string{"unpriced": "novel has no price", "dear": "of the $5.00 cap"} {
+		server.post("find", form("once", profile, "q", "How long does a refund take?", "profile", profile)).want(http.StatusOK, cause, "compendium ask", "two weeks")
+	}
+	if billed := s.Billed(); len(billed) > 0 {
+		t.Errorf("%d calls were billed", len(billed))
+	}
+	server.get("page/kb/refunds.md").want(http.StatusOK, "edited since its review").lacks("human-reviewed")
+}

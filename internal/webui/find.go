@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"path"
@@ -168,7 +169,11 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) error {
 		if c.Index == nil {
 			return search.Answer{}, errNoPage
 		}
-		return c.Ask(s.jobs.ctx, query, search.AskOptions{Model: client, CallTokens: client.CallTokens()})
+		answer, err := c.Ask(s.jobs.ctx, query, search.AskOptions{Model: client, CallTokens: client.CallTokens()})
+		if errors.Is(err, pricing.ErrCap) {
+			err = fmt.Errorf(`%w (that option belongs to "compendium ask", in a terminal; here each answer has the default cap)`, err)
+		}
+		return answer, err
 	})
 	_, _ = written() // the page shows the answer, or the error
 	http.Redirect(w, r, s.href("find")+"?"+url.Values{"q": {query}, "answer": {ticket}}.Encode(), http.StatusSeeOther)
