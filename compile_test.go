@@ -374,3 +374,61 @@ func TestSyncRemembersTheProfileAndLetsNoWikiChooseAService(t *testing.T) {
 	wantEqual(t, "waits for the agent", errors.As(err, new(*compendium.StoppedError)), true)
 	l.wantBilled(2)
 }
+
+func TestSyncContinuesACompileWhereverItStopped(t *testing.T) {
+	sound := compiler(nil).Answer
+	l := newWikiLab(t, script{Answer: func(c call, a *answer) {
+		sound(c, a)
+		a.Usage.OutputTokens = c.MaxOutputTokens
+	}})
+	l.addDocuments(3)
+	l.config.MaxCost = pricing.Dollars(0.2)
+	_, err := l.compile()
+	// Each cap has room for about one more call, so it also stops while only the summary is left.
+	for usd := 0.3; err != nil && usd < 2; usd += 0.1 {
+		l.config.MaxCost = pricing.Dollars(usd)
+		_, err = l.sync("")
+	}
+	wantEqual(t, "error", err, nil)
+	l.wantBilled(6)
+	l.wantSound()
+	wantText(t, read(t, l.path("kb/concepts/owners.md")), "**Summary:**")
+	runs, _ := filepath.Glob(l.path("kb/.compendium/runs/*.research.json"))
+	wantEqual(t, "runs", len(runs), 1)
+}
+
+func TestACompileThatTakesOverBuysNothingTwiceAndEndsTheOldRun(t *testing.T) {
+	for _, force := range []bool{false, true} {
+		sound := compiler(nil).Answer
+		l := newWikiLab(t, script{Answer: func(c call, a *answer) {
+			sound(c, a)
+			a.Usage.OutputTokens = 10_000
+		}})
+		l.useProfile("extends: production\nlimits:\n  context_tokens: 4096\n")
+		var long strings.Builder
+		for i := range 30 {
+			fmt.Fprintf(&long, "## Step %d\n\nThen%s %[1]d.\n\n", i, strings.Repeat(" do this", 30))
+		}
+		write(t, l.path("docs/long.md"), long.String())
+		write(t, l.path("docs/a.md"), "# Cars\n\nThere are none.\n")
+		l.config.Profile, l.config.Force, l.config.MaxCost = l.Profile, force, pricing.Dollars(0.2)
+		first, err := l.compile()
+		l.stopsFor(contracts.StopCap)(first, err)
+		l.wantBilled(2) // the short document, and a stretch of the long one
+
+		write(t, l.path("docs/runbook.md"), strings.Replace(runbook, "30 s", "45 s", 1))
+		l.config.MaxCost = pricing.NoCap
+		l.done(l.compile())
+		l.Runtime.MaxCost = pricing.NoCap
+		l.done(compendium.Recover(t.Context(), first.Sidecar, compendium.Recovery{Runtime: l.Runtime}))
+		l.wantSound()
+		var offered string
+		for _, billed := range l.Billed() {
+			_, blocks, _ := strings.Cut(billed.Input, `"blocks":`)
+			offered += blocks
+		}
+		for words, want := range map[string]int{"# Cars": 1, `## Step 0"`: 1, "## Step 29": 1, "30 s": 0} {
+			wantEqual(t, "offers of "+words, strings.Count(offered, words), want)
+		}
+	}
+}

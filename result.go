@@ -8,7 +8,6 @@ import (
 
 	"github.com/shopspring/decimal"
 
-	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -211,7 +210,7 @@ func (r *Result) addCompiled(dir string, now journal.Run) (err error) {
 	request, w := *now.Request.Compile, &wiki.Wiki{Dir: dir}
 	c := &Compiled{Wiki: dir, NoCommit: request.NoCommit, Unchanged: request.Unchanged}
 	r.Compiled = c
-	c.Passes, c.Coverage = compile.Account(activities.SavedBy(now), request)
+	c.Passes, c.Coverage = compile.Account(compile.SavedBy(now), request)
 	for _, pass := range c.Passes {
 		r.Warnings, c.Hash = append(r.Warnings, pass.Notes...), pass.After
 	}

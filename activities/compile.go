@@ -2,7 +2,6 @@ package activities
 
 import (
 	"context"
-	"encoding/json"
 	"path/filepath"
 
 	"compendium/contracts"
@@ -10,11 +9,6 @@ import (
 	"compendium/internal/paid"
 	"compendium/internal/wiki/compile"
 )
-
-// SavedBy returns the outputs of a run as a compile reads them.
-func SavedBy(run journal.Run) compile.Saved {
-	return func(key contracts.Key) json.RawMessage { return run.Checkpoints[key].Output }
-}
 
 // compiling runs one stage of a compile, whose documents each worker reads once.
 func (a *Activities) compiling(ctx context.Context, ref Run, outcome *Outcome, work func(*stage, *compile.Run) error) error {
@@ -46,7 +40,7 @@ type UnsettledResult struct {
 // Unsettled finds the documents that are still to be folded in.
 func (a *Activities) Unsettled(ctx context.Context, in UnsettledInput) (out UnsettledResult, err error) {
 	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
-		for _, pass := range run.Unsettled(SavedBy(s.run)) {
+		for _, pass := range run.Unsettled(compile.SavedBy(s.run)) {
 			out.Documents = append(out.Documents, pass.Document)
 		}
 		out.Merges = !run.ByHeadings
@@ -67,7 +61,7 @@ type PlaceResult struct{ Outcome }
 // Place asks where the next stretch of a document belongs, and is run again until the pass has no question left.
 func (a *Activities) Place(ctx context.Context, in PlaceInput) (out PlaceResult, err error) {
 	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
-		q, err := run.Ask(SavedBy(s.run), compile.Pass{Document: in.Document, Number: in.Pass}, func(input contracts.CompilerInput) int {
+		q, err := run.Ask(compile.SavedBy(s.run), compile.Pass{Document: in.Document, Number: in.Pass}, func(input contracts.CompilerInput) int {
 			return spare(s, contracts.Compiler, input)
 		})
 		if q == nil {
@@ -111,9 +105,9 @@ type FoldResult struct {
 func (a *Activities) Fold(ctx context.Context, in FoldInput) (out FoldResult, err error) {
 	pass := compile.Pass{Document: in.Document, Number: in.Pass}
 	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
-		err := derive(s, pass.Key(), func() (contracts.PassResult, error) { return run.Fold(ctx, SavedBy(s.run), pass) })
+		err := derive(s, pass.Key(), func() (contracts.PassResult, error) { return run.Fold(ctx, compile.SavedBy(s.run), pass) })
 		if err == nil {
-			out.Settled, err = run.Settled(SavedBy(s.run), pass)
+			out.Settled, err = run.Settled(compile.SavedBy(s.run), pass)
 		}
 		return err
 	})

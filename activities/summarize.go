@@ -32,7 +32,7 @@ func (a *Activities) Merged(ctx context.Context, in MergedInput) (out MergedResu
 // mergedPages are chosen once, so that a saved summary stays with its evidence.
 func (s *stage) mergedPages(run *compile.Run) ([]compile.Merged, error) {
 	err := derive(s, contracts.StageMerged.Key(), func() ([]compile.Merged, error) {
-		_, coverage := compile.Account(SavedBy(s.run), run.Compile)
+		_, coverage := compile.Account(compile.SavedBy(s.run), run.Compile)
 		return run.Unsummarized(coverage)
 	})
 	if err != nil {

@@ -243,3 +243,50 @@ func TestSyncBringsBackTextThatWasTakenOffASharedPage(t *testing.T) {
 	p.has("sources/a.md", "It retries twice.")
 	equal(t, p.bundle().Page("sources/a").Status, okf.Deprecated)
 }
+
+func TestAnArchivedSourceComesBackWithItsPages(t *testing.T) {
+	for _, archive := range []func(p project){
+		func(p project) { p.ok(p.Archive(t.Context(), "sources/gateway", "")) },
+		func(p project) { p.editPage("sources/gateway.md", "tags:", "status: deprecated\ntags:"); p.sync() },
+	} {
+		for _, first := range []func(p project){
+			func(p project) { p.place("gateway.md", runbook, nil) },
+			func(p project) { p.compile(p.write("docs/gateway.md", runbook)) },
+		} {
+			p := newProject(t)
+			first(p)
+			archive(p)
+			p.has(shared, "status: deprecated")
+			equal(t, p.drift().Drifted(), false)
+			p.editPage("sources/gateway.md", "status: deprecated\n", "")
+			p.sync()
+			p.has(shared, "twice", "!deprecated")
+			p.has("sources/gateway.md", "!deprecated", "!archived")
+			equal(t, p.drift().Drifted(), false)
+		}
+	}
+}
+
+func TestForgettingPurgesEveryCache(t *testing.T) {
+	p, home, elsewhere := disputed(t), t.TempDir(), t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", home)
+	t.Setenv("HOME", home)
+	t.Setenv("LocalAppData", home)
+	t.Chdir(elsewhere)
+	user, err := os.UserCacheDir()
+	p.must(err)
+	stays := map[string]bool{
+		filepath.Join(user, "compendium/bundles/of-another-version"): false, filepath.Join(user, "compendium/sources"): false,
+		filepath.Join(p.root, ".compendium-cache"): false, filepath.Join(p.Dir, "concepts/.compendium-cache"): false,
+		filepath.Join(elsewhere, ".compendium-cache"): false, filepath.Join(user, "compendium/profiles"): true,
+	}
+	for dir := range stays {
+		p.must(errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "file"), []byte(runbook), 0o600)))
+	}
+	p.ok(p.Forget(t.Context(), "sources/a"))
+	for dir, want := range stays {
+		if _, err := os.Stat(dir); (err == nil) != want {
+			t.Errorf("%s: %v", dir, err)
+		}
+	}
+}

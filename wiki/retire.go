@@ -70,7 +70,7 @@ func (w *Wiki) Forget(ctx context.Context, source string) (Change, error) {
 	if err != nil || w.DryRun {
 		return change, err
 	}
-	notes, err := w.store().Purge(left.Names, left.Passages)
+	notes, err := w.store().Purge(left.Project, left.Names, left.Passages)
 	change.Notes = slices.Concat(change.Notes, notes, []string{
 		"git's history, and every clone, still has this source's text; change any secret in it, and to erase it there use a tool such as git filter-repo",
 	})

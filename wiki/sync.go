@@ -135,7 +135,7 @@ func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, opti
 	if err != nil {
 		return err
 	}
-	needed := Recompile{found.Files(), found.ByModel, store.NoCommit, found.Profiles}
+	needed := Recompile{found.Files, found.ByModel, store.NoCommit, found.Profiles}
 	if options.Check != nil && len(needed.Files) > 0 && !store.DryRun {
 		err = options.Check(ctx, needed)
 	}
@@ -152,11 +152,15 @@ func (s *Synced) followSources(ctx context.Context, store *wikistore.Store, opti
 			s.Notes = append(s.Notes, fmt.Sprintf("skipped %s: %s", cmp.Or(strings.Join(kind.Names, ", "), text.Count(kind.Count, "file")), kind.Reason))
 		}
 	}
-	if err := s.add(store.Change(ctx, found.Draft)); err != nil || store.DryRun || len(found.Documents) == 0 {
+	if err := s.add(store.Change(ctx, found.Draft)); err != nil || store.DryRun {
 		return err
 	}
-	if options.Compile != nil {
+	if options.Compile != nil && len(needed.Files) > 0 {
 		return options.Compile(ctx, needed)
+	}
+	notes, err = found.EndOvertaken()
+	if s.Notes = append(s.Notes, notes...); err != nil || len(found.Documents) == 0 {
+		return err
 	}
 	jobs := make([]compile.Job, len(found.Documents))
 	for i, doc := range found.Documents {

@@ -78,7 +78,7 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 		},
 		Compile: func(ctx context.Context, needed wiki.Recompile) error { return o.compile(ctx, cmd, needed, &report) },
 	})
-	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil {
+	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil && (o.json || len(report.Files) == 0) {
 		return wikiError(err)
 	}
 	if o.json {

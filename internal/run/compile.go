@@ -3,14 +3,13 @@ package run
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/model/backends"
@@ -57,37 +56,42 @@ func (c Compile) fold(ctx context.Context, w *wikistore.Store, survey compile.Su
 		Documents: len(survey.Documents), Unchanged: len(survey.Found) - len(survey.Documents),
 		Passes: c.Passes, NoCommit: c.NoCommit, ByHeadings: chosen.Offline(), Profile: chosen.Name,
 	}
-	// Runs of the same request share a name, so that paid work is found again. The digest covers which files were read.
-	nameWith := func(named string) string {
-		identity := sha256.Sum256(fmt.Appendln(nil, survey.Digest, named, c.Passes, c.Force, c.NoCommit))
-		return filepath.Join(w.RunsDir(), fmt.Sprintf("compile-%x-", identity[:6]))
+	if base, ok := survey.Continues(*request.Compile, chosen.Name); ok && !c.DryRun {
+		notes, err := survey.Record(ctx)
+		if err != nil {
+			return nil, err
+		}
+		options.notify(append(notes, "continuing the unfinished compile of these documents")...)
+		return resume(ctx, base, Recovery{}, options, false)
 	}
-	name := nameWith(chosen.Name)
-	isSame := func(run journal.Listing) bool { // a run of the default profile may also go by no profile's name
-		return run.Resumable && (strings.HasPrefix(string(run.Base), name) || chosen.Name == profile.Default && strings.HasPrefix(string(run.Base), nameWith("")))
-	}
-	runs, _ := journal.List(w.RunsDir()) // there may be none yet
-	if i := slices.IndexFunc(runs, isSame); i >= 0 && !c.DryRun {
-		options.notify("continuing the unfinished compile of these documents")
-		return resume(ctx, runs[i].Base, Recovery{}, options, false)
+	record := func() ([]string, error) {
+		ended, err := survey.EndOvertaken()
+		if options.notify(ended...); err != nil {
+			return nil, err
+		}
+		return survey.Record(ctx)
 	}
 	if c.DryRun || len(survey.Documents) == 0 {
 		outcome := &Outcome{Run: journal.Run{Request: request}}
 		if !c.DryRun {
-			outcome.Warnings, err = survey.Record(ctx)
+			outcome.Warnings, err = record()
 		}
 		return outcome, err
 	}
+	// Two commands that begin the same work at once choose the same name, and only one can claim it.
+	name := filepath.Join(w.RunsDir(), "compile-"+disk.Digest(fmt.Append(nil, survey.Found))[:12]+"-")
 	base := journal.Base(name + "1")
 	for n := 2; exists(base.State()) || exists(base.Trace()); n++ {
 		base = journal.Base(fmt.Sprint(name, n))
 	}
 	save := func() (string, error) {
-		notes, err := survey.Record(ctx)
-		if options.notify(notes...); err != nil {
+		hash, err := survey.Save(base.Sources())
+		if err != nil {
 			return "", err
 		}
-		return survey.Save(base.Sources())
+		notes, err := record()
+		options.notify(notes...)
+		return hash, err
 	}
 	return launch{Order: Order{Request: request, Profile: c.Profile}, base: base, save: save}.start(ctx, options)
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // LocalCache is the folder, in the working folder, that holds the cache when the
@@ -15,13 +16,44 @@ const LocalCache = ".compendium-cache"
 // CacheDir names the program's folder for one kind of data that can be made
 // again. It does not create it.
 func CacheDir(kind string) (string, error) {
-	base, err := os.UserCacheDir()
-	if base = filepath.Join(base, "compendium"); err != nil || !isWritable(base) {
+	base, err := userCache()
+	if err != nil || !isWritable(base) {
 		if base, err = localCache(); err != nil {
 			return "", err
 		}
 	}
 	return filepath.Join(base, kind), nil
+}
+
+func userCache() (string, error) {
+	base, err := os.UserCacheDir()
+	return filepath.Join(base, "compendium"), err
+}
+
+// RemoveCaches deletes these kinds from the user's cache, and each [LocalCache] in the working
+// folder, above it, and anywhere in project. It returns the folders that it could not delete.
+func RemoveCaches(project string, kinds ...string) (left []string) {
+	remove := func(dir string) {
+		if _, err := os.Lstat(dir); err == nil && os.RemoveAll(dir) != nil && !slices.Contains(left, dir) {
+			left = append(left, dir)
+		}
+	}
+	if dir, err := userCache(); err == nil {
+		for _, kind := range kinds {
+			remove(filepath.Join(dir, kind))
+		}
+	}
+	for dir := RealPath("."); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		remove(filepath.Join(dir, LocalCache))
+	}
+	_ = filepath.WalkDir(project, func(dir string, entry fs.DirEntry, err error) error { // the visitor never fails
+		if err == nil && entry.IsDir() && entry.Name() == LocalCache {
+			remove(dir)
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return left
 }
 
 // isWritable tries, since a sandbox refuses what the permissions allow.

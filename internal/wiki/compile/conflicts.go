@@ -52,7 +52,8 @@ func (r *register) conflicts(page *okf.Document) (found []Conflict) {
 	return found
 }
 
-// claimAmong returns, of the blocks above the notice, the one that the source gave with it, or else a person's rewording of that.
+// claimAmong finds the contradicting block among those above the flag's notice: the one that the source
+// put before the notice or, if a person has reworded that, the block just above, if it is on the same subject.
 func (c Conflict) claimAmong(above []blocks.Block, part blocks.Part) blocks.Block {
 	given := append(part.Preceding(c.Flag.Notice), c.Block)
 	for _, b := range slices.Backward(above) {
@@ -62,12 +63,15 @@ func (c Conflict) claimAmong(above []blocks.Block, part blocks.Part) blocks.Bloc
 			break
 		}
 	}
-	if last := len(above) - 1; last >= 0 && above[last].States() && above[last].Start != c.Old.Start && !part.Gave(above[last]) {
-		if b, share := blocks.Closest(c.Old, above[last:]); share >= blocks.Alike {
-			return b
-		}
+	if last := len(above) - 1; last >= 0 && above[last].States() && above[last].Start != c.Old.Start && !part.Gave(above[last]) && areAlike(c.Old, above[last]) {
+		return above[last]
 	}
 	return blocks.Block{}
+}
+
+func areAlike(a, b blocks.Block) bool {
+	_, share := blocks.Closest(a, []blocks.Block{b})
+	return share >= blocks.Alike
 }
 
 // SettleFlags returns a function that takes off a page each flag that has lost a side, with its notice.
@@ -77,7 +81,7 @@ func SettleFlags(b *okf.Bundle) func(page []byte) ([]byte, error) {
 	return func(page []byte) ([]byte, error) { return r.settleFlags(page, nil) }
 }
 
-// settleFlags is [SettleFlags], where a passage may also have given way to one of the corrected blocks.
+// settleFlags is [SettleFlags] during a correction: a flag may also follow its passage to one of the corrected blocks.
 func (r *register) settleFlags(page []byte, corrected []blocks.Block) ([]byte, error) {
 	doc := okf.Parse("page.md", page)
 	conflicts := r.conflicts(doc)
@@ -115,8 +119,8 @@ func (r *register) settleFlags(page []byte, corrected []blocks.Block) ([]byte, e
 	return wikistore.SetList(page, okf.ContradictionsKey, flags)
 }
 
-// following returns the conflict with the candidate that has taken its passage's place, if that still disagrees.
-// The notice quotes how the passage began.
+// following looks among the candidates for the new wording of a passage that is gone, and takes it if
+// it still disagrees. All that is left of the old wording is its opening, which the notice quotes.
 func (c Conflict) following(candidates []blocks.Block) Conflict {
 	_, quote, _ := strings.Cut(c.Notice.Plain(), "“")
 	was := blocks.Block{Text: quote[:max(strings.LastIndex(quote, "”"), 0)]}
@@ -141,8 +145,8 @@ func agreesNow(was, now, other blocks.Block) bool {
 	return now.Words() == other.Words() || agree(now) && !agree(was)
 }
 
-// carryFlags keeps the contradictions that a model found between a source and the page, since
-// it is not asked about them again. With no model, a flag also stays with its block's correction.
+// carryFlags keeps a corrected source's flags on its unchanged blocks, since no model is asked
+// about those again. If no model is asked at all, a flag also passes to its block's new version.
 func (r *revision) carryFlags() {
 	if r.l.doc.Kept == nil {
 		return
@@ -152,15 +156,14 @@ func (r *revision) carryFlags() {
 		if c.Source != r.l.source.id || c.Claim != "" || !c.HasBothSides() {
 			continue
 		}
-		at := slices.IndexFunc(r.t.blocks, func(i int) bool {
-			_, share := blocks.Closest(c.New, all[i:i+1])
-			isReworded := share >= blocks.Alike && !r.part.Gave(c.New) && slices.Contains(r.part.Missing(), all[i].Print())
-			isCorrected := func(fix correction) bool {
+		isClaim := func(i int) bool {
+			isReworded := areAlike(c.New, all[i]) && !r.part.Gave(c.New) && slices.Contains(r.part.Missing(), all[i].Print())
+			isCorrected := !r.l.asked && slices.ContainsFunc(r.l.corrections(), func(fix correction) bool {
 				return fix.now == i && fix.was.Words() == c.New.Words() && !agreesNow(fix.was, all[i], c.Old)
-			}
-			return r.l.contradicts[i] == "" && (all[i].Words() == c.New.Words() || isReworded || !r.l.asked && slices.ContainsFunc(r.l.corrections(), isCorrected))
-		})
-		if at >= 0 {
+			})
+			return r.l.contradicts[i] == "" && (all[i].Words() == c.New.Words() || isReworded || isCorrected)
+		}
+		if at := slices.IndexFunc(r.t.blocks, isClaim); at >= 0 {
 			r.l.contradicts[r.t.blocks[at]] = c.Passage
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/markdown"
 	"compendium/internal/base/text"
@@ -38,6 +39,8 @@ type Document struct {
 	Kept *Kept `json:"kept,omitempty"`
 	// ByHeadings marks a document whose headings gave it its pages. They go on doing so under any profile.
 	ByHeadings bool `json:"by_headings,omitempty"`
+	// Replies are what a model said about this very text, in a run that was stopped.
+	Replies []contracts.WikiEdits `json:"replies,omitempty"`
 
 	once   sync.Once
 	blocks []blocks.Block

@@ -145,15 +145,15 @@ type project struct {
 	versioned bool
 }
 
-func (s *surveyor) project(ctx context.Context) project {
-	p := project{dir: filepath.Dir(s.root)}
-	if top, err := s.wiki.Git(ctx, nil, "rev-parse", "--show-toplevel"); err == nil && disk.RealPath(strings.TrimSpace(top)) != s.root {
-		p = project{disk.RealPath(strings.TrimSpace(top)), true}
+func (p place) project(ctx context.Context, w *wikistore.Store) project {
+	found := project{dir: filepath.Dir(p.root)}
+	if top, err := w.Git(ctx, nil, "rev-parse", "--show-toplevel"); err == nil && disk.RealPath(strings.TrimSpace(top)) != p.root {
+		found = project{disk.RealPath(strings.TrimSpace(top)), true}
 	}
-	if home, err := os.UserHomeDir(); filepath.Dir(p.dir) == p.dir || err == nil && disk.RealPath(home) == p.dir {
+	if home, err := os.UserHomeDir(); filepath.Dir(found.dir) == found.dir || err == nil && disk.RealPath(home) == found.dir {
 		return project{}
 	}
-	return p
+	return found
 }
 
 // holds reports whether a file is in the project and in no dot-folder. Anyone may have written
@@ -166,7 +166,9 @@ func (p project) holds(file string) bool {
 // Followed is a survey of all that a wiki follows.
 type Followed struct {
 	Survey
-	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of the documents.
+	// Files are those to compile: the survey's documents, and those of any compile that was stopped.
+	Files []string
+	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of the files.
 	ByModel bool
 	// Profiles are those that the sources' pages name.
 	Profiles []string
@@ -181,7 +183,7 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, p
 		return Followed{}, err
 	}
 	s.syncing, s.follow = true, slices.Clone(s.folders)
-	found, project := Followed{}, s.project(ctx)
+	found, project := Followed{}, s.project(ctx, w)
 	named := slices.Concat(s.folders, s.files)
 	mayRead := func(origin string) bool {
 		return project.holds(s.file(origin)) || slices.ContainsFunc(named, func(name string) bool { return isInside(s.file(origin), s.file(name)) })
@@ -194,7 +196,17 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, p
 			inputs = append(inputs, s.file(origin))
 		}
 	}
-	for _, line := range w.Lines(wikistore.FollowedName) {
+	folders := w.Lines(wikistore.FollowedName)
+	for _, run := range s.stopped { // the wiki does not know yet of all that it was given
+		for _, doc := range run.left {
+			if doc.Folder == "" {
+				add(doc.Origin)
+			} else if !slices.Contains(folders, doc.Folder) {
+				folders = append(folders, doc.Folder)
+			}
+		}
+	}
+	for _, line := range folders {
 		if !strings.HasPrefix(line, forgottenPrefix) {
 			add(line)
 			s.folders = append(s.folders, line)
@@ -227,6 +239,16 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, p
 	}
 	err = s.compare(ctx, documents, func(rec *record) bool { return mayRead(rec.origin) && s.isDeleted(ctx, rec, project) })
 	found.Survey, found.ByModel = s.Survey, found.ByModel && slices.ContainsFunc(s.Documents, (*Document).asksModel)
+	for _, doc := range s.Documents {
+		found.Files = append(found.Files, s.file(doc.Origin))
+	}
+	for _, run := range s.stopped {
+		for _, file := range s.filesOf(run) {
+			if found.ByModel = found.ByModel || !run.Request.Compile.ByHeadings; !slices.Contains(found.Files, file) {
+				found.Files = append(found.Files, file)
+			}
+		}
+	}
 	return found, err
 }
 
@@ -239,13 +261,4 @@ func (s *surveyor) isDeleted(ctx context.Context, rec *record, p project) bool {
 		return commit != ""
 	}
 	return p.versioned && isInside(s.file(rec.origin), p.dir) || s.exists(cmp.Or(folder, path.Dir(rec.origin)))
-}
-
-// Files returns the paths of the survey's documents.
-func (s Survey) Files() []string {
-	p, files := place{disk.RealPath(s.wiki.Dir)}, make([]string, len(s.Documents))
-	for i, doc := range s.Documents {
-		files[i] = p.file(doc.Origin)
-	}
-	return files
 }

@@ -24,6 +24,8 @@ type Forgotten struct {
 	Names []string
 	// Passages are its blocks, in every version.
 	Passages []string
+	// Project is the folder around the wiki in which commands may have left caches.
+	Project string
 }
 
 // forgetting is a change that removes one source.
@@ -67,6 +69,7 @@ func Forget(d *wikistore.Draft, name string) (left Forgotten, err error) {
 		err = d.AddLines(wikistore.FollowedName, forgottenPrefix+rec.origin)
 	}
 	left.Names = append(slices.Collect(maps.Keys(f.edited)), strconv.Quote(rec.origin))
+	left.Project = cmp.Or(f.project(d.Context, d.Store).dir, f.root)
 	d.Log("Removal", "the source "+wikistore.Escaped(rec.id)+" was forgotten", "")
 	return left, cmp.Or(err, f.unlink())
 }
@@ -115,9 +118,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		}
 	}
 	if page.Path == rec.page { // what a person wrote on it becomes a note
-		for _, key := range []string{originKey, compiledKey, placedByKey, placedWithKey, carriedKey, wikistore.GaveKey} {
-			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
-		}
+		r.DeleteKeys(originKey, compiledKey, placedByKey, placedWithKey, archivedKey, carriedKey, wikistore.GaveKey)
 		wikistore.SetKey(&r.PageEditor, "type", "Note")
 	}
 	switch now := okf.Parse(page.Path, r.Data); {

@@ -48,30 +48,31 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 	for _, fix := range l.findCorrections() {
 		replaced[fix.now] = fix.was
 	}
-	kept, near, unchanged := &Kept{}, make([]home, len(all)), make([]bool, len(all))
+	// A corrected block takes the page of the block that it replaces, and an unchanged one the whole of its old home.
+	kept, homes, unchanged := &Kept{}, make([]home, len(all)), make([]bool, len(all))
 	for i, b := range all {
-		if homes := byText[replaced[i].Text]; len(homes) > 0 {
-			near[i].page = homes[0].page
-		} else if homes := byText[b.Text]; len(homes) > 0 {
-			near[i], byText[b.Text] = homes[0], homes[1:]
-			unchanged[i] = near[i] != home{} && !near[i].moved
+		if old := byText[replaced[i].Text]; len(old) > 0 {
+			homes[i].page = old[0].page
+		} else if old := byText[b.Text]; len(old) > 0 {
+			homes[i], byText[b.Text] = old[0], old[1:]
+			unchanged[i] = homes[i] != home{} && !homes[i].moved
 		}
 	}
-	for i, h := range near {
+	isTopic := func(page string) bool { return page != "" && page != rec.page }
+	for i, h := range homes {
 		span := contracts.BlockSpan{First: i + 1, Last: i + 1}
-		switch _, share := blocks.Closest(replaced[i], all[i:i+1]); {
+		switch {
 		case !all[i].IsContent():
-		case share >= blocks.Alike && h.page != "" && h.page != rec.page:
+		case areAlike(replaced[i], all[i]) && isTopic(h.page):
 			f.addSpan(&kept.Corrected, h.page, span)
 		case !unchanged[i]:
-			f.addSpan(&kept.Nearby, cmp.Or(h.page, neighbour(all, near, i, func(page string) bool { return page != rec.page })), span)
+			f.addSpan(&kept.Nearby, cmp.Or(h.page, neighbour(all, homes, i, isTopic)), span)
 		case h.leftOut != "":
 			kept.Unchanged.LeftOut = append(kept.Unchanged.LeftOut, contracts.Omission{Span: span, Reason: h.leftOut})
-		case h.repeats != "":
-			kept.Unchanged.Repeats = append(kept.Unchanged.Repeats, contracts.BlockMatch{Block: i + 1, Page: h.page, Passage: h.repeats})
-			fallthrough
 		default:
-			f.addSpan(&kept.Unchanged, h.page, span)
+			if f.addSpan(&kept.Unchanged, h.page, span); h.repeats != "" {
+				kept.Unchanged.Repeats = append(kept.Unchanged.Repeats, contracts.BlockMatch{Block: i + 1, Page: h.page, Passage: h.repeats})
+			}
 		}
 	}
 	for _, edits := range []contracts.WikiEdits{kept.Unchanged, kept.Corrected, kept.Nearby} {
@@ -93,8 +94,8 @@ func (f *folding) addSpan(edits *contracts.WikiEdits, name string, span contract
 	edits.Pages[at].Spans = append(edits.Pages[at].Spans, span)
 }
 
-// neighbour returns the nearest allowed page among those of the blocks around one. A heading looks
-// first at the blocks after it, and any other block at those before it, within its section before the rest.
+// neighbour returns the allowed page of the nearest block: in the same section if there is
+// one, and before rather than after. A heading begins its section, so it goes with what follows.
 func neighbour(all []blocks.Block, homes []home, at int, allowed func(page string) bool) string {
 	search := func(step int, withinSection bool) string {
 		for i := at + step; 0 <= i && i < len(all) && (!withinSection || all[min(i, i-step)+1].Kind != blocks.Heading); i += step {
@@ -107,7 +108,7 @@ func neighbour(all []blocks.Block, homes []home, at int, allowed func(page strin
 	return cmp.Or(search(-1, true), search(1, true), search(-1, false), search(1, false))
 }
 
-// homesOf finds each block of a source's present original in the wiki.
+// homesOf returns, for each block of a source's present original, where the wiki has it.
 func (f *folding) homesOf(doc *Document, rec *record) []home {
 	all, listed, edited := doc.split(), map[string][]home{}, map[string]bool{}
 	for _, page := range f.sources.pagesOf(rec) {
@@ -141,8 +142,8 @@ func (f *folding) homesOf(doc *Document, rec *record) []home {
 	return homes
 }
 
-// listHomes adds the blocks that a source has on a page, under their prints and their words.
-// It reports whether a person has changed or removed any.
+// listHomes notes where a source's blocks on one page belong. Each is listed by its print and by its
+// words, since copying rewrote its links. It reports whether a person has changed or removed any.
 func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *record) (edited bool) {
 	doc, err := f.Base.Read(page.Path)
 	if err != nil {

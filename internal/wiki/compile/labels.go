@@ -69,7 +69,7 @@ func relabel(page []byte, was, now labels) ([]byte, error) {
 	doc, e := okf.Parse("page.md", page), wikistore.PageEditor{Data: page}
 	set := func(key, tag, value string) {
 		if value == "" {
-			e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
+			e.DeleteKeys(key)
 		} else {
 			wikistore.SetKey(&e, key, &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value})
 		}
@@ -102,7 +102,7 @@ func carry(page []byte, was, now labels) ([]byte, error) {
 	e.Err = node.Encode(now)
 	e.Do(func(data []byte) ([]byte, error) { return relabel(data, was, now) })
 	if node.Style = yaml.FlowStyle; now.equal(labels{}) {
-		e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, carriedKey) })
+		e.DeleteKeys(carriedKey)
 	} else {
 		wikistore.SetKey(&e, carriedKey, node)
 	}
@@ -116,10 +116,11 @@ func (f *folding) relabelSource(rec *record, own labels) error {
 	if rec.archived {
 		now = now.deprecated()
 	}
-	pages := f.sources.pagesOf(rec)
+	pages, drafted := f.sources.pagesOf(rec), len(f.Changes)
 	shared := slices.DeleteFunc(slices.Clone(pages), func(page *okf.Page) bool { return !f.shares(rec, page.Path) })
-	// A source may also have left shared pages without keeping the text, which its original still has.
-	if isLost := len(f.sources.pagesLeftBy(rec)) > 0 && !f.sources.holdsMoved(rec); now.Status == okf.Deprecated && (len(shared) > 0 || isLost) {
+	// An earlier release took a source's text off shared pages without keeping it. The original still has that text.
+	isLost := len(f.sources.pagesLeftBy(rec)) > 0 && !f.sources.holdsMoved(rec)
+	if now.Status == okf.Deprecated && (len(shared) > 0 || isLost) {
 		if err := f.foldAsRetired(rec); err != nil {
 			return err
 		}
@@ -134,7 +135,13 @@ func (f *folding) relabelSource(rec *record, own labels) error {
 			return err
 		}
 	}
-	return f.editOwnPage(rec, func(page []byte) ([]byte, error) { return carry(page, rec.carried, own) })
+	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
+		page, err := carry(page, rec.carried, own)
+		if err == nil && rec.archived && len(f.Changes) > drafted {
+			return okf.SetKey(page, archivedKey, true)
+		}
+		return page, err
+	})
 }
 
 // foldAsRetired lays out again the original that the wiki has, as that of a deprecated source.

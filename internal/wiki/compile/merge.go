@@ -144,7 +144,7 @@ func (m mending) join(page []byte, s sides, body string, disputes []blocks.Dispu
 	}
 	body, flags := m.flagDisputes(s, body, disputes)
 	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.AddFlags(data, flags...) })
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", flags) })
 	m.Log("Merge", wikistore.LinkTo(s.ours.Name(), s.ours.Path)+", with the text of both branches", "")
 	return e.Data, e.Err
 }
@@ -191,7 +191,7 @@ func joinKeys(e *wikistore.PageEditor, base, ours, theirs *okf.Document) (disput
 		switch {
 		case sameValue(our, their) || sameValue(their, was):
 		case their == nil && sameValue(our, was):
-			e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
+			e.DeleteKeys(key)
 		case their == nil || key == "generated" || key == "description" && isDerived(theirs) || key == "status" && ours.Status == okf.Deprecated:
 		case our == nil || sameValue(our, was) || key == "description" && isDerived(ours) || key == "status" && theirs.Status == okf.Deprecated:
 			wikistore.SetKey(e, key, their)
@@ -231,7 +231,7 @@ func joinRepeatedKeys(page []byte) ([]byte, error) {
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(doc.Page().Keys))) {
 		values := valuesOf(doc, key)
 		for range len(values) - 1 {
-			e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
+			e.DeleteKeys(key)
 		}
 		if last := values[len(values)-1]; len(values) > 1 && last.Kind == yaml.SequenceNode {
 			wikistore.SetKey(&e, key, joinLists(values...))

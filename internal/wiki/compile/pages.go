@@ -254,8 +254,10 @@ func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, fi
 		if l.asked && l.profile != "" {
 			wikistore.SetKey(&r.PageEditor, placedWithKey, l.profile)
 		} else if !l.byModel {
-			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedByKey) })
-			r.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, placedWithKey) })
+			r.DeleteKeys(placedByKey, placedWithKey)
+		}
+		if !rec.archived {
+			r.DeleteKeys(archivedKey)
 		}
 		var lists []string
 		for _, list := range slices.Sorted(maps.Keys(l.gave)) {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 
 	"compendium/contracts"
@@ -51,16 +52,18 @@ func Open(runsDir, file, hash string, request contracts.Compile) (*Run, error) {
 		return nil, err
 	}
 	w.NoCommit = request.NoCommit
-	return &Run{request, w, sync.OnceValues(func() (documents []*Document, err error) {
-		data, err := os.ReadFile(file)
-		if err == nil && disk.Digest(data) != hash {
-			err = errors.New("it has changed since the run began")
-		}
-		if err = cmp.Or(err, json.Unmarshal(data, &documents)); err != nil {
-			return nil, fmt.Errorf("the run needs its copy of the documents, %s: %w", file, err)
-		}
-		return documents, nil
-	})}, nil
+	return &Run{request, w, sync.OnceValues(func() ([]*Document, error) { return readDocuments(file, hash) })}, nil
+}
+
+func readDocuments(file, hash string) (documents []*Document, err error) {
+	data, err := os.ReadFile(file)
+	if err == nil && disk.Digest(data) != hash {
+		err = errors.New("it has changed since the run began")
+	}
+	if err = cmp.Or(err, json.Unmarshal(data, &documents)); err != nil {
+		return nil, fmt.Errorf("the run needs its copy of the documents, %s: %w", file, err)
+	}
+	return documents, nil
 }
 
 // Results returns the passes that a document has had.
@@ -90,8 +93,8 @@ func (r *Run) Unsettled(saved Saved) (passes []Pass) {
 
 // placements is what the model has said about a document up to some pass.
 type placements struct {
-	doc   *Document
-	edits []contracts.WikiEdits
+	doc     *Document
+	replies []contracts.WikiEdits
 	// next names the next call of that pass, which goes on after block number through.
 	next    contracts.Key
 	through int
@@ -99,17 +102,26 @@ type placements struct {
 	gains []bool
 }
 
+// edits are the replies, after the places that an earlier version's unchanged blocks keep.
+func (p placements) edits() []contracts.WikiEdits {
+	if p.doc.Kept == nil {
+		return p.replies
+	}
+	return append([]contracts.WikiEdits{p.doc.Kept.Unchanged}, p.replies...)
+}
+
 func (r *Run) placements(saved Saved, upTo Pass) (placements, error) {
 	documents, err := r.documents()
 	if err != nil {
 		return placements{}, err
 	}
-	all := placements{doc: documents[upTo.Document-1]}
-	if all.doc.Kept != nil {
-		all.edits = []contracts.WikiEdits{all.doc.Kept.Unchanged}
-	}
+	return documents[upTo.Document-1].placements(saved, upTo)
+}
+
+func (doc *Document) placements(saved Saved, upTo Pass) (placements, error) {
+	all := placements{doc: doc, replies: slices.Clip(doc.Replies)}
 	for p := (Pass{upTo.Document, 1}); p.Number <= upTo.Number; p = p.Next() {
-		before := all.doc.Unnamed(all.edits)
+		before := doc.Unnamed(all.edits())
 		all.through = 0
 		for call := 1; ; call++ {
 			var placement contracts.Placement
@@ -118,9 +130,9 @@ func (r *Run) placements(saved Saved, upTo Pass) (placements, error) {
 			} else if err := json.Unmarshal(saved(all.next), &placement); err != nil {
 				return all, fmt.Errorf("the saved output of %s: %w", all.next, err)
 			}
-			all.edits, all.through = append(all.edits, placement.Edits), placement.Through
+			all.replies, all.through = append(all.replies, placement.Edits), placement.Through
 		}
-		all.gains = append(all.gains, all.doc.Unnamed(all.edits) < before)
+		all.gains = append(all.gains, doc.Unnamed(all.edits()) < before)
 	}
 	return all, nil
 }
@@ -145,13 +157,13 @@ func (r *Run) Ask(saved Saved, p Pass, spare func(contracts.CompilerInput) int) 
 		return nil, err
 	}
 	tokens := spare(contracts.CompilerInput{Document: so.doc.Title})
-	stretch := so.doc.Stretch(so.edits, so.through, tokens)
+	stretch := so.doc.Stretch(so.edits(), so.through, tokens)
 	if len(stretch) == 0 {
 		return nil, nil
 	}
 	return &Question{
 		Key:   so.next,
-		Input: func() (contracts.CompilerInput, error) { return Offer(r.wiki, so.doc, so.edits, stretch, tokens) },
+		Input: func() (contracts.CompilerInput, error) { return Offer(r.wiki, so.doc, so.edits(), stretch, tokens) },
 		Accept: func(edits contracts.WikiEdits) (contracts.Placement, error) {
 			return contracts.Placement{Edits: edits, Through: stretch[len(stretch)-1].Number}, Check(r.wiki, so.doc, stretch, edits)
 		},
@@ -168,9 +180,9 @@ func (r *Run) Fold(ctx context.Context, saved Saved, p Pass) (contracts.PassResu
 		return contracts.PassResult{}, err
 	}
 	stalled := p.Number > 1 && !so.gains[p.Number-1]
-	done, err := Fold(ctx, r.wiki, []Job{{Document: so.doc, Edits: so.edits, Stalled: stalled, Profile: r.Profile}})
+	done, err := Fold(ctx, r.wiki, []Job{{Document: so.doc, Edits: so.edits(), Stalled: stalled, Profile: r.Profile}})
 	// A pass that is applied again after a crash leaves the hash alone, and may still have blocks to place.
-	done.Settled = done.Before == done.After && (stalled || so.doc.Unnamed(so.edits) == 0)
+	done.Settled = done.Before == done.After && (stalled || so.doc.Unnamed(so.edits()) == 0)
 	done.Number, done.Document = p.Number, so.doc.Name()
 	return done, err
 }

@@ -26,6 +26,8 @@ const (
 	placedByKey, byModel = "placed_by", "model"
 	// placedWithKey names the profile of that model.
 	placedWithKey = "placed_with"
+	// archivedKey marks a source whose pages were deprecated along with it, so that they can come back with it.
+	archivedKey = "archived"
 )
 
 // record is a source that a wiki holds.
@@ -121,6 +123,9 @@ func (r *register) read(rec *record) *record {
 			_ = node.Decode(&rec.carried) // what cannot be read is carried over again
 		}
 		rec.archived = doc.Status == okf.Deprecated && rec.carried.Status != okf.Deprecated
+		if doc.Value(archivedKey) != nil && doc.Status != okf.Deprecated { // it comes back as a deleted file would
+			rec.carried.Status = okf.Deprecated
+		}
 		for _, node := range valuesOf(doc, wikistore.GaveKey) {
 			for _, item := range node.Content {
 				list, prints, _ := strings.Cut(item.Value, " ")
@@ -252,7 +257,7 @@ func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
 // pagesLeftBy returns the shared pages that a source left when it was deprecated. Its own page still lists them.
 func (r *register) pagesLeftBy(rec *record) (pages []*okf.Page) {
 	for _, target := range r.listed(rec) {
-		if page := target.Page; page != nil && page.IsConcept() && page.Type != wikistore.SourceType && !slices.Contains(r.citing()[rec.id], page) && (r.read(rec).retired() || r.holdsMoved(rec)) {
+		if page := target.Page; page != nil && page.IsConcept() && page.Type != wikistore.SourceType && !slices.Contains(r.citing()[rec.id], page) && r.read(rec).retired() {
 			pages = append(pages, page)
 		}
 	}
@@ -278,7 +283,7 @@ func (rec *record) hasTrailIn(body string) bool {
 // isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.
 func (r *register) isWhole(rec *record) bool {
 	listed := r.listed(rec)
-	if !r.read(rec).finished || r.holdsMoved(rec) && !rec.retired() || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
+	if !r.read(rec).finished || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
 		return false
 	}
 	isListed := make(map[*okf.Page]bool, len(listed))

@@ -5,9 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/cores"
@@ -25,10 +23,13 @@ type Survey struct {
 	Skipped   []source.Skipped
 	// Unreadable are the skipped files that have changed, so that their pages are out of date.
 	Unreadable []string
-	// Digest identifies the files and their contents, whatever the wiki has of them.
-	Digest string
 
 	wiki *wikistore.Store
+	place
+	force bool
+	// digests holds that of every file that was read, by origin.
+	digests map[string]string
+	stopped []stopped
 	// These changes need no pass, and are keyed by source id: new origins, new labels, and new text for a source that is only ingested.
 	renamed    map[string]string
 	relabelled map[string]labels
@@ -55,7 +56,6 @@ func (s Survey) Save(file string) (string, error) {
 // surveyor compares files with a wiki.
 type surveyor struct {
 	Survey
-	place
 	Options
 	sources *register
 	// syncing leaves the sources that are only ingested as they are.
@@ -68,8 +68,11 @@ func newSurveyor(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, pa
 	if err := cmp.Or(wikistore.RefuseConflicts(bundle), w.Ready(ctx)); err != nil { // before anything is spent
 		return nil, err
 	}
-	s := &surveyor{Options: options, sources: newRegister(bundle), place: place{disk.RealPath(w.Dir)}}
-	s.Survey = Survey{wiki: w, renamed: map[string]string{}, relabelled: map[string]labels{}, ingested: map[string]*Document{}}
+	s := &surveyor{Options: options, sources: newRegister(bundle)}
+	s.Survey = Survey{
+		wiki: w, place: place{disk.RealPath(w.Dir)}, force: options.Force, digests: map[string]string{}, stopped: stoppedRuns(ctx, w),
+		renamed: map[string]string{}, relabelled: map[string]labels{}, ingested: map[string]*Document{},
+	}
 	cores.Each(len(s.sources.all), func(i int) { s.sources.read(s.sources.all[i]) })
 	for _, name := range paths {
 		if origin := originFrom(s.root, disk.RealPath(name)); wikistore.StatDir(name) != nil {
@@ -141,10 +144,9 @@ func (s *surveyor) compare(ctx context.Context, documents []*Document, inScope f
 	deleted := s.findRenames(ctx, documents)
 	s.sources.release(documents)
 	found, seen := make([]contracts.FoundDocument, len(documents)), map[string]bool{}
-	var identity strings.Builder
 	for i, doc := range documents {
 		key := disk.Digest(doc.Original)
-		fmt.Fprintln(&identity, doc.Origin, key)
+		s.digests[doc.Origin] = key
 		rec, same := s.sources.find(doc)
 		if rec != nil {
 			key = rec.page // two files may have become alike, and still be two sources
@@ -160,7 +162,6 @@ func (s *surveyor) compare(ctx context.Context, documents []*Document, inScope f
 			documents[i] = nil
 		}
 	}
-	s.Digest = disk.Digest([]byte(identity.String()))
 	if err := s.convert(ctx, documents, found); err != nil {
 		return err
 	}
@@ -247,6 +248,7 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel
 		}
 	})
+	s.inherit()
 	return err
 }
 

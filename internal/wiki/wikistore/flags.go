@@ -16,7 +16,7 @@ type Flag struct {
 	// Claim is set where code, not a model, found the contradiction. It is the later
 	// block, or NoClaim if the passage was removed and nothing took its place.
 	Claim string `yaml:"claim,omitempty"`
-	// Block is the source's block, once the notice differs from the one that the source's part lists after it.
+	// Block names the source's block. It is set once the notice has been rewritten, and so cannot lead to it.
 	Block string `yaml:"block,omitempty"`
 }
 
@@ -94,6 +94,3 @@ func FlaggedPages(b *okf.Bundle) []okf.Problem {
 	}
 	return problems
 }
-
-// AddFlags adds flags to those of a page, and drops any whose notice has gone.
-func AddFlags(page []byte, flags ...Flag) ([]byte, error) { return SetFlags(page, "", flags) }

@@ -148,6 +148,13 @@ func SetKey[T any](e *PageEditor, key string, value T) {
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetKey(data, key, value) })
 }
 
+// DeleteKeys removes those of the keys that the page has.
+func (e *PageEditor) DeleteKeys(keys ...string) {
+	for _, key := range keys {
+		e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, key) })
+	}
+}
+
 // Unstamp takes the time out of "generated". Two branches that each put in their
 // own could not be merged, and the log and git both have it.
 func Unstamp(page []byte) ([]byte, error) {

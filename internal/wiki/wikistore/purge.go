@@ -10,19 +10,15 @@ import (
 	"strings"
 
 	"compendium/internal/base/disk"
-	"compendium/okf"
 )
 
-// Purge removes what the program keeps beside a wiki of text that has been
-// forgotten: its caches, and the sidecars of each compile that gives one of the names.
+// Purge removes what the program keeps of text that has been forgotten: the caches, also those
+// in the wiki's project, and the sidecars of each compile that gives one of the names.
 // Copies of replaced text are a person's, so those with one of the passages are only named.
-func (w *Store) Purge(names, passages []string) (notes []string, err error) {
-	if cache, failure := okf.CacheDir(w.Dir); failure == nil {
-		err = os.RemoveAll(cache)
-	}
-	// The text read from PDFs and the like is kept by a key that each build changes, so all of it goes.
-	if cache, failure := disk.CacheDir("text"); failure == nil {
-		err = errors.Join(err, os.RemoveAll(cache))
+func (w *Store) Purge(project string, names, passages []string) (notes []string, err error) {
+	// Each version of the program, and each folder that it was run in, files the text under another key. So all of it goes.
+	for _, cache := range disk.RemoveCaches(project, "bundles", "text", "sources") {
+		notes = append(notes, cache+" is a cache that may have the text, and cannot be deleted from here; delete it yourself")
 	}
 	entries, _ := os.ReadDir(w.RunsDir()) // there may have been no compile
 	runOf := func(entry fs.DirEntry) string {

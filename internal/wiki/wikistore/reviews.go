@@ -49,11 +49,11 @@ func (d *Draft) Tidy(name string, page []byte, edits ...func([]byte) ([]byte, er
 	return e.Data, e.Err
 }
 
-// withoutOutdatedReviews returns a new version of the page that was at was.
-func (d *Draft) withoutOutdatedReviews(name, was string, page []byte) ([]byte, error) {
-	doc := d.Base.History().Parse(was, page)
-	// A review that is in no commit is about the text that the change found.
-	if old, err := d.Base.Read(was); err == nil && !old.Conflicted() {
+// withoutOutdatedReviews retires the reviews that are not about a page's drafted text. Before the change, the page had the path from.
+func (d *Draft) withoutOutdatedReviews(name, from string, page []byte) ([]byte, error) {
+	doc := d.Base.History().Parse(from, page)
+	// Git cannot tell what an uncommitted review was about, so that is taken to be the text before this change.
+	if old, err := d.Base.Read(from); err == nil && !old.Conflicted() {
 		for i, review := range doc.Reviews.All {
 			if earlier, had := old.Reviews.Find(review.Event); had {
 				doc.Reviews.Text, doc.Reviews.All[i].Of = doc.Fingerprint(), cmp.Or(earlier.Of, old.Fingerprint())

@@ -50,7 +50,7 @@ func DropOutdatedSummary(page []byte) ([]byte, error) {
 	}
 	e := PageEditor{Data: page}
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	e.Do(func(data []byte) ([]byte, error) { return okf.DeleteKey(data, summaryKey) })
+	e.DeleteKeys(summaryKey)
 	return e.Data, e.Err
 }
 
