@@ -57,6 +57,10 @@ func TestCoverageCountsWhatWasSentAndEveryFormatSaysSo(t *testing.T) {
 		wantEqual(t, billed.Schema+"'s coverage", subject.Coverage, want)
 		wantText(t, strings.Join(subject.NotRead, " "), "torn.pdf")
 	}
+	standing, err := compendium.Inspect(l.base().State())
+	if err != nil || len(standing.Sections[0].Read) != want.Shown {
+		t.Errorf("the section's sources seen are not the %d that were sent: %+v, %v", want.Shown, standing, err)
+	}
 	first := inputOf[contracts.ResearcherInput](t, l.Billed(researcher)[0].Input)
 	if first.Coverage.Shown == 0 || first.Coverage.Shown > len(first.Excerpts) {
 		t.Errorf("the first researcher was told %+v", first.Coverage)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -61,9 +62,6 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 		ended++
 		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s: %s\n", ended, len(topics), status(item.Err), printable(item.Topic))
 		if item.Result != nil {
-			if c := item.Result.Compendium; c != nil && c.CoverageNote != "" {
-				fmt.Fprintf(cmd.ErrOrStderr(), "      %s\n", c.CoverageNote)
-			}
 			for _, warning := range item.Result.Warnings {
 				warnOnce(warning)
 			}
@@ -91,6 +89,17 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 	if slices.ContainsFunc(items, isQuoted) {
 		passed = "QUOTED"
 	}
+	hasDocuments := slices.ContainsFunc(items, func(item compendium.BatchItem) bool { return item.Result != nil && item.Result.Coverage.Documents > 0 })
+	if hasDocuments {
+		passed += "\tDOCUMENTS"
+	}
+	// counts are the cells under that heading.
+	counts := func(findings int, documents string) string {
+		if hasDocuments {
+			return fmt.Sprintf("%d\t%s", findings, documents)
+		}
+		return strconv.Itoa(findings)
+	}
 	fmt.Fprintf(table, "STATUS\t%s\tCOST\tOUTPUT\tTOPIC\n", passed)
 	// One topic whose cost is not known leaves the total unknown too.
 	total, verified, unknown := decimal.Zero, 0, ""
@@ -108,10 +117,11 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 		}
 		published := result.Findings.Verified + result.Findings.Quoted
 		total, verified = total.Add(result.Cost.USD.Decimal), verified+published
+		seen := fmt.Sprintf("%d of %d", result.Coverage.Shown, result.Coverage.Documents)
 		output := append(result.Paths, "-")[0]
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\n", status(item.Err), published, cost, printable(output), printable(item.Topic))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", status(item.Err), counts(published, seen), cost, printable(output), printable(item.Topic))
 	}
-	fmt.Fprintf(table, "total\t%d\t%s\t\t%s\n", verified, cmp.Or(unknown, pricing.Format(total)), text.Count(len(items), "topic"))
+	fmt.Fprintf(table, "total\t%s\t%s\t\t%s\n", counts(verified, ""), cmp.Or(unknown, pricing.Format(total)), text.Count(len(items), "topic"))
 	return table.Flush()
 }
 

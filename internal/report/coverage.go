@@ -32,8 +32,8 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 		records, _ := Records(run) // an output that cannot be decoded has stopped the run
 		kept := keptSections(run, records)
 		quoted := citedBy(kept, earlier(run))
-		for _, record := range records {
-			if !isRecorded {
+		if !isRecorded {
+			for _, record := range records {
 				quoted = append(quoted, record.quotedURLs()...)
 			}
 		}

@@ -21,7 +21,8 @@ func Looked(run journal.Run, section string) (searched, read []string) {
 	for _, key := range run.Keys(run.Request.Channels()...) {
 		if key.Section == section {
 			research, _ := journal.Output[contracts.Research[struct{}]](run, key) // one that cannot be decoded has stopped the run
-			searched, read = add(searched, research.Trail.Queries...), add(read, research.Trail.Consulted...)
+			attempt, _ := run.Attempt(run.Checkpoints[key].Attempt)
+			searched, read = add(searched, research.Trail.Queries...), add(read, seenIn(attempt, research.Trail.Consulted)...)
 		}
 	}
 	for _, attempt := range run.Attempts {
@@ -29,10 +30,18 @@ func Looked(run journal.Run, section string) (searched, read []string) {
 			continue
 		}
 		if searched = add(searched, attempt.Reply.Queries...); !run.Done(attempt.Invocation) {
-			searched, read = add(searched, attempt.Queries...), add(read, attempt.Offered...)
+			searched, read = add(searched, attempt.Queries...), add(read, seenIn(attempt, attempt.Offered)...)
 		}
 	}
 	return searched, read
+}
+
+// seenIn leaves out those of the user's documents that were only listed.
+func seenIn(attempt journal.Attempt, offered []string) []string {
+	if attempt.Invocation.Stage == contracts.StageRead {
+		return attempt.Excerpted
+	}
+	return offered
 }
 
 // Fates returns every finding that the section has had, those that still wait for the verifier included.

@@ -61,7 +61,7 @@ const (
 	doubtPrefix = "**Source status:** "
 	// openQuestionsLead and notSeenLead say what the profile's heading cannot.
 	openQuestionsLead = "Not found in the sources that were read:"
-	notSeenLead       = "Not found in the passages seen, which are not all of the documents:"
+	notSeenLead       = "Not found in the passages seen; the rest of the documents may have an answer:"
 	preprint          = "Preprint"
 	// localScheme keeps the path of a local source from being read as a path in the bundle.
 	localScheme = "file:"
