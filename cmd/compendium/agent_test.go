@@ -66,6 +66,7 @@ func TestAnAgentWithAShellTakesAQuestionToAReport(t *testing.T) {
 type researchReply struct {
 	Run, State, Message, Answer, Cost string
 	Paths                             []string
+	Coverage                          struct{ Documents, Shown int }
 	Tasks                             []struct{ ID, Agent string }
 	Page                              struct {
 		Text string
@@ -133,6 +134,9 @@ func TestAnMCPClientIsTheModel(t *testing.T) {
 	}
 	if again, _ := call("research_status", "{}"); problem != "" || status.State != "finished" || status.Answer == "" || again.Answer != status.Answer || mostPages < 2 {
 		t.Fatalf("%+v, %s; the longest task had %d pages", status, problem, mostPages)
+	}
+	if n := status.Coverage; n.Shown == 0 || !strings.Contains(status.Answer, fmt.Sprintf("Passages from %d of %d documents", n.Shown, n.Documents)) {
+		t.Errorf("coverage = %+v, beside: %s", n, status.Answer)
 	}
 	s.run(s.command("audit", status.Paths[0]))
 }

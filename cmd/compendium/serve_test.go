@@ -246,9 +246,9 @@ func TestServeWithoutAKey(t *testing.T) {
 	server.waitFor(handed.path, "Waits for your agent").want(http.StatusOK, "compendium tasks ", "for the planner")
 
 	quoted := server.post("ask", form("topic", "How are spent cells shredded? <b>", "documents", "on", "source", "docs", "profile", "offline", "direct", "1"))
-	server.waitFor(quoted.path, "Read the report").want(http.StatusOK, "Quoted").lacks("<img").lacks("? <b>")
+	server.waitFor(quoted.path, "Read the report").want(http.StatusOK, "Quoted", "passages from 1 of 2 documents").lacks("<img").lacks("? <b>")
 	report := "report/" + strings.TrimPrefix(quoted.path, "run/") + ".okf?finding=S01-F01&quote=0"
-	server.get(report).want(http.StatusOK, "Found in the copy saved", "<script>alert(1)</script> say.</mark>").lacks("<img").lacks("<script>alert")
+	server.get(report).want(http.StatusOK, "Quoted from: 1.", "Found in the copy saved", "<script>alert(1)</script> say.</mark>").lacks("<img").lacks("<script>alert")
 	server.get("find?q=nitrogen").want(http.StatusOK, ".okf#s01").lacks("<script>alert").lacks("Write an answer")
 	server.get("find?q=acid+leaches").want(http.StatusOK, "page/.llm-wiki/notes/leaching.md").lacks("pipes")
 	server.get("page/.llm-wiki/notes/leaching.md").want(http.StatusOK, "page/.llm-wiki/notes/refining.md").lacks("<script>alert")
