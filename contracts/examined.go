@@ -1,10 +1,6 @@
 package contracts
 
-import (
-	"fmt"
-
-	"compendium/internal/base/text"
-)
+import "fmt"
 
 // Examined says how much of the user's documents was looked at. Code counts it.
 type Examined struct {
@@ -24,12 +20,12 @@ func (c Examined) Where() string {
 	if c.Documents == 0 {
 		return ""
 	}
-	where := fmt.Sprintf("passages from %d of %s", c.Shown, text.Count(c.Documents, "document"))
+	where := fmt.Sprintf("passages from %d of %d documents", c.Shown, c.Documents)
 	if c.Whole == c.Documents {
-		where = "the whole of " + text.Count(c.Documents, "document")
+		where = "the whole of every document that was read"
 	}
 	if c.Skipped > 0 {
-		where += "; " + text.Count(c.Skipped, "file") + " could not be read"
+		where += fmt.Sprintf("; files that could not be read: %d", c.Skipped)
 	}
 	return where
 }
