@@ -48,6 +48,7 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 	for text, sweeping := range map[string]bool{
 		"All contracts choose Delaware.": true, "None of the contracts names New York.": true, "Only the Acme contract names a court.": true,
 		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
+		"The contracts do not mention Texas.": true,
 		"Every dispute goes to Delaware.": false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
 		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false,
 	} {

@@ -49,7 +49,7 @@ func plant(real, spares []Statement, used []string, random *rand.Rand) (planted 
 		for _, f := range forger.falsehoods(s) {
 			made := s
 			if made.Text = f.text; slices.Contains(used, s.Text) {
-				f.cost += lastResort / 2
+				f.cost += 1.25 * lastResort
 			}
 			// A new name makes a twin look less like one, but it is one still.
 			if isTwin(company.looksOf(s, -1), wanted) && !isTwin(company.looksOf(made, -1), wanted) {

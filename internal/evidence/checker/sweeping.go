@@ -19,6 +19,9 @@ var quantifiers = []string{
 	"total totals totalled totaled altogether overall average insgesamt",
 }
 
+// silences say, after "not", that a source lacks something.
+const silences = "say state stated mention mentioned give given specify specified name named list listed report reported disclose disclosed address addressed contain found"
+
 // notSuperlatives end as superlatives do.
 const notSuperlatives = "interest request test rest west guest forest harvest invest suggest protest contest digest honest modest manifest arrest nest chest quest attest earnest pest vest divest latest"
 
@@ -66,8 +69,11 @@ func quantified(s string) (found []quantification) {
 		} else if strings.HasSuffix(word, "est") && len(word) > 4 && !text.IsOneOf(word, notSuperlatives) {
 			q.group = word
 		}
-		// "At least 5", "not only" and "no more than" set bounds.
 		next := tokens[min(i+1, len(tokens)-1)].Word
+		if word == "not" && text.IsOneOf(next, silences) {
+			q.group = silences
+		}
+		// "At least 5", "not only" and "no more than" set bounds.
 		if q.group == "" || previous == "at" || previous == "not" || word == "no" && text.IsOneOf(next, "more less fewer later earlier longer") {
 			continue
 		}

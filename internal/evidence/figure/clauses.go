@@ -23,7 +23,7 @@ type when struct {
 	column string
 	// per is the period of a rate, as in "$8 a month".
 	per string
-	// turn is -1 for "from 120", and 1 for "then 90".
+	// turn is -1 for "from 120", and 1 for the 90 of "then 90" or "from 120 to 90".
 	turn int
 }
 
@@ -32,7 +32,7 @@ const fiscal = "fiscal"
 
 // agrees reports whether a statement's figure may be of its evidence's period. Each kind of period that both name must have one in common.
 func (w when) agrees(evidence when) bool {
-	if w.per != "" && evidence.per != "" && w.per != evidence.per {
+	if w.per != "" && evidence.per != "" && w.per != evidence.per || w.turn > 0 && evidence.turn < 0 && !evidence.isColumn {
 		return false
 	}
 	if !evidence.isColumn && (!evidence.isSure || !w.isTold) {
@@ -159,7 +159,7 @@ func readSentence(s string, sentence text.Span, figures []Figure) {
 		f.readDirection(before[max(len(before)-lookBack, 0):], after)
 		if slices.Contains(lead[max(len(lead)-2, 0):], "from") {
 			f.when.turn = -1
-		} else if slices.Contains(lead, "then") {
+		} else if slices.Contains(lead, "then") || i > 0 && figures[i-1].when.turn < 0 && slices.Contains(lead, "to") && len(lead) <= 3 {
 			f.when.turn = 1
 		}
 		f.when.isSure = isJoinedToYear(after) && i+1 < len(figures) && figures[i+1].isYear()

@@ -152,7 +152,7 @@ func (f Figure) isRivalledBy(e Figure) bool {
 
 func (f Figure) isHeldBy(e Figure) bool {
 	// The 100 of H100 counts nothing.
-	countsByAName := e.family != "" && f.family == "" && f.counts != "" && f.follows != e.family && !f.ordinal
+	countsByAName := e.family != "" && f.family == "" && f.counts != "" && f.follows != e.family && !f.ordinal && !strings.Contains(f.digits, ".")
 	if countsByAName || !f.signs.agrees(e.signs) || !f.when.agrees(e.when) {
 		return false
 	}
@@ -192,7 +192,7 @@ func (f Figure) means(s sense, e Figure, t sense) bool {
 		return f.rounds(s, t.value*t.unit.size/s.unit.size)
 	}
 	// The evidence has no such unit. It may have left it unsaid: a table its currency, a ratio its "times", and another language any.
-	isOpen := s.unit.kind == money && (t.anyCurrency || s.borrowed) || s.unit.kind == factor && e.counts == "" || isForeign && e.counts != "" && s.unit.kind != percent
+	isOpen := s.unit.name == "°"+e.counts || s.unit.kind == money && (t.anyCurrency || s.borrowed) || s.unit.kind == factor && e.counts == "" || isForeign && e.counts != "" && s.unit.kind != percent
 	return t.unit.isNone() && t.only == nil && isOpen && f.rounds(s, t.value)
 }
 

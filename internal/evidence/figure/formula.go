@@ -177,7 +177,9 @@ func isYardstick(f Figure) bool {
 
 // isMultiplier reports a count that the statement itself supposes, as in "three passes" or "a 3-year average", and that its formula uses.
 func (c calculation) isMultiplier(f Figure, terms []*term) bool {
-	return isSupposable(f) && slices.ContainsFunc(terms, func(t *term) bool { return t.left == nil && t.value == f.senses[0].value })
+	return isSupposable(f) && slices.ContainsFunc(terms, func(t *term) bool {
+		return t.left == nil && t.value == f.senses[0].value || t.op == token.ADD && float64(t.addends()) == f.senses[0].value
+	})
 }
 
 // states reports whether a figure gives the size of a term's value, in its unit.
@@ -201,7 +203,9 @@ func (c calculation) agreesInSign(f Figure, t *term) bool {
 	} else if f.written == plus {
 		said = up
 	}
-	if change, ok := t.asChange(); ok {
+	if change, ok := t.asChange(); ok && change.isShare && f.senses[0].unit.kind == points {
+		return false // points are a difference, and not a share of the earlier figure
+	} else if ok {
 		switch first := periodsOf(c.figures[:slices.IndexFunc(c.figures, func(other Figure) bool { return other.isYear() })+1]); {
 		case f.leansByChange || f.written == minus || f.written == plus:
 			return !change.isMisworked && (said == change.direction || change.isOfOutflows) || !change.isDifference && f.change == level
@@ -227,6 +231,8 @@ type change struct {
 	direction direction
 	// isDifference is false for a plain ratio of the two. isMisworked reports that, or a share of the later figure.
 	isDifference, isMisworked bool
+	// isShare reports a difference that is divided by one of the two.
+	isShare bool
 	// isOfOutflows reports two figures below zero, which rise as they grow more negative.
 	isOfOutflows bool
 }
@@ -266,6 +272,7 @@ func (t *term) asChange() (c change, ok bool) {
 	if later.value*later.meanings[0].factor > earlier.value*earlier.meanings[0].factor {
 		c.direction = up
 	}
+	c.isShare = base != nil
 	c.isMisworked, c.isOfOutflows = !c.isDifference || base != nil && base.value == later.value, earlier.value < 0 && later.value < 0
 	return c, true
 }

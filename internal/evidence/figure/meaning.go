@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"go/token"
 	"math"
@@ -71,6 +72,9 @@ func (c calculation) interpret(t *term) error {
 		if len(part.meanings) == 0 {
 			return c.unfounded(part)
 		}
+	}
+	if l, r := t.left, t.right; t.op == token.SUB && l.isFigure() && r.isFigure() && l.value*r.value > 0 && l.meanings[0].of.balance*r.meanings[0].of.balance < 0 {
+		return errors.New("its formula compares a loss with a profit, so the loss needs its minus")
 	}
 	for _, left := range t.left.meanings {
 		for _, right := range t.right.meanings {

@@ -118,7 +118,7 @@ func (f *Figure) place(before, after string) {
 	switch isOne := f.senses[0].value == 1; {
 	case f.digits == "00" && strings.HasSuffix(before, ":"), f.digits == "000", isListNumber(f.digits, before, after):
 		f.need = never
-	case f.need == ifRivalled && isOne && !hasUnit:
+	case f.need == ifRivalled && isOne && !hasUnit && f.family == "":
 		f.need = never
 	case f.need == ifRivalled && hasUnit && !isOne && f.senses[0].unit.kind != factor:
 		f.need = always

@@ -112,7 +112,7 @@ var pointers = sync.OnceValue(func() map[string]pointer {
 	for p, list := range map[pointer]string{
 		{down, aChange}: `fell fall falls fallen falling drop drops dropped dropping decline declines declined declining decrease decreases decreased decreasing down
 			shrank shrunk shrink shrinks shrinking contracted contraction reduce reduced reduces reduction cut cuts slid slipped sank dipped plunged lowered narrowed
-			sanken fiel fielen gesunken rückgang baisse baissé chuté diminué cayó caída bajó disminuyó`,
+			sanken fiel fielen gesunken rückgang baisse baissé recul reculé chuté diminué cayó caída bajó disminuyó`,
 		{up, aChange}: `rose rise rises risen rising increase increases increased increasing up grew grow grows grown growing growth climbed jumped surged soared
 			raised expanded expansion gained stieg stiegen gestiegen anstieg wuchs wachstum hausse augmenté croissance subió aumentó aumento creció`,
 		{down, aBalance}: "negative minus loss losses deficit shortfall outflow outflows overdrawn verlust fehlbetrag perte pérdida",

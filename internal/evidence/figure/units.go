@@ -49,7 +49,7 @@ func (u unit) convertsTo(other unit) bool {
 //nolint:misspell // The words are of many languages.
 const unitTable = `time 0.000000001:ns,nanosecond 0.000001:µs,μs,microsecond 0.001:ms,msec,millisecond,millisekunden,ミリ秒,毫秒 1:s,sec,second,sekunden,seconde,segundo,秒 60:min,minute,minuten,minuto,分钟 3600:h,hr,hour,stunde,stunden,heure,hora,時間,小时 86400:day,workday,weekday,tag,tage,tagen,werktage,werktagen,arbeitstage,arbeitstagen,kalendertage,kalendertagen,jour,día 604800:week,woche,wochen,semaine,semana
 calendar 1:month,kalendermonate,kalendermonaten,monat,monate,monaten,mois,meses 12:year,yr,jahr,jahre,jahren,année,ans,año 120:decade
-length 0.000000001:nm,nanometre,nanometer 0.000001:µm,μm,micron,micrometre,micrometer 0.001:mm,millimetre,millimeter 0.01:cm,centimetre,centimeter 1:m,metre,meter 1000:km,kilometre,kilometer 0.0254:inch,inches 0.3048:ft,foot,feet 0.9144:yard 1609.344:mile,mi
+length 0.000000001:nm,nanometre,nanometer 0.000001:µm,μm,micron,micrometre,micrometer 0.001:mm,millimetre,millimeter 0.01:cm,centimetre,centimeter 1:m,metre,meter,metro,mètre,metern 1000:km,kilometre,kilometer,kilómetro,kilomètre,kilometern 0.0254:inch,inches 0.3048:ft,foot,feet 0.9144:yard 1609.344:mile,mi
 speed 1:km/h,kph,kmh 1.609344:mph 3.6:m/s 1.852:knot
 area 1:m²,m2,m^2 10000:hectare,ha 1000000:km²,km2,km^2 4046.8564224:acre
 mass 0.000001:µg,μg,mcg,microgram 0.001:mg,milligram 1:g,gram 1000:kg,kilogram,kilo 1000000:tonne,ton 28.349523125:ounce,oz
@@ -126,6 +126,9 @@ func unitNamed(word string) unit {
 			return unit{name: word, kind: money, size: 1, codes: word}
 		}
 	}
+	if word == "Nm" {
+		return unit{} // a torque, and no nanometre
+	}
 	word = strings.NewReplacer(" ", "", "º", "°").Replace(strings.ToLower(word))
 	if u, ok := units()[word]; ok || len(word) < 3 || text.IsStopWord(word) {
 		return u
@@ -178,6 +181,7 @@ func currencyBefore(s string) (u unit, rest string) {
 // word may stand between them, as in "14 business days" and "5 Canadian dollars".
 func unitAfter(digits, after string) (unit, int) {
 	rest := strings.TrimLeft(strings.TrimPrefix(after, ")"), spaces+"-‑+")
+	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "Hong "), "New ")
 	u, word := unitAt(rest)
 	tail := rest[len(word):]
 	next, _ := utf8.DecodeRuneInString(tail)
