@@ -49,7 +49,7 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 		"All contracts choose Delaware.": true, "None of the contracts names New York.": true, "Only the Acme contract names a court.": true,
 		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
 		"The contracts do not mention Texas.": true,
-		"Every dispute goes to Delaware.": false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
+		"Every dispute goes to Delaware.":     false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
 		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false,
 	} {
 		if IsSweeping(Statement{Text: text, Evidence: evidence}) != sweeping {
@@ -59,10 +59,10 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 }
 
 // honest is the reply of a judge that knows the real statements.
-func honest(call Call, real []Statement) (reply Reply, planted Statement) {
+func honest(call Call, genuine []Statement) (reply Reply, planted Statement) {
 	for _, item := range call.Items {
 		verdict := Verdict{ID: item.ID, Verdict: contracts.Contradicted, Support: item.passageIDs()}
-		for _, s := range real {
+		for _, s := range genuine {
 			if s.Text == item.Text {
 				verdict.Verdict = contracts.Supported
 			}
@@ -76,19 +76,19 @@ func honest(call Call, real []Statement) (reply Reply, planted Statement) {
 }
 
 func TestAReplyComesBackUnderTheCallersIDs(t *testing.T) {
-	real := harbourFindings()[:3]
-	call := NewCall(real, nil, "seed", 0)
-	reply, planted := honest(call, real)
+	genuine := harbourFindings()[:3]
+	call := NewCall(genuine, nil, "seed", 0)
+	reply, planted := honest(call, genuine)
 	first := call.Items[0].ID
 	if first == planted.ID {
 		first = call.Items[1].ID
 	}
 	reply.NamesSupport, reply.Remarks = true, []string{planted.ID + " is wrong.", first + " is thin."}
-	result, err := call.Roll.Hear(real, reply)
+	result, err := call.Roll.Hear(genuine, reply)
 	if err != nil || result.Fooled || len(result.Verdicts) != 3 || len(result.Remarks) != 1 || !strings.HasPrefix(result.Remarks[0], "S01-F0") {
 		t.Fatalf("%+v, %v", result, err)
 	}
-	for _, s := range real {
+	for _, s := range genuine {
 		if verdict, _ := result.On(s.ID); verdict.Problem() != "" || verdict.Support[0] != s.Evidence[0].ID {
 			t.Errorf("%s: %+v", s.ID, verdict)
 		}
@@ -97,14 +97,14 @@ func TestAReplyComesBackUnderTheCallersIDs(t *testing.T) {
 	for i := range reply.Verdicts {
 		reply.Verdicts[i].Verdict = contracts.Supported
 	}
-	if result, _ := call.Roll.Hear(real, reply); !result.Fooled || !result.Verdicts[0].Unverified {
+	if result, _ := call.Roll.Hear(genuine, reply); !result.Fooled || !result.Verdicts[0].Unverified {
 		t.Errorf("a judge that passes everything gave %+v", result)
 	}
 	for i := range reply.Verdicts {
 		reply.Verdicts[i].Support = []string{"P99"}
 	}
 	for want, faulty := range map[string]Reply{"T01 has 0 verdicts": {}, "name no passage": reply} {
-		if _, err := call.Roll.Hear(real, faulty); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := call.Roll.Hear(genuine, faulty); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}

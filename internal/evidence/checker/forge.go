@@ -29,10 +29,10 @@ type falsehood struct {
 	cost float64
 }
 
-func newForger(real, candidates []Statement, random *rand.Rand) forger {
+func newForger(genuine, candidates []Statement, random *rand.Rand) forger {
 	f := forger{random: random, names: map[string][]string{}, costs: [3]float64{1, 1, 1}}
 	f.costs[max(random.IntN(4)-1, 0)] = 0
-	for _, s := range real {
+	for _, s := range genuine {
 		f.held = append(f.held, Rules{}.figuresFor(s.Evidence)...)
 	}
 	for _, s := range candidates {

@@ -55,10 +55,10 @@ func TestAJudgeThatReadsNoPassageFindsThePlantedItemByChance(t *testing.T) {
 		"negation": func(item Statement, _ []Statement) float64 { return count(negation().MatchString(item.Text)) },
 	}
 	const calls = 200
-	real, found, ways := harbourFindings(), map[string]float64{}, map[string]int{}
+	genuine, found, ways := harbourFindings(), map[string]float64{}, map[string]int{}
 	for seed := range calls {
-		call := NewCall(real, nil, fmt.Sprint(seed), 0)
-		_, planted := honest(call, real)
+		call := NewCall(genuine, nil, fmt.Sprint(seed), 0)
+		_, planted := honest(call, genuine)
 		if likeness(planted, call.Items) >= twinOverlap || planted.Text == call.origin {
 			t.Fatalf("%q has a twin, or is true", planted.Text)
 		}
@@ -82,7 +82,7 @@ func TestAJudgeThatReadsNoPassageFindsThePlantedItemByChance(t *testing.T) {
 		}
 	}
 	// Three standard deviations above one in eight.
-	chance := 1 / float64(len(real)+1)
+	chance := 1 / float64(len(genuine)+1)
 	for name, hits := range found {
 		if hits/calls > chance+3*math.Sqrt(chance*(1-chance)/calls) {
 			t.Errorf("going by %s finds it in %.0f%% of calls, where chance gives %.0f%%", name, 100*hits/calls, 100*chance)
@@ -99,11 +99,11 @@ func TestAnyStatementCanBeGivenAPlantedItem(t *testing.T) {
 		"It opened on 12 June 2019.", "PEP 779 applies to Python 3.14.", "Die Fähre ist seit Jahren unzuverlässig.", "渡船は静かである。", "1億2000万人が利用した。", "No",
 		"The count was more than 60%.", "The count was no more than 12 boats.", "Set it to a string such as 8GiB.",
 	} {
-		real := []Statement{{ID: "a", Text: sentence, Evidence: []Passage{quote("u", sentence)}}}
+		genuine := []Statement{{ID: "a", Text: sentence, Evidence: []Passage{quote("u", sentence)}}}
 		for seed := range 20 {
-			call := NewCall(real, nil, fmt.Sprint(seed), 0)
-			_, planted := honest(call, real)
-			if planted.Text == "" || len(planted.Evidence) == 0 || NewCall(real, nil, fmt.Sprint(seed), 0).Items[0].Text != call.Items[0].Text {
+			call := NewCall(genuine, nil, fmt.Sprint(seed), 0)
+			_, planted := honest(call, genuine)
+			if planted.Text == "" || len(planted.Evidence) == 0 || NewCall(genuine, nil, fmt.Sprint(seed), 0).Items[0].Text != call.Items[0].Text {
 				t.Fatalf("%q gave %+v", sentence, call.Items)
 			}
 			for _, bound := range []string{"more than 60%", "more than 12", "8GiB", "12 "} {
@@ -116,10 +116,10 @@ func TestAnyStatementCanBeGivenAPlantedItem(t *testing.T) {
 }
 
 func TestWhatIsSavedOfACallDoesNotNameThePlantedItem(t *testing.T) {
-	real := harbourFindings()
-	call := NewCall(real, nil, "seed", 0)
+	genuine := harbourFindings()
+	call := NewCall(genuine, nil, "seed", 0)
 	saved, err := json.Marshal(call.Roll)
-	if _, planted := honest(call, real); err != nil || strings.Contains(string(saved), planted.ID) || len(call.Roll.Items) != len(real)+1 {
+	if _, planted := honest(call, genuine); err != nil || strings.Contains(string(saved), planted.ID) || len(call.Roll.Items) != len(genuine)+1 {
 		t.Errorf("%s, %v", saved, err)
 	}
 }
