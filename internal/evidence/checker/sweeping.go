@@ -9,8 +9,6 @@ import (
 )
 
 // quantifiers are the words that speak of a whole, in groups that mean the same.
-//
-//nolint:misspell // The words are of many languages.
 var quantifiers = []string{
 	"all every each any always everywhere both alle allen aller jede jeder jedes sämtliche tous toutes chaque todos todas cada",
 	"no none neither never nowhere nobody nothing kein keine keiner keinem keinen aucun aucune ningún ninguna ninguno",

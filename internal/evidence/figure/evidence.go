@@ -153,7 +153,7 @@ func (f Figure) isRivalledBy(e Figure) bool {
 func (f Figure) isHeldBy(e Figure) bool {
 	// The 100 of H100 counts nothing.
 	countsByAName := e.family != "" && f.family == "" && f.counts != "" && f.follows != e.family && !f.ordinal && !strings.Contains(f.digits, ".")
-	if countsByAName || !f.signs.agrees(e.signs) || !f.when.agrees(e.when) {
+	if countsByAName || !f.agreesInSign(e.signs) || !f.when.agrees(e.when) {
 		return false
 	}
 	if f.family != "" && strings.EqualFold(e.Text, f.digits+strings.TrimPrefix(f.family, "#")) {

@@ -50,8 +50,6 @@ type calculation struct {
 }
 
 // conversions are the constants of time and size, each with the words of which a statement that uses it has one.
-//
-//nolint:misspell // The words are of many languages.
 var conversions = map[float64]string{
 	3: "quarter month", 4: "quarter", 7: "week day daily", 8: "bit byte", 12: "year annual month jahr jähr monat an mois año", 24: "day daily hour", 30: "month day daily",
 	52: "year annual week", 60: "hour minute second", 360: "year day", 365: "year annual day daily tag jour día", 1024: "kib mib gib kb mb gb tb byte", 3600: "hour second",
@@ -112,7 +110,7 @@ func (c calculation) asFigure(t *term) (meanings []meaning) {
 	})
 	for i := range c.evidence {
 		f := &c.evidence[i]
-		if t.value < 0 && !(signs{written: minus}).agrees(f.signs) || t.value > 0 && f.written == minus && !isOutgoing && !f.isOutflow && f.lean != down {
+		if t.value < 0 && !(signs{written: minus}).agreesInSign(f.signs) || t.value > 0 && f.written == minus && !isOutgoing && !f.isOutflow && f.lean != down {
 			continue
 		}
 		for _, s := range f.senses {

@@ -215,7 +215,7 @@ func readDigits(s string, decimalMark byte) (f Figure) {
 		f.add(comma)
 	case byPoint:
 		f.add(point)
-		if isGuess := comma.step < 1; byComma && decimalMark == 0 && !(isGuess && strings.HasSuffix(s, "0")) {
+		if isGuess := comma.step < 1; byComma && decimalMark == 0 && (!isGuess || !strings.HasSuffix(s, "0")) {
 			if isGuess {
 				comma.step = 0
 			}

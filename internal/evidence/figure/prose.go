@@ -136,11 +136,12 @@ func (f *Figure) readUnit(before, after string) (lead string, taken int) {
 	isWord := !unicode.IsDigit(firstRune(f.digits)) && f.digits[0] != '.'
 	lead, f.written = signBefore(before, after)
 	u, lead := currencyBefore(lead)
-	if isWord && f.need != always {
+	switch {
+	case isWord && f.need != always:
 		u = unit{}
-	} else if f.written == unsigned {
+	case f.written == unsigned: // it may stand before the currency
 		lead, f.written = signBefore(lead, after)
-	} else if f.written == aside && !u.isNone() {
+	case f.written == aside && !u.isNone():
 		f.written = minus
 	}
 	following, taken := unitAfter(f.digits, after)

@@ -72,9 +72,9 @@ func signBefore(before, after string) (lead string, sign writtenSign) {
 
 func endsInDigit(s string) bool { return s != "" && s[len(s)-1]-'0' < 10 }
 
-// agrees reports whether a statement's figure has the sign of its evidence. A word may stand for
+// agreesInSign reports whether a statement's figure has the sign of its evidence. A word may stand for
 // a minus on either side: a fall of 3% is -3%, and a loss of 20 is (20).
-func (s signs) agrees(evidence signs) bool {
+func (s signs) agreesInSign(evidence signs) bool {
 	switch {
 	case s.written == minus:
 		return evidence.written == minus || evidence.written == aside || evidence.written == unsigned && evidence.lean == down
@@ -106,7 +106,6 @@ const (
 	aComparison
 )
 
-//nolint:misspell // The words are of many languages.
 var pointers = sync.OnceValue(func() map[string]pointer {
 	words := map[string]pointer{}
 	for p, list := range map[pointer]string{
@@ -154,11 +153,12 @@ func (s *signs) readDirection(before, after []string) {
 
 func (s *signs) point(p pointer, isBeside bool) {
 	s.lean, s.leansByChange = p.direction, p.kind == aChange
-	if isBeside && p.kind == aChange {
+	switch {
+	case isBeside && p.kind == aChange:
 		s.change = p.direction
-	} else if isBeside && p.kind == aBalance {
+	case isBeside && p.kind == aBalance:
 		s.balance = p.direction
-	} else if p.kind == aComparison {
+	case p.kind == aComparison:
 		s.comparison = p.direction
 	}
 }
@@ -178,7 +178,6 @@ const (
 	under
 )
 
-//nolint:misspell // The words are of many languages.
 var hedges = map[string]hedge{
 	"about": about, "around": about, "roughly": about, "approximately": about, "approx": about, "some": about, "circa": about, "estimated": about, "close to": about,
 	"~": about, "≈": about, "etwa": about, "rund": about, "ungefähr": about, "ca": about, "environ": about, "unos": about, "約": about, "约": about,

@@ -206,13 +206,14 @@ func (f *Figure) under(labels []label) {
 		// "Except per share" leaves out prices, which have cents, and perhaps the rows that speak of shares.
 		hasCents := note.except != nil && near(own.step, 0.01)
 		isNamed := slices.ContainsFunc(about, func(term string) bool { return slices.Contains(note.except, term) })
-		if hasCents && isNamed {
+		switch {
+		case hasCents && isNamed:
 			f.senses = unscaled
-		} else if isNamed && note.exceptScale != 0 {
+		case isNamed && note.exceptScale != 0:
 			f.senses = withScale(unscaled, note.exceptScale)
-		} else if hasCents || isNamed || isYear || unscaledLabel().MatchString(labels[0].text+" "+labels[1].text) {
+		case hasCents || isNamed || isYear || unscaledLabel().MatchString(labels[0].text+" "+labels[1].text):
 			f.senses = append(unscaled, f.senses...)
-		} else if own.unit.isNone() && slices.ContainsFunc(note.units, func(u unit) bool { return u.kind == money }) {
+		case own.unit.isNone() && slices.ContainsFunc(note.units, func(u unit) bool { return u.kind == money }):
 			// Thousands of dollars are not thousands of the staff that a row counts.
 			f.add(sense{value: own.value, step: own.step, implied: true, only: &limit{about}})
 		}

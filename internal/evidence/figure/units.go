@@ -45,8 +45,6 @@ func (u unit) convertsTo(other unit) bool {
 
 // unitTable has a line for each kind: its name, then a size and spellings for each unit. A
 // currency's line starts with its codes. A word that is here in the singular counts in the plural too.
-//
-//nolint:misspell // The words are of many languages.
 const unitTable = `time 0.000000001:ns,nanosecond 0.000001:µs,μs,microsecond 0.001:ms,msec,millisecond,millisekunden,ミリ秒,毫秒 1:s,sec,second,sekunden,seconde,segundo,秒 60:min,minute,minuten,minuto,分钟 3600:h,hr,hour,stunde,stunden,heure,hora,時間,小时 86400:day,workday,weekday,tag,tage,tagen,werktage,werktagen,arbeitstage,arbeitstagen,kalendertage,kalendertagen,jour,día 604800:week,woche,wochen,semaine,semana
 calendar 1:month,kalendermonate,kalendermonaten,monat,monate,monaten,mois,meses 12:year,yr,jahr,jahre,jahren,année,ans,año 120:decade
 length 0.000000001:nm,nanometre,nanometer 0.000001:µm,μm,micron,micrometre,micrometer 0.001:mm,millimetre,millimeter 0.01:cm,centimetre,centimeter 1:m,metre,meter,metro,mètre,metern 1000:km,kilometre,kilometer,kilómetro,kilomètre,kilometern 0.0254:inch,inches 0.3048:ft,foot,feet 0.9144:yard 1609.344:mile,mi
