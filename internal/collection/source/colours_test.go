@@ -90,5 +90,5 @@ func TestWhiteTextInStyledTables(t *testing.T) {
 		"xl/styles.xml":              `<styleSheet><fonts><font/><font><color theme="0"/></font></fonts><cellXfs><xf/><xf fontId="1"/></cellXfs></styleSheet>`,
 		"xl/s.xml": "<worksheet><sheetData><row>" + cell("1", "Ship") + cell("1", "Fee") + "</row><row>" + cell("0", "Tug") + cell("1", "5") +
 			"</row><row>" + cell("0", "Ferry") + cell("1", "6") + `</row></sheetData><conditionalFormatting sqref="B2"/><tableParts><tablePart r:id="t"/></tableParts></worksheet>`,
-	}), "# Fees @sheet Fees\nShip | Fee (header) @sheet Fees, row 1\nTug | 5 @sheet Fees, row 2\nFerry | @sheet Fees, row 3\n(hidden, so not read: 1 cell: B3) @sheet Fees")
+	}), "# Fees @sheet Fees\nShip | Fee (header) @sheet Fees, row 1\nTug | 5 @sheet Fees, row 2\nFerry | @sheet Fees, row 3\n~ (hidden, so not read: 1 cell: B3) @sheet Fees")
 }

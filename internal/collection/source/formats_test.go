@@ -23,7 +23,7 @@ import (
 
 func readBoth(t *testing.T, name, data string) (Document, Converted) {
 	t.Helper()
-	return get(Read(t.Context(), name, []byte(data)))(t), get(Original{Path: name, Data: []byte(data)}.Convert(t.Context()))(t)
+	return get(Read(t.Context(), name, []byte(data)))(t), get(convertFile(t.Context(), content.File{Name: name, Data: []byte(data)}))(t)
 }
 
 // allBlocks is the text of a file before its surroundings are told from its subject.
@@ -228,7 +228,7 @@ func readsOrRefuses(t *testing.T, name string, data []byte) {
 		t.Fatalf("text that JSON would change: %q", document.Text)
 	}
 	if err == nil {
-		_, err = Original{Path: name, Data: data}.Convert(t.Context())
+		_, err = convertFile(t.Context(), content.File{Name: name, Data: data})
 	}
 	if err != nil && !content.IsUnreadable(err) {
 		t.Fatal(err)

@@ -23,14 +23,14 @@ const (
 
 // unpacking is the reading of one file and of the files inside it.
 type unpacking struct {
-	isServed                     bool
+	isServed, toPublish          bool
 	files, bytes, elements, text int
 	unread                       []content.Unread
 	partial                      bool
 }
 
 func extract(ctx context.Context, file content.File) (*content.Content, error) {
-	u := unpacking{isServed: file.Address != nil}
+	u := unpacking{isServed: file.Address != nil, toPublish: file.ToPublish}
 	c, err := u.read(ctx, file, "", 0)
 	if err == nil {
 		c.Partial, c.Unread = u.partial, u.unread
@@ -50,9 +50,13 @@ func (u *unpacking) read(ctx context.Context, file content.File, place string, d
 	file.AddInner = func(parent *html.Node, inner content.Inner) (bool, error) {
 		return u.add(ctx, parent, inner, place+inner.Place, depth+1)
 	}
+	file.ToPublish = u.toPublish
 	c, err := format.Read(ctx, file)
 	if err != nil {
 		return nil, err
+	}
+	if u.toPublish {
+		content.Withhold(c.Root)
 	}
 	content.SpellOut(c.Root)
 	u.partial = u.partial || c.Partial

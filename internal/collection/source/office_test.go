@@ -89,10 +89,10 @@ func TestOfficeFilesAndBooks(t *testing.T) {
 		"a.docx": "Pay 25[1] to [unreadable] for [picture] tonnes.\nIV. Fees\nIV(a) Ferries\nV. Gates\nShip | Fee (header)\nTug | 5\nTug | 6\n[1] Not on Sundays.",
 		"a.xlsx": "# Fees @sheet Fees\n= Dues @sheet Fees, row 1\nShare | From | Cap (header) @sheet Fees, row 3\n" +
 			"6.25% | 2026-05-04 | 10^6 @sheet Fees, row 4\n| [unreadable] | TRUE @sheet Fees, row 6\n" +
-			"(hidden, so not read: 1 row: 5; 1 column: D) @sheet Fees\n(hidden, so not read: 1 sheet: Old)",
-		"a.pptx": "# Fees @slide 2\n10^6 @slide 2\nSeries | Category | Value (header) @slide 2\nTugs | May | 25% @slide 2\nSpeak up. @slide 2, notes\n(hidden, so not read: 1 slide: 1)",
+			"~ (hidden, so not read: 1 row: 5; 1 column: D) @sheet Fees\n~ (hidden, so not read: 1 sheet: Old)",
+		"a.pptx": "# Fees @slide 2\n10^6 @slide 2\nSeries | Category | Value (header) @slide 2\nTugs | May | 25% @slide 2\nSpeak up. @slide 2, notes\n~ (hidden, so not read: 1 slide: 1)",
 		"a.odt":  "Article 7 Pay 10^6[1]\nArticle 8 Shut\n[1] A year.\nComment: Why? @comment",
-		"a.ods":  "# Fees @sheet Fees\nShip | Fee | Fee (header) @sheet Fees, row 3\nTug | | 50% @sheet Fees, row 5\n(hidden, so not read: 1 row: 4) @sheet Fees",
+		"a.ods":  "# Fees @sheet Fees\nShip | Fee | Fee (header) @sheet Fees, row 3\nTug | | 50% @sheet Fees, row 5\n~ (hidden, so not read: 1 row: 4) @sheet Fees",
 		"a.odp":  "# Fees @slide 1\nTugs pay. @slide 1\nSpeak up. @slide 1, notes",
 		"a.epub": "# Tides @chapter “Tides”\nThey rose 25[3] times. @chapter “Tides”\n[picture] @chapter “Tides”",
 	} {

@@ -86,7 +86,7 @@ func (e *entry) readToCommit() (content.File, error) {
 	return file, err
 }
 
-// Convert is [Convert] for bytes that have been read already.
+// Convert is [Convert] for a wiki or a site, and so leaves out comments, deleted text and the names of what is hidden.
 func (o Original) Convert(ctx context.Context) (Converted, error) {
-	return convertFile(ctx, content.File{Name: filepath.Base(o.Path), Data: o.Data})
+	return convertFile(ctx, content.File{Name: filepath.Base(o.Path), Data: o.Data, ToPublish: true})
 }

@@ -98,21 +98,24 @@ func TestPageLabels(t *testing.T) {
 func TestWhatIsPutOnAPDFPage(t *testing.T) {
 	const lease = "The lease is not renewable." // "not" lies from 129 to 143
 	const overNot = "/Rect[128 697 144 709]/QuadPoints[128 709 144 709 128 697 144 697]"
-	look := stream(100, "/Subtype/Form/BBox[128 697 144 709]", "128 703 m 144 703 l S") + stream(101, "/Type/EmbeddedFile", "Fees rise.")
+	look := stream(100, "/Subtype/Form/BBox[128 697 144 709]", "128 703 m 144 703 l S") + stream(101, "/Type/EmbeddedFile", "Fees rise.") +
+		stream(102, "/Subtype/Form/BBox[0 0 60 14]/Resources<</Font<</R<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>", at("R", 2, 3, "Ada Lee"))
 	for annotations, want := range map[string]string{
-		"<</Subtype/Highlight/C[1 1 0]" + overNot + ">>":                                                           lease,
-		"<</Subtype/Highlight/C[0 0 0]/CA 0.3" + overNot + ">>":                                                    lease,
-		"<</Subtype/Highlight/C[0 0 0]/F 2" + overNot + ">>":                                                       lease,
-		"<</Subtype/Highlight/C[0 0 0]/AP<</N 100 0 R>>/Contents(not)" + overNot + ">>":                            "The lease is [unreadable] renewable.",
-		"<</Subtype/Square/IC[0 0 0]" + overNot + ">>":                                                             "The lease is [unreadable] renewable.",
-		"<</Subtype/StrikeOut" + overNot + ">>":                                                                    "The lease is [proposed deletion: not] renewable.",
-		"<</Subtype/StrikeOut" + overNot + ">><</Subtype/Caret/Rect[141 697 148 703]/Contents(now)>>":              "The lease is [proposed: now; in place of: not] renewable.",
-		"<</Subtype/Caret/Rect[66 697 73 703]/Contents(Note:)>>":                                                   "[proposed: Note:] " + lease,
-		"<</Subtype/Stamp/Name/Void/Rect[300 300 400 340]>><</Subtype/StrikeOut/AP<</N 100 0 R>>" + overNot + ">>": "Stamp: Void\nThe lease is [proposed deletion: not] renewable.",
-		"<</Subtype/Stamp/Name(#x7Qa)/Rect[9 9 20 20]>>":                                                           "Stamp: [unreadable]\n" + lease,
-		"<</Subtype/Text/T(Clerk)/Contents(Is it?)/Rect[9 9 20 20]>>":                                              lease + "\nComment by Clerk: Is it? @comment by Clerk",
-		"<</Subtype/FileAttachment/FS<</F(../fees.txt)/EF<</F 101 0 R>>>>/Rect[9 9 20 20]>>":                       lease + "\n# Attachment: fees.txt @attachment fees.txt\nFees rise. @attachment fees.txt",
-		"<</Subtype/FileAttachment/FS<</F(fees.txt)>>/Rect[9 9 20 20]>>":                                           lease + "\n# Attachment: fees.txt @attachment fees.txt\n(not read: broken) @attachment fees.txt",
+		"<</Subtype/Highlight/C[1 1 0]" + overNot + ">>":                                                                     lease,
+		"<</Subtype/Highlight/C[0 0 0]/CA 0.3" + overNot + ">>":                                                              lease,
+		"<</Subtype/Highlight/C[0 0 0]/F 2" + overNot + ">>":                                                                 lease,
+		"<</Subtype/Highlight/C[0 0 0]/AP<</N 100 0 R>>/Contents(not)" + overNot + ">>":                                      "The lease is [unreadable] renewable.",
+		"<</Subtype/Square/IC[0 0 0]" + overNot + ">>":                                                                       "The lease is [unreadable] renewable.",
+		"<</Subtype/StrikeOut" + overNot + ">>":                                                                              "The lease is [proposed deletion: not] renewable.",
+		"<</Subtype/StrikeOut" + overNot + ">><</Subtype/Caret/Rect[141 697 148 703]/Contents(now)>>":                        "The lease is [proposed: now; in place of: not] renewable.",
+		"<</Subtype/Caret/Rect[66 697 73 703]/Contents(Note:)>>":                                                             "[proposed: Note:] " + lease,
+		"<</Subtype/Stamp/Name/Void/Rect[300 300 400 340]>><</Subtype/StrikeOut/AP<</N 100 0 R>>" + overNot + ">>":           "Stamp: Void\nThe lease is [proposed deletion: not] renewable.",
+		"<</Subtype/Stamp/Name(#x7Qa)/Rect[9 9 20 20]>>":                                                                     "Stamp: [unreadable]\n" + lease,
+		"<</Subtype/Ink/Contents(Why?)/Rect[9 9 20 20]>>":                                                                    lease + "\nComment: Why? @comment",
+		"<</Subtype/Stamp/Name/Void/Rect[290 290 400 340]>><</Subtype/FreeText/F 4/AP<</N 102 0 R>>/Rect[300 300 360 314]>>": "Stamp: Void\n" + lease + "\nAda Lee",
+		"<</Subtype/Text/T(Clerk)/Contents(Is it?)/Rect[9 9 20 20]>>":                                                        lease + "\nComment by Clerk: Is it? @comment by Clerk",
+		"<</Subtype/FileAttachment/FS<</F(../fees.txt)/EF<</F 101 0 R>>>>/Rect[9 9 20 20]>>":                                 lease + "\n# Attachment: fees.txt @attachment fees.txt\nFees rise. @attachment fees.txt",
+		"<</Subtype/FileAttachment/FS<</F(fees.txt)>>/Rect[9 9 20 20]>>":                                                     lease + "\n# Attachment: fees.txt @attachment fees.txt\n(not read: broken) @attachment fees.txt",
 	} {
 		wantBody(t, "a.pdf", extras{page: "/Annots[" + annotations + "]", objects: look}.drawn(at("R", 72, 700, lease)), want)
 	}

@@ -106,13 +106,13 @@ func TestAFilterHidesNothingAndCellsKeepTheirValues(t *testing.T) {
 		d, converted := readBoth(t, name, sample(t, name))
 		wantText(t, places.ReplaceAllString(body(d), ""), "# Invoices\nCustomer | Due | Amount | Share | Paid | Opens (header)\nMill | 04/05/26 | €1,200.46 | 13% | yes | 09:30\n"+
 			"Ferry | 05/05/26 | €80.00 | 13% | no | 09:30\nInn | 06/05/26 | -€5.00 | 13% | yes | 09:30\n= Owed\n"+chart+
-			"\n(hidden, so not read: 1 row: 7; 1 column: F)\n(hidden, so not read: 1 sheet: Workings)")
+			"\n~ (hidden, so not read: 1 row: 7; 1 column: F)\n~ (hidden, so not read: 1 sheet: Workings)")
 		if cells := typedCells(t, d); !strings.HasPrefix(cells, "tMill d2026-05-04 m1200.456 p0.125 tyes c09:30:00 tFerry d2026-05-05 m80 ") || strings.Contains(converted.Markdown, "secret") {
 			t.Errorf("%s: got %s", name, cells)
 		}
 	}
 	// A filter that has no condition hides no row, so someone else did.
-	wantSheet(t, workbook("Ship,Fee\n!Tug,5\n!Yawl,6\nFerry,7", `<autoFilter ref="A1:B4"/>`), "Ship | Fee (header)\nFerry | 7\n(hidden, so not read: 2 rows: 2 to 3)")
+	wantSheet(t, workbook("Ship,Fee\n!Tug,5\n!Yawl,6\nFerry,7", `<autoFilter ref="A1:B4"/>`), "Ship | Fee (header)\nFerry | 7\n~ (hidden, so not read: 2 rows: 2 to 3)")
 }
 
 func TestDeclaredValuesStayWithTheirRows(t *testing.T) {

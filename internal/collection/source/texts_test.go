@@ -18,7 +18,7 @@ func TestADraftShowsItsChangesAndRemarks(t *testing.T) {
 			"[proposed: The tenant may leave.] [proposed: No notice is due.]"+pending+
 			"The barn is included.\n[picture: Map of the orchard]\nWho | Duties (header)\nTenant | • Prune • Mow\n"+
 			"Comment by Landlord on “barn”: Its roof leaks. @comment by Landlord\nPage header: Draft, not signed @page header\n"+
-			"Page footer: Valid until June @page footer\n(hidden, so not read: text in 1 paragraph)")
+			"Page footer: Valid until June @page footer\n~ (hidden, so not read: text in 1 paragraph)")
 		evidence := ledger.NewEvidence(d.Text)
 		if _, found := evidence.Locate("The rent is 250 euros"); found {
 			t.Errorf("%s: a proposal passes for the text", name)

@@ -125,7 +125,7 @@ func (w *blockWriter) node(n *html.Node) {
 func (w *blockWriter) block(n *html.Node) {
 	w.flush()
 	outer, inChrome := w.open, w.inChrome
-	w.inChrome = inChrome || IsChrome(n)
+	w.inChrome = inChrome || IsChrome(n) || Attr(n, privateKey) == hiddenParts // our own note is no passage
 	w.open = positioned(w.open, n)
 	switch {
 	case HeadingLevel(n) > 0:

@@ -52,6 +52,8 @@ type File struct {
 	Address     *url.URL // where it was served from, if it was
 	ContentType string
 	Data        []byte
+	// ToPublish asks for the text without what [Withhold] takes out.
+	ToPublish bool
 	// ReadBeside, if set, returns a local file that this one links to by a slash-separated path, or nil.
 	// It reads nothing outside the folder that the user gave. What depends on it cannot be cached by Data.
 	ReadBeside func(link string) []byte

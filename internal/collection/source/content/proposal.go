@@ -20,6 +20,9 @@ func Proposal(added, removed string) string {
 	if Ink(words) == 0 {
 		return cmp.Or(added, removed)
 	}
+	if strings.Contains(removed, Withheld) { // once, however many runs it stands for
+		removed = removed[:len(removed)-len(strings.TrimLeft(removed, " "))] + Withheld + removed[len(strings.TrimRight(removed, " ")):]
+	}
 	var marks []string
 	for _, side := range [][2]string{{proposed, text.Squeeze(added)}, {struck, text.Squeeze(removed)}} {
 		for _, sentence := range text.Sentences(side[1]) {

@@ -11,10 +11,12 @@ import (
 	"compendium/internal/base/text"
 )
 
+const hiddenParts = "(hidden parts are left out)"
+
 // NoteHidden appends a line that says what was left out because the file hides it. Empty things count for nothing.
 func NoteHidden(parent *html.Node, things ...string) {
 	if things = slices.DeleteFunc(things, func(s string) bool { return s == "" }); len(things) > 0 {
-		AddText(Add(parent, "p"), "(hidden, so not read: "+strings.Join(things, "; ")+")")
+		AddText(Add(parent, "p", privateKey, hiddenParts), "(hidden, so not read: "+strings.Join(things, "; ")+")")
 	}
 }
 
@@ -73,7 +75,7 @@ func (r *Remarks) AddComment(author, about string, body *html.Node) {
 	if about != "" {
 		about = " on “" + strings.ToValidUTF8(about, "") + "”"
 	}
-	r.add(place, about, body)
+	SetAttr(r.add(place, about, body), privateKey, "(comments are left out)")
 }
 
 // AddMargin takes the body of a "header" or "footer". One that was there before, or is only a page's number, is left out.
@@ -86,7 +88,7 @@ func (r *Remarks) AddMargin(kind string, body *html.Node) {
 
 var pageNumber = text.Pattern(`(?i)\bpage\s*\d*(?:\s*of\s*\d*)?`)
 
-func (r *Remarks) add(place, about string, body *html.Node) {
+func (r *Remarks) add(place, about string, body *html.Node) *html.Node {
 	if r.root == nil {
 		r.root, r.seen = NewRoot(), map[string]bool{}
 	}
@@ -104,6 +106,7 @@ func (r *Remarks) add(place, about string, body *html.Node) {
 			about = ""
 		}
 	}
+	return box
 }
 
 // AppendTo moves the remarks to the end of parent.

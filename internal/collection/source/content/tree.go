@@ -18,6 +18,7 @@ const (
 	headlessKey = "is headless"
 	rowsKey     = "has rows"
 	changeKey   = "has change"
+	privateKey  = "is private" // its value is what [Withhold] leaves
 	boxKey      = "in box"
 )
 

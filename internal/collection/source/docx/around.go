@@ -96,7 +96,7 @@ func (r *reader) imported(parent *html.Node, chunk *xmlzip.Node) {
 	for n := range inner.Root.Descendants() {
 		r.size += 64 + len(n.Data)
 	}
-	content.MoveChildren(inner.Root, content.Add(parent, "div"))
+	content.MoveChildren(inner.Root, content.AddChange(content.Add(parent, "div"), r.change))
 }
 
 // answerOf is what a form's tick box or drop-down list shows. A field for text has its answer in runs of its own.
@@ -122,7 +122,8 @@ func (r *reader) drawing(parent *html.Node, n *xmlzip.Node) {
 		r.blocks(content.Add(after, "div"), box)
 	}
 	r.background = outer
-	for _, art := range n.Find("textpath") { // a watermark or WordArt
+	after = content.AddChange(content.Add(after, "div"), r.change) // the boxes' own text has its marks
+	for _, art := range n.Find("textpath") {                       // a watermark or WordArt
 		content.AddText(content.Add(after, "p"), art.Attr("string"))
 	}
 	switch floats := n.Child("anchor") != nil; {

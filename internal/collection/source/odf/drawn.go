@@ -31,14 +31,16 @@ func (r *reader) frame(line, after *html.Node, frame *xmlzip.Node) {
 	case chart.Child("table") != nil:
 		background := r.background
 		r.background = ""
-		table := r.table(after, chart.Child("table"))
+		change := r.change
+		r.change = content.Unchanged
+		table := r.table(content.AddChange(content.Add(after, "div"), change), chart.Child("table"))
 		content.AddText(content.Add(table, "caption"), chart.Child("title", "p").Text()+" "+chart.Child("subtitle", "p").Text())
-		r.background = background
+		r.background, r.change = background, change
 	case frame.Name != "frame" || frame.Child("text-box") != nil || frame.Child("table") != nil:
 		r.blocks(after, frame)
 	case !r.inMargin && (frame.Child("image") != nil || frame.Child("object") != nil || frame.Child("object-ole") != nil || frame.Attr("anchor-type") == "as-char"):
 		if frame.Attr("anchor-type") != "as-char" {
-			line = content.Add(after, "p")
+			line = content.AddChange(content.Add(after, "p"), r.change)
 		}
 		picture := content.AddPicture(line, cmp.Or(frame.Child("title").Text(), frame.Child("desc").Text()))
 		if side := min(points(frame.Attr("width")), points(frame.Attr("height"))); side > 0 {

@@ -1,7 +1,6 @@
 package pdf
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,13 +10,14 @@ import (
 
 // PDFium's numbers for the kinds of annotation.
 const (
-	noteAnnotation, freeTextAnnotation, squareAnnotation, highlightAnnotation, underlineAnnotation = 1, 3, 5, 9, 10
-	strikeAnnotation, stampAnnotation, caretAnnotation, fileAnnotation, widgetAnnotation           = 12, 13, 14, 17, 20
+	noteAnnotation, freeTextAnnotation, squareAnnotation, highlightAnnotation, underlineAnnotation, inkAnnotation = 1, 3, 5, 9, 10, 15
+	strikeAnnotation, stampAnnotation, caretAnnotation, fileAnnotation, widgetAnnotation                          = 12, 13, 14, 17, 20
 )
 
 // review is what people have put on a page since it was made.
 type review struct {
 	covers, struck []box
+	fields         []box // of forms, and of text typed on the page
 	carets, stamps []remark
 	comments       []remark
 	files          []content.Inner
@@ -56,8 +56,17 @@ func (d *document) annotation(id handle, marks *review) (isOverlay bool) {
 	}
 	value := func(key string) string { return d.keyed("FPDFAnnot_GetStringValue", id, key) }
 	kind := d.call("FPDFAnnot_GetSubtype", id)
+	if s := value("Contents"); content.Ink(s) > 0 && (kind == noteAnnotation || kind > freeTextAnnotation && kind <= inkAnnotation && kind != caretAnnotation) {
+		// Some viewers copy the marked words into a highlight's comment, so a black one's is not read.
+		defer func(covers int) {
+			if len(marks.covers) == covers {
+				marks.comments = append(marks.comments, remark{text: s, name: value("T")})
+			}
+		}(len(marks.covers))
+	}
 	switch kind {
 	case freeTextAnnotation, widgetAnnotation:
+		marks.fields = append(marks.fields, d.rectangle(id))
 		return true
 	case squareAnnotation:
 		if d.count("FPDFAnnot_GetAP", id, 0, 0, 0) <= 2 && d.isBlack(id, interior) { // it is left to the viewer to paint
@@ -66,7 +75,7 @@ func (d *document) annotation(id handle, marks *review) (isOverlay bool) {
 		return true
 	case stampAnnotation:
 		name, _, _ := strings.Cut(value("Name"), "#") // which starts the serial number of a home-made stamp
-		marks.stamps = append(marks.stamps, remark{box: d.rectangle(id), name: cmp.Or(value("Contents"), name)})
+		marks.stamps = append(marks.stamps, remark{box: d.rectangle(id), name: name})
 		return true
 	}
 	if !slices.Contains([]handle{strikeAnnotation, caretAnnotation, fileAnnotation, noteAnnotation, highlightAnnotation, underlineAnnotation}, kind) {
@@ -81,12 +90,9 @@ func (d *document) annotation(id handle, marks *review) (isOverlay bool) {
 		marks.carets = append(marks.carets, remark{box: d.rectangle(id), text: value("Contents")})
 	case fileAnnotation:
 		marks.files = append(marks.files, d.attachment(d.call("FPDFAnnot_GetFileAttachment", id)))
-	default:
-		if kind == highlightAnnotation && d.isBlack(id, outline) {
-			// Its comment is not read, since some viewers copy the marked words there.
+	case highlightAnnotation:
+		if d.isBlack(id, outline) {
 			marks.covers = d.withMarkedLines(marks.covers, id)
-		} else if s := value("Contents"); content.Ink(s) > 0 {
-			marks.comments = append(marks.comments, remark{text: s, name: value("T")})
 		}
 	}
 	return false
@@ -120,7 +126,7 @@ func (d *document) isBlack(annotation, part handle) bool {
 }
 
 // withProposals marks the words that a reviewer has struck out or would put in, as a tracked change is marked.
-func (r *review) withProposals(pieces []piece) []piece {
+func (r *review) withProposals(pieces []piece, toPublish bool) []piece {
 	if r.struck == nil && r.carets == nil || len(pieces) == 0 {
 		return pieces
 	}
@@ -163,6 +169,9 @@ func (r *review) withProposals(pieces []piece) []piece {
 		}
 	}
 	for i := range joined {
+		if isStruck[i] && toPublish {
+			joined[i].text = content.Withheld
+		}
 		if isStruck[i] {
 			joined[i].text = content.Proposal(strings.TrimSpace(added[i]), joined[i].text)
 		}
@@ -172,6 +181,12 @@ func (r *review) withProposals(pieces []piece) []piece {
 
 // takeStamped reports whether p, which was laid over the page, is a stamp's, and then adds it to that.
 func (r *review) takeStamped(p piece) bool {
+	fits := func(field box) bool {
+		return p.turn != slanted && p.turn.box(field).holdsMiddleOf(p.box()) && p.size <= p.turn.box(field).height()
+	}
+	if slices.ContainsFunc(r.fields, fits) {
+		return false // it was filled in under the stamp
+	}
 	i := slices.IndexFunc(r.stamps, func(stamp remark) bool { return p.turn.box(stamp.box).holdsMiddleOf(p.box()) })
 	if i >= 0 && p.spaced {
 		r.stamps[i].text += " "

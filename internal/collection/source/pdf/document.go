@@ -37,9 +37,9 @@ func (d *document) open() (err error) {
 		font: d.function("FPDFTextObj_GetFont"), fillColour: d.function("FPDFPageObj_GetFillColor"),
 		origin: d.function("FPDFText_GetCharOrigin"), looseBox: d.function("FPDFText_GetLooseCharBox"),
 	}
-	at := d.allocate(len(d.data) + 1)
-	copy(d.bytes(at, len(d.data)), d.data)
-	if d.id = d.call("FPDF_LoadMemDocument", at, handle(len(d.data)), 0); d.id != 0 {
+	at := d.allocate(len(d.file.Data) + 1)
+	copy(d.bytes(at, len(d.file.Data)), d.file.Data)
+	if d.id = d.call("FPDF_LoadMemDocument", at, handle(len(d.file.Data)), 0); d.id != 0 {
 		return nil
 	}
 	const password, security = 4, 5
@@ -117,7 +117,7 @@ func (d *document) page(index int) (page, error) {
 		d.unread.Store(true)
 		p.unread, err = true, nil
 	}
-	if p.pieces = p.withProposals(p.pieces); !p.ocr && !p.unread {
+	if p.pieces = p.withProposals(p.pieces, d.file.ToPublish); !p.ocr && !p.unread {
 		p.pictures = picturesOf(drawn, p.number)
 	}
 	return p, err

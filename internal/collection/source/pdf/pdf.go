@@ -41,7 +41,7 @@ func Format() content.Format {
 var readers = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(maxAtOnce) })
 
 func read(ctx context.Context, file content.File) (*content.Content, error) {
-	c, attached, err := readPages(ctx, file.Data)
+	c, attached, err := readPages(ctx, file)
 	for i := 0; i < len(attached) && err == nil; i++ {
 		_, err = file.AddInner(c.Root, attached[i])
 	}
@@ -49,13 +49,13 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 }
 
 // readPages tries again alone if memory ran out, since another file may have taken it.
-func readPages(ctx context.Context, data []byte) (*content.Content, []content.Inner, error) {
+func readPages(ctx context.Context, file content.File) (*content.Content, []content.Inner, error) {
 	for _, share := range []int64{1, maxAtOnce} {
 		if err := readers().Acquire(ctx, share); err != nil {
 			return nil, nil, err
 		}
 		before := refusals.Load()
-		c, attached, err := readWithin(ctx, data, maxTime)
+		c, attached, err := readWithin(ctx, file, maxTime)
 		starved := refusals.Load() != before
 		if readers().Release(share); !starved || ctx.Err() != nil {
 			return c, attached, err
@@ -67,7 +67,7 @@ func readPages(ctx context.Context, data []byte) (*content.Content, []content.In
 // reading is what the readers of one file share.
 type reading struct {
 	ctx  context.Context
-	data []byte
+	file content.File
 
 	declared properties
 	files    []content.Inner
@@ -90,10 +90,10 @@ func (r *reading) postpone(by time.Duration) {
 	r.timer.Reset(time.Until(r.deadline))
 }
 
-func readWithin(ctx context.Context, data []byte, limit time.Duration) (*content.Content, []content.Inner, error) {
+func readWithin(ctx context.Context, file content.File, limit time.Duration) (*content.Content, []content.Inner, error) {
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
-	r := &reading{ctx: limited, data: data, deadline: time.Now().Add(limit), timer: time.AfterFunc(limit, cancel)}
+	r := &reading{ctx: limited, file: file, deadline: time.Now().Add(limit), timer: time.AfterFunc(limit, cancel)}
 	defer r.timer.Stop()
 	c := &content.Content{Root: content.NewRoot()}
 	pages, err := r.read(c)

@@ -97,7 +97,7 @@ func TestPagesKeepTheirOrderOnAnyNumberOfCores(t *testing.T) {
 
 func TestAFileIsStoppedAtItsLimitOfTime(t *testing.T) {
 	wantSentences(t, 1) // or compiling could use up the time
-	_, _, err := readWithin(t.Context(), endless().Data, time.Second/2)
+	_, _, err := readWithin(t.Context(), endless(), time.Second/2)
 	wantRefusal(t, err, "PDF not read within 500ms")
 }
 

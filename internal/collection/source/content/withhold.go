@@ -1,0 +1,41 @@
+package content
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// Withheld stands in a [Proposal] for words that would be removed, where the file is read to be published.
+const Withheld = "text left out"
+
+// Withhold takes out of a tree what its author may not mean others to see: comments, words that a pending change
+// would remove, and the names of what is hidden. It leaves word that they were there. It must come before [SpellOut].
+func Withhold(root *html.Node) {
+	told := map[string]bool{}
+	for n := range root.Descendants() {
+		if standIn := Attr(n, privateKey); standIn != "" {
+			MoveChildren(n, NewRoot())
+			if n.Attr = nil; !told[standIn] {
+				AddText(n, standIn)
+			}
+			told[standIn] = true
+		}
+		if Change(Attr(n, changeKey)) != Removed || InkIn(n) == 0 && First(n, atom.Img) == nil {
+			continue
+		}
+		// The spaces at its edges say whether the change is part of a word.
+		s := TextOf(n)
+		before, words, after := "", strings.TrimSpace(s), ""
+		if words != "" {
+			before, after, _ = strings.Cut(s, words)
+		}
+		MoveChildren(n, NewRoot())
+		AddText(n, before+Withheld+after)
+		for link := range n.Ancestors() {
+			link.Attr = slices.DeleteFunc(link.Attr, func(a html.Attribute) bool { return a.Key == "href" })
+		}
+	}
+}
