@@ -189,6 +189,6 @@ func TestAWikiCommitsNoDataOrHiddenFileUnasked(t *testing.T) {
 	}))
 	originals, skipped, err := Loader{}.Originals([]string{"d", "d/c.zip", "e.zip"}, nil)
 	must(t, err)
-	wantText(t, fmt.Sprint(len(originals), skipped), "2 [{d/b.json "+OnlyIfNamed+" false} "+
-		"{e.zip an archive with a hidden file, p/.env, which the wiki would commit; unpack it, and name the folder false}]")
+	wantText(t, fmt.Sprint(len(originals), skipped), "2 [{d/b.json "+OnlyIfNamed+" false false} "+
+		"{e.zip an archive with a hidden file, p/.env, which the wiki would commit; unpack it, and name the folder false false}]")
 }

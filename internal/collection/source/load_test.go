@@ -67,7 +67,7 @@ func TestLoadStaysInsideAFolder(t *testing.T) {
 		t.Skip(err)
 	}
 	corpus := get((Loader{}).Load(t.Context(), []string{filepath.Join(root, "doc")}))(t)
-	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder false}]")
+	wantText(t, fmt.Sprint(names(corpus), corpus.Skipped), "doc/a.md[{doc/b.md link that leaves the folder false false}]")
 }
 
 func TestASuggestedCommandKeepsAnAddressOneWord(t *testing.T) {
