@@ -44,6 +44,7 @@ func reviewedFiles() map[string]string {
 			"/Annots[<</Subtype/StrikeOut/Rect[128 697 170 709]>><</Subtype/Text/Contents(SECRET)/Rect[9 9 20 20]>><</Subtype/Stamp/Name/Void/Contents(SECRET)/Rect[9 9 20 20]>>]>>endobj\n"+
 			"4 0 obj<</Length %d>>stream\n%s\nendstream endobj\ntrailer<</Root 1 0 R>>", len(page), page),
 	}
+	files["notes.md"] = "# Notes\n\nPay ~~SECRET~~ now. <!-- SECRET -->\n"
 	files["all.zip"] = zipOf("a.docx", files["deal.docx"], "inner.zip", zipOf("b.pdf", files["lease.pdf"], "c.xlsx", files["fees.xlsx"]))
 	return files
 }
@@ -57,6 +58,8 @@ func TestCommentsAndDeletedTextReachNoPageAndNoSite(t *testing.T) {
 			t.Errorf("convert must keep all of %s, but gave %q, %v", name, converted.Markdown, err)
 		}
 	}
+	p.write("page.css", ".old { display: none }")
+	files = append(files, p.write("page.html", `<link rel=stylesheet href=page.css><p>The barn is let.<p class=old>SECRET`))
 	_, err := p.Sync(t.Context(), wiki.SyncOptions{Paths: files})
 	p.must(err)
 	_, err = render.Convert(p.Dir, filepath.Join(p.root, "site"), []render.Format{render.HTML}, render.Options{})
@@ -72,7 +75,7 @@ func TestCommentsAndDeletedTextReachNoPageAndNoSite(t *testing.T) {
 		}))
 		for _, want := range []string{
 			"The price is [proposed: 150; in place of: text left out] euros.", "Rent is [proposed deletion: text left out] due",
-			"The lease is [proposed deletion: text left out] renewable.", "(comments are left out)", "(hidden parts are left out)",
+			"The lease is [proposed deletion: text left out] renewable.", "The barn is let.", "(comments are left out)", "(hidden parts are left out)",
 		} {
 			if folder != "kb/sources" && !strings.Contains(all, want) {
 				t.Errorf("%s lacks %q", folder, want)

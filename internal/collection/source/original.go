@@ -10,10 +10,11 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/archive"
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/webpage"
 	"compendium/ledger"
 )
 
-// Original is a local file, byte for byte.
+// Original is a local file, byte for byte. A web page is followed by its style sheets if they hide any of its text.
 type Original struct {
 	// Path is absolute, without symbolic links.
 	Path string `json:"path"`
@@ -82,6 +83,10 @@ func (e *entry) readToCommit() (content.File, error) {
 		if hidden := archive.HiddenFile(file.Data); hidden != "" {
 			err = unreadable("an archive with a hidden file, %s, which the wiki would commit; unpack it, and name the folder", hidden)
 		}
+	}
+	if err == nil && format == formatOfName(".html") {
+		file.ReadBeside = besideReader(e.path, e.name)
+		file.Data = webpage.WithOwnSheets(file)
 	}
 	return file, err
 }

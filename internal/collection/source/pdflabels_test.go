@@ -92,3 +92,8 @@ func TestARaisedEndingStaysWithItsNumber(t *testing.T) {
 		wantBody(t, "a.pdf", drawn(page), "It is at 72nd Avenue"+rest)
 	}
 }
+
+func TestAPublishersNameAtTheFootIsNoTitle(t *testing.T) {
+	cover := large(700, "Tides of the North Pond") + at("R", 72, 600, "The pond fills on the flood tide and holds its water.") + "BT /B 40 Tf 72 60 Td (Mill Press) Tj ET"
+	wantText(t, readFirstPage(t, "", cover).Title, "Tides of the North Pond")
+}

@@ -160,3 +160,17 @@ func TestScatteredLabelsAreAPictureAndNoTable(t *testing.T) {
 		t.Errorf("got %q", d.Text)
 	}
 }
+
+func TestASparseTableWithLabelsAndATotalIsATable(t *testing.T) {
+	page := rule(712) + rule(610)
+	for i, name := range []string{"Ash", "Elm", "Fir", "Oak", "Yew", "Box", "Bay"} {
+		page += at("R", 72, 688-12*i, name) + at("R", 130+45*(i%6), 688-12*i, "1")
+	}
+	page += at("R", 72, 700, "All")
+	for i := range 6 {
+		page += at("R", 130+45*i, 700, "9")
+	}
+	if d := get(Read(t.Context(), "a.pdf", []byte(drawn(page))))(t); len(d.Pictures) > 0 || !strings.Contains(d.Text, "Elm | | 1") {
+		t.Errorf("got %q", d.Text)
+	}
+}

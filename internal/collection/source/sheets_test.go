@@ -56,7 +56,7 @@ func TestEachTableOfASheetHasItsOwnHeader(t *testing.T) {
 	const payments = "Date,Text,Out,In\n2026-05-04,Rent,400,\n2026-05-05,Cider,,90"
 	const paid = "Date | Text | Out | In (header)\n2026-05-04 | Rent | 400 |\n2026-05-05 | Cider | | 90"
 	for rows, want := range map[string]string{
-		"Variety,Tonnes,Price\nRusset,14,410\nBarn,Degrees,Crates\nUpper,3,900":                   "Variety | Tonnes | Price (header)\nRusset | 14 | 410\nBarn | Degrees | Crates (header)\nUpper | 3 | 900",
+		"Variety,Tonnes\nRusset,14\nBarn,Degrees,Crates\nUpper,3,900":                             "Variety | Tonnes (header)\nRusset | 14\nBarn | Degrees | Crates (header)\nUpper | 3 | 900",
 		"Variety,Tonnes\nRusset,14\nPippin,22\nStorage\nBarn,Degrees\nUpper,3\nLower,5":           harvest + "\n= Storage\n" + storage,
 		"Variety,Tonnes,,Barn,Degrees\nRusset,14,,Upper,3\nPippin,22,,Lower,5":                    harvest + "\n" + storage,
 		"Harvest,,,Storage\nVariety,Tonnes,,Barn,Degrees\nRusset,14,,Upper,3\nPippin,22,,Lower,5": "= Harvest\n" + harvest + "\n= Storage\n" + storage,
@@ -65,10 +65,12 @@ func TestEachTableOfASheetHasItsOwnHeader(t *testing.T) {
 		"Holder,Mill Ltd\nAccount,12345678\nOpening balance,50\n" + payments:                      "Holder | Mill Ltd\nAccount | 12345678\nOpening balance | 50\n" + paid,
 		"Statement\nAccount,12345678\nCurrency,EUR\n\n" + payments + "\nClosing balance,-260":     "= Statement\nAccount | 12345678\nCurrency | EUR\n" + paid + "\nClosing balance | -260",
 		"Holder,Mill Ltd\nAccount,12345678\nOpening balance,50\n\n" + payments:                    "Holder | Mill Ltd\nAccount | 12345678\nOpening balance | 50\n" + paid,
-		"Holder,Mill Ltd\n" + payments: "Holder | Mill Ltd\n" + paid,
-		"Farm,(All)\n\nSum of Tonnes,Year\nVariety,2025,2026,Total\nRusset,4,10,14\nGala,1,2,3": "Farm | (All)\nSum of Tonnes: Variety | Year: 2025 | 2026 | Total (header)\nRusset | 4 | 10 | 14\nGala | 1 | 2 | 3",
+		"Holder,Mill Ltd\n" + payments:                                                            "Holder | Mill Ltd\n" + paid,
+		"Farm,(All)\n\nSum of Tonnes,Year\nVariety,2025,2026,Total\nRusset,4,10,14\nGala,1,2,3":   "Farm | (All)\nSum of Tonnes: Variety | Year: 2025 | 2026 | Total (header)\nRusset | 4 | 10 | 14\nGala | 1 | 2 | 3",
 
 		// These are one table each.
+		"Well,pH,Lead\nA,7,2\nB,Broken,Trace\nC,6,1":                        "Well | pH | Lead (header)\nA | 7 | 2\nB | Broken | Trace\nC | 6 | 1",
+		"Id,Name,Note\n1,A,x\nTBD,,4\n3,C,z":                                "Id | Name | Note (header)\n1 | A | x\nTBD | | 4\n3 | C | z",
 		"Variety,Q1,,Q2,Q3\nRusset,1,,2,3\nGala,4,,5,6":                     "Variety | Q1 | Q2 | Q3 (header)\nRusset | 1 | 2 | 3\nGala | 4 | 5 | 6",
 		"Bill,Sum,,Unit,Rate\nA,1,,EUR,3\nB,4,,EUR,6":                       "Bill | Sum | Unit | Rate (header)\nA | 1 | EUR | 3\nB | 4 | EUR | 6",
 		"Variety,Tonnes,Price\nRusset,14,410\nLate\nGala,n/a,TBD\nFuji,2,3": "Variety | Tonnes | Price (header)\nRusset | 14 | 410\nLate | |\nGala | n/a | TBD\nFuji | 2 | 3",
@@ -80,6 +82,39 @@ func TestEachTableOfASheetHasItsOwnHeader(t *testing.T) {
 		d, _ := readBoth(t, "a.csv", rows)
 		wantText(t, places.ReplaceAllString(body(d), ""), want)
 		wantSheet(t, workbook(rows, ""), want)
+	}
+}
+
+func TestABoldRowOfNamesStartsATable(t *testing.T) {
+	parts := workbook("Variety,Tonnes\nRusset,14\nBarn,Degrees\nUpper,3", "")
+	parts["xl/styles.xml"] = `<s><fonts><font/><font><b/></font></fonts><cellXfs><xf/><xf fontId="1"/></cellXfs></s>`
+	parts["xl/s.xml"] = regexp.MustCompile(`(><is><t>(Barn|Degrees))`).ReplaceAllString(parts["xl/s.xml"], ` s="1"$1`)
+	wantSheet(t, parts, "Variety | Tonnes (header)\nRusset | 14\nBarn | Degrees (header)\nUpper | 3")
+}
+
+func TestCommentsOnCellsAndSlides(t *testing.T) {
+	parts := workbook("Ship,Fee\nTug,5\n!Yawl,6", "")
+	parts["xl/_rels/s.xml.rels"] = `<r><r Id="c" Type="x/comments" Target="c.xml"/></r>`
+	parts["xl/c.xml"] = `<comments><authors><author>Ann</author><author>tc={1}</author></authors><commentList>
+		<comment ref="B2" authorId="0"><text><t>Ann: A guess.</t></text></comment><comment ref="B3"><text><t>Hidden.</t></text></comment>
+		<comment ref="A2" authorId="1"><text><t>[Threaded comment] Comment:` + "\n" + `Sold?</t></text></comment></commentList></comments>`
+	wantSheet(t, parts, "Ship | Fee (header)\nTug | 5\n~ (hidden, so not read: 1 row: 3)\nComment by Ann on “B2”: A guess.\nComment on “A2”: Sold?")
+
+	wantBody(t, "a.pptx", zipped(t, map[string]string{
+		"ppt/presentation.xml":            `<p><sldIdLst><sldId r:id="a"/></sldIdLst></p>`,
+		"ppt/_rels/presentation.xml.rels": `<r><r Id="a" Target="a.xml"/><r Id="b" Type="x/authors" Target="b.xml"/></r>`,
+		"ppt/_rels/a.xml.rels":            `<r><r Id="c" Type="x/comments" Target="c.xml"/></r>`,
+		"ppt/a.xml":                       `<sld/>`,
+		"ppt/b.xml":                       `<l><author id="1" name="Ann"/></l>`,
+		"ppt/c.xml":                       `<l><cm authorId="1"><replyLst><reply><txBody><p>No.</p></txBody></reply></replyLst><text>True?</text></cm></l>`,
+	}), "Comment by Ann on “slide 1”: True? @comment by Ann\nComment on “slide 1”: No. @comment")
+
+	const note = `<annotation><creator>Ann</creator><p>A guess.</p></annotation>`
+	for inside, want := range map[string]string{
+		`<spreadsheet><table name="S"><table-row><table-cell>` + note + `<p>5</p></table-cell></table-row></table></spreadsheet>`: "# S @sheet S\n5 @sheet S, row 1\nComment by Ann on “A1”",
+		`<presentation><page>` + note + `</page></presentation>`:                                                                  "Comment by Ann on “slide 1”",
+	} {
+		wantBody(t, "a.ods", zipped(t, map[string]string{"content.xml": "<c><body>" + inside + "</body></c>"}), want+": A guess. @comment by Ann")
 	}
 }
 

@@ -127,3 +127,13 @@ func TestALocalPageObeysTheStyleSheetsInItsFolder(t *testing.T) {
 	wantText(t, body(get(Loader{}.Load(t.Context(), []string{filepath.Join(top, "site")}))(t).Documents[0]), "The fee is c 25 euros.")
 	wantText(t, get(Convert(t.Context(), nil, filepath.Join(top, "site", "fees", "a.html")))(t).Markdown, "The fee is *a* *b* *c* 25 euros.\n")
 }
+
+func TestSignsInANamedColumnStayThere(t *testing.T) {
+	wantBody(t, "a.html", "<table><tr><td>Key<td>Code<tr><td>$<td>36<tr><td>(<td>40</table>", "Key | Code (header)\n$ | 36\n( | 40")
+}
+
+func TestMarkdownIsPublishedAsWrittenButForCommentsAndStruckText(t *testing.T) {
+	const page = "A ~~*X* y~~ b <!-- X --> <del>X</del> 5~6 or 7~8 `~~k~~ <s>`.\n\n<!-- X\n\nX -->\n\n<div><s>X</s></div>\n\n    <!-- k -->\n"
+	want := strings.NewReplacer("*X* y", "text left out", " X\n\nX ", "text left out", " X ", "text left out", "X", "text left out").Replace(page)
+	wantText(t, get(Original{Path: "a.md", Data: []byte(page)}.Convert(t.Context()))(t).Markdown, want)
+}

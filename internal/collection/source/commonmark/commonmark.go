@@ -49,6 +49,8 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	}
 	if w.hasMarkup && content.KeepVisible(c.Root) {
 		c.Markdown = ""
+	} else if file.ToPublish {
+		c.Markdown = withheld(c.Markdown, tree)
 	}
 	return c, nil
 }

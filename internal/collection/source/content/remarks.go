@@ -78,6 +78,13 @@ func (r *Remarks) AddComment(author, about string, body *html.Node) {
 	SetAttr(r.add(place, about, body), privateKey, "(comments are left out)")
 }
 
+// AddNote is [Remarks.AddComment] for plain words. It returns their paragraph.
+func (r *Remarks) AddNote(author, about, words string) *html.Node {
+	body := NewRoot()
+	defer r.AddComment(author, about, body)
+	return AddText(Add(body, "p"), strings.TrimSpace(words))
+}
+
 // AddMargin takes the body of a "header" or "footer". One that was there before, or is only a page's number, is left out.
 func (r *Remarks) AddMargin(kind string, body *html.Node) {
 	if s := TextOf(body); !r.seen[kind+s] && strings.ContainsFunc(pageNumber().ReplaceAllString(s, ""), unicode.IsLetter) {

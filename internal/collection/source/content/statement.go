@@ -45,9 +45,10 @@ func joinSigns(table *html.Node) {
 // moveSigns leaves alone a column with a name of its own, such as "Currency". It reports whether any sign moved.
 func (g *grid) moveSigns() (moved bool) {
 	isNamed := make([]bool, g.width)
-	for _, places := range g.places {
+	for y, places := range g.places {
 		for x, cell := range places {
-			if cell != nil && Attr(cell, "colspan") == "" && InkIn(cell) > 3 && !strings.ContainsFunc(TextOf(cell), unicode.IsDigit) && strings.ContainsFunc(TextOf(cell), unicode.IsLetter) {
+			// Below the first row, a few letters such as "n/a" are a value and no name.
+			if cell != nil && Attr(cell, "colspan") == "" && (y == 0 || InkIn(cell) > 3) && !strings.ContainsFunc(TextOf(cell), unicode.IsDigit) && strings.ContainsFunc(TextOf(cell), unicode.IsLetter) {
 				isNamed[x] = true
 			}
 		}

@@ -117,16 +117,20 @@ func (r *reader) tracked(parent *html.Node, mark *xmlzip.Node) {
 	}
 }
 
-// comment reads an annotation, which is about the text from it to its end, if it has one in the same element.
-func (r *reader) comment(annotation *xmlzip.Node, following []*xmlzip.Node) {
+// commented returns the text from an annotation to its end, if it has one among the nodes that follow it.
+func commented(following []*xmlzip.Node) (about string) {
 	const nearby = 20
-	about, body := "", content.NewRoot()
 	end := slices.IndexFunc(following[:min(len(following), nearby)], func(n *xmlzip.Node) bool { return n.Name == "annotation-end" })
 	for _, n := range following[:max(end, 0)] {
 		if n.Name != "annotation" {
 			about += n.Text()
 		}
 	}
+	return about
+}
+
+func (r *reader) comment(annotation *xmlzip.Node, about string) {
+	body := content.NewRoot()
 	r.apart(func() { r.blocks(body, annotation) })
 	r.remarks.AddComment(annotation.Child("creator").Text(), about, body)
 }

@@ -191,7 +191,7 @@ func (r *reader) inline(parent *html.Node, n *xmlzip.Node, l look) {
 		case "fieldmark":
 			content.AddText(parent, answerOf(child))
 		case "annotation":
-			r.comment(child, n.Children[i+1:])
+			r.comment(child, commented(n.Children[i+1:]))
 		case "hidden-text", "ruby-text", "number":
 		default:
 			r.inline(parent, child, r.styles.apply(l, "text", child.Attr("style-name")))

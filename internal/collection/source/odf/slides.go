@@ -40,6 +40,10 @@ func (r *reader) slide(parent *html.Node, page, master *xmlzip.Node, place strin
 		content.SetPlace(box, place+", notes")
 		r.blocks(box, notes)
 	}
+	for annotation := range page.All("annotation") {
+		r.comment(annotation, place)
+	}
+	r.remarks.AppendTo(parent)
 }
 
 // stackOf returns a slide's layers and the shape of each, which is nil for those of its master.

@@ -82,6 +82,7 @@ func (r *reader) sheet(parent *html.Node, table *xmlzip.Node) {
 	}
 	r.apart(func() { r.blocks(s.AddDrawing(0, 0), table.Child("shapes")) })
 	s.AppendTo(parent)
+	r.remarks.AppendTo(parent)
 	r.Fail(r.book.Err())
 }
 
@@ -95,24 +96,27 @@ func (r *reader) sheetRow(s *sheet.Sheet, number int, tr *xmlzip.Node, columns [
 			settings = columns[column]
 		}
 		for shape := range tc.All("") {
-			if shape.Name != "p" && !isHidden(tr) {
+			if shape.Name == "annotation" && !isHidden(tr) && !isHidden(settings) {
+				r.comment(shape, sheet.CellName(number, column+1))
+			} else if shape.Name != "p" && !isHidden(tr) {
 				r.apart(func() { r.block(s.AddDrawing(number, column+1), shape) })
 			}
 		}
-		shown := content.NewRoot()
+		shown, style := content.NewRoot(), cmp.Or(tc.Attr("style-name"), settings.Attr("default-cell-style-name"))
 		for p := range tc.All("p") {
-			r.inline(content.AddText(shown, " "), p, r.styles.apply(look{}, "table-cell", cmp.Or(tc.Attr("style-name"), settings.Attr("default-cell-style-name"))))
+			r.inline(content.AddText(shown, " "), p, r.styles.apply(look{}, "table-cell", style))
 		}
 		content.SpellOut(shown)
 		cell := valueOf(tc)
 		if cell.Text = text.Squeeze(content.TextOf(shown)); tc.Child("p") == nil {
 			cell.Text = cmp.Or(tc.Attr("value"), tc.Attr("date-value"), tc.Attr("string-value"))
 		}
+		isBold := cell.Text != "" && r.styles.get("table-cell", style, "font-weight") == "bold"
 		across, down := max(tc.Int("number-columns-spanned")-1, 0), max(tc.Int("number-rows-spanned")-1, 0)
 		for ; cell.Text != "" && tc.Name == "table-cell" && column < end; column++ {
 			if column < len(columns) && isHidden(columns[column]) {
 				s.HideColumn(column + 1)
-			} else if cells = append(cells, sheet.Cell{Cell: cell, Column: column + 1}); across+down > 0 {
+			} else if cells = append(cells, sheet.Cell{Cell: cell, Column: column + 1, Bold: isBold}); across+down > 0 {
 				s.Merge(sheet.Area{Top: number, Left: column + 1, Bottom: number + down, Right: column + 1 + across})
 			}
 		}

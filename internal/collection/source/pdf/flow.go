@@ -31,7 +31,7 @@ func assemble(ctx context.Context, c *content.Content, declared properties, page
 	}
 	blocks := slices.Concat(laidOut...)
 	w := writer{root: c.Root, spelling: spellingOf(blocks), pages: pages}
-	blocks = findLabels(c, declared, blocks, body)
+	blocks = findLabels(c, declared, blocks, body, pages)
 	markHeadings(blocks, body)
 	for _, b := range joinParagraphs(joinTables(captionStatements(blocks)), body) {
 		if w.block(b); b.page == 1 && c.DOI == "" && b.kind != grid {
@@ -283,7 +283,11 @@ func (t *table) fitUnder(wider *table) bool {
 	for _, r := range t.rows {
 		for _, c := range r.cells {
 			for _, above := range wider.rows[max(len(wider.rows)-lastRows, 0):] {
-				if i := slices.IndexFunc(above.cells, c.linesUpWith); i >= 0 && places[c.first] < 0 {
+				switch i := slices.IndexFunc(above.cells, c.linesUpWith); {
+				case i < 0:
+				case places[c.first] >= 0 && places[c.first] != above.cells[i].first:
+					return false // two of the columns above have run together
+				default:
 					places[c.first] = above.cells[i].first
 				}
 			}

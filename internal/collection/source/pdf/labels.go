@@ -22,7 +22,7 @@ var (
 )
 
 // findLabels gives c the authors and date that the first page states, and makes the top heading of its title.
-func findLabels(c *content.Content, declared properties, blocks []*block, body bodyType) []*block {
+func findLabels(c *content.Content, declared properties, blocks []*block, body bodyType, pages [][]*frame) []*block {
 	var lines []string
 	var first []*block // the page's running text
 	start := slices.IndexFunc(blocks, func(b *block) bool {
@@ -48,7 +48,12 @@ func findLabels(c *content.Content, declared properties, blocks []*block, body b
 	}
 	title, parts := []string{declared.title}, spelledBy(declared.title, first)
 	if parts == nil || filingMark().MatchString(declared.title) {
-		title, parts = nil, printedTitle(first, page, body)
+		// What is large at the foot of a cover is its publisher's name.
+		upper := slices.DeleteFunc(first, func(b *block) bool {
+			bounds := pages[b.page-1][0].bounds
+			return b.y0 > bounds.y0+0.8*bounds.height()
+		})
+		title, parts = nil, printedTitle(upper, page, body)
 		for _, b := range parts {
 			title = append(title, b.lines...)
 		}

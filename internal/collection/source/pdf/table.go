@@ -37,13 +37,16 @@ type cell struct {
 	end, base   float64 // of its last line
 }
 
-// isDense tells a table from scattered labels.
+// isDense tells a table from the labels of a chart: half of its places are filled, or else
+// most of its rows have a label and some row, such as a total, has a value in every column.
 func (t *table) isDense() bool {
-	cells := 0
+	cells, labelled, hasFullRow := 0, 0, false
 	for _, r := range t.rows {
-		cells += len(r.cells)
+		if cells += len(r.cells); len(r.cells) > 1 && r.cells[0].first == 0 && !isNumeric(r.cells[0].lines[0]) {
+			labelled, hasFullRow = labelled+1, hasFullRow || len(r.cells) == t.columns
+		}
 	}
-	return cells*2 >= len(t.rows)*t.columns
+	return cells*2 >= len(t.rows)*t.columns || hasFullRow && labelled*4 >= len(t.rows)*3
 }
 
 // phrase is words of one line that belong to one cell.

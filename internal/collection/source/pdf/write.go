@@ -106,9 +106,7 @@ func (w *writer) comments() {
 	var remarks content.Remarks
 	for i, frames := range w.pages {
 		for _, comment := range frames[0].comments {
-			body := content.NewRoot()
-			content.SetPage(content.AddText(content.Add(body, "p"), comment.text), i+1)
-			remarks.AddComment(comment.name, "", body)
+			content.SetPage(remarks.AddNote(comment.name, "", comment.text), i+1)
 		}
 	}
 	remarks.AppendTo(w.root)

@@ -43,6 +43,12 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	for style := range a.XML(links.Part("tableStyles", "")).All("tblStyle") {
 		unfilled[style.Attr("styleId")] = !paints(style)
 	}
+	authors := map[string]string{}
+	for _, kind := range []string{"commentAuthors", "authors"} { // PowerPoint's older comments, and its newer
+		for author := range a.XML(links.Part(kind, "")).All("") {
+			authors[author.Attr("id")] = author.Attr("name")
+		}
+	}
 	var hidden []int
 	for i, entry := range deck.Child("sldIdLst").Find("sldId") {
 		name := links[entry.Attr("r:id")].Target
@@ -67,6 +73,17 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 				s.text(notes, shape.Child("txBody"), false)
 			}
 		}
+		var remarks content.Remarks
+		for comment := range a.XML(own.Part("comments", "")).All("cm") {
+			for _, said := range slices.Insert(comment.Find("reply"), 0, comment) {
+				words := said.Child("text").Text()
+				for p := range said.Child("txBody").All("p") {
+					words += " " + p.Text()
+				}
+				remarks.AddNote(authors[said.Attr("authorId")], place, words)
+			}
+		}
+		remarks.AppendTo(c.Root)
 	}
 	content.NoteHidden(c.Root, content.Named("slide", hidden, strconv.Itoa))
 	return c, a.Err()

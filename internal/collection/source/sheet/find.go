@@ -203,8 +203,9 @@ func (s *Sheet) tableLength(lines []line) int {
 		case isDeclared && (next > i || afterGap || hasNumbers || len(s.unpack(lines[0])) <= len(first)),
 			afterGap && i == 1 && len(r) > lines[0].count && r.isNames(), // after a line such as "Exported, 4 May"
 			afterGap && i > 1 && s.startsTable(first, rest, hasNumbers, next > i) && s.canHead(first, rest),
-			i > 1 && s.renames(data, first, rest, next > i) && s.canHead(first, rest),
-			len(r) == 2 && lines[0].count > 2 && words == 1 && numbers == 1: // a line such as "Closing balance, 900"
+			i > 1 && s.renames(data, first, rest, next > i, len(first) > max(lines[0].count, len(data))) && s.canHead(first, rest),
+			// A line such as "Closing balance, 900" ends a table, unless the table's rows go on below it.
+			len(r) == 2 && lines[0].count > 2 && words == 1 && numbers == 1 && (len(rest) == 0 || rest[0].count <= 2 || rest[0].number > lines[i].number+1):
 			return i
 		}
 		if hasNumbers = hasNumbers || r.hasNumber(); len(r) > 1 && (hasNumbers || i > 1 || len(rest) == 0 || !s.unpack(rest[0]).hasNumber()) {
@@ -251,26 +252,24 @@ func (s *Sheet) startsTable(first row, rest []line, afterNumbers, hasTitle bool)
 // noValue matches what people type in place of a figure.
 var noValue = text.Pattern(`(?i)^(?:\PL*|#.*|n\.? ?[/.]? ?[adm]\.?|tb[acd]|x|nil|null|nan|none|unknown|missing|pending|absent|free|closed|not? .*)$`)
 
-// renames reports whether a row gives new names to a table's columns, with no empty row above it. It has
-// words, all different, where the table has figures and the next row has them again. One is enough under a title.
-func (s *Sheet) renames(data kinds, first row, rest []line, hasTitle bool) bool {
-	if len(rest) == 0 || len(first) > maxMerged || !first.isNames() || !s.unpack(rest[0]).hasNumber() {
+// renames reports whether a row gives new names to a table's columns, with no empty row above it. It has words, all
+// different, where the next row has figures. A row of data can have those too, so it must also stand under a title, be bold or be wider.
+func (s *Sheet) renames(data kinds, first row, rest []line, hasTitle, isWider bool) bool {
+	if len(rest) == 0 || len(first) > maxMerged || !first.isNames() {
 		return false
 	}
-	names, overFigures, below, isAlike := map[string]bool{}, 0, s.unpack(rest[0]), true
-	isLower := func(c Cell) bool { return c.Text == strings.ToLower(c.Text) }
+	names, overFigures, below, isBold := map[string]bool{}, 0, s.unpack(rest[0]), true
 	for _, c := range first {
 		if names[c.Text] || !c.isNumber && noValue().MatchString(c.Text) {
 			return false
 		}
-		names[c.Text], isAlike = true, isAlike && (c.isNumber || isLower(c) == isLower(first[0]))
-		// The further columns of a wider table count too, since the table above has no words in them.
+		names[c.Text], isBold = true, isBold && c.Bold
 		if kind := data[c.Column]; !c.isNumber && below.over(c.Column).isNumber && (kind.numbers > kind.words || kind.words == 0 || hasTitle && kind.numbers == 0) {
 			overFigures++
 		}
 	}
 	turned, _ := data.misfits(first)
-	return hasTitle && overFigures > 0 || overFigures > 1 && turned > 0 && isAlike
+	return overFigures > 0 && (hasTitle || turned > 0 && (isBold || isWider))
 }
 
 // canHead is false for a row whose cells come again beneath it, or that stands over few of the cells beneath it.

@@ -31,6 +31,7 @@ type Cell struct {
 	Column int
 	// Faint marks text that may not show, for [Sheet.Keep] to decide on.
 	Faint bool
+	Bold  bool
 
 	isNumber     bool
 	across, down int // the further columns and rows that it is merged over
@@ -111,7 +112,7 @@ func (s *Sheet) HideColumn(column int) { s.hiddenColumns[column] = true }
 // HideCell is [Sheet.HideRow] for a cell.
 func (s *Sheet) HideCell(row, column int) {
 	if s.hiddenCells++; len(s.firstHiddenCells) <= content.MostNamed {
-		s.firstHiddenCells = append(s.firstHiddenCells, columnName(column)+strconv.Itoa(row))
+		s.firstHiddenCells = append(s.firstHiddenCells, CellName(row, column))
 	}
 }
 
@@ -160,6 +161,7 @@ func (s *Sheet) narrow(kept, lines []line, keeps func(row int, c Cell) bool) []l
 // The bits that a packed cell has beside its column.
 const (
 	faintBit = 1 << iota
+	boldBit
 	numberBit
 	columnShift = iota
 )
@@ -170,6 +172,9 @@ func (s *Sheet) pack(number int, cells []Cell) line {
 		head := uint64(c.Column) << columnShift
 		if c.Faint {
 			head |= faintBit
+		}
+		if c.Bold {
+			head |= boldBit
 		}
 		if c.isNumber {
 			head |= numberBit
@@ -187,7 +192,8 @@ func (s *Sheet) unpack(l line) row {
 	for i := range cells {
 		head, size := binary.Uvarint([]byte(rest[:min(len(rest), binary.MaxVarintLen64)]))
 		c := &cells[i]
-		c.Column, c.Faint, c.isNumber, c.Type = int(head>>columnShift), head&faintBit != 0, head&numberBit != 0, content.Type(rest[size])
+		c.Column, c.Type = int(head>>columnShift), content.Type(rest[size])
+		c.Faint, c.Bold, c.isNumber = head&faintBit != 0, head&boldBit != 0, head&numberBit != 0
 		c.Text, rest, _ = strings.Cut(rest[size+1:], "\t")
 		c.Value, rest, _ = strings.Cut(rest, "\t")
 		if a, ok := s.merged[[2]int{l.number, c.Column}]; ok {
@@ -225,10 +231,13 @@ func (s *Sheet) AppendTo(parent *html.Node) {
 func (s *Sheet) AddDrawing(row, column int) *html.Node {
 	box := content.Add(s.drawn, "div")
 	if row > 0 && column > 0 {
-		content.SetPlace(box, "sheet "+s.name+", drawn at "+columnName(column)+strconv.Itoa(row))
+		content.SetPlace(box, "sheet "+s.name+", drawn at "+CellName(row, column))
 	}
 	return box
 }
+
+// CellName is such as "B2".
+func CellName(row, column int) string { return columnName(column) + strconv.Itoa(row) }
 
 func columnName(column int) (name string) {
 	for ; column > 0; column = (column - 1) / 26 {

@@ -3,6 +3,7 @@ package webpage
 import (
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,6 +16,25 @@ import (
 const maxSheets = 20
 
 var imported = text.Pattern(`@import\s+(?:url\(\s*)?["']?([^"'()\s;]+)["']?\s*\)?\s*;`)
+
+// WithOwnSheets returns a local page's bytes. If its style sheets hide some of its text, they are appended,
+// so that the bytes read the same away from their folder.
+func WithOwnSheets(file content.File) []byte {
+	root, err := Parse(file)
+	if err != nil {
+		return file.Data
+	}
+	sheets := ownSheets(file, root)
+	if !strings.Contains(strings.Join(sheets, ""), "{") {
+		return file.Data
+	}
+	alone, _ := Parse(file) // as it just did
+	content.KeepVisible(alone)
+	if content.KeepVisible(root, sheets...); content.InkIn(root) == content.InkIn(alone) {
+		return file.Data
+	}
+	return slices.Concat(file.Data, []byte("\n<style>"+strings.ReplaceAll(strings.Join(sheets, "\n"), "</", `<\/`)+"</style>\n"))
+}
 
 // ownSheets returns the style sheets that a local page links to, and those that they import, if they lie in its folder.
 func ownSheets(file content.File, root *html.Node) (sheets []string) {

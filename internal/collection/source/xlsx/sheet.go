@@ -30,7 +30,7 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 			column = min(cmp.Or(named, column+1), sheet.MaxColumns)
 			look := at(w.styles, c.Int("s"))
 			if cell := w.show(c, look); strings.TrimSpace(cell.Text) != "" {
-				cells, hasFaint = append(cells, sheet.Cell{Cell: cell, Column: column, Faint: look.invisible}), hasFaint || look.invisible
+				cells, hasFaint = append(cells, sheet.Cell{Cell: cell, Column: column, Faint: look.invisible, Bold: look.bold}), hasFaint || look.invisible
 			}
 		}
 		if s.AddRow(number, cells); len(cells) > 0 && ooxml.IsTrue(row.Attr("hidden")) {
@@ -59,8 +59,9 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 	for merge := range part.Child("mergeCells").All("mergeCell") {
 		s.Merge(areaOf(merge.Attr("ref")))
 	}
-	if hiddenColumns := hiddenColumnsOf(part); hasFaint || len(hiddenRows)+len(hiddenColumns) > 0 {
-		filtered, recoloured := filteredIn(part, tables), recolouredIn(part, tables)
+	hiddenColumns, filtered := hiddenColumnsOf(part), filteredIn(part, tables)
+	if hasFaint || len(hiddenRows)+len(hiddenColumns) > 0 {
+		recoloured := recolouredIn(part, tables)
 		s.Keep(func(row int, c sheet.Cell) bool {
 			switch {
 			case hiddenRows[row] && !filtered.hold(row, 1):
@@ -77,6 +78,26 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 	}
 	w.addDrawings(s, part, links)
 	s.AppendTo(parent)
+	addComments(parent, w.XML(links.Part("comments", "")), func(row, column int) bool {
+		return hiddenRows[row] && !filtered.hold(row, 1) || hiddenColumns[column]
+	})
+}
+
+// addComments appends the comments on the cells that show.
+func addComments(parent *html.Node, part *xmlzip.Node, isHidden func(row, column int) bool) {
+	var remarks content.Remarks
+	authors := part.Child("authors").Find("author")
+	for comment := range part.Child("commentList").All("comment") {
+		author, words := at(authors, comment.Int("authorId")).Text(), readText(comment.Child("text")).shown
+		// Excel copies a thread of comments here, under its id and after a notice for older versions.
+		if _, thread, found := strings.Cut(words, ":\n"); found && strings.HasPrefix(author, "tc=") {
+			author, words = "", thread
+		}
+		if !isHidden(position(comment.Attr("ref"))) {
+			remarks.AddNote(author, comment.Attr("ref"), strings.TrimPrefix(words, author+":"))
+		}
+	}
+	remarks.AppendTo(parent)
 }
 
 func hiddenColumnsOf(part *xmlzip.Node) map[int]bool {

@@ -63,8 +63,8 @@ func (s *sharedStrings) get(i int) richText {
 type richText struct{ shown, ifStruck string }
 
 type style struct {
-	format            sheet.NumberFormat
-	struck, invisible bool
+	format                  sheet.NumberFormat
+	struck, invisible, bold bool
 }
 
 func read(ctx context.Context, file content.File) (*content.Content, error) {
@@ -153,7 +153,7 @@ func readStyles(part *xmlzip.Node) (styles []style) {
 			background = colourOf(fill.Child("fgColor"))
 		}
 		styles = append(styles, style{
-			format: formats[id], struck: ooxml.IsOn(font.Child("strike")),
+			format: formats[id], struck: ooxml.IsOn(font.Child("strike")), bold: ooxml.IsOn(font.Child("b")),
 			invisible: codes[id] == ";;;" || content.LookAlike(colourOf(font.Child("color")), background),
 		})
 	}
