@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,5 +173,15 @@ func TestASparseTableWithLabelsAndATotalIsATable(t *testing.T) {
 	}
 	if d := get(Read(t.Context(), "a.pdf", []byte(drawn(page))))(t); len(d.Pictures) > 0 || !strings.Contains(d.Text, "Elm | | 1") {
 		t.Errorf("got %q", d.Text)
+	}
+}
+
+func TestTurnedNamesOfColumnsAreReadOnce(t *testing.T) {
+	page := rule(760) + rule(710) + rule(660) + at("R", 72, 715, "Gate") + cells(698, "North", "6", "8") + cells(686, "South", "5", "7") + cells(674, "Weir", "4", "9") +
+		"BT /R 10 Tf 0 1 -1 0 200 715 Tm (Neap) Tj 0 1 -1 0 320 715 Tm (Spring) Tj ET"
+	// Pages are laid out side by side, so it takes many to show that the order does not matter.
+	d := get(Read(t.Context(), "a.pdf", []byte(drawn(slices.Repeat([]string{page, at("R", 72, 500, "The pond fills on the flood tide.")}, 100)...))))(t)
+	if all, inTables := strings.Count(d.Text, "Spring"), strings.Count(d.Text, "| Spring"); all != inTables || all == 0 {
+		t.Errorf("%d of %d are in tables: %.300s", inTables, all, d.Text)
 	}
 }

@@ -10,8 +10,9 @@ import (
 
 // PDFium's numbers for the kinds of annotation.
 const (
-	noteAnnotation, freeTextAnnotation, squareAnnotation, highlightAnnotation, underlineAnnotation, inkAnnotation = 1, 3, 5, 9, 10, 15
-	strikeAnnotation, stampAnnotation, caretAnnotation, fileAnnotation, widgetAnnotation                          = 12, 13, 14, 17, 20
+	noteAnnotation, linkAnnotation, freeTextAnnotation, squareAnnotation        = 1, 2, 3, 5
+	highlightAnnotation, underlineAnnotation, strikeAnnotation, stampAnnotation = 9, 10, 12, 13
+	caretAnnotation, inkAnnotation, fileAnnotation, widgetAnnotation            = 14, 15, 17, 20
 )
 
 // review is what people have put on a page since it was made.
@@ -56,46 +57,34 @@ func (d *document) annotation(id handle, marks *review) (isOverlay bool) {
 	}
 	value := func(key string) string { return d.keyed("FPDFAnnot_GetStringValue", id, key) }
 	kind := d.call("FPDFAnnot_GetSubtype", id)
-	if s := value("Contents"); content.Ink(s) > 0 && (kind == noteAnnotation || kind > freeTextAnnotation && kind <= inkAnnotation && kind != caretAnnotation) {
-		// Some viewers copy the marked words into a highlight's comment, so a black one's is not read.
-		defer func(covers int) {
-			if len(marks.covers) == covers {
-				marks.comments = append(marks.comments, remark{text: s, name: value("T")})
-			}
-		}(len(marks.covers))
+	if slices.Contains([]handle{strikeAnnotation, caretAnnotation, fileAnnotation, noteAnnotation, highlightAnnotation, underlineAnnotation}, kind) {
+		// These are read for what they mean, so they must not be painted into the page as well. Nor would PDFium tell their colour.
+		d.call("FPDFAnnot_SetAP", id, 0, 0)
 	}
-	switch kind {
-	case freeTextAnnotation, widgetAnnotation:
+	switch {
+	case kind == freeTextAnnotation, kind == widgetAnnotation:
 		marks.fields = append(marks.fields, d.rectangle(id))
 		return true
-	case squareAnnotation:
-		if d.count("FPDFAnnot_GetAP", id, 0, 0, 0) <= 2 && d.isBlack(id, interior) { // it is left to the viewer to paint
-			marks.covers = append(marks.covers, d.rectangle(id))
-		}
-		return true
-	case stampAnnotation:
+	case kind == caretAnnotation:
+		marks.carets = append(marks.carets, remark{box: d.rectangle(id), text: value("Contents")})
+		return false
+	case kind == highlightAnnotation && d.isBlack(id, outline):
+		marks.covers = d.withMarkedLines(marks.covers, id)
+		return false // its comment is not read, since some viewers copy the marked words there
+	case kind == squareAnnotation && d.count("FPDFAnnot_GetAP", id, 0, 0, 0) <= 2 && d.isBlack(id, interior): // it is left to the viewer to paint
+		marks.covers = append(marks.covers, d.rectangle(id))
+	case kind == stampAnnotation:
 		name, _, _ := strings.Cut(value("Name"), "#") // which starts the serial number of a home-made stamp
 		marks.stamps = append(marks.stamps, remark{box: d.rectangle(id), name: name})
-		return true
-	}
-	if !slices.Contains([]handle{strikeAnnotation, caretAnnotation, fileAnnotation, noteAnnotation, highlightAnnotation, underlineAnnotation}, kind) {
-		return false
-	}
-	// These are read for what they mean, so they must not be painted into the page as well. Nor would PDFium tell their colour.
-	d.call("FPDFAnnot_SetAP", id, 0, 0)
-	switch kind {
-	case strikeAnnotation:
+	case kind == strikeAnnotation:
 		marks.struck = d.withMarkedLines(marks.struck, id)
-	case caretAnnotation:
-		marks.carets = append(marks.carets, remark{box: d.rectangle(id), text: value("Contents")})
-	case fileAnnotation:
+	case kind == fileAnnotation:
 		marks.files = append(marks.files, d.attachment(d.call("FPDFAnnot_GetFileAttachment", id)))
-	case highlightAnnotation:
-		if d.isBlack(id, outline) {
-			marks.covers = d.withMarkedLines(marks.covers, id)
-		}
 	}
-	return false
+	if s := value("Contents"); content.Ink(s) > 0 && kind != linkAnnotation && kind <= inkAnnotation {
+		marks.comments = append(marks.comments, remark{text: s, name: value("T")})
+	}
+	return kind == squareAnnotation || kind == stampAnnotation
 }
 
 func (d *document) rectangle(annotation handle) box {

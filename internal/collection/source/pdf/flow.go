@@ -22,9 +22,12 @@ func assemble(ctx context.Context, c *content.Content, declared properties, page
 	body := bodyTypeOf(frames)
 	setMarginsAside(frames, len(pages), body.size)
 	checkPageLabels(pages)
-	laidOut, err := cores.Map(0, frames, func(f *frame) ([]*block, error) {
-		defer func() { f.runs = nil }()
-		return f.blocksOf(body), ctx.Err()
+	// A page's frames go in turn, since a table in the first may take the words of the others.
+	laidOut, err := cores.Map(0, pages, func(frames []*frame) (blocks []*block, _ error) {
+		for _, f := range frames {
+			blocks, f.runs = append(blocks, f.blocksOf(body)...), nil
+		}
+		return blocks, ctx.Err()
 	})
 	if err != nil {
 		return err
@@ -283,11 +286,7 @@ func (t *table) fitUnder(wider *table) bool {
 	for _, r := range t.rows {
 		for _, c := range r.cells {
 			for _, above := range wider.rows[max(len(wider.rows)-lastRows, 0):] {
-				switch i := slices.IndexFunc(above.cells, c.linesUpWith); {
-				case i < 0:
-				case places[c.first] >= 0 && places[c.first] != above.cells[i].first:
-					return false // two of the columns above have run together
-				default:
+				if i := slices.IndexFunc(above.cells, c.linesUpWith); i >= 0 && places[c.first] < 0 {
 					places[c.first] = above.cells[i].first
 				}
 			}
