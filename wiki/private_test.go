@@ -38,7 +38,7 @@ func reviewedFiles() map[string]string {
 			<p>Rent is <change change-id="a"/> due in May.<annotation><p>SECRET</p></annotation></p></text></body></c>`),
 		"fees.xlsx": zipOf("xl/workbook.xml", `<workbook><sheets><sheet name="Fees" r:id="a"/><sheet name="SECRET" state="hidden"/></sheets></workbook>`,
 			"xl/_rels/workbook.xml.rels", `<r><r Id="a" Target="a.xml"/></r>`,
-			"xl/a.xml", `<worksheet><sheetData><row><c t="str"><v>Tugs pay nothing.</v></c></row></sheetData></worksheet>`),
+			"xl/a.xml", `<worksheet><sheetData><row><c t="str"><v>Tug</v></c><c><v>5</v></c></row></sheetData></worksheet>`),
 		"lease.pdf": fmt.Sprintf("%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n"+
 			"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</R<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>/Contents 4 0 R"+
 			"/Annots[<</Subtype/StrikeOut/Rect[128 697 170 709]>><</Subtype/Text/Contents(SECRET)/Rect[9 9 20 20]>><</Subtype/Stamp/Name/Void/Contents(SECRET)/Rect[9 9 20 20]>>]>>endobj\n"+
@@ -64,6 +64,7 @@ func TestCommentsAndDeletedTextReachNoPageAndNoSite(t *testing.T) {
 	p.must(err)
 	_, err = render.Convert(p.Dir, filepath.Join(p.root, "site"), []render.Format{render.HTML}, render.Options{})
 	p.must(err)
+	p.has("concepts/fees.md", "hidden parts", "!description: (hidden")
 	for _, folder := range []string{"kb/sources", "kb/concepts", "site"} {
 		all := ""
 		p.must(filepath.WalkDir(filepath.Join(p.root, folder), func(file string, _ fs.DirEntry, err error) error {

@@ -19,7 +19,7 @@ func Withhold(root *html.Node) {
 		if standIn := Attr(n, privateKey); standIn != "" {
 			MoveChildren(n, NewRoot())
 			if n.Attr = nil; !told[standIn] {
-				AddText(n, standIn)
+				rename(AddText(n, standIn), atom.Blockquote) // which no page takes for its description
 			}
 			told[standIn] = true
 		}
