@@ -43,3 +43,8 @@ func TestAStrayByteIsAGap(t *testing.T) {
 		wantText(t, get(file.Text())(t), "né \ufffd 5")
 	}
 }
+
+func TestWesternPunctuationBesideAnAccentIsRead(t *testing.T) {
+	const words = "Il a dit «été»… et “café”—oui."
+	wantBody(t, "a.txt", string(savedAs(t, "windows-1252", words)), words)
+}

@@ -49,8 +49,8 @@ func (f File) TextIn(label string) (string, error) {
 }
 
 // notWestern matches what another character set makes of its words when they are read as Windows-1252: a run
-// with no ASCII in it, a capital or a sign inside a word, or a letter that is as likely a Turkish or Czech one.
-var notWestern = text.Pattern(`[^\x00-\x7f\xa0]{3}|\p{Ll}[À-ÖØ-ÞŠŒŽŸ]|\pL[³¹¿¼¾ì]\p{Ll}|[ðþýÐÞÝ\x80-\x9f\x{fffd}]`)
+// with no ASCII or punctuation, a capital or a sign inside a word, or a letter that is as likely a Turkish or Czech one.
+var notWestern = text.Pattern(`[^\x00-\x7f\xa0“”‘’«»…–—]{3}|\p{Ll}[À-ÖØ-ÞŠŒŽŸ]|\pL[³¹¿¼¾ì]\p{Ll}|[ðþýÐÞÝ\x80-\x9f\x{fffd}]`)
 
 // colourCode matches what a saved terminal session has around its words.
 var colourCode = text.Pattern(`\x1b\[[\d;]*m`)
