@@ -1,6 +1,8 @@
 package source
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/base64"
 	"fmt"
 	"path/filepath"
@@ -53,7 +55,7 @@ func TestArchive(t *testing.T) {
 		wantText(t, whereIs(t, d, words), want)
 	}
 	wantText(t, d.Title+d.PublishedAt+d.Status, "all.zip")
-	wantText(t, skipped, "d/all.zip (file app.json): JSON that may hold a secret\nd/all.zip (file d.zip, file f.exe): not a supported format\nd/all.zip (file g.docx): broken DOCX\n")
+	wantText(t, skipped, "d/all.zip (file app.json): data or code that may hold a secret\nd/all.zip (file d.zip, file f.exe): not a supported format\nd/all.zip (file g.docx): broken DOCX\n")
 	if strings.Contains(d.Text, "hush") || !strings.Contains(d.Text, "\n### Fees\n") {
 		t.Errorf("got:\n%s", d.Text)
 	}
@@ -73,7 +75,7 @@ func TestLimitsOfFilesInsideFiles(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{"a.zip", zipped(t, many), "more than 20000 files"},
-		{"a.mbox", strings.Repeat("From - 10:00\n\n", content.MaxInnerFiles+1), "more than 20000 files or messages"},
+		{"a.mbox", strings.Repeat("From - 10:00\nTo: a\n\n", content.MaxInnerFiles+1), "more than 20000 files or messages"},
 		{"a.zip", zipped(t, map[string]string{"a.exe": "MZ"}), "such as file a.exe (not read: not a supported format)"},
 		{"a.zip", "PK", "broken ZIP"}, {"a.mbox", "Dear Ada", "not a mailbox"}, {"a.mht", "Subject: a\n\nb", "broken MHTML"},
 	} {
@@ -87,13 +89,13 @@ func TestLimitsOfFilesInsideFiles(t *testing.T) {
 
 func TestMailbox(t *testing.T) {
 	mailbox := "From ada@example.org Mon May  4 10:00:00 2026\nFrom: Ada <ada@example.org>\nDate: Mon, 4 May 2026 10:00:00 +0000\nSubject: Tugs\n\n" +
-		"Status: Draft\n\n>From June, tugs pay five.\n\nFrom then on, more.\n\n" +
+		"Status: Draft\n\n>From June, tugs pay five.\n\nFrom then on, more.\n\nFrom 10:30 we are closed.\n" +
 		"From - Tue May 05 10:00:00 2026\nX-Mozilla-Status: 0009\n\nThrown away.\n\n" +
 		"From - Tue May 05 11:00:00 2026\n" + strings.ReplaceAll(letter, "\r\n", "\n")
-	for _, data := range []string{mailbox, strings.ReplaceAll(mailbox, "\n", "\r\n")} {
+	for _, data := range []string{mailbox, strings.ReplaceAll(mailbox, "\n", "\r\n"), strings.ReplaceAll(mailbox, "\n", "\r")} {
 		d, converted := readBoth(t, "a.mbox", data)
 		for words, want := range map[string]string{
-			"From then on": "message 1 (Ada, 2026-05-04)", "not read: deleted": "message 2", "Tug | 5": "message 3 (René, 2026-05-04), attachment a.csv, row 2",
+			"From 10:30": "message 1 (Ada, 2026-05-04)", "not read: deleted": "message 2", "Tug | 5": "message 3 (René, 2026-05-04), attachment a.csv, row 2",
 		} {
 			wantText(t, whereIs(t, d, words), want)
 		}
@@ -103,12 +105,42 @@ func TestMailbox(t *testing.T) {
 	}
 }
 
+func TestMailboxFromAppleMail(t *testing.T) {
+	corpus, _ := loadTree(t, map[string]string{"Orders.mbox/mbox": "From - 10:00\nFrom: Ada <a@example.org>\n\nTugs pay five.\n", "Orders.mbox/table_of_contents": "\x00"})
+	wantText(t, whereIs(t, corpus.Documents[0], "Tugs pay"), "message 1 (Ada)")
+}
+
+func TestAnAttachmentWithoutAnExtensionGoesByItsType(t *testing.T) {
+	const start = "Content-Type: multipart/related; boundary=a\n\n--a\n\nSee below.\n--a\nContent-Type: image/png\n\nx\n--a\n"
+	d, _ := readBoth(t, "a.eml", start+"Content-Type: message/rfc822; name=\"Fees for Sept.\"\n\nSubject: Fees\n\nTugs pay five.\n--a\nContent-Type: text/plain; name=id_rsa\n\nhush\n--a--\n")
+	wantText(t, whereIs(t, d, "Tugs pay")+", "+whereIs(t, d, "(not read"), "attachment Fees for Sept., attachment id_rsa")
+}
+
+func TestTheCopyOfAWorkingFolderIsReadOnlyIfNamed(t *testing.T) {
+	backup := zipped(t, map[string]string{"p/.gitignore": "pay.md", "p/pay.md": "hush", "p/README": "Text."})
+	corpus, skipped := loadTree(t, map[string]string{"a.zip": backup, "b.zip": zipped(t, map[string]string{"a.md": "Text.", "c.zip": backup}), "named.zip": backup}, "d/named.zip")
+	const reason = ": an archive that may hold files which git ignores\n"
+	wantText(t, names(corpus)+"\n"+skipped, "d/b.zip, d/named.zip\nd/a.zip"+reason+"d/b.zip (file c.zip)"+reason)
+	wantText(t, whereIs(t, corpus.Documents[1], "Text."), "file p/README")
+}
+
+func TestFilesThatAreTooLargeLeaveRoomForTheRest(t *testing.T) {
+	var data bytes.Buffer
+	w := zip.NewWriter(&data)
+	get(w.CreateRaw(&zip.FileHeader{Name: "a.txt", UncompressedSize64: content.MaxFileBytes + 1}))(t)
+	get(get(w.Create("b.txt"))(t).Write([]byte("Text.")))(t)
+	must(t, w.Close())
+	d, _ := readBoth(t, "a.zip", data.String())
+	wantText(t, whereIs(t, d, "larger than 100 MB")+", "+whereIs(t, d, "Text."), "file a.txt, file b.txt")
+}
+
 func TestOneBadAttachmentLeavesTheMailReadable(t *testing.T) {
 	const start, good = "Content-Type: multipart/mixed; boundary=a\n\n--a\n\nSee below.\n--a\n", "\n--a\nContent-Disposition: attachment; filename=b.txt\n\nGood one.\n--a--\n"
 	for part, want := range map[string]string{
 		"Content-Disposition: attachment; filename=a.pdf\nContent-Transfer-Encoding: base64\n\n!!!" + good: "attachment a.pdf",
 		"Content-Disposition: attachment; filename=a.csv\n\n\xec\xe8\xf0" + good:                           "attachment a.csv",
 		"Content-Type: application/pkcs7-mime; name=a.p7m\n\nx" + good:                                     "attachment a.p7m",
+		"Content-Type: image/png; name=a.png\nContent-Id: <a>\nContent-Disposition: inline\n\nx" + good:    "attachment a.png",
 		"Content-Type: text/calendar\n\nBEGIN" + good:                                                      "attachment without a name",
 		"Content-Type: message/rfc822\n\nno header" + good:                                                 "attachment without a name",
 		"Content-Disposition: attachment; filename=a.txt\n\nCut sho":                                       "attachment a.txt",
@@ -185,10 +217,10 @@ func TestPlaceholdersAreNamed(t *testing.T) {
 
 func TestAWikiCommitsNoDataOrHiddenFileUnasked(t *testing.T) {
 	t.Chdir(writeTree(t, map[string]string{
-		"d/a.md": "Text.", "d/b.json": `[{"a":1}]`, "d/c.zip": zipped(t, map[string]string{"a.md": "Text.", ".DS_Store": ""}), "e.zip": zipped(t, map[string]string{"a.md": "Text.", "p/.env": "hush"}),
+		"d/a.md": "Text.", "d/a.ipynb": "{}", "d/a.mbox": "", "d/b.json": `[{"a":1}]`, "d/c.zip": zipped(t, map[string]string{"a.md": "Text.", ".DS_Store": ""}), "e.zip": zipped(t, map[string]string{"a.md": "Text.", "p/.env": "hush"}),
 	}))
 	originals, skipped, err := Loader{}.Originals([]string{"d", "d/c.zip", "e.zip"}, nil)
 	must(t, err)
-	wantText(t, fmt.Sprint(len(originals), skipped), "2 [{d/b.json "+OnlyIfNamed+" false false} "+
+	wantText(t, fmt.Sprint(len(originals), skipped), "2 [{d/a.ipynb "+OnlyIfNamed+" false false} {d/a.mbox "+OnlyIfNamed+" false false} {d/b.json "+OnlyIfNamed+" false false} "+
 		"{e.zip an archive with a hidden file, p/.env, which the wiki would commit; unpack it, and name the folder false false}]")
 }

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -10,7 +12,7 @@ func TestJSON(t *testing.T) {
 		"status":"ok","tags":["a","b"],"none":[],"rules":{"text":"<b>Pay</b> first.","steps":[["x"],{"y":{"z":true}}]}}`,
 		"title: Harbour\nstatus: ok\ntags: a; b\nnone: (empty)\n# ships\nname | fee | owner › town | id (header)\nTug | 5.10 | Hull | @record 1\nBarge \\| B | null | | 12345678901234567890 @record 2\n"+
 			"# rules\ntext: <b>Pay</b> first.\n# rules › steps\nx\n# rules › steps › item 2 › y\nz: true")
-	if d.Title+d.Status != "Harbour" || !strings.Contains(d.AsPlainText(), `"status":"ok"`) {
+	if d.Title+d.Status != "a.json" || !strings.Contains(d.AsPlainText(), `"status":"ok"`) {
 		t.Errorf("got %+v", d)
 	}
 	wantBody(t, "a.json", "{\"a\":1}\n{\"a\":2}\n", "a\n1 @record 1\n2 @record 2")
@@ -28,8 +30,21 @@ func TestJSONInAFolderIsReadUnlessItIsSettingsOrSecret(t *testing.T) {
 		"named.json": `{"token":"x"}`, "r.research.json": records, "r.research.trace-closure.json": records, "r.costs.json": records, ".hidden.json": records,
 	}, "d/named.json")
 	wantText(t, names(corpus), "d/named.json, d/note.json, d/staff.json")
-	wantText(t, strings.NewReplacer("JSON that may hold a ", "", "JSON that is ", "", " or a large dump", "", "d/", "", ".json", "").Replace(skipped),
+	wantText(t, strings.NewReplacer("data or code that may hold a ", "", "JSON that is ", "", " or a large dump", "", "d/", "", ".json", "").Replace(skipped),
 		"account: secret\ncredentials: secret\ndb: secret\nenv: secret\npackage-lock: settings\nports: settings\nr.csl: settings\ntsconfig.app: settings\n")
+}
+
+func TestSecretsInDataAndNotebooksAreNotReadUnasked(t *testing.T) {
+	cell := func(code string) string {
+		return `{"cells":[{"cell_type":"code","source":[` + strconv.Quote(code) + `]}]}`
+	}
+	corpus, skipped := loadTree(t, map[string]string{
+		"a.json": `[{"pass":"x"}]`, "b.json": `[{"SHOP_KEY":"x"}]`, "c.json": `[{"url":"https://example.org/?access_token=x"}]`,
+		"d.ipynb": cell(`Client("sk-proj-0123456789abcdefghij")`), "e.ipynb": cell(`os.environ["DB_PASSWORD"] = "hushhush"`), "f.ipynb": cell(`connect("postgres://a:b@db.example/x")`),
+		"plain.json":  `[{"compass":"N","Turkey":1,"url":"https://example.org/?id=3&utm_source=a#b"}]`,
+		"plain.ipynb": cell(`api_key = os.environ["API_KEY"]; sort_key = "created"; eos_token = "<|end|>"; css = "sk-toggleable__content"`),
+	})
+	wantText(t, fmt.Sprint(names(corpus), " ", strings.Count(skipped, "may hold a secret")), "d/plain.ipynb, d/plain.json 6")
 }
 
 func TestNotebook(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"mime"
 	"net/http"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -73,9 +74,12 @@ func formatWhere(matches func(content.Format) bool) *content.Format {
 	return nil
 }
 
+// bareNames gives an extension to the files that go without. Apple Mail exports a mailbox as NAME.mbox/mbox.
+var bareNames = map[string]string{"README": ".txt", "mbox": ".mbox"}
+
 // formatOfName is nil for a name that no format claims.
 func formatOfName(name string) *content.Format {
-	extension := strings.ToLower(path.Ext(name))
+	extension := cmp.Or(strings.ToLower(path.Ext(name)), bareNames[filepath.Base(name)])
 	return formatWhere(func(f content.Format) bool { return slices.Contains(f.Extensions, extension) })
 }
 
@@ -124,7 +128,7 @@ var markupAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.
 // withContent reads a file, and lets use have its content while that counts against the limit on memory.
 func withContent[T any](ctx context.Context, file content.File, use func(*content.Content) (T, error)) (result T, err error) {
 	weight := len(file.Data)
-	if formatOf(file).Binary && !strings.HasPrefix(http.DetectContentType(file.Data), "text/") { // a mailbox is cached too, but is markup
+	if formatOf(file).Binary && !strings.HasPrefix(http.DetectContentType(file.Data), "text/") { // a mailbox is all markup
 		weight = xmlzip.UnpackedSize(file.Data) + weight/16
 	}
 	if err := markupAtOnce().Acquire(ctx, int64(min(weight, maxMarkupAtOnce))); err != nil {
@@ -149,7 +153,7 @@ func Read(ctx context.Context, name string, data []byte) (Document, error) {
 type reading struct {
 	Document        Document
 	IsOKF, IsReport bool
-	// IsEmpty is worth remembering, since a picture takes seconds to be found so.
+	// IsEmpty is cached too, since it takes seconds to learn that a picture has no text.
 	IsEmpty bool
 	Unread  []content.Unread
 }

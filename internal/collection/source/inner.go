@@ -38,7 +38,7 @@ func extract(ctx context.Context, file content.File) (*content.Content, error) {
 	return c, err
 }
 
-// read takes the place of file, which ends in a comma unless it is empty.
+// read reads file and what it holds. Place says where file is, as in "file a.zip, ", and is empty for the outermost.
 func (u *unpacking) read(ctx context.Context, file content.File, place string, depth int) (*content.Content, error) {
 	format := formatOf(file)
 	if format.LocalOnly && u.isServed {
@@ -63,12 +63,12 @@ func (u *unpacking) read(ctx context.Context, file content.File, place string, d
 	return c, nil
 }
 
-// readInner holds a file inside another to the limits, since each has been held to its format's only by itself.
+// readInner reads a file that is inside another, and counts it against the limits that they share.
 func (u *unpacking) readInner(ctx context.Context, file content.File, place string, depth int) (*content.Content, error) {
 	switch {
 	case depth > maxNesting:
 		return nil, unreadable("inside more than %d other files", maxNesting)
-	case formatOfInner(file.Name, file.ContentType) == nil:
+	case formatOfName(file.Name) == nil && formatOfType(file.ContentType) == nil:
 		return nil, unreadable(UnsupportedFormat)
 	}
 	elements, text := u.elements, u.text
@@ -127,7 +127,7 @@ func (u *unpacking) add(ctx context.Context, parent *html.Node, inner content.In
 // open unpacks a file that would be read if it lay in a folder.
 func (u *unpacking) open(inner content.Inner) (file content.File, _ error) {
 	u.files++
-	format := formatOfInner(inner.Name, inner.ContentType)
+	format := cmp.Or(formatOfName(inner.Name), formatOfType(inner.ContentType))
 	switch err := u.checkRoom(); {
 	case err != nil:
 		return file, err
@@ -152,12 +152,4 @@ func (u *unpacking) open(inner content.Inner) (file content.File, _ error) {
 		err = format.Screen(inner.Name, bytes.NewReader(data))
 	}
 	return content.File{Name: inner.Name, ContentType: inner.ContentType, Data: data}, err
-}
-
-// formatOfInner goes by a file's name if it has one, as in a folder.
-func formatOfInner(name, contentType string) *content.Format {
-	if name == "" {
-		return formatOfType(contentType)
-	}
-	return formatOfName(name)
 }

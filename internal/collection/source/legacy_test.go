@@ -75,6 +75,13 @@ func TestLibreOfficeGetsNoKeysAndIsStopped(t *testing.T) {
 	_, err := Read(t.Context(), "a.rtf", []byte(`{\rtf1 a}`))
 	wantUnreadable(t, err, "install LibreOffice")
 
+	must(t, os.WriteFile(filepath.Join(dir, "soffice"), []byte("#!/bin/sh\nexit 1\n"), 0o777)) // as it does without sockets
+	for _, temporary := range []string{filepath.Join(scratch, "missing"), scratch} {
+		t.Setenv("TMPDIR", temporary)
+		_, err = Read(t.Context(), "a.rtf", []byte(`{\rtf1 a}`))
+		wantUnreadable(t, err, "LibreOffice could not run")
+	}
+
 	told := filepath.Join(dir, "told")
 	must(t, exec.Command("/usr/bin/mkfifo", told).Run())
 	must(t, os.WriteFile(filepath.Join(dir, "soffice"), []byte("#!/bin/sh\nexport -p > "+told+"\n/bin/sleep 600\n"), 0o777))

@@ -121,7 +121,7 @@ func (l *listing) addPath(input string) error {
 				return nil
 			}
 			e.err = unreadable("link that leaves the folder")
-		case formatOfName(d.Name()) == nil && d.Name() != "README" && !isRecognised(file, d):
+		case formatOfName(d.Name()) == nil && !isRecognised(file, d):
 			e.err = unreadable(UnsupportedFormat)
 		}
 		l.add(file, e)
@@ -135,16 +135,13 @@ func (e *entry) screen() error {
 	if !e.inFolder || format == nil || format.Screen == nil {
 		return nil
 	}
-	if info, err := os.Stat(e.path); err != nil || !info.Mode().IsRegular() {
-		return nil // reading says what is wrong
-	}
 	file, err := os.Open(e.path)
 	if err != nil {
 		return fileError(err)
 	}
 	defer file.Close()
 	data := bufio.NewReader(file)
-	if opening, _ := data.Peek(512); formatOfBytes(opening) != nil { // a short file has less
+	if opening, _ := data.Peek(512); formatOfBytes(opening) != nil { // Peek fails on a shorter file, but returns it
 		return nil // it is not what its name says
 	}
 	return format.Screen(e.name, data)

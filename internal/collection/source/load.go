@@ -12,11 +12,10 @@ import (
 	"strings"
 	"sync"
 
-	"compendium/internal/collection/source/content"
-
 	"golang.org/x/sync/semaphore"
 
 	"compendium/internal/base/cores"
+	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 	"compendium/okf"
 )
@@ -185,15 +184,15 @@ func (e *entry) keep(document Document, err error) error {
 var bytesAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2 * content.MaxFileBytes) })
 
 func (e *entry) readFile(ctx context.Context) (Document, error) {
-	if err := e.screen(); err != nil {
-		return Document{}, err
-	}
-	if info, err := os.Stat(e.path); err == nil {
+	if info, err := os.Stat(e.path); err == nil && info.Mode().IsRegular() { // readLocal refuses any other
 		size := min(info.Size(), 2*content.MaxFileBytes)
 		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
 			return Document{}, err
 		}
 		defer bytesAtOnce().Release(size)
+		if err := e.screen(); err != nil {
+			return Document{}, err
+		}
 	}
 	f, err := readLocal(e.path)
 	if err != nil {

@@ -36,13 +36,14 @@ var (
 	stockWord = text.Pattern(`^(?:\d+|untitled|no|new|title|microsoft|word|excel|powerpoint|document|dokument|doc|pr[eäé]sentation|slide|folie|diapositiv[ae]|dia|` +
 		`book|workbook|sheet|page|table|of|contents|exhibit|ex|draft|confidential|execution|version|copy|form|news|press|release|[a-z])$`)
 	// madeUpTitle matches a file's name or a link, which a converter has put there.
-	madeUpTitle = text.Pattern(`(?i)^Microsoft \w+ - |\.(?:docx?|xlsx?|pptx?|rtf|od[tsp]|pdf|tmp)$|\bclick here\b`)
+	madeUpTitle  = text.Pattern(`(?i)^Microsoft \w+ - |\.(?:docx?|xlsx?|pptx?|rtf|od[tsp]|pdf|tmp)$|\bclick here\b`)
+	wordOrNumber = text.Pattern(`\pL+|\p{Nd}+`)
 )
 
 // trusted is empty for a title that could be any document's. One that is only a number, such as "1984", stays.
 func trusted(title string) string {
 	title = text.Squeeze(title)
-	words := strings.FieldsFunc(strings.ToLower(numbered().ReplaceAllString(title, " $0 ")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := wordOrNumber().FindAllString(strings.ToLower(title), -1)
 	isStock := strings.ContainsFunc(title, unicode.IsLetter) && !slices.ContainsFunc(words, func(word string) bool { return !stockWord().MatchString(word) })
 	if isStock || len(words) == 0 || madeUpTitle().MatchString(title) {
 		return ""
@@ -50,15 +51,13 @@ func trusted(title string) string {
 	return title
 }
 
-var numbered = text.Pattern(`\d+`)
-
 // fewestSharing is how many files must have one title for it to be a form's or a template's. Two may be versions of one text.
 const fewestSharing = 3
 
 // nameShared gives their names as titles to the files that a title would not tell apart. Their text
 // stays as it is, so a file has the same hash when it is read alone. A mail shares its subject with its thread by right.
 func nameShared(documents []Document) {
-	stems := map[string]map[string]bool{} // by title, since a file's name tells nothing from a namesake in another folder or format
+	stems := map[string]map[string]bool{} // the names under each title; a.pdf and old/a.docx count as one
 	counts := func(d Document) bool { return !ledger.IsWeb(d.URL) && formatOfName(d.URL) != formatOfName(".eml") }
 	for _, d := range documents {
 		if key := spelling(d.Title); counts(d) {

@@ -19,7 +19,7 @@ import (
 
 // Format is ZIP.
 func Format() content.Format {
-	return content.Format{Name: "ZIP", Extensions: []string{".zip"}, Binary: true, Incidental: true, Read: read}
+	return content.Format{Name: "ZIP", Extensions: []string{".zip"}, Binary: true, Incidental: true, Screen: screen, Read: read}
 }
 
 func entries(data []byte) ([]*zip.File, error) {
@@ -50,6 +50,15 @@ func HiddenFile(data []byte) string {
 	return ""
 }
 
+// screen refuses the copy of a working folder, whose ignored files would not be read if it were unpacked.
+func screen(_ string, r io.Reader) error {
+	data, _ := io.ReadAll(io.LimitReader(r, content.MaxFileBytes)) // reading reports a broken or longer one
+	if files, _ := entries(data); slices.ContainsFunc(files, func(f *zip.File) bool { return path.Base(nameOf(f)) == ".gitignore" }) {
+		return content.Unreadable("an archive that may hold files which git ignores; unpack it, or name it to read them all")
+	}
+	return nil
+}
+
 func read(_ context.Context, file content.File) (*content.Content, error) {
 	files, err := entries(file.Data)
 	if err != nil {
@@ -61,8 +70,11 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	for i, entry := range files {
 		name := nameOf(entry)
 		inners[i] = content.Inner{Place: "file " + name, Heading: "File: " + name, Name: name, Open: func() (io.Reader, error) {
-			if entry.Flags&1 != 0 {
+			switch {
+			case entry.Flags&1 != 0:
 				return nil, content.Unreadable("encrypted")
+			case entry.UncompressedSize64 > content.MaxFileBytes: // the reader gives no more than this size
+				return nil, content.TooLarge(content.MaxFileBytes)
 			}
 			return entry.Open()
 		}}

@@ -48,9 +48,11 @@ func (f File) TextIn(label string) (string, error) {
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), nil
 }
 
-// notWestern matches what another character set makes of its words when they are read as Windows-1252: a run
-// with no ASCII or punctuation, a capital or a sign inside a word, or a letter that is as likely a Turkish or Czech one.
-var notWestern = text.Pattern(`[^\x00-\x7f\xa0“”‘’«»…–—]{3}|\p{Ll}[À-ÖØ-ÞŠŒŽŸ]|\pL[³¹¿¼¾ì]\p{Ll}|[ðþýÐÞÝ\x80-\x9f\x{fffd}]`)
+// notWestern matches what Windows-1252 makes of text in another character set. A few words of a
+// Central European or Baltic language can be spelled like Western ones, and nothing in the bytes tells.
+var notWestern = text.Pattern(`[^\x00-\x7f\xa0“”‘’«»…–—]{3}|[ÂÃ][\xa0-¿]|â€|` + // another script, or UTF-8 with a stray byte in it
+	`\p{Ll}[À-ÖØ-ÞŠŒŽŸ]|\pL[³¹¿¼¾]\p{Ll}|\pL{3}(?:[³¹]|º\p{Ll})|` + // a capital or a sign in a word
+	`[ìù]\p{Ll}|õ[^e]|[ðþýÐÞÝ\x80-\x9f\x{fffd}]`) // a letter that is likelier Czech, Hungarian or Turkish there
 
 // colourCode matches what a saved terminal session has around its words.
 var colourCode = text.Pattern(`\x1b\[[\d;]*m`)

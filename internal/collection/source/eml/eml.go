@@ -70,14 +70,11 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 
 // part returns the lines that p adds to the body, and sets its attachments aside.
 func (r *reader) part(p Part) (lines []line, err error) {
-	isAttached := strings.HasPrefix(strings.ToLower(p.Header.Get("Content-Disposition")), "attachment")
 	switch {
 	case p.Type == "multipart/encrypted", p.Type == "application/pkcs7-mime", p.Type == "application/x-pkcs7-mime":
 		return nil, content.Unreadable("encrypted mail")
 	case strings.HasPrefix(p.Type, "multipart/"):
 		return r.multipart(p)
-	case strings.HasPrefix(p.Type, "image/") && p.Header.Get("Content-Id") != "" && !isAttached:
-		return nil, nil // it has its mark in the body
 	case p.Name != "" || p.Type != "" && p.Type != "text/plain" && p.Type != "text/html":
 		r.attachments = append(r.attachments, p)
 		return nil, nil
@@ -111,9 +108,13 @@ func (r *reader) part(p Part) (lines []line, err error) {
 func (r *reader) multipart(p Part) (lines []line, _ error) {
 	alternatives := p.Type == "multipart/alternative"
 	if p.Err != nil && (len(p.Parts) == 0 || p.Parts[len(p.Parts)-1].Err == nil) {
-		p.Parts = append(p.Parts, Part{Err: p.Err}) // it stands for those that are lost
+		p.Parts = append(p.Parts, Part{Err: p.Err}) // so that the loss of the remaining parts is named
 	}
 	for i, part := range p.Parts {
+		isAttached := strings.HasPrefix(strings.ToLower(part.Header.Get("Content-Disposition")), "attachment")
+		if p.Type == "multipart/related" && strings.HasPrefix(part.Type, "image/") && !isAttached {
+			continue // the body shows it, and so has a mark for it
+		}
 		switch next, err := r.part(part); {
 		case err != nil && (i == 0 || alternatives):
 			return nil, err

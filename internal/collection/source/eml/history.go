@@ -27,8 +27,8 @@ var (
 	address = text.Pattern(`\s*(?:<[^<>]*@[^<>]*>+|\[mailto:[^\]]*\])`)
 )
 
-// longestIntroduction bounds the lines, blank ones included, that bring in an earlier message.
-const longestIntroduction = 24
+// What brings in an earlier message has at most this many lines, and this many bytes of sender and date.
+const longestIntroduction, longestName = 24, 200
 
 // addLines writes a body, with each earlier message that it quotes in a section under its own sender and date.
 // Reply heads the writer's own words where they go on below such a section.
@@ -87,7 +87,7 @@ func headerAt(lines []line) (whose string, size int) {
 fields:
 	for i, l := range lines {
 		for s := range strings.Lines(l.text) {
-			s = text.Squeeze(strings.ReplaceAll(s, "\u00a0", " "))
+			s = text.Squeeze(s)
 			switch match := field().FindStringSubmatch(s); {
 			case s == "", isFirst && rule().MatchString(s):
 				continue
@@ -108,14 +108,12 @@ fields:
 			size, isFirst = i+1, false
 		}
 	}
-	// A journey has a "From" and a "Date" too.
+	// An itinerary has a "From" and a "Date" too, but no subject or mail address.
 	if sender == "" || date == "" || len(sender+date) > longestName || !hasSubject && !strings.Contains(sender, "@") {
 		return "", 0
 	}
 	return Whose(withoutAddress(sender), cmp.Or(content.Date(date), date)), size
 }
-
-const longestName = 200
 
 // attributionAt reads a line such as "On 4 May, Ada wrote:", which may be wrapped, and says how deep the message stands.
 // The words stay as they are, since a date such as 04/05/26 can be read in several ways.
@@ -143,5 +141,5 @@ func attributionAt(lines []line) (whose string, depth, size int) {
 
 // withoutAddress keeps an address only where there is no name.
 func withoutAddress(s string) string {
-	return cmp.Or(strings.Trim(address().ReplaceAllString(s, ""), `"' `+"\u00a0"), s)
+	return cmp.Or(strings.Trim(address().ReplaceAllString(s, ""), `"' `), s)
 }

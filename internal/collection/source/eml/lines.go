@@ -72,6 +72,7 @@ func htmlLines(root *html.Node) []line {
 	return slices.DeleteFunc(lines, func(l line) bool { return l.nodes == nil && !l.opens })
 }
 
+// holdsLines matches the inline element that Outlook wraps around several lines.
 func holdsLines(n *html.Node) bool {
 	for inner := range n.Descendants() {
 		if inner.DataAtom == atom.Br || content.IsBlock(inner) {

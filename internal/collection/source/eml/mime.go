@@ -42,14 +42,17 @@ type Part struct {
 	Err error
 }
 
+// Normalize takes off the byte order mark and the line ends that an editor or a copy between systems can leave.
+func Normalize(data []byte) []byte {
+	if data = bytes.TrimPrefix(data, []byte("\ufeff")); isBinary().Match(data) {
+		return data
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+}
+
 // Parse takes a MIME message apart.
 func Parse(data []byte) (Part, error) {
-	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if !isBinary().Match(data) {
-		// An editor or a copy between systems can leave any kind of line end.
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	if bytes.HasPrefix(data, []byte("From ")) { // the line that a mailbox puts first
+	if data = Normalize(data); bytes.HasPrefix(data, []byte("From ")) { // the line that a mailbox puts first
 		_, data, _ = bytes.Cut(data, []byte("\n"))
 	}
 	message, err := mail.ReadMessage(bytes.NewReader(data))
@@ -69,7 +72,7 @@ func parsePart(header mail.Header, body io.Reader, count *int, depth int) Part {
 	}
 	for parts := multipart.NewReader(body, parameters["boundary"]); p.Err == nil; *count++ {
 		switch next, err := parts.NextRawPart(); {
-		case err == io.EOF: // a message that is cut short gives a wrapped one
+		case err == io.EOF: // not errors.Is, since a message that is cut short gives a wrapped EOF
 			return p
 		case err != nil:
 			p.Err = errBroken

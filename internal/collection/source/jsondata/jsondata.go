@@ -37,27 +37,21 @@ type value struct {
 }
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
-	s, err := file.Text()
+	top, s, err := parse(file)
 	if err != nil {
 		return nil, err
 	}
-	top, err := parse(s)
-	if err != nil {
-		return nil, err
-	}
-	// A "status" or a "date" in data is seldom that of the file.
+	// A "title", "status" or "date" in data is seldom that of the file.
 	c := &content.Content{Root: content.NewRoot(), Markup: s, ShowsLabels: true}
-	for _, field := range top.inner {
-		if field.key == "title" && field.text != "null" {
-			c.Declare("title", field.text)
-		}
-	}
 	top.write(c.Root, "")
 	return c, nil
 }
 
-// parse takes several values in a row, as in JSON Lines, for a list.
-func parse(s string) (value, error) {
+// parse takes several values in a row, as in JSON Lines, for a list. It returns the text too.
+func parse(file content.File) (_ value, s string, err error) {
+	if s, err = file.Text(); err != nil {
+		return value{}, s, err
+	}
 	decoder := json.NewDecoder(strings.NewReader(s))
 	decoder.UseNumber()
 	open := []value{{opener: '['}}
@@ -68,13 +62,13 @@ func parse(s string) (value, error) {
 		delimiter, _ := token.(json.Delim)
 		switch {
 		case errors.Is(err, io.EOF) && last == 0 && len(open[0].inner) == 1:
-			return open[0].inner[0], nil
+			return open[0].inner[0], s, nil
 		case errors.Is(err, io.EOF) && last == 0:
-			return open[0], nil
+			return open[0], s, nil
 		case err != nil:
-			return value{}, content.Unreadable("broken JSON on line %d", 1+strings.Count(s[:decoder.InputOffset()], "\n"))
+			return value{}, s, content.Unreadable("broken JSON on line %d", 1+strings.Count(s[:decoder.InputOffset()], "\n"))
 		case last > maxDepth:
-			return value{}, content.Unreadable("JSON nested more than %d deep", maxDepth)
+			return value{}, s, content.Unreadable("JSON nested more than %d deep", maxDepth)
 		case delimiter == '}' || delimiter == ']':
 			open[last-1].inner, open = append(open[last-1].inner, open[last]), open[:last]
 		case open[last].opener == '{' && !hasKey:
@@ -89,7 +83,7 @@ func parse(s string) (value, error) {
 		}
 		key, hasKey = "", false
 	}
-	return value{}, content.TooMany(2*content.MaxItems, "keys and values")
+	return value{}, s, content.TooMany(2*content.MaxItems, "keys and values")
 }
 
 // line is a plain value, or a list of short ones, as text.

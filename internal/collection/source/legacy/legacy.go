@@ -3,6 +3,7 @@ package legacy
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"net/http"
 	"path"
@@ -16,18 +17,13 @@ func Format() content.Format {
 	return content.Format{Name: "DOC, XLS, PPT, RTF", Extensions: []string{".doc", ".xls", ".ppt", ".pps", ".rtf"}, Binary: true, LocalOnly: true, Read: read}
 }
 
-// conversion names LibreOffice's filter for a file, so that it never picks one that follows links, and today's format.
+// conversion is LibreOffice's filter for reading a file, and the format to save. Left to guess, it could pick a filter that follows links.
 type conversion struct{ filter, into string }
 
 // read goes by the bytes, since many programs export a web page or a CSV under the name of an Office file.
 func read(ctx context.Context, file content.File) (*content.Content, error) {
-	how := conversion{"MS Word 97", "docx"}
-	switch strings.ToLower(path.Ext(file.Name)) {
-	case ".xls":
-		how = conversion{"MS Excel 97", "xlsx"}
-	case ".ppt", ".pps":
-		how = conversion{"MS PowerPoint 97", "pptx"}
-	}
+	excel, slides := conversion{"MS Excel 97", "xlsx"}, conversion{"MS PowerPoint 97", "pptx"}
+	how := cmp.Or(map[string]conversion{".xls": excel, ".ppt": slides, ".pps": slides}[strings.ToLower(path.Ext(file.Name))], conversion{"MS Word 97", "docx"})
 	as := func(format string, data []byte) (*content.Content, error) {
 		return file.ReadInner(content.File{Name: "document." + format, Data: data})
 	}
@@ -35,7 +31,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	switch {
 	case bytes.HasPrefix(opening, []byte(`{\rtf`)):
 		how = conversion{"Rich Text Format", "docx"}
-	case bytes.HasPrefix(opening, []byte("\xd0\xcf\x11\xe0")):
+	case bytes.HasPrefix(opening, []byte("\xd0\xcf\x11\xe0")): // what its name says
 	case bytes.HasPrefix(opening, []byte("PK")):
 		return as(how.into, file.Data)
 	case bytes.HasPrefix(opening, []byte("MIME-Version:")):
@@ -44,7 +40,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		return as("html", file.Data)
 	case bytes.HasPrefix(opening, []byte("<")):
 		return nil, content.Unreadable("XML under the name of an Office file; save it as %s", strings.ToUpper(how.into))
-	case how.into == "xlsx":
+	case how == excel:
 		return as("csv", file.Data)
 	default:
 		return as("txt", file.Data)

@@ -56,8 +56,14 @@ func findProgram() (string, error) {
 			return program, nil
 		}
 	}
-	return "", &content.UnreadableError{Reason: "an old Office format or RTF; install LibreOffice to read it, or save it as DOCX, XLSX or PPTX", NeedsProgram: true}
+	return "", needsProgram("an old Office format or RTF; install LibreOffice to read it, or save it as DOCX, XLSX or PPTX")
 }
+
+func needsProgram(reason string) error {
+	return &content.UnreadableError{Reason: reason, NeedsProgram: true}
+}
+
+var errCannotRun = needsProgram("LibreOffice could not run, as in a sandbox that forbids sockets or temporary files; run outside it, or save the file as DOCX, XLSX or PPTX")
 
 // convert runs LibreOffice in a folder of its own, where it sees none of the user's settings, open files or keys.
 func convert(ctx context.Context, data []byte, how conversion) ([]byte, error) {
@@ -71,12 +77,12 @@ func convert(ctx context.Context, data []byte, how conversion) ([]byte, error) {
 	defer running().Release(1)
 	dir, err := os.MkdirTemp("", "compendium-office-")
 	if err != nil {
-		return nil, err
+		return nil, errCannotRun
 	}
 	defer os.RemoveAll(dir)
 	if err := errors.Join(os.Mkdir(filepath.Join(dir, "user"), 0o700), os.WriteFile(filepath.Join(dir, "document"), data, 0o600),
 		os.WriteFile(filepath.Join(dir, "user", "registrymodifications.xcu"), fmt.Appendf(nil, settings, localProviders()), 0o600)); err != nil {
-		return nil, err
+		return nil, errCannotRun
 	}
 	limited, cancel := context.WithTimeout(ctx, maxTime)
 	defer cancel()
@@ -93,8 +99,10 @@ func convert(ctx context.Context, data []byte, how conversion) ([]byte, error) {
 		return nil, ctx.Err()
 	case limited.Err() != nil:
 		return nil, content.Unreadable("not converted by LibreOffice within %v", maxTime)
-	case err != nil || missing != nil:
-		return nil, &content.UnreadableError{Reason: "not opened by LibreOffice: it is broken or encrypted, or Writer, Calc or Impress is not installed", NeedsProgram: true}
+	case err != nil:
+		return nil, errCannotRun
+	case missing != nil: // it exits with 0 whatever is wrong with the file
+		return nil, needsProgram("not opened by LibreOffice: it is broken or encrypted, or Writer, Calc or Impress is not installed")
 	}
 	return converted, nil
 }

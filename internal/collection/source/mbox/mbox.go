@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"net/mail"
 	"strconv"
 
@@ -16,24 +15,22 @@ import (
 
 // Format is a mailbox as Thunderbird, Apple Mail and Gmail export it.
 func Format() content.Format {
-	return content.Format{Name: "mbox", Extensions: []string{".mbox"}, MediaTypes: []string{"application/mbox"}, Binary: true, Read: read}
+	return content.Format{Name: "mbox", Extensions: []string{".mbox"}, MediaTypes: []string{"application/mbox"}, Binary: true, Incidental: true, Read: read}
 }
 
 var (
-	// envelope matches the line that opens a message. It has a time in it, or nothing more.
-	envelope = text.Pattern(`^From (?:.*\d:\d\d.*|-? *)\r?\n$`)
+	// envelope matches the line that opens a message, which has a time in it or nothing more, and the start of the header.
+	envelope = text.Pattern(`^From (?:.*\d:\d\d.*|-? *)\r?\n[\w-]+:`)
 	escaped  = text.Pattern(`^>+From `)
 )
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
 	var messages [][]byte
-	afterBlank := true
-	for line := range bytes.Lines(bytes.TrimPrefix(file.Data, []byte("\ufeff"))) {
-		isBlank := len(bytes.TrimSpace(line)) == 0
+	rest := bytes.TrimLeft(eml.Normalize(file.Data), " \r\n")
+	for line := range bytes.Lines(rest) {
 		switch last := len(messages) - 1; {
-		case afterBlank && envelope().Match(line):
+		case line[0] == 'F' && envelope().Match(rest):
 			messages = append(messages, nil)
-		case last < 0 && isBlank:
 		case last < 0:
 			return nil, content.Unreadable(`not a mailbox: it does not start with a "From " line`)
 		case line[0] == '>' && escaped().Match(line):
@@ -41,7 +38,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		default:
 			messages[last] = append(messages[last], line...)
 		}
-		if afterBlank = isBlank; len(messages) > content.MaxInnerFiles {
+		if rest = rest[len(line):]; len(messages) > content.MaxInnerFiles {
 			break
 		}
 	}
@@ -57,17 +54,12 @@ func inner(number string, data []byte) content.Inner {
 	if message, err := mail.ReadMessage(bytes.NewReader(data)); err == nil { // reading it reports a broken one
 		header = message.Header
 	}
+	part, labels := eml.Part{File: content.File{Name: "message.eml", Data: data}}, eml.Labels(header)
 	// Thunderbird leaves a deleted message in the file, and sets this flag.
 	const deleted = 0x8
 	if flags, _ := strconv.ParseUint(header.Get("X-Mozilla-Status"), 16, 16); flags&deleted != 0 {
-		return content.Inner{Place: "message " + number, Heading: "Message " + number, Name: "message.eml", Open: func() (io.Reader, error) {
-			return nil, content.Unreadable("deleted")
-		}}
+		part.Err, labels = content.Unreadable("deleted"), content.Meta{}
 	}
-	labels := eml.Labels(header)
 	whose := number + eml.Whose(cmp.Or(labels.Authors...), labels.PublishedAt)
-	return content.Inner{
-		Place: "message " + whose, Heading: "Message " + whose, Name: "message.eml",
-		Open: func() (io.Reader, error) { return bytes.NewReader(data), nil },
-	}
+	return part.Inner("message "+whose, "Message "+whose)
 }

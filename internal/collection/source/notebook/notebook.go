@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -14,11 +12,12 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/jsondata"
 )
 
 // Format is version 4 of Jupyter's format, which it has written since 2015.
 func Format() content.Format {
-	return content.Format{Name: "Jupyter", Extensions: []string{".ipynb"}, MediaTypes: []string{"application/x-ipynb+json"}, Read: read}
+	return content.Format{Name: "Jupyter", Extensions: []string{".ipynb"}, MediaTypes: []string{"application/x-ipynb+json"}, Incidental: true, Screen: jsondata.ScreenSecrets, Read: read}
 }
 
 // lines is a text that is saved whole or as a list of its lines.
@@ -68,8 +67,8 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		}
 		add("", map[string]string{"markdown": "cell.md"}[cell.Type], cell.Source)
 		for _, o := range cell.Outputs {
-			switch kinds := slices.Collect(maps.Keys(o.Data)); {
-			case slices.ContainsFunc(kinds, func(kind string) bool { return strings.HasPrefix(kind, "image/") }):
+			switch {
+			case cmp.Or(o.Data["image/png"], o.Data["image/jpeg"], o.Data["image/gif"], o.Data["image/svg+xml"]) != "":
 				content.AddPicture(add(", output", "", ""), "")
 			case o.Ename != "":
 				add(", output", "", lines(o.Ename+": "+o.Evalue))

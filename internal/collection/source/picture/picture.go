@@ -38,7 +38,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		return nil, err
 	}
 	if !ocr.Installed() {
-		return nil, errNoTesseract
+		return nil, &content.UnreadableError{Reason: "a picture; " + ocr.Advice, NeedsProgram: true}
 	}
 	lines, err := ocr.Read(ctx, file.Data, "--psm", "1") // which turns the page upright
 	if err != nil {
@@ -77,5 +77,3 @@ func isRow(line ocr.Line) bool {
 	}
 	return false
 }
-
-var errNoTesseract = &content.UnreadableError{Reason: "a picture; " + ocr.Advice, NeedsProgram: true}

@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"compendium/internal/collection/source/content"
-	"compendium/internal/collection/source/ocr"
 )
 
 var errNoPage = content.Unreadable("a photograph or small picture; name the file itself to read any text in it")
@@ -30,7 +29,7 @@ func measure(r io.Reader) (image.Config, error) {
 func screen(_ string, r io.Reader) error {
 	const headerBytes, leastWidth = 64 << 10, 600
 	data := bufio.NewReaderSize(r, headerBytes)
-	if header, _ := data.Peek(headerBytes); hasExposure(header) { // a small file has less
+	if header, _ := data.Peek(headerBytes); hasExposure(header) { // Peek fails on a shorter file, but returns it
 		return errNoPage
 	}
 	var header bytes.Buffer
@@ -39,8 +38,6 @@ func screen(_ string, r io.Reader) error {
 		return err
 	case max(size.Width, size.Height) < leastWidth:
 		return errNoPage
-	case !ocr.Installed():
-		return errNoTesseract
 	}
 	// Tesseract reads kinds of TIFF that Go does not.
 	if picture, _, err := image.Decode(io.MultiReader(&header, data)); err == nil && !isMostlyBare(picture) {

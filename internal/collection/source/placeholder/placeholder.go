@@ -13,7 +13,7 @@ import (
 // Format reads nothing, and says how to get the document. It has no name, so that it is not listed as readable.
 func Format() content.Format {
 	return content.Format{
-		Extensions: strings.Fields(".icloud .msg .gdoc .gsheet .gslides .gdraw .gform .gtable .gsite .gmap .gjam .paper"),
+		Extensions: strings.Fields(".msg .gdoc .gsheet .gslides .gdraw .gform .paper"),
 		Sniff:      isLFSPointer, Read: read,
 	}
 }
@@ -32,12 +32,10 @@ func InICloud(stub string) (name string, ok bool) {
 }
 
 func read(_ context.Context, file content.File) (*content.Content, error) {
-	switch extension := strings.ToLower(path.Ext(file.Name)); {
+	switch {
 	case isLFSPointer(file.Data):
 		return nil, content.Unreadable("only a Git LFS pointer; fetch the file with git lfs pull")
-	case extension == ".icloud":
-		return nil, ErrInICloud
-	case extension == ".msg":
+	case strings.EqualFold(path.Ext(file.Name), ".msg"):
 		return nil, content.Unreadable("Outlook's .msg is not read; save the message as .eml")
 	}
 	return nil, content.Unreadable("only a link to a document in Google Drive or Dropbox; download it as DOCX, XLSX, PPTX or PDF")
