@@ -21,8 +21,9 @@ type hearing[Input, Reply, Output any] struct {
 	key   contracts.Key
 	part  contracts.Stage
 	agent contracts.Agent
-	// spares are true statements that need no judging, and sources are where all the evidence is from.
+	// spares are statements that need no judging here, and moreSpares fetches others. Sources are where all the evidence is from.
 	statements, spares []checker.Statement
+	moreSpares         func() []checker.Statement
 	sources            []contracts.Source
 	// input shows a call, after what has been heard so far. If room is short, it leaves out what it can.
 	input func(call checker.Call, heard checker.Result, isShort bool) Input
@@ -57,6 +58,9 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 	isUnderWay := func(key contracts.Key) bool { return slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) }
 	if !isUnderWay(h.key) && len(h.statements) > 0 {
 		h.spares = append(slices.Clip(h.spares), s.proseNear(h.statements, h.sources))
+		if h.moreSpares != nil {
+			h.spares = append(h.spares, h.moreSpares()...)
+		}
 	}
 	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || h.overflows(s, heard)) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{

@@ -58,6 +58,7 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 	pending, passed := grounding.Statements(dossier)
 	return judge(ctx, s, hearing[contracts.ReviewInput, contracts.VerificationReport, contracts.Dossier]{
 		key: key, part: contracts.StageVerifyPart, agent: contracts.Verifier, statements: pending, spares: passed, sources: dossier.Sources,
+		moreSpares: func() []checker.Statement { return s.otherFindings(key.Section, dossier) },
 		input: func(call checker.Call, heard checker.Result, _ bool) contracts.ReviewInput {
 			input := assignment
 			input.Findings, input.Sources = call.Findings(), call.Sources
@@ -83,6 +84,22 @@ func (s *stage) verify(ctx context.Context, key contracts.Key) (contracts.Dossie
 			return s.conclude(key, reviewed), err
 		},
 	})
+}
+
+// otherFindings returns those that other sections have so far. A planted claim that is made from one has a model's voice.
+func (s *stage) otherFindings(section string, own contracts.Dossier) (others []checker.Statement) {
+	const enough = 30
+	// What a verifier says of a section with no private finding may become a search.
+	mayBePrivate := slices.ContainsFunc(own.Findings, func(f contracts.Candidate) bool { return f.Private })
+	for _, key := range s.run.Keys(contracts.StageGround) {
+		if key.Section != section && key.Pass == 1 && len(others) < enough {
+			dossier, _ := journal.Output[contracts.Dossier](s.run, key) // one that cannot be decoded has stopped the run
+			dossier.Findings = slices.DeleteFunc(dossier.Findings, func(f contracts.Candidate) bool { return f.Private && !mayBePrivate })
+			pending, _ := grounding.Statements(dossier)
+			others = append(others, pending...)
+		}
+	}
+	return others
 }
 
 // conclude drops what has had its repair and still fails, and decides what a section with nothing needs.

@@ -22,7 +22,7 @@ type Call struct {
 	origin string
 }
 
-// NewCall lays out some statements, which must have evidence. The planted item is made from one of the spares: true statements
+// NewCall lays out some statements, which must have evidence. The planted item is made from one of the spares: statements
 // that are not to be judged here. The same seed gives the same call, and each attempt, counted from 0, has another planted item.
 func NewCall(statements, spares []Statement, seed string, attempt int) Call {
 	random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(seed))))

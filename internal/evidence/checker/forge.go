@@ -29,13 +29,14 @@ type falsehood struct {
 	cost float64
 }
 
-func newForger(genuine, candidates []Statement, random *rand.Rand) forger {
+// newForger takes its names from what a model wrote, since a source also capitalises words that name nothing.
+func newForger(genuine, written []Statement, random *rand.Rand) forger {
 	f := forger{random: random, names: map[string][]string{}, costs: [3]float64{1, 1, 1}}
 	f.costs[max(random.IntN(4)-1, 0)] = 0
 	for _, s := range genuine {
 		f.held = append(f.held, Rules{}.figuresFor(s.Evidence)...)
 	}
-	for _, s := range candidates {
+	for _, s := range written {
 		for _, n := range namesIn(s.Text) {
 			f.names[n.after] = append(f.names[n.after], n.In(s.Text))
 		}
@@ -59,7 +60,7 @@ func (f forger) falsehoods(s Statement) (made []falsehood) {
 	for held.Lacks(figure.In(share+"1%")) == nil && len(share) < 12 {
 		share += strconv.Itoa(f.random.IntN(10))
 	}
-	return []falsehood{{fmt.Sprintf("%s (%s1%%)%s", body, share, s.Text[len(body):]), 1.5 * lastResort}}
+	return []falsehood{{fmt.Sprintf("%s (%s1%%)%s", body, share, s.Text[len(body):]), 2 * lastResort}}
 }
 
 // bound matches what comes before a figure that could be changed and stay true, as an example or a limit can.

@@ -45,6 +45,7 @@ const (
 	inTable = iota
 	hasDigits
 	isNegated
+	hasImplications
 	sharesPassage
 	sharesSource
 	leansOnOthers
@@ -54,6 +55,7 @@ const (
 func (c company) looksOf(s Statement, skip int) looks {
 	l, terms := looks{length: len(s.Text), passages: len(s.Evidence), language: text.LanguageOf(s.Text)}, termsOf(s.Row+" "+s.Column+" "+s.Text)
 	l.traits[inTable], l.traits[hasDigits] = s.isCell(), strings.ContainsFunc(s.Text, unicode.IsDigit)
+	l.traits[hasImplications] = s.Implications != ""
 	l.traits[isNegated], l.traits[leansOnOthers] = negation().MatchString(s.Text), !s.isCell() && leans(s.Text)
 	for i, other := range c.items {
 		if i == skip {

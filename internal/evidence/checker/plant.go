@@ -20,8 +20,13 @@ import (
 // twinOverlap is the share of their words from which two statements read as one.
 const twinOverlap = 0.6
 
-// lastResort is the distance of an item that is planted only if nothing better can be made.
-const lastResort = 20
+// These add to an item's distance from the looks that are wanted.
+const (
+	// anotherVoice is for a source's own sentence, which seldom sounds like a model's.
+	anotherVoice = 6
+	// lastResort is for what is planted only if nothing better can be made.
+	lastResort = 20
+)
 
 // plant returns a false statement that passes for one of the real ones, and the text that it was made
 // from. That is none of the used ones if it can be helped, since a judge may have had good reason to pass theirs.
@@ -35,54 +40,81 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 		passages = append(passages, s.Evidence...)
 	}
 	prose := sentencesOf(passages)
-	candidates := slices.Concat(spares, prose, joined(prose), genuine)
-	candidates = slices.DeleteFunc(candidates, func(s Statement) bool { return s.Text == "" || len(s.Evidence) == 0 })
-	distances := make(map[string]float64, len(candidates))
-	for _, s := range candidates {
-		distances[s.Text] = company.distance(s, wanted) + random.Float64()/2
+	written := slices.DeleteFunc(slices.Concat(spares, genuine), func(s Statement) bool { return s.Text == "" || len(s.Evidence) == 0 })
+	candidates := slices.Concat(written, prose, joined(prose))
+	costs, distances := map[string]float64{}, map[string]float64{}
+	for i, s := range slices.Backward(candidates) {
+		costs[s.Text] = 0
+		if i >= len(written) {
+			costs[s.Text] += anotherVoice
+		}
+		if slices.Contains(used, s.Text) {
+			costs[s.Text] += 1.5 * lastResort
+		}
+		distances[s.Text] = company.distance(s, wanted) + costs[s.Text] + random.Float64()/2
 	}
 	slices.SortStableFunc(candidates, func(a, b Statement) int { return cmp.Compare(distances[a.Text], distances[b.Text]) })
-	forger := newForger(genuine, candidates, random)
+	forger := newForger(genuine, written, random)
 	least := math.Inf(1)
 	for _, s := range candidates[:min(len(candidates), mostTried)] {
 		s.Evidence = company.padded(s.Evidence, prose, genuine[model], wanted)
 		for _, f := range forger.falsehoods(s) {
-			made := s
-			if made.Text = f.text; slices.Contains(used, s.Text) {
-				f.cost += 1.25 * lastResort
-			}
+			made := s.reworded(f.text)
 			// A new name makes a twin look less like one, but it is one still.
 			if isTwin(company.looksOf(s, -1), wanted) && !isTwin(company.looksOf(made, -1), wanted) {
 				f.cost += lastResort
 			}
-			if distance := company.distance(made, wanted) + f.cost + random.Float64()/2; distance < least {
+			if distance := company.distance(made, wanted) + costs[s.Text] + f.cost + random.Float64()/2; distance < least {
 				planted, origin, least = made, s.Text, distance
 			}
 		}
 	}
-	planted.ID, planted.Formula, planted.Kind, planted.Title = "", "", contracts.Fact, ""
+	planted.Evidence = slices.Clone(planted.Evidence)
+	for i := range planted.Evidence {
+		planted.Evidence[i].ID = ""
+	}
+	planted.ID, planted.Formula, planted.Kind = "", "", contracts.Fact
 	if genuine[model].Kind == contracts.Judgement && !planted.isCell() {
 		planted.Kind = contracts.Judgement
 	}
 	if genuine[model].Implications == "" {
 		planted.Implications = ""
 	} else if planted.Implications == "" {
-		planted.Implications = aside(planted, origin, prose, genuine[model])
+		planted.Implications = aside(planted, origin, prose)
 	}
-	if genuine[model].Title != "" {
+	if genuine[model].Title == "" {
+		planted.Title = ""
+	} else if planted.Title == "" {
 		planted.Title = titleOf(planted.Text, text.CountWords(genuine[model].Title))
 	}
 	return planted, origin
 }
 
-// aside returns implications for a planted claim: another sentence of its passages or, failing that, those of a real item.
-func aside(planted Statement, origin string, prose []Statement, model Statement) string {
+// reworded gives a statement another text, and changes the same words in its title and implications.
+func (s Statement) reworded(to string) Statement {
+	was, is := strings.Fields(s.Text), strings.Fields(to)
+	for len(was) > 0 && len(is) > 0 && was[0] == is[0] {
+		was, is = was[1:], is[1:]
+	}
+	for len(was) > 0 && len(is) > 0 && was[len(was)-1] == is[len(is)-1] {
+		was, is = was[:len(was)-1], is[:len(is)-1]
+	}
+	if old := strings.Trim(strings.Join(was, " "), ".,;:"); old != "" {
+		change := strings.NewReplacer(old, strings.Trim(strings.Join(is, " "), ".,;:"))
+		s.Title, s.Implications = change.Replace(s.Title), change.Replace(s.Implications)
+	}
+	s.Text = to
+	return s
+}
+
+// aside returns implications for a planted claim: another sentence of its passages, if they have one.
+func aside(planted Statement, origin string, prose []Statement) string {
 	for _, s := range prose {
 		if !strings.Contains(origin, s.Text[1:len(s.Text)-1]) && s.Evidence[0].Table == nil && slices.ContainsFunc(planted.Evidence, s.Evidence[0].isSame) {
 			return s.Text
 		}
 	}
-	return model.Implications
+	return ""
 }
 
 // sentencesOf returns the sentences in and beside some passages, each as a statement that is its own evidence.
@@ -92,7 +124,7 @@ func sentencesOf(passages []Passage) (statements []Statement) {
 		// A reader of PDFs leaves spaces before stops, as no model does.
 		sentence = strings.NewReplacer(" ,", ",", " .", ".", "$ ", "$").Replace(text.OneLine(sentence))
 		first, _ := utf8.DecodeRuneInString(sentence)
-		if isWhole := !unicode.IsLower(first) && !unicode.IsPunct(first); isWhole && !seen[sentence] && !text.HasGap(sentence) && text.CountWords(sentence) >= 4 {
+		if isWhole := !unicode.IsLower(first) && !unicode.IsPunct(first); isWhole && !seen[sentence] && !text.HasGap(sentence) && isProse(sentence) {
 			seen[sentence], statements = true, append(statements, Statement{Text: sentence, Evidence: []Passage{p}})
 		}
 	}
@@ -115,6 +147,13 @@ func sentencesOf(passages []Passage) (statements []Statement) {
 		add(beside, beside.Text)
 	}
 	return statements
+}
+
+// isProse tells a sentence from a heading or a label, most of whose words have capitals.
+func isProse(s string) bool {
+	words := strings.Fields(s)
+	capitals := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !unicode.IsUpper([]rune(word)[0]) }))
+	return text.CountWords(s) >= 4 && (2*capitals <= len(words) || text.LanguageOf(s).CapitalisesNouns())
 }
 
 // joined makes one sentence of each two that follow each other, since a model's claims are often longer than its source's sentences.
