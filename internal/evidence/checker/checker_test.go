@@ -50,7 +50,7 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
 		"The contracts do not mention Texas.": true,
 		"Every dispute goes to Delaware.":     false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
-		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false,
+		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false, "Of the contracts seen, all choose Delaware.": false,
 	} {
 		if IsSweeping(Statement{Text: text, Evidence: evidence}) != sweeping {
 			t.Errorf("%q is sweeping: %v", text, !sweeping)

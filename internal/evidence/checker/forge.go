@@ -114,7 +114,8 @@ func (f forger) byName(s Statement) string {
 	for _, n := range namesIn(s.Text) {
 		others := f.names[n.after]
 		for _, i := range f.random.Perm(len(others)) {
-			if !slices.ContainsFunc(text.Terms(others[i]), func(term string) bool { return slices.Contains(terms, term) }) {
+			isAlike := strings.Contains(others[i], " ") == strings.Contains(n.In(s.Text), " ")
+			if isAlike && !slices.ContainsFunc(text.Terms(others[i]), func(term string) bool { return slices.Contains(terms, term) }) {
 				return s.Text[:n.Start] + others[i] + s.Text[n.End:]
 			}
 		}

@@ -76,7 +76,7 @@ func (c company) distance(s Statement, wanted looks) float64 {
 	distance := math.Abs(float64(l.length-wanted.length))/c.spread + 4*math.Abs(l.overlap-wanted.overlap) + float64(max(l.passages-wanted.passages, 0))
 	for i, has := range l.traits {
 		if has != wanted.traits[i] {
-			distance += 1.5
+			distance += 3
 		}
 	}
 	if isTwin(l, wanted) {

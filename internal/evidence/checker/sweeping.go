@@ -23,6 +23,9 @@ const silences = "say state stated mention mentioned give given specify specifie
 // notSuperlatives end as superlatives do.
 const notSuperlatives = "interest request test rest west guest forest harvest invest suggest protest contest digest honest modest manifest arrest nest chest quest attest earnest pest vest divest latest"
 
+// aboutThoseSeen matches a statement that has set its own bounds.
+var aboutThoseSeen = text.Pattern(`^(?:Among|Of) [^,]*\b(?:seen|looked at)\b`)
+
 // IsSweeping reports whether a statement is about all, none, only, the most or a count of things, where
 // its evidence does not say so itself. Such a statement stands only if everything was examined.
 func IsSweeping(s Statement) bool {
@@ -31,6 +34,9 @@ func IsSweeping(s Statement) bool {
 		quoted = append(quoted, p.Shown("").Heading, p.Text)
 	}
 	if slices.ContainsFunc(quoted, func(quote string) bool { return strings.Contains(text.OneLine(quote), text.OneLine(s.Text)) }) {
+		return false
+	}
+	if aboutThoseSeen().MatchString(s.Text) {
 		return false
 	}
 	sources := quantified(strings.Join(quoted, ".\n"))

@@ -98,9 +98,9 @@ func isYardstick(f Figure) bool {
 	return f.senses[0].value == 1 && f.senses[0].unit.kind != money && (f.hedge == over || f.hedge == under)
 }
 
-// isMultiplier reports a count that the statement itself supposes, as in "three passes" or "a 3-year average", and that its formula uses.
+// isMultiplier reports a count that the statement itself supposes, as in "three passes" or "a 365-day year", and that its formula uses.
 func (c calculation) isMultiplier(f Figure, terms []*term) bool {
-	return isSupposable(f) && slices.ContainsFunc(terms, func(t *term) bool {
+	return (isSupposable(f) || conversions[f.senses[0].value] != "" && f.senses[0].unit.isTime()) && slices.ContainsFunc(terms, func(t *term) bool {
 		return t.left == nil && t.value == f.senses[0].value || t.op == token.ADD && float64(t.addends()) == f.senses[0].value
 	})
 }
@@ -169,7 +169,7 @@ func (t *term) asChange() (c change, ok bool) {
 	switch c.isDifference = true; {
 	case t.op == token.QUO && t.left.op == token.SUB:
 		t, base = t.left, t.right
-	case t.op == token.SUB && t.left.op == token.QUO && !t.right.isFigure():
+	case t.op == token.SUB && t.left.op == token.QUO && t.right.left == nil && !t.right.isFigure():
 		t, base = t.left, t.left.right
 	case t.op == token.QUO:
 		c.isDifference = false

@@ -102,6 +102,9 @@ func TestACalculationCarriesSignScaleAndUnit(t *testing.T) {
 		{"Sales were $40,000 higher in 2023 than in 2022.", "200 - 160", ""},
 		{"Sales were $40,000 higher in 2022.", "200 - 160", "wrong sign"},
 		{"Purchases rose by $2,000.", "-10 - -8", ""},
+		{"The margin rose by 37.5 percentage points from 2022 to 2023.", "(50 / 200 - -20 / 160) * 100", ""},
+		{"For a 365-day year, its 2023 days of result were 91 days.", "50 / 200 * 365", ""},
+		{"The days rose by 137.", "(50 / 200 - -20 / 160) * 365", ""},
 		{"The ratio was 0.8, below 1.", "160 / 200", ""},
 		{"The result was $2 a share.", "50 / 25", ""},
 	})

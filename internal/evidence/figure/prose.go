@@ -161,10 +161,13 @@ func (f *Figure) readUnit(before, after string) (lead string, taken int) {
 		return lead, 0
 	}
 	// With a unit, the m of "$5m" is not metres, and 1.2.3 is no amount.
-	first := f.senses[0]
+	first, isYear := f.senses[0], f.isYear()
 	f.senses = slices.DeleteFunc(f.senses, func(s sense) bool { return s.scale != first.scale })
 	for i := range f.senses {
 		f.senses[i].unit = u
+	}
+	if isYear && u.isTime() && len(f.digits) == 4 {
+		f.add(first) // "2017 days payable"
 	}
 	return lead, taken
 }
