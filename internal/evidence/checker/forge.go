@@ -17,6 +17,10 @@ type forger struct {
 	random *rand.Rand
 	// held is the figures of the whole call, of which a false one must be none.
 	held figure.Evidence
+	// said is the text of the real items. What stands there is left alone, or the two would disagree.
+	said string
+	// written is that and the text of the spares.
+	written string
 	// names are by the word before them, so that a place is put for a place.
 	names map[string][]string
 	// costs favour one way of forging for this call: by figure, by name, by negation.
@@ -34,9 +38,11 @@ func newForger(genuine, written []Statement, random *rand.Rand) forger {
 	f := forger{random: random, names: map[string][]string{}, costs: [3]float64{1, 1, 1}}
 	f.costs[max(random.IntN(4)-1, 0)] = 0
 	for _, s := range genuine {
+		f.said += s.Row + " " + s.Text + "\n"
 		f.held = append(f.held, Rules{}.figuresFor(s.Evidence)...)
 	}
 	for _, s := range written {
+		f.written += s.Text + "\n"
 		for _, n := range namesIn(s.Text) {
 			f.names[n.after] = append(f.names[n.after], n.In(s.Text))
 		}
@@ -47,7 +53,15 @@ func newForger(genuine, written []Statement, random *rand.Rand) forger {
 func (f forger) falsehoods(s Statement) (made []falsehood) {
 	held := slices.Concat(f.held, Rules{}.figuresFor(s.Evidence))
 	for i, forged := range []string{f.byFigure(s.Text, held), f.byName(s), byNegation(s.Text)} {
-		if forged != "" {
+		was, is := difference(s.Text, forged)
+		isEchoed := was != "" && strings.Contains(f.said, was) && !negation().MatchString(was) && !f.areAlternatives(s.Text, was, is)
+		switch {
+		case forged == "":
+		case isEchoed:
+			made = append(made, falsehood{forged, f.costs[i] + lastResort/2})
+		case negation().MatchString(is): // few findings say what is not so
+			made = append(made, falsehood{forged, f.costs[i] + anotherVoice/2})
+		default:
 			made = append(made, falsehood{forged, f.costs[i]})
 		}
 	}
@@ -61,6 +75,25 @@ func (f forger) falsehoods(s Statement) (made []falsehood) {
 		share += strconv.Itoa(f.random.IntN(10))
 	}
 	return []falsehood{{fmt.Sprintf("%s (%s1%%)%s", body, share, s.Text[len(body):]), 2 * lastResort}}
+}
+
+// areAlternatives reports two names that a model has put before the same noun, as in "Texas law" and "New York law".
+func (f forger) areAlternatives(statement, name, other string) bool {
+	_, rest, _ := strings.Cut(statement, name+" ")
+	noun := strings.TrimRight(append(strings.Fields(rest), "")[0], ".,;:")
+	return noun != "" && !text.IsStopWord(noun) && unicode.IsUpper([]rune(other + " ")[0]) && strings.Contains(f.written, other+" "+noun)
+}
+
+// difference returns the words in which two texts differ.
+func difference(a, b string) (was, is string) {
+	ours, theirs := strings.Fields(a), strings.Fields(b)
+	for len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0] {
+		ours, theirs = ours[1:], theirs[1:]
+	}
+	for len(ours) > 0 && len(theirs) > 0 && ours[len(ours)-1] == theirs[len(theirs)-1] {
+		ours, theirs = ours[:len(ours)-1], theirs[:len(theirs)-1]
+	}
+	return strings.Trim(strings.Join(ours, " "), ".,;:"), strings.Trim(strings.Join(theirs, " "), ".,;:")
 }
 
 // bound matches what comes before a figure that could be changed and stay true, as an example or a limit can.
@@ -89,7 +122,7 @@ type name struct {
 	after string
 }
 
-var capitalised = text.Pattern(`(\p{Ll}+),? (\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)(?:$|[ .,;:])`)
+var capitalised = text.Pattern(`(?:^| )(\p{Ll}+),? (\p{Lu}\p{Ll}{2,}(?: \p{Lu}\p{Ll}+)*)(?:$|[.,;:]| [^\p{Lu}\d&])`)
 
 func namesIn(sentence string) (names []name) {
 	if text.LanguageOf(sentence).CapitalisesNouns() {
@@ -97,8 +130,8 @@ func namesIn(sentence string) (names []name) {
 	}
 	for _, match := range capitalised().FindAllStringSubmatchIndex(sentence, -1) {
 		n := name{text.Span{Start: match[4], End: match[5]}, sentence[match[2]:match[3]]}
-		// A month or a weekday is a figure, and "the Company" may be any name's other name.
-		if !text.SplitsWord(sentence, match[2]) && len(figure.In(n.In(sentence))) == 0 && (n.after != "the" || strings.Contains(n.In(sentence), " ")) {
+		// After "and" may come the rest of a name. A month is a figure, and "the Company" may be any name's other name.
+		if n.after != "and" && len(figure.In(n.In(sentence))) == 0 && (n.after != "the" || strings.Contains(n.In(sentence), " ")) {
 			names = append(names, n)
 		}
 	}
@@ -114,8 +147,10 @@ func (f forger) byName(s Statement) string {
 	for _, n := range namesIn(s.Text) {
 		others := f.names[n.after]
 		for _, i := range f.random.Perm(len(others)) {
-			isAlike := strings.Contains(others[i], " ") == strings.Contains(n.In(s.Text), " ")
-			if isAlike && !slices.ContainsFunc(text.Terms(others[i]), func(term string) bool { return slices.Contains(terms, term) }) {
+			// A party's long name stands for one thing, so another item that has it would give the change away.
+			isLong := strings.Contains(others[i], " ")
+			fits := f.areAlternatives(s.Text, n.In(s.Text), others[i]) || isLong == strings.Contains(n.In(s.Text), " ") && (!isLong || !strings.Contains(f.said, others[i]))
+			if fits && !slices.ContainsFunc(text.Terms(others[i]), func(term string) bool { return slices.Contains(terms, term) }) {
 				return s.Text[:n.Start] + others[i] + s.Text[n.End:]
 			}
 		}

@@ -90,18 +90,12 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 	return planted, origin
 }
 
-// reworded gives a statement another text, and changes the same words in its title and implications.
+// reworded gives a statement another text, and changes the same words in its title and implications. A negation does away with those.
 func (s Statement) reworded(to string) Statement {
-	was, is := strings.Fields(s.Text), strings.Fields(to)
-	for len(was) > 0 && len(is) > 0 && was[0] == is[0] {
-		was, is = was[1:], is[1:]
-	}
-	for len(was) > 0 && len(is) > 0 && was[len(was)-1] == is[len(is)-1] {
-		was, is = was[:len(was)-1], is[:len(is)-1]
-	}
-	if old := strings.Trim(strings.Join(was, " "), ".,;:"); old != "" {
-		change := strings.NewReplacer(old, strings.Trim(strings.Join(is, " "), ".,;:"))
-		s.Title, s.Implications = change.Replace(s.Title), change.Replace(s.Implications)
+	if was, is := difference(s.Text, to); negation().MatchString(was + is) {
+		s.Title, s.Implications = "", ""
+	} else if was != "" {
+		s.Title, s.Implications = strings.ReplaceAll(s.Title, was, is), strings.ReplaceAll(s.Implications, was, is)
 	}
 	s.Text = to
 	return s

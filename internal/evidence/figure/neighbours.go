@@ -2,7 +2,6 @@ package figure
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -10,7 +9,7 @@ import (
 var smallNumbers = []string{"three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
 
 // Neighbours returns the text that the figure was read from, once for each other figure that could
-// plausibly stand in its place: of the same length and form, and a possible day, year or share if it is one.
+// plausibly stand in its place: of the same length and form, and a possible day or share if it is one.
 func (f Figure) Neighbours(s string) (texts []string) {
 	put := func(start, end int, with string) { texts = append(texts, s[:start]+with+s[end:]) }
 	own := f.senses[0]
@@ -34,19 +33,20 @@ func (f Figure) Neighbours(s string) (texts []string) {
 	if !own.isAmount() || !startsWithDigit(f.digits) || f.ordinal || f.Text != f.digits && own.scale == 0 {
 		return nil
 	}
-	if year := f.year(); year != 0 {
-		isOnlyYear := len(slices.DeleteFunc(In(s), func(other Figure) bool { return !other.isYear() })) == 1
-		for back := 2; back <= 5 && isOnlyYear && len(f.digits) == 4 && !strings.ContainsAny(s[max(f.Start-1, 0):min(f.End+1, len(s))], "-–/"); back++ {
-			put(f.Start, f.End, strconv.Itoa(year-back))
-		}
-		return texts
-	}
-	// The first digit that counts moves by a few, which no rounding explains. A share stays under 100.
-	at := f.Start + strings.IndexAny(f.digits, "123456789")
-	if at < f.Start || own.unit.kind == percent && own.value >= 100 && own.value < 200 || own.value == 1 {
+	// A year or a version that is changed seldom fits what else is known of it.
+	if f.isIdentifier() || own.value == 1 || own.unit.kind == percent && own.value == 100 {
 		return nil
 	}
-	for digit := max(s[at]-3, '1'); digit <= min(s[at]+3, '9'); digit++ {
+	// The second digit that counts moves by a few, or else the first: too far for a rounding, and too little to stand out.
+	at := strings.IndexAny(f.digits, "123456789")
+	if at < 0 {
+		return nil
+	}
+	if next := strings.IndexAny(f.digits[at+1:], "0123456789"); next >= 0 && strings.ContainsAny(f.digits[at+1:], "123456789") {
+		at += 1 + next
+	}
+	at += f.Start
+	for digit := max(s[at], '1'+3) - 3; digit <= min(s[at]+3, '9'); digit++ {
 		if digit != '1' || len(f.digits) > 1 {
 			put(at, at+1, string(digit))
 		}
