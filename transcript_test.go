@@ -129,6 +129,8 @@ func recordTranscripts(t *testing.T) {
 		var lines bytes.Buffer
 		encoder := json.NewEncoder(&lines)
 		encoder.SetEscapeHTML(false)
+		// A planted item may be made from whatever had been found by then, so replies are replayed in the order that they were taken.
+		slices.SortStableFunc(run.Attempts, func(a, b journal.Attempt) int { return run.Checkpoints[a.Invocation].Seq - run.Checkpoints[b.Invocation].Seq })
 		for _, attempt := range run.Attempts {
 			if run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
 				err = errors.Join(err, encoder.Encode(recordedReply{taskName(attempt.Task), "a language model", json.RawMessage(attempt.Reply.Text)}))
