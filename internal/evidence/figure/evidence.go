@@ -94,9 +94,17 @@ func readPassage(s, heading string) []Figure {
 		if scale := cmp.Or(own.scale, over.scale); scale != 0 && unscaled.scale == 0 && (unscaled.unit.isNone() || unscaled.unit.kind == money) {
 			f.add(unscaled.scaled(scale))
 		}
-		if unscaled.unit.isNone() {
-			f.borrow(slices.Concat(own.units, over.units), unscaled, false)
+		if !unscaled.unit.isNone() {
+			continue
 		}
+		named := slices.Concat(own.units, over.units)
+		// "27 minutes, and not 22" leaves out a measure that it has just given.
+		if before := own.figures[max(i-1, 0)]; f.follows == "" && !strings.ContainsAny(s[min(before.End, f.Start):f.Start], ".;\n") {
+			if u := before.senses[0].unit; !u.isNone() && u.kind != money && u.kind != percent {
+				named = append(named, u)
+			}
+		}
+		f.borrow(named, unscaled, false)
 	}
 	return own.figures
 }

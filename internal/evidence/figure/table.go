@@ -181,6 +181,19 @@ func leanOfLabel(words []string) (lean direction) {
 // unscaledLabel matches the name of a price or a count, which a table's scale may not be meant for.
 var unscaledLabel = text.Pattern(`(?i)\b(?:per|average|number|count|stores?|employees|headcount)\b`)
 
+// isOfAnotherUnit reports a label with a unit of its own that is not money, as "Crossing (minutes)" has.
+func (l label) isOfAnotherUnit() bool {
+	return len(l.units) > 0 && l.scale == 0 && !slices.ContainsFunc(l.units, func(u unit) bool { return u.kind == money })
+}
+
+// isOfThings reports a label that is one plural and no word for money, as "Passengers" is.
+func (l label) isOfThings() bool {
+	word := strings.ToLower(l.text)
+	_, isFlow := pointers()[word]
+	return word == nextWord(word) && strings.HasSuffix(word, "s") && !isFlow &&
+		!text.IsOneOf(word, "sales revenues assets liabilities fees taxes wages salaries dividends proceeds receipts totals amounts values prices loans savings funds grants gross")
+}
+
 // under gives a cell's figure what its labels say, the nearest first.
 func (f *Figure) under(labels []label) {
 	own, isYear := f.senses[0], f.isYear()
@@ -206,14 +219,15 @@ func (f *Figure) under(labels []label) {
 		// "Except per share" leaves out prices, which have cents, and perhaps the rows that speak of shares.
 		hasCents := note.except != nil && near(own.step, 0.01)
 		isNamed := slices.ContainsFunc(about, func(term string) bool { return slices.Contains(note.except, term) })
-		switch {
-		case hasCents && isNamed:
+		isOfMoney := slices.ContainsFunc(note.units, func(u unit) bool { return u.kind == money })
+		switch column := labels[0]; {
+		case hasCents && isNamed, isOfMoney && own.unit.isNone() && column.isOfAnotherUnit():
 			f.senses = unscaled
 		case isNamed && note.exceptScale != 0:
 			f.senses = withScale(unscaled, note.exceptScale)
-		case hasCents || isNamed || isYear || unscaledLabel().MatchString(labels[0].text+" "+labels[1].text):
+		case hasCents || isNamed || isYear || unscaledLabel().MatchString(column.text+" "+labels[1].text), isOfMoney && own.unit.isNone() && column.isOfThings():
 			f.senses = append(unscaled, f.senses...)
-		case own.unit.isNone() && slices.ContainsFunc(note.units, func(u unit) bool { return u.kind == money }):
+		case isOfMoney && own.unit.isNone():
 			// Thousands of dollars are not thousands of the staff that a row counts.
 			f.add(sense{value: own.value, step: own.step, implied: true, only: &limit{about}})
 		}
