@@ -2,13 +2,16 @@ package compendium_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +40,8 @@ var transcripts = []struct {
 	{name: "reliability", question: "How reliable has our ferry been, and how do the electric ferries of other islands compare?", web: true, says: []string{"4,117"}},
 }
 
-// recordedReply is one line of a transcript.
+// recordedReply is one line of a transcript. A judge's ids are given anew for each call, so its reply is kept under
+// the run's own, with "planted" for the false item. In a replay, that verdict goes to whichever item is planted then.
 type recordedReply struct {
 	// Task is the task's id without its run's prefix.
 	Task      string          `json:"task"`
@@ -50,6 +54,41 @@ func transcriptPath(name string) string {
 }
 
 func taskName(id string) string { return id[strings.IndexByte(id, '-')+1:] }
+
+// ownIDs returns every id that a judge's call may have shown, by its name in a transcript.
+func ownIDs(attempt journal.Attempt) map[string]string {
+	ids := map[string]string{"planted": ""}
+	for n := range 200 {
+		for _, kind := range "FPT" {
+			id := fmt.Sprintf("%s-%c%02d", attempt.Invocation.Section, kind, n)
+			ids[id] = id
+		}
+	}
+	return ids
+}
+
+var shownID, ownID = regexp.MustCompile(`\b[TP]\d\d+\b`), regexp.MustCompile(`\b\w+-[FPT]\d\d+\b|"planted"`)
+
+func underOwnIDs(attempt journal.Attempt) string {
+	names := map[string]string{}
+	for name, id := range ownIDs(attempt) {
+		names[attempt.ShownAs(id)] = name
+	}
+	return shownID.ReplaceAllStringFunc(attempt.Reply.Text, func(shown string) string { return cmp.Or(names[shown], "its passage") })
+}
+
+func underShownIDs(reply string, run journal.Run, task string) string {
+	attempt := run.Attempts[slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool { return a.Task == task && a.Open() })]
+	if !attempt.HasPlanted() {
+		return reply
+	}
+	return ownID.ReplaceAllStringFunc(reply, func(id string) string {
+		if id == `"planted"` {
+			return strconv.Quote(attempt.ShownAs(""))
+		}
+		return attempt.ShownAs(id)
+	})
+}
 
 func (l *lab) startTranscript(question string, web bool) {
 	l.Profile, l.Sources, l.Web, l.AllowHosts = "agent", []string{"testdata/harbour"}, web, nil
@@ -72,7 +111,7 @@ func TestAModelsRecordedRepliesGiveItsReports(t *testing.T) {
 			if i < 0 {
 				t.Fatalf("%s: task %s is not waiting; record the transcripts again", transcript.name, recorded.Task)
 			}
-			if _, err := l.reply(tasks[i].ID, string(recorded.Reply)); err != nil && !errors.As(err, new(*compendium.StoppedError)) {
+			if _, err := l.reply(tasks[i].ID, underShownIDs(string(recorded.Reply), l.run(), tasks[i].ID)); err != nil && !errors.As(err, new(*compendium.StoppedError)) {
 				t.Fatalf("%s: %s: %v", transcript.name, recorded.Task, err)
 			}
 			reached = append(reached, tasks[i].Agent)
@@ -95,7 +134,8 @@ func TestAModelsRecordedRepliesGiveItsReports(t *testing.T) {
 		if *update && transcript.name == "choice" {
 			wantEqual(t, "writing the example", errors.Join(os.RemoveAll(example), os.CopyFS(example, os.DirFS(l.path("report.okf")))), nil)
 		}
-		for kind, has := range map[string]bool{"table": len(c.Answer.Tables) > 0, "disagreement": len(c.Answer.Disagreements) > 0, "not found": len(c.OpenQuestions) > 0} {
+		hasTable := len(c.Answer.Tables) > 0 || slices.ContainsFunc(c.Sections, func(s contracts.Section) bool { return len(s.Text.Tables) > 0 })
+		for kind, has := range map[string]bool{"table": hasTable, "disagreement": len(c.Answer.Disagreements) > 0, "not found": len(c.OpenQuestions) > 0} {
 			if has {
 				reached = append(reached, kind)
 			}
@@ -129,11 +169,9 @@ func recordTranscripts(t *testing.T) {
 		var lines bytes.Buffer
 		encoder := json.NewEncoder(&lines)
 		encoder.SetEscapeHTML(false)
-		// A planted item may be made from whatever had been found by then, so replies are replayed in the order that they were taken.
-		slices.SortStableFunc(run.Attempts, func(a, b journal.Attempt) int { return run.Checkpoints[a.Invocation].Seq - run.Checkpoints[b.Invocation].Seq })
 		for _, attempt := range run.Attempts {
 			if run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
-				err = errors.Join(err, encoder.Encode(recordedReply{taskName(attempt.Task), "a language model", json.RawMessage(attempt.Reply.Text)}))
+				err = errors.Join(err, encoder.Encode(recordedReply{taskName(attempt.Task), "a language model", json.RawMessage(underOwnIDs(attempt))}))
 			}
 		}
 		wantEqual(t, "encoding the replies", err, nil)

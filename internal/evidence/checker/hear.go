@@ -152,35 +152,37 @@ func (r Roll) Hear(statements []Statement, reply Reply) (result Result, err erro
 
 var shownID = text.Pattern(`\b(?:\w+-)?[FTP]\d{2,}\b`)
 
+// ShownAs returns the id under which the judge saw a statement or a passage, or "" if it did not. The planted item's own id is "".
+func (r Roll) ShownAs(id string) string {
+	switch item, passage := slices.Index(r.Items, r.seal(id)), slices.Index(r.Passages, r.seal(id)); {
+	case item >= 0:
+		return itemID(item)
+	case passage >= 0:
+		return passageID(passage)
+	case r.Items != nil:
+		return ""
+	case id == "":
+		return r.Planted
+	case id == r.Planted:
+		return r.Moved
+	}
+	return id
+}
+
 // ids returns the caller's id for each that the judge saw, and those that it saw for the items and for the planted one.
 func (r Roll) ids(statements []Statement) (ours map[string]string, items []string, planted string) {
-	ours = map[string]string{}
-	show := func(id string, sealed []string, name func(int) string) string {
-		shown := id
-		if i := slices.Index(sealed, r.seal(id)); i >= 0 {
-			shown = name(i)
-		} else if r.Items != nil {
-			return ""
-		} else if id == r.Planted {
-			shown = r.Moved
-		}
-		ours[shown] = id
-		return shown
-	}
+	ours, planted = map[string]string{}, r.ShownAs("")
 	for _, s := range statements {
-		if shown := show(s.ID, r.Items, itemID); shown != "" {
-			items = append(items, shown)
+		if shown := r.ShownAs(s.ID); shown != "" {
+			ours[shown], items = s.ID, append(items, shown)
 		}
 		for _, p := range s.Evidence {
-			show(p.ID, r.Passages, passageID)
+			if p.ID != "" {
+				ours[r.ShownAs(p.ID)] = p.ID
+			}
 		}
 	}
-	planted = r.Planted
-	for i := range r.Items {
-		if ours[itemID(i)] == "" {
-			planted = itemID(i)
-		}
-	}
+	delete(ours, "")
 	if planted != "" {
 		items = append(items, planted)
 	}
