@@ -419,7 +419,7 @@ func TestACompileThatTakesOverBuysNothingTwiceAndEndsTheOldRun(t *testing.T) {
 		write(t, l.path("docs/runbook.md"), strings.Replace(runbook, "30 s", "45 s", 1))
 		l.config.MaxCost = pricing.NoCap
 		l.done(l.compile())
-		l.Runtime.MaxCost = pricing.NoCap
+		l.MaxCost = pricing.NoCap
 		l.done(compendium.Recover(t.Context(), first.Sidecar, compendium.Recovery{Runtime: l.Runtime}))
 		l.wantSound()
 		var offered string
