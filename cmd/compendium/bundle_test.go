@@ -27,6 +27,7 @@ func TestAskAndEmbedOverHTTP(t *testing.T) {
 		answer.Text = map[string]string{
 			"page_choice":   `{"page_ids": ["refunds"]}`,
 			"bundle_answer": `{"passage_ids": ["P1"], "answer": "Two weeks."}`,
+			"text_check":    answer.Text,
 		}[call.Schema]
 		if call.Try == 1 {
 			answer.Fault = &fakeprovider.Fault{Status: http.StatusTooManyRequests, Code: "rate_limit_exceeded"}

@@ -24,7 +24,7 @@ func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
 		t.Fatal(err)
 	}
 	agents := search.Agents()
-	chooser, answerer := agents[1], agents[2]
+	chooser, answerer, checker := agents[1], agents[2], agents[3]
 	for _, name := range []string{"production", "economy"} {
 		p, err := env.Resolve(name)
 		breadth, priced := pricing.Embedded().WorstCase(p, answerer, search.DefaultBudget.Tokens)
@@ -33,7 +33,8 @@ func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
 		}
 		// A second search may be answered too, within the same input.
 		again, _ := pricing.Embedded().WorstCase(p, answerer, 0)
-		breadth = breadth.Add(again)
+		check, _ := pricing.Embedded().WorstCase(p, checker, 0)
+		breadth = breadth.Add(again).Add(check.Mul(decimal.NewFromInt(int64(checker.Attempts()))))
 		choice, _ := pricing.Embedded().WorstCase(p, chooser, 0)
 		guided := breadth.Add(choice.Mul(decimal.NewFromInt(int64(search.DefaultBudget.Hops + 1))))
 		row := "| `" + name + "` | " + breadth.RoundUp(3).StringFixed(3) + " | " + guided.RoundUp(3).StringFixed(3) + " |"

@@ -116,11 +116,17 @@ func verdictOn(statement string, passages []contracts.ShownPassage) (contracts.V
 	if missing := ledger.MissingFigures(statement, texts); len(missing) > 0 {
 		return contracts.Unsupported, "the passages do not say " + missing[0]
 	}
-	all := text.OneLine(strings.Join(texts, "\n"))
-	for _, passage := range passages {
-		for _, sentence := range text.Sentences(passage.Text) {
-			if changed := changedWords(statement, sentence.In(passage.Text)); changed != "" && !strings.Contains(all, statement) {
-				return contracts.Contradicted, "the passages differ in " + changed
+	all := strings.ToLower(text.OneLine(strings.Join(texts, "\n")))
+	if strings.Contains(statement, " not ") && !strings.Contains(all, " no") {
+		return contracts.Contradicted, "the passages deny nothing"
+	}
+	for clause := range strings.SplitSeq(strings.ReplaceAll(statement, ", and the ", ". The "), ". ") {
+		clause = strings.TrimSuffix(clause, ".")
+		for _, passage := range passages {
+			for _, sentence := range text.Sentences(passage.Text) {
+				if changed := changedWords(clause, strings.TrimSuffix(sentence.In(passage.Text), ".")); changed != "" && !strings.Contains(all, strings.ToLower(clause)) {
+					return contracts.Contradicted, "the passages differ in " + changed
+				}
 			}
 		}
 	}
