@@ -117,7 +117,7 @@ func verdictOn(statement string, passages []contracts.ShownPassage) (contracts.V
 		return contracts.Unsupported, "the passages do not say " + missing[0]
 	}
 	all := strings.ToLower(text.OneLine(strings.Join(texts, "\n")))
-	if strings.Contains(statement, " not ") && !strings.Contains(all, " no") {
+	if strings.Contains(strings.ReplaceAll(statement, "does not", ""), " not ") && !strings.Contains(all, " no") {
 		return contracts.Contradicted, "the passages deny nothing"
 	}
 	for clause := range strings.SplitSeq(strings.ReplaceAll(statement, ", and the ", ". The "), ". ") {
