@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"compendium/contracts"
@@ -62,10 +63,17 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 			h.spares = append(h.spares, h.moreSpares()...)
 		}
 	}
-	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || h.overflows(s, heard)) {
+	whole := sync.OnceValue(func() checker.Call { return s.newCall(h.key, h.statements, h.spares) })
+	overflows := func() bool {
+		return len(h.statements) > mostJudged || len(h.statements) > 1 && spare(s, h.agent, h.input(whole(), heard, true)) < 0
+	}
+	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || overflows()) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
 			Key: part, Agent: h.agent,
-			Prepare: func(context.Context) (paid.Input, error) { return h.prepare(s, part, heard, true) },
+			Prepare: func(context.Context) (paid.Input, error) {
+				half := h.statements[:min((len(h.statements)+1)/2, mostJudged)]
+				return h.prepare(s, part, heard, half, s.newCall(part, half, h.spares))
+			},
 			Accept: func(reply Reply, attempt journal.Attempt) (checker.Result, error) {
 				result, err := hear(reply, attempt)
 				return result, orFooled(err, result)
@@ -80,7 +88,7 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 		Key: h.key, Agent: h.agent,
 		Prepare: func(context.Context) (paid.Input, error) {
 			if len(h.statements) > 0 {
-				return h.prepare(s, h.key, heard, false)
+				return h.prepare(s, h.key, heard, h.statements, whole())
 			}
 			output, err := h.conclude(heard.Then(checker.Result{}), *new(Reply), journal.Shown{})
 			if err != nil {
@@ -113,30 +121,22 @@ func (s *stage) newCall(key contracts.Key, statements, spares []checker.Statemen
 // mostJudged is how many verdicts fit in a judge's reply.
 const mostJudged = 150
 
-func (h hearing[Input, Reply, Output]) overflows(s *stage, heard checker.Result) bool {
-	return len(h.statements) > mostJudged ||
-		len(h.statements) > 1 && spare(s, h.agent, h.input(s.newCall(h.key, h.statements, h.spares), heard, true)) < 0
-}
-
-// prepare shows the statements or, for a part, the first half or as much of it as fits. One that does not fit alone is judged by its first quotes.
-func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, heard checker.Result, isPart bool) (paid.Input, error) {
-	statements := h.statements
-	if isPart {
-		statements = statements[:min((len(statements)+1)/2, mostJudged)]
-	}
+// prepare shows the call of some statements, or of as many of the first as fit. One that does not fit alone is judged by its first quotes.
+func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, heard checker.Result, statements []checker.Statement, call checker.Call) (paid.Input, error) {
 	for isShort := false; ; isShort = true {
-		call := s.newCall(key, statements, h.spares)
 		input, first := h.input(call, heard, isShort), statements[0]
 		switch fits := spare(s, h.agent, input) >= 0; {
 		case !fits && !isShort:
-		case !fits && isPart && len(statements) > 1:
+			continue
+		case !fits && len(statements) > 1:
 			statements = statements[:len(statements)*3/4]
-		case !fits && len(statements) == 1 && len(first.Evidence) > 1:
+		case !fits && len(first.Evidence) > 1:
 			first.Evidence = first.Evidence[:len(first.Evidence)*3/4]
 			statements = []checker.Statement{first}
 		default:
 			return paid.NewInput(input, journal.Shown{Roll: call.Roll, Words: checker.MostWords(statements)})
 		}
+		call = s.newCall(key, statements, h.spares)
 	}
 }
 

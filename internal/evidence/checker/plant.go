@@ -31,7 +31,7 @@ const (
 // plant returns a false statement that passes for one of the real ones, and the text that it was made
 // from. That is none of the used ones if it can be helped, since a judge may have had good reason to pass theirs.
 func plant(genuine, spares []Statement, used []string, random *rand.Rand) (planted Statement, origin string) {
-	const mostTried = 60
+	const mostTried, enoughMade = 60, 5
 	company := newCompany(genuine)
 	model := random.IntN(len(genuine))
 	wanted := company.looksOf(genuine[model], model)
@@ -56,7 +56,11 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 	slices.SortStableFunc(candidates, func(a, b Statement) int { return cmp.Compare(distances[a.Text], distances[b.Text]) })
 	forger := newForger(genuine, written, random)
 	least := math.Inf(1)
-	for _, s := range candidates[:min(len(candidates), mostTried)] {
+	for tried, s := range candidates[:min(len(candidates), mostTried)] {
+		// Forging changes an item's looks little, so the later candidates will do no better.
+		if tried >= enoughMade && distances[s.Text] > least {
+			break
+		}
 		s.Evidence = company.padded(s.Evidence, prose, genuine[model], wanted)
 		for _, f := range forger.falsehoods(s) {
 			made := s.reworded(f.text)
@@ -111,12 +115,14 @@ func aside(planted Statement, origin string, prose []Statement) string {
 	return ""
 }
 
+// closeUp removes the spaces that a reader of PDFs leaves beside stops and signs, and no model does.
+var closeUp = strings.NewReplacer(" ,", ",", " .", ".", "$ ", "$")
+
 // sentencesOf returns the sentences in and beside some passages, each as a statement that is its own evidence.
 func sentencesOf(passages []Passage) (statements []Statement) {
 	seen := map[string]bool{}
 	add := func(p Passage, sentence string) {
-		// A reader of PDFs leaves spaces before stops, as no model does.
-		sentence = strings.NewReplacer(" ,", ",", " .", ".", "$ ", "$").Replace(text.OneLine(sentence))
+		sentence = closeUp.Replace(text.OneLine(sentence))
 		first, _ := utf8.DecodeRuneInString(sentence)
 		if isWhole := !unicode.IsLower(first) && !unicode.IsPunct(first); isWhole && !seen[sentence] && !text.HasGap(sentence) && isProse(sentence) {
 			seen[sentence], statements = true, append(statements, Statement{Text: sentence, Evidence: []Passage{p}})

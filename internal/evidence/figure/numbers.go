@@ -209,7 +209,7 @@ func readDigits(s string, decimalMark byte) (f Figure) {
 		return f
 	}
 	point, byPoint := readPlain(s)
-	comma, byComma := readPlain(strings.NewReplacer(",", ".", ".", ",").Replace(s))
+	comma, byComma := readPlain(swapMarks(s))
 	switch {
 	case byComma && (!byPoint || decimalMark == ','):
 		f.add(comma)
@@ -236,6 +236,9 @@ func readDigits(s string, decimalMark byte) (f Figure) {
 	}
 	return f
 }
+
+// swapMarks writes digits with a decimal comma as with a point, and the other way round.
+var swapMarks = strings.NewReplacer(",", ".", ".", ",").Replace
 
 // readPlain reads digits with a decimal point and any commas between thousands.
 func readPlain(s string) (sense, bool) {

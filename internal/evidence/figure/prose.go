@@ -45,7 +45,7 @@ func styleOf(s string) (st style) {
 	points := 0
 	for _, digits := range separatedDigits().FindAllString(s, 50) {
 		_, byPoint := readPlain(digits)
-		if _, byComma := readPlain(strings.NewReplacer(",", ".", ".", ",").Replace(digits)); byComma && !byPoint {
+		if _, byComma := readPlain(swapMarks(digits)); byComma && !byPoint {
 			points--
 		} else if byPoint && !byComma && (st.decimalMark != ',' || strings.Contains(digits, ",")) { // 4.2 numbers a clause in any language
 			points++

@@ -127,11 +127,11 @@ func unitNamed(word string) unit {
 	if word == "Nm" {
 		return unit{} // a torque, and no nanometre
 	}
-	word = strings.NewReplacer(" ", "", "º", "°").Replace(strings.ToLower(word))
-	if u, ok := units()[word]; ok || len(word) < 3 || text.IsStopWord(word) {
+	word = strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(word), " ", ""), "º", "°")
+	if u, ok := units()[word]; ok || len(word) < 3 {
 		return u
 	}
-	if u, ok := units()[strings.TrimSuffix(word, "s")]; ok {
+	if u, ok := units()[strings.TrimSuffix(word, "s")]; ok && !text.IsStopWord(word) { // "has" is no hectares
 		return u
 	}
 	return unit{}
