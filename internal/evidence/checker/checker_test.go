@@ -3,6 +3,7 @@ package checker
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"compendium/contracts"
 )
@@ -108,4 +109,22 @@ func TestAReplyComesBackUnderTheCallersIDs(t *testing.T) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
+}
+
+func FuzzStatements(f *testing.F) {
+	f.Add("In FY23 sales fell by $(4.1)m, or -3.2%, on 12–14 March 2020.", "In thousands, except per share\nItem | Q1 2023\nSales | (4,100) | %", "(120 - 90) / 120")
+	f.Add("Die Frist ist zwei Wochen, laut Bericht 4.123 Tsd. €.", "渡船は1億2000万人、2020年3月。 The fee at Kelvik is not 10^6 °C.", "2 * -4.123")
+	f.Fuzz(func(t *testing.T, statement, passage, formula string) {
+		if !utf8.ValidString(statement + passage) {
+			return // replies and saved texts are always valid
+		}
+		s := Statement{ID: "a", Text: statement, Title: statement, Evidence: []Passage{quote("u", passage)}}
+		for _, s := range []Statement{s, {Text: statement, Kind: contracts.Calculation, Formula: formula, Evidence: s.Evidence}, {Text: statement, Row: formula, Column: passage, Evidence: s.Evidence}} {
+			Rules{Question: formula}.Objection(s)
+			IsSweeping(s)
+		}
+		if strings.TrimSpace(statement) != "" && len(NewCall([]Statement{s}, nil, formula, 1).Items) != 2 {
+			t.Error("the call has no planted item")
+		}
+	})
 }
