@@ -92,6 +92,7 @@ func TestEveryFailedWriteSyncAndRenameRecovers(t *testing.T) {
 	t.Run("documents, deep", func(t *testing.T) {
 		failEveryStep(t, newDeepLab, "S01/read.1.2", "gaps.3.1", "S02/verify.2.1", "A/write.1.2", "A/check.1.2")
 	})
+	t.Run("judges with little room", func(t *testing.T) { failEveryStep(t, newCrampedLab, "S01/verify_part") })
 }
 
 // failEveryStep compares runs that fail at one step each with one that does not, which must make the named calls.

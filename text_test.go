@@ -221,7 +221,8 @@ func TestAnOverviewThatQuotesATableNamesEachCellsColumn(t *testing.T) {
 	wantText(t, l.published().Overview, "“Year: 2022; Freshwater Ducks: 170; Geese: 44.”")
 }
 
-func TestAJudgeWithLittleRoomGetsSeveralCallsAndAlwaysTheQuotes(t *testing.T) {
+// newCrampedLab has 18 findings whose quotes do not fit in one call of a judge.
+func newCrampedLab(t *testing.T) *lab {
 	var page fakeprovider.Page
 	for week := range 18 {
 		page.Facts = append(page.Facts, fmt.Sprintf("In week %d the depot took in %d cells, %s.", week+1, 1000+37*week, strings.Repeat("which the clerk then sorted and weighed, ", 12)+"and booked"))
@@ -238,6 +239,11 @@ func TestAJudgeWithLittleRoomGetsSeveralCallsAndAlwaysTheQuotes(t *testing.T) {
 	l.SetPage("collection", page)
 	l.Sections = 1
 	l.useProfile("extends: production\nlimits: {context_tokens: 8000, output_tokens: 4000}")
+	return l
+}
+
+func TestAJudgeWithLittleRoomGetsSeveralCallsAndAlwaysTheQuotes(t *testing.T) {
+	l := newCrampedLab(t)
 	result := l.done(l.create())
 	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 18})
 	wantEqual(t, "the section's text", l.published().Sections[0].Summary, strings.Join(claims(result.Compendium), " "))
