@@ -201,3 +201,14 @@ func TestAnEmptyCellSaysWhy(t *testing.T) {
 		wantEqual(t, "the tables read back", [][]contracts.Table{l.published().Answer.Tables, fromXML.Compendium.Answer.Tables}, [][]contracts.Table{c.Answer.Tables, c.Answer.Tables})
 	}
 }
+
+func TestATaskIsNotToldOfFilesThatARuleLeftOut(t *testing.T) {
+	l := newArchiveLab(t, script{})
+	for name, content := range map[string]string{
+		"torn.pdf": "%PDF-1.4 torn", "cut.pdf": "%PDF-1.4 cut", ".gitignore": "layoffs.md\n", "layoffs.md": "# Layoffs\n\nTwelve staff are to go.\n",
+	} {
+		write(t, l.Sources[0]+"/"+name, content)
+	}
+	wantEqual(t, "files that could not be read", l.done(l.create()).Coverage.Skipped, 2)
+	wantEqual(t, "what the researcher is told", inputOf[contracts.Subject](t, l.Billed(researcher)[0].Input).NotRead, []string{"archive/cut.pdf, archive/torn.pdf: broken PDF"})
+}

@@ -86,7 +86,7 @@ func (s *stage) subject(sending ...journal.Shown) contracts.Subject {
 	request := s.run.Request
 	return contracts.Subject{
 		Topic: request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: request.Language,
-		Coverage: report.Coverage(s.run, sending...), NotRead: request.SkippedKinds[:min(len(request.SkippedKinds), request.Skipped, mostKinds)],
+		Coverage: report.Coverage(s.run, sending...), NotRead: request.SkippedKinds[:min(len(request.SkippedKinds), request.UnreadKinds, mostKinds)],
 	}
 }
 

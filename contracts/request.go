@@ -26,8 +26,10 @@ type Request struct {
 	// Documents and Skipped count the files of Sources that could and could not be read.
 	Documents int `json:"documents,omitempty"`
 	Skipped   int `json:"skipped,omitempty"`
-	// SkippedKinds says, for each cause, how many files were skipped and which. Those left out by a rule come last.
+	// SkippedKinds says, for each cause, how many files were skipped and which. The first UnreadKinds are
+	// of the files that could not be read, and the rest of those that a rule left out.
 	SkippedKinds   []string `json:"skipped_kinds,omitempty"`
+	UnreadKinds    int      `json:"unread_kinds,omitempty"`
 	IncludeIgnored bool     `json:"include_ignored,omitempty"`
 	Depth          Depth    `json:"depth,omitempty"`
 	// Sections is how many to plan; 0 leaves it to the planner.

@@ -93,6 +93,7 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 		unread := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return f.ByRule })
 		ruledOut := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return !f.ByRule })
 		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(unread), describeSkipped(slices.Concat(unread, ruledOut))
+		request.UnreadKinds = len(source.GroupSkipped(unread))
 		request.SourcesHash, err = activities.SaveSources(l.base, s.documents)
 	}
 	if err == nil && l.save != nil {
