@@ -62,10 +62,11 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 			break
 		}
 		s.Evidence = company.padded(s.Evidence, prose, genuine[model], wanted)
+		wasTwin := isTwin(company.looksOf(s, -1), wanted)
 		for _, f := range forger.falsehoods(s) {
 			made := s.reworded(f.text)
 			// A new name makes a twin look less like one, but it is one still.
-			if isTwin(company.looksOf(s, -1), wanted) && !isTwin(company.looksOf(made, -1), wanted) {
+			if wasTwin && !isTwin(company.looksOf(made, -1), wanted) {
 				f.cost += lastResort
 			}
 			if distance := company.distance(made, wanted) + costs[s.Text] + f.cost + random.Float64()/2; distance < least {

@@ -82,7 +82,7 @@ func quantified(s string) (found []quantification) {
 			continue
 		}
 		for _, other := range tokens[i+1:] {
-			if !other.Stop && len(q.of) < reach {
+			if !other.Stop {
 				q.of = append(q.of, other.Term)
 			}
 			if len(q.of) == reach {

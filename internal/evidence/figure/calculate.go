@@ -19,7 +19,7 @@ func (e Evidence) Calculate(statement Statement, formula string) (others []Figur
 	if err != nil {
 		return nil, fmt.Errorf("its formula cannot be evaluated: %w", err)
 	}
-	c := calculation{evidence: e, figures: statement.Figures(), words: wordsAndStops().FindAllString(strings.ToLower(statement.Text), -1)}
+	c := calculation{evidence: e, figures: statement.Figures(), words: wordsOf(statement.Text)}
 	terms := result.all()
 	for _, t := range terms {
 		if err := c.interpret(t); err != nil {

@@ -93,6 +93,9 @@ func periodsOf(figures []Figure) (periods []string) {
 
 var wordsAndStops = text.Pattern(`\pL+|[,;:()]`)
 
+// wordsOf returns the words of s in lower case, and the stops between them.
+func wordsOf(s string) []string { return wordsAndStops().FindAllString(strings.ToLower(s), -1) }
+
 const (
 	// comparisons bring in another period than the sentence's own, and end a clause as the other joints do.
 	// nearComparisons do so only just before a figure: "up from 45" does, and "sales from abroad" does not.
@@ -126,9 +129,7 @@ func readClauses(s string, figures []Figure) {
 
 func readSentence(s string, sentence text.Span, figures []Figure) {
 	const lookBack = 30
-	wordsIn := func(start, end int) []string {
-		return wordsAndStops().FindAllString(strings.ToLower(s[min(start, end):end]), -1)
-	}
+	wordsIn := func(start, end int) []string { return wordsOf(s[min(start, end):end]) }
 	var before []string
 	all, opensWithYear := periodsOf(figures), false
 	clauses, at := []*clause{{}}, sentence.Start

@@ -146,8 +146,7 @@ func readCell(cell string, style style, column, row label, outer []label) []Figu
 		f.isOutflow = isOutflow(row.text)
 		for _, l := range labels[:min(len(labels), 3)] {
 			if f.lean == level {
-				words := wordsAndStops().FindAllString(strings.ToLower(l.text), -1)
-				f.lean = leanOfLabel(words)
+				f.lean = leanOfLabel(wordsOf(l.text))
 			}
 		}
 		if f.senses[0].isAmount() && f.counts == "" && f.family == "" && f.need == always && (f.follows == "" || f.hedge != exactly) {
@@ -159,7 +158,7 @@ func readCell(cell string, style style, column, row label, outer []label) []Figu
 
 // isOutflow reports a row of what is spent or owed, such as "Dividends paid". Its brackets say that it is subtracted, and not that it is below zero.
 func isOutflow(row string) bool {
-	words := wordsAndStops().FindAllString(strings.ToLower(row), -1)
+	words := wordsOf(row)
 	return !slices.Contains(words, "before") && !slices.Contains(words, "benefit") && slices.ContainsFunc(words, func(word string) bool {
 		return pointers()[word] == pointer{down, aFlow} || text.IsOneOf(word, "provision dividends loans debt liabilities depreciation amortization")
 	})

@@ -15,7 +15,6 @@ import (
 
 const (
 	maxScans      = 500
-	maxScanTime   = ocr.MaxTime
 	maxScanPixels = 3600 // along a page's longer side
 	scanDPI       = 300
 )
@@ -57,8 +56,8 @@ func (d *document) recognise(id handle, p *page) error {
 		return content.Unreadable("PDF of more than %d scanned pages", maxScans)
 	}
 	start := time.Now()
-	d.postpone(maxScanTime)
-	defer func() { d.postpone(time.Since(start) - maxScanTime) }()
+	d.postpone(ocr.MaxTime)
+	defer func() { d.postpone(time.Since(start) - ocr.MaxTime) }()
 	shown := p.rotation.box(p.bounds)
 	width, height := shown.width(), shown.height()
 	scale := min(scanDPI/72.0, maxScanPixels/max(width, height, 1))

@@ -60,11 +60,12 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 		s.Merge(areaOf(merge.Attr("ref")))
 	}
 	hiddenColumns, filtered := hiddenColumnsOf(part), filteredIn(part, tables)
+	isRowHidden := func(row int) bool { return hiddenRows[row] && !filtered.hold(row, 1) }
 	if hasFaint || len(hiddenRows)+len(hiddenColumns) > 0 {
 		recoloured := recolouredIn(part, tables)
 		s.Keep(func(row int, c sheet.Cell) bool {
 			switch {
-			case hiddenRows[row] && !filtered.hold(row, 1):
+			case isRowHidden(row):
 				s.HideRow(row)
 			case hiddenColumns[c.Column]:
 				s.HideColumn(c.Column)
@@ -79,7 +80,7 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 	w.addDrawings(s, part, links)
 	s.AppendTo(parent)
 	addComments(parent, w.XML(links.Part("comments", "")), func(row, column int) bool {
-		return hiddenRows[row] && !filtered.hold(row, 1) || hiddenColumns[column]
+		return isRowHidden(row) || hiddenColumns[column]
 	})
 }
 
