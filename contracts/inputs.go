@@ -96,7 +96,8 @@ type Retrieved struct {
 
 // Excerpt is a stretch of one source.
 type Excerpt struct {
-	URL string `json:"url"`
+	URL  string `json:"url"`
+	Page int    `json:"page,omitempty"`
 	// Status is repeated here if the source is a draft or outdated.
 	Status  string `json:"status,omitempty"`
 	Heading string `json:"heading,omitempty"`

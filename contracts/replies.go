@@ -32,10 +32,12 @@ type SectionBrief struct {
 	Reads         []Read         `json:"reads" validate:"max=12" jsonschema:"what to read next; empty when you have enough"`
 }
 
-// Read asks for a part of a source.
+// Read asks for a part of a source. With only a URL, that is its opening.
 type Read struct {
 	URL     string `json:"url"`
-	Heading string `json:"heading" jsonschema:"empty for the source's opening"`
+	Heading string `json:"heading" jsonschema:"a heading to read under, or empty"`
+	Page    int    `json:"page" jsonschema:"a page to read, or 0"`
+	Query   string `json:"query" jsonschema:"words to search for inside it, or empty"`
 }
 
 // DraftFinding is a claim that nothing has checked yet.

@@ -21,8 +21,14 @@ const maxTextCacheBytes = 512 << 20
 // textCache is the file that holds what was read from some bytes. It is empty for bytes that are not cached.
 type textCache string
 
+// readersBuild, if the linker sets it, names the readers, so that their text outlives a rebuild that leaves them as they are.
+var readersBuild string
+
 // thisBuild is part of every key, so that a better reader never returns an older one's text.
 var thisBuild = sync.OnceValue(func() string {
+	if readersBuild != "" {
+		return readersBuild
+	}
 	program, _ := os.Executable() // without one, Stat fails
 	info, err := os.Stat(program)
 	if err != nil {
