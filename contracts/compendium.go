@@ -21,6 +21,8 @@ type Compendium struct {
 
 	// Answer is the checked answer, whose prose is Overview. Without it, nothing has checked Overview.
 	Answer Text `json:"answer,omitzero"`
+	// Review is the table, if the report is a review.
+	Review *Review `json:"review,omitempty"`
 	// Topic is the question as the user asked it.
 	Topic string `json:"topic,omitempty"`
 	// Language is a BCP 47 tag. Quotes stay in their source's language.
