@@ -34,6 +34,8 @@ type Result struct {
 	Cost     Cost            `json:"cost"`
 	// Coverage is how much of the user's documents has been looked at. It is zero if there are none.
 	Coverage contracts.Examined `json:"coverage,omitzero"`
+	// Answer is what [Ask] found. It is nil for any other run, and until this one publishes.
+	*contracts.Answer
 	// Matches is what an offline run found, in place of an answer.
 	Matches *contracts.Matches `json:"matches,omitempty"`
 	// Plan is what [Plan] wrote, as its file now has it.
@@ -200,6 +202,9 @@ func (r *Result) addPublished(base journal.Base, now journal.Run, records []repo
 	}
 	if r.Compendium != nil && r.Compendium.Extractive {
 		r.Matches = report.Matches(r.Compendium, records)
+	}
+	if now.Request.Task == contracts.TaskAsk && r.Compendium != nil {
+		r.Answer = report.Answer(now, r.Compendium, records)
 	}
 	if now.Request.Refresh != nil && r.Compendium != nil {
 		r.Changes = changes(now.Request, r.Compendium)

@@ -59,7 +59,7 @@ func (s *stage) stops(in FinishInput) (contracts.Stops, error) {
 		return stops.Join(contracts.Stopf(contracts.StopAwaiting, "waiting for replies to %s", text.Count(len(waiting), "task"))), nil
 	}
 	if !in.Partial && !s.run.Finished() {
-		stops = stops.Join(report.DeadEnds(records))
+		stops = stops.Join(report.DeadEnds(s.run, records))
 	}
 	if stops != nil && isVerified(records) && !stops.Has(contracts.StopUnreachable) && !report.HasDraft(s.run) {
 		stops = stops.Join(report.NoEvidence(s.run, records))

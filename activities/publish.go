@@ -107,7 +107,7 @@ func (s *stage) publish(ctx context.Context, warnings []string) error {
 	if err != nil || s.run.Finished() {
 		return err
 	}
-	published := contracts.Published{Draft: !report.IsWritten(s.run) || report.DeadEnds(records) != nil, Tally: report.Tally(records), Warnings: warnings}
+	published := contracts.Published{Draft: !report.IsWritten(s.run) || report.DeadEnds(s.run, records) != nil, Tally: report.Tally(records), Warnings: warnings}
 	if saved := s.run.Request.Library; saved != "" {
 		c, err := report.Compendium(s.run)
 		if err != nil {

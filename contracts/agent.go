@@ -68,10 +68,13 @@ func ResearchAgents() []Agent {
 	return []Agent{Planner, Manager, Researcher, Targeted, Verifier, Repairer, Critic, Writer, Synthesizer, Checker}
 }
 
+// Agents returns the agents of every task.
+func Agents() []Agent { return append(ResearchAgents(), Answerer, Compiler) }
+
 // CheckShape says what is wrong with a reply to the named agent's task, for a
 // writer that nothing held to the schema.
 func CheckShape(agent, reply string) error {
-	for _, known := range append(ResearchAgents(), Compiler) {
+	for _, known := range Agents() {
 		if known.Name == agent {
 			return known.checkShape(reply)
 		}

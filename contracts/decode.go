@@ -28,7 +28,7 @@ func Decode[T any](reply string) (T, error) {
 }
 
 // checkShape is [Decode], and also refuses a field that T lacks or a missing one at
-// the top, which would otherwise pass for an empty list.
+// the top, which would otherwise pass for an empty list. A field tagged reply:"optional" may be missing.
 func checkShape[T any](reply string) error {
 	decoder := json.NewDecoder(bytes.NewReader(objectIn(reply)))
 	decoder.DisallowUnknownFields()
@@ -38,7 +38,7 @@ func checkShape[T any](reply string) error {
 	}
 	var missing []string
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && present[name] == nil {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && present[name] == nil && field.Tag.Get("reply") != "optional" {
 			missing = append(missing, name)
 		}
 	}

@@ -42,5 +42,8 @@ func (d Dossier) Pending() []Candidate {
 	return slices.DeleteFunc(slices.Clone(d.Findings), Candidate.Passed)
 }
 
+// HasFailures reports whether any finding has not passed, whatever the cause.
+func (d Dossier) HasFailures() bool { return len(d.Pending())+len(d.Unconfirmed)+len(d.Dropped) > 0 }
+
 // Count is how many findings the section has had, whatever became of them.
 func (d Dossier) Count() int { return len(d.Findings) + len(d.Unconfirmed) + len(d.Dropped) }

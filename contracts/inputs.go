@@ -6,6 +6,8 @@ type Subject struct {
 	// Today lets a model tell what is recent.
 	Today    string `json:"today"`
 	Language string `json:"language,omitempty"`
+	// Follows is the report that the topic follows up.
+	Follows *Earlier `json:"follows,omitempty"`
 	// Coverage is how much of the user's documents has been looked at so far, and NotRead names some of the files that it counts as skipped.
 	Coverage Examined `json:"coverage,omitzero"`
 	NotRead  []string `json:"not_read,omitempty"`

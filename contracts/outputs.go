@@ -55,6 +55,9 @@ type Candidate struct {
 	Title        string `json:"title"`
 	Claim        string `json:"claim"`
 	Implications string `json:"implications,omitempty"`
+	// Kind and Formula are set for a sentence of a short answer.
+	Kind    SentenceKind `json:"kind,omitempty"`
+	Formula string       `json:"formula,omitempty"`
 	// Passages are the ids of the passages that the verifier is shown.
 	Passages []string `json:"passages,omitempty"`
 	// Support are the passages that the verifier named. Only a finding that passed has any.

@@ -1,15 +1,5 @@
 package contracts
 
-// Task is what a run does.
-type Task string
-
-// The tasks.
-const (
-	TaskResearch Task = "research"
-	TaskPlan     Task = "plan"
-	TaskRefresh  Task = "refresh"
-)
-
 // Request is what the user asked for. It is saved when a run starts, and every
 // recovery follows it. Approval of a paid follow-up is never part of it.
 type Request struct {
@@ -38,9 +28,11 @@ type Request struct {
 	Scope      Scope    `json:"scope,omitzero"`
 	AllowHosts []string `json:"allow_hosts,omitempty"`
 	// Plan takes the planner's place.
-	Plan    *ResearchPlan `json:"plan,omitempty"`
-	Refresh *Refresh      `json:"refresh,omitempty"`
-	Compile *Compile      `json:"compile,omitempty"`
+	Plan *ResearchPlan `json:"plan,omitempty"`
+	// Follow is the report that the topic follows up.
+	Follow  *Earlier `json:"follow,omitempty"`
+	Refresh *Refresh `json:"refresh,omitempty"`
+	Compile *Compile `json:"compile,omitempty"`
 }
 
 // Public reports whether the run sends queries to anybody but its model.
@@ -96,9 +88,3 @@ type Tally struct {
 	Unconfirmed int `json:"unconfirmed"`
 	Dropped     int `json:"dropped"`
 }
-
-// Researches reports whether the task draws on the web or on --sources.
-func (t Task) Researches() bool { return t == TaskResearch || t == TaskPlan || t == TaskRefresh }
-
-// MakesReport reports whether the task ends in a compendium.
-func (t Task) MakesReport() bool { return t == TaskResearch || t == TaskRefresh }

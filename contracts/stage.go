@@ -138,16 +138,3 @@ var researchGraph = []StageRule{
 	{Stage: StageCheck, PerSection: true, After: []Stage{StageWrite}},
 	{Stage: StageSummaries, After: []Stage{StageLedger}},
 }
-
-// Graph returns the task's stages in order, or nil for an unknown task.
-func (t Task) Graph() []StageRule {
-	switch t {
-	case TaskResearch, TaskRefresh:
-		return researchGraph
-	case TaskPlan:
-		return researchGraph[:2]
-	case TaskCompile:
-		return compileGraph
-	}
-	return nil
-}

@@ -60,7 +60,7 @@ func (r *research) plan(ctx workflow.Context) (ok bool) {
 func (r *research) dig(ctx workflow.Context) bool {
 	for pass, sections := 1, r.agenda.Sections; len(sections) > 0; pass++ {
 		ok := sideBySide(ctx, sections, r.agenda.Parallel, func(ctx workflow.Context, id string) bool {
-			return r.gather(ctx, id, pass) && r.verify(ctx, id, pass)
+			return r.inRounds(ctx, do.Research, r.agenda.Channels, id, pass) && r.verify(ctx, id, pass)
 		})
 		if !ok || pass == r.agenda.Passes {
 			return ok
@@ -71,18 +71,6 @@ func (r *research) dig(ctx workflow.Context) bool {
 		}
 	}
 	return true
-}
-
-// gather researches a section in each channel, for as many rounds as its researcher asks.
-func (r *research) gather(ctx workflow.Context, id string, pass int) bool {
-	return sideBySide(ctx, r.agenda.Channels, len(r.agenda.Channels), func(ctx workflow.Context, channel contracts.Stage) bool {
-		for round := 1; ; round++ {
-			found, ok := call(ctx, &r.session, do.Research, activities.ResearchInput{Run: r.Run, Key: channel.In(id).At(pass, round)})
-			if !ok || !found.More {
-				return ok
-			}
-		}
-	})
 }
 
 // verify takes what a pass found for a section to its last verdict.

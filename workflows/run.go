@@ -31,7 +31,7 @@ type Result struct {
 type Workflow = func(workflow.Context, Input) (Result, error)
 
 // All returns the workflows that a worker must serve.
-func All() []Workflow { return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile} }
+func All() []Workflow { return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile, Ask} }
 
 // do names activities. Temporal calls them on a worker's own instance.
 var do *activities.Activities
@@ -76,6 +76,21 @@ func call[In any, Out activities.Result](ctx workflow.Context, s *session, activ
 func passed[In any, Out activities.Result](ctx workflow.Context, s *session, activity func(context.Context, In) (Out, error), in In) bool {
 	_, ok := call(ctx, s, activity, in)
 	return ok
+}
+
+// round is an activity that makes one round of a search, and says whether its model asked for another.
+type round = func(context.Context, activities.ResearchInput) (activities.ResearchResult, error)
+
+// inRounds looks into a section in each channel, for as many rounds as its model asks.
+func (s *session) inRounds(ctx workflow.Context, look round, channels []contracts.Stage, id string, pass int) bool {
+	return sideBySide(ctx, channels, len(channels), func(ctx workflow.Context, channel contracts.Stage) bool {
+		for n := 1; ; n++ {
+			found, ok := call(ctx, s, look, activities.ResearchInput{Run: s.Run, Key: channel.In(id).At(pass, n)})
+			if !ok || !found.More {
+				return ok
+			}
+		}
+	})
 }
 
 func (s *session) finish(ctx workflow.Context, partial bool) (Result, error) {

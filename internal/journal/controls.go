@@ -12,6 +12,7 @@ import (
 // search grants, attempt limits, and approval before any follow-up.
 func (r Run) CheckControls() error {
 	graph := r.Request.Task.Graph()
+	hasCritic := slices.ContainsFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == contracts.StageGaps })
 	for key, checkpoint := range r.Checkpoints {
 		i := slices.IndexFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == key.Stage })
 		if i < 0 || graph[i].PerSection != (key.Section != "") {
@@ -20,7 +21,7 @@ func (r Run) CheckControls() error {
 		if !r.inOrder(graph[i], key.Section, checkpoint.Seq) {
 			return fmt.Errorf("%s was accepted out of order", key)
 		}
-		if r.Request.Task.Researches() && key.Pass > r.Request.Depth.Passes() && key.Pass != contracts.FollowUpPass {
+		if hasCritic && key.Pass > r.Request.Depth.Passes() && key.Pass != contracts.FollowUpPass {
 			return fmt.Errorf("%s is a pass that the run's depth does not allow", key)
 		}
 		if err := r.checkAttempts(key, graph[i]); err != nil {

@@ -69,12 +69,8 @@ func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Le
 		}
 	}
 	before := earlier(run)
-	c := &contracts.Compendium{
-		Title: plan.Title, Topic: run.Request.Topic, Scope: run.Request.Scope,
-		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
-		Extractive: run.Profile.Offline(), PlainText: true,
-		Sections: keptSections(run, records), Sources: sources.Sources(), OpenQuestions: before.OpenQuestions,
-	}
+	c := blank(run, plan.Title)
+	c.Sections, c.Sources, c.OpenQuestions = keptSections(run, records), sources.Sources(), before.OpenQuestions
 	ids := newCitationIDs(sources)
 	for _, record := range records {
 		if contributes(run, record) {
@@ -91,13 +87,17 @@ func BodyOf(run journal.Run, records []Record) (*contracts.Compendium, ledger.Le
 	return c, sources, nil
 }
 
-// Compendium returns the run's report. It is a draft while a section is
-// incomplete, or some of its text is still to be written.
-func Compendium(run journal.Run) (*contracts.Compendium, error) {
-	records, err := Records(run)
-	if err != nil {
-		return nil, err
+// blank returns a compendium with only what its request says.
+func blank(run journal.Run, title string) *contracts.Compendium {
+	return &contracts.Compendium{
+		Title: title, Topic: run.Request.Topic, Scope: run.Request.Scope,
+		GeneratedAt: run.CreatedAt, GeneratedBy: "compendium/" + contracts.Version,
+		Extractive: run.Profile.Offline(), PlainText: true,
 	}
+}
+
+// reportOf returns a report. It is a draft while a section is incomplete, or some of its text is still to be written.
+func reportOf(run journal.Run, records []Record) (*contracts.Compendium, error) {
 	c, sources, err := BodyOf(run, records)
 	if err != nil {
 		return nil, err
@@ -107,17 +107,23 @@ func Compendium(run journal.Run) (*contracts.Compendium, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.Gaps = gaps(say, run, records)
+	finish(say, run, records, c, written)
+	return c, sources.Check(c)
+}
+
+// finish gives a compendium its coverage, its status and its method.
+func finish(say phrases, run journal.Run, records []Record, c *contracts.Compendium, written account) {
 	c.Coverage = Coverage(run)
 	c.CoverageNote = coverageNote(say, c)
 	keepToWhatWasSeen(say, c)
-	if c.Gaps = gaps(say, run, records); len(c.Gaps) == 0 && !written.whole {
+	if len(c.Gaps) == 0 && !written.whole {
 		c.Gaps = []string{say.NoSynthesis}
 	}
 	if c.Status = contracts.StatusStable; len(c.Gaps) > 0 {
 		c.Status = contracts.StatusDraft
 	}
 	c.Methodology = methodology(say, run, records, written, c.CoverageNote)
-	return c, sources.Check(c)
 }
 
 // gaps names the sections that are not complete, with those that a refresh did not touch.

@@ -26,8 +26,9 @@ type Record struct {
 	Offline bool
 }
 
-// Records returns the run's sections, in order. Before there is a plan there are none.
-func Records(run journal.Run) ([]Record, error) { return RecordsBefore(run, contracts.FollowUpPass+1) }
+func verifiedRecords(run journal.Run) ([]Record, error) {
+	return RecordsBefore(run, contracts.FollowUpPass+1)
+}
 
 // RecordsBefore returns the sections as they stood before a pass.
 func RecordsBefore(run journal.Run, pass int) ([]Record, error) {
@@ -106,8 +107,7 @@ func (r Record) DeadEnd() contracts.Stops {
 	return contracts.Stops{stop}
 }
 
-// DeadEnds returns the stops of all such sections.
-func DeadEnds(records []Record) (stops contracts.Stops) {
+func deadEnds(records []Record) (stops contracts.Stops) {
 	for _, record := range records {
 		stops = stops.Join(record.DeadEnd())
 	}
@@ -117,15 +117,6 @@ func DeadEnds(records []Record) (stops contracts.Stops) {
 // Publishable returns the findings that passed. A fatal resolution distrusts them all.
 func (r Record) Publishable() []contracts.Candidate {
 	return slices.DeleteFunc(slices.Clone(r.Findings), func(f contracts.Candidate) bool { return !f.Passed() || r.Resolution == contracts.Fatal })
-}
-
-// HasDraft reports whether the run has anything to publish as it stands.
-func HasDraft(run journal.Run) bool {
-	if !run.Request.Task.MakesReport() {
-		return false
-	}
-	_, _, err := Body(run)
-	return err == nil
 }
 
 // Tally counts the findings of all sections by their fate.
@@ -158,7 +149,7 @@ func Cautions(run journal.Run, records []Record) (cautions []string) {
 	for _, record := range records {
 		if record.NotFound() && record.Offline {
 			cautions = append(cautions, fmt.Sprintf("no passage was found for %q; try the words that the documents use", record.Title))
-		} else if record.NotFound() {
+		} else if record.NotFound() && run.Request.Task != contracts.TaskAsk {
 			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so (looked for in %s)", record.Title, cmp.Or(Coverage(run).Where(), "the sources that were read")))
 		}
 	}

@@ -7,14 +7,11 @@ import (
 	"compendium/internal/journal"
 )
 
-// Stage is the stage at work outside the sections, and is empty while they are.
-func Stage(run journal.Run) contracts.Stage {
+func researchStage(run journal.Run) contracts.Stage {
 	begun := func(stage contracts.Stage) bool {
 		return slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Invocation.Stage == stage && a.Open() })
 	}
 	switch {
-	case run.Published != nil && run.PublishedIn == run.Session || run.Finished():
-		return ""
 	case run.Request.Compile != nil:
 		return contracts.StageFold
 	case run.Profile.Offline():

@@ -35,8 +35,7 @@ func Manuscript(run journal.Run, part string) (m contracts.Manuscript, final boo
 	return m, checked && (key.Round > 1 || len(m.Problems) == 0), err
 }
 
-// IsWritten reports whether a run needs no more of any model.
-func IsWritten(run journal.Run) bool {
+func isReportWritten(run journal.Run) bool {
 	if run.Profile.Offline() {
 		return true
 	}

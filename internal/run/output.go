@@ -78,7 +78,7 @@ func checkFree(base journal.Base, typed string, request contracts.Request) error
 		return fmt.Errorf("%s holds another run; choose another --output%s", base.State(), advice)
 	}
 	taken := base.Sidecars()
-	if request.Task == contracts.TaskResearch || request.Task == contracts.TaskPlan {
+	if request.Task.MakesNewReport() || request.Task == contracts.TaskPlan {
 		taken = append(taken, Outputs(base, request)...)
 		if filepath.Dir(filepath.Clean(typed)) == filepath.Dir(string(base)) && filepath.Clean(typed) != filepath.Dir(string(base)) {
 			taken = append(taken, typed)

@@ -142,7 +142,7 @@ func findRun(input string, partial bool) (journal.Base, error) {
 	if err != nil {
 		return "", err
 	}
-	runs = slices.DeleteFunc(runs, func(run journal.Listing) bool { return run.Status == journal.StatusFinished })
+	runs = slices.DeleteFunc(append(runs, unnamedRuns(input)...), func(run journal.Listing) bool { return run.Status == journal.StatusFinished })
 	// A run that can only give a draft is a candidate when no other is.
 	if resumable := slices.DeleteFunc(slices.Clone(runs), func(run journal.Listing) bool { return !run.Resumable }); len(resumable) > 0 && !partial {
 		runs = resumable

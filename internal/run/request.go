@@ -197,7 +197,7 @@ func normalizeOutputs(request *contracts.Request) error {
 	if len(request.Formats) == 1 {
 		names = request.Formats[0] // an empty name is a mistake, and not the default
 	}
-	if request.Formats = nil; request.Task != contracts.TaskResearch {
+	if request.Formats = nil; !request.Task.MakesNewReport() {
 		request.Font, request.Library = "", ""
 		return nil
 	}

@@ -33,6 +33,9 @@ type Order struct {
 // Start checks everything that can be checked for free, and only then begins a run.
 func Start(ctx context.Context, order Order, options Options) (*Outcome, error) {
 	request, err := order.request()
+	if err == nil && order.isUnnamed() {
+		order.Output, err = unnamedOutput(options)
+	}
 	if err != nil {
 		return nil, &UsageError{err}
 	}

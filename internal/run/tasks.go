@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
@@ -66,16 +67,22 @@ func Discover(input string) ([]journal.Listing, error) {
 	return runs, nil
 }
 
+// discoverAll is [Discover], and for a folder also the unnamed runs that were begun there.
+func discoverAll(input string) ([]journal.Listing, error) {
+	runs, err := Discover(input)
+	return append(runs, unnamedRuns(filepath.Clean(input))...), err
+}
+
 func mayHoldRuns(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return entry.IsDir() && name != ".git" && name != "node_modules" && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
+	return entry.IsDir() && name != ".git" && name != "node_modules" && name != disk.LocalCache && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
 }
 
 // Tasks returns what waits for an agent in the runs that input names. It first
 // carries on any of them whose last command was killed, since that costs nothing.
 // If nothing waits yet but another command is working on a run, it waits for that command.
 func Tasks(ctx context.Context, input string, options Options) ([]Task, error) {
-	runs, err := Discover(input)
+	runs, err := discoverAll(input)
 	if err != nil {
 		return nil, err
 	}
@@ -153,7 +160,7 @@ func Reply(ctx context.Context, input, id, reply string, options Options) (*Outc
 	if len(reply) > 1<<20 {
 		return nil, refusef("the reply is longer than 1 MiB; the task still waits")
 	}
-	runs, err := Discover(input)
+	runs, err := discoverAll(input)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,9 @@ import (
 // user's cache folder cannot be written, as in a coding agent's sandbox.
 const LocalCache = ".compendium-cache"
 
+// UnnamedRuns is the kind of data that is the runs to which the user gave no output.
+const UnnamedRuns = "runs"
+
 // CacheDir names the program's folder for one kind of data that can be made
 // again. It does not create it.
 func CacheDir(kind string) (string, error) {

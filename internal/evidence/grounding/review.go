@@ -21,7 +21,7 @@ func Statements(d contracts.Dossier) (pending, passed []checker.Statement) {
 }
 
 func statement(d contracts.Dossier, finding contracts.Candidate, passages []string) checker.Statement {
-	s := checker.Statement{ID: finding.ID, Text: finding.Claim, Title: finding.Title, Implications: finding.Implications}
+	s := checker.Statement{ID: finding.ID, Text: finding.Claim, Kind: finding.Kind, Formula: finding.Formula, Title: finding.Title, Implications: finding.Implications}
 	for _, id := range passages {
 		if passage, ok := d.Passage(id); ok {
 			s.Evidence = append(s.Evidence, evidence(d, passage))
@@ -88,6 +88,9 @@ func resolution(d contracts.Dossier, report contracts.VerificationReport) contra
 // accept passes a finding if its figures are in the passages that will be printed, where a reader can see them.
 func accept(d contracts.Dossier, finding *contracts.Candidate, verdict checker.Verdict, rules checker.Rules) {
 	support := verdict.Support
+	if len(support) == 0 { // the checker names no passages, so it speaks for all that it was shown
+		support = finding.Passages
+	}
 	// Another finding's passage may complete its evidence, but a long list of them would only bury it.
 	own := slices.DeleteFunc(slices.Clone(support), func(id string) bool { return !slices.Contains(finding.Passages, id) })
 	if len(own) > 0 && len(support) > len(own)+2 {

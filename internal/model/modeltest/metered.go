@@ -42,7 +42,7 @@ func hostedSearchTests() map[string]func(*testing.T, *Subject) {
 
 func everySchemaIsAccepted(t *testing.T, s *Subject) {
 	s.Server.SetScript(fakeprovider.Script{Refuses: []string{"maxItems"}})
-	agents := slices.Concat(contracts.ResearchAgents(), search.Agents(), []contracts.Agent{contracts.Compiler})
+	agents := slices.Concat(contracts.Agents(), search.Agents())
 	for _, agent := range agents {
 		s.mustComplete(t, s.Request(agent))
 	}

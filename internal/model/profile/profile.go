@@ -180,8 +180,8 @@ func check(p contracts.Profile) error {
 }
 
 func agentNames() []string {
-	names := []string{"navigator", "router", "compiler"}
-	for _, agent := range contracts.ResearchAgents() {
+	names := []string{"navigator", "router"}
+	for _, agent := range contracts.Agents() {
 		names = append(names, agent.Name)
 	}
 	return names

@@ -31,6 +31,8 @@ func (s *Server) soundAnswer(call Call) Answer {
 			findings = nil
 		}
 		answer.Text = encode(contracts.SectionBrief{Findings: findings, KeyTerms: []string{"black mass"}, OpenQuestions: open})
+	case contracts.Answerer.SchemaName:
+		answer.Text = encode(s.shortAnswer(decode[contracts.AnswererInput](call.Input), call, &answer))
 	case contracts.Targeted.SchemaName:
 		answer.Text = encode(s.targeted(decode[contracts.TargetedInput](call.Input), &answer))
 	case contracts.Verifier.SchemaName:
@@ -94,6 +96,21 @@ func (s *Server) findings(excerpts []contracts.Excerpt, answer *Answer, pages ..
 		}
 	}
 	return findings
+}
+
+// shortAnswer keeps what has not failed of a draft, and otherwise repeats what it finds.
+func (s *Server) shortAnswer(input contracts.AnswererInput, call Call, answer *Answer) (reply contracts.ShortAnswer) {
+	for _, drafted := range input.Draft {
+		if drafted.Problem == "" {
+			reply.Sentences = append(reply.Sentences, drafted.AnswerSentence)
+		}
+	}
+	if len(input.Draft) == 0 && (call.Search || len(input.Excerpts) > 0) {
+		for _, finding := range s.findings(input.Excerpts, answer, "overview") {
+			reply.Sentences = append(reply.Sentences, contracts.AnswerSentence{Text: finding.Claim, Kind: contracts.Fact, Evidence: finding.Evidence})
+		}
+	}
+	return reply
 }
 
 func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contracts.TargetedBrief {
@@ -235,7 +252,7 @@ func write(input contracts.WriterInput, most int) contracts.SectionText {
 // AnswerTask is the reply to a task of the agent profile. It counts among the billed calls.
 func (s *Server) AnswerTask(agent, input string, search bool) string {
 	call := Call{Input: input, Search: search}
-	for _, known := range append(contracts.ResearchAgents(), contracts.Compiler) {
+	for _, known := range contracts.Agents() {
 		if known.Name == agent {
 			call.Schema = known.SchemaName
 		}

@@ -149,7 +149,7 @@ func (b Billed) written() string {
 
 // schemaIn names the research schema that a text holds, for the requests that give it no name.
 func schemaIn(text string) string {
-	for _, agent := range contracts.ResearchAgents() {
+	for _, agent := range contracts.Agents() {
 		if strings.Contains(text, string(agent.Schema())) {
 			return agent.SchemaName
 		}

@@ -1,0 +1,93 @@
+package activities
+
+import (
+	"context"
+	"slices"
+
+	"compendium/contracts"
+	"compendium/internal/evidence/checker"
+	"compendium/internal/evidence/grounding"
+	"compendium/internal/journal"
+)
+
+// CheckAnswerInput names a pass of [Activities.Answer].
+type CheckAnswerInput struct {
+	Run  Run
+	Pass int
+}
+
+// CheckAnswer sets each sentence of the answer beside its quotes, and judges those that have not passed already.
+func (a *Activities) CheckAnswer(ctx context.Context, in CheckAnswerInput) (out CheckResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		key := contracts.StageGround.In(contracts.AskSection).At(in.Pass, 1)
+		if err := derive(s, key, func() (contracts.Dossier, error) { return s.groundAnswer(ctx, key) }); err != nil {
+			return err
+		}
+		checked, err := s.checkAnswer(ctx, key)
+		out.Failed = checked.HasFailures()
+		return err
+	})
+	return out, err
+}
+
+// groundAnswer joins what the channels answered in a pass, the user's own documents first.
+func (s *stage) groundAnswer(ctx context.Context, key contracts.Key) (dossier contracts.Dossier, _ error) {
+	for _, channel := range slices.Backward(s.run.Request.Channels()) {
+		round, err := s.lastRound(channel.In(key.Section).At(key.Pass+1, 1))
+		if err == nil {
+			dossier, err = s.groundRound(ctx, channel.In(key.Section), dossier, round)
+		}
+		if err != nil {
+			return dossier, err
+		}
+	}
+	if key.Pass == 1 {
+		return dossier, nil
+	}
+	earlier, err := journal.Output[contracts.Dossier](s.run, contracts.StageVerify.In(key.Section).At(key.Pass-1, 1))
+	return grounding.KeepVerdicts(dossier, earlier), err
+}
+
+func (s *stage) groundRound(ctx context.Context, key contracts.Key, dossier contracts.Dossier, round answerRound) (contracts.Dossier, error) {
+	brief := grounding.Brief{SectionBrief: round.Brief, Topic: s.run.Request.Topic, Private: key.Stage == contracts.StageRead}
+	// An address that an answerer took from the user's documents must not be looked up.
+	round.Trail.Unlisted = round.Trail.Unlisted && key.Stage == contracts.StageResearch
+	var err error
+	brief.Readings, err = s.readCited(ctx, key, grounding.AsFindings(round.Sentences), round.Trail)
+	return grounding.GroundAnswer(dossier, key.Section, brief, round.Sentences), err
+}
+
+// objectionsToAnswer grounds an answer ahead of its stage, to see what code will reject.
+func (s *stage) objectionsToAnswer(ctx context.Context, key contracts.Key, round answerRound) (objections []checker.Objection) {
+	dossier, err := s.groundRound(ctx, key, contracts.Dossier{}, round)
+	if err != nil {
+		return nil // grounding stops the run, and says why
+	}
+	for _, dropped := range dossier.Dropped {
+		objections = append(objections, checker.Objection{Text: dropped.Claim, Problem: dropped.Problem})
+	}
+	return append(objections, grounding.Objections(dossier, s.rules())...)
+}
+
+func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contracts.Dossier, error) {
+	key := contracts.StageVerify.In(grounded.Section).At(grounded.Pass, 1)
+	dossier, err := journal.Output[contracts.Dossier](s.run, grounded)
+	if err != nil {
+		return dossier, err
+	}
+	pending, passed := grounding.Statements(dossier)
+	return judge(ctx, s, hearing[contracts.CheckerInput, contracts.TextCheck, contracts.Dossier]{
+		key: key, part: contracts.StageVerifyPart, agent: contracts.Checker, statements: pending, spares: passed, sources: dossier.Sources,
+		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
+			return call.CheckerInput(s.subject(), nil)
+		},
+		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (contracts.Dossier, error) {
+			reviewed, err := grounding.Review(dossier, contracts.Accepted, result, true, s.rules())
+			if reviewed.Words = checker.MostWords(slices.Concat(pending, passed)); key.Pass == contracts.AskPasses {
+				reviewed = grounding.DropFailed(reviewed)
+			}
+			return reviewed, err
+		},
+	})
+}
