@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
@@ -13,7 +12,6 @@ import (
 	"compendium/internal/collection/source"
 	"compendium/internal/find/literature"
 	"compendium/internal/journal"
-	"compendium/ledger"
 )
 
 // A channel gathers the documents that may answer an inquiry. Each kind of source
@@ -44,24 +42,11 @@ type inquiry struct {
 	tokens  int
 }
 
-// collection is documents, by identity and by content.
+// collection is documents that can be listed, read and searched.
 type collection struct {
-	documents  []source.Document
-	byIdentity map[string]*source.Document
-	index      func() *extractive.Index
+	*extractive.Index
 	// papers are the documents with their citations, if search found them. It is nil for the user's own.
 	papers []literature.Paper
-}
-
-func newCollection(documents []source.Document) *collection {
-	c := &collection{
-		documents: documents, byIdentity: make(map[string]*source.Document, len(documents)),
-		index: sync.OnceValue(func() *extractive.Index { return extractive.NewIndex(documents) }),
-	}
-	for i := range documents {
-		c.byIdentity[ledger.Identity(documents[i].URL)] = &documents[i]
-	}
-	return c
 }
 
 // newPapers returns a collection of scholarly works or pages.
@@ -73,9 +58,7 @@ func newPapers(papers []literature.Paper) *collection {
 			documents, distinct = append(documents, paper.Document), append(distinct, paper)
 		}
 	}
-	c := newCollection(documents)
-	c.papers = distinct
-	return c
+	return &collection{extractive.NewIndex(documents), distinct}
 }
 
 // shown is what a model is told of one of the documents.
@@ -83,12 +66,12 @@ func (c *collection) shown(url string) contracts.ShownSource {
 	if i := slices.IndexFunc(c.papers, func(p literature.Paper) bool { return p.Source.URL == url }); i >= 0 {
 		return c.papers[i].Source.Shown()
 	}
-	return recordOf(*c.byIdentity[ledger.Identity(url)]).Shown()
+	return recordOf(c.Entry(url).Document).Shown()
 }
 
 // listing returns the documents that bear most on a topic, with their headings.
 func (c *collection) listing(topic string, tokens int) (sources []contracts.ShownSource) {
-	for _, d := range c.index().Listing(topic, tokens) {
+	for _, d := range c.Listing(topic, tokens) {
 		listed := c.shown(d.URL)
 		listed.Headings = d.Headings
 		sources = append(sources, listed)
@@ -118,7 +101,7 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	}
 	add := func(excerpts []extractive.Excerpt) {
 		for _, e := range slices.DeleteFunc(excerpts, sent) {
-			document := c.byIdentity[ledger.Identity(e.URL)]
+			document := c.Entry(e.URL)
 			excerpt := contracts.Excerpt{URL: e.URL, Heading: e.Heading, Caption: e.Caption, Text: e.Text}
 			if contracts.StandingOf(document.Status) != contracts.Current {
 				excerpt.Status = document.Status
@@ -139,18 +122,18 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	reads := q.reads
 	if c.fitsIn(q.tokens) {
 		// No ranking can do better than reading everything.
-		for _, document := range c.documents {
-			add(c.index().Read(document.URL, "", 2*q.tokens, sent))
+		for _, document := range c.Entries() {
+			add(c.Read(document.URL, "", 2*q.tokens, sent))
 		}
 		reads = nil
 	}
 	for i, read := range reads {
-		if document := c.byIdentity[ledger.Identity(read.URL)]; document != nil {
-			add(c.index().Read(document.URL, read.Heading, q.tokens/(len(reads)-i+min(len(q.queries), 2)), sent))
+		if document := c.Entry(read.URL); document != nil {
+			add(c.Read(document.URL, read.Heading, q.tokens/(len(reads)-i+min(len(q.queries), 2)), sent))
 		}
 	}
 	if len(q.queries) > 0 && q.tokens > 0 {
-		add(c.index().Search(topic, q.queries, q.tokens, sent))
+		add(c.Search(topic, q.queries, q.tokens, sent))
 	}
 	shown.Queries = append(shown.Queries, q.queries...)
 	if c.papers != nil {
@@ -161,17 +144,17 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 		if slices.Contains(shown.Excerpted, e.URL) {
 			continue
 		}
-		if shown.Excerpted = append(shown.Excerpted, e.URL); c.index().IsAllSent(e.URL, sent) {
+		if shown.Excerpted = append(shown.Excerpted, e.URL); c.IsAllSent(e.URL, sent) {
 			shown.Whole = append(shown.Whole, e.URL)
 		}
 	}
-	return nil
+	return s.keepShown(shown.Excerpted...)
 }
 
 // fitsIn reports whether all the documents together are well within so many tokens.
 func (c *collection) fitsIn(tokens int) bool {
-	for _, document := range c.documents {
-		if tokens -= 40 + 2*text.EstimateTokens(document.Text); tokens < 0 {
+	for _, document := range c.Entries() {
+		if tokens -= 40 + 2*document.Tokens; tokens < 0 {
 			return false
 		}
 	}

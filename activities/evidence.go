@@ -58,12 +58,16 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		return grounding.Reading{}, err
 	}
 	identity := ledger.Identity(cited)
-	if document := documents.byIdentity[identity]; document != nil {
-		record := recordOf(*document)
+	if documents.Entry(cited) != nil {
+		document, err := documents.Document(cited)
+		if err != nil {
+			return grounding.Reading{Problem: err.Error()}, nil
+		}
+		record := recordOf(document)
 		if ledger.IsWeb(record.URL) {
 			record.DOI = "" // a live audit looks up the DOI of a web source, and this one is the user's
 		}
-		return s.keep(literature.Paper{Document: *document, Source: record}, s.run.CreatedAt)
+		return s.keep(literature.Paper{Document: document, Source: record}, s.run.CreatedAt)
 	}
 	copies, err := saved()
 	if err != nil {

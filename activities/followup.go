@@ -99,7 +99,7 @@ func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, gather
 	for _, record := range records {
 		section := contracts.TargetedSection{PlannedSection: record.PlannedSection}
 		// The verifier has read the user's documents, so its words must not reach a search.
-		if !record.Empty() && (!request.Public() || len(request.Sources) == 0) {
+		if !record.Empty() && (!request.Public() || !request.HasDocuments()) {
 			section.Issues = record.Issues()
 		}
 		input.Sections = append(input.Sections, section)

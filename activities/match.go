@@ -54,12 +54,12 @@ type shelf interface {
 // shelves returns the user's documents and then the literature, as far as the run has them.
 func (s *stage) shelves(ctx context.Context) (shelves []shelf, _ error) {
 	request := s.run.Request
-	if len(request.Sources) > 0 {
+	if request.HasDocuments() {
 		documents, err := s.documents()
 		if err != nil {
 			return nil, err
 		}
-		shelves = append(shelves, documents.index())
+		shelves = append(shelves, documents.Index)
 	}
 	if !request.Scope.Scholar {
 		return shelves, nil
@@ -77,9 +77,9 @@ func (s *stage) shelves(ctx context.Context) (shelves []shelf, _ error) {
 	}
 	// The user's own documents would have no place in a digest, whose every section is one paper.
 	if shelves == nil {
-		return []shelf{literature.Digest{Papers: papers.papers, Index: papers.index}}, nil
+		return []shelf{literature.Digest{Papers: papers.papers, Index: func() *extractive.Index { return papers.Index }}}, nil
 	}
-	return append(shelves, papers.index()), nil
+	return append(shelves, papers.Index), nil
 }
 
 // MatchInput belongs to [Activities.Match].

@@ -11,7 +11,6 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
-	"compendium/ledger"
 )
 
 // How many tokens of excerpts a researcher gets. The sections share the first
@@ -223,8 +222,8 @@ func (s *stage) objectionsTo(brief contracts.SectionBrief) (objections []checker
 	readings := map[string]grounding.Reading{}
 	for _, finding := range brief.Findings {
 		for _, cited := range finding.Evidence {
-			if d := documents.byIdentity[ledger.Identity(cited.URL)]; d != nil {
-				readings[cited.URL] = grounding.Reading{Source: recordOf(*d), Evidence: s.evidence(d.Hash(), d.Text)}
+			if d, err := documents.Document(cited.URL); err == nil {
+				readings[cited.URL] = grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text)}
 			} else {
 				readings[cited.URL] = grounding.Reading{Problem: "it cites " + cited.URL + ", which is not a url in the input"}
 			}

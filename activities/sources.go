@@ -18,11 +18,19 @@ import (
 )
 
 // ReadSources reads the documents that a request names, and skips those outside its scope.
-func ReadSources(ctx context.Context, request contracts.Request, loader source.Loader) (source.Corpus, error) {
+func ReadSources(ctx context.Context, request contracts.Request, loader source.Loader, supplied ...source.Document) (source.Corpus, error) {
 	loader.IncludeIgnored = request.IncludeIgnored
-	corpus, err := loader.Load(ctx, request.Sources)
-	if err != nil {
-		return corpus, err
+	var corpus source.Corpus
+	if len(request.Sources) > 0 {
+		var err error
+		if corpus, err = loader.Load(ctx, request.Sources); err != nil {
+			return corpus, err
+		}
+	}
+	for _, document := range supplied {
+		if !slices.ContainsFunc(corpus.Documents, func(d source.Document) bool { return d.URL == document.URL }) {
+			corpus.Documents = append(corpus.Documents, document)
+		}
 	}
 	corpus.Documents = slices.DeleteFunc(corpus.Documents, func(document source.Document) bool {
 		reason := grounding.Excludes(request.Scope, document, true)
@@ -46,6 +54,18 @@ func SaveSources(base journal.Base, documents []source.Document) (string, error)
 		return "", err
 	}
 	return disk.Digest(data), errors.Join(journal.WriteInside(base.Sources(), data), saveOrigins(base, documents))
+}
+
+// keepShown saves the run's own copy of some of the user's documents. A stage calls it before
+// a model is shown any of their text, so that every later session works from the same text.
+func (s *stage) keepShown(urls ...string) error {
+	documents, err := s.documents()
+	for _, url := range urls {
+		if err == nil {
+			_, err = documents.Document(url) // the copy that the run began with has them all
+		}
+	}
+	return err
 }
 
 func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {

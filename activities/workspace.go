@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
@@ -111,10 +112,10 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 	})
 	return &workspace{journal: j, fetcher: fetcher, literature: reader, texts: map[string]*ledger.Evidence{}, documents: sync.OnceValues(func() (*collection, error) {
 		if a.options.Documents != nil || run.Request.SourcesHash == "" {
-			return newCollection(a.options.Documents), nil
+			return &collection{Index: extractive.NewIndex(a.options.Documents)}, nil
 		}
 		// The documents outlive the activity that first asks for them.
 		documents, err := loadSources(context.Background(), base, run.Request, fetcher)
-		return newCollection(documents), err
+		return &collection{Index: extractive.NewIndex(documents)}, err
 	})}, nil
 }

@@ -13,6 +13,8 @@ type Request struct {
 	// the SHA-256 of the copy of their text that the run works from.
 	Sources     []string `json:"sources,omitempty"`
 	SourcesHash string   `json:"sources_hash,omitempty"`
+	// Supplied reports documents that came with the order, such as an earlier report's sources.
+	Supplied bool `json:"supplied,omitempty"`
 	// Documents and Skipped count the files of Sources that could and could not be read.
 	Documents int `json:"documents,omitempty"`
 	Skipped   int `json:"skipped,omitempty"`
@@ -35,6 +37,9 @@ type Request struct {
 	Compile *Compile `json:"compile,omitempty"`
 }
 
+// HasDocuments reports whether the run works from the user's own documents.
+func (r Request) HasDocuments() bool { return len(r.Sources) > 0 || r.Supplied }
+
 // Public reports whether the run sends queries to anybody but its model.
 func (r Request) Public() bool { return !r.Scope.SourcesOnly }
 
@@ -50,7 +55,7 @@ func (r Request) Channels() []Stage {
 	if r.Scope.Scholar {
 		channels = append(channels, StageScholar)
 	}
-	if len(r.Sources) > 0 {
+	if r.HasDocuments() {
 		channels = append(channels, StageRead)
 	}
 	return channels

@@ -47,7 +47,7 @@ func (b Batch) Start(ctx context.Context, options Options) error {
 	defer e.Close()
 	var corpus *source.Corpus
 	if slices.ContainsFunc(jobs, func(j job) bool { return !j.begun }) {
-		if corpus, err = options.readSources(ctx, jobs[0].Request); err != nil {
+		if corpus, err = options.readSources(ctx, jobs[0].Request, b.Documents...); err != nil {
 			return &UsageError{err}
 		}
 	}

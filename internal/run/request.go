@@ -32,6 +32,7 @@ const (
 // request checks what the user asked for, and puts each part in its one spelling.
 func (o Order) request() (contracts.Request, error) {
 	request := o.Request
+	request.Supplied = len(o.Documents) > 0
 	o.chooseChannels(&request)
 	if request.Sections < 0 || request.Sections > maxSections {
 		return request, fmt.Errorf("--sections must be from 1 to %d", maxSections)
@@ -47,7 +48,7 @@ func (o Order) request() (contracts.Request, error) {
 // chooseChannels lets the user's documents, or the literature, replace the web unless that is asked for too.
 func (o Order) chooseChannels(request *contracts.Request) {
 	scope := &request.Scope
-	scope.SourcesOnly, scope.NoWeb = len(request.Sources) > 0 && !o.Web && !scope.Scholar, scope.Scholar && !o.Web
+	scope.SourcesOnly, scope.NoWeb = request.HasDocuments() && !o.Web && !scope.Scholar, scope.Scholar && !o.Web
 }
 
 // applyPlan fills from the plan whatever the caller left unset.
@@ -62,7 +63,7 @@ func (o Order) applyPlan(request *contracts.Request) error {
 		return err
 	case request.Sections > 0 && request.Sections != len(plan.Sections):
 		return fmt.Errorf("%s has %d sections; edit it instead of passing --sections", name, len(plan.Sections))
-	case plan.Scope.SourcesOnly && len(request.Sources) == 0:
+	case plan.Scope.SourcesOnly && !request.HasDocuments():
 		return fmt.Errorf("%s was planned from your own documents; name them again with --sources, or delete its sources_only line to search the web", name)
 	case plan.Scope.SourcesOnly && request.Public():
 		return fmt.Errorf("%s was planned from your own documents, so it is not sent to a search; pass --sources without --web or --scholar, or delete its sources_only line", name)

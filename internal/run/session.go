@@ -67,11 +67,11 @@ func (o Options) dialCluster(ctx context.Context, logs slog.Handler) (*engine.En
 func (s *session) protect(request contracts.Request) error {
 	// A compile's files are in a folder that git ignores already.
 	for _, sidecar := range []string{s.base.State(), s.base.Trace()} {
-		if path, err := resolved(sidecar); err == nil && len(request.Sources) > 0 && ignore.Exclude(path) != nil {
+		if path, err := resolved(sidecar); err == nil && request.HasDocuments() && ignore.Exclude(path) != nil {
 			s.notify("git could not be told to ignore " + sidecar + ", which holds passages of your documents")
 		}
 	}
-	return s.base.Protect(len(request.Sources) > 0 || request.Compile != nil, s.TemporalAddress != "")
+	return s.base.Protect(request.HasDocuments() || request.Compile != nil, s.TemporalAddress != "")
 }
 
 func (s *session) close() {

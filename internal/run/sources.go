@@ -12,12 +12,12 @@ import (
 )
 
 // readSources reads the request's documents, and names those that it skips.
-func (o Options) readSources(ctx context.Context, request contracts.Request) (*source.Corpus, error) {
+func (o Options) readSources(ctx context.Context, request contracts.Request, supplied ...source.Document) (*source.Corpus, error) {
 	fetcher, err := source.NewFetcher(source.FetchOptions{AllowHosts: request.AllowHosts})
-	if err != nil || len(request.Sources) == 0 {
+	if err != nil || !request.HasDocuments() {
 		return &source.Corpus{}, err
 	}
-	corpus, err := activities.ReadSources(ctx, request, source.Loader{Fetcher: fetcher, Progress: o.Reading})
+	corpus, err := activities.ReadSources(ctx, request, source.Loader{Fetcher: fetcher, Progress: o.Reading}, supplied...)
 	if err != nil {
 		return nil, err
 	}

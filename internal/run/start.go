@@ -28,6 +28,8 @@ type Order struct {
 	Web                       bool
 	Output, PlanFile, Profile string
 	Plan                      *contracts.Plan
+	// Documents are searched along with the request's sources. A source with the same URL takes a document's place.
+	Documents []source.Document
 }
 
 // Start checks everything that can be checked for free, and only then begins a run.
@@ -78,7 +80,7 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 	}
 	s.connect(ctx)
 	if l.corpus == nil {
-		if l.corpus, err = s.readSources(ctx, l.Request); err != nil {
+		if l.corpus, err = s.readSources(ctx, l.Request, l.Documents...); err != nil {
 			return &UsageError{err}
 		}
 	}
@@ -185,7 +187,7 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	switch {
 	case err != nil:
 		return chosen, err
-	case researches && chosen.Offline() && len(request.Sources) == 0 && !request.Scope.Scholar:
+	case researches && chosen.Offline() && !request.HasDocuments() && !request.Scope.Scholar:
 		return chosen, fmt.Errorf("profile %s cannot search the web; name your own documents with --sources, or pass --scholar for the literature", chosen.Name)
 	case researches && request.Web() && chosen.Search.Backend == "":
 		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources or --scholar, without --web", chosen.Name)
@@ -216,7 +218,7 @@ func (o Options) checkSearch(chosen contracts.Profile, request contracts.Request
 }
 
 func offlineAdvice(request contracts.Request) string {
-	if len(request.Sources) == 0 && !request.Scope.Scholar && request.Task.Researches() {
+	if !request.HasDocuments() && !request.Scope.Scholar && request.Task.Researches() {
 		return "add --profile offline --sources FOLDER"
 	}
 	return "add --profile offline"

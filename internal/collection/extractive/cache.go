@@ -6,21 +6,18 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
-	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
 	"compendium/internal/collection/source"
 )
 
 const (
 	// cacheSuffix changes whenever the same documents would give another segment.
-	cacheSuffix = ".1." + retrieval.Format
+	cacheSuffix = "." + wordsVersion + "." + retrieval.Format
 	// segmentBytes of text make one segment, so an edit leaves most segments as they were.
 	segmentBytes = 2 << 20
 	// leastCachedBytes is indexed about as fast as it is saved.
@@ -30,12 +27,12 @@ const (
 )
 
 // collect indexes documents in segments, side by side.
-func collect(documents []source.Document) *retrieval.Collection {
-	var groups [][]source.Document
+func collect(documents []source.Entry) *retrieval.Collection {
+	var groups [][]source.Entry
 	start, size, total := 0, 0, 0
 	for i, document := range documents {
-		total += len(document.Text)
-		if size += len(document.Text); size >= segmentBytes || i == len(documents)-1 {
+		total += document.Bytes
+		if size += document.Bytes; size >= segmentBytes || i == len(documents)-1 {
 			groups, start, size = append(groups, documents[start:i+1]), i+1, 0
 		}
 	}
@@ -55,7 +52,7 @@ func collect(documents []source.Document) *retrieval.Collection {
 
 // segmentOf returns the documents' segment from the cache, or else builds and saves it.
 // A cache that is missing, damaged or unwritable only costs time.
-func segmentOf(documents []source.Document, cache string) *retrieval.Segment {
+func segmentOf(documents []source.Entry, cache string) *retrieval.Segment {
 	var file string
 	if cache != "" {
 		file = filepath.Join(cache, digestOf(documents)+cacheSuffix)
@@ -67,13 +64,8 @@ func segmentOf(documents []source.Document, cache string) *retrieval.Segment {
 	}
 	analyzed := make([]retrieval.Analyzed, len(documents))
 	for i, document := range documents {
-		words := retrieval.Document{Title: document.Title, FileName: fileName(document)}
-		for block := range text.Blocks(document.Text) {
-			if block.Kind != text.Aside && block.Kind != text.Label {
-				words.Blocks = append(words.Blocks, retrieval.Block{Text: block.Text, IsHeading: block.Kind == text.Heading})
-			}
-		}
-		analyzed[i] = retrieval.Analyze(words)
+		whole, _ := document.Read() // it is in memory
+		analyzed[i] = retrieval.Analyze(wordsOf(whole))
 	}
 	data := retrieval.Build(analyzed, nil)
 	if file != "" {
@@ -83,14 +75,10 @@ func segmentOf(documents []source.Document, cache string) *retrieval.Segment {
 	return built
 }
 
-func fileName(document source.Document) string {
-	return strings.TrimSuffix(path.Base(document.URL), path.Ext(document.URL))
-}
-
-func digestOf(documents []source.Document) string {
+func digestOf(documents []source.Entry) string {
 	sum := sha256.New()
 	for _, document := range documents {
-		fmt.Fprintf(sum, "%q %q %s\n", fileName(document), document.Title, document.Hash())
+		fmt.Fprintf(sum, "%q %q %s\n", document.URL, document.Title, document.Hash())
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:16])
 }

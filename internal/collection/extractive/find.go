@@ -49,7 +49,7 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 		partInDocuments, topicInDocuments, feedbackInDocuments = 0.3, 2, 0.8
 		feedbackInPassages                                     = 0.45
 	)
-	whole, context := x.collection.Parse(retrieval.Unquote(question)), x.collection.Parse(retrieval.Unquote(topic))
+	whole, context := x.collection().Parse(retrieval.Unquote(question)), x.collection().Parse(retrieval.Unquote(topic))
 	for _, part := range whole.Parts(question) {
 		// The whole question says best which documents it is about.
 		scores := whole.Documents()
@@ -64,7 +64,7 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 				}
 			}
 		}
-		feedback := x.collection.Feedback(x.rank(part.Query, relative(scores)).samples())
+		feedback := x.collection().Feedback(x.rank(part.Query, relative(scores)).samples())
 		for i, score := range relative(feedback.Documents()) {
 			scores[i] += feedbackInDocuments * score
 		}
@@ -92,14 +92,14 @@ func (x *Index) rank(query *retrieval.Query, scores []float64) *found {
 	const usualDocuments, mostDocuments, usualBytes = 20, 200, 500_000
 	best, size := text.Best(scores), 0
 	for i, hit := range best {
-		if size += len(x.documents[hit.ID].Text); i == mostDocuments || i >= usualDocuments && size > usualBytes {
+		if size += x.documents[hit.ID].Bytes; i == mostDocuments || i >= usualDocuments && size > usualBytes {
 			best = best[:i]
 			break
 		}
 	}
 	f := &found{readings: make([]*reading, len(best)), candidates: make([]retrieval.Candidate, len(best))}
 	cores.Each(len(best), func(i int) {
-		r := x.readings[best[i].ID]()
+		r := x.reading(best[i].ID)
 		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words, Score: best[i].Score, Standing: standingOf(r.Document)}
 	})
 	f.hits = query.Passages(f.candidates)

@@ -5,6 +5,9 @@
 package extractive
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"sync"
 
 	"compendium/internal/collection/retrieval"
@@ -12,12 +15,17 @@ import (
 	"compendium/ledger"
 )
 
-// Index is a searchable set of documents. It is safe for concurrent use.
+// ErrNoDocument is the error for a URL that is not in an [Index].
+var ErrNoDocument = errors.New("no such document in the sources")
+
+// Index is a searchable set of documents. It reads a text, and indexes the
+// words, only when they are needed. It is safe for concurrent use.
 type Index struct {
-	documents  []source.Document
-	collection *retrieval.Collection
-	// readings cut each document into passages when a search first needs it.
-	readings []func() *reading
+	documents  []source.Entry
+	skipped    []source.Skipped
+	byIdentity map[string]int
+	collection func() *retrieval.Collection
+	readings   []func() *reading
 	// finds remembers the search for each topic, which all the sections of a plan share.
 	finds sync.Map
 }
@@ -30,23 +38,73 @@ type reading struct {
 	evidence *ledger.Evidence
 }
 
-// NewIndex indexes documents, which it keeps. The index of a large set is
-// saved in the user's cache folder, and used again for the same text.
+// Open returns the documents of some files, folders and web addresses.
+func Open(ctx context.Context, inputs []string, options source.Loader) (*Index, error) {
+	catalogue, err := options.Catalogue(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	return IndexOf(catalogue), nil
+}
+
+// NewIndex returns the index of documents that are in memory.
 func NewIndex(documents []source.Document) *Index {
-	x := &Index{documents: documents, collection: collect(documents)}
-	for i := range documents {
-		x.readings = append(x.readings, sync.OnceValue(func() *reading { return x.read(&documents[i]) }))
+	var catalogue source.Catalogue
+	for _, document := range documents {
+		catalogue.Entries = append(catalogue.Entries, source.EntryOf(document))
+	}
+	return IndexOf(catalogue)
+}
+
+// IndexOf returns the index of a catalogue. That of a large one is saved
+// in the user's cache folder, and used again for the same text.
+func IndexOf(catalogue source.Catalogue) *Index {
+	x := &Index{documents: catalogue.Entries, skipped: catalogue.Skipped, byIdentity: map[string]int{}}
+	x.collection = sync.OnceValue(func() *retrieval.Collection { return collect(x.documents) })
+	for i, entry := range x.documents {
+		x.byIdentity[ledger.Identity(entry.URL)] = i
+		x.readings = append(x.readings, sync.OnceValue(func() *reading {
+			document, _ := entry.Read() // it is in memory
+			return x.cut(&document)
+		}))
 	}
 	return x
 }
 
-func (x *Index) read(document *source.Document) *reading {
+// Entries lists the documents in order, without their text. The caller must not change it.
+func (x *Index) Entries() []source.Entry { return x.documents }
+
+// Skipped lists the files that gave no document.
+func (x *Index) Skipped() []source.Skipped { return x.skipped }
+
+// Entry returns the entry with the same [ledger.Identity] as url, or nil.
+func (x *Index) Entry(url string) *source.Entry {
+	if i, ok := x.byIdentity[ledger.Identity(url)]; ok {
+		return &x.documents[i]
+	}
+	return nil
+}
+
+// Document returns the document of [Index.Entry], with its text and structure. It fails
+// with [ErrNoDocument] if there is none, and also if its file can no longer be read.
+func (x *Index) Document(url string) (source.Document, error) {
+	entry := x.Entry(url)
+	if entry == nil {
+		return source.Document{}, fmt.Errorf("%s: %w", url, ErrNoDocument)
+	}
+	return entry.Read()
+}
+
+// reading returns a document by its place in the list. One that can no longer be read has no passages.
+func (x *Index) reading(i int) *reading { return x.readings[i]() }
+
+func (x *Index) cut(document *source.Document) *reading {
 	r := &reading{Document: document, passages: passagesOf(document), evidence: ledger.NewEvidence(document.Text)}
 	list := make([]retrieval.Passage, len(r.passages))
 	for i := range r.passages {
 		p := &r.passages[i]
 		list[i] = retrieval.Passage{Headings: p.headings, Text: p.text, Worth: p.worth()}
 	}
-	r.words = x.collection.NewText(document.Title, list)
+	r.words = x.collection().NewText(document.Title, list)
 	return r
 }

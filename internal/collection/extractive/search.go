@@ -6,6 +6,7 @@ import (
 
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source"
+	"compendium/ledger"
 )
 
 // framingTokens are the field names and punctuation around an excerpt in a prompt.
@@ -114,18 +115,18 @@ func (e Excerpt) repeatKey() string { return e.URL + "\n" + copyKey(e.Text) }
 
 // IsAllSent reports whether sent is true of every passage of a document.
 func (x *Index) IsAllSent(url string, sent func(Excerpt) bool) bool {
-	r := x.readings[slices.IndexFunc(x.documents, func(d source.Document) bool { return d.URL == url })]()
+	r := x.reading(x.byIdentity[ledger.Identity(url)])
 	return !slices.ContainsFunc(r.passages, func(p passage) bool { return !sent(located{r, &p}.excerpt()) })
 }
 
 // Read returns in order the part of a document under a heading, with its subsections, or
 // the document from its start if heading is empty. It skips what was sent, and stops at maxTokens.
 func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool) (excerpts []Excerpt) {
-	at := slices.IndexFunc(x.documents, func(d source.Document) bool { return d.URL == url })
-	if at < 0 {
+	at, ok := x.byIdentity[ledger.Identity(url)]
+	if !ok {
 		return nil
 	}
-	r := x.readings[at]()
+	r := x.reading(at)
 	isUnder := r.under(heading)
 	room := budget{tokens: maxTokens}
 	for i := range r.passages {
@@ -216,7 +217,7 @@ func namingTokens(d *source.Document) int {
 func (x *Index) Listing(topic string, maxTokens int) []Listed {
 	naming := 0
 	for i := range x.documents {
-		if naming += namingTokens(&x.documents[i]); naming > maxTokens*3/4 {
+		if naming += namingTokens(&x.documents[i].Document); naming > maxTokens*3/4 {
 			return x.listRelevant(topic, maxTokens, namingTokens)
 		}
 	}
@@ -255,8 +256,8 @@ func (x *Index) listRelevant(topic string, maxTokens int, cost func(*source.Docu
 	}
 	// The topic may be in other words, or another language, than the documents.
 	if listed == nil {
-		for _, read := range x.readings {
-			r := read()
+		for at := range x.documents {
+			r := x.reading(at)
 			for i := range r.passages {
 				if !add(r, r.passages[i].heading()) {
 					return listed

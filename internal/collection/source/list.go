@@ -8,10 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/ignore"
 	"compendium/internal/collection/source/placeholder"
@@ -127,6 +130,39 @@ func (l *listing) addPath(input string) error {
 		l.add(file, e)
 		return nil
 	})
+}
+
+// narrow keeps the entries that match one of some patterns. See [Loader.Paths].
+func (l *listing) narrow(patterns []string) error {
+	kept := map[*entry]bool{}
+	for _, pattern := range patterns {
+		onDisk, matches := disk.RealPath(pattern), 0
+		for _, e := range l.entries {
+			if matchesParts(pattern, e.name) || slices.Contains(slices.Collect(upFrom(e.path)), onDisk) {
+				kept[e], matches = true, matches+1
+			}
+		}
+		if matches == 0 {
+			return fmt.Errorf("no file in the sources matches --path %s; for a part of a name, write %s", text.ShellWord(pattern), text.ShellWord("*"+strings.Trim(path.Base(pattern), "*")+"*"))
+		}
+	}
+	l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return len(patterns) > 0 && !kept[e] })
+	return nil
+}
+
+// matchesParts reports whether a pattern matches some parts of a name that follow one another.
+func matchesParts(pattern, name string) bool {
+	pattern = strings.ToLower(norm.NFC.String(path.Clean(filepath.ToSlash(pattern))))
+	parts, count := strings.Split(strings.ToLower(name), "/"), strings.Count(pattern, "/")+1
+	for i := 0; i+count <= len(parts); i++ {
+		some := strings.Join(parts[i:i+count], "/")
+		for _, candidate := range []string{some, strings.TrimSuffix(some, path.Ext(some))} {
+			if matched, _ := path.Match(pattern, candidate); matched || pattern == candidate { // a malformed pattern is a plain name
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // screen says why a file that is only in a named folder is not worth reading, or not safe to.

@@ -77,6 +77,9 @@ type Loader struct {
 	Fetcher *Fetcher
 	// IncludeIgnored reads the files in a folder that git ignores.
 	IncludeIgnored bool
+	// Paths, if set, leaves out unread every file that matches none of these patterns. A pattern, such as
+	// "2018/3M_*", matches whole parts of a file's path in any case, with or without its extension.
+	Paths []string
 	// Progress, if set, is called after each file or page, one call at a time.
 	Progress func(done, total int)
 }
@@ -103,6 +106,9 @@ type entry struct {
 // It fails if a path does not exist or no document is readable.
 func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
 	l, err := list(inputs, o.IncludeIgnored)
+	if err == nil {
+		err = l.narrow(o.Paths)
+	}
 	if err == nil {
 		err = o.readAll(ctx, l.entries)
 	}
