@@ -10,7 +10,7 @@ import (
 	"compendium/internal/collection/source/content"
 )
 
-// typedCells lists the type and value of each cell below a header, after the document has been saved and loaded.
+// typedCells lists the type and value of each cell below a header ("?" and its text if it declares none), after the document has been saved and loaded.
 func typedCells(t *testing.T, d Document) string {
 	t.Helper()
 	var loaded Document
@@ -18,25 +18,14 @@ func typedCells(t *testing.T, d Document) string {
 	var cells []string
 	for block := range loaded.Blocks() {
 		for _, cell := range block.Cells {
-			if !block.Header {
+			if cell.Type == content.Undeclared && !block.Header {
+				cells = append(cells, "?"+cell.Text)
+			} else if !block.Header {
 				cells = append(cells, string(cell.Type)+cell.Value)
 			}
 		}
 	}
 	return strings.Join(cells, " ")
-}
-
-func TestACellsTextGivesItsValueOnlyWhereThereIsNoDoubt(t *testing.T) {
-	for row, want := range map[string]string{
-		"$(1,200.50) | 12.5% | 1,234 | −3 | 00501 | | TRUE":  "m-1200.5 p0.125 n1234 n-3 t00501 - btrue",
-		"1.234 | 5,5 € | 1 200 | 1.2.3 | 3-4 | 5 kg":         "n1234 m5.5 n1200 t1.2.3 t3-4 t5 kg",
-		"1.234 | 01/02/2024 | 03/03/2024":                    "t1.234 t01/02/2024 d2024-03-03",
-		"01/02/2024 | 25/02/2024 | 2024-03-04 | May 4, 2026": "d2024-02-01 d2024-02-25 d2024-03-04 d2026-05-04",
-		"12,34,567 | .5 | 0.125":                             "n1234567 n0.5 n0.125",
-	} {
-		page := "<table><tr><th>A<th>B<tr><td>" + strings.ReplaceAll(row, "|", "<td>") + "</table>"
-		wantText(t, typedCells(t, get(Read(t.Context(), "a.html", []byte(page)))(t)), want)
-	}
 }
 
 func TestPicturesStandInTheText(t *testing.T) {

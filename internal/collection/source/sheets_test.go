@@ -153,9 +153,9 @@ func TestAFilterHidesNothingAndCellsKeepTheirValues(t *testing.T) {
 func TestDeclaredValuesStayWithTheirRows(t *testing.T) {
 	parts := archives()["a.xlsx"]
 	parts["xl/workbook.xml"] = `<workbook><sheets><sheet name="A" r:id="a"/><sheet name="B" r:id="a"/></sheets></workbook>`
-	const sheet = "p0.0625 d2026-05-04 t10^6 - e[unreadable] btrue"
+	const sheet = "p0.0625 d2026-05-04 t10^6 ? e[unreadable] btrue"
 	wantText(t, typedCells(t, get(Read(t.Context(), "a.xlsx", []byte(zipped(t, parts))))(t)), sheet+" "+sheet)
-	wantText(t, typedCells(t, get(Read(t.Context(), "a.csv", []byte("A,B\n1,2\n3,=\"4\"\n5,6")))(t)), "n1 n2 n3 t4 n5 n6")
+	wantText(t, typedCells(t, get(Read(t.Context(), "a.csv", []byte("A,B\n1,2\n3,=\"4\"\n5,6")))(t)), "?1 ?2 ?3 t4 ?5 ?6")
 }
 
 func TestWhatIsDrawnOverASheet(t *testing.T) {

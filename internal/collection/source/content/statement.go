@@ -150,3 +150,5 @@ func (g *grid) periodRows() int {
 	}
 	return rows
 }
+
+var wholeDate = text.Pattern(`^(?:\d{4}[-/]\d\d?[-/]\d\d?|\pL+ \d\d?,? \d{4}|\d\d?[ -]\pL+[ -]\d{4})$`)

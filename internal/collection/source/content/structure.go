@@ -26,18 +26,13 @@ type Block struct {
 // BlocksOf yields the blocks of the evidence text that s goes with.
 func (s Structure) BlocksOf(evidence string) iter.Seq[Block] {
 	return func(yield func(Block) bool) {
-		values, habits := s.Values, habitsOf(evidence)
+		values := s.Values
 		for b := range text.Blocks(evidence) {
 			block := Block{Block: b}
 			if b.Kind == text.Row {
 				var declared string
 				declared, values, _ = strings.Cut(values, "\n")
 				block.Cells = unpackCells(b.Text, declared)
-				for i, cell := range block.Cells {
-					if cell.Type == Undeclared {
-						block.Cells[i] = habits.read(cell.Text)
-					}
-				}
 			}
 			if !yield(block) {
 				return
