@@ -21,14 +21,6 @@ func Create(ctx context.Context, topic string, config Config) (*Result, error) {
 	})
 }
 
-// Ask answers a question in a few checked sentences, which are in [Result.Answer]. Errors are as
-// for [Create]. With no Output and no Formats, the run's files are kept in the user's cache.
-func Ask(ctx context.Context, question string, config Config) (*Result, error) {
-	return config.direct(func(options run.Options) (*run.Outcome, error) {
-		return run.Start(ctx, config.order(contracts.TaskAsk, question), options)
-	})
-}
-
 // Plan makes one planning call and writes the plan, with what running it should
 // cost, to the result's first path. [Config.PlanFile] runs it.
 func Plan(ctx context.Context, topic string, config Config) (*Result, error) {

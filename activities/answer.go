@@ -12,7 +12,7 @@ import (
 )
 
 // How many tokens of excerpts an answerer gets: at first a glance, from which it chooses what to read.
-const glanceTokens, readingTokens = 2_200, 5_000
+const glanceTokens, readingTokens, leastExcerptTokens = 2_200, 5_000, 200
 
 // answerRound is an answerer's accepted reply. Its brief has what it asks for, as a researcher's has.
 type answerRound struct {
@@ -109,13 +109,46 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 		q.queries, q.reads, q.tokens = nil, rereads(input.Draft), glanceTokens
 	case key.Round == 1:
 		q.queries, q.tokens = []string{s.run.Request.Topic}, glanceTokens
+		if err := s.addStartingPoints(&q, &input); err != nil {
+			return paid.Input{}, err
+		}
 	}
-	q.tokens = min(q.tokens, spare(s, agent, input)*3/4)
+	room := spare(s, agent, input) * 3 / 4
+	if bundle := s.run.Request.Bundle; bundle != nil && room < leastExcerptTokens {
+		last.Brief.Searches, last.Brief.Reads, last.Trail, last.NearCap = nil, nil, contracts.Trail{}, true
+		return instead(last)
+	} else if bundle != nil && room < 2*q.tokens {
+		input.RoundsLeft = 0
+	}
+	q.tokens = min(q.tokens, room)
 	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}
 	input.Subject = s.researcherSubject(key, shown)
 	return paid.NewInput(input, shown)
+}
+
+// addStartingPoints has the first round look inside the documents that an earlier answer named, and list the pages that a bundle offers.
+func (s *stage) addStartingPoints(q *inquiry, input *contracts.AnswererInput) error {
+	const mostNamed, tokensEach = 20, 250
+	request := s.run.Request
+	documents, err := s.documents()
+	if err != nil || q.key.Stage != contracts.StageRead {
+		return err
+	}
+	if request.Follow != nil {
+		for _, url := range request.Follow.Named[:min(len(request.Follow.Named), mostNamed)] {
+			q.reads, q.tokens = append(q.reads, contracts.Read{URL: url, Query: request.Topic}), q.tokens+tokensEach
+		}
+	}
+	if request.Bundle != nil {
+		for _, url := range request.Bundle.Offered {
+			if documents.Entry(url) != nil {
+				input.Sources = append(input.Sources, documents.shown(url))
+			}
+		}
+	}
+	return nil
 }
 
 // draftOf returns the last reply's sentences. In the round that follows a check, each that failed says why.

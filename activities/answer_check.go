@@ -76,7 +76,7 @@ func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contra
 		return dossier, err
 	}
 	pending, passed := grounding.Statements(dossier)
-	return judge(ctx, s, hearing[contracts.CheckerInput, contracts.TextCheck, contracts.Dossier]{
+	h := hearing[contracts.CheckerInput, contracts.TextCheck, contracts.Dossier]{
 		key: key, part: contracts.StageVerifyPart, agent: contracts.Checker, statements: pending, spares: passed, sources: dossier.Sources,
 		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
 			return call.CheckerInput(s.subject(), nil)
@@ -89,5 +89,17 @@ func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contra
 			}
 			return reviewed, err
 		},
-	})
+	}
+	if s.run.Request.Bundle == nil || len(pending) == 0 || s.run.Done(key) || slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) ||
+		spare(s, h.agent, h.input(s.newCall(key, pending, passed), checker.Result{}, true)) >= 0 {
+		return judge(ctx, s, h)
+	}
+	var unheard checker.Result
+	for _, statement := range pending {
+		unheard.Verdicts = append(unheard.Verdicts, checker.Verdict{ID: statement.ID, Verdict: contracts.Unsupported, Reason: "too few of --max-tokens were left to check it"})
+	}
+	if dossier, err = h.conclude(unheard, contracts.TextCheck{}, journal.Shown{}); err == nil {
+		err = journal.Accept(s.journal, key, dossier)
+	}
+	return dossier, err
 }

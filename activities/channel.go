@@ -21,6 +21,8 @@ type channel func(context.Context, inquiry) (*collection, error)
 // channel returns the researcher of a stage and, unless that searches by itself, what gathers for it.
 func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts.Agent, channel) {
 	switch {
+	case s.run.Request.Bundle != nil:
+		return agent.WithSearch(false), s.bundlePages
 	case stage == contracts.StageRead:
 		return agent.WithSearch(false), func(context.Context, inquiry) (*collection, error) { return s.documents() }
 	case stage == contracts.StageScholar:

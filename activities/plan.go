@@ -37,7 +37,7 @@ func (s *stage) plannerInput(ctx context.Context) (paid.Input, error) {
 	if request.Plan != nil {
 		return instead(*request.Plan)
 	}
-	input := contracts.PlannerInput{Subject: s.searchingSubject(), SectionCount: request.Sections}
+	input := contracts.PlannerInput{Subject: s.informed(s.searchingSubject()), SectionCount: request.Sections}
 	// A plan becomes search queries, so in a run that sends any it must owe nothing to local text.
 	if !request.Public() || request.Scope.Scholar {
 		documents, err := s.groundwork(ctx)

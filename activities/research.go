@@ -155,9 +155,9 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 
 func (s *stage) researcherSubject(key contracts.Key, sending ...journal.Shown) contracts.Subject {
 	if key.Stage == contracts.StageRead {
-		return s.subject(sending...)
+		return s.informed(s.subject(sending...))
 	}
-	return s.searchingSubject()
+	return s.informed(s.searchingSubject())
 }
 
 // queriesFor makes each of a section's questions a query of its own.

@@ -84,10 +84,14 @@ func (s *stage) hostedSearch() bool {
 func (s *stage) subject(sending ...journal.Shown) contracts.Subject {
 	const mostKinds = 3
 	request := s.run.Request
-	return contracts.Subject{
+	subject := contracts.Subject{
 		Topic: request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: request.Language,
 		Coverage: report.Coverage(s.run, sending...), NotRead: request.SkippedKinds[:min(len(request.SkippedKinds), request.UnreadKinds, mostKinds)],
 	}
+	if request.Follow != nil {
+		subject.Follows = &contracts.Earlier{Question: request.Follow.Question}
+	}
+	return subject
 }
 
 // searchingSubject opens a task whose words can reach a search. In a run that sends any, it tells nothing of the user's documents.
@@ -95,6 +99,17 @@ func (s *stage) searchingSubject(sending ...journal.Shown) contracts.Subject {
 	subject := s.subject(sending...)
 	if s.run.Request.Public() {
 		subject.Coverage, subject.NotRead = contracts.Examined{}, nil
+		if subject.Follows != nil && s.run.Request.Follow.Private {
+			subject.Follows = nil
+		}
+	}
+	return subject
+}
+
+// informed adds what the earlier report said to a subject that names its question. No judge is told, since it is not evidence.
+func (s *stage) informed(subject contracts.Subject) contracts.Subject {
+	if earlier := s.run.Request.Follow; subject.Follows != nil {
+		subject.Follows = &contracts.Earlier{Question: earlier.Question, Answer: earlier.Answer, Findings: earlier.Findings}
 	}
 	return subject
 }
@@ -120,5 +135,5 @@ const correctionTokens = 400
 func spare[Input any](s *stage, agent contracts.Agent, input Input) int {
 	encoded, _ := paid.NewInput(input, journal.Shown{}) // our own structs always encode
 	request := model.Request{Agent: agent, Input: encoded.JSON}
-	return s.run.Profile.InputTokens(agent) - text.EstimateTokens(request.Text()) - correctionTokens
+	return min(s.run.Profile.InputTokens(agent), s.unspentTokens(agent)) - text.EstimateTokens(request.Text()) - correctionTokens
 }

@@ -68,6 +68,18 @@ type Earlier struct {
 	Findings []ShownFinding `json:"findings,omitempty"`
 	// Named are the addresses of the sources that the answer cites.
 	Named []string `json:"named,omitempty"`
+	// Private reports that it drew on the user's documents, so that none of it may reach a search.
+	Private bool `json:"private,omitempty"`
+}
+
+// Bundle is where a question to a bundle starts, and its limits.
+type Bundle struct {
+	// First are the pages whose passages are shown first, and Offered are further ones whose titles are.
+	First   []string `json:"first,omitempty"`
+	Offered []string `json:"offered,omitempty"`
+	// Pages is the most that may be shown, and Tokens the most that may be sent, over all calls.
+	Pages  int `json:"pages"`
+	Tokens int `json:"tokens"`
 }
 
 // Answer is the result of [TaskAsk].

@@ -33,6 +33,7 @@ type Request struct {
 	Plan *ResearchPlan `json:"plan,omitempty"`
 	// Follow is the report that the topic follows up.
 	Follow  *Earlier `json:"follow,omitempty"`
+	Bundle  *Bundle  `json:"bundle,omitempty"`
 	Refresh *Refresh `json:"refresh,omitempty"`
 	Compile *Compile `json:"compile,omitempty"`
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
 )
@@ -79,6 +80,37 @@ type Citation struct {
 	Passage
 	// Lacks are the words of the question that a passage found by words does not have, nor its heading or title.
 	Lacks []string `json:"lacks,omitempty"`
+}
+
+func citationsIn(page Page) (citations []Citation) {
+	for _, p := range passages(page.Document) {
+		citation := Citation{Card: page.Card, Passage: p}
+		citation.Trust = trustIn(page.Card, p)
+		citations = append(citations, citation)
+	}
+	return citations
+}
+
+// Passages returns every passage of the pages that a filter admits, in order.
+func (x *Index) Passages(filter Filter) (all []Citation, _ error) {
+	for _, s := range x.shelves {
+		_, outline, err := s.views()
+		if err != nil {
+			return nil, err
+		}
+		entries := outline().entries
+		found := make([][]Citation, len(entries))
+		cores.Each(len(entries), func(i int) {
+			if !filter.admits(entries[i]) {
+				return
+			}
+			if page, err := s.read(entries[i].Path); err == nil { // one that has just gone has no passages
+				found[i] = citationsIn(page)
+			}
+		})
+		all = append(all, slices.Concat(found...)...)
+	}
+	return all, nil
 }
 
 // bestPassages is how many passages are shown with no model, unless the question has more parts.

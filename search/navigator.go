@@ -62,18 +62,17 @@ func (n *navigator) visit(pages []match, most, hop int) (read []match) {
 
 // weigh makes a page's passages ready to be ranked. Share is its score over the best page's.
 func (n *navigator) weigh(page Page, share float64) {
-	var citations []Citation
+	citations := citationsIn(page)
 	var list []retrieval.Passage
-	for _, p := range passages(page.Document) {
-		citation, passage := Citation{Card: page.Card, Passage: p}, retrieval.Passage{Text: p.Text, Worth: 1}
-		citation.Trust = trustIn(page.Card, p)
+	for _, p := range citations {
+		passage := retrieval.Passage{Text: p.Text, Worth: 1}
 		if p.Heading != "" && p.Heading != page.Title {
 			passage.Headings = []string{p.Heading}
 		}
 		if isMenu(p.Text) {
 			passage.Worth = 0.5
 		}
-		citations, list = append(citations, citation), append(list, passage)
+		list = append(list, passage)
 	}
 	candidate := retrieval.Candidate{Text: n.collection.NewText(page.Title, list), Score: share, Standing: 1}
 	if page.Status == okf.Deprecated {

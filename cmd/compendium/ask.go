@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"compendium"
+	"compendium/contracts"
 	"compendium/pricing"
 	"compendium/search"
 )
@@ -54,44 +56,97 @@ func (f *navigatorFlags) open(cmd *cobra.Command) (index *search.Index, closeVec
 
 type askOptions struct {
 	navigatorFlags
-	json bool
+	config compendium.Config
+	json   bool
 }
 
 func newAskCommand() *cobra.Command {
 	var opts askOptions
 	cmd := &cobra.Command{
 		Use:   "ask QUESTION",
-		Short: "Answer a question from a bundle, with citations",
-		Long: `Search, read the hits, follow their links, and answer from what was read. With no
-API key, or with --profile offline, print the best passages instead.
+		Short: "Answer a question in a few checked sentences",
+		Long: `A model searches and reads until it can answer, and each sentence is checked against
+its quotes. With --profile offline, print the best passages instead. Nothing is written
+in this folder unless you pass --output or --format.
 
-` + bundleChoiceHelp,
+Without --sources, --follow, --web or --scholar, the question goes to a bundle, and
+needs no API key. ` + bundleChoiceHelp + "\n\n" + exitCodeHelp,
+		Example: `  compendium ask "What notice must a tenant give?" --sources leases --output notice
+  compendium ask "Of those, which allow pets?" --follow notice
+  compendium ask "How long does a refund take?" --bundle kb`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: opts.run,
 	}
 	opts.add(cmd, capHelp)
 	addFilterFlags(cmd, &opts.ask.Filter)
+	config := &opts.config
+	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "keep the answer and its run in files named after `BASE`")
+	addReportFlags(cmd, config)
+	addDocumentFlags(cmd, config)
+	addScopeFlags(cmd, config)
+	_ = cmd.Flags().MarkHidden("sections") // the flag exists
+	addFollowFlag(cmd, config)
+	cmd.Flags().StringVar(&config.TemporalAddress, "temporal-address", "", temporalHelp)
+	for _, own := range []string{"sources", "follow", "web", "scholar"} {
+		for _, ofBundle := range []string{"bundle", "tier", "hops", "max-pages", "max-tokens", "strategy", "type", "tag", "path", "status", "trust"} {
+			cmd.MarkFlagsMutuallyExclusive(own, ofBundle)
+		}
+	}
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
 func (o *askOptions) run(cmd *cobra.Command, args []string) error {
+	question, config := strings.Join(args, " "), &o.config
+	config.Profile, config.MaxCost, config.EnvFile = o.models.Profile, o.account.Cap, envFile
+	if len(config.Sources) > 0 || config.Follow != "" || config.Web || config.Scholar {
+		return followRun(cmd, &config.Runtime, o.json, func() (*compendium.Result, error) { return compendium.Ask(cmd.Context(), question, *config) })
+	}
 	index, closeVectors, err := o.open(cmd)
 	if err != nil {
 		return err
 	}
 	defer closeVectors()
-	answer, err := index.Ask(cmd.Context(), strings.Join(args, " "), o.ask)
-	if errors.Is(err, search.ErrModel) {
-		return fmt.Errorf("%w; for passages without a model, add: --profile offline", err)
-	} else if err != nil {
-		return searchError(err)
+	chosen, _ := compendium.ResolveProfile(config.Profile, config.Runtime) // opening has resolved it
+	if o.ask.Model == nil && chosen.API != contracts.AgentAPI {
+		if config.Output != "" || len(config.Formats) > 0 || config.Library != "" {
+			return usageError(errors.New("with no model there is no answer to save; name a --profile, or quote the bundle with --sources DIR --profile offline"))
+		}
+		answer, err := index.Ask(cmd.Context(), question, o.ask)
+		if err != nil {
+			return searchError(err)
+		}
+		return o.print(cmd, answer, contracts.Examined{})
 	}
+	config.Progress = func(p compendium.Progress) {
+		if p.Notice != "" {
+			warn(cmd, p.Notice)
+		}
+	}
+	result, answer, err := compendium.AskBundle(cmd.Context(), index, question, o.ask, *config)
+	if answer == nil || err != nil {
+		return showResult(cmd, result, searchError(err), newWarner(cmd), o.json)
+	}
+	if result == nil {
+		return o.print(cmd, *answer, contracts.Examined{})
+	}
+	for _, failed := range result.LeftOut {
+		answer.Notes = append(answer.Notes, fmt.Sprintf("the model's sentence %q was dropped: %s", failed.Text, failed.Reason))
+	}
+	answer.Notes = append(answer.Notes, result.Warnings...)
+	return o.print(cmd, *answer, result.Coverage)
+}
+
+// print shows the answer of a bundle.
+func (o *askOptions) print(cmd *cobra.Command, answer search.Answer, coverage contracts.Examined) error {
 	for _, note := range answer.Notes {
 		warn(cmd, note)
 	}
 	if o.json {
-		return printJSON(cmd, answer)
+		return printJSON(cmd, struct {
+			search.Answer
+			Coverage contracts.Examined `json:"coverage,omitzero"`
+		}{answer, coverage})
 	}
 	saySearchedFor(cmd, answer.SearchedFor)
 	saySearchedFor(cmd, strings.Join(answer.SearchedAgain, "; "))

@@ -48,6 +48,7 @@ The work is saved beside the output as it goes. If the run stops for any reason,
 	addReportFlags(cmd, config)
 	addSourceFlags(cmd, config)
 	addScopeFlags(cmd, config)
+	addFollowFlag(cmd, config)
 	cmd.Flags().StringVar(&config.PlanFile, "plan", "", "follow the plan in `FILE`, as written by \"compendium plan\"")
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
 	addJSONFlag(cmd, &options.json)

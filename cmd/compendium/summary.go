@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -96,6 +97,9 @@ func printSummary(out io.Writer, result *compendium.Result) {
 	if result.Compendium != nil && len(result.Changes) == 0 {
 		printAnswer(out, result.Compendium)
 	}
+	if result.Answer != nil {
+		printEvidence(out, result.Answer)
+	}
 	for _, change := range result.Changes {
 		line(change.SectionID, "%s: %d added, %d removed, %d unchanged", change.Title, len(change.Added), len(change.Removed), change.Unchanged)
 		for _, claim := range change.Removed {
@@ -169,6 +173,29 @@ func printAnswer(out io.Writer, c *contracts.Compendium) {
 	}
 	if len(lines) > 0 {
 		fmt.Fprintf(out, "%s\n\n", printable(strings.Join(lines, "\n")))
+	}
+}
+
+// printEvidence prints the quotes of a short answer, and the sentences that failed their check.
+func printEvidence(out io.Writer, answer *contracts.Answer) {
+	var quotes []contracts.CitedQuote
+	for _, sentence := range answer.Sentences {
+		for _, quote := range sentence.Quotes {
+			if slices.Contains(quotes, quote) {
+				continue
+			}
+			if last := len(quotes) - 1; last < 0 || quotes[last].URL != quote.URL || quotes[last].Page != quote.Page {
+				fmt.Fprintln(out, printable(strings.TrimSuffix(fmt.Sprintf("%s, p. %d", quote.URL, quote.Page), ", p. 0")))
+			}
+			quotes = append(quotes, quote)
+			fmt.Fprintln(out, "  >", strings.ReplaceAll(printable(quote.Text), "\n", "\n    "))
+		}
+	}
+	for _, failed := range answer.LeftOut {
+		fmt.Fprintf(out, "Left out: %s\n", printable(fmt.Sprintf("%q (%s)", failed.Text, failed.Reason)))
+	}
+	if len(quotes)+len(answer.LeftOut) > 0 {
+		fmt.Fprintln(out)
 	}
 }
 

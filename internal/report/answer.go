@@ -74,3 +74,13 @@ func Answer(run journal.Run, c *contracts.Compendium, records []Record) *contrac
 	answer.LeftOut = slices.DeleteFunc(records[0].Fates(run), func(j contracts.Judged) bool { return j.Reason == "" })
 	return answer
 }
+
+// SentTokens is, by a high estimate, all that a run has sent to a model.
+func SentTokens(run journal.Run) (tokens int) {
+	for _, attempt := range run.Attempts {
+		if attempt.Counts() {
+			tokens += attempt.InputTokens
+		}
+	}
+	return tokens
+}

@@ -28,12 +28,18 @@ type Order struct {
 	Web                       bool
 	Output, PlanFile, Profile string
 	Plan                      *contracts.Plan
+	// Follow names the report that the topic follows up.
+	Follow string
 	// Documents are searched along with the request's sources. A source with the same URL takes a document's place.
 	Documents []source.Document
 }
 
 // Start checks everything that can be checked for free, and only then begins a run.
 func Start(ctx context.Context, order Order, options Options) (*Outcome, error) {
+	order, err := order.following(options)
+	if err != nil {
+		return nil, &UsageError{err}
+	}
 	request, err := order.request()
 	if err == nil && order.isUnnamed() {
 		order.Output, err = unnamedOutput(options)
