@@ -70,6 +70,8 @@ type lab struct {
 	t   testing.TB
 	dir string
 	env map[string]string
+	// job, if set, is what create starts in place of a report.
+	job func() (*compendium.Result, error)
 }
 
 func newLab(t testing.TB, s script) *lab {
@@ -100,6 +102,9 @@ func (l *lab) useProfile(yaml string) {
 }
 
 func (l *lab) create() (*compendium.Result, error) {
+	if l.job != nil {
+		return l.job()
+	}
 	return compendium.Create(l.t.Context(), topic, l.Config)
 }
 

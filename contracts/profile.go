@@ -60,6 +60,9 @@ func (p Profile) Host() string {
 
 // ModelFor returns the model that serves agent.
 func (p Profile) ModelFor(agent Agent) string {
+	if agent.Name == Answerer.Name { // profiles also call it the navigator
+		return cmp.Or(p.Models[agent.Name], p.Models["navigator"], p.Model)
+	}
 	return cmp.Or(p.Models[agent.Name], p.Model)
 }
 

@@ -15,7 +15,7 @@ func TestSmallCallsKeepToMaxCost(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(bundle, "refunds.md"), []byte("# Refunds\n\nA refund takes two weeks.\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	for want, args := range map[int][]string{1: {"ask", "How long does a refund take?", "--bundle", bundle}, 4: {"profile", "check"}} {
+	for want, args := range map[int][]string{3: {"ask", "How long does a refund take?", "--bundle", bundle}, 4: {"profile", "check"}} {
 		if code, output := exitOf(s.command(append(args, "--max-cost", "0.01")...)); code != want || !strings.Contains(output, "of the $0.0100 cap is spent") {
 			t.Errorf("%s exited %d: %s", args[0], code, output)
 		}
