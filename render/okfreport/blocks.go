@@ -60,6 +60,7 @@ var (
 	addedHeadings = map[string][]string{
 		typeRoot:    {headCoverage, headCaveat, headGaps},
 		typeSection: {headCaveat, headUnconfirmed, headSources},
+		typeTable:   {headCounts, headTable, headRecord},
 	}
 )
 
@@ -78,6 +79,9 @@ func pageType(name string) string {
 
 func (d document) blocks() []block {
 	kind := pageType(d.name)
+	if d.name == tablePage {
+		kind = typeTable
+	}
 	return splitBlocks(d.body, 1, slices.Concat(requiredHeadings[kind], addedHeadings[kind])...)
 }
 

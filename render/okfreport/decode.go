@@ -1,6 +1,7 @@
 package okfreport
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -12,6 +13,7 @@ import (
 	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/internal/model"
+	"compendium/render/internal/seal"
 )
 
 // Bundle is a compendium as it was read.
@@ -23,6 +25,7 @@ type Bundle struct {
 	layout
 	sources map[string]string // pages by source id
 	pages   map[string]parts
+	typed   map[place]bool // the cells of a review that were changed since it was written
 }
 
 // Decode reads a bundle, ours or Compendium Scribe's. It is tolerant, where
@@ -34,11 +37,17 @@ func Decode(files Files) (*Bundle, error) {
 	c := &contracts.Compendium{}
 	d := &decoder{files: files, Bundle: Bundle{
 		Compendium: c, layout: layout{sections: map[string]string{}},
-		sources: map[string]string{}, pages: map[string]parts{},
+		sources: map[string]string{}, pages: map[string]parts{}, typed: map[place]bool{},
 	}}
 	if r := d.open(RootPage); r != nil {
 		d.id = r.front.ID
 		r.root(c)
+	}
+	if bytes.Contains(seal.Normal(files[tablePage]), []byte(typeTable)) {
+		if r := d.open(tablePage); r != nil {
+			c.Review = r.review()
+			c.Notes = append(c.Notes, r.edits.Notes...)
+		}
 	}
 	for _, name := range d.listed(sourcesIndex) {
 		if r := d.open(name); r != nil {

@@ -75,11 +75,16 @@ func encode(c *contracts.Compendium, fixed layout) (Files, error) {
 	e.root(id)
 	e.index(sectionsIndex, "Sections", sections)
 	e.index(sourcesIndex, "Sources", sources)
-	e.index(rootIndex, c.Title, []indexItem{
+	items := []indexItem{
 		{"Compendium", RootPage, e.description(c.Overview, c.HandEdits)},
 		{"Sections", "sections/", "Research sections and insights."},
 		{"Sources", "sources/", "Cited source records."},
-	})
+	}
+	if c.Review != nil {
+		e.table()
+		items = slices.Insert(items, 0, indexItem{headTable, tablePage, tableDescription})
+	}
+	e.index(rootIndex, c.Title, items)
 	return e.files, e.err
 }
 
@@ -190,6 +195,7 @@ func (e *encoder) section(name string, s *contracts.Section) {
 }
 
 // cited lists the sources that a section's footnotes name, in order of first use.
+// A review has no footnotes, since a list of all its documents would outgrow the frontmatter.
 func (e *encoder) cited(s *contracts.Section) []citation {
 	var cited []citation
 	seen := map[string]bool{}
@@ -199,7 +205,7 @@ func (e *encoder) cited(s *contracts.Section) []citation {
 			if source == nil {
 				e.fail(fmt.Errorf("section %s cites %q, which is not among the sources: add that source or remove the citation", s.ID, id))
 			}
-			if source == nil || seen[id] || !slices.Contains(f.Citations, id) {
+			if source == nil || seen[id] || e.Review != nil || !slices.Contains(f.Citations, id) {
 				continue
 			}
 			seen[id] = true

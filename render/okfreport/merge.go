@@ -51,7 +51,7 @@ func (b *Bundle) isHandWork(name string) bool {
 func (b *Bundle) mergePage(name string, old, fresh []byte) ([]byte, error) {
 	p, wasRead := b.pages[name]
 	switch {
-	case old == nil || isSealed(name, old) && !b.isHandWork(name):
+	case old == nil || isSealed(name, old) && !b.isHandWork(name) && p.keys+p.notes == "":
 		return fresh, nil
 	case !isConcept(name):
 		return extendIndex(name, old, fresh), nil
@@ -71,6 +71,9 @@ func (b *Bundle) mergePage(name string, old, fresh []byte) ([]byte, error) {
 // keepHandWork puts back into c the sections and sources whose pages must stay.
 func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Compendium {
 	stays := func(name, index string) bool { return b.pages[name].state != pristine || !isSealed(index, old[index]) }
+	if c.Review != nil && b.Compendium.Review != nil {
+		b.keepCorrections(c.Review)
+	}
 	cited := b.citedByHand(old)
 	b.separateVersions(c, cited)
 	written := *c

@@ -41,8 +41,11 @@ func (b *Bundle) separateVersions(c *contracts.Compendium, pinned map[string]boo
 	known, renamed := b.Compendium.Sources, map[string]string{}
 	for i := range c.Sources {
 		now := &c.Sources[i]
+		if !pinned[now.ID] {
+			continue
+		}
 		at := slices.IndexFunc(known, func(s contracts.Source) bool { return s.ID == now.ID })
-		if at < 0 || !pinned[now.ID] || known[at].TextHash == "" || known[at].TextHash == now.TextHash {
+		if at < 0 || known[at].TextHash == "" || known[at].TextHash == now.TextHash {
 			continue
 		}
 		id := freeSourceID(slices.Concat(known, c.Sources))

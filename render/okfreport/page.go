@@ -74,6 +74,9 @@ func (e *encoder) finding(p *page, f *contracts.Finding, claimHeading string) {
 	}
 	p.heading(3, claimHeading)
 	marks, quotes := footnoteMarks(f.Citations), f.Quotes
+	if e.Review != nil {
+		marks = ""
+	}
 	switch {
 	case p.plain && model.QuoteOnly(f, e.Extractive):
 		for _, q := range quotes {

@@ -26,7 +26,7 @@ func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	cleanLists(&t.Methodology, &t.OpenQuestions, &t.Gaps, &t.Scope.Domains, &t.Scope.ExcludeDomains)
 	truncate(&t.GeneratedAt, &t.StaleAfter)
 	t.Title = cmp.Or(t.Title, "Untitled")
-	t.Notes = each(t.Notes, tidyNote)
+	t.Notes, t.Review = each(t.Notes, tidyNote), tidyReview(t.Review)
 	t.Sections = each(t.Sections, func(i int, s *contracts.Section) {
 		clean(&s.ID, &s.Title, &s.Focus, &s.Summary, &s.Verified.By, &s.Caveat)
 		tidyText(&s.Text, &s.Summary)

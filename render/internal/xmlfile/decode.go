@@ -58,6 +58,7 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		Sections:      each(root, "sections", "section", d.section),
 		OpenQuestions: root.texts("open_questions", "question"),
 		Sources:       each(root, "citations", "citation", d.source),
+		Review:        review(root.child("review")),
 		Gaps:          root.texts("gaps", "gap"),
 		Topic:         root.text("asked"),
 		Language:      root.text("language"),

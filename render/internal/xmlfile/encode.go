@@ -26,6 +26,7 @@ func Encode(c *contracts.Compendium) []byte {
 	w.list("open_questions", "question", c.OpenQuestions, w.prose)
 	group(&w, "citations", c.Sources, w.source)
 	w.text("answer", c.Answer)
+	w.review(c.Review)
 	w.value("caveat", c.Caveat)
 	if n := c.Coverage; n != (contracts.Examined{}) || c.CoverageNote != "" {
 		w.leaf("coverage", cdata(c.CoverageNote),

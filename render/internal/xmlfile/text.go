@@ -5,20 +5,14 @@ import (
 
 	"compendium/contracts"
 	"compendium/render/internal/model"
-	"compendium/render/internal/seal"
 )
 
-// proseHash tells, after an edit, whether the sentences were changed or the
-// overview or summary that repeats them.
-func proseHash(prose string) string {
-	return seal.Sum("", []byte(prose))[len("sha256:"):][:8]
-}
-
+// text writes a fingerprint that tells, after an edit, whether the sentences were changed or the prose that repeats them.
 func (w *writer) text(name string, t contracts.Text) {
 	if t.IsEmpty() {
 		return
 	}
-	w.open(name, "prose_hash", proseHash(t.Prose()))
+	w.open(name, "prose_hash", model.Fingerprint(t.Prose()))
 	for _, p := range t.Paragraphs {
 		group(w, "paragraph", p.Sentences, w.sentence)
 	}
@@ -91,9 +85,9 @@ func (d *decoder) text(e *element, prose string, edits *contracts.HandEdits) (co
 	}
 	switch written := e.attribute("prose_hash"); {
 	case t.IsEmpty() || model.SameWords(prose, t.Prose()):
-	case proseHash(prose) == written:
+	case model.Fingerprint(prose) == written:
 		prose = ""
-	case proseHash(t.Prose()) != written:
+	case model.Fingerprint(t.Prose()) != written:
 		edits.Notes = append(edits.Notes, contracts.Note{Text: t.Prose()})
 	}
 	return t, prose

@@ -1,0 +1,182 @@
+package okfreport
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
+	"compendium/render/internal/model"
+)
+
+// A review has a page of its own. People read and correct its table, and comments
+// below that record the rest, so whatever differs from the record is theirs.
+const (
+	tablePage, typeTable              = "table.md", "Compendium Table"
+	headCounts, headTable, headRecord = "Counts", "Table", "Record"
+
+	tableDescription = "The counts, and a row for each document."
+	tableAdvice      = `To correct a cell, type over it. Put a semicolon between values, or write "not stated".`
+	recordAdvice     = "The comments here hold each column and row as it was written. Leave them as they are."
+	correctedMark    = " *(corrected by hand)*"
+	// correctedKey is not among the known keys, so a page that has it still counts as added to after it is rewritten.
+	correctedKey = "has_corrections: true\n"
+)
+
+// cellMarks are what we add to a cell's text. Formatters change one mark of emphasis to the other.
+var cellMarks = text.Pattern(`\[[^\[\]]*\]\(sections/[^)]*\)|[*_]\((corrected by hand|skipped: .*)\)[*_]`)
+
+// record is one comment: a column, or a row with its cells' fingerprints.
+type record struct {
+	Column       *contracts.Column    `json:"column,omitempty"`
+	Row          *contracts.ReviewRow `json:"row,omitempty"`
+	Fingerprints []string             `json:"fingerprints,omitempty"`
+}
+
+func (r record) String() string {
+	data, _ := json.Marshal(r) // it holds only strings and flags, and ">" is escaped
+	return "<!-- " + string(data) + " -->"
+}
+
+func countLines(r *contracts.Review) (lines []string) {
+	for i, column := range r.Columns {
+		lines = append(lines, "* "+markdown.EscapeLine(column.Name+": "+r.Counts(i).String()), "  * "+markdown.EscapeLine(column.Question))
+	}
+	return lines
+}
+
+func (e *encoder) table() {
+	header, rows, records := []string{"Document"}, [][]string{}, []string{}
+	for _, column := range e.Review.Columns {
+		header, records = append(header, column.Name), append(records, record{Column: &column}.String())
+	}
+	for _, row := range e.Review.Rows {
+		name := markdown.EscapeLine(row.Source)
+		if row.Skipped != "" {
+			name += " *(skipped: " + markdown.EscapeLine(row.Skipped) + ")*"
+		}
+		rows = append(rows, append([]string{name}, mapped(row.Cells, e.cell)...))
+		records = append(records, record{Row: &row, Fingerprints: mapped(mapped(row.Cells, model.Shown), model.Fingerprint)}.String())
+	}
+	p := &page{}
+	p.heading(1, headCounts)
+	p.block(strings.Join(countLines(e.Review), "\n"))
+	p.remark(headTable, tableAdvice)
+	p.block(pipeTable(escapeCells(header), rows))
+	p.remark(headRecord, recordAdvice)
+	p.block(strings.Join(records, "\n"))
+	e.finish(tablePage, p, &frontmatter{Type: typeTable, ID: "review-table", Title: e.Title, Description: tableDescription})
+}
+
+func (e *encoder) cell(cell contracts.Cell) string {
+	shown := markdown.EscapeLine(model.Shown(cell))
+	if len(cell.Values) == 0 {
+		shown = "*" + shown + "*"
+	}
+	for _, value := range cell.Values {
+		if f, found := e.findings[value.Finding]; found && len(f.Quotes) > 0 {
+			shown += " " + markdown.LinkTo(strings.TrimSuffix(fmt.Sprint("quote, p. ", f.Quotes[0].Page), ", p. 0"), f.page+"#"+f.anchor)
+		}
+	}
+	if cell.Corrected {
+		shown += correctedMark
+	}
+	return shown
+}
+
+func cellText(cell string) string {
+	if cell = strings.TrimSpace(cellMarks().ReplaceAllString(cell, "")); strings.IndexAny(cell, "*_") == 0 {
+		cell = strings.Trim(cell, "*_")
+	}
+	return unescapeLine(cell)
+}
+
+// place names a cell in a way that outlasts a new order of rows and columns.
+type place struct{ source, column string }
+
+func cellsOf(r *contracts.Review) map[place]*contracts.Cell {
+	cells := map[place]*contracts.Cell{}
+	for _, row := range r.Rows {
+		for i := range row.Cells {
+			cells[place{row.Source, r.Columns[i].Name}] = &row.Cells[i]
+		}
+	}
+	return cells
+}
+
+// review reads the table's page. Its lines that are neither ours nor corrections become a note, so the page can always be rewritten.
+func (r *reader) review() *contracts.Review {
+	review, fingerprints, stray := &contracts.Review{}, map[place]string{}, ""
+	for line := range strings.Lines(withoutLines(r.blocks[headRecord], recordAdvice)) {
+		var read record
+		switch err := json.Unmarshal([]byte(strings.Trim(line, "<!-> \n")), &read); {
+		case err == nil && read.Column != nil && review.Rows == nil:
+			review.Columns = append(review.Columns, *read.Column)
+		case err == nil && read.Row != nil && len(read.Row.Cells) == len(review.Columns) && len(read.Fingerprints) == len(review.Columns):
+			review.Rows = append(review.Rows, *read.Row)
+			for i, column := range review.Columns {
+				fingerprints[place{read.Row.Source, column.Name}] = read.Fingerprints[i]
+				model.Correct(&read.Row.Cells[i], model.Shown(read.Row.Cells[i]), read.Fingerprints[i])
+			}
+		case line != "\n":
+			stray += line
+		}
+	}
+	if r.isAsWritten() {
+		return review
+	}
+	ours, cells := append(countLines(review), tableAdvice), cellsOf(review)
+	var header []string
+	for line := range strings.Lines(r.blocks[headCounts] + r.blocks[headTable]) {
+		row := mapped(splitUnescaped(strings.TrimPrefix(strings.TrimSpace(line), "|"), '|'), cellText)
+		isOurs := strings.Trim(line, "|-: \n") == "" || slices.Contains(ours, strings.TrimRight(line, " \n"))
+		if header == nil && strings.HasPrefix(line, "|") {
+			header, isOurs = row, true
+		} else if len(row) == len(header) && !isOurs {
+			isOurs = true
+			for i := 1; i < len(row); i++ {
+				if at := (place{row[0], header[i]}); cells[at] == nil {
+					isOurs = isOurs && row[i] == ""
+				} else if model.Correct(cells[at], row[i], fingerprints[at]) {
+					r.typed[at] = true
+				}
+			}
+		}
+		if !isOurs {
+			stray += line
+		}
+	}
+	p := r.pages[tablePage]
+	if p.state = annotated; stray != "" {
+		p.notes += "\n# Notes\n\n" + stray
+		r.note("Notes", stray)
+		r.Warnings = append(r.Warnings, tablePage+" has lines that fit no cell, and are kept as a note; the first is: "+strings.SplitN(stray, "\n", 2)[0])
+	}
+	r.pages[tablePage] = p
+	return review
+}
+
+// keepCorrections puts into a new review what people wrote in the old one. What has lost its cell becomes a note.
+func (b *Bundle) keepCorrections(review *contracts.Review) {
+	was, cells, p, lost := b.Compendium.Review, cellsOf(review), b.pages[tablePage], ""
+	for _, row := range was.Rows {
+		for i, cell := range row.Cells {
+			at := place{row.Source, was.Columns[i].Name}
+			if now := cells[at]; cell.Corrected && now == nil {
+				lost += "* " + markdown.EscapeLine(at.source+", "+at.column+": "+model.Shown(cell)) + "\n"
+			} else if cell.Corrected && (!now.Corrected || b.typed[at]) {
+				now.State, now.Values, now.Reason, now.Corrected = cell.State, cell.Values, "", true
+			}
+		}
+	}
+	if lost != "" {
+		p.notes += "\n# Corrections Without a Cell\n\n" + lost
+	}
+	if model.IsCorrected(review) && !strings.Contains(p.keys, correctedKey) {
+		p.keys += correctedKey
+	}
+	b.pages[tablePage] = p
+}
