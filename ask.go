@@ -52,6 +52,10 @@ func AskBundle(ctx context.Context, index *search.Index, question string, option
 		answer = byWords
 	}
 	answer.Notes = byWords.Notes
+	if result.Cost.Calls == 0 {
+		byWords.Notes = append(byWords.Notes, "too few tokens to ask the model")
+		return result, &byWords, nil
+	}
 	searched, read := report.Looked(outcome.Run, contracts.AskSection)
 	answer.SearchedAgain, answer.Read = searched[min(1, len(searched)):], append([]string{}, read...)
 	answer.Used = search.Budget{Hops: byWords.Used.Hops, Pages: len(read), Tokens: report.SentTokens(outcome.Run)}
