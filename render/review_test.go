@@ -112,7 +112,7 @@ func TestAReviewComesBackWhole(t *testing.T) {
 			assertSame(t, nil, loaded.Warnings)
 		}
 		assertSame(t, nil, must(okfreport.CheckDir(base+".okf")))
-		assertSame(t, nil, must(okf.Load(base+".okf")).Lint(okf.LintOptions{}).Problems)
+		assertSame(t, []okf.Problem{}, must(okf.Load(base+".okf")).Lint(okf.LintOptions{}).Problems)
 
 		// Once the page is touched its table is read, and must hold no correction that nobody made.
 		edit(t, filepath.Join(base+".okf", "table.md"), "# Table\n", "# Table\n\n")

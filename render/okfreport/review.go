@@ -43,7 +43,7 @@ func (r record) String() string {
 
 func countLines(r *contracts.Review) (lines []string) {
 	for i, column := range r.Columns {
-		lines = append(lines, "* "+markdown.EscapeLine(column.Name+": "+r.Counts(i).String()), "  * "+markdown.EscapeLine(column.Question))
+		lines = append(lines, "* "+markdown.EscapeLine(strings.TrimSpace(column.Name+": "+r.Counts(i).String())), "  * "+markdown.EscapeLine(column.Question))
 	}
 	return lines
 }
