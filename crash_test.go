@@ -101,7 +101,7 @@ func failEveryStep(t *testing.T, newCrashLab func(*testing.T) *lab, calls ...str
 	restore := undisturbed.failAt(1<<30, false)
 	undisturbed.done(undisturbed.create())
 	for _, name := range calls {
-		if !slices.ContainsFunc(undisturbed.run().Attempts, func(a journal.Attempt) bool { return a.Invocation.String() == name }) {
+		if !slices.ContainsFunc(undisturbed.run().Attempts(), func(a journal.Attempt) bool { return a.Invocation.String() == name }) {
 			t.Fatalf("the run makes no call for %s", name)
 		}
 	}
@@ -210,7 +210,7 @@ func TestADefaultRunFitsTheDefaultCapWithAllSectionsAtOnce(t *testing.T) {
 	l := newLab(t, script{Sections: 6})
 	l.done(l.create())
 	worst := decimal.Zero
-	for _, attempt := range l.run().Attempts {
+	for _, attempt := range l.run().Attempts() {
 		if attempt.Agent == "planner" || attempt.Search {
 			worst = worst.Add(*attempt.Reserved)
 		}

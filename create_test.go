@@ -77,9 +77,9 @@ func TestSectionsRunSideBySideWithinTheBound(t *testing.T) {
 	l.done(l.create())
 	run := l.run()
 	started := func(section string) int { return run.AttemptsOf(contracts.StageResearch.In(section))[0].Seq }
-	ended := func(section string) int { return run.Checkpoints[contracts.StageVerify.In(section)].Seq }
+	ended := func(section string) int { return run.Checkpoint(contracts.StageVerify.In(section)).Seq }
 	if started("S02") > ended("S01") || started("S03") < min(ended("S01"), ended("S02")) {
-		t.Errorf("S01 and S02 should overlap, and S03 wait: %+v", run.Attempts)
+		t.Errorf("S01 and S02 should overlap, and S03 wait: %+v", run.Attempts())
 	}
 }
 

@@ -29,6 +29,7 @@ require (
 	github.com/shopspring/decimal v1.4.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
+	github.com/tidwall/btree v1.8.1
 	github.com/yuin/goldmark v1.8.7
 	go.temporal.io/api v1.62.2
 	go.temporal.io/sdk v1.38.0

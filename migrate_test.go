@@ -73,19 +73,19 @@ func (l *lab) wantFinishedFrom(before journal.Run) {
 		l.t.Errorf("report = %+v", c)
 	}
 	// Each sample has one document, which it quotes.
-	if n := c.Coverage; n.Documents != 1 || n.Shown != 1 || n.Whole > 0 && len(before.Attempts) == len(run.Attempts) {
+	if n := c.Coverage; n.Documents != 1 || n.Shown != 1 || n.Whole > 0 && len(before.Attempts()) == len(run.Attempts()) {
 		l.t.Errorf("coverage = %+v", n)
 	}
 	l.wantSound(l.path("report.okf"), audit.Options{})
-	for i, attempt := range run.Attempts {
-		if attempt.ResponseID != "" && run.Checkpoints[attempt.Invocation].Attempt != attempt.ID {
+	for i, attempt := range run.Attempts() {
+		if attempt.ResponseID != "" && run.Checkpoint(attempt.Invocation).Attempt != attempt.ID {
 			l.t.Errorf("%s was paid for and not used: %s", attempt.ID, attempt.Problem)
 		}
-		if i >= len(before.Attempts) && before.Done(attempt.Invocation) {
+		if i >= len(before.Attempts()) && before.Done(attempt.Invocation) {
 			l.t.Errorf("%s was bought again", attempt.ID)
 		}
 	}
-	l.wantBilled(len(run.Attempts) - len(before.Attempts))
+	l.wantBilled(len(run.Attempts()) - len(before.Attempts()))
 }
 
 // Each sample has a repair and a follow-up. That of graph 2 also has an answer that was mended.
@@ -129,7 +129,7 @@ func TestAnAgentsRunOfGraphTwoFinishesFromEveryEvent(t *testing.T) {
 			s.eachStop(t, kinds, func(t *testing.T, l *lab) {
 				l.env = nil
 				before, waiting := l.run(), []journal.Attempt{}
-				for _, attempt := range before.Attempts {
+				for _, attempt := range before.Attempts() {
 					if attempt.ResponseID == "" || attempt.Deleted {
 						continue
 					}

@@ -120,7 +120,7 @@ func TestNothingFromTheUsersDocumentsGoesToTheLiterature(t *testing.T) {
 					t.Errorf("sent %s", request.Text)
 				}
 			}
-			if l.cited(findtest.OpenDOI).ID == "" || slices.ContainsFunc(l.run().Attempts, func(a journal.Attempt) bool { return a.Search }) {
+			if l.cited(findtest.OpenDOI).ID == "" || slices.ContainsFunc(l.run().Attempts(), func(a journal.Attempt) bool { return a.Search }) {
 				t.Errorf("only the literature should have been searched; cited %+v", l.published().Sources)
 			}
 		})
@@ -227,7 +227,7 @@ func TestASearchThatACrashCutOffCountsAndASavedOneIsNotSentAgain(t *testing.T) {
 
 	// This is all that a process leaves if it dies while another search is under way.
 	query.Text = "otters"
-	cutOff := l.run().Attempts[0]
+	cutOff := l.run().Attempts()[0]
 	key := paid.SearchKey(query)
 	if err := j.Record(journal.Event{Type: journal.AttemptStarted, Invocation: key, Attempt: key.String() + "#1", Order: &cutOff.Order}); err != nil {
 		t.Fatal(err)

@@ -69,16 +69,29 @@ func ownIDs(attempt journal.Attempt) map[string]string {
 
 var shownID, ownID = regexp.MustCompile(`\b[TP]\d\d+\b`), regexp.MustCompile(`\b\w+-[FPT]\d\d+\b|"planted"`)
 
-func underOwnIDs(attempt journal.Attempt) string {
+// repliesIn returns the text of each attempt's reply, which only the trace keeps.
+func repliesIn(t *testing.T, base journal.Base) map[string]string {
+	replies := map[string]string{}
+	for line := range strings.Lines(read(t, base.Trace())) {
+		var event journal.Event
+		wantEqual(t, "decoding the trace", json.Unmarshal([]byte(line), &event), nil)
+		if event.Reply != nil {
+			replies[event.Attempt] = event.Reply.Text
+		}
+	}
+	return replies
+}
+
+func underOwnIDs(attempt journal.Attempt, reply string) string {
 	names := map[string]string{}
 	for name, id := range ownIDs(attempt) {
 		names[attempt.ShownAs(id)] = name
 	}
-	return shownID.ReplaceAllStringFunc(attempt.Reply.Text, func(shown string) string { return cmp.Or(names[shown], "its passage") })
+	return shownID.ReplaceAllStringFunc(reply, func(shown string) string { return cmp.Or(names[shown], "its passage") })
 }
 
 func underShownIDs(reply string, run journal.Run, task string) string {
-	attempt := run.Attempts[slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool { return a.Task == task && a.Open() })]
+	attempt := run.Attempts()[slices.IndexFunc(run.Attempts(), func(a journal.Attempt) bool { return a.Task == task && a.Open() })]
 	if !attempt.HasPlanted() {
 		return reply
 	}
@@ -169,9 +182,10 @@ func recordTranscripts(t *testing.T) {
 		var lines bytes.Buffer
 		encoder := json.NewEncoder(&lines)
 		encoder.SetEscapeHTML(false)
-		for _, attempt := range run.Attempts {
-			if run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
-				err = errors.Join(err, encoder.Encode(recordedReply{taskName(attempt.Task), "a language model", json.RawMessage(underOwnIDs(attempt))}))
+		replies := repliesIn(t, base)
+		for _, attempt := range run.Attempts() {
+			if run.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
+				err = errors.Join(err, encoder.Encode(recordedReply{taskName(attempt.Task), "a language model", json.RawMessage(underOwnIDs(attempt, replies[attempt.ID]))}))
 			}
 		}
 		wantEqual(t, "encoding the replies", err, nil)

@@ -81,10 +81,10 @@ var errReached = errors.New("a server answered")
 // of the pages that the manager's search returned.
 func (s *stage) checkReach(ctx context.Context) error {
 	const mostHosts = 6
-	if slices.ContainsFunc(s.run.Attempts, func(a journal.Attempt) bool { return a.Invocation.Section != "" }) {
+	if slices.ContainsFunc(s.run.Attempts(), func(a journal.Attempt) bool { return a.Invocation.Section != "" }) {
 		return nil
 	}
-	manager, _ := s.run.Attempt(s.run.Checkpoints[contracts.StageAgenda.Key()].Attempt)
+	manager, _ := s.run.Attempt(s.run.Checkpoint(contracts.StageAgenda.Key()).Attempt)
 	var pages, hosts []string
 	for _, page := range manager.Reply.Consulted {
 		parsed, err := url.Parse(page)

@@ -50,13 +50,12 @@ func (s *stage) stops(in FinishInput) (contracts.Stops, error) {
 	if err != nil {
 		return nil, err
 	}
-	stops := slices.Clone(s.run.Held).Join(in.Stops)
+	stops := s.run.Held.Join(in.Stops)
 	slices.SortStableFunc(stops, func(a, b contracts.Stop) int { return strings.Compare(a.Section, b.Section) })
 	if stops.Has(contracts.StopAwaiting) {
 		// One stop stands for all the waiting tasks, which are listed elsewhere.
 		stops = slices.DeleteFunc(stops, func(stop contracts.Stop) bool { return stop.Reason == contracts.StopAwaiting })
-		waiting := slices.DeleteFunc(slices.Clone(s.run.Attempts), func(a journal.Attempt) bool { return !a.Open() })
-		return stops.Join(contracts.Stopf(contracts.StopAwaiting, "waiting for replies to %s", text.Count(len(waiting), "task"))), nil
+		return stops.Join(contracts.Stopf(contracts.StopAwaiting, "waiting for replies to %s", text.Count(len(s.run.OpenAttempts()), "task"))), nil
 	}
 	if !in.Partial && !s.run.Finished() {
 		stops = stops.Join(report.DeadEnds(s.run, records))

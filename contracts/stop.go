@@ -79,13 +79,14 @@ func (s Stops) Mendable() bool {
 }
 
 // Join adds the causes that s lacks.
-func (s Stops) Join(more Stops) Stops {
-	for _, stop := range more {
-		if !slices.ContainsFunc(s, stop.Equal) {
-			s = append(slices.Clip(s), stop)
+func (s Stops) Join(more Stops) (joined Stops) {
+	alike := map[[2]string]Stops{}
+	for _, stop := range slices.Concat(s, more) {
+		if kind := [2]string{stop.Section, stop.Message}; !slices.ContainsFunc(alike[kind], stop.Equal) {
+			joined, alike[kind] = append(joined, stop), append(alike[kind], stop)
 		}
 	}
-	return s
+	return joined
 }
 
 // Equal reports whether two causes are the same in every field.

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -24,7 +25,8 @@ type Attempt struct {
 	// State is the type of the latest event about it, deletion aside.
 	State      EventType
 	ResponseID string
-	Reply      model.Reply
+	// Reply has its text only until it is accepted or refused. The trace keeps it.
+	Reply model.Reply
 	// USD is the cost, when usage and price are both known.
 	USD     *decimal.Decimal
 	Problem string
@@ -60,23 +62,40 @@ func (a Attempt) Charge() decimal.Decimal {
 	return decimal.Zero
 }
 
-// AttemptsOf returns an invocation's requests in order, with those turned away.
-func (r Run) AttemptsOf(key contracts.Key) []Attempt {
-	var attempts []Attempt
-	for _, attempt := range r.Attempts {
-		if attempt.Invocation == key {
-			attempts = append(attempts, attempt)
+// Attempts returns every request in order. It copies them all, so it is not for work that is done at each call.
+func (r Run) Attempts() []Attempt { return r.attempts.Values() }
+
+// OpenAttempts returns the requests whose outcome is still to come, in order.
+func (r Run) OpenAttempts() []Attempt { return r.open.Values() }
+
+// FirstAttempt returns the earliest request that matches.
+func (r Run) FirstAttempt(matches func(Attempt) bool) (Attempt, bool) {
+	for _, attempt := range r.attempts.Scan {
+		if matches(attempt) {
+			return attempt, true
 		}
 	}
-	return attempts
+	return Attempt{}, false
 }
+
+// AttemptsOf returns an invocation's requests in order, with those turned away.
+func (r Run) AttemptsOf(key contracts.Key) []Attempt { return r.attemptsNamed(key.String()) }
 
 // Attempt finds an attempt by its id.
 func (r Run) Attempt(id string) (Attempt, bool) {
-	if i := r.attemptIndex(id); i >= 0 {
-		return r.Attempts[i], true
+	if named := r.attemptsNamed(id); len(named) > 0 {
+		return named[0], true
 	}
 	return Attempt{}, false
+}
+
+func (r Run) attemptsNamed(name string) (attempts []Attempt) {
+	seqs, _ := r.seqs.Get(name)
+	for _, seq := range seqs {
+		attempt, _ := r.attempts.Get(seq)
+		attempts = append(attempts, attempt)
+	}
+	return attempts
 }
 
 // Used is how many attempts an invocation has used up.
@@ -92,11 +111,10 @@ func (r Run) Stuck() bool {
 }
 
 // exhausted lists the unfinished invocations that have no attempt left.
-func (r Run) exhausted() []contracts.Key {
-	var keys []contracts.Key
-	for _, attempt := range r.Attempts {
+func (r Run) exhausted() (keys []contracts.Key) {
+	for _, attempt := range r.attempts.Scan {
 		key := attempt.Invocation
-		if !r.Done(key) && !slices.Contains(keys, key) && r.Used(key) >= attempt.Allowed+r.Granted[key] {
+		if !r.Done(key) && r.AttemptsOf(key)[0].ID == attempt.ID && r.Used(key) >= attempt.Allowed+r.Granted[key] {
 			keys = append(keys, key)
 		}
 	}
@@ -105,54 +123,62 @@ func (r Run) exhausted() []contracts.Key {
 
 // ModelOf returns the model whose reply an invocation accepted, or "" if code alone made its output.
 func (r Run) ModelOf(key contracts.Key) string {
-	attempt, _ := r.Attempt(r.Checkpoints[key].Attempt)
+	attempt, _ := r.Attempt(r.Checkpoint(key).Attempt)
 	return attempt.Model
 }
 
 // SearchTokens is the most input that one hosted search has used, in this run or
 // its batch. It reports false until some call that could search has been answered.
 func (r Run) SearchTokens() (most int, known bool) {
-	most, known = r.searchTokens, r.searchTokens > 0
-	for _, attempt := range r.Attempts {
-		if usage := attempt.Reply.Usage; attempt.Search && usage != nil && !attempt.Reply.Passing {
-			most, known = max(most, (int(usage.InputTokens)-attempt.InputTokens)/max(int(usage.WebSearches), 1)), true
-		}
-	}
-	return most, known
+	return r.searchTokens, r.searched || r.searchTokens > 0
 }
 
 // Spend returns the charges of ended attempts, and the reservations of open ones.
-func (r Run) Spend() (spent, reserved decimal.Decimal) {
-	for _, attempt := range r.Attempts {
-		if attempt.Open() {
-			reserved = reserved.Add(attempt.Charge())
-		} else {
-			spent = spent.Add(attempt.Charge())
-		}
-	}
-	return spent, reserved
-}
+func (r Run) Spend() (spent, reserved decimal.Decimal) { return r.spent, r.reserved }
 
-func (r Run) attemptIndex(id string) int {
-	return slices.IndexFunc(r.Attempts, func(a Attempt) bool { return a.ID == id })
+// file saves an attempt as it now stands, and moves its charge to the sum that it now belongs in.
+func (r *Run) file(attempt Attempt) {
+	if !attempt.Live() || r.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
+		attempt.Reply.Text = ""
+	}
+	if earlier, ok := r.attempts.Set(attempt.Seq, attempt); ok && earlier.Open() {
+		r.open.Delete(attempt.Seq)
+		r.reserved = r.reserved.Sub(earlier.Charge())
+	} else if ok {
+		r.spent = r.spent.Sub(earlier.Charge())
+	}
+	if attempt.Open() {
+		r.open.Set(attempt.Seq, attempt)
+		r.reserved = r.reserved.Add(attempt.Charge())
+	} else {
+		r.spent = r.spent.Add(attempt.Charge())
+	}
+	if usage := attempt.Reply.Usage; attempt.Search && usage != nil && !attempt.Reply.Passing {
+		r.searchTokens, r.searched = max(r.searchTokens, (int(usage.InputTokens)-attempt.InputTokens)/max(int(usage.WebSearches), 1)), true
+	}
+	r.Refused = r.Refused || !attempt.Counts()
 }
 
 func (r *Run) applyToAttempt(event Event) error {
-	i := r.attemptIndex(event.Attempt)
-	if event.Type == AttemptStarted && event.Order != nil && i < 0 {
-		r.Attempts = append(r.Attempts, Attempt{
+	attempt, started := r.Attempt(event.Attempt)
+	if event.Type == AttemptStarted && event.Order != nil && !started {
+		for _, name := range []string{event.Attempt, event.Invocation.String()} {
+			seqs, _ := r.seqs.Get(name)
+			r.seqs.Set(name, append(slices.Clip(seqs), event.Seq))
+		}
+		r.file(Attempt{
 			Order: *event.Order, ID: event.Attempt, Invocation: event.Invocation,
 			Seq: event.Seq, Session: r.Session, StartedAt: event.At, State: AttemptStarted, Probe: r.Doubt || r.Failing,
 		})
 		return nil
 	}
-	if i < 0 {
+	if !started {
 		return fmt.Errorf("a %s event names no started attempt", event.Type)
 	}
-	attempt := &r.Attempts[i]
 	switch {
 	case event.Type == ResponseDeleted:
 		attempt.Deleted = true
+		r.file(attempt)
 		return nil
 	case event.Type == AttemptSubmitted && attempt.State == AttemptStarted:
 	case event.Type == AttemptFinished && attempt.Open() && event.Reply != nil:
@@ -167,10 +193,8 @@ func (r *Run) applyToAttempt(event Event) error {
 		// A request lost with its process says nothing of the provider, and asks for no back-off.
 		r.Doubt = event.Type == AttemptLost && !event.NotBefore.IsZero()
 	}
-	attempt.State, attempt.Problem = event.Type, event.Problem
-	if event.ResponseID != "" {
-		attempt.ResponseID = event.ResponseID
-	}
+	attempt.State, attempt.Problem, attempt.ResponseID = event.Type, event.Problem, cmp.Or(event.ResponseID, attempt.ResponseID)
+	r.file(attempt)
 	if !event.NotBefore.IsZero() {
 		r.troubleSince = event.At.Add(-r.Trouble(event.At))
 	}

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,12 +14,13 @@ import (
 func (r Run) CheckControls() error {
 	graph := r.Request.Task.Graph()
 	hasCritic := slices.ContainsFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == contracts.StageGaps })
-	for key, checkpoint := range r.Checkpoints {
+	earlier := map[contracts.Key]bool{}
+	for _, key := range r.accepted("", "") { // every name starts with nothing
 		i := slices.IndexFunc(graph, func(rule contracts.StageRule) bool { return rule.Stage == key.Stage })
 		if i < 0 || graph[i].PerSection != (key.Section != "") {
 			return fmt.Errorf("%s is not a stage of this workflow", key)
 		}
-		if !r.inOrder(graph[i], key.Section, checkpoint.Seq) {
+		if !inOrder(graph[i], key.Section, earlier) {
 			return fmt.Errorf("%s was accepted out of order", key)
 		}
 		if hasCritic && key.Pass > r.Request.Depth.Passes() && key.Pass != contracts.FollowUpPass {
@@ -27,21 +29,23 @@ func (r Run) CheckControls() error {
 		if err := r.checkAttempts(key, graph[i]); err != nil {
 			return err
 		}
+		earlier[key.Stage.In(key.Section)], earlier[key.Stage.In(anySection)] = true, true
 	}
 	return nil
 }
 
-func (r Run) inOrder(rule contracts.StageRule, section string, seq int) bool {
+// anySection stands for whichever section has had a stage accepted.
+const anySection = "*"
+
+// inOrder reports whether a section's stage may follow the stages that were accepted earlier.
+func inOrder(rule contracts.StageRule, section string, earlier map[contracts.Key]bool) bool {
 	// Citation ids are assigned once, after the last verification.
-	if ids, ok := r.Checkpoints[contracts.StageLedger.Key()]; ok && rule.Stage == contracts.StageVerify && ids.Seq < seq {
+	if rule.Stage == contracts.StageVerify && earlier[contracts.StageLedger.Key()] {
 		return false
 	}
-	for key, earlier := range r.Checkpoints {
-		if earlier.Seq < seq && slices.Contains(rule.After, key.Stage) && (key.Section == section || key.Section == "" || section == "") {
-			return true
-		}
-	}
-	return len(rule.After) == 0
+	return len(rule.After) == 0 || slices.ContainsFunc(rule.After, func(stage contracts.Stage) bool {
+		return earlier[stage.Key()] || earlier[stage.In(cmp.Or(section, anySection))]
+	})
 }
 
 func (r Run) checkAttempts(key contracts.Key, rule contracts.StageRule) error {
@@ -57,7 +61,7 @@ func (r Run) checkAttempts(key contracts.Key, rule contracts.StageRule) error {
 			return fmt.Errorf("%s was made before any issues were saved for approval", attempt.ID)
 		}
 	}
-	if id := r.Checkpoints[key].Attempt; id != "" {
+	if id := r.Checkpoint(key).Attempt; id != "" {
 		attempt, _ := r.Attempt(id)
 		if attempt.Invocation != key || attempt.State != AttemptFinished || attempt.Reply.Status != model.Completed {
 			return fmt.Errorf("%s was accepted from %s, which did not complete", key, id)

@@ -60,7 +60,7 @@ func (r Run) Costs(now time.Time) Costs {
 		Total:   Total{USD: decimal.NewNullDecimal(decimal.Zero)},
 		ByStage: map[contracts.Stage]Total{}, ByModel: map[string]Total{}, Calls: []CallCost{},
 	}
-	for _, attempt := range r.Attempts {
+	for _, attempt := range r.attempts.Scan {
 		call := attempt.cost()
 		costs.Calls = append(costs.Calls, call)
 		if !attempt.Counts() {
@@ -75,7 +75,7 @@ func (r Run) Costs(now time.Time) Costs {
 		case !call.USD.Valid:
 			costs.warn(fmt.Sprintf("USD is unavailable for %s, which has no price; its tokens are recorded", call.Model))
 		case call.Basis == "reservation" && !attempt.Open() && !attempt.Charge().IsZero():
-			costs.warn(fmt.Sprintf("the cost of %s is unknown, so it counts at its full reservation of %s", attempt.ID, pricing.Format(attempt.Charge())))
+			costs.Warnings = append(costs.Warnings, fmt.Sprintf("the cost of %s is unknown, so it counts at its full reservation of %s", attempt.ID, pricing.Format(attempt.Charge())))
 		}
 	}
 	if costs.Total.USD.Decimal.IsPositive() {

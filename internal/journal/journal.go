@@ -1,12 +1,14 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -30,8 +32,6 @@ type Journal struct {
 	// torn line, and before it a sound line that lacks its line end.
 	offset             int64
 	torn, unterminated bool
-	// stateOffset is what offset was when this journal last wrote the state.
-	stateOffset int64
 }
 
 // Snapshot returns the run as it now stands on disk.
@@ -53,8 +53,12 @@ func (j *Journal) Commit(decide func(Run) ([]Event, error)) error {
 		if err != nil || len(events) == 0 {
 			return err
 		}
+		before := j.offset
 		if err := j.append(events); err != nil {
 			return err
+		}
+		if grewAStep(before, j.offset) {
+			events = nil // all the files are due
 		}
 		return j.writeDerived(events)
 	})
@@ -123,13 +127,28 @@ func (j *Journal) append(events []Event) error {
 
 // catchUp applies whatever has been appended to the trace, by anyone.
 func (j *Journal) catchUp() error {
-	data, err := readFrom(j.Base.Trace(), j.offset)
+	trace, err := os.Open(j.Base.Trace())
 	if err != nil {
 		return err
 	}
+	defer trace.Close()
+	size, err := trace.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	if size < j.offset {
+		return refuse(j.Base.Trace(), "the trace was truncated while the run was going")
+	}
 	j.torn = false
-	for line := range bytes.Lines(data) {
-		whole := bytes.HasSuffix(line, []byte("\n"))
+	for lines := bufio.NewReader(io.NewSectionReader(trace, j.offset, size-j.offset)); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if len(line) == 0 {
+			return nil
+		}
+		whole := err == nil
 		if content := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(content) > 0 {
 			err := j.run.extend(content)
 			if err != nil && !whole {
@@ -143,7 +162,6 @@ func (j *Journal) catchUp() error {
 		}
 		j.offset, j.unterminated = j.offset+int64(len(line)), !whole
 	}
-	return nil
 }
 
 func (r *Run) extend(line []byte) error {
@@ -166,23 +184,8 @@ func (r *Run) extend(line []byte) error {
 	return nil
 }
 
-func readFrom(path string, offset int64) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	size, err := f.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, err
-	}
-	if size < offset {
-		return nil, &RefusalError{File: path, Reason: "the trace was truncated while the run was going"}
-	}
-	return io.ReadAll(io.NewSectionReader(f, offset, size-offset))
-}
-
-// writeDerived brings up to date the files that events changed; nil means all.
+// writeDerived brings up to date the files that events changed; nil means all. The costs and the
+// state repeat the whole run, so a large run that is at work leaves them until [grewAStep].
 func (j *Journal) writeDerived(events []Event) error {
 	changed := func(types ...EventType) bool {
 		return events == nil || slices.ContainsFunc(events, func(e Event) bool { return slices.Contains(types, e.Type) })
@@ -190,25 +193,28 @@ func (j *Journal) writeDerived(events []Event) error {
 	if err := writeJSON(j.Base.Closure(), j.closure()); err != nil {
 		return err
 	}
-	if changed(SessionStarted, AttemptStarted, AttemptTurnedAway, AttemptLost, AttemptFinished, AttemptRejected, AttemptReturned, Stopped, Published) {
+	turned, small := changed(SessionStarted, Stopped, Published), j.offset < smallTrace
+	if turned || (small || len(j.run.Stops) > 0) && changed(AttemptStarted, AttemptTurnedAway, AttemptLost, AttemptFinished, AttemptRejected, AttemptReturned) {
 		if err := writeJSON(j.Base.Costs(), j.run.Costs(time.Now())); err != nil {
 			return err
 		}
 	}
 	// The state is last, so a run that it calls finished has every file current.
-	if changed(SessionStarted, Stopped, Published) || changed(Checkpointed) && j.stateIsDue() {
-		j.stateOffset = j.offset
-		return writeJSON(j.Base.State(), j.state())
+	if turned || small && changed(Checkpointed) {
+		return disk.WriteWith(j.Base.State(), j.writeState)
 	}
 	return nil
 }
 
-// stateIsDue reports whether a new output is worth rewriting the state for. The state repeats
-// every output, so rewriting a large one each time would take time that grows with its square.
-func (j *Journal) stateIsDue() bool {
-	const smallTrace = 256 << 10
-	return j.offset < smallTrace || j.offset > j.stateOffset+j.stateOffset/4
+// grewAStep reports whether a large trace has passed one of a series of sizes, each a quarter above the last.
+// Whichever process takes it past one rewrites the derived files, so all that rewriting grows in step with the trace.
+func grewAStep(before, after int64) bool {
+	step := func(size int64) int { return int(math.Log(float64(max(size, smallTrace))) / math.Log(1.25)) }
+	return step(after) > step(before)
 }
+
+// smallTrace is the size below which every commit rewrites what it changes.
+const smallTrace = 256 << 10
 
 func writeJSON[T any](path string, value T) error {
 	data, err := json.MarshalIndent(value, "", "  ")

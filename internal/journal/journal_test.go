@@ -1,6 +1,7 @@
 package journal_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -119,8 +120,8 @@ func TestWhatACrashOrACopyLeavesIsAccepted(t *testing.T) {
 		if err == nil {
 			err = journal.Accept(reopened, keyOf("S01/research"), "more")
 		}
-		if run, readErr := journal.Read(j.Base); err != nil || readErr != nil || len(run.Checkpoints) != 3 {
-			t.Errorf("%s: %d checkpoints, %v, %v", name, len(run.Checkpoints), err, readErr)
+		if run, readErr := journal.Read(j.Base); err != nil || readErr != nil || run.Frontier.Events != 3 {
+			t.Errorf("%s: %d events, %v, %v", name, run.Frontier.Events, err, readErr)
 		}
 	}
 }
@@ -137,8 +138,8 @@ func TestWritersShareOneChainAndTheFirstOutputWins(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	if run := must(journal.Read(base)); run.Frontier.Events != 10 || len(run.Checkpoints) != 10 {
-		t.Errorf("%d events, %d checkpoints; want 10 of each", run.Frontier.Events, len(run.Checkpoints))
+	if run := must(journal.Read(base)); run.Frontier.Events != 10 || len(run.Keys(contracts.StageGround)) != 10 {
+		t.Errorf("%d events, %d checkpoints; want 10 of each", run.Frontier.Events, len(run.Keys(contracts.StageGround)))
 	}
 }
 
@@ -186,4 +187,31 @@ func FuzzTrace(f *testing.F) {
 			t.Errorf("frontier = %v, want %v", run.Frontier, want)
 		}
 	})
+}
+
+func TestASnapshotStaysAsItWasTaken(t *testing.T) {
+	j, key := newJournal(t, "plan"), keyOf("S01/research")
+	must(0, j.Record(journal.Event{Type: journal.AttemptStarted, Invocation: key, Attempt: "S01/research#1", Order: &journal.Order{Allowed: 1}}))
+	before := must(j.Snapshot())
+	must(0, j.Record(
+		journal.Event{Type: journal.AttemptLost, Attempt: "S01/research#1"},
+		journal.Event{Type: journal.SessionStarted, RetryFailed: true},
+		journal.Event{Type: journal.AttemptStarted, Invocation: key, Attempt: "S01/research#2", Order: &journal.Order{}},
+	))
+	must(0, journal.Accept(j, key, "output"))
+	if attempts := before.AttemptsOf(key); len(attempts) != 1 || !attempts[0].Open() || before.Done(key) || before.Granted[key] != 0 {
+		t.Errorf("the earlier snapshot has %+v, done: %t, granted: %d", attempts, before.Done(key), before.Granted[key])
+	}
+	if after := must(j.Snapshot()); len(after.Attempts()) != 2 || len(after.OpenAttempts()) != 1 || !after.Done(key) || after.Granted[key] != 1 {
+		t.Errorf("the later snapshot has %+v, done: %t, granted: %d", after.Attempts(), after.Done(key), after.Granted[key])
+	}
+}
+
+func TestTheStateIsIndentedJSON(t *testing.T) {
+	j := newJournal(t, "plan")
+	must(0, journal.Accept(j, keyOf("agenda"), map[string][]int{"a<b": {1, 2}}))
+	state := must(os.ReadFile(j.Base.State()))
+	if want := string(must(json.MarshalIndent(json.RawMessage(state), "", "  "))) + "\n"; string(state) != want {
+		t.Errorf("state = %s, want %s", state, want)
+	}
 }

@@ -46,12 +46,22 @@ func (b Base) Busy() bool {
 // Hold waits until the caller is the only one working on an invocation. Whoever
 // holds it and finds a request without an id knows that its sender is dead.
 func (j *Journal) Hold(ctx context.Context, key contracts.Key) (release func(), err error) {
-	return j.Base.lock(ctx, lockName(key))
+	unlock, err := j.Base.lock(ctx, lockName(key))
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		unlock()
+		// Nobody works on an invocation that is done, so its lock need keep nobody out.
+		if run, err := j.Snapshot(); err == nil && run.Done(key) {
+			_ = os.Remove(filepath.Join(j.Base.locks(), lockName(key))) // what stays goes when the run ends
+		}
+	}, nil
 }
 
 // TryHold is Hold without the wait: it fails with [ErrBusy].
 func (j *Journal) TryHold(key contracts.Key) (release func(), err error) {
-	return j.Base.tryLock(lockName(key))
+	return j.Base.acquire(lockName(key), (*flock.Flock).TryLock)
 }
 
 // Repair rewrites the derived files, which a crash may have left behind the
@@ -76,10 +86,6 @@ func (b Base) lock(ctx context.Context, name string) (func(), error) {
 	return b.acquire(name, func(f *flock.Flock) (bool, error) { return f.TryLockContext(ctx, 5*time.Millisecond) })
 }
 
-func (b Base) tryLock(name string) (func(), error) {
-	return b.acquire(name, (*flock.Flock).TryLock)
-}
-
 func (b Base) acquire(name string, try func(*flock.Flock) (bool, error)) (func(), error) {
 	const mostTries = 10
 	for tries := 1; ; tries++ {
@@ -94,7 +100,7 @@ func (b Base) acquire(name string, try func(*flock.Flock) (bool, error)) (func()
 		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && tries < mostTries:
-			// The run has just ended, and taken its locks with it.
+			// The run or the invocation has just ended, and taken the lock with it.
 		case err != nil:
 			return nil, err
 		case !locked:

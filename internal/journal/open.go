@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/btree"
+
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
@@ -123,7 +125,9 @@ func readState(path string) (stateFile, Run, error) {
 func (state stateFile) begin(path string) (Run, error) {
 	run := Run{
 		ID: state.RunID, Graph: max(state.GraphVersion, 1), CreatedAt: state.CreatedAt, Cap: state.Cap, Frontier: Frontier{Hash: state.ConfigDigest},
-		Granted: map[contracts.Key]int{}, Checkpoints: map[contracts.Key]Checkpoint{},
+		Granted: map[contracts.Key]int{},
+		// A change to a tree copies whole nodes, and an attempt is large.
+		attempts: *btree.NewMap[int, Attempt](4), open: *btree.NewMap[int, Attempt](4),
 	}
 	err := errors.Join(json.Unmarshal(state.Request, &run.Request), json.Unmarshal(state.Profile, &run.Profile))
 	switch {
@@ -178,7 +182,7 @@ func (j *Journal) checkFrontier(file string, frontier Frontier) error {
 
 func (j *Journal) checkStages(state stateFile) error {
 	for key, output := range state.Stages {
-		if compact(output) != string(j.run.Checkpoints[j.run.migrate(key)].Output) {
+		if compact(output) != string(j.run.Checkpoint(j.run.migrate(key)).Output) {
 			return refuse(j.Base.State(), "the output of %s was edited: it is not the one in the trace", key)
 		}
 	}
@@ -195,10 +199,11 @@ func readJSON[T any](path string, target *T) error {
 	if err != nil {
 		return refuse(path, "%v", err)
 	}
+	data = []byte(content)
 	var version struct {
 		FormatVersion int `json:"format_version"`
 	}
-	switch err := json.Unmarshal([]byte(content), &version); {
+	switch err := json.Unmarshal(data, &version); {
 	case err != nil:
 		return refuse(path, "it is not valid JSON: %v", err)
 	case version.FormatVersion > FormatVersion:
@@ -206,7 +211,7 @@ func readJSON[T any](path string, target *T) error {
 	case version.FormatVersion < 1:
 		return refuse(path, "it has no format version, so this program did not write it")
 	}
-	if err := json.Unmarshal([]byte(content), target); err != nil {
+	if err := json.Unmarshal(data, target); err != nil {
 		return refuse(path, "it cannot be read: %v", err)
 	}
 	return nil

@@ -5,7 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/shopspring/decimal"
+	"github.com/tidwall/btree"
 
 	"compendium/contracts"
 	"compendium/pricing"
@@ -26,13 +30,11 @@ type Run struct {
 	// RetryFailed reports that the session may buy again what has failed.
 	RetryFailed bool
 	Cap         pricing.Cap
-	Attempts    []Attempt
 	// Granted counts each invocation's extra attempts.
-	Granted     map[contracts.Key]int
-	Checkpoints map[contracts.Key]Checkpoint
+	Granted map[contracts.Key]int
 	// Stops is set once the session has stopped. No new call is then started.
 	Stops contracts.Stops
-	// Held is why single stages of the session have stopped.
+	// Held is why single stages of the session have stopped, with any repeats.
 	Held contracts.Stops
 	// Issues are the latest requests for a paid follow-up. They outlast the session.
 	Issues contracts.Stops
@@ -42,8 +44,19 @@ type Run struct {
 	// PublishedIn is the session that last published.
 	PublishedIn int
 
-	// searchTokens is the most that a search has used in the other runs of a batch.
+	// What grows with the run is in trees, whose copies share whatever has not changed.
+	// An attempt is filed under its Seq.
+	attempts, open btree.Map[int, Attempt]
+	// seqs lists the attempts that go by an attempt's id, or by an invocation's name.
+	seqs            btree.Map[string, []int]
+	checkpoints     btree.Map[string, *Checkpoint]
+	spent, reserved decimal.Decimal
+
+	// searchTokens is the most that a search has used in this run or its batch, and searched that one has been seen.
 	searchTokens int
+	searched     bool
+	// Refused reports that some request has been turned away or returned.
+	Refused bool
 	// Failing reports that the provider gave up on a call that it had begun, and has finished none since.
 	Failing bool
 	// Doubt reports that a request got no clear answer, and none has got through since.
@@ -55,6 +68,7 @@ type Run struct {
 
 // Checkpoint is a stage's accepted output.
 type Checkpoint struct {
+	Key contracts.Key
 	Seq int
 	At  time.Time
 	// Attempt is empty if code alone made the output.
@@ -62,30 +76,44 @@ type Checkpoint struct {
 	Output  json.RawMessage
 }
 
+// checkpointName sorts the checkpoints of a stage together, and within it those of a section.
+func checkpointName(key contracts.Key) string {
+	return fmt.Sprintf("%s\n%s\n%d.%d", key.Stage, key.Section, key.Pass, key.Round)
+}
+
+// Checkpoint returns an invocation's accepted output, which is empty if there is none.
+func (r Run) Checkpoint(key contracts.Key) Checkpoint {
+	if checkpoint, ok := r.checkpoints.Get(checkpointName(key)); ok {
+		return *checkpoint
+	}
+	return Checkpoint{}
+}
+
 // Done reports whether an invocation has an accepted output.
-func (r Run) Done(key contracts.Key) bool {
-	_, ok := r.Checkpoints[key]
-	return ok
+func (r Run) Done(key contracts.Key) bool { return r.Checkpoint(key).Seq > 0 }
+
+// accepted returns the invocations whose checkpoint's name starts with one of the stages and then rest, in the order of their acceptance.
+func (r Run) accepted(rest string, stages ...contracts.Stage) []contracts.Key {
+	var found btree.Map[int, contracts.Key]
+	for _, stage := range stages {
+		prefix := string(stage) + rest
+		r.checkpoints.Ascend(prefix, func(name string, checkpoint *Checkpoint) (goOn bool) {
+			if goOn = strings.HasPrefix(name, prefix); goOn {
+				found.Set(checkpoint.Seq, checkpoint.Key)
+			}
+			return goOn
+		})
+	}
+	return found.Values()
 }
 
 // Keys returns the accepted invocations of some stages, in the order of their acceptance.
-func (r Run) Keys(stages ...contracts.Stage) []contracts.Key {
-	var keys []contracts.Key
-	for key := range r.Checkpoints {
-		if slices.Contains(stages, key.Stage) {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, func(a, b contracts.Key) int { return r.Checkpoints[a].Seq - r.Checkpoints[b].Seq })
-	return keys
-}
+func (r Run) Keys(stages ...contracts.Stage) []contracts.Key { return r.accepted("\n", stages...) }
 
 // Latest returns the last invocation that a section has had accepted among some stages.
 func (r Run) Latest(section string, stages ...contracts.Stage) (contracts.Key, bool) {
-	for _, key := range slices.Backward(r.Keys(stages...)) {
-		if key.Section == section {
-			return key, true
-		}
+	if keys := r.accepted("\n"+section+"\n", stages...); len(keys) > 0 {
+		return keys[len(keys)-1], true
 	}
 	return contracts.Key{}, false
 }
@@ -96,8 +124,8 @@ func (r Run) Finished() bool { return r.Published != nil && !r.Published.Draft }
 // Output decodes the accepted output of an invocation.
 func Output[T any](run Run, key contracts.Key) (T, error) {
 	var output T
-	checkpoint, ok := run.Checkpoints[key]
-	if !ok {
+	checkpoint := run.Checkpoint(key)
+	if checkpoint.Seq == 0 {
 		return output, fmt.Errorf("stage %s has not finished", key)
 	}
 	if err := json.Unmarshal(checkpoint.Output, &output); err != nil {
@@ -106,10 +134,11 @@ func Output[T any](run Run, key contracts.Key) (T, error) {
 	return output, nil
 }
 
-func (r Run) clone() Run {
-	r.Attempts = slices.Clone(r.Attempts)
-	r.Granted, r.Checkpoints = maps.Clone(r.Granted), maps.Clone(r.Checkpoints)
-	return r
+// clone returns a copy that later events leave as it is. It takes the same time for a run of any size.
+func (r *Run) clone() Run {
+	c := *r
+	c.attempts, c.open, c.seqs, c.checkpoints = *r.attempts.Copy(), *r.open.Copy(), *r.seqs.Copy(), *r.checkpoints.Copy()
+	return c
 }
 
 func (r *Run) apply(event Event) error {
@@ -120,9 +149,12 @@ func (r *Run) apply(event Event) error {
 		if r.Done(event.Invocation) {
 			return fmt.Errorf("%s is accepted twice", event.Invocation)
 		}
-		r.Checkpoints[event.Invocation] = Checkpoint{Seq: event.Seq, At: event.At, Attempt: event.Attempt, Output: event.Output}
+		r.checkpoints.Set(checkpointName(event.Invocation), &Checkpoint{Key: event.Invocation, Seq: event.Seq, At: event.At, Attempt: event.Attempt, Output: event.Output})
+		if attempt, ok := r.Attempt(event.Attempt); ok {
+			r.file(attempt)
+		}
 	case StageStopped:
-		r.Held = r.Held.Join(event.Stops)
+		r.Held = append(r.Held, event.Stops...)
 	case Stopped:
 		r.stop(event)
 	case Published:
@@ -141,8 +173,9 @@ func (r *Run) startSession(event Event) {
 	if event.Profile != nil {
 		r.Profile = *event.Profile
 	}
-	for _, key := range r.exhausted() {
-		if event.RetryFailed {
+	if event.RetryFailed {
+		r.Granted = maps.Clone(r.Granted) // earlier snapshots share it
+		for _, key := range r.exhausted() {
 			r.Granted[key]++
 		}
 	}

@@ -1,10 +1,12 @@
 package journal
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
 	"time"
 
 	"compendium/contracts"
@@ -72,20 +74,33 @@ func (j *Journal) closure() closureFile {
 	return closureFile{identity: j.header.identity, Frontier: j.run.Frontier}
 }
 
-func (j *Journal) state() stateFile {
+// writeState writes the stages one at a time, since together they can be very large.
+func (j *Journal) writeState(w io.Writer) error {
 	run := j.run
 	state := stateFile{
 		header: j.header, Status: StatusStarted, Cap: run.Cap, Frontier: run.Frontier,
 		Stops: run.Stops, Issues: run.Issues, Published: run.Published,
-		Stages: make(map[contracts.Key]json.RawMessage, len(run.Checkpoints)),
-	}
-	for key, checkpoint := range run.Checkpoints {
-		state.Stages[key] = checkpoint.Output
 	}
 	if run.Finished() {
 		state.Status = StatusFinished
 	} else if len(run.Stops) > 0 {
 		state.Status = StatusStopped
 	}
-	return state
+	head, err := json.MarshalIndent(state, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	fmt.Fprintf(out, "%s{", bytes.TrimSuffix(head, []byte("null\n}")))
+	separator := ""
+	for _, checkpoint := range run.checkpoints.Scan {
+		member, err := json.MarshalIndent(map[contracts.Key]json.RawMessage{checkpoint.Key: checkpoint.Output}, "  ", "  ")
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s%s", separator, member[len("{"):len(member)-len("\n  }")])
+		separator = ","
+	}
+	fmt.Fprint(out, "\n  }\n}\n")
+	return out.Flush()
 }

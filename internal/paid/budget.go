@@ -32,7 +32,7 @@ func Affordable(run journal.Run, researcher contracts.Agent, wanted, sections in
 	}
 	catalog := Catalog(run.Profile)
 	research, check := catalog.Usual(run.Profile, researcher), catalog.Usual(run.Profile, contracts.Verifier)
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.Attempts() {
 		switch {
 		case attempt.USD == nil:
 		case attempt.Agent == researcher.Name:

@@ -173,7 +173,7 @@ func (c *Caller) Tidy(ctx context.Context) (remaining int, err error) {
 		return 0, err
 	}
 	client, connectErr := c.open(run)
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.Attempts() {
 		if !attempt.Stored() {
 			continue
 		}

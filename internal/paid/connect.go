@@ -2,7 +2,6 @@ package paid
 
 import (
 	"fmt"
-	"slices"
 
 	"compendium/contracts"
 	"compendium/internal/journal"
@@ -27,10 +26,9 @@ func Connect(env profile.Environment, run journal.Run) (model.Connection, error)
 	}
 	// A forgotten variable must not send a private run to another company.
 	host := connection.Host()
-	if i := slices.IndexFunc(run.Attempts, func(a journal.Attempt) bool {
-		return a.Counts() && a.Invocation.Stage != contracts.StageSearch && a.Host != host
-	}); i >= 0 {
-		return connection, fmt.Errorf("the run's calls went to %s, and profile %s now points at %s; set its endpoint as it was", run.Attempts[i].Host, run.Profile.Name, host)
+	first, called := run.FirstAttempt(func(a journal.Attempt) bool { return a.Counts() && a.Invocation.Stage != contracts.StageSearch })
+	if called && first.Host != host {
+		return connection, fmt.Errorf("the run's calls went to %s, and profile %s now points at %s; set its endpoint as it was", first.Host, run.Profile.Name, host)
 	}
 	saved := run.Profile
 	saved.Endpoint, saved.Search.URL = connection.Endpoint, connection.Search.URL

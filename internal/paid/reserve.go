@@ -72,10 +72,10 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 		return errCrowded
 	case time.Now().Before(run.NotBefore):
 		return errBackingOff
-	case run.Doubt && slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.State == journal.AttemptStarted }):
+	case run.Doubt && slices.ContainsFunc(run.OpenAttempts(), func(a journal.Attempt) bool { return a.State == journal.AttemptStarted }):
 		// Each request that is lost costs its reservation, so one goes ahead of the rest.
 		return errCrowded
-	case run.Failing && slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Open() && a.Probe }):
+	case run.Failing && slices.ContainsFunc(run.OpenAttempts(), func(a journal.Attempt) bool { return a.Probe }):
 		return errCrowded
 	case crowdsContext(run, order):
 		return errCrowded
@@ -85,14 +85,12 @@ func (c *Caller) admit(run journal.Run, key contracts.Key, order journal.Order) 
 
 // crowdsContext reports whether an order must wait for room in a context that its server shares among calls.
 func crowdsContext(run journal.Run, order journal.Order) bool {
-	held, turnedAway := 0, false
-	for _, attempt := range run.Attempts {
-		if turnedAway = turnedAway || !attempt.Counts(); attempt.Open() {
-			held += attempt.InputTokens + attempt.OutputTokens
-		}
+	held := 0
+	for _, attempt := range run.OpenAttempts() {
+		held += attempt.InputTokens + attempt.OutputTokens
 	}
 	// A server of the user's own that turns a call away is most likely full.
-	shared := run.Profile.Limits.SharedContext || turnedAway && profile.OwnHardware(run.Profile)
+	shared := run.Profile.Limits.SharedContext || run.Refused && profile.OwnHardware(run.Profile)
 	return shared && held > 0 && held+order.InputTokens+order.OutputTokens > run.Profile.Limits.ContextTokens
 }
 
@@ -107,10 +105,7 @@ func (c *Caller) backOff(ctx context.Context, run journal.Run) error {
 // queue waits for a reservation to end. One that nobody is attending to, as
 // after a crash, would never end, so the waiter collects it.
 func (c *Caller) queue(ctx context.Context, run journal.Run) error {
-	for _, attempt := range run.Attempts {
-		if !attempt.Open() {
-			continue
-		}
+	for _, attempt := range run.OpenAttempts() {
 		release, err := c.Journal.TryHold(attempt.Invocation)
 		if errors.Is(err, journal.ErrBusy) {
 			continue

@@ -115,7 +115,7 @@ func (c *Caller) buySearch(ctx context.Context, run journal.Run, key contracts.K
 		event.Type = journal.AttemptTurnedAway
 	}
 	// One lost reply is asked for again. After a second, the service is more likely down than unlucky.
-	again := known && failure.Kind == find.Uncertain && !slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool {
+	again := known && failure.Kind == find.Uncertain && !slices.ContainsFunc(run.Attempts(), func(a journal.Attempt) bool {
 		return a.Invocation.Stage == contracts.StageSearch && a.State == journal.AttemptLost && a.Session == c.Session
 	})
 	if recordErr := c.Journal.Record(event); recordErr != nil || again {

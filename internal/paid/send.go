@@ -104,7 +104,7 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 		event.NotBefore = time.Now().UTC().Add(max(failure.RetryAfter, patience/60))
 		return c.Journal.Record(event)
 	}
-	if failure.Kind == model.Unreachable && !slices.ContainsFunc(run.Attempts, journal.Attempt.Answered) {
+	if _, answered := run.FirstAttempt(journal.Attempt.Answered); failure.Kind == model.Unreachable && !answered {
 		patience = min(patience, firstContactLimit)
 	}
 	wait, stop := nextTry(run.Trouble(time.Now()), patience, failure)

@@ -77,7 +77,7 @@ func Answer(run journal.Run, c *contracts.Compendium, records []Record) *contrac
 
 // SentTokens is, by a high estimate, all that a run has sent to a model.
 func SentTokens(run journal.Run) (tokens int) {
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.Attempts() {
 		if attempt.Counts() {
 			tokens += attempt.InputTokens
 		}

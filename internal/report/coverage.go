@@ -21,8 +21,8 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 	}
 	// A search by words sends nothing, and the traces of some releases do not say what was sent.
 	isRecorded := !run.Profile.Offline()
-	for _, attempt := range run.Attempts {
-		if run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
+	for _, attempt := range run.Attempts() {
+		if run.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
 			shown, whole = append(shown, attempt.Excerpted...), append(whole, attempt.Whole...)
 			isRecorded = isRecorded && (attempt.Invocation.Stage != contracts.StageRead || len(attempt.Excerpted) > 0 || run.Graph > 1 && len(attempt.Sent) == 0)
 		}

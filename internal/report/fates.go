@@ -21,11 +21,11 @@ func Looked(run journal.Run, section string) (searched, read []string) {
 	for _, key := range run.Keys(run.Request.Channels()...) {
 		if key.Section == section {
 			research, _ := journal.Output[contracts.Research[struct{}]](run, key) // one that cannot be decoded has stopped the run
-			attempt, _ := run.Attempt(run.Checkpoints[key].Attempt)
+			attempt, _ := run.Attempt(run.Checkpoint(key).Attempt)
 			searched, read = add(searched, research.Trail.Queries...), add(read, seenIn(attempt, research.Trail.Consulted)...)
 		}
 	}
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.Attempts() {
 		if attempt.Invocation.Section != section || !attempt.Live() {
 			continue
 		}

@@ -109,7 +109,7 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	add(len(scope.ExcludeDomains) > 0, fmt.Sprintf(say.Excluded, strings.Join(scope.ExcludeDomains, ", ")))
 	add(scope.Since != "", fmt.Sprintf(say.Since, scope.Since))
 	add(true, say.Saved)
-	add(slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Unmetered }), say.Agent)
+	add(slices.ContainsFunc(run.Attempts(), func(a journal.Attempt) bool { return a.Unmetered }), say.Agent)
 	if run.Profile.Offline() {
 		add(true, say.Extractive)
 		return append(steps, fmt.Sprintf(say.Quoted, tally.Quoted))
@@ -147,10 +147,10 @@ func NearCap(run journal.Run) bool {
 
 // trials counts the planted items on which a judge gave a verdict, and those that it caught.
 func trials(run journal.Run) (caught, planted int) {
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.Attempts() {
 		if attempt.Problem == checker.ErrFooled.Error() {
 			planted++
-		} else if attempt.HasPlanted() && run.Checkpoints[attempt.Invocation].Attempt == attempt.ID {
+		} else if attempt.HasPlanted() && run.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
 			planted++
 			if marked, _ := journal.Output[marks](run, attempt.Invocation); !marked.Fooled {
 				caught++

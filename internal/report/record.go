@@ -47,7 +47,7 @@ func RecordsBefore(run journal.Run, pass int) ([]Record, error) {
 			}
 		}
 		if run.Done(latest) {
-			record.FollowedUp, record.Verified = latest.Pass == contracts.FollowUpPass, run.Checkpoints[latest].At.Truncate(time.Second)
+			record.FollowedUp, record.Verified = latest.Pass == contracts.FollowUpPass, run.Checkpoint(latest).At.Truncate(time.Second)
 			if record.Dossier, err = journal.Output[contracts.Dossier](run, latest); err != nil {
 				return nil, err
 			}

@@ -9,7 +9,7 @@ import (
 
 func researchStage(run journal.Run) contracts.Stage {
 	begun := func(stage contracts.Stage) bool {
-		return slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool { return a.Invocation.Stage == stage && a.Open() })
+		return slices.ContainsFunc(run.OpenAttempts(), func(a journal.Attempt) bool { return a.Invocation.Stage == stage })
 	}
 	switch {
 	case run.Request.Compile != nil:
@@ -42,8 +42,8 @@ func (r Record) Stage(run journal.Run) contracts.Stage {
 	channels := run.Request.Channels()
 	last, begun := run.Latest(r.ID, append(slices.Clone(channels), contracts.StageGround, contracts.StageVerify, contracts.StageRepair)...)
 	switch {
-	case !begun || slices.ContainsFunc(run.Attempts, func(a journal.Attempt) bool {
-		return a.Open() && a.Invocation.Section == r.ID && slices.Contains(channels, a.Invocation.Stage)
+	case !begun || slices.ContainsFunc(run.OpenAttempts(), func(a journal.Attempt) bool {
+		return a.Invocation.Section == r.ID && slices.Contains(channels, a.Invocation.Stage)
 	}):
 		return contracts.StageResearch
 	case slices.Contains(channels, last.Stage):

@@ -101,7 +101,7 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 		if *caveat == "" && !target.IsEmpty() {
 			first := contracts.StageCheck.In(part)
 			last, _ := run.Latest(part, contracts.StageCheck)
-			target.Checked = stamp("checker", cmp.Or(run.ModelOf(last), run.ModelOf(first)), run.Checkpoints[last].At.Truncate(time.Second))
+			target.Checked = stamp("checker", cmp.Or(run.ModelOf(last), run.ModelOf(first)), run.Checkpoint(last).At.Truncate(time.Second))
 		}
 	}
 	if len(c.Answer.Paragraphs) == 0 {

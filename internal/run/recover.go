@@ -76,7 +76,7 @@ func resume(ctx context.Context, base journal.Base, recovery Recovery, options O
 
 // isDelivered reports whether a run has nothing left to write, or to delete from the provider.
 func isDelivered(base journal.Base, run journal.Run) bool {
-	return run.Finished() && !slices.ContainsFunc(run.Attempts, journal.Attempt.Stored) &&
+	return run.Finished() && !slices.ContainsFunc(run.Attempts(), journal.Attempt.Stored) &&
 		!slices.ContainsFunc(Outputs(base, run.Request), func(path string) bool { return !exists(path) })
 }
 

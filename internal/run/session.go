@@ -121,7 +121,7 @@ func (s *session) run(ctx context.Context, recovery Recovery) (*Outcome, error) 
 	if ended.Stored > 0 {
 		outcome.Warnings = []string{fmt.Sprintf("the provider still stores %d of this run's responses; recover tries again to delete them", ended.Stored)}
 	}
-	if outcome.Stops.Has(contracts.StopNoEvidence) && len(run.Attempts) == 0 && run.Request.Task != contracts.TaskRefresh {
+	if outcome.Stops.Has(contracts.StopNoEvidence) && len(run.Attempts()) == 0 && run.Request.Task != contracts.TaskRefresh {
 		// Nothing was bought, so the name is better left free for another try.
 		outcome.Base = ""
 		return outcome, s.base.Discard()

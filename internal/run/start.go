@@ -168,7 +168,7 @@ func checkNotBegun(l launch, env profile.Environment) error {
 			listed.Profile.Name != chosen.Name || listed.Base.Busy() {
 			continue
 		}
-		if run, err := journal.Read(listed.Base); err == nil && slices.ContainsFunc(run.Attempts, journal.Attempt.Counts) {
+		if run, err := journal.Read(listed.Base); err == nil && slices.ContainsFunc(run.Attempts(), journal.Attempt.Counts) {
 			return fmt.Errorf("%s is an unfinished run of this topic. To continue it:\n  %s\nTo start afresh, and pay again, name the new run with --output NAME",
 				listed.Base.State(), RecoverCommand(listed.Base))
 		}

@@ -135,7 +135,7 @@ func tasksOf(ctx context.Context, base journal.Base, options Options) (tasks []T
 // Waiting returns a run's tasks that have no reply yet.
 func Waiting(base journal.Base, run journal.Run) (tasks []Task) {
 	mailbox := agent.Mailbox(base.Mailbox())
-	for _, attempt := range run.Attempts {
+	for _, attempt := range run.OpenAttempts() {
 		if attempt.State != journal.AttemptSubmitted || !attempt.Unmetered || mailbox.Answered(attempt.ResponseID) {
 			continue
 		}
@@ -150,7 +150,7 @@ func Waiting(base journal.Base, run journal.Run) (tasks []Task) {
 
 // isBehind reports whether a run could go further with the replies that it has.
 func isBehind(base journal.Base, run journal.Run) bool {
-	open := slices.DeleteFunc(slices.Clone(run.Attempts), func(a journal.Attempt) bool { return !a.Live() || run.Done(a.Invocation) })
+	open := slices.DeleteFunc(run.Attempts(), func(a journal.Attempt) bool { return !a.Live() || run.Done(a.Invocation) })
 	return !run.Finished() && (len(run.Stops) == 0 || run.Stops.Has(contracts.StopInterrupted) || len(Waiting(base, run)) < len(open))
 }
 
@@ -188,7 +188,7 @@ func Reply(ctx context.Context, input, id, reply string, options Options) (*Outc
 // deliver puts a reply in a run's mailbox. The attempt is empty if the run has no such task.
 func deliver(base journal.Base, id, reply string) (attempt journal.Attempt, err error) {
 	find := func(run journal.Run) error {
-		for _, candidate := range run.Attempts {
+		for _, candidate := range run.Attempts() {
 			if candidate.Task == id {
 				attempt = candidate
 			}

@@ -58,10 +58,8 @@ func (s *session) watch(ctx context.Context, e *engine.Engine) (stop func()) {
 // waitingFor says why nothing has happened, or is "" while that is nothing unusual.
 func (s *session) waitingFor(ctx context.Context, e *engine.Engine, run journal.Run, silent time.Duration) string {
 	var calls []string
-	for _, attempt := range run.Attempts {
-		if attempt.Open() {
-			calls = append(calls, fmt.Sprintf("the %s (%s, sent %s ago)", attempt.Agent, attempt.ID, time.Since(attempt.StartedAt).Round(time.Second)))
-		}
+	for _, attempt := range run.OpenAttempts() {
+		calls = append(calls, fmt.Sprintf("the %s (%s, sent %s ago)", attempt.Agent, attempt.ID, time.Since(attempt.StartedAt).Round(time.Second)))
 	}
 	if s.TemporalAddress != "" {
 		asking, cancel := context.WithTimeout(ctx, 2*time.Second)

@@ -172,7 +172,7 @@ func duplicate(from, to string, entry fs.DirEntry) error {
 	if err != nil {
 		return err
 	}
-	return writeSynced(to, os.O_CREATE|os.O_EXCL, 0o666, data)
+	return writeSynced(to, os.O_CREATE|os.O_EXCL, 0o666, writing(data))
 }
 
 // syncTree makes a new folder of n files durable. Syncs that run side by side

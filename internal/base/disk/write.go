@@ -6,6 +6,7 @@ package disk
 import (
 	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,7 +17,14 @@ import (
 const tempMarker = ".tmp-"
 
 // WriteFile replaces path with data, keeping the permissions of an existing file.
-func WriteFile(path string, data []byte) (err error) {
+func WriteFile(path string, data []byte) error { return WriteWith(path, writing(data)) }
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error { _, err := w.Write(data); return err }
+}
+
+// WriteWith is [WriteFile] for content that is too large to hold in memory.
+func WriteWith(path string, write func(io.Writer) error) (err error) {
 	temp := tempName(path)
 	defer func() {
 		if err != nil {
@@ -28,7 +36,7 @@ func WriteFile(path string, data []byte) (err error) {
 	if missing == nil {
 		perm = old.Mode().Perm() // from the start, so that private text is never open to others
 	}
-	if err := writeSynced(temp, os.O_CREATE|os.O_EXCL, perm, data); err != nil {
+	if err := writeSynced(temp, os.O_CREATE|os.O_EXCL, perm, write); err != nil {
 		return err
 	}
 	if missing == nil {
@@ -55,7 +63,7 @@ func RemoveAtOnce(dir string) error {
 // Append adds data to the end of an existing file. A crash or a full disk can
 // leave a prefix of data behind, so the file's format must show a torn end.
 func Append(path string, data []byte) error {
-	return writeSynced(path, os.O_APPEND, 0, data)
+	return writeSynced(path, os.O_APPEND, 0, writing(data))
 }
 
 // Rename is [os.Rename], seen by [Intercept].
@@ -102,7 +110,7 @@ func tempName(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+tempMarker+rand.Text()[:8])
 }
 
-func writeSynced(path string, flag int, perm fs.FileMode, data []byte) (err error) {
+func writeSynced(path string, flag int, perm fs.FileMode, write func(io.Writer) error) (err error) {
 	f, err := os.OpenFile(path, os.O_WRONLY|flag, perm)
 	if err != nil {
 		return err
@@ -111,7 +119,7 @@ func writeSynced(path string, flag int, perm fs.FileMode, data []byte) (err erro
 	if err := before(OpWrite, path); err != nil {
 		return err
 	}
-	if _, err := f.Write(data); err != nil {
+	if err := write(f); err != nil {
 		return err
 	}
 	if err := before(OpSync, path); err != nil {

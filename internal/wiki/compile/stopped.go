@@ -49,7 +49,7 @@ func stoppedRuns(ctx context.Context, w *wikistore.Store) (runs []stopped) {
 
 // SavedBy returns the outputs of a run as a compile reads them.
 func SavedBy(run journal.Run) Saved {
-	return func(key contracts.Key) json.RawMessage { return run.Checkpoints[key].Output }
+	return func(key contracts.Key) json.RawMessage { return run.Checkpoint(key).Output }
 }
 
 // isCurrent reports whether the survey read a run's document as the run has it.
