@@ -117,7 +117,8 @@ func (a *Activities) attend(ctx context.Context, ref Run, outcome *Outcome, work
 	activity.GetLogger(ctx).Info("the stage stopped", "reason", stops[0].Reason, "section", stops[0].Section)
 	// A stop's words can quote the user's documents, so they go to the journal and not to Temporal.
 	err = s.journal.Commit(func(run journal.Run) ([]journal.Event, error) {
-		if run.Session != ref.Session {
+		// One waiting task stands for all, or each reply would add a line to the trace for every task that still waits.
+		if run.Session != ref.Session || len(stops) == 1 && stops.Has(contracts.StopAwaiting) && run.Held.Has(contracts.StopAwaiting) {
 			return nil, nil
 		}
 		return []journal.Event{{Type: journal.StageStopped, Stops: stops}}, nil
