@@ -10,8 +10,8 @@ import (
 // Review is a table that has the same questions answered for every document. Each column
 // has a section with its id, and each value's quotes are those of a finding there.
 type Review struct {
-	Columns []Column    `json:"columns"`
-	Rows    []ReviewRow `json:"rows"`
+	Columns []Column    `json:"columns" xml:"column"`
+	Rows    []ReviewRow `json:"rows" xml:"document"`
 }
 
 // ColumnType says how a column's values are written, sorted and counted.
@@ -31,24 +31,24 @@ const (
 
 // Column is one question that is asked of every document.
 type Column struct {
-	ID       string     `json:"id" yaml:"-" jsonschema:"may be empty"`
-	Name     string     `json:"name" yaml:"name" validate:"notblank" jsonschema:"a heading of a few words"`
-	Type     ColumnType `json:"type" yaml:"type" validate:"oneof=text number money date yes_no choice list"`
-	Question string     `json:"question" yaml:"question" validate:"notblank" jsonschema:"what to ask of one document"`
-	Choices  []string   `json:"choices" yaml:"choices,omitempty" jsonschema:"the values that a choice allows; otherwise empty"`
+	ID       string     `json:"id" xml:"id,attr" yaml:"-" jsonschema:"may be empty"`
+	Name     string     `json:"name" xml:"name,attr" yaml:"name" validate:"notblank" jsonschema:"a heading of a few words"`
+	Type     ColumnType `json:"type" xml:"type,attr" yaml:"type" validate:"oneof=text number money date yes_no choice list"`
+	Question string     `json:"question" xml:"question,attr" yaml:"question" validate:"notblank" jsonschema:"what to ask of one document"`
+	Choices  []string   `json:"choices" xml:"choice" yaml:"choices,omitempty" jsonschema:"the values that a choice allows; otherwise empty"`
 }
 
 // ReviewRow is one document, with a cell for each column in order.
 type ReviewRow struct {
 	// Source is the document's URL, as in [Source], and TextHash that of the text that was reviewed.
-	Source   string `json:"source"`
-	Title    string `json:"title,omitempty"`
-	TextHash string `json:"text_hash,omitempty"`
+	Source   string `json:"source" xml:"source,attr"`
+	Title    string `json:"title,omitempty" xml:"title,attr,omitempty"`
+	TextHash string `json:"text_hash,omitempty" xml:"text_hash,attr,omitempty"`
 	// Skipped says why the document could not be read.
-	Skipped string `json:"skipped,omitempty"`
+	Skipped string `json:"skipped,omitempty" xml:"skipped,attr,omitempty"`
 	// Whole reports that a model was shown all of the document.
-	Whole bool   `json:"whole,omitempty"`
-	Cells []Cell `json:"cells"`
+	Whole bool   `json:"whole,omitempty" xml:"whole,attr,omitempty"`
+	Cells []Cell `json:"cells" xml:"cell"`
 }
 
 // CellState is what is known of a cell.
@@ -69,20 +69,20 @@ func (s CellState) Words() string { return strings.ReplaceAll(string(s), "_", " 
 // Cell is what one document says to one column's question.
 type Cell struct {
 	// Column is the column's id.
-	Column string    `json:"column"`
-	State  CellState `json:"state"`
-	Values []Value   `json:"values,omitempty"`
+	Column string    `json:"column" xml:"column,attr"`
+	State  CellState `json:"state" xml:"state,attr"`
+	Values []Value   `json:"values,omitempty" xml:"value"`
 	// Reason says why the cell failed or was not examined, or why it lacks a further value that was proposed.
-	Reason string `json:"reason,omitempty"`
+	Reason string `json:"reason,omitempty" xml:"reason,attr,omitempty"`
 	// Corrected reports that a person wrote the values, or removed them all. It is they who vouch for the state.
-	Corrected bool `json:"corrected,omitempty"`
+	Corrected bool `json:"corrected,omitempty" xml:"corrected,attr,omitempty"`
 }
 
 // Value is one answer, in the form of its column's type.
 type Value struct {
-	Text string `json:"text"`
+	Text string `json:"text" xml:",chardata"`
 	// Finding is the id of the finding that has its quotes. A person's value has none.
-	Finding string `json:"finding_id,omitempty"`
+	Finding string `json:"finding_id,omitempty" xml:"finding,attr,omitempty"`
 }
 
 // ValueSeparator stands between the values of a cell that is written as one text.

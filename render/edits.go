@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/render/internal/model"
 	"compendium/render/internal/seal"
 	"compendium/render/okfreport"
 )
@@ -31,6 +30,6 @@ func HoldsEdits(files Files) bool {
 		return true
 	}
 	c := bundle.Compendium
-	return c.Edited || model.IsCorrected(c.Review) || slices.ContainsFunc(c.Sections, func(s contracts.Section) bool { return s.Edited }) ||
+	return c.Edited || slices.ContainsFunc(c.Sections, func(s contracts.Section) bool { return s.Edited }) ||
 		slices.ContainsFunc(c.Sources, func(s contracts.Source) bool { return s.Edited })
 }

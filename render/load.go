@@ -83,7 +83,7 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 
 // isOtherKind knows the files that lie beside a compendium, or that people take for one.
 func isOtherKind(path string) bool {
-	return slices.Contains([]string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".zip", ".bib"}, strings.ToLower(filepath.Ext(path)))
+	return slices.Contains([]string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".xlsx", ".csv", ".zip", ".bib"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // Suggest ends a message about a wrong path with the compendium that was written
@@ -158,7 +158,7 @@ func (l *Loaded) OKF() (Files, error) {
 // Base is a path without the extension of a format: the base that wrote it.
 func Base(path string) string {
 	path = filepath.Clean(path)
-	for _, extension := range []string{OKF.Path(""), XML.Path(""), ".html", PDF.Path(""), BibTeX.Path(""), CSLJSON.Path("")} {
+	for _, extension := range []string{OKF.Path(""), XML.Path(""), ".html", PDF.Path(""), XLSX.Path(""), CSV.Path(""), BibTeX.Path(""), CSLJSON.Path("")} {
 		if name := filepath.Base(path); len(name) > len(extension) && strings.EqualFold(name[len(name)-len(extension):], extension) {
 			return path[:len(path)-len(extension)]
 		}

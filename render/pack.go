@@ -1,11 +1,6 @@
 package render
 
-import (
-	"archive/zip"
-	"bytes"
-	"maps"
-	"slices"
-)
+import "compendium/render/internal/seal"
 
 // Packed is one format as a single file, to send to somebody.
 type Packed struct {
@@ -23,24 +18,8 @@ func (l *Loaded) Pack(base string, format Format, opts Options) (Packed, error) 
 	case format == HTML:
 		packed.Name, packed.Data = base+".html", out.folder["index.html"]
 	case format == OKF:
-		packed.Data, err = l.zip(packed.Name, out.folder)
+		packed.Data, err = seal.Zip(packed.Name+"/", out.folder, l.Compendium.GeneratedAt)
 		packed.Name += ".zip"
 	}
 	return packed, err
-}
-
-func (l *Loaded) zip(folder string, files Files) ([]byte, error) {
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: folder + "/" + name, Method: zip.Deflate, Modified: l.Compendium.GeneratedAt})
-		if err == nil {
-			_, err = file.Write(files[name])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	err := archive.Close()
-	return data.Bytes(), err
 }

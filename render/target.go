@@ -11,6 +11,7 @@ import (
 	"compendium/render/internal/bibliography"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/seal"
+	"compendium/render/internal/sheets"
 	"compendium/render/internal/site"
 	"compendium/render/okfreport"
 )
@@ -62,8 +63,10 @@ func checkTarget(base string, format Format, opts Options) error {
 
 func isUntouched(format Format, file []byte) bool {
 	switch format {
-	case PDF, BibTeX:
+	case PDF, XLSX, BibTeX:
 		return seal.PercentSigned(file)
+	case CSV:
+		return sheets.UntouchedCSV(file)
 	case CSLJSON:
 		return bibliography.UntouchedCSLJSON(file)
 	}

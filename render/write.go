@@ -12,6 +12,7 @@ import (
 	"compendium/render/internal/bibliography"
 	"compendium/render/internal/display"
 	"compendium/render/internal/pdf"
+	"compendium/render/internal/sheets"
 	"compendium/render/internal/site"
 	"compendium/render/internal/xmlfile"
 	"compendium/render/okfreport"
@@ -75,6 +76,10 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 		out.folder, err = ToHTML(c)
 	case PDF:
 		out.file, out.warnings, err = ToPDF(c, opts)
+	case XLSX:
+		out.file, err = sheets.XLSX(display.New(c, nil))
+	case CSV:
+		out.file, err = sheets.CSV(display.New(c, nil))
 	case BibTeX:
 		out.file = bibliography.BibTeX(c)
 	case CSLJSON:

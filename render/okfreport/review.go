@@ -12,15 +12,15 @@ import (
 	"compendium/render/internal/model"
 )
 
-// A review has a page of its own. People read and correct its table, and comments
-// below that record the rest, so whatever differs from the record is theirs.
+// A review has a page of its own. People read and correct its table, and a comment
+// below that records the rest, so whatever differs from the record is theirs.
 const (
 	tablePage, typeTable              = "table.md", "Compendium Table"
 	headCounts, headTable, headRecord = "Counts", "Table", "Record"
 
 	tableDescription = "The counts, and a row for each document."
 	tableAdvice      = `To correct a cell, type over it. Put a semicolon between values, or write "not stated".`
-	recordAdvice     = "The comments here hold each column and row as it was written. Leave them as they are."
+	recordAdvice     = "A comment here holds the table as it was written. Leave it as it is."
 	correctedMark    = " *(corrected by hand)*"
 	// correctedKey is not among the known keys, so a page that has it still counts as added to after it is rewritten.
 	correctedKey = "has_corrections: true\n"
@@ -28,18 +28,6 @@ const (
 
 // cellMarks are what we add to a cell's text. Formatters change one mark of emphasis to the other.
 var cellMarks = text.Pattern(`\[[^\[\]]*\]\(sections/[^)]*\)|[*_]\((corrected by hand|skipped: .*)\)[*_]`)
-
-// record is one comment: a column, or a row with its cells' fingerprints.
-type record struct {
-	Column       *contracts.Column    `json:"column,omitempty"`
-	Row          *contracts.ReviewRow `json:"row,omitempty"`
-	Fingerprints []string             `json:"fingerprints,omitempty"`
-}
-
-func (r record) String() string {
-	data, _ := json.Marshal(r) // it holds only strings and flags, and ">" is escaped
-	return "<!-- " + string(data) + " -->"
-}
 
 func countLines(r *contracts.Review) (lines []string) {
 	for i, column := range r.Columns {
@@ -49,9 +37,9 @@ func countLines(r *contracts.Review) (lines []string) {
 }
 
 func (e *encoder) table() {
-	header, rows, records := []string{"Document"}, [][]string{}, []string{}
+	header, rows := []string{"Document"}, [][]string{}
 	for _, column := range e.Review.Columns {
-		header, records = append(header, column.Name), append(records, record{Column: &column}.String())
+		header = append(header, column.Name)
 	}
 	for _, row := range e.Review.Rows {
 		name := markdown.EscapeLine(row.Source)
@@ -59,7 +47,6 @@ func (e *encoder) table() {
 			name += " *(skipped: " + markdown.EscapeLine(row.Skipped) + ")*"
 		}
 		rows = append(rows, append([]string{name}, mapped(row.Cells, e.cell)...))
-		records = append(records, record{Row: &row, Fingerprints: mapped(mapped(row.Cells, model.Shown), model.Fingerprint)}.String())
 	}
 	p := &page{}
 	p.heading(1, headCounts)
@@ -67,7 +54,8 @@ func (e *encoder) table() {
 	p.remark(headTable, tableAdvice)
 	p.block(pipeTable(escapeCells(header), rows))
 	p.remark(headRecord, recordAdvice)
-	p.block(strings.Join(records, "\n"))
+	record, _ := json.Marshal(model.Store(e.Review)) // it holds only strings and flags, and ">" is escaped
+	p.block("<!-- " + strings.ReplaceAll(string(record), `{"source":`, "\n"+`{"source":`) + " -->")
 	e.finish(tablePage, p, &frontmatter{Type: typeTable, ID: "review-table", Title: e.Title, Description: tableDescription})
 }
 
@@ -109,28 +97,19 @@ func cellsOf(r *contracts.Review) map[place]*contracts.Cell {
 
 // review reads the table's page. Its lines that are neither ours nor corrections become a note, so the page can always be rewritten.
 func (r *reader) review() *contracts.Review {
-	review, fingerprints, stray := &contracts.Review{}, map[place]string{}, ""
-	for line := range strings.Lines(withoutLines(r.blocks[headRecord], recordAdvice)) {
-		var read record
-		switch err := json.Unmarshal([]byte(strings.Trim(line, "<!-> \n")), &read); {
-		case err == nil && read.Column != nil && review.Rows == nil:
-			review.Columns = append(review.Columns, *read.Column)
-		case err == nil && read.Row != nil && len(read.Row.Cells) == len(review.Columns) && len(read.Fingerprints) == len(review.Columns):
-			review.Rows = append(review.Rows, *read.Row)
-			for i, column := range review.Columns {
-				fingerprints[place{read.Row.Source, column.Name}] = read.Fingerprints[i]
-				model.Correct(&read.Row.Cells[i], model.Shown(read.Row.Cells[i]), read.Fingerprints[i])
-			}
-		case line != "\n":
-			stray += line
-		}
+	var stored model.StoredReview
+	before, record, _ := strings.Cut(r.blocks[headRecord], "<!--")
+	record, after, _ := strings.Cut(record, "-->")
+	if err := json.Unmarshal([]byte(record), &stored); err != nil {
+		r.fail(&Problem{tablePage, 0, "invalid_record", "the comment under # Record cannot be read (" + err.Error() + "): undo what was changed there"})
 	}
+	review, stray := stored.Review(), ""
 	if r.isAsWritten() {
 		return review
 	}
-	ours, cells := append(countLines(review), tableAdvice), cellsOf(review)
+	ours, cells := append(countLines(review), tableAdvice, recordAdvice), cellsOf(review)
 	var header []string
-	for line := range strings.Lines(r.blocks[headCounts] + r.blocks[headTable]) {
+	for line := range strings.Lines(r.blocks[headCounts] + r.blocks[headTable] + before + after) {
 		row := mapped(splitUnescaped(strings.TrimPrefix(strings.TrimSpace(line), "|"), '|'), cellText)
 		isOurs := strings.Trim(line, "|-: \n") == "" || slices.Contains(ours, strings.TrimRight(line, " \n"))
 		if header == nil && strings.HasPrefix(line, "|") {
@@ -140,7 +119,8 @@ func (r *reader) review() *contracts.Review {
 			for i := 1; i < len(row); i++ {
 				if at := (place{row[0], header[i]}); cells[at] == nil {
 					isOurs = isOurs && row[i] == ""
-				} else if model.Correct(cells[at], row[i], fingerprints[at]) {
+				} else if row[i] != model.Shown(*cells[at]) {
+					model.Correct(cells[at], row[i])
 					r.typed[at] = true
 				}
 			}
@@ -164,19 +144,20 @@ func (b *Bundle) keepCorrections(review *contracts.Review) {
 	was, cells, p, lost := b.Compendium.Review, cellsOf(review), b.pages[tablePage], ""
 	for _, row := range was.Rows {
 		for i, cell := range row.Cells {
-			at := place{row.Source, was.Columns[i].Name}
-			if now := cells[at]; cell.Corrected && now == nil {
-				lost += "* " + markdown.EscapeLine(at.source+", "+at.column+": "+model.Shown(cell)) + "\n"
-			} else if cell.Corrected && (!now.Corrected || b.typed[at]) {
-				now.State, now.Values, now.Reason, now.Corrected = cell.State, cell.Values, "", true
+			if !cell.Corrected {
+				continue
 			}
+			at := place{row.Source, was.Columns[i].Name}
+			if now := cells[at]; now == nil {
+				lost += "* " + markdown.EscapeLine(at.source+", "+at.column+": "+model.Shown(cell)) + "\n"
+			} else if !now.Corrected || b.typed[at] {
+				*now = contracts.Cell{Column: now.Column, State: cell.State, Values: cell.Values, Corrected: true}
+			}
+			p.keys = strings.ReplaceAll(p.keys, correctedKey, "") + correctedKey
 		}
 	}
 	if lost != "" {
 		p.notes += "\n# Corrections Without a Cell\n\n" + lost
-	}
-	if model.IsCorrected(review) && !strings.Contains(p.keys, correctedKey) {
-		p.keys += correctedKey
 	}
 	b.pages[tablePage] = p
 }

@@ -24,7 +24,7 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 	source.Must(t, os.CopyFS(filepath.Join(root, "shelf"), os.DirFS(samples+"library-1")))
 	source.Must(t, os.CopyFS(filepath.Join(root, "out/r.okf"), os.DirFS(samples+"okf-1")))
 	report := get(render.Load(samples + "okf-1"))(t)
-	get(render.Write(report.Compendium, filepath.Join(root, "out/r"), []render.Format{render.HTML, render.PDF}, render.Options{}))(t)
+	get(render.Write(report.Compendium, filepath.Join(root, "out/r"), []render.Format{render.HTML, render.PDF, render.XLSX, render.CSV}, render.Options{}))(t)
 	source.Must(t, os.CopyFS(filepath.Join(root, "mail"), os.DirFS(filepath.Join(root, "out/r"))))
 	t.Chdir(root)
 
@@ -36,11 +36,11 @@ func TestLoadSkipsEarlierReportsUnlessNamed(t *testing.T) {
 	}
 	local := strings.NewReplacer(filepath.Base(root)+"/", "").Replace
 	source.WantText(t, local(source.Names(corpus)), "mail/letter.txt, notes.md, shelf/README.md")
-	source.WantText(t, local(strings.Join(skipped, ", ")), "mail/index.html, out/r/index.html, out/r.okf/compendium.md, out/r.pdf, "+
+	source.WantText(t, local(strings.Join(skipped, ", ")), "mail/index.html, out/r/index.html, out/r.csv, out/r.okf/compendium.md, out/r.pdf, out/r.xlsx, "+
 		"shelf/compendiums/cell-sorting/compendium.md, shelf/compendiums/tide-mills-on-the-estuary/compendium.md")
 
 	for named, want := range map[string]string{
-		"out/r.okf": "sections/s01.md", "out/r.okf/sections": "s01.md", "out/r": "r/index.html", "out/r.pdf": "r.pdf",
+		"out/r.okf": "sections/s01.md", "out/r.okf/sections": "s01.md", "out/r": "r/index.html", "out/r.pdf": "r.pdf", "out/r.xlsx": "r.xlsx",
 		"out": "r.pdf", "shelf": "cell-sorting/sections/s01.md", "mail/index.html": "mail/index.html",
 	} {
 		if got := source.Names(get((source.Loader{}).Load(t.Context(), []string{".", named}))(t)); !strings.Contains(got, want) {

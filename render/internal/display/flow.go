@@ -16,7 +16,7 @@ type Flow struct {
 // Edge joins a section to a source, by their positions in a [Flow].
 type Edge struct{ From, To, Findings int }
 
-// Flow returns nil if no section rests on a source. None rests on an unconfirmed finding.
+// Flow returns nil for a review, and if no section rests on a source. None rests on an unconfirmed finding.
 func (r *Report) Flow() *Flow {
 	flow, centre, uses := &Flow{Sections: r.Sections}, map[*Source]int{}, map[*Source][]int{}
 	for _, s := range r.Sources {
@@ -31,7 +31,7 @@ func (r *Report) Flow() *Flow {
 			centre[s] /= len(uses[s])
 		}
 	}
-	if len(flow.Sources) == 0 {
+	if len(flow.Sources) == 0 || r.Review != nil {
 		return nil
 	}
 	slices.SortStableFunc(flow.Sources, func(a, b *Source) int { return cmp.Compare(centre[a], centre[b]) })

@@ -18,10 +18,14 @@ var labelFiles embed.FS
 type Labels struct {
 	// Lang is the report's BCP 47 tag, and Dir is "ltr" or "rtl".
 	Lang, Dir string `yaml:"-"`
+	// States name each state of a review's cell but the verified one.
+	States map[contracts.CellState]string `yaml:"states"`
 
 	Report           string `yaml:"report"`
 	Contents         string `yaml:"contents"`
 	Search           string `yaml:"search"`
+	Document         string `yaml:"document"`
+	Filter           string `yaml:"filter"`
 	NoResults        string `yaml:"no_results"`
 	Close            string `yaml:"close"`
 	Theme            string `yaml:"theme"`

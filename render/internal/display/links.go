@@ -27,8 +27,8 @@ func (a *album) addHeading(page, heading, anchor string) {
 	if heading != "" {
 		key += markdown.Anchor(heading)
 	}
-	for n, first := 1, key; a.places[key] != ""; n++ {
-		key = first + "-" + strconv.Itoa(n)
+	for first := key; a.places[key] != ""; key = first + "-" + strconv.Itoa(a.repeats[first]) {
+		a.repeats[first]++
 	}
 	a.places[key] = anchor
 }

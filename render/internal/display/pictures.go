@@ -19,7 +19,8 @@ type album struct {
 	files    map[string][]byte
 	embedded int
 	// places has the report's anchors by a page's anchor, "#" and the anchor of a heading on it.
-	places map[string]string
+	places  map[string]string
+	repeats map[string]int
 	// library has the reports that are published beside this one.
 	library map[string]*Report
 }

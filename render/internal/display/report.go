@@ -45,8 +45,9 @@ type Report struct {
 	Question string
 	Stats    []Stat
 	// Trust says how far the findings were checked.
-	Trust string
-	album *album
+	Trust    string
+	album    *album
+	findings map[string]*Finding
 }
 
 // Stat is a labelled count.
@@ -91,7 +92,7 @@ func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	c = model.Tidy(c)
 	b := builder{Report: &Report{Compendium: c, L: LabelsFor(languageOf(c))}}
 	b.sources, b.findings, b.anchors = map[string]*Source{}, map[string]*Finding{}, map[string]int{}
-	b.album = &album{files: files, places: map[string]string{}}
+	b.album = &album{files: files, places: map[string]string{}, repeats: map[string]int{}}
 	root := page{b.album, ".", openingAnchor, c.Edited}
 	b.Notes = b.notes(c.Notes, root)
 	b.Methodology, b.OpenQuestions, b.Gaps = items(c.Methodology, root), items(c.OpenQuestions, root), items(c.Gaps, root)
@@ -128,9 +129,8 @@ func New(c *contracts.Compendium, files map[string][]byte) *Report {
 
 type builder struct {
 	*Report
-	sources  map[string]*Source
-	findings map[string]*Finding
-	anchors  map[string]int
+	sources map[string]*Source
+	anchors map[string]int
 }
 
 func (b *builder) prose(text string, on page) Prose {
@@ -199,7 +199,7 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	finding := &Finding{
 		Finding: f, Section: s, Position: n, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
 		Claim: b.prose(f.Claim, s.page), Implications: b.prose(f.Implications, s.page),
-		QuoteOnly: model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
+		QuoteOnly: b.Review == nil && model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
 	}
 	for _, q := range f.Quotes {
 		// A neighbour that is on show as a quote of its own is not repeated as context.

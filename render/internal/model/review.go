@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"compendium/contracts"
@@ -34,12 +33,8 @@ func Shown(cell contracts.Cell) string { return cmp.Or(cell.Text(), cell.State.W
 // Fingerprint is a short hash, which is stored beside a text to tell whether a person has changed it.
 func Fingerprint(s string) string { return seal.Sum("", []byte(s))[len("sha256:"):][:8] }
 
-// Correct makes a cell what a person typed, unless that is what it showed when it had the fingerprint,
-// and reports whether it did. "not examined" takes a correction back, so that the question is asked again.
-func Correct(cell *contracts.Cell, typed, fingerprint string) bool {
-	if Fingerprint(typed) == fingerprint {
-		return false
-	}
+// Correct makes a cell what a person typed. "not examined" takes a correction back, so that the question is asked again.
+func Correct(cell *contracts.Cell, typed string) {
 	*cell = contracts.Cell{Column: cell.Column, State: contracts.CellNotStated, Corrected: true}
 	for value := range strings.SplitSeq(typed, ";") {
 		switch value = text.OneLine(value); strings.ToLower(value) {
@@ -50,12 +45,51 @@ func Correct(cell *contracts.Cell, typed, fingerprint string) bool {
 			cell.State, cell.Values = contracts.CellVerified, append(cell.Values, contracts.Value{Text: value})
 		}
 	}
-	return true
 }
 
-// IsCorrected reports whether a review, which may be nil, has a cell that a person wrote.
-func IsCorrected(r *contracts.Review) bool {
-	return r != nil && slices.ContainsFunc(r.Rows, func(row contracts.ReviewRow) bool {
-		return slices.ContainsFunc(row.Cells, func(cell contracts.Cell) bool { return cell.Corrected })
-	})
+// Marked returns a cell in the state that every format gives it, which for a person's is never "verified".
+func Marked(cell contracts.Cell) contracts.Cell {
+	if cell.Corrected {
+		cell.State = "corrected"
+	}
+	return cell
+}
+
+// StoredReview is a review as OKF and XML hold it, with the fingerprint of each cell.
+type StoredReview struct {
+	XMLName struct{}           `json:"-" xml:"review"`
+	Columns []contracts.Column `json:"columns" xml:"column"`
+	Rows    []storedRow        `json:"rows" xml:"document"`
+}
+
+type storedRow struct {
+	contracts.ReviewRow
+	Fingerprints []string `json:"fingerprints" xml:"fingerprint"`
+}
+
+// Store returns a review to be written.
+func Store(r *contracts.Review) StoredReview {
+	stored := StoredReview{Columns: r.Columns}
+	for _, row := range r.Rows {
+		var prints []string
+		row.Cells = each(row.Cells, func(_ int, cell *contracts.Cell) {
+			prints, *cell = append(prints, Fingerprint(Shown(*cell))), Marked(*cell)
+		})
+		stored.Rows = append(stored.Rows, storedRow{row, prints})
+	}
+	return stored
+}
+
+// Review undoes [Store]. A value that was changed in between is a correction.
+func (s StoredReview) Review() *contracts.Review {
+	r := &contracts.Review{Columns: s.Columns}
+	for _, row := range s.Rows {
+		for i, cell := range row.Cells {
+			if cell.Corrected || i >= len(row.Fingerprints) || row.Fingerprints[i] != Fingerprint(Shown(cell)) {
+				Correct(&row.Cells[i], cell.Text())
+			}
+		}
+		r.Rows = append(r.Rows, row.ReviewRow)
+	}
+	return tidyReview(r)
 }

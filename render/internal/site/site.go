@@ -31,6 +31,8 @@ var (
 	pageScript string
 	//go:embed assets/search.js
 	searchScript string
+	//go:embed assets/review.js
+	reviewScript string
 )
 
 var templates = sync.OnceValue(func() *template.Template {
@@ -61,7 +63,7 @@ type link struct {
 func StyleSheet() string { return styles }
 
 // Script is the JavaScript of every page.
-func Script() string { return pageScript + searchScript }
+func Script() string { return pageScript + searchScript + reviewScript }
 
 // Styles is the style sheet of a standalone page.
 func (frame) Styles() template.CSS { return template.CSS(styles) }

@@ -58,7 +58,6 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		Sections:      each(root, "sections", "section", d.section),
 		OpenQuestions: root.texts("open_questions", "question"),
 		Sources:       each(root, "citations", "citation", d.source),
-		Review:        review(root.child("review")),
 		Gaps:          root.texts("gaps", "gap"),
 		Topic:         root.text("asked"),
 		Language:      root.text("language"),
@@ -75,6 +74,13 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		HandEdits: edits(root),
 	}
 	c.Answer, c.Overview = d.text(root.child("answer"), root.text("overview"), &c.HandEdits)
+	if e := root.child("review"); e.name != "" {
+		var stored struct{ Review model.StoredReview }
+		if err := newDecoder(data).Decode(&stored); err != nil {
+			return nil, false, syntaxError(e.line, err)
+		}
+		c.Review = stored.Review.Review()
+	}
 	if d.err != nil {
 		return nil, false, d.err
 	}
@@ -208,19 +214,20 @@ func all[T any](e *element, item string, read func(*element) T) []T {
 	return values
 }
 
-// parse builds the tree. The decoder expands no entity that a DTD declares, so
-// a file cannot grow as it is read or name another file.
-func parse(data []byte) (*element, error) {
-	normal := seal.Normal(data)
-	hadMark := len(data) > 0 && data[0] >= 0xEF
-	d := xml.NewDecoder(bytes.NewReader(normal))
+// newDecoder expands no entity that a DTD declares, so a file cannot grow as it is read or name another file.
+func newDecoder(data []byte) *xml.Decoder {
+	d, hadMark := xml.NewDecoder(bytes.NewReader(seal.Normal(data))), len(data) > 0 && data[0] >= 0xEF
 	d.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if hadMark {
 			return input, nil // already decoded
 		}
 		return charset.NewReaderLabel(label, input)
 	}
-	open := []*element{{}}
+	return d
+}
+
+func parse(data []byte) (*element, error) {
+	d, open := newDecoder(data), []*element{{}}
 	for count := 0; ; {
 		token, err := d.Token()
 		line, _ := d.InputPos()

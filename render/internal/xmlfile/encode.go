@@ -4,6 +4,7 @@ package xmlfile
 
 import (
 	"bytes"
+	"encoding/xml"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,10 @@ func Encode(c *contracts.Compendium) []byte {
 	w.list("open_questions", "question", c.OpenQuestions, w.prose)
 	group(&w, "citations", c.Sources, w.source)
 	w.text("answer", c.Answer)
-	w.review(c.Review)
+	if c.Review != nil {
+		data, _ := xml.MarshalIndent(model.Store(c.Review), "  ", "  ") // it holds only strings and flags
+		w.Write(append(data, '\n'))
+	}
 	w.value("caveat", c.Caveat)
 	if n := c.Coverage; n != (contracts.Examined{}) || c.CoverageNote != "" {
 		w.leaf("coverage", cdata(c.CoverageNote),

@@ -99,8 +99,8 @@ type Page struct {
 	HasScripts bool
 }
 
-// ReportCreator is what a report says of itself, as HTML's generator and PDF's creator.
-const ReportCreator = "compendium"
+// ReportCreator is what a report says of itself, as HTML's generator, as the creator of a PDF or an office file, and in the last heading of a CSV.
+const ReportCreator, ReportColumn = "compendium", "compendium hash "
 
 // UnreadableError says why a source gave no text.
 type UnreadableError struct {

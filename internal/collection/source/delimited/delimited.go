@@ -32,7 +32,8 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		}
 	}
 	var book sheet.Book
-	c, rows := &content.Content{Root: content.NewRoot()}, book.NewSheet("")
+	header, _, _ := strings.Cut(s, "\n")
+	c, rows := &content.Content{Root: content.NewRoot(), IsReport: strings.Contains(header, string(separator)+content.ReportColumn)}, book.NewSheet("")
 	if err := readRows(ctx, rows, s, separator); err != nil {
 		return nil, err
 	}

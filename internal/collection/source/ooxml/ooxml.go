@@ -55,6 +55,7 @@ func Open(format string, data []byte, usualMain string) (*xmlzip.Archive, *conte
 	}
 	c := &content.Content{Root: content.NewRoot()}
 	properties := a.XML("docProps/core.xml")
+	c.IsReport = properties.Child("creator").Text() == content.ReportCreator
 	for _, names := range [][2]string{
 		{"title", "title"}, {"creator", "author"}, {"version", "version"},
 		{"language", "language"}, {"identifier", "doi"}, {"contentStatus", "status"},

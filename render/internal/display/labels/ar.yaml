@@ -1,6 +1,14 @@
 report: تقرير بحثي
 contents: المحتويات
 search: بحث
+document: المستند
+filter: تصفية
+states:
+  not_stated: غير مذكور
+  not_examined: لم يُفحص
+  failed: لم يجتز التحقق
+  corrected: عُدِّل يدويًا
+  not_checked: لم يُفحص
 no_results: لا توجد نتائج
 close: إغلاق
 theme: فاتح أو داكن

@@ -1,6 +1,14 @@
 report: Forschungsbericht
 contents: Inhalt
 search: Suchen
+document: Dokument
+filter: Filtern
+states:
+  not_stated: Nicht angegeben
+  not_examined: Nicht untersucht
+  failed: Prüfung nicht bestanden
+  corrected: Von Hand bearbeitet
+  not_checked: Nicht kontrolliert
 no_results: Nichts gefunden
 close: Schließen
 theme: Hell oder dunkel

@@ -1,6 +1,14 @@
 report: Ερευνητική έκθεση
 contents: Περιεχόμενα
 search: Αναζήτηση
+document: Έγγραφο
+filter: Φίλτρο
+states:
+  not_stated: Δεν αναφέρεται
+  not_examined: Δεν εξετάστηκε
+  failed: Δεν πέρασε τον έλεγχο
+  corrected: Τροποποιήθηκε με το χέρι
+  not_checked: Χωρίς έλεγχο
 no_results: Δεν βρέθηκε τίποτα
 close: Κλείσιμο
 theme: Φωτεινό ή σκοτεινό

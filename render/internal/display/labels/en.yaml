@@ -1,6 +1,14 @@
 report: Research report
 contents: Contents
 search: Search
+document: Document
+filter: Filter
+states:
+  not_stated: Not stated
+  not_examined: Not examined
+  failed: Failed its check
+  corrected: Corrected by hand
+  not_checked: Not checked
 no_results: Nothing found
 close: Close
 theme: Light or dark

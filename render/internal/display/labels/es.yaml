@@ -1,6 +1,14 @@
 report: Informe de investigación
 contents: Índice
 search: Buscar
+document: Documento
+filter: Filtrar
+states:
+  not_stated: No consta
+  not_examined: Sin examinar
+  failed: No superó la comprobación
+  corrected: Editado a mano
+  not_checked: Sin comprobar
 no_results: Sin resultados
 close: Cerrar
 theme: Claro u oscuro

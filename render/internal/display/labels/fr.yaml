@@ -1,6 +1,14 @@
 report: Rapport de recherche
 contents: Sommaire
 search: Rechercher
+document: Document
+filter: Filtrer
+states:
+  not_stated: Non indiqué
+  not_examined: Non examiné
+  failed: Rejeté à la vérification
+  corrected: Modifié à la main
+  not_checked: Non contrôlé
 no_results: Aucun résultat
 close: Fermer
 theme: Clair ou sombre

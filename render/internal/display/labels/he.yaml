@@ -1,6 +1,14 @@
 report: דוח מחקר
 contents: תוכן העניינים
 search: חיפוש
+document: מסמך
+filter: סינון
+states:
+  not_stated: לא צוין
+  not_examined: לא נבחן
+  failed: לא עבר את הבדיקה
+  corrected: נערך ידנית
+  not_checked: לא נבדק
 no_results: לא נמצא דבר
 close: סגירה
 theme: בהיר או כהה

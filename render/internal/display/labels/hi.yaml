@@ -1,6 +1,14 @@
 report: शोध रिपोर्ट
 contents: विषय-सूची
 search: खोजें
+document: दस्तावेज़
+filter: फ़िल्टर
+states:
+  not_stated: उल्लेख नहीं
+  not_examined: देखा नहीं गया
+  failed: जाँच में विफल
+  corrected: हाथ से संपादित
+  not_checked: जाँचा नहीं गया
 no_results: कुछ नहीं मिला
 close: बंद करें
 theme: हल्का या गहरा

@@ -1,6 +1,14 @@
 report: Rapporto di ricerca
 contents: Indice
 search: Cerca
+document: Documento
+filter: Filtra
+states:
+  not_stated: Non indicato
+  not_examined: Non esaminato
+  failed: Verifica non superata
+  corrected: Modificato a mano
+  not_checked: Non controllato
 no_results: Nessun risultato
 close: Chiudi
 theme: Chiaro o scuro

@@ -1,6 +1,14 @@
 report: 調査レポート
 contents: 目次
 search: 検索
+document: 文書
+filter: 絞り込み
+states:
+  not_stated: 記載なし
+  not_examined: 未確認
+  failed: 検証に不合格
+  corrected: 手動で編集済み
+  not_checked: 未点検
 no_results: 見つかりません
 close: 閉じる
 theme: ライト／ダーク

@@ -1,6 +1,14 @@
 report: 연구 보고서
 contents: 목차
 search: 검색
+document: 문서
+filter: 필터
+states:
+  not_stated: 명시되지 않음
+  not_examined: 검토되지 않음
+  failed: 검증을 통과하지 못함
+  corrected: 직접 편집됨
+  not_checked: 점검 안 됨
 no_results: 결과 없음
 close: 닫기
 theme: 밝게 또는 어둡게

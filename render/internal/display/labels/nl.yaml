@@ -1,6 +1,14 @@
 report: Onderzoeksrapport
 contents: Inhoud
 search: Zoeken
+document: Document
+filter: Filteren
+states:
+  not_stated: Niet vermeld
+  not_examined: Niet onderzocht
+  failed: Controle niet doorstaan
+  corrected: Met de hand bewerkt
+  not_checked: Niet nagegaan
 no_results: Niets gevonden
 close: Sluiten
 theme: Licht of donker

@@ -1,6 +1,14 @@
 report: Raport badawczy
 contents: Spis treści
 search: Szukaj
+document: Dokument
+filter: Filtruj
+states:
+  not_stated: Nie podano
+  not_examined: Nie zbadano
+  failed: Nie przeszło weryfikacji
+  corrected: Edytowane ręcznie
+  not_checked: Nie sprawdzono
 no_results: Nic nie znaleziono
 close: Zamknij
 theme: Jasny lub ciemny

@@ -1,6 +1,14 @@
 report: Relatório de pesquisa
 contents: Sumário
 search: Pesquisar
+document: Documento
+filter: Filtrar
+states:
+  not_stated: Não consta
+  not_examined: Não examinado
+  failed: Não passou na verificação
+  corrected: Editado à mão
+  not_checked: Não conferido
 no_results: Nada encontrado
 close: Fechar
 theme: Claro ou escuro

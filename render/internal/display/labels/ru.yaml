@@ -1,6 +1,14 @@
 report: Исследовательский отчёт
 contents: Содержание
 search: Поиск
+document: Документ
+filter: Фильтр
+states:
+  not_stated: Не указано
+  not_examined: Не изучено
+  failed: Не прошло проверку
+  corrected: Изменено вручную
+  not_checked: Без проверки
 no_results: Ничего не найдено
 close: Закрыть
 theme: Светлая или тёмная тема

@@ -1,6 +1,14 @@
 report: Araştırma raporu
 contents: İçindekiler
 search: Ara
+document: Belge
+filter: Filtrele
+states:
+  not_stated: Belirtilmemiş
+  not_examined: İncelenmedi
+  failed: Denetimden geçemedi
+  corrected: Elle düzenlendi
+  not_checked: Denetlenmedi
 no_results: Sonuç yok
 close: Kapat
 theme: Açık veya koyu

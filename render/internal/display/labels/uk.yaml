@@ -1,6 +1,14 @@
 report: Дослідницький звіт
 contents: Зміст
 search: Пошук
+document: Документ
+filter: Фільтр
+states:
+  not_stated: Не зазначено
+  not_examined: Не вивчено
+  failed: Не пройшло перевірку
+  corrected: Змінено вручну
+  not_checked: Без перевірки
 no_results: Нічого не знайдено
 close: Закрити
 theme: Світла або темна тема

@@ -1,6 +1,14 @@
 report: 研究报告
 contents: 目录
 search: 搜索
+document: 文档
+filter: 筛选
+states:
+  not_stated: 未载明
+  not_examined: 未审阅
+  failed: 未通过核查
+  corrected: 经人工编辑
+  not_checked: 未经检查
 no_results: 未找到结果
 close: 关闭
 theme: 浅色或深色
