@@ -22,7 +22,7 @@ func (r *Report) Cell(row contracts.ReviewRow, column int) Cell {
 	cell, quotes, pages := Cell{Cell: model.Marked(row.Cells[column])}, []string{}, []string{}
 	for _, value := range cell.Values {
 		f := r.findings[value.Finding]
-		isOwn := f != nil && len(f.Quotes) > 0 && f.Quotes[0].Source.URL == row.Source
+		isOwn := f != nil && len(f.Quotes) > 0 && model.SameWords(f.Quotes[0].Source.URL, row.Source)
 		if !cell.Corrected && (!isOwn || f.Section.Edited) {
 			cell.State = "not_checked"
 		}
