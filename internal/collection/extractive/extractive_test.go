@@ -150,7 +150,7 @@ func TestARejectedIdeaIsShownAsOne(t *testing.T) {
 	x := NewIndex([]source.Document{document("a.md", text.Block{Kind: text.Heading, Level: 1, Text: "Rejected ideas"},
 		text.Block{Kind: text.Heading, Level: 2, Text: "Global lock"}, text.Block{Text: "A global lock guards every list in the whole process at once."})})
 	const topic = "global lock"
-	if got := x.Search(topic, nil, 500, nil)[0].Heading; got != "Rejected ideas > Global lock" {
+	if got := x.top(topic, 500)[0].Heading; got != "Rejected ideas > Global lock" {
 		t.Errorf("the heading is %q", got)
 	}
 	if got := x.Matches(topic, x.Plan(topic, 0).Sections)[0][0].Title; got != "Rejected ideas > Global lock" {
@@ -172,7 +172,7 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 	if got := best(x, topic, 0)[0]; len(got) == 0 || got[0] != "Region | Quarter | Revenue\nSouth | Q3 | 1006" {
 		t.Errorf("got %q", got)
 	}
-	excerpts := x.Search("", []string{"Zone333"}, 1000, nil)
+	excerpts := x.Search("", []string{"Zone333"}, 1000, 1000, never)
 	if len(excerpts) == 0 || !strings.HasPrefix(excerpts[0].Text, "| Region | Quarter | Revenue\n| Zone") || !strings.Contains(excerpts[0].Text, "Zone333") {
 		t.Errorf("got %+v", excerpts)
 	}
@@ -211,11 +211,11 @@ func TestEachDocumentWithATextIsShownOnceAndWhatIsInForceComesFirst(t *testing.T
 	}
 	x := NewIndex([]source.Document{says("old.md", "Superseded", "30"), says("new.md", "", "60"), says("copy.md", "", "60")})
 	const topic = "When does the gateway close an idle connection?"
-	first := x.Search(topic, nil, 1000, nil)
+	first := x.top(topic, 1000)
 	if len(first) != 3 || first[0].URL != "new.md" || first[1].URL != "copy.md" || first[2].URL != "old.md" {
 		t.Fatalf("got %+v", first)
 	}
-	if again := x.Search(topic, []string{"copy gateway"}, 1000, func(e Excerpt) bool { return slices.Contains(first, e) }); again != nil {
+	if again := x.Search(topic, []string{"copy gateway"}, 1000, 1000, among(first)); again != nil {
 		t.Errorf("sent again: %+v", again)
 	}
 	// Two that disagree are both findings.
@@ -230,7 +230,7 @@ func TestReadFindsAHeadingAsItIsRemembered(t *testing.T) {
 		heading(2, "Costs"), text.Block{Text: "dear"}, heading(1, "Specification"), text.Block{Text: "what"})})
 	for typed, want := range map[string]string{"": "opening why dear what", "rationale": "why dear", "## cost": "dear", "2. Rationale and Goals > Costs": "dear", "Goals > costs": "dear", "Specificaton": "what", "Sourdough": ""} {
 		var got []string
-		for _, e := range x.Read("a.md", typed, 1000, nil) {
+		for _, e := range x.under("a.md", typed, 1000) {
 			got = append(got, e.Text)
 		}
 		if strings.Join(got, " ") != want {
@@ -243,7 +243,7 @@ func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
 	isolateCache(t)
 	t.Setenv("COMPENDIUM_NO_CACHE", "")
 	documents := []source.Document{document("a.md", text.Block{Text: strings.Repeat("Dust lies everywhere. ", 30_000)}, text.Block{Text: "The key is under the mat."})}
-	want := NewIndex(documents).Search("key", nil, 500, nil)
+	want := NewIndex(documents).top("key", 500)
 	cache, _ := disk.CacheDir("sources")
 	files, _ := filepath.Glob(filepath.Join(cache, "*"))
 	if len(files) != 1 || len(want) == 0 {
@@ -259,7 +259,7 @@ func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
 	if err := os.WriteFile(files[0], data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := NewIndex(documents).Search("key", nil, 500, nil); !slices.Equal(got, want) {
+	if got := NewIndex(documents).top("key", 500); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -270,7 +270,7 @@ func FuzzPassages(f *testing.F) {
 	f.Add(strings.Repeat("首都", 900), "首都")
 	f.Fuzz(func(t *testing.T, content, topic string) {
 		x := NewIndex([]source.Document{{URL: "a", Title: "a", Text: content}})
-		for _, e := range slices.Concat(x.Read("a", "", 1e6, nil), x.Search(topic, nil, 1e4, nil)) {
+		for _, e := range slices.Concat(x.under("a", "", 1e6), x.top(topic, 1e4)) {
 			for line := range strings.SplitSeq(e.Text, "\n") {
 				if !strings.Contains(content, strings.TrimPrefix(line, "| ")) {
 					t.Errorf("%q is not in the text", line)
@@ -278,14 +278,14 @@ func FuzzPassages(f *testing.F) {
 			}
 		}
 		best(x, topic, 2)
-		x.Listing(topic, 100)
+		x.Listing(topic, 100, false)
 	})
 }
 
 func TestSearchAndListingFitTheirBudget(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)
-	excerpts := x.Search(goTopic, []string{"closing a channel", "what is a data race?"}, 1500, nil)
+	excerpts := x.Search(goTopic, []string{"closing a channel", "what is a data race?"}, 1500, 1500, never)
 	tokens := 0
 	for _, e := range excerpts {
 		tokens += text.EstimateTokens(e.Text)
@@ -294,7 +294,7 @@ func TestSearchAndListingFitTheirBudget(t *testing.T) {
 		t.Errorf("%d tokens: %+v", tokens, excerpts)
 	}
 	for _, topic := range []string{"the memory model", "Gezeiten"} {
-		if listed := x.Listing(topic, 200); len(listed) == 0 || text.EstimateTokens(fmt.Sprint(listed)) > 200 || topic != "Gezeiten" && listed[0].Title != "The Go Memory Model" {
+		if listed := x.Listing(topic, 200, false); len(listed) == 0 || text.EstimateTokens(fmt.Sprint(listed)) > 200 || topic != "Gezeiten" && listed[0].Title != "The Go Memory Model" {
 			t.Errorf("%s: %+v", topic, listed)
 		}
 	}
@@ -381,7 +381,7 @@ func TestAnExcerptFromALongTableKeepsItsRowsLabel(t *testing.T) {
 	for i := range 200 {
 		blocks = append(blocks, text.Block{Kind: text.Row, Text: fmt.Sprintf("Tug %d | %d", i, 100+i)})
 	}
-	excerpts := NewIndex([]source.Document{document("a.md", blocks...)}).Read("a.md", "", 1e6, nil)
+	excerpts := NewIndex([]source.Document{document("a.md", blocks...)}).under("a.md", "", 1e6)
 	if last := excerpts[len(excerpts)-1].Text; len(excerpts) < 2 || !strings.HasPrefix(last, "| Boat | Euros\n| Losses: |\n| Tug") {
 		t.Errorf("the last of %d excerpts is %q", len(excerpts), last)
 	}
@@ -389,7 +389,27 @@ func TestAnExcerptFromALongTableKeepsItsRowsLabel(t *testing.T) {
 
 func TestASmallCollectionIsListedWhole(t *testing.T) {
 	x := NewIndex([]source.Document{document("rota.md", text.Block{Text: "Crews change on Sundays."}), document("tides.md", text.Block{Text: "The tide gauge is read hourly."})})
-	if listed := x.Listing("tide gauge", 500); len(listed) != 2 || listed[0].URL != "tides.md" {
+	if listed := x.Listing("tide gauge", 500, false); len(listed) != 2 || listed[0].URL != "tides.md" {
 		t.Errorf("got %+v", listed)
 	}
+}
+
+func never(Excerpt) bool { return false }
+
+// among reports whether some excerpts hold all of another.
+func among(given []Excerpt) func(Excerpt) bool {
+	var marks []string
+	for _, e := range given {
+		marks = append(marks, e.Marks...)
+	}
+	return func(e Excerpt) bool { return slices.Contains(marks, e.Marks[0]) }
+}
+
+func (x *Index) top(topic string, tokens int) []Excerpt {
+	return x.Search(topic, []string{topic}, tokens, tokens, never)
+}
+
+func (x *Index) under(url, heading string, tokens int) []Excerpt {
+	excerpts, _ := x.Read(contracts.Read{URL: url, Heading: heading}, tokens, never)
+	return excerpts
 }

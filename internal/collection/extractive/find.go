@@ -14,9 +14,14 @@ import (
 // weakScore is the score, over the best passage's, below which a passage is not worth reading.
 const weakScore = 0.1
 
+// leastDocuments are read for a question, however long they are.
+const leastDocuments = 5
+
 // found is the documents that bear most on a part of a question, and their passages, best first.
 type found struct {
 	retrieval.Part
+	// query is what the passages were ranked by.
+	query      *retrieval.Query
 	readings   []*reading
 	candidates []retrieval.Candidate
 	// weak holds the passages that rank too low to be among the hits.
@@ -52,26 +57,45 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 	whole, context := x.collection().Parse(retrieval.Unquote(question)), x.collection().Parse(retrieval.Unquote(topic))
 	for _, part := range whole.Parts(question) {
 		// The whole question says best which documents it is about.
-		scores := whole.Documents()
-		for i, score := range part.Own.Documents() {
+		scores := documentsFor(whole)
+		for i, score := range documentsFor(part.Own) {
 			scores[i] += partInDocuments * score
 		}
 		if topic != question {
 			// The topic chooses among the documents that match, and adds none.
+			named := context.Named()
 			for i, score := range whole.Within(context, topicInDocuments).Documents() {
 				if scores[i] > 0 {
-					scores[i] += score
+					scores[i] += score + named[i]
 				}
 			}
 		}
-		feedback := x.collection().Feedback(x.rank(part.Query, relative(scores)).samples())
+		feedback := x.collection().Feedback(x.rank(part.Query, relative(scores), leastDocuments).samples())
 		for i, score := range relative(feedback.Documents()) {
-			scores[i] += feedbackInDocuments * score
+			scores[i] += retrieval.Tn("fd", feedbackInDocuments) * score
 		}
-		f := x.rank(part.Query.Within(feedback, feedbackInPassages), scores)
+		f := x.rank(part.Query.Within(feedback, retrieval.Tn("fp", feedbackInPassages)), scores, leastDocuments)
 		f.Part, parts = part, append(parts, f)
 	}
 	return parts
+}
+
+// documentsFor scores the documents that match a query, by their text and by their names.
+func documentsFor(query *retrieval.Query) []float64 {
+	scores := query.Documents()
+	for i, score := range query.Named() {
+		if scores[i] > 0 {
+			scores[i] += score
+		}
+	}
+	return scores
+}
+
+// inside looks a question up in one document.
+func (x *Index) inside(document int, question string) []*found {
+	scores := make([]float64, len(x.documents))
+	scores[document] = 1
+	return []*found{x.rank(x.collection().Parse(retrieval.Unquote(question)), scores, 1)}
 }
 
 // relative divides scores by the best, in place.
@@ -87,20 +111,23 @@ func relative(scores []float64) []float64 {
 }
 
 // rank reads the best documents by their scores, and ranks their passages, leaving out the weak.
-func (x *Index) rank(query *retrieval.Query, scores []float64) *found {
+func (x *Index) rank(query *retrieval.Query, scores []float64, least int) *found {
 	// Short documents cost little to read, and more of them are needed to fill a budget.
-	const usualDocuments, mostDocuments, usualBytes = 20, 200, 500_000
+	const usualDocuments, mostDocuments, usualBytes, mostBytes = 20, 200, 500_000, 2_000_000
 	best, size := text.Best(scores), 0
 	for i, hit := range best {
-		if size += x.documents[hit.ID].Bytes; i == mostDocuments || i >= usualDocuments && size > usualBytes {
+		if size += x.documents[hit.ID].Bytes; i >= least && (i >= mostDocuments || i >= usualDocuments && size > usualBytes || size > mostBytes) {
 			best = best[:i]
 			break
 		}
 	}
-	f := &found{readings: make([]*reading, len(best)), candidates: make([]retrieval.Candidate, len(best))}
+	if len(best) > 0 {
+		query = query.Inside(best[0].ID)
+	}
+	f := &found{Part: retrieval.Part{Query: query}, query: query, readings: make([]*reading, len(best)), candidates: make([]retrieval.Candidate, len(best))}
 	cores.Each(len(best), func(i int) {
 		r := x.reading(best[i].ID)
-		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words, Score: best[i].Score, Standing: standingOf(r.Document)}
+		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words(), Score: best[i].Score, Standing: standingOf(r.Document)}
 	})
 	f.hits = query.Passages(f.candidates)
 	if at := slices.IndexFunc(f.hits, func(hit retrieval.Hit) bool { return hit.Score < weakScore }); at >= 0 {
@@ -128,10 +155,34 @@ func (f *found) samples() (samples []retrieval.Sample) {
 	for _, hit := range f.hits {
 		if counts[hit.Candidate]++; counts[hit.Candidate] <= mostOfOne && len(samples) < most {
 			at := f.locate(hit)
-			samples = append(samples, retrieval.Sample{Of: at.words, Text: at.Title + "\n" + at.text, Score: hit.Score})
+			samples = append(samples, retrieval.Sample{Of: at.words(), Text: at.Title + "\n" + at.text, Score: hit.Score})
 		}
 	}
 	return samples
+}
+
+// gist returns the row or sentence of a passage that matches best, as a passage of its own.
+func (f *found) gist(at located) located {
+	var units []piece
+	var texts []string
+	for _, p := range at.pieces {
+		spans := []text.Span{{End: len(p.Text)}}
+		if p.Kind == text.Paragraph || p.Kind == text.Item {
+			spans = text.Sentences(p.Text)
+		} else if p.Header || p.Kind == text.Caption {
+			continue
+		}
+		for _, span := range spans {
+			unit := p
+			unit.Text, unit.Start, unit.continues = span.In(p.Text), p.Start+span.Start, p.continues || span.Start > 0
+			units, texts = append(units, unit), append(texts, unit.Text)
+		}
+	}
+	if len(units) > 0 {
+		at.passage = &passage{headings: at.headings, pieces: []piece{units[f.query.Best(at.words(), texts)]}}
+		at.cutFrom(at.Text)
+	}
+	return at
 }
 
 // varied returns the passages in an order in which no document or section crowds the

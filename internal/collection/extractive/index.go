@@ -33,8 +33,9 @@ type Index struct {
 // reading is a document cut into passages.
 type reading struct {
 	*source.Document
+	id       string // begins its marks
 	passages []passage
-	words    *retrieval.Text
+	words    func() *retrieval.Text
 	evidence *ledger.Evidence
 }
 
@@ -99,12 +100,12 @@ func (x *Index) Document(url string) (source.Document, error) {
 func (x *Index) reading(i int) *reading { return x.readings[i]() }
 
 func (x *Index) cut(document *source.Document) *reading {
-	r := &reading{Document: document, passages: passagesOf(document), evidence: ledger.NewEvidence(document.Text)}
+	r := &reading{Document: document, id: markOf(document), passages: passagesOf(document), evidence: ledger.NewEvidence(document.Text)}
 	list := make([]retrieval.Passage, len(r.passages))
 	for i := range r.passages {
 		p := &r.passages[i]
 		list[i] = retrieval.Passage{Headings: p.headings, Text: p.text, Worth: p.worth()}
 	}
-	r.words = x.collection().NewText(document.Title, list)
+	r.words = sync.OnceValue(func() *retrieval.Text { return x.collection().NewText(document.Title, list) })
 	return r
 }

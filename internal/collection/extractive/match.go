@@ -118,10 +118,10 @@ func (at located) isUnder(name string) bool {
 // bestIn returns the blocks of a passage that hold most of the question, with what stands above them.
 // Rows of one table that hold as much make one match, since nothing says which of them is meant.
 func (f *found) bestIn(at located) (best []Match, most float64) {
-	title, titleTerms, joinsRows := cmp.Or(at.trail(), at.Title), at.words.Terms(at.Title), false
+	title, titleTerms, joinsRows := cmp.Or(at.trail(), at.Title), at.words().Terms(at.Title), false
 	for _, block := range at.pieces {
 		joinsRows = joinsRows && block.Kind == text.Row && !block.OpensTable
-		terms := at.words.Terms(strings.Join([]string{title, block.header, block.label, block.Text}, "\n"))
+		terms := at.words().Terms(strings.Join([]string{title, block.header, block.label, block.Text}, "\n"))
 		if block.Header || !f.Own.IsTouchedBy(terms) {
 			continue
 		}

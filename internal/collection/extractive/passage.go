@@ -40,6 +40,12 @@ func (p *passage) heading() string {
 	return p.headings[len(p.headings)-1]
 }
 
+// span is where the passage lies in its document.
+func (p *passage) span() text.Span {
+	last := p.pieces[len(p.pieces)-1]
+	return text.Span{Start: p.pieces[0].Start, End: last.Start + len(last.Text)}
+}
+
 const trailMark = " > "
 
 func (p *passage) trail() string { return strings.Join(p.headings, trailMark) }
@@ -117,8 +123,8 @@ func (p *passage) hasRoomFor(next piece, document string) bool {
 
 func (p *passage) cutFrom(document string) {
 	const rowMark = "| "
-	first, last := p.pieces[0], p.pieces[len(p.pieces)-1]
-	p.text = document[first.Start : last.Start+len(last.Text)]
+	first := p.pieces[0]
+	p.text = p.span().In(document)
 	if first.Kind == text.Row {
 		p.text = rowMark + p.text
 	} else if !first.continues {

@@ -1,9 +1,11 @@
 package extractive
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source"
 	"compendium/ledger"
@@ -14,20 +16,52 @@ const framingTokens = 12
 
 // Excerpt is a stretch of one document, cut from its text. Rows of a table come after its header.
 type Excerpt struct {
-	URL   string `json:"url"`
-	Title string `json:"title"`
+	URL, Title string
 	// Heading is the headings above it from the outermost, such as "Rejected ideas > Locks".
-	Heading string `json:"heading,omitempty"`
+	Heading string
 	// Caption has the scale and period of the rows in Text, if they stand elsewhere.
-	Caption string `json:"caption,omitempty"`
-	Text    string `json:"text"`
-	Page    int    `json:"page,omitempty"`
+	Caption string
+	Text    string
+	Page    int
+	// Marks name the stretches of the document that it holds, for a record of what was shown. See [Marked].
+	Marks []string
+}
+
+// markOf begins the marks of one text at one URL.
+func markOf(document *source.Document) string {
+	return disk.Digest([]byte(document.URL + "\n" + document.Hash()))[:8]
+}
+
+func (r *reading) mark(span text.Span) string {
+	return fmt.Sprintf("%s:%d-%d", r.id, span.Start, span.End)
+}
+
+// marked returns an excerpt with no more than it takes to ask whether a passage was sent.
+func (r *reading) marked(p *passage) Excerpt {
+	return Excerpt{URL: r.URL, Text: p.text, Marks: []string{r.mark(p.span())}}
+}
+
+// Marked returns in order the stretches of a document that some [Excerpt.Marks] name.
+func Marked(document *source.Document, marks []string) (spans []text.Span) {
+	form := markOf(document) + ":%d-%d"
+	for _, mark := range marks {
+		var span text.Span
+		if _, err := fmt.Sscanf(mark, form, &span.Start, &span.End); err == nil {
+			spans = append(spans, span)
+		}
+	}
+	return spans
 }
 
 func (at located) excerpt() Excerpt {
-	e := Excerpt{URL: at.URL, Title: at.Title, Heading: at.trail(), Text: at.text, Page: at.pieces[0].Page}
+	e := at.marked(at.passage)
+	e.Title, e.Heading, e.Page = at.Title, at.trail(), at.pieces[0].Page
+	if e.Page > 0 {
+		// On a page the outer headings are only guesses, and its number says where it stands.
+		e.Heading = strings.Join(at.headings[max(len(at.headings)-2, 0):], trailMark)
+	}
 	if row := slices.IndexFunc(at.pieces, func(p piece) bool { return p.Kind == text.Row }); row >= 0 {
-		if caption := at.evidence.CaptionAt(at.pieces[row].Start); !strings.Contains(e.Text, caption) {
+		if caption := at.evidence.CaptionAt(at.pieces[row].Start); !strings.Contains(e.Heading+"\n"+e.Text, caption) {
 			e.Caption = caption
 		}
 	}
@@ -59,49 +93,62 @@ func (b *budget) take(e Excerpt) bool {
 	return true
 }
 
-// Search returns what a researcher is shown, best first, within maxTokens. Each query
-// is ranked by itself, with the topic as context, and they take turns at the budget.
-// Weak matches are left out. So are excerpts for which sent is true, and their repeats in the same document; sent may be nil.
-func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(Excerpt) bool) (chosen []Excerpt) {
-	if len(queries) == 0 {
-		queries = []string{topic}
-	}
-	var lists [][]Excerpt
-	taken, looked := map[string]bool{}, map[*reading]bool{}
+// Search returns what a researcher is shown, best first, within maxTokens. Each query is ranked by itself,
+// with the topic as context. Once wholeTokens are spent, a passage is cut down to its best row or sentence.
+// Weak matches are left out. So are excerpts for which sent is true, and their repeats in the same document.
+func (x *Index) Search(topic string, queries []string, maxTokens, wholeTokens int, sent func(Excerpt) bool) []Excerpt {
+	var parts []*found
 	for i, query := range queries {
-		if slices.Contains(queries[:i], query) {
-			continue
+		if !slices.Contains(queries[:i], query) {
+			parts = append(parts, x.find(query, topic)...)
 		}
-		for _, part := range x.find(query, topic) {
-			var list []Excerpt
-			for _, at := range part.varied() {
-				// Standing near a match, or sharing its other words, is not worth a reader's tokens.
-				if part.Query.Share(at.words.Terms(at.Title+"\n"+at.trail()+"\n"+at.text)) > 0 {
-					list = append(list, at.excerpt())
+	}
+	return choose(parts, maxTokens, wholeTokens, sent)
+}
+
+// choose has the parts take turns at the budget.
+func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool) (chosen []Excerpt) {
+	lists, taken, looked := make([][]located, len(parts)), map[string]bool{}, map[*reading]bool{}
+	for i, part := range parts {
+		lists[i] = part.varied()
+		for _, r := range part.readings {
+			for p := 0; !looked[r] && p < len(r.passages); p++ {
+				if e := r.marked(&r.passages[p]); sent(e) {
+					taken[e.repeatKey()] = true
 				}
 			}
-			lists = append(lists, list)
-			for _, r := range part.readings {
-				for p := 0; sent != nil && !looked[r] && p < len(r.passages); p++ {
-					if e := (located{r, &r.passages[p]}).excerpt(); sent(e) {
-						taken[e.repeatKey()] = true
-					}
-				}
-				looked[r] = true
-			}
+			looked[r] = true
 		}
 	}
 	room := budget{tokens: maxTokens}
-	for len(lists) > 0 {
+	take := func(part *found, at located) bool {
+		key, page := at.marked(at.passage).repeatKey(), at.pieces[0].Page
+		// Standing near a match, or sharing its other words, is not worth a reader's tokens.
+		if room.tokens < 2*framingTokens || taken[key] || part.Query.Share(at.words().Terms(at.Title+"\n"+at.trail()+"\n"+at.text)) == 0 {
+			return false
+		}
+		e := at.excerpt()
+		if maxTokens-room.tokens >= wholeTokens {
+			// It only points the way, and one is enough for a page.
+			if page > 0 && slices.ContainsFunc(chosen, func(other Excerpt) bool { return other.URL == e.URL && other.Page == page }) {
+				return false
+			}
+			e = part.gist(at).excerpt()
+		}
+		if sent(e) || !room.take(e) {
+			return false
+		}
+		chosen, taken[key] = append(chosen, e), true
+		return true
+	}
+	for before := -1; before < len(chosen); {
+		before = len(chosen)
 		for i, list := range lists {
-			for lists[i] = nil; len(list) > 0; list = list[1:] {
-				if e := list[0]; !taken[e.repeatKey()] && room.take(e) {
-					chosen, taken[e.repeatKey()], lists[i] = append(chosen, e), true, list[1:]
-					break
-				}
+			lists[i] = nil
+			if at := slices.IndexFunc(list, func(at located) bool { return take(parts[i], at) }); at >= 0 {
+				lists[i] = list[at+1:]
 			}
 		}
-		lists = slices.DeleteFunc(lists, func(list []Excerpt) bool { return len(list) == 0 })
 	}
 	return chosen
 }
@@ -116,74 +163,7 @@ func (e Excerpt) repeatKey() string { return e.URL + "\n" + copyKey(e.Text) }
 // IsAllSent reports whether sent is true of every passage of a document.
 func (x *Index) IsAllSent(url string, sent func(Excerpt) bool) bool {
 	r := x.reading(x.byIdentity[ledger.Identity(url)])
-	return !slices.ContainsFunc(r.passages, func(p passage) bool { return !sent(located{r, &p}.excerpt()) })
-}
-
-// Read returns in order the part of a document under a heading, with its subsections, or
-// the document from its start if heading is empty. It skips what was sent, and stops at maxTokens.
-func (x *Index) Read(url, heading string, maxTokens int, sent func(Excerpt) bool) (excerpts []Excerpt) {
-	at, ok := x.byIdentity[ledger.Identity(url)]
-	if !ok {
-		return nil
-	}
-	r := x.reading(at)
-	isUnder := r.under(heading)
-	room := budget{tokens: maxTokens}
-	for i := range r.passages {
-		e := located{r, &r.passages[i]}.excerpt()
-		if !isUnder(&r.passages[i]) || sent != nil && sent(e) {
-			continue
-		}
-		if !room.take(e) {
-			break
-		}
-		excerpts = append(excerpts, e)
-	}
-	return excerpts
-}
-
-// under returns a test for the passages below a heading, or below a trail of them.
-func (r *reading) under(typed string) func(*passage) bool {
-	isBelow := func(p *passage) bool { return strings.HasPrefix(p.trail()+trailMark, typed+trailMark) }
-	if strings.Contains(typed, trailMark) && slices.ContainsFunc(r.passages, func(p passage) bool { return isBelow(&p) }) {
-		return isBelow
-	}
-	steps := strings.Split(typed, trailMark)
-	wanted, ok := r.nearestHeading(steps[len(steps)-1])
-	return func(p *passage) bool { return ok && (wanted == "" || slices.Contains(p.headings, wanted)) }
-}
-
-// nearestHeading returns the heading that shares most of its words with typed, or "" for the whole document.
-func (r *reading) nearestHeading(typed string) (nearest string, ok bool) {
-	wanted := termsOf(typed)
-	// Two fifths is enough for "Rationale" to find "Rationale and design goals".
-	best := 0.39
-	if len(wanted) == 0 {
-		return "", true
-	} else if slices.Equal(wanted, termsOf(r.Title)) {
-		best, ok = 0.99, true
-	}
-	var headings []string
-	for _, p := range r.passages {
-		for _, heading := range p.headings {
-			if heading == typed {
-				return heading, true
-			}
-			if !slices.Contains(headings, heading) {
-				headings = append(headings, heading)
-			}
-		}
-	}
-	for _, heading := range headings {
-		terms := termsOf(heading)
-		if likeness := 2 * float64(countShared(wanted, terms)) / float64(len(wanted)+len(terms)); likeness > best {
-			nearest, best, ok = heading, likeness, true
-		}
-	}
-	if near := text.Near(typed, headings); !ok && len(near) > 0 {
-		return near[0], true
-	}
-	return nearest, ok
+	return !slices.ContainsFunc(r.passages, func(p passage) bool { return !sent(r.marked(&p)) })
 }
 
 // termsOf returns the distinct keywords of s, sorted.
@@ -214,14 +194,15 @@ func namingTokens(d *source.Document) int {
 
 // Listing returns the documents that bear most on topic, best first, within maxTokens. The rest
 // follow if there is room to name them all, since one may matter and have few of the topic's words.
-func (x *Index) Listing(topic string, maxTokens int) []Listed {
+// For a reader who can ask for pages, headings on a page are left out.
+func (x *Index) Listing(topic string, maxTokens int, byPage bool) []Listed {
 	naming := 0
 	for i := range x.documents {
 		if naming += namingTokens(&x.documents[i].Document); naming > maxTokens*3/4 {
-			return x.listRelevant(topic, maxTokens, namingTokens)
+			return x.listRelevant(topic, maxTokens, byPage, namingTokens)
 		}
 	}
-	listed := x.listRelevant(topic, maxTokens-naming, func(*source.Document) int { return 0 })
+	listed := x.listRelevant(topic, maxTokens-naming, byPage, func(*source.Document) int { return 0 })
 	for _, d := range x.documents {
 		if !slices.ContainsFunc(listed, func(l Listed) bool { return l.URL == d.URL }) {
 			listed = append(listed, Listed{d.URL, d.Title, d.PublishedAt, d.Status, nil})
@@ -230,7 +211,7 @@ func (x *Index) Listing(topic string, maxTokens int) []Listed {
 	return listed
 }
 
-func (x *Index) listRelevant(topic string, maxTokens int, cost func(*source.Document) int) (listed []Listed) {
+func (x *Index) listRelevant(topic string, maxTokens int, byPage bool, cost func(*source.Document) int) (listed []Listed) {
 	const mostHeadings = 20
 	places := map[*reading]int{}
 	add := func(r *reading, heading string) (fits bool) {
@@ -250,7 +231,17 @@ func (x *Index) listRelevant(topic string, maxTokens int, cost func(*source.Docu
 		return true
 	}
 	for _, at := range x.relevant(topic) {
-		if !add(at.reading, at.heading()) {
+		heading := at.heading()
+		if byPage && at.pieces[0].Page > 0 {
+			heading = ""
+		}
+		if !add(at.reading, heading) {
+			return listed
+		}
+	}
+	// The next best documents have no hit of their own, and may be the right ones all the same.
+	for _, r := range x.find(topic, topic)[0].readings {
+		if !add(r, "") {
 			return listed
 		}
 	}

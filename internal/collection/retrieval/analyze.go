@@ -24,6 +24,20 @@ const (
 	fileNameBoost    = 1
 )
 
+// fields is a set of the places where a document has a term.
+type fields uint32
+
+const (
+	inTitle fields = 1 << iota
+	inFileName
+	inOpening
+	inBody    fields = 0
+	fieldBits        = 3
+)
+
+// openingWords is about a title page, or the paragraph that names a contract's parties.
+const openingWords = 200
+
 // Document is the words of a page or a source.
 type Document struct {
 	Title, Description, FileName string
@@ -74,6 +88,7 @@ type analyzer struct {
 type tally struct {
 	term, word                string
 	count, boost, first, last uint32
+	fields                    fields
 }
 
 // use is one place of a term. Next is 0 for its last.
@@ -97,28 +112,27 @@ func Analyze(doc Document) Analyzed {
 	a.language = text.LanguageOf(sample...)
 
 	out := Analyzed{profile: profile{Language: a.language, TitleLength: len(slices.Compact(slices.Sorted(slices.Values(text.Keywords(doc.Title)))))}}
-	a.add(doc.Title, titleBoost, false)
-	titleTerms := len(a.tallies)
+	a.add(doc.Title, titleBoost, inTitle|inOpening)
 	for _, tag := range doc.Tags {
-		a.add(tag, tagBoost, false)
+		a.add(tag, tagBoost, inOpening)
 	}
-	a.add(doc.Description, descriptionBoost, false)
-	a.add(doc.FileName, fileNameBoost, false)
+	a.add(doc.Description, descriptionBoost, inOpening)
+	a.add(doc.FileName, fileNameBoost, inFileName|inOpening)
 	for _, block := range doc.Blocks {
 		boost := uint32(0)
 		if block.IsHeading {
 			boost = headingBoost
 		}
-		out.BodyLength += a.add(block.Text, boost, true)
+		out.BodyLength += a.add(block.Text, boost, inBody)
 	}
 
 	out.terms = make([]analyzedTerm, len(a.tallies))
 	var positions []byte
 	data := a.data[:0]
 	for i, t := range a.tallies {
-		flags := t.boost << 1
-		if i < titleTerms {
-			flags |= 1
+		flags := t.boost<<fieldBits | uint32(t.fields)
+		if a.uses[t.first].position < openingWords {
+			flags |= uint32(inOpening)
 		}
 		positions = a.appendPositions(positions[:0], t)
 		termEnd := uint32(len(data) + len(t.term))
@@ -148,15 +162,15 @@ func (a *analyzer) appendPositions(data []byte, t tally) []byte {
 }
 
 // add counts the terms of one field or block, and returns how many there are.
-func (a *analyzer) add(s string, boost uint32, inBody bool) (length int) {
+func (a *analyzer) add(s string, boost uint32, in fields) (length int) {
 	start, count := a.position, uint32(0)
-	if inBody {
+	if in == inBody {
 		count = 1
 	}
 	for offset, token := range positioned(a.language, s) {
-		a.record(token.Term, token.Word, start+offset, count, boost)
+		a.record(token.Term, token.Word, start+offset, count, boost, in)
 		if token.Root != "" {
-			a.record(token.Root, token.Word, start+offset, count, boost)
+			a.record(token.Root, token.Word, start+offset, count, boost, in)
 		}
 		a.position = start + offset + 2 // the gap ends a phrase
 		length++
@@ -164,16 +178,17 @@ func (a *analyzer) add(s string, boost uint32, inBody bool) (length int) {
 	return length
 }
 
-func (a *analyzer) record(term, word string, position int, count, boost uint32) {
+func (a *analyzer) record(term, word string, position int, count, boost uint32, in fields) {
 	latest := uint32(len(a.uses))
 	a.uses = append(a.uses, use{position: uint32(position)})
 	n, ok := a.numbers[term]
 	if !ok {
-		a.numbers[term], a.tallies = uint32(len(a.tallies)), append(a.tallies, tally{term, word, count, boost, latest, latest})
+		a.numbers[term], a.tallies = uint32(len(a.tallies)), append(a.tallies, tally{term, word, count, boost, latest, latest, in})
 		return
 	}
 	t := &a.tallies[n]
 	a.uses[t.last].next, t.last, t.count, t.boost = latest, latest, t.count+count, t.boost+boost
+	t.fields |= in
 	if word != t.word {
 		a.respelt[word] = term
 	}

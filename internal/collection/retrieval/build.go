@@ -9,7 +9,7 @@ import (
 )
 
 // Format changes whenever the same documents would give another segment.
-const Format = "words4"
+const Format = "words5"
 
 // termsPerPage is how much of the dictionary one look-up reads.
 const termsPerPage = 64
@@ -20,7 +20,7 @@ const termsPerPage = 64
 // checks only what it needs. Numbers are varints, and a string follows its length.
 //
 //	postings, for each term    for each document that has it: documents skipped, count in the body,
-//	                           boost<<1 | in the title, and as a string the steps between its positions
+//	                           boost<<3 | its fields, and as a string the steps between its positions
 //	dictionary pages           for each term: the term, its holders, the place of its postings, its words
 //	header                     each document's profile, each page's first term and place, the label
 //

@@ -20,7 +20,7 @@ func (q *Query) Documents() []float64 {
 	for _, w := range q.words {
 		weight := w.weight()
 		for _, h := range w.holders {
-			if scores[h.document] += weight * text.FullPresence * float64(h.presence); h.inTitle {
+			if scores[h.document] += weight * text.FullPresence * float64(h.presence); h.fields&inTitle != 0 {
 				titles[h.document].weight += weight
 				titles[h.document].words++
 			}

@@ -152,7 +152,7 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 	for c, candidate := range candidates {
 		document := share*candidate.Score/bestDocument + (1-share)*bestThree(matches[c])/best
 		document = math.Pow(document, documentPower) * candidate.Standing
-		opening := openingScore * min(mean(matches[c])/best/wholeMatch, 1)
+		opening := Tn("op", openingScore) * min(mean(matches[c])/best/wholeMatch, 1)
 		for p, profile := range candidate.passages {
 			match := matches[c][p] / best
 			score := document * profile.worth * (match + leastScore + opening/(1+float64(p)/openingPassages))
@@ -164,6 +164,20 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
+}
+
+// Best returns which of some pieces of a text matches best, or the first. A word counts for how seldom that text has it.
+func (q *Query) Best(t *Text, pieces []string) int {
+	scores := make([]float64, len(pieces))
+	for i, piece := range pieces {
+		terms := t.Terms(piece)
+		for _, w := range q.words {
+			if mentions, _ := t.mentionsOf(&w); terms.hold(&w) {
+				scores[i] += w.emphasis * text.Rarity(len(mentions), len(mentions)+len(t.passages))
+			}
+		}
+	}
+	return slices.Index(scores, slices.Max(scores))
 }
 
 func mean(scores []float64) (mean float64) {
@@ -197,16 +211,16 @@ func (q *Query) match(candidates []Candidate) [][]float64 {
 				holders++
 			}
 		}
-		weights[i] = w.emphasis * math.Sqrt(w.focus) * ((1-localShare)*w.rarity + localShare*text.Rarity(holders, count))
+		weights[i] = w.emphasis * math.Pow(w.focus, Tn("foc", 0.5)) * ((1-localShare)*w.rarity + localShare*text.Rarity(holders, count))
 		for c, candidate := range candidates {
 			for p, mentions := range byPassage(found[i][c]) {
 				uses, boost := 0.0, 0.0
 				for _, m := range mentions {
 					switch m.position {
 					case inOwnHeading:
-						boost = ownHeadingBoost
+						boost = Tn("own", ownHeadingBoost)
 					case inOuterHeading:
-						boost = outerHeadingBoost
+						boost = Tn("out", outerHeadingBoost)
 					default:
 						uses++
 					}
@@ -216,7 +230,7 @@ func (q *Query) match(candidates []Candidate) [][]float64 {
 		}
 	}
 	for _, pair := range q.pairs {
-		bonus := nearBonus * min(weights[pair[0]], weights[pair[1]])
+		bonus := Tn("near", nearBonus) * min(weights[pair[0]], weights[pair[1]])
 		for c := range candidates {
 			for p := range together(found[pair[0]][c], found[pair[1]][c]) {
 				scores[c][p] += bonus

@@ -49,7 +49,7 @@ func (w *word) weight() float64 { return w.emphasis * w.focus * w.rarity }
 type holder struct {
 	document int32
 	presence float32
-	inTitle  bool
+	fields   fields
 }
 
 // phraseWord is a word and its position in its phrase.
@@ -106,6 +106,7 @@ func (c *Collection) Parse(s string) *Query {
 		previous = at
 	}
 	q.correct(s)
+	q.addYears()
 	return q
 }
 
@@ -151,7 +152,7 @@ func (c *Collection) find(w *word) {
 	for p, doc := range c.postings(w.forms) {
 		presence := text.Presence(float64(p.count), float64(doc.BodyLength)/c.averageLength, float64(p.boost))
 		uses += min(p.count+p.boost, mostUses)
-		w.holders = append(w.holders, holder{int32(p.document), float32(presence), p.inTitle})
+		w.holders = append(w.holders, holder{int32(p.document), float32(presence), p.fields})
 	}
 	if len(w.forms) > 1 {
 		// Of a word's forms in one document, the one that is used most counts.

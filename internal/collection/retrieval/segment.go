@@ -45,7 +45,7 @@ type posting struct {
 	document int
 	// count is for the body, and boost is the weighted count for the other fields.
 	count, boost int
-	inTitle      bool
+	fields       fields
 	positions    []byte
 }
 
@@ -133,7 +133,7 @@ func (s *Segment) lookup(term string) iter.Seq[posting] {
 		for document := 0; len(data) > 0; {
 			document += data.number()
 			count, flags := data.number(), data.number()
-			if !yield(posting{document, count, flags >> 1, flags&1 == 1, data.bytes()}) {
+			if !yield(posting{document, count, flags >> fieldBits, fields(flags % (1 << fieldBits)), data.bytes()}) {
 				return
 			}
 		}

@@ -1,0 +1,133 @@
+package retrieval
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/internal/base/text"
+)
+
+var T = map[string]float64{}
+
+func Tn(n string, d float64) float64 {
+	if v, ok := T[n]; ok {
+		return v
+	}
+	return d
+}
+
+var (
+	year = text.Pattern(`\b(?:19|20)\d\d\b`)
+	// gluedYear matches a year that is written as one word with something else: Q32018, 2023Q2 or FY22.
+	gluedYear = text.Pattern(`^(\pL+\d?)((?:19|20)\d\d)$|^((?:19|20)\d\d)(\pL.*)$|^(\pL{2,})(\d\d)$`)
+)
+
+// unglue returns the parts of a word that has a year in it, with the year in full, or else "".
+func unglue(word string) string {
+	parts := gluedYear().FindStringSubmatch(word)
+	if parts == nil {
+		return ""
+	} else if parts[6] != "" {
+		parts[6] = "20" + parts[6]
+	}
+	return strings.Join(parts[1:], " ")
+}
+
+// FileName returns the words that a path stands for. A year is parted from what it is glued to, and words that
+// are run together are parted as the document's opening writes them. Its date gives the year if the path has none.
+func FileName(path, date, opening string) string {
+	said, name := slices.Collect(text.Tokens(opening)), path
+	for token := range text.Tokens(path) {
+		name += " " + unglue(token.Word)
+		for start := range said {
+			rest, end := token.Word, start
+			for ; end < len(said) && said[end].Word != "" && strings.HasPrefix(rest, said[end].Word); end++ {
+				rest = rest[len(said[end].Word):]
+			}
+			if rest == "" && end > start+1 {
+				name += " " + opening[said[start].Start:said[end-1].End]
+				break
+			}
+		}
+	}
+	if !year().MatchString(strings.ReplaceAll(name, "_", " ")) {
+		name += " " + year().FindString(date)
+	}
+	return name
+}
+
+// addYears adds the parts of each word that has a year in it, if some file is named for that year.
+// The whole word then counts for little, since it is only one way to write them.
+func (q *Query) addYears() {
+	for i, whole := range q.words {
+		glued := unglue(whole.Word)
+		if glued == "" {
+			continue
+		}
+		parts := q.collection.Parse(glued).words
+		if !slices.ContainsFunc(parts, func(w word) bool { return year().MatchString(w.Term) && w.holdersIn(inFileName) > 0 }) {
+			continue
+		}
+		q.words[i].emphasis, q.words[i].isLight = lightShare*lightShare, true
+		for _, part := range parts {
+			part.Start, part.End = whole.Start, whole.End
+			if strings.ContainsAny(part.Term, digits) && !slices.ContainsFunc(q.words, func(w word) bool { return w.Term == part.Term }) {
+				q.words = append(q.words, part)
+			}
+		}
+	}
+}
+
+const digits = "0123456789"
+
+func (w *word) holdersIn(field fields) (count int) {
+	for _, h := range w.holders {
+		if h.fields&field != 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// identifies reports whether a word is written as a name, or is a code or a number too long to be a mere count.
+func (w *word) identifies() bool {
+	return w.isName || strings.ContainsAny(w.Term, digits) && (len(w.Term) > 2 || strings.Trim(w.Term, digits) != "")
+}
+
+// Named returns how well each document's file name and opening fit the query, on the scale of [Query.Documents].
+// A word counts for how few names or openings have it, since long documents all mention the same years and firms.
+func (q *Query) Named() []float64 {
+	nameBonus, openingBonus, plainShare, earlierShare := Tn("A", 3), Tn("B", 0.5), Tn("low", 0.3), 0.5
+	scores := make([]float64, q.collection.size)
+	for _, w := range q.words {
+		if !w.identifies() {
+			w.emphasis *= plainShare
+		}
+		// A document tells of the years before its own, so the latest year in a question is the one to look for.
+		if year().MatchString(w.Term) && slices.ContainsFunc(q.words, func(other word) bool { return year().MatchString(other.Term) && other.Term > w.Term }) {
+			w.emphasis *= earlierShare
+		}
+		name, opening := text.Rarity(w.holdersIn(inFileName), q.collection.live), text.Rarity(w.holdersIn(inOpening), q.collection.live)
+		for _, h := range w.holders {
+			if h.fields&inFileName != 0 {
+				scores[h.document] += w.emphasis * nameBonus * name
+			}
+			if h.fields&inOpening != 0 {
+				scores[h.document] += w.emphasis * openingBonus * opening
+			}
+		}
+	}
+	return scores
+}
+
+// Inside returns the query for a place in a document. The words that name the document have done their work, and count for little.
+func (q *Query) Inside(document int) *Query {
+	inside := *q
+	inside.words = slices.Clone(q.words)
+	for i, w := range q.words {
+		if (w.identifies() || Tn("all", 0) > 0) && slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 }) {
+			inside.words[i].emphasis *= Tn("in", lightShare)
+		}
+	}
+	return &inside
+}
