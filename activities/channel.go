@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/base/disk"
-	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/find/literature"
@@ -42,6 +41,10 @@ type inquiry struct {
 	// earlier is what this researcher has had already.
 	earlier contracts.Trail
 	tokens  int
+	// room, if it is more than tokens, may be spent on giving all the documents whole.
+	room int
+	// isOnly reports that no round will follow this first one.
+	isOnly bool
 }
 
 // collection is documents that can be listed, read and searched.
@@ -68,12 +71,17 @@ func (c *collection) shown(url string) contracts.ShownSource {
 	if i := slices.IndexFunc(c.papers, func(p literature.Paper) bool { return p.Source.URL == url }); i >= 0 {
 		return c.papers[i].Source.Shown()
 	}
-	return recordOf(c.Entry(url).Document).Shown()
+	entry := c.Entry(url)
+	shown := recordOf(entry.Document).Shown()
+	if shown.Pages = entry.Pages; strings.Contains(url, shown.Title) {
+		shown.Title = "" // it is only the file's name
+	}
+	return shown
 }
 
 // listing returns the documents that bear most on a topic, with their headings.
-func (c *collection) listing(topic string, tokens int) (sources []contracts.ShownSource) {
-	for _, d := range c.Listing(topic, tokens) {
+func (c *collection) listing(topic string, tokens int, byPage bool) (sources []contracts.ShownSource) {
+	for _, d := range c.Listing(topic, tokens, byPage) {
 		listed := c.shown(d.URL)
 		listed.Headings = d.Headings
 		sources = append(sources, listed)
@@ -81,7 +89,11 @@ func (c *collection) listing(topic string, tokens int) (sources []contracts.Show
 	return sources
 }
 
-// retrieve adds to found what a channel has for an inquiry, and notes it in shown. No excerpt is given twice.
+// queryTokens is the most that a query brings after the first round, when a model knows what it wants.
+const queryTokens = 1_500
+
+// retrieve adds to found what a channel has for an inquiry, and notes it in shown. A model remembers
+// nothing of earlier rounds, so a page or a search inside a document may repeat them. Nothing else does.
 func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *contracts.Retrieved, shown *journal.Shown) error {
 	if q.tokens < 200 {
 		return errors.New("limits.context_tokens in profile " + s.run.Profile.Name + " leaves no room for sources")
@@ -90,53 +102,67 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	if err != nil {
 		return err
 	}
-	digest := func(e extractive.Excerpt) string {
-		return disk.Digest([]byte(e.URL + "\n" + e.Heading + "\n" + e.Caption + "\n" + e.Text))[:10]
+	among := func(lists ...*[]string) func(extractive.Excerpt) bool {
+		return func(e extractive.Excerpt) bool {
+			return slices.ContainsFunc(lists, func(marks *[]string) bool { return slices.Contains(*marks, e.Marks[0]) })
+		}
 	}
-	sent := func(e extractive.Excerpt) bool {
-		return slices.Contains(q.earlier.Sent, digest(e)) || slices.Contains(shown.Sent, digest(e))
-	}
+	sent := among(&q.earlier.Sent, &shown.Sent)
 	list := func(source contracts.ShownSource) {
 		if !slices.Contains(shown.Offered, source.URL) {
 			found.Sources, shown.Offered = append(found.Sources, source), append(shown.Offered, source.URL)
 		}
 	}
-	add := func(excerpts []extractive.Excerpt) {
-		for _, e := range slices.DeleteFunc(excerpts, sent) {
-			document := c.Entry(e.URL)
-			excerpt := contracts.Excerpt{URL: e.URL, Heading: e.Heading, Caption: e.Caption, Text: e.Text}
-			if contracts.StandingOf(document.Status) != contracts.Current {
-				excerpt.Status = document.Status
+	add := func(excerpts []extractive.Excerpt, notes []string) {
+		found.Notes = append(found.Notes, notes...)
+		for _, e := range excerpts {
+			excerpt := contracts.Excerpt{URL: e.URL, Page: e.Page, Heading: e.Heading, Caption: e.Caption, Text: e.Text}
+			if status := c.Entry(e.URL).Status; contracts.StandingOf(status) != contracts.Current {
+				excerpt.Status = status
 			}
 			list(c.shown(e.URL))
-			found.Excerpts, shown.Sent = append(found.Excerpts, excerpt), append(shown.Sent, digest(e))
-			q.tokens -= text.EstimateTokens(e.URL + e.Heading + e.Caption + e.Text)
+			// A quote is looked for in the last marks first, and what is given first is the likeliest to be quoted.
+			found.Excerpts, shown.Sent = append(found.Excerpts, excerpt), slices.Concat(e.Marks, shown.Sent)
+			q.tokens -= e.Tokens()
 		}
 	}
-	topic := s.run.Request.Topic
-	if len(q.earlier.Queries) == 0 && !c.fitsIn(q.tokens) {
-		// The headings are what lets a researcher ask to read.
-		for _, source := range c.listing(topic+" "+q.queries[0], q.tokens/8) {
+	topic, isFirst := s.run.Request.Topic, len(q.earlier.Queries) == 0 && len(q.queries) > 0
+	if room := max(q.tokens, q.room); c.fitsIn(room) {
+		// No ranking can do better than reading everything.
+		for _, document := range c.Entries() {
+			excerpts, _ := c.Read(contracts.Read{URL: document.URL}, 2*room, sent)
+			add(excerpts, nil)
+		}
+	} else if isFirst {
+		// The pages and headings are what lets a model ask to read.
+		about := topic
+		if q.queries[0] != topic {
+			about += " " + q.queries[0]
+		}
+		for _, source := range c.listing(about, q.tokens/8, true) {
 			list(source)
 		}
 		q.tokens -= q.tokens / 8
 	}
-	reads := q.reads
-	if c.fitsIn(q.tokens) {
-		// No ranking can do better than reading everything.
-		for _, document := range c.Entries() {
-			add(c.Read(document.URL, "", 2*q.tokens, sent))
+	for i, read := range q.reads {
+		share, skip := q.tokens/(len(q.reads)-i+min(len(q.queries), 2)), sent
+		if read.Page != 0 {
+			// Half a page is of little use, so a page may take all but a little for the searches.
+			share = max(share, q.tokens-min(len(q.queries), 1)*queryTokens/2)
+		} else if read.Query != "" {
+			share, skip = min(share, queryTokens), among(&shown.Sent)
 		}
-		reads = nil
-	}
-	for i, read := range reads {
-		if document := c.Entry(read.URL); document != nil {
-			add(c.Read(document.URL, read.Heading, q.tokens/(len(reads)-i+min(len(q.queries), 2)), sent))
+		if !slices.Contains(q.reads[:i], read) {
+			add(c.Read(read, share, skip))
 		}
 	}
-	if len(q.queries) > 0 && q.tokens > 0 {
-		add(c.Search(topic, q.queries, q.tokens, sent))
+	whole := q.tokens
+	if !isFirst {
+		q.tokens = min(q.tokens, queryTokens*len(q.queries))
+	} else if !q.isOnly {
+		whole = q.tokens * 2 / 5 // the rest goes on short hits, which show more places to read
 	}
+	add(c.Glance(topic, q.queries, q.tokens, whole, sent), nil)
 	shown.Queries = append(shown.Queries, q.queries...)
 	if c.papers != nil {
 		return nil

@@ -13,6 +13,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
+	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/find"
@@ -67,7 +68,9 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		if ledger.IsWeb(record.URL) {
 			record.DOI = "" // a live audit looks up the DOI of a web source, and this one is the user's
 		}
-		return s.keep(literature.Paper{Document: document, Source: record}, s.run.CreatedAt)
+		reading, err := s.keep(literature.Paper{Document: document, Source: record}, s.run.CreatedAt)
+		reading.Seen = extractive.Marked(&document, trail.Sent)
+		return reading, err
 	}
 	copies, err := saved()
 	if err != nil {

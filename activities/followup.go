@@ -108,10 +108,10 @@ func (s *stage) targetedInput(ctx context.Context, agent contracts.Agent, gather
 	if gather == nil {
 		return paid.NewInput(input, shown)
 	}
-	tokens := min(mostFirstRound, spare(s, agent, input)*3/4) / len(records)
+	tokens := min(mostRound, spare(s, agent, input)*3/4) / len(records)
 	for _, section := range input.Sections {
 		queries := slices.Concat(section.Issues, queriesFor(section.PlannedSection))
-		if err := s.retrieve(ctx, gather, inquiry{key: contracts.StageTargeted.In(section.ID), queries: queries[:min(len(queries), mostQueries)], tokens: tokens}, &input.Retrieved, &shown); err != nil {
+		if err := s.retrieve(ctx, gather, inquiry{key: contracts.StageTargeted.In(section.ID), queries: queries[:min(len(queries), mostQueries)], tokens: tokens, isOnly: true}, &input.Retrieved, &shown); err != nil {
 			return paid.Input{}, err
 		}
 	}

@@ -44,7 +44,7 @@ func (s *stage) plannerInput(ctx context.Context) (paid.Input, error) {
 		if err != nil {
 			return paid.Input{}, err
 		}
-		input.Documents = documents.listing(input.Topic, min(mostListingTokens, spare(s, contracts.Planner, input)/2))
+		input.Documents = documents.listing(input.Topic, min(mostListingTokens, spare(s, contracts.Planner, input)/2), false)
 	}
 	return paid.NewInput(input, journal.Shown{})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/collection/extractive"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
@@ -13,14 +14,12 @@ import (
 	"compendium/internal/report"
 )
 
-// How many tokens of excerpts a researcher gets. The sections share the first
-// round's, and a later round has a part of that, since it knows what it wants.
+// How many tokens of excerpts a researcher gets. The sections share a round's, and each later round has less.
+// Where it can ask to read the user's documents, it first gets only a glance, and chooses the rest.
 const (
-	firstRoundTokens   = 32_000
-	leastFirstRound    = 7_000
-	mostFirstRound     = 24_000
-	openQuestionTokens = 1_200
-	mostQueries        = 6
+	roundTokens, leastRound, mostRound = 32_000, 7_000, 24_000
+	researcherGlance                   = 2_400
+	mostQueries                        = 6
 )
 
 type sectionResearch = contracts.Research[contracts.SectionBrief]
@@ -42,19 +41,19 @@ type ResearchResult struct {
 func (a *Activities) Research(ctx context.Context, in ResearchInput) (out ResearchResult, err error) {
 	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
 		agent, gather := s.channel(in.Key.Stage, contracts.Researcher)
-		research, err := ask(ctx, s, paid.Call[contracts.SectionBrief, sectionResearch]{
+		_, err := ask(ctx, s, paid.Call[contracts.SectionBrief, sectionResearch]{
 			Key: in.Key, Agent: agent,
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.researcherInput(ctx, in.Key, agent, gather) },
 			Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
 				trail, err := s.checkResearch(brief.Findings, attempt)
 				if err == nil && in.Key.Stage == contracts.StageRead {
-					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief) })
+					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief, trail) })
 				}
 				return sectionResearch{Brief: brief, Trail: trail}, err
 			},
 		})
 		// Only a model for which code did the searching can ask for more.
-		canAsk := len(research.Trail.Queries)+len(research.Trail.Sent) > 0 && s.run.ModelOf(in.Key) != ""
+		canAsk := gather != nil && s.run.ModelOf(in.Key) != ""
 		if err != nil || !canAsk || in.Key.Round >= s.run.Request.Depth.Rounds() {
 			return err
 		}
@@ -123,27 +122,26 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.run.Request.Depth.Rounds() - key.Round
-	q := inquiry{key: key, queries: queriesFor(input.Section), earlier: past.trail, tokens: min(max(firstRoundTokens/sections, leastFirstRound), mostFirstRound)}
+	q := inquiry{key: key, queries: queriesFor(input.Section), earlier: past.trail, tokens: min(max(roundTokens/sections, leastRound), mostRound), isOnly: input.RoundsLeft == 0}
 	without := sectionResearch{Brief: contracts.SectionBrief{OpenQuestions: past.last.OpenQuestions}}
 	if key.Round > 1 {
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.tokens = past.wanted(), past.last.Reads, q.tokens*3/(3*key.Round-1)
-		// A question that was left open, and not asked for, needs only a look at its best matches.
-		if len(past.last.Searches)+len(past.last.Reads) == 0 {
-			q.tokens = min(q.tokens, openQuestionTokens*len(q.queries))
-		}
+		q.queries, q.reads, q.tokens = past.wanted(), past.last.Reads, q.tokens*3/(2*key.Round)
 	} else if key.Pass > 1 {
 		q.queries = input.Section.GuidingQuestions
 	}
 	// The rest of the room is for JSON's names and escapes.
 	q.tokens = min(q.tokens, spare(s, agent, input)*3/4)
+	if key.Round == 1 && key.Stage == contracts.StageRead && !q.isOnly {
+		q.room, q.tokens = q.tokens, min(q.tokens, researcherGlance)
+	}
 	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}
 	// With only a list of documents, a researcher can still ask in other words, or to read.
-	if len(input.Excerpts) == 0 && (len(input.Sources) == 0 || input.RoundsLeft == 0) {
+	if len(input.Excerpts) == 0 && (len(input.Sources)+len(input.Notes) == 0 || input.RoundsLeft == 0) {
 		if without.Trail.Queries = shown.Queries; key.Round == 1 {
 			without.Brief.OpenQuestions = input.Section.GuidingQuestions
 		}
@@ -214,7 +212,7 @@ func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal
 }
 
 // objectionsTo grounds findings in the user's documents ahead of their stage, to see which code will reject.
-func (s *stage) objectionsTo(brief contracts.SectionBrief) (objections []checker.Objection) {
+func (s *stage) objectionsTo(brief contracts.SectionBrief, trail contracts.Trail) (objections []checker.Objection) {
 	documents, err := s.documents()
 	if err != nil {
 		return nil // grounding stops the run, and says why
@@ -223,7 +221,7 @@ func (s *stage) objectionsTo(brief contracts.SectionBrief) (objections []checker
 	for _, finding := range brief.Findings {
 		for _, cited := range finding.Evidence {
 			if d, err := documents.Document(cited.URL); err == nil {
-				readings[cited.URL] = grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text)}
+				readings[cited.URL] = grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text), Seen: extractive.Marked(&d, trail.Sent)}
 			} else {
 				readings[cited.URL] = grounding.Reading{Problem: "it cites " + cited.URL + ", which is not a url in the input"}
 			}

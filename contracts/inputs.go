@@ -21,6 +21,7 @@ type ShownSource struct {
 	Status      string `json:"status,omitempty"`
 	Preprint    bool   `json:"preprint,omitempty"`
 	Version     string `json:"version,omitempty"`
+	Pages       int    `json:"pages,omitempty"`
 	// Headings are for an agent that chooses what to read, and Passages for one that judges.
 	Headings []string       `json:"headings,omitempty"`
 	Passages []ShownPassage `json:"passages,omitempty"`
@@ -94,6 +95,8 @@ type ResearcherInput struct {
 type Retrieved struct {
 	Sources  []ShownSource `json:"sources,omitempty"`
 	Excerpts []Excerpt     `json:"excerpts,omitempty"`
+	// Notes say where a read gave less than was asked for, or something else.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Excerpt is a stretch of one source.

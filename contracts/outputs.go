@@ -13,7 +13,7 @@ type Trail struct {
 	Consulted []string `json:"consulted,omitempty"`
 	// Unlisted reports a completed search that did not say what it returned.
 	Unlisted bool `json:"unlisted,omitempty"`
-	// Queries are what code searched for, and Sent are digests of the excerpts that it gave.
+	// Queries are what code searched for, and Sent marks the stretches of text that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
 }

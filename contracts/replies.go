@@ -52,6 +52,7 @@ type DraftFinding struct {
 type DraftEvidence struct {
 	URL   string `json:"url" jsonschema:"exactly as search returned it or as the input gives it"`
 	Quote string `json:"quote" jsonschema:"the supporting sentences, word for word"`
+	Page  int    `json:"page" jsonschema:"its excerpt's page, or 0"`
 }
 
 // DraftSource is a source that a model says it used.

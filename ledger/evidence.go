@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"cmp"
+	"math"
 	"sort"
 	"strconv"
 	"strings"
@@ -22,7 +23,10 @@ type Evidence struct {
 	unmarked func() skeleton
 	units    func() *units
 	// captions holds the caption of each table that has been quoted, by the block that opens it.
-	captions sync.Map
+	captions *sync.Map
+	// rank, if set, chooses among the places that hold a quote, and accepts says whether one will do.
+	rank    func(offset int) int
+	accepts func(offset int) bool
 }
 
 // Passage is a span of evidence.
@@ -51,7 +55,7 @@ type block struct {
 
 // NewEvidence wraps a source's saved text.
 func NewEvidence(saved string) *Evidence {
-	e := &Evidence{text: saved}
+	e := &Evidence{text: saved, captions: new(sync.Map), accepts: func(int) bool { return true }}
 	e.blocks = sync.OnceValue(func() (blocks []block) {
 		heading, title, table := "", "", 0
 		var outline text.Outline
@@ -106,8 +110,29 @@ func (e *Evidence) Locate(quote string) (Passage, bool) {
 	return p, true
 }
 
+// Preferring returns the same evidence, in which a quote that stands in several places is found where rank
+// is highest, and not at the first. Rank is given an offset near the quote's end, and that offset's page.
+func (e *Evidence) Preferring(rank func(offset, page int) int) *Evidence {
+	ranked := *e
+	ranked.rank = func(offset int) int {
+		return rank(offset, e.blocks()[min(e.blockAt(offset), len(e.blocks())-1)].Page)
+	}
+	return &ranked
+}
+
 // locate returns one span or, for rows that need not be neighbours and for the pages that a quote runs over, one for each.
 func (e *Evidence) locate(quote string) []text.Span {
+	trial, best := *e, math.MinInt
+	if e.rank != nil {
+		// A search that accepts nothing visits every place.
+		trial.accepts = func(offset int) bool { best = max(best, e.rank(offset)); return false }
+		trial.locateFirst(quote)
+		trial.accepts = func(offset int) bool { return e.rank(offset) == best }
+	}
+	return trial.locateFirst(quote)
+}
+
+func (e *Evidence) locateFirst(quote string) []text.Span {
 	quote = strings.TrimSpace(quote)
 	if spans := e.locateRows(quote); spans != nil {
 		return spans
@@ -173,7 +198,7 @@ func (e *Evidence) find(haystack, needle string, place func(text.Span) text.Span
 		}
 		from += i
 		span := place(text.Span{Start: from, End: from + len(needle)})
-		if !text.SplitsWord(e.text, span.Start) && !text.SplitsWord(e.text, span.End) {
+		if !text.SplitsWord(e.text, span.Start) && !text.SplitsWord(e.text, span.End) && e.accepts(span.End-1) {
 			return span, true
 		}
 	}

@@ -61,7 +61,7 @@ func (e *Evidence) findRows(header []string, rows [][]string) (found []int) {
 		for _, inOrder := range []bool{true, false} {
 			missing := slices.Clone(wanted)
 			for i := first; i < len(blocks) && blocks[i].Kind == text.Row && blocks[i].table == first; i++ {
-				if n := slices.Index(missing, rowKey(text.Cells(blocks[i].Text))); n == 0 || n > 0 && !inOrder {
+				if n := slices.Index(missing, rowKey(text.Cells(blocks[i].Text))); (n == 0 || n > 0 && !inOrder) && (len(missing) > 1 || e.accepts(blocks[i].Start)) {
 					missing, found = slices.Delete(missing, n, n+1), append(found, i)
 				}
 				if len(missing) == 0 {

@@ -101,7 +101,7 @@ type Order struct {
 type Shown struct {
 	// Offered are the URLs that our own search put before the model.
 	Offered []string `json:"offered,omitempty"`
-	// Queries are what it searched for, and Sent are digests of the excerpts that it gave.
+	// Queries are what it searched for, and Sent marks the stretches of text that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
 	// Excerpted are the user's documents that it gave excerpts from, and Whole those of them that the researcher has then had all of.

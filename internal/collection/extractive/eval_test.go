@@ -108,8 +108,8 @@ func (s *scores) add(x *Index, q question) {
 		}
 	}
 	shown, early, tokens := "", "", 0
-	for _, e := range x.top(q.Question, 16_000) {
-		if shown, tokens = shown+bare(e.Text), tokens+e.tokens(); tokens <= 5_000 {
+	for _, e := range x.Search(q.Question, nil, 16_000, nil) {
+		if shown, tokens = shown+bare(e.Text), tokens+e.Tokens(); tokens <= 5_000 {
 			early = shown
 		}
 	}

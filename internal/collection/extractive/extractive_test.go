@@ -150,7 +150,7 @@ func TestARejectedIdeaIsShownAsOne(t *testing.T) {
 	x := NewIndex([]source.Document{document("a.md", text.Block{Kind: text.Heading, Level: 1, Text: "Rejected ideas"},
 		text.Block{Kind: text.Heading, Level: 2, Text: "Global lock"}, text.Block{Text: "A global lock guards every list in the whole process at once."})})
 	const topic = "global lock"
-	if got := x.top(topic, 500)[0].Heading; got != "Rejected ideas > Global lock" {
+	if got := x.Search(topic, nil, 500, nil)[0].Heading; got != "Rejected ideas > Global lock" {
 		t.Errorf("the heading is %q", got)
 	}
 	if got := x.Matches(topic, x.Plan(topic, 0).Sections)[0][0].Title; got != "Rejected ideas > Global lock" {
@@ -172,7 +172,7 @@ func TestRowsComeWithTheirHeader(t *testing.T) {
 	if got := best(x, topic, 0)[0]; len(got) == 0 || got[0] != "Region | Quarter | Revenue\nSouth | Q3 | 1006" {
 		t.Errorf("got %q", got)
 	}
-	excerpts := x.Search("", []string{"Zone333"}, 1000, 1000, never)
+	excerpts := x.Search("", []string{"Zone333"}, 1000, nil)
 	if len(excerpts) == 0 || !strings.HasPrefix(excerpts[0].Text, "| Region | Quarter | Revenue\n| Zone") || !strings.Contains(excerpts[0].Text, "Zone333") {
 		t.Errorf("got %+v", excerpts)
 	}
@@ -211,11 +211,11 @@ func TestEachDocumentWithATextIsShownOnceAndWhatIsInForceComesFirst(t *testing.T
 	}
 	x := NewIndex([]source.Document{says("old.md", "Superseded", "30"), says("new.md", "", "60"), says("copy.md", "", "60")})
 	const topic = "When does the gateway close an idle connection?"
-	first := x.top(topic, 1000)
+	first := x.Search(topic, nil, 1000, nil)
 	if len(first) != 3 || first[0].URL != "new.md" || first[1].URL != "copy.md" || first[2].URL != "old.md" {
 		t.Fatalf("got %+v", first)
 	}
-	if again := x.Search(topic, []string{"copy gateway"}, 1000, 1000, among(first)); again != nil {
+	if again := x.Search(topic, []string{"copy gateway"}, 1000, among(first)); again != nil {
 		t.Errorf("sent again: %+v", again)
 	}
 	// Two that disagree are both findings.
@@ -243,7 +243,7 @@ func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
 	isolateCache(t)
 	t.Setenv("COMPENDIUM_NO_CACHE", "")
 	documents := []source.Document{document("a.md", text.Block{Text: strings.Repeat("Dust lies everywhere. ", 30_000)}, text.Block{Text: "The key is under the mat."})}
-	want := NewIndex(documents).top("key", 500)
+	want := NewIndex(documents).Search("key", nil, 500, nil)
 	cache, _ := disk.CacheDir("sources")
 	files, _ := filepath.Glob(filepath.Join(cache, "*"))
 	if len(files) != 1 || len(want) == 0 {
@@ -259,7 +259,7 @@ func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
 	if err := os.WriteFile(files[0], data, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if got := NewIndex(documents).top("key", 500); !reflect.DeepEqual(got, want) {
+	if got := NewIndex(documents).Search("key", nil, 500, nil); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -270,7 +270,7 @@ func FuzzPassages(f *testing.F) {
 	f.Add(strings.Repeat("首都", 900), "首都")
 	f.Fuzz(func(t *testing.T, content, topic string) {
 		x := NewIndex([]source.Document{{URL: "a", Title: "a", Text: content}})
-		for _, e := range slices.Concat(x.under("a", "", 1e6), x.top(topic, 1e4)) {
+		for _, e := range slices.Concat(x.under("a", "", 1e6), x.Search(topic, nil, 1e4, nil)) {
 			for line := range strings.SplitSeq(e.Text, "\n") {
 				if !strings.Contains(content, strings.TrimPrefix(line, "| ")) {
 					t.Errorf("%q is not in the text", line)
@@ -285,7 +285,7 @@ func FuzzPassages(f *testing.F) {
 func TestSearchAndListingFitTheirBudget(t *testing.T) {
 	documents := goDocuments(t)
 	x := NewIndex(documents)
-	excerpts := x.Search(goTopic, []string{"closing a channel", "what is a data race?"}, 1500, 1500, never)
+	excerpts := x.Search(goTopic, []string{"closing a channel", "what is a data race?"}, 1500, nil)
 	tokens := 0
 	for _, e := range excerpts {
 		tokens += text.EstimateTokens(e.Text)
@@ -403,10 +403,6 @@ func among(given []Excerpt) func(Excerpt) bool {
 		marks = append(marks, e.Marks...)
 	}
 	return func(e Excerpt) bool { return slices.Contains(marks, e.Marks[0]) }
-}
-
-func (x *Index) top(topic string, tokens int) []Excerpt {
-	return x.Search(topic, []string{topic}, tokens, tokens, never)
 }
 
 func (x *Index) under(url, heading string, tokens int) []Excerpt {

@@ -52,7 +52,7 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 	// What each counts for beside the question, in choosing documents and in choosing passages.
 	const (
 		partInDocuments, topicInDocuments, feedbackInDocuments = 0.3, 2, 0.8
-		feedbackInPassages                                     = 0.45
+		feedbackInPassages                                     = 0.2
 	)
 	whole, context := x.collection().Parse(retrieval.Unquote(question)), x.collection().Parse(retrieval.Unquote(topic))
 	for _, part := range whole.Parts(question) {
@@ -72,9 +72,9 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 		}
 		feedback := x.collection().Feedback(x.rank(part.Query, relative(scores), leastDocuments).samples())
 		for i, score := range relative(feedback.Documents()) {
-			scores[i] += retrieval.Tn("fd", feedbackInDocuments) * score
+			scores[i] += feedbackInDocuments * score
 		}
-		f := x.rank(part.Query.Within(feedback, retrieval.Tn("fp", feedbackInPassages)), scores, leastDocuments)
+		f := x.rank(part.Query.Within(feedback, feedbackInPassages), scores, leastDocuments)
 		f.Part, parts = part, append(parts, f)
 	}
 	return parts

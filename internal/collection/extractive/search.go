@@ -68,7 +68,8 @@ func (at located) excerpt() Excerpt {
 	return e
 }
 
-func (e Excerpt) tokens() int {
+// Tokens is what it costs in a prompt.
+func (e Excerpt) Tokens() int {
 	return framingTokens + text.EstimateTokens(e.URL+e.Heading+e.Caption+e.Text)
 }
 
@@ -80,7 +81,7 @@ type budget struct {
 
 // take pays for an excerpt, if it fits.
 func (b *budget) take(e Excerpt) bool {
-	cost, isNew := e.tokens(), !slices.Contains(b.urls, e.URL)
+	cost, isNew := e.Tokens(), !slices.Contains(b.urls, e.URL)
 	if isNew {
 		cost += framingTokens + text.EstimateTokens(e.URL+e.Title)
 	}
@@ -94,9 +95,17 @@ func (b *budget) take(e Excerpt) bool {
 }
 
 // Search returns what a researcher is shown, best first, within maxTokens. Each query is ranked by itself,
-// with the topic as context. Once wholeTokens are spent, a passage is cut down to its best row or sentence.
-// Weak matches are left out. So are excerpts for which sent is true, and their repeats in the same document.
-func (x *Index) Search(topic string, queries []string, maxTokens, wholeTokens int, sent func(Excerpt) bool) []Excerpt {
+// with the topic as context. Weak matches are left out. So are excerpts for which sent is true, and
+// their repeats in the same document; sent may be nil.
+func (x *Index) Search(topic string, queries []string, maxTokens int, sent func(Excerpt) bool) []Excerpt {
+	if len(queries) == 0 {
+		queries = []string{topic}
+	}
+	return x.Glance(topic, queries, maxTokens, maxTokens, sent)
+}
+
+// Glance is [Index.Search], but once wholeTokens are spent, it cuts each passage down to its best row or sentence.
+func (x *Index) Glance(topic string, queries []string, maxTokens, wholeTokens int, sent func(Excerpt) bool) []Excerpt {
 	var parts []*found
 	for i, query := range queries {
 		if !slices.Contains(queries[:i], query) {
@@ -112,7 +121,7 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 	for i, part := range parts {
 		lists[i] = part.varied()
 		for _, r := range part.readings {
-			for p := 0; !looked[r] && p < len(r.passages); p++ {
+			for p := 0; sent != nil && !looked[r] && p < len(r.passages); p++ {
 				if e := r.marked(&r.passages[p]); sent(e) {
 					taken[e.repeatKey()] = true
 				}
@@ -135,7 +144,7 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 			}
 			e = part.gist(at).excerpt()
 		}
-		if sent(e) || !room.take(e) {
+		if sent != nil && sent(e) || !room.take(e) {
 			return false
 		}
 		chosen, taken[key] = append(chosen, e), true

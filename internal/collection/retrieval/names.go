@@ -7,15 +7,6 @@ import (
 	"compendium/internal/base/text"
 )
 
-var T = map[string]float64{}
-
-func Tn(n string, d float64) float64 {
-	if v, ok := T[n]; ok {
-		return v
-	}
-	return d
-}
-
 var (
 	year = text.Pattern(`\b(?:19|20)\d\d\b`)
 	// gluedYear matches a year that is written as one word with something else: Q32018, 2023Q2 or FY22.
@@ -97,7 +88,7 @@ func (w *word) identifies() bool {
 // Named returns how well each document's file name and opening fit the query, on the scale of [Query.Documents].
 // A word counts for how few names or openings have it, since long documents all mention the same years and firms.
 func (q *Query) Named() []float64 {
-	nameBonus, openingBonus, plainShare, earlierShare := Tn("A", 3), Tn("B", 0.5), Tn("low", 0.3), 0.5
+	const nameBonus, openingBonus, plainShare, earlierShare = 3, 0.5, 0.3, 0.5
 	scores := make([]float64, q.collection.size)
 	for _, w := range q.words {
 		if !w.identifies() {
@@ -125,8 +116,8 @@ func (q *Query) Inside(document int) *Query {
 	inside := *q
 	inside.words = slices.Clone(q.words)
 	for i, w := range q.words {
-		if (w.identifies() || Tn("all", 0) > 0) && slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 }) {
-			inside.words[i].emphasis *= Tn("in", lightShare)
+		if slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 }) {
+			inside.words[i].emphasis *= lightShare
 		}
 	}
 	return &inside

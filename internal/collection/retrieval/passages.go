@@ -152,7 +152,7 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 	for c, candidate := range candidates {
 		document := share*candidate.Score/bestDocument + (1-share)*bestThree(matches[c])/best
 		document = math.Pow(document, documentPower) * candidate.Standing
-		opening := Tn("op", openingScore) * min(mean(matches[c])/best/wholeMatch, 1)
+		opening := openingScore * min(mean(matches[c])/best/wholeMatch, 1)
 		for p, profile := range candidate.passages {
 			match := matches[c][p] / best
 			score := document * profile.worth * (match + leastScore + opening/(1+float64(p)/openingPassages))
@@ -211,16 +211,16 @@ func (q *Query) match(candidates []Candidate) [][]float64 {
 				holders++
 			}
 		}
-		weights[i] = w.emphasis * math.Pow(w.focus, Tn("foc", 0.5)) * ((1-localShare)*w.rarity + localShare*text.Rarity(holders, count))
+		weights[i] = w.emphasis * math.Sqrt(w.focus) * ((1-localShare)*w.rarity + localShare*text.Rarity(holders, count))
 		for c, candidate := range candidates {
 			for p, mentions := range byPassage(found[i][c]) {
 				uses, boost := 0.0, 0.0
 				for _, m := range mentions {
 					switch m.position {
 					case inOwnHeading:
-						boost = Tn("own", ownHeadingBoost)
+						boost = ownHeadingBoost
 					case inOuterHeading:
-						boost = Tn("out", outerHeadingBoost)
+						boost = outerHeadingBoost
 					default:
 						uses++
 					}
@@ -230,7 +230,7 @@ func (q *Query) match(candidates []Candidate) [][]float64 {
 		}
 	}
 	for _, pair := range q.pairs {
-		bonus := Tn("near", nearBonus) * min(weights[pair[0]], weights[pair[1]])
+		bonus := nearBonus * min(weights[pair[0]], weights[pair[1]])
 		for c := range candidates {
 			for p := range together(found[pair[0]][c], found[pair[1]][c]) {
 				scores[c][p] += bonus

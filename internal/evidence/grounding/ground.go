@@ -23,12 +23,32 @@ const searchWords = 400
 type Reading struct {
 	Source   contracts.Source
 	Evidence *ledger.Evidence
-	Problem  string
+	// Seen is the stretches of it that the model was shown, the likeliest to be quoted last.
+	Seen    []text.Span
+	Problem string
 	// Returned reports that search really returned an unreadable source, which
 	// makes its findings unconfirmed instead of dropped.
 	Returned bool
 	// Passing reports a failure to read that may pass.
 	Passing bool
+}
+
+// asRead returns the evidence such that a quote is found where the model read it: in what it
+// was shown, and there on the page that it names, or else in what it was shown last.
+func (r Reading) asRead(named int) *ledger.Evidence {
+	if len(r.Seen) == 0 {
+		return r.Evidence
+	}
+	return r.Evidence.Preferring(func(offset, page int) int {
+		for i, span := range slices.Backward(r.Seen) {
+			if span.Start <= offset && offset < span.End && page == named {
+				return len(r.Seen) + i
+			} else if span.Start <= offset && offset < span.End {
+				return i
+			}
+		}
+		return -1
+	})
 }
 
 // Brief is a researcher's findings and a reading of each URL that they cite.
@@ -112,7 +132,7 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 			continue
 		}
 		wasRead = true
-		passages := g.passages(reading.Evidence, draft, cited.Quote)
+		passages := g.passages(reading.asRead(cited.Page), draft, cited.Quote)
 		if len(passages) == 0 || !bearsOn(passages, cited.Quote, draft.Claim) {
 			problems = append(problems, "the source holds neither the quote nor anything like it")
 			continue
