@@ -381,9 +381,10 @@ func TestAnExcerptFromALongTableKeepsItsRowsLabel(t *testing.T) {
 	for i := range 200 {
 		blocks = append(blocks, text.Block{Kind: text.Row, Text: fmt.Sprintf("Tug %d | %d", i, 100+i)})
 	}
-	excerpts := NewIndex([]source.Document{document("a.md", blocks...)}).under("a.md", "", 1e6)
-	if last := excerpts[len(excerpts)-1].Text; len(excerpts) < 2 || !strings.HasPrefix(last, "| Boat | Euros\n| Losses: |\n| Tug") {
-		t.Errorf("the last of %d excerpts is %q", len(excerpts), last)
+	x := NewIndex([]source.Document{document("a.md", blocks...)})
+	rest, _ := x.Read(contracts.Read{URL: "a.md"}, 1e6, among(x.under("a.md", "", 1000)))
+	if len(rest) != 1 || !strings.HasPrefix(rest[0].Text, "| Boat | Euros\n| Losses: |\n| Tug") || strings.Count(rest[0].Text, "Euros") != 1 || strings.Contains(rest[0].Text, "Tug 0 ") {
+		t.Errorf("the rest is %+v", rest)
 	}
 }
 

@@ -19,38 +19,27 @@ func (x *Index) Resolve(url string) (*source.Entry, error) {
 	if entry := x.Entry(url); entry != nil {
 		return entry, nil
 	}
-	typed, names := strings.ToLower(url), make([]string, len(x.documents))
 	stem := func(s string) string { return strings.TrimSuffix(path.Base(s), path.Ext(s)) }
-	for i, entry := range x.documents {
-		names[i] = stem(entry.URL)
-	}
-	near := text.Near(stem(url), names)
-	var offered []string
-	for _, fits := range []func(url string) bool{
-		func(url string) bool {
-			return strings.HasSuffix("/"+url, "/"+typed) || strings.HasSuffix(typed, "/"+url)
-		},
-		func(url string) bool { return stem(url) == path.Base(typed) || stem(url) == stem(typed) },
-		func(url string) bool {
-			return slices.ContainsFunc(near, func(name string) bool { return strings.EqualFold(name, stem(url)) })
-		},
-	} {
-		for _, entry := range x.documents {
-			if len(offered) < 3 && fits(strings.ToLower(entry.URL)) {
-				offered = append(offered, entry.URL)
-			}
-		}
-		if offered != nil {
-			break
-		}
-	}
 	numbers := func(s string) []string {
-		return strings.FieldsFunc(path.Base(s), func(r rune) bool { return !unicode.IsDigit(r) })
+		return strings.FieldsFunc(stem(s), func(r rune) bool { return !unicode.IsDigit(r) })
 	}
-	if len(offered) == 1 && !slices.ContainsFunc(numbers(url), func(n string) bool { return !slices.Contains(numbers(offered[0]), n) }) {
-		return x.Entry(offered[0]), nil
+	var near, fits []string
+	for _, entry := range x.documents {
+		if strings.HasSuffix("/"+entry.URL, "/"+url) || strings.HasSuffix(url, "/"+entry.URL) {
+			fits = append(fits, entry.URL)
+		} else if len(text.Near(stem(url), []string{stem(entry.URL)})) > 0 {
+			near = append(near, entry.URL)
+		}
 	}
-	return nil, fmt.Errorf("%.200s: %w%s", url, ErrNoDocument, text.DidYouMean(offered...))
+	if fits == nil {
+		fits = slices.DeleteFunc(slices.Clone(near), func(other string) bool { return !slices.Equal(numbers(url), numbers(other)) })
+	}
+	if len(fits) == 1 {
+		return x.Entry(fits[0]), nil
+	} else if len(fits) > 0 {
+		near = fits
+	}
+	return nil, fmt.Errorf("%.200s: %w%s", url, ErrNoDocument, text.DidYouMean(near[:min(len(near), 3)]...))
 }
 
 // Read returns a page of a document, or else what a search inside it finds, or else the part under a heading,
@@ -170,39 +159,28 @@ func (r *reading) under(typed string) (func(*passage) bool, string) {
 	if slices.ContainsFunc(r.passages, func(p passage) bool { return isBelow(&p) }) {
 		return isBelow, typed
 	}
-	steps, ok := strings.Split(typed, trailMark), false
-	if typed, ok = r.nearestHeading(steps[len(steps)-1]); !ok {
-		return nil, ""
-	}
-	return isBelow, typed
-}
-
-// nearestHeading returns the heading that shares most of its words with typed, or "" for the whole document.
-func (r *reading) nearestHeading(typed string) (nearest string, ok bool) {
-	wanted := termsOf(typed)
-	// Two fifths is enough for "Rationale" to find "Rationale and design goals".
-	best := 0.39
-	if len(wanted) == 0 {
-		return "", true
-	} else if slices.Equal(wanted, termsOf(r.Title)) {
-		best, ok = 0.99, true
-	}
-	var headings []string
+	headings := []string{r.Title}
+	var ranker text.Ranker
+	ranker.Add(r.Title)
 	for _, p := range r.passages {
 		for _, heading := range p.headings {
 			if !slices.Contains(headings, heading) {
 				headings = append(headings, heading)
+				ranker.Add(heading)
 			}
 		}
 	}
-	for _, heading := range headings {
-		terms := termsOf(heading)
-		if likeness := 2 * float64(countShared(wanted, terms)) / float64(len(wanted)+len(terms)); likeness > best {
-			nearest, best, ok = heading, likeness, true
-		}
+	steps := strings.Split(typed, trailMark)
+	last := steps[len(steps)-1]
+	if best := ranker.Rank(text.Keywords(last)); best != nil {
+		typed = headings[best[0].ID]
+	} else if near := text.Near(last, headings); len(near) > 0 {
+		typed = near[0]
+	} else {
+		return nil, ""
 	}
-	if near := text.Near(typed, headings); !ok && len(near) > 0 {
-		return near[0], true
+	if typed == r.Title {
+		typed = ""
 	}
-	return nearest, ok
+	return isBelow, typed
 }

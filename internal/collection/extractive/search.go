@@ -137,7 +137,7 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 			return false
 		}
 		e := at.excerpt()
-		if maxTokens-room.tokens >= wholeTokens {
+		if spent := maxTokens - room.tokens; spent >= wholeTokens || spent == 0 && 2*e.Tokens() > maxTokens && wholeTokens < maxTokens {
 			// It only points the way, and one is enough for a page.
 			if page > 0 && slices.ContainsFunc(chosen, func(other Excerpt) bool { return other.URL == e.URL && other.Page == page }) {
 				return false
@@ -178,16 +178,6 @@ func (x *Index) IsAllSent(url string, sent func(Excerpt) bool) bool {
 // termsOf returns the distinct keywords of s, sorted.
 func termsOf(s string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(text.Keywords(s))))
-}
-
-// countShared counts the terms of a that b, which is sorted, has too.
-func countShared(a, b []string) (count int) {
-	for _, term := range a {
-		if _, ok := slices.BinarySearch(b, term); ok {
-			count++
-		}
-	}
-	return count
 }
 
 // Listed is a document as a planner sees it.
