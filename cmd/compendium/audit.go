@@ -14,13 +14,9 @@ import (
 	"compendium/render"
 )
 
-type auditOptions struct {
-	audit audit.Options
-	json  bool
-}
-
 func newAuditCommand() *cobra.Command {
-	var opts auditOptions
+	var options audit.Options
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit BUNDLE",
 		Short: "Check that every quote is still in its source",
@@ -37,25 +33,25 @@ as changed. The exit code is 0 only if every quote is intact, and otherwise 4.`,
   compendium audit report.okf --live --sources docs
   compendium audit research-library --live --json`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], opts) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], options, asJSON) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.audit.Live, "live", false, "check against the sources as they are now")
-	flags.StringArrayVar(&opts.audit.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now (repeatable)")
-	flags.StringArrayVar(&opts.audit.AllowHosts, "allow-host", nil, allowHostHelp)
-	addJSONFlag(cmd, &opts.json)
+	flags.BoolVar(&options.Live, "live", false, "check against the sources as they are now")
+	flags.StringArrayVar(&options.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now (repeatable)")
+	flags.StringArrayVar(&options.AllowHosts, "allow-host", nil, allowHostHelp)
+	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func runAudit(cmd *cobra.Command, path string, opts auditOptions) error {
-	if len(opts.audit.Sources) > 0 && !opts.audit.Live {
+func runAudit(cmd *cobra.Command, path string, options audit.Options, asJSON bool) error {
+	if len(options.Sources) > 0 && !options.Live {
 		return usageError(errors.New("--sources are read only by a live audit: add --live"))
 	}
 	if err := requireReport(path); err != nil {
 		return err
 	}
-	opts.audit.EnvFile = envFile
-	reports, err := audit.Run(cmd.Context(), path, opts.audit)
+	options.EnvFile = envFile
+	reports, err := audit.Run(cmd.Context(), path, options)
 	if err != nil {
 		return usageIf(err, render.ErrNotCompendium, audit.ErrOptions)
 	}
@@ -63,11 +59,11 @@ func runAudit(cmd *cobra.Command, path string, opts auditOptions) error {
 		for _, warning := range report.Warnings {
 			warn(cmd, warning)
 		}
-		if !opts.json {
+		if !asJSON {
 			fmt.Fprint(cmd.OutOrStdout(), printable(auditText(report)))
 		}
 	}
-	if opts.json {
+	if asJSON {
 		err = printJSON(cmd, reports)
 	}
 	if err == nil && slices.ContainsFunc(reports, audit.Report.Failed) {

@@ -11,15 +11,11 @@ import (
 	"compendium/okf"
 )
 
-type hashOptions struct {
-	bundleFlags
-	rules okf.HashOptions
-	level int
-	json  bool
-}
-
 func newHashCommand() *cobra.Command {
-	var opts hashOptions
+	var where bundleFlags
+	var rules okf.HashOptions
+	var level int
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "hash [DIR]",
 		Short: "Print a bundle's Merkle tree",
@@ -28,25 +24,23 @@ it changes with any file's name or bytes, and not with where the bundle is.
 
 ` + bundleChoiceHelp,
 		Args: cobra.MaximumNArgs(1),
-		RunE: opts.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := where.locateOne(cmd, args...)
+			if err != nil {
+				return err
+			}
+			tree, err := okf.Hash(dir, rules)
+			if err != nil {
+				return err
+			}
+			return printTree(cmd, tree, level, asJSON, func(n *okf.Node, name string) string { return n.Hash + "  " + name })
+		},
 	}
-	opts.add(cmd)
-	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels below the root; 0 is the root alone, -1 all")
-	cmd.Flags().BoolVar(&opts.rules.NoLog, "nolog", false, "leave out every log.md")
-	addJSONFlag(cmd, &opts.json)
+	where.add(cmd)
+	cmd.Flags().IntVarP(&level, "level", "L", -1, "print `N` levels below the root; 0 is the root alone, -1 all")
+	cmd.Flags().BoolVar(&rules.NoLog, "nolog", false, "leave out every log.md")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *hashOptions) run(cmd *cobra.Command, args []string) error {
-	dir, err := o.locateOne(cmd, args...)
-	if err != nil {
-		return err
-	}
-	tree, err := okf.Hash(dir, o.rules)
-	if err != nil {
-		return err
-	}
-	return printTree(cmd, tree, o.level, o.json, func(n *okf.Node, name string) string { return n.Hash + "  " + name })
 }
 
 // printTree prints format's line for each node, given its indented name.

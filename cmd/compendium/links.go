@@ -7,54 +7,48 @@ import (
 	"github.com/spf13/cobra"
 )
 
-type linksOptions struct {
-	bundleFlags
-	json bool
-}
-
 func newLinksCommand() *cobra.Command {
-	var opts linksOptions
+	var where bundleFlags
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "links ID",
 		Short: "List the links from and to a page",
 		Long:  "List what the page with this id, path or title links to, and what links to it.\n\n" + bundleChoiceHelp,
 		Args:  cobra.ExactArgs(1),
-		RunE:  opts.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			bundles, err := where.locate(cmd)
+			if err != nil {
+				return err
+			}
+			index, name := openIndex(bundles), pageName(bundles, args[0])
+			links, err := index.Links(name)
+			if err != nil {
+				return searchError(err)
+			}
+			warnOfNamesakes(cmd, index, name)
+			if asJSON {
+				return printJSON(cmd, links)
+			}
+			if len(links.Out)+len(links.In) == 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "No links.")
+			}
+			out := bufio.NewWriter(cmd.OutOrStdout())
+			for _, link := range links.Out {
+				line := printable(link.Target)
+				if link.Page != nil {
+					line = cardLine(*link.Page)
+				} else if !link.Resolved && !link.External {
+					line += "  [broken]"
+				}
+				fmt.Fprintln(out, "out ", line)
+			}
+			for _, link := range links.In {
+				fmt.Fprintln(out, "in  ", cardLine(link.Page))
+			}
+			return out.Flush()
+		},
 	}
-	opts.add(cmd)
-	addJSONFlag(cmd, &opts.json)
+	where.add(cmd)
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *linksOptions) run(cmd *cobra.Command, args []string) error {
-	bundles, err := o.locate(cmd)
-	if err != nil {
-		return err
-	}
-	index, name := openIndex(bundles), pageName(bundles, args[0])
-	links, err := index.Links(name)
-	if err != nil {
-		return searchError(err)
-	}
-	warnOfNamesakes(cmd, index, name)
-	if o.json {
-		return printJSON(cmd, links)
-	}
-	if len(links.Out)+len(links.In) == 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No links.")
-	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	for _, link := range links.Out {
-		line := printable(link.Target)
-		if link.Page != nil {
-			line = cardLine(*link.Page)
-		} else if !link.Resolved && !link.External {
-			line += "  [broken]"
-		}
-		fmt.Fprintln(out, "out ", line)
-	}
-	for _, link := range links.In {
-		fmt.Fprintln(out, "in  ", cardLine(link.Page))
-	}
-	return out.Flush()
 }

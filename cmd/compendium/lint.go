@@ -9,14 +9,18 @@ import (
 	"compendium/wiki"
 )
 
-type lintOptions struct {
-	checkOptions
-	rules     okf.LintOptions
-	staleDays int
-}
-
 func newLintCommand() *cobra.Command {
-	var opts lintOptions
+	var opts checkOptions
+	var rules okf.LintOptions
+	var staleDays int
+	lint := func(dir string) (okf.Report, error) {
+		bundle, err := okf.LoadCached(dir)
+		if err != nil {
+			return okf.Report{}, err
+		}
+		rules.StaleAge = time.Duration(staleDays) * 24 * time.Hour
+		return wiki.Lint(bundle, rules), nil
+	}
 	cmd := &cobra.Command{
 		Use:   "lint [DIR]",
 		Short: "Find broken links, orphans, stale pages and more",
@@ -28,20 +32,11 @@ Exits 4 if there are errors; warnings alone exit 0.
 
 ` + bundleChoiceHelp,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, opts.lint) },
+		RunE: func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, lint) },
 	}
 	opts.add(cmd)
-	cmd.Flags().BoolVar(&opts.rules.StrictFrontmatter, "strict-frontmatter", false, "also ask for title, description, tags and generated")
-	cmd.Flags().BoolVar(&opts.rules.StrictOrphans, "strict-orphans", false, "report pages that only an index links to")
-	cmd.Flags().IntVar(&opts.staleDays, "stale-days", 0, "also call a page stale when it has not changed for `N` days")
+	cmd.Flags().BoolVar(&rules.StrictFrontmatter, "strict-frontmatter", false, "also ask for title, description, tags and generated")
+	cmd.Flags().BoolVar(&rules.StrictOrphans, "strict-orphans", false, "report pages that only an index links to")
+	cmd.Flags().IntVar(&staleDays, "stale-days", 0, "also call a page stale when it has not changed for `N` days")
 	return cmd
-}
-
-func (o *lintOptions) lint(dir string) (okf.Report, error) {
-	bundle, err := okf.LoadCached(dir)
-	if err != nil {
-		return okf.Report{}, err
-	}
-	o.rules.StaleAge = time.Duration(o.staleDays) * 24 * time.Hour
-	return wiki.Lint(bundle, o.rules), nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"compendium/internal/mcp/mcpresearch"
 	"compendium/internal/mcp/mcpserver"
+	"compendium/wiki"
 )
 
 type mcpOptions struct {
@@ -107,4 +108,20 @@ func mcpProject() (string, error) {
 		return os.UserHomeDir() // the server knows it by this name, and reads nothing there
 	}
 	return project, err
+}
+
+func (o *mcpOptions) addWriteTools(cmd *cobra.Command, server *mcp.Server) error {
+	flags := o.bundleFlags
+	if flags.tier == string(wiki.All) {
+		flags.tier = string(wiki.Local) // both are read, and the project's is written
+	}
+	w, err := flags.openWiki(cmd)
+	if err != nil {
+		return err
+	}
+	project, err := mcpProject()
+	if err == nil {
+		mcpserver.AddWriteTools(server, w, project)
+	}
+	return err
 }

@@ -6,13 +6,9 @@ import (
 	"compendium"
 )
 
-type refreshOptions struct {
-	config compendium.Config
-	json   bool
-}
-
 func newRefreshCommand() *cobra.Command {
-	var options refreshOptions
+	var config compendium.Config
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "refresh BUNDLE",
 		Short: "Research again the sections that are out of date",
@@ -23,18 +19,15 @@ that was edited by hand. Local files are read only from --sources.`,
 		Example: `  compendium refresh report.okf
   compendium refresh refunds.okf --sources ./docs`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) {
+				return compendium.Refresh(cmd.Context(), args[0], config)
+			})
+		},
 	}
-	config := &options.config
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "name this run's sidecars after `BASE` (default: beside the bundle)")
-	addSourceFlags(cmd, config)
+	addSourceFlags(cmd, &config)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &options.json)
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *refreshOptions) run(cmd *cobra.Command, bundle string) error {
-	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Refresh(cmd.Context(), bundle, o.config)
-	})
 }

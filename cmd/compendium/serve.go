@@ -16,14 +16,10 @@ import (
 // usualPort is tried first, since a browser keeps the theme and unsent forms by port.
 const usualPort = 7363
 
-type serveOptions struct {
-	server webui.Options
-	port   uint16
-	noOpen bool
-}
-
 func newServeCommand() *cobra.Command {
-	var options serveOptions
+	var options webui.Options
+	var port uint16
+	var noOpen bool
 	cmd := &cobra.Command{
 		Use:   "serve [DIR]",
 		Short: "Ask, watch and check in a browser",
@@ -36,42 +32,40 @@ outside DIR and --sources is read. Ctrl-C stops the server and keeps every run's
 		Example: `  compendium serve
   compendium serve research --sources ~/papers`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: options.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			options.Dir, options.EnvFile = append(args, ".")[0], envFile
+			server, err := webui.New(options)
+			if err != nil {
+				return usageError(err)
+			}
+			listener, err := listen(port, cmd.Flags().Changed("port"))
+			if err != nil {
+				return usageError(fmt.Errorf("%w; choose another --port, or leave it out", err))
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), server.Address(listener))
+			fmt.Fprintf(cmd.ErrOrStderr(), "Serving %s at that address. Ctrl-C stops, and keeps the work.\n", printable(options.Dir))
+			if !noOpen {
+				go openBrowser(server.Invitation(listener))
+			}
+			return server.Serve(cmd.Context(), listener)
+		},
 	}
 	flags := cmd.Flags()
-	flags.Uint16Var(&options.port, "port", 0, "listen on port `N`, or with 0 on any free one (default "+strconv.Itoa(usualPort)+" if it is free)")
-	flags.BoolVar(&options.noOpen, "no-open", false, "do not open a browser")
-	flags.StringArrayVar(&options.server.Sources, "sources", nil, "also offer the file, folder or URL at `PATH` for research (repeatable)")
-	flags.StringArrayVar(&options.server.AllowHosts, "allow-host", nil, allowHostHelp)
+	flags.Uint16Var(&port, "port", 0, "listen on port `N`, or with 0 on any free one (default "+strconv.Itoa(usualPort)+" if it is free)")
+	flags.BoolVar(&noOpen, "no-open", false, "do not open a browser")
+	flags.StringArrayVar(&options.Sources, "sources", nil, "also offer the file, folder or URL at `PATH` for research (repeatable)")
+	flags.StringArrayVar(&options.AllowHosts, "allow-host", nil, allowHostHelp)
 	return cmd
 }
 
-func (o *serveOptions) run(cmd *cobra.Command, args []string) error {
-	o.server.Dir, o.server.EnvFile = append(args, ".")[0], envFile
-	server, err := webui.New(o.server)
-	if err != nil {
-		return usageError(err)
-	}
-	listener, err := o.listen(cmd.Flags().Changed("port"))
-	if err != nil {
-		return usageError(fmt.Errorf("%w; choose another --port, or leave it out", err))
-	}
-	fmt.Fprintln(cmd.OutOrStdout(), server.Address(listener))
-	fmt.Fprintf(cmd.ErrOrStderr(), "Serving %s at that address. Ctrl-C stops, and keeps the work.\n", printable(o.server.Dir))
-	if !o.noOpen {
-		go openBrowser(server.Invitation(listener))
-	}
-	return server.Serve(cmd.Context(), listener)
-}
-
-func (o *serveOptions) listen(named bool) (net.Listener, error) {
+func listen(port uint16, named bool) (net.Listener, error) {
 	at := func(port uint16) (net.Listener, error) { return net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)) }
 	if !named {
 		if listener, err := at(usualPort); err == nil {
 			return listener, nil
 		}
 	}
-	return at(o.port)
+	return at(port)
 }
 
 // openBrowser says nothing if it fails, since the address has been printed.

@@ -30,7 +30,7 @@ type skillResult struct {
 }
 
 func newSkillCommand() *cobra.Command {
-	cmd := newParentCommand("skill", "Teach a coding agent to use compendium")
+	cmd := &cobra.Command{Use: "skill", Short: "Teach a coding agent to use compendium"}
 	cmd.AddCommand(
 		newSkillEditCommand("install", "Put the skills where an agent looks for them", skill.Place.Install),
 		newSkillEditCommand("uninstall", "Take the skills away from an agent", skill.Place.Uninstall),

@@ -56,13 +56,9 @@ func printTasks(out io.Writer, tasks []compendium.Task) error {
 	return table.Flush()
 }
 
-type replyOptions struct {
-	input string
-	json  bool
-}
-
 func newReplyCommand() *cobra.Command {
-	var options replyOptions
+	var input string
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "reply ID [FILE]",
 		Short: "Answer a task, and carry its run on",
@@ -76,28 +72,26 @@ Exit codes:
   4  the reply was refused; the message says what to change`,
 		Example: `  compendium reply k3f9-plan plan.json`,
 		Args:    cobra.RangeArgs(1, 2),
-		RunE:    options.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			reply, err := readReply(cmd, append(args, "-")[1])
+			if errors.Is(err, os.ErrNotExist) {
+				return usageError(err)
+			} else if err != nil {
+				return exitError{exitProblems, err}
+			}
+			// Every reply would repeat the progress of the whole run, so only notices are shown.
+			warnOnce := newWarner(cmd)
+			runtime := compendium.Runtime{EnvFile: envFile, Progress: func(p compendium.Progress) { warnOnce(p.Notice) }}
+			result, err := compendium.Reply(cmd.Context(), input, args[0], reply, runtime)
+			if result == nil && asJSON {
+				return errors.Join(err, printJSON(cmd, newRunReport("", nil, err)))
+			}
+			return showResult(cmd, result, err, warnOnce, asJSON)
+		},
 	}
-	cmd.Flags().StringVarP(&options.input, "input", "i", "", "the task's `RUN`, if it is not in or below this folder")
-	addJSONFlag(cmd, &options.json)
+	cmd.Flags().StringVarP(&input, "input", "i", "", "the task's `RUN`, if it is not in or below this folder")
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *replyOptions) run(cmd *cobra.Command, args []string) error {
-	reply, err := readReply(cmd, append(args, "-")[1])
-	if errors.Is(err, os.ErrNotExist) {
-		return usageError(err)
-	} else if err != nil {
-		return exitError{exitProblems, err}
-	}
-	// Every reply would repeat the progress of the whole run, so only notices are shown.
-	warnOnce := newWarner(cmd)
-	runtime := compendium.Runtime{EnvFile: envFile, Progress: func(p compendium.Progress) { warnOnce(p.Notice) }}
-	result, err := compendium.Reply(cmd.Context(), o.input, args[0], reply, runtime)
-	if result == nil && o.json {
-		return errors.Join(err, printJSON(cmd, newRunReport("", nil, err)))
-	}
-	return showResult(cmd, result, err, warnOnce, o.json)
 }
 
 func readReply(cmd *cobra.Command, file string) (string, error) {

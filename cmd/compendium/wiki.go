@@ -11,7 +11,7 @@ import (
 )
 
 func newWikiCommand() *cobra.Command {
-	cmd := newParentCommand("wiki", "Keep a project's memory as linked Markdown pages")
+	cmd := &cobra.Command{Use: "wiki", Short: "Keep a project's memory as linked Markdown pages"}
 	cmd.Long = `Keep a wiki that people and agents share. Every change updates the indexes and
 the log, is refused (exit 4) if it adds a lint error, and becomes one git commit
 of its own files. Read a wiki with search, read, links, ask and mcp.`
@@ -20,11 +20,6 @@ of its own files. Read a wiki with search, read, links, ask and mcp.`
 		newWikiCompileCommand(), newWikiSyncCommand(), newWikiForgetCommand(), newWikiResolveCommand(), newWikiDiffCommand(), newWikiStatusCommand(),
 	)
 	return cmd
-}
-
-// newParentCommand returns a command that only holds others, and takes a misspelt one for wrong usage.
-func newParentCommand(name, short string) *cobra.Command {
-	return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 }
 
 // changeFlags is what the commands that change a wiki have in common.

@@ -44,7 +44,6 @@ page is flagged, and the exit code is 3. After a stop, run the same command agai
 		RunE: opts.run,
 	}
 	flags, config := cmd.Flags(), &opts.config
-	flags.SortFlags = false
 	flags.StringVarP(&config.Wiki, "output", "o", "", "compile into the wiki in `DIR`")
 	flags.StringVar(&config.Wiki, "bundle", "", "the same as --output `DIR`")
 	flags.StringVar(&opts.tier, "tier", "local", "compile into the wiki of this `TIER`: local or global")

@@ -89,14 +89,10 @@ corrected one replaces its earlier text. To make topic pages of it, see
 	return cmd
 }
 
-type wikiUpdateOptions struct {
-	changeFlags
-	update wiki.UpdateOptions
-	stdin  bool
-}
-
 func newWikiUpdateCommand() *cobra.Command {
-	var opts wikiUpdateOptions
+	var change changeFlags
+	var update wiki.UpdateOptions
+	var stdin bool
 	cmd := &cobra.Command{
 		Use:   "update PAGE [-]",
 		Short: "Write a page, or record that you edited one",
@@ -107,11 +103,23 @@ page's text, or makes the page; keys in frontmatter at its top are set too.`,
 		Example: `  compendium wiki update notes/database -m "Moved to Postgres 17"
   compendium wiki update notes/database --stdin --source sources/adr-12 < text.md`,
 		Args: cobra.RangeArgs(1, 2),
-		RunE: opts.run,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 2 && args[1] != "-" {
+				return usageError(errors.New("update takes one page; to give it the text of a file, add: --stdin < FILE"))
+			}
+			// Reading it unasked would, in a shell loop, put the list of pages on the first page.
+			if stdin || update.Append || len(args) == 2 {
+				if update.Body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), okf.MaxFileBytes+1)); err != nil {
+					return err
+				}
+			} else if info, err := os.Stdin.Stat(); err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular() && info.Size() > 0) {
+				warn(cmd, "standard input is not read; to make it the page's text, add --stdin")
+			}
+			return change.run(cmd, "Updated", func(w *wiki.Wiki) (wiki.Change, error) { return w.Update(cmd.Context(), args[0], update) })
+		},
 	}
-	flags, update := cmd.Flags(), &opts.update
-	flags.SortFlags = false
-	flags.BoolVar(&opts.stdin, "stdin", false, "replace the text with standard input")
+	flags := cmd.Flags()
+	flags.BoolVar(&stdin, "stdin", false, "replace the text with standard input")
 	flags.BoolVar(&update.Append, "append", false, "add standard input to the end of the text")
 	flags.StringVar(&update.Section, "section", "", "change only the section with this `HEADING` or anchor")
 	flags.StringVar(&update.IfVersion, "if-version", "", "refuse unless the page still has the `VERSION` that \"read --json\" gave")
@@ -125,23 +133,8 @@ page's text, or makes the page; keys in frontmatter at its top are set too.`,
 	flags.BoolVar(&update.KeepTime, "no-timestamp", false, "leave the page's time and author as they are")
 	flags.StringVar(&update.Message, "summary", "", "llm-wiki-okf's name for --message")
 	flags.Lookup("summary").Hidden = true
-	opts.add(cmd)
+	change.add(cmd)
 	return cmd
-}
-
-func (o *wikiUpdateOptions) run(cmd *cobra.Command, args []string) (err error) {
-	if len(args) == 2 && args[1] != "-" {
-		return usageError(errors.New("update takes one page; to give it the text of a file, add: --stdin < FILE"))
-	}
-	// Reading it unasked would, in a shell loop, put the list of pages on the first page.
-	if o.stdin || o.update.Append || len(args) == 2 {
-		if o.update.Body, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), okf.MaxFileBytes+1)); err != nil {
-			return err
-		}
-	} else if info, err := os.Stdin.Stat(); err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular() && info.Size() > 0) {
-		warn(cmd, "standard input is not read; to make it the page's text, add --stdin")
-	}
-	return o.changeFlags.run(cmd, "Updated", func(w *wiki.Wiki) (wiki.Change, error) { return w.Update(cmd.Context(), args[0], o.update) })
 }
 
 func newWikiMoveCommand() *cobra.Command {

@@ -13,13 +13,9 @@ import (
 	"compendium/wiki"
 )
 
-type wikiStatusOptions struct {
-	bundleFlags
-	json bool
-}
-
 func newWikiStatusCommand() *cobra.Command {
-	var opts wikiStatusOptions
+	var where bundleFlags
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status [DIR]",
 		Short: "Show a wiki's size and health",
@@ -28,42 +24,40 @@ was interrupted, this finishes it. With --tier all, --json prints an array.
 
 ` + bundleChoiceHelp,
 		Args: cobra.MaximumNArgs(1),
-		RunE: opts.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, err := where.locate(cmd, args...)
+			if err != nil {
+				return err
+			}
+			statuses := make([]wiki.Status, len(found))
+			for i, location := range found {
+				w, err := wiki.Open(fromHere(location.Dir))
+				if err == nil {
+					statuses[i], err = w.Status(cmd.Context())
+				}
+				if err != nil {
+					return wikiError(err)
+				}
+				statuses[i].Tier = location.Tier
+			}
+			switch {
+			case asJSON && where.tier == string(wiki.All):
+				return printJSON(cmd, statuses)
+			case asJSON:
+				return printJSON(cmd, statuses[0])
+			}
+			for i, status := range statuses {
+				if i > 0 {
+					fmt.Fprintln(cmd.OutOrStdout())
+				}
+				printWikiStatus(cmd, status)
+			}
+			return nil
+		},
 	}
-	opts.add(cmd)
-	addJSONFlag(cmd, &opts.json)
+	where.add(cmd)
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *wikiStatusOptions) run(cmd *cobra.Command, args []string) error {
-	found, err := o.locate(cmd, args...)
-	if err != nil {
-		return err
-	}
-	statuses := make([]wiki.Status, len(found))
-	for i, location := range found {
-		w, err := wiki.Open(fromHere(location.Dir))
-		if err == nil {
-			statuses[i], err = w.Status(cmd.Context())
-		}
-		if err != nil {
-			return wikiError(err)
-		}
-		statuses[i].Tier = location.Tier
-	}
-	switch {
-	case o.json && o.tier == string(wiki.All):
-		return printJSON(cmd, statuses)
-	case o.json:
-		return printJSON(cmd, statuses[0])
-	}
-	for i, status := range statuses {
-		if i > 0 {
-			fmt.Fprintln(cmd.OutOrStdout())
-		}
-		printWikiStatus(cmd, status)
-	}
-	return nil
 }
 
 func printWikiStatus(cmd *cobra.Command, s wiki.Status) {
@@ -103,15 +97,11 @@ func firstFew(names []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
-type wikiDiffOptions struct {
-	bundleFlags
-	previous int
-	since    string
-	json     bool
-}
-
 func newWikiDiffCommand() *cobra.Command {
-	var opts wikiDiffOptions
+	var where bundleFlags
+	var previous int
+	var since string
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "diff PAGE",
 		Short: "Show how a page has changed",
@@ -120,41 +110,39 @@ With --previous N, compare it as it is now with how it was N changes ago.
 
 ` + bundleChoiceHelp,
 		Args: cobra.ExactArgs(1),
-		RunE: opts.run,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			found, err := where.locate(cmd)
+			if err != nil {
+				return err
+			}
+			var diff wiki.Diff
+			for _, location := range found { // the first wiki that has the page
+				w := wiki.Wiki{Dir: location.Dir}
+				if since != "" {
+					diff, err = w.DiffSince(cmd.Context(), args[0], since)
+				} else {
+					diff, err = w.Diff(cmd.Context(), args[0], previous)
+				}
+				if !errors.Is(err, wiki.ErrInvalid) {
+					break
+				}
+			}
+			switch {
+			case err != nil:
+				return wikiError(err)
+			case asJSON:
+				return printJSON(cmd, diff)
+			case diff.Unified == "":
+				fmt.Fprintln(cmd.ErrOrStderr(), "No difference.")
+			}
+			_, err = fmt.Fprint(cmd.OutOrStdout(), printable(diff.Unified))
+			return err
+		},
 	}
-	cmd.Flags().IntVar(&opts.previous, "previous", 0, "go back `N` commits of the page")
-	cmd.Flags().StringVar(&opts.since, "since", "", "go back to this `COMMIT`, branch or tag")
+	cmd.Flags().IntVar(&previous, "previous", 0, "go back `N` commits of the page")
+	cmd.Flags().StringVar(&since, "since", "", "go back to this `COMMIT`, branch or tag")
 	cmd.MarkFlagsMutuallyExclusive("previous", "since")
-	opts.add(cmd)
-	addJSONFlag(cmd, &opts.json)
+	where.add(cmd)
+	addJSONFlag(cmd, &asJSON)
 	return cmd
-}
-
-func (o *wikiDiffOptions) run(cmd *cobra.Command, args []string) error {
-	found, err := o.locate(cmd)
-	if err != nil {
-		return err
-	}
-	var diff wiki.Diff
-	for _, location := range found { // the first wiki that has the page
-		w := wiki.Wiki{Dir: location.Dir}
-		if o.since != "" {
-			diff, err = w.DiffSince(cmd.Context(), args[0], o.since)
-		} else {
-			diff, err = w.Diff(cmd.Context(), args[0], o.previous)
-		}
-		if !errors.Is(err, wiki.ErrInvalid) {
-			break
-		}
-	}
-	switch {
-	case err != nil:
-		return wikiError(err)
-	case o.json:
-		return printJSON(cmd, diff)
-	case diff.Unified == "":
-		fmt.Fprintln(cmd.ErrOrStderr(), "No difference.")
-	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(diff.Unified))
-	return err
 }
