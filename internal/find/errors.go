@@ -39,9 +39,6 @@ func (e *Error) Error() string {
 	return e.Service + ": " + e.Reason + "; " + e.Detail
 }
 
-// Passing reports whether the failure may pass by itself.
-func (e *Error) Passing() bool { return e.Kind == Busy || e.Kind == Uncertain }
-
 // HasStatus reports whether err is a reply with that HTTP status.
 func HasStatus(err error, status int) bool {
 	failure, ok := errors.AsType[*Error](err)

@@ -4,21 +4,18 @@ package crossref
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"compendium/internal/find"
 )
 
-const (
-	endpoint    = "/works"
-	largestPage = 100
-)
+const endpoint = "/works"
 
 // Service describes Crossref, at the rate of its public pool. Its replies may lower that.
 func Service() find.Service {
@@ -31,14 +28,6 @@ func Service() find.Service {
 }
 
 type searcher struct{ client *find.Client }
-
-type reply[Message any] struct{ Message Message }
-
-type list struct {
-	Items      []record
-	Total      int    `json:"total-results"`
-	NextCursor string `json:"next-cursor"`
-}
 
 type record struct {
 	DOI, Type, Abstract string
@@ -74,26 +63,9 @@ func (d date) String() string {
 	return strings.Join(parts, "-")
 }
 
-func (s searcher) Search(ctx context.Context, query find.Query) ([]find.Result, error) {
-	words := find.Words(query.Text)
-	if len(words) == 0 {
-		return nil, nil
-	}
-	values := url.Values{"query": {strings.Join(words, " ")}, "rows": {strconv.Itoa(min(query.Wanted(), largestPage))}, "cursor": {"*"}}
-	if since := query.Scope.Since; since != "" {
-		values.Set("filter", "from-pub-date:"+since)
-	}
-	seen := 0
-	return find.Paged(query, func() ([]find.Result, bool, error) {
-		found, err := find.Ask(ctx, s.client, find.Request{Path: endpoint, Query: values}, find.JSON(func(r reply[list]) bool { return r.Message.Items != nil }))
-		var results []find.Result
-		for _, r := range found.Message.Items {
-			results = append(results, r.work().Result())
-		}
-		seen += len(results)
-		values.Set("cursor", found.Message.NextCursor)
-		return results, found.Message.NextCursor != "" && seen < found.Message.Total, err
-	})
+// Search refuses, since a registry is asked about one work at a time.
+func (searcher) Search(context.Context, find.Query) ([]find.Result, error) {
+	return nil, errors.ErrUnsupported
 }
 
 func (s searcher) LookUp(ctx context.Context, ids find.IDs) (find.Work, bool, error) {
@@ -102,7 +74,7 @@ func (s searcher) LookUp(ctx context.Context, ids find.IDs) (find.Work, bool, er
 		return find.Work{}, false, nil
 	}
 	request := find.Request{Path: endpoint + "/" + url.PathEscape(ids.DOI)}
-	found, err := find.Ask(ctx, s.client, request, find.JSON(func(r reply[record]) bool { return r.Message.DOI != "" }))
+	found, err := find.Ask(ctx, s.client, request, find.JSON(func(r struct{ Message record }) bool { return r.Message.DOI != "" }))
 	if find.HasStatus(err, http.StatusNotFound) {
 		return find.Work{}, false, nil
 	}

@@ -207,14 +207,6 @@ func (s *Server) crossrefRecord(p Paper) object {
 	}
 }
 
-func (s *Server) crossrefList(w http.ResponseWriter, r *http.Request) {
-	since := strings.TrimPrefix(r.FormValue("filter"), "from-pub-date:")
-	found := s.where(func(p Paper) bool { return p.DOI != "" && p.Date >= since && p.matches(r.FormValue("query")+" OR ") })
-	start := number(r, "cursor")
-	page := pageOf(found, start, number(r, "rows"))
-	send(w, http.StatusOK, object{"message": object{"total-results": len(found), "next-cursor": strconv.Itoa(start + len(page)), "items": each(page, s.crossrefRecord)}})
-}
-
 func (s *Server) crossrefWork(w http.ResponseWriter, r *http.Request) {
 	if p, ok := s.one(w, func(p Paper) bool { return p.DOI == r.PathValue("id") }); ok {
 		send(w, http.StatusOK, object{"message": s.crossrefRecord(p)})

@@ -65,8 +65,8 @@ func Start(tb testing.TB, papers ...Paper) *Server {
 		"GET /openalex/works": s.openAlexList, "GET /openalex/works/{id...}": s.openAlexWork,
 		"GET /europepmc/search": s.europePMCList, "GET /europepmc/{id}/fullTextXML": s.europePMCText,
 		"GET /arxiv/api/query": s.arXivList, "GET /arxiv/pdf/{id...}": s.arXivPDF,
-		"GET /crossref/works": s.crossrefList, "GET /crossref/works/{id...}": s.crossrefWork,
-		"GET /publisher/doi/{id...}": s.publisher, "GET /repository/{id...}": s.repository,
+		"GET /crossref/works/{id...}": s.crossrefWork,
+		"GET /publisher/doi/{id...}":  s.publisher, "GET /repository/{id...}": s.repository,
 	} {
 		routes.HandleFunc(pattern, handler)
 	}

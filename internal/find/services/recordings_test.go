@@ -88,8 +88,6 @@ func TestEveryRecordingPassesThroughItsClient(t *testing.T) {
 		{"arxiv", "entry_by_old_style_id", lookUp(find.IDs{ArXiv: "astro-ph/0601001"}), []string{"ArXiv:astro-ph/0601001v1", "V_max<17.5"}},
 		{"arxiv", "empty_unknown_id", lookUp(find.IDs{ArXiv: "0000.0000"}), []string{unknown}},
 		{"arxiv", "error_400_bad_id", lookUp(find.IDs{ArXiv: "abc"}), []string{unknown}},
-		{"crossref", "search_cursor_page1 search_cursor_page2", search(40), []string{"40 results", "Web Widget", "Widget Event Structures"}},
-		{"crossref", "search_empty", search(5), []string{"0 results, error <nil>"}},
 		{"crossref", "work_retracted", retracted, []string{"Retracted:true", "Venue:The Lancet Date:1998-02 "}},
 		{"crossref", "work_by_doi_with_correction", lookUp(find.IDs{DOI: "10.1371/journal.pone.0033693"}), []string{"Retracted:false", "Correction:10.1371/annotation/c76da2c1"}},
 		{"crossref", "error_404", retracted, []string{unknown}},
@@ -109,7 +107,7 @@ func TestEveryRecordingPassesThroughItsClient(t *testing.T) {
 	for _, service := range []string{"tavily", "openalex", "europepmc", "arxiv", "crossref"} {
 		files, _ := filepath.Glob(filepath.Join(dir, service, "*.json"))
 		for _, file := range files {
-			if !used[file] {
+			if !used[file] && !strings.HasPrefix(file, filepath.Join(dir, "crossref", "search_")) { // a registry is never searched
 				t.Errorf("%s is not replayed", file)
 			}
 		}

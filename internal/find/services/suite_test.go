@@ -61,6 +61,9 @@ func TestEveryService(t *testing.T) {
 	}
 	for _, service := range services.All() {
 		for name, check := range suite() {
+			if service.Role == find.Registry && name != looksUp {
+				continue // it is sent no queries
+			}
 			t.Run(service.Name+"/"+name, func(t *testing.T) {
 				t.Parallel()
 				server := findtest.Start(t, papers...)
@@ -69,6 +72,8 @@ func TestEveryService(t *testing.T) {
 		}
 	}
 }
+
+const looksUp = "looks up a work, if it is a catalogue"
 
 func suite() map[string]func(trial) {
 	return map[string]func(trial){
@@ -130,19 +135,19 @@ func suite() map[string]func(trial) {
 				{Status: http.StatusOK, Body: "<html>Down for maintenance</html>"}, {Status: http.StatusOK, Body: `{"error":"x"}`}, {Status: http.StatusOK},
 				{Status: http.StatusTooManyRequests, RetryAfter: "40000"},
 			} {
-				if failure := t.failure(fault); !failure.Passing() {
+				if failure := t.failure(fault); failure.Kind != find.Busy && failure.Kind != find.Uncertain {
 					t.Errorf("%+v is final: %v", fault, failure)
 				}
 			}
 			t.Timeout = 20 * time.Millisecond
-			if failure := t.failure(findtest.Fault{Status: http.StatusOK, Delay: time.Minute}); !failure.Passing() || !strings.Contains(failure.Reason, "no answer") {
+			if failure := t.failure(findtest.Fault{Status: http.StatusOK, Delay: time.Minute}); failure.Kind != find.Uncertain || !strings.Contains(failure.Reason, "no answer") {
 				t.Errorf("a slow service gave %v", failure)
 			}
 		},
 		"does not repeat a refused request, or quote the key": func(t trial) {
 			t.Key = "secret"
 			failure := t.failure(findtest.Fault{Status: http.StatusBadRequest, Body: `{"message":"bad secret"}`})
-			if failure.Passing() || len(t.Requests()) != 1 || failure.Detail != "bad [key]" {
+			if failure.Kind != find.Refused || len(t.Requests()) != 1 || failure.Detail != "bad [key]" {
 				t.Errorf("%d requests gave %v", len(t.Requests()), failure)
 			}
 		},
@@ -191,7 +196,7 @@ func suite() map[string]func(trial) {
 				t.Errorf("got %v", err)
 			}
 		},
-		"looks up a work, if it is a catalogue": func(t trial) {
+		looksUp: func(t trial) {
 			catalogue, ok := t.Open().(find.Catalogue)
 			if ok != (t.Role != find.Web) {
 				t.Fatal("every scholarly service must be a catalogue")
