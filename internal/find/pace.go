@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"compendium/internal/base/retry"
 )
 
@@ -19,7 +21,7 @@ const longestHold = 10 * time.Second
 var paces sync.Map
 
 type pace struct {
-	slots, turn chan struct{}
+	slots, turn *semaphore.Weighted
 
 	mu              sync.Mutex
 	interval        time.Duration
@@ -28,18 +30,18 @@ type pace struct {
 
 func paceOf(c Connection) *pace {
 	shared, _ := paces.LoadOrStore(c.Name+" "+c.Address,
-		&pace{slots: make(chan struct{}, max(c.Rate.AtOnce, 1)), turn: make(chan struct{}, 1), interval: c.Rate.Interval})
+		&pace{slots: semaphore.NewWeighted(int64(max(c.Rate.AtOnce, 1))), turn: semaphore.NewWeighted(1), interval: c.Rate.Interval})
 	return shared.(*pace)
 }
 
 // enter waits until a request may start. Unless it fails, the caller must leave.
 func (p *pace) enter(ctx context.Context) error {
-	if err := take(ctx, p.turn); err != nil {
-		return err
+	if p.turn.Acquire(ctx, 1) != nil {
+		return context.Cause(ctx)
 	}
-	defer func() { <-p.turn }()
-	if err := take(ctx, p.slots); err != nil {
-		return err
+	defer p.turn.Release(1)
+	if p.slots.Acquire(ctx, 1) != nil {
+		return context.Cause(ctx)
 	}
 	for wait := p.start(); wait > 0; wait = p.start() {
 		if err := retry.Sleep(ctx, wait); err != nil {
@@ -50,7 +52,7 @@ func (p *pace) enter(ctx context.Context) error {
 	return nil
 }
 
-func (p *pace) leave() { <-p.slots }
+func (p *pace) leave() { p.slots.Release(1) }
 
 // start notes that a request starts now, or returns how long it must still wait.
 func (p *pace) start() time.Duration {
@@ -73,14 +75,5 @@ func (p *pace) heed(header http.Header) {
 	limit, _ := strconv.Atoi(header.Get("X-Rate-Limit-Limit"))
 	if window, err := time.ParseDuration(header.Get("X-Rate-Limit-Interval")); err == nil && limit > 0 {
 		p.interval = max(p.interval, min(window/time.Duration(limit), longestHold))
-	}
-}
-
-func take(ctx context.Context, slots chan<- struct{}) error {
-	select {
-	case slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }
