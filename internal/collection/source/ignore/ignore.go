@@ -4,8 +4,8 @@ package ignore
 
 import (
 	"cmp"
+	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"compendium/internal/base/git"
 	"compendium/internal/base/text"
 )
 
@@ -175,10 +176,10 @@ func isRepository(path string) bool {
 
 func openRepository(top string) *repository {
 	return &repository{
-		ignoresCase: git(top, "config", "--bool", "core.ignoreCase") == "true",
+		ignoresCase: askGit(top, "config", "--bool", "core.ignoreCase") == "true",
 		tracked: sync.OnceValue(func() map[string]bool {
 			tracked := map[string]bool{}
-			for name := range strings.SplitSeq(git(top, "ls-files", "-z"), "\x00") {
+			for name := range strings.SplitSeq(askGit(top, "ls-files", "-z"), "\x00") {
 				for path := filepath.Join(top, name); len(path) > len(top); path = filepath.Dir(path) {
 					tracked[norm.NFC.String(path)] = true
 				}
@@ -190,7 +191,7 @@ func openRepository(top string) *repository {
 
 // commonDir finds the repository's own files, which a work tree or submodule keeps elsewhere.
 func commonDir(top string) string {
-	dir := cmp.Or(git(top, "rev-parse", "--git-common-dir"), ".git")
+	dir := cmp.Or(askGit(top, "rev-parse", "--git-common-dir"), ".git")
 	if filepath.IsAbs(dir) {
 		return dir
 	}
@@ -200,17 +201,12 @@ func commonDir(top string) string {
 func globalExcludes(top string) string {
 	home, _ := os.UserHomeDir() // without one there is no such file
 	standard := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "ignore")
-	return cmp.Or(git(top, "config", "--path", "core.excludesFile"), standard)
+	return cmp.Or(askGit(top, "config", "--path", "core.excludesFile"), standard)
 }
 
-// git is empty on any failure. No file then counts as tracked, which is the safe mistake.
-func git(top string, args ...string) string {
+// askGit is empty on any failure. No file then counts as tracked, which is the safe mistake.
+func askGit(top string, args ...string) string {
 	// A repository's settings could name a program to run as its file monitor.
-	command := exec.Command("git", append([]string{"-C", top, "-c", "core.fsmonitor=false"}, args...)...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" // a hook sets them for another repository
-	})
-	out, _ := command.Output()
-	return strings.TrimRight(string(out), "\r\n")
+	out, _ := git.Run(context.Background(), top, "", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	return strings.TrimRight(out, "\r\n")
 }
