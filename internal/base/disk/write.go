@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -79,14 +78,7 @@ func SyncDir(dir string) error {
 	if err := before(OpSync, dir); err != nil {
 		return err
 	}
-	if runtime.GOOS == "windows" {
-		return nil // Windows cannot sync a folder
-	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
+	return syncPath(dir, true)
 }
 
 // RemoveLeftovers deletes the temporary files and folders that interrupted
@@ -103,6 +95,11 @@ func RemoveLeftovers(path string) error {
 		}
 	}
 	return err
+}
+
+// IsLeftover reports whether name is that of a temporary file or folder of this package.
+func IsLeftover(name string) bool {
+	return strings.HasPrefix(name, ".") && strings.Contains(name, tempMarker)
 }
 
 // tempName is hidden, and beside path so that renaming it crosses no file system.
