@@ -2,7 +2,6 @@ package text
 
 import (
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -90,11 +89,11 @@ func endsSentence(before, stop, after string) bool {
 	case unicode.IsDigit(last):
 		isListNumber := len(word) <= 2 && len(before) < 8 && strings.TrimSpace(before) == word
 		return !isListNumber
-	case titles()[strings.ToLower(word)], len(before) < 8 && listLetter().MatchString(before):
+	case IsOneOf(strings.ToLower(word), titles), len(before) < 8 && listLetter().MatchString(before):
 		return false
-	case beforeNumbers()[strings.ToLower(word)]:
+	case IsOneOf(strings.ToLower(word), beforeNumbers):
 		return following == "" || !unicode.IsDigit(rune(following[0]))
-	case size == len(word) && unicode.IsUpper(last), isDotted(word), endings()[strings.ToLower(word)]:
+	case size == len(word) && unicode.IsUpper(last), isDotted(word), IsOneOf(strings.ToLower(word), endings):
 		// "J. Smith" and "U.S. Army" go on; "type T. The" and "the U.S. It" do not.
 		next := following[:wordEnd(following, 0)]
 		return IsStopWord(next) && !strings.HasPrefix(following[len(next):], ".")
@@ -110,12 +109,9 @@ func isDotted(word string) bool {
 	return len(word) >= 3 && len(word) <= 7 && word[len(word)-2] == '.'
 }
 
-var (
-	titles = sync.OnceValue(func() map[string]bool {
-		return wordSet("mr mrs ms dr prof st mt gen col lt sgt capt sen rep gov hon vs v e.g i.e cf viz approx z.b bzw ca vgl mme sra")
-	})
-	beforeNumbers = sync.OnceValue(func() map[string]bool {
-		return wordSet("no nos nr abs ziff bd kap núm pág vol p pp fig figs eq sec ch art rev c jan feb mar apr jun jul aug sep sept oct nov dec")
-	})
-	endings = sync.OnceValue(func() map[string]bool { return wordSet("inc ltd co corp jr sr bros dept al") })
+// These abbreviations never end a sentence, end one unless a number follows, or close a name and may end one too.
+const (
+	titles        = "mr mrs ms dr prof st mt gen col lt sgt capt sen rep gov hon vs v e.g i.e cf viz approx z.b bzw ca vgl mme sra"
+	beforeNumbers = "no nos nr abs ziff bd kap núm pág vol p pp fig figs eq sec ch art rev c jan feb mar apr jun jul aug sep sept oct nov dec"
+	endings       = "inc ltd co corp jr sr bros dept al"
 )

@@ -201,40 +201,23 @@ func (t *tokenizer) stems(language Language, word, folded string) (term, root st
 	return folded, ""
 }
 
-// plainLetter returns the usual form of a letter that Unicode does not decompose
+// plainLetters gives the usual form of a letter that Unicode does not decompose
 // into a base and an accent, or that people type in two ways.
-func plainLetter(r rune) (string, bool) {
-	switch r {
-	case 'ß':
-		return "ss", true
-	case 'æ':
-		return "ae", true
-	case 'œ':
-		return "oe", true
-	case 'ø':
-		return "o", true
-	case 'ł':
-		return "l", true
-	case 'đ', 'ð':
-		return "d", true
-	case 'þ':
-		return "th", true
-	case 'ı':
-		return "i", true
-	case 'ς':
-		return "σ", true
-	case 'ک', 'ڪ': // the Persian kafs
-		return "ك", true
-	case 'ی', 'ى': // the Persian yeh, and alef maksura
-		return "ي", true
-	case 'ة', 'ہ', 'ە': // the feminine ending, and the Urdu and Persian hehs
-		return "ه", true
-	case 'ٱ':
-		return "ا", true
-	case 'ـ': // tatweel only stretches a word
-		return "", true
-	}
-	return "", false
+var plainLetters = map[rune]string{
+	'ß': "ss",
+	'æ': "ae",
+	'œ': "oe",
+	'ø': "o",
+	'ł': "l",
+	'đ': "d", 'ð': "d",
+	'þ': "th",
+	'ı': "i",
+	'ς': "σ",
+	'ک': "ك", 'ڪ': "ك", // the Persian kafs
+	'ی': "ي", 'ى': "ي", // the Persian yeh, and alef maksura
+	'ة': "ه", 'ہ': "ه", 'ە': "ه", // the feminine ending, and the Urdu and Persian hehs
+	'ٱ': "ا",
+	'ـ': "", // tatweel only stretches a word
 }
 
 func fold(word string) string {
@@ -245,7 +228,7 @@ func fold(word string) string {
 	b.Grow(len(word))
 	for _, r := range norm.NFKD.String(word) {
 		r = unicode.ToLower(r)
-		switch plain, ok := plainLetter(r); {
+		switch plain, ok := plainLetters[r]; {
 		case r < utf8.RuneSelf:
 			if isAlphanumeric(byte(r)) {
 				b.WriteByte(byte(r))

@@ -40,14 +40,6 @@ const unmistakableWords = `der das dem den ein eine einer einem einen eines und 
 	был была было были быть есть он она оно они его её их я мы вы мне также
 	في من إلى على عن مع أن إن أو و ما ماذا لماذا متى أين كيف كم هل هو هي هم التي الذي الذين هذا هذه ذلك تلك كان كانت قد لا لم تم أي`
 
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
-
 // IsOneOf reports whether word is among some words that spaces divide.
 func IsOneOf(word, words string) bool {
 	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
