@@ -43,7 +43,9 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Requ
 	if id, err = c.reserve(ctx, key, order, func(run journal.Run, order *journal.Order) { client.price(run, &request, order) }); err != nil {
 		return "", err
 	}
-	reply, err := c.submit(ctx, client, request)
+	billable, cancel := c.untilShutdown(ctx)
+	defer cancel()
+	reply, err := client.Submit(billable, request)
 	switch {
 	case err != nil:
 		return id, c.recordFailure(key, id, err)
@@ -51,12 +53,6 @@ func (c *Caller) send(ctx context.Context, key contracts.Key, request model.Requ
 		return id, c.Journal.Record(journal.Event{Type: journal.AttemptSubmitted, Invocation: key, Attempt: id, ResponseID: reply.ID})
 	}
 	return id, c.finish(ctx, client, id, reply)
-}
-
-func (c *Caller) submit(ctx context.Context, client line, request model.Request) (model.Reply, error) {
-	ctx, cancel := c.untilShutdown(ctx)
-	defer cancel()
-	return client.Submit(ctx, request)
 }
 
 // untilShutdown returns the context of a billable request, which only the end of the process abandons.
