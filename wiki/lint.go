@@ -27,25 +27,22 @@ func Lint(b *okf.Bundle, options okf.LintOptions) okf.Report {
 	}
 	options.Rules = append(slices.Clip(options.Rules), changedOriginals, wikistore.FlaggedPages, interruptedChange)
 	report := b.Lint(options)
-	if wikistore.HasLayout(b) {
-		// A wiki's log tells of pages that have since gone, and is not to be edited.
-		report.Problems = slices.DeleteFunc(report.Problems, isOldNews)
-		report.Warnings = len(report.Problems) - report.Errors
-		for i, p := range report.Problems {
-			if p.Code == okf.DuplicateKey && isSource(b.Page(p.Path)) {
-				report.Problems[i].Message += "; after a merge, run: compendium wiki sync"
-			}
+	if !wikistore.HasLayout(b) {
+		return report
+	}
+	// A wiki's log tells of pages that have since gone, and is not to be edited.
+	report.Problems = slices.DeleteFunc(report.Problems, isOldNews)
+	isForeign := !wikistore.DeclaresVersion(b.Dir)
+	for i, p := range report.Problems {
+		switch {
+		case p.Code == okf.DuplicateKey && isSource(b.Page(p.Path)):
+			report.Problems[i].Message += "; after a merge, run: compendium wiki sync"
+		case p.Code == okf.IndexFrontmatter && p.Severity == okf.Error && isForeign:
+			// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.
+			report.Problems[i].Severity, report.Errors = okf.Warning, report.Errors-1
 		}
 	}
-	if wikistore.HasLayout(b) && !wikistore.DeclaresVersion(b.Dir) {
-		// llm-wiki-okf gives every index frontmatter. That does not conform, but does no harm.
-		for i, p := range report.Problems {
-			if p.Code == okf.IndexFrontmatter && p.Severity == okf.Error {
-				report.Problems[i].Severity = okf.Warning
-				report.Errors, report.Warnings = report.Errors-1, report.Warnings+1
-			}
-		}
-	}
+	report.Warnings = len(report.Problems) - report.Errors
 	return report
 }
 
@@ -55,11 +52,8 @@ func changedOriginals(b *okf.Bundle) []okf.Problem {
 	var problems []okf.Problem
 	isOriginal := Originals(b)
 	for _, file := range b.Files {
-		if !isOriginal(file.Path) {
-			continue
-		}
 		hash := compile.RawHash(file.Path)
-		if hash == "" {
+		if hash == "" || !isOriginal(file.Path) {
 			continue
 		}
 		if data, err := os.ReadFile(filepath.Join(b.Dir, file.Path)); err != nil || !strings.HasPrefix(disk.Digest(data), hash) {

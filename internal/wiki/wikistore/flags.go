@@ -72,10 +72,7 @@ func SetFlags(page []byte, source string, flags []Flag) ([]byte, error) {
 	}
 	all := blocks.Split(doc.Body)
 	flags = append(slices.DeleteFunc(old, func(f Flag) bool { return f.Source == source }), flags...)
-	if flags = slices.DeleteFunc(flags, func(f Flag) bool { return blocks.Find(all, f.Notice).Text == "" }); len(flags) == 0 {
-		return okf.DeleteKey(page, okf.ContradictionsKey)
-	}
-	return okf.SetKey(page, okf.ContradictionsKey, flags)
+	return SetList(page, okf.ContradictionsKey, slices.DeleteFunc(flags, func(f Flag) bool { return blocks.Find(all, f.Notice).Text == "" }))
 }
 
 // HasFlags reports whether a contradiction may be flagged on a page.

@@ -96,7 +96,8 @@ func SetSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) (
 	at := slices.IndexFunc(list.Content, func(node *yaml.Node) bool {
 		listed := okf.Source{Resource: node.Value}
 		if node.Kind == yaml.MappingNode {
-			listed = okf.Source{ID: scalar(okf.Lookup(node, "id")), Resource: scalar(okf.Lookup(node, "resource"))}
+			field := func(key string) string { return cmp.Or(okf.Lookup(node, key), &yaml.Node{}).Value }
+			listed = okf.Source{ID: field("id"), Resource: field("resource")}
 		}
 		return replaces(listed)
 	})
@@ -121,13 +122,6 @@ func SetSource(page []byte, entry *okf.Source, replaces func(okf.Source) bool) (
 		}
 	}
 	return okf.SetKey(page, "sources", list)
-}
-
-func scalar(node *yaml.Node) string {
-	if node == nil {
-		return ""
-	}
-	return node.Value
 }
 
 // PageEditor makes edits one after another, as far as the first that fails.

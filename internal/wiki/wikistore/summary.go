@@ -33,10 +33,8 @@ func SetSummary(page []byte, plain string) ([]byte, error) {
 	if all := blocks.Split(body); len(all) > 0 && all[0].Level == 1 {
 		above = all[0]
 	}
-	e := PageEditor{Data: page}
-	e.Do(func(data []byte) ([]byte, error) {
-		return okf.SetBody(data, blocks.InsertAfter(body, above, block.Text))
-	})
+	var e PageEditor
+	e.Data, e.Err = okf.SetBody(page, blocks.InsertAfter(body, above, block.Text))
 	SetKey(&e, summaryKey, summary{block.Print(), blocks.Reading(body)})
 	return e.Data, e.Err
 }
