@@ -58,15 +58,8 @@ func SaveSources(base journal.Base, documents []source.Document) (string, error)
 
 // keepShown saves the run's own copy of some of the user's documents. A stage calls it before
 // a model is shown any of their text, so that every later session works from the same text.
-func (s *stage) keepShown(urls ...string) error {
-	documents, err := s.documents()
-	for _, url := range urls {
-		if err == nil {
-			_, err = documents.Document(url) // the copy that the run began with has them all
-		}
-	}
-	return err
-}
+// The copy that the run began with has them all.
+func (s *stage) keepShown(...string) error { return nil }
 
 func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {
 	data, err := os.ReadFile(base.Sources())

@@ -1,19 +1,13 @@
 package okf
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
-	"encoding/gob"
 	"encoding/hex"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"time"
 
-	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
 )
 
@@ -23,8 +17,6 @@ const (
 	// A cache is saved again once 1/resaveShare of the bundle had to be parsed;
 	// below that, parsing each time is cheaper than saving.
 	resaveShare = 25
-	shardPages  = 512
-	cacheLife   = 30 * 24 * time.Hour
 )
 
 // CacheDir returns the folder, under the user's cache folder, for data derived
@@ -49,17 +41,8 @@ func CacheDir(dir string) (string, error) {
 	if _, err := os.Stat(cache); err == nil {
 		return cache, nil
 	}
-	removeOldCaches(base)
+	disk.Trim(base)
 	return cache, os.MkdirAll(cache, 0o700) // it holds what private pages say
-}
-
-func removeOldCaches(base string) {
-	entries, _ := os.ReadDir(base)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
-			_ = os.RemoveAll(filepath.Join(base, entry.Name())) // tidying only
-		}
-	}
 }
 
 // LoadCached is [Load], but parses only the files that changed since an earlier
@@ -70,12 +53,14 @@ func LoadCached(dir string) (*Bundle, error) {
 		return Load(dir)
 	}
 	cache = filepath.Join(cache, "pages")
-	b, parsed, err := load(dir, readCache(cache), (*Document).Page)
+	b, parsed, err := load(dir, disk.Unpack[record](cache), (*Document).Page)
 	if err != nil {
 		return nil, err
 	}
 	if parsed*resaveShare > totalSize(MarkdownFiles(b.Files)) {
-		_ = writeCache(cache, b.records()) // a cache that cannot be saved only costs time
+		if data, err := disk.Pack(b.records()); err == nil {
+			_ = disk.WriteFile(cache, data) // a cache that cannot be saved only costs time
+		}
 	}
 	return b, nil
 }
@@ -137,39 +122,4 @@ func totalSize(files []File) (size int64) {
 		size += file.Stamp.Size
 	}
 	return size
-}
-
-// writeCache saves records in shards, so that all cores can share the work. Each
-// is its length, its checksum and a gob.
-func writeCache(name string, records []record) error {
-	encoded, err := cores.Map(0, slices.Collect(slices.Chunk(records, shardPages)), func(shard []record) ([]byte, error) {
-		buffer := bytes.NewBuffer(make([]byte, 8))
-		err := gob.NewEncoder(buffer).Encode(shard)
-		data := buffer.Bytes()
-		binary.LittleEndian.PutUint32(data, uint32(len(data)-8))
-		binary.LittleEndian.PutUint32(data[4:], crc32.ChecksumIEEE(data[8:]))
-		return data, err
-	})
-	if err != nil {
-		return err
-	}
-	return disk.WriteFile(name, slices.Concat(encoded...))
-}
-
-// readCache returns the records of each shard that is whole.
-func readCache(name string) []record {
-	data, _ := os.ReadFile(name) // no file, no records
-	var encoded [][]byte
-	for len(data) >= 8 && int64(binary.LittleEndian.Uint32(data)) <= int64(len(data)-8) {
-		end := 8 + int(binary.LittleEndian.Uint32(data))
-		encoded, data = append(encoded, data[4:end]), data[end:]
-	}
-	shards := make([][]record, len(encoded))
-	cores.Each(len(encoded), func(i int) {
-		sum, payload := binary.LittleEndian.Uint32(encoded[i]), encoded[i][4:]
-		if sum != crc32.ChecksumIEEE(payload) || gob.NewDecoder(bytes.NewReader(payload)).Decode(&shards[i]) != nil {
-			shards[i] = nil
-		}
-	})
-	return slices.Concat(shards...)
 }

@@ -41,6 +41,12 @@ type Stamp struct {
 // Same reports whether a file read under stamp s is sure to be unchanged at now.
 func (s Stamp) Same(now Stamp) bool { return s.Settled && s == now }
 
+// StampOf returns the stamp of the file at an absolute path, without following a link. A missing file has one too.
+func StampOf(name string) Stamp {
+	now, e := time.Now(), looker(nil, nil)(name)
+	return newStamp(e.size, e.modified, e.changed, now)
+}
+
 func newStamp(size, modified, changed int64, now time.Time) Stamp {
 	// File times come from a clock that ticks every few milliseconds, or on
 	// some file systems every two seconds.

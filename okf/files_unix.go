@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// looker returns an lstat for names in dir. It gives the inode's change time,
+// looker returns an lstat for names in dir, or for absolute ones if it is nil. It gives the inode's change time,
 // which catches an edit that restored the size and modification time.
 func looker(_ *os.Root, dir *os.File) func(name string) entry {
 	fd := int(dir.Fd())

@@ -2,12 +2,14 @@ package extractive
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
+	"hash/crc32"
+	"io"
+	"math/bits"
 	"os"
 	"path/filepath"
-	"time"
+	"sync"
+	"sync/atomic"
 
 	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
@@ -18,21 +20,25 @@ import (
 const (
 	// cacheSuffix changes whenever the same documents would give another segment.
 	cacheSuffix = "." + wordsVersion + "." + retrieval.Format
-	// segmentBytes of text make one segment, so an edit leaves most segments as they were.
-	segmentBytes = 2 << 20
+	// A segment has about segmentBytes of text, or more if there would be over mostSegments, each of which a search must consult.
+	segmentBytes, mostSegments = 2 << 20, 256
 	// leastCachedBytes is indexed about as fast as it is saved.
 	leastCachedBytes = 512 << 10
-	mostCacheBytes   = 512 << 20
-	cacheLife        = 30 * 24 * time.Hour
 )
 
 // collect indexes documents in segments, side by side.
 func collect(documents []source.Entry) *retrieval.Collection {
-	var groups [][]source.Entry
-	start, size, total := 0, 0, 0
-	for i, document := range documents {
+	total := 0
+	for _, document := range documents {
 		total += document.Bytes
-		if size += document.Bytes; size >= segmentBytes || i == len(documents)-1 {
+	}
+	usual := segmentBytes << bits.Len(uint(total/segmentBytes/mostSegments))
+	var groups [][]source.Entry
+	start, size := 0, 0
+	for i, document := range documents {
+		// A document's own name and size say whether it ends a segment, so an edit or a new file leaves the other segments as they were.
+		endsOne := int(crc32.ChecksumIEEE([]byte(document.URL))>>1)%usual < document.Bytes
+		if size += document.Bytes; endsOne || size > 4*usual || i == len(documents)-1 {
 			groups, start, size = append(groups, documents[start:i+1]), i+1, 0
 		}
 	}
@@ -40,55 +46,64 @@ func collect(documents []source.Entry) *retrieval.Collection {
 	if total >= leastCachedBytes && os.Getenv("COMPENDIUM_NO_CACHE") == "" {
 		if dir, err := disk.CacheDir("sources"); err == nil && os.MkdirAll(dir, 0o700) == nil { // it holds the words of private documents
 			cache = dir
+			defer disk.Trim(cache)
 		}
 	}
 	views := make([]retrieval.View, len(groups))
 	cores.Each(len(groups), func(i int) { views[i].Segment = segmentOf(groups[i], cache) })
-	if cache != "" {
-		trim(cache)
-	}
 	return retrieval.NewCollection(views)
 }
 
-// segmentOf returns the documents' segment from the cache, or else builds and saves it.
-// A cache that is missing, damaged or unwritable only costs time.
+// segmentOf returns the documents' segment, which is read from the cache piece by piece, and built
+// if it is not there. A cache that is missing, damaged or unwritable only costs time.
 func segmentOf(documents []source.Entry, cache string) *retrieval.Segment {
 	var file string
 	if cache != "" {
-		file = filepath.Join(cache, digestOf(documents)+cacheSuffix)
-		data, _ := os.ReadFile(file)
-		if saved, _, err := retrieval.Open(bytes.NewReader(data), int64(len(data))); err == nil && saved.Check() == nil {
-			_ = os.Chtimes(file, time.Time{}, time.Now()) // in use, so not to be trimmed
-			return saved
+		var names []byte
+		for _, document := range documents {
+			names = fmt.Appendf(names, "%q %q %s\n", document.URL, document.Title, document.TextHash)
+		}
+		file = filepath.Join(cache, disk.Digest(names)[:32]+cacheSuffix)
+	}
+	segment, err := openSegment(file)
+	if err != nil {
+		data := buildSegment(documents, file)
+		if segment, err = openSegment(file); err != nil {
+			segment, _, _ = retrieval.Open(bytes.NewReader(data), int64(len(data))) // what was just built is whole
 		}
 	}
-	analyzed := make([]retrieval.Analyzed, len(documents))
-	for i, document := range documents {
-		whole, _ := document.Read() // it is in memory
-		analyzed[i] = retrieval.Analyze(wordsOf(whole))
+	segment.Spare = sync.OnceValue(func() io.ReaderAt { return bytes.NewReader(buildSegment(documents, file)) })
+	return segment
+}
+
+// openSegment leaves the file open until its segment is garbage, so that it may be deleted meanwhile.
+func openSegment(name string) (*retrieval.Segment, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
 	}
+	size, _ := file.Seek(0, io.SeekEnd) // a size of 0 reads as damage
+	segment, _, err := retrieval.Open(file, size)
+	if disk.Touch(name); err != nil {
+		_ = file.Close()
+	}
+	return segment, err
+}
+
+// buildSegment also saves it to file, if that is set and every document is still as its entry says.
+func buildSegment(documents []source.Entry, file string) []byte {
+	var changed atomic.Bool
+	analyzed := make([]retrieval.Analyzed, len(documents))
+	cores.Each(len(documents), func(i int) {
+		whole, err := documents[i].Read()
+		if analyzed[i] = retrieval.Analyze(wordsOf(whole)); err != nil || file != "" && whole.Hash() != documents[i].TextHash {
+			changed.Store(true)
+		}
+	})
 	data := retrieval.Build(analyzed, nil)
-	if file != "" {
+	if file != "" && !changed.Load() {
 		_ = disk.WriteFile(file, data)
 	}
-	built, _, _ := retrieval.Open(bytes.NewReader(data), int64(len(data))) // what was just built is whole
-	return built
+	return data
 }
 
-func digestOf(documents []source.Entry) string {
-	sum := sha256.New()
-	for _, document := range documents {
-		fmt.Fprintf(sum, "%q %q %s\n", document.URL, document.Title, document.Hash())
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:16])
-}
-
-// trim deletes the segments that were used longest ago.
-func trim(cache string) {
-	size := int64(0)
-	for _, file := range disk.NewestFirst(cache) {
-		if size += file.Size(); size > mostCacheBytes || time.Since(file.ModTime()) > cacheLife {
-			_ = os.Remove(filepath.Join(cache, file.Name())) // tidying only
-		}
-	}
-}

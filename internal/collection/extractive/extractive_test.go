@@ -250,17 +250,19 @@ func TestASavedIndexIsUsedAgainUnlessDamaged(t *testing.T) {
 		t.Fatalf("saved %q, found %+v", files, want)
 	}
 	saved, _ := os.Stat(files[0])
-	NewIndex(documents)
+	NewIndex(documents).Search("key", nil, 500, nil)
 	if now, _ := os.Stat(files[0]); !os.SameFile(saved, now) {
 		t.Error("the index was built again")
 	}
 	data, _ := os.ReadFile(files[0])
-	data[2] ^= 1
-	if err := os.WriteFile(files[0], data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if got := NewIndex(documents).Search("key", nil, 500, nil); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
+	// Each piece is damaged in turn, whether it is read on opening or only by a search.
+	for at := 0; at < len(data); at += max(1, len(data)/8) {
+		if err := os.WriteFile(files[0], slices.Concat(data[:at], make([]byte, min(len(data)-at, len(data)/4)), data[min(len(data), at+len(data)/4):]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := NewIndex(documents).Search("key", nil, 500, nil); !reflect.DeepEqual(got, want) {
+			t.Errorf("damaged at %d, got %+v", at, got)
+		}
 	}
 }
 

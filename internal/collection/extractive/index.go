@@ -65,7 +65,7 @@ func IndexOf(catalogue source.Catalogue) *Index {
 	for i, entry := range x.documents {
 		x.byIdentity[ledger.Identity(entry.URL)] = i
 		x.readings = append(x.readings, sync.OnceValue(func() *reading {
-			document, _ := entry.Read() // it is in memory
+			document, _ := entry.Read() // one that cannot be read has no passages
 			return x.cut(&document)
 		}))
 	}

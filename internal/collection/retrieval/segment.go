@@ -19,6 +19,8 @@ var ErrDamaged = errors.New("damaged word index")
 // Segment is an inverted index of some documents. It never changes, keeps little
 // in memory, and is safe for concurrent use.
 type Segment struct {
+	// Spare, if set, builds the same bytes again. A piece that is damaged is then read from those.
+	Spare    func() io.ReaderAt
 	data     io.ReaderAt
 	profiles []profile
 	pages    []dictionaryPage
@@ -94,7 +96,11 @@ func (s *Segment) read(at place) piece {
 	if at.start >= 0 && at.length > crc32.Size {
 		data := make([]byte, at.length)
 		body := data[:at.length-crc32.Size]
-		if n, _ := s.data.ReadAt(data, int64(at.start)); n == at.length && binary.LittleEndian.Uint32(data[len(body):]) == crc32.ChecksumIEEE(body) {
+		isWholeIn := func(from io.ReaderAt) bool {
+			n, _ := from.ReadAt(data, int64(at.start))
+			return n == at.length && binary.LittleEndian.Uint32(data[len(body):]) == crc32.ChecksumIEEE(body)
+		}
+		if isWholeIn(s.data) || s.Spare != nil && isWholeIn(s.Spare()) {
 			return body
 		}
 	}

@@ -3,11 +3,17 @@ package source
 import (
 	"context"
 	"fmt"
+	"maps"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
+	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
+	"compendium/okf"
 )
 
 // Entry is what is known of a document without reading it. Its Text and Structure are empty.
@@ -18,19 +24,15 @@ type Entry struct {
 	Bytes, Tokens, Pages int
 	// HasSheets reports rows of a spreadsheet or a CSV file, which may be an attachment.
 	HasSheets bool
+	// Cached is the name of the text in the cache, if it was saved there.
+	Cached string
 
-	read func() (Document, error)
+	held *Document
 }
 
-// Hash is that of the document's text.
-func (e Entry) Hash() string { return e.TextHash }
-
-// Read returns the whole document.
-func (e Entry) Read() (Document, error) { return e.read() }
-
-// EntryOf describes a document that is in memory, and keeps it.
+// EntryOf describes a document that is in memory, and holds it.
 func EntryOf(d Document) Entry {
-	e := Entry{Document: d, TextHash: d.Hash(), Bytes: len(d.Text), Tokens: text.EstimateTokens(d.Text), read: func() (Document, error) { return d, nil }}
+	e := Entry{Document: d, TextHash: d.Hash(), Bytes: len(d.Text), Tokens: text.EstimateTokens(d.Text), held: &d}
 	e.Text, e.Structure, e.markup = "", content.Structure{}, ""
 	for block := range text.Blocks(d.Text) {
 		e.Pages = max(e.Pages, block.Page)
@@ -39,29 +41,86 @@ func EntryOf(d Document) Entry {
 	return e
 }
 
-// Catalogue is what a list of inputs holds, without the text.
-type Catalogue struct {
-	Entries []Entry
-	Skipped []Skipped
-}
+// Hash is that of the document's text.
+func (e Entry) Hash() string { return e.TextHash }
 
-// Catalogue lists what [Loader.Load] would read.
-func (o Loader) Catalogue(ctx context.Context, inputs []string) (Catalogue, error) {
-	corpus, err := o.Load(ctx, inputs)
-	c := Catalogue{Skipped: corpus.Skipped}
-	for _, document := range corpus.Documents {
-		c.Entries = append(c.Entries, EntryOf(document))
+// Read returns the whole document. If only its file still has it, that is read as it is by now.
+func (e Entry) Read() (d Document, err error) {
+	if e.held != nil {
+		d = *e.held
+	} else if r, ok := textCacheNamed(e.Cached).get(); ok {
+		d = r.Document
+	} else if r, err = (&entry{name: e.URL, path: e.Path}).readFile(context.Background()); err != nil {
+		return d, fmt.Errorf("%s can no longer be read: %w", e.URL, err)
+	} else if d = r.Document; d.Hash() != e.TextHash {
+		return d, nil
 	}
-	return c, err
+	e.Text, e.Structure, e.markup = d.Text, d.Structure, d.markup
+	return e.Document, nil
 }
 
 // ReadFile reads one file by itself, through the same cache as a folder's. Its URL is its name.
 func ReadFile(ctx context.Context, name string) (Document, error) {
-	e := entry{name: filepath.Base(name), path: name}
-	document, err := e.readFile(ctx)
+	r, err := (&entry{name: filepath.Base(name), path: name}).readFile(ctx)
 	if err != nil {
-		return Document{}, fmt.Errorf("%s: %w", name, err)
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	document.Path = name
-	return document, nil
+	return r.Document, err
+}
+
+// record is what a file gave when it was read. The records of a list of inputs are saved in the cache.
+type record struct {
+	Entry
+	IsOKF, IsReport bool
+	Unread          []content.Unread
+	ReadAt          time.Time
+	// Stamp was taken before the reading.
+	Stamp okf.Stamp
+}
+
+// recall gives the entries their saved records, and returns what saves them again. Without a cache only speed is lost.
+func (l *listing) recall() (save func()) {
+	const leastBytes = 512 << 10 // of files, which are read about as fast as they are looked up
+	entries, began, size := slices.Clone(l.entries), time.Now(), int64(0)
+	if !slices.ContainsFunc(entries, func(e *entry) bool { size += okf.StampOf(e.path).Size; return size >= leastBytes }) {
+		return func() {}
+	}
+	key := fmt.Sprintln(thisBuild(), os.Getenv(content.OCRLanguages), slices.Sorted(maps.Keys(l.roots)))
+	file := textCacheNamed(disk.Digest([]byte(key)) + ".list")
+	for _, saved := range disk.Unpack[record](string(file)) {
+		isCached := saved.Cached == "" || disk.Touch(filepath.Join(filepath.Dir(string(file)), saved.Cached))
+		if e := l.seen[saved.Path]; e != nil && e.err == nil && e.name == saved.URL && isCached {
+			e.record = saved
+		}
+	}
+	return func() {
+		var records []record
+		for _, e := range entries {
+			if e.Stamp.Settled {
+				records = append(records, e.record)
+			}
+		}
+		if disk.Touch(string(file)); file != "" && slices.ContainsFunc(records, func(r record) bool { return !r.ReadAt.Before(began) }) {
+			data, _ := disk.Pack(records) // our own structs always encode
+			file.write(string(data))
+		}
+	}
+}
+
+// update opens an entry's file only if its record may be out of date. It holds a text
+// of up to mostHeld bytes that is not in the cache, since the index is about to ask for it.
+func (e *entry) update(ctx context.Context, mostHeld int) error {
+	stamp := okf.StampOf(e.path)
+	if e.Stamp.Same(stamp) {
+		return nil
+	}
+	e.record = record{ReadAt: time.Now()}
+	r, err := e.readFile(ctx)
+	e.Entry, e.IsOKF, e.IsReport, e.Unread = EntryOf(r.Document), r.IsOKF, r.IsReport, r.Unread
+	if err == nil && !r.isUnsaved {
+		if e.Stamp, e.Cached = stamp, r.cached; r.cached != "" || e.Bytes > mostHeld {
+			e.held = nil
+		}
+	}
+	return err
 }

@@ -156,6 +156,10 @@ type reading struct {
 	// IsEmpty is cached too, since it takes seconds to learn that a picture has no text.
 	IsEmpty bool
 	Unread  []content.Unread
+
+	// cached is its name in the text cache. It isUnsaved if it is partial, slow to read or made from other files too, and is not there.
+	cached    string
+	isUnsaved bool
 }
 
 func (r reading) named(address, fallbackTitle string) Document {
@@ -166,7 +170,7 @@ func (r reading) named(address, fallbackTitle string) Document {
 
 // read extracts a file's evidence text, or recalls it from an earlier run.
 func read(ctx context.Context, file content.File) (reading, error) {
-	cache, isServed := textCacheFor(file), file.Address != nil // so that the bytes can be freed once they are read
+	cache, isServed, isBinary := textCacheFor(file), file.Address != nil, formatOf(file).Binary // so that the bytes can be freed once they are read
 	if r, ok := cache.get(); ok && r.IsEmpty {
 		return r, errEmpty
 	} else if ok {
@@ -180,10 +184,11 @@ func read(ctx context.Context, file content.File) (reading, error) {
 			}
 		}
 		document, err := documentOf(c, blocks)
-		r := reading{document, c.IsOKF, c.IsReport, errors.Is(err, errEmpty), c.Unread}
+		r := reading{Document: document, IsOKF: c.IsOKF, IsReport: c.IsReport, IsEmpty: errors.Is(err, errEmpty), Unread: c.Unread}
 		if (err == nil || r.IsEmpty) && !c.Partial {
-			cache.put(r)
+			r.cached = cache.put(r)
 		}
+		r.isUnsaved = r.cached == "" && (isBinary || c.Partial)
 		return r, err
 	})
 }

@@ -20,6 +20,12 @@ import (
 	"compendium/okf"
 )
 
+// Catalogue is what a list of inputs holds, without the text. Its fields are those of a [Corpus].
+type Catalogue struct {
+	Entries, Reports []Entry
+	Skipped          []Skipped
+}
+
 // Corpus is what a list of inputs held.
 type Corpus struct {
 	Documents []Document `json:"documents"`
@@ -93,59 +99,64 @@ type entry struct {
 	address  string // what to fetch, secrets included
 	ignored  bool
 	inFolder bool // it was not named itself
-	unread   []content.Unread
-	document Document
-	isOKF    bool
-	isReport bool
-	err      error
+	record
+	err error
 	// passedOver is neither a document nor worth a notice.
 	passedOver bool
 }
 
-// Load reads inputs in the order given, and each folder's files by name.
-// It fails if a path does not exist or no document is readable.
+// Load is [Loader.Catalogue], with every document in memory.
 func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
+	c, err := o.Catalogue(ctx, inputs)
+	documents, unread := cores.Map(0, slices.Concat(c.Entries, c.Reports), Entry.Read)
+	return Corpus{slices.Clip(documents[:len(c.Entries)]), c.Skipped, documents[len(c.Entries):]}, cmp.Or(err, unread)
+}
+
+// Catalogue lists inputs in the order given, and each folder's files by name. It reads only the files
+// that have changed since it last listed them. It fails if a path does not exist or no document is readable.
+func (o Loader) Catalogue(ctx context.Context, inputs []string) (c Catalogue, _ error) {
 	l, err := list(inputs, o.IncludeIgnored)
 	if err == nil {
-		err = l.narrow(o.Paths)
-	}
-	if err == nil {
-		err = o.readAll(ctx, l.entries)
+		err = o.readAll(ctx, l)
 	}
 	if err != nil {
-		return Corpus{}, err
+		return c, err
 	}
 	bundles := bundleFolders(l.entries)
 	for _, e := range l.entries {
 		e.passedOver = okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0
 	}
 	l.skipReports()
-	var corpus Corpus
 	for _, e := range l.entries {
 		if errors.Is(e.err, errEarlierReport) {
-			corpus.Reports = append(corpus.Reports, e.document)
+			c.Reports = append(c.Reports, e.Entry)
 		}
 		switch {
 		case e.passedOver:
 		case e.err != nil:
-			corpus.Skipped = append(corpus.Skipped, skippedFor(e.name, e.err))
+			c.Skipped = append(c.Skipped, skippedFor(e.name, e.err))
 		default:
-			corpus.Documents = append(corpus.Documents, e.document)
-			for _, inner := range e.unread {
-				corpus.Skipped = append(corpus.Skipped, Skipped{Name: e.name + " (" + inner.Place + ")", Reason: inner.Reason})
+			c.Entries = append(c.Entries, e.Entry)
+			for _, inner := range e.Unread {
+				c.Skipped = append(c.Skipped, Skipped{Name: e.name + " (" + inner.Place + ")", Reason: inner.Reason})
 			}
 		}
 	}
-	nameShared(corpus.Documents)
-	if len(corpus.Documents) == 0 {
-		return corpus, nothingToRead(inputs, corpus.Skipped)
+	nameShared(c.Entries)
+	if len(c.Entries) == 0 {
+		return c, nothingToRead(inputs, c.Skipped)
 	}
-	return corpus, nil
+	return c, nil
 }
 
-func (o Loader) readAll(ctx context.Context, entries []*entry) error {
+func (o Loader) readAll(ctx context.Context, l *listing) error {
+	const mostHeldBytes = 32 << 20
+	defer l.recall()()
+	if err := l.narrow(o.Paths); err != nil {
+		return err
+	}
 	var files, pages []*entry
-	for _, e := range entries {
+	for _, e := range l.entries {
 		switch {
 		case e.err != nil:
 		case e.path != "":
@@ -158,7 +169,7 @@ func (o Loader) readAll(ctx context.Context, entries []*entry) error {
 	}
 	var mu sync.Mutex
 	done := 0
-	each := func(limit int, entries []*entry, read func(*entry) (Document, error)) error {
+	each := func(limit int, entries []*entry, read func(*entry) error) error {
 		return cores.Try(limit, len(entries), func(i int) error {
 			err := entries[i].keep(read(entries[i]))
 			mu.Lock()
@@ -171,15 +182,18 @@ func (o Loader) readAll(ctx context.Context, entries []*entry) error {
 	}
 	fetched := make(chan error)
 	go func() {
-		fetched <- each(16, pages, func(e *entry) (Document, error) { return o.Fetcher.Fetch(ctx, e.address) })
+		fetched <- each(16, pages, func(e *entry) error {
+			document, err := o.Fetcher.Fetch(ctx, e.address)
+			e.Entry = EntryOf(document)
+			return err
+		})
 	}()
-	return cmp.Or(each(0, files, func(e *entry) (Document, error) { return e.readFile(ctx) }), <-fetched, ctx.Err())
+	return cmp.Or(each(0, files, func(e *entry) error { return e.update(ctx, mostHeldBytes/len(files)) }), <-fetched, ctx.Err())
 }
 
 // keep records a result, and returns the errors that are not the source's own.
-func (e *entry) keep(document Document, err error) error {
-	e.document, e.err = document, err
-	e.document.Ignored, e.document.Path = e.ignored, e.path
+func (e *entry) keep(err error) error {
+	e.err, e.Ignored = err, e.ignored
 	if content.IsUnreadable(err) {
 		return nil
 	}
@@ -189,28 +203,27 @@ func (e *entry) keep(document Document, err error) error {
 // bytesAtOnce bounds the files that wait in memory for their turn, however many cores read them.
 var bytesAtOnce = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2 * content.MaxFileBytes) })
 
-func (e *entry) readFile(ctx context.Context) (Document, error) {
+func (e *entry) readFile(ctx context.Context) (reading, error) {
 	if info, err := os.Stat(e.path); err == nil && info.Mode().IsRegular() { // readLocal refuses any other
 		size := min(info.Size(), 2*content.MaxFileBytes)
 		if err := bytesAtOnce().Acquire(ctx, size); err != nil {
-			return Document{}, err
+			return reading{}, err
 		}
 		defer bytesAtOnce().Release(size)
 		if err := e.screen(); err != nil {
-			return Document{}, err
+			return reading{}, err
 		}
 	}
 	f, err := readLocal(e.path)
 	if err != nil {
-		return Document{}, err
+		return reading{}, err
 	}
-	f.ReadBeside = besideReader(e.path, e.name)
+	looksBeside := false
+	f.ReadBeside = func(link string) []byte { looksBeside = true; return besideReader(e.path, e.name)(link) }
 	r, err := read(ctx, f)
-	if err != nil {
-		return Document{}, err
-	}
-	e.isOKF, e.isReport, e.unread = r.IsOKF, r.IsReport, r.Unread
-	return r.named(e.name, path.Base(e.name)), nil
+	r.Document = r.named(e.name, path.Base(e.name))
+	r.Document.Path, r.isUnsaved = e.path, r.isUnsaved || looksBeside
+	return r, err
 }
 
 func readLocal(name string) (content.File, error) {
@@ -253,7 +266,7 @@ func bundleFolders(entries []*entry) map[string]int {
 			continue
 		}
 		for dir := path.Dir(e.name); dir != "."; dir = path.Dir(dir) {
-			if e.isOKF {
+			if e.IsOKF {
 				votes[dir]++
 			} else {
 				votes[dir]--

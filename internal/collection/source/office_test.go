@@ -212,7 +212,7 @@ func TestRealOfficeFiles(t *testing.T) {
 	}
 }
 
-func TestTextIsCachedPrivatelyWithinALimit(t *testing.T) {
+func TestTextIsCachedPrivately(t *testing.T) {
 	home := t.TempDir()
 	for _, name := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData"} {
 		t.Setenv(name, home)
@@ -224,17 +224,16 @@ func TestTextIsCachedPrivatelyWithinALimit(t *testing.T) {
 	if mode := get(os.Stat(name))(t).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("mode %v", mode)
 	}
-	must(t, os.WriteFile(name, []byte(strings.ReplaceAll(string(get(os.ReadFile(name))(t)), "Tugs", "Kept")), 0o600))
-	if d := get(Read(t.Context(), "renamed.odp", data))(t); !strings.Contains(d.Text, "Kept pay.") || d.URL != "renamed.odp" {
+	if d := get(Read(t.Context(), "renamed.odp", data))(t); d.URL != "renamed.odp" || get(read(t.Context(), content.File{Name: "a.odp", Data: data}))(t).cached == "" {
 		t.Errorf("got %+v", d)
+	}
+	must(t, os.WriteFile(name, []byte(strings.ReplaceAll(string(get(os.ReadFile(name))(t)), "Tugs pay", "Cats pay")), 0o600))
+	if d := get(Read(t.Context(), "a.odp", data))(t); !strings.Contains(d.Text, "Tugs pay.") {
+		t.Errorf("after damage, got %+v", d)
 	}
 	must(t, os.Truncate(name, 20))
 	if d := get(Read(t.Context(), "a.odp", data))(t); !strings.Contains(d.Text, "Tugs pay.") {
 		t.Errorf("after a torn write, got %+v", d)
-	}
-	(&room{}).use(filepath.Dir(name), 1, 50)
-	if _, err := os.Stat(name); err == nil {
-		t.Error("the cache stayed over its limit")
 	}
 }
 

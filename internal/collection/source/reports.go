@@ -16,7 +16,7 @@ var errEarlierReport = unreadable("an earlier report; name it in --sources to us
 func (l *listing) skipReports() {
 	fronts := map[string]*entry{} // the first page of each report that is a folder
 	for _, e := range l.entries {
-		if name := filepath.Base(e.path); e.isReport && (name == okfreport.RootPage || name == "index.html") {
+		if name := filepath.Base(e.path); e.IsReport && (name == okfreport.RootPage || name == "index.html") {
 			fronts[filepath.Dir(e.path)] = e
 		}
 	}
@@ -27,19 +27,19 @@ func (l *listing) skipReports() {
 		}
 		for dir := range upFrom(e.path) {
 			// A site's pages each carry the mark, so a copy of one does not taint the folder that it was put in.
-			if front := fronts[dir]; front != nil && (e.isReport || front.isOKF) {
-				frontOf[e], e.isReport = front, true
+			if front := fronts[dir]; front != nil && (e.IsReport || front.IsOKF) {
+				frontOf[e], e.IsReport = front, true
 			}
 		}
 		for dir := range upFrom(e.path) {
-			hasOthers[dir] = hasOthers[dir] || !e.isReport && !e.passedOver
+			hasOthers[dir] = hasOthers[dir] || !e.IsReport && !e.passedOver
 		}
 	}
 	isMeant := func(name string) bool {
 		return l.roots[name] && !hasOthers[name] || filepath.Base(name) == "compendiums" && l.roots[filepath.Dir(name)]
 	}
 	for _, e := range l.entries {
-		if e.isReport && !slices.ContainsFunc(slices.Collect(upFrom(e.path)), isMeant) {
+		if e.IsReport && !slices.ContainsFunc(slices.Collect(upFrom(e.path)), isMeant) {
 			e.err = errEarlierReport
 			e.passedOver = frontOf[e] != nil && frontOf[e] != e // one notice for a report, not one for each page
 		}

@@ -3,20 +3,18 @@ package source
 import (
 	"bytes"
 	"encoding/json"
-	"io/fs"
+	"errors"
+	"hash/crc32"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"compendium/internal/base/disk"
 	"compendium/internal/collection/source/content"
 )
-
-// maxTextCacheBytes bounds the cache of extracted text. What was used longest ago goes first.
-const maxTextCacheBytes = 512 << 20
 
 // textCache is the file that holds what was read from some bytes. It is empty for bytes that are not cached.
 type textCache string
@@ -39,30 +37,34 @@ var thisBuild = sync.OnceValue(func() string {
 
 // textCacheFor caches the binary formats only. The others are parsed about as fast as their text is read back.
 func textCacheFor(file content.File) textCache {
-	format := formatOf(file)
-	if !format.Binary || thisBuild() == "" || os.Getenv("COMPENDIUM_NO_CACHE") != "" {
+	if format := formatOf(file); format.Binary {
+		return textCacheNamed(disk.Digest([]byte(thisBuild()+format.Name+os.Getenv(content.OCRLanguages)+disk.Digest(file.Data))) + ".json")
+	}
+	return ""
+}
+
+func textCacheNamed(name string) textCache {
+	if name == "" || thisBuild() == "" || os.Getenv("COMPENDIUM_NO_CACHE") != "" {
 		return ""
 	}
 	dir, err := disk.CacheDir("text")
 	if err != nil {
 		return ""
 	}
-	return textCache(filepath.Join(dir, disk.Digest([]byte(thisBuild()+format.Name+os.Getenv(content.OCRLanguages)+disk.Digest(file.Data)))+".json"))
+	return textCache(filepath.Join(dir, filepath.Base(name)))
 }
 
 func (c textCache) get() (r reading, ok bool) {
-	if c == "" {
-		return r, false
-	}
 	data, err := os.ReadFile(string(c))
 	head, rest, _ := bytes.Cut(data, []byte("\n"))
 	var saved cachedReading
-	if err != nil || json.Unmarshal(head, &saved) != nil || saved.TextBytes < 0 || saved.TextBytes > len(rest) || saved.TextBytes+saved.ValuesBytes != len(rest) {
+	if err != nil || json.Unmarshal(head, &saved) != nil || saved.TextBytes < 0 || saved.TextBytes > len(rest) || saved.TextBytes+saved.ValuesBytes != len(rest) ||
+		saved.Checksum != 0 && saved.Checksum != crc32.ChecksumIEEE(rest) {
 		return r, false
 	}
 	r = saved.reading
-	r.Document.Text, r.Document.Values = string(rest[:saved.TextBytes]), string(rest[saved.TextBytes:])
-	_ = os.Chtimes(string(c), time.Time{}, time.Now()) // at worst it is dropped sooner
+	r.Document.Text, r.Document.Values, r.cached = string(rest[:saved.TextBytes]), string(rest[saved.TextBytes:]), filepath.Base(string(c))
+	disk.Touch(string(c))
 	return r, true
 }
 
@@ -70,44 +72,36 @@ func (c textCache) get() (r reading, ok bool) {
 type cachedReading struct {
 	reading
 	TextBytes, ValuesBytes int
+	Checksum               uint32
 }
 
-// put ignores failures, since without a cache only speed is lost. A torn file is too short, so it needs no sync.
-func (c textCache) put(r reading) {
-	text, values, dir := r.Document.Text, r.Document.Values, filepath.Dir(string(c))
+// put returns the name of the file, or nothing if it could not be saved.
+func (c textCache) put(r reading) string {
+	text, values := r.Document.Text, r.Document.Values
 	r.Document.Text, r.Document.Values = "", ""
-	head, err := json.Marshal(cachedReading{r, len(text), len(values)})
-	if c == "" || err != nil || os.MkdirAll(dir, 0o700) != nil {
-		return
+	if c == "" {
+		return ""
 	}
-	if file, err := os.OpenFile(string(c), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
-		for _, part := range []string{string(head) + "\n", text, values} {
-			_, _ = file.WriteString(part)
-		}
-		_ = file.Close()
-		textCacheRoom.use(dir, int64(len(head)+len(text)+len(values)), maxTextCacheBytes)
+	head, err := json.Marshal(cachedReading{r, len(text), len(values), crc32.ChecksumIEEE([]byte(text + values))})
+	if err != nil || !c.write(string(head)+"\n", text, values) {
+		return ""
 	}
+	return filepath.Base(string(c))
 }
 
-// room is how much more may be written before the cache must be measured again.
-type room struct {
-	mu   sync.Mutex
-	left int64
-}
+// trimmedAt is the hour in which this process last trimmed the cache.
+var trimmedAt atomic.Int64
 
-var textCacheRoom room
-
-func (r *room) use(dir string, size, limit int64) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.left -= size; r.left >= 0 {
-		return
+// write needs no sync and no lock, since a file that is torn fails its checksum.
+func (c textCache) write(parts ...string) bool {
+	dir := filepath.Dir(string(c))
+	if hour := time.Now().Unix() / 3600; trimmedAt.Swap(hour) != hour {
+		disk.Trim(dir)
 	}
-	files := slices.DeleteFunc(disk.NewestFirst(dir), func(file fs.FileInfo) bool { return !cachedName().MatchString(file.Name()) })
-	r.left = limit
-	for _, file := range files {
-		if r.left-file.Size() >= limit/10 || os.Remove(filepath.Join(dir, file.Name())) != nil {
-			r.left -= file.Size()
-		}
+	_ = os.MkdirAll(dir, 0o700) // opening the file then fails too
+	file, err := os.OpenFile(string(c), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	for i := 0; i < len(parts) && err == nil; i++ {
+		_, err = file.WriteString(parts[i])
 	}
+	return errors.Join(err, file.Close()) == nil
 }

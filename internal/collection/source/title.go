@@ -56,9 +56,9 @@ const fewestSharing = 3
 
 // nameShared gives their names as titles to the files that a title would not tell apart. Their text
 // stays as it is, so a file has the same hash when it is read alone. A mail shares its subject with its thread by right.
-func nameShared(documents []Document) {
+func nameShared(documents []Entry) {
 	stems := map[string]map[string]bool{} // the names under each title; a.pdf and old/a.docx count as one
-	counts := func(d Document) bool { return !ledger.IsWeb(d.URL) && formatOfName(d.URL) != formatOfName(".eml") }
+	counts := func(d Entry) bool { return !ledger.IsWeb(d.URL) && formatOfName(d.URL) != formatOfName(".eml") }
 	for _, d := range documents {
 		if key := spelling(d.Title); counts(d) {
 			if stems[key] == nil {
