@@ -168,12 +168,10 @@ func TestWhatCodeWouldRejectIsRefusedAtOnce(t *testing.T) {
 		case "researcher":
 			l.wantRefusal(task.ID, dearer, "Battery collection costs 40 dollars", "there it is 40 €", "send it again")
 			l.wantRefusal(task.ID, strings.ReplaceAll(sound, "notes.md", "other.md"), "not a url in the input")
-		case "writer":
-			l.wantRefusal(task.ID, dearer, "lack a figure in the text: 40")
 		case "synthesizer":
 			if len(l.Billed(synthesizer)) == 1 {
 				// A program that cannot mend its reply still gets on.
-				l.wantRefusal(task.ID, dearer, "lack a figure")
+				l.wantRefusal(task.ID, dearer, "lack a figure in the text: 40")
 				sound = dearer
 			}
 		case "verifier", "checker":
@@ -186,7 +184,7 @@ func TestWhatCodeWouldRejectIsRefusedAtOnce(t *testing.T) {
 		}
 	}
 	wantEqual(t, "the answer", l.published().Overview, "Battery collection costs 40 euros a tonne.")
-	l.wantBilled(1, writer)
+	l.wantBilled(0, writer)
 }
 
 func TestAnAgentThatPassesEverythingVerifiesNothing(t *testing.T) {

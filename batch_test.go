@@ -28,13 +28,13 @@ func TestBatchSharesOneCapAndIsSafeToRunAgain(t *testing.T) {
 	items := batch(1.05)
 	l.done(items[1].Result, items[1].Err)
 	l.stopsFor(contracts.StopCap)(items[2].Result, items[2].Err)
-	l.wantBilled(2 * 8)
+	l.wantBilled(2 * 6)
 
 	for range 2 {
 		for i, item := range batch(3) {
 			want := []string{"c-batteries.okf", "c-batteries-2.okf", "lead-cells.okf"}[i]
 			wantEqual(t, item.Topic, l.done(item.Result, item.Err).Paths, []string{l.path("out/" + want)})
 		}
-		l.wantBilled(3 * 8)
+		l.wantBilled(3 * 6)
 	}
 }

@@ -107,6 +107,13 @@ func sweeps() script {
 		on(researcher, "", func(_ call, a *answer) {
 			fakeprovider.Edit(a, func(b *contracts.SectionBrief) { b.Findings[0].Claim = sweeping })
 		}),
+		on(synthesizer, "", func(_ call, a *answer) {
+			fakeprovider.Edit(a, func(s *contracts.Synthesis) {
+				for i := range s.Paragraphs[0].Sentences {
+					s.Paragraphs[0].Sentences[i].Text = "All depots are charged."
+				}
+			})
+		}),
 		on(writer, "", func(c call, a *answer) {
 			fakeprovider.Edit(a, func(s *contracts.SectionText) { s.Paragraphs[0].Sentences = sentence(c) })
 		}),
@@ -130,7 +137,7 @@ func TestASweepingStatementIsAboutThoseSeenUnlessAllWere(t *testing.T) {
 			wantEqual(t, section.ID, []string{section.Findings[0].Claim, section.Summary}, []string{bounded, bounded})
 			wantEqual(t, "a plain finding", strings.HasPrefix(section.Findings[1].Claim, "Battery collection"), true)
 		}
-		wantEqual(t, "the answer", c.Overview, bounded+" "+bounded)
+		wantEqual(t, "sentences of the answer that are bounded", strings.Count(c.Overview, "Among the passages seen: All depots"), 2)
 	}
 	wantBounded(l.published())
 	l.wantSound(l.path("report.okf"), audit.Options{})

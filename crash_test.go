@@ -45,7 +45,7 @@ func digsAndMends(t testing.TB) script {
 			}
 		}),
 		on(synthesizer, "", func(c call, a *answer) {
-			if inputOf[contracts.WriterInput](t, c.Input).Draft == nil {
+			if inputOf[contracts.WriterInput](t, c.Input).Failed == nil {
 				fakeprovider.Edit(a, func(s *contracts.Synthesis) { s.Paragraphs[0].Sentences[0].Text += " It is so everywhere." })
 			}
 		}),

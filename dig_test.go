@@ -68,7 +68,7 @@ func TestAResearcherCanSearchAgainAndRead(t *testing.T) {
 			sent = append(sent, excerpt.Text)
 		}
 	}
-	for _, schema := range []string{researcher, verifier, writer, synthesizer} {
+	for _, schema := range []string{researcher, verifier, synthesizer} {
 		calls := l.Billed(schema)
 		wantText(t, strings.ToLower(calls[len(calls)-1].Input), `"status":"superseded"`, "2019-05-01")
 	}
@@ -120,7 +120,7 @@ func TestADeepRunResearchesTheCriticsGapsForTwoMorePasses(t *testing.T) {
 	l.wantBilled(2, critic)
 	l.wantBilled(2+2+1, researcher)
 	wantEqual(t, "the new section", c.Sections[2].ID+" "+c.Sections[2].Title, "S03 Safety")
-	wantText(t, c.Sections[2].Summary, "Battery safety handled")
+	wantText(t, c.Sections[2].Summary, "battery safety fell")
 	wantText(t, l.Billed(researcher)[4].Input, "What counts against collection?", "already_found")
 	wantText(t, strings.Join(c.Methodology, " "), "Reviews: 2")
 }

@@ -177,7 +177,7 @@ func TestTheReportsOfGraphTwoOpenAndPassTheirAudit(t *testing.T) {
 		}
 		c := loaded.Compendium
 		wantEqual(t, "findings in "+path, len(claims(c)), want)
-		wantText(t, c.MarkedAnswer(), "Battery collection costs 40 euros a tonne.", "[C01]")
+		wantText(t, c.MarkedAnswer(), "Battery collection costs 40 euros a tonne.", "[Battery collection]")
 		wantEqual(t, path+" reads as edited", c.Edited || slices.ContainsFunc(c.Sections, func(s contracts.Section) bool { return s.Edited }), false)
 		(&lab{t: t}).wantSound(path, audit.Options{})
 	}

@@ -57,8 +57,11 @@ func TestWhatFailsTheCheckIsMendedOnceAndThenLeftOut(t *testing.T) {
 	)))
 	c := l.done(l.create()).Compendium
 	wantEqual(t, "the answer", c.Overview, sound.Text+" Sorting took in 12,500 tonnes.")
-	wantEqual(t, "its citations", c.Citations(c.Answer.Paragraphs[0].Sentences[1]), []string{"C03"})
+	wantEqual(t, "its findings", c.Answer.Paragraphs[0].Sentences[1].Findings, []string{"S02-F01"})
 	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 2. Left out: 1.", "caught: 6 of 6")
+	if mend := l.Billed(synthesizer)[1].Input; strings.Contains(mend, sound.Text) || strings.Contains(mend, "S01-F01") {
+		t.Errorf("the mend was sent what had passed: %s", mend)
+	}
 	wantText(t, l.Billed(synthesizer)[1].Input, "no passage says everywhere", "lack a figure in the text: 13,500")
 	l.wantBilled(2, synthesizer)
 
@@ -151,7 +154,7 @@ func TestAJudgeThatIsFooledOnceGetsAnotherPlantedClaim(t *testing.T) {
 	l.Sections = 1
 	result := l.done(l.create())
 	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 3})
-	wantText(t, strings.Join(result.Compendium.Methodology, " "), "caught: 3 of 4")
+	wantText(t, strings.Join(result.Compendium.Methodology, " "), "caught: 2 of 3")
 	var planted []string
 	for _, billed := range l.Billed(verifier) {
 		for _, finding := range inputOf[contracts.ReviewInput](t, billed.Input).Findings {
@@ -202,15 +205,71 @@ func TestADraftKeepsTheTextThatHasPassed(t *testing.T) {
 	wantEqual(t, "the first section's text", c.Sections[0].Summary, strings.Join(claims(c)[:3], " "))
 }
 
-func TestAMendThatReturnsOnlyTheMendedSentenceLosesNothing(t *testing.T) {
+func TestAMendedSentenceTakesThePlaceOfTheOneThatItNames(t *testing.T) {
 	first := []contracts.DraftSentence{
 		fact("Collection took in 11,500 tonnes in 2025.", "S01-F01"), fact("Sorting took in 12,500 tonnes.", "S02-F01"),
-		fact("Collection handled spent cells.", "S01-F01"), fact("Costs fell everywhere.", "S01-F02"),
+		fact("Prices fell everywhere.", "S01-F02"), fact("Collection handled spent cells.", "S01-F01"), fact("Costs fell everywhere.", "S01-F02"),
 	}
-	l := newLab(t, scripts(doubts(t, "everywhere"), writes(first, []contracts.DraftSentence{fact("Costs fell.", "S01-F02")})))
+	mends := []contracts.DraftSentence{fact("Costs fell.", "S01-F02"), fact("Sorting was slow.", "S02-F01")}
+	mends[0].Replaces, mends[1].Replaces = "A-T05", "A-T02"
+	l := newLab(t, scripts(doubts(t, "everywhere"), writes(first, mends)))
 	c := l.done(l.create()).Compendium
-	wantEqual(t, "the answer", c.Overview, first[0].Text+" "+first[1].Text+" "+first[2].Text)
-	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 1. Left out: 1.")
+	wantEqual(t, "the answer", c.Overview, first[0].Text+" "+first[1].Text+" "+first[3].Text+" Costs fell.")
+	wantText(t, strings.Join(c.Methodology, " "), "Sent back to be mended: 2. Left out: 1.")
+}
+
+func TestSectionsLeaveOutWhatTheAnswerSays(t *testing.T) {
+	for _, isLocal := range []bool{false, true} {
+		l := newLab(t, script{})
+		if isLocal {
+			l = newArchiveLab(t, script{})
+		}
+		l.Sections = 2
+		c := l.done(l.create()).Compendium
+		for _, section := range c.Sections {
+			wantText(t, c.Overview, section.Findings[0].Claim)
+			wantText(t, section.Summary, section.Findings[1].Claim)
+			wantEqual(t, section.ID+" repeats the answer", strings.Contains(section.Summary, section.Findings[0].Claim), false)
+		}
+		for _, billed := range l.Billed(writer) {
+			wantEqual(t, "the writer is shown the answer", len(inputOf[contracts.WriterInput](t, billed.Input).Answer) == 1, isLocal)
+		}
+	}
+}
+
+func TestAReportOfOneSectionIsWrittenAndCheckedOnce(t *testing.T) {
+	l := newLab(t, script{})
+	l.Sections = 1
+	c := l.done(l.create()).Compendium
+	wantEqual(t, "the answer", c.Overview, strings.Join(claims(c), " "))
+	wantEqual(t, "status", c.Status, contracts.StatusStable)
+	l.wantBilled(2, writer, synthesizer, checker)
+}
+
+func TestCodeMustStandInAQuoteAndStepsAreNumberedOnlyIfAllPass(t *testing.T) {
+	const code = "for cell in cells {\n\tcollect --all /tmp/bin\n\n}"
+	of := func(kind contracts.SentenceKind, text string) contracts.DraftSentence {
+		return contracts.DraftSentence{Text: text, Kind: kind, FindingIDs: []string{"S01-F01"}}
+	}
+	for last, want := range map[string]string{
+		"Wait.":            "1. Run the loop.\n\n" + code + "\n\n2. Wait.",
+		"Wait everywhere.": "Run the loop.\n\n" + code,
+	} {
+		l := newLab(t, scripts(doubts(t, "everywhere"), on(researcher, "", func(c call, a *answer) {
+			url := inputOf[contracts.ResearcherInput](t, c.Input).Excerpts[0].URL
+			fakeprovider.Edit(a, func(b *contracts.SectionBrief) {
+				b.Findings = []contracts.DraftFinding{{Title: "Loop", Claim: "A loop collects the cells.", Evidence: []contracts.DraftEvidence{{URL: url, Quote: code}}}}
+			})
+		}), writes([]contracts.DraftSentence{
+			of(contracts.Step, "Run the loop."), of(contracts.Code, code), of(contracts.Code, "collect --all /"), of(contracts.Step, last),
+		})))
+		l.Sources, l.Sections = []string{l.path("notes.md")}, 1
+		write(t, l.Sources[0], "# Collection\n\nBattery collection is run by a loop.\n\n```\n"+code+"\n```\n")
+		l.done(l.create())
+		wantEqual(t, "the answer", l.published().Overview, want)
+		wantEqual(t, "the examples", slices.Contains(inputOf[contracts.WriterInput](t, l.Billed(synthesizer)[0].Input).Sections[0].Findings[0].Examples, code), true)
+		wantText(t, l.Billed(synthesizer)[1].Input, "code must be whole lines")
+	}
 }
 
 func TestAnOverviewThatQuotesATableNamesEachCellsColumn(t *testing.T) {
@@ -238,7 +297,7 @@ func newCrampedLab(t *testing.T) *lab {
 	}))
 	l.SetPage("collection", page)
 	l.Sections = 1
-	l.useProfile("extends: production\nlimits: {context_tokens: 8000, output_tokens: 4000}")
+	l.useProfile("extends: production\nlimits: {context_tokens: 8400, output_tokens: 4000}")
 	return l
 }
 
@@ -246,8 +305,8 @@ func TestAJudgeWithLittleRoomGetsSeveralCallsAndAlwaysTheQuotes(t *testing.T) {
 	l := newCrampedLab(t)
 	result := l.done(l.create())
 	wantEqual(t, "findings", result.Findings, contracts.Tally{Verified: 18})
-	wantEqual(t, "the section's text", l.published().Sections[0].Summary, strings.Join(claims(result.Compendium), " "))
-	for schema, single := range map[string]int{verifier: 1, checker: 2} {
+	wantEqual(t, "the answer", l.published().Overview, strings.Join(claims(result.Compendium), " "))
+	for schema, single := range map[string]int{verifier: 1, checker: 1} {
 		if calls := len(l.Billed(schema)); calls <= single {
 			t.Errorf("%s took %d calls", schema, calls)
 		}

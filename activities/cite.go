@@ -22,6 +22,8 @@ type AssignIDsInput struct{ Run Run }
 type AssignIDsResult struct {
 	Outcome
 	Parts []string
+	// AnswerFirst reports that the sections are to wait until the answer is drafted.
+	AnswerFirst bool
 }
 
 // AssignIDs numbers the cited sources, once every section is verified.
@@ -36,6 +38,7 @@ func (a *Activities) AssignIDs(ctx context.Context, in AssignIDsInput) (out Assi
 		}
 		if err == nil && !s.run.Done(contracts.StageSummaries.Key()) {
 			out.Parts, err = report.Parts(s.run, body)
+			out.AnswerFirst = s.answersFirst() && !slices.ContainsFunc(out.Parts[1:], func(id string) bool { return report.IsBegun(s.run, id) })
 		}
 		return err
 	})

@@ -47,21 +47,28 @@ func (s *stage) part(id string) (_ writing.Part, err error) {
 	return writing.Part{ID: id, Report: s.body, Subject: s.subject(), Rules: s.rules()}, err
 }
 
+// answersFirst reports whether the sections' writers wait for the answer's draft. A run over documents
+// alone has the time, since it makes no call for an agenda. In any other they write beside it.
+func (s *stage) answersFirst() bool { return !s.run.Request.Public() }
+
 func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part) error {
 	earlier, _, err := report.Manuscript(s.run, key.Section)
 	if err != nil {
 		return err
 	}
 	agent := contracts.Writer
+	var answer contracts.Manuscript
 	if part.ID == contracts.AnswerID {
 		agent = contracts.Synthesizer
+	} else if key.Round == 1 && s.answersFirst() {
+		answer, _ = journal.Output[contracts.Manuscript](s.run, contracts.StageWrite.In(contracts.AnswerID)) // a wiki's summary follows no answer
 	}
 	// A section's reply decodes as a synthesis with no disagreements and no open questions.
 	_, err = ask(ctx, s, paid.Call[contracts.Synthesis, contracts.Manuscript]{
 		Key: key, Agent: agent,
 		Prepare: func(context.Context) (paid.Input, error) {
 			for most := part.MostFindings(); ; most-- {
-				if input := part.WriterInput(earlier, most); most <= 1 || spare(s, agent, input) >= 0 {
+				if input := part.WriterInput(earlier, answer.Text, most); most <= 1 || spare(s, agent, input) >= 0 {
 					return paid.NewInput(input, journal.Shown{Shortened: most < part.MostFindings()})
 				}
 			}
@@ -71,7 +78,9 @@ func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part)
 			m.Shortened = attempt.Shortened
 			var prose []string
 			for _, paragraph := range m.Text.Paragraphs {
-				prose = append(prose, contracts.Text{Paragraphs: []contracts.Paragraph{paragraph}}.Prose())
+				if !paragraph.Is(0, contracts.Code) {
+					prose = append(prose, contracts.Text{Paragraphs: []contracts.Paragraph{paragraph}}.Prose())
+				}
 			}
 			for _, disagreement := range m.Text.Disagreements {
 				prose = append(prose, disagreement.Text)
@@ -79,7 +88,7 @@ func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part)
 			if err = errors.Join(err, s.inLanguage(prose...)); err != nil {
 				return m, err
 			}
-			return m, s.refusal(attempt, func() []checker.Objection { return part.Objections(reply) })
+			return m, s.refusal(attempt, func() []checker.Objection { return writing.Objections(m, earlier) })
 		},
 	})
 	return err

@@ -7,79 +7,78 @@ import (
 	"text/tabwriter"
 )
 
-// MarkedAnswer is the answer as plain text, with its tables, disagreements and coverage. Each
-// judgement is marked, and each fact names its sources, which are listed at the end.
+// MarkedAnswer is the answer as plain text, with its tables, disagreements and coverage. Each run of
+// judgements is marked at its end, and each fact names its sources, which are listed at the end.
 func (c *Compendium) MarkedAnswer() string {
 	if c.Answer.IsEmpty() {
 		return strings.TrimSpace(c.Overview + "\n\n" + c.CoverageNote)
 	}
-	var blocks []string
-	for _, paragraph := range c.Answer.Paragraphs {
-		blocks = append(blocks, c.markedParagraph(paragraph))
+	marked, names, findings, cited := c.Answer.Clone(), c.ShortNames(), c.FindingsByID(), map[string]bool{}
+	for sentence := range marked.Sentences() {
+		var basis []Finding
+		var marks []string
+		for _, id := range sentence.Findings {
+			basis = append(basis, findings[id])
+		}
+		for _, citation := range names.Cite(EnglishPage, basis...) {
+			marks, cited[citation.SourceID] = append(marks, citation.Label), cited[citation.SourceID] || sentence.Kind != Judgement
+		}
+		mark := " [" + strings.TrimSuffix(strings.Join(append(marks, sentence.Formula), "; "), "; ") + "]"
+		switch sentence.Kind {
+		case Judgement:
+			mark = viewMark
+		case Code:
+			sentence.Text = "    " + strings.ReplaceAll(sentence.Text, "\n", "\n    ") + "\n   "
+		}
+		sentence.Text = cmp.Or(sentence.Text, sentence.Missing()) + strings.TrimSuffix(mark, " []")
 	}
-	for _, table := range c.Answer.Tables {
-		blocks = append(blocks, c.markedTable(table))
+	for _, paragraph := range marked.Paragraphs {
+		for i, sentence := range paragraph.Sentences {
+			if paragraph.Is(i+1, Judgement) {
+				paragraph.Sentences[i].Text = strings.TrimSuffix(sentence.Text, viewMark)
+			}
+		}
 	}
-	for _, disagreement := range c.Answer.Disagreements {
-		blocks = append(blocks, "Disputed: "+disagreement.Text+c.mark(disagreement))
+	blocks := []string{marked.Prose()}
+	for _, table := range marked.Tables {
+		blocks = append(blocks, tableText(table))
+	}
+	for _, disagreement := range marked.Disagreements {
+		blocks = append(blocks, "Disputed: "+disagreement.Text)
 	}
 	if c.CoverageNote != "" {
 		blocks = append(blocks, c.CoverageNote)
 	}
-	return strings.TrimSpace(strings.Join(append(blocks, c.sourceKey()), "\n\n"))
+	return strings.Trim(strings.Join(append(blocks, c.sourceKey(names, cited)), "\n\n"), "\n")
 }
 
-func (c *Compendium) mark(sentence Sentence) string {
-	sources := strings.Join(c.Citations(sentence), ", ")
-	switch {
-	case sentence.Kind == Judgement:
-		return " [writer's view]"
-	case sentence.Kind == Calculation:
-		return " [" + sources + "; " + sentence.Formula + "]"
-	case sources == "":
-		return ""
-	}
-	return " [" + sources + "]"
-}
+const viewMark = " [writer's view]"
 
-func (c *Compendium) markedParagraph(paragraph Paragraph) string {
-	sentences := slices.Clone(paragraph.Sentences)
-	for i, sentence := range sentences {
-		sentences[i].Text += c.mark(sentence)
-	}
-	return Text{Paragraphs: []Paragraph{{Sentences: sentences}}}.Prose()
-}
-
-func (c *Compendium) markedTable(table Table) string {
+func tableText(table Table) string {
 	rows := [][]string{table.Columns}
 	for _, row := range table.Rows {
 		var cells []string
 		for _, cell := range row.Cells {
-			cells = append(cells, cmp.Or(cell.Text, cell.Missing())+c.mark(cell))
+			cells = append(cells, cell.Text)
 		}
 		rows = append(rows, cells)
 	}
 	return aligned(table.Title, rows)
 }
 
-// sourceKey has a line for each source that the answer cites, with its date and any status.
-func (c *Compendium) sourceKey() string {
-	var cited []string
-	for sentence := range c.Answer.Sentences() {
-		if sentence.Kind != Judgement {
-			cited = append(cited, c.Citations(*sentence)...)
-		}
-	}
+// sourceKey has a line for each cited source, with its date and any status.
+func (c *Compendium) sourceKey(names ShortNames, cited map[string]bool) string {
 	var rows [][]string
 	for _, source := range c.Sources {
-		if !slices.Contains(cited, source.ID) {
+		if !cited[source.ID] {
 			continue
 		}
 		if source.Preprint {
 			source.Status = cmp.Or(source.Status, "Preprint")
 		}
-		facts := slices.DeleteFunc([]string{source.Title, source.PublishedAt, source.Status, source.URL}, func(fact string) bool { return fact == "" })
-		rows = append(rows, []string{source.ID, strings.Join(slices.Compact(facts), " · ")})
+		name := names[source.ID]
+		facts := slices.DeleteFunc([]string{source.Title, source.PublishedAt, source.Status, source.URL}, func(fact string) bool { return fact == "" || fact == name })
+		rows = append(rows, []string{name, strings.Join(slices.Compact(facts), " · ")})
 	}
 	return aligned("", rows)
 }

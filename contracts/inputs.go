@@ -49,6 +49,8 @@ type ShownFinding struct {
 	Problem      string   `json:"problem,omitempty"`
 	PassageIDs   []string `json:"passage_ids,omitempty"`
 	SourceURLs   []string `json:"source_urls,omitempty"`
+	// Examples are those of its quotes that may be code.
+	Examples []string `json:"examples,omitempty"`
 }
 
 // ShownSection is a section, with its verified findings where the agent needs them.
@@ -156,8 +158,11 @@ type WriterInput struct {
 	Sources  []ShownSource  `json:"sources"`
 	// OpenQuestions were searched for, and not answered.
 	OpenQuestions []string `json:"open_questions,omitempty"`
-	// Draft is the writer's own text, when it is to mend the sentences in Failed.
-	Draft  *Text           `json:"draft,omitempty"`
+	// Alone reports that the text will be the only prose, since there is one section.
+	Alone bool `json:"alone,omitempty"`
+	// Answer is what the report's answer says from the section's findings, if it has been drafted.
+	Answer []string `json:"answer,omitempty"`
+	// Failed are the writer's own sentences that it is to mend.
 	Failed []ShownSentence `json:"failed,omitempty"`
 }
 

@@ -3,6 +3,7 @@ package contracts
 import (
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -45,6 +46,10 @@ const (
 	Calculation SentenceKind = "calculation"
 	// Judgement weighs those findings, and is shown as the writer's view.
 	Judgement SentenceKind = "judgement"
+	// Step is a fact that opens a paragraph, which is then an item of a numbered list.
+	Step SentenceKind = "step"
+	// Code stands word for word in a quote of those findings. It is a paragraph of its own, and keeps its lines.
+	Code SentenceKind = "code"
 )
 
 // The kinds of a cell with no text.
@@ -120,17 +125,38 @@ func (t Text) Sentences() iter.Seq[*Sentence] {
 // Prose returns the paragraphs as plain text, with a blank line between them.
 func (t Text) Prose() string {
 	var paragraphs []string
-	for _, paragraph := range t.Paragraphs {
-		var prose strings.Builder
+	for n, paragraph := range t.Paragraphs {
+		prose := t.StepMark(n)
 		for i, sentence := range paragraph.Sentences {
 			if i > 0 {
-				prose.WriteString(paragraph.Sentences[i-1].Separator())
+				prose += paragraph.Sentences[i-1].Separator()
 			}
-			prose.WriteString(sentence.Text)
+			prose += sentence.Text
 		}
-		paragraphs = append(paragraphs, prose.String())
+		paragraphs = append(paragraphs, prose)
 	}
 	return strings.Join(paragraphs, "\n\n")
+}
+
+// Is reports whether the sentence at a position is there, and of a kind.
+func (p Paragraph) Is(position int, kind SentenceKind) bool {
+	return position >= 0 && position < len(p.Sentences) && p.Sentences[position].Kind == kind
+}
+
+// StepMark is what stands before the paragraph at a position: nothing, or a step's number, as in "2. ". Code does not end a list.
+func (t Text) StepMark(position int) string {
+	if !t.Paragraphs[position].Is(0, Step) {
+		return ""
+	}
+	number := 0
+	for _, paragraph := range t.Paragraphs[:position+1] {
+		if paragraph.Is(0, Step) {
+			number++
+		} else if !paragraph.Is(0, Code) {
+			number = 0
+		}
+	}
+	return strconv.Itoa(number) + ". "
 }
 
 // Separator is what stands between the sentence and the next: a space, or nothing after a full-width stop.
@@ -159,18 +185,4 @@ func (c *Compendium) Source(id string) (Source, bool) {
 		return c.Sources[i], true
 	}
 	return Source{}, false
-}
-
-// Citations returns the ids of the sources behind a sentence, each once.
-func (c *Compendium) Citations(sentence Sentence) []string {
-	var ids []string
-	for _, id := range sentence.Findings {
-		finding, _ := c.Finding(id)
-		for _, source := range finding.Citations {
-			if !slices.Contains(ids, source) {
-				ids = append(ids, source)
-			}
-		}
-	}
-	return ids
 }

@@ -14,9 +14,10 @@ type DraftParagraph struct {
 // DraftSentence is a sentence that nothing has checked yet.
 type DraftSentence struct {
 	Text       string       `json:"text" validate:"notblank" jsonschema:"one sentence, with no ids or citation marks"`
-	Kind       SentenceKind `json:"kind" validate:"oneof=fact calculation judgement"`
+	Kind       SentenceKind `json:"kind" validate:"oneof=fact calculation judgement step code"`
 	FindingIDs []string     `json:"finding_ids" validate:"max=60"`
 	Formula    string       `json:"formula" jsonschema:"for a calculation, such as (48 - 40) / 40 * 100; otherwise empty"`
+	Replaces   string       `json:"replaces" jsonschema:"in a mend, the failed sentence's id; otherwise empty"`
 }
 
 // DraftTable is a table that nothing has checked yet.

@@ -41,7 +41,7 @@ func TestInBrowser(t *testing.T) {
 		b.Expect(`text(".popup").includes("twelve ponds that") && !text(".popup").includes("drove the wheel")`)
 		b.Expect(`document.querySelector(".popup .passage").href.includes("#:~:text=The%20twelve")`)
 		b.Do(chromedp.KeyEvent(kb.Escape))
-		b.Expect(`!text(".popup") && document.activeElement.innerText === "C01"`)
+		b.Expect(`!text(".popup") && document.activeElement.innerText === "A survey of mill ponds"`)
 		b.Do(chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
 		b.Expect(`text(".popup").includes("drove the wheel")`)
 	})

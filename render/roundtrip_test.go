@@ -46,7 +46,7 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 	ids := rapid.OneOf(rapid.Just("S01-F01"), anyText())
 	sentences := func() (list []contracts.Sentence) {
 		for range some(2) {
-			kind := rapid.SampledFrom([]contracts.SentenceKind{"", contracts.Fact, contracts.Calculation, contracts.Judgement, contracts.Failed, contracts.NotExamined}).Draw(t, "kind")
+			kind := rapid.SampledFrom([]contracts.SentenceKind{"", contracts.Fact, contracts.Calculation, contracts.Judgement, contracts.Step, contracts.Code, contracts.Failed, contracts.NotExamined}).Draw(t, "kind")
 			list = append(list, contracts.Sentence{ID: text(), Text: text(), Kind: kind, Formula: text(), Findings: rapid.SliceOfN(ids, 0, 2).Draw(t, "ids")})
 		}
 		return list

@@ -72,8 +72,8 @@ func TestHTMLOfCheckedText(t *testing.T) {
 	assertSound(t, map[string]string{"index.html": content})
 	assertContains(t, content,
 		`<h2>Answer</h2><span class="badge good"`, `href="#s01-f03" data-source="c01" data-findings="s01-f03"`,
-		`>C02 <bdi>Superseded</bdi></a>`, `<b>Writer’s view</b> Size mattered`, `>6 / 4</code>`, `<span class="missing">Not found</span>`,
-		`<th scope="col">Hectares</th>`, "Sources disagree", "The miller’s handbook · 1911", "sheet Ponds, row 2", "Read by OCR",
+		`>The miller’s handbook, p. 7 <bdi>Superseded</bdi></a>`, `<b>Writer’s view</b> Size mattered`, `>6 / 4</code>`, `<span class="missing">Not found</span>`,
+		`<th scope="col">Hectares</th>`, "Sources disagree", "handbook</a> <bdi>1911", "sheet Ponds, row 2", "Read by OCR",
 		"We walked the shore in May.", "Ada Weir, Jan van der Molen · Mill Studies · 2024-05-02", "Quoted version: abstract",
 		`href="https://doi.org/10.5555/mills.c1"`, ">Preprint<", "The judge passed a planted claim.", "<h2>Not found</h2>")
 	_, notes, _ := strings.Cut(content, `<details class="working"`)
@@ -86,11 +86,45 @@ func TestHTMLOfCheckedText(t *testing.T) {
 func TestPDFOfCheckedText(t *testing.T) {
 	text := squeezed(pdfText(t, toPDF(t, answered()), "-raw"))
 	for _, want := range []string{
-		"Answer ✓ Verified A pond drove a flat wheel for some hours. [1.2] [2.1, Superseded]", "Writer’s view: Size mattered", "(= 6 / 4)",
-		"East 6 hectares [1.2] Not found", "Pond Hectares Hours East 6 3", "Sources disagree", "Read by OCR", "doi:10.5555/mills_2024", "The judge passed",
+		"Answer ✓ Verified A pond drove a flat wheel for some hours. [Weir et al. 2024, sheet Ponds, row 2] [The miller’s handbook, p. 7, Superseded]", "Writer’s view: Size mattered", "(= 6 / 4)",
+		"East 6 hectares [Weir et al. 2024, sheet Ponds, row 2] Not found", "Pond Hectares Hours East 6 3", "Sources disagree", "Read by OCR", "doi:10.5555/mills_2024", "The judge passed",
 	} {
 		assertContains(t, text, squeezed(want))
 	}
+}
+
+// withProcedure has steps with code between them, and a run of judgements.
+func withProcedure() *contracts.Compendium {
+	c := answered()
+	says := func(kind contracts.SentenceKind, texts ...string) (p contracts.Paragraph) {
+		for _, text := range texts {
+			p.Sentences = append(p.Sentences, contracts.Sentence{ID: "A-T09", Text: text, Kind: kind, Findings: []string{"S02-F01"}})
+		}
+		return p
+	}
+	c.Answer.Paragraphs = []contracts.Paragraph{
+		says(contracts.Step, "Open the gate."), says(contracts.Code, "# Overview\n\nif <tide> {\n\tgrind(\"```\")\n}"), says(contracts.Step, "Wait."),
+		says(contracts.Judgement, "It is slow.", "It is cheap."),
+	}
+	c.Overview = c.Answer.Prose()
+	return c
+}
+
+func TestStepsAreNumberedCodeKeepsItsLinesAndJudgementsAreLabelledOnce(t *testing.T) {
+	c := withProcedure()
+	root := must(render.ToOKF(c))["compendium.md"]
+	assertContains(t, string(root), "\n2. Wait. *([The miller’s handbook, p. 7][S02-F01]; source status")
+	assertContains(t, page(c), "<b>2. </b>Wait.", "# Overview\n\nif &lt;tide&gt; {\n\tgrind(")
+	printed := pdfText(t, toPDF(t, c), "-raw")
+	assertContains(t, squeezed(printed), "2.Wait.", "if<tide>{")
+	for _, shown := range []string{string(root), page(c), printed} {
+		assertSame(t, 1, strings.Count(squeezed(shown), "Writer’sview"))
+	}
+	doc, said := okf.Parse("compendium.md", root), ""
+	for _, block := range okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body))) {
+		said += block.Text + "\n"
+	}
+	assertContains(t, said, "Writer’s view: It is cheap.", "if <tide> {\n\tgrind(")
 }
 
 func TestNothingUncheckedIsCalledVerified(t *testing.T) {
@@ -127,7 +161,7 @@ func TestAnEditedFindingUnchecksWhatRestsOnIt(t *testing.T) {
 	assertSame(t, nil, c.Sections[0].Notes)
 	content := page(c)
 	assertSound(t, map[string]string{"index.html": content})
-	assertContains(t, content, "The east pond covered 6 hectares.", `<a href="#s01-f03">S01-F03</a>`, "<td>East</td>", "Edited by hand")
+	assertContains(t, content, "The east pond covered 6 hectares.", `<a href="#s01-f03">Weir et al. 2024, sheet Ponds, row 2</a>`, "<td>East</td>", "Edited by hand")
 	assertLacks(t, content, "Verified")
 
 	fresh := answered()
@@ -170,7 +204,7 @@ func TestSearchTellsJudgementsFromFacts(t *testing.T) {
 		return said
 	}
 	assertContains(t, said("sections/s01.md"), "Summary (interpretation)\nWriter’s view: The east pond covered 6 hectares.\n"+
-		"Summary\nThat is 1.5 times the average. (formula: 6 / 4; source status: C02 is", "East | 6 hectares | not found")
+		"Summary\nThat is 1.5 times the average. (formula: 6 / 4; source status: The miller’s handbook is", "East | 6 hectares | not found")
 	assertContains(t, said("sections/s02.md"), "Summary (interpretation)\nLedgers write")
 	assertLacks(t, said("sections/s01.md")+said("compendium.md"), "S01-F0", "We walked")
 }

@@ -15,7 +15,8 @@ import (
 //	plan → agenda → each section: research ⟲ → ground → verify → [repair → verify]
 //	     → [deep only: find gaps → research them → …]
 //	     → [approval → one targeted search → …]
-//	     → citation ids → each section and the answer: write → check → [mend → check]
+//	     → citation ids → [documents only: draft the answer]
+//	     → each section and the answer: write → check → [mend → check]
 //	     → check the trace and render → publish
 func Research(ctx workflow.Context, input Input) (Result, error) {
 	r := &research{session: session{Input: input}}
@@ -103,6 +104,9 @@ func (r *research) followUp(ctx workflow.Context) bool {
 // write has the answer and each section written and checked. What fails is mended once.
 func (r *research) write(ctx workflow.Context) bool {
 	cited, ok := call(ctx, &r.session, do.AssignIDs, activities.AssignIDsInput{Run: r.Run})
+	if ok && cited.AnswerFirst {
+		ok = passed(ctx, &r.session, do.Write, activities.WriteInput{Run: r.Run, Part: contracts.AnswerID, Round: 1})
+	}
 	return ok && sideBySide(ctx, cited.Parts, r.agenda.Parallel+1, func(ctx workflow.Context, part string) bool {
 		for round := 1; ; round++ {
 			if !passed(ctx, &r.session, do.Write, activities.WriteInput{Run: r.Run, Part: part, Round: round}) {

@@ -53,7 +53,7 @@ func keepToWhatWasSeen(say phrases, c *contracts.Compendium) {
 				s.Kind = contracts.NotExamined
 			case s.Text == writing.DoesNotApply:
 				s.Text = say.DoesNotApply
-			case s.ID != "" && s.Text != say.DoesNotApply:
+			case s.ID != "" && s.Text != say.DoesNotApply && s.Kind != contracts.Code:
 				s.Text = bounded(writing.StatementOf(c, contracts.ShownSentence{Sentence: *s}))
 			}
 		}

@@ -58,7 +58,11 @@ func (r Record) Stage(run journal.Run) contracts.Stage {
 	return ""
 }
 
+// textStage is the answer's for a section that waits for it, or that has no text of its own.
 func textStage(run journal.Run, part string) contracts.Stage {
+	if !IsBegun(run, part) {
+		part = contracts.AnswerID
+	}
 	if _, final, _ := Manuscript(run, part); final {
 		return ""
 	}

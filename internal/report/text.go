@@ -14,16 +14,22 @@ import (
 )
 
 // Parts returns the ids of what the run's writers write: the answer, and each
-// section that it researched.
+// section that it researched. The answer tells all of a lone section, unless that has a writer already.
 func Parts(run journal.Run, body *contracts.Compendium) ([]string, error) {
 	records, err := Records(run)
 	parts := []string{contracts.AnswerID}
 	for _, section := range body.Sections {
-		if len(section.Findings) > 0 && slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) }) {
+		isTold := writing.IsAlone(body) && !IsBegun(run, section.ID)
+		if len(section.Findings) > 0 && !isTold && slices.ContainsFunc(records, func(r Record) bool { return r.ID == section.ID && contributes(run, r) }) {
 			parts = append(parts, section.ID)
 		}
 	}
 	return parts, err
+}
+
+// IsBegun reports whether a part's writer has been asked.
+func IsBegun(run journal.Run, part string) bool {
+	return len(run.AttemptsOf(contracts.StageWrite.In(part))) > 0
 }
 
 // Manuscript returns a part as its latest check left it, and whether that was its last.
@@ -95,7 +101,7 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 		} else if final {
 			c.OpenQuestions = stillOpen(records, m)
 		}
-		if *target = writing.Passed(m); m.Unverified {
+		if *target = writing.Beyond(writing.Passed(m), c.Answer); m.Unverified {
 			*caveat = cmp.Or(*caveat, say.FooledChecker)
 		}
 		if *caveat == "" && !target.IsEmpty() {
@@ -108,7 +114,7 @@ func addText(run journal.Run, records []Record, c *contracts.Compendium, say phr
 		c.Answer.Paragraphs = leadingFindings(c)
 	}
 	for sentence := range c.Answer.Sentences() {
-		if table := tableIn(c, *sentence); table != nil {
+		if table := tableIn(c, *sentence); table != nil && sentence.Kind != contracts.Code {
 			sentence.Text = table.InWords()
 		}
 	}

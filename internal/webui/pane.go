@@ -19,6 +19,8 @@ const blocksAround = 400
 // pane is a saved source with the quotes of one citation marked in it.
 type pane struct {
 	contracts.Source
+	// Name is its short name in the report.
+	Name string
 	// Doubtful reports a status that is not a current one.
 	Doubtful bool
 	Quotes   []paneQuote
@@ -62,7 +64,7 @@ func paneFor(found report, form url.Values) *pane {
 	}
 	p := &pane{}
 	p.Source, _ = found.Compendium.Source(findings[0].Quotes[index].SourceID)
-	p.Doubtful = contracts.StandingOf(p.Status) != contracts.Current
+	p.Name, p.Doubtful = found.Compendium.ShortNames()[p.ID], contracts.StandingOf(p.Status) != contracts.Current
 	var quotes []contracts.Quote
 	for f, finding := range findings {
 		for q, quote := range finding.Quotes {

@@ -27,6 +27,7 @@ func Encode(c *contracts.Compendium) (Files, error) {
 type encoder struct {
 	*contracts.Compendium
 	sources  map[string]*contracts.Source
+	names    contracts.ShortNames
 	findings map[string]placed
 	files    Files
 	err      error
@@ -40,7 +41,7 @@ type layout struct {
 
 // encode writes a tidy compendium.
 func encode(c *contracts.Compendium, fixed layout) (Files, error) {
-	e := &encoder{Compendium: c, sources: map[string]*contracts.Source{}, findings: map[string]placed{}, files: Files{}}
+	e := &encoder{Compendium: c, names: c.ShortNames(), sources: map[string]*contracts.Source{}, findings: map[string]placed{}, files: Files{}}
 	taken := map[string]string{"index": "index"}
 	claim := func(id string) {
 		if other, found := taken[slug(id)]; found {

@@ -80,7 +80,7 @@ func (e *encoder) finding(p *page, f *contracts.Finding, claimHeading string) {
 	switch {
 	case p.plain && model.QuoteOnly(f, e.Extractive):
 		for _, q := range quotes {
-			p.quote(q, marks)
+			p.quote(q, e.names[q.SourceID], marks)
 		}
 		if f.Claim != model.QuotedText(quotes) {
 			p.block(strings.TrimSpace(comment("claim", f.Claim)))
@@ -97,7 +97,7 @@ func (e *encoder) finding(p *page, f *contracts.Finding, claimHeading string) {
 		p.heading(3, headQuotes)
 	}
 	for _, q := range quotes {
-		p.quote(q, "")
+		p.quote(q, e.names[q.SourceID], "")
 	}
 	if f.Reason != "" {
 		p.heading(3, headReason)

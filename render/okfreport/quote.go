@@ -22,7 +22,7 @@ const (
 
 // quote writes a block quotation, then a line that says where it is from, and
 // then as comments the sentences around it.
-func (p *page) quote(q contracts.Quote, marks string) {
+func (p *page) quote(q contracts.Quote, name, marks string) {
 	quoted, exact := markdown.Escape(q.Text)+marks, ""
 	if t := q.Table; t != nil {
 		header := make([]string, len(t.Rows[0]))
@@ -39,7 +39,7 @@ func (p *page) quote(q contracts.Quote, marks string) {
 		}
 	}
 	p.block(strings.Join(lines, "\n"))
-	from := fromLead + sourceLink(q.SourceID)
+	from := fromLead + markdown.EscapeLabel(name) + " " + sourceLink(q.SourceID)
 	if q.Page > 0 {
 		from += pageLead + strconv.Itoa(q.Page)
 	}
@@ -139,7 +139,7 @@ func readAttribution(line string) (q contracts.Quote, ok bool) {
 	if !ok {
 		return q, false
 	}
-	if q.SourceID, rest, ok = cutLink(rest); !ok {
+	if q.SourceID, rest, ok = cutLink(rest[len(splitUnescaped(rest, '[')[0]):]); !ok {
 		return q, false
 	}
 	parts := splitUnescaped(rest, ',')

@@ -16,10 +16,9 @@ import (
 func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	switch doc.Type {
 	case typeSection:
-		lines := strings.Split(doc.Body, "\n")
-		return sectionStatements(accountStatements(doc, blocks, lines), lines)
+		return sectionStatements(accountStatements(doc, blocks), strings.Split(doc.Body, "\n"))
 	case typeRoot:
-		return accountStatements(doc, blocks, strings.Split(doc.Body, "\n"))
+		return accountStatements(doc, blocks)
 	case typeSource:
 		if n := len(blocks); n >= 2 && blocks[n-2].IsHeading && blocks[n-2].Text == headCitation && strings.HasPrefix(blocks[n-1].Text, doc.Name()) {
 			return blocks[:n-2]
@@ -28,30 +27,31 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	return blocks
 }
 
-var findingIDs = text.Pattern(` \((?:\[?\w+-F\d+\]?(?:, )?)+(?:\)|; )`)
+var basisLinks = text.Pattern(` \*\((?:` + bracketed + `|[,;] )+(?:\)\*)?`)
 
-// withoutFindingIDs keeps of each sentence's basis its formula and its sources' status.
-func withoutFindingIDs(said string) string {
-	return findingIDs().ReplaceAllStringFunc(said, func(ids string) string {
-		if strings.HasSuffix(ids, ")") {
+// withoutCitations keeps of each sentence's basis its formula and its sources' status.
+func withoutCitations(body string) string {
+	return basisLinks().ReplaceAllStringFunc(body, func(links string) string {
+		if strings.HasSuffix(links, basisClose) {
 			return ""
 		}
-		return " ("
+		return basisOpen
 	})
 }
 
 // accountStatements marks as interpretation what the page's verification does not
 // cover in the text under its first heading: judgements, or all of an unchecked text.
-func accountStatements(doc *okf.Document, blocks []markdown.Block, lines []string) []markdown.Block {
+func accountStatements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	if len(blocks) == 0 || !blocks[0].IsHeading || blocks[0].Text != headSummary && blocks[0].Text != headOverview {
 		return blocks
 	}
-	heading, rest := blocks[0], blocks[1:]
 	unchecked := doc.Trust() == okf.MachineConfirmed && doc.Value("text_checked") == nil
 	hasSentences := doc.String("sentence_ids") != ""
 	if !unchecked && !hasSentences {
 		return blocks
 	}
+	body := withoutCitations(doc.Body)
+	heading, rest, lines := blocks[0], markdown.Blocks([]byte(body))[1:], strings.Split(body, "\n")
 	var kept []markdown.Block
 	under, disagreeing := "", false
 	for ; len(rest) > 0 && !rest[0].IsHeading; rest = rest[1:] {
@@ -67,20 +67,23 @@ func accountStatements(doc *okf.Document, blocks []markdown.Block, lines []strin
 			if title != under {
 				kept, under = append(kept, markdown.Block{Text: title, IsHeading: true, Line: heading.Line}), title
 			}
-			b.Text = withoutFindingIDs(b.Text)
 			kept = append(kept, b)
 		}
 	}
 	return append(kept, rest...)
 }
 
-// judgementsApart cuts a paragraph that holds a judgement into its sentences, which are its lines.
+// judgementsApart cuts a paragraph that holds a judgement into its sentences, which are its lines. Read alone, each of a run needs the label.
 func judgementsApart(b markdown.Block, lines []string) (sentences []markdown.Block) {
 	if !strings.Contains(b.Text, strings.Trim(judgementLead, "* ")) || strings.HasPrefix(lines[b.Line-1], "|") {
 		return []markdown.Block{b}
 	}
 	for n := b.Line; n <= len(lines) && strings.TrimSpace(lines[n-1]) != ""; n++ {
-		for _, sentence := range markdown.Blocks([]byte(lines[n-1])) {
+		line := lines[n-1]
+		if strings.HasPrefix(line, "_") {
+			line = judgementLead + line
+		}
+		for _, sentence := range markdown.Blocks([]byte(line)) {
 			sentences = append(sentences, markdown.Block{Text: sentence.Text, Line: n})
 		}
 	}

@@ -1,20 +1,22 @@
 package okfreport
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/render/internal/model"
 )
 
 // A checked text is written a sentence to a line, each followed by its basis:
 //
-//	Ponds grew by a third. *([S01-F01], [S01-F02]; formula: 4 / 3 - 1)*
+//	Ponds grew by a third. *([Weir 2024, p. 3][S01-F01][][S01-F02]; formula: 4 / 3 - 1)*
 //
-// Escaping keeps these marks out of the sentences themselves.
+// Each finding is a link, whose text cites the sources that no link before it has. Escaping keeps these marks out of the sentences themselves.
 const (
 	basisOpen, basisClose = " *(", ")*"
 	formulaLead           = "formula: "
@@ -22,6 +24,9 @@ const (
 	judgementLead         = "*Writer’s view:* "
 	disagreementLead      = "**Sources disagree:** "
 	tableLead             = "**Table:** "
+	// codeIndent keeps a line of code from being empty or a heading, to a reader that knows no fences.
+	codeIndent = "   "
+	bracketed  = `\[((?:\\.|[^\\\]])*)\]`
 )
 
 // placed is a finding with the page and anchor that a link to it needs.
@@ -36,14 +41,17 @@ func (e *encoder) account(p *page, name string, t contracts.Text, prose string) 
 		p.prose(prose)
 		return
 	}
-	for _, paragraph := range t.Paragraphs {
+	for n, paragraph := range t.Paragraphs {
 		// Marks can pair up across sentences, so a paragraph is escaped whole.
-		texts := mapped(paragraph.Sentences, func(s contracts.Sentence) string { return s.Text })
+		texts := mapped(paragraph.Sentences, func(s contracts.Sentence) string { return strings.ReplaceAll(s.Text, "\n", " ") })
 		lines := strings.Split(markdown.Escape(strings.Join(texts, "\n")), "\n")
 		for i, s := range paragraph.Sentences {
 			lines[i] = e.sentence(s, lines[i])
+			if paragraph.Is(i-1, contracts.Judgement) {
+				lines[i] = strings.TrimPrefix(lines[i], judgementLead)
+			}
 		}
-		p.block(strings.Join(lines, "\n"))
+		p.block(t.StepMark(n) + strings.Join(lines, "\n"))
 	}
 	line := func(s contracts.Sentence) string { return e.sentence(s, markdown.EscapeLine(s.Text)) }
 	for _, table := range t.Tables {
@@ -60,15 +68,28 @@ func (e *encoder) account(p *page, name string, t contracts.Text, prose string) 
 }
 
 func (e *encoder) sentence(s contracts.Sentence, escaped string) string {
-	if escaped == "" {
+	switch {
+	case escaped == "":
 		escaped = emptyCell(s.Kind)
-	}
-	if s.Kind == contracts.Judgement {
-		escaped = judgementLead + escaped
+	case s.Kind == contracts.Judgement:
+		escaped = judgementLead + "_" + escaped + "_"
+	case s.Kind == contracts.Code:
+		fence := "```"
+		for strings.Contains(s.Text, fence) {
+			fence += "`"
+		}
+		escaped = codeIndent + strings.ReplaceAll(fence+"\n"+s.Text+"\n"+fence, "\n", "\n"+codeIndent) + "\n"
 	}
 	var basis, doubts []string
-	if len(s.Findings) > 0 {
-		basis = append(basis, strings.Join(mapped(s.Findings, findingLabel), ", "))
+	labels := make([][]string, len(s.Findings))
+	for _, cited := range e.names.Cite(contracts.EnglishPage, mapped(s.Findings, func(id string) contracts.Finding { return *cmp.Or(e.findings[id].Finding, new(contracts.Finding)) })...) {
+		labels[cited.Findings[0]] = append(labels[cited.Findings[0]], cited.Label)
+	}
+	for i, id := range s.Findings {
+		if basis == nil || labels[i] != nil {
+			basis = append(basis, "")
+		}
+		basis[len(basis)-1] += findingLabel(strings.Join(labels[i], "; ")) + findingLabel(id)
 	}
 	if s.Formula != "" {
 		basis = append(basis, formulaLead+escapeAlso(markdown.EscapeLine(s.Formula), ";"))
@@ -94,13 +115,13 @@ func emptyCell(kind contracts.SentenceKind) string {
 	return "*" + contracts.Sentence{Kind: kind}.Missing() + "*"
 }
 
-func findingLabel(id string) string { return "[" + escapeAlso(markdown.EscapeLabel(id), ",;|") + "]" }
+func findingLabel(id string) string { return "[" + escapeAlso(markdown.EscapeLabel(id), ";|^") + "]" }
 
 // doubts names, in Markdown, each source of a finding that is outdated, a draft or a preprint.
 func (e *encoder) doubts(f *contracts.Finding) (doubts []string) {
 	for _, source := range e.sourcesOf(f) {
 		if doubt := model.Doubt(source, preprint); doubt != "" {
-			doubts = append(doubts, markdown.EscapeLine(source.ID+" is “"+doubt+"”"))
+			doubts = append(doubts, markdown.EscapeLine(e.names[source.ID]+" is “"+doubt+"”"))
 		}
 	}
 	return doubts
@@ -177,7 +198,12 @@ func (r *reader) account(body string) (t contracts.Text, prose string) {
 	title := ""
 	for block := range strings.SplitSeq(strings.TrimSpace(body), "\n\n") {
 		header, rows, isTable := readPipeTable(block)
-		switch {
+		switch fence, rest, _ := strings.Cut(strings.TrimPrefix(block, codeIndent), "\n"+codeIndent); {
+		case strings.HasPrefix(fence, "```"):
+			code, basis, _ := strings.Cut(rest, "\n"+codeIndent+fence)
+			s := readSentence(basis)
+			s.Text = strings.ReplaceAll(code, "\n"+codeIndent, "\n")
+			t.Paragraphs = append(t.Paragraphs, contracts.Paragraph{Sentences: []contracts.Sentence{s}})
 		case strings.HasPrefix(block, disagreementLead):
 			t.Disagreements = append(t.Disagreements, readSentence(block[len(disagreementLead):]))
 		case t.Disagreements != nil, strings.HasPrefix(block, "["):
@@ -190,7 +216,7 @@ func (r *reader) account(body string) (t contracts.Text, prose string) {
 				Rows: mapped(rows, func(cells []string) contracts.Row { return contracts.Row{Cells: mapped(cells, readSentence)} }),
 			}), ""
 		default:
-			t.Paragraphs = append(t.Paragraphs, contracts.Paragraph{Sentences: mapped(strings.Split(block, "\n"), readSentence)})
+			t.Paragraphs = append(t.Paragraphs, contracts.Paragraph{Sentences: mapped(strings.Split(stepMark().ReplaceAllString(block, ""), "\n"), readSentence)})
 		}
 	}
 	ids := strings.Fields(r.front.SentenceIDs)
@@ -206,8 +232,17 @@ func (r *reader) account(body string) (t contracts.Text, prose string) {
 	return t, t.Prose()
 }
 
+var (
+	stepMark = text.Pattern(`^\d+\. `)
+	// findingLink has a finding's id in its last brackets. Earlier releases wrote no text before those.
+	findingLink = text.Pattern(`(?:` + bracketed + `)?` + bracketed)
+)
+
 func readSentence(line string) (s contracts.Sentence) {
 	said, basis, _ := strings.Cut(strings.TrimPrefix(line, judgementLead), basisOpen)
+	if view, isSlanted := strings.CutPrefix(said, "_"); isSlanted {
+		said = strings.TrimSuffix(view, "_")
+	}
 	if !slices.Contains([]string{emptyCell(""), emptyCell(contracts.Failed), emptyCell(contracts.NotExamined)}, said) {
 		s.Text = unescapeLine(said)
 	}
@@ -216,9 +251,9 @@ func readSentence(line string) (s contracts.Sentence) {
 		if formula, found := strings.CutPrefix(part, formulaLead); found {
 			s.Formula = unescapeLine(formula)
 		} else if strings.HasPrefix(part, "[") {
-			s.Findings = mapped(splitUnescaped(part, ','), func(label string) string {
-				return unescapeLine(strings.TrimSuffix(strings.TrimPrefix(strings.TrimSpace(label), "["), "]"))
-			})
+			for _, link := range findingLink().FindAllStringSubmatch(part, -1) {
+				s.Findings = append(s.Findings, unescapeLine(link[2]))
+			}
 		}
 	}
 	return s

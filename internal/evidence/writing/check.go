@@ -29,6 +29,9 @@ func Pending(m contracts.Manuscript) []contracts.ShownSentence {
 // StatementOf returns a sentence with the quotes of the findings that it names.
 func StatementOf(report *contracts.Compendium, item contracts.ShownSentence) checker.Statement {
 	s := checker.Statement{ID: item.ID, Text: item.Text, Kind: item.Kind, Formula: item.Formula, Table: item.Table, Row: item.Row, Column: item.Column}
+	if s.Kind == contracts.Step {
+		s.Kind = contracts.Fact
+	}
 	for _, id := range item.Findings {
 		finding, _ := report.Finding(id)
 		s.Evidence = append(s.Evidence, Quotes(report, finding)...)
@@ -68,7 +71,7 @@ func (p Part) Statements(m contracts.Manuscript) (pending, passed []checker.Stat
 func (p Part) Unnamed(m contracts.Manuscript) (claims []string) {
 	items := itemsOf(m.Text)
 	for _, finding := range p.findings() {
-		if len(m.Passed) == 0 && !slices.ContainsFunc(items, func(s contracts.ShownSentence) bool { return slices.Contains(s.Findings, finding.ID) }) {
+		if m.SentBack == 0 && !slices.ContainsFunc(items, func(s contracts.ShownSentence) bool { return slices.Contains(s.Findings, finding.ID) }) {
 			claims = append(claims, finding.Claim)
 		}
 	}

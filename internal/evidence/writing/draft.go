@@ -38,38 +38,67 @@ func (p Part) findings() (findings []contracts.Finding) {
 	return findings
 }
 
-// Draft numbers a writer's sentences, and notes what code can find wrong with them.
-// A sentence that passed in the earlier manuscript, and is unchanged, has passed.
-func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (contracts.Manuscript, error) {
-	m := contracts.Manuscript{Problems: map[string]string{}, SentBack: len(earlier.Problems), Unverified: earlier.Unverified}
-	var err error
-	if m.Text, err = p.textOf(reply); err != nil {
-		return m, err
+// Draft numbers a writer's sentences, or puts them in the place of those that failed in an earlier manuscript,
+// and notes what code can find wrong with them. A sentence that is unchanged keeps its verdict.
+func (p Part) Draft(reply contracts.Synthesis, earlier contracts.Manuscript) (m contracts.Manuscript, err error) {
+	m = contracts.Manuscript{Problems: map[string]string{}, SentBack: len(earlier.Problems), Unverified: earlier.Unverified, OpenQuestions: earlier.OpenQuestions}
+	if m.SentBack > 0 {
+		m.Text = p.mended(earlier, reply)
+	} else {
+		lacks := checker.Rules{Question: strings.Join(p.Report.OpenQuestions, "\n")}.Against(nil)
+		m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
+			return !grounding.Covered(question, p.Report.OpenQuestions) || lacks("question", question) != ""
+		})
+		if m.Text, err = p.textOf(reply); err != nil {
+			return m, err
+		}
 	}
-	keepFailures(m.Text, earlier)
-	lacks := checker.Rules{Question: strings.Join(p.Report.OpenQuestions, "\n")}.Against(nil)
-	m.OpenQuestions = slices.DeleteFunc(grounding.Plain(reply.OpenQuestions), func(question string) bool {
-		return !grounding.Covered(question, p.Report.OpenQuestions) || lacks("question", question) != ""
-	})
-	// A writer that returns little more than the mended sentences must not cost the text that had passed.
-	if 2*len(itemsOf(m.Text)) < len(earlier.Passed) {
-		earlier.SentBack, earlier.Fooled = m.SentBack, false
-		return earlier, nil
-	}
-	passed := map[string]bool{}
-	for _, item := range itemsOf(earlier.Text) {
-		passed[fingerprint(item)] = passed[fingerprint(item)] || slices.Contains(earlier.Passed, item.ID)
-	}
-	objection := p.objectionIn(m.Text)
-	for _, item := range itemsOf(m.Text) {
-		if problem := objection(item); problem != "" {
+	before, objection := itemsOf(earlier.Text), p.objectionIn(m.Text)
+	for i, item := range itemsOf(m.Text) {
+		isUnchanged := i < len(before) && fmt.Sprintf("%q", item) == fmt.Sprintf("%q", before[i])
+		switch problem := objection(item); {
+		case isUnchanged && earlier.Problems[item.ID] != "":
+			m.Problems[item.ID] = earlier.Problems[item.ID]
+		case problem != "":
 			m.Problems[item.ID] = problem
-		} else if passed[fingerprint(item)] {
+		case isUnchanged || item.Kind == contracts.Code:
 			m.Passed = append(m.Passed, item.ID)
 		}
 	}
 	return m, nil
 }
+
+// mended puts each new sentence in the place of the failed one that it names or, if it names none, that shares a finding with it.
+func (p Part) mended(earlier contracts.Manuscript, reply contracts.Synthesis) contracts.Text {
+	var mends []contracts.DraftSentence
+	for _, paragraph := range reply.Paragraphs {
+		mends = append(mends, paragraph.Sentences...)
+	}
+	t := earlier.Text.Clone()
+	for s := range t.Sentences() {
+		i := slices.IndexFunc(mends, func(mend contracts.DraftSentence) bool {
+			return mend.Replaces == s.ID || mend.Replaces == "" && shares(mend.FindingIDs, s.Findings) && !strings.Contains(earlier.Text.Prose(), mend.Text)
+		})
+		if i < 0 || earlier.Problems[s.ID] == "" || slices.Contains(slices.Concat(waysNotToApply, waysToFindNothing), said(mends[i].Text)) {
+			continue
+		}
+		if standsApart(s.Kind) || standsApart(mends[i].Kind) {
+			mends[i].Kind = s.Kind
+		}
+		*s, mends = p.sentence(s.ID, mends[i]), slices.Delete(mends, i, i+1)
+	}
+	return t
+}
+
+func shares(a, b []string) bool {
+	return slices.ContainsFunc(a, func(id string) bool { return slices.Contains(b, id) })
+}
+
+func standsApart(kind contracts.SentenceKind) bool {
+	return kind == contracts.Step || kind == contracts.Code
+}
+
+func said(cell string) string { return strings.ToLower(strings.TrimSuffix(text.OneLine(cell), ".")) }
 
 // DoesNotApply is the text of a cell in which the writer judges that the column has no bearing on the row.
 const DoesNotApply = "does not apply"
@@ -80,23 +109,6 @@ var (
 	waysToFindNothing = []string{"", "not found", "not stated", "not specified", "not mentioned"}
 )
 
-// keepFailures keeps a cell that failed, and that the writer then emptied, from reading as if nothing was found.
-func keepFailures(t contracts.Text, earlier contracts.Manuscript) {
-	failed := Failed(earlier)
-	for _, table := range t.Tables {
-		for _, row := range table.Rows {
-			for column, cell := range row.Cells {
-				place := placeOf(table, row, column)
-				if cell.Text == "" && slices.ContainsFunc(failed, func(s contracts.ShownSentence) bool {
-					return s.Table == place.Table && s.Row == place.Row && s.Column == place.Column && s.Text != DoesNotApply
-				}) {
-					row.Cells[column].Kind = contracts.Failed
-				}
-			}
-		}
-	}
-}
-
 func placeOf(table contracts.Table, row contracts.Row, column int) contracts.ShownSentence {
 	place := contracts.ShownSentence{Table: table.Title, Column: table.Columns[column]}
 	if column > 0 {
@@ -105,27 +117,40 @@ func placeOf(table contracts.Table, row contracts.Row, column int) contracts.Sho
 	return place
 }
 
-func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
-	var known []string
+// sentence keeps of the findings that a writer names those that the part may rest on.
+func (p Part) sentence(id string, written contracts.DraftSentence) contracts.Sentence {
+	s := contracts.Sentence{ID: id, Text: text.OneLine(written.Text), Kind: written.Kind}
 	for _, finding := range p.findings() {
-		known = append(known, finding.ID)
+		if slices.Contains(written.FindingIDs, finding.ID) {
+			s.Findings = append(s.Findings, finding.ID)
+		}
 	}
+	switch s.Kind {
+	case contracts.Calculation:
+		s.Formula = text.OneLine(written.Formula)
+	case contracts.Code:
+		s.Text = written.Text
+	}
+	return s
+}
+
+func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
 	count := 0
-	sentence := func(words string, kind contracts.SentenceKind, named []string) contracts.Sentence {
+	next := func() string {
 		count++
-		findings := slices.DeleteFunc(slices.Clone(known), func(id string) bool { return !slices.Contains(named, id) })
-		return contracts.Sentence{ID: sentenceID(p.ID, count), Text: text.OneLine(words), Kind: kind, Findings: slices.Clip(findings)}
+		return fmt.Sprintf("%s-T%02d", p.ID, count)
+	}
+	sentence := func(words string, kind contracts.SentenceKind, named []string) contracts.Sentence {
+		return p.sentence(next(), contracts.DraftSentence{Text: words, Kind: kind, FindingIDs: named})
 	}
 	for _, draft := range reply.Paragraphs {
-		var paragraph contracts.Paragraph
-		for _, written := range draft.Sentences {
-			s := sentence(written.Text, written.Kind, written.FindingIDs)
-			if s.Kind == contracts.Calculation {
-				s.Formula = text.OneLine(written.Formula)
+		for i, written := range draft.Sentences {
+			if i == 0 || standsApart(written.Kind) || draft.Sentences[i-1].Kind == contracts.Code {
+				t.Paragraphs = append(t.Paragraphs, contracts.Paragraph{})
 			}
-			paragraph.Sentences = append(paragraph.Sentences, s)
+			paragraph := &t.Paragraphs[len(t.Paragraphs)-1]
+			paragraph.Sentences = append(paragraph.Sentences, p.sentence(next(), written))
 		}
-		t.Paragraphs = append(t.Paragraphs, paragraph)
 	}
 	for _, draft := range reply.Tables {
 		table := contracts.Table{Title: text.OneLine(draft.Title)}
@@ -142,7 +167,7 @@ func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
 				ofRow = append(ofRow, cell.FindingIDs...)
 			}
 			for column, cell := range written.Cells {
-				switch said := strings.ToLower(strings.TrimSuffix(text.OneLine(cell.Text), ".")); {
+				switch said := said(cell.Text); {
 				case column > 0 && len(ofRow) > 0 && slices.Contains(waysNotToApply, said):
 					row.Cells = append(row.Cells, sentence(DoesNotApply, contracts.Judgement, ofRow))
 				case len(cell.FindingIDs) > 0 && !slices.Contains(waysToFindNothing, said):
@@ -162,8 +187,6 @@ func (p Part) textOf(reply contracts.Synthesis) (t contracts.Text, _ error) {
 	}
 	return t, nil
 }
-
-func sentenceID(part string, n int) string { return fmt.Sprintf("%s-T%02d", part, n) }
 
 // itemsOf returns what must be checked: each sentence, and each cell with its table, row and column.
 func itemsOf(t contracts.Text) (items []contracts.ShownSentence) {
@@ -185,18 +208,11 @@ func itemsOf(t contracts.Text) (items []contracts.ShownSentence) {
 	return items
 }
 
-func fingerprint(item contracts.ShownSentence) string {
-	item.ID = ""
-	return fmt.Sprintf("%q", item)
-}
-
-// Objections says what code rejects in a writer's reply, which must be well formed.
-func (p Part) Objections(reply contracts.Synthesis) (objections []checker.Objection) {
-	t, _ := p.textOf(reply)
-	objection := p.objectionIn(t)
-	for _, item := range itemsOf(t) {
-		if problem := objection(item); problem != "" {
-			objections = append(objections, checker.Objection{Text: strings.TrimPrefix(item.Row+", "+item.Column+": "+item.Text, ", : "), Problem: problem})
+// Objections says what code rejects in a draft, beyond what had failed in the earlier manuscript.
+func Objections(m, earlier contracts.Manuscript) (objections []checker.Objection) {
+	for _, item := range Failed(m) {
+		if item.Problem != earlier.Problems[item.ID] {
+			objections = append(objections, checker.Objection{Text: inPlace(item), Problem: item.Problem})
 		}
 	}
 	return objections
@@ -216,12 +232,24 @@ func (p Part) objectionIn(t contracts.Text) func(contracts.ShownSentence) string
 		switch {
 		case len(s.Evidence) == 0:
 			return "it names no finding that is in the input"
+		case item.Kind == contracts.Code && slices.ContainsFunc(s.Evidence, func(quote checker.Passage) bool { return holdsCode(quote.Text, item.Text) }):
+			return ""
+		case item.Kind == contracts.Code:
+			return "code must be whole lines of an example of the findings that it names, exactly as they stand there"
 		case mentionsID(item.Text) && !slices.ContainsFunc(s.Evidence, func(quote checker.Passage) bool { return mentionsID(quote.Text) }):
 			return "it mentions an id, which belongs in finding_ids alone"
 		}
 		return cmp.Or(p.Rules.Objection(s), lacks("table's title, row or column", strings.Join([]string{item.Table, item.Row, item.Column}, ";\n")))
 	}
 }
+
+// holdsCode reports whether code is whole lines of a quote, or all that it has between backticks. A part of a command may do something else.
+func holdsCode(quote, code string) bool {
+	return strings.Contains("\n"+unmarked(quote)+"\n", "\n"+code+"\n") || strings.Contains(quote, "`"+code+"`")
+}
+
+// unmarked takes out the tab with which saved text marks each line of code.
+func unmarked(quote string) string { return strings.ReplaceAll(quote, "\n\t", "\n") }
 
 var findingID = text.Pattern(`\bS\d\d-[FPT]\d\d`)
 

@@ -238,12 +238,18 @@ func repair(input contracts.ReviewInput) contracts.SectionRepair {
 	return repair
 }
 
-// write repeats the first claims of each section.
+// write repeats the first claims of each section, or all of a lone one, but none that the answer has. It mends a sentence that adds to a claim.
 func write(input contracts.WriterInput, most int) contracts.SectionText {
 	var paragraph contracts.DraftParagraph
 	for _, section := range input.Sections {
-		for _, finding := range section.Findings[:min(most, len(section.Findings))] {
-			paragraph.Sentences = append(paragraph.Sentences, contracts.DraftSentence{Text: finding.Claim, Kind: contracts.Fact, FindingIDs: []string{finding.ID}})
+		for i, finding := range section.Findings {
+			sentence := contracts.DraftSentence{Text: finding.Claim, Kind: contracts.Fact, FindingIDs: []string{finding.ID}}
+			if at := slices.IndexFunc(input.Failed, func(s contracts.ShownSentence) bool { return strings.Contains(s.Text, finding.Claim) }); at >= 0 {
+				sentence.Replaces = input.Failed[at].ID
+			}
+			if sentence.Replaces != "" || input.Failed == nil && (i < most || input.Alone) && !slices.Contains(input.Answer, finding.Claim) {
+				paragraph.Sentences = append(paragraph.Sentences, sentence)
+			}
 		}
 	}
 	return contracts.SectionText{Paragraphs: []contracts.DraftParagraph{paragraph}}

@@ -41,11 +41,16 @@ type Sentence struct {
 	contracts.Sentence
 	Findings  []*Finding
 	Citations []Citation
+	// StepMark is a step's number, as in "2. ", and OpensView reports the first of a run of judgements, which bears their label.
+	StepMark  string
+	OpensView bool
 }
 
 // Citation is a source, and the findings through which a sentence rests on it.
 type Citation struct {
-	Source   *Source
+	Source *Source
+	// Label is the source's short name, and the place in it.
+	Label    string
 	Findings []*Finding
 }
 
@@ -91,8 +96,12 @@ func (b *builder) account(t contracts.Text, prose Prose, caveat string) Account 
 		}
 		return resolved
 	}
-	for _, p := range t.Paragraphs {
-		a.Paragraphs = append(a.Paragraphs, resolve(p.Sentences))
+	for n, p := range t.Paragraphs {
+		sentences := resolve(p.Sentences)
+		for i := range sentences {
+			sentences[i].OpensView = sentences[i].OpensView && !p.Is(i-1, contracts.Judgement)
+		}
+		sentences[0].StepMark, a.Paragraphs = t.StepMark(n), append(a.Paragraphs, sentences)
 	}
 	for _, table := range t.Tables {
 		shown := Table{Title: table.Title, Columns: table.Columns}
@@ -121,21 +130,27 @@ func (b *builder) passed(stamp contracts.Stamp) Mark {
 }
 
 func (b *builder) sentence(s contracts.Sentence) Sentence {
-	sentence := Sentence{Sentence: s}
+	sentence := Sentence{Sentence: s, OpensView: s.Kind == contracts.Judgement}
 	for _, id := range s.Findings {
-		f := b.findings[id]
-		if f == nil || slices.Contains(sentence.Findings, f) {
-			continue
-		}
-		sentence.Findings = append(sentence.Findings, f)
-		for _, source := range f.Cited {
-			at := slices.IndexFunc(sentence.Citations, func(c Citation) bool { return c.Source == source })
-			if at < 0 {
-				at, sentence.Citations = len(sentence.Citations), append(sentence.Citations, Citation{Source: source})
-			}
-			sentence.Citations[at].Findings = append(sentence.Citations[at].Findings, f)
+		if f := b.findings[id]; f != nil && !slices.Contains(sentence.Findings, f) {
+			sentence.Findings = append(sentence.Findings, f)
 		}
 	}
-	slices.SortStableFunc(sentence.Citations, func(a, b Citation) int { return a.Source.position - b.Source.position })
+	sentence.Citations = b.cite(sentence.Findings...)
 	return sentence
+}
+
+func (b *builder) cite(findings ...*Finding) (citations []Citation) {
+	basis := make([]contracts.Finding, len(findings))
+	for i, f := range findings {
+		basis[i] = *f.Finding
+	}
+	for _, cited := range b.names.Cite(b.L.Page, basis...) {
+		citation := Citation{Source: b.source(cited.SourceID), Label: cited.Label}
+		for _, i := range cited.Findings {
+			citation.Findings = append(citation.Findings, findings[i])
+		}
+		citations = append(citations, citation)
+	}
+	return citations
 }

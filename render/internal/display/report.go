@@ -76,13 +76,11 @@ type Finding struct {
 	Section             *Section
 	Number, Anchor      string
 	Claim, Implications Prose
-	Cited               []*Source
+	Citations           []Citation
 	Quotes              []Quote
 	// QuoteOnly findings show their quote, and no claim that would repeat it.
 	QuoteOnly     bool
 	IsUnconfirmed bool
-	// Position counts from 1 within the section.
-	Position int
 	// Heading is the title, unless that only repeats the quote or the heading before.
 	Heading string
 }
@@ -90,7 +88,7 @@ type Finding struct {
 // New prepares c. Files are those of its folder, if it was read from one.
 func New(c *contracts.Compendium, files map[string][]byte) *Report {
 	c = model.Tidy(c)
-	b := builder{Report: &Report{Compendium: c, L: LabelsFor(languageOf(c))}}
+	b := builder{Report: &Report{Compendium: c, L: LabelsFor(languageOf(c))}, names: c.ShortNames()}
 	b.sources, b.findings, b.anchors = map[string]*Source{}, map[string]*Finding{}, map[string]int{}
 	b.album = &album{files: files, places: map[string]string{}, repeats: map[string]int{}}
 	root := page{b.album, ".", openingAnchor, c.Edited}
@@ -131,6 +129,7 @@ type builder struct {
 	*Report
 	sources map[string]*Source
 	anchors map[string]int
+	names   contracts.ShortNames
 }
 
 func (b *builder) prose(text string, on page) Prose {
@@ -197,7 +196,7 @@ func repeats(title, quote string) bool {
 func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 	n := len(s.Findings) + len(s.Unconfirmed) + 1
 	finding := &Finding{
-		Finding: f, Section: s, Position: n, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
+		Finding: f, Section: s, Number: fmt.Sprintf("%d.%d", s.Number, n), Anchor: b.anchor(cmp.Or(f.ID, fmt.Sprintf("%s-F%02d", s.ID, n))),
 		Claim: b.prose(f.Claim, s.page), Implications: b.prose(f.Implications, s.page),
 		QuoteOnly: b.Review == nil && model.QuoteOnly(f, b.Extractive && !s.Edited), Heading: f.Title,
 	}
@@ -211,9 +210,9 @@ func (b *builder) finding(s *Section, f *contracts.Finding) *Finding {
 		}
 		finding.Quotes = append(finding.Quotes, b.quote(q))
 	}
-	for _, id := range model.SourceIDs(f) {
-		source := b.source(id)
-		finding.Cited, source.CitedIn = append(finding.Cited, source), append(source.CitedIn, finding)
+	finding.Citations = b.cite(finding)
+	for _, cited := range finding.Citations {
+		cited.Source.CitedIn = append(cited.Source.CitedIn, finding)
 	}
 	b.album.addHeading(s.Anchor, f.Title, finding.Anchor)
 	return finding

@@ -16,8 +16,9 @@ import (
 // Source is a source and what cites it. Anchor is empty if it is cited but not listed.
 type Source struct {
 	*contracts.Source
-	Anchor, Link string
-	// Details are its authors, venue or publisher, dates and status.
+	// Name is its short name.
+	Name, Anchor, Link string
+	// Details are its short name, authors, venue or publisher, dates and status.
 	Details string
 	// Doubt is its status if that is not a current one, or else that it is a preprint.
 	Doubt string
@@ -26,9 +27,6 @@ type Source struct {
 	Summary Prose
 	CitedIn []*Finding
 	Notes   []Note
-
-	// position is its place in the list of sources, which is also the order of a sentence's citations.
-	position int
 }
 
 // Record is a DOI. Label is empty for the work's own.
@@ -51,7 +49,7 @@ func (b *builder) addSource(s *contracts.Source) {
 	b.album.addHeading(on.anchor, "", on.anchor)
 	source := &Source{
 		Source: s, Anchor: on.anchor, Link: WebLink(s.URL), Doubt: model.Doubt(s, b.L.Preprint),
-		Summary: b.prose(s.Summary, on), Notes: b.notes(s.Notes, on), position: len(b.Sources),
+		Summary: b.prose(s.Summary, on), Notes: b.notes(s.Notes, on), Name: b.names[s.ID],
 	}
 	status, preprint, accessed := "", "", ""
 	if source.Doubt == "" || contracts.StandingOf(s.Status) == contracts.Current {
@@ -62,7 +60,7 @@ func (b *builder) addSource(s *contracts.Source) {
 	if !s.AccessedAt.IsZero() {
 		accessed = b.L.Accessed + " " + b.L.Date(s.AccessedAt)
 	}
-	source.Details = model.Join(model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, named(b.L.Version, s.Version), accessed)
+	source.Details = model.Join(other(source.Name, s.Title), model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, named(b.L.Version, s.Version), accessed)
 	for _, record := range []Record{{DOI: s.DOI}, {Label: b.L.Correction, DOI: s.Correction}} {
 		if record.DOI != "" {
 			record.Link = (&url.URL{Scheme: "https", Host: "doi.org", Path: "/" + record.DOI}).String()
@@ -75,6 +73,14 @@ func (b *builder) addSource(s *contracts.Source) {
 	}
 }
 
+// other returns a value, unless it is the one that is shown already.
+func other(value, shown string) string {
+	if value == shown {
+		return ""
+	}
+	return value
+}
+
 func named(label, value string) string {
 	if value == "" {
 		return ""
@@ -83,7 +89,7 @@ func named(label, value string) string {
 }
 
 func (b *builder) source(id string) *Source {
-	return cmp.Or(b.sources[id], &Source{Source: &contracts.Source{ID: id}})
+	return cmp.Or(b.sources[id], &Source{Source: &contracts.Source{ID: id}, Name: id})
 }
 
 func (b *builder) quote(q contracts.Quote) Quote {
@@ -92,20 +98,16 @@ func (b *builder) quote(q contracts.Quote) Quote {
 	if q.Page > 0 && !namesPage {
 		page = fmt.Sprintf(b.L.Page, q.Page)
 	}
-	heading := q.Heading
-	if heading == source.Title {
-		heading = ""
-	}
-	return Quote{q, source, model.Join(heading, page, place, source.Version), passageLink(source.Link, q)}
+	return Quote{q, source, model.Join(other(q.Heading, source.Title), page, place, source.Version), passageLink(source.Link, q)}
 }
 
-// Label names the source in a caption, with its date and any current status.
+// Label follows the short name in a caption, with the title, date and any current status.
 func (s *Source) Label() string {
 	status := s.Status
 	if contracts.StandingOf(status) != contracts.Current {
 		status = "" // it is shown as the source's Doubt
 	}
-	return model.Join(s.Title, s.PublishedAt, status)
+	return model.Join(other(s.Title, s.Name), s.PublishedAt, status)
 }
 
 // ShortDoubt is the doubt as it stands in running text.

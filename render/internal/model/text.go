@@ -13,8 +13,7 @@ import (
 func tidyText(t *contracts.Text, prose *string) {
 	clean(&t.Checked.By)
 	truncate(&t.Checked.At)
-	t.Paragraphs = without(each(t.Paragraphs, func(_ int, p *contracts.Paragraph) { p.Sentences = spoken(p.Sentences) }),
-		func(p contracts.Paragraph) bool { return p.Sentences == nil })
+	t.Paragraphs = without(each(t.Paragraphs, tidyParagraph), func(p contracts.Paragraph) bool { return p.Sentences == nil })
 	t.Tables = without(each(t.Tables, tidyTable), func(table contracts.Table) bool { return table.Rows == nil })
 	if t.Disagreements = spoken(t.Disagreements); t.IsEmpty() {
 		*t = contracts.Text{}
@@ -41,8 +40,18 @@ func spoken(sentences []contracts.Sentence) []contracts.Sentence {
 	return without(each(sentences, tidySentence), func(s contracts.Sentence) bool { return s.Text == "" })
 }
 
+// tidyParagraph lets code keep its kind and its lines, which it may only as a paragraph of its own.
+func tidyParagraph(_ int, p *contracts.Paragraph) {
+	written := *p
+	if p.Sentences = spoken(p.Sentences); len(written.Sentences) == 1 && written.Is(0, contracts.Code) && p.Sentences != nil {
+		p.Sentences[0].Kind, p.Sentences[0].Text = contracts.Code, Clean(written.Sentences[0].Text)
+	}
+}
+
 func tidySentence(_ int, s *contracts.Sentence) {
-	clean(&s.ID, (*string)(&s.Kind))
+	if clean(&s.ID, (*string)(&s.Kind)); s.Kind == contracts.Code {
+		s.Kind = contracts.Fact
+	}
 	cleanLines(&s.Text, &s.Formula)
 	cleanLists(&s.Findings)
 }

@@ -2,7 +2,9 @@ package pdf
 
 import (
 	"slices"
+	"strings"
 
+	"compendium/contracts"
 	"compendium/render/internal/display"
 )
 
@@ -40,7 +42,15 @@ func (l *reportLayout) account(a display.Account) {
 		for _, s := range sentences {
 			spans = append(append(spans, l.sentence(s, leadStyle)...), span{s.Separator(), leadStyle})
 		}
-		l.paragraph(spans...)
+		switch first := sentences[0]; {
+		case first.StepMark != "":
+			l.labelled(first.StepMark, leadStyle.in(accent), 22, func() { l.paragraph(spans...) })
+		case first.Kind == contracts.Code:
+			l.code(first.Text)
+			l.paragraph(spans[1:]...)
+		default:
+			l.paragraph(spans...)
+		}
 	}
 	for _, table := range a.Tables {
 		l.comparison(table)
@@ -50,20 +60,36 @@ func (l *reportLayout) account(a display.Account) {
 	}
 }
 
-// sentence cites findings by their numbers, which lead to the quotes on paper too.
 func (l *reportLayout) sentence(s display.Sentence, base style) []span {
 	spans := []span{{s.Text, base}}
 	switch slanted := (style{face: base.face.italic(), size: base.size, color: base.color}); {
 	case s.Text == "":
 		spans = []span{{l.r.L.Missing(s), slanted.in(muted)}}
-	case s.IsJudgement():
+	case s.OpensView:
 		spans = []span{{unbroken(l.r.L.Judgement + ": "), labelStyle.in(opinion)}, {s.Text, slanted}}
+	case s.IsJudgement():
+		spans = []span{{s.Text, slanted}}
 	}
 	if s.Formula != "" {
 		spans = append(spans, span{" " + unbroken("(= "+s.Formula+")"), codeStyle.in(muted)})
 	}
-	return append(spans, findingCites(s.Findings)...)
+	return append(spans, citations(s.Citations, func(c display.Citation) string { return c.Findings[0].Anchor })...)
 }
+
+// citations sets each in brackets, with any doubt about its source, as a link to an anchor.
+func citations(cited []display.Citation, anchor func(display.Citation) string) (spans []span) {
+	for _, c := range cited {
+		label, s := c.Label, captionStyle.in(accent)
+		if doubt := c.Source.ShortDoubt(); doubt != "" {
+			label, s = label+", "+doubt, s.in(caution)
+		}
+		spans = append(spans, span{" ", s}, span{"[" + label + "]", s.to("#" + anchor(c))})
+	}
+	return spans
+}
+
+// unbroken keeps a short mark on one line.
+func unbroken(mark string) string { return strings.ReplaceAll(mark, " ", "\u00a0") }
 
 func (l *reportLayout) comparison(table display.Table) {
 	l.skip(12)
@@ -90,8 +116,8 @@ func (l *reportLayout) disagreement(s display.Sentence) {
 			sides := make([]cell, len(findings))
 			for i, f := range findings {
 				spans := []span{{f.Claim.Words() + "\u00a0", tableStyle}, {"[" + f.Number + "]", captionStyle.in(accent).to("#" + f.Anchor)}}
-				for _, source := range f.Cited {
-					spans = append(spans, span{"\n", captionStyle}, cite(source, source.ID), span{"  " + source.Label(), captionStyle}, doubtSpan(source))
+				for _, c := range f.Citations {
+					spans = append(spans, span{"\n", captionStyle}, cite(c.Source, c.Label), span{"  " + c.Source.Label(), captionStyle}, doubtSpan(c.Source))
 				}
 				sides[i].spans = spans
 			}

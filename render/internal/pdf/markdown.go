@@ -91,15 +91,15 @@ func (m *markdownLayout) block(n ast.Node, s style) {
 	}
 }
 
-func (m *markdownLayout) code(text string) {
+func (l *layout) code(text string) {
 	const padding = 6
-	m.need(3 * lineHeight(codeStyle.size))
-	m.indented(padding, func() {
-		m.right -= padding
-		m.advance(padding)
-		m.paragraph(span{text, codeStyle})
-		m.advance(padding)
-	}, shape{x: m.left, width: m.right - m.left, color: wash})
+	l.need(3 * lineHeight(codeStyle.size))
+	l.indented(padding, func() {
+		l.right -= padding
+		l.advance(padding)
+		l.paragraph(span{text, codeStyle})
+		l.advance(padding)
+	}, shape{x: l.left, width: l.right - l.left, color: wash})
 }
 
 func (m *markdownLayout) inlines(spans []span, parent ast.Node, s style) []span {

@@ -68,7 +68,7 @@ func (l *reportLayout) section(s *display.Section) {
 			}
 		})
 	}
-	if s.HasWorkingNotes() && !s.Account.HasSentences() {
+	if s.HasWorkingNotes() && !s.Account.HasSentences() && !l.r.Opening.Mark.Passed {
 		l.indented(gutter, func() { l.workingNotes(s) })
 	}
 	l.notes(s.Notes)
@@ -88,11 +88,7 @@ func (l *reportLayout) finding(f *display.Finding, numberColor color) {
 				l.quote(q, bodyStyle)
 			}
 		} else {
-			var cites []span
-			for _, s := range f.Cited {
-				cites = append(cites, span{"\u00a0", bodyStyle}, cite(s, "["+s.ID+"]"), doubtSpan(s))
-			}
-			l.prose(f.Claim, bodyStyle, cites...)
+			l.prose(f.Claim, bodyStyle, citations(f.Citations, func(c display.Citation) string { return c.Source.Anchor })...)
 			for _, q := range f.Quotes {
 				l.skip(6)
 				l.quote(q, quoteStyle)
@@ -138,6 +134,6 @@ func (l *reportLayout) quote(q display.Quote, s style) {
 		} else {
 			l.prose(display.Prose{Text: q.Text, Plain: true}, s)
 		}
-		l.paragraph(cite(q.Source, q.Source.ID), span{caption, captionStyle.to(q.Link)}, doubtSpan(q.Source))
+		l.paragraph(cite(q.Source, q.Source.Name), span{caption, captionStyle.to(q.Link)}, doubtSpan(q.Source))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/render/internal/display"
 )
@@ -83,15 +84,19 @@ func (v *reportView) Sentence(s display.Sentence) template.HTML {
 	switch {
 	case s.Text == "":
 		markup = `<span class="missing">` + html.EscapeString(v.L.Missing(s)) + "</span>"
-	case s.IsJudgement():
+	case s.OpensView:
 		markup = `<span class="judgement"><b>` + html.EscapeString(v.L.Judgement) + "</b> " + markup + "</span>"
+	case s.IsJudgement():
+		markup = `<span class="judgement">` + markup + "</span>"
+	case s.Kind == contracts.Code:
+		markup = `<code class="example" dir="ltr">` + markup + "</code>"
 	}
 	if s.Formula != "" {
 		markup += ` <code class="formula" dir="ltr" title="` + html.EscapeString(v.L.Calculation) + `">` + html.EscapeString(s.Formula) + "</code>"
 	}
 	space := "&nbsp;"
 	for _, c := range s.Citations {
-		markup, space = markup+space+v.cite(s.Text, c.Source, "#"+c.Findings[0].Anchor, c.Findings...), " "
+		markup, space = markup+space+v.cite(s.Text, c, c.Findings[0].Anchor), " "
 	}
 	if v.link != nil {
 		markup = `<span class="sentence">` + markup + "</span>"
@@ -106,15 +111,15 @@ func (v *reportView) Claim(f *display.Finding) template.HTML {
 		markup += "<p>"
 	}
 	space := "&nbsp;"
-	for _, source := range f.Cited {
-		markup, space = markup+space+v.cite(f.Claim.Text, source, "#"+source.Anchor, f), " "
+	for _, c := range f.Citations {
+		markup, space = markup+space+v.cite(f.Claim.Text, c, c.Source.Anchor), " "
 	}
 	return template.HTML(markup + "</p>")
 }
 
 // Cite is a citation away from its finding. Without a script, it leads there.
-func (v *reportView) Cite(source *display.Source, f *display.Finding) template.HTML {
-	return template.HTML(v.cite(f.Claim.Text, source, "#"+f.Anchor, f))
+func (v *reportView) Cite(c display.Citation) template.HTML {
+	return template.HTML(v.cite(c.Findings[0].Claim.Text, c, c.Findings[0].Anchor))
 }
 
 // nearestQuote returns the link of the quote from a source that is most like a statement, or "".
@@ -135,8 +140,8 @@ func (v *reportView) nearestQuote(statement string, source *display.Source, find
 	return links[append(quotes.Rank(text.Keywords(statement)), text.Hit{})[0].ID]
 }
 
-func (v *reportView) cite(statement string, source *display.Source, href string, findings ...*display.Finding) string {
-	label, class := html.EscapeString(source.ID), "cite"
+func (v *reportView) cite(statement string, c display.Citation, anchor string) string {
+	source, findings, label, class := c.Source, c.Findings, html.EscapeString(c.Label), "cite"
 	if source.Anchor == "" {
 		return `<span class="cite broken">` + label + "</span>"
 	}
@@ -147,9 +152,9 @@ func (v *reportView) cite(statement string, source *display.Source, href string,
 	for i, f := range findings {
 		anchors[i] = f.Anchor
 	}
-	href = cmp.Or(v.nearestQuote(statement, source, findings), href)
+	href := cmp.Or(v.nearestQuote(statement, source, findings), "#"+anchor)
 	return `<a class="` + class + `" href="` + html.EscapeString(href) + `" data-source="` + source.Anchor + `" data-findings="` + strings.Join(anchors, " ") +
-		`" title="` + html.EscapeString(source.Label()) + `">` + label + "</a>"
+		`" dir="auto" title="` + html.EscapeString(source.Label()) + `">` + label + "</a>"
 }
 
 func shorten(s string, limit int) string {
