@@ -22,7 +22,7 @@ func reviewOf(columns []contracts.Column, rows ...[]string) *contracts.Compendiu
 	for i, column := range columns {
 		column.ID, column.Question = fmt.Sprintf("S%02d", i+1), "What does the lease give as its "+column.Name+"?"
 		c.Review.Columns = append(c.Review.Columns, column)
-		c.Sections = append(c.Sections, contracts.Section{ID: column.ID, Title: column.Name, Verified: contracts.Stamp{By: "compendium/0.1.0", At: generated}})
+		c.Sections = append(c.Sections, contracts.Section{ID: column.ID, Title: column.Name, Verified: contracts.Stamp{By: "compendium-verifier/model", At: generated}})
 	}
 	for n, cells := range rows {
 		source := contracts.Source{ID: fmt.Sprintf("C%02d", n+1), Title: fmt.Sprint("Lease ", n+1), URL: cells[0], TextHash: fmt.Sprintf("%064d", n)}
@@ -104,6 +104,7 @@ func corrected(column string, values ...string) contracts.Cell {
 func TestAReviewComesBackWhole(t *testing.T) {
 	byHand := leases()
 	byHand.Review.Rows[0].Cells[0], byHand.Review.Rows[0].Cells[1] = corrected("S01", "Texas", "Ohio"), corrected("S02")
+	byHand.Review.Rows[0].Cells[0].Reason = "the document has changed since this was corrected"
 	for _, c := range []*contracts.Compendium{leases(), byHand, awkwardReview(), reviewOf(leaseColumns)} {
 		base := written(t, c, render.OKF, render.XML)
 		for _, path := range []string{base + ".okf", base + ".xml"} {

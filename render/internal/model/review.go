@@ -87,6 +87,7 @@ func (s StoredReview) Review() *contracts.Review {
 		for i, cell := range row.Cells {
 			if cell.Corrected || i >= len(row.Fingerprints) || row.Fingerprints[i] != Fingerprint(Shown(cell)) {
 				Correct(&row.Cells[i], cell.Text())
+				row.Cells[i].Reason = cell.Reason
 			}
 		}
 		r.Rows = append(r.Rows, row.ReviewRow)

@@ -50,7 +50,8 @@
       return element;
     };
     dialog.ariaLabel = `${cell.parentElement.cells[0].textContent} › ${heads[cell.cellIndex].textContent}`;
-    dialog.lastElementChild.replaceChildren(make("p", "details", dialog.ariaLabel), make("h3", "", ...face.childNodes), ...evidence);
+    dialog.querySelector(":scope > .badge").hidden = cell.className !== "verified";
+    dialog.querySelector("div").replaceChildren(make("p", "details", dialog.ariaLabel), make("h3", "", ...face.childNodes), ...evidence);
     dialog.showModal();
   }
 
