@@ -3,11 +3,14 @@ package render_test
 import (
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"compendium/contracts"
+	"compendium/internal/testenv"
+	"compendium/library"
 	"compendium/okf"
 	"compendium/render"
 	"compendium/render/okfreport"
@@ -174,4 +177,34 @@ func TestAValueThatIsReplacedEverywhereIsACorrection(t *testing.T) {
 		put(t, file, strings.ReplaceAll(read(file), "2021-03-01", "2022-04-02"))
 		assertSame(t, corrected("S03", "2022-04-02"), loadReview(path).Rows[0].Cells[2])
 	}
+}
+
+func TestFrozenReviewsStillRead(t *testing.T) {
+	for _, name := range []string{"okf-1-review", "xml-1-review.xml"} {
+		assertSame(t, correctedLeases(), must(render.Load(frozen+name)).Compendium)
+	}
+}
+
+func TestADamagedRecordIsNamed(t *testing.T) {
+	dir := written(t, leases(), render.OKF) + ".okf"
+	edit(t, filepath.Join(dir, "table.md"), `"rows":[`, `"rows":`)
+	_, err := render.Load(dir)
+	assertContains(t, fmt.Sprint(err), "table.md: [invalid_record]")
+}
+
+func TestALibraryKeepsAReviewAndItsCorrections(t *testing.T) {
+	shelf := filepath.Join(t.TempDir(), "shelf")
+	entry := must(library.Publish(t.Context(), shelf, leases(), library.Options{}))
+	edit(t, filepath.Join(entry.Path, "table.md"), "| *not stated* |", "| Texas |")
+	check(t, library.Update(t.Context(), entry.Path, leases(), ""))
+	assertSame(t, correctedLeases().Review, loadReview(entry.Path))
+	if _, err := library.Publish(t.Context(), shelf, leases(), library.Options{}); !errors.Is(err, library.ErrEdited) {
+		t.Errorf("a correction was replaced: %v", err)
+	}
+}
+
+func TestThePDFHasTheCountsAndTheTable(t *testing.T) {
+	page := must(exec.Command(testenv.Program(t, "pdftotext"), "-raw", written(t, correctedLeases(), render.PDF)+".pdf", "-").Output())
+	assertContains(t, strings.Join(strings.Fields(string(page)), " "),
+		"Delaware 2, New York 1, Texas 1, not examined 1", "leases/east.pdf Delaware [1.1] 1200.5 USD [2.1]", "Corrected by", "Delaware is what the parties")
 }

@@ -72,7 +72,7 @@ for cell in book["Review"][3][1:]:
 		"Review B2 A1:G5 ('Document', 'Law', 'Rent', 'Rent: unit', 'Start', 'Renews', 'Notes')",
 		"('leases/east.pdf', 'Delaware', 1200.5, 'USD', datetime.datetime(2021, 3, 1, 0, 0), True, None)",
 		"('leases/north.pdf', 'New York; Delaware', -75, 'USD', '2019', False, None)",
-		"('leases/south.pdf', 'Texas', 900, 'EUR', 'failed', 'not examined', 'Law: corrected')",
+		"('leases/south.pdf', 'Texas', 900, 'EUR', 'failed', 'not examined', 'Law: corrected by hand')",
 		"'not examined', 'it needs a password')",
 		"('leases/east.pdf', 'Law', 'Delaware', 'verified', 'Delaware is what the parties", "alter it.', 2, None)",
 		"('leases/south.pdf', 'Law', 'Texas', 'corrected', ",

@@ -1,7 +1,6 @@
 package okfreport
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -43,7 +42,7 @@ func Decode(files Files) (*Bundle, error) {
 		d.id = r.front.ID
 		r.root(c)
 	}
-	if bytes.Contains(seal.Normal(files[tablePage]), []byte(typeTable)) {
+	if strings.Contains(string(seal.Normal(files[tablePage])), typeTable) {
 		if r := d.open(tablePage); r != nil {
 			c.Review = r.review()
 			c.Notes = append(c.Notes, r.edits.Notes...)

@@ -1,12 +1,10 @@
 package pdf
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/render/internal/display"
 	"compendium/render/internal/model"
@@ -84,7 +82,7 @@ func (l *reportLayout) all() {
 		l.coverage()
 		l.account(r.Opening)
 	}
-	l.review(cmp.Or(r.Review, &contracts.Review{}))
+	l.review(r.Review)
 	l.trust()
 	l.notes(r.Notes)
 	if len(r.Sections) > 0 {

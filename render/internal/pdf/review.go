@@ -7,10 +7,10 @@ import (
 	"compendium/render/internal/model"
 )
 
-// review sets the counts and the table, a few columns at a time so that each has room.
+// review sets the counts and the table, if there is one, a few columns at a time so that each has room.
 func (l *reportLayout) review(review *contracts.Review) {
 	const abreast = 4
-	for first := 0; first < len(review.Columns); first += abreast {
+	for first := 0; review != nil && first < len(review.Columns); first += abreast {
 		header, rows := []string{l.r.L.Document}, make([][]cell, len(review.Rows))
 		for n, row := range review.Rows {
 			rows[n] = plainCells([]string{model.Join(row.Source, row.Skipped)}, tableStyle)

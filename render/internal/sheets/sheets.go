@@ -22,7 +22,7 @@ var templateFiles embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText,
+		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText, "height": height,
 		"add": func(a, b int) int { return a + b },
 		"xml": func(s string) string { return strings.ReplaceAll(html.EscapeString(fit(s)), "_x", "_x005F_x") }, // _x0041_ would be read as A
 	}).ParseFS(templateFiles, "*.tmpl"))
@@ -46,6 +46,12 @@ func letters(n int) string {
 		return ""
 	}
 	return letters((n-1)/26) + string(rune('A'+(n-1)%26))
+}
+
+// height is what a row needs for a text in a column, or else the least. Not every program works that out when it opens a file.
+func height(s string, width, least int) int {
+	const line, most = 15, 409
+	return min(max(least, line*(1+len(s)/width+strings.Count(s, "\n"))), most)
 }
 
 // fit cuts a text to the length that Excel allows a cell, less room for a mark at either end.
