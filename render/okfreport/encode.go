@@ -261,17 +261,11 @@ func sourceLabel(s *contracts.Source) string {
 
 // recordLine repeats for the reader what the frontmatter says of a scholarly work, or of a source's status.
 func recordLine(s *contracts.Source) string {
-	named := func(name, value string) string {
-		if value == "" {
-			return ""
-		}
-		return name + value
-	}
 	kind := ""
 	if s.Preprint {
 		kind = preprint
 	}
-	rest := model.Join(named("doi:", s.DOI), kind, named("quoted version: ", s.Version), named("corrected by doi:", s.Correction), named("status: ", s.Status))
+	rest := model.Join(model.Named("doi:", s.DOI), kind, model.Named("quoted version: ", s.Version), model.Named("corrected by doi:", s.Correction), model.Named("status: ", s.Status))
 	if len(s.Authors) == 0 && s.Venue+rest == "" {
 		return ""
 	}

@@ -37,10 +37,7 @@ func countLines(r *contracts.Review) (lines []string) {
 }
 
 func (e *encoder) table() {
-	header, rows := []string{"Document"}, [][]string{}
-	for _, column := range e.Review.Columns {
-		header = append(header, column.Name)
-	}
+	names, rows := mapped(e.Review.Columns, func(c contracts.Column) string { return c.Name }), [][]string{}
 	for _, row := range e.Review.Rows {
 		name := markdown.EscapeLine(row.Source)
 		if row.Skipped != "" {
@@ -52,7 +49,7 @@ func (e *encoder) table() {
 	p.heading(1, headCounts)
 	p.block(strings.Join(countLines(e.Review), "\n"))
 	p.remark(headTable, tableAdvice)
-	p.block(pipeTable(escapeCells(header), rows))
+	p.block(pipeTable(escapeCells(slices.Insert(names, 0, "Document")), rows))
 	p.remark(headRecord, recordAdvice)
 	record, _ := json.Marshal(model.Store(e.Review)) // it holds only strings and flags, and ">" is escaped
 	p.block("<!-- " + strings.ReplaceAll(string(record), `{"source":`, "\n"+`{"source":`) + " -->")

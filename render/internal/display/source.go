@@ -53,14 +53,14 @@ func (b *builder) addSource(s *contracts.Source) {
 	}
 	status, preprint, accessed := "", "", ""
 	if source.Doubt == "" || contracts.StandingOf(s.Status) == contracts.Current {
-		status = named(b.L.Status, s.Status)
+		status = model.Named(b.L.Status+": ", s.Status)
 	} else if s.Preprint {
 		preprint = b.L.Preprint
 	}
 	if !s.AccessedAt.IsZero() {
 		accessed = b.L.Accessed + " " + b.L.Date(s.AccessedAt)
 	}
-	source.Details = model.Join(other(source.Name, s.Title), model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, named(b.L.Version, s.Version), accessed)
+	source.Details = model.Join(other(source.Name, s.Title), model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, model.Named(b.L.Version+": ", s.Version), accessed)
 	for _, record := range []Record{{DOI: s.DOI}, {Label: b.L.Correction, DOI: s.Correction}} {
 		if record.DOI != "" {
 			record.Link = (&url.URL{Scheme: "https", Host: "doi.org", Path: "/" + record.DOI}).String()
@@ -79,13 +79,6 @@ func other(value, shown string) string {
 		return ""
 	}
 	return value
-}
-
-func named(label, value string) string {
-	if value == "" {
-		return ""
-	}
-	return label + ": " + value
 }
 
 func (b *builder) source(id string) *Source {

@@ -167,3 +167,11 @@ func Byline(authors []string) string {
 func Join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(p string) bool { return p == "" }), " · ")
 }
+
+// Named puts a lead before a value, and is empty if the value is.
+func Named(lead, value string) string {
+	if value == "" {
+		return ""
+	}
+	return lead + value
+}

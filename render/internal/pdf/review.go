@@ -15,13 +15,12 @@ func (l *reportLayout) review(review *contracts.Review) {
 		for n, row := range review.Rows {
 			rows[n] = plainCells([]string{model.Join(row.Source, row.Skipped)}, tableStyle)
 		}
-		for i := first; i < min(first+abreast, len(review.Columns)); i++ {
-			column := review.Columns[i]
+		for i, column := range review.Columns[first:min(first+abreast, len(review.Columns))] {
 			header = append(header, column.Name)
 			l.skip(paragraphGap)
-			l.paragraph(span{column.Name + "  ", findingStyle}, span{column.Question + "\n", captionStyle}, span{review.Counts(i).String(), tableStyle})
+			l.paragraph(span{column.Name + "  ", findingStyle}, span{column.Question + "\n", captionStyle}, span{review.Counts(first + i).String(), tableStyle})
 			for n, row := range review.Rows {
-				shown := l.r.Cell(row, i)
+				shown := l.r.Cell(row, first+i)
 				note := span{" " + l.r.L.States[shown.State], captionStyle}
 				if shown.State == contracts.CellVerified && shown.Findings != nil {
 					note = span{" [" + shown.Findings[0].Number + "]", captionStyle.in(accent).to("#" + shown.Findings[0].Anchor)}

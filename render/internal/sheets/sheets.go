@@ -5,7 +5,6 @@ import (
 	"embed"
 	"html"
 	"strings"
-	"sync"
 	"text/template"
 	"time"
 	"unicode/utf16"
@@ -20,13 +19,17 @@ import (
 //go:embed *.tmpl
 var templateFiles embed.FS
 
-var templates = sync.OnceValue(func() *template.Template {
+func templates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText, "height": height,
+		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText,
+		// A row's height in points, up to Excel's limit, for a text in a column of some width. Not every program works it out when it opens a file.
+		"height": func(s string, width, least int) int {
+			return min(max(least, 15*(1+len(s)/width+strings.Count(s, "\n"))), 409)
+		},
 		"add": func(a, b int) int { return a + b },
 		"xml": func(s string) string { return strings.ReplaceAll(html.EscapeString(fit(s)), "_x", "_x005F_x") }, // _x0041_ would be read as A
 	}).ParseFS(templateFiles, "*.tmpl"))
-})
+}
 
 // amount matches a number and its unit, if a spreadsheet would keep every digit: at most 15, and no leading zero.
 var amount = text.Pattern(`^(-?(?:[1-9]\d{0,12}(?:\.\d\d?)?|(?:0|[1-9]\d{0,6})\.\d{1,8}|0))(?: ([^;]+))?$`)
@@ -46,12 +49,6 @@ func letters(n int) string {
 		return ""
 	}
 	return letters((n-1)/26) + string(rune('A'+(n-1)%26))
-}
-
-// height is what a row needs for a text in a column, or else the least. Not every program works that out when it opens a file.
-func height(s string, width, least int) int {
-	const line, most = 15, 409
-	return min(max(least, line*(1+len(s)/width+strings.Count(s, "\n"))), most)
 }
 
 // fit cuts a text to the length that Excel allows a cell, less room for a mark at either end.

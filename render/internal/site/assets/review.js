@@ -74,7 +74,7 @@
       event.preventDefault();
       within("summary").focus();
       open(within("td"));
-    } else if (event.target === dialog || within("dialog a")) {
+    } else if (event.target === dialog || within("dialog a[href]")) {
       dialog.close();
     }
   });
