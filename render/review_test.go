@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/testenv"
 	"compendium/library"
@@ -207,4 +209,14 @@ func TestThePDFHasTheCountsAndTheTable(t *testing.T) {
 	page := must(exec.Command(testenv.Program(t, "pdftotext"), "-raw", written(t, correctedLeases(), render.PDF)+".pdf", "-").Output())
 	assertContains(t, strings.Join(strings.Fields(string(page)), " "),
 		"Delaware 2, New York 1, Texas 1, not examined 1", "leases/east.pdf Delaware [1.1] 1200.5 USD [2.1]", "Corrected by", "Delaware is what the parties")
+}
+
+func TestAnAuditChecksEachCellsQuote(t *testing.T) {
+	c := reviewOf(leaseColumns[:2], []string{"leases/east.pdf", "Delaware", "900 EUR"})
+	saved := c.Sections[0].Findings[0].Quotes[0].Text
+	c.Sources[0].TextHash = fmt.Sprintf("%x", sha256.Sum256([]byte(saved)))
+	base := written(t, c, render.OKF)
+	put(t, filepath.Join(base+".evidence", c.Sources[0].TextHash+".txt"), saved)
+	results := must(audit.Run(t.Context(), base+".okf", audit.Options{}))[0].Results
+	assertSame(t, []bool{false, true}, []bool{results[0].Status.IsProblem(), results[1].Status.IsProblem()})
 }
