@@ -22,7 +22,7 @@ type Config struct {
 	// The default is the topic's slug and the time. If it ends in a separator, it
 	// is the folder for that default name.
 	Output string
-	// Formats are any of "okf", "xml", "html", "pdf", "xlsx", "csv", "bibtex" and "csl-json". The default is OKF.
+	// Formats are any of "okf", "xml", "html", "pdf", "docx", "xlsx", "csv", "bibtex" and "csl-json". The default is OKF.
 	Formats []string
 	// Font is a TrueType file for scripts that the PDF's own fonts lack.
 	Font string

@@ -53,7 +53,7 @@ func rewriteCopies(bundle string) (warnings []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, format := range []render.Format{render.XML, render.HTML, render.PDF, render.XLSX, render.CSV, render.BibTeX, render.CSLJSON} {
+	for _, format := range []render.Format{render.XML, render.HTML, render.PDF, render.DOCX, render.XLSX, render.CSV, render.BibTeX, render.CSLJSON} {
 		if _, err := os.Lstat(format.Path(base)); err != nil {
 			continue
 		}

@@ -1,7 +1,7 @@
 // Package render turns a compendium into files, and files back into a compendium.
 //
 // OKF and XML hold the whole [contracts.Compendium] and can be read again with
-// [Load]; HTML, PDF, XLSX and CSV are for people, and BibTeX and CSL-JSON list its sources.
+// [Load]; HTML, PDF, DOCX, XLSX and CSV are for people, and BibTeX and CSL-JSON list its sources.
 // The same compendium always gives the same bytes.
 //
 // Each output carries a hash of itself, so [Write] can tell its own
@@ -26,11 +26,12 @@ const (
 	PDF     Format = "pdf"
 	BibTeX  Format = "bibtex"
 	CSLJSON Format = "csl-json"
+	DOCX    Format = "docx"
 	XLSX    Format = "xlsx"
 	CSV     Format = "csv"
 )
 
-const formatChoices = "okf, xml, html, pdf, xlsx, csv, bibtex or csl-json"
+const formatChoices = "okf, xml, html, pdf, docx, xlsx, csv, bibtex or csl-json"
 
 // ParseFormats reads format names in any case, and drops repeats.
 func ParseFormats(names []string) ([]Format, error) {
@@ -40,7 +41,7 @@ func ParseFormats(names []string) ([]Format, error) {
 	var formats []Format
 	for _, name := range names {
 		switch format := Format(strings.ToLower(strings.TrimSpace(name))); format {
-		case OKF, XML, HTML, PDF, XLSX, CSV, BibTeX, CSLJSON:
+		case OKF, XML, HTML, PDF, DOCX, XLSX, CSV, BibTeX, CSLJSON:
 			if !slices.Contains(formats, format) {
 				formats = append(formats, format)
 			}
@@ -56,7 +57,7 @@ func ParseFormats(names []string) ([]Format, error) {
 }
 
 // Path is where the format goes: the folders base.okf and base, or the files
-// base.xml, base.pdf, base.xlsx, base.csv, base.bib and base.csl.json.
+// base.xml, base.pdf, base.docx, base.xlsx, base.csv, base.bib and base.csl.json.
 func (f Format) Path(base string) string {
 	switch f {
 	case HTML:

@@ -158,7 +158,7 @@ func (l *Loaded) OKF() (Files, error) {
 // Base is a path without the extension of a format: the base that wrote it.
 func Base(path string) string {
 	path = filepath.Clean(path)
-	for _, extension := range []string{OKF.Path(""), XML.Path(""), ".html", PDF.Path(""), XLSX.Path(""), CSV.Path(""), BibTeX.Path(""), CSLJSON.Path("")} {
+	for _, extension := range []string{OKF.Path(""), XML.Path(""), ".html", PDF.Path(""), DOCX.Path(""), XLSX.Path(""), CSV.Path(""), BibTeX.Path(""), CSLJSON.Path("")} {
 		if name := filepath.Base(path); len(name) > len(extension) && strings.EqualFold(name[len(name)-len(extension):], extension) {
 			return path[:len(path)-len(extension)]
 		}

@@ -63,7 +63,7 @@ func checkTarget(base string, format Format, opts Options) error {
 
 func isUntouched(format Format, file []byte) bool {
 	switch format {
-	case PDF, XLSX, BibTeX:
+	case PDF, DOCX, XLSX, BibTeX:
 		return seal.PercentSigned(file)
 	case CSV:
 		return sheets.UntouchedCSV(file)

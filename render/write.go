@@ -14,6 +14,7 @@ import (
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/sheets"
 	"compendium/render/internal/site"
+	"compendium/render/internal/word"
 	"compendium/render/internal/xmlfile"
 	"compendium/render/okfreport"
 )
@@ -76,6 +77,8 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 		out.folder, err = ToHTML(c)
 	case PDF:
 		out.file, out.warnings, err = ToPDF(c, opts)
+	case DOCX:
+		out.file, err = word.Write(display.New(c, nil))
 	case XLSX:
 		out.file, err = sheets.XLSX(display.New(c, nil))
 	case CSV:

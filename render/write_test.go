@@ -18,7 +18,7 @@ var allFormats = []render.Format{render.OKF, render.XML, render.HTML, render.PDF
 
 func TestParseFormats(t *testing.T) {
 	assertSame(t, []render.Format{render.PDF, render.OKF}, must(render.ParseFormats([]string{"PDF", " okf", "pdf"})))
-	for want, names := range map[string][]string{"no format": nil, "is empty": {""}, "use okf, which": {"md"}, `unknown format "docx"`: {"docx"}} {
+	for want, names := range map[string][]string{"no format": nil, "is empty": {""}, "use okf, which": {"md"}, `unknown format "odt"`: {"odt"}} {
 		if _, err := render.ParseFormats(names); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", names, err, want)
 		}

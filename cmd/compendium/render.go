@@ -42,7 +42,7 @@ if compendium wrote it and nobody has changed it since.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runRender(cmd, args[0], opts) },
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "write this `FORMAT`: html, pdf, xlsx, csv, okf, xml, bibtex or csl-json (repeatable)")
+	flags.StringSliceVarP(&opts.formats, "format", "f", []string{string(render.HTML)}, "write this `FORMAT`: html, pdf, docx, xlsx, csv, okf, xml, bibtex or csl-json (repeatable)")
 	flags.Lookup("format").DefValue = string(render.HTML)
 	flags.StringVarP(&opts.output, "output", "o", "", "write to `BASE` (default: beside the input)")
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")

@@ -58,7 +58,7 @@ func addScopeFlags(cmd *cobra.Command, config *compendium.Config) {
 
 func addReportFlags(cmd *cobra.Command, config *compendium.Config) {
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&config.Formats, "format", "f", nil, "write this `FORMAT`: okf, xml, html, pdf, xlsx, csv, bibtex or csl-json (repeatable; default okf)")
+	flags.StringArrayVarP(&config.Formats, "format", "f", nil, "write this `FORMAT`: okf, xml, html, pdf, docx, xlsx, csv, bibtex or csl-json (repeatable; default okf)")
 	flags.StringVar(&config.Font, "font", "", fontHelp)
 	flags.StringVar(&config.Library, "library", "", "also publish into the library in `DIR`")
 }

@@ -101,7 +101,7 @@ type startInput struct {
 	Scholar  bool     `json:"scholar,omitempty" jsonschema:"search the scholarly literature; the web is then searched only with web"`
 	Depth    string   `json:"depth,omitempty" jsonschema:"quick, standard (default) or deep"`
 	Output   string   `json:"output,omitempty" jsonschema:"the path in the project that the report's files are named after; by default in research/"`
-	Formats  []string `json:"formats,omitempty" jsonschema:"any of okf, html, pdf and xml; by default okf and html"`
+	Formats  []string `json:"formats,omitempty" jsonschema:"any of okf, html, pdf, docx and xml; by default okf and html"`
 	Language string   `json:"language,omitempty" jsonschema:"the report's language, such as de; by default the question's"`
 }
 

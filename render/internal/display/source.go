@@ -37,7 +37,8 @@ type Quote struct {
 	contracts.Quote
 	Source *Source
 	// Place is the heading, page and version; Link leads to the passage, if it is on the web.
-	Place, Link string
+	// Label is the source's short name, and the place in short.
+	Place, Link, Label string
 }
 
 func (b *builder) addSource(s *contracts.Source) {
@@ -91,7 +92,7 @@ func (b *builder) quote(q contracts.Quote) Quote {
 	if q.Page > 0 && !namesPage {
 		page = fmt.Sprintf(b.L.Page, q.Page)
 	}
-	return Quote{q, source, model.Join(other(q.Heading, source.Title), page, place, source.Version), passageLink(source.Link, q)}
+	return Quote{q, source, model.Join(other(q.Heading, source.Title), page, place, source.Version), passageLink(source.Link, q), b.names.Label(b.L.Page, q.SourceID, q)}
 }
 
 // Label follows the short name in a caption, with the title, date and any current status.

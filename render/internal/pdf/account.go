@@ -83,7 +83,7 @@ func citations(cited []display.Citation, anchor func(display.Citation) string) (
 		if doubt := c.Source.ShortDoubt(); doubt != "" {
 			label, s = label+", "+doubt, s.in(caution)
 		}
-		spans = append(spans, span{" ", s}, span{"[" + label + "]", s.to("#" + anchor(c))})
+		spans = append(spans, span{" ", s}, span{"[" + strings.ReplaceAll(label, ". ", ".\u00a0") + "]", s.to("#" + anchor(c))})
 	}
 	return spans
 }

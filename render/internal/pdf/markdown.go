@@ -56,7 +56,7 @@ func (m *markdownLayout) blocks(parent ast.Node, s style, gap float64) {
 func (m *markdownLayout) block(n ast.Node, s style) {
 	switch n := n.(type) {
 	case *ast.Paragraph, *ast.TextBlock:
-		spans := m.inlines(nil, n, s)
+		spans := m.inlines(n, s)
 		if n == m.last {
 			spans = append(spans, m.tail...)
 		}
@@ -64,7 +64,7 @@ func (m *markdownLayout) block(n ast.Node, s style) {
 	case *ast.Heading:
 		m.need(4 * lineHeight(s.size))
 		s.face = sansBold
-		m.paragraph(m.inlines(nil, n, s)...)
+		m.paragraph(m.inlines(n, s)...)
 	case *ast.ListItem:
 		marker := "•"
 		if list := n.Parent().(*ast.List); list.IsOrdered() {
@@ -102,54 +102,24 @@ func (l *layout) code(text string) {
 	}, shape{x: l.left, width: l.right - l.left, color: wash})
 }
 
-func (m *markdownLayout) inlines(spans []span, parent ast.Node, s style) []span {
-	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		spans = m.inline(spans, n, s)
-	}
-	return spans
-}
-
-func (m *markdownLayout) inline(spans []span, n ast.Node, s style) []span {
-	switch n := n.(type) {
-	case *ast.Text:
-		text := n.Value(m.src)
-		if !n.IsRaw() {
-			text = markdown.Unescape(text)
+func (m *markdownLayout) inlines(parent ast.Node, base style) (spans []span) {
+	for _, run := range display.Runs(parent, m.src, display.Run{}) {
+		s := linked(base, run.Target)
+		if run.Target != "" && m.href(run.Target, false) != "" {
+			s = s.in(accent).to(m.href(run.Target, false))
 		}
-		end := ""
-		if n.HardLineBreak() {
-			end = "\n"
-		} else if n.SoftLineBreak() {
-			end = " "
-		}
-		return append(spans, span{strings.ReplaceAll(string(text), "\n", " ") + end, s})
-	case *ast.RawHTML:
-		return append(spans, span{display.HTMLAsText(n, m.src), s})
-	case *ast.AutoLink:
-		return append(spans, span{string(n.Label(m.src)), linked(s, string(n.URL(m.src)))})
-	case *extension.TaskCheckBox:
-		return append(spans, span{map[bool]string{false: "☐ ", true: "☑ "}[n.IsChecked], s})
-	case *extension.FootnoteLink:
-		return append(spans, span{"[" + strconv.Itoa(n.Index) + "]", s})
-	case *ast.Link:
-		if href := m.href(string(n.Destination), false); href != "" {
-			s = s.in(accent).to(href)
-		}
-		s = linked(s, string(n.Destination))
-	case *ast.Image:
-		s = linked(s, string(n.Destination))
-	case *ast.CodeSpan:
-		s.face, s.size = mono, s.size*0.88
-	case *extension.Strikethrough:
-		s.strike = true
-	case *ast.Emphasis:
-		if n.Level == 1 {
+		if run.IsItalic {
 			s.face = s.face.italic()
-		} else {
+		}
+		if run.IsBold {
 			s.face = s.face.bold()
 		}
+		if s.strike = run.IsStruck; run.IsCode {
+			s.face, s.size = mono, s.size*0.88
+		}
+		spans = append(spans, span{run.Text, s})
 	}
-	return m.inlines(spans, n, s)
+	return spans
 }
 
 func linked(s style, address string) style {
@@ -167,7 +137,7 @@ func (m *markdownLayout) table(table *extension.Table) {
 			s = headerStyle
 		}
 		for n := row.FirstChild(); n != nil && len(cells) < len(table.Alignments); n = n.NextSibling() {
-			cells = append(cells, cell{m.inlines(nil, n, s), table.Alignments[len(cells)] == extension.AlignRight})
+			cells = append(cells, cell{m.inlines(n, s), table.Alignments[len(cells)] == extension.AlignRight})
 		}
 		rows = append(rows, cells)
 	}

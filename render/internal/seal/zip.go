@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"maps"
 	"slices"
+	"strings"
+	"text/template"
 	"time"
 )
 
@@ -25,4 +27,18 @@ func Zip(folder string, files map[string][]byte, modified time.Time) ([]byte, er
 	err := archive.Close()
 	signed := bytes.TrimSuffix(data.Bytes(), room)
 	return append(signed, PercentComment(signed)...), err
+}
+
+// ZipParts is [Zip] for the files that a template writes. Each follows a form feed, which no tidy text has, and a line with its name.
+func ZipParts[Data any](layout *template.Template, data Data, modified time.Time) ([]byte, error) {
+	var parts strings.Builder
+	if err := layout.Execute(&parts, data); err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, part := range strings.Split(parts.String(), "\f")[1:] {
+		name, markup, _ := strings.Cut(part, "\n")
+		files[name] = []byte(markup)
+	}
+	return Zip("", files, modified)
 }

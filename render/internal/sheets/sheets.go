@@ -68,18 +68,9 @@ func csvText(s string) string {
 	return `"` + strings.ReplaceAll(fit(s), `"`, `""`) + `"`
 }
 
-// XLSX returns r as a workbook. Each part that the template writes follows a form feed, which no tidy text has, and its name.
+// XLSX returns r as a workbook.
 func XLSX(r *display.Report) ([]byte, error) {
-	var parts strings.Builder
-	if err := templates().ExecuteTemplate(&parts, "xlsx.tmpl", r); err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{}
-	for _, part := range strings.Split(parts.String(), "\f")[1:] {
-		name, markup, _ := strings.Cut(part, "\n")
-		files[name] = []byte(markup)
-	}
-	return seal.Zip("", files, r.GeneratedAt)
+	return seal.ZipParts(templates().Lookup("xlsx.tmpl"), r, r.GeneratedAt)
 }
 
 // CSV returns r as one table. A byte order mark tells Excel that it is UTF-8, and the heading of a last, empty column has its hash.
