@@ -120,7 +120,7 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 	} else if bundle != nil && room < 2*q.tokens {
 		input.RoundsLeft = 0
 	}
-	q.tokens = min(q.tokens, room)
+	q.tokens, q.room = min(q.tokens, room), min(readingTokens, room)
 	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}

@@ -45,7 +45,7 @@ func (s *stage) groundAnswer(ctx context.Context, key contracts.Key) (dossier co
 		return dossier, nil
 	}
 	earlier, err := journal.Output[contracts.Dossier](s.run, contracts.StageVerify.In(key.Section).At(key.Pass-1, 1))
-	return grounding.KeepVerdicts(dossier, earlier), err
+	return grounding.KeepVerdicts(dossier, earlier, s.rules()), err
 }
 
 func (s *stage) groundRound(ctx context.Context, key contracts.Key, dossier contracts.Dossier, round answerRound) (contracts.Dossier, error) {

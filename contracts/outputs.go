@@ -60,6 +60,8 @@ type Candidate struct {
 	Formula string       `json:"formula,omitempty"`
 	// Passages are the ids of the passages that the verifier is shown.
 	Passages []string `json:"passages,omitempty"`
+	// Cited are those of them that a sentence quotes, without their neighbours.
+	Cited []string `json:"cited,omitempty"`
 	// Support are the passages that the verifier named. Only a finding that passed has any.
 	Support []string `json:"support,omitempty"`
 	// Unread are the URLs that an unconfirmed finding rests on.

@@ -114,7 +114,10 @@ func (f Figure) states(m meaning, value float64) bool {
 		if s.step == 0 && f.need == never {
 			s.step = s.value / 20 // "about half"
 		}
-		return ok && s.isAmount() && !s.implied && f.rounds(s, math.Abs(value)*m.factor/size)
+		// A result is printed with its formula, so it may be rounded to any decimal place that leaves a digit of it.
+		amount := math.Abs(value) * m.factor / size
+		isToDecimals := s.step < 1 && s.value > 0 && f.hedge == exactly && math.Abs(amount-s.value) < s.step/2
+		return ok && s.isAmount() && !s.implied && (isToDecimals || f.rounds(s, amount))
 	})
 }
 

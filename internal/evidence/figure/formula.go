@@ -10,9 +10,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"compendium/internal/base/text"
 )
 
 const longestFormula = 300
+
+// takesRoot is the operator of root(ratio, n), which gives a compound rate of growth.
+const takesRoot = token.XOR
+
+// groupingComma matches a comma inside a number. One before the last digit or two parts root's arguments.
+var groupingComma = text.Pattern(`(?:,(\d\d))?,(\d{3})`)
 
 // term is a part of a formula: a number, or an operator with what it joins.
 type term struct {
@@ -29,11 +37,11 @@ type term struct {
 func parseFormula(formula string) (*term, error) {
 	// A writer may add the result after an equals sign.
 	formula, _, _ = strings.Cut(formula, "=")
-	formula = strings.NewReplacer("×", "*", "÷", "/", "−", "-", ",", "").Replace(formula)
+	formula = groupingComma().ReplaceAllString(strings.NewReplacer("×", "*", "÷", "/", "−", "-").Replace(formula), "$1$2")
 	if strings.TrimSpace(formula) == "" || len(formula) > longestFormula {
 		return nil, fmt.Errorf("it must have from 1 to %d characters", longestFormula)
 	}
-	errSyntax := errors.New("it may hold only plain numbers, + - * / and brackets")
+	errSyntax := errors.New("it may hold only plain numbers, + - * /, brackets and root(ratio, years)")
 	// Go would read the rest of a formula with these as a comment.
 	expr, err := parser.ParseExpr(formula)
 	if err != nil || strings.Contains(formula, "//") || strings.Contains(formula, "/*") {
@@ -54,6 +62,13 @@ func parseFormula(formula string) (*term, error) {
 				return &term{value: -t.value, step: t.step}
 			} else if e.Op == token.SUB {
 				return &term{op: token.MUL, left: &term{value: -1}, right: t, value: -t.value}
+			}
+		case *ast.CallExpr:
+			if name, _ := e.Fun.(*ast.Ident); name != nil && name.Name == "root" && len(e.Args) == 2 {
+				t := &term{op: takesRoot, left: read(e.Args[0]), right: read(e.Args[1])}
+				if t.value = math.Pow(t.left.value, 1/t.right.value); t.left.value > 0 && t.right.left == nil && t.right.value > 1 {
+					return t
+				}
 			}
 		case *ast.BinaryExpr:
 			t := &term{op: e.Op, left: read(e.X), right: read(e.Y)}

@@ -122,3 +122,25 @@ func FuzzFormula(f *testing.F) {
 		}
 	})
 }
+
+func TestRatiosAndRatesOverSeveralYears(t *testing.T) {
+	e := ReadTexts("In millions of dollars\nItem | 2022 | 2021 | 2020\nSales | 65,984 | 67,044 | 65,398\nCost of sales | (57,697) | (57,983) | (56,744)\n" +
+		"Net earnings | 5,732 | 6,315 | 6,833\nPayables | 2,117 | 780 | 880\nInventories | 3,088 | 2,981 | 3,545\nTotal assets | 52,880 | 50,873 | 50,710\nDividends paid | (3,016) | (2,940) | (2,764)")
+	wantCalculations(t, e, [][3]string{
+		{"Sales grew by 0.4% a year from 2020 to 2022.", "(root(65,984 / 65,398, 2) - 1) * 100", ""},
+		{"The 2-year CAGR of sales from FY2020 to FY2022 was 0.4%.", "root(65984/65398,2) - 1", ""},
+		{"The CAGR of sales from 2020 to 2022 was 0.5%.", "(root(65984 / 65398, 2) - 1) * 100", "does not say"},
+		{"It is 257 million dollars.", "root(65984, 2)", "other than a ratio"},
+		{"It is 1.", "root(65984 / 65398, 0)", "only plain numbers"},
+		{"The 3-year average net margin over FY2020 to FY2022 was 9.5%.", "(5732/65984 + 6315/67044 + 6833/65398) / 3 * 100", ""},
+		{"The FY2022 return on assets was 0.11.", "5732 / ((52880 + 50873) / 2)", ""},
+		{"FY2022 days payable outstanding were 9.15 days.", "365 * ((2117 + 780) / 2) / (57697 + (3088 - 2981))", ""},
+		{"The FY2022 inventory turnover ratio was 19.01.", "57697 / ((3088 + 2981) / 2)", ""},
+		{"The FY2022 inventory turnover was 19.01 times.", "57697 / ((3088 + 2981) / 2)", ""},
+		{"The FY2022 retention ratio was 0.47.", "1 - 3016 / 5732", ""},
+		{"The FY2022 retention ratio was 0.47.", "(5732 - 3016) / 5732", ""},
+		{"The gross margin was 12.6% in FY2022.", "(65984 - 57697) / 65984 * 100", ""},
+		{"The net margin fell by 0.7 percentage points from FY2021 to FY2022, from 9.4% to 8.7%.", "5732 / 65984 * 100 - 6315 / 67044 * 100", ""},
+		{"The net margin fell from 9.4% in FY2021 to 8.7% in FY2022.", "5732 / 65984 * 100", "lacks 9.4"},
+	})
+}

@@ -63,6 +63,14 @@ func (c calculation) interpret(t *term) error {
 		}
 		return c.unfounded(t)
 	}
+	if t.op == takesRoot {
+		// Only a plain ratio has a root that means something. Whether the number of periods is right is for the judge.
+		if i := slices.IndexFunc(t.left.meanings, func(m meaning) bool { return m.shape == aRatio && near(m.factor, 1) }); i >= 0 {
+			t.meanings = []meaning{{factor: 1, shape: aRatio, isSourced: t.left.meanings[i].isSourced}}
+			return nil
+		}
+		return errors.New("its formula takes the root of something other than a ratio of like figures")
+	}
 	if t.op == token.QUO && t.right.left == nil && t.right.value == float64(t.left.addends()) && t.right.value > 1 {
 		t.right.meanings = append(t.right.meanings, meaning{factor: 1, shape: aCount})
 	}

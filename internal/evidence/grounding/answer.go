@@ -5,6 +5,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/checker"
 )
 
 // AsFindings returns an answer's sentences as findings with no titles.
@@ -17,7 +18,7 @@ func AsFindings(sentences []contracts.AnswerSentence) (findings []contracts.Draf
 
 // GroundAnswer is [Ground] for an answer's sentences, which keep their kinds and formulas.
 func GroundAnswer(d contracts.Dossier, section string, brief Brief, sentences []contracts.AnswerSentence) contracts.Dossier {
-	brief.Findings = AsFindings(sentences)
+	brief.Findings, brief.isAnswer = AsFindings(sentences), true
 	d = Ground(d, section, brief)
 	for _, sentence := range sentences {
 		if i := slices.IndexFunc(d.Findings, func(f contracts.Candidate) bool { return f.Claim == sentence.Text }); i >= 0 {
@@ -30,15 +31,15 @@ func GroundAnswer(d contracts.Dossier, section string, brief Brief, sentences []
 }
 
 // KeepVerdicts passes each finding of a mended answer that passed before, in the same words and on the same passages.
-func KeepVerdicts(d, earlier contracts.Dossier) contracts.Dossier {
+func KeepVerdicts(d, earlier contracts.Dossier, rules checker.Rules) contracts.Dossier {
 	d = clone(d)
 	for i, finding := range d.Findings {
 		at := slices.IndexFunc(earlier.Findings, func(old contracts.Candidate) bool {
 			return old.Passed() && old.Claim == finding.Claim && old.Kind == finding.Kind && old.Formula == finding.Formula &&
-				slices.EqualFunc(InOrder(earlier, old.Support), InOrder(d, finding.Passages), func(a, b contracts.Passage) bool { return a.URL == b.URL && a.Text == b.Text })
+				slices.EqualFunc(InOrder(earlier, old.Passages), InOrder(d, finding.Passages), func(a, b contracts.Passage) bool { return a.URL == b.URL && a.Text == b.Text })
 		})
 		if d.Findings[i].Repaired = at < 0; at >= 0 {
-			d.Findings[i].Support, d.Findings[i].Unverified = finding.Passages, earlier.Findings[at].Unverified
+			accept(d, &d.Findings[i], checker.Verdict{Unverified: earlier.Findings[at].Unverified}, rules)
 		}
 	}
 	return d

@@ -58,6 +58,8 @@ type Brief struct {
 	Readings map[string]Reading
 	// Private reports that the researcher read the user's documents.
 	Private bool
+	// isAnswer reports sentences of an answer, whose judge does not choose among their passages.
+	isAnswer bool
 	// Searched is what code searched for on the researcher's behalf.
 	Searched []string
 }
@@ -139,7 +141,10 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 		}
 		url := g.addSource(reading.Source)
 		for _, passage := range passages {
-			finding.Passages = appendNew(finding.Passages, g.passageID(url, passage))
+			id := g.passageID(url, passage)
+			if finding.Passages = appendNew(finding.Passages, id); g.brief.isAnswer && (passage.Quoted || !passages[0].Quoted) {
+				finding.Cited = appendNew(finding.Cited, id)
+			}
 		}
 	}
 	if len(finding.Passages) > 0 {
@@ -167,7 +172,12 @@ func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFind
 	if len(quoted) == 0 {
 		return passages
 	}
-	return append(quoted, besides(draft, quoted, passages[len(quoted):])...)
+	others := passages[len(quoted):]
+	if g.brief.isAnswer {
+		// A sentence stands on what it quotes. Its judge also sees what stands next to that, which may qualify it.
+		others = slices.DeleteFunc(others, func(p ledger.Passage) bool { return p.Text != quoted[0].Before && p.Text != quoted[len(quoted)-1].After })
+	}
+	return append(quoted, besides(draft, quoted, others)...)
 }
 
 // besides chooses what a verifier should see beside a quote that was found: the

@@ -88,8 +88,11 @@ func resolution(d contracts.Dossier, report contracts.VerificationReport) contra
 // accept passes a finding if its figures are in the passages that will be printed, where a reader can see them.
 func accept(d contracts.Dossier, finding *contracts.Candidate, verdict checker.Verdict, rules checker.Rules) {
 	support := verdict.Support
-	if len(support) == 0 { // the checker names no passages, so it speaks for all that it was shown
-		support = finding.Passages
+	if len(support) == 0 {
+		// The checker names no passages. The neighbours of a quote are saved with it, and printed only if a figure needs them.
+		if support = finding.Cited; rules.Objection(statement(d, *finding, support)) != "" {
+			support = finding.Passages
+		}
 	}
 	// Another finding's passage may complete its evidence, but a long list of them would only bury it.
 	own := slices.DeleteFunc(slices.Clone(support), func(id string) bool { return !slices.Contains(finding.Passages, id) })
