@@ -111,21 +111,11 @@ func pieces(block string) []string {
 // snippet returns the part of the page that holds most of the query, by rarity.
 func snippet(doc *okf.Document, language text.Language, rarity map[string]float64) (string, int) {
 	best, line, bestScore := doc.Description, 0, 0.0
-	var found []text.Token
 	for _, block := range statements(doc) {
 		if best == "" && !block.IsHeading {
 			best, line = block.Text, doc.BodyLine-1+block.Line
 		}
-		found = found[:0]
-		for token := range language.Tokens(block.Text) {
-			if rarity[token.Root] > 0 {
-				token.Term = token.Root
-			}
-			if rarity[token.Term] > 0 {
-				found = append(found, token)
-			}
-		}
-		start, score := bestWindow(found, rarity)
+		start, score := bestWindow(block.Text, language, rarity)
 		if block.IsHeading || isMenu(block.Text) {
 			score /= 4 // it says little that the title does not
 		}
@@ -144,9 +134,15 @@ func isMenu(s string) bool {
 }
 
 // bestWindow slides a snippet's length over the query's terms in one block.
-func bestWindow(found []text.Token, rarity map[string]float64) (start int, best float64) {
-	if len(found) == 0 {
-		return 0, 0
+func bestWindow(block string, language text.Language, rarity map[string]float64) (start int, best float64) {
+	var found []text.Token
+	for token := range language.Tokens(block) {
+		if rarity[token.Root] > 0 {
+			token.Term = token.Root
+		}
+		if rarity[token.Term] > 0 {
+			found = append(found, token)
+		}
 	}
 	inside, score, first := map[string]int{}, 0.0, 0
 	for last, token := range found {

@@ -19,6 +19,7 @@ import (
 
 type mcpOptions struct {
 	navigatorFlags
+	sources         []string
 	write, research bool
 }
 
@@ -26,12 +27,13 @@ func newMCPCommand() *cobra.Command {
 	var opts mcpOptions
 	cmd := &cobra.Command{
 		Use:   "mcp",
-		Short: "Serve a bundle, or research, to agents over MCP",
+		Short: "Serve a bundle, documents or research to agents over MCP",
 		Long: `Serve the tools search_concepts, read_concept, list_links, read_index and ask over
 standard input and output. An MCP client starts this command; for Claude Code:
 
   claude mcp add knowledge -- compendium mcp --bundle /path/to/bundle
 
+With --sources it serves search_sources and read_source, for those documents alone.
 With --research the client can also research a question, and no bundle is needed.
 The client is then the model, unless --profile names another.
 
@@ -42,12 +44,13 @@ The client is then the model, unless --profile names another.
 	opts.add(cmd, `let this server's answers and research spend at most this in all, or "none" (default 5)`)
 	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki; each change is committed")
 	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools start_research, next_tasks, submit_reply and research_status")
+	addSourcesFlag(cmd, &opts.sources)
 	return cmd
 }
 
 func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 	var instructions []string
-	reads := !o.research || o.write || cmd.Flags().Changed("bundle") || cmd.Flags().Changed("tier")
+	reads := !o.research && o.sources == nil || o.write || cmd.Flags().Changed("bundle") || cmd.Flags().Changed("tier")
 	if !reads {
 		_, missing := o.locate(cmd)
 		reads = missing == nil
@@ -58,7 +61,13 @@ func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 	if o.research {
 		instructions = append(instructions, mcpresearch.Instructions)
 	}
+	if o.sources != nil {
+		instructions = append(instructions, mcpserver.SourceInstructions)
+	}
 	server := mcpserver.NewEmpty(instructions...)
+	if o.sources != nil {
+		mcpserver.AddSourceTools(server, o.sources)
+	}
 	if reads {
 		index, closeVectors, err := o.open(cmd)
 		if err != nil {

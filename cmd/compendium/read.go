@@ -1,7 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,33 +15,49 @@ import (
 
 type readOptions struct {
 	bundleFlags
-	section string
-	json    bool
+	sources       []string
+	page, section string
+	json          bool
 }
 
 func newReadCommand() *cobra.Command {
 	var opts readOptions
 	cmd := &cobra.Command{
-		Use:   "read ID",
-		Short: "Print a page",
-		Long:  "Print the page with this id, path or title.\n\n" + bundleChoiceHelp,
-		Args:  cobra.ExactArgs(1),
-		RunE:  opts.run,
+		Use:   "read ID|FILE",
+		Short: "Print a page of a bundle, or of a document",
+		Long: `Print the page with this id, path or title. A file that is no page of the bundle, or
+an id that "search --sources" printed, is read as a document, with its tables.
+
+` + bundleChoiceHelp,
+		Args: cobra.ExactArgs(1),
+		RunE: opts.run,
 	}
 	opts.add(cmd)
 	cmd.Flags().StringVar(&opts.section, "section", "", "print only the section with this `HEADING` or anchor")
+	cmd.Flags().StringVar(&opts.page, "page", "", "print only page `N`, or pages N-M, of a document, counted from its first")
+	cmd.MarkFlagsMutuallyExclusive("page", "section")
+	addSourcesFlag(cmd, &opts.sources, "bundle", "tier")
 	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
 func (o *readOptions) run(cmd *cobra.Command, args []string) error {
+	if o.sources != nil || o.page != "" {
+		return o.readDocument(cmd, args[0])
+	}
+	// A bundle's page comes before a file of the same name.
+	mayBeFile := o.dir == "" && o.tier == "" && (fileAt(args[0]) != "" || filepath.Ext(args[0]) != "" && !okf.IsMarkdown(args[0]))
 	bundles, err := o.locate(cmd)
-	if err != nil {
+	if err != nil && mayBeFile {
+		return o.readDocument(cmd, args[0])
+	} else if err != nil {
 		return err
 	}
 	index, name := openIndex(bundles), pageName(bundles, args[0])
 	page, err := index.Read(name)
-	if err != nil {
+	if errors.Is(err, search.ErrNotFound) && mayBeFile {
+		return o.readDocument(cmd, args[0])
+	} else if err != nil {
 		return searchError(err)
 	}
 	warnOfNamesakes(cmd, index, name)
@@ -72,5 +92,35 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 		fmt.Fprintln(cmd.ErrOrStderr(), "version", doc.Version())
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(content))
+	return err
+}
+
+// fileAt returns the file that a path or an id names, or "". An id begins with the name of its folder, which may be the current one.
+func fileAt(name string) string {
+	here, _ := os.Getwd() // without it, only a path is found
+	for _, file := range []string{name, strings.TrimPrefix(name, filepath.Base(here)+"/")} {
+		if info, err := os.Stat(file); err == nil && !info.IsDir() {
+			return file
+		}
+	}
+	return ""
+}
+
+func (o *readOptions) readDocument(cmd *cobra.Command, id string) error {
+	if file := fileAt(id); o.sources == nil && file == "" {
+		return usageError(fmt.Errorf("there is no file %s; for an id that search printed, give the same --sources", id))
+	} else if o.sources == nil {
+		o.sources, id = []string{file}, filepath.Base(file)
+	}
+	read, err := search.Sources(o.sources).Read(cmd.Context(), search.SourcePart{ID: id, Page: o.page, Section: o.section})
+	if err != nil {
+		return searchError(err)
+	} else if o.json {
+		return printJSON(cmd, read)
+	}
+	for _, note := range read.Notes {
+		warn(cmd, note)
+	}
+	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(read.Body))
 	return err
 }

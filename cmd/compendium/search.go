@@ -2,11 +2,13 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/search"
@@ -14,24 +16,29 @@ import (
 
 type searchOptions struct {
 	bundleFlags
-	models    modelFlags
-	query     search.Query
-	retrieval search.Retrieval
-	json, toc bool
+	models               modelFlags
+	query                search.Query
+	retrieval            search.Retrieval
+	sources              []string
+	json, toc, documents bool
 }
 
 func newSearchCommand() *cobra.Command {
 	var opts searchOptions
 	cmd := &cobra.Command{
 		Use:   "search QUERY",
-		Short: "Find pages by their words or meaning",
+		Short: "Find pages in a bundle, or places in documents",
 		Long: `Find the pages that best match some words. A "quoted phrase" must match. There is
 nothing to set up, and results always reflect the files as they are. A word that
 no page has is taken for a typo of one that some do. After "compendium embed",
 longer queries are also matched by meaning.
 
+With --sources, search files of any format instead. A name or a year in the query
+chooses the document, and each hit says what to give "compendium read".
+
 ` + bundleChoiceHelp,
 		Example: `  compendium search 'refund "credit note"' --bundle docs --type Policy
+  compendium search "Acme 2018 capital spending" --sources filings
   compendium search orders --hops 1 --direction both`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if opts.toc {
@@ -58,12 +65,19 @@ longer queries are also matched by meaning.
 	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "search by this `ROUTE`: bundle (words), vector (meaning), both, auto or model")
 	addJSONFlag(cmd, &opts.json)
 	cmd.MarkFlagsMutuallyExclusive("toc", "json")
+	flags.BoolVar(&opts.documents, "documents", false, "with --sources, print one hit for each document")
+	addSourcesFlag(cmd, &opts.sources, "bundle", "tier", "toc", "type", "tag", "status", "trust", "hops", "route")
 	return cmd
 }
 
 func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 	if o.query.Text = strings.Join(args, " "); o.query.Limit < 1 {
 		return usageError(fmt.Errorf("--limit is %d; it must be at least 1", o.query.Limit))
+	}
+	if o.sources != nil {
+		return o.searchSources(cmd)
+	} else if o.documents {
+		return usageError(errors.New("--documents needs --sources"))
 	}
 	bundles, err := o.locate(cmd)
 	if err != nil {
@@ -110,6 +124,35 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 			hit.Snippet = "(via " + hit.Via + ") " + hit.Snippet
 		}
 		fmt.Fprintf(out, "%s\n    %s\n", cardLine(hit.Card), printable(hit.Snippet))
+	}
+	return out.Flush()
+}
+
+func (o *searchOptions) searchSources(cmd *cobra.Command) error {
+	q := search.SourceQuery{Text: o.query.Text, Paths: o.query.Paths, Documents: o.documents, Limit: o.query.Limit, Offset: o.query.Offset}
+	found, err := search.Sources(o.sources).Search(cmd.Context(), q)
+	if err != nil {
+		return searchError(err)
+	} else if found.Skipped != "" {
+		warn(cmd, found.Skipped)
+	}
+	if len(found.Hits) == 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
+	} else {
+		saySearchedFor(cmd, found.Hits[0].SearchedFor)
+	}
+	if o.json {
+		return printJSON(cmd, found.Hits)
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	for _, hit := range found.Hits {
+		if contracts.StandingOf(hit.Status) != contracts.Current {
+			hit.ID += "  [" + hit.Status + "]"
+		}
+		if hit.Page > 0 {
+			hit.ID += fmt.Sprint("  p. ", hit.Page)
+		}
+		fmt.Fprintln(out, printable(strings.TrimSpace(hit.ID+"  "+hit.Section)+strings.ReplaceAll("\n"+hit.Snippet, "\n", "\n    ")))
 	}
 	return out.Flush()
 }

@@ -66,6 +66,14 @@ func searchError(err error) error {
 	return err
 }
 
+// addSourcesFlag adds --sources, which rules out the flags that are for bundles alone.
+func addSourcesFlag(cmd *cobra.Command, sources *[]string, forBundles ...string) {
+	cmd.Flags().StringArrayVar(sources, "sources", nil, "use the documents in the file or folder at `PATH` (repeatable)")
+	for _, name := range forBundles {
+		cmd.MarkFlagsMutuallyExclusive("sources", name)
+	}
+}
+
 func addFilterFlags(cmd *cobra.Command, filter *search.Filter) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&filter.Types, "type", nil, "only pages of this `TYPE` (repeatable)")

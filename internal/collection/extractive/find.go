@@ -1,6 +1,7 @@
 package extractive
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -96,6 +97,49 @@ func (x *Index) inside(document int, question string) []*found {
 	scores := make([]float64, len(x.documents))
 	scores[document] = 1
 	return []*found{x.rank(x.collection().Parse(retrieval.Unquote(question)), scores, 1)}
+}
+
+// Hit is a row, under its table's header, or a sentence. In a document without pages, its Heading is what to read it by.
+type Hit struct {
+	Excerpt
+	Score float64
+}
+
+// Hits returns the best places for a query, with one for a page or else one for each document, and the query as it was read.
+func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *retrieval.Query) {
+	query = x.collection().Parse(s)
+	least := leastDocuments
+	if byDocument {
+		least = limit
+	}
+	f := x.rank(query, documentsFor(query), least)
+	ranked := slices.Concat(f.hits, f.weak)
+	if byDocument {
+		slices.SortStableFunc(ranked, func(a, b retrieval.Hit) int { return a.Candidate - b.Candidate })
+	}
+	matched := map[int]bool{}
+	for _, hit := range ranked {
+		matched[hit.Candidate] = matched[hit.Candidate] || hit.Match > 0
+	}
+	for _, hit := range ranked {
+		at := f.locate(hit)
+		first := at.pieces[0]
+		isRepeat := func(h Hit) bool { return h.URL == at.URL && (byDocument || h.Page > 0 && h.Page == first.Page) }
+		// A passage with no word of the query is shown only for a document that matches by its name alone.
+		if len(hits) == limit || hit.Match == 0 && (matched[hit.Candidate] || hit.Passage > 0) || slices.ContainsFunc(hits, isRepeat) {
+			continue
+		}
+		at = f.gist(at)
+		e := Excerpt{URL: at.URL, Title: at.Title, Heading: at.heading(), Text: at.text, Page: first.Page}
+		if e.Page == 0 {
+			e.Heading = cmp.Or(at.pieces[0].Place, at.trail())
+		}
+		if byDocument {
+			hit.Score = f.candidates[hit.Candidate].Score
+		}
+		hits = append(hits, Hit{e, hit.Score})
+	}
+	return hits, f.query
 }
 
 // relative divides scores by the best, in place.
