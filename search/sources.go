@@ -65,7 +65,7 @@ func (s Sources) Search(ctx context.Context, q SourceQuery) (SourceHits, error) 
 		for i, line := range lines {
 			line = strings.TrimPrefix(line, "| ")
 			start, _ := bestWindow(line, language, query.Weights(language))
-			lines[i] = clip(fromNear(line, start), snippetBytes)
+			lines[i] = clip(fromNear(line, start), snippetBytes*3/4)
 		}
 		found.Hits = append(found.Hits, SourceHit{hit.URL, hit.Title, index.Entry(hit.URL).Status, hit.Page, hit.Heading,
 			math.Round(hit.Score*1e4) / 1e4, clip(strings.Join(lines, "\n"), 2*snippetBytes), query.Corrected})
@@ -105,7 +105,9 @@ func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) 
 	if !strings.HasSuffix(entry.URL, part.ID) {
 		read.Notes = []string{fmt.Sprintf("took %.200q for %s", part.ID, entry.URL)}
 	}
-	if part.Section != "" && part.Page == "" {
+	if part.Section != "" && part.Page != "" {
+		return read, invalid("ask for pages or for a section, not both")
+	} else if part.Section != "" {
 		excerpts, notes := index.Read(contracts.Read{URL: entry.URL, Heading: part.Section}, math.MaxInt, func(extractive.Excerpt) bool { return false })
 		if read.Notes = append(read.Notes, notes...); excerpts == nil {
 			return read, invalid("%s", strings.Join(notes, "; "))
@@ -115,9 +117,12 @@ func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) 
 		}
 		return read, nil
 	}
-	from, to, _ := strings.Cut(cmp.Or(part.Page, "0-"+strconv.Itoa(entry.Pages)), "-")
+	from, to, isRange := strings.Cut(cmp.Or(part.Page, "0-"+strconv.Itoa(entry.Pages)), "-")
 	first, _ := strconv.Atoi(from) // what is no number is out of range
-	last, _ := strconv.Atoi(cmp.Or(to, from))
+	last, _ := strconv.Atoi(to)
+	if !isRange {
+		last = first
+	}
 	if part.Page != "" && entry.Pages == 0 {
 		return read, invalid("%s has no pages; read all of it, or the section that a hit names, such as a heading or \"slide 4\"", entry.URL)
 	} else if part.Page != "" && (first < 1 || last < first || first > entry.Pages) {

@@ -35,7 +35,6 @@ an id that "search --sources" printed, is read as a document, with its tables.
 	opts.add(cmd)
 	cmd.Flags().StringVar(&opts.section, "section", "", "print only the section with this `HEADING` or anchor")
 	cmd.Flags().StringVar(&opts.page, "page", "", "print only page `N`, or pages N-M, of a document, counted from its first")
-	cmd.MarkFlagsMutuallyExclusive("page", "section")
 	addSourcesFlag(cmd, &opts.sources, "bundle", "tier")
 	addJSONFlag(cmd, &opts.json)
 	return cmd

@@ -18,6 +18,9 @@ const weakScore = 0.1
 // leastDocuments are read for a question, however long they are.
 const leastDocuments = 5
 
+// otherEdition marks down a document beside one that the question names more fully, since its passages are often nearly the same.
+const otherEdition = 0.4
+
 // found is the documents that bear most on a part of a question, and their passages, best first.
 type found struct {
 	retrieval.Part
@@ -172,6 +175,9 @@ func (x *Index) rank(query *retrieval.Query, scores []float64, least int) *found
 	cores.Each(len(best), func(i int) {
 		r := x.reading(best[i].ID)
 		f.readings[i], f.candidates[i] = r, retrieval.Candidate{Text: r.words(), Score: best[i].Score, Standing: standingOf(r.Document)}
+		if query.Prefers(best[0].ID, best[i].ID) {
+			f.candidates[i].Standing *= otherEdition
+		}
 	})
 	f.hits = query.Passages(f.candidates)
 	if at := slices.IndexFunc(f.hits, func(hit retrieval.Hit) bool { return hit.Score < weakScore }); at >= 0 {
@@ -223,7 +229,7 @@ func (f *found) gist(at located) located {
 		}
 	}
 	if len(units) > 0 {
-		at.passage = &passage{headings: at.headings, pieces: []piece{units[f.query.Best(at.words(), texts)]}}
+		at.passage = &passage{headings: at.headings, pieces: []piece{units[f.query.Best(at.words(), at.heading(), texts)]}}
 		at.cutFrom(at.Text)
 	}
 	return at

@@ -111,14 +111,27 @@ func (q *Query) Named() []float64 {
 	return scores
 }
 
+// names reports whether a document's file name has the word.
+func (w *word) names(document int) bool {
+	return slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 })
+}
+
 // Inside returns the query for a place in a document. The words that name the document have done their work, and count for little.
 func (q *Query) Inside(document int) *Query {
 	inside := *q
 	inside.words = slices.Clone(q.words)
 	for i, w := range q.words {
-		if slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 }) {
+		if w.names(document) {
 			inside.words[i].emphasis *= lightShare
 		}
 	}
 	return &inside
+}
+
+// Prefers reports whether the query names one document in every way that it names another, and in more: the firm and the year, and not the firm alone.
+func (q *Query) Prefers(one, other int) bool {
+	only := func(a, b int) bool {
+		return slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && w.names(a) && !w.names(b) })
+	}
+	return only(one, other) && !only(other, one)
 }

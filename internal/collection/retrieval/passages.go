@@ -166,13 +166,14 @@ func (q *Query) Passages(candidates []Candidate) []Hit {
 	return hits
 }
 
-// Best returns which of some pieces of a text matches best, or the first. A word counts for how seldom that text has it.
-func (q *Query) Best(t *Text, pieces []string) int {
-	scores := make([]float64, len(pieces))
+// Best returns which of some pieces of a text matches best, or the first. A word
+// counts for how seldom that text has it, and not at all if the heading above them has it already.
+func (q *Query) Best(t *Text, heading string, pieces []string) int {
+	scores, above := make([]float64, len(pieces)), t.Terms(heading)
 	for i, piece := range pieces {
 		terms := t.Terms(piece)
 		for _, w := range q.words {
-			if mentions, _ := t.mentionsOf(&w); terms.hold(&w) {
+			if mentions, _ := t.mentionsOf(&w); terms.hold(&w) && !above.hold(&w) {
 				scores[i] += w.emphasis * text.Rarity(len(mentions), len(mentions)+len(t.passages))
 			}
 		}
