@@ -106,3 +106,4 @@ func buildSegment(documents []source.Entry, file string) []byte {
 	}
 	return data
 }
+
