@@ -80,7 +80,8 @@
   });
   input.addEventListener("input", () => { limit = batch; show(); });
   addEventListener("beforeprint", () => { limit = Infinity; show(); });
-  document.addEventListener("keydown", (event) => {
+  // The key goes to the filter in place of the page's own search, which the review hides.
+  if (document.querySelector("dialog.search")) document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea")) return;
     event.preventDefault();
     event.stopImmediatePropagation();
