@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"sync"
 
+	"compendium/internal/base/recent"
 	"compendium/internal/collection/retrieval"
 	"compendium/internal/collection/source"
 	"compendium/ledger"
@@ -25,9 +26,16 @@ type Index struct {
 	skipped    []source.Skipped
 	byIdentity map[string]int
 	collection func() *retrieval.Collection
-	readings   []func() *reading
+	loaded     recent.Cache[int, loaded]
 	// finds remembers the search for each topic, which all the sections of a plan share.
 	finds sync.Map
+}
+
+// loaded is a document that has been read, or why it could not be.
+type loaded struct {
+	document source.Document
+	err      error
+	reading  func() *reading
 }
 
 // reading is a document cut into passages.
@@ -64,10 +72,6 @@ func IndexOf(catalogue source.Catalogue) *Index {
 	x.collection = sync.OnceValue(func() *retrieval.Collection { return collect(x.documents) })
 	for i, entry := range x.documents {
 		x.byIdentity[ledger.Identity(entry.URL)] = i
-		x.readings = append(x.readings, sync.OnceValue(func() *reading {
-			document, _ := entry.Read() // one that cannot be read has no passages
-			return x.cut(&document)
-		}))
 	}
 	return x
 }
@@ -89,15 +93,26 @@ func (x *Index) Entry(url string) *source.Entry {
 // Document returns the document of [Index.Entry], with its text and structure. It fails
 // with [ErrNoDocument] if there is none, and also if its file can no longer be read.
 func (x *Index) Document(url string) (source.Document, error) {
-	entry := x.Entry(url)
-	if entry == nil {
+	i, ok := x.byIdentity[ledger.Identity(url)]
+	if !ok {
 		return source.Document{}, fmt.Errorf("%s: %w", url, ErrNoDocument)
 	}
-	return entry.Read()
+	l := x.load(i)
+	return l.document, l.err
+}
+
+func (x *Index) load(i int) loaded {
+	return x.loaded.Get(i, x.documents[i].Bytes, func() loaded {
+		document, err := x.documents[i].Read()
+		if err != nil {
+			document = x.documents[i].Document
+		}
+		return loaded{document, err, sync.OnceValue(func() *reading { return x.cut(&document) })}
+	})
 }
 
 // reading returns a document by its place in the list. One that can no longer be read has no passages.
-func (x *Index) reading(i int) *reading { return x.readings[i]() }
+func (x *Index) reading(i int) *reading { return x.load(i).reading() }
 
 func (x *Index) cut(document *source.Document) *reading {
 	r := &reading{Document: document, id: markOf(document), passages: passagesOf(document), evidence: ledger.NewEvidence(document.Text)}

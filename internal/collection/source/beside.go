@@ -5,6 +5,9 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"compendium/internal/base/disk"
+	"compendium/okf"
 )
 
 // maxBesideBytes bounds a file that another links to, such as a style sheet.
@@ -12,7 +15,8 @@ const maxBesideBytes = 2 << 20
 
 // besideReader is [content.File.ReadBeside] for the file at a path. Its name has the form of [Document.URL],
 // and so says how far up the folder lies that the user gave. For a file given by itself, that is its own.
-func besideReader(file, name string) func(string) []byte {
+// It adds to looked, which may be nil, the stamp of each file that it looks for.
+func besideReader(file, name string, looked map[string]okf.Stamp) func(string) []byte {
 	top, within := filepath.Dir(file), "."
 	for range strings.Count(name, "/") - 1 {
 		top, within = filepath.Dir(top), path.Join(filepath.Base(top), within)
@@ -27,6 +31,9 @@ func besideReader(file, name string) func(string) []byte {
 			link = path.Join(within, link)
 		}
 		link = filepath.FromSlash(strings.TrimPrefix(link, "/"))
+		if name := filepath.Join(top, link); looked != nil && filepath.IsLocal(link) {
+			looked[name] = okf.StampOf(disk.RealPath(name))
+		}
 		if info, err := folder.Stat(link); err != nil || !info.Mode().IsRegular() || info.Size() > maxBesideBytes {
 			return nil
 		}

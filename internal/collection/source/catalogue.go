@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -26,6 +27,8 @@ type Entry struct {
 	HasSheets bool
 	// Cached is the name of the text in the cache, if it was saved there.
 	Cached string
+	// ReadWith, if set, takes the place of [Entry.Read].
+	ReadWith func() (Document, error)
 
 	held *Document
 }
@@ -46,6 +49,9 @@ func (e Entry) Hash() string { return e.TextHash }
 
 // Read returns the whole document. If only its file still has it, that is read as it is by now.
 func (e Entry) Read() (d Document, err error) {
+	if e.ReadWith != nil {
+		return e.ReadWith()
+	}
 	if e.held != nil {
 		d = *e.held
 	} else if r, ok := textCacheNamed(e.Cached).get(); ok {
@@ -73,9 +79,12 @@ type record struct {
 	Entry
 	IsOKF, IsReport bool
 	Unread          []content.Unread
-	ReadAt          time.Time
-	// Stamp was taken before the reading.
-	Stamp okf.Stamp
+	// Problem is why its reader refused it. That is tried again an hour after ReadAt, since the cause may lie outside the file.
+	Problem string
+	ReadAt  time.Time
+	// Stamp is the file's, and Beside has those of the others that its reader looked for. Each was taken before the reading.
+	Stamp  okf.Stamp
+	Beside map[string]okf.Stamp
 }
 
 // recall gives the entries their saved records, and returns what saves them again. Without a cache only speed is lost.
@@ -85,7 +94,7 @@ func (l *listing) recall() (save func()) {
 	if !slices.ContainsFunc(entries, func(e *entry) bool { size += okf.StampOf(e.path).Size; return size >= leastBytes }) {
 		return func() {}
 	}
-	key := fmt.Sprintln(thisBuild(), os.Getenv(content.OCRLanguages), slices.Sorted(maps.Keys(l.roots)))
+	key := fmt.Sprintln(thisBuild(), os.Getenv(content.OCRLanguages), installed(), slices.Sorted(maps.Keys(l.roots)))
 	file := textCacheNamed(disk.Digest([]byte(key)) + ".list")
 	for _, saved := range disk.Unpack[record](string(file)) {
 		isCached := saved.Cached == "" || disk.Touch(filepath.Join(filepath.Dir(string(file)), saved.Cached))
@@ -111,13 +120,22 @@ func (l *listing) recall() (save func()) {
 // of up to mostHeld bytes that is not in the cache, since the index is about to ask for it.
 func (e *entry) update(ctx context.Context, mostHeld int) error {
 	stamp := okf.StampOf(e.path)
-	if e.Stamp.Same(stamp) {
+	isCurrent := e.Stamp.Same(stamp)
+	for name, was := range e.Beside {
+		isCurrent = isCurrent && was.Same(okf.StampOf(disk.RealPath(name)))
+	}
+	if isCurrent && e.Problem == "" {
 		return nil
+	} else if isCurrent && time.Since(e.ReadAt) < time.Hour {
+		return unreadable("%s", e.Problem)
 	}
 	e.record = record{ReadAt: time.Now()}
 	r, err := e.readFile(ctx)
 	e.Entry, e.IsOKF, e.IsReport, e.Unread = EntryOf(r.Document), r.IsOKF, r.IsReport, r.Unread
-	if err == nil && !r.isUnsaved {
+	switch reason, isRefused := errors.AsType[*UnreadableError](err); {
+	case isRefused && e.Beside != nil && (!reason.NeedsProgram || mayCachePartial()): // Beside is set once the file is open
+		e.Stamp, e.Problem = stamp, reason.Reason
+	case err == nil && !r.isUnsaved:
 		if e.Stamp, e.Cached = stamp, r.cached; r.cached != "" || e.Bytes > mostHeld {
 			e.held = nil
 		}

@@ -73,14 +73,14 @@ func TestOnlyWhatChangedIsReadAgain(t *testing.T) {
 		read, has, lack string
 	}{
 		{"at first", func() {}, all, "are free", "Tug | 13"},
-		{"with no change", func() {}, "page.html torn.docx", "Tugs pay.", "Tug | 13"},
+		{"with no change", func() {}, "", "Tugs pay.", "Tug | 13"},
 		{"after an edit that keeps the size and time", func() {
 			was := get(os.Stat(filepath.Join(dir, "fees.csv")))(t)
 			put("fees.csv", "Ship,Fee\nTug,13\n")
 			must(t, os.Chtimes(filepath.Join(dir, "fees.csv"), was.ModTime(), was.ModTime()))
-		}, "fees.csv page.html torn.docx", "Tug | 13", "Tug | 12"},
-		{"with a new style sheet", func() { put("s.css", ".old{display:none}") }, "page.html torn.docx", "sail daily", "are free"},
-		{"without a cached text", func() { eachCached("*.json", os.Remove) }, "a.odp page.html torn.docx", "Tugs pay.", "are free"},
+		}, "fees.csv", "Tug | 13", "Tug | 12"},
+		{"with a new style sheet", func() { put("s.css", ".old{display:none}") }, "page.html", "sail daily", "are free"},
+		{"without a cached text", func() { eachCached("*.json", os.Remove) }, "a.odp", "Tugs pay.", "are free"},
 		{"with a damaged list", func() { eachCached("*.list", func(name string) error { return os.Truncate(name, 99) }) }, all, "Tug | 13", "are free"},
 		{"with another reader", func() { t.Setenv(content.OCRLanguages, "deu") }, all, "Tug | 13", "are free"},
 		{"with no cache", func() { t.Setenv("COMPENDIUM_NO_CACHE", "1") }, all, "Tugs pay.", "are free"},

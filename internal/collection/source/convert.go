@@ -33,7 +33,7 @@ func Convert(ctx context.Context, fetcher *Fetcher, input string) (converted Con
 	switch {
 	case !ledger.IsWeb(input):
 		file, err = readLocal(input)
-		file.ReadBeside = besideReader(input, "")
+		file.ReadBeside = besideReader(input, "", nil)
 	case fetcher == nil:
 		err = errNoNetwork
 	default:

@@ -156,8 +156,10 @@ type reading struct {
 	// IsEmpty is cached too, since it takes seconds to learn that a picture has no text.
 	IsEmpty bool
 	Unread  []content.Unread
+	// PartialWith is what was installed, if another program would have read more.
+	PartialWith string
 
-	// cached is its name in the text cache. It isUnsaved if it is partial, slow to read or made from other files too, and is not there.
+	// cached is its name in the text cache. It isUnsaved if it is partial or slow to read, and yet is not there.
 	cached    string
 	isUnsaved bool
 }
@@ -185,7 +187,10 @@ func read(ctx context.Context, file content.File) (reading, error) {
 		}
 		document, err := documentOf(c, blocks)
 		r := reading{Document: document, IsOKF: c.IsOKF, IsReport: c.IsReport, IsEmpty: errors.Is(err, errEmpty), Unread: c.Unread}
-		if (err == nil || r.IsEmpty) && !c.Partial {
+		if c.Partial {
+			r.PartialWith = installed()
+		}
+		if (err == nil || r.IsEmpty) && (!c.Partial || mayCachePartial()) {
 			r.cached = cache.put(r)
 		}
 		r.isUnsaved = r.cached == "" && (isBinary || c.Partial)

@@ -26,6 +26,12 @@ type Catalogue struct {
 	Skipped          []Skipped
 }
 
+// Load reads every document into memory.
+func (c Catalogue) Load() (Corpus, error) {
+	documents, err := cores.Map(0, slices.Concat(c.Entries, c.Reports), Entry.Read)
+	return Corpus{slices.Clip(documents[:len(c.Entries)]), c.Skipped, documents[len(c.Entries):]}, err
+}
+
 // Corpus is what a list of inputs held.
 type Corpus struct {
 	Documents []Document `json:"documents"`
@@ -107,9 +113,9 @@ type entry struct {
 
 // Load is [Loader.Catalogue], with every document in memory.
 func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
-	c, err := o.Catalogue(ctx, inputs)
-	documents, unread := cores.Map(0, slices.Concat(c.Entries, c.Reports), Entry.Read)
-	return Corpus{slices.Clip(documents[:len(c.Entries)]), c.Skipped, documents[len(c.Entries):]}, cmp.Or(err, unread)
+	catalogue, err := o.Catalogue(ctx, inputs)
+	corpus, unread := catalogue.Load()
+	return corpus, cmp.Or(err, unread)
 }
 
 // Catalogue lists inputs in the order given, and each folder's files by name. It reads only the files
@@ -218,11 +224,11 @@ func (e *entry) readFile(ctx context.Context) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	looksBeside := false
-	f.ReadBeside = func(link string) []byte { looksBeside = true; return besideReader(e.path, e.name)(link) }
+	e.Beside = map[string]okf.Stamp{}
+	f.ReadBeside = besideReader(e.path, e.name, e.Beside)
 	r, err := read(ctx, f)
 	r.Document = r.named(e.name, path.Base(e.name))
-	r.Document.Path, r.isUnsaved = e.path, r.isUnsaved || looksBeside
+	r.Document.Path = e.path
 	return r, err
 }
 

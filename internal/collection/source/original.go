@@ -62,7 +62,7 @@ func ReadUnchanged(ctx context.Context, path, name, textHash string) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	file.ReadBeside = besideReader(path, name)
+	file.ReadBeside = besideReader(path, name, nil)
 	if r, err := read(ctx, file); err != nil || r.Document.Hash() != textHash {
 		return nil, cmp.Or(err, unreadable("it has changed since it was read"))
 	}
@@ -85,7 +85,7 @@ func (e *entry) readToCommit() (content.File, error) {
 		}
 	}
 	if err == nil && format == formatOfName(".html") {
-		file.ReadBeside = besideReader(e.path, e.name)
+		file.ReadBeside = besideReader(e.path, e.name, nil)
 		file.Data = webpage.WithOwnSheets(file)
 	}
 	return file, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 
 	"compendium/internal/base/disk"
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/legacy"
+	"compendium/internal/collection/source/ocr"
 )
 
 // textCache is the file that holds what was read from some bytes. It is empty for bytes that are not cached.
@@ -34,6 +37,12 @@ var thisBuild = sync.OnceValue(func() string {
 	}
 	return strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10)
 })
+
+// installed says which of the programs that readers call are there.
+func installed() string { return fmt.Sprint(ocr.Installed(), legacy.Installed()) }
+
+// mayCachePartial is false once tesseract is there, since a reading may then await its data, whose coming we would not see.
+func mayCachePartial() bool { return !ocr.Installed() }
 
 // textCacheFor caches the binary formats only. The others are parsed about as fast as their text is read back.
 func textCacheFor(file content.File) textCache {
@@ -59,7 +68,7 @@ func (c textCache) get() (r reading, ok bool) {
 	head, rest, _ := bytes.Cut(data, []byte("\n"))
 	var saved cachedReading
 	if err != nil || json.Unmarshal(head, &saved) != nil || saved.TextBytes < 0 || saved.TextBytes > len(rest) || saved.TextBytes+saved.ValuesBytes != len(rest) ||
-		saved.Checksum != 0 && saved.Checksum != crc32.ChecksumIEEE(rest) {
+		saved.Checksum != 0 && saved.Checksum != crc32.ChecksumIEEE(rest) || saved.PartialWith != "" && saved.PartialWith != installed() {
 		return r, false
 	}
 	r = saved.reading

@@ -48,6 +48,12 @@ func localProviders() (nodes string) {
 // running bounds the copies of LibreOffice, each of which takes some hundred megabytes.
 var running = sync.OnceValue(func() *semaphore.Weighted { return semaphore.NewWeighted(2) })
 
+// Installed reports whether LibreOffice can be found.
+func Installed() bool {
+	_, err := findProgram()
+	return err == nil
+}
+
 func findProgram() (string, error) {
 	for _, name := range []string{
 		"soffice", "libreoffice", "/Applications/LibreOffice.app/Contents/MacOS/soffice", os.Getenv("ProgramFiles") + `\LibreOffice\program\soffice.com`,
