@@ -34,7 +34,7 @@ func Plan(ctx context.Context, topic string, config Config) (*Result, error) {
 // directory, it continues the one unfinished run there.
 func Recover(ctx context.Context, input string, recovery Recovery) (*Result, error) {
 	return recovery.direct(func(options run.Options) (*run.Outcome, error) {
-		return run.Recover(ctx, input, run.Recovery{Approved: recovery.AllowPaidFollowUp, RetryFailed: recovery.RetryFailed, Partial: recovery.Partial}, options)
+		return run.Recover(ctx, input, run.Recovery{Approved: recovery.AllowPaidFollowUp, RetryFailed: recovery.RetryFailed, Partial: recovery.Partial, Sources: recovery.Sources}, options)
 	})
 }
 

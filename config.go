@@ -90,6 +90,8 @@ type Recovery struct {
 	// Partial publishes what has been verified as a draft, with no model call.
 	// The run can still be continued afterwards.
 	Partial bool
+	// Sources is where the run's documents are, if they have moved. The run remembers it.
+	Sources []string
 
 	Runtime
 }

@@ -38,7 +38,7 @@ func TestOnlyTheOriginalsThatAreCitedAreKeptAndNoneIsPublished(t *testing.T) {
 		}
 	}
 	// This is how a user chooses to commit the saved texts.
-	if err := os.Remove(filepath.Join(evidence, ".gitignore")); err != nil || len(kept) == 0 || exists(l.base().Origins()) {
+	if err := os.Remove(filepath.Join(evidence, ".gitignore")); err != nil || len(kept) == 0 || exists(l.base().Documents()) {
 		t.Fatal(err, kept)
 	}
 	git(t, l.dir, "add", "-A")

@@ -142,7 +142,7 @@ func TestAnInterruptedRunCollectsItsCallsInAnotherFolder(t *testing.T) {
 	l.done(compendium.Recover(t.Context(), moved, compendium.Recovery{Runtime: l.Runtime}))
 	wantEqual(t, "the report", l.timeless(), undisturbed.timeless())
 	l.wantBilled(len(undisturbed.Billed()))
-	wantEqual(t, "the copy of the sources remains", exists(l.base().Sources()), false)
+	wantEqual(t, "the copy of the sources remains", exists(l.base().Documents()), false)
 }
 
 func TestRecoverChoosesOrListsRuns(t *testing.T) {

@@ -40,7 +40,7 @@ type Options struct {
 	Shutdown <-chan struct{}
 	// Documents, if set, are the sources of the one run that the worker will
 	// serve, which spares reading them back.
-	Documents []source.Document
+	Documents []source.Entry
 }
 
 // New returns the activities for one worker.

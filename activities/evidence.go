@@ -62,7 +62,7 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 	if documents.Entry(cited) != nil {
 		document, err := documents.Document(cited)
 		if err != nil {
-			return grounding.Reading{Problem: err.Error()}, nil
+			return grounding.Reading{Problem: err.Error()}, s.sourcesMoved()
 		}
 		record := recordOf(document)
 		if ledger.IsWeb(record.URL) {
@@ -146,12 +146,7 @@ func saveEvidence(dir string, text []byte) error {
 }
 
 func (w *workspace) evidence(hash, saved string) *ledger.Evidence {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.texts[hash] == nil {
-		w.texts[hash] = ledger.NewEvidence(saved)
-	}
-	return w.texts[hash]
+	return w.texts.Get(hash, len(saved), func() *ledger.Evidence { return ledger.NewEvidence(saved) })
 }
 
 // savedSources returns, by identity, the first readable copy of each source that the run has grounded, and its papers.

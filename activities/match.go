@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -163,5 +164,5 @@ func (s *stage) quote(ctx context.Context, section string, matches []extractive.
 			ID: fmt.Sprintf("%s-F%02d", section, len(d.Findings)+1), Title: match.Title, Claim: at.Text, Passages: []string{id}, Support: []string{id},
 		})
 	}
-	return d, err
+	return d, cmp.Or(s.sourcesMoved(), err)
 }

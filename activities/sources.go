@@ -2,103 +2,131 @@ package activities
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"compendium/contracts"
+	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
+	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
-	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 )
 
-// ReadSources reads the documents that a request names, and skips those outside its scope.
-func ReadSources(ctx context.Context, request contracts.Request, loader source.Loader, supplied ...source.Document) (source.Corpus, error) {
-	loader.IncludeIgnored = request.IncludeIgnored
-	var corpus source.Corpus
-	if len(request.Sources) > 0 {
-		var err error
-		if corpus, err = loader.Load(ctx, request.Sources); err != nil {
-			return corpus, err
-		}
-	}
-	for _, document := range supplied {
-		if !slices.ContainsFunc(corpus.Documents, func(d source.Document) bool { return d.URL == document.URL }) {
-			corpus.Documents = append(corpus.Documents, document)
-		}
-	}
-	corpus.Documents = slices.DeleteFunc(corpus.Documents, func(document source.Document) bool {
-		reason := grounding.Excludes(request.Scope, document, true)
-		if reason != "" {
-			corpus.Skipped = append(corpus.Skipped, source.Skipped{Name: document.URL, Reason: reason, ByRule: true})
-		}
-		return reason != ""
-	})
-	if len(corpus.Documents) == 0 {
-		return corpus, errors.New("--domain, --exclude-domain and --since rule out every document in --sources")
-	}
-	return corpus, nil
+// Sources is a run's record of the user's documents: the list that it began with,
+// and its own copy of some of them, which wins over the file from then on.
+type Sources journal.Base
+
+func (s Sources) path(name string) string {
+	return filepath.Join(journal.Base(s).Documents(), name)
 }
 
-// SaveSources keeps a copy of a run's documents beside its sidecars, so that it
-// works from the same text on every worker and after every recovery. It returns
-// the copy's hash.
-func SaveSources(base journal.Base, documents []source.Document) (string, error) {
-	data, err := encodeSources(documents)
-	if err != nil {
-		return "", err
+func (s Sources) copyOf(url string) string { return s.path(disk.Digest([]byte(url))) }
+
+// List returns the documents, or fewer if the list is lost.
+func (s Sources) List() []source.Entry { return disk.Unpack[source.Entry](s.path("list")) }
+
+// Save writes the list, and copies the documents that have no file or, for workers that cannot see the files, all.
+func (s Sources) Save(entries []source.Entry, all bool) error {
+	const mostWrites = 16 // side by side, since each waits for the disk
+	if err := savePacked(s.path("list"), entries); err != nil {
+		return err
 	}
-	return disk.Digest(data), errors.Join(journal.WriteInside(base.Sources(), data), saveOrigins(base, documents))
+	return cores.Try(mostWrites, len(entries), func(i int) error {
+		if entries[i].Path != "" && !all {
+			return nil
+		}
+		return s.keep(entries[i].URL, entries[i].Read)
+	})
+}
+
+// keep copies a document once. One that cannot be read is shown to nobody, and needs no copy.
+func (s Sources) keep(url string, read func() (source.Document, error)) error {
+	if _, err := os.Stat(s.copyOf(url)); err == nil {
+		return nil
+	}
+	if document, err := read(); err == nil {
+		return savePacked(s.copyOf(url), []source.Document{document})
+	}
+	return nil
+}
+
+func savePacked[Record any](path string, records []Record) error {
+	data, err := disk.Pack(records)
+	return cmp.Or(err, journal.MkdirInside(filepath.Dir(path)), journal.WriteInside(path, data))
 }
 
 // keepShown saves the run's own copy of some of the user's documents. A stage calls it before
 // a model is shown any of their text, so that every later session works from the same text.
-// The copy that the run began with has them all.
-func (s *stage) keepShown(...string) error { return nil }
-
-func loadSources(ctx context.Context, base journal.Base, request contracts.Request, fetcher *source.Fetcher) ([]source.Document, error) {
-	data, err := os.ReadFile(base.Sources())
-	if errors.Is(err, fs.ErrNotExist) {
-		// The originals will do, as long as they still say the same.
-		var corpus source.Corpus
-		if corpus, err = ReadSources(ctx, request, source.Loader{Fetcher: fetcher}); err == nil {
-			data, err = encodeSources(corpus.Documents)
+func (s *stage) keepShown(urls ...string) error {
+	documents, err := s.documents()
+	for _, url := range urls {
+		if err == nil && documents.Entry(url) != nil {
+			err = Sources(s.journal.Base).keep(documents.Entry(url).URL, func() (source.Document, error) { return documents.Document(url) })
 		}
 	}
-	if err == nil && disk.Digest(data) != request.SourcesHash {
-		err = errors.New("the documents have changed since the run began")
+	return cmp.Or(s.sourcesMoved(), err)
+}
+
+// sourcesMoved stops a run that has missed a document, since a search goes on in silence without it.
+func (w *workspace) sourcesMoved() error {
+	if url := w.missed.Load(); url != nil {
+		return contracts.Stopf(contracts.StopMoved, "the run needs %s, but its sources are no longer where they were; say where they are with --sources", *url)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("the run needs its copy of the sources, %s: %w", base.Sources(), err)
+	return nil
+}
+
+// openSources returns the documents that a run began with. Entries are those, if they are at hand.
+func (w *workspace) openSources(request contracts.Request, entries []source.Entry) (*collection, error) {
+	saved := Sources(w.journal.Base)
+	if entries = slices.Clone(entries); entries == nil {
+		entries = saved.List()
 	}
+	if data, err := os.ReadFile(w.journal.Base.Sources()); err == nil && request.HasDocuments() && disk.Digest(data) == request.SourcesHash {
+		return wholeCopy(data)
+	} else if len(entries) < request.Documents {
+		return nil, contracts.Stopf(contracts.StopMoved, "the run has lost its list of documents, in %s; name them again with --sources", w.journal.Base.Evidence())
+	}
+	// A file was deleted if others of its source are still there. If none is, the source has moved.
+	inPlace := sync.OnceValue(func() map[string]bool {
+		sources := map[string]bool{}
+		for _, e := range entries {
+			if _, err := os.Stat(e.Path); err == nil {
+				sources[strings.Split(e.URL, "/")[0]] = true
+			}
+		}
+		return sources
+	})
+	for i, e := range entries {
+		entries[i].ReadWith = func() (source.Document, error) {
+			if kept := disk.Unpack[source.Document](saved.copyOf(e.URL)); kept != nil {
+				return kept[0], nil
+			}
+			document, err := e.Read()
+			if err != nil && e.Path != "" && !inPlace()[strings.Split(e.URL, "/")[0]] {
+				w.missed.Store(&e.URL)
+			}
+			return document, err
+		}
+	}
+	return &collection{Index: extractive.IndexOf(source.Catalogue{Entries: entries})}, nil
+}
+
+// wholeCopy reads the copy of every document, a line of JSON for each, with which the runs of some releases began.
+func wholeCopy(data []byte) (*collection, error) {
 	var documents []source.Document
 	for line := range bytes.Lines(data) {
 		var document source.Document
 		if err := json.Unmarshal(line, &document); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("the run's copy of its sources: %w", err)
 		}
 		documents = append(documents, document)
 	}
-	return documents, nil
-}
-
-func encodeSources(documents []source.Document) ([]byte, error) {
-	size := 0
-	for _, document := range documents {
-		size += len(document.Text) + len(document.Text)/16 + 256
-	}
-	out := bytes.NewBuffer(make([]byte, 0, size))
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	for _, document := range documents {
-		if err := encoder.Encode(document); err != nil {
-			return nil, err
-		}
-	}
-	return out.Bytes(), nil
+	return &collection{Index: extractive.NewIndex(documents)}, nil
 }

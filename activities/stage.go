@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,11 @@ func instead[Output any](output Output) (paid.Input, error) {
 
 // ask makes at most one attempt at a model call, and returns its output once there is one.
 func ask[Reply, Output any](ctx context.Context, s *stage, call paid.Call[Reply, Output]) (output Output, err error) {
+	prepare := call.Prepare
+	call.Prepare = func(ctx context.Context) (paid.Input, error) {
+		input, err := prepare(ctx)
+		return input, cmp.Or(s.sourcesMoved(), err)
+	}
 	if !s.run.Done(call.Key) {
 		accepted, err := paid.Attempt(ctx, s.caller(), call)
 		if given, ok := errors.AsType[needless[Output]](err); ok {
@@ -60,7 +66,7 @@ func derive[Output any](s *stage, key contracts.Key, produce func() (Output, err
 		return nil
 	}
 	output, err := produce()
-	if err == nil {
+	if err = cmp.Or(s.sourcesMoved(), err); err == nil {
 		err = journal.Accept(s.journal, key, output)
 	}
 	if err == nil {

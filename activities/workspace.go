@@ -1,17 +1,17 @@
 package activities
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"compendium/contracts"
-	"compendium/internal/collection/extractive"
+	"compendium/internal/base/recent"
 	"compendium/internal/collection/source"
 	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
@@ -33,10 +33,12 @@ type workspace struct {
 	compilation *compile.Run
 	// papers holds a *collection for each set of saved papers, so that it is indexed once.
 	papers sync.Map
+	// texts holds saved texts by their hashes, so that one in use is indexed once.
+	texts recent.Cache[string, *ledger.Evidence]
+	// missed is the URL of a document that was needed after its source had moved.
+	missed atomic.Pointer[string]
 
 	mu sync.Mutex
-	// texts holds each saved text by its hash, so that it is indexed once.
-	texts map[string]*ledger.Evidence
 	// body is the report without its text. It cannot change once the sources have their ids.
 	body *contracts.Compendium
 
@@ -110,12 +112,7 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 		}
 		return literature.NewReader(connections, fetcher), nil
 	})
-	return &workspace{journal: j, fetcher: fetcher, literature: reader, texts: map[string]*ledger.Evidence{}, documents: sync.OnceValues(func() (*collection, error) {
-		if a.options.Documents != nil || run.Request.SourcesHash == "" {
-			return &collection{Index: extractive.NewIndex(a.options.Documents)}, nil
-		}
-		// The documents outlive the activity that first asks for them.
-		documents, err := loadSources(context.Background(), base, run.Request, fetcher)
-		return &collection{Index: extractive.NewIndex(documents)}, err
-	})}, nil
+	w := &workspace{journal: j, fetcher: fetcher, literature: reader}
+	w.documents = sync.OnceValues(func() (*collection, error) { return w.openSources(run.Request, a.options.Documents) })
+	return w, nil
 }

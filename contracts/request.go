@@ -10,7 +10,7 @@ type Request struct {
 	Font    string `json:"font,omitempty"`
 	Library string `json:"library,omitempty"`
 	// Sources are absolute paths, and URLs without their secrets. SourcesHash is
-	// the SHA-256 of the copy of their text that the run works from.
+	// the SHA-256 of one copy of all their text, if the run works from that.
 	Sources     []string `json:"sources,omitempty"`
 	SourcesHash string   `json:"sources_hash,omitempty"`
 	// Supplied reports documents that came with the order, such as an earlier report's sources.

@@ -14,6 +14,8 @@ const (
 	StopApproval StopReason = "approval_needed"
 	// StopAwaiting is a task that an agent outside the program has yet to answer.
 	StopAwaiting StopReason = "awaiting_replies"
+	// StopMoved is a run that needs the user's documents, which are no longer where they were.
+	StopMoved StopReason = "sources_moved"
 	// StopUnreachable is sources that cannot be fetched for now.
 	StopUnreachable StopReason = "sources_unreachable"
 	StopCap         StopReason = "cap_reached"

@@ -38,6 +38,7 @@ the one unfinished run in this folder.
 	flags.BoolVar(&recovery.AllowPaidFollowUp, "allow-paid-follow-up", false, "approve one search call for the saved issues, for this command only")
 	flags.BoolVar(&recovery.RetryFailed, "retry-failed", false, "give each call that ran out of attempts one more")
 	flags.BoolVar(&recovery.Partial, "partial", false, "publish what is verified as a draft, with no model call")
+	flags.StringArrayVar(&recovery.Sources, "sources", nil, "the `PATH` to which the run's documents have moved (repeatable)")
 	addRuntimeFlags(cmd, &recovery.Runtime, `change the run's cap, which counts what is already spent, or "none"`)
 	addJSONFlag(cmd, &options.json)
 	return cmd

@@ -221,3 +221,28 @@ func TestABatchOnAClusterOutlivesItsWorkers(t *testing.T) {
 	}
 	t.Logf("%d topics, %d calls, and %d lost before their id was saved", topics, collected, lost)
 }
+
+func TestAClustersWorkersNeedNotSeeTheSources(t *testing.T) {
+	address, s := startCluster(t), newShell(t, fakeprovider.Script{})
+	notes := filepath.Join(t.TempDir(), "notes.md")
+	if err := os.WriteFile(notes, []byte("# Battery recycling\n\nBattery recycling costs 12 euros a tonne.\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	onCluster := func(args ...string) *exec.Cmd {
+		cmd := s.command(append(args, "--temporal-address", address)...)
+		cmd.Env = append(cmd.Env, "TEMPORAL_NAMESPACE=research")
+		return cmd
+	}
+	var output bytes.Buffer
+	client := onCluster("create", "Battery recycling", "--profile", "offline", "--sources", notes, "--output", "report")
+	client.Stdout, client.Stderr = &output, &output
+	testenv.Start(t, client)
+	testenv.WaitFor(t, "the run", func() bool { return exists(filepath.Join(s.dir, "report.research.json")) })
+	if err := os.Remove(notes); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Start(t, onCluster("worker"))
+	if err := client.Wait(); err != nil || !strings.Contains(output.String(), "12 euros") {
+		t.Fatalf("%v\n%s", err, &output)
+	}
+}

@@ -13,8 +13,8 @@ import (
 // originalsName is hidden, so that nothing which walks a folder takes the copies for documents.
 const originalsName = ".originals"
 
-// Origins says where an unfinished run's documents were read from.
-func (b Base) Origins() string { return filepath.Join(b.Evidence(), ".origins.json") }
+// Documents is the folder in which an unfinished run lists the user's documents, and keeps those that it was shown.
+func (b Base) Documents() string { return filepath.Join(b.Evidence(), ".documents") }
 
 // OriginalPath is where an evidence folder keeps the file that a source's text was read from, if it does.
 // It is empty for a source whose record, which may come from anybody's bundle, could name another file.

@@ -33,7 +33,7 @@ func (b Base) Protect(private, cluster bool) error {
 	if cluster {
 		others = 0o007
 	}
-	for _, path := range append(b.texts(), b.Evidence(), b.Sources(), b.Origins(), b.State(), b.Trace()) {
+	for _, path := range append(b.texts(), b.Evidence(), b.Sources(), b.Documents(), b.State(), b.Trace()) {
 		if info, err := os.Stat(path); err == nil && private && info.Mode()&others != 0 {
 			// Some file systems have no permissions, and a run must still work there.
 			_ = os.Chmod(path, info.Mode()&^others)
@@ -54,6 +54,15 @@ func WriteInside(path string, data []byte) error {
 	return err
 }
 
+// MkdirInside makes a folder, unless it is there, for those who can use the folder above it.
+func MkdirInside(path string) error {
+	dir, err := os.Stat(filepath.Dir(path))
+	if err == nil && os.Mkdir(path, 0o700) == nil {
+		_ = os.Chmod(path, dir.Mode()) // as in Protect
+	}
+	return err
+}
+
 // RemoveWorkingFiles deletes the working files in the evidence folder, and the
 // folder too if no text is in it. It is for a run that has ended, or has not begun.
 func (b Base) RemoveWorkingFiles() {
@@ -64,7 +73,7 @@ func (b Base) RemoveWorkingFiles() {
 		path := filepath.Join(b.Evidence(), entry.Name())
 		if path == b.locks() {
 			left--
-		} else if path == b.Sources() || path == b.Origins() || path == b.Mailbox() || disk.IsLeftover(entry.Name()) {
+		} else if path == b.Sources() || path == b.Documents() || path == b.Mailbox() || disk.IsLeftover(entry.Name()) {
 			_ = os.RemoveAll(path)
 			left--
 		}

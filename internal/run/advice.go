@@ -45,6 +45,9 @@ func (o Outcome) Next(temporalAddress string) (next Next) {
 		next.MaxCost = pricing.CapAt(higherCap(decimal.Max(limit, spentBy(run))))
 		command += " --max-cost " + next.MaxCost.String()
 	}
+	if stops.Has(contracts.StopMoved) {
+		command += " --sources PATH"
+	}
 	switch {
 	case len(stops) == 1 && stops.Has(contracts.StopAwaiting):
 		next.Continue = "compendium tasks " + text.ShellWord(o.Base.State())

@@ -45,7 +45,7 @@ func (b Batch) Start(ctx context.Context, options Options) error {
 	}
 	// Holding it keeps the embedded server up between topics.
 	defer e.Close()
-	var corpus *source.Corpus
+	var corpus *source.Catalogue
 	if slices.ContainsFunc(jobs, func(j job) bool { return !j.begun }) {
 		if corpus, err = options.readSources(ctx, jobs[0].Request, b.Documents...); err != nil {
 			return &UsageError{err}

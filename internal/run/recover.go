@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -24,6 +25,8 @@ type Recovery struct {
 	// Approved allows one targeted search, RetryFailed one more attempt at whatever
 	// has run out, and Partial publishes a draft instead of going on.
 	Approved, RetryFailed, Partial bool
+	// Sources is where the run's documents are, if they have moved. It is remembered.
+	Sources []string
 }
 
 // Recover continues the run that input names, or the one unfinished run in that folder.
@@ -69,6 +72,17 @@ func resume(ctx context.Context, base journal.Base, recovery Recovery, options O
 	}
 	if err := s.checkCanContinue(run, recovery); err != nil {
 		return nil, &UsageError{err}
+	}
+	if len(recovery.Sources) > 0 && !run.Finished() {
+		if err := s.relocate(ctx, run.Request, recovery.Sources); err != nil {
+			return nil, &UsageError{err}
+		}
+	}
+	// The run may have begun on one machine.
+	if listed := activities.Sources(base).List(); s.TemporalAddress != "" && listed != nil {
+		if err := activities.Sources(base).Save(listed, true); err != nil {
+			return nil, err
+		}
 	}
 	s.connect(ctx)
 	return s.run(ctx, recovery)

@@ -26,7 +26,7 @@ type session struct {
 	Options
 	base      journal.Base
 	journal   *journal.Journal
-	documents []source.Document
+	documents []source.Entry
 	// mended is the run's profile as it is today, if the session is to take it up.
 	mended *contracts.Profile
 

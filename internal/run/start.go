@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -62,7 +63,7 @@ type launch struct {
 	Order
 	base journal.Base
 	// corpus is the request's sources, if the caller has read them already.
-	corpus *source.Corpus
+	corpus *source.Catalogue
 	// save, if set, keeps the run's own copy of its documents and returns its hash.
 	save func() (string, error)
 }
@@ -100,12 +101,13 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 	if err == nil {
 		err = s.protect(request)
 	}
-	if s.documents = l.corpus.Documents; err == nil && len(s.documents) > 0 {
+	if s.documents = l.corpus.Entries; err == nil && len(s.documents) > 0 {
 		unread := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return f.ByRule })
 		ruledOut := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return !f.ByRule })
 		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(unread), describeSkipped(slices.Concat(unread, ruledOut))
 		request.UnreadKinds = len(source.GroupSkipped(unread))
-		request.SourcesHash, err = activities.SaveSources(l.base, s.documents)
+		// Copies that a deleted run left under this name would win over the files.
+		err = errors.Join(os.RemoveAll(l.base.Documents()), activities.Sources(l.base).Save(s.documents, s.TemporalAddress != ""))
 	}
 	if err == nil && l.save != nil {
 		request.SourcesHash, err = l.save()
