@@ -80,7 +80,7 @@ func amountIn(s string) (a amount, ok bool) {
 func (a amount) value(h Habits) (Value, bool) {
 	switch byThousands := only(strings.Trim(a.byComma, digits), strings.Trim(a.byPoint, digits)); {
 	case h.mark != 0:
-	case h.hasWhole, a.isPrice && byThousands == first:
+	case h.groups&byThousands != 0, a.isPrice && byThousands == first:
 		h.mark = byThousands
 	}
 	number, err := decimal.NewFromString(h.mark.of(a.byPoint, a.byComma))
@@ -108,7 +108,7 @@ func plainNumber(s, mark string) string {
 		for i, group := range groups {
 			// India groups by twos with commas, but for the last three digits.
 			isShort := len(group) < 3 && (i == len(groups)-1 || i > 0 && (len(group) < 2 || separator != ","))
-			if len(group) > 3 || group == "" || isShort || !strings.Contains(".,'’ \u00a0\u202f", separator) {
+			if len(group) > 3 || group == "" || isShort || !strings.ContainsAny(separator, ".,'’ \u00a0\u202f") {
 				return ""
 			}
 		}

@@ -36,8 +36,8 @@ const first, second choice = 1, 2
 // Habits are how a column writes what can be read in two ways, as far as its other cells show. The zero value knows nothing.
 type Habits struct {
 	mark, order choice // a decimal point or comma; the day or the month first
-	// hasWhole reports a number such as 950. Beside it, the mark in 1,200 can only part thousands.
-	hasWhole bool
+	// groups are the marks that are shown to part thousands. Any whole number beside 1,200 shows it, but only one such as 950 beside 1.200: 5 and 4.125 are rates.
+	groups choice
 }
 
 // English is for [Habits.Or], where the text around a value is known to be English: it has a decimal point.
@@ -55,7 +55,9 @@ func HabitsOf(cells ...string) (h Habits) {
 func (h *Habits) Learn(cell string) {
 	if a, ok := amountIn(cell); ok {
 		h.mark |= only(a.byPoint, a.byComma)
-		h.hasWhole = h.hasWhole || a.byPoint == a.byComma && len(a.byPoint) <= 3
+		if a.byPoint == a.byComma && len(a.byPoint) <= 3 {
+			h.groups |= first | choice(len(a.byPoint)/3)*second
+		}
 	} else {
 		h.order |= only(datesIn(cell))
 	}
@@ -63,7 +65,7 @@ func (h *Habits) Learn(cell string) {
 
 // Or fills in what h does not know from wider habits, such as those of the whole table.
 func (h Habits) Or(wider Habits) Habits {
-	return Habits{cmp.Or(h.mark, wider.mark), cmp.Or(h.order, wider.order), h.hasWhole}
+	return Habits{cmp.Or(h.mark, wider.mark), cmp.Or(h.order, wider.order), h.groups}
 }
 
 // And returns what two columns show together.
