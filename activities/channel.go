@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/find/literature"
@@ -133,16 +134,16 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 			excerpts, _ := c.Read(contracts.Read{URL: document.URL}, 2*room, sent)
 			add(excerpts, nil)
 		}
-	} else if isFirst {
+	} else if isFirst && !q.isOnly {
 		// The pages and headings are what lets a model ask to read.
 		about := topic
 		if q.queries[0] != topic {
 			about += " " + q.queries[0]
 		}
-		for _, source := range c.listing(about, q.tokens/8, true) {
+		for _, source := range c.listing(about, min(q.tokens/4, queryTokens), true) {
 			list(source)
+			q.tokens -= text.EstimateTokens(source.URL + source.Title + strings.Join(source.Headings, "..."))
 		}
-		q.tokens -= q.tokens / 8
 	}
 	for i, read := range q.reads {
 		share, skip := q.tokens/(len(q.reads)-i+min(len(q.queries), 2)), sent

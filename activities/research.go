@@ -3,9 +3,11 @@ package activities
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
@@ -18,7 +20,7 @@ import (
 // Where it can ask to read the user's documents, it first gets only a glance, and chooses the rest.
 const (
 	roundTokens, leastRound, mostRound = 32_000, 7_000, 24_000
-	researcherGlance                   = 2_400
+	researcherGlance                   = 3_100 // with its assignment
 	mostQueries                        = 6
 )
 
@@ -135,7 +137,8 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 	// The rest of the room is for JSON's names and escapes.
 	q.tokens = min(q.tokens, spare(s, agent, input)*3/4)
 	if key.Round == 1 && key.Stage == contracts.StageRead && !q.isOnly {
-		q.room, q.tokens = q.tokens, min(q.tokens, researcherGlance)
+		assigned := text.EstimateTokens(fmt.Sprint(input.Topic, input.Section, input.OtherSections, input.SourceStrategy))
+		q.room, q.tokens = q.tokens, min(q.tokens, max(researcherGlance-assigned, queryTokens))
 	}
 	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err

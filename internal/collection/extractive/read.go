@@ -42,6 +42,9 @@ func (x *Index) Resolve(url string) (*source.Entry, error) {
 	return nil, fmt.Errorf("%.200s: %w%s", url, ErrNoDocument, text.DidYouMean(near[:min(len(near), 3)]...))
 }
 
+// leastSearchTokens hold one short hit.
+const leastSearchTokens = 150
+
 // Read returns a page of a document, or else what a search inside it finds, or else the part under a heading,
 // or else all of it. But for a page that fits, it skips what was sent. The notes say how that differs from what was asked.
 func (x *Index) Read(ask contracts.Read, maxTokens int, sent func(Excerpt) bool) (excerpts []Excerpt, notes []string) {
@@ -71,6 +74,9 @@ func (x *Index) Read(ask contracts.Read, maxTokens int, sent func(Excerpt) bool)
 		} else if room.take(page) {
 			return []Excerpt{page}, notes
 		}
+	case ask.Query != "" && maxTokens < leastSearchTokens:
+		note("there was no room to search it for %.200q; ask again", ask.Query)
+		return nil, notes
 	case ask.Query != "":
 		if excerpts = choose(x.inside(at, ask.Query), maxTokens, maxTokens/2, sent); excerpts == nil {
 			note("nothing more was found in it for %.200q", ask.Query)

@@ -76,6 +76,7 @@ func TestAReadSaysHowItDiffersFromWhatWasAsked(t *testing.T) {
 		{contracts.Read{URL: url}, 100, never, "The yearbook", "ask for it again"},
 		{contracts.Read{URL: url}, 100, all, "", "given before"},
 		{contracts.Read{URL: url, Query: "moorings"}, 500, never, "Moorings | 90", ""},
+		{contracts.Read{URL: url, Query: "moorings"}, 10, never, "", "no room"},
 		{contracts.Read{URL: url, Query: "zeppelin"}, 500, never, "", "nothing"},
 		{contracts.Read{URL: url, Heading: "Costs of the fleet"}, 500, never, "Moorings | 90", ""},
 		{contracts.Read{URL: url, Heading: "Costs of the bar"}, 500, never, "Moorings | 90", `so this is "Costs of the fleet"`},

@@ -239,7 +239,8 @@ func (x *Index) listRelevant(topic string, maxTokens int, byPage bool, cost func
 		}
 	}
 	// The next best documents have no hit of their own, and may be the right ones all the same.
-	for _, r := range x.find(topic, topic)[0].readings {
+	likely := x.find(topic, topic)[0].readings
+	for _, r := range likely[:min(len(likely), leastDocuments)] {
 		if !add(r, "") {
 			return listed
 		}
