@@ -47,9 +47,9 @@ func (s *stage) part(id string) (_ writing.Part, err error) {
 	return writing.Part{ID: id, Report: s.body, Subject: s.subject(), Rules: s.rules()}, err
 }
 
-// answersFirst reports whether the sections' writers wait for the answer's draft. A run over documents
-// alone has the time, since it makes no call for an agenda. In any other they write beside it.
-func (s *stage) answersFirst() bool { return !s.run.Request.Public() }
+// answersFirst reports whether the sections' writers wait for the answer's draft. A run that
+// spends a call on an agenda has no time for that, so there they write beside it.
+func (s *stage) answersFirst() bool { return !s.hostedSearch() || s.run.Request.Refresh != nil }
 
 func (s *stage) write(ctx context.Context, key contracts.Key, part writing.Part) error {
 	earlier, _, err := report.Manuscript(s.run, key.Section)

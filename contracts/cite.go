@@ -54,8 +54,8 @@ func (s Source) names() []string {
 	name := clip(subtitle.ReplaceAllString(s.Title, ""))
 	switch dated, numbered := datedFile.FindStringSubmatch(stem), numberedFile.FindStringSubmatch(stem); {
 	case len(s.Authors) > 0 && s.DOI+s.Venue != "":
-		author := s.Authors[0][strings.LastIndex(s.Authors[0], " ")+1:]
-		if len(s.Authors) > 1 {
+		author, _, _ := strings.Cut(s.Authors[0], ",")
+		if author = author[strings.LastIndex(author, " ")+1:]; len(s.Authors) > 1 {
 			author += " et al."
 		}
 		name = clip(author + " " + year.FindString(s.PublishedAt))
@@ -87,6 +87,15 @@ func clip(words string) string {
 	return string(letters[:ofOneWord]) + "…"
 }
 
+// SourceIDs are the sources that the finding cites or quotes, each once and in order.
+func (f Finding) SourceIDs() []string {
+	ids := slices.Clone(f.Citations)
+	for _, quote := range f.Quotes {
+		ids = append(ids, quote.SourceID)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
 // Citation is a source as a statement cites it.
 type Citation struct {
 	// Label is the source's short name and the place in it, as in "3M 2018, p. 60".
@@ -102,16 +111,15 @@ const EnglishPage = "p. %d"
 func (n ShortNames) Cite(pageForm string, findings ...Finding) (citations []Citation) {
 	quotes := map[string][]Quote{}
 	for i, finding := range findings {
-		ids := slices.Clone(finding.Citations)
 		for _, quote := range finding.Quotes {
-			ids, quotes[quote.SourceID] = append(ids, quote.SourceID), append(quotes[quote.SourceID], quote)
+			quotes[quote.SourceID] = append(quotes[quote.SourceID], quote)
 		}
-		for _, id := range ids {
+		for _, id := range finding.SourceIDs() {
 			at := slices.IndexFunc(citations, func(c Citation) bool { return c.SourceID == id })
 			if at < 0 {
 				at, citations = len(citations), append(citations, Citation{SourceID: id})
 			}
-			citations[at].Findings = slices.Compact(append(citations[at].Findings, i))
+			citations[at].Findings = append(citations[at].Findings, i)
 		}
 	}
 	slices.SortFunc(citations, func(a, b Citation) int { return strings.Compare(a.SourceID, b.SourceID) })

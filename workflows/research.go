@@ -15,7 +15,7 @@ import (
 //	plan → agenda → each section: research ⟲ → ground → verify → [repair → verify]
 //	     → [deep only: find gaps → research them → …]
 //	     → [approval → one targeted search → …]
-//	     → citation ids → [documents only: draft the answer]
+//	     → citation ids → [with no call for an agenda: draft the answer]
 //	     → each section and the answer: write → check → [mend → check]
 //	     → check the trace and render → publish
 func Research(ctx workflow.Context, input Input) (Result, error) {

@@ -195,13 +195,13 @@ func (e *encoder) section(name string, s *contracts.Section) {
 	})
 }
 
-// cited lists the sources that a section's footnotes name, in order of first use.
+// cited lists the sources that a section's footnotes name, each once.
 // A review has no footnotes, since a list of all its documents would outgrow the frontmatter.
 func (e *encoder) cited(s *contracts.Section) []citation {
 	var cited []citation
 	seen := map[string]bool{}
 	for _, f := range slices.Concat(s.Findings, s.Unconfirmed) {
-		for _, id := range model.SourceIDs(&f) {
+		for _, id := range f.SourceIDs() {
 			source := e.sources[id]
 			if source == nil {
 				e.fail(fmt.Errorf("section %s cites %q, which is not among the sources: add that source or remove the citation", s.ID, id))

@@ -97,7 +97,7 @@ func (b *Bundle) keepHandWork(c *contracts.Compendium, old Files) *contracts.Com
 			}
 		}
 		for _, f := range slices.Concat(s.Findings, s.Unconfirmed) {
-			for _, id := range model.SourceIDs(&f) {
+			for _, id := range f.SourceIDs() {
 				cited[id] = true
 			}
 		}

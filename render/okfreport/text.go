@@ -16,7 +16,8 @@ import (
 //
 //	Ponds grew by a third. *([Weir 2024, p. 3][S01-F01][][S01-F02]; formula: 4 / 3 - 1)*
 //
-// Each finding is a link, whose text cites the sources that no link before it has. Escaping keeps these marks out of the sentences themselves.
+// Each finding is a link, whose text cites the sources that no link before it has.
+// Escaping keeps these marks out of the sentences themselves.
 const (
 	basisOpen, basisClose = " *(", ")*"
 	formulaLead           = "formula: "
@@ -131,7 +132,7 @@ func (e *encoder) sourcesOf(f *contracts.Finding) (sources []*contracts.Source) 
 	if f == nil {
 		return nil
 	}
-	for _, id := range model.SourceIDs(f) {
+	for _, id := range f.SourceIDs() {
 		if source := e.sources[id]; source != nil {
 			sources = append(sources, source)
 		}

@@ -137,23 +137,6 @@ func Doubt(s *contracts.Source, preprint string) string {
 	return ""
 }
 
-// SourceIDs are the sources that a finding cites or quotes, each once.
-func SourceIDs(f *contracts.Finding) []string {
-	var ids []string
-	add := func(id string) {
-		if !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	for _, id := range f.Citations {
-		add(id)
-	}
-	for _, q := range f.Quotes {
-		add(q.SourceID)
-	}
-	return ids
-}
-
 // Byline names a work's authors, or the first of many.
 func Byline(authors []string) string {
 	const most = 6
