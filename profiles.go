@@ -59,15 +59,15 @@ func describe(env profile.Environment, name string) (Profile, error) {
 	return described, err
 }
 
-// Check is one test of a profile. It passed if Problem is empty.
-type Check struct {
+// ProfileCheck is one test of a profile. It passed if Problem is empty.
+type ProfileCheck struct {
 	Subject string `json:"subject"`
 	Problem string `json:"problem,omitempty"`
 }
 
 // CheckProfile tests a profile against its servers, with a run's own schemas and
 // limits. It makes about a dozen short calls, which a paid endpoint bills, within the runtime's MaxCost.
-func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, error) {
+func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]ProfileCheck, error) {
 	env, err := runtime.environment()
 	var connection model.Connection
 	if err == nil {
@@ -76,9 +76,9 @@ func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, e
 	if err != nil {
 		return nil, &ConfigError{err}
 	}
-	var checks []Check
+	var checks []ProfileCheck
 	for _, result := range checkup.Run(ctx, env, connection, runtime.MaxCost) {
-		checks = append(checks, Check(result))
+		checks = append(checks, ProfileCheck(result))
 	}
 	return checks, context.Cause(ctx)
 }

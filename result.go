@@ -36,6 +36,8 @@ type Result struct {
 	Coverage contracts.Examined `json:"coverage,omitzero"`
 	// Answer is what [Ask] found. It is nil for any other run, and until this one publishes.
 	*contracts.Answer
+	// Statements are what [Check] found, in the order of the draft.
+	Statements []contracts.Statement `json:"statements,omitempty"`
 	// Matches is what an offline run found, in place of an answer.
 	Matches *contracts.Matches `json:"matches,omitempty"`
 	// Plan is what [Plan] wrote, as its file now has it.
@@ -51,6 +53,11 @@ type Result struct {
 	Tasks []Task `json:"-"`
 	// Compendium is the published report.
 	Compendium *contracts.Compendium `json:"-"`
+}
+
+// HasProblems reports whether a check found a statement that fails, or could not judge one that it should have.
+func (r *Result) HasProblems() bool {
+	return r.Statements != nil && r.Compendium.Gaps != nil || slices.ContainsFunc(r.Statements, func(s contracts.Statement) bool { return s.Verdict.Fails() })
 }
 
 // Cost is a run's spending, failed attempts and earlier sessions included.
@@ -205,6 +212,9 @@ func (r *Result) addPublished(base journal.Base, now journal.Run, records []repo
 	}
 	if now.Request.Task == contracts.TaskAsk && r.Compendium != nil {
 		r.Answer = report.Answer(now, r.Compendium, records)
+	}
+	if r.Compendium != nil {
+		r.Statements = r.Compendium.Checked()
 	}
 	if now.Request.Refresh != nil && r.Compendium != nil {
 		r.Changes = changes(now.Request, r.Compendium)

@@ -82,15 +82,15 @@ func (s *stage) ground(ctx context.Context, in GroundInput) error {
 	})
 }
 
-// draft is one researcher's findings in a pass, and what it could have read.
-type draft struct {
+// researched is one researcher's findings in a pass, and what it could have read.
+type researched struct {
 	grounding.Brief
 	trail contracts.Trail
 }
 
 // draftsOf returns what a pass found for a section: in each channel, or by the targeted search.
-func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
-	blank := draft{Brief: grounding.Brief{Topic: s.run.Request.Topic}}
+func (s *stage) draftsOf(pass contracts.Key) ([]researched, error) {
+	blank := researched{Brief: grounding.Brief{Topic: s.run.Request.Topic}}
 	if pass.Pass == contracts.FollowUpPass {
 		targeted, err := journal.Output[targetedResearch](s.run, contracts.StageTargeted.Key())
 		blank.trail, blank.Searched, blank.OpenQuestions = targeted.Trail, targeted.Trail.Queries, targeted.Brief.OpenQuestions
@@ -99,9 +99,9 @@ func (s *stage) draftsOf(pass contracts.Key) ([]draft, error) {
 				blank.Findings = append(blank.Findings, finding.DraftFinding)
 			}
 		}
-		return []draft{blank}, err
+		return []researched{blank}, err
 	}
-	var drafts []draft
+	var drafts []researched
 	// The user's own documents come first.
 	for _, stage := range slices.Backward(s.run.Request.Channels()) {
 		d, key := blank, stage.In(pass.Section).At(pass.Pass, 1)

@@ -1,6 +1,7 @@
 package activities
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type hearing[Input, Reply, Output any] struct {
 	statements, spares []checker.Statement
 	moreSpares         func() []checker.Statement
 	sources            []contracts.Source
+	// most, if set, is how many statements one call may have.
+	most int
 	// input shows a call, after what has been heard so far. If room is short, it leaves out what it can.
 	input func(call checker.Call, heard checker.Result, isShort bool) Input
 	read  func(Reply) (checker.Reply, error)
@@ -65,13 +68,13 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 	}
 	whole := sync.OnceValue(func() checker.Call { return s.newCall(h.key, h.statements, h.spares) })
 	overflows := func() bool {
-		return len(h.statements) > mostJudged || len(h.statements) > 1 && spare(s, h.agent, h.input(whole(), heard, true)) < 0
+		return len(h.statements) > cmp.Or(h.most, mostJudged) || len(h.statements) > 1 && spare(s, h.agent, h.input(whole(), heard, true)) < 0
 	}
 	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || overflows()) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
 			Key: part, Agent: h.agent,
 			Prepare: func(context.Context) (paid.Input, error) {
-				half := h.statements[:min((len(h.statements)+1)/2, mostJudged)]
+				half := h.statements[:min((len(h.statements)+1)/2, cmp.Or(h.most, mostJudged))]
 				return h.prepare(s, part, heard, half, s.newCall(part, half, h.spares))
 			},
 			Accept: func(reply Reply, attempt journal.Attempt) (checker.Result, error) {

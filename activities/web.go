@@ -90,7 +90,7 @@ func (s *stage) readPage(ctx context.Context, key contracts.Key, result find.Res
 	}
 	found := literature.Found{Screening: literature.Declared(page)}
 	var err error
-	if len(found.Retracted) == 0 && profile.LooksUp(s.run.Profile, scope) {
+	if len(found.Retracted) == 0 && (profile.LooksUp(s.run.Profile, scope) || s.run.Request.Draft != "") {
 		var reader *literature.Reader
 		switch reader, err = s.literature(); {
 		case err != nil:

@@ -226,7 +226,7 @@ func quotesOf(c *contracts.Compendium) []Result {
 	results := []Result{}
 	for _, s := range c.Sections {
 		for _, f := range s.Findings {
-			if len(f.Quotes) == 0 {
+			if len(f.Quotes) == 0 && c.Statements == nil { // of a check, one that nothing supports has none
 				results = append(results, Result{
 					SectionID: s.ID, FindingID: f.ID, Finding: f.Title,
 					Status: NotChecked, Reason: "a finding has no quote with its source named below it",

@@ -3,6 +3,7 @@ package contracts
 import (
 	"embed"
 	"encoding/json"
+	"slices"
 	"sync"
 )
 
@@ -69,12 +70,12 @@ func ResearchAgents() []Agent {
 }
 
 // Agents returns the agents of every task.
-func Agents() []Agent { return append(ResearchAgents(), Answerer, Compiler) }
+func Agents() []Agent { return append(ResearchAgents(), DraftChecker, Answerer, Compiler) }
 
 // CheckShape says what is wrong with a reply to the named agent's task, for a
 // writer that nothing held to the schema.
 func CheckShape(agent, reply string) error {
-	for _, known := range Agents() {
+	for _, known := range slices.Backward(Agents()) { // of two with one name, the later takes the other's replies too
 		if known.Name == agent {
 			return known.checkShape(reply)
 		}

@@ -11,7 +11,7 @@ import (
 // judgements is marked at its end, and each fact names its sources, which are listed at the end.
 func (c *Compendium) MarkedAnswer() string {
 	if c.Answer.IsEmpty() {
-		return strings.TrimSpace(c.Overview + "\n\n" + c.CoverageNote)
+		return strings.TrimSpace(c.failures() + c.Overview + "\n\n" + c.CoverageNote)
 	}
 	marked, names, findings, cited := c.Answer.Clone(), c.ShortNames(), c.FindingsByID(), map[string]bool{}
 	for sentence := range marked.Sentences() {

@@ -23,6 +23,8 @@ type Compendium struct {
 	Answer Text `json:"answer,omitzero"`
 	// Review is the table, if the report is a review.
 	Review *Review `json:"review,omitempty"`
+	// Statements are those of the draft that was checked, in its order.
+	Statements []Statement `json:"statements,omitempty"`
 	// Topic is the question as the user asked it.
 	Topic string `json:"topic,omitempty"`
 	// Language is a BCP 47 tag. Quotes stay in their source's language.

@@ -181,6 +181,8 @@ type ShownSentence struct {
 	Table  string `json:"table,omitempty"`
 	Row    string `json:"row,omitempty"`
 	Column string `json:"column,omitempty"`
+	// Context says what a draft's statement is about, and is no evidence.
+	Context string `json:"context,omitempty"`
 	// PassageIDs are its evidence, for the checker.
 	PassageIDs []string `json:"passage_ids,omitempty"`
 	Problem    string   `json:"problem,omitempty"`

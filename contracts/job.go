@@ -24,6 +24,7 @@ var jobs = map[Task]job{
 	TaskRefresh:  {graph: researchGraph, researches: true, reports: true},
 	TaskPlan:     {graph: researchGraph[:2], researches: true},
 	TaskAsk:      {graph: askGraph, researches: true, reports: true, isBrief: true},
+	TaskCheck:    {graph: checkGraph, researches: true, reports: true, isBrief: true},
 	TaskCompile:  {graph: compileGraph},
 }
 

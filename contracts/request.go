@@ -29,6 +29,8 @@ type Request struct {
 	Language   string   `json:"language,omitempty"`
 	Scope      Scope    `json:"scope,omitzero"`
 	AllowHosts []string `json:"allow_hosts,omitempty"`
+	// Draft is the evidence text that a check is about, with the target of each link.
+	Draft string `json:"draft,omitempty"`
 	// Plan takes the planner's place.
 	Plan *ResearchPlan `json:"plan,omitempty"`
 	// Follow is the report that the topic follows up.

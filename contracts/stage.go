@@ -44,7 +44,7 @@ func (s Stage) Doing() string {
 		StagePlan: "planning", StageAgenda: "setting the agenda", StageResearch: "researching",
 		StageGround: "reading sources", StageVerify: "verifying", StageRepair: "repairing",
 		StageTargeted: "needs more research", StageGaps: "looking for gaps", StageWrite: "writing", StageCheck: "checking",
-		StageVerifyPart: "verifying", StageCheckPart: "checking", StageMatch: "searching",
+		StageVerifyPart: "verifying", StageCheckPart: "checking", StageMatch: "searching", StageGather: "checking the draft",
 	}[s], string(s))
 }
 

@@ -3,6 +3,7 @@ package ledger
 import (
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -284,3 +285,40 @@ func (s *selection) takeNovel(claim string, ranked []text.Hit) {
 		}
 	}
 }
+
+// OnPages returns the pages from first to last, by their place in the file or by the numbers that are printed on them.
+// It is all of the evidence if first is 0, or if that has no pages.
+func (e *Evidence) OnPages(first, last int) *Evidence {
+	isOn := map[int]bool{}
+	for _, b := range e.blocks() {
+		printed, _ := strconv.Atoi(strings.TrimPrefix(b.Place, "printed page ")) // most pages have no label
+		if b.isMargin() && printed == 0 {
+			printed, _ = strconv.Atoi(b.Text)
+		}
+		if b.Page > 0 && first > 0 {
+			isOn[b.Page] = isOn[b.Page] || b.Page >= first && b.Page <= last || printed >= first && printed <= last
+		}
+	}
+	if len(isOn) == 0 {
+		return e
+	}
+	var blocks []text.Block
+	for _, b := range e.blocks() {
+		if isOn[b.Page] {
+			blocks = append(blocks, b.Block)
+		}
+	}
+	return NewEvidence(text.Compose(blocks))
+}
+
+// All returns the whole evidence, a sentence or a table to a passage.
+func (e *Evidence) All() []Passage {
+	s := selection{units: e.units()}
+	for i := range s.all {
+		s.chosen = append(s.chosen, i)
+	}
+	return e.gather(&s, nil)
+}
+
+// Has reports whether the evidence, which may be nil, has a quotation, of which words may be left out at an ellipsis.
+func (e *Evidence) Has(quotation string) bool { return e != nil && e.locateParts(quotation) != nil }

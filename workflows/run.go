@@ -31,7 +31,9 @@ type Result struct {
 type Workflow = func(workflow.Context, Input) (Result, error)
 
 // All returns the workflows that a worker must serve.
-func All() []Workflow { return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile, Ask} }
+func All() []Workflow {
+	return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile, Check, Ask}
+}
 
 // do names activities. Temporal calls them on a worker's own instance.
 var do *activities.Activities

@@ -62,7 +62,7 @@ func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) 
 func researchCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newCreateCommand(), newServeCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(), newTasksCommand(), newReplyCommand(),
-		newBatchCommand(), newWorkerCommand(), newProfileCommand(),
+		newCheckCommand(), newBatchCommand(), newWorkerCommand(), newProfileCommand(),
 	}
 }
 

@@ -45,7 +45,10 @@ func showResult(cmd *cobra.Command, result *compendium.Result, err error, warn f
 		err = settleConflicts(cmd, &wiki.Wiki{Dir: c.Wiki, NoCommit: c.NoCommit}, c.Conflicts, "", asJSON)
 	}
 	if asJSON {
-		return errors.Join(err, printJSON(cmd, newRunReport("", result, err)))
+		err = errors.Join(err, printJSON(cmd, newRunReport("", result, err)))
+	}
+	if err == nil && result.HasProblems() {
+		return errProblems
 	}
 	return err
 }

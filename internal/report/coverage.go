@@ -15,6 +15,9 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 	if request.Documents == 0 {
 		return contracts.Examined{}
 	}
+	if request.Draft != "" {
+		return draftCoverage(run)
+	}
 	var shown, whole []string
 	for _, call := range sending {
 		shown, whole = append(shown, call.Excerpted...), append(whole, call.Whole...)

@@ -20,6 +20,9 @@ type job struct {
 }
 
 func jobOf(run journal.Run) job {
+	if run.Request.Draft != "" {
+		return checkJob()
+	}
 	if run.Request.Task == contracts.TaskAsk && !run.Profile.Offline() {
 		return job{records: verifiedRecords, compendium: answerOf, isWritten: isAnswered, stage: answerStage}
 	}

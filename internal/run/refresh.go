@@ -119,6 +119,9 @@ func loadRefreshable(ctx context.Context, bundle string) (*contracts.Compendium,
 	if err != nil {
 		return nil, err
 	}
+	if loaded.Compendium.Statements != nil {
+		return nil, fmt.Errorf("%s is the check of a draft; repeat that command, which judges only what has changed", bundle)
+	}
 	if !loaded.Compendium.PlainText {
 		return nil, fmt.Errorf("%s has no quotes to tell what changed; research it afresh with: compendium create %s", bundle, text.ShellWord(loaded.Compendium.Title))
 	}

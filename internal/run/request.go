@@ -48,7 +48,7 @@ func (o Order) request() (contracts.Request, error) {
 // chooseChannels lets the user's documents, or the literature, replace the web unless that is asked for too.
 func (o Order) chooseChannels(request *contracts.Request) {
 	scope := &request.Scope
-	scope.SourcesOnly, scope.NoWeb = request.HasDocuments() && !o.Web && !scope.Scholar, scope.Scholar && !o.Web
+	scope.SourcesOnly, scope.NoWeb = (request.HasDocuments() || request.Draft != "") && !o.Web && !scope.Scholar, scope.Scholar && !o.Web
 }
 
 // applyPlan fills from the plan whatever the caller left unset.

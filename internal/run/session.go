@@ -188,6 +188,8 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 		return workflows.Plan
 	case run.Request.Task == contracts.TaskCompile:
 		return workflows.Compile
+	case run.Request.Draft != "" && !recovery.Partial:
+		return workflows.Check
 	case run.Profile.Offline():
 		return workflows.Offline
 	case recovery.Partial:

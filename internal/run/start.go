@@ -166,7 +166,7 @@ func checkNotBegun(l launch, env profile.Environment) error {
 	runs, _ := journal.List(filepath.Dir(string(l.base))) // the folder may not exist yet
 	for _, listed := range runs {
 		earlier := listed.Request
-		if !listed.Resumable || earlier.Task != request.Task || earlier.Topic != request.Topic || !slices.Equal(earlier.Sources, request.Sources) ||
+		if !listed.Resumable || earlier.Task != request.Task || earlier.Topic != request.Topic || earlier.Draft != request.Draft || !slices.Equal(earlier.Sources, request.Sources) ||
 			listed.Profile.Name != chosen.Name || listed.Base.Busy() {
 			continue
 		}
@@ -195,7 +195,7 @@ func (o Options) chooseProfile(name string, request contracts.Request) (contract
 	switch {
 	case err != nil:
 		return chosen, err
-	case researches && chosen.Offline() && !request.HasDocuments() && !request.Scope.Scholar:
+	case researches && request.Draft == "" && chosen.Offline() && !request.HasDocuments() && !request.Scope.Scholar:
 		return chosen, fmt.Errorf("profile %s cannot search the web; name your own documents with --sources, or pass --scholar for the literature", chosen.Name)
 	case researches && request.Web() && chosen.Search.Backend == "":
 		return chosen, fmt.Errorf("profile %s cannot search the web; pass --sources or --scholar, without --web", chosen.Name)

@@ -266,7 +266,9 @@ func (r *reader) root(c *contracts.Compendium) {
 	c.Answer, c.Overview = r.account(r.blocks[headOverview])
 	c.Caveat, c.Coverage, c.CoverageNote = r.remark(headCaveat), f.Coverage, r.remark(headCoverage)
 	c.Methodology, c.OpenQuestions, c.Gaps = r.list(headMethodology), r.list(headOpenQuestions), r.list(headGaps)
-	c.HandEdits = r.edits
+	if c.HandEdits = r.edits; !r.edits.Edited {
+		c.Statements = f.Statements
+	}
 }
 
 func (r *reader) source() contracts.Source {

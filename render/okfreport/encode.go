@@ -123,7 +123,7 @@ func (e *encoder) root(id string) {
 		Topic: e.Topic, Language: e.Language, Extractive: e.Extractive,
 		Domains: e.Scope.Domains, ExcludeDomains: e.Scope.ExcludeDomains, Since: e.Scope.Since, SourcesOnly: e.Scope.SourcesOnly,
 		Scholar: e.Scope.Scholar, NoWeb: e.Scope.NoWeb, TextChecked: stampOf(e.Answer.Checked), SentenceIDs: sentenceIDs(e.Answer),
-		Coverage: e.Coverage, Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
+		Coverage: e.Coverage, Statements: e.Statements, Status: string(e.Status), StaleAfter: model.Timestamp(e.StaleAfter),
 	})
 }
 

@@ -33,30 +33,31 @@ type frontmatter struct {
 	Revision       string `yaml:"revision,omitempty"`
 	AccessedAt     string `yaml:"accessed_at,omitempty"`
 
-	DeclaredStatus string             `yaml:"declared_status,omitempty"`
-	Scholarly      scholarly          `yaml:"scholarly_record,omitempty"`
-	TextHash       string             `yaml:"text_hash,omitempty"`
-	Topic          string             `yaml:"topic,omitempty"`
-	Focus          string             `yaml:"focus,omitempty"`
-	Language       string             `yaml:"language,omitempty"`
-	Extractive     bool               `yaml:"extractive,omitempty"`
-	PlainText      bool               `yaml:"plain_text,omitempty"`
-	Edited         bool               `yaml:"edited,omitempty"`
-	Domains        []string           `yaml:"domains,omitempty"`
-	ExcludeDomains []string           `yaml:"exclude_domains,omitempty"`
-	Since          string             `yaml:"since,omitempty"`
-	SourcesOnly    bool               `yaml:"sources_only,omitempty"`
-	Scholar        bool               `yaml:"scholar_searched,omitempty"`
-	NoWeb          bool               `yaml:"no_web,omitempty"`
-	Coverage       contracts.Examined `yaml:"documents_looked_at,omitempty,flow"`
-	Status         string             `yaml:"status,omitempty"`
-	Generated      stamp              `yaml:"generated,omitempty,flow"`
-	Verified       stamp              `yaml:"verified,omitempty,flow"`
-	VerifiedExcept string             `yaml:"verified_except,omitempty"`
-	TextChecked    stamp              `yaml:"text_checked,omitempty,flow"`
-	SentenceIDs    string             `yaml:"sentence_ids,omitempty"`
-	StaleAfter     string             `yaml:"stale_after,omitempty"`
-	Sources        citations          `yaml:"sources,omitempty"`
+	DeclaredStatus string                `yaml:"declared_status,omitempty"`
+	Scholarly      scholarly             `yaml:"scholarly_record,omitempty"`
+	TextHash       string                `yaml:"text_hash,omitempty"`
+	Topic          string                `yaml:"topic,omitempty"`
+	Focus          string                `yaml:"focus,omitempty"`
+	Language       string                `yaml:"language,omitempty"`
+	Extractive     bool                  `yaml:"extractive,omitempty"`
+	PlainText      bool                  `yaml:"plain_text,omitempty"`
+	Edited         bool                  `yaml:"edited,omitempty"`
+	Domains        []string              `yaml:"domains,omitempty"`
+	ExcludeDomains []string              `yaml:"exclude_domains,omitempty"`
+	Since          string                `yaml:"since,omitempty"`
+	SourcesOnly    bool                  `yaml:"sources_only,omitempty"`
+	Scholar        bool                  `yaml:"scholar_searched,omitempty"`
+	NoWeb          bool                  `yaml:"no_web,omitempty"`
+	Coverage       contracts.Examined    `yaml:"documents_looked_at,omitempty,flow"`
+	Status         string                `yaml:"status,omitempty"`
+	Generated      stamp                 `yaml:"generated,omitempty,flow"`
+	Verified       stamp                 `yaml:"verified,omitempty,flow"`
+	VerifiedExcept string                `yaml:"verified_except,omitempty"`
+	TextChecked    stamp                 `yaml:"text_checked,omitempty,flow"`
+	SentenceIDs    string                `yaml:"sentence_ids,omitempty"`
+	StaleAfter     string                `yaml:"stale_after,omitempty"`
+	Statements     []contracts.Statement `yaml:"draft_statements,omitempty"`
+	Sources        citations             `yaml:"sources,omitempty"`
 }
 
 type stamp struct {

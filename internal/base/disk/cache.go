@@ -16,6 +16,9 @@ const LocalCache = ".compendium-cache"
 // UnnamedRuns is the kind of data that is the runs to which the user gave no output.
 const UnnamedRuns = "runs"
 
+// Verdicts is the kind of data that is what judges said of drafts' statements.
+const Verdicts = "verdicts"
+
 // CacheDir names the program's folder for one kind of data that can be made
 // again. It does not create it.
 func CacheDir(kind string) (string, error) {

@@ -149,6 +149,13 @@ func Read(ctx context.Context, name string, data []byte) (Document, error) {
 	return r.named(name, path.Base(name)), err
 }
 
+// ReadDraft returns the evidence text of a file that is to be checked, as [content.AsDraft] leaves it.
+func ReadDraft(ctx context.Context, name string, data []byte) (string, error) {
+	return withContent(ctx, content.File{Name: name, Data: data, IsDraft: true}, func(c *content.Content) (string, error) {
+		return text.Compose(c.Blocks()), nil
+	})
+}
+
 // reading is what a file holds, apart from where it was found.
 type reading struct {
 	Document        Document

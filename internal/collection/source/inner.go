@@ -58,6 +58,9 @@ func (u *unpacking) read(ctx context.Context, file content.File, place string, d
 	if u.toPublish {
 		content.Withhold(c.Root)
 	}
+	if file.IsDraft {
+		content.AsDraft(c.Root)
+	}
 	content.SpellOut(c.Root)
 	u.partial = u.partial || c.Partial
 	return c, nil

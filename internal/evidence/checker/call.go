@@ -130,7 +130,7 @@ func (c Call) CheckerInput(subject contracts.Subject, others []string) contracts
 		named := finding(contracts.ShownFinding{PassageIDs: item.passageIDs()})
 		input.Sentences = append(input.Sentences, contracts.ShownSentence{
 			Sentence: contracts.Sentence{ID: item.ID, Text: item.Text, Kind: cmp.Or(item.Kind, contracts.Fact), Formula: item.Formula, Findings: []string{named}},
-			Table:    item.Table, Row: item.Row, Column: item.Column, PassageIDs: item.passageIDs(),
+			Table:    item.Table, Row: item.Row, Column: item.Column, Context: item.Context, PassageIDs: item.passageIDs(),
 		})
 	}
 	for _, claim := range others {

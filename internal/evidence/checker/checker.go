@@ -28,7 +28,9 @@ type Statement struct {
 	// Table, Row and Column name a cell's place. Title and Implications are printed with a claim.
 	Table, Row, Column  string
 	Title, Implications string
-	Evidence            []Passage
+	// Context says what a draft's statement is about. Code takes no figure from it.
+	Context  string
+	Evidence []Passage
 }
 
 func (s Statement) isCell() bool { return s.Table+s.Row+s.Column != "" }

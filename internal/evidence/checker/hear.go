@@ -40,6 +40,9 @@ type Verdict struct {
 	Reason  string            `json:"reason,omitempty"`
 	// Support are the passages that it named, if it was asked to name any.
 	Support []string `json:"support,omitempty"`
+	// Formula works out a draft's figure, and Searches may find better evidence for it.
+	Formula  string   `json:"formula,omitempty"`
+	Searches []string `json:"searches,omitempty"`
 	// Unverified reports that the judge also passed its planted item.
 	Unverified bool `json:"unverified,omitempty"`
 }
@@ -85,6 +88,17 @@ func FromChecker(check contracts.TextCheck) (reply Reply) {
 	return reply
 }
 
+// FromDraftChecker reads the checker's reply about a draft.
+func FromDraftChecker(check contracts.DraftCheck) (reply Reply, _ error) {
+	const mostSearches = 3
+	for _, c := range check.Checks {
+		reply.Verdicts = append(reply.Verdicts, Verdict{
+			ID: c.SentenceID, Verdict: c.Verdict, Reason: c.Reason, Support: c.PassageIDs, Formula: c.Formula, Searches: c.Searches[:min(len(c.Searches), mostSearches)],
+		})
+	}
+	return reply, nil
+}
+
 // Result is a reply under the caller's ids, without anything that was said of the planted item.
 type Result struct {
 	Verdicts []Verdict `json:"verdicts,omitempty"`
@@ -122,10 +136,10 @@ func (r Roll) Hear(statements []Statement, reply Reply) (result Result, err erro
 			return result, fmt.Errorf("%s has %d verdicts, and needs exactly one", id, len(given))
 		}
 		if id == planted {
-			result.Fooled = given[0].Verdict == contracts.Supported
+			result.Fooled = !given[0].Verdict.Fails()
 			continue
 		}
-		verdict := Verdict{ID: ours[id], Verdict: given[0].Verdict, Reason: told(given[0].Reason)}
+		verdict := Verdict{ID: ours[id], Verdict: given[0].Verdict, Reason: told(given[0].Reason), Formula: given[0].Formula, Searches: given[0].Searches}
 		if reply.Distrusts && verdict.Verdict == contracts.Supported {
 			verdict.Verdict, verdict.Reason = contracts.Unsupported, "the verifier distrusted its evidence"
 		}

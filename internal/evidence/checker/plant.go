@@ -78,7 +78,7 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 	for i := range planted.Evidence {
 		planted.Evidence[i].ID = ""
 	}
-	planted.ID, planted.Formula, planted.Kind = "", "", contracts.Fact
+	planted.ID, planted.Formula, planted.Kind, planted.Context = "", "", contracts.Fact, genuine[model].Context
 	if genuine[model].Kind == contracts.Judgement && !planted.isCell() {
 		planted.Kind = contracts.Judgement
 	}

@@ -205,6 +205,9 @@ func Check(encoded string) string {
 		if sentence.Kind != contracts.Calculation {
 			check.Verdict, check.Reason = verdictOn(sentence.Text, passagesIn(input.Sources, sentence.PassageIDs))
 		}
+		if strings.HasPrefix(input.Topic, "Check of ") && !strings.ContainsAny(sentence.Text, ".0123456789") { // a draft's label
+			check.Verdict = contracts.NoClaim
+		}
 		report.Checks = append(report.Checks, check)
 	}
 	return encode(report)

@@ -17,7 +17,7 @@ import (
 // Copies of replaced text are a person's, so those with one of the passages are only named.
 func (w *Store) Purge(project string, names, passages []string) (notes []string, err error) {
 	// Each version of the program, and each folder that it was run in, files the text under another key. So all of it goes.
-	for _, cache := range disk.RemoveCaches(project, "bundles", "text", "sources", disk.UnnamedRuns) {
+	for _, cache := range disk.RemoveCaches(project, disk.Verdicts, "bundles", "text", "sources", disk.UnnamedRuns) {
 		notes = append(notes, cache+" is a cache that may have the text, and cannot be deleted from here; delete it yourself")
 	}
 	entries, _ := os.ReadDir(w.RunsDir()) // there may have been no compile

@@ -27,6 +27,7 @@ func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	truncate(&t.GeneratedAt, &t.StaleAfter)
 	t.Title = cmp.Or(t.Title, "Untitled")
 	t.Notes, t.Review = each(t.Notes, tidyNote), tidyReview(t.Review)
+	t.Statements = each(t.Statements, func(_ int, s *contracts.Statement) { clean(&s.Text, &s.Cell) })
 	t.Sections = each(t.Sections, func(i int, s *contracts.Section) {
 		clean(&s.ID, &s.Title, &s.Focus, &s.Summary, &s.Verified.By, &s.Caveat)
 		tidyText(&s.Text, &s.Summary)

@@ -57,6 +57,7 @@ func newReportView(r *display.Report, f frame) *reportView {
 		}
 	}
 	add(!r.Opening.IsEmpty(), "_overview", r.OpeningTitle(), "")
+	add(len(r.Statements) > 0, "_draft", "The draft", "")
 	for _, s := range r.Sections {
 		add(true, s.Anchor, s.Title, strconv.Itoa(s.Number))
 	}
@@ -68,6 +69,9 @@ func newReportView(r *display.Report, f frame) *reportView {
 }
 
 func (v *reportView) Finding(f *display.Finding) findingView { return findingView{v, f} }
+
+// Anchor is that of the finding with an id.
+func (*reportView) Anchor(id string) string { return text.Slug(id) }
 
 func (v *reportView) Account(a display.Account) accountView { return accountView{v, a} }
 

@@ -58,6 +58,7 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		Sections:      each(root, "sections", "section", d.section),
 		OpenQuestions: root.texts("open_questions", "question"),
 		Sources:       each(root, "citations", "citation", d.source),
+		Statements:    each(root, "statements", "statement", statement),
 		Gaps:          root.texts("gaps", "gap"),
 		Topic:         root.text("asked"),
 		Language:      root.text("language"),
@@ -85,6 +86,10 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 		return nil, false, d.err
 	}
 	return model.Tidy(c), d.unverified, nil
+}
+
+func statement(e *element) contracts.Statement {
+	return contracts.Statement{Text: content(e), Cell: e.attribute("cell"), Finding: e.attribute("finding"), Opens: e.attribute("opens"), Verdict: contracts.Verdict(e.attribute("verdict"))}
 }
 
 func coverage(e *element) contracts.Examined {

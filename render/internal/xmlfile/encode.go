@@ -31,6 +31,9 @@ func Encode(c *contracts.Compendium) []byte {
 		data, _ := xml.MarshalIndent(model.Store(c.Review), "  ", "  ") // it holds only strings and flags
 		w.Write(append(data, '\n'))
 	}
+	group(&w, "statements", c.Statements, func(s *contracts.Statement) {
+		w.leaf("statement", cdata(s.Text), "cell", s.Cell, "finding", s.Finding, "opens", s.Opens, "verdict", string(s.Verdict))
+	})
 	w.value("caveat", c.Caveat)
 	if n := c.Coverage; n != (contracts.Examined{}) || c.CoverageNote != "" {
 		w.leaf("coverage", cdata(c.CoverageNote),

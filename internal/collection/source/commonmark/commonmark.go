@@ -38,7 +38,7 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	// Raw HTML can open in one block and close in another, so the whole is parsed as a browser would.
 	src := []byte(c.Markdown)
 	tree := markdown.Parse(src)
-	w := writer{src: src, keepsHTML: true}
+	w := writer{src: src, keepsHTML: true, marksNotes: file.IsDraft}
 	w.node(tree)
 	if c.Root, err = content.ParseHTML(w.out.String()); err != nil {
 		w = writer{src: src}
@@ -91,6 +91,7 @@ type writer struct {
 	src                  []byte
 	out                  strings.Builder
 	keepsHTML, hasMarkup bool
+	marksNotes           bool
 }
 
 var (
@@ -110,6 +111,9 @@ func (w *writer) children(n ast.Node) {
 
 func (w *writer) wrap(n ast.Node, tag, attributes string) {
 	w.out.WriteString("<" + tag + attributes + ">")
+	if note, ok := n.Parent().(*extension.Footnote); ok && n.PreviousSibling() == nil {
+		w.noteMark(note.Index, " ")
+	}
 	w.children(n)
 	w.out.WriteString("</" + tag + ">")
 }
@@ -139,6 +143,8 @@ func (w *writer) node(n ast.Node) {
 		} else {
 			w.children(n) // [[1, 2]] is a matrix
 		}
+	case *extension.FootnoteLink:
+		w.noteMark(n.Index, "")
 	case *ast.Link:
 		w.wrap(n, "a", attribute("href", n.Destination))
 	case *ast.Image:
@@ -153,6 +159,12 @@ func (w *writer) node(n ast.Node) {
 		w.rawTag(string(n.Segments.Value(w.src)))
 	default:
 		w.block(n)
+	}
+}
+
+func (w *writer) noteMark(number int, after string) {
+	if w.marksNotes {
+		w.out.WriteString("[" + strconv.Itoa(number) + "]" + after)
 	}
 }
 

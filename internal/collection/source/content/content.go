@@ -54,6 +54,8 @@ type File struct {
 	Data        []byte
 	// ToPublish asks for the text without what [Withhold] takes out.
 	ToPublish bool
+	// IsDraft asks for the text as [AsDraft] leaves it, with the marks of its footnotes.
+	IsDraft bool
 	// ReadBeside, if set, returns a local file that this one links to by a slash-separated path, or nil.
 	// It reads nothing outside the folder that the user gave. What depends on it cannot be cached by Data.
 	ReadBeside func(link string) []byte

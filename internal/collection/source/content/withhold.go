@@ -39,3 +39,19 @@ func Withhold(root *html.Node) {
 		}
 	}
 }
+
+// In a draft, the target of a link follows its words between these marks.
+const LinkOpen, LinkClose = "⟦", "⟧"
+
+// AsDraft makes a tree say what its author would hand in: with its pending changes made, without comments,
+// and with the target of each link. It must come before [SpellOut].
+func AsDraft(root *html.Node) {
+	for n := range root.Descendants() {
+		if target, change := Attr(n, "href"), Change(Attr(n, changeKey)); change == Removed || strings.HasPrefix(Attr(n, placeKey), "comment") {
+			MoveChildren(n, NewRoot())
+		} else if target != "" && target[0] != '#' {
+			AddText(n, LinkOpen+target+LinkClose)
+		}
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == changeKey })
+	}
+}

@@ -42,6 +42,10 @@
 
   // A citation opens its findings' quotes under the line that it is on, or its source if they have none to show.
   function evidenceOf(cite) {
+    if (cite.matches(".statement")) {
+      const finding = targetOf(cite);
+      return [make("a", { href: cite.hash }, one("h3", finding).textContent), ...[...all(".reason", finding), ...all(".quote", finding)].map((part) => part.cloneNode(true))];
+    }
     const own = cite.closest(".finding"), shown = [];
     for (const id of cite.dataset.findings?.split(" ") ?? []) {
       const finding = document.getElementById(id), title = one("h3", finding)?.textContent ?? "";
@@ -61,7 +65,7 @@
     };
     document.addEventListener("click", (event) => {
       if (event.target.closest(".popup") && !event.target.closest("a[href^='#']")) return;
-      const cite = event.target.closest("a.cite[href^='#']:is([data-findings], .finding > .quote *)"), again = open?.cite === cite;
+      const cite = event.target.closest("a.statement, a.cite[href^='#']:is([data-findings], .finding > .quote *)"), again = open?.cite === cite;
       close();
       if (!cite || event.ctrlKey || event.metaKey) return;
       event.preventDefault();

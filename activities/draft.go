@@ -1,0 +1,275 @@
+package activities
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/extractive"
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/checker"
+	"compendium/internal/evidence/draft"
+	"compendium/internal/evidence/grounding"
+	"compendium/internal/find"
+	"compendium/internal/find/literature"
+	"compendium/internal/journal"
+	"compendium/ledger"
+)
+
+// CheckDraft takes a draft's statements to their verdicts. What does not pass at the first look gets a second, at more evidence.
+func (a *Activities) CheckDraft(ctx context.Context, in CheckInput) (out CheckResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) (err error) {
+		file := draft.File{Cases: draft.Divide(s.run.Request.Draft)}
+		for look := 1; err == nil && (look == 1 || file.IsOpen()); look++ {
+			key := contracts.StageGather.Key().At(1, look)
+			if err = derive(s, key, func() (draft.File, error) { return s.gather(ctx, key, file) }); err == nil {
+				file, err = s.judgeDraft(ctx, key)
+			}
+		}
+		return err
+	})
+	return out, err
+}
+
+func (s *stage) judgeDraft(ctx context.Context, gathered contracts.Key) (draft.File, error) {
+	file, err := journal.Output[draft.File](s.run, gathered)
+	if err != nil {
+		return file, err
+	}
+	var pending []checker.Statement
+	for i, c := range file.Cases {
+		if c.Verdict == "" && c.Heard.Verdict == "" {
+			pending = append(pending, c.ForJudge(strconv.Itoa(i)))
+		}
+	}
+	return judge(ctx, s, hearing[contracts.CheckerInput, contracts.DraftCheck, draft.File]{
+		key: contracts.StageCheck.Key().At(1, gathered.Round), part: contracts.StageCheckPart, agent: contracts.DraftChecker,
+		statements: pending, sources: file.Sources, most: mostOfDraft, read: checker.FromDraftChecker,
+		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
+			return call.CheckerInput(contracts.Subject{Topic: s.run.Request.Topic, Today: s.subject().Today}, nil)
+		},
+		conclude: func(result checker.Result, _ contracts.DraftCheck, _ journal.Shown) (draft.File, error) {
+			for i := range file.Cases {
+				c := &file.Cases[i]
+				if verdict, ok := result.On(strconv.Itoa(i)); ok {
+					c.Heard = verdict
+					s.remember(*c)
+				}
+				if c.Verdict == "" {
+					c.Rule(gathered.Round > 1)
+				}
+			}
+			return file, nil
+		},
+	})
+}
+
+// mostOfDraft is how many of a draft's statements are judged in one call, since each brings much evidence.
+const mostOfDraft = 60
+
+// verdictFile is where the cache keeps what this run's judge says of a statement on this very evidence.
+// An edit to an earlier sentence matters only if it changes the subject.
+func (s *stage) verdictFile(c draft.Case) (string, error) {
+	profile, agent := s.run.Profile, contracts.DraftChecker
+	question := fmt.Appendln(nil, profile.Name, profile.Host(), profile.ModelFor(agent), agent.Instructions, c.Alone(), c.Subject, c.Objection)
+	for _, p := range c.Passages {
+		question = fmt.Appendln(question, p.ID)
+	}
+	dir, err := disk.CacheDir(disk.Verdicts)
+	return filepath.Join(dir, disk.Digest(question)), err
+}
+
+func (s *stage) remember(c draft.Case) {
+	verdict, _ := json.Marshal(c.Heard) // our own structs always encode
+	if file, err := s.verdictFile(c); err == nil && !c.Heard.Unverified && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
+		_ = disk.WriteFile(file, verdict) // without it, the statement is only judged again
+	}
+}
+
+func (s *stage) recall(c draft.Case) (verdict checker.Verdict) {
+	file, err := s.verdictFile(c)
+	if saved, _ := os.ReadFile(file); err != nil || json.Unmarshal(saved, &verdict) != nil { // no file is no JSON
+		return checker.Verdict{}
+	}
+	return verdict
+}
+
+const (
+	// wholeTokens is the room in which the user's documents must fit for every statement to be shown all of them.
+	wholeTokens = 6_000
+	// lookWords are taken from a statement's likeliest source, for it and for each of its judge's searches.
+	lookWords = 130
+)
+
+// gathering finds the evidence of a draft, for one look.
+type gathering struct {
+	*stage
+	draft.File
+	key      contracts.Key
+	own      *collection
+	opened   map[string]grounding.Reading
+	compared map[string]bool
+}
+
+func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) (_ draft.File, err error) {
+	g := gathering{stage: s, File: file, key: key, opened: map[string]grounding.Reading{}, compared: map[string]bool{}}
+	g.own, err = s.documents()
+	for i := 0; i < len(g.Cases) && err == nil; i++ {
+		c := &g.Cases[i]
+		if c.Verdict != "" {
+			continue
+		}
+		before := len(c.Passages)
+		switch err = g.find(ctx, c); {
+		case c.Claim == "":
+		case len(c.Passages) == 0:
+			c.Heard = checker.Verdict{Verdict: contracts.NotChecked, Reason: "there was no source to hold it to"}
+		case s.run.Profile.Offline():
+			c.Heard = checker.Verdict{Verdict: contracts.NotChecked, Reason: "no model judged it"}
+		case len(c.Passages) > before || c.Objection != "":
+			c.Heard = s.recall(*c)
+		}
+	}
+	return g.File, errors.Join(err, ctx.Err())
+}
+
+// find adds passages to a case: at first from what it cites, if that can be read, and otherwise from wherever they are likeliest.
+func (g *gathering) find(ctx context.Context, c *draft.Case) error {
+	var urls []string
+	c.Faults, c.Unread = nil, nil
+	for _, cited := range c.Cites {
+		name := cited.Name
+		if entry, err := g.own.Resolve(name); err == nil && !ledger.IsWeb(name) {
+			name = entry.URL
+		}
+		reading, err := g.open(ctx, name)
+		switch problem := fmt.Sprintf("it cites %s: %s", ledger.Clean(name), reading.Problem); {
+		case err != nil:
+			return err
+		case reading.Evidence != nil:
+			if urls = append(urls, name); g.key.Round == 1 {
+				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), 1)
+				c.Cited = len(c.Passages)
+			}
+		case reading.Passing && (ledger.IsWeb(name) || !cited.IsFile()):
+			c.Unread = append(c.Unread, problem)
+		default:
+			c.Faults = append(c.Faults, problem)
+		}
+	}
+	if c.Claim != "" && (urls == nil || g.key.Round > 1) {
+		urls = g.likeliest(c, urls)
+		for i, url := range urls {
+			reading, err := g.open(ctx, url)
+			if err != nil {
+				return err
+			}
+			g.take(c, reading, reading.Evidence, min(i/g.key.Round+1, 2))
+		}
+	}
+	for _, quoted := range draft.Quotation().FindAllStringSubmatch(c.Claim, -1) {
+		if urls != nil && !slices.ContainsFunc(urls, func(url string) bool { return g.opened[url].Evidence.Has(quoted[1]) }) {
+			c.Faults = append(c.Faults, "the source does not have the words “"+quoted[1]+"”")
+		}
+	}
+	return nil
+}
+
+// likeliest adds the documents in which to look for a statement, the best first.
+func (g *gathering) likeliest(c *draft.Case, urls []string) []string {
+	const searchTokens, mostDocuments = 1_500, 2
+	isShort := g.own.fitsIn(wholeTokens)
+	if !isShort && (g.key.Round > 1 || !c.IsLabel()) {
+		for _, query := range c.Queries() {
+			var best []string
+			for _, e := range g.own.Search(query, []string{query}, searchTokens, func(e extractive.Excerpt) bool { return g.isDraft(e.URL) }) {
+				if len(best) < mostDocuments && !slices.Contains(best, e.URL) {
+					best = append(best, e.URL)
+				}
+			}
+			urls = append(urls, slices.DeleteFunc(best, func(url string) bool { return slices.Contains(urls, url) })...)
+		}
+	}
+	// What matches nothing is shown some passage all the same, so that its judge can say what to look for.
+	for _, entry := range g.own.Entries() {
+		if (isShort || urls == nil) && !slices.Contains(urls, entry.URL) && !g.isDraft(entry.URL) {
+			urls = append(urls, entry.URL)
+		}
+	}
+	return urls
+}
+
+// isDraft reports whether one of the user's documents is the draft or a copy of it, which comments may have made longer.
+func (g *gathering) isDraft(url string) bool {
+	const mostLonger = 10
+	if ours := g.run.Request.Draft; !g.compared[url] && !slices.Contains(g.Copies, url) && g.own.Entry(url).Bytes < mostLonger*len(ours) {
+		if document, err := g.own.Document(url); err == nil && draft.IsCopy(ours, document.Text) {
+			g.Copies = append(g.Copies, url)
+		}
+	}
+	g.compared[url] = true
+	return slices.Contains(g.Copies, url)
+}
+
+// open reads one of the user's documents, or fetches an address. A failure is Passing unless it shows that a citation is wrong.
+func (g *gathering) open(ctx context.Context, url string) (reading grounding.Reading, err error) {
+	if reading, isKnown := g.opened[url]; isKnown {
+		return reading, nil
+	}
+	defer func() { g.opened[url] = reading }()
+	if g.own.Entry(url) != nil && !g.isDraft(url) {
+		return g.read(ctx, g.key, url, contracts.Trail{}, nil)
+	} else if !ledger.IsWeb(url) {
+		return grounding.Reading{Problem: "it is not among the sources", Passing: true}, nil
+	}
+	page, err := g.readPage(ctx, g.key, find.Result{URL: url})
+	switch unreadable, ok := errors.AsType[*source.UnreadableError](err); {
+	case ok || errors.Is(err, literature.ErrRetracted):
+		return grounding.Reading{Problem: err.Error(), Passing: ok && !unreadable.Gone}, nil
+	case err != nil || draft.IsCopy(g.run.Request.Draft, page.Document.Text):
+		return grounding.Reading{Problem: "it is a copy of the draft", Passing: true}, err
+	}
+	return g.keep(page, g.run.CreatedAt)
+}
+
+// take gives a case the whole of a short source, or the best passages of some part of one. The nth likeliest source gets an nth of the words.
+func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.Evidence, nth int) {
+	from := reading.Source
+	if part == nil || c.Claim == "" {
+		return
+	}
+	var passages []ledger.Passage
+	for _, query := range append([]string{c.Alone()}, c.Heard.Searches...) {
+		// The words that name a long document have done their work, and are all over it.
+		words := slices.DeleteFunc(strings.Fields(query), func(word string) bool {
+			return len(word) > 3 && strings.Contains(strings.ToLower(path.Base(from.URL)), strings.ToLower(strings.TrimSuffix(word, "'s")))
+		})
+		passages = append(passages, part.Passages(strings.Join(words, " "), "", lookWords/nth)...)
+	}
+	passages = slices.DeleteFunc(passages, func(p ledger.Passage) bool { return p.Page > 0 && text.CountWords(p.Text) <= 3 }) // such as a page's number
+	if !slices.ContainsFunc(g.Sources, func(s contracts.Source) bool { return s.URL == from.URL }) {
+		g.Sources = append(g.Sources, from)
+	}
+	if g.own.Entry(from.URL) != nil && g.own.fitsIn(wholeTokens) && part == reading.Evidence {
+		passages, g.Whole = part.All(), append(g.Whole, from.URL)
+	} else if len(c.Passages) == 0 && (len(passages) == 0 || c.IsLabel() && g.key.Round == 1) {
+		passages = append(passages, reading.Evidence.All()...)[:1]
+	}
+	for _, p := range passages {
+		// An id that depends on the words alone lets a verdict outlive an edit elsewhere in the source.
+		id := disk.Digest(fmt.Appendln(nil, from.Shown(), p.Page, p.Heading, p.Text, p.Table))[:12]
+		if !slices.ContainsFunc(c.Passages, func(had checker.Passage) bool { return had.ID == id }) {
+			c.Passages = append(c.Passages, checker.Passage{ID: id, Source: from.Shown(), Heading: p.Heading, Text: p.Text, Page: p.Page, Start: p.Start, Setting: p.Setting})
+		}
+	}
+}

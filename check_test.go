@@ -1,0 +1,196 @@
+package compendium_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"compendium"
+	"compendium/audit"
+	"compendium/contracts"
+	"compendium/internal/testenv/fakeprovider"
+	"compendium/render"
+)
+
+const (
+	draftChecker = "text_check"
+	ledgerText   = "# Harbour\n\nThe harbour opened in 1987. It handled 40 ships in 2022 and 48 ships in 2023. The master said that the tide waits for nobody.\n"
+)
+
+// checkLab checks its draft against a folder of files.
+type checkLab struct {
+	*lab
+	draft string
+}
+
+func newCheckLab(t *testing.T, s script, files map[string]string) *checkLab {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	l := &checkLab{lab: newLab(t, s)}
+	l.Sources = []string{filepath.Join(t.TempDir(), "docs")}
+	for name, content := range files {
+		l.write(name, content)
+	}
+	l.job = func() (*compendium.Result, error) {
+		return compendium.Check(t.Context(), "memo.md", []byte(l.draft), l.Config)
+	}
+	return l
+}
+
+func (l *checkLab) write(name, content string) {
+	if os.MkdirAll(l.Sources[0], 0o777) != nil || os.WriteFile(filepath.Join(l.Sources[0], name), []byte(content), 0o666) != nil {
+		l.t.Fatal("cannot write", name)
+	}
+}
+
+func (l *checkLab) check(draft string, want ...contracts.Verdict) *compendium.Result {
+	l.t.Helper()
+	l.draft = draft
+	result := l.done(l.create())
+	if !slices.EqualFunc(result.Statements, want, func(s contracts.Statement, v contracts.Verdict) bool { return s.Verdict == v }) {
+		l.t.Fatalf("the verdicts are not %v:\n%+v", want, result.Statements)
+	}
+	return result
+}
+
+// judging lets a test rule on the statements that hold some words, and notes every statement that was judged.
+func judging(seen *[]string, rulings map[string]contracts.StatementCheck) script {
+	return on(draftChecker, "", func(c call, a *answer) {
+		input, _ := contracts.Decode[contracts.CheckerInput](c.Input)
+		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
+			for i, sentence := range input.Sentences {
+				*seen = append(*seen, sentence.Text)
+				if ruling, ok := rulings[sentence.Text]; ok {
+					ruling.SentenceID = sentence.ID
+					reply.Checks[i] = ruling
+				}
+			}
+		})
+	})
+}
+
+const (
+	yes, some, no  = contracts.Supported, contracts.Partial, contracts.Unsupported
+	label, skipped = contracts.NoClaim, contracts.NotChecked
+)
+
+func TestCheckGivesEachStatementAVerdictThatEveryFormatKeeps(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText})
+	l.Formats = []string{"okf", "xml", "html", "pdf"}
+	result := l.check("# Memo\n\nThe harbour opened in 1987. It has <b>7</b> cranes & `<script>`.\n\n| Ships | Count |\n|---|---|\n| Handled | 48 |\n\n```\nx\n```\n",
+		label, yes, no, label, label, label, yes, skipped)
+	l.wantBilled(1)
+	wantEqual(t, "the quote", result.Statements[1].Quotes[0].Text, "The harbour opened in 1987.")
+	wantEqual(t, "the coverage", result.Coverage, contracts.Examined{Documents: 1, Shown: 1, Whole: 1})
+	failed := result.Compendium.Sections[0]
+	if !result.HasProblems() || failed.Verified.By != "" || !strings.HasSuffix(failed.Findings[0].Claim, "” are unsupported.") {
+		t.Errorf("a failed statement passes for a finding: %+v", failed)
+	}
+	for _, path := range result.Paths[:2] {
+		loaded, err := render.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantEqual(t, path, fmt.Sprint(loaded.Compendium.Checked()), fmt.Sprint(result.Statements))
+	}
+	if page, _ := os.ReadFile(filepath.Join(result.Paths[2], "index.html")); !strings.Contains(string(page), `title="unsupported">It has 7 cranes &amp; &lt;script&gt;.</a>`) {
+		t.Error("the page does not mark the statement")
+	}
+	if report, err := audit.Check(t.Context(), result.Compendium, audit.Options{EvidenceDir: l.Output + ".evidence"}); err != nil || report.Failed() {
+		t.Errorf("the audit gives %+v, %v", report, err)
+	}
+}
+
+func TestCodeOverrulesAJudgeOnFiguresAndQuotations(t *testing.T) {
+	passes := func(formula string) contracts.StatementCheck {
+		return contracts.StatementCheck{Verdict: yes, Formula: formula}
+	}
+	l := newCheckLab(t, judging(new([]string), map[string]contracts.StatementCheck{
+		"Traffic rose by 20%.": passes("(48 - 40) / 40 * 100"), "Traffic grew by 25%.": passes("(48 - 40) / 40 * 100"), "It has 9 berths.": passes(""),
+	}), map[string]string{"harbour.md": ledgerText})
+	l.check(`Traffic rose by 20%. Traffic grew by 25%. It has 9 berths. He said "the tide waits for nobody." He said "the sea waits for nobody."`, yes, no, no, yes, some)
+}
+
+func TestAStatementIsHeldToWhatItCites(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText, "rail.md": "The railway is 12 km long. It was built by the town."})
+	result := l.check("The railway is 12 km long (rail.md). The railway is 12 km long (harbour.md). The railway is 12 km long (road.pdf).", yes, some, some)
+	if s := result.Statements; s[1].Quotes[0].URL != "docs/rail.md" || !strings.Contains(s[2].Reason, "road.pdf: it is not among the sources") {
+		t.Errorf("the statements are %+v", s)
+	}
+}
+
+func TestALinkIsFetchedOnlyUnderTheGuards(t *testing.T) {
+	l := newCheckLab(t, script{}, nil)
+	l.Sources = nil
+	page := l.PageURL("overview")
+	const fact = "Spent lithium cells hold cobalt, nickel and copper that can be used again."
+	l.check(fact+" ["+page+"] It has 3 [parts]("+l.PageURL("missing")+").", yes, no)
+	l.Output, l.AllowHosts = l.Output+"3", nil
+	l.check(fact+" ["+page+"]", skipped)
+}
+
+func TestASecondLookUsesTheJudgesWords(t *testing.T) {
+	files := map[string]string{"z.md": "# Quay\n\nThe wharf was dredged to 11 m. The work took the whole of the summer."}
+	for i := range 40 {
+		files[fmt.Sprint("filler", i, ".md")] = strings.Repeat(fmt.Sprintf("The harbour office %c is painted every spring by the town. ", 'a'+i%26), 20)
+	}
+	const claim = "The harbour became deeper by 11 metres."
+	l := newCheckLab(t, on(draftChecker, "", func(c call, a *answer) {
+		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
+			for i := range reply.Checks {
+				reply.Checks[i].Searches = []string{"wharf dredged"}
+			}
+		})
+	}), files)
+	result := l.check(claim, yes)
+	l.wantBilled(2)
+	wantEqual(t, "the source", result.Statements[0].Quotes[0].URL, "docs/z.md")
+}
+
+func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
+	var seen []string
+	l := newCheckLab(t, judging(&seen, nil), map[string]string{"harbour.md": ledgerText})
+	l.Output = ""
+	const draft = "The port opened in 1987. There were 40 ships in 2022. There were 49 ships in 2023."
+	l.check(draft, yes, yes, no)
+	seen = nil
+	l.check(strings.Replace(draft, "40", "41", 1), yes, no, no)
+	if len(seen) != 2 || !slices.Contains(seen, "There were 41 ships in 2022.") {
+		t.Errorf("more than the edit and the planted item were judged: %q", seen)
+	}
+	l.Output, seen = filepath.Join(l.dir, "named"), nil
+	if l.check(draft, yes, yes, no); seen != nil {
+		t.Errorf("these were judged again: %q", seen)
+	}
+	l.Output = ""
+	l.write("harbour.md", strings.Replace(ledgerText, "48", "49", 1))
+	l.check(draft, yes, yes, yes)
+}
+
+func TestADraftIsNoEvidenceForItself(t *testing.T) {
+	const draft = "The harbour has 7 cranes, all of them blue. Its pilots speak 5 languages between them. It shuts on 3 days of the year."
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText, "memo.md": draft, "old.txt": draft + " It is big."})
+	wantEqual(t, "the documents", l.check(draft, no, no, no).Coverage.Documents, 1)
+}
+
+func TestWithNoModelCodeChecksWhatItCan(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText})
+	l.Profile = "offline"
+	l.check(`It opened in 1987. It opened in 1978. It is pretty. He said "ships wait for nobody". It is old (gone.pdf).`, skipped, no, skipped, no, no)
+	l.wantBilled(0)
+}
+
+func TestAJudgeThatCallsThePlantedItemNoClaimVerifiesNothing(t *testing.T) {
+	l := newCheckLab(t, on(draftChecker, "", func(_ call, a *answer) {
+		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
+			for i := range reply.Checks {
+				reply.Checks[i].Verdict = label
+			}
+		})
+	}), map[string]string{"harbour.md": ledgerText})
+	if !l.check("The harbour opened in 1987.", skipped).HasProblems() {
+		t.Error("the draft passes")
+	}
+}

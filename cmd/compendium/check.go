@@ -1,0 +1,45 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"compendium"
+)
+
+func newCheckCommand() *cobra.Command {
+	var config compendium.Config
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "check FILE",
+		Short: "Hold each statement of a text to its sources",
+		Long: `Give each statement of FILE a verdict, a reason and quotes. One that cites a source is
+held to it, and any other is looked for in --sources. With - for FILE, read Markdown
+from standard input. With --profile offline, code checks quotations, figures and
+references.
+
+` + exitCodeHelp,
+		Example: `  compendium check memo.docx --sources contracts --format html`,
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, read := args[0], func() ([]byte, error) { return os.ReadFile(args[0]) }
+			if name == "-" {
+				name, read = "draft.md", func() ([]byte, error) { return io.ReadAll(cmd.InOrStdin()) }
+			}
+			draft, err := read()
+			if err != nil {
+				return usageError(err)
+			}
+			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) { return compendium.Check(cmd.Context(), name, draft, config) })
+		},
+	}
+	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "keep the result and its run in files named after `BASE`")
+	addReportFlags(cmd, &config)
+	addSourceFlags(cmd, &config)
+	cmd.Flags().Lookup("web").Hidden, cmd.Flags().Lookup("scholar").Hidden = true, true
+	addRuntimeFlags(cmd, &config.Runtime, capHelp)
+	addJSONFlag(cmd, &asJSON)
+	return cmd
+}

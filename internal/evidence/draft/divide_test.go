@@ -1,0 +1,112 @@
+package draft_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"compendium/internal/collection/source"
+	"compendium/internal/evidence/draft"
+)
+
+func read(t *testing.T, markdown string) string {
+	t.Helper()
+	written, err := source.ReadDraft(t.Context(), "memo.md", []byte(markdown))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return written
+}
+
+func TestCitationsAreCutFromTheirStatements(t *testing.T) {
+	for markdown, want := range map[string][]string{
+		"Sales rose 5% (report.pdf, p. 4). Costs fell.":                        {"Sales rose 5%. <report.pdf 4-4>", "Costs fell."},
+		"Sales rose. (Source: a/report.pdf, pp. 4–6) Costs fell (p. 9).":       {"Sales rose. <a/report.pdf 4-6>", "Costs fell. <a/report.pdf 9-9>"},
+		"Both rose [a.pdf p.1; b.pdf, page 2].":                                {"Both rose. <a.pdf 1-1> <b.pdf 2-2>"},
+		"Sales rose (up 5%, a.pdf).":                                           {"Sales rose (up 5%, a.pdf)."},
+		"Sales rose (3M 2018 10-K, p. 60).":                                    {"Sales rose. <3M 2018 10-K 60-60>"},
+		"Edit the file config.json to change it (it was added in 2020).":       {"Edit the file config.json to change it (it was added in 2020)."},
+		"It [opened](https://example.org/a_(b)) in May. [Shut](b.pdf#page=3).": {"It opened in May. <https://example.org/a_(b) 0-0>", "Shut. <b.pdf 3-3>"},
+		"It rose ([the report, p. 4](a.pdf)).":                                 {"It rose. <a.pdf 4-4>"},
+		"It rose (Roe et al. 2019; Poe, 2020) in May (May 2021).":              {"It rose in May (May 2021). <Roe et al. 2019 0-0> <Poe, 2020 0-0>"},
+		"It works (doi:10.1000/xyz). See https://example.org/a.":               {"It works. <https://doi.org/10.1000/xyz 0-0>", "See. <https://example.org/a 0-0>"},
+		"It rose.[^a] It fell.[^b]\n\n[^a]: a.pdf, p. 2.\n[^b]: Ibid., p. 3.":  {"It rose. <a.pdf 2-2>", "It fell. <a.pdf 3-3>", "<a.pdf 2-2>", "Ibid., p. 3. <a.pdf 3-3>"},
+		"Ice melts [1-2].\n\n## References\n\n1. Ice. https://example.org/ice\n2. Roe, Melting, 2019.": {
+			"Ice melts. <https://example.org/ice 0-0> <Roe, Melting, 2019 0-0>", "References", "Ice. <https://example.org/ice 0-0>", "Roe, Melting, 2019.",
+		},
+	} {
+		var got []string
+		for _, s := range draft.Divide(read(t, markdown)) {
+			for _, c := range s.Cites {
+				s.Claim += fmt.Sprintf(" <%s %d-%d>", c.Name, c.First, c.Last)
+			}
+			got = append(got, strings.TrimSpace(s.Claim))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q gives\n%q, not\n%q", markdown, got, want)
+		}
+	}
+}
+
+const memo = `# Harbour
+
+## Acme in 2022
+
+Acme had a good year. Sales were 40 million. It hired staff (a.pdf, p. 2).
+
+Its plants, in tonnes:
+
+| Plant | 2021 | 2022 |
+|---|---|---|
+| Leeds | 5 | 7 |
+
+- One item. And more.
+
+` + "```\nx := 1\n```\n"
+
+func TestNoneOfADraftIsLeftOut(t *testing.T) {
+	var all strings.Builder
+	letters := regexp.MustCompile(`\W`)
+	for _, s := range draft.Divide(read(t, memo)) {
+		all.WriteString(s.Text)
+	}
+	if got, want := letters.ReplaceAllString(all.String(), ""), letters.ReplaceAllString(memo, ""); got != want {
+		t.Errorf("the statements hold\n%s, not\n%s", got, want)
+	}
+}
+
+func find(t *testing.T, markdown, claim string) draft.Case {
+	t.Helper()
+	statements := draft.Divide(read(t, markdown))
+	return statements[slices.IndexFunc(statements, func(s draft.Case) bool { return s.Claim == claim })]
+}
+
+func TestAStatementKnowsWhatItIsAbout(t *testing.T) {
+	if s := find(t, memo, "It hired staff."); s.Context != "Harbour > Acme in 2022: Acme had a good year. … Sales were 40 million." {
+		t.Errorf("its context is %q", s.Context)
+	}
+	if s := find(t, memo, "7"); s.Row != "Leeds" || s.Column != "2022" || !strings.Contains(s.Context, "in tonnes") {
+		t.Errorf("the cell is %+v", s)
+	}
+	subject := func(old, edited string) string {
+		return find(t, strings.Replace(memo, old, edited, 1), "Sales were 40 million.").Subject
+	}
+	if was := subject("", ""); subject("good", "fine") != was || subject("Acme had", "Brill had") == was {
+		t.Errorf("the subject %q must change with a name, and with nothing else", was)
+	}
+}
+
+func TestCopies(t *testing.T) {
+	ours := read(t, memo)
+	for document, want := range map[string]bool{
+		memo: true, strings.Replace(memo, "40", "45", 1): true,
+		memo + strings.Repeat("\nThe source goes on, and says a great deal that the draft does not.\n", 5): false,
+		"Sales were 40 million.": false,
+	} {
+		if draft.IsCopy(ours, read(t, document)) != want {
+			t.Errorf("IsCopy is not %v for %q", want, document)
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package draft
+
+import (
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/checker"
+)
+
+// File is a draft's statements on their way to their verdicts. Each stage saves an amended copy.
+type File struct {
+	Cases []Case
+	// Sources gave passages. Whole are the URLs of those that were shown whole, and Copies of the documents that are the draft.
+	Sources       []contracts.Source
+	Whole, Copies []string
+}
+
+// IsOpen reports whether any statement still lacks its verdict.
+func (f File) IsOpen() bool {
+	return slices.ContainsFunc(f.Cases, func(c Case) bool { return c.Verdict == "" })
+}
+
+// Case is a statement and what is known of it.
+type Case struct {
+	contracts.Statement
+	// Claim is its text without citations. Row and Column name a cell's place.
+	Claim, Row, Column string `json:",omitempty"`
+	// Context is the headings and the earlier sentences that say what it is about. Subject is as much of
+	// them as can change its meaning: the headings, the names and years, and a sentence that it leans on. Nearest is only the latest names.
+	Context, Subject, Nearest string     `json:",omitempty"`
+	Cites                     []Citation `json:",omitempty"`
+	// Passages are its evidence or, once it has a verdict, its quotes. The first Cited of them are from where it cites.
+	Passages []checker.Passage `json:",omitempty"`
+	Cited    int               `json:",omitempty"`
+	// Faults are what code found wrong with its citations and quotations, and Unread says which cited works could not be read.
+	Faults, Unread []string `json:",omitempty"`
+	// Heard is what a judge said of it, in this run or an earlier one, and Objection is why code did not accept that.
+	Heard     checker.Verdict `json:",omitzero"`
+	Objection string          `json:",omitempty"`
+}
+
+// Alone is the claim, after its row and column if it is a cell's.
+func (c Case) Alone() string { return strings.TrimPrefix(c.Cell+": "+c.Claim, ": ") }
+
+// IsLabel reports words with no figure and no full stop, which are looked for only if the judge takes them for a claim.
+func (c Case) IsLabel() bool {
+	return !strings.ContainsAny(c.Claim, ".0123456789") && (c.Opens == "heading" || c.Row == "" && text.CountWords(c.Claim) <= 4)
+}
+
+var amount = text.Pattern(`[$€£][\d.,]+|\b\d+[.,][\d.,]+|\b\d{1,3}\b`)
+
+// Queries are the searches that may find the statement's sources, the judge's first. They have no amounts, whose digits are in any long document.
+func (c Case) Queries() []string {
+	words := amount().ReplaceAllString(c.Alone(), "")
+	return slices.Compact(append(slices.Clip(c.Heard.Searches), text.OneLine(c.Subject+" "+words), text.OneLine(c.Nearest+" "+words)))
+}
+
+// Quotation matches words in quotation marks. One or two are more often a term than a quotation.
+var Quotation = text.Pattern(`(?:^|[\s(:])["“„«]((?:[^\s"“”«»]+ ){2,}[^\s"“”«»]+)["”“»]`)
+
+// ForJudge returns the case as the checker takes it.
+func (c Case) ForJudge(id string) checker.Statement {
+	s := checker.Statement{ID: id, Text: c.Claim, Context: c.Context, Row: c.Row, Column: c.Column, Evidence: c.Passages}
+	if c.Objection != "" {
+		s.Context += " (Code refused an earlier verdict: " + c.Objection + ")"
+	}
+	return s
+}
+
+// objection says what code has against the statement on some passages.
+func (c Case) objection(passages []checker.Passage) string {
+	s := checker.Statement{Text: c.Claim, Row: c.Row, Column: c.Column, Formula: c.Heard.Formula, Evidence: passages}
+	objection := checker.Rules{}.Objection(s)
+	if s.Kind = contracts.Calculation; objection != "" && s.Formula != "" {
+		return checker.Rules{}.Objection(s)
+	}
+	return objection
+}
+
+// quotes returns those of some passages that the judge named or, if it named none, the one most like the statement.
+// For a statement that passes, it adds what it takes to show every figure.
+func (c Case) quotes(passages []checker.Passage, passes bool) []checker.Passage {
+	named := c.Heard.Support
+	if len(named) == 0 && c.Heard.Verdict != contracts.Unsupported {
+		var ranker text.Ranker
+		for _, p := range passages {
+			ranker.Add(p.Text)
+		}
+		named = []string{passages[append(ranker.Rank(text.Keywords(c.Alone())), text.Hit{})[0].ID].ID}
+	}
+	for i, p := range slices.Backward(passages) {
+		if fewer := slices.Delete(slices.Clone(passages), i, i+1); !slices.Contains(named, p.ID) && (!passes || c.objection(fewer) == "") {
+			passages = fewer
+		}
+	}
+	return passages
+}
+
+// isCited reports whether a passage is in a source that the statement cites, and on a cited page if it names one.
+func (c Case) isCited(p checker.Passage) bool {
+	return slices.ContainsFunc(c.Passages[:c.Cited], func(cited checker.Passage) bool {
+		return cited.Source.URL == p.Source.URL && (cited.Page == p.Page || c.Cites[0].First == 0)
+	})
+}
+
+// Rule gives a case its verdict from what was heard, which code can lower but never raise.
+// Unless this look is the last, it leaves open a case that other evidence might save.
+func (c *Case) Rule(isLast bool) {
+	verdict, reason := c.Heard.Verdict, c.Heard.Reason
+	var quotes []checker.Passage
+	if c.Objection = ""; verdict != contracts.NoClaim && len(c.Passages) > 0 {
+		if !verdict.Fails() {
+			c.Objection = c.objection(c.Passages)
+		}
+		quotes = c.quotes(c.Passages, !verdict.Fails() && c.Objection == "")
+	}
+	// With no judge to name the passages that decide it, its figures tell where a statement stands.
+	isElsewhere := verdict == contracts.NotChecked && c.objection(c.Passages[:c.Cited]) != "" || !slices.ContainsFunc(quotes, c.isCited)
+	switch {
+	case c.Heard.Unverified && !verdict.Fails():
+		verdict, reason = contracts.NotChecked, "its judge also passed a statement that was false on purpose"
+	case c.Objection != "":
+		verdict, reason = contracts.Unsupported, strings.Replace(c.Objection, "supporting passages", "passages", 1)
+	case !verdict.Fails() && quotes != nil && c.Cited > 0 && isElsewhere:
+		verdict, reason = contracts.Partial, "it was not found where it is cited, but in the passage below"
+	case verdict == contracts.Supported && c.Heard.Formula != "":
+		reason = "worked out as " + c.Heard.Formula
+	}
+	if !isLast && (verdict == contracts.Partial || verdict == contracts.Unsupported) {
+		return
+	}
+	if c.Faults != nil && !verdict.Fails() {
+		if verdict, reason = contracts.Unsupported, ""; c.Heard.Verdict == contracts.Supported {
+			verdict, reason = contracts.Partial, "otherwise the passage below supports it"
+		}
+	}
+	c.Verdict, c.Passages = verdict, quotes
+	c.Reason = strings.Trim(strings.Join(slices.Concat(c.Faults, c.Unread, []string{reason}), "; "), "; ")
+}

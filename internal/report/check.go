@@ -1,0 +1,91 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/evidence/draft"
+	"compendium/internal/journal"
+	"compendium/ledger"
+)
+
+func checkJob() job {
+	return job{
+		records: func(journal.Run) ([]Record, error) { return nil, nil }, compendium: checkOf,
+		isWritten: func(run journal.Run) bool { file := judged(run); return file.Cases != nil && !file.IsOpen() },
+		stage:     func(journal.Run) contracts.Stage { return contracts.StageGather },
+	}
+}
+
+// judged returns a draft's statements as they were last judged.
+func judged(run journal.Run) draft.File {
+	key, _ := run.Latest("", contracts.StageCheck)
+	file, _ := journal.Output[draft.File](run, key) // there may be none yet
+	return file
+}
+
+// draftCoverage does not count the draft among the documents, nor the pages that it links to.
+func draftCoverage(run journal.Run) contracts.Examined {
+	file := judged(run)
+	shown := len(slices.DeleteFunc(file.Sources, func(s contracts.Source) bool {
+		return ledger.IsWeb(s.URL) && !slices.Contains(run.Request.Sources, s.URL)
+	}))
+	return contracts.Examined{Documents: run.Request.Documents - len(file.Copies), Shown: shown, Whole: countDistinct(file.Whole), Skipped: run.Request.Skipped}
+}
+
+// checkOf returns a finding for each statement that makes a claim. Only a supported one is given
+// as a claim: any other is quoted with its verdict, so that no reader takes it for a fact.
+func checkOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
+	file, c := judged(run), blank(run, run.Request.Topic)
+	if file.Cases == nil || file.IsOpen() {
+		return nil, errors.New("some statements have not been judged yet")
+	}
+	c.Coverage, c.Status = Coverage(run), contracts.StatusStable
+	c.CoverageNote, c.Extractive = coverageNote(phrasesFor(""), c), false
+	failed, unchecked := &contracts.Section{ID: "S01", Title: "Statements that failed"}, &contracts.Section{ID: "S03", Title: "Statements that were not checked"}
+	supported := &contracts.Section{ID: "S02", Title: "Supported statements", Verified: stamp("checker", run.Profile.ModelFor(contracts.DraftChecker), run.CreatedAt)}
+	var uses []ledger.Use
+	for _, s := range file.Cases {
+		for _, p := range s.Passages {
+			uses = append(uses, ledger.Use{Source: file.Sources[slices.IndexFunc(file.Sources, func(s contracts.Source) bool { return s.URL == p.Source.URL })]})
+		}
+	}
+	sources := ledger.Assign(uses, nil)
+	ids := newCitationIDs(sources)
+	for i, s := range file.Cases {
+		section, claim := supported, cmp.Or(s.Alone(), s.Text)
+		if s.Verdict != contracts.Supported {
+			section, claim = failed, fmt.Sprintf("The draft’s words “%s” are %s.", strings.TrimSuffix(claim, "."), s.Verdict.Words())
+		}
+		if s.Verdict == contracts.Unsupported && s.Claim != "" && c.Coverage.Documents > 0 {
+			s.Reason += fmt.Sprintf(" (searched: %s, of which %d read whole)", text.Count(c.Coverage.Documents, "document"), c.Coverage.Whole)
+		} else if s.Verdict == contracts.NotChecked {
+			if section = unchecked; s.Heard.Unverified {
+				c.Status, c.Gaps = contracts.StatusDraft, []string{"Some statements were not checked, since their judge failed its own test."}
+			}
+		}
+		if s.Verdict != contracts.NoClaim {
+			s.Finding = fmt.Sprintf("%s-F%02d", section.ID, len(section.Findings)+1)
+			finding := contracts.Finding{ID: s.Finding, Title: fmt.Sprintf("Statement %d: %s", i+1, s.Verdict.Words()), Claim: claim, Reason: strings.TrimSpace(s.Reason)}
+			for _, p := range s.Passages {
+				finding.Quotes = append(finding.Quotes, contracts.Quote{SourceID: ids.cite(&finding, uses[0].Source), Text: p.Text, Heading: p.Heading, Page: p.Page, Setting: p.Setting})
+				uses = uses[1:]
+			}
+			section.Findings = append(section.Findings, finding)
+		}
+		s.Reason = ""
+		c.Statements = append(c.Statements, s.Statement)
+	}
+	c.Overview = fmt.Sprintf("Of %s, %d failed, %d passed and %d could not be checked. The rest make no claim.",
+		text.Count(len(c.Statements), "statement"), len(failed.Findings), len(supported.Findings), len(unchecked.Findings))
+	if file.Copies != nil {
+		c.Overview += " Not taken as evidence, being the draft or a copy of it: " + strings.Join(file.Copies, ", ") + "."
+	}
+	c.Sources, c.Sections = sources.Sources(), slices.DeleteFunc([]contracts.Section{*failed, *supported, *unchecked}, func(s contracts.Section) bool { return s.Findings == nil })
+	return c, sources.Check(c)
+}
