@@ -50,7 +50,7 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.answererInput(ctx, in.Key, agent, gather) },
 			Accept: func(reply contracts.ShortAnswer, attempt journal.Attempt) (answerRound, error) {
 				round := answerRound{Sentences: reply.Sentences}
-				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads}
+				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries}
 				var err error
 				if round.Trail, err = s.checkResearch(grounding.AsFindings(reply.Sentences), attempt); err != nil || round.asksForMore() || in.Key.Stage != contracts.StageRead {
 					return round, err
@@ -64,7 +64,9 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 	return out, err
 }
 
-func (r answerRound) asksForMore() bool { return len(r.Brief.Searches)+len(r.Brief.Reads) > 0 }
+func (r answerRound) asksForMore() bool {
+	return len(r.Brief.Searches)+len(r.Brief.Reads)+len(r.Brief.Queries) > 0
+}
 
 func (s *stage) roundsLeft(key contracts.Key) int {
 	return 2*s.run.Request.Depth.Rounds()/key.Pass - key.Round
@@ -103,10 +105,10 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.roundsLeft(key)
-	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, tokens: readingTokens}
+	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, sql: last.Brief.Queries, tokens: readingTokens}
 	switch {
 	case isMend:
-		q.queries, q.reads, q.tokens = nil, rereads(input.Draft), glanceTokens
+		q.queries, q.sql, q.reads, q.tokens = nil, nil, rereads(input.Draft), glanceTokens
 	case key.Round == 1:
 		q.queries, q.tokens = []string{s.run.Request.Topic}, glanceTokens
 		if err := s.addStartingPoints(&q, &input); err != nil {
@@ -121,7 +123,7 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 		input.RoundsLeft = 0
 	}
 	q.tokens, q.room = min(q.tokens, room), min(readingTokens, room)
-	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
+	if err := s.inquire(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}
 	input.Subject = s.researcherSubject(key, shown)

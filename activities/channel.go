@@ -39,6 +39,7 @@ type inquiry struct {
 	key     contracts.Key
 	queries []string
 	reads   []contracts.Read
+	sql     []string
 	// earlier is what this researcher has had already.
 	earlier contracts.Trail
 	tokens  int
@@ -163,7 +164,7 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	} else if !q.isOnly {
 		whole = q.tokens * 2 / 5 // the rest goes on short hits, which show more places to read
 	}
-	add(c.Glance(topic, q.queries, q.tokens, whole, sent), nil)
+	add(c.fewRows(c.Glance(topic, q.queries, q.tokens, whole, sent)), nil)
 	shown.Queries = append(shown.Queries, q.queries...)
 	if c.papers != nil {
 		return nil

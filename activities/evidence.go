@@ -72,6 +72,9 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		reading.Seen = extractive.Marked(&document, trail.Sent)
 		return reading, err
 	}
+	if result, ok := s.savedResult(cited); ok {
+		return s.keep(result, s.run.CreatedAt)
+	}
 	copies, err := saved()
 	if err != nil {
 		return grounding.Reading{}, err

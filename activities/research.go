@@ -60,7 +60,7 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			return err
 		}
 		past, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
-		out.More = len(past.wanted())+len(past.last.Reads) > 0
+		out.More = len(past.wanted())+len(past.last.Reads)+len(past.last.Queries) > 0
 		return err
 	})
 	return out, err
@@ -130,7 +130,7 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.tokens = past.wanted(), past.last.Reads, q.tokens*3/(2*key.Round)
+		q.queries, q.reads, q.sql, q.tokens = past.wanted(), past.last.Reads, past.last.Queries, q.tokens*3/(2*key.Round)
 	} else if key.Pass > 1 {
 		q.queries = input.Section.GuidingQuestions
 	}
@@ -140,11 +140,11 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		assigned := text.EstimateTokens(fmt.Sprint(input.Topic, input.Section, input.OtherSections, input.SourceStrategy))
 		q.room, q.tokens = q.tokens, min(q.tokens, max(researcherGlance-assigned, queryTokens))
 	}
-	if err := s.retrieve(ctx, gather, q, &input.Retrieved, &shown); err != nil {
+	if err := s.inquire(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}
 	// With only a list of documents, a researcher can still ask in other words, or to read.
-	if len(input.Excerpts) == 0 && (len(input.Sources)+len(input.Notes) == 0 || input.RoundsLeft == 0) {
+	if len(input.Excerpts) == 0 && (len(input.Sources)+len(input.Notes)+len(input.Tables) == 0 || input.RoundsLeft == 0) {
 		if without.Trail.Queries = shown.Queries; key.Round == 1 {
 			without.Brief.OpenQuestions = input.Section.GuidingQuestions
 		}
@@ -225,6 +225,8 @@ func (s *stage) objectionsTo(brief contracts.SectionBrief, trail contracts.Trail
 		for _, cited := range finding.Evidence {
 			if d, err := documents.Document(cited.URL); err == nil {
 				readings[cited.URL] = grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text), Seen: extractive.Marked(&d, trail.Sent)}
+			} else if result, ok := s.savedResult(cited.URL); ok {
+				readings[cited.URL] = grounding.Reading{Source: result.Source, Evidence: s.evidence(result.Document.Hash(), result.Document.Text)}
 			} else {
 				readings[cited.URL] = grounding.Reading{Problem: "it cites " + cited.URL + ", which is not a url in the input"}
 			}

@@ -13,6 +13,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/recent"
 	"compendium/internal/collection/source"
+	"compendium/internal/collection/tables"
 	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
@@ -37,6 +38,9 @@ type workspace struct {
 	texts recent.Cache[string, *ledger.Evidence]
 	// missed is the URL of a document that was needed after its source had moved.
 	missed atomic.Pointer[string]
+	// tables are those of the documents, once findTables has run.
+	tables     tables.Set
+	findTables sync.Once
 
 	mu sync.Mutex
 	// body is the report without its text. It cannot change once the sources have their ids.

@@ -6,10 +6,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/base/environ"
 	"compendium/internal/collection/source"
+	"compendium/internal/collection/tables"
 	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
 	"compendium/ledger"
@@ -24,6 +26,7 @@ type checker struct {
 	skipped          map[string]string
 	folders          map[string]bool
 
+	tables     func() tables.Set
 	literature *literature.Reader
 	// lookUp reports that the works which the compendium at hand cites may be named to the scholarly services.
 	lookUp bool
@@ -50,6 +53,13 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 	if k.literature, err = openLiterature(opts); err != nil {
 		return nil, err
 	}
+	k.tables = sync.OnceValue(func() tables.Set {
+		var entries []source.Entry
+		for _, document := range opts.Corpus.Documents {
+			entries = append(entries, source.EntryOf(document))
+		}
+		return tables.NewSet(entries, opts.Sources)
+	})
 	documents := slices.Concat(opts.Corpus.Documents, opts.Corpus.Reports)
 	for i := range documents {
 		doc := &documents[i]
@@ -107,6 +117,9 @@ func (k *checker) coveredFolders(c *contracts.Compendium) map[string]bool {
 // read returns the source as it is now or, if it cannot, the status of its quotes.
 // With linkOnly, a file that is served is enough, such as a picture or a scan.
 func (k *checker) read(ctx context.Context, s contracts.Source, covered map[string]bool, linkOnly bool) (doc *source.Document, status Status, reason string) {
+	if s.Query != "" {
+		return k.runAgain(ctx, s, covered)
+	}
 	if doc := k.documents[ledger.Identity(s.URL)]; doc != nil {
 		return doc, Intact, ""
 	}
@@ -139,6 +152,19 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 		return k.inner[inner], Intact, ""
 	}
 	return nil, Gone, "the folder no longer has this file"
+}
+
+// runAgain is [checker.read] for the result of a query.
+func (k *checker) runAgain(ctx context.Context, s contracts.Source, covered map[string]bool) (*source.Document, Status, string) {
+	result, err := k.tables().Query(ctx, s.Query)
+	if err == nil {
+		return new(result.Document()), Intact, ""
+	}
+	file, _, _ := strings.Cut(s.URL, contracts.QueryMark)
+	if doc, status, reason := k.read(ctx, contracts.Source{URL: file}, covered, false); doc == nil {
+		return nil, status, reason
+	}
+	return nil, Changed, "its query fails: " + err.Error()
 }
 
 // namesake finds s where it was given another way this time: as a file instead

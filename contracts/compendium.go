@@ -204,6 +204,8 @@ type Source struct {
 	Correction string `json:"correction,omitempty"`
 	// Status is what the source declares of itself, such as "Rejected" or "Superseded by 703".
 	Status string `json:"status,omitempty"`
+	// Query is the SQL of which the source is the result. Its URL is then a file's, [QueryMark] and an id.
+	Query string `json:"query,omitempty"`
 	// TextHash is the hex SHA-256 of the saved text, which is kept in the
 	// evidence folder as <TextHash>.txt. It is empty if the source was unreadable.
 	TextHash string `json:"text_hash,omitempty"`

@@ -21,6 +21,7 @@ type ShownSource struct {
 	Status      string `json:"status,omitempty"`
 	Preprint    bool   `json:"preprint,omitempty"`
 	Version     string `json:"version,omitempty"`
+	Query       string `json:"query,omitempty"`
 	Pages       int    `json:"pages,omitempty"`
 	// Headings are for an agent that chooses what to read, and Passages for one that judges.
 	Headings []string       `json:"headings,omitempty"`
@@ -29,7 +30,7 @@ type ShownSource struct {
 
 // Shown returns what every agent is told of the source.
 func (s Source) Shown() ShownSource {
-	return ShownSource{URL: s.URL, Title: s.Title, PublishedAt: s.PublishedAt, Status: s.Status, Preprint: s.Preprint, Version: s.Version}
+	return ShownSource{URL: s.URL, Title: s.Title, PublishedAt: s.PublishedAt, Status: s.Status, Preprint: s.Preprint, Version: s.Version, Query: s.Query}
 }
 
 // ShownPassage is a passage that a judge may rely on.
@@ -97,8 +98,10 @@ type ResearcherInput struct {
 type Retrieved struct {
 	Sources  []ShownSource `json:"sources,omitempty"`
 	Excerpts []Excerpt     `json:"excerpts,omitempty"`
-	// Notes say where a read gave less than was asked for, or something else.
+	// Notes say where a read gave less than was asked for, or something else, and why a query failed.
 	Notes []string `json:"notes,omitempty"`
+	// Tables can be queried. A query's result is among the excerpts.
+	Tables []DataTable `json:"tables,omitempty"`
 }
 
 // Excerpt is a stretch of one source.

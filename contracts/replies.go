@@ -30,6 +30,7 @@ type SectionBrief struct {
 	OpenQuestions []string       `json:"open_questions" validate:"max=20"`
 	Searches      []string       `json:"searches" validate:"max=12" jsonschema:"what to search for next; empty when you have enough"`
 	Reads         []Read         `json:"reads" validate:"max=12" jsonschema:"what to read next; empty when you have enough"`
+	Queries       []string       `json:"queries" validate:"max=12" reply:"optional" jsonschema:"SQL to run on the input's tables; otherwise empty"`
 }
 
 // Read asks for a part of a source. With only a URL, that is its opening.

@@ -73,7 +73,7 @@ func reportCommands() []*cobra.Command {
 func bundleCommands() []*cobra.Command {
 	return []*cobra.Command{
 		newValidateCommand(), newLintCommand(), newIndexCommand(), newHashCommand(), newInspectCommand(),
-		newSearchCommand(), newAskCommand(), newReadCommand(), newLinksCommand(), newEmbedCommand(), newMCPCommand(),
+		newSearchCommand(), newAskCommand(), newQueryCommand(), newReadCommand(), newLinksCommand(), newEmbedCommand(), newMCPCommand(),
 	}
 }
 

@@ -33,7 +33,7 @@ standard input and output. An MCP client starts this command; for Claude Code:
 
   claude mcp add knowledge -- compendium mcp --bundle /path/to/bundle
 
-With --sources it serves search_sources and read_source, for those documents alone.
+With --sources it serves search_sources, read_source and query, for those documents alone.
 With --research the client can also research a question, and no bundle is needed.
 The client is then the model, unless --profile names another.
 
@@ -67,6 +67,7 @@ func (o *mcpOptions) run(cmd *cobra.Command, _ []string) error {
 	server := mcpserver.NewEmpty(instructions...)
 	if o.sources != nil {
 		mcpserver.AddSourceTools(server, o.sources)
+		mcpserver.AddQueryTool(server, o.sources)
 	}
 	if reads {
 		index, closeVectors, err := o.open(cmd)

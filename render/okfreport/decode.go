@@ -274,7 +274,7 @@ func (r *reader) root(c *contracts.Compendium) {
 func (r *reader) source() contracts.Source {
 	f := r.front
 	s := contracts.Source{
-		ID: f.ID, Title: f.Title, URL: f.Resource, Publisher: f.Publisher, PublishedAt: f.PublishedAt, Revision: f.Revision,
+		ID: f.ID, Title: f.Title, URL: f.Resource, Publisher: f.Publisher, PublishedAt: f.PublishedAt, Revision: f.Revision, Query: f.Query,
 		AccessedAt: r.time("accessed_at", f.AccessedAt), Summary: r.prose(r.blocks[headSummary]), TextHash: f.TextHash,
 		Authors: f.Scholarly.Authors, Venue: f.Scholarly.Venue, DOI: f.Scholarly.DOI, Preprint: f.Scholarly.Preprint,
 		Version: f.Scholarly.Version, Correction: f.Scholarly.Correction, Status: f.DeclaredStatus,

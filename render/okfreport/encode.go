@@ -241,7 +241,7 @@ func (e *encoder) source(s *contracts.Source) {
 	}
 	e.finish(sourcePage(s.ID), p, &frontmatter{
 		Type: typeSource, ID: s.ID, Title: s.Title, Description: e.description(s.Summary, s.HandEdits), Resource: resource,
-		Publisher: s.Publisher, PublishedAt: s.PublishedAt, Revision: s.Revision,
+		Publisher: s.Publisher, PublishedAt: s.PublishedAt, Revision: s.Revision, Query: s.Query,
 		AccessedAt: model.Timestamp(s.AccessedAt), TextHash: s.TextHash, DeclaredStatus: s.Status,
 		Scholarly: scholarly{s.Authors, s.Venue, s.DOI, s.Preprint, s.Version, s.Correction},
 	})
@@ -265,7 +265,7 @@ func recordLine(s *contracts.Source) string {
 	if s.Preprint {
 		kind = preprint
 	}
-	rest := model.Join(model.Named("doi:", s.DOI), kind, model.Named("quoted version: ", s.Version), model.Named("corrected by doi:", s.Correction), model.Named("status: ", s.Status))
+	rest := model.Join(model.Named("doi:", s.DOI), kind, model.Named("quoted version: ", s.Version), model.Named("corrected by doi:", s.Correction), model.Named("status: ", s.Status), model.Named("query: ", s.Query))
 	if len(s.Authors) == 0 && s.Venue+rest == "" {
 		return ""
 	}

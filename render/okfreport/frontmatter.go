@@ -31,6 +31,7 @@ type frontmatter struct {
 	Publisher      string `yaml:"publisher,omitempty"`
 	PublishedAt    string `yaml:"published_at,omitempty"`
 	Revision       string `yaml:"revision,omitempty"`
+	Query          string `yaml:"query,omitempty"`
 	AccessedAt     string `yaml:"accessed_at,omitempty"`
 
 	DeclaredStatus string                `yaml:"declared_status,omitempty"`

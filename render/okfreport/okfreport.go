@@ -19,6 +19,9 @@ const (
 // RootPage is the page that makes a folder a compendium.
 const RootPage = "compendium.md"
 
+// TablePage has the table of a review.
+const TablePage = tablePage
+
 const (
 	rootIndex     = "index.md"
 	sectionsIndex = "sections/index.md"

@@ -92,6 +92,8 @@ type Loader struct {
 	// Paths, if set, leaves out unread every file that matches none of these patterns. A pattern, such as
 	// "2018/3M_*", matches whole parts of a file's path in any case, with or without its extension.
 	Paths []string
+	// Only, if set, leaves out unread each file in a folder whose name it rejects.
+	Only func(name string) bool
 	// Progress, if set, is called after each file or page, one call at a time.
 	Progress func(done, total int)
 }
@@ -158,6 +160,7 @@ func (o Loader) Catalogue(ctx context.Context, inputs []string) (c Catalogue, _ 
 func (o Loader) readAll(ctx context.Context, l *listing) error {
 	const mostHeldBytes = 32 << 20
 	defer l.recall()()
+	l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return o.Only != nil && e.inFolder && !o.Only(e.name) })
 	if err := l.narrow(o.Paths); err != nil {
 		return err
 	}

@@ -31,6 +31,9 @@ var aboutThoseSeen = text.Pattern(`^(?:Among|Of) [^,]*\b(?:seen|looked at)\b`)
 func IsSweeping(s Statement) bool {
 	var quoted []string
 	for _, p := range s.Evidence {
+		if p.Source.Query != "" {
+			return false // a query has examined every row of its tables
+		}
 		quoted = append(quoted, p.Shown("").Heading, p.Text)
 	}
 	if slices.ContainsFunc(quoted, func(quote string) bool { return strings.Contains(text.OneLine(quote), text.OneLine(s.Text)) }) {

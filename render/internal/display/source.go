@@ -61,7 +61,7 @@ func (b *builder) addSource(s *contracts.Source) {
 	if !s.AccessedAt.IsZero() {
 		accessed = b.L.Accessed + " " + b.L.Date(s.AccessedAt)
 	}
-	source.Details = model.Join(other(source.Name, s.Title), model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, model.Named(b.L.Version+": ", s.Version), accessed)
+	source.Details = model.Join(other(source.Name, s.Title), model.Byline(s.Authors), cmp.Or(s.Venue, s.Publisher), s.PublishedAt, revision, preprint, status, model.Named(b.L.Version+": ", s.Version), s.Query, accessed)
 	for _, record := range []Record{{DOI: s.DOI}, {Label: b.L.Correction, DOI: s.Correction}} {
 		if record.DOI != "" {
 			record.Link = (&url.URL{Scheme: "https", Host: "doi.org", Path: "/" + record.DOI}).String()

@@ -40,7 +40,7 @@ func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	})
 	t.Sources = each(t.Sources, func(i int, s *contracts.Source) {
 		clean(&s.ID, &s.Title, &s.URL, &s.Publisher, &s.PublishedAt, &s.Revision, &s.Summary, &s.TextHash)
-		clean(&s.DOI, &s.Venue, &s.Version, &s.Correction, &s.Status)
+		clean(&s.DOI, &s.Venue, &s.Version, &s.Correction, &s.Status, &s.Query)
 		cleanLists(&s.Authors)
 		truncate(&s.AccessedAt)
 		s.ID = cmp.Or(s.ID, fmt.Sprintf("C%02d", i+1))

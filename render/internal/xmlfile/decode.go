@@ -144,7 +144,7 @@ func finding(e *element) contracts.Finding {
 func (d *decoder) source(e *element) contracts.Source {
 	return contracts.Source{
 		ID: e.attribute("id"), Title: e.text("title"), URL: e.text("url"), Publisher: e.text("publisher"),
-		PublishedAt: e.text("published_at"), Revision: e.text("revision"), AccessedAt: d.childTime(e, "accessed_at"),
+		PublishedAt: e.text("published_at"), Revision: e.text("revision"), Query: e.text("query"), AccessedAt: d.childTime(e, "accessed_at"),
 		Summary: e.text("summary"), TextHash: e.text("text_hash"), HandEdits: edits(e),
 		Authors: e.texts("authors", "author"), Venue: e.text("venue"), DOI: e.text("doi"), Preprint: e.text("preprint") == "true",
 		Version: e.text("version"), Correction: e.text("correction"), Status: e.text("status"),

@@ -112,6 +112,7 @@ func (w *writer) source(s *contracts.Source) {
 	w.value("version", s.Version)
 	w.value("correction", s.Correction)
 	w.value("status", s.Status)
+	w.value("query", s.Query)
 	w.value("text_hash", s.TextHash)
 	w.edits(s.HandEdits)
 	w.close("citation")

@@ -21,4 +21,5 @@ const (
 	Clock      Type = 'c' // a time of day or a duration, as in 13:30:00
 	Truth      Type = 'b' // true or false
 	Failure    Type = 'e' // what a formula gave in place of a value, such as #DIV/0!
+	Repeated   Type = 'r' // a figure that stands again under a merged cell, and must count only once
 )

@@ -123,7 +123,10 @@ func (g *grid) row(l line, isHeader bool) []content.Cell {
 		}
 		var again content.Cell
 		if len(c.Text) <= content.MaxRepeated && c.across+1 < len(g.columns) {
-			again = c.Cell
+			// A year, or a number that opens its row, names the rows that it covers.
+			if again = c.Cell; at > 0 && isFigure(c) && !isDate(c) && c.Type != content.Day || c.Type == content.Money {
+				again.Type = content.Repeated
+			}
 		}
 		for x := at; x <= at+c.across; x++ {
 			g.cells[x], g.above[x] = again, cover{again, l.number + c.down}

@@ -1,0 +1,172 @@
+package tables
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/shopspring/decimal"
+	"golang.org/x/text/unicode/norm"
+	"modernc.org/libc"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"compendium/contracts"
+)
+
+// The limits of a query, once its tables are loaded.
+var timeLimit, memoryLimit, mostRows, mostBytes = 30 * time.Second, int64(512 << 20), 100_000, 32 << 20
+
+// exact starts the names of the functions that stand in for SQL's own.
+const exact = "exact__"
+
+func init() {
+	// SQLite counts its memory only if it is told to before its first use.
+	sqlite3.Xsqlite3_config(libc.NewTLS(), sqlite3.SQLITE_CONFIG_MEMSTATUS, libc.NewVaList(int32(1)))
+	for _, name := range []string{"sum", "total", "avg"} {
+		sqlite.MustRegisterFunction(exact+name, &sqlite.FunctionImpl{NArgs: 1, Deterministic: true,
+			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return &sum{name: name}, nil }})
+	}
+}
+
+// run loads tables, and makes a table of the statement's result. SQL's grammar admits only a SELECT there.
+func run(ctx context.Context, tables []*table, words map[string]bool, statement string, result *contracts.QueryResult) error {
+	db, err := sql.Open("sqlite", ":memory:?_pragma=temp_store(memory)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	for _, t := range tables {
+		if err := cmp.Or(t.load(ctx, db, t.Name, t.rows), t.load(ctx, db, t.Name+totalsSuffix, t.totals)); err != nil {
+			return err
+		}
+	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	go func(start time.Time, tls *libc.TLS) {
+		defer tls.Close()
+		for loaded := sqlite3.Xsqlite3_memory_used(tls); ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+			if time.Since(start) > timeLimit || sqlite3.Xsqlite3_memory_used(tls) > loaded+memoryLimit {
+				stop(fmt.Errorf("the query was stopped at its limit of %v or %d MB; narrow it, or give each join a condition", timeLimit, memoryLimit>>20))
+			}
+		}
+	}(time.Now(), libc.NewTLS())
+	tooLarge := fmt.Errorf("the result has more than %d rows or %d MB; group it, or add a LIMIT", mostRows, mostBytes>>20)
+	if _, err := db.ExecContext(ctx, fmt.Sprintf("PRAGMA temp.max_page_count = %d; CREATE TEMP TABLE `the result` AS %s", mostBytes/4096, norm.NFC.String(statement))); err != nil {
+		message := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
+		return cmp.Or(context.Cause(ctx), map[bool]error{true: tooLarge}[strings.Contains(message, "is full")], errors.New(strings.ReplaceAll(message, exact, "")))
+	}
+	rows, err := db.QueryContext(ctx, "SELECT * FROM `the result`")
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	result.Columns, _ = rows.Columns() // the rows are open
+	for i, name := range result.Columns {
+		result.Columns[i] = strings.ReplaceAll(name, exact, "")
+	}
+	for result.Rows = [][]any{}; rows.Next() && len(result.Rows) <= mostRows; {
+		cells, targets := make([]any, len(result.Columns)), make([]any, len(result.Columns))
+		for i := range cells {
+			targets[i] = &cells[i]
+		}
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		for i, cell := range cells {
+			cells[i] = shown(cell, words["-"] || words["+"])
+		}
+		result.Rows = append(result.Rows, cells)
+	}
+	return cmp.Or(rows.Err(), map[bool]error{true: tooLarge}[len(result.Rows) > mostRows])
+}
+
+// load makes a table of rows. Its numbers are all real, so that 7 / 2 is 3.5.
+func (t *table) load(ctx context.Context, db *sql.DB, name string, rows []row) error {
+	var columns []string
+	for _, c := range t.Columns {
+		columns = append(columns, "`"+c.Name+map[bool]string{true: "` REAL", false: "` TEXT"}[c.Type == "number" || c.Type == "money"])
+	}
+	_, err := db.ExecContext(ctx, "CREATE TABLE `"+name+"` ("+strings.Join(columns, ",")+")")
+	for some := range slices.Chunk(rows, 200) {
+		var values []string
+		for _, r := range some {
+			values = append(values, strings.Join(t.each(r, literal), ","))
+		}
+		if err == nil {
+			_, err = db.ExecContext(ctx, "INSERT INTO `"+name+"` VALUES ("+strings.Join(values, "),(")+")")
+		}
+	}
+	return err
+}
+
+// literal is many times faster than a bound parameter, since the driver compiles a statement anew for each row.
+func literal(s string) string {
+	if s == "" {
+		return "NULL"
+	}
+	return "'" + strings.ReplaceAll(norm.NFC.String(s), "'", "''") + "'"
+}
+
+// shown keeps the fifteen digits of a number that are sure. A difference has fewer, so one that is all but a whole number of cents is taken for that.
+func shown(cell any, mayBeDifference bool) any {
+	switch v := cell.(type) {
+	case int64:
+		return json.Number(strconv.FormatInt(v, 10))
+	case float64:
+		if math.IsInf(v, 0) {
+			return fmt.Sprint(v)
+		} else if cents := math.Round(v*100) / 100; mayBeDifference && math.Abs(v-cents) < 1e-6 {
+			v = cents
+		}
+		return json.Number(decimal.RequireFromString(strconv.FormatFloat(v, 'g', 15, 64)).String())
+	case []byte:
+		return fmt.Sprintf("%x", v)
+	}
+	return cell
+}
+
+// sum adds in decimals, and refuses the text that SQL would count as zero.
+type sum struct {
+	name  string
+	total decimal.Decimal
+	count int64
+}
+
+func (s *sum) add(cell driver.Value, sign int64) error {
+	switch v := shown(cell, false).(type) {
+	case json.Number:
+		s.total, s.count = s.total.Add(decimal.RequireFromString(string(v)).Mul(decimal.New(sign, 0))), s.count+sign
+	case string:
+		return fmt.Errorf("%s was given %.40q, which is no number", s.name, v)
+	}
+	return nil
+}
+
+func (s *sum) Step(_ *sqlite.FunctionContext, args []driver.Value) error { return s.add(args[0], 1) }
+
+func (s *sum) WindowInverse(_ *sqlite.FunctionContext, args []driver.Value) error {
+	return s.add(args[0], -1)
+}
+
+func (s *sum) WindowValue(*sqlite.FunctionContext) (driver.Value, error) {
+	switch {
+	case s.count == 0 && s.name != "total":
+		return nil, nil
+	case s.name == "avg":
+		return s.total.InexactFloat64() / float64(s.count), nil
+	}
+	return s.total.InexactFloat64(), nil
+}
+
+func (*sum) Final(*sqlite.FunctionContext) {}
