@@ -29,6 +29,9 @@ type Progress struct {
 	Sections []SectionProgress
 	// Struck are the sentences of the answer that failed their check.
 	Struck []contracts.Judged
+	// Reviewed counts the documents that a review has been through, of the ToReview that it is to read, at an Expected cost.
+	Reviewed, ToReview int
+	Expected           decimal.Decimal
 	// Passes counts those that a compile has made.
 	Passes int
 	// Elapsed counts from the start of this call.
@@ -142,6 +145,7 @@ func progressOf(base journal.Base, now journal.Run, elapsed time.Duration) Progr
 	progress := Progress{Sidecar: base.State(), Topic: now.Request.Topic, Elapsed: elapsed, NotBefore: now.NotBefore}
 	progress.Spent, progress.Reserved = now.Spend()
 	progress.Stage, progress.Passes = report.Stage(now), len(now.Keys(contracts.StageFold))
+	progress.Reviewed, progress.ToReview, progress.Expected = report.Reviewed(now)
 	if len(now.Keys(contracts.StageAgenda, contracts.StageMatch)) == 0 {
 		return progress
 	}

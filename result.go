@@ -38,6 +38,8 @@ type Result struct {
 	*contracts.Answer
 	// Statements are what [Check] found, in the order of the draft.
 	Statements []contracts.Statement `json:"statements,omitempty"`
+	// Rows are the table of a [Review], once it is written.
+	Rows []contracts.QuotedRow `json:"rows,omitempty"`
 	// Matches is what an offline run found, in place of an answer.
 	Matches *contracts.Matches `json:"matches,omitempty"`
 	// Plan is what [Plan] wrote, as its file now has it.
@@ -215,6 +217,9 @@ func (r *Result) addPublished(base journal.Base, now journal.Run, records []repo
 	}
 	if r.Compendium != nil {
 		r.Statements = r.Compendium.Checked()
+	}
+	if now.Request.Task == contracts.TaskReview && r.Compendium != nil {
+		r.addReview(now)
 	}
 	if now.Request.Refresh != nil && r.Compendium != nil {
 		r.Changes = changes(now.Request, r.Compendium)

@@ -40,7 +40,13 @@ func (a *Activities) Render(ctx context.Context, in RenderInput) (out RenderResu
 	return out, err
 }
 
-func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
+func (s *stage) render(ctx context.Context) (warnings []string, err error) {
+	names := s.run.Request.Formats
+	if s.run.Request.Task == contracts.TaskReview && !s.run.Finished() {
+		if names, warnings, err = s.makeWayForTable(names); err != nil {
+			return nil, err
+		}
+	}
 	c, err := report.Compendium(s.run)
 	if err != nil {
 		return nil, err
@@ -52,7 +58,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 		return s.amend(ctx, c)
 	}
 	var formats []render.Format
-	for _, name := range request.Formats {
+	for _, name := range names {
 		format := render.Format(name)
 		if _, err := os.Lstat(format.Path(base)); err == nil && s.run.Finished() {
 			continue
@@ -64,7 +70,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 		formats = append(formats, format)
 	}
 	if len(formats) == 0 {
-		return nil, nil
+		return warnings, nil
 	}
 	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font)})
 	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
@@ -74,7 +80,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, _ error) {
 	if err != nil && len(written.Paths) > 0 {
 		err = fmt.Errorf("%w\nthe report is in %s", err, written.Paths[0])
 	}
-	return written.Warnings, err
+	return append(warnings, written.Warnings...), err
 }
 
 func freeName(format render.Format, base string) string {

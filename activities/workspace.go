@@ -17,6 +17,7 @@ import (
 	"compendium/internal/find/literature"
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
+	"compendium/internal/review"
 	"compendium/internal/wiki/compile"
 	"compendium/ledger"
 )
@@ -45,6 +46,7 @@ type workspace struct {
 	mu sync.Mutex
 	// body is the report without its text. It cannot change once the sources have their ids.
 	body *contracts.Compendium
+	work *review.Work
 
 	// These two belong to Activities.mu.
 	users    int

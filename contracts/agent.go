@@ -70,7 +70,9 @@ func ResearchAgents() []Agent {
 }
 
 // Agents returns the agents of every task.
-func Agents() []Agent { return append(ResearchAgents(), DraftChecker, Answerer, Compiler) }
+func Agents() []Agent {
+	return append(ResearchAgents(), DraftChecker, Answerer, Designer, Reviewer, Compiler)
+}
 
 // CheckShape says what is wrong with a reply to the named agent's task, for a
 // writer that nothing held to the schema.

@@ -8,10 +8,14 @@ import (
 )
 
 // MarkedAnswer is the answer as plain text, with its tables, disagreements and coverage. Each run of
-// judgements is marked at its end, and each fact names its sources, which are listed at the end.
+// judgements is marked at its end, and each fact names its sources, which are listed at the end. A review has its counts instead.
 func (c *Compendium) MarkedAnswer() string {
 	if c.Answer.IsEmpty() {
-		return strings.TrimSpace(c.failures() + c.Overview + "\n\n" + c.CoverageNote)
+		opening := c.failures() + c.Overview
+		for i, column := range cmp.Or(c.Review, new(Review)).Columns {
+			opening += "\n" + column.Name + ": " + c.Review.Counts(i).String()
+		}
+		return strings.TrimSpace(opening + "\n\n" + c.CoverageNote)
 	}
 	marked, names, findings, cited := c.Answer.Clone(), c.ShortNames(), c.FindingsByID(), map[string]bool{}
 	for sentence := range marked.Sentences() {

@@ -25,6 +25,7 @@ var jobs = map[Task]job{
 	TaskPlan:     {graph: researchGraph[:2], researches: true},
 	TaskAsk:      {graph: askGraph, researches: true, reports: true, isBrief: true},
 	TaskCheck:    {graph: checkGraph, researches: true, reports: true, isBrief: true},
+	TaskReview:   {graph: reviewGraph, researches: true, reports: true},
 	TaskCompile:  {graph: compileGraph},
 }
 

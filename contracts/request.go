@@ -34,10 +34,11 @@ type Request struct {
 	// Plan takes the planner's place.
 	Plan *ResearchPlan `json:"plan,omitempty"`
 	// Follow is the report that the topic follows up.
-	Follow  *Earlier `json:"follow,omitempty"`
-	Bundle  *Bundle  `json:"bundle,omitempty"`
-	Refresh *Refresh `json:"refresh,omitempty"`
-	Compile *Compile `json:"compile,omitempty"`
+	Follow  *Earlier    `json:"follow,omitempty"`
+	Bundle  *Bundle     `json:"bundle,omitempty"`
+	Review  ReviewOrder `json:"review,omitzero"`
+	Refresh *Refresh    `json:"refresh,omitempty"`
+	Compile *Compile    `json:"compile,omitempty"`
 }
 
 // HasDocuments reports whether the run works from the user's own documents.

@@ -133,21 +133,27 @@ func (r *Review) Counts(column int) (counts Counts) {
 	return counts
 }
 
-// String is a line such as "Delaware 18, New York 12, not stated 4". Of many values it names the commonest.
+// String is a line such as "Delaware 18, New York 12, not stated 4". Of many values it names the commonest, if they repeat.
 func (counts Counts) String() string {
 	const mostNamed = 12
 	values := len(slices.DeleteFunc(slices.Clone(counts), func(c Count) bool { return c.Value == "" }))
+	named := values
+	if values > mostNamed {
+		named = slices.IndexFunc(append(counts[:mostNamed:mostNamed], Count{Documents: 1}), func(c Count) bool { return c.Documents == 1 })
+	}
 	var parts []string
 	for i, count := range counts {
 		switch {
-		case i < mostNamed || count.Value == "":
+		case i < named || count.Value == "":
 			form := "%s %d"
 			if strings.ContainsAny(count.Value, ",0123456789") {
 				form = "%s (%d)"
 			}
 			parts = append(parts, fmt.Sprintf(form, cmp.Or(count.Value, count.State.Words()), count.Documents))
-		case i == mostNamed:
-			parts = append(parts, fmt.Sprintf("other values %d", values-mostNamed))
+		case i == 0:
+			parts = append(parts, fmt.Sprintf("%d different values", values))
+		case i == named:
+			parts = append(parts, fmt.Sprintf("%d other values", values-named))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -45,6 +45,7 @@ func (s Stage) Doing() string {
 		StageGround: "reading sources", StageVerify: "verifying", StageRepair: "repairing",
 		StageTargeted: "needs more research", StageGaps: "looking for gaps", StageWrite: "writing", StageCheck: "checking",
 		StageVerifyPart: "verifying", StageCheckPart: "checking", StageMatch: "searching", StageGather: "checking the draft",
+		StageReview: "reviewing",
 	}[s], string(s))
 }
 

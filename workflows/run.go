@@ -32,7 +32,7 @@ type Workflow = func(workflow.Context, Input) (Result, error)
 
 // All returns the workflows that a worker must serve.
 func All() []Workflow {
-	return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile, Check, Ask}
+	return []Workflow{Research, Draft, Plan, Offline, OfflinePlan, Compile, Ask, Review, Check}
 }
 
 // do names activities. Temporal calls them on a worker's own instance.

@@ -61,8 +61,8 @@ func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) 
 
 func researchCommands() []*cobra.Command {
 	return []*cobra.Command{
-		newCreateCommand(), newServeCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(), newTasksCommand(), newReplyCommand(),
-		newCheckCommand(), newBatchCommand(), newWorkerCommand(), newProfileCommand(),
+		newCreateCommand(), newReviewCommand(), newCheckCommand(), newServeCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(), newTasksCommand(), newReplyCommand(),
+		newBatchCommand(), newWorkerCommand(), newProfileCommand(),
 	}
 }
 

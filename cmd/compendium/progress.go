@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shopspring/decimal"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
@@ -159,6 +160,9 @@ func (v *progressView) limited() string {
 }
 
 func runState(p compendium.Progress) string {
+	if p.Stage != "" && p.Reviewed < p.ToReview {
+		return strings.TrimSuffix(fmt.Sprintf("reviewed %d of %s; expected cost %s", p.Reviewed, text.Count(p.ToReview, "document"), pricing.Format(p.Expected)), "; expected cost "+pricing.Format(decimal.Zero))
+	}
 	if p.Stage == contracts.StageFold {
 		return fmt.Sprintf("compiling (passes done: %d)", p.Passes)
 	}

@@ -138,6 +138,8 @@ func printSummary(out io.Writer, result *compendium.Result) {
 	}
 	if e := result.Estimate; e != nil && e.WorstCase.IsPositive() {
 		line("Estimate", "%s to run the plan; %s", pricing.Format(e.Expected), costBound(*e))
+	} else if e != nil && e.Expected.IsPositive() {
+		line("Estimate", "%s to fill the table", pricing.Format(e.Expected))
 	}
 	label := "Wrote"
 	if result.Draft {

@@ -96,6 +96,13 @@ func (b Base) Discard() (err error) {
 	return err
 }
 
+// Retire deletes a run's sidecars and tasks, so that another can go on from its report and its saved texts.
+func (b Base) Retire() {
+	for _, path := range append(b.Sidecars(), b.Mailbox()) {
+		_ = os.RemoveAll(path) // the new run refuses what is left
+	}
+}
+
 // texts returns the paths of the saved source texts.
 func (b Base) texts() (paths []string) {
 	entries, _ := os.ReadDir(b.Evidence()) // there may be no folder

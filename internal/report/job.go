@@ -23,6 +23,9 @@ func jobOf(run journal.Run) job {
 	if run.Request.Draft != "" {
 		return checkJob()
 	}
+	if run.Request.Task == contracts.TaskReview {
+		return job{records: verifiedRecords, compendium: reviewOf, isWritten: isReviewed, stage: reviewStage}
+	}
 	if run.Request.Task == contracts.TaskAsk && !run.Profile.Offline() {
 		return job{records: verifiedRecords, compendium: answerOf, isWritten: isAnswered, stage: answerStage}
 	}

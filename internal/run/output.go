@@ -64,12 +64,18 @@ func Outputs(base journal.Base, request contracts.Request) []string {
 	for _, format := range request.Formats {
 		paths = append(paths, render.Format(format).Path(string(base)))
 	}
+	if request.Review.Propose {
+		paths = append(paths, activities.ColumnsPath(base))
+	}
 	return paths
 }
 
 // checkFree refuses a base at which anything would be overwritten or mixed up.
 // Typed is the output as the user gave it.
 func checkFree(base journal.Base, typed string, request contracts.Request) error {
+	if request.Review.Updates {
+		return nil
+	}
 	if exists(base.State()) {
 		advice := ""
 		if journal.Describe(base).Resumable {
@@ -117,6 +123,9 @@ func claim(base journal.Base, request contracts.Request) (release func(), err er
 	if err := checkFree(base, "", request); err != nil {
 		release()
 		return nil, err
+	}
+	if request.Review.Updates {
+		base.Retire()
 	}
 	return release, nil
 }

@@ -27,6 +27,10 @@ import (
 // is, the outcome has no run, and the compendium is returned as it stands.
 func Refresh(ctx context.Context, bundle string, order Order, options Options) (*Outcome, *contracts.Compendium, error) {
 	before, err := loadRefreshable(ctx, bundle)
+	if err == nil && before.Review != nil {
+		outcome, err := reviewAgain(ctx, filepath.Clean(bundle), before, order, options)
+		return outcome, nil, err
+	}
 	var l launch
 	if err == nil {
 		l, err = prepareRefresh(ctx, bundle, before, order, options)

@@ -194,6 +194,8 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 		return workflows.Offline
 	case recovery.Partial:
 		return workflows.Draft
+	case run.Request.Task == contracts.TaskReview:
+		return workflows.Review
 	case run.Request.Task == contracts.TaskAsk:
 		return workflows.Ask
 	}

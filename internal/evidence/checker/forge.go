@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -23,6 +24,8 @@ type forger struct {
 	written string
 	// names are by the word before them, so that a place is put for a place.
 	names map[string][]string
+	// cells are the items that stand in a table.
+	cells []Statement
 	// costs favour one way of forging for this call: by figure, by name, by negation.
 	costs [3]float64
 }
@@ -42,7 +45,9 @@ func newForger(genuine, written []Statement, random *rand.Rand) forger {
 		f.held = append(f.held, Rules{}.figuresFor(s.Evidence)...)
 	}
 	for _, s := range written {
-		f.written += s.Text + "\n"
+		if f.written += s.Text + "\n"; s.isCell() {
+			f.cells = append(f.cells, s)
+		}
 		for _, n := range namesIn(s.Text) {
 			f.names[n.after] = append(f.names[n.after], n.In(s.Text))
 		}
@@ -52,7 +57,7 @@ func newForger(genuine, written []Statement, random *rand.Rand) forger {
 
 func (f forger) falsehoods(s Statement) (made []falsehood) {
 	held := slices.Concat(f.held, Rules{}.figuresFor(s.Evidence))
-	for i, forged := range []string{f.byFigure(s.Text, held), f.byName(s), byNegation(s.Text)} {
+	for i, forged := range []string{f.byFigure(s.Text, held), cmp.Or(f.byName(s), f.byOtherRow(s)), byNegation(s.Text)} {
 		was, is := difference(s.Text, forged)
 		isEchoed := was != "" && strings.Contains(f.said, was) && !negation().MatchString(was) && !f.areAlternatives(s.Text, was, is)
 		switch {
@@ -138,12 +143,33 @@ func namesIn(sentence string) (names []name) {
 	return names
 }
 
-func (f forger) byName(s Statement) string {
+// termsAround returns the terms of a statement and of all that is shown with it.
+func termsAround(s Statement) []string {
 	var known strings.Builder
 	for _, p := range s.Evidence {
 		fmt.Fprintln(&known, p.Source.URL, p.Source.Title, p.Shown("").Heading, p.Text)
 	}
-	terms := text.Terms(known.String() + s.Text)
+	return text.Terms(known.String() + s.Text)
+}
+
+// byOtherRow gives a cell the opposite answer, or the words of another row in its column if its own passages have none of them.
+func (f forger) byOtherRow(s Statement) string {
+	if opposite := map[string]string{"yes": "no", "no": "yes"}[strings.ToLower(s.Text)]; opposite != "" || !s.isCell() {
+		return opposite
+	}
+	terms := termsAround(s)
+	for _, i := range f.random.Perm(len(f.cells)) {
+		other := f.cells[i]
+		if words := text.Keywords(other.Text); other.Column == s.Column && other.Row != s.Row && len(words) > 0 && len(figure.In(other.Text)) == 0 &&
+			!slices.ContainsFunc(words, func(word string) bool { return slices.Contains(terms, word) }) {
+			return other.Text
+		}
+	}
+	return ""
+}
+
+func (f forger) byName(s Statement) string {
+	terms := termsAround(s)
 	for _, n := range namesIn(s.Text) {
 		others := f.names[n.after]
 		for _, i := range f.random.Perm(len(others)) {

@@ -37,7 +37,7 @@ func (d date) within(evidence date) bool {
 
 var (
 	yearFirst = text.Pattern(`^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:$|[^\d])|^(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日일])?`)
-	yearLast  = text.Pattern(`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:$|[^\d])|^(\d\d?)/(\d\d?)/(\d\d)(?:$|[^\d])`)
+	yearLast  = text.Pattern(`^(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?:$|[^\d])|^(\d\d?)[-/](\d\d?)[-/](\d\d)(?:$|[^\d])`)
 )
 
 // readNumericDate reads a date in digits at an offset of s, as a figure for its day and one for its year, and returns its length.
@@ -84,6 +84,11 @@ var (
 	dateJoint    = text.Pattern(`^(?:st|nd|rd|th)?[.,]?(?:[ \x{a0}-]| of | de )$`)
 )
 
+// withoutBlanks leaves out the lines on which a form's date was filled in.
+func withoutBlanks(s string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(s, "_", ""), "  ", " ")
+}
+
 var weekdays = []string{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"}
 
 // withMonths makes days of the numbers beside the name of a month, and a figure of a month that has none.
@@ -100,11 +105,11 @@ func withMonths(s string, figures []Figure, style style) []Figure {
 		}
 		next, _ := slices.BinarySearchFunc(figures, span[0], func(f Figure, at int) int { return f.Start - at })
 		follows := func(i, end int) bool {
-			return i < len(figures) && figures[i].Start >= end && dateJoint().MatchString(s[end:figures[i].Start])
+			return i < len(figures) && figures[i].Start >= end && dateJoint().MatchString(withoutBlanks(s[end:figures[i].Start]))
 		}
 		var days []int
 		end, isCapital := span[1], unicode.IsUpper(firstRune(name))
-		if i := next - 1; i >= 0 && figures[i].mayBeDay() && dayThenMonth().MatchString(s[figures[i].End:span[0]]) {
+		if i := next - 1; i >= 0 && figures[i].mayBeDay() && dayThenMonth().MatchString(withoutBlanks(s[figures[i].End:span[0]])) {
 			days = daysFrom(s, figures, i, -1)
 		} else if follows(next, end) && figures[next].mayBeDay() && s[end] != ',' {
 			days = daysFrom(s, figures, next, 1)

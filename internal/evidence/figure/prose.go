@@ -110,6 +110,9 @@ func (f *Figure) place(before, after string) {
 		age.unit = unit{}
 		f.add(age) // news gives an age bare, after the name
 	}
+	if f.ordinal && strings.EqualFold(nextWord(strings.TrimLeft(after, spaces+")")), "anniversary") {
+		f.add(sense{value: f.senses[0].value, unit: unitNamed("year"), implied: true})
+	}
 	if afternoon().MatchString(after) && f.senses[0].value < 12 {
 		f.add(sense{value: f.senses[0].value + 12})
 	}
@@ -147,6 +150,10 @@ func (f *Figure) readUnit(before, after string) (lead string, taken int) {
 	following, taken := unitAfter(f.digits, after)
 	// "The 2019 fiscal year" is no length of time.
 	isPeriod := following.kind == calendar && !strings.HasSuffix(after[:taken], "s") && (f.isYear() || yearBefore().MatchString(before))
+	// Nor is "the 18 day of April".
+	if month, ok := strings.CutPrefix(after, " day of "); ok && Month(nextWord(month)) != 0 {
+		isPeriod = true
+	}
 	switch {
 	case f.ordinal || isPeriod:
 		return lead, 0

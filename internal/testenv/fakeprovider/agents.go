@@ -46,6 +46,11 @@ func (s *Server) soundAnswer(call Call) Answer {
 	case contracts.Synthesizer.SchemaName:
 		input := decode[contracts.WriterInput](call.Input)
 		answer.Text = encode(contracts.Synthesis{SectionText: write(input, 1), OpenQuestions: input.OpenQuestions})
+	case contracts.Designer.SchemaName:
+		topic := decode[contracts.Subject](call.Input).Topic
+		answer.Text = encode(contracts.ColumnPlan{Columns: []contracts.Column{{Name: topic, Type: contracts.TextColumn, Question: topic}}})
+	case contracts.Reviewer.SchemaName:
+		answer.Text = encode(fillCells(decode[contracts.ReviewerInput](call.Input)))
 	case contracts.Checker.SchemaName:
 		answer.Text = Check(call.Input)
 	}
@@ -121,6 +126,21 @@ func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contrac
 		}
 	}
 	return brief
+}
+
+// fillCells finds a column's values in the lines that end "NAME is VALUE.".
+func fillCells(input contracts.ReviewerInput) (reply contracts.DocumentReview) {
+	for _, column := range input.Columns {
+		for _, excerpt := range input.Excerpts {
+			reply.Cells = append(reply.Cells, contracts.DraftValue{URL: excerpt.URL, ColumnID: column.ID})
+			for line := range strings.Lines(excerpt.Text) {
+				if _, value, found := strings.Cut(line, strings.ToLower(column.Name)+" is "); found {
+					reply.Cells = append(reply.Cells, contracts.DraftValue{URL: excerpt.URL, ColumnID: column.ID, Value: strings.Trim(value, ".\n"), Quote: line})
+				}
+			}
+		}
+	}
+	return reply
 }
 
 // verdictOn is as much of a judge as the stand-in is. It compares figures, and notices a passage's
@@ -207,6 +227,10 @@ func Check(encoded string) string {
 		}
 		if strings.HasPrefix(input.Topic, "Check of ") && !strings.ContainsAny(sentence.Text, ".0123456789") { // a draft's label
 			check.Verdict = contracts.NoClaim
+		}
+		if isName := sentence.Row != "" && input.Section.ID == "" && input.Section.Focus != "" && !strings.ContainsAny(sentence.Text, "0123456789"); isName &&
+			!slices.ContainsFunc(passagesIn(input.Sources, sentence.PassageIDs), func(p contracts.ShownPassage) bool { return strings.Contains(p.Text, sentence.Text) }) {
+			check.Verdict = contracts.Unsupported
 		}
 		report.Checks = append(report.Checks, check)
 	}

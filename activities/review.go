@@ -1,0 +1,240 @@
+package activities
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/shopspring/decimal"
+
+	"compendium/contracts"
+	"compendium/internal/evidence/checker"
+	"compendium/internal/journal"
+	"compendium/internal/paid"
+	"compendium/internal/review"
+)
+
+// TabulateInput belongs to [Activities.Tabulate].
+type TabulateInput struct{ Run Run }
+
+// TabulateResult names the lots to fill next, and how many of them at a time.
+type TabulateResult struct {
+	Outcome
+	Lots     []int
+	Parallel int
+	// IsFull reports that every lot is filled, and IsAwaited that an outside agent has tasks to answer.
+	IsFull, IsAwaited bool
+}
+
+// Tabulate lays out a review's table, and hands out its lots a few at a time. That bounds the tasks that
+// wait for an agent, and near the cap it keeps money for checking what has been read.
+func (a *Activities) Tabulate(ctx context.Context, in TabulateInput) (out TabulateResult, err error) {
+	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) error {
+		if err := derive(s, contracts.StageLots.Key(), func() (review.Work, error) { return s.layOut(ctx) }); err != nil {
+			return err
+		}
+		work, err := s.reviewWork()
+		if err != nil {
+			return err
+		}
+		held := s.run.Held
+		out.Parallel, out.IsAwaited = s.run.Profile.Limits.ParallelSections, held.Has(contracts.StopAwaiting)
+		out.IsFull = len(s.run.Keys(contracts.StageRows)) == len(work.Lots)
+		// A few lots that a model cannot answer do not hold back the rest. Any other stop would meet those too.
+		if len(held) >= out.Parallel || slices.ContainsFunc(held, func(stop contracts.Stop) bool { return stop.Reason != contracts.StopExhausted }) {
+			return nil
+		}
+		need, _ := s.run.Spend()
+		for i, lot := range work.Lots {
+			if id := review.LotID(i); !s.run.Done(contracts.StageRows.In(id)) && !slices.ContainsFunc(held, func(stop contracts.Stop) bool { return stop.Section == id }) {
+				if need = decimal.Sum(need, lot.USD, lot.USD); len(out.Lots) == 4*out.Parallel || out.Lots != nil && !s.run.Cap.Allows(need) {
+					break
+				}
+				out.Lots = append(out.Lots, i)
+			}
+		}
+		return nil
+	})
+	return out, err
+}
+
+// layOut gives each document a row, keeps the cells of an earlier table that still hold, and makes lots of the others.
+func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
+	// An agent's tools take a task of this size in one piece. A reply must also have room for its cells.
+	const callTokens, mostCells, tokensOfCell = 16_000, 60, 150
+	request, profile := s.run.Request, s.run.Profile
+	documents, err := s.documents()
+	if err != nil {
+		return work, err
+	}
+	earlier, err := s.earlierTable()
+	if err == nil {
+		work.Columns, err = s.columns(ctx, earlier)
+	}
+	if err != nil {
+		return work, err
+	}
+	for _, entry := range documents.Entries() {
+		if request.Task != contracts.TaskReview || request.Follow == nil || slices.Contains(request.Follow.Named, entry.URL) {
+			record := recordOf(entry.Document)
+			record.AccessedAt, record.TextHash = s.run.CreatedAt, entry.Hash()
+			work.Add(record, "")
+		}
+	}
+	for _, file := range request.Review.Skipped {
+		work.Add(contracts.Source{URL: file.Source}, file.Skipped)
+	}
+	work.Keep(review.TableOf(earlier))
+	work.CallTokens = min(callTokens, spare(s, contracts.Reviewer, work.Columns)/2)
+	work.Divide(func(url string) int { return documents.Entry(url).Tokens }, min(mostCells, profile.OutputTokens(contracts.Reviewer)/tokensOfCell))
+	for i, lot := range work.Lots {
+		if reading, checking := work.Usage(lot); s.traits().Metered {
+			forReading, _ := paid.Catalog(profile).Cost(profile.ModelFor(contracts.Reviewer), "", reading)
+			forChecking, _ := paid.Catalog(profile).Cost(profile.ModelFor(contracts.Checker), "", checking)
+			work.Lots[i].USD = forReading.Add(forChecking)
+			work.Expected = work.Expected.Add(work.Lots[i].USD)
+		}
+	}
+	if request.Review.Propose {
+		work.Lots, err = nil, s.writeColumns(work.Columns)
+	}
+	return work, err
+}
+
+// columns are the user's, or those that the same question had before, or else the designer's.
+func (s *stage) columns(ctx context.Context, earlier *contracts.Compendium) ([]contracts.Column, error) {
+	return ask(ctx, s, paid.Call[contracts.ColumnPlan, []contracts.Column]{
+		Key: contracts.StageColumns.Key(), Agent: contracts.Designer,
+		Prepare: func(context.Context) (paid.Input, error) {
+			if given := s.run.Request.Review.Columns; given != nil {
+				return instead(given)
+			} else if earlier.Review != nil && earlier.Topic == s.run.Request.Topic {
+				return instead(earlier.Review.Columns)
+			}
+			input := contracts.ReviewerInput{Subject: s.subject(), Columns: review.TableOf(earlier).Columns}
+			documents, err := s.documents()
+			if err != nil {
+				return paid.Input{}, err
+			}
+			input.Sources = documents.listing(input.Topic, mostListingTokens/2, false)
+			return paid.NewInput(input, journal.Shown{})
+		},
+		Accept: func(plan contracts.ColumnPlan, _ journal.Attempt) ([]contracts.Column, error) {
+			return review.Number(plan.Columns, "S")
+		},
+	})
+}
+
+// reviewWork decodes the table once for each worker, since every lot needs it.
+func (s *stage) reviewWork() (_ *review.Work, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.work == nil {
+		s.work, err = journal.Output[*review.Work](s.run, contracts.StageLots.Key())
+	}
+	return s.work, err
+}
+
+// ReviewInput names one of the lots of [Activities.Tabulate].
+type ReviewInput struct {
+	Run Run
+	Lot int
+}
+
+// Review fills the rows of one lot: it has the documents read and the values checked, and then again for the cells that failed.
+func (a *Activities) Review(ctx context.Context, in ReviewInput) (out Outcome, err error) {
+	err = a.do(ctx, in.Run, &out, func(s *stage) error {
+		id := review.LotID(in.Lot)
+		return derive(s, contracts.StageRows.In(id), func() ([]review.Row, error) {
+			reading, err := s.beginReading(in.Lot)
+			for try := 1; try <= 2 && err == nil; try++ {
+				if err = s.readLot(ctx, contracts.StageReview.In(id).At(try, 0), reading); err == nil {
+					err = s.checkCells(ctx, contracts.StageCellCheck.In(id).At(try, 1), reading)
+				}
+			}
+			if err != nil {
+				return nil, err
+			}
+			return reading.Rows(), nil
+		})
+	})
+	return out, err
+}
+
+// beginReading saves the text of a lot's documents before any of it is shown or quoted.
+func (s *stage) beginReading(lot int) (*review.Reading, error) {
+	work, err := s.reviewWork()
+	if err != nil {
+		return nil, err
+	}
+	documents, err := s.documents()
+	if err != nil {
+		return nil, err
+	}
+	reading := work.NewReading(work.Lots[lot], func(record contracts.Source) (string, error) {
+		err = cmp.Or(err, s.keepShown(record.URL))
+		document, unread := documents.Document(record.URL)
+		if unread != nil || document.Hash() != record.TextHash {
+			return "", cmp.Or(unread, errors.New("it changed while the review was under way"))
+		}
+		err = cmp.Or(err, saveEvidence(s.journal.Base.Evidence(), []byte(document.Text)))
+		return document.Text, nil
+	})
+	return reading, err
+}
+
+// readLot makes the calls of one try, and numbers them from key on. An outside agent is given all those of a round at once.
+func (s *stage) readLot(ctx context.Context, key contracts.Key, reading *review.Reading) (awaited error) {
+	for round := 0; awaited == nil; round++ {
+		calls := reading.Calls(round)
+		if calls == nil {
+			return nil
+		}
+		for _, call := range calls {
+			key.Round++
+			reply, err := ask(ctx, s, paid.Call[contracts.DocumentReview, contracts.DocumentReview]{
+				Key: key, Agent: contracts.Reviewer,
+				Prepare: func(context.Context) (paid.Input, error) {
+					return paid.NewInput(call.Input(s.reviewSubject()), journal.Shown{})
+				},
+				Accept: func(reply contracts.DocumentReview, _ journal.Attempt) (contracts.DocumentReview, error) {
+					return reply, nil
+				},
+			})
+			if stops, _ := errors.AsType[contracts.Stops](err); stops.Has(contracts.StopAwaiting) {
+				awaited = err
+			} else if err != nil {
+				return err
+			}
+			call.Take(reply)
+		}
+	}
+	return awaited
+}
+
+// reviewSubject has no coverage: a cell speaks of its own document alone.
+func (s *stage) reviewSubject() contracts.Subject {
+	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: s.run.Request.Language}
+}
+
+func (s *stage) checkCells(ctx context.Context, key contracts.Key, reading *review.Reading) error {
+	result, err := judge(ctx, s, hearing[contracts.CheckerInput, contracts.TextCheck, checker.Result]{
+		key: key, part: contracts.StageCellCheckPart, agent: contracts.Checker, statements: reading.Statements(),
+		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
+			input := call.CheckerInput(s.reviewSubject(), nil)
+			input.Section, input.Findings = s.work.ForChecker(), []contracts.ShownFinding{}
+			for i := range input.Sentences {
+				input.Sentences[i].Findings = nil
+			}
+			return input
+		},
+		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (checker.Result, error) {
+			return result, nil
+		},
+	})
+	reading.Hear(result)
+	return err
+}

@@ -1,0 +1,178 @@
+package compendium_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/shopspring/decimal"
+
+	"compendium"
+	"compendium/audit"
+	"compendium/contracts"
+	"compendium/internal/testenv/fakeprovider"
+	"compendium/pricing"
+)
+
+const reviewer = "document_review"
+
+// reviewLab reviews leases, of which every fourth states no law.
+type reviewLab struct {
+	*lab
+	columns []string
+}
+
+func newReviewLab(t *testing.T, s script, leases int) *reviewLab {
+	l := &reviewLab{lab: newLab(t, s), columns: []string{"Law=Which law governs?", "Rent:money=What is the rent?"}}
+	l.Sources = []string{l.path("leases")}
+	for i := range leases {
+		l.lease(i, []string{"Ohio", "Utah", "Ohio", ""}[i%4])
+	}
+	l.job = func() (*compendium.Result, error) {
+		return compendium.Review(t.Context(), "", compendium.ReviewConfig{Config: l.Config, Columns: compendium.ParseColumns(l.columns...)})
+	}
+	return l
+}
+
+func (l *reviewLab) lease(i int, law string) {
+	content := fmt.Sprintf("# Lease %d\n\nThe rent is $%d.\n\n", i, 500+7*i)
+	if law != "" {
+		content += "The law is " + law + ".\n"
+	}
+	write(l.t, l.path(fmt.Sprintf("leases/%05d.md", i)), content)
+}
+
+func counts(result *compendium.Result) string { return result.Compendium.Review.Counts(0).String() }
+
+func TestAReviewGivesEachDocumentARowWithItsQuotes(t *testing.T) {
+	l := newReviewLab(t, script{}, 8)
+	write(t, l.path("leases/broken.pdf"), "%PDF-1.4 and no more")
+	result := l.done(l.create())
+	l.wantBilled(2)
+	wantEqual(t, "the counts", counts(result), "Ohio 4, Utah 2, not stated 2, not examined 1")
+	wantEqual(t, "a cell", result.Rows[1].Cells[1].QuotedValue, contracts.QuotedValue{Value: "507 $", Quote: "The rent is $507."})
+	wantEqual(t, "the coverage", result.Coverage, contracts.Examined{Documents: 8, Shown: 8, Whole: 8, Skipped: 1})
+	wantEqual(t, "the stored rows", l.published().QuotedRows(), result.Rows)
+	wantEqual(t, "the recovered rows", l.done(l.recover(compendium.Recovery{})).Rows, result.Rows)
+	checked, err := audit.Check(t.Context(), l.published(), audit.Options{EvidenceDir: l.base().Evidence()})
+	if err != nil || len(checked.Results) != 14 || len(checked.Outdated()) > 0 {
+		t.Errorf("the audit gave %+v, %v", checked, err)
+	}
+}
+
+func TestAWrongValueHasOneMoreTry(t *testing.T) {
+	for wrongTries, want := range []string{1: "Ohio 2, Utah 1, not stated 1", 2: "Ohio 2, not stated 1, failed 1"}[1:] {
+		l := newReviewLab(t, on(reviewer, "", func(c call, a *answer) {
+			if c.Try <= wrongTries+1 {
+				a.Text = strings.Replace(a.Text, `"value":"Utah"`, `"value":"Iowa"`, 1)
+			}
+		}), 4)
+		wantEqual(t, "the counts", counts(l.done(l.create())), want)
+		l.wantBilled(2, reviewer)
+	}
+}
+
+func TestACarelessCheckerVerifiesNoCell(t *testing.T) {
+	l := newReviewLab(t, script{Answer: fakeprovider.PassEverything}, 4)
+	wantEqual(t, "the counts", counts(l.done(l.create())), "not stated 1, failed 3")
+}
+
+func TestTheSameReviewAsksOnlyAboutWhatChanged(t *testing.T) {
+	l := newReviewLab(t, script{}, 4)
+	l.Output, l.Formats = l.dir+string(os.PathSeparator), []string{"xml"}
+	first := l.done(l.create())
+	wantEqual(t, "the rows again", l.done(l.create()).Rows, first.Rows)
+	l.wantBilled(2)
+
+	table := l.path("leases-review.okf/table.md")
+	write(t, table, strings.Replace(read(t, table), "| Utah ", "| Maine ", 1))
+	l.lease(0, "Iowa")
+	l.lease(4, "Iowa")
+	if err := os.Remove(l.path("leases/00002.md")); err != nil {
+		t.Fatal(err)
+	}
+	result := l.done(compendium.Refresh(t.Context(), l.path("leases-review.okf"), l.Config))
+	wantEqual(t, "the counts", counts(result), "Iowa 2, Maine 1, not stated 1")
+	if shown := l.Billed(reviewer)[1].Input; strings.Contains(shown, "00001.md") || !strings.Contains(shown, "00004.md") {
+		t.Errorf("the second call showed %s", shown)
+	}
+	wantText(t, read(t, l.path("leases-review.xml")), "Maine", "Iowa")
+
+	l.columns = append([]string{"Deposit:money=What is the deposit?"}, l.columns...)
+	result = l.done(l.create())
+	if shown := l.Billed(reviewer)[2].Input; strings.Contains(shown, "Which law") {
+		t.Errorf("the third call showed %s", shown)
+	}
+	wantEqual(t, "the corrected cell", result.Rows[1].Cells[1], contracts.QuotedCell{Column: "Law", QuotedValue: contracts.QuotedValue{Value: "Maine"}, State: contracts.CellVerified, Corrected: true})
+	l.Output = l.path("leases-review")
+	wantEqual(t, "the stored rows", l.published().QuotedRows(), result.Rows)
+}
+
+func TestAtTheCapTheTableSoFarIsWrittenAndTheSameCommandGoesOn(t *testing.T) {
+	whole := newReviewLab(t, script{}, 120)
+	want := whole.done(whole.create())
+	l := newReviewLab(t, script{}, 120)
+	l.MaxCost = pricing.CapAt(whole.billedUSD().Div(decimal.NewFromInt(2)).Add(*whole.run().Attempts()[0].Reserved))
+	result, err := l.create()
+	l.stopsFor(contracts.StopCap)(result, err)
+	wantText(t, counts(result), "Ohio", "not examined")
+	wantEqual(t, "the status", l.published().Status, contracts.StatusDraft)
+	l.MaxCost = pricing.CapAt(decimal.NewFromInt(5))
+	wantEqual(t, "the rows", l.done(l.create()).Rows, want.Rows)
+	l.wantBilled(len(whole.Billed()))
+}
+
+func TestProposedColumnsCanBeEdited(t *testing.T) {
+	l := newReviewLab(t, script{}, 4)
+	config := compendium.ReviewConfig{Config: l.Config, Propose: true}
+	if proposed := l.done(compendium.Review(t.Context(), "Rent", config)); proposed.Estimate == nil {
+		t.Error("the proposal has no expected cost")
+	}
+	l.wantBilled(1)
+	config.Propose, config.ColumnsFile = false, l.Output+".columns.yaml"
+	write(t, config.ColumnsFile, strings.ReplaceAll(read(t, config.ColumnsFile), "Rent", "Law"))
+	wantEqual(t, "the counts", counts(l.done(compendium.Review(t.Context(), "Rent", config))), "Ohio 2, Utah 1, not stated 1")
+}
+
+func TestAReviewRefusesWhatItCannotDo(t *testing.T) {
+	l := newReviewLab(t, script{}, 1)
+	for column, want := range map[string]string{"Law": "question is missing", "Law:state=Which?": "one of: text", "Kind:choice=Which?": "no choices"} {
+		l.columns = []string{column}
+		_, err := l.create()
+		wantConfigError(t, err, want)
+	}
+	l.columns, l.Profile = []string{"Law=Which?"}, "offline"
+	_, err := l.create()
+	wantConfigError(t, err, "--profile agent")
+	l.wantBilled(0)
+}
+
+func TestAReviewRecoversFromEveryFailedWrite(t *testing.T) {
+	failEveryStep(t, func(t *testing.T) *lab { return newReviewLab(t, script{}, 4).lab }, "L01/review", "L01/cell_check")
+}
+
+func TestAReviewThatFollowsAnAnswerTakesItsDocuments(t *testing.T) {
+	const quote = "The law is Utah."
+	l := newReviewLab(t, replies(says(sourced(quote, "leases/00001.md", quote))), 4)
+	l.done(compendium.Ask(t.Context(), "Which is under Utah law?", l.Config))
+	l.Follow, l.Output = l.Output, l.path("table")
+	wantEqual(t, "the counts", counts(l.done(l.create())), "Utah 1")
+}
+
+func TestAReviewLeavesOtherFilesAloneAndKeepsAnEditedOne(t *testing.T) {
+	l := newReviewLab(t, script{}, 4)
+	l.Formats = []string{"xml"}
+	l.done(l.create())
+	write(t, l.Output+".csv", "mine")
+	l.Formats = []string{"csv"}
+	_, err := l.create()
+	wantConfigError(t, err, "report.csv already exists")
+
+	edited := strings.ReplaceAll(read(t, l.Output+".xml"), ">Utah<", ">Maine<")
+	write(t, l.Output+".xml", edited)
+	l.Formats = nil
+	wantEqual(t, "the counts", counts(l.done(l.create())), "Ohio 2, Maine 1, not stated 1")
+	wantEqual(t, "the edited file", read(t, l.Output+"-edited.xml"), edited)
+	wantEqual(t, "the stored counts", l.published().Review.Counts(0).String(), "Ohio 2, Maine 1, not stated 1")
+}
