@@ -1,8 +1,11 @@
 package compendium_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -175,4 +178,75 @@ func TestAReviewLeavesOtherFilesAloneAndKeepsAnEditedOne(t *testing.T) {
 	wantEqual(t, "the counts", counts(l.done(l.create())), "Ohio 2, Maine 1, not stated 1")
 	wantEqual(t, "the edited file", read(t, l.Output+"-edited.xml"), edited)
 	wantEqual(t, "the stored counts", l.published().Review.Counts(0).String(), "Ohio 2, Maine 1, not stated 1")
+}
+
+// asksOfAll has an answerer or a researcher ask for a review, and then list the rows of its query.
+func asksOfAll(t *testing.T) script {
+	const query = "SELECT source FROM reviewed_documents WHERE law LIKE '%Utah%'"
+	columns := []contracts.Column{{Name: "Law", Type: contracts.TextColumn, Question: "Which law governs?"}}
+	return script{Answer: func(c call, a *answer) {
+		var input contracts.Retrieved
+		if err := json.Unmarshal([]byte(c.Input), &input); err != nil {
+			t.Error(err)
+		}
+		var listing []contracts.AnswerSentence
+		for _, excerpt := range input.Excerpts {
+			if strings.HasPrefix(excerpt.URL, contracts.ReviewTable) {
+				names := regexp.MustCompile(`leases/\d+\.md`).FindAllString(excerpt.Text[strings.Index(excerpt.Text, "result row"):], -1)
+				sentence := sourced(fmt.Sprintf("%d leases are under Utah law: %s.", len(names), strings.Join(names, ", ")), excerpt.URL, strings.Join(names, "\n"))
+				listing = append(listing, sentence)
+			}
+		}
+		switch {
+		case c.Schema == answerer && listing == nil:
+			fakeprovider.Edit(a, func(reply *contracts.ShortAnswer) {
+				*reply = contracts.ShortAnswer{Columns: columns, Queries: []string{query}}
+			})
+		case c.Schema == answerer:
+			fakeprovider.Edit(a, func(reply *contracts.ShortAnswer) { *reply = says(listing...) })
+		case c.Schema == researcher && listing == nil:
+			fakeprovider.Edit(a, func(reply *contracts.SectionBrief) {
+				*reply = contracts.SectionBrief{Columns: columns, Queries: []string{query}}
+			})
+		case c.Schema == researcher:
+			finding := contracts.DraftFinding{Title: "Utah", Claim: listing[0].Text, Evidence: listing[0].Evidence}
+			fakeprovider.Edit(a, func(reply *contracts.SectionBrief) {
+				*reply = contracts.SectionBrief{Findings: []contracts.DraftFinding{finding}}
+			})
+		}
+	}}
+}
+
+func TestAQuestionAboutAllDocumentsIsAnsweredByAReviewAndAQuery(t *testing.T) {
+	l := newReviewLab(t, asksOfAll(t), 80)
+	l.Formats = []string{"okf", "html", "pdf"}
+	result := l.done(compendium.Ask(t.Context(), "Which are under Utah law, and how many?", l.Config))
+	wantText(t, result.Text, "20 leases", "leases/00001.md", "leases/00077.md")
+	wantEqual(t, "the coverage", result.Coverage, contracts.Examined{Documents: 80, Shown: 80, Whole: 80})
+	if !slices.Contains(result.Sentences[0].Quotes, contracts.CitedQuote{URL: "leases/00077.md", Text: "The law is Utah."}) {
+		t.Errorf("the quotes are %v", result.Sentences[0].Quotes)
+	}
+	l.wantBilled(2, answerer)
+	checked, err := audit.Check(t.Context(), l.published(), audit.Options{Live: true, Sources: l.Sources, EvidenceDir: l.base().Evidence()})
+	if err != nil || checked.Counts[audit.Intact] != len(checked.Results) {
+		t.Errorf("the audit gave %+v, %v", checked.Counts, err)
+	}
+	l.Follow, l.Output = l.Output, l.path("table")
+	wantEqual(t, "the review that follows it", counts(l.done(l.create())), "Utah 20")
+}
+
+func TestSectionsOfAReportShareOneReview(t *testing.T) {
+	l := newReviewLab(t, asksOfAll(t), 80)
+	result := l.done(compendium.Create(t.Context(), "Which are under Utah law?", l.Config))
+	wantText(t, result.Compendium.Overview, "20 leases")
+	wantEqual(t, "the counts", l.published().Review.Counts(0).String(), "Ohio 40, Utah 20, not stated 20")
+	l.wantBilled(2, reviewer)
+}
+
+func TestAReviewForAQuestionKeepsWithinTheCap(t *testing.T) {
+	l := newReviewLab(t, asksOfAll(t), 1_200)
+	l.MaxCost = pricing.CapAt(decimal.NewFromInt(2))
+	result := l.done(compendium.Ask(t.Context(), "Which are under Utah law, and how many?", l.Config))
+	wantText(t, counts(result), "Utah", "not examined")
+	wantText(t, l.Billed(answerer)[1].Input, "not examined")
 }

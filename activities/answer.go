@@ -50,7 +50,7 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.answererInput(ctx, in.Key, agent, gather) },
 			Accept: func(reply contracts.ShortAnswer, attempt journal.Attempt) (answerRound, error) {
 				round := answerRound{Sentences: reply.Sentences}
-				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries}
+				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries, Columns: reply.Columns}
 				var err error
 				if round.Trail, err = s.checkResearch(grounding.AsFindings(reply.Sentences), attempt); err != nil || round.asksForMore() || in.Key.Stage != contracts.StageRead {
 					return round, err
@@ -58,14 +58,16 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 				return round, s.refusal(attempt, func() []checker.Objection { return s.objectionsToAnswer(ctx, in.Key, round) })
 			},
 		})
-		out.More = gather != nil && round.asksForMore() && s.roundsLeft(in.Key) > 0
+		if out.More = gather != nil && round.asksForMore() && s.roundsLeft(in.Key) > 0; out.More {
+			out.Review, err = s.orderReview(in.Key, round.Brief.Columns)
+		}
 		return err
 	})
 	return out, err
 }
 
 func (r answerRound) asksForMore() bool {
-	return len(r.Brief.Searches)+len(r.Brief.Reads)+len(r.Brief.Queries) > 0
+	return len(r.Brief.Searches)+len(r.Brief.Reads)+len(r.Brief.Queries)+len(r.Brief.Columns) > 0
 }
 
 func (s *stage) roundsLeft(key contracts.Key) int {
@@ -105,10 +107,12 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.roundsLeft(key)
-	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, sql: last.Brief.Queries, tokens: readingTokens}
+	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, sql: sqlOf(last.Brief), tokens: readingTokens}
 	switch {
 	case isMend:
 		q.queries, q.sql, q.reads, q.tokens = nil, nil, rereads(input.Draft), glanceTokens
+	case len(last.Brief.Columns) > 0:
+		q.tokens *= 3 // for a row about each document
 	case key.Round == 1:
 		q.queries, q.tokens = []string{s.run.Request.Topic}, glanceTokens
 		if err := s.addStartingPoints(&q, &input); err != nil {

@@ -16,6 +16,7 @@ import (
 	"compendium/internal/collection/tables"
 	"compendium/internal/find/literature"
 	"compendium/internal/journal"
+	"compendium/internal/report"
 	"compendium/library"
 )
 
@@ -26,12 +27,16 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 		return s.retrieve(ctx, gather, q, found, shown)
 	}
 	s.findTables.Do(func() { s.tables = tables.NewSet(c.Entries(), s.run.Request.Sources) })
+	set := s.tables
+	if s.run.Done(contracts.StageLots.Key()) {
+		set = set.With(report.ReviewSoFar(s.run))
+	}
 	var results []contracts.Excerpt
 	var queried []contracts.DataTable
 	var covered, whole []string
 	left := q.tokens
 	for i, query := range q.sql {
-		result, err := s.tables.Query(ctx, query)
+		result, err := set.Query(ctx, query)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -56,7 +61,7 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 		}
 		return isResult
 	})
-	found.Tables, left = s.describeTables(c, q, left)
+	found.Tables, left = s.describeTables(set, c, q, left)
 	if left >= leastExcerptTokens {
 		q.tokens, q.room = left, q.room-q.tokens+left
 		err = s.retrieve(ctx, gather, q, found, shown)
@@ -72,11 +77,11 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 }
 
 // describeTables spends up to half of some tokens, on the files that bear most on the inquiry first, and returns what is left.
-func (s *stage) describeTables(c *collection, q inquiry, tokens int) (described []contracts.DataTable, left int) {
+func (s *stage) describeTables(set tables.Set, c *collection, q inquiry, tokens int) (described []contracts.DataTable, left int) {
 	const mostFiles = 8
-	files := slices.Clone(s.tables)
+	files := slices.Clone(set)
 	if len(files) > 1 {
-		var best []string
+		best := []string{contracts.ReviewTable}
 		for _, read := range q.reads {
 			best = append(best, read.URL)
 		}

@@ -37,6 +37,8 @@ type ResearchResult struct {
 	Outcome
 	// More reports that the researcher asked for more, and may have it.
 	More bool
+	// Review reports that every document is to be reviewed first.
+	Review bool
 }
 
 // Research makes one round of a section's research.
@@ -60,7 +62,9 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			return err
 		}
 		past, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
-		out.More = len(past.wanted())+len(past.last.Reads)+len(past.last.Queries) > 0
+		if out.More = len(past.wanted())+len(past.last.Reads)+len(sqlOf(past.last)) > 0; out.More {
+			out.Review, err = s.orderReview(in.Key, past.last.Columns)
+		}
 		return err
 	})
 	return out, err
@@ -130,7 +134,7 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.sql, q.tokens = past.wanted(), past.last.Reads, past.last.Queries, q.tokens*3/(2*key.Round)
+		q.queries, q.reads, q.sql, q.tokens = past.wanted(), past.last.Reads, sqlOf(past.last), q.tokens*3/(2*key.Round)
 	} else if key.Pass > 1 {
 		q.queries = input.Section.GuidingQuestions
 	}

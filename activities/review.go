@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -39,7 +40,8 @@ func (a *Activities) Tabulate(ctx context.Context, in TabulateInput) (out Tabula
 		if err != nil {
 			return err
 		}
-		held := s.run.Held
+		// Other sections of the run may have stopped too, which is no reason to stop here.
+		held := slices.DeleteFunc(slices.Clone(s.run.Held), func(stop contracts.Stop) bool { return strings.HasPrefix(stop.Section, "S") })
 		out.Parallel, out.IsAwaited = s.run.Profile.Limits.ParallelSections, held.Has(contracts.StopAwaiting)
 		out.IsFull = len(s.run.Keys(contracts.StageRows)) == len(work.Lots)
 		// A few lots that a model cannot answer do not hold back the rest. Any other stop would meet those too.
@@ -77,7 +79,8 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 		return work, err
 	}
 	for _, entry := range documents.Entries() {
-		if request.Task != contracts.TaskReview || request.Follow == nil || slices.Contains(request.Follow.Named, entry.URL) {
+		isWanted := request.Task != contracts.TaskReview || request.Follow == nil || slices.Contains(request.Follow.Named, entry.URL)
+		if isWanted && !strings.Contains(entry.URL, contracts.QueryMark) {
 			record := recordOf(entry.Document)
 			record.AccessedAt, record.TextHash = s.run.CreatedAt, entry.Hash()
 			work.Add(record, "")
@@ -96,6 +99,11 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 			work.Lots[i].USD = forReading.Add(forChecking)
 			work.Expected = work.Expected.Add(work.Lots[i].USD)
 		}
+	}
+	// A review that serves a question leaves half of the money for the answer, and the rest of the documents not examined.
+	for spent, _ := s.run.Spend(); request.Task != contracts.TaskReview && len(work.Lots) > 0 && !s.run.Cap.Allows(decimal.Sum(spent, work.Expected, work.Expected)); {
+		last := len(work.Lots) - 1
+		work.Lots, work.Expected = work.Lots[:last], work.Expected.Sub(work.Lots[last].USD)
 	}
 	if request.Review.Propose {
 		work.Lots, err = nil, s.writeColumns(work.Columns)
@@ -148,10 +156,11 @@ func (a *Activities) Review(ctx context.Context, in ReviewInput) (out Outcome, e
 	err = a.do(ctx, in.Run, &out, func(s *stage) error {
 		id := review.LotID(in.Lot)
 		return derive(s, contracts.StageRows.In(id), func() ([]review.Row, error) {
+			last := contracts.StageReview.In(id).At(1, 0)
 			reading, err := s.beginReading(in.Lot)
 			for try := 1; try <= 2 && err == nil; try++ {
-				if err = s.readLot(ctx, contracts.StageReview.In(id).At(try, 0), reading); err == nil {
-					err = s.checkCells(ctx, contracts.StageCellCheck.In(id).At(try, 1), reading)
+				if err = s.readLot(ctx, &last, reading); err == nil {
+					err = s.checkCells(ctx, contracts.StageCellCheck.In(id).At(1, try), reading)
 				}
 			}
 			if err != nil {
@@ -185,8 +194,8 @@ func (s *stage) beginReading(lot int) (*review.Reading, error) {
 	return reading, err
 }
 
-// readLot makes the calls of one try, and numbers them from key on. An outside agent is given all those of a round at once.
-func (s *stage) readLot(ctx context.Context, key contracts.Key, reading *review.Reading) (awaited error) {
+// readLot makes the calls of one try, and counts them in key. An outside agent is given all those of a round at once.
+func (s *stage) readLot(ctx context.Context, key *contracts.Key, reading *review.Reading) (awaited error) {
 	for round := 0; awaited == nil; round++ {
 		calls := reading.Calls(round)
 		if calls == nil {
@@ -195,7 +204,7 @@ func (s *stage) readLot(ctx context.Context, key contracts.Key, reading *review.
 		for _, call := range calls {
 			key.Round++
 			reply, err := ask(ctx, s, paid.Call[contracts.DocumentReview, contracts.DocumentReview]{
-				Key: key, Agent: contracts.Reviewer,
+				Key: *key, Agent: contracts.Reviewer,
 				Prepare: func(context.Context) (paid.Input, error) {
 					return paid.NewInput(call.Input(s.reviewSubject()), journal.Shown{})
 				},
@@ -237,4 +246,21 @@ func (s *stage) checkCells(ctx context.Context, key contracts.Key, reading *revi
 	})
 	reading.Hear(result)
 	return err
+}
+
+// orderReview makes the columns that a model asked for those of the run's one review, unless it has some. It reports whether the model is to wait for that.
+func (s *stage) orderReview(key contracts.Key, asked []contracts.Column) (bool, error) {
+	columns, unfit := review.Number(asked, "R")
+	if unfit != nil || key.Stage != contracts.StageRead || s.run.Request.Bundle != nil {
+		return false, nil
+	}
+	return true, derive(s, contracts.StageColumns.Key(), func() ([]contracts.Column, error) { return columns, nil })
+}
+
+// sqlOf returns a model's queries. One that asked for a review and for no query of it is shown the table, if that is small.
+func sqlOf(brief contracts.SectionBrief) []string {
+	if len(brief.Columns) > 0 && len(brief.Queries) == 0 {
+		return []string{"SELECT * FROM " + contracts.ReviewTable}
+	}
+	return brief.Queries
 }

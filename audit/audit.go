@@ -192,7 +192,7 @@ func (k *checker) check(ctx context.Context, c *contracts.Compendium, report *Re
 	}
 	problems := make([]string, len(c.Sources))
 	k.lookUp = !k.NoLookUps && !c.Scope.SourcesOnly
-	k.recordsStatus = recordsStatus(c)
+	k.recordsStatus, k.review = recordsStatus(c), c.Review
 	covered := k.coveredFolders(c)
 	resultsOf := make([][]*Result, len(c.Sources))
 	for i, s := range c.Sources {

@@ -27,6 +27,7 @@ type checker struct {
 	folders          map[string]bool
 
 	tables     func() tables.Set
+	review     *contracts.Review
 	literature *literature.Reader
 	// lookUp reports that the works which the compendium at hand cites may be named to the scholarly services.
 	lookUp bool
@@ -156,7 +157,7 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 
 // runAgain is [checker.read] for the result of a query.
 func (k *checker) runAgain(ctx context.Context, s contracts.Source, covered map[string]bool) (*source.Document, Status, string) {
-	result, err := k.tables().Query(ctx, s.Query)
+	result, err := k.tables().With(k.review).Query(ctx, s.Query)
 	if err == nil {
 		return new(result.Document()), Intact, ""
 	}

@@ -8,14 +8,14 @@ import (
 )
 
 // MarkedAnswer is the answer as plain text, with its tables, disagreements and coverage. Each run of
-// judgements is marked at its end, and each fact names its sources, which are listed at the end. A review has its counts instead.
+// judgements is marked at its end, and each fact names its sources, which are listed at the end. A review adds its counts.
 func (c *Compendium) MarkedAnswer() string {
+	closing := c.CoverageNote
+	for i, column := range slices.Backward(cmp.Or(c.Review, new(Review)).Columns) {
+		closing = column.Name + ": " + c.Review.Counts(i).String() + "\n" + closing
+	}
 	if c.Answer.IsEmpty() {
-		opening := c.failures() + c.Overview
-		for i, column := range cmp.Or(c.Review, new(Review)).Columns {
-			opening += "\n" + column.Name + ": " + c.Review.Counts(i).String()
-		}
-		return strings.TrimSpace(opening + "\n\n" + c.CoverageNote)
+		return strings.TrimSpace(c.failures() + c.Overview + "\n\n" + closing)
 	}
 	marked, names, findings, cited := c.Answer.Clone(), c.ShortNames(), c.FindingsByID(), map[string]bool{}
 	for sentence := range marked.Sentences() {
@@ -50,8 +50,8 @@ func (c *Compendium) MarkedAnswer() string {
 	for _, disagreement := range marked.Disagreements {
 		blocks = append(blocks, "Disputed: "+disagreement.Text)
 	}
-	if c.CoverageNote != "" {
-		blocks = append(blocks, c.CoverageNote)
+	if closing != "" {
+		blocks = append(blocks, closing)
 	}
 	return strings.Trim(strings.Join(append(blocks, c.sourceKey(names, cited)), "\n\n"), "\n")
 }

@@ -1,5 +1,7 @@
 package contracts
 
+import "slices"
+
 // Task is what a run does.
 type Task string
 
@@ -20,10 +22,10 @@ type job struct {
 }
 
 var jobs = map[Task]job{
-	TaskResearch: {graph: researchGraph, researches: true, reports: true},
-	TaskRefresh:  {graph: researchGraph, researches: true, reports: true},
+	TaskResearch: {graph: slices.Concat(researchGraph, reviewGraph), researches: true, reports: true},
+	TaskRefresh:  {graph: slices.Concat(researchGraph, reviewGraph), researches: true, reports: true},
 	TaskPlan:     {graph: researchGraph[:2], researches: true},
-	TaskAsk:      {graph: askGraph, researches: true, reports: true, isBrief: true},
+	TaskAsk:      {graph: slices.Concat(askGraph, reviewGraph), researches: true, reports: true, isBrief: true},
 	TaskCheck:    {graph: checkGraph, researches: true, reports: true, isBrief: true},
 	TaskReview:   {graph: reviewGraph, researches: true, reports: true},
 	TaskCompile:  {graph: compileGraph},

@@ -3,6 +3,9 @@ package contracts
 // TaskReview asks the same questions of every document.
 const TaskReview Task = "review"
 
+// ReviewTable is what SQL calls the review that a researcher or an answerer asked for.
+const ReviewTable = "reviewed_documents"
+
 // The stages of a review. Those after StageLots have a lot, which is a few documents, in a section's place.
 const (
 	StageColumns       Stage = "columns"

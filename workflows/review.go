@@ -11,9 +11,12 @@ import (
 //	columns → lots → each lot: read ⟲ → check → [read again → check] → check the trace and render → publish
 func Review(ctx workflow.Context, input Input) (Result, error) {
 	s := &session{Input: input}
-	last, err := s.review(ctx)
-	if err != nil {
-		return Result{}, err
+	last, more := s.fillLots(ctx)
+	for ; more; last, more = s.fillLots(ctx) {
+		// Many thousands of documents would outgrow one history. The journal knows where to go on.
+		if s.unsaved == nil && workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
+			return Result{}, workflow.NewContinueAsNewError(ctx, Review, input)
+		}
 	}
 	if !last.Stopped && !last.IsAwaited {
 		s.deliver(ctx)
@@ -21,19 +24,23 @@ func Review(ctx workflow.Context, input Input) (Result, error) {
 	return s.finish(ctx, false)
 }
 
-// review fills lots until no more are handed out. Its error starts the workflow
-// afresh, before its history grows too long: the journal knows where to go on.
-func (s *session) review(ctx workflow.Context) (activities.TabulateResult, error) {
+// review fills a table as a part of another run, and reports whether that can go on.
+func (s *session) review(ctx workflow.Context) bool {
 	for {
-		next, ok := call(ctx, s, do.Tabulate, activities.TabulateInput{Run: s.Run})
-		if next.Stopped = !ok; len(next.Lots) == 0 || s.unsaved != nil {
-			return next, nil
+		if last, more := s.fillLots(ctx); !more {
+			return last.IsFull
 		}
-		if workflow.GetInfo(ctx).GetContinueAsNewSuggested() {
-			return next, workflow.NewContinueAsNewError(ctx, workflow.GetInfo(ctx).WorkflowType.Name, s.Input)
-		}
-		sideBySide(ctx, next.Lots, next.Parallel, func(ctx workflow.Context, lot int) bool {
-			return passed(ctx, s, do.Review, activities.ReviewInput{Run: s.Run, Lot: lot})
-		})
 	}
+}
+
+// fillLots fills the next few lots, and reports whether there were any.
+func (s *session) fillLots(ctx workflow.Context) (activities.TabulateResult, bool) {
+	next, ok := call(ctx, s, do.Tabulate, activities.TabulateInput{Run: s.Run})
+	if next.Stopped = !ok; len(next.Lots) == 0 || s.unsaved != nil {
+		return next, false
+	}
+	sideBySide(ctx, next.Lots, next.Parallel, func(ctx workflow.Context, lot int) bool {
+		return passed(ctx, s, do.Review, activities.ReviewInput{Run: s.Run, Lot: lot})
+	})
+	return next, true
 }

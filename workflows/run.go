@@ -88,7 +88,7 @@ func (s *session) inRounds(ctx workflow.Context, look round, channels []contract
 	return sideBySide(ctx, channels, len(channels), func(ctx workflow.Context, channel contracts.Stage) bool {
 		for n := 1; ; n++ {
 			found, ok := call(ctx, s, look, activities.ResearchInput{Run: s.Run, Key: channel.In(id).At(pass, n)})
-			if !ok || !found.More {
+			if ok = ok && (!found.Review || s.review(ctx)); !ok || !found.More {
 				return ok
 			}
 		}

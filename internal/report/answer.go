@@ -67,8 +67,12 @@ func Answer(run journal.Run, c *contracts.Compendium, records []Record) *contrac
 		return answer
 	}
 	answer.Text = c.Answer.Prose()
+	findings := c.FindingsByID()
 	for sentence := range c.Answer.Sentences() {
-		finding, _ := c.Finding(sentence.Findings[0])
+		var finding contracts.Finding
+		for _, id := range sentence.Findings {
+			finding.Quotes = append(finding.Quotes, findings[id].Quotes...)
+		}
 		answer.Sentences = append(answer.Sentences, contracts.CitedSentence{Text: sentence.Text, Kind: sentence.Kind, Formula: sentence.Formula, Quotes: c.CitedQuotes(finding)})
 	}
 	answer.LeftOut = slices.DeleteFunc(records[0].Fates(run), func(j contracts.Judged) bool { return j.Reason == "" })

@@ -22,6 +22,15 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 	for _, call := range sending {
 		shown, whole = append(shown, call.Excerpted...), append(whole, call.Whole...)
 	}
+	reviewed, _ := Table(run) // most runs have none
+	for _, row := range reviewed.Rows {
+		if row.IsShown() {
+			shown = append(shown, row.Source.URL)
+		}
+		if row.Whole {
+			whole = append(whole, row.Source.URL)
+		}
+	}
 	// A search by words sends nothing, and the traces of some releases do not say what was sent.
 	isRecorded := !run.Profile.Offline()
 	for _, attempt := range run.Attempts() {

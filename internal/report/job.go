@@ -41,7 +41,11 @@ func Compendium(run journal.Run) (*contracts.Compendium, error) {
 	if err != nil {
 		return nil, err
 	}
-	return jobOf(run).compendium(run, records)
+	c, err := jobOf(run).compendium(run, records)
+	if err == nil && c.Review == nil && run.Done(contracts.StageLots.Key()) {
+		err = addReview(run, c)
+	}
+	return c, err
 }
 
 // HasDraft reports whether the run has anything to publish as it stands.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -74,4 +75,37 @@ func reviewOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
 		c.Methodology = append(c.Methodology, fmt.Sprintf(say.Planted, caught, planted))
 	}
 	return c, sources.Check(c)
+}
+
+// ReviewSoFar returns a run's table as it would be published.
+func ReviewSoFar(run journal.Run) *contracts.Review {
+	var c contracts.Compendium
+	work, _ := Table(run) // one that cannot be decoded has stopped the run
+	work.Publish(&c)
+	return c.Review
+}
+
+// addReview gives a report the review that one of its models asked for. A sentence
+// of the answer that quotes rows of a query also rests on the cells of the documents that they name.
+func addReview(run journal.Run, c *contracts.Compendium) error {
+	work, err := Table(run)
+	work.Publish(c)
+	findings, cells := c.FindingsByID(), map[string][]string{}
+	for _, row := range c.Review.Rows {
+		for _, cell := range row.Cells {
+			for _, value := range cell.Values {
+				cells[row.Source] = append(cells[row.Source], value.Finding)
+			}
+		}
+	}
+	for sentence := range c.Answer.Sentences() {
+		for _, id := range sentence.Findings {
+			for _, quote := range findings[id].Quotes {
+				for _, shown := range slices.Concat(cmp.Or(quote.Table, new(contracts.QuotedTable)).Rows...) {
+					sentence.Findings = append(slices.Clip(sentence.Findings), slices.DeleteFunc(slices.Clone(cells[shown]), func(id string) bool { return slices.Contains(sentence.Findings, id) })...)
+				}
+			}
+		}
+	}
+	return err
 }

@@ -116,16 +116,21 @@ func (t *Table) Keep(earlier Table) {
 // Publish gives a compendium the table, a section for each column with a finding for each quoted value, and their sources.
 func (t Table) Publish(c *contracts.Compendium) ledger.Ledger {
 	var uses []ledger.Use
-	var numbered []contracts.Source
+	numbered := slices.Clone(c.Sources)
+	for _, cited := range c.Sources {
+		uses = append(uses, ledger.Use{Source: cited})
+	}
 	for _, row := range t.Rows {
 		if slices.ContainsFunc(row.Cells, func(cell Cell) bool { return len(cell.Quotes) > 0 }) {
 			uses = append(uses, ledger.Use{Source: row.Source})
 		}
-		numbered = append(numbered, row.Source)
+		if row.Source.ID != "" {
+			numbered = append(numbered, row.Source)
+		}
 	}
 	sources, ids := ledger.Assign(uses, numbered), map[string]string{}
 	for _, entry := range sources {
-		ids[entry.URL] = entry.ID
+		ids[entry.URL+entry.TextHash] = entry.ID
 	}
 	c.Review, c.Sources = &contracts.Review{Columns: t.Columns}, sources.Sources()
 	for _, column := range t.Columns {
@@ -135,7 +140,7 @@ func (t Table) Publish(c *contracts.Compendium) ledger.Ledger {
 	for _, row := range t.Rows {
 		published := contracts.ReviewRow{Source: row.Source.URL, Title: row.Source.Title, TextHash: row.Source.TextHash, Skipped: row.Skipped, Whole: row.Whole}
 		for i, cell := range row.Cells {
-			published.Cells = append(published.Cells, cell.publish(&sections[i], row.Source.URL, ids[row.Source.URL]))
+			published.Cells = append(published.Cells, cell.publish(&sections[i], row.Source.URL, ids[row.Source.URL+row.Source.TextHash]))
 		}
 		c.Review.Rows = append(c.Review.Rows, published)
 	}
@@ -160,6 +165,11 @@ func (c Cell) publish(section *contracts.Section, url, sourceID string) contract
 	return c.Cell
 }
 
+// IsShown reports whether a reviewer has been shown any of the document.
+func (r Row) IsShown() bool {
+	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.State != contracts.CellNotExamined && !c.Corrected })
+}
+
 // Coverage counts the documents that a reviewer has been shown, in this run or one whose cells were kept.
 func (t Table) Coverage() (n contracts.Examined) {
 	for _, row := range t.Rows {
@@ -169,7 +179,7 @@ func (t Table) Coverage() (n contracts.Examined) {
 		case row.Whole:
 			n.Whole++
 			n.Shown++
-		case slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.State != contracts.CellNotExamined && !c.Corrected }):
+		case row.IsShown():
 			n.Shown++
 		}
 	}

@@ -27,7 +27,7 @@ import (
 // is, the outcome has no run, and the compendium is returned as it stands.
 func Refresh(ctx context.Context, bundle string, order Order, options Options) (*Outcome, *contracts.Compendium, error) {
 	before, err := loadRefreshable(ctx, bundle)
-	if err == nil && before.Review != nil {
+	if err == nil && before.Review != nil && before.Answer.IsEmpty() {
 		outcome, err := reviewAgain(ctx, filepath.Clean(bundle), before, order, options)
 		return outcome, nil, err
 	}

@@ -55,7 +55,7 @@ func Review(ctx context.Context, order Order, options Options) (*Outcome, error)
 	request.Review.Updates = earlier.Request.Task == contracts.TaskReview
 	if earlier.RunID == "" {
 		loaded, err := render.Load(render.OKF.Path(string(l.base)))
-		request.Review.Updates = err == nil && loaded.Compendium.Review != nil
+		request.Review.Updates = err == nil && loaded.Compendium.Review != nil && loaded.Compendium.Answer.IsEmpty()
 	}
 	return l.start(ctx, options)
 }

@@ -52,20 +52,31 @@ func Open(ctx context.Context, inputs []string, warn func(string)) (Set, error) 
 	return s, err
 }
 
+func newFile(url, stem string, read func() ([]*table, error)) File {
+	return File{url, stem, sync.OnceValues(func() ([]*table, error) {
+		tables, err := read()
+		own := names{}
+		for _, t := range tables {
+			t.Source, t.Name = url, own.add(stem+" "+map[bool]string{true: t.Name}[len(tables) > 1], "")
+			t.read()
+		}
+		return tables, err
+	})}
+}
+
+// With returns the set and, as [contracts.ReviewTable], the review that a report has made for itself, which may be nil.
+func (s Set) With(review *contracts.Review) Set {
+	if review == nil {
+		return s
+	}
+	return append(Set{newFile(contracts.ReviewTable, contracts.ReviewTable, func() ([]*table, error) { return tableOf(review), nil })}, s...)
+}
+
 // NewSet takes the entries that have sheets, and the reviews that lie in the inputs.
 func NewSet(entries []source.Entry, inputs []string) (s Set) {
 	taken := names{}
 	add := func(url, name string, read func() ([]*table, error)) {
-		stem := taken.add(name, "sheet")
-		s = append(s, File{url, stem, sync.OnceValues(func() ([]*table, error) {
-			tables, err := read()
-			own := names{}
-			for _, t := range tables {
-				t.Source, t.Name = url, own.add(stem+" "+map[bool]string{true: t.Name}[len(tables) > 1], "")
-				t.read()
-			}
-			return tables, err
-		})})
+		s = append(s, newFile(url, taken.add(name, "sheet"), read))
 	}
 	for _, entry := range entries {
 		if entry.HasSheets {
@@ -120,7 +131,6 @@ func sheetsOf(document source.Document) (tables []*table) {
 	return tables
 }
 
-// reviewIn returns the table of a review. Each of its columns is followed by one that has the states of its cells.
 func reviewIn(dir string) ([]*table, error) {
 	files, _, err := okfreport.ReadFiles(dir)
 	if err != nil {
@@ -130,7 +140,11 @@ func reviewIn(dir string) ([]*table, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	review := cmp.Or(bundle.Compendium.Review, new(contracts.Review))
+	return tableOf(cmp.Or(bundle.Compendium.Review, new(contracts.Review))), nil
+}
+
+// tableOf follows each of a review's columns by one that has the states of its cells.
+func tableOf(review *contracts.Review) []*table {
 	t := &table{isReview: true, header: row{cells: []content.Cell{{Text: "source"}}}}
 	for _, column := range review.Columns {
 		t.header.cells = append(t.header.cells, content.Cell{Text: column.Name}, content.Cell{Text: column.Name + " state"})
@@ -146,7 +160,7 @@ func reviewIn(dir string) ([]*table, error) {
 		}
 		t.rows = append(t.rows, r)
 	}
-	return []*table{t}, nil
+	return []*table{t}
 }
 
 // Describe returns the tables of all the files.
