@@ -56,8 +56,8 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 				return sectionResearch{Brief: brief, Trail: trail}, err
 			},
 		})
-		// Only a model for which code did the searching can ask for more.
-		canAsk := gather != nil && s.run.ModelOf(in.Key) != ""
+		// Only a model for which code did the searching can ask for more, and only until its findings have been taken up.
+		canAsk := gather != nil && s.run.ModelOf(in.Key) != "" && !s.run.Done(contracts.StageGround.In(in.Key.Section).At(in.Key.Pass, 1))
 		if err != nil || !canAsk || in.Key.Round >= s.run.Request.Depth.Rounds() {
 			return err
 		}

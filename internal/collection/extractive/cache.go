@@ -106,4 +106,3 @@ func buildSegment(documents []source.Entry, file string) []byte {
 	}
 	return data
 }
-

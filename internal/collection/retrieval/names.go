@@ -47,7 +47,7 @@ func FileName(path, date, opening string) string {
 	return name
 }
 
-// addYears adds the parts of each word that has a year in it, if some file is named for that year.
+// addYears adds the parts of each word that has a year in it, if some document's name or opening has that year.
 // The whole word then counts for little, since it is only one way to write them.
 func (q *Query) addYears() {
 	for i, whole := range q.words {
@@ -56,7 +56,7 @@ func (q *Query) addYears() {
 			continue
 		}
 		parts := q.collection.Parse(glued).words
-		if !slices.ContainsFunc(parts, func(w word) bool { return year().MatchString(w.Term) && w.holdersIn(inFileName) > 0 }) {
+		if !slices.ContainsFunc(parts, func(w word) bool { return year().MatchString(w.Term) && w.holdersIn(inOpening) > 0 }) {
 			continue
 		}
 		q.words[i].emphasis, q.words[i].isLight = lightShare*lightShare, true
@@ -89,7 +89,7 @@ func (w *word) identifies() bool {
 // A word counts for how few names or openings have it, since long documents all mention the same years and firms.
 func (q *Query) Named() []float64 {
 	const nameBonus, openingBonus, plainShare, earlierShare = 3, 0.5, 0.3, 0.5
-	scores := make([]float64, q.collection.size)
+	scores, field := make([]float64, q.collection.size), q.nameField()
 	for _, w := range q.words {
 		if !w.identifies() {
 			w.emphasis *= plainShare
@@ -98,9 +98,9 @@ func (q *Query) Named() []float64 {
 		if year().MatchString(w.Term) && slices.ContainsFunc(q.words, func(other word) bool { return year().MatchString(other.Term) && other.Term > w.Term }) {
 			w.emphasis *= earlierShare
 		}
-		name, opening := text.Rarity(w.holdersIn(inFileName), q.collection.live), text.Rarity(w.holdersIn(inOpening), q.collection.live)
+		name, opening := text.Rarity(w.holdersIn(field), q.collection.live), text.Rarity(w.holdersIn(inOpening), q.collection.live)
 		for _, h := range w.holders {
-			if h.fields&inFileName != 0 {
+			if h.fields&field != 0 && (field == inFileName || w.identifies()) {
 				scores[h.document] += w.emphasis * nameBonus * name
 			}
 			if h.fields&inOpening != 0 {
@@ -111,9 +111,17 @@ func (q *Query) Named() []float64 {
 	return scores
 }
 
-// names reports whether a document's file name has the word.
-func (w *word) names(document int) bool {
-	return slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&inFileName != 0 })
+// nameField is where the query's words name a document. If no file is called by any name in it, as among scans that have only numbers, the openings must tell.
+func (q *Query) nameField() fields {
+	if slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && !year().MatchString(w.Term) && w.holdersIn(inFileName) > 0 }) {
+		return inFileName
+	}
+	return inOpening
+}
+
+// names reports whether a document is named by the word.
+func (w *word) names(document int, field fields) bool {
+	return slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&field != 0 })
 }
 
 // Inside returns the query for a place in a document. The words that name the document have done their work, and count for little.
@@ -121,7 +129,7 @@ func (q *Query) Inside(document int) *Query {
 	inside := *q
 	inside.words = slices.Clone(q.words)
 	for i, w := range q.words {
-		if w.names(document) {
+		if w.names(document, inFileName) {
 			inside.words[i].emphasis *= lightShare
 		}
 	}
@@ -130,8 +138,9 @@ func (q *Query) Inside(document int) *Query {
 
 // Prefers reports whether the query names one document in every way that it names another, and in more: the firm and the year, and not the firm alone.
 func (q *Query) Prefers(one, other int) bool {
+	field := q.nameField()
 	only := func(a, b int) bool {
-		return slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && w.names(a) && !w.names(b) })
+		return slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && w.names(a, field) && !w.names(b, field) })
 	}
 	return only(one, other) && !only(other, one)
 }

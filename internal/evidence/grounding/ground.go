@@ -175,7 +175,9 @@ func (g *grounder) passages(evidence *ledger.Evidence, draft contracts.DraftFind
 	others := passages[len(quoted):]
 	if g.brief.isAnswer {
 		// A sentence stands on what it quotes. Its judge also sees what stands next to that, which may qualify it.
-		others = slices.DeleteFunc(others, func(p ledger.Passage) bool { return p.Text != quoted[0].Before && p.Text != quoted[len(quoted)-1].After })
+		others = slices.DeleteFunc(others, func(p ledger.Passage) bool {
+			return p.Text != quoted[0].Before && p.Text != quoted[len(quoted)-1].After
+		})
 	}
 	return append(quoted, besides(draft, quoted, others)...)
 }
