@@ -183,23 +183,34 @@ func printAnswer(out io.Writer, c *contracts.Compendium) {
 
 // printEvidence prints the quotes of a short answer, and the sentences that failed their check.
 func printEvidence(out io.Writer, answer *contracts.Answer) {
-	var quotes []contracts.CitedQuote
+	var places []string
+	lines := map[string][]string{}
 	for _, sentence := range answer.Sentences {
 		for _, quote := range sentence.Quotes {
-			if slices.Contains(quotes, quote) {
-				continue
+			place := strings.TrimSuffix(fmt.Sprintf("%s, p. %d", quote.URL, quote.Page), ", p. 0")
+			if lines[place] == nil {
+				places = append(places, place)
 			}
-			if last := len(quotes) - 1; last < 0 || quotes[last].URL != quote.URL || quotes[last].Page != quote.Page {
-				fmt.Fprintln(out, printable(strings.TrimSuffix(fmt.Sprintf("%s, p. %d", quote.URL, quote.Page), ", p. 0")))
+			// Rows that come under the same header as the quote before need it only once.
+			own, last := strings.Split(quote.Text, "\n"), len(lines[place])-1
+			if last >= 0 && len(own) > 1 && strings.HasPrefix(lines[place][last], own[0]+"\n") {
+				rows := slices.DeleteFunc(own, func(row string) bool { return slices.Contains(strings.Split(lines[place][last], "\n"), row) })
+				lines[place][last] = strings.Join(append(lines[place][last:], rows...), "\n")
+			} else if !slices.Contains(lines[place], quote.Text) {
+				lines[place] = append(lines[place], quote.Text)
 			}
-			quotes = append(quotes, quote)
-			fmt.Fprintln(out, "  >", strings.ReplaceAll(printable(quote.Text), "\n", "\n    "))
+		}
+	}
+	for _, place := range places {
+		fmt.Fprintln(out, printable(place))
+		for _, quote := range lines[place] {
+			fmt.Fprintln(out, "  >", strings.ReplaceAll(printable(quote), "\n", "\n    "))
 		}
 	}
 	for _, failed := range answer.LeftOut {
 		fmt.Fprintf(out, "Left out: %s\n", printable(fmt.Sprintf("%q (%s)", failed.Text, failed.Reason)))
 	}
-	if len(quotes)+len(answer.LeftOut) > 0 {
+	if len(places)+len(answer.LeftOut) > 0 {
 		fmt.Fprintln(out)
 	}
 }

@@ -111,9 +111,11 @@ func (q *Query) Named() []float64 {
 	return scores
 }
 
-// nameField is where the query's words name a document. If no file is called by any name in it, as among scans that have only numbers, the openings must tell.
+// nameField is where the query's words name a document. That is its file's name if most documents that open with
+// one of those names or years are called by it too. Among long scans that have only numbers, the openings must tell.
 func (q *Query) nameField() fields {
-	if slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && !year().MatchString(w.Term) && w.holdersIn(inFileName) > 0 }) {
+	const longDocument = 50 * openingWords
+	if q.collection.averageLength < longDocument || slices.ContainsFunc(q.words, func(w word) bool { return w.identifies() && 2*w.holdersIn(inFileName) > w.holdersIn(inOpening) }) {
 		return inFileName
 	}
 	return inOpening

@@ -49,12 +49,32 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 	for text, sweeping := range map[string]bool{
 		"All contracts choose Delaware.": true, "None of the contracts names New York.": true, "Only the Acme contract names a court.": true,
 		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
-		"The contracts do not mention Texas.": true,
-		"Every dispute goes to Delaware.":     false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
+		"The contracts do not mention Texas.": true, "All Acme contracts choose Delaware.": true,
+		"Best Buy chooses Delaware.": false, "The fee of Total Security is $40.": false,
+		"Every dispute goes to Delaware.": false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
 		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false, "Of the contracts seen, all choose Delaware.": false,
 	} {
 		if IsSweeping(Statement{Text: text, Evidence: evidence}) != sweeping {
 			t.Errorf("%q is sweeping: %v", text, !sweeping)
+		}
+	}
+}
+
+func TestATotalOnThePagesOfOneDocumentIsItsOwn(t *testing.T) {
+	page := quote("a", "Assets were $40 in May and $60 in June.")
+	page.Page = 3
+	if IsSweeping(Statement{Text: "Its average assets were $50.", Evidence: []Passage{page}}) || !IsSweeping(Statement{Text: "Only it had assets.", Evidence: []Passage{page}}) {
+		t.Error("a document's own average needs no bound, and a claim about the others does")
+	}
+}
+
+func TestATableTakesItsScaleFromANoteThatIsQuotedWithIt(t *testing.T) {
+	row := quote("a", "Item | 2022\nTax expense | $31")
+	row.Table = &contracts.QuotedTable{Header: []string{"Item", "2022"}, Rows: [][]string{{"Tax expense", "$31"}}}
+	for source, passes := range map[string]bool{"a": true, "b": false} {
+		s := Statement{Text: "The tax expense was $31 million in 2022.", Evidence: []Passage{row, quote(source, "(Dollars in millions, except per share data)")}}
+		if problem := (Rules{}).Objection(s); (problem == "") != passes {
+			t.Errorf("with the note of %s: %q", source, problem)
 		}
 	}
 }

@@ -14,8 +14,10 @@ var quantifiers = []string{
 	"no none neither never nowhere nobody nothing kein keine keiner keinem keinen aucun aucune ningún ninguna ninguno",
 	"only sole solely exclusively alone unique nur einzige einziger seul seule seulement solo sólo único única",
 	"most least majority minority best worst meisten meiste plupart mayoría",
-	"total totals totalled totaled altogether overall average insgesamt",
+	sums,
 }
+
+const sums = "total totals totalled totaled altogether overall average insgesamt"
 
 // silences say, after "not", that a source lacks something.
 const silences = "say state stated mention mentioned give given specify specified name named list listed report reported disclose disclosed address addressed contain found"
@@ -44,7 +46,7 @@ func IsSweeping(s Statement) bool {
 	}
 	sources := quantified(strings.Join(quoted, ".\n"))
 	for _, ours := range quantified(s.Text) {
-		if !slices.ContainsFunc(sources, ours.isSaidBy) {
+		if !slices.ContainsFunc(sources, ours.isSaidBy) && (ours.group != sums || !isOnPagesOfOne(s.Evidence)) {
 			return true
 		}
 	}
@@ -53,6 +55,11 @@ func IsSweeping(s Statement) bool {
 		count, isCount := f.Count()
 		return isCount && countsItsEvidence(count, s) && !held.States(f)
 	})
+}
+
+// isOnPagesOfOne reports evidence from the pages of one document. A total or an average of that is the document's own, and not the collection's.
+func isOnPagesOfOne(evidence []Passage) bool {
+	return len(evidence) > 0 && !slices.ContainsFunc(evidence, func(p Passage) bool { return p.Page == 0 || p.Source.URL != evidence[0].Source.URL })
 }
 
 // quantification is a quantifier, and the terms of what it is said of.
@@ -68,6 +75,7 @@ func (q quantification) isSaidBy(source quantification) bool {
 func quantified(s string) (found []quantification) {
 	const reach = 4
 	tokens := slices.Collect(text.Tokens(s))
+	isCapital := func(t text.Token) bool { return 'A' <= s[t.Start] && s[t.Start] <= 'Z' }
 	for i, token := range tokens {
 		word, previous := strings.ToLower(s[token.Start:token.End]), tokens[max(i-1, 0)].Word
 		q := quantification{}
@@ -79,6 +87,10 @@ func quantified(s string) (found []quantification) {
 		next := tokens[min(i+1, len(tokens)-1)].Word
 		if word == "not" && text.IsOneOf(next, silences) {
 			q.group = silences
+		}
+		// "Best Buy" and "Total Security" are names, though "All Delaware contracts" is none.
+		if isCapital(token) && isCapital(tokens[min(i+1, len(tokens)-1)]) && (i > 0 || !slices.Contains(quantifiers[:3], q.group)) {
+			continue
 		}
 		// "At least 5", "not only" and "no more than" set bounds.
 		if q.group == "" || previous == "at" || previous == "not" || word == "no" && text.IsOneOf(next, "more less fewer later earlier longer") {

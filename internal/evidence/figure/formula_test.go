@@ -139,6 +139,7 @@ func TestRatiosAndRatesOverSeveralYears(t *testing.T) {
 		{"The FY2022 inventory turnover was 19.01 times.", "57697 / ((3088 + 2981) / 2)", ""},
 		{"The FY2022 retention ratio was 0.47.", "1 - 3016 / 5732", ""},
 		{"The FY2022 retention ratio was 0.47.", "(5732 - 3016) / 5732", ""},
+		{"The margin of costs over sales was -14.4% in FY2022.", "(57697 - 65984) / 57697 * 100", ""},
 		{"The gross margin was 12.6% in FY2022.", "(65984 - 57697) / 65984 * 100", ""},
 		{"The net margin fell by 0.7 percentage points from FY2021 to FY2022, from 9.4% to 8.7%.", "5732 / 65984 * 100 - 6315 / 67044 * 100", ""},
 		{"The net margin fell from 9.4% in FY2021 to 8.7% in FY2022.", "5732 / 65984 * 100", "lacks 9.4"},
