@@ -152,7 +152,6 @@ func TestASecondLookUsesTheJudgesWords(t *testing.T) {
 func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
 	var seen []string
 	l := newCheckLab(t, judging(&seen, nil), map[string]string{"harbour.md": ledgerText})
-	l.Output = ""
 	const draft = "The port opened in 1987. There were 40 ships in 2022. There were 49 ships in 2023."
 	l.check(draft, yes, yes, no)
 	seen = nil
@@ -160,13 +159,20 @@ func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
 	if len(seen) != 2 || !slices.Contains(seen, "There were 41 ships in 2022.") {
 		t.Errorf("more than the edit and the planted item were judged: %q", seen)
 	}
-	l.Output, seen = filepath.Join(l.dir, "named"), nil
+	named := l.Output
+	l.Output, seen = "", nil
 	if l.check(draft, yes, yes, no); seen != nil {
 		t.Errorf("these were judged again: %q", seen)
 	}
-	l.Output = ""
 	l.write("harbour.md", strings.Replace(ledgerText, "48", "49", 1))
 	l.check(draft, yes, yes, yes)
+	l.Output = named
+	if err := os.WriteFile(filepath.Join(named+".okf", "mine.md"), []byte("My notes."), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := l.create(); err == nil {
+		t.Error("a result that a person added to was replaced")
+	}
 }
 
 func TestADraftIsNoEvidenceForItself(t *testing.T) {

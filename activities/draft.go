@@ -74,9 +74,6 @@ func (s *stage) judgeDraft(ctx context.Context, gathered contracts.Key) (draft.F
 	})
 }
 
-// mostOfDraft is how many of a draft's statements are judged in one call, since each brings much evidence.
-const mostOfDraft = 60
-
 // verdictFile is where the cache keeps what this run's judge says of a statement on this very evidence.
 // An edit to an earlier sentence matters only if it changes the subject.
 func (s *stage) verdictFile(c draft.Case) (string, error) {
@@ -107,6 +104,8 @@ func (s *stage) recall(c draft.Case) (verdict checker.Verdict) {
 const (
 	// wholeTokens is the room in which the user's documents must fit for every statement to be shown all of them.
 	wholeTokens = 6_000
+	// mostOfDraft is how many statements are judged in one call, since each brings much evidence.
+	mostOfDraft = 60
 	// lookWords are taken from a statement's likeliest source, for it and for each of its judge's searches.
 	lookWords = 130
 )

@@ -103,5 +103,5 @@ type StatementCheck struct {
 	Reason     string   `json:"reason"`
 	PassageIDs []string `json:"passage_ids"`
 	Formula    string   `json:"formula"`
-	Searches   []string `json:"searches"`
+	Searches   []string `json:"searches" validate:"max=6"`
 }

@@ -45,8 +45,8 @@ func checkOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
 	if file.Cases == nil || file.IsOpen() {
 		return nil, errors.New("some statements have not been judged yet")
 	}
-	c.Coverage, c.Status = Coverage(run), contracts.StatusStable
-	c.CoverageNote, c.Extractive = coverageNote(phrasesFor(""), c), false
+	c.Coverage, c.Status, c.Extractive = Coverage(run), contracts.StatusStable, false
+	c.CoverageNote = coverageNote(phrasesFor(""), c)
 	failed, unchecked := &contracts.Section{ID: "S01", Title: "Statements that failed"}, &contracts.Section{ID: "S03", Title: "Statements that were not checked"}
 	supported := &contracts.Section{ID: "S02", Title: "Supported statements", Verified: stamp("checker", run.Profile.ModelFor(contracts.DraftChecker), run.CreatedAt)}
 	var uses []ledger.Use

@@ -7,7 +7,9 @@ import (
 
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/draft"
+	"compendium/internal/journal"
 	"compendium/ledger"
+	"compendium/render"
 )
 
 // mostStatements is about fifty pages.
@@ -30,4 +32,14 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 		return nil, usageErrorf("%s cites no link or DOI; name the documents to hold it to with --sources", name)
 	}
 	return Start(ctx, order, options)
+}
+
+// earlierCheck returns the files of a finished check of the same draft under the same output, unless a person has edited one.
+func (l launch) earlierCheck() []string {
+	earlier := journal.Describe(l.base)
+	formats, _ := render.ParseFormats(slices.Concat(earlier.Request.Formats, l.Request.Formats)) // both have been parsed
+	if l.Request.Draft == "" || earlier.Request.Topic != l.Request.Topic || earlier.Status != journal.StatusFinished || render.CheckTargets(string(l.base), formats, render.Options{}) != nil {
+		return nil
+	}
+	return slices.Concat(l.base.Sidecars(), Outputs(l.base, earlier.Request), []string{l.base.Evidence()})
 }

@@ -90,11 +90,8 @@ func FromChecker(check contracts.TextCheck) (reply Reply) {
 
 // FromDraftChecker reads the checker's reply about a draft.
 func FromDraftChecker(check contracts.DraftCheck) (reply Reply, _ error) {
-	const mostSearches = 3
 	for _, c := range check.Checks {
-		reply.Verdicts = append(reply.Verdicts, Verdict{
-			ID: c.SentenceID, Verdict: c.Verdict, Reason: c.Reason, Support: c.PassageIDs, Formula: c.Formula, Searches: c.Searches[:min(len(c.Searches), mostSearches)],
-		})
+		reply.Verdicts = append(reply.Verdicts, Verdict{ID: c.SentenceID, Verdict: c.Verdict, Reason: c.Reason, Support: c.PassageIDs, Formula: c.Formula, Searches: c.Searches})
 	}
 	return reply, nil
 }

@@ -88,7 +88,9 @@ func (c Case) quotes(passages []checker.Passage, passes bool) []checker.Passage 
 		for _, p := range passages {
 			ranker.Add(p.Text)
 		}
-		named = []string{passages[append(ranker.Rank(text.Keywords(c.Alone())), text.Hit{})[0].ID].ID}
+		if hits := ranker.Rank(text.Keywords(c.Alone())); len(hits) > 0 || c.Heard.Verdict == contracts.Supported {
+			named = []string{passages[append(hits, text.Hit{})[0].ID].ID}
+		}
 	}
 	for i, p := range slices.Backward(passages) {
 		if fewer := slices.Delete(slices.Clone(passages), i, i+1); !slices.Contains(named, p.ID) && (!passes || c.objection(fewer) == "") {
@@ -122,8 +124,8 @@ func (c *Case) Rule(isLast bool) {
 	case c.Heard.Unverified && !verdict.Fails():
 		verdict, reason = contracts.NotChecked, "its judge also passed a statement that was false on purpose"
 	case c.Objection != "":
-		verdict, reason = contracts.Unsupported, strings.Replace(c.Objection, "supporting passages", "passages", 1)
-	case !verdict.Fails() && quotes != nil && c.Cited > 0 && isElsewhere:
+		verdict, reason = contracts.Unsupported, strings.Replace(c.Objection, "the supporting passages lack a figure in the text", "code could not find or work out this figure", 1)
+	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && isElsewhere:
 		verdict, reason = contracts.Partial, "it was not found where it is cited, but in the passage below"
 	case verdict == contracts.Supported && c.Heard.Formula != "":
 		reason = "worked out as " + c.Heard.Formula
