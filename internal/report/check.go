@@ -14,14 +14,6 @@ import (
 	"compendium/ledger"
 )
 
-func checkJob() job {
-	return job{
-		records: func(journal.Run) ([]Record, error) { return nil, nil }, compendium: checkOf,
-		isWritten: func(run journal.Run) bool { file := judged(run); return file.Cases != nil && !file.IsOpen() },
-		stage:     func(journal.Run) contracts.Stage { return contracts.StageGather },
-	}
-}
-
 // judged returns a draft's statements as they were last judged.
 func judged(run journal.Run) draft.File {
 	key, _ := run.Latest("", contracts.StageCheck)

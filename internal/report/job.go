@@ -21,7 +21,11 @@ type job struct {
 
 func jobOf(run journal.Run) job {
 	if run.Request.Draft != "" {
-		return checkJob()
+		return job{
+			records: func(journal.Run) ([]Record, error) { return nil, nil }, compendium: checkOf,
+			isWritten: func(run journal.Run) bool { file := judged(run); return file.Cases != nil && !file.IsOpen() },
+			stage:     func(journal.Run) contracts.Stage { return contracts.StageGather },
+		}
 	}
 	if run.Request.Task == contracts.TaskReview {
 		return job{records: verifiedRecords, compendium: reviewOf, isWritten: isReviewed, stage: reviewStage}

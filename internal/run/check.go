@@ -9,14 +9,11 @@ import (
 	"compendium/internal/evidence/draft"
 	"compendium/internal/journal"
 	"compendium/ledger"
-	"compendium/render"
 )
-
-// mostStatements is about fifty pages.
-const mostStatements = 1_500
 
 // Check begins the check of a draft, whose name tells its format.
 func Check(ctx context.Context, name string, data []byte, order Order, options Options) (_ *Outcome, err error) {
+	const mostStatements = 1_500 // about fifty pages
 	request := &order.Request
 	request.Topic = "Check of " + filepath.Base(name)
 	if request.Draft, err = source.ReadDraft(ctx, name, data); err != nil {
@@ -31,15 +28,9 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 	case request.Sources == nil && !slices.ContainsFunc(statements, func(s draft.Case) bool { return slices.ContainsFunc(s.Cites, isLink) }):
 		return nil, usageErrorf("%s cites no link or DOI; name the documents to hold it to with --sources", name)
 	}
-	return Start(ctx, order, options)
-}
-
-// earlierCheck returns the files of a finished check of the same draft under the same output, unless a person has edited one.
-func (l launch) earlierCheck() []string {
-	earlier := journal.Describe(l.base)
-	formats, _ := render.ParseFormats(slices.Concat(earlier.Request.Formats, l.Request.Formats)) // both have been parsed
-	if l.Request.Draft == "" || earlier.Request.Topic != l.Request.Topic || earlier.Status != journal.StatusFinished || render.CheckTargets(string(l.base), formats, render.Options{}) != nil {
-		return nil
+	// Like a review, it takes the place of its last result, in every format that that had.
+	if earlier := journal.Describe(baseFor(order.Output, "")); earlier.Request.Topic == request.Topic && earlier.Status == journal.StatusFinished {
+		request.Review.Updates, request.Formats = true, slices.Concat(request.Formats, earlier.Request.Formats)
 	}
-	return slices.Concat(l.base.Sidecars(), Outputs(l.base, earlier.Request), []string{l.base.Evidence()})
+	return Start(ctx, order, options)
 }

@@ -79,8 +79,7 @@ func (l launch) start(ctx context.Context, options Options) (*Outcome, error) {
 
 func (l launch) prepare(ctx context.Context, s *session) error {
 	chosen, err := s.chooseProfile(l.Profile, l.Request)
-	replaced := l.earlierCheck()
-	if err == nil && replaced == nil {
+	if err == nil {
 		err = checkFree(l.base, l.Output, l.Request)
 	}
 	if err != nil {
@@ -94,9 +93,6 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 	}
 	if _, err := s.engine(); err != nil {
 		return err
-	}
-	for _, path := range replaced {
-		_ = os.RemoveAll(path) // claim refuses what is left
 	}
 	if s.release, err = claim(l.base, l.Request); err != nil {
 		return &UsageError{err}

@@ -70,6 +70,10 @@ func (s *Server) AddTools(ctx context.Context, server *mcp.Server) (wait func())
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
 	}, s.startReview)
 	mcp.AddTool(server, &mcp.Tool{
+		Name: "start_check", Description: "Start holding each statement of a draft to its sources. The answer lists those that fail, with quotes.",
+		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false)},
+	}, s.startCheck)
+	mcp.AddTool(server, &mcp.Tool{
 		Name: "next_tasks", Description: "List the tasks that wait for you or, with id, read one. If the reply has next_offset, call again with that offset for the rest.",
 		Annotations: &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)},
 	}, s.nextTasks)
@@ -125,6 +129,17 @@ func (s *Server) startReview(ctx context.Context, _ *mcp.CallToolRequest, in rev
 	shared := startInput{Question: in.Question, Sources: in.Sources, Output: in.Output, Formats: in.Formats}
 	return s.begin(ctx, shared, func(ctx context.Context, question string, config compendium.Config) (*compendium.Result, error) {
 		return compendium.Review(ctx, question, compendium.ReviewConfig{Config: config, Columns: compendium.ParseColumns(in.Columns...)})
+	})
+}
+
+type checkInput struct {
+	Draft   string   `json:"draft" jsonschema:"the text, as Markdown; cite as (report.pdf, p. 4) or by a link"`
+	Sources []string `json:"sources,omitempty" jsonschema:"files and folders in the project"`
+}
+
+func (s *Server) startCheck(ctx context.Context, _ *mcp.CallToolRequest, in checkInput) (*mcp.CallToolResult, status, error) {
+	return s.begin(ctx, startInput{Sources: in.Sources}, func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
+		return compendium.Check(ctx, "draft.md", []byte(in.Draft), config)
 	})
 }
 
