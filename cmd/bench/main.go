@@ -1,59 +1,62 @@
 // Command bench times each feature of compendium through the command line, the
-// Go API and MCP, beside any peer programs that it is given, and prints Markdown
-// tables. Run it in the checkout:
+// Go API and MCP, beside any peer programs that it is given, and prints a Markdown
+// table. Run it in the checkout:
 //
-//	go run ./cmd/bench -sizes small,usual -only 'lint|search'
+//	go run ./cmd/bench --sizes small,usual --only 'lint|search'
 //
 // It imports little, since on Linux a child's peak memory is never reported as
 // less than its parent's. The Go API is called by the program in ./api.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
+	"log"
 	"os"
-	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/spf13/pflag"
 )
 
-// bench is one run of the benchmarks.
+// bench is one run of the benchmarks, which keeps its files in dir.
 type bench struct {
-	only          *regexp.Regexp
-	sizes, routes string
-	page          string
-	budget, limit time.Duration
-	// programs are the paths of ours and the peers', by route; given are real inputs, by kind.
-	programs map[route]string
-	given    map[*input]string
-
-	dir      string
-	made     map[string]error
-	pages    map[string]string
-	trials   int
-	progress io.Writer
+	ctx            context.Context
+	dir            string
+	sizes, routes  []string
+	programs, real map[string]string
+	budget         time.Duration
+	// runs counts the commands so far, to give new files and pages new names.
+	runs int
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
-	stop()
-	if err != nil && !errors.Is(err, flag.ErrHelp) {
-		fmt.Fprintln(os.Stderr, "bench:", err)
-		os.Exit(1)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	if stop(); err != nil {
+		log.Fatal(err)
 	}
 }
 
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err error) {
-	b := &bench{only: regexp.MustCompile(""), programs: map[route]string{git: "git"}, given: map[*input]string{}, made: map[string]error{}, pages: map[string]string{}, progress: stderr}
-	if err := b.parse(args); err != nil {
+func run(ctx context.Context, args []string, out io.Writer) error {
+	b := &bench{ctx: ctx}
+	flags := pflag.NewFlagSet("bench", pflag.ExitOnError)
+	pattern := flags.String("only", "", "time only the jobs whose name matches this `regexp`")
+	flags.StringSliceVar(&b.sizes, "sizes", sizeNames, "the sizes of input to use")
+	flags.StringSliceVar(&b.routes, "via", ours, "the interfaces to time")
+	flags.StringToStringVar(&b.programs, "program", map[string]string{}, "`NAME=/PATH` of a peer, of temporal, or of a build to time as cli")
+	flags.StringToStringVar(&b.real, "real", nil, "`KIND=/PATH` of a real input: bundle, report.xml, or a folder as report.pdf")
+	flags.DurationVar(&b.budget, "budget", 3*time.Second, "stop repeating a measurement once it has taken this long")
+	_ = flags.Parse(args) // it exits on an error
+	only, err := regexp.Compile(*pattern)
+	if err != nil {
 		return err
 	}
 	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
@@ -61,78 +64,63 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 	}
 	defer os.RemoveAll(b.dir)
 
-	var tables strings.Builder
-	var all []row
-	for _, group := range groups {
-		var rows []row
-		for _, job := range group.jobs {
-			if b.only.MatchString(job.name) {
-				rows = append(rows, b.timeJob(ctx, job)...)
+	fmt.Fprintf(out, "Measured with %s on %s/%s, on %d cores.\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	fmt.Fprintln(out, "| Job | Input | Via | Wall | CPU | Peak | Peers: wall, peak, times ours |\n|---|---|---|--:|--:|--:|---|")
+	for _, j := range jobs {
+		for s, name := range sizeNames {
+			if only.MatchString(j.name) && slices.Contains(b.sizes, name) && b.canTime(j, size(s)) && ctx.Err() == nil {
+				err = errors.Join(err, b.timeJob(out, j, size(s)))
 			}
 		}
-		writeTable(&tables, group.title, rows)
-		all = append(all, rows...)
-		for _, row := range rows {
-			err = errors.Join(err, row.failure())
-		}
 	}
-	if tables.Len() == 0 {
-		return errors.New("no benchmark matches -only, -sizes and -via")
-	}
-	text := b.machine() + tables.String()
-	fmt.Fprint(stdout, text)
-	if err = errors.Join(err, ctx.Err()); err == nil && b.page != "" {
-		err = updatePages(b.page, headline(all), text)
-	}
-	return err
+	return cmp.Or(ctx.Err(), err)
 }
 
-func (b *bench) parse(args []string) error {
-	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
-	flags.SetOutput(b.progress)
-	flags.Func("only", "time only the jobs whose name matches this `regexp`", func(s string) (err error) { b.only, err = regexp.Compile(s); return err })
-	flags.StringVar(&b.sizes, "sizes", strings.Join(sizeNames[:], ","), "the sizes of input to use")
-	flags.StringVar(&b.routes, "via", "cli,api,mcp", "the interfaces to time")
-	flags.StringVar(&b.page, "write", "", "if nothing failed, replace the first table of this Markdown `file`, and those of "+timingsPage+" beside it")
-	flags.DurationVar(&b.budget, "budget", 1500*time.Millisecond, "stop repeating a measurement once it has taken this long")
-	flags.DurationVar(&b.limit, "peer-limit", 30*time.Second, "stop a peer after this long")
-	path := func(name, usage string, set func(string)) {
-		flags.Func(name, usage, func(s string) error {
-			abs, err := filepath.Abs(s)
-			if err == nil {
-				_, err = os.Stat(abs)
+func (b *bench) canTime(j job, s size) bool {
+	if s == given {
+		return b.real[j.input.name] != ""
+	}
+	return j.input.counts[s] > 0 && (s != large || !j.notLarge) && (j.needs == "" || b.programs[j.needs] != "")
+}
+
+// timeJob prints a row for each of our interfaces. The peers stand beside the command line.
+func (b *bench) timeJob(out io.Writer, j job, s size) error {
+	in, label, err := b.input(j.input, s)
+	if err != nil {
+		return fmt.Errorf("making the input of %s: %w", j.name, err)
+	}
+	for _, c := range j.commands {
+		if !slices.Contains(b.routes, c.via) {
+			continue
+		}
+		took, err := b.measure(j, c, in)
+		var peers []string
+		for _, peer := range j.commands {
+			// Peers would take many minutes on the largest inputs.
+			if err == nil && c.via == viaCLI && peer.isPeer() && b.programs[peer.via] != "" && s != large {
+				var theirs sample
+				if theirs, err = b.measure(j, peer, in); errors.Is(err, errTooSlow) {
+					peers, err = append(peers, peer.via+" over "+seconds(peerLimit)), nil
+					continue
+				}
+				peers = append(peers, fmt.Sprintf("%s %s, %d MB, %.2f×", peer.via, seconds(theirs.wall), theirs.mb, theirs.wall.Seconds()/took.wall.Seconds()))
 			}
-			set(abs)
-			return err
-		})
+		}
+		if err != nil {
+			return fmt.Errorf("%s (%s): %w", j.name, sizeNames[s], err)
+		}
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %s | %d MB | %s |\n",
+			j.name, label, strings.ToUpper(c.via), seconds(took.wall), seconds(took.cpu), took.mb, strings.Join(peers, "; "))
 	}
-	program := func(name string, r route, usage string) { path(name, usage, func(s string) { b.programs[r] = s }) }
-	program("compendium", cli, "the `program` to time (default: build ./cmd/compendium)")
-	program("api", api, "the `program` that calls the Go API (default: build ./cmd/bench/api)")
-	program("temporal", temporal, "Temporal's command-line `program`, for the cluster jobs")
-	for _, peer := range peers {
-		program(string(peer), peer, "the `program` of the peer "+string(peer))
-	}
-	path("bundle", "a real OKF bundle's `folder`", func(s string) { b.given[bundle] = s })
-	path("pdfs", "a `folder` of real PDFs", func(s string) { b.given[paper] = s })
-	path("scribe-xml", "a real report's XML `file`", func(s string) { b.given[report] = s })
-	return flags.Parse(args)
+	return nil
 }
 
-func listed(list, name string) bool { return slices.Contains(strings.Split(list, ","), name) }
-
-// program returns the path of a route's program. Ours are built when first needed.
-func (b *bench) program(ctx context.Context, r route) (string, error) {
-	if r == mcp {
-		r = cli
+func seconds(d time.Duration) string {
+	switch {
+	case d == 0:
+		return ""
+	case d < time.Second:
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
 	}
-	if b.programs[r] == "" {
-		pkg := map[route]string{cli: "compendium/cmd/compendium", api: "compendium/cmd/bench/api"}[r]
-		path := filepath.Join(b.dir, filepath.Base(pkg)+".exe") // Windows needs the suffix, and no other system minds
-		if output, err := exec.CommandContext(ctx, "go", "build", "-o", path, pkg).CombinedOutput(); err != nil {
-			return "", fmt.Errorf("building %s: %w\n%s", pkg, err, output)
-		}
-		b.programs[r] = path
-	}
-	return b.programs[r], nil
+	return fmt.Sprintf("%.2f s", d.Seconds())
 }

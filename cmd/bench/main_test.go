@@ -1,75 +1,60 @@
 package main
 
 import (
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"compendium/internal/testenv"
 	"compendium/okf"
 )
 
 // The program that is timed is built here, so this fails if a job's command line goes out of date.
 func TestTheSmallSizeRuns(t *testing.T) {
-	page := filepath.Join(t.TempDir(), timingsPage)
-	if err := save(page, "Prose.\n\n## Results\n\nOld tables.\n"); err != nil {
+	var table strings.Builder
+	if err := run(t.Context(), []string{"--sizes", "small", "--via", "cli,mcp", "--budget", "0"}, &table); err != nil {
 		t.Fatal(err)
 	}
-	if err := run(t.Context(), []string{"-sizes", "small", "-via", "cli,mcp", "-budget", "0", "-write", page}, io.Discard, io.Discard); err != nil {
-		t.Fatal(err)
-	}
-	data, _ := os.ReadFile(page)
-	text := string(data)
-	if !strings.HasPrefix(text, "Prose.") || strings.Contains(text, "Old") || !strings.Contains(text, "| search, warm | 50 pages | MCP |") {
-		t.Errorf("the page is now:\n%s", text)
+	if !strings.Contains(table.String(), "| search, warm | 50 pages | MCP |") {
+		t.Errorf("the table is:\n%s", &table)
 	}
 }
 
-func TestTheHeadlineHasTheFastestPeerOnTheRealInput(t *testing.T) {
-	lint := func(s size, ours, llmWikis time.Duration) row {
-		return row{job: job{name: "lint", input: bundle}, size: s, result: result{sample: sample{wall: ours}}, peers: []result{
-			{route: okfctl, sample: sample{wall: time.Minute}, err: errTooSlow}, {route: llmWiki, sample: sample{wall: llmWikis}},
-		}}
+// Git plays both our program and the peer.
+func TestEachRealPDFIsRunBesideThePeer(t *testing.T) {
+	dir, git := t.TempDir(), testenv.Program(t, "git")
+	files := new(trial)
+	files.save(filepath.Join(dir, "a.txt"), "tide")
+	files.save(filepath.Join(dir, "b.txt"), "mill")
+	b := &bench{
+		ctx: t.Context(), dir: t.TempDir(), routes: ours,
+		programs: map[string]string{viaCLI: git, qmd: git}, real: map[string]string{pdfs.name: dir},
 	}
-	dir := t.TempDir()
-	page := filepath.Join(dir, "page.md")
-	err := errors.Join(save(page, "Prose.\n\n| Old |\n|---|\n\nMore.\n\n| Kept |\n"), save(filepath.Join(dir, timingsPage), "\n## Results\n"))
-	if err = errors.Join(err, updatePages(page, headline([]row{lint(small, ms, ms), lint(usual, ms, ms), lint(given, 200*ms, 500*ms), {job: job{name: "lint"}, size: given}}), "")); err != nil {
-		t.Fatal(err)
+	show := func(want string) (string, error) {
+		var row strings.Builder
+		line := "diff --no-index $in " + os.DevNull
+		err := b.timeJob(&row, job{name: "show", input: pdfs, commands: []command{
+			cli(line, "tide|mill").or(1), other(qmd, line, want).or(1), other(okfctl, "not given", ""),
+		}}, given)
+		return row.String(), err
 	}
-	data, _ := os.ReadFile(page)
-	if want := "--:|\n| lint | real | 200 ms | llm-wiki, 500 ms | 2.5× |\n\nMore.\n\n| Kept |\n"; !strings.HasSuffix(string(data), want) || strings.Contains(string(data), "Old") {
-		t.Errorf("the page is now:\n%s", data)
+	row, err := show("tide|mill")
+	if err != nil || !regexp.MustCompile(`^\| show \| real \| CLI \| .* \| qmd [^;]+× \|\n$`).MatchString(row) {
+		t.Errorf("got %q, %v", row, err)
 	}
-}
-
-func TestEachFileOfAFolderIsRun(t *testing.T) {
-	dir := t.TempDir()
-	if err := errors.Join(save(filepath.Join(dir, "a.txt"), "tide"), save(filepath.Join(dir, "b.txt"), "mill")); err != nil {
-		t.Fatal(err)
-	}
-	b := &bench{dir: t.TempDir(), programs: map[route]string{git: "git"}}
-	show := func(want string) error {
-		_, err := b.try(t.Context(), job{}, git, command{line: "diff --no-index $in " + os.DevNull, exit: 1, want: want, eachFile: true}, dir, "", 0)
-		return err
-	}
-	if err := show("tide|mill"); err != nil {
-		t.Error(err)
-	}
-	if err := show("tide"); err == nil || !strings.HasPrefix(err.Error(), "b.txt: ") {
+	if _, err := show("tide"); err == nil || !strings.Contains(err.Error(), "b.txt") {
 		t.Errorf("got %v, want the second file named", err)
 	}
 }
 
 func TestAGeneratedBundleIsSound(t *testing.T) {
-	dir := t.TempDir()
-	if err := writeBundle(&trial{in: dir}, newWriter(1), 20); err != nil {
-		t.Fatal(err)
+	made := &trial{in: t.TempDir()}
+	if writeBundle(made, newWriter(1), 20); made.err != nil {
+		t.Fatal(made.err)
 	}
-	b, err := okf.Load(dir)
+	b, err := okf.Load(made.in)
 	if err != nil {
 		t.Fatal(err)
 	}

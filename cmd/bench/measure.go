@@ -2,132 +2,109 @@ package main
 
 import (
 	"cmp"
-	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-const mostTrials = 5
+const mostRuns, mostCalls = 5, 100
 
-// errTooSlow marks a peer that was stopped at the limit.
-var errTooSlow = errors.New("too slow")
-
-// A result is a route's median sample, or why it has none.
-type result struct {
-	sample
-	route route
-	err   error
+// A sample is what a command took. Through the API and MCP, wall is one call's
+// and there is no cpu; mb is always the process's peak.
+type sample struct {
+	wall, cpu time.Duration
+	mb        int64
 }
 
-// timeJob returns a row for each chosen size and interface that a job has.
-func (b *bench) timeJob(ctx context.Context, j job) (rows []row) {
-	if j.workers > 0 && b.programs[temporal] == "" {
-		return nil
+// measure returns the median sample. A warm job runs again and again in one trial, and a cold one in a new trial each time.
+func (b *bench) measure(j job, c command, in string) (took sample, err error) {
+	if !j.warm {
+		return b.median(mostRuns, 0, func(int) (took sample, err error) {
+			err = b.try(j, c, in, func(t *trial) { took = t.runOnInput(c) })
+			return took, err
+		})
 	}
-	for size := range given + 1 {
-		has := (j.sizes == nil || slices.Contains(j.sizes, size)) && (size != given || b.given[j.input] != "")
-		if !has || !listed(b.sizes, sizeNames[size]) {
-			continue
+	err = b.try(j, c, in, func(t *trial) {
+		if c.via == viaMCP {
+			took, t.err = t.call(c)
+			return
 		}
-		for _, via := range []route{cli, api, mcp} {
-			if _, ok := j.do[via]; !ok || !listed(b.routes, string(via)) || ctx.Err() != nil {
-				continue
-			}
-			r := row{job: j, size: size, result: b.measure(ctx, j, size, via)}
-			for _, peer := range peers {
-				// Peers would take many minutes on the largest inputs.
-				if _, ok := j.do[peer]; ok && via == cli && size != large && b.programs[peer] != "" {
-					r.peers = append(r.peers, b.measure(ctx, j, size, peer))
-				}
-			}
-			rows = append(rows, r)
-			fmt.Fprint(b.progress, r.format(rows))
+		took, t.err = b.median(mostRuns, 1, func(turn int) (sample, error) {
+			t.turn = turn
+			took := t.runOnInput(c)
+			return took, t.err
+		})
+	})
+	return took, err
+}
+
+// median takes samples until there are enough, or the budget is spent. The first few only warm up.
+func (b *bench) median(most, warmUps int, take func(turn int) (sample, error)) (sample, error) {
+	var samples []sample
+	for turn, began := 0, time.Now(); len(samples) == 0 || len(samples) < most && time.Since(began) < b.budget; turn++ {
+		switch s, err := take(turn); {
+		case err != nil:
+			return s, err
+		case turn < warmUps:
+			began = time.Now()
+		default:
+			samples = append(samples, s)
 		}
 	}
-	return rows
-}
-
-func (b *bench) measure(ctx context.Context, j job, size size, via route) result {
-	samples, err := b.repeat(ctx, j, size, via)
-	if err != nil {
-		return result{route: via, sample: sample{wall: b.limit}, err: err}
-	}
-	return result{route: via, sample: median(samples)}
-}
-
-func median(samples []sample) sample {
 	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.wall, b.wall) })
-	return samples[len(samples)/2]
+	return samples[len(samples)/2], nil
 }
 
-// repeat runs trials until there are enough, or the budget of time is spent.
-func (b *bench) repeat(ctx context.Context, j job, size size, via route) (samples []sample, err error) {
-	in, err := b.input(ctx, j.input, size)
+// runOnInput takes a folder of PDFs one file at a time, adding up the times and keeping the highest peak.
+func (t *trial) runOnInput(c command) (total sample) {
+	folder := t.in
+	if folder != t.real[pdfs.name] || folder == "" {
+		return t.run(c)
+	}
+	var files []os.DirEntry
+	files, t.err = os.ReadDir(folder)
+	for _, file := range files {
+		t.in = filepath.Join(folder, file.Name())
+		s := t.run(c)
+		total = sample{total.wall + s.wall, total.cpu + s.cpu, max(total.mb, s.mb)}
+	}
+	t.in = folder
+	return total
+}
+
+// call starts an MCP server and times calls to one tool. The server loads its
+// index on the first call, and starts to watch the files on the second.
+func (t *trial) call(c command) (sample, error) {
+	server := t.command(t.ctx, cli("mcp --bundle $in "+cmp.Or(t.job.serve, "--profile offline"), ""))
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench", Version: "1"}, nil).Connect(t.ctx, &sdk.CommandTransport{Command: server}, nil)
 	if err != nil {
-		return nil, err
+		return sample{}, errors.Join(t.err, err)
 	}
-	if j.writes && slices.Contains(peers, via) {
-		original := in
-		in = filepath.Join(b.dir, "copy")
-		defer os.RemoveAll(in)
-		if err := os.CopyFS(in, os.DirFS(original)); err != nil {
-			return nil, err
-		}
-	}
-	c, home := j.do[via], ""
-	if j.warm {
-		home = filepath.Join(b.dir, "home-"+sizeNames[size])
-		if err := b.warmUp(ctx, j, via, in, home); err != nil {
-			return nil, err
-		}
-	}
-	budget := b.budget
-	if via == cli && j.target(size, via) != (target{}) {
-		budget *= 2 // a verdict deserves more than one sample
-	}
-	for began := time.Now(); len(samples) == 0 || via != mcp && len(samples) < mostTrials && time.Since(began) < budget; {
-		s, err := b.try(ctx, j, via, c, in, home, len(samples))
+	tool, arguments, _ := strings.Cut(c.line, " ")
+	took, err := t.median(mostCalls, 2, func(turn int) (sample, error) {
+		t.turn, t.runs = turn, t.runs+1
+		params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(os.Expand(arguments, t.variable))}
+		began := time.Now()
+		reply, err := session.CallTool(t.ctx, params)
+		took := sample{wall: time.Since(began)}
 		if err != nil {
-			return nil, err
+			return took, err
 		}
-		samples = append(samples, s)
-	}
-	return samples, nil
-}
-
-func (b *bench) warmUp(ctx context.Context, j job, via route, in, home string) (err error) {
-	c := j.do[via]
-	if c.first != "" {
-		by := cli
-		if slices.Contains(peers, via) {
-			by = via
+		text := reply.Content[0].(*sdk.TextContent).Text
+		if reply.IsError {
+			return took, fmt.Errorf("%s: %s", tool, text)
 		}
-		_, err = b.try(ctx, j, by, command{line: c.first}, in, home, 0)
+		return took, c.check(text)
+	})
+	if err = errors.Join(err, session.Close()); err == nil {
+		took.mb = peakMB(server.ProcessState)
 	}
-	if err == nil && via != mcp { // a session has its own
-		_, err = b.try(ctx, j, via, c, in, home, 0)
-	}
-	return err
-}
-
-func (b *bench) try(ctx context.Context, j job, via route, c command, in, home string, turn int) (sample, error) {
-	if slices.Contains(peers, via) && c.want != "" {
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, b.limit, errTooSlow)
-		defer cancel()
-	}
-	t, err := b.newTrial(ctx, j, in, home)
-	defer t.close()
-	if t.turn = turn; err == nil && j.prepare != nil {
-		err = j.prepare(t)
-	}
-	if err != nil {
-		return sample{}, err
-	}
-	s, err := t.run(via, c)
-	return s, cmp.Or(context.Cause(ctx), err)
+	return took, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"compendium/contracts"
+	"compendium/render"
 )
 
 const topic = "Storage latency, replication and recovery"
@@ -151,6 +152,15 @@ func (w *writer) webPage(sections int) string {
 	return fmt.Sprintf(`<!doctype html><html lang="en"><meta charset="utf-8"><title>%s</title><nav><ul>%s</ul></nav><article><h1>%[1]s</h1>%[3]s</article>`,
 		w.title(), strings.Join(menu, ""), strings.Join(body, "\n"))
 }
+
+func (w *writer) sheet(rows int) string {
+	return "Item,Place,Count,Price\n" + strings.Join(several(rows, func() string {
+		return fmt.Sprintf("%s,%s,%d,%.2f\n", w.noun(), w.noun(), w.IntN(10000), 100*w.Float64())
+	}), "")
+}
+
+func (w *writer) topics(count int) string { return strings.Join(several(count, w.title), "\n") }
+func (w *writer) xml(sections int) string { return string(render.ToXML(w.report(sections))) }
 
 // report has five findings, each with a quote, and four sources for each section.
 func (w *writer) report(sections int) *contracts.Compendium {
