@@ -44,7 +44,14 @@ type Server struct {
 
 // New starts a server that stops with the test.
 func New(tb testing.TB, script Script) *Server {
-	s := &Server{script: script, tries: map[string]int{}, pages: map[string]Page{}}
+	s, stop := Start(script)
+	tb.Cleanup(stop)
+	return s
+}
+
+// Start starts a server outside a test. It runs until stop is called.
+func Start(script Script) (s *Server, stop func()) {
+	s = &Server{script: script, tries: map[string]int{}, pages: map[string]Page{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/responses", s.authorized(s.createResponse))
 	mux.HandleFunc("GET /v1/responses/{id}", s.authorized(s.getResponse))
@@ -56,9 +63,8 @@ func New(tb testing.TB, script Script) *Server {
 	mux.HandleFunc("GET /search", s.search)
 	mux.HandleFunc("GET /pages/{name}", s.page)
 	server := httptest.NewServer(mux)
-	tb.Cleanup(server.Close)
 	s.URL = server.URL
-	return s
+	return s, server.Close
 }
 
 // Env returns the variables that point the built-in profiles at the server.
