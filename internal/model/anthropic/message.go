@@ -1,9 +1,9 @@
 package anthropic
 
 import (
-	"cmp"
 	"encoding/json"
-	"strings"
+
+	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
 	"compendium/contracts"
 	"compendium/internal/model/wire"
@@ -23,7 +23,6 @@ func (b block) set(field, value string) {
 
 // message is the reply to one request.
 type message struct {
-	Type       string          `json:"type"`
 	Model      string          `json:"model"`
 	Content    []block         `json:"content"`
 	StopReason string          `json:"stop_reason"`
@@ -53,85 +52,25 @@ func (u usage) counted() contracts.Usage {
 	}
 }
 
-type event struct {
-	Type    string          `json:"type"`
-	Message *message        `json:"message"`
-	Block   block           `json:"content_block"`
-	Delta   block           `json:"delta"`
-	Usage   json.RawMessage `json:"usage"`
-	Error   *wire.ErrorBody `json:"error"`
-}
-
 // readMessage reads a stream of events, or a message that came whole. It reports
 // false unless the message ends with a stop reason or an error.
 func readMessage(data []byte) (m message, ok bool) {
-	var open growingBlock
+	var streamed sdk.Message
 	for raw := range wire.Events(data) {
-		e := event{Message: &m}
-		if json.Unmarshal(raw, &e) != nil {
+		var event sdk.MessageStreamEventUnion
+		err := json.Unmarshal(raw, &event)
+		if event.Type == "message" || event.Type == "error" {
+			err = json.Unmarshal(raw, &m)
+		}
+		if err != nil || streamed.Accumulate(event) != nil {
 			return m, false
 		}
-		switch e.Type {
-		case "message":
-			if json.Unmarshal(raw, &m) != nil {
-				return m, false
-			}
-		case "content_block_start":
-			open = growingBlock{start: e.Block, pieces: map[string][]string{}}
-		case "content_block_delta":
-			open.add(e.Delta)
-		case "content_block_stop":
-			if open.start != nil {
-				m.Content = append(m.Content, open.whole())
-			}
-			open = growingBlock{}
-		case "message_delta":
-			m.StopReason = cmp.Or(e.Delta.get("stop_reason"), m.StopReason)
-			// These counts are totals, and replace those of the first event.
-			if json.Unmarshal(e.Usage, &m.Usage) != nil {
-				return m, false
-			}
-		case "error":
-			m.Error = e.Error
-		}
 	}
-	if open.start != nil {
-		m.Content = append(m.Content, open.whole())
+	// The SDK keeps the JSON as it came, and adds the blocks to it at the stop, which a stream that fails never sends.
+	if streamed.RawJSON() != "" {
+		if streamed.Accumulate(sdk.MessageStreamEventUnion{Type: "message_stop"}) != nil || json.Unmarshal([]byte(streamed.RawJSON()), &m) != nil {
+			return m, false
+		}
 	}
 	return m, m.StopReason != "" || m.Error != nil
-}
-
-// growingBlock is a block whose fields are still arriving in pieces.
-type growingBlock struct {
-	start     block
-	pieces    map[string][]string
-	citations []json.RawMessage
-}
-
-func (g *growingBlock) add(delta block) {
-	if g.start == nil {
-		return
-	}
-	for _, field := range []string{"text", "thinking", "signature", "partial_json"} {
-		if piece := delta.get(field); piece != "" {
-			g.pieces[field] = append(g.pieces[field], piece)
-		}
-	}
-	if citation, ok := delta["citation"]; ok {
-		g.citations = append(g.citations, citation)
-	}
-}
-
-func (g *growingBlock) whole() block {
-	for field, pieces := range g.pieces {
-		if joined := strings.Join(pieces, ""); field == "partial_json" {
-			g.start["input"] = json.RawMessage(joined)
-		} else {
-			g.start.set(field, g.start.get(field)+joined)
-		}
-	}
-	if len(g.citations) > 0 {
-		g.start["citations"], _ = json.Marshal(g.citations) // each was read as JSON
-	}
-	return g.start
 }
