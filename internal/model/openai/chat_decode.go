@@ -41,7 +41,7 @@ func (c *chatContent) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
 		return json.Unmarshal(data, (*string)(c))
 	}
-	var parts []contentPart
+	var parts []struct{ Text string }
 	err := json.Unmarshal(data, &parts)
 	for _, part := range parts {
 		*c += chatContent(part.Text)

@@ -5,68 +5,27 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/openai/openai-go/v3/responses"
+
 	"compendium/contracts"
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
 )
 
-// responseBody is the part of a response that we read. The SDK's type cannot
-// tell an absent search count from zero, and drops item types that it lacks.
+// responseBody is the part of a response that we read. The SDK's whole type would also decode the request that each poll echoes.
 type responseBody struct {
-	ID         string          `json:"id"`
-	Status     string          `json:"status"`
-	Model      string          `json:"model"`
-	Tier       string          `json:"service_tier"`
-	Error      *wire.ErrorBody `json:"error"`
-	Incomplete struct {
-		Reason string `json:"reason"`
-	} `json:"incomplete_details"`
-	Output []outputItem `json:"output"`
-	Usage  *struct {
-		Input        int64 `json:"input_tokens"`
-		InputDetails struct {
-			Cached       int64 `json:"cached_tokens"`
-			Written      int64 `json:"cache_write_tokens"`
-			WriteDetails struct {
-				For12h int64 `json:"ttl_12h_tokens"`
-			} `json:"cache_write_tokens_details"`
-		} `json:"input_tokens_details"`
-		Output        int64 `json:"output_tokens"`
-		OutputDetails struct {
-			Reasoning int64 `json:"reasoning_tokens"`
-		} `json:"output_tokens_details"`
-	} `json:"usage"`
-	ToolUsage struct {
-		WebSearch struct {
-			Requests *int64 `json:"num_requests"`
-		} `json:"web_search"`
-	} `json:"tool_usage"`
+	ID         string                              `json:"id"`
+	Status     string                              `json:"status"`
+	Model      string                              `json:"model"`
+	Tier       string                              `json:"service_tier"`
+	Error      *wire.ErrorBody                     `json:"error"`
+	Incomplete responses.ResponseIncompleteDetails `json:"incomplete_details"`
+	Output     []outputItem                        `json:"output"`
+	Usage      responses.ResponseUsage             `json:"usage"`
+	ToolUsage  responses.ResponseToolUsage         `json:"tool_usage"`
 }
 
-// outputItem leaves Content and Action raw: other item types give them other shapes.
-type outputItem struct {
-	Type    string          `json:"type"`
-	Status  string          `json:"status"`
-	Phase   string          `json:"phase"`
-	Content json.RawMessage `json:"content"`
-	Action  json.RawMessage `json:"action"`
-}
-
-type contentPart struct {
-	Type    string `json:"type"`
-	Text    string `json:"text"`
-	Refusal string `json:"refusal"`
-}
-
-type searchAction struct {
-	Type    string   `json:"type"`
-	URL     string   `json:"url"`
-	Query   string   `json:"query"`
-	Queries []string `json:"queries"`
-	Sources []struct {
-		URL string `json:"url"`
-	} `json:"sources"`
-}
+type outputItem = responses.ResponseOutputItemUnion
 
 func (c responsesClient) decodeResponse(data []byte) (model.Reply, error) {
 	var body responseBody
@@ -78,16 +37,16 @@ func (c responsesClient) decodeResponse(data []byte) (model.Reply, error) {
 	for _, item := range body.Output {
 		read(&reply, item, &usage)
 	}
-	if billed := body.ToolUsage.WebSearch.Requests; billed != nil {
-		usage.WebSearches = *billed
+	if billed := body.ToolUsage.WebSearch; billed.JSON.NumRequests.Valid() {
+		usage.WebSearches = billed.NumRequests
 	} else {
 		reply.SearchesEstimated = usage.WebSearches > 0
 	}
 	// A failed response may give its usage as zeros, which says nothing.
-	if u := body.Usage; u != nil && u.Input+u.Output > 0 {
-		usage.InputTokens, usage.CachedTokens = u.Input, u.InputDetails.Cached
-		usage.CacheWriteTokens, usage.CacheWrite12hTokens = u.InputDetails.Written, u.InputDetails.WriteDetails.For12h
-		usage.OutputTokens, usage.ReasoningTokens = u.Output, u.OutputDetails.Reasoning
+	if u := body.Usage; u.InputTokens+u.OutputTokens > 0 {
+		usage.InputTokens, usage.CachedTokens = u.InputTokens, u.InputTokensDetails.CachedTokens
+		usage.CacheWriteTokens, usage.CacheWrite12hTokens = u.InputTokensDetails.CacheWriteTokens, u.InputTokensDetails.CacheWriteTokensDetails.Ttl12hTokens
+		usage.OutputTokens, usage.ReasoningTokens = u.OutputTokens, u.OutputTokensDetails.ReasoningTokens
 		reply.Usage = &usage
 	}
 	reply.Text, reply.Problem = c.endpoint.WithoutKey(reply.Text), c.endpoint.Redact(reply.Problem)
@@ -128,12 +87,11 @@ func read(r *model.Reply, item outputItem, usage *contracts.Usage) {
 
 // readMessage keeps the last answer. Commentary is not part of the JSON.
 func readMessage(r *model.Reply, item outputItem) {
-	var parts []contentPart
-	if item.Phase == "commentary" || json.Unmarshal(item.Content, &parts) != nil {
+	if item.Phase == "commentary" || !item.JSON.Content.Valid() {
 		return
 	}
 	r.Text = ""
-	for _, part := range parts {
+	for _, part := range item.Content {
 		r.Text += part.Text
 		if part.Type == "refusal" {
 			r.Status, r.Problem = model.Refused, "the model refused: "+part.Refusal
@@ -142,8 +100,7 @@ func readMessage(r *model.Reply, item outputItem) {
 }
 
 func readSearch(r *model.Reply, item outputItem, usage *contracts.Usage) {
-	var action searchAction
-	_ = json.Unmarshal(item.Action, &action) // an item without an action is a search that lists nothing
+	action := item.Action // an item without one is a search that lists nothing
 	searched := action.Type == "search" || action.Type == ""
 	if searched {
 		usage.WebSearches++
