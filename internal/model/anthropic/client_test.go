@@ -217,6 +217,7 @@ func TestAStreamIsReadHoweverItEnds(t *testing.T) {
 		start + down + overloaded: "failed us true unknown",
 		overloaded:                "busy",
 		start + down:              "uncertain",
+		start + strings.Replace(end, "usage", "other", 1): "uncertain",
 	} {
 		s := connect(t)
 		s.Serve(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, stream) })

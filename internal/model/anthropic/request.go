@@ -32,8 +32,8 @@ type systemBlock struct {
 }
 
 type speech struct {
-	Role    string  `json:"role"`
-	Content []block `json:"content"`
+	Role    string            `json:"role"`
+	Content []json.RawMessage `json:"content"`
 }
 
 type outputConfig struct {
@@ -54,17 +54,19 @@ type searchTool struct {
 
 // body returns the turn's next request. One that takes up a pause tells the model to answer, once the paused search has run.
 func (t *turn) body(enforceSchema bool) requestBody {
-	input := block{}
-	input.set("type", "text")
-	input.set("text", t.request.Input)
+	input, _ := json.Marshal(map[string]string{"type": "text", "text": t.request.Input}) // strings always encode
 	body := requestBody{
 		Model: t.profile.ModelFor(t.request.Agent), MaxTokens: min(t.stepTokens, t.outputTokens-t.usage.OutputTokens), Stream: true,
 		// One cache mark also has the service cache each search's results, which it reads again for every later search.
 		System:   []systemBlock{{Type: "text", Text: t.request.Instructions(), CacheControl: typed{"ephemeral"}}},
-		Messages: []speech{{Role: "user", Content: []block{input}}},
+		Messages: []speech{{Role: "user", Content: []json.RawMessage{input}}},
 	}
 	if len(t.content) > 0 {
-		body.Messages = append(body.Messages, speech{Role: "assistant", Content: t.content})
+		said := speech{Role: "assistant"}
+		for _, block := range t.content {
+			said.Content = append(said.Content, json.RawMessage(block.RawJSON()))
+		}
+		body.Messages = append(body.Messages, said)
 	}
 	if enforceSchema {
 		body.OutputConfig.Format.Type, body.OutputConfig.Format.Schema = "json_schema", t.request.Agent.Schema()

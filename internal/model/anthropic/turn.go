@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	sdk "github.com/anthropics/anthropic-sdk-go/v2"
+
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/model"
@@ -29,7 +31,7 @@ type turn struct {
 	// stepTokens is the most that the model may write between two searches, and outputTokens in the whole turn.
 	stepTokens, outputTokens int64
 
-	content       []block
+	content       []sdk.ContentBlockUnion
 	model, region string
 	requests      int
 	usage         contracts.Usage
@@ -56,10 +58,10 @@ func newTurn(profile contracts.Profile, request model.Request) *turn {
 
 func (t *turn) add(m message) {
 	t.requests++
-	t.content, t.usage = append(t.content, m.Content...), t.usage.Add(m.Usage.counted())
-	t.model, t.region = m.Model, m.Usage.Region
+	t.content, t.usage = append(t.content, m.Content...), t.usage.Add(m.counted())
+	t.model, t.region = m.Model, m.Usage.InferenceGeo
 	// A stream gives its usage last, so one that fails midway hides what it used.
-	t.usageUnknown = t.usageUnknown || m.StopReason == "" && len(m.Content) > 0 || m.Usage == usage{}
+	t.usageUnknown = t.usageUnknown || m.StopReason == "" && len(m.Content) > 0 || m.counted() == contracts.Usage{}
 }
 
 // context is the size of the turn so far.
@@ -88,29 +90,25 @@ func (t *turn) reply(endpoint wire.Endpoint) model.Reply {
 		reply.Tier = t.region
 	}
 	for _, b := range t.content {
-		switch kind := b.get("type"); {
+		switch kind := b.Type; {
 		case kind == "text":
-			reply.Text += b.get("text")
+			reply.Text += b.Text
 			continue
 		case kind == "thinking" || kind == "redacted_thinking":
 		case kind == "web_search_tool_result":
-			var results []struct {
-				URL string `json:"url"`
-			}
-			_ = json.Unmarshal(b["content"], &results) // a failed search has an object here, and no results
-			for _, result := range results {
+			for _, result := range b.Content.OfWebSearchResultBlockArray {
 				if !slices.Contains(reply.Consulted, result.URL) {
 					reply.Consulted = append(reply.Consulted, result.URL)
 				}
 			}
-		case kind == "server_tool_use" && b.get("name") == "web_search":
+		case kind == "server_tool_use" && b.Name == "web_search":
 			reply.HostedCalls = append(reply.HostedCalls, model.WebSearchCall)
-			var input block
-			if json.Unmarshal(b["input"], &input) == nil && input.get("query") != "" {
-				reply.Queries = append(reply.Queries, input.get("query"))
+			var input struct{ Query string }
+			if json.Unmarshal(b.Input, &input) == nil && input.Query != "" {
+				reply.Queries = append(reply.Queries, input.Query)
 			}
 		default:
-			reply.HostedCalls = append(reply.HostedCalls, cmp.Or(b.get("name"), kind, "call of no type"))
+			reply.HostedCalls = append(reply.HostedCalls, cmp.Or(b.Name, kind, "call of no type"))
 		}
 		reply.Text = ""
 	}
@@ -139,9 +137,6 @@ func (t *turn) end(last message, endpoint wire.Endpoint) model.Reply {
 	return reply
 }
 
-func searchWasDown(b block) bool {
-	var failure block
-	_ = json.Unmarshal(b["content"], &failure) // a search that worked has a list here
-	code := failure.get("error_code")
-	return code == "too_many_requests" || code == "unavailable"
+func searchWasDown(b sdk.ContentBlockUnion) bool {
+	return b.Content.ErrorCode == "too_many_requests" || b.Content.ErrorCode == "unavailable"
 }
