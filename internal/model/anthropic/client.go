@@ -4,7 +4,6 @@ package anthropic
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
@@ -87,11 +86,7 @@ func (c *client) send(ctx context.Context, turn *turn) (message, error) {
 
 // post uses an empty SDK client. The SDK's constructor would look for keys,
 // tokens and headers in the environment and in the user's files.
-func (c *client) post(ctx context.Context, body requestBody) ([]byte, error) {
-	data, err := json.Marshal(body)
-	if err != nil {
-		return nil, &model.Error{Kind: model.Invalid, Message: err.Error()}
-	}
+func (c *client) post(ctx context.Context, body sdk.MessageNewParams) ([]byte, error) {
 	return c.endpoint.Exchange(ctx, func(ctx context.Context, recorder *wire.Recorder) error {
 		options := []option.RequestOption{
 			// Other tools want the address with its version, so people often set it that way.
@@ -99,10 +94,12 @@ func (c *client) post(ctx context.Context, body requestBody) ([]byte, error) {
 			option.WithHTTPClient(recorder),
 			option.WithMaxRetries(0),
 			option.WithoutOpenTelemetry(),
+			// A stream keeps a long call's connection from being dropped as idle.
+			option.WithJSONSet("stream", true),
 		}
 		if c.endpoint.Key != "" {
 			options = append(options, option.WithAPIKey(c.endpoint.Key))
 		}
-		return new(sdk.Client).Execute(ctx, http.MethodPost, "v1/messages", data, nil, options...)
+		return new(sdk.Client).Execute(ctx, http.MethodPost, "v1/messages", body, nil, options...)
 	})
 }
