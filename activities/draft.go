@@ -107,7 +107,8 @@ const (
 	// mostOfDraft is how many statements are judged in one call, since each brings much evidence.
 	mostOfDraft = 60
 	// lookWords are taken from a statement's likeliest source, for it and for each of its judge's searches.
-	lookWords = 130
+	// A citation has done most of the looking, so citedWords are enough at first.
+	lookWords, citedWords = 130, 85
 )
 
 // gathering finds the evidence of a draft, for one look.
@@ -157,7 +158,7 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			return err
 		case reading.Evidence != nil:
 			if urls = append(urls, name); g.key.Round == 1 {
-				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), 1)
+				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), citedWords)
 				c.Cited = len(c.Passages)
 			}
 		case reading.Passing && (ledger.IsWeb(name) || !cited.IsFile()):
@@ -173,7 +174,7 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			if err != nil {
 				return err
 			}
-			g.take(c, reading, reading.Evidence, min(i/g.key.Round+1, 2))
+			g.take(c, reading, reading.Evidence, lookWords/min(i/g.key.Round+1, 2))
 		}
 	}
 	for _, quoted := range draft.Quotation().FindAllStringSubmatch(c.Claim, -1) {
@@ -241,8 +242,8 @@ func (g *gathering) open(ctx context.Context, url string) (reading grounding.Rea
 	return g.keep(page, g.run.CreatedAt)
 }
 
-// take gives a case the whole of a short source, or the best passages of some part of one. The nth likeliest source gets an nth of the words.
-func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.Evidence, nth int) {
+// take gives a case the whole of a short source, or the best passages of some part of one, up to so many words.
+func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.Evidence, most int) {
 	from := reading.Source
 	if part == nil || c.Claim == "" {
 		return
@@ -253,7 +254,7 @@ func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.
 		words := slices.DeleteFunc(strings.Fields(query), func(word string) bool {
 			return len(word) > 3 && strings.Contains(strings.ToLower(path.Base(from.URL)), strings.ToLower(strings.TrimSuffix(word, "'s")))
 		})
-		passages = append(passages, part.Passages(strings.Join(words, " "), "", lookWords/nth)...)
+		passages = append(passages, part.Passages(strings.Join(words, " "), "", most)...)
 	}
 	passages = slices.DeleteFunc(passages, func(p ledger.Passage) bool { return p.Page > 0 && text.CountWords(p.Text) <= 3 }) // such as a page's number
 	if !slices.ContainsFunc(g.Sources, func(s contracts.Source) bool { return s.URL == from.URL }) {
