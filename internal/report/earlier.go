@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/ledger"
@@ -40,6 +41,7 @@ func Earlier(c *contracts.Compendium) *contracts.Earlier {
 	}
 	earlier.Findings = append(earlier.Findings, others...)
 	earlier.Findings = earlier.Findings[:min(len(earlier.Findings), mostFindings)]
+	earlier.Named = slices.DeleteFunc(earlier.Named, func(url string) bool { return strings.Contains(url, contracts.QueryMark) })
 	earlier.Named = slices.Compact(slices.Sorted(slices.Values(earlier.Named)))
 	return earlier
 }

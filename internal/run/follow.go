@@ -24,7 +24,9 @@ func (o Order) following(options Options) (Order, error) {
 	o.Request.Follow = report.Earlier(earlier)
 	for _, cited := range earlier.Sources {
 		saved, err := library.ReadEvidence(evidence, cited.TextHash)
-		if err == nil {
+		if cited.Query != "" {
+			continue // the result of a query is no document
+		} else if err == nil {
 			o.Documents = append(slices.Clip(o.Documents), source.Document{
 				URL: cited.URL, Title: cited.Title, Publisher: cited.Publisher, PublishedAt: cited.PublishedAt, Revision: cited.Revision,
 				Authors: cited.Authors, DOI: cited.DOI, Status: cited.Status, Text: string(saved),

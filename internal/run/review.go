@@ -36,7 +36,7 @@ func Review(ctx context.Context, order Order, options Options) (*Outcome, error)
 		was, is := earlier.Request.Review, request.Review
 		if earlier.Resumable && earlier.Request.Topic == request.Topic && earlier.Profile.Name == l.Profile &&
 			was.Texts == is.Texts && was.Propose == is.Propose && slices.EqualFunc(was.Columns, is.Columns, review.AsksTheSame) {
-			return resume(ctx, l.base, Recovery{RetryFailed: true}, options, false)
+			return resume(ctx, l.base, Recovery{}, options, false)
 		}
 		if is.Propose && !was.Propose && (is.Columns != nil || earlier.Request.Topic != request.Topic) {
 			return nil, usageErrorf("%s holds a table, which a proposal would replace; choose another --output", l.base.State())
