@@ -184,7 +184,8 @@ func TestLocalCallsShareOneContext(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			t.Parallel()
 			l := newLab(t, script{Sections: 4, ContextTokens: 16_384, Latency: map[string]time.Duration{researcher: 500 * time.Millisecond}})
-			l.Sources = []string{l.path("survey.txt")}
+			// With one round, each researcher is given all that it has room for.
+			l.Sources, l.Depth = []string{l.path("survey.txt")}, contracts.Quick
 			write(t, l.Sources[0], notes.String())
 			l.useProfile("extends: local\nlimits: {parallel_sections: 4, " + setting + "}")
 			l.done(l.create())

@@ -24,6 +24,10 @@ func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts
 	case s.run.Request.Bundle != nil:
 		return agent.WithSearch(false), s.bundlePages
 	case stage == contracts.StageRead:
+		// Instructions that could not be used would only take room. Documents that cannot be opened stop the run later.
+		if c, err := s.documents(); err == nil && (len(c.Entries()) > 1 || len(s.tableSet(c)) > 0) {
+			agent = agent.WithTables(len(c.Entries()) > 1)
+		}
 		return agent.WithSearch(false), func(context.Context, inquiry) (*collection, error) { return s.documents() }
 	case stage == contracts.StageScholar:
 		return agent.WithSearch(false), s.searchLiterature

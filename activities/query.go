@@ -26,8 +26,7 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 	if err != nil || q.key.Stage != contracts.StageRead || s.run.Request.Bundle != nil {
 		return s.retrieve(ctx, gather, q, found, shown)
 	}
-	s.findTables.Do(func() { s.tables = tables.NewSet(c.Entries(), s.run.Request.Sources) })
-	set := s.tables
+	set := s.tableSet(c)
 	if s.run.Done(contracts.StageLots.Key()) {
 		set = set.With(report.ReviewSoFar(s.run))
 	}
@@ -74,6 +73,11 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 	covered = slices.DeleteFunc(covered, isReview)
 	shown.Excerpted, shown.Whole = append(shown.Excerpted, covered...), append(shown.Whole, slices.DeleteFunc(whole, isReview)...)
 	return cmp.Or(err, s.keepShown(covered...))
+}
+
+func (s *stage) tableSet(c *collection) tables.Set {
+	s.findTables.Do(func() { s.tables = tables.NewSet(c.Entries(), s.run.Request.Sources) })
+	return s.tables
 }
 
 // describeTables spends up to half of some tokens, on the files that bear most on the inquiry first, and returns what is left.

@@ -50,6 +50,14 @@ func (a Agent) WithSearch(granted bool) Agent {
 	return a
 }
 
+// WithTables returns the agent with word of how to query tables and, if it may ask for one, how to order a review.
+func (a Agent) WithTables(mayReview bool) Agent {
+	if a.Instructions += "\n" + instruction("tables"); mayReview {
+		a.Instructions += "\n" + instruction("columns")
+	}
+	return a
+}
+
 // The research agents. A run can withdraw a search grant, never add one.
 var (
 	Planner     = NewAgent[ResearchPlan]("planner", "research_plan", instruction("planner"), 6_000)

@@ -81,7 +81,7 @@ func (c *Compendium) sourceKey(names ShortNames, cited map[string]bool) string {
 			source.Status = cmp.Or(source.Status, "Preprint")
 		}
 		name := names[source.ID]
-		facts := slices.DeleteFunc([]string{source.Title, source.PublishedAt, source.Status, source.URL}, func(fact string) bool {
+		facts := slices.DeleteFunc([]string{source.Title, source.PublishedAt, source.Status, cmp.Or(source.Query, source.URL)}, func(fact string) bool {
 			return fact == "" || fact == name || fact != source.URL && strings.HasSuffix(source.URL, "/"+fact)
 		})
 		rows = append(rows, []string{name, strings.Join(slices.Compact(facts), " · ")})

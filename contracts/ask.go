@@ -1,5 +1,7 @@
 package contracts
 
+import "cmp"
+
 // TaskAsk answers a question in a few checked sentences.
 const TaskAsk Task = "ask"
 
@@ -108,6 +110,8 @@ type CitedQuote struct {
 	URL  string `json:"url"`
 	Page int    `json:"page,omitempty"`
 	Text string `json:"text"`
+	// Caption has the scale and period of a table's rows.
+	Caption string `json:"caption,omitempty"`
 }
 
 // CitedQuotes returns a finding's quotes with the addresses of their sources.
@@ -115,7 +119,7 @@ func (c *Compendium) CitedQuotes(finding Finding) []CitedQuote {
 	quotes := []CitedQuote{}
 	for _, quote := range finding.Quotes {
 		source, _ := c.Source(quote.SourceID)
-		quotes = append(quotes, CitedQuote{URL: source.URL, Page: quote.Page, Text: quote.Text})
+		quotes = append(quotes, CitedQuote{URL: source.URL, Page: quote.Page, Text: quote.Text, Caption: cmp.Or(quote.Table, new(QuotedTable)).Caption})
 	}
 	return quotes
 }

@@ -51,6 +51,9 @@ func (s Source) names() []string {
 		file = path.Base(address.Host + address.Path)
 	}
 	stem := strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "_", " ")
+	if s.Query != "" {
+		return []string{"query", "query " + s.ID}
+	}
 	name := clip(subtitle.ReplaceAllString(s.Title, ""))
 	switch dated, numbered := datedFile.FindStringSubmatch(stem), numberedFile.FindStringSubmatch(stem); {
 	case len(s.Authors) > 0 && s.DOI+s.Venue != "":
@@ -140,7 +143,7 @@ func (n ShortNames) Label(pageForm, sourceID string, quotes ...Quote) string {
 	place := ""
 	if pages != nil {
 		place = fmt.Sprintf(strings.Replace(pageForm, "%d", "%s", 1), strings.Join(slices.Compact(pages), ", "))
-	} else if len(slices.Compact(places)) == 1 {
+	} else if len(slices.Compact(places)) == 1 && !strings.HasPrefix(places[0], "result row") { // the order of a query's rows means nothing
 		place = clip(places[0])
 	}
 	return strings.TrimSuffix(cmp.Or(n[sourceID], sourceID)+", "+place, ", ")

@@ -116,7 +116,7 @@ func TestAnMCPClientIsTheModel(t *testing.T) {
 			t.Errorf("%s was not refused", outside)
 		}
 	}
-	status, problem := call("start_research", `{"question":"Battery recycling","sources":["."]}`)
+	status, problem := call("start_research", `{"question":"Battery recycling","sources":["."],"depth":"quick"}`)
 	mostPages := 0
 	for problem == "" && status.State == "awaiting_replies" {
 		task, text := status.Tasks[0], ""

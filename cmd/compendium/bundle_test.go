@@ -25,9 +25,8 @@ func TestMCPWithTheTypeScriptClient(t *testing.T) {
 func TestAskAndEmbedOverHTTP(t *testing.T) {
 	variables := fakeprovider.New(t, fakeprovider.Script{Answer: func(call fakeprovider.Call, answer *fakeprovider.Answer) {
 		answer.Text = map[string]string{
-			"page_choice":   `{"page_ids": ["refunds"]}`,
-			"bundle_answer": `{"passage_ids": ["P1"], "answer": "Two weeks."}`,
-			"text_check":    answer.Text,
+			"short_answer": `{"sentences": [{"text": "Two weeks.", "kind": "fact", "evidence": [{"url": "refunds", "quote": "takes 14 days"}]}]}`,
+			"text_check":   answer.Text,
 		}[call.Schema]
 		if call.Try == 1 {
 			answer.Fault = &fakeprovider.Fault{Status: http.StatusTooManyRequests, Code: "rate_limit_exceeded"}

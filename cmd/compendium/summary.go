@@ -191,6 +191,9 @@ func printEvidence(out io.Writer, answer *contracts.Answer) {
 			if lines[place] == nil {
 				places = append(places, place)
 			}
+			if quote.Caption != "" && !strings.Contains(quote.Text, quote.Caption) && !slices.Contains(lines[place], quote.Caption) {
+				lines[place] = append(lines[place], quote.Caption)
+			}
 			// Rows that come under the same header as the quote before need it only once.
 			own, last := strings.Split(quote.Text, "\n"), len(lines[place])-1
 			if last >= 0 && len(own) > 1 && strings.HasPrefix(lines[place][last], own[0]+"\n") {

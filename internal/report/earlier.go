@@ -34,7 +34,7 @@ func Earlier(c *contracts.Compendium) *contracts.Earlier {
 			}
 			if cited[finding.ID] || len(cited) == 0 {
 				earlier.Findings, earlier.Named = append(earlier.Findings, shown), append(earlier.Named, shown.SourceURLs...)
-			} else {
+			} else if c.Review == nil { // a table has a finding for every cell
 				others = append(others, shown)
 			}
 		}

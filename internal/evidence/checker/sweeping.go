@@ -92,8 +92,8 @@ func quantified(s string) (found []quantification) {
 		if isCapital(token) && isCapital(tokens[min(i+1, len(tokens)-1)]) && (i > 0 || !slices.Contains(quantifiers[:3], q.group)) {
 			continue
 		}
-		// "At least 5", "not only" and "no more than" set bounds.
-		if q.group == "" || previous == "at" || previous == "not" || word == "no" && text.IsOneOf(next, "more less fewer later earlier longer") {
+		// "At least 5", "not only" and "no more than" set bounds, and "No," only answers a question.
+		if q.group == "" || previous == "at" || previous == "not" || word == "no" && (text.IsOneOf(next, "more less fewer later earlier longer") || i == 0 && strings.HasPrefix(s[token.End:], ",")) {
 			continue
 		}
 		for _, other := range tokens[i+1:] {
