@@ -72,7 +72,8 @@ func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 	if len(formats) == 0 {
 		return warnings, nil
 	}
-	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font)})
+	wordDraft, _ := os.ReadFile(s.journal.Base.WordDraft()) // most runs have none
+	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font), Draft: wordDraft})
 	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
 		// A report that was paid for must be readable even if its one format is not.
 		written, _ = render.Write(c, base, []render.Format{render.OKF}, render.Options{})

@@ -10,6 +10,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/render/internal/bibliography"
+	"compendium/render/internal/comments"
 	"compendium/render/internal/display"
 	"compendium/render/internal/pdf"
 	"compendium/render/internal/sheets"
@@ -28,6 +29,8 @@ type Options struct {
 	Force bool
 	// Font is a TrueType or OpenType file for the scripts that the PDF's own fonts lack.
 	Font string
+	// Draft is the Word file that a check was about. DOCX is then a copy of it, with a comment on each statement that failed.
+	Draft []byte
 	// Originals puts a bundle's documents into its site as they are, hidden parts included, in place of the text that we read.
 	Originals bool
 }
@@ -78,7 +81,11 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 	case PDF:
 		out.file, out.warnings, err = ToPDF(c, opts)
 	case DOCX:
-		out.file, err = word.Write(display.New(c, nil))
+		if opts.Draft != nil {
+			out.file, err = comments.Add(opts.Draft, c)
+		} else {
+			out.file, err = word.Write(display.New(c, nil))
+		}
 	case XLSX:
 		out.file, err = sheets.XLSX(display.New(c, nil))
 	case CSV:

@@ -18,7 +18,7 @@ func newCheckCommand() *cobra.Command {
 		Long: `Give each statement of FILE a verdict, a reason and quotes. One that cites a source is
 held to it, and any other is looked for in --sources. With - for FILE, read Markdown
 from standard input. With --profile offline, code checks quotations, figures and
-references.
+references. For a Word file, --format docx writes a copy with a comment on each failure.
 
 ` + exitCodeHelp,
 		Example: `  compendium check memo.docx --sources contracts --format html`,

@@ -49,6 +49,9 @@ func (b Base) Sidecars() []string { return []string{b.State(), b.Trace(), b.Clos
 // Evidence is the folder of saved source texts. Its dot-files are working files, apart from the originals.
 func (b Base) Evidence() string { return string(b) + ".evidence" }
 
+// WordDraft is the copy of the Word file that a check is about.
+func (b Base) WordDraft() string { return filepath.Join(b.Evidence(), "draft.docx") }
+
 func (b Base) locks() string { return filepath.Join(b.Evidence(), ".locks") }
 
 // Mailbox is the folder of the tasks that an outside agent answers.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/draft"
@@ -18,6 +19,9 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 	request.Topic = "Check of " + filepath.Base(name)
 	if request.Draft, err = source.ReadDraft(ctx, name, data); err != nil {
 		return nil, usageErrorf("%s: %v", name, err)
+	}
+	if strings.EqualFold(filepath.Ext(name), ".docx") {
+		order.wordDraft = data
 	}
 	isLink := func(c draft.Citation) bool { return ledger.IsWeb(c.Name) }
 	switch statements := draft.Divide(request.Draft); {

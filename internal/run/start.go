@@ -33,6 +33,8 @@ type Order struct {
 	Follow string
 	// Documents are searched along with the request's sources. A source with the same URL takes a document's place.
 	Documents []source.Document
+	// wordDraft is the Word file that a check is to comment on.
+	wordDraft []byte
 }
 
 // Start checks everything that can be checked for free, and only then begins a run.
@@ -108,6 +110,9 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 		request.UnreadKinds = len(source.GroupSkipped(unread))
 		// Copies that a deleted run left under this name would win over the files.
 		err = errors.Join(os.RemoveAll(l.base.Documents()), activities.Sources(l.base).Save(s.documents, s.TemporalAddress != ""))
+	}
+	if err == nil && l.wordDraft != nil && slices.Contains(request.Formats, "docx") {
+		err = journal.WriteInside(l.base.WordDraft(), l.wordDraft)
 	}
 	if err == nil && l.save != nil {
 		request.SourcesHash, err = l.save()

@@ -115,6 +115,15 @@ func (a *Archive) Bytes(name string) []byte {
 	return data
 }
 
+// Files returns every part by its name.
+func (a *Archive) Files() map[string][]byte {
+	files := map[string][]byte{}
+	for _, file := range a.files {
+		files[file.Name] = a.Bytes(file.Name)
+	}
+	return files
+}
+
 // XML is nil for a part that the file does not have.
 func (a *Archive) XML(name string) *Node {
 	data := a.Bytes(name)
