@@ -34,7 +34,7 @@ func newCheckLab(t *testing.T, s script, files map[string]string) *checkLab {
 		l.write(name, content)
 	}
 	l.job = func() (*compendium.Result, error) {
-		return compendium.Check(t.Context(), "memo.md", []byte(l.draft), l.Config)
+		return compendium.CheckDraft(t.Context(), "memo.md", []byte(l.draft), l.Config)
 	}
 	return l
 }

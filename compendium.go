@@ -21,9 +21,9 @@ func Create(ctx context.Context, topic string, config Config) (*Result, error) {
 	})
 }
 
-// Check holds each statement of a draft to its sources, and gives the verdicts in [Result.Statements]. The draft is
+// CheckDraft holds each statement of a draft to its sources, and gives the verdicts in [Result.Statements]. The draft is
 // the content of a file, and name tells its format. A statement that fails is no error. Otherwise it is like [Ask].
-func Check(ctx context.Context, name string, draft []byte, config Config) (*Result, error) {
+func CheckDraft(ctx context.Context, name string, draft []byte, config Config) (*Result, error) {
 	return config.direct(func(options run.Options) (*run.Outcome, error) {
 		return run.Check(ctx, name, draft, config.order(contracts.TaskCheck, ""), options)
 	})

@@ -59,15 +59,15 @@ func describe(env profile.Environment, name string) (Profile, error) {
 	return described, err
 }
 
-// ProfileCheck is one test of a profile. It passed if Problem is empty.
-type ProfileCheck struct {
+// Check is one test of a profile. It passed if Problem is empty.
+type Check struct {
 	Subject string `json:"subject"`
 	Problem string `json:"problem,omitempty"`
 }
 
 // CheckProfile tests a profile against its servers, with a run's own schemas and
 // limits. It makes about a dozen short calls, which a paid endpoint bills, within the runtime's MaxCost.
-func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]ProfileCheck, error) {
+func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]Check, error) {
 	env, err := runtime.environment()
 	var connection model.Connection
 	if err == nil {
@@ -76,9 +76,9 @@ func CheckProfile(ctx context.Context, name string, runtime Runtime) ([]ProfileC
 	if err != nil {
 		return nil, &ConfigError{err}
 	}
-	var checks []ProfileCheck
+	var checks []Check
 	for _, result := range checkup.Run(ctx, env, connection, runtime.MaxCost) {
-		checks = append(checks, ProfileCheck(result))
+		checks = append(checks, Check(result))
 	}
 	return checks, context.Cause(ctx)
 }

@@ -36,7 +36,7 @@ type Result struct {
 	Coverage contracts.Examined `json:"coverage,omitzero"`
 	// Answer is what [Ask] found. It is nil for any other run, and until this one publishes.
 	*contracts.Answer
-	// Statements are what [Check] found, in the order of the draft.
+	// Statements are what [CheckDraft] found, in the order of the draft.
 	Statements []contracts.Statement `json:"statements,omitempty"`
 	// Rows are the table of a [Review], once it is written.
 	Rows []contracts.QuotedRow `json:"rows,omitempty"`

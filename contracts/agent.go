@@ -21,7 +21,9 @@ type Agent struct {
 	// Schema returns the strict JSON Schema of the agent's reply.
 	Schema func() json.RawMessage
 
-	checkShape func(reply string) error
+	// reviewSchema also has the fields that order a review.
+	reviewSchema func() json.RawMessage
+	checkShape   func(reply string) error
 }
 
 // NewAgent defines an agent without a search grant that replies with a Reply.
@@ -31,7 +33,8 @@ func NewAgent[Reply any](name, schemaName, instructions string, maxOutputTokens 
 		SchemaName:      schemaName,
 		Instructions:    instructions + "\n" + instruction("common"),
 		MaxOutputTokens: maxOutputTokens,
-		Schema:          sync.OnceValue(strictSchema[Reply]),
+		Schema:          sync.OnceValue(func() json.RawMessage { return strictSchema[Reply](false) }),
+		reviewSchema:    sync.OnceValue(func() json.RawMessage { return strictSchema[Reply](true) }),
 		checkShape:      checkShape[Reply],
 	}
 }
@@ -53,7 +56,7 @@ func (a Agent) WithSearch(granted bool) Agent {
 // WithTables returns the agent with word of how to query tables and, if it may ask for one, how to order a review.
 func (a Agent) WithTables(mayReview bool) Agent {
 	if a.Instructions += "\n" + instruction("tables"); mayReview {
-		a.Instructions += "\n" + instruction("columns")
+		a.Instructions, a.Schema = a.Instructions+"\n"+instruction("columns"), a.reviewSchema
 	}
 	return a
 }

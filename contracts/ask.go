@@ -52,7 +52,7 @@ type ShortAnswer struct {
 	Searches      []string         `json:"searches" validate:"max=12" reply:"optional"`
 	Reads         []Read           `json:"reads" validate:"max=12" reply:"optional"`
 	Queries       []string         `json:"queries" validate:"max=12" reply:"optional"`
-	Columns       []Column         `json:"columns" validate:"max=8,dive" reply:"optional"`
+	Columns       []Column         `json:"columns" validate:"max=8,dive" reply:"optional" needs:"review"`
 }
 
 // AnswerSentence is a sentence that nothing has checked yet, and where its writer read it.

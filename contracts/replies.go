@@ -31,7 +31,7 @@ type SectionBrief struct {
 	Searches      []string       `json:"searches" validate:"max=12" jsonschema:"what to search for next; empty when you have enough"`
 	Reads         []Read         `json:"reads" validate:"max=12" jsonschema:"what to read next; empty when you have enough"`
 	Queries       []string       `json:"queries" validate:"max=12" reply:"optional" jsonschema:"SQL to run on the input's tables; otherwise empty"`
-	Columns       []Column       `json:"columns" validate:"max=8,dive" reply:"optional" jsonschema:"what to ask of every document; usually empty"`
+	Columns       []Column       `json:"columns" validate:"max=8,dive" reply:"optional" needs:"review" jsonschema:"what to ask of every document; usually empty"`
 }
 
 // Read asks for a part of a source. With only a URL, that is its opening.

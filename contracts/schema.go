@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,10 +13,18 @@ import (
 
 // strictSchema is T's JSON Schema in the form that strict structured output
 // accepts, with properties in field order: models write keys in that order.
-func strictSchema[T any]() json.RawMessage {
+// A field tagged needs:"review" is left out unless withReview is set, since a small context has no room to spare.
+func strictSchema[T any](withReview bool) json.RawMessage {
 	schema, err := schemaFor[T]()
 	if err != nil {
 		panic(err) // T is one of our own structs
+	}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if name := field.Tag.Get("json"); field.Tag.Get("needs") == "review" && !withReview {
+			isName := func(other string) bool { return other == name }
+			schema.Required, schema.PropertyOrder = slices.DeleteFunc(schema.Required, isName), slices.DeleteFunc(schema.PropertyOrder, isName)
+			delete(schema.Properties, name)
+		}
 	}
 	data, err := json.Marshal(schema)
 	if err != nil {

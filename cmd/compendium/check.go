@@ -32,7 +32,7 @@ references. For a Word file, --format docx writes a copy with a comment on each 
 			if err != nil {
 				return usageError(err)
 			}
-			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) { return compendium.Check(cmd.Context(), name, draft, config) })
+			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) { return compendium.CheckDraft(cmd.Context(), name, draft, config) })
 		},
 	}
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "keep the result and its run in files named after `BASE`")

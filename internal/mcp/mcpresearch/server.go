@@ -139,7 +139,7 @@ type checkInput struct {
 
 func (s *Server) startCheck(ctx context.Context, _ *mcp.CallToolRequest, in checkInput) (*mcp.CallToolResult, status, error) {
 	return s.begin(ctx, startInput{Sources: in.Sources}, func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
-		return compendium.Check(ctx, "draft.md", []byte(in.Draft), config)
+		return compendium.CheckDraft(ctx, "draft.md", []byte(in.Draft), config)
 	})
 }
 

@@ -156,7 +156,7 @@ func (b Billed) written() string {
 // schemaIn names the research schema that a text holds, for the requests that give it no name.
 func schemaIn(text string) string {
 	for _, agent := range contracts.Agents() {
-		if strings.Contains(text, string(agent.Schema())) {
+		if strings.Contains(text, string(agent.Schema())) || strings.Contains(text, string(agent.WithTables(true).Schema())) {
 			return agent.SchemaName
 		}
 	}
