@@ -86,7 +86,11 @@ Exit codes:
 			if result == nil && asJSON {
 				return errors.Join(err, printJSON(cmd, newRunReport("", nil, err)))
 			}
-			return showResult(cmd, result, err, warnOnce, asJSON)
+			// From this command, exit code 4 says that the reply was refused, and never that a check found problems.
+			if err = showResult(cmd, result, err, warnOnce, asJSON); !errors.Is(err, errProblems) {
+				return err
+			}
+			return nil
 		},
 	}
 	cmd.Flags().StringVarP(&input, "input", "i", "", "the task's `RUN`, if it is not in or below this folder")

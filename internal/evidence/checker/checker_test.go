@@ -60,11 +60,16 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 	}
 }
 
-func TestATotalOnThePagesOfOneDocumentIsItsOwn(t *testing.T) {
-	page := quote("a", "Assets were $40 in May and $60 in June.")
-	page.Page = 3
-	if IsSweeping(Statement{Text: "Its average assets were $50.", Evidence: []Passage{page}}) || !IsSweeping(Statement{Text: "Only it had assets.", Evidence: []Passage{page}}) {
-		t.Error("a document's own average needs no bound, and a claim about the others does")
+func TestWhatOneDocumentDescribesIsNotTheCollection(t *testing.T) {
+	evidence := []Passage{quote("contracts/acme.pdf", "Assets were $40 in May and $60 in June, and a tenant may leave.")}
+	for text, sweeping := range map[string]bool{
+		"Its average assets were $50.": false, "Each tenant may leave.": false, "A tenant needs no reason to leave.": false, "Values such as None are kept.": false,
+		"Only Acme had assets.": true, "Acme is the only firm with assets.": true, "Acme had the largest assets.": true, "No lease lets a tenant leave.": true,
+		"Each contract lets a tenant leave.": true, "A tenant may leave under all contracts.": true, "It does not mention pets.": true,
+	} {
+		if IsSweeping(Statement{Text: text, Evidence: evidence}) != sweeping {
+			t.Errorf("%q is sweeping: %v", text, !sweeping)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func IsSweeping(s Statement) bool {
 	}
 	sources := quantified(strings.Join(quoted, ".\n"))
 	for _, ours := range quantified(s.Text) {
-		if !slices.ContainsFunc(sources, ours.isSaidBy) && (ours.group != sums || !isOnPagesOfOne(s.Evidence)) {
+		if !slices.ContainsFunc(sources, ours.isSaidBy) && !ours.isWithinOne(s.Evidence) {
 			return true
 		}
 	}
@@ -57,15 +58,21 @@ func IsSweeping(s Statement) bool {
 	})
 }
 
-// isOnPagesOfOne reports evidence from the pages of one document. A total or an average of that is the document's own, and not the collection's.
-func isOnPagesOfOne(evidence []Passage) bool {
-	return len(evidence) > 0 && !slices.ContainsFunc(evidence, func(p Passage) bool { return p.Page == 0 || p.Source.URL != evidence[0].Source.URL })
+// isWithinOne reports a quantifier that is about what one document describes, as in "each object has both counts". One that
+// singles something out, is said of the documents' own kind, or rests on a sheet's rows may be about the whole collection.
+func (q quantification) isWithinOne(evidence []Passage) bool {
+	return len(evidence) > 0 && !q.singlesOut && !slices.ContainsFunc(evidence, func(p Passage) bool {
+		isOfItsKind := len(q.of) > 0 && slices.Contains(text.Terms(path.Dir(p.Source.URL)+" document source file"), q.of[0])
+		return p.Source.URL != evidence[0].Source.URL || isOfItsKind || p.Table != nil && p.Page == 0
+	})
 }
 
 // quantification is a quantifier, and the terms of what it is said of.
 type quantification struct {
 	group string
 	of    []string
+	// singlesOut is set for a superlative, a silence, "the only", "the most", and a quantifier that opens its statement, unless that takes things one by one.
+	singlesOut bool
 }
 
 func (q quantification) isSaidBy(source quantification) bool {
@@ -88,14 +95,16 @@ func quantified(s string) (found []quantification) {
 		if word == "not" && text.IsOneOf(next, silences) {
 			q.group = silences
 		}
-		// "Best Buy" and "Total Security" are names, though "All Delaware contracts" is none.
-		if isCapital(token) && isCapital(tokens[min(i+1, len(tokens)-1)]) && (i > 0 || !slices.Contains(quantifiers[:3], q.group)) {
+		// "Best Buy" and "such as None" have names, though "All Delaware contracts" is none.
+		opens := i == 0 || strings.ContainsAny(s[tokens[i-1].End:token.Start], ".!?:|\n")
+		if isCapital(token) && (!opens || isCapital(tokens[min(i+1, len(tokens)-1)]) && !slices.Contains(quantifiers[:3], q.group)) {
 			continue
 		}
 		// "At least 5", "not only" and "no more than" set bounds, and "No," only answers a question.
 		if q.group == "" || previous == "at" || previous == "not" || word == "no" && (text.IsOneOf(next, "more less fewer later earlier longer") || i == 0 && strings.HasPrefix(s[token.End:], ",")) {
 			continue
 		}
+		q.singlesOut = !slices.Contains(quantifiers, q.group) || q.group != sums && (previous == "the" || i == 0 && !text.IsOneOf(word, "each any both"))
 		for _, other := range tokens[i+1:] {
 			if !other.Stop {
 				q.of = append(q.of, other.Term)
