@@ -96,7 +96,7 @@ func quantified(s string) (found []quantification) {
 			q.group = silences
 		}
 		// "Best Buy" and "such as None" have names, though "All Delaware contracts" is none.
-		opens := i == 0 || strings.ContainsAny(s[tokens[i-1].End:token.Start], ".!?:|\n")
+		opens := i == 0 || strings.ContainsAny(s[min(tokens[i-1].End, token.Start):token.Start], ".!?:|\n")
 		if isCapital(token) && (!opens || isCapital(tokens[min(i+1, len(tokens)-1)]) && !slices.Contains(quantifiers[:3], q.group)) {
 			continue
 		}
