@@ -34,7 +34,7 @@ standard input and output. An MCP client starts this command; for Claude Code:
   claude mcp add knowledge -- compendium mcp --bundle /path/to/bundle
 
 With --sources it serves search_sources, read_source and query, for those documents alone.
-With --research the client can also research a question, and no bundle is needed.
+With --research the client can also ask, research, review and check, and no bundle is needed.
 The client is then the model, unless --profile names another.
 
 ` + bundleChoiceHelp,
@@ -43,7 +43,7 @@ The client is then the model, unless --profile names another.
 	}
 	opts.add(cmd, `let this server's answers and research spend at most this in all, or "none" (default 5)`)
 	cmd.Flags().BoolVar(&opts.write, "write", false, "add the tools that change the wiki; each change is committed")
-	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools start_research, next_tasks, submit_reply and research_status")
+	cmd.Flags().BoolVar(&opts.research, "research", false, "add the tools that start a run (start_ask, start_research, start_review, start_check) and answer its tasks")
 	addSourcesFlag(cmd, &opts.sources)
 	return cmd
 }
