@@ -200,3 +200,26 @@ func TestAJudgeThatCallsThePlantedItemNoClaimVerifiesNothing(t *testing.T) {
 		t.Error("the draft passes")
 	}
 }
+
+func TestAScaleThatIsGivenOnceForManyPagesIsFoundAndQuoted(t *testing.T) {
+	const note, inProse, derived, wrong = "Part 7: Results (amounts in millions, except per share data)", "Fuel prices added about $9.2 billion to sales.", "Harbour fees rose by roughly $350 million.", "Fuel prices added about $9.2 million to sales."
+	filler := strings.Repeat("The office is painted every spring by the town, in a colour that its clerks choose.\n\n", 300)
+	l := newCheckLab(t, on(draftChecker, "", func(c call, a *answer) {
+		input, _ := contracts.Decode[contracts.CheckerInput](c.Input)
+		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
+			for i, sentence := range input.Sentences {
+				if slices.Contains([]string{inProse, derived, wrong}, sentence.Text) {
+					reply.Checks[i] = contracts.StatementCheck{SentenceID: sentence.ID, Verdict: yes, PassageIDs: sentence.PassageIDs, Formula: map[string]string{derived: "4224 - 3877"}[sentence.Text]}
+				}
+			}
+		})
+	}), map[string]string{"annual.md": note + "\n\n" + filler + "## Sales\n\nFuel prices added $9,230 to sales.\n\n## Fees\n\n| | 2022 | 2021 |\n|---|---|---|\n| Harbour fees | $4,224 | $3,877 |\n"})
+	result := l.check(inProse+" "+derived+" "+wrong, yes, yes, no)
+	wantText(t, fmt.Sprint(result.Statements[0].Quotes), note)
+}
+
+func TestWordsThatMakeNoClaimNeedNotBeInTheSource(t *testing.T) {
+	const leadIn = `You asked "when did it open?" and here is the answer.`
+	l := newCheckLab(t, judging(new([]string), map[string]contracts.StatementCheck{leadIn: {Verdict: label}}), map[string]string{"harbour.md": ledgerText})
+	l.check(leadIn+"\n\nThe harbour opened in 1987.", label, yes)
+}

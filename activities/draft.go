@@ -146,7 +146,7 @@ func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) 
 // find adds passages to a case: at first from what it cites, if that can be read, and otherwise from wherever they are likeliest.
 func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 	var urls []string
-	c.Faults, c.Unread = nil, nil
+	c.Faults, c.Misquoted, c.Unread = nil, nil, nil
 	for _, cited := range c.Cites {
 		name := cited.Name
 		if entry, err := g.own.Resolve(name); err == nil && !ledger.IsWeb(name) {
@@ -167,6 +167,9 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			c.Faults = append(c.Faults, problem)
 		}
 	}
+	if err := g.lookAround(ctx, c); err != nil {
+		return err
+	}
 	if c.Claim != "" && (urls == nil || g.key.Round > 1) {
 		urls = g.likeliest(c, urls)
 		for i, url := range urls {
@@ -179,7 +182,28 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 	}
 	for _, quoted := range draft.Quotation().FindAllStringSubmatch(c.Claim, -1) {
 		if urls != nil && !slices.ContainsFunc(urls, func(url string) bool { return g.opened[url].Evidence.Has(quoted[1]) }) {
-			c.Faults = append(c.Faults, "the source does not have the words “"+quoted[1]+"”")
+			c.Misquoted = append(c.Misquoted, "the source does not have the words “"+quoted[1]+"”")
+		}
+	}
+	return nil
+}
+
+// lookAround adds what stands near the passages that a judge has named: more of those pages, and the note that gives their scale.
+func (g *gathering) lookAround(ctx context.Context, c *draft.Case) error {
+	const nearPages = 2
+	for _, p := range slices.Clone(c.Passages) {
+		if !slices.Contains(c.Heard.Support, p.ID) {
+			continue
+		}
+		reading, err := g.open(ctx, p.Source.URL)
+		if err != nil || reading.Evidence == nil {
+			return err
+		}
+		if note, ok := reading.Evidence.ScaleNoteAbove(p.Page, p.Start); ok {
+			addPassages(c, reading.Source, note)
+		}
+		if p.Page > 0 && c.Heard.Verdict.Fails() {
+			g.take(c, reading, reading.Evidence.OnPages(max(p.Page-nearPages, 1), p.Page+nearPages), lookWords)
 		}
 	}
 	return nil
@@ -265,6 +289,10 @@ func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.
 	} else if len(c.Passages) == 0 && (len(passages) == 0 || c.IsLabel() && g.key.Round == 1) {
 		passages = append(passages, reading.Evidence.All()...)[:1]
 	}
+	addPassages(c, from, passages...)
+}
+
+func addPassages(c *draft.Case, from contracts.Source, passages ...ledger.Passage) {
 	for _, p := range passages {
 		// An id that depends on the words alone lets a verdict outlive an edit elsewhere in the source.
 		id := disk.Digest(fmt.Appendln(nil, from.Shown(), p.Page, p.Heading, p.Text, p.Table))[:12]

@@ -135,6 +135,17 @@ func (e *Evidence) CaptionAt(offset int) string {
 	return e.captionOf(e.blocks()[e.blockAt(offset)].table)
 }
 
+// ScaleNoteAbove returns the nearest text before a passage that gives a scale. A document may give it once for many pages.
+func (e *Evidence) ScaleNoteAbove(page, start int) (Passage, bool) {
+	for _, b := range slices.Backward(e.blocks()) {
+		// The passage may have been cut from some pages alone, and then only its page places it.
+		if isAbove := b.Page <= page && (page > 0 || b.Start < start); isAbove && b.Kind != text.Row && figure.GivesScale(b.Text) {
+			return e.passage(b.span(), false), true
+		}
+	}
+	return Passage{}, false
+}
+
 // captionOf is [Evidence.CaptionAt] for the block that opens a table.
 func (e *Evidence) captionOf(top int) string {
 	if caption, ok := e.captions.Load(top); ok {

@@ -123,14 +123,18 @@ func lack(part string, held figure.Evidence, missing []figure.Figure) string {
 
 // figuresFor reads the passages, what is printed with them, and the question.
 func (r Rules) figuresFor(evidence []Passage) (held figure.Evidence) {
-	const longestNote = 120
+	notes := slices.DeleteFunc(slices.Clone(evidence), func(p Passage) bool { return p.Table != nil || !figure.GivesScale(p.Text) })
 	var names []string
 	for _, p := range evidence {
 		held = append(held, figure.Read(figure.Passage{Text: p.Text, Heading: p.Heading, Table: p.Table})...)
-		// A document may give its tables' scale once, far from them. The statement must then quote that note too.
-		for _, note := range evidence {
-			if p.Table != nil && p.Table.Caption == "" && note.Source.URL == p.Source.URL && note.Table == nil && len(note.Text) < longestNote {
-				held = append(held, figure.Read(figure.Passage{Table: &contracts.QuotedTable{Caption: note.Text, Header: p.Table.Header, Rows: p.Table.Rows}})...)
+		// A document may give its scale once, far from its figures. The statement must then quote that note too.
+		for _, note := range notes {
+			switch {
+			case note.Source.URL != p.Source.URL:
+			case p.Table == nil:
+				held = append(held, figure.Read(figure.Passage{Text: p.Text, Heading: note.Text})...)
+			case !slices.ContainsFunc(strings.Split(p.Table.Caption, " · "), figure.GivesScale):
+				held = append(held, figure.Read(figure.Passage{Table: &contracts.QuotedTable{Caption: note.Text + " · " + p.Table.Caption, Header: p.Table.Header, Rows: p.Table.Rows}})...)
 			}
 		}
 		names = append(names, nameOf(p.Source.URL), p.Source.Title, p.Source.Status, p.Source.PublishedAt)

@@ -34,8 +34,8 @@ type Case struct {
 	// Passages are its evidence or, once it has a verdict, its quotes. The first Cited of them are from where it cites.
 	Passages []checker.Passage `json:",omitempty"`
 	Cited    int               `json:",omitempty"`
-	// Faults are what code found wrong with its citations and quotations, and Unread says which cited works could not be read.
-	Faults, Unread []string `json:",omitempty"`
+	// Faults are what code found wrong with its citations, and Misquoted with its quotations. Unread says which cited works could not be read.
+	Faults, Misquoted, Unread []string `json:",omitempty"`
 	// Heard is what a judge said of it, in this run or an earlier one, and Objection is why code did not accept that.
 	Heard     checker.Verdict `json:",omitzero"`
 	Objection string          `json:",omitempty"`
@@ -132,6 +132,10 @@ func (c *Case) Rule(isLast bool) {
 	}
 	if !isLast && (verdict == contracts.Partial || verdict == contracts.Unsupported) {
 		return
+	}
+	// What makes no claim, such as a question that is repeated, does not say that its words are the source's.
+	if verdict != contracts.NoClaim {
+		c.Faults = append(c.Faults, c.Misquoted...)
 	}
 	if c.Faults != nil && !verdict.Fails() {
 		if verdict, reason = contracts.Unsupported, ""; c.Heard.Verdict == contracts.Supported {

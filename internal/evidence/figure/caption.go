@@ -103,6 +103,9 @@ func isNote(s string) bool {
 
 func isScaleNote(s string) bool { return readLabel(s, styleOf(s)).scale != 0 }
 
+// GivesScale reports a short text that gives a scale for other figures, such as "Results (amounts in millions)".
+func GivesScale(s string) bool { return len(s) <= longestNote && isScaleNote(s) }
+
 // hasAmounts reports whether text has a figure that is not a period.
 func hasAmounts(s string) bool {
 	return slices.ContainsFunc(readLabel(s, styleOf(s)).figures, func(f Figure) bool { return f.need == always && f.periods() == nil })

@@ -81,7 +81,7 @@ func readNumericDate(s string, start int) (figures []Figure, size int) {
 
 var (
 	dayThenMonth = text.Pattern(`^(?:st|nd|rd|th|er|\.)?(?:[ \x{a0}-]| (?:day )?of | de )?$`)
-	dateJoint    = text.Pattern(`^(?:st|nd|rd|th)?[.,]?(?:[ \x{a0}-]| of | de )$`)
+	dateJoint    = text.Pattern(`^(?:st|nd|rd|th)?(?:,|[.,]?(?:[ \x{a0}-]| of | de ))$`)
 )
 
 // withoutBlanks leaves out the lines on which a form's date was filled in.

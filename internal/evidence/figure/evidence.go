@@ -85,8 +85,15 @@ func readPassage(s, heading string) []Figure {
 	style := styleOf(s + "\n" + heading)
 	own := readLabel(s, style)
 	over := readLabel(heading[strings.LastIndex(heading, ">")+1:], style)
+	var given unit
 	for i := range own.figures {
 		f := &own.figures[i]
+		// "27 minutes, and not 22 or 23" leaves out a measure that the sentence has just given.
+		if before := own.figures[max(i-1, 0)]; f.follows != "" || strings.ContainsAny(s[min(before.End, f.Start):f.Start], ".;\n") {
+			given = unit{}
+		} else if u := before.senses[0].unit; !u.isNone() || before.counts != "" {
+			given = u
+		}
 		unscaled := f.senses[0]
 		if !unscaled.isAmount() || f.counts != "" || f.family != "" || f.isYear() || f.need != always {
 			continue
@@ -98,11 +105,8 @@ func readPassage(s, heading string) []Figure {
 			continue
 		}
 		named := slices.Concat(own.units, over.units)
-		// "27 minutes, and not 22" leaves out a measure that it has just given.
-		if before := own.figures[max(i-1, 0)]; f.follows == "" && !strings.ContainsAny(s[min(before.End, f.Start):f.Start], ".;\n") {
-			if u := before.senses[0].unit; !u.isNone() && u.kind != money && u.kind != percent {
-				named = append(named, u)
-			}
+		if !given.isNone() && given.kind != money && given.kind != percent {
+			named = append(named, given)
 		}
 		f.borrow(named, unscaled, false)
 	}

@@ -55,6 +55,8 @@ func TestEveryQuantityMustBeInItsEvidence(t *testing.T) {
 		{"Money is in thousands of euros.\nDesign | Purchase | Passengers | Crossing (minutes)\nHybrid | 7,900 | 200 | 22",
 			"It costs 7.9 million euros.;Passengers: 200;It takes 22 minutes, and the other 22.", "Purchase: 7,900;It costs 22,000 euros."},
 		{"It crosses in 27 minutes, not the 22 that the study gives.", "The study gives 22 minutes.", "The study gives 22 hours."},
+		{"Simmer 15 to 20 minutes for white rice and 35 to 40 for brown. It serves 6.", "It takes 35-40 minutes.", "It takes 40 hours.;It takes 6 minutes."},
+		{"Signed on December 11,2014.", "It was signed on 2014-12-11.", "It was signed on 2015-12-11.;It was signed on 12 December 2014."},
 		{"Item | Q1 2023 | Q2 2023\nUnits | 40 | 55", "It sold 55 in Q2 2023.;It sold 55 in the second quarter.", "It sold 55 in Q1 2023."},
 		{"Year | Ducks\n2019 | 120\n2020 | 135", "There were 135 ducks in 2020.;In 2019 and 2020 there were 120 and 135, respectively.", "There were 135 ducks in 2019."},
 		{"Sales were 45 in 2022 and 51 in 2023.", "Sales were 51 in 2023.", "Sales were 45 in 2023."},
@@ -89,6 +91,14 @@ func TestACellIsReadWithItsRowAndColumn(t *testing.T) {
 	} {
 		if missing := lacking(e, cell); (missing == "") != holds {
 			t.Errorf("%+v lacks %q", cell, missing)
+		}
+	}
+}
+
+func TestTheNumberOfAnItemIsNotFalsified(t *testing.T) {
+	for s, changes := range map[string]bool{"2 Noodles have gluten.": false, "2. Boil it.": false, "2 noodles are enough.": true} {
+		if got := In(s)[0].Neighbours(s); len(got) > 0 != changes {
+			t.Errorf("%q gives %q", s, got)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 var smallNumbers = []string{"three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"}
@@ -31,6 +32,10 @@ func (f Figure) Neighbours(s string) (texts []string) {
 		return texts
 	}
 	if !own.isAmount() || !startsWithDigit(f.digits) || f.ordinal || f.Text != f.digits && own.scale == 0 {
+		return nil
+	}
+	// The number of a list's item says nothing that could be false.
+	if f.Start == 0 && unicode.IsUpper(firstRune(strings.TrimLeft(s[f.End:], ".) "))) {
 		return nil
 	}
 	// A year or a version that is changed seldom fits what else is known of it.

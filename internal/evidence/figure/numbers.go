@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -35,6 +36,7 @@ func numbersIn(s string, style style) (figures []Figure) {
 	sc := scanner{text: s, style: style, pieces: pieces().FindAllStringIndex(s, -1)}
 	for sc.next < len(sc.pieces) {
 		start := sc.pieces[sc.next][0]
+		sc.partDayFromYear()
 		if found, size := readNumericDate(s, start); size > 0 {
 			figures = append(figures, found...)
 			sc.skipTo(start + size)
@@ -48,6 +50,18 @@ func numbersIn(s string, style style) (figures []Figure) {
 		}
 	}
 	return figures
+}
+
+// partDayFromYear makes two pieces of the digits in "May 11,2014", which are no decimal.
+func (sc *scanner) partDayFromYear() {
+	piece, before := sc.pieces[sc.next], sc.pieces[max(sc.next-1, 0)]
+	day, year, _ := strings.Cut(sc.text[piece[0]:piece[1]], ",")
+	if len(day) > 2 || len(year) != 4 {
+		return
+	}
+	if _, isMonth := lexicon().months[strings.ToLower(sc.text[before[0]:before[1]])]; isMonth {
+		sc.pieces = slices.Replace(sc.pieces, sc.next, sc.next+1, []int{piece[0], piece[0] + len(day)}, []int{piece[1] - len(year), piece[1]})
+	}
 }
 
 // peek returns the piece ahead by skip, if only a space or hyphen leads to it.
