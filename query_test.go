@@ -73,7 +73,7 @@ func TestAnAnswerRestsOnAQueryThatAnAuditRunsAgain(t *testing.T) {
 	l.Formats = []string{"okf", "xml", "html"}
 	result := l.done(l.create())
 	l.wantBilled(4)
-	wantEqual(t, "the documents covered whole", result.Coverage.Whole, 1)
+	wantEqual(t, "the coverage of a sheet that a model saw only results of", result.Coverage, contracts.Examined{Documents: 63, Shown: 1})
 	wantText(t, read(t, l.Output+".xml"), "<query>"+sumsByFirm)
 	wantText(t, read(t, filepath.Join(l.Output, "index.html")), sumsByFirm, "2001 rows")
 	l.wantSumsAudited(t)

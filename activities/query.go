@@ -32,7 +32,7 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 	}
 	var results []contracts.Excerpt
 	var queried []contracts.DataTable
-	var covered, whole []string
+	var covered []string
 	left := q.tokens
 	for i, query := range q.sql {
 		result, err := set.Query(ctx, query)
@@ -51,7 +51,7 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 			return err
 		}
 		queried = append(queried, result.Covered...)
-		results, whole, left = append(results, contracts.Excerpt{URL: document.URL, Text: document.Text}), append(whole, result.Whole...), left-text.EstimateTokens(document.Text)
+		results, left = append(results, contracts.Excerpt{URL: document.URL, Text: document.Text}), left-text.EstimateTokens(document.Text)
 	}
 	q.reads = slices.DeleteFunc(slices.Clone(q.reads), func(read contracts.Read) bool {
 		saved, isResult := s.savedResult(read.URL)
@@ -69,9 +69,8 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 	for _, table := range slices.Concat(queried, found.Tables) {
 		covered = append(covered, table.Source)
 	}
-	isReview := func(url string) bool { return c.Entry(url) == nil }
-	covered = slices.DeleteFunc(covered, isReview)
-	shown.Excerpted, shown.Whole = append(shown.Excerpted, covered...), append(shown.Whole, slices.DeleteFunc(whole, isReview)...)
+	covered = slices.DeleteFunc(covered, func(url string) bool { return c.Entry(url) == nil }) // a review is no document
+	shown.Excerpted = append(shown.Excerpted, covered...)
 	return cmp.Or(err, s.keepShown(covered...))
 }
 

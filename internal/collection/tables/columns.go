@@ -23,8 +23,13 @@ type table struct {
 	rows, totals []row
 	cells        []func(row) string
 	isReview     bool
-	// currencies are the columns that say which of several currencies a row is in.
-	currencies []string
+	// mixed has, for a column whose numbers are in several currencies or units, the column that says which.
+	mixed map[string]string
+	// currency is the sheet's own such column, and amounts those that it may speak of.
+	currency string
+	amounts  []string
+	// doubtful are the columns whose numbers can be read in two ways.
+	doubtful []string
 }
 
 // row has its number in its sheet. The value of its money is a number, a space and a currency.
@@ -66,9 +71,9 @@ func (t *table) read() {
 		}
 	}
 	if !t.isReview {
-		t.setTotalsAside()
+		t.setTotalsAside(true)
 	}
-	t.Rows = len(t.rows)
+	t.Rows, t.mixed = len(t.rows), map[string]string{}
 	taken := names{"source_row": true}
 	for x, heading := range t.header.cells {
 		t.addColumn(x, taken.add(heading.Text, fmt.Sprint("column_", x+1)), taken)
@@ -113,6 +118,16 @@ func (t *table) addColumn(x int, name string, taken names) {
 		note = fmt.Sprintf("%s is headed %q. ", name, t.header.cells[x].Text)
 	} else if kind == value.Text && len(t.rows) > 0 && t.rows[0].cells[x].Type == content.Words && anyHabit.Read(t.rows[0].cells[x].Text).Kind != value.Text {
 		note = fmt.Sprintf("%s is text, since %q can be read in two ways. ", name, t.rows[0].cells[x].Text)
+		if anyHabit.Read(t.rows[0].cells[x].Text).Kind != value.Date {
+			t.doubtful = append(t.doubtful, name)
+		}
+	}
+	if kind == value.Number && (len(units) > 0 || !quantityWord().MatchString(name)) {
+		t.amounts = append(t.amounts, name)
+	}
+	unitName := "_currency"
+	if shownKind == value.Money && t.isReview && figure.Currency(slices.Min(slices.Collect(maps.Keys(units)))) == "" {
+		shownKind, unitName = value.Number, "_unit"
 	}
 	if unfit := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return !isUnfit(r) }); len(unfit) > 0 {
 		note += fmt.Sprintf("%s has no %s value, and is NULL, in %s.", name, shownKind, listed(unfit, x))
@@ -126,10 +141,14 @@ func (t *table) addColumn(x int, name string, taken names) {
 		}
 		return strings.TrimSuffix(r.cells[x].Value, " "+currency(r))
 	})
-	if shownKind == value.Money && len(units) > 1 {
-		t.add(taken.add(name+"_currency", ""), value.Text, "", currency)
+	if kind == value.Number && len(units) > 1 {
+		t.mixed[name] = taken.add(name+unitName, "")
+		t.add(t.mixed[name], value.Text, "", currency)
 	}
 }
+
+// quantityWord matches the name of a column whose numbers are no money.
+var quantityWord = text.Pattern(`(?:^|_)(?:qty|quantity|quantite|cantidad|menge|anzahl|count|number|units|items|pieces|hours|days|weight|kg)(?:_sold|_ordered)?$`)
 
 func (t *table) add(name string, kind value.Kind, note string, cell func(row) string) {
 	const mostValues = 25
@@ -140,7 +159,9 @@ func (t *table) add(name string, kind value.Kind, note string, cell func(row) st
 		}
 	}
 	if len(values) > 1 && 2*len(slices.DeleteFunc(slices.Clone(values), func(s string) bool { return figure.Currency(s) != "" })) < len(values) {
-		t.currencies = append(t.currencies, name)
+		if !slices.Contains(slices.Collect(maps.Values(t.mixed)), name) {
+			t.currency = name
+		}
 	}
 	if len(values) > mostValues {
 		values = nil
@@ -173,10 +194,15 @@ var totalWord = text.Pattern(`(?i)(?:^|\PL)(?:(?:grand |sub[- ]?|sous-)?tota(?:l
 
 // setTotalsAside moves the totals, and the rows that only head others, out of the data. A total says that it is one and little
 // else, or its largest figure adds up the rows since an earlier total. So an invoice from Total Energies stays.
-func (t *table) setTotalsAside() {
+//
+// A row under any other name that adds up may be chance. It is a total if it ends the table with a figure that is not round or,
+// with byGaps, if it lacks a cell that the row above has and is not the only total. Otherwise a note points it out.
+func (t *table) setTotalsAside(byGaps bool) {
 	type sum struct{ column, cents int64 }
 	running, starts, count, usual := make([]int64, len(t.header.cells)), map[sum]int{}, 0, 0
-	t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
+	var totals, suspects []row
+	hasGuessed := false
+	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool {
 		cents, largest, words, label, isDated := make([]int64, len(r.cells)), 0, 0, "", false
 		for x, c := range r.cells {
 			if digits, _, _ := strings.Cut(c.Value, " "); kindOf[c.Type] == value.Number {
@@ -194,22 +220,36 @@ func (t *table) setTotalsAside() {
 		addsUp := cents[largest] != 0 && (isStart || cents[largest] == running[largest]) && count-start > 1
 		saysLittle := !isDated && (totalWord().FindString(label) == label || 2*words <= usual || words == 1 && isStart)
 		isHeading := r.text == t.header.text || len(r.cells) > 2 && r.cells[0].Type == content.Words && strings.TrimRight(r.text, " |") == r.cells[0].Text
-		if label != "" && (addsUp || saysLittle) || words == 0 && usual > 0 && addsUp || isHeading {
+		isSuspect, isLast := addsUp && !isDated && words > 0, r.number == t.rows[len(t.rows)-1].number
+		isTotal := label != "" && (addsUp || saysLittle) || words == 0 && usual > 0 && addsUp || isHeading ||
+			isSuspect && isLast && len(strings.Trim(fmt.Sprint(cents[largest]), "-0")) > 2
+		if !isTotal && isSuspect && byGaps && words < usual {
+			isTotal, hasGuessed = true, true
+		}
+		if isTotal {
+			totals = append(totals, r)
+		} else {
 			for x := range running {
-				starts[sum{int64(x), running[x]}] = count
+				running[x] += cents[x]
 			}
-			t.totals = append(t.totals, r)
-			return true
+			if count, usual = count+1, words; isSuspect {
+				suspects = append(suspects, r)
+			}
 		}
-		for x := range running {
-			running[x] += cents[x]
+		for x := 0; x < len(running) && (isTotal || isSuspect); x++ {
+			starts[sum{int64(x), running[x]}] = count
 		}
-		count, usual = count+1, words
-		return false
+		return isTotal
 	})
-	if len(t.rows) == 0 {
-		t.rows, t.totals = t.totals, nil // they are what the table is about
-	} else if len(t.totals) > 0 {
+	if hasGuessed && len(totals) == 1 {
+		t.setTotalsAside(false)
+		return
+	}
+	if len(rows) > 0 && len(totals) > 0 { // if all are totals, they are what the table is about
+		t.rows, t.totals = rows, totals
 		t.Notes = append(t.Notes, fmt.Sprintf("Totals and headings (%s) are kept apart in %s%s.", text.Count(len(t.totals), "row"), t.Name, totalsSuffix))
+	}
+	if len(suspects) > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("The rows above add up to the figure of %s. Leave any total out of a sum by its source_row.", listed(suspects, 0)))
 	}
 }

@@ -16,12 +16,11 @@ import (
 	"compendium/internal/collection/source"
 )
 
-// Result is a query's, with its SQL on one line. Covered are the tables that it named, and Whole the files of which it took in every row.
+// Result is a query's, with its SQL on one line. Covered are the tables that it named.
 type Result struct {
 	contracts.QueryResult
 	SQL     string
 	Covered []contracts.DataTable
-	Whole   []string
 }
 
 var sqlToken = text.Pattern(`(?s)'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|[\pL\pN\pM_]+(?:\s*\()?|\(\s*\*|.`)
@@ -47,7 +46,9 @@ func (s Set) Query(ctx context.Context, query string) (r Result, err error) {
 	}
 	r.SQL = text.Squeeze(r.SQL)
 	named, err := s.named(words, &r)
-	if first, _, _ := strings.Cut(strings.ToLower(r.SQL), " "); words[";"] || !strings.HasPrefix(first, "select") && first != "with" {
+	// The name of a parameter can hold a quote mark, and so hide a second statement.
+	hasMore := words[";"] || words["$"] || words["@"] || words[":"] || words["#"]
+	if first, _, _ := strings.Cut(strings.ToLower(r.SQL), " "); hasMore || !strings.HasPrefix(first, "select") && first != "with" {
 		return r, errors.New("a query is one SELECT statement, and can change nothing")
 	}
 	if err == nil {
@@ -77,9 +78,6 @@ func (s Set) named(words map[string]bool, r *Result) (named []*table, err error)
 		if err != nil {
 			return nil, err
 		}
-		if !words["where"] && !words["limit"] && !words["join"] && !slices.ContainsFunc(tables, func(t *table) bool { return !words[t.Name] }) {
-			r.Whole = append(r.Whole, file.URL)
-		}
 		for _, t := range tables {
 			if !words[t.Name] && (!words[t.Name+totalsSuffix] || len(t.totals) == 0) {
 				if slices.ContainsFunc(tables, func(other *table) bool { return words[other.Name] && other.header.text == t.header.text }) {
@@ -94,12 +92,30 @@ func (s Set) named(words map[string]bool, r *Result) (named []*table, err error)
 					r.Notes = append(r.Notes, column.Note)
 				}
 			}
-			if words["sum("] && len(t.currencies) > 0 && !slices.ContainsFunc(t.currencies, func(name string) bool { return words[name] }) {
-				return named, fmt.Errorf("%s has amounts in several currencies, which cannot be added; use %s in GROUP BY or WHERE", t.Name, t.currencies[0])
+			if err := t.objection(words); err != nil {
+				return named, err
 			}
 		}
 	}
 	return named, nil
+}
+
+// objection refuses a query that would add unlike amounts, or reckon with text, which SQLite does without a word.
+func (t *table) objection(words map[string]bool) error {
+	has := func(some string) bool {
+		return slices.ContainsFunc(strings.Fields(some), func(word string) bool { return words[word] })
+	}
+	for _, name := range t.amounts {
+		if by := strings.TrimSpace(t.mixed[name] + " " + t.currency); by != "" && words[name] && words["sum("] && (!has(by) || !has("where where( group partition case join iif(")) {
+			return fmt.Errorf("%s has %s in several currencies or units, which cannot be added; use %s in GROUP BY or WHERE", t.Name, name, strings.Fields(by)[0])
+		}
+	}
+	for _, name := range t.doubtful {
+		if words[name] && !words["replace("] && has("+ - * / < > between order sum( min( max( cast( round( abs(") {
+			return fmt.Errorf("nothing in %s shows whether the mark in the numbers of %s parts thousands or decimals; say which, as in CAST(REPLACE(%[2]s, ',', '') AS REAL)", t.Name, name)
+		}
+	}
+	return nil
 }
 
 // Outline is a table's name, columns and size on one line.

@@ -19,6 +19,7 @@ import (
 	"compendium/internal/collection/source"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/ignore"
+	"compendium/internal/collection/value"
 	"compendium/render/okfreport"
 )
 
@@ -151,10 +152,17 @@ func tableOf(review *contracts.Review) []*table {
 	}
 	for i, reviewed := range review.Rows {
 		r := row{number: fmt.Sprint(i + 1), cells: []content.Cell{{Text: reviewed.Source}}}
-		for _, cell := range reviewed.Cells {
-			found := content.Cell{Text: cell.Text()}
-			if cell.State == contracts.CellFailed || cell.State == contracts.CellNotExamined {
+		for x, cell := range reviewed.Cells {
+			found := content.Cell{Text: cell.Text(), Value: cell.Text()}
+			number, _, _ := strings.Cut(found.Text, " ")
+			switch kind := review.Columns[x].Type; {
+			case cell.State == contracts.CellFailed || cell.State == contracts.CellNotExamined:
 				found = content.Cell{Text: cell.State.Words(), Type: content.Failure}
+			case len(cell.Values) != 1:
+			case kind == contracts.DateColumn && strings.Trim(found.Text, "0123456789-") == "":
+				found.Type = content.Day
+			case kind == contracts.NumberColumn && value.English.Read(found.Text).Kind == value.Text && value.English.Read(number).Kind == value.Number:
+				found.Type, found.Value = content.Number, value.English.Read(number).Plain+found.Text[len(number):]
 			}
 			r.cells = append(r.cells, found, content.Cell{Text: string(cell.State)})
 		}

@@ -71,6 +71,41 @@ func TestTotalsAreKeptApart(t *testing.T) {
 	want(t, open(t, t.TempDir(), "a.csv", "Plan\nFirm,Amount\nA,1\n\nActual\nFirm,Amount\nA,2"), "SELECT amount FROM a", "[[1]]", "leaves out a_2", "Plan")
 }
 
+func TestATotalUnderAnotherNameIsKeptApartOrPointedOut(t *testing.T) {
+	for _, c := range [][3]string{
+		{"Region,Item,Amount\nNorth,a,10\nNorth,b,20\nNorth all,,30\nSouth,c,5\nSouth,d,6\nBalance South,,11\nAll regions,,41", "[[41]]", "a_totals"},
+		{"Firm;Amount\nA;1.200\nB;3,5\nC;(2,25)\nGesamtbetrag;1.201,25", "[[1201.25]]", "a_totals"},
+		{"Item,Amount\nSales,100\nOther,50\nIncome,150\nRent,(30)\nWages,(40)\nCosts,(70)\nTax,(5)", "[[155]]", `row 4 has "Income", row 7 has "Costs"`},
+		{"Firm,Town,Amount\nAcme,Hull,10\nBolt,Ely,20\nCord,,30\nDyer,Rye,7", "[[67]]", `row 4 has "Cord"`},
+	} {
+		want(t, open(t, t.TempDir(), "a.csv", c[0]), "SELECT SUM(amount) FROM a", c[1], c[2])
+	}
+}
+
+func TestNumbersThatReadInTwoWaysAreNotReckonedWith(t *testing.T) {
+	set := open(t, t.TempDir(), "a.csv", "Firm,Amount,Qty\nA,\"1,200\",2\nB,\"13,400\",3")
+	for _, query := range []string{"SELECT SUM(amount*qty) FROM a", "SELECT firm FROM a WHERE amount > 2000", "SELECT MAX(amount) FROM a", "SELECT SUM(amount) FROM a"} {
+		want(t, set, query, "error", "REPLACE(amount, ',', '')")
+	}
+	want(t, set, "SELECT SUM(CAST(REPLACE(amount, ',', '') AS REAL)) FROM a", "[[14600]]")
+	want(t, set, "SELECT amount FROM a", "[[1,200] [13,400]]", "two ways")
+}
+
+func TestAReviewsNumbersAndDatesKeepTheirTypes(t *testing.T) {
+	review := &contracts.Review{Columns: []contracts.Column{{Name: "Term", Type: contracts.NumberColumn}, {Name: "Start", Type: contracts.DateColumn}}}
+	for _, texts := range [][2]string{{"18 months", "2019"}, {"6 months", "2020"}, {"2 years", "2021-03-01"}} {
+		var row contracts.ReviewRow
+		for _, s := range texts {
+			row.Cells = append(row.Cells, contracts.Cell{State: contracts.CellVerified, Values: []contracts.Value{{Text: s}}})
+		}
+		review.Rows = append(review.Rows, row)
+	}
+	set := Set{}.With(review)
+	want(t, set, "SELECT term FROM reviewed_documents WHERE term > 12 AND term_unit = 'months'", "[[18]]", "months or years")
+	want(t, set, "SELECT SUM(term) FROM reviewed_documents", "error", "term_unit")
+	want(t, set, "SELECT start FROM reviewed_documents WHERE start >= '2020'", "[[2020] [2021-03-01]]")
+}
+
 func TestWhatFitsNoTypeIsReportedAndIsNotZero(t *testing.T) {
 	set := open(t, t.TempDir(), "Paid 2024.csv", "Firm,Net (£),Zip,Order,Due,Done\nA,10,00501,1,01/02/2024,yes\nB,TBC,10001,2,25/02/2024,no\nC,20,10002,3,,\n")
 	want(t, set, `SELECT AVG("Net (£)"), MIN(net) FROM "Paid 2024"`, "[[15 10]]", `1 row (row 3 has "TBC")`, "Net (£)")
@@ -104,6 +139,11 @@ func TestCurrenciesAreNotAdded(t *testing.T) {
 	set := open(t, t.TempDir(), "a.csv", "Firm,Amount\nA,$10.10\nA,€5\nB,$0.20", "b.csv", "Firm,Amount,Ccy\nA,10,USD\nB,5,EUR")
 	want(t, set, "SELECT SUM(amount) FROM a", "error", "amount_currency")
 	want(t, set, "SELECT amount_currency, SUM(amount) FROM a GROUP BY 1", "[[$ 10.3] [EUR 5]]")
+	want(t, set, "SELECT ccy, SUM(amount) FROM b", "error", "ccy")
+	counted := open(t, t.TempDir(), "a.csv", "Firm,Boxes,Amount\nA,1,$10\nB,2,€5", "b.csv", "Firm,Qty,Amount,Ccy\nA,3,10,USD\nB,4,5,EUR")
+	want(t, counted, "SELECT SUM(boxes) FROM a", "[[3]]")
+	want(t, counted, "SELECT SUM(qty) FROM b", "[[7]]")
+	want(t, counted, "SELECT SUM(qty*amount) FROM b", "error", "ccy")
 	want(t, set, "SELECT SUM(amount) FROM b", "error", "ccy")
 	want(t, set, "SELECT SUM(amount) FROM b WHERE ccy = 'EUR'", "[[5]]")
 }
@@ -116,6 +156,9 @@ func TestAQueryOnlyReadsAndKeepsToItsLimits(t *testing.T) {
 		"SELECT * FROM a /* ' */; ATTACH '" + file + "' AS b /* ' */", "SELECT $a(') FROM a; ATTACH '" + file + "' AS b --'", "SELECT load_extension('" + file + "') FROM a", "SELECT 1", "",
 	} {
 		want(t, set, query, "error")
+	}
+	for _, sign := range "$@:#" { // SQLite takes what follows for one parameter's name, quote mark and all
+		want(t, set, "SELECT * FROM a WHERE "+string(sign)+"a(') IS NULL; ATTACH '"+file+"' AS b --'", "error", "one SELECT")
 	}
 	if _, err := os.Stat(file); err == nil {
 		t.Error("a query made a file")
