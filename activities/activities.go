@@ -41,6 +41,8 @@ type Options struct {
 	// Documents, if set, are the sources of the one run that the worker will
 	// serve, which spares reading them back.
 	Documents []source.Entry
+	// LaidOut, if set, is shown a run whose review has its expected cost, before any of its documents is paid for.
+	LaidOut func(journal.Run)
 }
 
 // New returns the activities for one worker.

@@ -40,6 +40,9 @@ func (a *Activities) Tabulate(ctx context.Context, in TabulateInput) (out Tabula
 		if err != nil {
 			return err
 		}
+		if a.options.LaidOut != nil && len(s.run.Keys(contracts.StageRows)) == 0 {
+			a.options.LaidOut(s.run)
+		}
 		// Other sections of the run may have stopped too, which is no reason to stop here.
 		held := slices.DeleteFunc(slices.Clone(s.run.Held), func(stop contracts.Stop) bool { return strings.HasPrefix(stop.Section, "S") })
 		out.Parallel, out.IsAwaited = s.run.Profile.Limits.ParallelSections, held.Has(contracts.StopAwaiting)

@@ -160,7 +160,7 @@ func (v *progressView) limited() string {
 }
 
 func runState(p compendium.Progress) string {
-	if p.Stage != "" && p.Reviewed < p.ToReview {
+	if p.Reviewed < p.ToReview {
 		return strings.TrimSuffix(fmt.Sprintf("reviewed %d of %s; expected cost %s", p.Reviewed, text.Count(p.ToReview, "document"), pricing.Format(p.Expected)), "; expected cost "+pricing.Format(decimal.Zero))
 	}
 	if p.Stage == contracts.StageFold {

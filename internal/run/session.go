@@ -146,7 +146,11 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	if s.TemporalAddress == "" {
 		// A queue of its own keeps this call's keys from any other call's run.
 		options.TaskQueue, options.EnableEagerStart = run.ID, true
-		stop, err := startWorker(e, run.ID, activities.Options{Env: s.Env, Documents: s.documents})
+		worker, began := activities.Options{Env: s.Env, Documents: s.documents}, time.Now()
+		if s.Watch != nil {
+			worker.LaidOut = func(run journal.Run) { s.Watch(s.base, run, time.Since(began)) }
+		}
+		stop, err := startWorker(e, run.ID, worker)
 		if err != nil {
 			return workflows.Result{}, err
 		}
