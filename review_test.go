@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/shopspring/decimal"
@@ -249,4 +250,38 @@ func TestAReviewForAQuestionKeepsWithinTheCap(t *testing.T) {
 	result := l.done(compendium.Ask(t.Context(), "Which are under Utah law, and how many?", l.Config))
 	wantText(t, counts(result), "Utah", "not examined")
 	wantText(t, l.Billed(answerer)[1].Input, "not examined")
+}
+
+func TestTheSameReviewTakesCorrectionsFromASheet(t *testing.T) {
+	l := newReviewLab(t, script{}, 4)
+	l.Formats = []string{"csv"}
+	l.done(l.create())
+	correct := func(table, from, to string) *compendium.Result {
+		write(t, l.Output+".csv", strings.Replace(table, `"`+from+`",`, to+",", 1))
+		return l.done(l.create())
+	}
+	first := read(t, l.Output+".csv")
+	result := correct(first, "Utah", "Maine")
+	wantEqual(t, "the corrected cell", result.Rows[1].Cells[0], contracts.QuotedCell{Column: "Law", QuotedValue: contracts.QuotedValue{Value: "Maine"}, State: contracts.CellVerified, Corrected: true})
+	wantText(t, read(t, l.Output+"-edited.csv"), ",Maine,")
+	wantEqual(t, "the counts of the next run", counts(l.done(l.create())), "Ohio 2, Maine 1, not stated 1")
+	wantEqual(t, "the counts after a second correction", counts(correct(read(t, l.Output+".csv"), "Maine", "Texas")), "Ohio 2, Texas 1, not stated 1")
+	l.lease(0, "Iowa")
+	wantEqual(t, "the counts after an older copy", counts(correct(first, "Utah", "Maine")), "Iowa 1, Ohio 1, Texas 1, not stated 1")
+	wantEqual(t, "the stored counts", l.published().Review.Counts(0).String(), "Iowa 1, Ohio 1, Texas 1, not stated 1")
+}
+
+func TestTheExpectedCostIsSaidBeforeAnyDocumentIsPaidFor(t *testing.T) {
+	var isSaid atomic.Bool
+	l := newReviewLab(t, on(reviewer, "", func(call, *answer) {
+		if !isSaid.Load() {
+			t.Error("a document was sent before the cost was said")
+		}
+	}), 4)
+	l.Progress = func(p compendium.Progress) {
+		if p.Expected.IsPositive() {
+			isSaid.Store(true)
+		}
+	}
+	l.done(l.create())
 }

@@ -43,7 +43,7 @@ func (a *Activities) Render(ctx context.Context, in RenderInput) (out RenderResu
 func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 	names := s.run.Request.Formats
 	if s.run.Request.Task == contracts.TaskReview && !s.run.Finished() {
-		if names, warnings, err = s.makeWayForTable(names); err != nil {
+		if names, warnings, err = s.makeWayForTable(ctx, names); err != nil {
 			return nil, err
 		}
 	}

@@ -1,14 +1,18 @@
 package activities
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"gopkg.in/yaml.v3"
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/report"
 	"compendium/internal/review"
@@ -42,38 +46,58 @@ func (s *stage) writeColumns(columns []contracts.Column) error {
 
 // makeWayForTable takes what a person has corrected in the table's files into the journal. It then updates the bundle, which
 // keeps their notes, and sets any other edited file aside. It returns the formats that are still to be written.
-func (s *stage) makeWayForTable(formats []string) (left, warnings []string, _ error) {
-	base := string(s.journal.Base)
-	for _, name := range formats {
-		format := render.Format(name)
-		path, isEdited := format.Path(base), errors.Is(render.CheckTargets(base, []render.Format{format}, render.Options{}), render.ErrNotOurs)
-		if !isEdited {
-			left = append(left, name)
-			continue
+func (s *stage) makeWayForTable(ctx context.Context, formats []string) (left, warnings []string, err error) {
+	base, said := string(s.journal.Base), map[render.Format]string{}
+	isEdited := func(format render.Format) bool {
+		return slices.Contains(formats, string(format)) && errors.Is(render.CheckTargets(base, []render.Format{format}, render.Options{}), render.ErrNotOurs)
+	}
+	// The sheets come last, since only they can tell a new correction from an old one.
+	for _, format := range []render.Format{render.OKF, render.XML, render.XLSX, render.CSV} {
+		if isEdited(format) {
+			if said[format], err = s.takeCorrections(ctx, format); err != nil {
+				return nil, nil, err
+			}
 		}
-		loaded, err := render.Load(path)
+	}
+	if left = formats; said[render.OKF] != "" {
+		c, err := report.Compendium(s.run)
 		if err == nil {
-			key := contracts.StageCorrections.Key().At(1, 1+len(s.run.Keys(contracts.StageCorrections)))
-			err = derive(s, key, func() (review.Table, error) { return review.TableOf(loaded.Compendium).Corrections(), nil })
+			err = render.Update(render.OKF.Path(base), c)
 		}
-		if format == render.OKF && err == nil {
-			continue
-		}
-		aside, taken := freeName(format, base+"-edited"), "its corrected cells are in the new table"
-		if err != nil {
-			taken = "no corrections could be read from it"
-		}
-		if err := os.Rename(path, aside); err != nil {
+		if left = slices.DeleteFunc(slices.Clone(left), func(name string) bool { return name == string(render.OKF) }); err != nil {
 			return nil, nil, err
 		}
-		left, warnings = append(left, name), append(warnings, fmt.Sprintf("%s had been edited, and is kept as %s; %s", path, aside, taken))
 	}
-	if len(left) == len(formats) {
-		return left, warnings, nil
+	for _, name := range left {
+		if format := render.Format(name); isEdited(format) {
+			path, aside := format.Path(base), freeName(format, base+"-edited")
+			if err := os.Rename(path, aside); err != nil {
+				return nil, nil, err
+			}
+			warnings = append(warnings, fmt.Sprintf("%s had been edited, and is kept as %s; %s", path, aside, cmp.Or(said[format], "no corrections could be read from it")))
+		}
 	}
-	c, err := report.Compendium(s.run)
-	if err == nil {
-		err = render.Update(render.OKF.Path(base), c)
+	return left, warnings, nil
+}
+
+// takeCorrections says what it took from an edited file, or nothing if that cannot be read.
+func (s *stage) takeCorrections(ctx context.Context, format render.Format) (said string, _ error) {
+	path, c := format.Path(string(s.journal.Base)), &contracts.Compendium{}
+	if format == render.XLSX || format == render.CSV {
+		work, _ := report.Table(s.run) // one that cannot be decoded has stopped the run
+		work.Publish(c)
+		taken, left, unread := render.Correct(ctx, c.Review, path)
+		if unread != nil {
+			return "", ctx.Err()
+		}
+		if said = text.Count(taken, "corrected cell") + " taken from it"; left > 0 {
+			said += fmt.Sprintf(`, and %d left out: corrected elsewhere since, of a document that is gone, or "not examined", which only table.md takes`, left)
+		}
+	} else if loaded, unread := render.Load(path); unread == nil {
+		c, said = loaded.Compendium, "its corrected cells are in the new table"
+	} else {
+		return "", nil
 	}
-	return left, warnings, err
+	key := contracts.StageCorrections.Key().At(1, 1+len(s.run.Keys(contracts.StageCorrections)))
+	return said, derive(s, key, func() (review.Table, error) { return review.TableOf(c).Corrections(), nil })
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,8 +15,12 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/delimited"
+	"compendium/internal/collection/source/xlsx"
 	"compendium/okf"
 	"compendium/render/internal/seal"
+	"compendium/render/internal/sheets"
 	"compendium/render/internal/xmlfile"
 	"compendium/render/okfreport"
 )
@@ -79,6 +84,24 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 		loaded.Warnings = []string{path + " has changed since it was verified, and is no longer shown as verified"}
 	}
 	return loaded, nil
+}
+
+// Correct puts into a review the cells that a person changed in its XLSX or CSV file, and counts those that it took and those that it left.
+func Correct(ctx context.Context, review *contracts.Review, path string) (taken, left int, _ error) {
+	isCSV, format := strings.HasSuffix(path, CSV.Path("")), xlsx.Format()
+	if isCSV {
+		format = delimited.Format()
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return 0, 0, err
+	}
+	file, err := format.Read(ctx, content.File{Name: filepath.Base(path), Data: data, AsGrid: true})
+	if err != nil {
+		return 0, 0, fmt.Errorf("%s: %w", path, err)
+	}
+	taken, left = sheets.Correct(review, file, isCSV)
+	return taken, left, nil
 }
 
 // isOtherKind knows the files that lie beside a compendium, or that people take for one.

@@ -74,7 +74,7 @@ for cell in book["Review"][3][1:]:
 		"('leases/north.pdf', 'New York; Delaware', -75, 'USD', '2019', False, None)",
 		"('leases/south.pdf', 'Texas', 900, 'EUR', 'failed', 'not examined', 'Law: corrected by hand')",
 		"'not examined', 'it needs a password')",
-		"('leases/east.pdf', 'Law', 'Delaware', 'verified', 'Delaware is what the parties", "alter it.', 2, None)",
+		"('leases/east.pdf', 'Law', 'Delaware', 'verified', 'Delaware is what the parties", "alter it.', 2, None, 'h",
 		"('leases/south.pdf', 'Law', 'Texas', 'corrected', ",
 		"('Law', 'What does the lease give as its Law?', 'Delaware', 2)",
 		"C3 #,##0.00 ['leases/north.pdf', 'Rent', '-75 USD']", "F3 General ['leases/north.pdf', 'Renews', 'no']")

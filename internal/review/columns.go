@@ -50,8 +50,8 @@ func AsksTheSame(a, b contracts.Column) bool {
 
 var yearOrMonth = text.Pattern(`^\d{4}(?:-(?:0[1-9]|1[0-2]))?$`)
 
-// normal returns a value in the form of its column's type, or "" if it is not of that type.
-func normal(column contracts.Column, given string) string {
+// Normal returns a value in the form of its column's type, or "" if it is not of that type.
+func Normal(column contracts.Column, given string) string {
 	read := value.English.Read(given)
 	switch column.Type {
 	case contracts.TextColumn, contracts.ListColumn:

@@ -101,7 +101,7 @@ func (c *cell) take(given, quote string, evidence *ledger.Evidence) {
 	if given == "" {
 		return
 	}
-	value := normal(c.column, given)
+	value := Normal(c.column, given)
 	if month, err := time.Parse("2006-01", value); err == nil && c.column.Type == contracts.DateColumn {
 		given = month.Format("January 2006") // in prose, 2011-12 is two years
 	}

@@ -21,7 +21,7 @@ var templateFiles embed.FS
 
 func templates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText,
+		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText, "marks": marks,
 		// A row's height in points, up to Excel's limit, for a text in a column of some width. Not every program works it out when it opens a file.
 		"height": func(s string, width, least int) int {
 			return min(max(least, 15*(1+len(s)/width+strings.Count(s, "\n"))), 409)
@@ -60,9 +60,11 @@ func fit(s string) string {
 	return s
 }
 
+func isFormula(s string) bool { return strings.IndexAny(s, "=+-@＝＋－＠") == 0 }
+
 // csvText is a cell that is never a formula. It is always quoted, since some programs also cut at a semicolon or a tab.
 func csvText(s string) string {
-	if strings.IndexAny(s, "=+-@＝＋－＠") == 0 {
+	if isFormula(s) {
 		s = "'" + s
 	}
 	return `"` + strings.ReplaceAll(fit(s), `"`, `""`) + `"`
@@ -73,7 +75,7 @@ func XLSX(r *display.Report) ([]byte, error) {
 	return seal.ZipParts(templates().Lookup("xlsx.tmpl"), r, r.GeneratedAt)
 }
 
-// CSV returns r as one table. A byte order mark tells Excel that it is UTF-8, and the heading of a last, empty column has its hash.
+// CSV returns r as one table. A byte order mark tells Excel that it is UTF-8, and the heading of its last column has its hash.
 func CSV(r *display.Report) ([]byte, error) {
 	var table strings.Builder
 	err := templates().ExecuteTemplate(&table, "csv.tmpl", r)

@@ -56,6 +56,8 @@ type File struct {
 	ToPublish bool
 	// IsDraft asks for the text as [AsDraft] leaves it, with the marks of its footnotes.
 	IsDraft bool
+	// AsGrid asks for each sheet as one table, with no header and with its hidden cells, for a caller that knows its layout.
+	AsGrid bool
 	// ReadBeside, if set, returns a local file that this one links to by a slash-separated path, or nil.
 	// It reads nothing outside the folder that the user gave. What depends on it cannot be cached by Data.
 	ReadBeside func(link string) []byte

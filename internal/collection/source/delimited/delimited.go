@@ -31,7 +31,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 			return nil, errTooWide
 		}
 	}
-	var book sheet.Book
+	book := sheet.Book{AsGrid: file.AsGrid}
 	header, _, _ := strings.Cut(s, "\n")
 	c, rows := &content.Content{Root: content.NewRoot(), IsReport: strings.Contains(header, string(separator)+content.ReportColumn)}, book.NewSheet("")
 	if err := readRows(ctx, rows, s, separator); err != nil {

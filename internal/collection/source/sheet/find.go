@@ -296,7 +296,7 @@ func (s *Sheet) canHead(first row, rest []line) bool {
 
 // countHeaders counts the rows that name a table's columns. Wider is whether a wider table follows it.
 func (s *Sheet) countHeaders(lines []line, wider bool) int {
-	if len(lines) == 1 {
+	if len(lines) == 1 || s.AsGrid {
 		return 0
 	}
 	if t, ok := s.tableAt(lines[0]); ok && t.headers != 1 {

@@ -47,6 +47,9 @@ func (a Area) Holds(row, column int) bool {
 
 // Book holds the sheets of one file to the limits. After an error it takes no more, and [Book.Err] says why.
 type Book struct {
+	// AsGrid is as in [content.File].
+	AsGrid bool
+
 	rows, cells, size int
 	// written and blocks count the bytes and the tables and notes that the sheets were written as.
 	written, blocks int
@@ -213,8 +216,12 @@ func (s *Sheet) AppendTo(parent *html.Node) {
 	lines := s.lines
 	s.lines = nil
 	w := writer{s, box, prefix}
-	for _, region := range s.sideBySide(lines) {
-		w.region(region)
+	if s.AsGrid && len(lines) > 0 {
+		w.table(nil, lines, false)
+	} else {
+		for _, region := range s.sideBySide(lines) {
+			w.region(region)
+		}
 	}
 	rest := content.Add(box, "div")
 	content.SetPlace(rest, "sheet "+s.name)

@@ -61,7 +61,7 @@ func (w *workbook) addSheet(ctx context.Context, parent *html.Node, name, partNa
 	}
 	hiddenColumns, filtered := hiddenColumnsOf(part), filteredIn(part, tables)
 	isRowHidden := func(row int) bool { return hiddenRows[row] && !filtered.hold(row, 1) }
-	if hasFaint || len(hiddenRows)+len(hiddenColumns) > 0 {
+	if !s.AsGrid && (hasFaint || len(hiddenRows)+len(hiddenColumns) > 0) {
 		recoloured := recolouredIn(part, tables)
 		s.Keep(func(row int, c sheet.Cell) bool {
 			switch {

@@ -74,7 +74,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	}
 	book, links := a.Require(main), ooxml.RelationsOf(a, main)
 	w := workbook{Archive: a, styles: readStyles(a.XML(links.Part("styles", "xl/styles.xml"))), from1904: ooxml.IsTrue(book.Child("workbookPr").Attr("date1904"))}
-	w.shared.ifStruck = map[int]string{}
+	w.shared.ifStruck, w.book.AsGrid = map[int]string{}, file.AsGrid
 	a.Stream(links.Part("sharedStrings", "xl/sharedStrings.xml"), "si", 1, w.shared.add)
 	var hidden []string
 	for entry := range book.Child("sheets").All("sheet") {
