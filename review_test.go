@@ -2,6 +2,7 @@ package compendium_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -269,6 +270,21 @@ func TestTheSameReviewTakesCorrectionsFromASheet(t *testing.T) {
 	l.lease(0, "Iowa")
 	wantEqual(t, "the counts after an older copy", counts(correct(first, "Utah", "Maine")), "Iowa 1, Ohio 1, Texas 1, not stated 1")
 	wantEqual(t, "the stored counts", l.published().Review.Counts(0).String(), "Iowa 1, Ohio 1, Texas 1, not stated 1")
+}
+
+func TestARenamedDocumentKeepsItsCellsAndOneThatIsGoneLeavesItsCorrection(t *testing.T) {
+	l := newReviewLab(t, script{}, 4)
+	l.Formats = []string{"csv"}
+	l.done(l.create())
+	write(t, l.Output+".csv", strings.NewReplacer(`"Utah",`, "Maine,", ",514,", ",999,").Replace(read(t, l.Output+".csv")))
+	l.done(l.create())
+	if err := errors.Join(os.Rename(l.path("leases/00001.md"), l.path("leases/utah.md")), os.Remove(l.path("leases/00002.md"))); err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "the counts", counts(l.done(l.create())), "Maine 1, Ohio 1, not stated 1")
+	l.wantBilled(2)
+	l.done(l.create())
+	wantText(t, read(t, l.Output+".okf/table.md"), "leases/00002.md, Rent: 999")
 }
 
 func TestTheExpectedCostIsSaidBeforeAnyDocumentIsPaidFor(t *testing.T) {

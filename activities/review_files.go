@@ -51,9 +51,13 @@ func (s *stage) makeWayForTable(ctx context.Context, formats []string) (left, wa
 	isEdited := func(format render.Format) bool {
 		return slices.Contains(formats, string(format)) && errors.Is(render.CheckTargets(base, []render.Format{format}, render.Options{}), render.ErrNotOurs)
 	}
+	earlier, err := s.earlierTable()
+	if err != nil {
+		return nil, nil, err
+	}
 	// The sheets come last, since only they can tell a new correction from an old one.
 	for _, format := range []render.Format{render.OKF, render.XML, render.XLSX, render.CSV} {
-		if isEdited(format) {
+		if isEdited(format) || format == render.OKF && len(review.TableOf(earlier).Corrections().Rows) > 0 {
 			if said[format], err = s.takeCorrections(ctx, format); err != nil {
 				return nil, nil, err
 			}

@@ -5,6 +5,7 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func (t Table) Corrections() Table {
 }
 
 // Keep takes from an earlier table each cell whose document and question are the same, and each that a person
-// corrected whose document and column are still there.
+// corrected whose document and column are still there. A document that was renamed is known by its text.
 func (t *Table) Keep(earlier Table) {
 	rows, columns := map[string]*Row{}, map[string]contracts.Column{}
 	for i, row := range t.Rows {
@@ -88,8 +89,17 @@ func (t *Table) Keep(earlier Table) {
 	for _, column := range earlier.Columns {
 		columns[column.ID] = column
 	}
+	added, unclaimed := maps.Clone(rows), map[string]*Row{}
 	for _, old := range earlier.Rows {
-		row := rows[old.Source.URL]
+		delete(added, old.Source.URL)
+	}
+	for i, row := range t.Rows {
+		if added[row.Source.URL] != nil && row.Skipped == "" && !row.IsShown() {
+			unclaimed[row.Source.TextHash] = &t.Rows[i]
+		}
+	}
+	for _, old := range earlier.Rows {
+		row := cmp.Or(rows[old.Source.URL], unclaimed[old.Source.TextHash])
 		isSameText := row != nil && row.Source.TextHash == old.Source.TextHash
 		if isSameText {
 			row.Source.ID, row.Whole = cmp.Or(row.Source.ID, old.Source.ID), row.Whole || old.Whole
