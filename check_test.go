@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"compendium"
 	"compendium/audit"
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/testenv/fakeprovider"
 	"compendium/render"
 )
@@ -173,6 +175,35 @@ func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
 	if _, err := l.create(); err == nil {
 		t.Error("a result that a person added to was replaced")
 	}
+}
+
+func TestVerdictsThatAreNotUsedLeaveTheCache(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText})
+	l.check("The port opened in 1987. There were 40 ships in 2022.", yes, yes)
+	dir, _ := disk.CacheDir(disk.Verdicts)
+	kept, _ := filepath.Glob(filepath.Join(dir, "*"))
+	for _, file := range kept {
+		if err := os.Chtimes(file, time.Time{}, time.Now().AddDate(0, -2, 0)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	l.check("The port opened in 1987.", yes)
+	left, _ := os.ReadDir(dir)
+	wantEqual(t, "the verdicts before and after", []int{len(kept), len(left)}, []int{2, 1})
+}
+
+func TestAnAuthorAndYearAreHeldToTheDocumentWithTheEntrysTitle(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"a.md": ledgerText, "b.md": "# Harbour railways\n\nThe railway is 12 km long. It was built by the town."})
+	l.Profile = "offline"
+	result := l.check("The railway is 12 km long (Roe 2020). Poe (2019) says it is 12 km long. It is 12 km long (Zoe, 2020).\n\n"+
+		"## References\n\nRoe (2020): Harbour railways, 3(1), pp. 45–67\n\nPoe (2019): Harbour", skipped, some, no, skipped, skipped, skipped)
+	wantEqual(t, "the source", result.Statements[0].Quotes[0].URL, "docs/b.md")
+	wantText(t, result.Statements[2].Reason, "it cites Zoe, 2020, which is not in the list of references")
+}
+
+func TestALinkToTheDraftItselfIsNoFault(t *testing.T) {
+	const draft = "The harbour opened in 1987, as is said [below](memo.md#more)."
+	newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText, "memo.md": draft}).check(draft, yes)
 }
 
 func TestADraftIsNoEvidenceForItself(t *testing.T) {

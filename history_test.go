@@ -78,4 +78,14 @@ func TestHistoriesHoldNoKeyAndNoSourceText(t *testing.T) {
 	write(t, l.Sources[0], "Battery recycling handled 900 tonnes of spent cells.")
 	l.done(l.create())
 	check("offline")
+	l.Output, l.Profile = l.path("ask"), ""
+	l.done(compendium.Ask(t.Context(), topic, l.Config))
+	check("ask")
+	l.Output = l.path("review")
+	l.done(compendium.Review(t.Context(), "", compendium.ReviewConfig{Config: l.Config, Columns: compendium.ParseColumns("Weight=How much was handled?")}))
+	check("review")
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	l.Output = l.path("check")
+	l.done(compendium.CheckDraft(t.Context(), "memo.md", []byte("There were 800 tonnes of spent cells."), l.Config))
+	check("check")
 }

@@ -26,7 +26,8 @@ import (
 	"compendium/ledger"
 )
 
-// CheckDraft takes a draft's statements to their verdicts. What does not pass at the first look gets a second, at more evidence.
+// CheckDraft takes a draft's statements to their verdicts. What does not pass at the first look gets a second, at more evidence,
+// and a third at the web or the literature if the user asked for that.
 func (a *Activities) CheckDraft(ctx context.Context, in CheckInput) (out CheckResult, err error) {
 	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) (err error) {
 		file := draft.File{Cases: draft.Divide(s.run.Request.Draft)}
@@ -35,6 +36,9 @@ func (a *Activities) CheckDraft(ctx context.Context, in CheckInput) (out CheckRe
 			if err = derive(s, key, func() (draft.File, error) { return s.gather(ctx, key, file) }); err == nil {
 				file, err = s.judgeDraft(ctx, key)
 			}
+		}
+		if dir, cacheErr := disk.CacheDir(disk.Verdicts); err == nil && cacheErr == nil {
+			disk.Trim(dir)
 		}
 		return err
 	})
@@ -66,7 +70,7 @@ func (s *stage) judgeDraft(ctx context.Context, gathered contracts.Key) (draft.F
 					s.remember(*c)
 				}
 				if c.Verdict == "" {
-					c.Rule(gathered.Round > 1)
+					c.Rule(gathered.Round, s.run.Request.Public())
 				}
 			}
 			return file, nil
@@ -98,6 +102,7 @@ func (s *stage) recall(c draft.Case) (verdict checker.Verdict) {
 	if saved, _ := os.ReadFile(file); err != nil || json.Unmarshal(saved, &verdict) != nil { // no file is no JSON
 		return checker.Verdict{}
 	}
+	disk.Touch(file)
 	return verdict
 }
 
@@ -115,15 +120,18 @@ const (
 type gathering struct {
 	*stage
 	draft.File
-	key      contracts.Key
-	own      *collection
-	opened   map[string]grounding.Reading
-	compared map[string]bool
+	key contracts.Key
+	// own are the user's documents, and public is what searches found. It is empty before the public look.
+	own, public *collection
+	opened      map[string]grounding.Reading
+	compared    map[string]bool
 }
 
 func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) (_ draft.File, err error) {
-	g := gathering{stage: s, File: file, key: key, opened: map[string]grounding.Reading{}, compared: map[string]bool{}}
-	g.own, err = s.documents()
+	g := gathering{stage: s, File: file, key: key, public: newPapers(nil), opened: map[string]grounding.Reading{}, compared: map[string]bool{}}
+	if g.own, err = s.documents(); err == nil && key.Round == draft.PublicLook {
+		g.public, err = g.searchPublic(ctx)
+	}
 	for i := 0; i < len(g.Cases) && err == nil; i++ {
 		c := &g.Cases[i]
 		if c.Verdict != "" {
@@ -132,6 +140,8 @@ func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) 
 		before := len(c.Passages)
 		switch err = g.find(ctx, c); {
 		case c.Claim == "":
+		case len(c.Passages) == 0 && c.Searched != "" && !s.run.Profile.Offline():
+			c.Heard = checker.Verdict{Verdict: contracts.Unsupported, Reason: "nothing on it was found"}
 		case len(c.Passages) == 0:
 			c.Heard = checker.Verdict{Verdict: contracts.NotChecked, Reason: "there was no source to hold it to"}
 		case s.run.Profile.Offline():
@@ -148,10 +158,7 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 	var urls []string
 	c.Faults, c.Misquoted, c.Unread = nil, nil, nil
 	for _, cited := range c.Cites {
-		name := cited.Name
-		if entry, err := g.own.Resolve(name); err == nil && !ledger.IsWeb(name) {
-			name = entry.URL
-		}
+		name := g.resolve(cited)
 		reading, err := g.open(ctx, name)
 		switch problem := fmt.Sprintf("it cites %s: %s", ledger.Clean(name), reading.Problem); {
 		case err != nil:
@@ -161,7 +168,9 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), citedWords)
 				c.Cited = len(c.Passages)
 			}
-		case reading.Passing && (ledger.IsWeb(name) || !cited.IsFile()):
+		case cited.IsUnlisted:
+			c.Faults = append(c.Faults, "it cites "+name+", which is not in the list of references")
+		case reading.Passing && (ledger.IsWeb(name) || !cited.IsFile() || g.hasFileNamed(name)):
 			c.Unread = append(c.Unread, problem)
 		default:
 			c.Faults = append(c.Faults, problem)
@@ -171,7 +180,12 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 		return err
 	}
 	if c.Claim != "" && (urls == nil || g.key.Round > 1) {
-		urls = g.likeliest(c, urls)
+		if c.Searched != "" || c.IsLabel() {
+			urls = g.likeliest(c, g.public, urls)
+		} else if g.key.Round == draft.PublicLook {
+			c.Unread = append(c.Unread, fmt.Sprintf("only the first %d statements that needed it were searched for", mostSought))
+		}
+		urls = g.likeliest(c, g.own, urls)
 		for i, url := range urls {
 			reading, err := g.open(ctx, url)
 			if err != nil {
@@ -209,14 +223,38 @@ func (g *gathering) lookAround(ctx context.Context, c *draft.Case) error {
 	return nil
 }
 
-// likeliest adds the documents in which to look for a statement, the best first.
-func (g *gathering) likeliest(c *draft.Case, urls []string) []string {
+// resolve returns the address of what is cited: its own, or that of the document which has its name or else the longest title in it.
+func (g *gathering) resolve(cited draft.Citation) string {
+	if ledger.IsWeb(cited.Name) {
+		return cited.Name
+	} else if entry, err := g.own.Resolve(cited.Name); err == nil {
+		return entry.URL
+	}
+	url, title := cited.Name, ""
+	for _, entry := range g.own.Entries() {
+		if !cited.IsFile() && len(entry.Title) > len(title) && cited.HasTitle(entry.Title) {
+			url, title = entry.URL, entry.Title
+		}
+	}
+	return url
+}
+
+// hasFileNamed reports whether a file that could not be opened is there all the same: it is the draft, or several have its name.
+func (g *gathering) hasFileNamed(name string) bool {
+	_, err := g.own.Resolve(name)
+	return err == nil || slices.ContainsFunc(g.own.Entries(), func(e source.Entry) bool {
+		return strings.HasSuffix("/"+e.URL, path.Join("/", name))
+	})
+}
+
+// likeliest adds the documents of a collection in which to look for a statement, the best first.
+func (g *gathering) likeliest(c *draft.Case, in *collection, urls []string) []string {
 	const searchTokens, mostDocuments = 1_500, 2
-	isShort := g.own.fitsIn(wholeTokens)
-	if !isShort && (g.key.Round > 1 || !c.IsLabel()) {
+	isShort := in == g.own && in.fitsIn(wholeTokens)
+	if !isShort && len(in.Entries()) > 0 && (g.key.Round > 1 || !c.IsLabel()) {
 		for _, query := range c.Queries() {
 			var best []string
-			for _, e := range g.own.Search(query, []string{query}, searchTokens, func(e extractive.Excerpt) bool { return g.isDraft(e.URL) }) {
+			for _, e := range in.Search(query, []string{query}, searchTokens, func(e extractive.Excerpt) bool { return g.isDraft(e.URL) }) {
 				if len(best) < mostDocuments && !slices.Contains(best, e.URL) {
 					best = append(best, e.URL)
 				}
@@ -225,7 +263,7 @@ func (g *gathering) likeliest(c *draft.Case, urls []string) []string {
 		}
 	}
 	// What matches nothing is shown some passage all the same, so that its judge can say what to look for.
-	for _, entry := range g.own.Entries() {
+	for _, entry := range in.Entries() {
 		if (isShort || urls == nil) && !slices.Contains(urls, entry.URL) && !g.isDraft(entry.URL) {
 			urls = append(urls, entry.URL)
 		}
@@ -236,7 +274,7 @@ func (g *gathering) likeliest(c *draft.Case, urls []string) []string {
 // isDraft reports whether one of the user's documents is the draft or a copy of it, which comments may have made longer.
 func (g *gathering) isDraft(url string) bool {
 	const mostLonger = 10
-	if ours := g.run.Request.Draft; !g.compared[url] && !slices.Contains(g.Copies, url) && g.own.Entry(url).Bytes < mostLonger*len(ours) {
+	if ours := g.run.Request.Draft; !g.compared[url] && g.own.Entry(url) != nil && !slices.Contains(g.Copies, url) && g.own.Entry(url).Bytes < mostLonger*len(ours) {
 		if document, err := g.own.Document(url); err == nil && draft.IsCopy(ours, document.Text) {
 			g.Copies = append(g.Copies, url)
 		}
@@ -253,8 +291,19 @@ func (g *gathering) open(ctx context.Context, url string) (reading grounding.Rea
 	defer func() { g.opened[url] = reading }()
 	if g.own.Entry(url) != nil && !g.isDraft(url) {
 		return g.read(ctx, g.key, url, contracts.Trail{}, nil)
+	} else if !ledger.IsWeb(url) && g.hasFileNamed(url) {
+		return grounding.Reading{Problem: "that is the draft itself, or the name of several files", Passing: true}, nil
 	} else if !ledger.IsWeb(url) {
 		return grounding.Reading{Problem: "it is not among the sources", Passing: true}, nil
+	}
+	// A page may change between two looks, and its quotes must all be from one copy.
+	if i := slices.IndexFunc(g.Sources, func(s contracts.Source) bool { return s.URL == url }); i >= 0 {
+		if reading, ok := g.reread(g.Sources[i]); ok {
+			return reading, nil
+		}
+	}
+	if i := slices.IndexFunc(g.public.papers, func(p literature.Paper) bool { return p.Source.URL == url }); i >= 0 {
+		return g.keep(g.public.papers[i], g.run.CreatedAt)
 	}
 	page, err := g.readPage(ctx, g.key, find.Result{URL: url})
 	switch unreadable, ok := errors.AsType[*source.UnreadableError](err); {

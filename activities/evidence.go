@@ -79,14 +79,10 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 	if err != nil {
 		return grounding.Reading{}, err
 	}
-	// Search's own spelling is fetched and published, never the model's.
-	returned := slices.IndexFunc(trail.Consulted, func(url string) bool { return ledger.Identity(url) == identity })
-	if returned >= 0 {
-		cited = trail.Consulted[returned]
-	}
+	cited, isReturned := asReturned(trail, cited)
 	url := ledger.Clean(cited)
 	// A saved copy with a version is a paper that the run's search of the literature found.
-	if !ledger.IsWeb(url) || returned < 0 && !trail.Unlisted && copies[identity].Version == "" {
+	if !ledger.IsWeb(url) || !isReturned && !trail.Unlisted && copies[identity].Version == "" {
 		return grounding.Reading{Problem: "it cites a source that neither search nor the user supplied"}, nil
 	}
 	scope := s.run.Request.Scope
@@ -102,7 +98,7 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		// An unread page cannot show that it is recent enough.
 		return grounding.Reading{
 			Source: contracts.Source{URL: url, Title: url}, Problem: unreadable.Reason,
-			Returned: returned >= 0 && scope.Since == "", Passing: unreadable.Passing,
+			Returned: isReturned && scope.Since == "", Passing: unreadable.Passing,
 		}, nil
 	case errors.Is(err, literature.ErrRetracted):
 		return grounding.Reading{Problem: err.Error()}, nil
@@ -113,6 +109,15 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 		return grounding.Reading{Problem: reason}, nil
 	}
 	return s.keep(page, cmp.Or(page.Source.AccessedAt, time.Now().UTC().Truncate(time.Second)))
+}
+
+// asReturned reports whether search returned a cited page. Its spelling is then fetched and published, never the model's.
+func asReturned(trail contracts.Trail, cited string) (string, bool) {
+	identity := ledger.Identity(cited)
+	if i := slices.IndexFunc(trail.Consulted, func(url string) bool { return ledger.Identity(url) == identity }); i >= 0 {
+		return trail.Consulted[i], true
+	}
+	return cited, false
 }
 
 // keep saves a document's text under its hash, before anything can quote it.

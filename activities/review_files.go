@@ -22,7 +22,7 @@ import (
 // earlierTable returns the review whose place this one takes, which is empty if there is none.
 func (s *stage) earlierTable() (*contracts.Compendium, error) {
 	bundle := render.OKF.Path(string(s.journal.Base))
-	if _, err := os.Stat(bundle); err != nil || !s.run.Request.Review.Updates {
+	if _, err := os.Stat(bundle); err != nil || !s.run.Request.Replaces {
 		return &contracts.Compendium{}, nil
 	}
 	loaded, err := render.Load(bundle)

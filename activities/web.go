@@ -20,7 +20,6 @@ const pagesPerQuery = 4
 
 // searchWeb runs each query by itself, and reads the best pages.
 func (s *stage) searchWeb(ctx context.Context, q inquiry) (*collection, error) {
-	scope := s.run.Request.Scope
 	var pages []find.Result
 	for _, read := range q.reads {
 		// An address that the model made up is never fetched.
@@ -28,9 +27,19 @@ func (s *stage) searchWeb(ctx context.Context, q inquiry) (*collection, error) {
 			pages = append(pages, find.Result{URL: read.URL})
 		}
 	}
-	for _, query := range q.queries[:min(len(q.queries), paid.MostQueries)] {
-		// Without the topic, a section's question is ambiguous.
-		found, err := s.caller().Search(ctx, find.Query{Text: query + " " + s.run.Request.Topic, Scope: scope})
+	// Without the topic, a section's question is ambiguous.
+	pages, err := s.findPages(ctx, q.queries[:min(len(q.queries), paid.MostQueries)], " "+s.run.Request.Topic, pages)
+	if err != nil {
+		return nil, err
+	}
+	return s.readPages(ctx, q.key, pages)
+}
+
+// findPages adds the best results of each query, with an ending put after it, to some pages.
+func (s *stage) findPages(ctx context.Context, queries []string, ending string, pages []find.Result) ([]find.Result, error) {
+	scope := s.run.Request.Scope
+	for _, query := range queries {
+		found, err := s.caller().Search(ctx, find.Query{Text: query + ending, Scope: scope})
 		if err != nil {
 			return nil, errors.Join(ctx.Err(), err)
 		}
@@ -43,7 +52,7 @@ func (s *stage) searchWeb(ctx context.Context, q inquiry) (*collection, error) {
 			}
 		}
 	}
-	return s.readPages(ctx, q.key, pages)
+	return pages, nil
 }
 
 // readPages offers the pages that can be read. If none can for now, that is not taken for there being none.

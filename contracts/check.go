@@ -9,12 +9,15 @@ import (
 // TaskCheck holds a text that someone wrote to its sources.
 const TaskCheck Task = "check"
 
-// StageGather sets statements beside their evidence. Its round, and that of the check which follows, is 2 for a second look.
+// StageGather sets statements beside their evidence. Its round, and that of the check which follows, is 2 for a second look
+// and 3 for one at the web or the literature.
 const StageGather Stage = "gather"
 
 var checkGraph = []StageRule{
 	{Stage: StagePapers},
 	{Stage: StageGather},
+	{Stage: StageSearch, After: []Stage{StageCheck}},
+	{Stage: StageResearch, After: []Stage{StageCheck}, Search: true},
 	{Stage: StageCheckPart, After: []Stage{StageGather}},
 	{Stage: StageCheck, After: []Stage{StageGather}},
 }

@@ -31,6 +31,8 @@ type Request struct {
 	AllowHosts []string `json:"allow_hosts,omitempty"`
 	// Draft is the evidence text that a check is about, with the target of each link.
 	Draft string `json:"draft,omitempty"`
+	// Replaces reports that the run takes the place of an earlier review or check with the same output.
+	Replaces bool `json:"replaces,omitempty"`
 	// Plan takes the planner's place.
 	Plan *ResearchPlan `json:"plan,omitempty"`
 	// Follow is the report that the topic follows up.

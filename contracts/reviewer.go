@@ -43,8 +43,6 @@ type ReviewOrder struct {
 	Columns []Column `json:"columns,omitempty"`
 	// Propose asks for the columns and the expected cost, and for no document to be reviewed.
 	Propose bool `json:"propose,omitempty"`
-	// Updates reports that the run takes the place of an earlier review with the same output, whose cells it keeps.
-	Updates bool `json:"updates,omitempty"`
 	// Skipped are the files that could not be read.
 	Skipped []ReviewRow `json:"skipped,omitempty"`
 	// Texts is a digest of the documents, by which a later command knows whether it asks the same.

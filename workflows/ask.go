@@ -33,7 +33,7 @@ func (s *session) answer(ctx workflow.Context) bool {
 
 // Check holds a draft to its sources.
 //
-//	gather → judge → [gather more → judge] → check the trace and render → publish
+//	gather → judge → [gather more → judge] → [search → judge] → check the trace and render → publish
 func Check(ctx workflow.Context, input Input) (Result, error) {
 	s := &session{Input: input}
 	if passed(ctx, s, do.CheckDraft, activities.CheckInput{Run: s.Run}) {

@@ -38,7 +38,9 @@ references. For a Word file, --format docx writes a copy with a comment on each 
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "keep the result and its run in files named after `BASE`")
 	addReportFlags(cmd, &config)
 	addSourceFlags(cmd, &config)
-	cmd.Flags().Lookup("web").Hidden, cmd.Flags().Lookup("scholar").Hidden = true, true
+	cmd.Flags().Lookup("sources").Usage = "hold the text to the file, folder or URL at `PATH` (repeatable)"
+	cmd.Flags().Lookup("web").Usage = "search the web, in the text's own words, for what its sources do not support"
+	cmd.Flags().Lookup("scholar").Usage = "search OpenAlex, Europe PMC and arXiv likewise"
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
 	addJSONFlag(cmd, &asJSON)
 	return cmd

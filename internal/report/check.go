@@ -54,8 +54,11 @@ func checkOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
 		if s.Verdict != contracts.Supported {
 			section, claim = failed, fmt.Sprintf("The draft’s words “%s” are %s.", strings.TrimSuffix(claim, "."), s.Verdict.Words())
 		}
-		if s.Verdict == contracts.Unsupported && s.Claim != "" && c.Coverage.Documents > 0 {
-			s.Reason += fmt.Sprintf(" (searched: %s, of which %d read whole)", text.Count(c.Coverage.Documents, "document"), c.Coverage.Whole)
+		if c.Coverage.Documents > 0 {
+			s.Searched = strings.TrimSuffix(fmt.Sprintf("%s, of which %d read whole; %s", text.Count(c.Coverage.Documents, "document"), c.Coverage.Whole, s.Searched), "; ")
+		}
+		if s.Verdict == contracts.Unsupported && s.Claim != "" {
+			s.Reason += " (searched: " + cmp.Or(s.Searched, "only the pages that it cites") + ")"
 		} else if s.Verdict == contracts.NotChecked {
 			if section = unchecked; s.Heard.Unverified {
 				c.Status, c.Gaps = contracts.StatusDraft, []string{"Some statements were not checked, since their judge failed its own test."}

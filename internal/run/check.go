@@ -27,14 +27,13 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 	switch statements := draft.Divide(request.Draft); {
 	case len(statements) == 0 || len(statements) > mostStatements:
 		return nil, usageErrorf("%s has %d statements; check from 1 to %d at a time", name, len(statements), mostStatements)
-	case order.Web || request.Scope.Scholar:
-		return nil, usageErrorf("check searches neither the web nor the literature; cite a work by its link or DOI, or put it in --sources")
-	case request.Sources == nil && !slices.ContainsFunc(statements, func(s draft.Case) bool { return slices.ContainsFunc(s.Cites, isLink) }):
-		return nil, usageErrorf("%s cites no link or DOI; name the documents to hold it to with --sources", name)
+	case request.Sources == nil && !order.Web && !request.Scope.Scholar &&
+		!slices.ContainsFunc(statements, func(s draft.Case) bool { return slices.ContainsFunc(s.Cites, isLink) }):
+		return nil, usageErrorf("%s cites no link or DOI; name the documents to hold it to with --sources, or pass --web or --scholar", name)
 	}
 	// Like a review, it takes the place of its last result, in every format that that had.
 	if earlier := journal.Describe(baseFor(order.Output, "")); earlier.Request.Topic == request.Topic && earlier.Status == journal.StatusFinished {
-		request.Review.Updates, request.Formats = true, slices.Concat(request.Formats, earlier.Request.Formats)
+		request.Replaces, request.Formats = true, slices.Concat(request.Formats, earlier.Request.Formats)
 	}
 	return Start(ctx, order, options)
 }

@@ -73,7 +73,7 @@ func Outputs(base journal.Base, request contracts.Request) []string {
 // checkFree refuses a base at which anything would be overwritten or mixed up.
 // Typed is the output as the user gave it.
 func checkFree(base journal.Base, typed string, request contracts.Request) error {
-	if request.Review.Updates {
+	if request.Replaces {
 		return nil
 	}
 	if exists(base.State()) {
@@ -124,7 +124,7 @@ func claim(base journal.Base, request contracts.Request) (release func(), err er
 		release()
 		return nil, err
 	}
-	if request.Review.Updates {
+	if request.Replaces {
 		base.Retire()
 	}
 	return release, nil

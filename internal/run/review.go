@@ -52,10 +52,10 @@ func Review(ctx context.Context, order Order, options Options) (*Outcome, error)
 		// Its files would otherwise go on showing the old table.
 		request.Formats = slices.Compact(slices.Sorted(slices.Values(slices.Concat(request.Formats, earlier.Request.Formats))))
 	}
-	request.Review.Updates = earlier.Request.Task == contracts.TaskReview
+	request.Replaces = earlier.Request.Task == contracts.TaskReview
 	if earlier.RunID == "" {
 		loaded, err := render.Load(render.OKF.Path(string(l.base)))
-		request.Review.Updates = err == nil && loaded.Compendium.Review != nil && loaded.Compendium.Answer.IsEmpty()
+		request.Replaces = err == nil && loaded.Compendium.Review != nil && loaded.Compendium.Answer.IsEmpty()
 	}
 	return l.start(ctx, options)
 }

@@ -5,10 +5,12 @@ package draft
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
 )
 
 // divider walks a draft's blocks.
@@ -18,6 +20,8 @@ type divider struct {
 	outline text.Outline
 	earlier earlier
 	header  []string
+	// isListed reports that the block is an entry of the list of references.
+	isListed bool
 }
 
 // earlier are the claims under the latest heading that tell what the next is about: the first, the
@@ -29,6 +33,7 @@ func Divide(draft string) []Case {
 	blocks := slices.Collect(text.Blocks(draft))
 	d := divider{references: referencesOf(blocks)}
 	for _, b := range blocks {
+		d.isListed = slices.Contains(d.entries, b.Text)
 		switch {
 		case b.Kind == text.Code || text.IsPicture(b.Text):
 			d.cases = append(d.cases, Case{Statement: contracts.Statement{Text: b.Text, Verdict: contracts.NotChecked, Opens: "code", Reason: "it is code or a picture"}})
@@ -90,13 +95,16 @@ func (d *divider) prose(s, opens string) {
 	masked, cited := d.cut(s)
 	starts := []int{0}
 	for _, span := range text.Sentences(masked) {
-		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 {
+		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !runsOn(masked[:span.Start], span.In(masked)) {
 			starts = append(starts, span.Start)
 		}
 	}
 	for i, start := range starts {
 		end := append(starts, len(s))[i+1]
-		c := Case{Statement: contracts.Statement{Text: withoutLinks(s[start:end]), Opens: opens}, Cites: within(cited, start, end)}
+		c := Case{Statement: contracts.Statement{Text: withoutLinks(s[start:end]), Opens: opens}, Cites: within(cited, start, end), IsListed: d.isListed}
+		if c.Text == "" && c.Cites != nil {
+			c.Text = c.Cites[0].Name // a link on a picture
+		}
 		if c.Claim = looseStop().ReplaceAllString(text.OneLine(masked[start:end]), "$1"); len(text.Terms(c.Claim)) == 0 {
 			c.Claim, c.Heard.Verdict = "", contracts.NoClaim
 		}
@@ -114,6 +122,17 @@ func (d *divider) prose(s, opens string) {
 		}
 		d.cases, opens = append(d.cases, c), ""
 	}
+}
+
+// runsOn reports a full stop that is inside a date, an amount or an abbreviation, as in "3. Mai", "Mio. Euro" and "z. B.".
+func runsOn(before, after string) bool {
+	words := strings.Fields(before)
+	last, isStop := strings.CutSuffix(strings.TrimLeft(words[len(words)-1], "("), ".")
+	next, isCut := strings.CutSuffix(strings.TrimRight(strings.Fields(after)[0], ",;)"), ".")
+	day, _ := strconv.Atoi(last) // most words are no number
+	return isStop && (day > 0 && day <= 31 && figure.Month(next) > 0 && text.LanguageOf(before, after).CapitalisesNouns() ||
+		len(last) <= 3 && figure.Scale(last, false) > 0 && figure.Currency(next) != "" ||
+		len(last) == 1 && day == 0 && (len(next) == 1 && isCut || strings.HasSuffix(strings.TrimSpace(before), ". "+last+".")))
 }
 
 func namesIn(s string) string {

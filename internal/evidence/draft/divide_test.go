@@ -30,7 +30,7 @@ func TestCitationsAreCutFromTheirStatements(t *testing.T) {
 		"Edit the file config.json to change it (it was added in 2020).":       {"Edit the file config.json to change it (it was added in 2020)."},
 		"It [opened](https://example.org/a_(b)) in May. [Shut](b.pdf#page=3).": {"It opened in May. <https://example.org/a_(b) 0-0>", "Shut. <b.pdf 3-3>"},
 		"It rose ([the report, p. 4](a.pdf)).":                                 {"It rose. <a.pdf 4-4>"},
-		"It rose (Roe et al. 2019; Poe, 2020) in May (May 2021).":              {"It rose in May (May 2021). <Roe et al. 2019 0-0> <Poe, 2020 0-0>"},
+		"It rose (Roe et al. 2019; Poe, 2020) in May (May 2021).":              {"It rose in May (May 2021). <Roe et al., 2019 0-0> <Poe, 2020 0-0>"},
 		"It works (doi:10.1000/xyz). See https://example.org/a.":               {"It works. <https://doi.org/10.1000/xyz 0-0>", "See. <https://example.org/a 0-0>"},
 		"It rose.[^a] It fell.[^b]\n\n[^a]: a.pdf, p. 2.\n[^b]: Ibid., p. 3.":  {"It rose. <a.pdf 2-2>", "It fell. <a.pdf 3-3>", "<a.pdf 2-2>", "Ibid., p. 3. <a.pdf 3-3>"},
 		"Ice melts [1-2].\n\n## References\n\n1. Ice. https://example.org/ice\n2. Roe, Melting, 2019.": {
@@ -47,6 +47,56 @@ func TestCitationsAreCutFromTheirStatements(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("%q gives\n%q, not\n%q", markdown, got, want)
 		}
+	}
+}
+
+func TestAnAuthorAndYearLeadToTheirEntry(t *testing.T) {
+	const list = `
+
+## References
+
+Poe, E., & Roe, J. (2020). Frost. https://example.org/poe
+
+Roe, J., Doe, A., & Poe, E. (2020). Snow. https://example.org/three
+
+Roe, J. (2020). Ice. *Cold*, 3, pp. 45–67. https://example.org/one
+
+Roe, J., & Doe, A. (2020a). Rain. doi:10.1000/rain
+
+Müller-Lüdenscheidt, K. (2019): Hagel, pp. 1–9.
+`
+	for sentence, want := range map[string]string{
+		"It melts (Roe, 2020).":                          "It melts. <https://example.org/one 0 false>",
+		"It melts (see Roe 2020, p. 4).":                 "It melts. <https://example.org/one 4 false>",
+		"It melts (Roe and Doe, 2020a; Zoe 2021).":       "It melts. <https://doi.org/10.1000/rain 0 false> <Zoe, 2021 0 true>",
+		"It melts (Roe, Doe & Poe, 2020).":               "It melts. <https://example.org/three 0 false>",
+		"Roe et al. (2020) saw 5 melt.":                  "Roe et al. saw 5 melt. <https://example.org/three 0 false>",
+		"However, Poe and Roe (2020) saw it.":            "However, Poe and Roe saw it. <https://example.org/poe 0 false>",
+		"Roe's (2020) ice melts.":                        "Roe's ice melts. <https://example.org/one 0 false>",
+		"It melts (Roe, 2018).":                          "It melts. <Roe, 2018 0 true>",
+		"Zoe et al. (2020) saw it.":                      "Zoe et al. saw it. <Zoe et al., 2020 0 true>",
+		"Es taut (vgl. Müller-Lüdenscheidt 2019, S. 4).": "Es taut. <Müller-Lüdenscheidt, K. (2019): Hagel 4 false>",
+		"Frozen (2013) was seen (May 2021).":             "Frozen (2013) was seen (May 2021).",
+		"It melted (first in Leeds 2020).":               "It melted (first in Leeds 2020).",
+	} {
+		s := draft.Divide(read(t, sentence+list))[0]
+		for _, c := range s.Cites {
+			s.Claim += fmt.Sprintf(" <%s %d %v>", c.Name, c.First, c.IsUnlisted)
+		}
+		if s.Claim != want {
+			t.Errorf("%q gives %q, not %q", sentence, s.Claim, want)
+		}
+	}
+}
+
+func TestAStopInADateAnAmountOrAnAbbreviationEndsNothing(t *testing.T) {
+	want := []string{"Der Hafen wurde am 3. Mai 1987 eröffnet.", "Der Umsatz lag bei 5 Mio. Euro.", "Das sind z. B. 13 % mehr.", "Es waren 12.", "Dann kam nichts."}
+	var got []string
+	for _, s := range draft.Divide(read(t, strings.Join(want, " "))) {
+		got = append(got, s.Text)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the statements are %q", got)
 	}
 }
 

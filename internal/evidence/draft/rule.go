@@ -31,6 +31,10 @@ type Case struct {
 	// them as can change its meaning: the headings, the names and years, and a sentence that it leans on. Nearest is only the latest names.
 	Context, Subject, Nearest string     `json:",omitempty"`
 	Cites                     []Citation `json:",omitempty"`
+	// IsListed reports a part of the list of references, whose figures are dates and pages.
+	IsListed bool `json:",omitempty"`
+	// Searched says where in public it was looked for.
+	Searched string `json:",omitempty"`
 	// Passages are its evidence or, once it has a verdict, its quotes. The first Cited of them are from where it cites.
 	Passages []checker.Passage `json:",omitempty"`
 	Cited    int               `json:",omitempty"`
@@ -44,9 +48,9 @@ type Case struct {
 // Alone is the claim, after its row and column if it is a cell's.
 func (c Case) Alone() string { return strings.TrimPrefix(c.Cell+": "+c.Claim, ": ") }
 
-// IsLabel reports words with no figure and no full stop, which are looked for only if the judge takes them for a claim.
+// IsLabel reports a reference, or words with no figure and no full stop, which are looked for only if the judge takes them for a claim.
 func (c Case) IsLabel() bool {
-	return !strings.ContainsAny(c.Claim, ".0123456789") && (c.Opens == "heading" || c.Row == "" && text.CountWords(c.Claim) <= 4)
+	return c.IsListed || !strings.ContainsAny(c.Claim, ".0123456789") && (c.Opens == "heading" || c.Row == "" && text.CountWords(c.Claim) <= 4)
 }
 
 var amount = text.Pattern(`[$€£][\d.,]+|\b\d+[.,][\d.,]+|\b\d{1,3}\b`)
@@ -57,12 +61,22 @@ func (c Case) Queries() []string {
 	return slices.Compact(append(slices.Clip(c.Heard.Searches), text.OneLine(c.Subject+" "+words), text.OneLine(c.Nearest+" "+words)))
 }
 
+// Sought is what a public search is given. It has only the draft's words.
+func (c Case) Sought() string {
+	return text.OneLine(amount().ReplaceAllString(c.Alone(), "") + " " + c.Subject)
+}
+
 // Quotation matches words in quotation marks. One or two are more often a term than a quotation.
 var Quotation = text.Pattern(`(?:^|[\s(:])["“„«]((?:[^\s"“”«»]+ ){2,}[^\s"“”«»]+)["”“»]`)
 
 // ForJudge returns the case as the checker takes it.
 func (c Case) ForJudge(id string) checker.Statement {
 	s := checker.Statement{ID: id, Text: c.Claim, Context: c.Context, Row: c.Row, Column: c.Column, Evidence: c.Passages}
+	for _, cited := range c.Cites {
+		if cited.Authors != "" {
+			s.Context += " (“" + cited.Authors + "” is how it cites its source; the passages need not name them.)"
+		}
+	}
 	if c.Objection != "" {
 		s.Context += " (Code refused an earlier verdict: " + c.Objection + ")"
 	}
@@ -71,6 +85,9 @@ func (c Case) ForJudge(id string) checker.Statement {
 
 // objection says what code has against the statement on some passages.
 func (c Case) objection(passages []checker.Passage) string {
+	if c.IsListed && c.Heard.Verdict == contracts.NotChecked {
+		return ""
+	}
 	s := checker.Statement{Text: c.Claim, Row: c.Row, Column: c.Column, Formula: c.Heard.Formula, Evidence: passages}
 	objection := checker.Rules{}.Objection(s)
 	if s.Kind = contracts.Calculation; objection != "" && s.Formula != "" {
@@ -107,9 +124,12 @@ func (c Case) isCited(p checker.Passage) bool {
 	})
 }
 
+// PublicLook is the look at the web and the literature, which follows the two at the user's sources.
+const PublicLook = 3
+
 // Rule gives a case its verdict from what was heard, which code can lower but never raise.
-// Unless this look is the last, it leaves open a case that other evidence might save.
-func (c *Case) Rule(isLast bool) {
+// While there is a look to come, it leaves open a case that other evidence might save.
+func (c *Case) Rule(look int, maySearch bool) {
 	verdict, reason := c.Heard.Verdict, c.Heard.Reason
 	var quotes []checker.Passage
 	if c.Objection = ""; verdict != contracts.NoClaim && len(c.Passages) > 0 {
@@ -125,12 +145,14 @@ func (c *Case) Rule(isLast bool) {
 		verdict, reason = contracts.NotChecked, "its judge also passed a statement that was false on purpose"
 	case c.Objection != "":
 		verdict, reason = contracts.Unsupported, strings.Replace(c.Objection, "the supporting passages lack a figure in the text", "code could not find or work out this figure", 1)
-	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && isElsewhere:
+	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && isElsewhere && !c.IsListed:
 		verdict, reason = contracts.Partial, "it was not found where it is cited, but in the passage below"
 	case verdict == contracts.Supported && c.Heard.Formula != "":
 		reason = "worked out as " + c.Heard.Formula
 	}
-	if !isLast && (verdict == contracts.Partial || verdict == contracts.Unsupported) {
+	isWanting := verdict == contracts.Partial || verdict == contracts.Unsupported || c.Claim != "" && len(c.Passages) == 0
+	// What the user's sources bear out, if only in another place, is sent to no search.
+	if maySearch = maySearch && (c.Heard.Verdict.Fails() || c.Objection != "" || len(c.Passages) == 0); isWanting && (look == 1 || maySearch && look < PublicLook) {
 		return
 	}
 	// What makes no claim, such as a question that is repeated, does not say that its words are the source's.
