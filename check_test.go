@@ -111,8 +111,10 @@ func TestCodeOverrulesAJudgeOnFiguresAndQuotations(t *testing.T) {
 	}
 	l := newCheckLab(t, judging(new([]string), map[string]contracts.StatementCheck{
 		"Traffic rose by 20%.": passes("(48 - 40) / 40 * 100"), "Traffic grew by 25%.": passes("(48 - 40) / 40 * 100"), "It has 9 berths.": passes(""),
+		"It had 88 ships in two years, 20% more in the second.": passes("40 + 48; (48 - 40) / 40 * 100"), "It had 98 ships in two years, 20% more in the second.": passes("40 + 48; (48 - 40) / 40 * 100"),
 	}), map[string]string{"harbour.md": ledgerText})
 	l.check(`Traffic rose by 20%. Traffic grew by 25%. It has 9 berths. He said "the tide waits for nobody." He said "the sea waits for nobody."`, yes, no, no, yes, some)
+	l.check("It had 88 ships in two years, 20% more in the second. It had 98 ships in two years, 20% more in the second.", yes, no)
 }
 
 func TestAStatementIsHeldToWhatItCites(t *testing.T) {

@@ -259,11 +259,18 @@ func (e *Evidence) takeFigures(s *selection, claim string, ranked []text.Hit) {
 			wanted = slices.DeleteFunc(wanted, held.Holds)
 		}
 	}
+	// Reading figures is slow, so past the best matches only those units are read whose digits are like a wanted figure's.
+	const mostAlwaysRead = 100
+	isLikely := func(i int) bool {
+		return slices.ContainsFunc(wanted, func(f figure.Figure) bool { return f.MayBeRoundedFrom(s.all[i].text) })
+	}
 	for i := 0; i < min(len(ranked), maxScanned) && len(wanted) > 0; i++ {
-		consider(ranked[i].ID)
+		if i < mostAlwaysRead || isLikely(ranked[i].ID) {
+			consider(ranked[i].ID)
+		}
 	}
 	for i, scanned := 0, 0; i < len(s.all) && scanned < maxScanned && len(wanted) > 0; i++ {
-		if strings.ContainsFunc(s.all[i].text, unicode.IsDigit) {
+		if scanned < mostAlwaysRead && strings.ContainsFunc(s.all[i].text, unicode.IsDigit) || isLikely(i) {
 			consider(i)
 			scanned++
 		}

@@ -95,9 +95,15 @@ func (r Rules) objectionToText(s Statement, held figure.Evidence) string {
 	stated := figure.Statement{Text: s.Text, Table: s.Table, Row: s.Row, Column: s.Column}
 	figures := stated.Figures()
 	if s.Kind == contracts.Calculation {
-		var err error
-		if figures, err = held.Calculate(stated, s.Formula); err != nil {
-			return err.Error()
+		// A sentence may work out several figures, each by a formula of its own.
+		for formula := range strings.SplitSeq(s.Formula, ";") {
+			others, err := held.Calculate(stated, formula)
+			if err != nil {
+				return err.Error()
+			}
+			figures = slices.DeleteFunc(figures, func(f figure.Figure) bool {
+				return !slices.ContainsFunc(others, func(other figure.Figure) bool { return other.Start == f.Start && other.Text == f.Text })
+			})
 		}
 	}
 	return lack("text", held, slices.DeleteFunc(held.Lacks(figures), func(f figure.Figure) bool { return r.canCount(f, s) }))

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -58,3 +59,20 @@ func (f Figure) Neighbours(s string) (texts []string) {
 	}
 	return texts
 }
+
+// MayBeRoundedFrom reports, without reading any figures, whether some number in s starts with the digits that count in this one, or with those just below.
+func (f Figure) MayBeRoundedFrom(s string) bool {
+	significant := func(number string) string { return strings.TrimLeft(separators.Replace(number), "0") }
+	ours, _, _ := strings.Cut(strconv.FormatFloat(f.senses[0].value, 'e', 2, 64), "e")
+	ours = strings.TrimRight(significant(ours), "0")
+	lead, _ := strconv.Atoi(ours) // a date has no value, and its empty digits start every number
+	below := strconv.Itoa(lead*10 - 1)[:len(ours)]
+	for number := range strings.FieldsFuncSeq(s, func(r rune) bool { return (r < '0' || r > '9') && r != ',' && r != '.' }) {
+		if theirs := significant(number); theirs != "" && (strings.HasPrefix(theirs+"00", ours) || strings.HasPrefix(theirs, below)) {
+			return true
+		}
+	}
+	return false
+}
+
+var separators = strings.NewReplacer(",", "", ".", "")
