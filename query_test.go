@@ -76,6 +76,10 @@ func TestAnAnswerRestsOnAQueryThatAnAuditRunsAgain(t *testing.T) {
 	wantEqual(t, "the coverage of a sheet that a model saw only results of", result.Coverage, contracts.Examined{Documents: 63, Shown: 1})
 	wantText(t, read(t, l.Output+".xml"), "<query>"+sumsByFirm)
 	wantText(t, read(t, filepath.Join(l.Output, "index.html")), sumsByFirm, "2001 rows")
+	following := compendium.ReviewConfig{Config: l.Config, Columns: compendium.ParseColumns("Firm=Who?")}
+	following.Follow, following.Output = l.Output, l.path("table")
+	_, err := compendium.Review(t.Context(), "", following)
+	wantConfigError(t, err, "nothing to review")
 	l.wantSumsAudited(t)
 }
 

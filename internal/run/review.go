@@ -12,6 +12,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/internal/journal"
 	"compendium/internal/report"
 	"compendium/internal/review"
@@ -96,6 +97,9 @@ func prepareReview(ctx context.Context, order Order, options Options) (l launch,
 	l.base = baseFor(l.Output, "")
 	if l.corpus, err = options.readSources(ctx, l.Request, l.Documents...); err != nil {
 		return l, err
+	}
+	if follow := l.Request.Follow; follow != nil && !slices.ContainsFunc(l.corpus.Entries, func(e source.Entry) bool { return slices.Contains(follow.Named, e.URL) }) {
+		return l, fmt.Errorf("--follow: %s names none of these documents, so there is nothing to review; pass --sources without --follow", l.Follow)
 	}
 	for _, file := range l.corpus.Skipped {
 		if !file.ByRule && l.Request.Follow == nil {

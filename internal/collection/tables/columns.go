@@ -195,7 +195,7 @@ var totalWord = text.Pattern(`(?i)(?:^|\PL)(?:(?:grand |sub[- ]?|sous-)?tota(?:l
 // setTotalsAside moves the totals, and the rows that only head others, out of the data. A total says that it is one and little
 // else, or its largest figure adds up the rows since an earlier total. So an invoice from Total Energies stays.
 //
-// A row under any other name that adds up may be chance. It is a total if it ends the table with a figure that is not round or,
+// A row under any other name that adds up may be chance. It is a total if it ends the table, unless it is a round sum of two rows, or,
 // with byGaps, if it lacks a cell that the row above has and is not the only total. Otherwise a note points it out.
 func (t *table) setTotalsAside(byGaps bool) {
 	type sum struct{ column, cents int64 }
@@ -222,7 +222,7 @@ func (t *table) setTotalsAside(byGaps bool) {
 		isHeading := r.text == t.header.text || len(r.cells) > 2 && r.cells[0].Type == content.Words && strings.TrimRight(r.text, " |") == r.cells[0].Text
 		isSuspect, isLast := addsUp && !isDated && words > 0, r.number == t.rows[len(t.rows)-1].number
 		isTotal := label != "" && (addsUp || saysLittle) || words == 0 && usual > 0 && addsUp || isHeading ||
-			isSuspect && isLast && len(strings.Trim(fmt.Sprint(cents[largest]), "-0")) > 2
+			isSuspect && isLast && (count-start > 2 || len(strings.Trim(fmt.Sprint(cents[largest]), "-0")) > 2)
 		if !isTotal && isSuspect && byGaps && words < usual {
 			isTotal, hasGuessed = true, true
 		}

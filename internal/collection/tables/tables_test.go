@@ -75,6 +75,8 @@ func TestATotalUnderAnotherNameIsKeptApartOrPointedOut(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Region,Item,Amount\nNorth,a,10\nNorth,b,20\nNorth all,,30\nSouth,c,5\nSouth,d,6\nBalance South,,11\nAll regions,,41", "[[41]]", "a_totals"},
 		{"Firm;Amount\nA;1.200\nB;3,5\nC;(2,25)\nGesamtbetrag;1.201,25", "[[1201.25]]", "a_totals"},
+		{"Item,Amount\nRent,1000\nFood,300\nFuel,200\nTogether,1500", "[[1500]]", "a_totals"},
+		{"Item,Amount\nA,10\nB,20\nC,30", "[[60]]", `row 4 has "C"`},
 		{"Item,Amount\nSales,100\nOther,50\nIncome,150\nRent,(30)\nWages,(40)\nCosts,(70)\nTax,(5)", "[[155]]", `row 4 has "Income", row 7 has "Costs"`},
 		{"Firm,Town,Amount\nAcme,Hull,10\nBolt,Ely,20\nCord,,30\nDyer,Rye,7", "[[67]]", `row 4 has "Cord"`},
 	} {
