@@ -148,7 +148,7 @@ func (t *table) addColumn(x int, name string, taken names) {
 }
 
 // quantityWord matches the name of a column whose numbers are no money.
-var quantityWord = text.Pattern(`(?:^|_)(?:qty|quantity|quantite|cantidad|menge|anzahl|count|number|units|items|pieces|hours|days|weight|kg)(?:_sold|_ordered)?$`)
+var quantityWord = text.Pattern(`(?:^|_)(?:qty|quantity|cantidad|menge|anzahl|count|number|units|items|pieces|hours|days|weight|kg)(?:_sold|_ordered)?$`)
 
 func (t *table) add(name string, kind value.Kind, note string, cell func(row) string) {
 	const mostValues = 25
