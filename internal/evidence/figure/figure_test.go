@@ -104,7 +104,7 @@ func TestTheNumberOfAnItemIsNotFalsified(t *testing.T) {
 }
 
 func TestAFigureIsLookedForWhereItMayBeRoundedFrom(t *testing.T) {
-	for _, c := range [][3]string{{"$9.2 billion", "9,230", "8,230"}, {"about 350", "347", "374"}, {"10 million", "9.96", "8.96"}, {"0.50", "0,5", "none"}, {"222,730", "222.730", "224,730"}, {"12 March", "3", "none"}} {
+	for _, c := range [][3]string{{"$9.2 billion", "9,230", "8,230"}, {"about 350", "347", "374"}, {"10 million", "9.96", "8.96"}, {"0.50", "0,5", "none"}, {"222,730", "222.730", "224,730"}, {"12 March", "3", "none"}, {strings.Repeat("9", 400), "34", "none"}} {
 		if f := In(c[0])[0]; !f.MayBeRoundedFrom("It was "+c[1]+".") || f.MayBeRoundedFrom("It was "+c[2]+".") {
 			t.Errorf("%q is not told right", c)
 		}

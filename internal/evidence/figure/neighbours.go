@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,7 +64,7 @@ func (f Figure) Neighbours(s string) (texts []string) {
 // MayBeRoundedFrom reports, without reading any figures, whether some number in s starts with the digits that count in this one, or with those just below.
 func (f Figure) MayBeRoundedFrom(s string) bool {
 	significant := func(number string) string { return strings.TrimLeft(separators.Replace(number), "0") }
-	ours, _, _ := strings.Cut(strconv.FormatFloat(f.senses[0].value, 'e', 2, 64), "e")
+	ours, _, _ := strings.Cut(strconv.FormatFloat(min(math.Abs(f.senses[0].value), math.MaxFloat32), 'e', 2, 64), "e")
 	ours = strings.TrimRight(significant(ours), "0")
 	lead, _ := strconv.Atoi(ours) // a date has no value, and its empty digits start every number
 	below := strconv.Itoa(lead*10 - 1)[:len(ours)]
