@@ -50,10 +50,7 @@ func TestACellWhoseQuotesWereEditedIsNotVerified(t *testing.T) {
 // openpyxl prints what that library reads in a workbook.
 func openpyxl(t *testing.T, path, script string) string {
 	t.Helper()
-	python := testenv.Program(t, "python3")
-	if exec.Command(python, "-c", "import openpyxl").Run() != nil {
-		t.Skip("openpyxl is not installed")
-	}
+	python := testenv.Python(t, "openpyxl")
 	out, err := exec.Command(python, "-W", "error::UserWarning", "-c", "import openpyxl, sys\nbook = openpyxl.load_workbook(sys.argv[1])\n"+script, path).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -81,6 +78,12 @@ for cell in book["Review"][3][1:]:
 
 	got = openpyxl(t, written(t, sample(), render.XLSX)+".xlsx", `print(*book["Findings"].values)`)
 	assertContains(t, got, "'Verified', 'papers/miller handbook.pdf', 'A full pond drove the wheel for five hours.', 3)")
+}
+
+func TestALongCellIsNoLinkSoThatItWraps(t *testing.T) {
+	c := reviewOf(leaseColumns[:1], []string{"a.pdf", "The law of the place where the land lies, or else Delaware"})
+	got := openpyxl(t, written(t, c, render.XLSX)+".xlsx", `print(book["Review"]["A2"].hyperlink.location, book["Review"]["B2"].hyperlink)`)
+	assertContains(t, got, "Quotes!A2:G2 None")
 }
 
 func TestXLSXKeepsToWhatACellCanHold(t *testing.T) {

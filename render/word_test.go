@@ -34,10 +34,7 @@ func wordParts(t fataler, c *contracts.Compendium) map[string]string {
 // pythonDOCX prints the style and text of each paragraph, and then each table's rows, as that library reads them.
 func pythonDOCX(t *testing.T, c *contracts.Compendium) string {
 	t.Helper()
-	python := testenv.Program(t, "python3")
-	if exec.Command(python, "-c", "import docx").Run() != nil {
-		t.Skip("python-docx is not installed")
-	}
+	python := testenv.Python(t, "docx")
 	out, err := exec.Command(python, "-X", "utf8", "-c", `import docx, sys
 d = docx.Document(sys.argv[1])
 for p in d.paragraphs: print(p.style.name + ":", p.text)

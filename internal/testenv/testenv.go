@@ -30,3 +30,15 @@ func Program(tb testing.TB, name string) string {
 	}
 	return path
 }
+
+// Python returns an interpreter that has a module, or skips the test. Debian's packages serve only the system's own.
+func Python(tb testing.TB, module string) string {
+	tb.Helper()
+	for _, python := range []string{"python3", "/usr/bin/python3"} {
+		if exec.CommandContext(tb.Context(), python, "-c", "import "+module).Run() == nil {
+			return python
+		}
+	}
+	tb.Skipf("no python3 has %s", module)
+	return ""
+}
