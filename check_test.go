@@ -141,13 +141,7 @@ func TestASecondLookUsesTheJudgesWords(t *testing.T) {
 		files[fmt.Sprint("filler", i, ".md")] = strings.Repeat(fmt.Sprintf("The harbour office %c is painted every spring by the town. ", 'a'+i%26), 20)
 	}
 	const claim = "The harbour became deeper by 11 metres."
-	l := newCheckLab(t, on(draftChecker, "", func(c call, a *answer) {
-		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
-			for i := range reply.Checks {
-				reply.Checks[i].Searches = []string{"wharf dredged"}
-			}
-		})
-	}), files)
+	l := newCheckLab(t, suggesting("wharf dredged"), files)
 	result := l.check(claim, yes)
 	l.wantBilled(2)
 	wantEqual(t, "the source", result.Statements[0].Quotes[0].URL, "docs/z.md")
@@ -201,6 +195,12 @@ func TestAnAuthorAndYearAreHeldToTheDocumentWithTheEntrysTitle(t *testing.T) {
 		"## References\n\nRoe (2020): Harbour railways, 3(1), pp. 45–67\n\nPoe (2019): Harbour", skipped, some, no, skipped, skipped, skipped)
 	wantEqual(t, "the source", result.Statements[0].Quotes[0].URL, "docs/b.md")
 	wantText(t, result.Statements[2].Reason, "it cites Zoe, 2020, which is not in the list of references")
+}
+
+func TestAGermanDraftKeepsItsDatesAndNotesWhole(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"hafen.md": "Der Hafen wurde am 3. Mai 1987 eröffnet. Er kostete 1.234,5 Mio. Euro. " + ledgerText[11:]})
+	l.Profile = "offline"
+	l.check("Eröffnet wurde er am 3. Mai 1987 (vgl. hafen.md). Das war am 4. Mai 1987. Es waren 1.234,5 Mio. Euro.[^1]\n\n[^1]: Ebd., S. 2.", skipped, no, skipped, skipped)
 }
 
 func TestALinkToTheDraftItselfIsNoFault(t *testing.T) {

@@ -289,11 +289,12 @@ func (g *gathering) open(ctx context.Context, url string) (reading grounding.Rea
 		return reading, nil
 	}
 	defer func() { g.opened[url] = reading }()
-	if g.own.Entry(url) != nil && !g.isDraft(url) {
+	switch {
+	case g.own.Entry(url) != nil && !g.isDraft(url):
 		return g.read(ctx, g.key, url, contracts.Trail{}, nil)
-	} else if !ledger.IsWeb(url) && g.hasFileNamed(url) {
+	case !ledger.IsWeb(url) && g.hasFileNamed(url):
 		return grounding.Reading{Problem: "that is the draft itself, or the name of several files", Passing: true}, nil
-	} else if !ledger.IsWeb(url) {
+	case !ledger.IsWeb(url):
 		return grounding.Reading{Problem: "it is not among the sources", Passing: true}, nil
 	}
 	// A page may change between two looks, and its quotes must all be from one copy.

@@ -69,7 +69,7 @@ func (g *gathering) pagesOn(ctx context.Context, sought []*draft.Case, queries [
 	input := contracts.AnswererInput{Subject: contracts.Subject{Today: g.subject().Today}, Scope: g.run.Request.Scope}
 	input.Topic = "What do sources say on each of these statements? Give a sentence for each, whether the sources bear it out or say otherwise."
 	for _, c := range sought {
-		input.Topic += "\n- " + c.Alone() + " (Its context: " + c.Context + ")"
+		input.Topic += "\n- " + strings.TrimSuffix(c.Alone()+" (Its context: "+c.Context+")", " (Its context: )")
 	}
 	return ask(ctx, g.stage, paid.Call[contracts.ShortAnswer, []find.Result]{
 		Key: contracts.StageResearch.Key(), Agent: contracts.Answerer,

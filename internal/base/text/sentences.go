@@ -85,17 +85,24 @@ func endsSentence(before, stop, after string) bool {
 		return true
 	}
 	word := before[strings.LastIndexAny(before, " \t\n(\"")+1:]
+	next := following[:wordEnd(following, 0)]
 	switch last, size := utf8.DecodeLastRuneInString(word); {
 	case unicode.IsDigit(last):
 		isListNumber := len(word) <= 2 && len(before) < 8 && strings.TrimSpace(before) == word
-		return !isListNumber
+		earlier := strings.TrimSuffix(before, " "+word)
+		earlier = strings.ToLower(earlier[strings.LastIndexAny(earlier, " \t\n(")+1:])
+		isOrdinal := len(word) <= 2 && (IsOneOf(earlier, beforeOrdinals) || IsOneOf(next, germanMonths))
+		return !isListNumber && !isOrdinal
+	case IsOneOf(word+"."+next, "z.B z.T u.U"):
+		return false
+	case IsOneOf(word, "Mio Mrd Tsd"):
+		return stopWords()[fold(next)] != 0 // "Mio. Euro" goes on
 	case IsOneOf(strings.ToLower(word), titles), len(before) < 8 && listLetter().MatchString(before):
 		return false
 	case IsOneOf(strings.ToLower(word), beforeNumbers):
 		return following == "" || !unicode.IsDigit(rune(following[0]))
 	case size == len(word) && unicode.IsUpper(last), isDotted(word), IsOneOf(strings.ToLower(word), endings):
 		// "J. Smith" and "U.S. Army" go on; "type T. The" and "the U.S. It" do not.
-		next := following[:wordEnd(following, 0)]
 		return IsStopWord(next) && !strings.HasPrefix(following[len(next):], ".")
 	}
 	return true
@@ -114,4 +121,10 @@ const (
 	titles        = "mr mrs ms dr prof st mt gen col lt sgt capt sen rep gov hon vs v e.g i.e cf viz approx z.b bzw ca vgl mme sra"
 	beforeNumbers = "no nos nr abs ziff bd kap núm pág vol p pp fig figs eq sec ch art rev c jan feb mar apr jun jul aug sep sept oct nov dec"
 	endings       = "inc ltd co corp jr sr bros dept al"
+)
+
+// German writes an ordinal with a full stop. A number is one after these words, or before these months.
+const (
+	beforeOrdinals = "am im vom zum zur beim dem den der des"
+	germanMonths   = "Januar Februar März Mai Juni Juli Oktober Dezember"
 )

@@ -5,12 +5,10 @@ package draft
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/internal/evidence/figure"
 )
 
 // divider walks a draft's blocks.
@@ -20,7 +18,7 @@ type divider struct {
 	outline text.Outline
 	earlier earlier
 	header  []string
-	// isListed reports that the block is an entry of the list of references.
+	// isListed reports that the block is a reference, which is one statement however many stops it has.
 	isListed bool
 }
 
@@ -33,7 +31,7 @@ func Divide(draft string) []Case {
 	blocks := slices.Collect(text.Blocks(draft))
 	d := divider{references: referencesOf(blocks)}
 	for _, b := range blocks {
-		d.isListed = slices.Contains(d.entries, b.Text)
+		d.isListed = slices.Contains(d.entries, b.Text) || noteOfPages().MatchString(b.Text)
 		switch {
 		case b.Kind == text.Code || text.IsPicture(b.Text):
 			d.cases = append(d.cases, Case{Statement: contracts.Statement{Text: b.Text, Verdict: contracts.NotChecked, Opens: "code", Reason: "it is code or a picture"}})
@@ -95,7 +93,7 @@ func (d *divider) prose(s, opens string) {
 	masked, cited := d.cut(s)
 	starts := []int{0}
 	for _, span := range text.Sentences(masked) {
-		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !runsOn(masked[:span.Start], span.In(masked)) {
+		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !d.isListed {
 			starts = append(starts, span.Start)
 		}
 	}
@@ -124,16 +122,8 @@ func (d *divider) prose(s, opens string) {
 	}
 }
 
-// runsOn reports a full stop that is inside a date, an amount or an abbreviation, as in "3. Mai", "Mio. Euro" and "z. B.".
-func runsOn(before, after string) bool {
-	words := strings.Fields(before)
-	last, isStop := strings.CutSuffix(strings.TrimLeft(words[len(words)-1], "("), ".")
-	next, isCut := strings.CutSuffix(strings.TrimRight(strings.Fields(after)[0], ",;)"), ".")
-	day, _ := strconv.Atoi(last) // most words are no number
-	return isStop && (day > 0 && day <= 31 && figure.Month(next) > 0 && text.LanguageOf(before, after).CapitalisesNouns() ||
-		len(last) <= 3 && figure.Scale(last, false) > 0 && figure.Currency(next) != "" ||
-		len(last) == 1 && day == 0 && (len(next) == 1 && isCut || strings.HasSuffix(strings.TrimSpace(before), ". "+last+".")))
-}
+// noteOfPages matches a short footnote that ends by saying where to look, as "[1] Ibid., p. 3." does.
+var noteOfPages = text.Pattern(`^` + mark + `.{0,120}` + pages + `\.?$`)
 
 func namesIn(s string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nameOrYear().FindAllString(s, -1), text.IsStopWord)))), " ")

@@ -90,7 +90,7 @@ Müller-Lüdenscheidt, K. (2019): Hagel, pp. 1–9.
 }
 
 func TestAStopInADateAnAmountOrAnAbbreviationEndsNothing(t *testing.T) {
-	want := []string{"Der Hafen wurde am 3. Mai 1987 eröffnet.", "Der Umsatz lag bei 5 Mio. Euro.", "Das sind z. B. 13 % mehr.", "Es waren 12.", "Dann kam nichts."}
+	want := []string{"Der Hafen wurde am 3. Mai 1987 eröffnet.", "Der Umsatz lag bei 5 Mio. Euro.", "Das sind z. B. 13 % mehr.", "Im 2. Quartal waren es 3 Mio.", "Die Zahl fiel.", "Es waren 12.", "Dann kam nichts."}
 	var got []string
 	for _, s := range draft.Divide(read(t, strings.Join(want, " "))) {
 		got = append(got, s.Text)

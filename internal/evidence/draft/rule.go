@@ -31,7 +31,7 @@ type Case struct {
 	// them as can change its meaning: the headings, the names and years, and a sentence that it leans on. Nearest is only the latest names.
 	Context, Subject, Nearest string     `json:",omitempty"`
 	Cites                     []Citation `json:",omitempty"`
-	// IsListed reports a part of the list of references, whose figures are dates and pages.
+	// IsListed reports a reference, whose figures are dates and pages.
 	IsListed bool `json:",omitempty"`
 	// Searched says where in public it was looked for.
 	Searched string `json:",omitempty"`
