@@ -15,7 +15,7 @@ import (
 )
 
 // Ask answers a question in a few checked sentences, which are in [Result.Answer]. Errors are as
-// for [Create]. With no Output and no Formats, the run's files are kept in the user's cache.
+// for [Create]. With no Output and no Formats, the run's files are kept in ~/.local/state/compendium.
 func Ask(ctx context.Context, question string, config Config) (*Result, error) {
 	return config.direct(func(options run.Options) (*run.Outcome, error) {
 		return run.Start(ctx, config.order(contracts.TaskAsk, question), options)

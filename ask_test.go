@@ -3,6 +3,7 @@ package compendium_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -159,10 +160,12 @@ func TestAnUnnamedAskLeavesNothingInTheFolderAndAnAgentFindsItsTasks(t *testing.
 	l.Profile, l.Output, l.env = "agent", "", nil
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
 	t.Chdir(l.dir)
 	l.stopsFor(contracts.StopAwaiting)(l.create())
 	_, err := l.create()
 	wantConfigError(t, err, "unfinished run")
+	wantEqual(t, "deleting the cache", os.RemoveAll(os.Getenv("XDG_CACHE_HOME")), nil)
 	result := l.answerAll()
 	wantEqual(t, "answered", result.Answered, true)
 	wantEqual(t, "tasks", result.Cost.Calls, 2)
@@ -271,4 +274,32 @@ func TestAskingABundleKeepsToItsFilterAndBudget(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAFollowUpKnowsAFileByWhereItIsAndNotByItsID(t *testing.T) {
+	l, dir := newAskLab(t, script{}), t.TempDir()
+	first, other := filepath.Join(dir, "2023", "docs", "lease.md"), filepath.Join(dir, "2024", "docs", "lease.md")
+	write(t, first, "Battery recycling at Alpha costs 9 dollars.")
+	write(t, other, "Battery recycling at Beta costs 7 dollars.")
+	l.Sources = []string{filepath.Dir(first)}
+	l.done(l.create())
+	l.Follow = l.Output
+	follow := func(name, sources string) (excerpts, cited string) {
+		before := len(l.Billed())
+		l.Sources, l.Output = []string{sources}, l.path(name)
+		l.done(l.create())
+		input := inputOf[contracts.AnswererInput](t, l.Billed()[before].Input)
+		for _, e := range input.Excerpts {
+			excerpts += e.URL + ": " + e.Text + " "
+		}
+		return excerpts, input.Follows.Findings[0].SourceURLs[0]
+	}
+	excerpts, cited := follow("namesake", filepath.Dir(other))
+	wantText(t, excerpts, "earlier/docs/lease.md: Battery recycling at Alpha", "docs/lease.md: Battery recycling at Beta")
+	wantEqual(t, "the earlier source", cited, "earlier/docs/lease.md")
+
+	write(t, first, "Battery recycling at Alpha costs 8 dollars.")
+	excerpts, cited = follow("edited", first)
+	wantEqual(t, "the excerpts", excerpts, "lease.md: Battery recycling at Alpha costs 8 dollars. ")
+	wantEqual(t, "the earlier source", cited, "lease.md")
 }

@@ -55,6 +55,12 @@ const (
 // TestMain keeps one embedded server up for all the tests.
 func TestMain(m *testing.M) {
 	compendium.NameBuild()
+	// Runs without an output must not mix with those of whoever runs the tests.
+	state, err := os.MkdirTemp("", "state")
+	if err = errors.Join(err, os.Setenv("XDG_STATE_HOME", state)); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(state)
 	e, err := engine.Embedded()
 	if err != nil {
 		log.Fatal(err)

@@ -47,6 +47,14 @@ func TestARunKeepsWhatItWasShownAndOutlivesChangesToItsFolder(t *testing.T) {
 	wantEqual(t, "the copies remain", exists(l.base().Documents()), false)
 }
 
+func TestAModelIsToldOfAFileThatWasDeletedBeforeItWasShown(t *testing.T) {
+	l, _ := interruptedInArchive(t)
+	wantEqual(t, "deleting it", os.Remove(filepath.Join(l.Sources[0], "terms.md")), nil)
+	_, _ = l.recover(compendium.Recovery{}) // whether anything is left to publish does not matter here
+	notes := inputOf[contracts.ResearcherInput](t, l.Billed(researcher)[len(l.Billed(researcher))-1].Input).Notes
+	wantText(t, strings.Join(notes, "\n"), "archive/terms.md: it has been deleted", "1 document could not be searched")
+}
+
 func TestARunAsksWhereItsSourcesHaveMovedAndRemembers(t *testing.T) {
 	l, shown := interruptedInArchive(t)
 	moved := filepath.Join(t.TempDir(), "renamed")

@@ -65,6 +65,7 @@ func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *c
 		q.tokens, q.room = left, q.room-q.tokens+left
 		err = s.retrieve(ctx, gather, q, found, shown)
 	}
+	found.Notes = append(found.Notes, s.lostNotes()...)
 	found.Excerpts, shown.Queries = append(results, found.Excerpts...), append(shown.Queries, q.sql...)
 	for _, table := range slices.Concat(queried, found.Tables) {
 		covered = append(covered, table.Source)

@@ -14,6 +14,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/journal"
@@ -82,6 +83,18 @@ func (w *workspace) sourcesMoved() error {
 	return nil
 }
 
+// lostNotes tell a model of the documents that its searches have had to go without.
+func (w *workspace) lostNotes() []string {
+	var urls []string
+	for url := range w.lost.Range {
+		urls = append(urls, url.(string))
+	}
+	if slices.Sort(urls); urls == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s could not be searched, being deleted or spoilt since the run began, such as %s", text.Count(len(urls), "document"), urls[0])}
+}
+
 // openSources returns the documents that a run began with. Entries are those, if they are at hand.
 func (w *workspace) openSources(request contracts.Request, entries []source.Entry) (*collection, error) {
 	saved := Sources(w.journal.Base)
@@ -111,6 +124,8 @@ func (w *workspace) openSources(request contracts.Request, entries []source.Entr
 			document, err := e.Read()
 			if err != nil && e.Path != "" && !inPlace()[strings.Split(e.URL, "/")[0]] {
 				w.missed.Store(&e.URL)
+			} else if err != nil {
+				w.lost.Store(e.URL, true)
 			}
 			return document, err
 		}

@@ -39,6 +39,8 @@ type workspace struct {
 	texts recent.Cache[string, *ledger.Evidence]
 	// missed is the URL of a document that was needed after its source had moved.
 	missed atomic.Pointer[string]
+	// lost holds the URLs of those that were needed after they alone had been deleted or spoilt.
+	lost sync.Map
 	// tables are those of the documents, once findTables has run.
 	tables     tables.Set
 	findTables sync.Once

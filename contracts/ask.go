@@ -75,6 +75,19 @@ type Earlier struct {
 	Private bool `json:"private,omitempty"`
 }
 
+// Rename gives some sources other addresses.
+func (e *Earlier) Rename(to map[string]string) {
+	lists := [][]string{e.Named}
+	for _, finding := range e.Findings {
+		lists = append(lists, finding.SourceURLs)
+	}
+	for _, urls := range lists {
+		for i, url := range urls {
+			urls[i] = cmp.Or(to[url], url)
+		}
+	}
+}
+
 // Bundle is where a question to a bundle starts, and its limits.
 type Bundle struct {
 	// First are the pages whose passages are shown first, and Offered are further ones whose titles are.

@@ -98,7 +98,9 @@ func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) 
 		}
 	}
 	entry, err := index.Resolve(part.ID)
-	if err != nil {
+	if i := slices.IndexFunc(index.Skipped(), func(f source.Skipped) bool { return strings.HasSuffix("/"+f.Name, "/"+part.ID) }); i >= 0 && index.Entry(part.ID) == nil {
+		return SourceText{}, invalid("%s: %s", index.Skipped()[i].Name, index.Skipped()[i].Reason)
+	} else if err != nil {
 		return SourceText{}, invalid("%v", err)
 	}
 	read := SourceText{ID: entry.URL, Title: entry.Title, Pages: entry.Pages}

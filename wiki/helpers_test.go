@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(home)
 	for name, value := range map[string]string{
-		"HOME": home, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": os.TempDir(),
+		"HOME": home, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home, "XDG_STATE_HOME": home, "GIT_CONFIG_NOSYSTEM": "1", "GIT_CEILING_DIRECTORIES": os.TempDir(),
 	} {
 		if err := os.Setenv(name, value); err != nil {
 			panic(err)

@@ -136,7 +136,9 @@ func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 	} else if found.Skipped != "" {
 		warn(cmd, found.Skipped)
 	}
-	if len(found.Hits) == 0 {
+	if len(found.Hits) == 0 && q.Offset > 0 {
+		fmt.Fprintln(cmd.ErrOrStderr(), "No more hits.")
+	} else if len(found.Hits) == 0 {
 		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
 	} else {
 		saySearchedFor(cmd, found.Hits[0].SearchedFor)

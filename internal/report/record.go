@@ -153,7 +153,9 @@ func Cautions(run journal.Run, records []Record) (cautions []string) {
 			cautions = append(cautions, fmt.Sprintf("nothing was found for %q, and the report says so (looked for in %s)", record.Title, cmp.Or(Coverage(run).Where(), "the sources that were read")))
 		}
 	}
-	if NearCap(run) {
+	if NearCap(run) && run.Request.Bundle != nil {
+		cautions = append(cautions, "the run dug less than it would have, so as to finish within --max-tokens and --max-cost")
+	} else if NearCap(run) {
 		cautions = append(cautions, "the run dug less than it would have, so as to finish within --max-cost")
 	}
 	if slices.ContainsFunc(run.Keys(contracts.StageVerify, contracts.StageCheck, contracts.StageVerifyPart, contracts.StageCheckPart), func(key contracts.Key) bool {

@@ -2,7 +2,11 @@ package run
 
 import (
 	"fmt"
+	"os"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/collection/source"
@@ -22,16 +26,16 @@ func (o Order) following(options Options) (Order, error) {
 		return o, fmt.Errorf("--follow: %w", err)
 	}
 	o.Request.Follow = report.Earlier(earlier)
+	folders := journal.Describe(journal.Base(strings.TrimSuffix(evidence, filepath.Ext(evidence)))).Request.Sources
 	for _, cited := range earlier.Sources {
-		saved, err := library.ReadEvidence(evidence, cited.TextHash)
-		if cited.Query != "" {
-			continue // the result of a query is no document
-		} else if err == nil {
+		switch saved, err := library.ReadEvidence(evidence, cited.TextHash); {
+		case cited.Query != "": // the result of a query is no document
+		case err == nil:
 			o.Documents = append(slices.Clip(o.Documents), source.Document{
 				URL: cited.URL, Title: cited.Title, Publisher: cited.Publisher, PublishedAt: cited.PublishedAt, Revision: cited.Revision,
-				Authors: cited.Authors, DOI: cited.DOI, Status: cited.Status, Text: string(saved),
+				Authors: cited.Authors, DOI: cited.DOI, Status: cited.Status, Text: string(saved), Path: fileOf(cited.URL, folders),
 			})
-		} else if cited.TextHash != "" && len(o.Request.Sources) == 0 {
+		case cited.TextHash != "" && len(o.Request.Sources) == 0:
 			options.notify(fmt.Sprintf("%s has no sound copy of %s; name the document with --sources", evidence, cited.URL))
 		}
 	}
@@ -39,6 +43,50 @@ func (o Order) following(options Options) (Order, error) {
 		return o, fmt.Errorf("--follow: %s has no saved sources; add --sources or --web", o.Follow)
 	}
 	return o, nil
+}
+
+// fileOf returns the file that has an id among some sources, if it is still there.
+func fileOf(url string, sources []string) string {
+	for _, named := range sources {
+		if file := filepath.Join(filepath.Dir(named), url); strings.Split(url, "/")[0] == filepath.Base(named) && exists(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+// withSaved adds saved documents to today's. One gives way to the file that it came from, under whatever id, or else to
+// one with its id, unless that is known to be another document. What a follow-up is told then has today's ids.
+func withSaved(entries []source.Entry, saved []source.Document, follow *contracts.Earlier) []source.Entry {
+	today, ids := entries, map[string]string{}
+	for _, document := range saved {
+		origin, _ := os.Stat(document.Path) // most have no path
+		document.Path = ""
+		own := source.EntryOf(document)
+		namesake := slices.IndexFunc(today, func(e source.Entry) bool { return e.URL == own.URL })
+		same := slices.IndexFunc(today, func(e source.Entry) bool {
+			if path.Base(e.URL) != path.Base(own.URL) {
+				return false
+			}
+			file, _ := os.Stat(e.Path) // nil is the same as no file
+			return os.SameFile(origin, file)
+		})
+		if same < 0 && namesake >= 0 && (origin == nil || today[namesake].TextHash == own.TextHash) {
+			same = namesake
+		}
+		if same >= 0 {
+			ids[document.URL] = today[same].URL
+			continue
+		} else if namesake >= 0 {
+			document.URL = "earlier/" + document.URL
+			ids[own.URL], own = document.URL, source.EntryOf(document)
+		}
+		entries = append(entries, own)
+	}
+	if follow != nil {
+		follow.Rename(ids)
+	}
+	return entries
 }
 
 // loadEarlier reads a compendium, or else the result of the run that one of whose files is named. It also returns its evidence folder.

@@ -24,11 +24,7 @@ func (o Options) readSources(ctx context.Context, request contracts.Request, sup
 	if err != nil || !request.HasDocuments() {
 		return &c, err
 	}
-	for _, document := range supplied {
-		if !slices.ContainsFunc(c.Entries, func(e source.Entry) bool { return e.URL == document.URL }) {
-			c.Entries = append(c.Entries, source.EntryOf(document))
-		}
-	}
+	c.Entries = withSaved(c.Entries, supplied, request.Follow)
 	c.Entries = slices.DeleteFunc(c.Entries, func(e source.Entry) bool {
 		reason := grounding.Excludes(request.Scope, e.Document, true)
 		if reason != "" {

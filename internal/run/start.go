@@ -31,7 +31,7 @@ type Order struct {
 	Plan                      *contracts.Plan
 	// Follow names the report that the topic follows up.
 	Follow string
-	// Documents are searched along with the request's sources. A source with the same URL takes a document's place.
+	// Documents are searched along with the request's sources. See [withSaved] for those that are among both.
 	Documents []source.Document
 	// wordDraft is the Word file that a check is to comment on.
 	wordDraft []byte

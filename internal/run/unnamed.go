@@ -18,7 +18,7 @@ func (o Order) isUnnamed() bool {
 	return o.Request.Task.IsBrief() && o.Output == "" && len(o.Request.Formats) == 0
 }
 
-// unnamedDir is the folder, in the cache, of the unnamed runs that were begun in dir.
+// unnamedDir is the folder of the unnamed runs that were begun in dir.
 func unnamedDir(dir string) (string, error) {
 	cache, err := disk.CacheDir(disk.UnnamedRuns)
 	return filepath.Join(cache, disk.Digest([]byte(disk.RealPath(dir)))[:12]), err

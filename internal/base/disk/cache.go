@@ -19,10 +19,9 @@ const UnnamedRuns = "runs"
 // Verdicts is the kind of data that is what judges said of drafts' statements.
 const Verdicts = "verdicts"
 
-// CacheDir names the program's folder for one kind of data that can be made
-// again. It does not create it.
+// CacheDir names the program's folder for one kind of data. It does not create it.
 func CacheDir(kind string) (string, error) {
-	base, err := userCache()
+	base, err := userFolder(kind)
 	if err != nil || !isWritable(base) {
 		if base, err = localCache(); err != nil {
 			return "", err
@@ -31,8 +30,15 @@ func CacheDir(kind string) (string, error) {
 	return filepath.Join(base, kind), nil
 }
 
-func userCache() (string, error) {
+// userFolder is the user's cache or, for runs, which cannot be made again for nothing, a folder that no cleaner empties.
+func userFolder(kind string) (string, error) {
 	base, err := os.UserCacheDir()
+	if state := os.Getenv("XDG_STATE_HOME"); kind == UnnamedRuns && filepath.IsAbs(state) {
+		base, err = state, nil
+	} else if kind == UnnamedRuns {
+		base, err = os.UserHomeDir()
+		base = filepath.Join(base, ".local", "state")
+	}
 	return filepath.Join(base, "compendium"), err
 }
 
@@ -44,8 +50,8 @@ func RemoveCaches(project string, kinds ...string) (left []string) {
 			left = append(left, dir)
 		}
 	}
-	if dir, err := userCache(); err == nil {
-		for _, kind := range kinds {
+	for _, kind := range kinds {
+		if dir, err := userFolder(kind); err == nil {
 			remove(filepath.Join(dir, kind))
 		}
 	}

@@ -132,6 +132,9 @@ func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *r
 		if len(hits) == limit || hit.Match == 0 && (matched[hit.Candidate] || hit.Passage > 0) || slices.ContainsFunc(hits, isRepeat) {
 			continue
 		}
+		if query.HasPhrase() && !query.Admits(at.heading()+"\n"+at.text) && (hit.Passage > 0 || !query.Admits(at.Title)) {
+			continue
+		}
 		at = f.gist(at)
 		e := Excerpt{URL: at.URL, Title: at.Title, Heading: at.heading(), Text: at.text, Page: first.Page}
 		if e.Page == 0 {

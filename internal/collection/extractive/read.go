@@ -57,6 +57,10 @@ func (x *Index) Read(ask contracts.Read, maxTokens int, sent func(Excerpt) bool)
 		note("given for %.200q", ask.URL)
 	}
 	at := x.byIdentity[ledger.Identity(entry.URL)]
+	if err := x.load(at).err; err != nil {
+		note("it has been deleted or changed, and cannot be read")
+		return nil, notes
+	}
 	r, room, part := x.reading(at), budget{tokens: maxTokens}, "its text"
 	isWanted := func(p *passage) bool { return p.pieces[0].Page == ask.Page }
 	switch {

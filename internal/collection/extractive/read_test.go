@@ -47,6 +47,13 @@ func TestANameAndAYearChooseTheDocument(t *testing.T) {
 	}
 }
 
+func TestAHitHoldsTheQuotedPhrase(t *testing.T) {
+	hits, _ := yearbooks().Hits(`"sail repair"`, 50, false)
+	if len(hits) != 8 || slices.ContainsFunc(hits, func(h Hit) bool { return h.Page != 9 }) {
+		t.Errorf("got %+v", hits)
+	}
+}
+
 func TestAGlanceShowsTheBestRowOrSentenceOfEachPage(t *testing.T) {
 	const question = "repairs"
 	var got []string

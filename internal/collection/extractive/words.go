@@ -10,7 +10,7 @@ import (
 )
 
 // wordsVersion names the saved index. Raise it whenever wordsOf would give the same document other words.
-const wordsVersion = "2"
+const wordsVersion = "3"
 
 // wordsOf is what a document is indexed by. It may depend on the document's URL, its title and its
 // text, which opens with its other labels: a saved index is used again while those are the same.

@@ -213,5 +213,29 @@ func (q *Query) Weights(language text.Language) map[string]float64 {
 	return weights
 }
 
+// Admits reports whether s holds one of the query's phrases, if it has any.
+func (q *Query) Admits(s string) bool {
+	type placed struct {
+		form
+		position int
+	}
+	has := map[placed]bool{}
+	for _, language := range q.collection.languages {
+		for position, token := range positioned(language, s) {
+			has[placed{form{language, token.Term}, position}] = true
+		}
+	}
+	for start := range has {
+		if slices.ContainsFunc(q.phrases, func(phrase []phraseWord) bool {
+			return !slices.ContainsFunc(phrase, func(w phraseWord) bool {
+				return !slices.ContainsFunc(w.forms, func(f form) bool { return has[placed{f, start.position + w.offset}] })
+			})
+		}) {
+			return true
+		}
+	}
+	return q.phrases == nil
+}
+
 // HasPhrase reports whether the query requires a phrase.
 func (q *Query) HasPhrase() bool { return q.phrases != nil }

@@ -116,6 +116,8 @@ func (s *Server) statusOf(sidecar string) (status, error) {
 		out.State, out.Answer, out.Warnings = finished, answer.Text, append(out.Warnings, result.Compendium.Gaps...)
 		if result.Compendium.Extractive {
 			out.Answer, out.Passages = "", out.Answer
+		} else if out.Answer == result.Compendium.CoverageNote {
+			out.Answer = "Not found. " + out.Answer
 		}
 	case run.Stopped != nil:
 		out.State, out.Message = stopped, run.Stopped.Error()+"\nTell the user; no tool here can raise a cap or approve a search."

@@ -19,7 +19,7 @@ func TestSourcesAreSearchedAndReadAndNothingBesideThem(t *testing.T) {
 	must(t, err)
 	long, beside := strings.Repeat("The gate is locked at dusk.\n\n", 1000), filepath.Join(dir, "diary.txt")
 	must(t, os.Mkdir(filepath.Join(dir, "farm"), 0o700))
-	for name, content := range map[string]string{"farm/orchard.pdf": string(pdf), "farm/gate.txt": long, "diary.txt": "The quokka is mine."} {
+	for name, content := range map[string]string{"farm/orchard.pdf": string(pdf), "farm/gate.txt": long, "farm/orchards.pdf": "%PDF-1.4 cut off", "diary.txt": "The quokka is mine."} {
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600))
 	}
 	server := NewEmpty(SourceInstructions)
@@ -54,6 +54,7 @@ func TestSourcesAreSearchedAndReadAndNothingBesideThem(t *testing.T) {
 		refuses("read_source", search.SourcePart{ID: name})
 		refuses("search_sources", search.SourceQuery{Text: "quokka", Paths: []string{name}})
 	}
+	refuses("read_source", search.SourcePart{ID: "farm/orchards.pdf"}) // and does not take it for a slip
 	for _, pages := range []string{"0", "99", "2-1", "two", "-1", "1-"} {
 		refuses("read_source", search.SourcePart{ID: hit.ID, Page: pages})
 	}
