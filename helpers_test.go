@@ -60,11 +60,11 @@ func TestMain(m *testing.M) {
 	if err = errors.Join(err, os.Setenv("XDG_STATE_HOME", state)); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(state)
 	e, err := engine.Embedded()
 	if err != nil {
 		log.Fatal(err)
 	}
+	defer os.RemoveAll(state)
 	defer e.Close()
 	m.Run()
 }

@@ -194,7 +194,8 @@ func asksOfAll(t *testing.T) script {
 		var listing []contracts.AnswerSentence
 		for _, excerpt := range input.Excerpts {
 			if strings.HasPrefix(excerpt.URL, contracts.ReviewTable) {
-				names := regexp.MustCompile(`leases/\d+\.md`).FindAllString(excerpt.Text[strings.Index(excerpt.Text, "result row"):], -1)
+				_, rows, _ := strings.Cut(excerpt.Text, "result row")
+				names := regexp.MustCompile(`leases/\d+\.md`).FindAllString(rows, -1)
 				sentence := sourced(fmt.Sprintf("%d leases are under Utah law: %s.", len(names), strings.Join(names, ", ")), excerpt.URL, strings.Join(names, "\n"))
 				listing = append(listing, sentence)
 			}

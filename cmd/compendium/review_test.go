@@ -33,8 +33,8 @@ func newLeaseShell(t *testing.T) shell {
 	return s
 }
 
-func (s shell) review(more ...string) *exec.Cmd {
-	return s.command(append([]string{"review", "--sources", "leases", "-o", "report", "--json", "--column", "Law=Which law?", "--column", "Rent:money=How much?"}, more...)...)
+func (s shell) review() *exec.Cmd {
+	return s.command("review", "--sources", "leases", "-o", "report", "--json", "--column", "Law=Which law?", "--column", "Rent:money=How much?")
 }
 
 func rowsOf(t *testing.T, cmd *exec.Cmd) []contracts.QuotedRow {

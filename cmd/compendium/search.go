@@ -136,12 +136,13 @@ func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 	} else if found.Skipped != "" {
 		warn(cmd, found.Skipped)
 	}
-	if len(found.Hits) == 0 && q.Offset > 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No more hits.")
-	} else if len(found.Hits) == 0 {
-		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
-	} else {
+	switch {
+	case len(found.Hits) > 0:
 		saySearchedFor(cmd, found.Hits[0].SearchedFor)
+	case q.Offset > 0:
+		fmt.Fprintln(cmd.ErrOrStderr(), "No more hits.")
+	default:
+		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
 	}
 	if o.json {
 		return printJSON(cmd, found.Hits)

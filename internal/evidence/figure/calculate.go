@@ -183,12 +183,12 @@ func (t *term) asChange() (c change, ok bool) {
 	if !earlier.isFigure() || !later.isFigure() {
 		return c, false
 	}
-	order := earlier.meanings[0].of.compareInTime(*later.meanings[0].of)
-	if order == 0 && earlier.meanings[0].of.when.periods != nil && slices.Equal(earlier.meanings[0].of.when.periods, later.meanings[0].of.when.periods) {
+	switch order := earlier.meanings[0].of.compareInTime(*later.meanings[0].of); {
+	case order == 0 && earlier.meanings[0].of.when.periods != nil && slices.Equal(earlier.meanings[0].of.when.periods, later.meanings[0].of.when.periods):
 		return c, false // two figures of one period, such as sales and their cost, are no change
-	} else if order == 0 && base != nil && base.value == later.value || order > 0 {
+	case order == 0 && base != nil && base.value == later.value || order > 0:
 		earlier, later = later, earlier
-	} else if order == 0 && (base == nil || base.value != earlier.value) {
+	case order == 0 && (base == nil || base.value != earlier.value):
 		return c, false
 	}
 	c.from, c.to, c.direction = earlier.meanings[0].of, later.meanings[0].of, down

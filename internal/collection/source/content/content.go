@@ -103,8 +103,11 @@ type Page struct {
 	HasScripts bool
 }
 
-// ReportCreator is what a report says of itself, as HTML's generator, as the creator of a PDF or an office file, and in the last heading of a CSV.
-const ReportCreator, ReportColumn = "compendium", "compendium hash "
+// ReportCreator is what a report says of itself, as HTML's generator and as the creator of a PDF or an office file.
+const ReportCreator = "compendium"
+
+// ReportColumn starts the last heading of a report's CSV.
+const ReportColumn = "compendium hash "
 
 // UnreadableError says why a source gave no text.
 type UnreadableError struct {

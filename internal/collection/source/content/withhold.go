@@ -41,7 +41,10 @@ func Withhold(root *html.Node) {
 }
 
 // In a draft, the target of a link follows its words between these marks.
-const LinkOpen, LinkClose = "⟦", "⟧"
+const (
+	LinkOpen  = "⟦"
+	LinkClose = "⟧"
+)
 
 // AsDraft makes a tree say what its author would hand in: with its pending changes made, without comments,
 // and with the target of each link. It must come before [SpellOut].
