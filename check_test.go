@@ -154,8 +154,8 @@ func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
 	l.check(draft, yes, yes, no)
 	seen = nil
 	l.check(strings.Replace(draft, "40", "41", 1), yes, no, no)
-	if len(seen) != 2 || !slices.Contains(seen, "There were 41 ships in 2022.") {
-		t.Errorf("more than the edit and the planted item were judged: %q", seen)
+	if slices.Contains(seen, "The port opened in 1987.") || !slices.Contains(seen, "There were 41 ships in 2022.") {
+		t.Errorf("these were judged: %q", seen)
 	}
 	named := l.Output
 	l.Output, seen = "", nil
@@ -171,6 +171,25 @@ func TestOnlyWhatChangedIsJudgedAgain(t *testing.T) {
 	if _, err := l.create(); err == nil {
 		t.Error("a result that a person added to was replaced")
 	}
+}
+
+func TestAnEditToItsContextHasAStatementJudgedAgain(t *testing.T) {
+	var seen []string
+	l := newCheckLab(t, judging(&seen, nil), map[string]string{"harbour.md": ledgerText})
+	l.check("The harbour opened long ago.\n\nThe year was 1987.", yes, yes)
+	seen = nil
+	if l.check("The harbour shut long ago.\n\nThe year was 1987.", yes, yes); !slices.Contains(seen, "The year was 1987.") {
+		t.Errorf("only these were judged again: %q", seen)
+	}
+}
+
+func TestACitationOfNothingFails(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"PORT_2023_10K.md": ledgerText})
+	l.Profile = "offline"
+	result := l.check("It opened in 1987 (Missing report, p. 4). It opened in 1987 [3]. It opened in 1987 (the Port 10-K, p. 4). It opened in 1987 (Roe, 2020, p. 4).\n\n"+
+		"## References\n\n1. Roe, J. (2020). Ice.", no, no, skipped, skipped, skipped, skipped)
+	wantText(t, result.Statements[1].Reason, "it cites [3], which is not in the list of references")
+	wantText(t, result.Compendium.Overview, "Not read for statement 4: it cites Roe, J. (2020). Ice")
 }
 
 func TestVerdictsThatAreNotUsedLeaveTheCache(t *testing.T) {
@@ -200,7 +219,7 @@ func TestAnAuthorAndYearAreHeldToTheDocumentWithTheEntrysTitle(t *testing.T) {
 func TestAGermanDraftKeepsItsDatesAndNotesWhole(t *testing.T) {
 	l := newCheckLab(t, script{}, map[string]string{"hafen.md": "Der Hafen wurde am 3. Mai 1987 eröffnet. Er kostete 1.234,5 Mio. Euro. " + ledgerText[11:]})
 	l.Profile = "offline"
-	l.check("Eröffnet wurde er am 3. Mai 1987 (vgl. hafen.md). Das war am 4. Mai 1987. Es waren 1.234,5 Mio. Euro.[^1]\n\n[^1]: Ebd., S. 2.", skipped, no, skipped, skipped)
+	l.check("Eröffnet wurde er am 3. Mai 1987 (vgl. hafen.md). Das war am 4. Mai 1987. Es waren 1.234,5 Mio. Euro.[^1]\n\n[^1]: Ebd., S. 2.", skipped, no, skipped, label)
 }
 
 func TestALinkToTheDraftItselfIsNoFault(t *testing.T) {

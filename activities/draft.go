@@ -78,11 +78,10 @@ func (s *stage) judgeDraft(ctx context.Context, gathered contracts.Key) (draft.F
 	})
 }
 
-// verdictFile is where the cache keeps what this run's judge says of a statement on this very evidence.
-// An edit to an earlier sentence matters only if it changes the subject.
+// verdictFile is where the cache keeps what this run's judge says of a statement in this very context and on this very evidence.
 func (s *stage) verdictFile(c draft.Case) (string, error) {
 	profile, agent := s.run.Profile, contracts.DraftChecker
-	question := fmt.Appendln(nil, profile.Name, profile.Host(), profile.ModelFor(agent), agent.Instructions, c.Alone(), c.Subject, c.Objection)
+	question := fmt.Appendln(nil, profile.Name, profile.Host(), profile.ModelFor(agent), agent.Instructions, c.Alone(), c.ForJudge("").Context)
 	for _, p := range c.Passages {
 		question = fmt.Appendln(question, p.ID)
 	}
@@ -170,7 +169,7 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			}
 		case cited.IsUnlisted:
 			c.Faults = append(c.Faults, "it cites "+name+", which is not in the list of references")
-		case reading.Passing && (ledger.IsWeb(name) || !cited.IsFile() || g.hasFileNamed(name)):
+		case reading.Passing && (ledger.IsWeb(name) || g.hasFileNamed(name) || !cited.IsFile() && !g.isInvented(cited)):
 			c.Unread = append(c.Unread, problem)
 		default:
 			c.Faults = append(c.Faults, problem)
@@ -194,9 +193,9 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			g.take(c, reading, reading.Evidence, lookWords/min(i/g.key.Round+1, 2))
 		}
 	}
-	for _, quoted := range draft.Quotation().FindAllStringSubmatch(c.Claim, -1) {
-		if urls != nil && !slices.ContainsFunc(urls, func(url string) bool { return g.opened[url].Evidence.Has(quoted[1]) }) {
-			c.Misquoted = append(c.Misquoted, "the source does not have the words “"+quoted[1]+"”")
+	for _, quoted := range c.Quotations() {
+		if urls != nil && !slices.ContainsFunc(urls, func(url string) bool { return g.opened[url].Evidence.Has(quoted) }) {
+			c.Misquoted = append(c.Misquoted, "the source does not have the words “"+quoted+"”")
 		}
 	}
 	return nil
@@ -237,6 +236,14 @@ func (g *gathering) resolve(cited draft.Citation) string {
 		}
 	}
 	return url
+}
+
+// isInvented reports pages of a work that the list of references lacks, and whose words are in no document's path and title.
+func (g *gathering) isInvented(cited draft.Citation) bool {
+	return cited.First > 0 && !cited.IsListed && !slices.ContainsFunc(g.own.Entries(), func(e source.Entry) bool {
+		has := strings.Join(text.Terms(e.URL+" "+e.Title), "")
+		return !slices.ContainsFunc(text.Keywords(cited.Name), func(word string) bool { return !strings.Contains(has, word) })
+	})
 }
 
 // hasFileNamed reports whether a file that could not be opened is there all the same: it is the draft, or several have its name.

@@ -48,7 +48,7 @@ func checkOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
 		}
 	}
 	sources := ledger.Assign(uses, nil)
-	ids := newCitationIDs(sources)
+	ids, notes := newCitationIDs(sources), ""
 	for i, s := range file.Cases {
 		section, claim := supported, cmp.Or(s.Alone(), s.Text)
 		if s.Verdict != contracts.Supported {
@@ -73,11 +73,14 @@ func checkOf(run journal.Run, _ []Record) (*contracts.Compendium, error) {
 			}
 			section.Findings = append(section.Findings, finding)
 		}
+		if unread := strings.Join(s.Unread, "; "); !strings.Contains(notes, unread) {
+			notes += fmt.Sprintf(" Not read for statement %d: %s.", i+1, strings.TrimSuffix(unread, "."))
+		}
 		s.Reason = ""
 		c.Statements = append(c.Statements, s.Statement)
 	}
 	c.Overview = fmt.Sprintf("Of %s, %d failed, %d passed and %d could not be checked. The rest make no claim.",
-		text.Count(len(c.Statements), "statement"), len(failed.Findings), len(supported.Findings), len(unchecked.Findings))
+		text.Count(len(c.Statements), "statement"), len(failed.Findings), len(supported.Findings), len(unchecked.Findings)) + notes
 	if file.Copies != nil {
 		c.Overview += " Not taken as evidence, being the draft or a copy of it: " + strings.Join(file.Copies, ", ") + "."
 	}

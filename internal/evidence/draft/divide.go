@@ -23,15 +23,17 @@ type divider struct {
 }
 
 // earlier are the claims under the latest heading that tell what the next is about: the first, the
-// last with a name or a year that opened a paragraph, the last with one anywhere, and the last of all.
-type earlier struct{ first, lead, naming, last string }
+// last with a name or a year that opened a paragraph, the last with one anywhere, the one that introduces its list, and the last of all.
+type earlier struct{ first, lead, naming, intro, last string }
 
 // Divide returns every statement of a draft's evidence text, in order.
 func Divide(draft string) []Case {
 	blocks := slices.Collect(text.Blocks(draft))
 	d := divider{references: referencesOf(blocks)}
 	for _, b := range blocks {
-		d.isListed = slices.Contains(d.entries, b.Text) || noteOfPages().MatchString(b.Text)
+		remark, _ := splitRemark(noteMark().ReplaceAllString(b.Text, ""))
+		isEntry := slices.Contains(d.entries, b.Text) && dateOfWork().MatchString(b.Text)
+		d.isListed = (isEntry || remark == "" && noteOfPages().MatchString(b.Text)) && !strings.ContainsAny(b.Text, "$€£")
 		switch {
 		case b.Kind == text.Code || text.IsPicture(b.Text):
 			d.cases = append(d.cases, Case{Statement: contracts.Statement{Text: b.Text, Verdict: contracts.NotChecked, Opens: "code", Reason: "it is code or a picture"}})
@@ -46,6 +48,7 @@ func Divide(draft string) []Case {
 		case b.Kind == text.Item:
 			d.prose(b.Text, "item")
 		default:
+			d.earlier.intro = ""
 			d.prose(b.Text, "paragraph")
 		}
 	}
@@ -86,14 +89,24 @@ var (
 	naming    = text.Pattern(`^\S+['’]s | \p{Lu}|(?:19|20)\d\d\b`)
 	leaning   = text.Pattern(`(?i)^(?:it|they|this|these|that|those|both)\b`)
 	looseStop = text.Pattern(` ([.,;:!?])`)
+	// noteOfPages matches a short footnote that ends by saying where to look, and bareNote one that does no more, as "[1] Ibid., p. 3.".
+	noteOfPages = text.Pattern(`^` + mark + `.{0,120}` + pages + morePages + `\.?$`)
+	bareNote    = text.Pattern(`^` + mark + `[^.,;:]*\.?` + pages + morePages + `\.?$`)
+	// dateOfWork matches a year that punctuation sets off, alone or with names and a day, as in a reference and not in a sentence.
+	dateOfWork = text.Pattern(`[(,.;:] ?(?:(?:\p{Lu}\pL*|\d\d?) )*` + dated)
 )
 
 // prose adds a statement for each sentence of s. A citation that follows a full stop belongs to the sentence before it.
 func (d *divider) prose(s, opens string) {
 	masked, cited := d.cut(s)
-	starts := []int{0}
+	if d.isListed && bareNote().MatchString(s) {
+		masked = strings.Repeat(" ", len(s))
+	}
+	starts, quoted := []int{0}, quotation().FindAllStringIndex(masked, -1)
 	for _, span := range text.Sentences(masked) {
-		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !d.isListed {
+		// A match starts with the character before its quotation mark.
+		isQuoted := slices.ContainsFunc(quoted, func(at []int) bool { return at[0]+1 < span.Start && span.Start < at[1] })
+		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !d.isListed && !isQuoted {
 			starts = append(starts, span.Start)
 		}
 	}
@@ -107,11 +120,14 @@ func (d *divider) prose(s, opens string) {
 			c.Claim, c.Heard.Verdict = "", contracts.NoClaim
 		}
 		headings, e := strings.Join(d.outline.Headings(), " > "), &d.earlier
-		before := slices.Compact(slices.DeleteFunc([]string{e.first, e.lead, e.naming, e.last}, func(s string) bool { return s == "" }))
+		before := slices.Compact(slices.DeleteFunc([]string{e.first, e.lead, e.naming, e.intro, e.last}, func(s string) bool { return s == "" }))
 		c.Context = strings.Trim(headings+": "+strings.Join(before, " … "), ": ")
 		c.Subject = headings + " " + namesIn(e.first+" "+e.lead+" "+e.naming)
 		if c.Nearest = cmp.Or(namesIn(e.naming), headings); leaning().MatchString(c.Claim) {
 			c.Subject += " " + e.last
+		}
+		if strings.HasSuffix(c.Claim, ":") {
+			e.intro = c.Claim
 		}
 		if e.first, e.last = cmp.Or(e.first, c.Claim), cmp.Or(c.Claim, e.last); naming().MatchString(c.Claim) {
 			if e.naming, c.Nearest = c.Claim, ""; opens == "paragraph" {
@@ -121,9 +137,6 @@ func (d *divider) prose(s, opens string) {
 		d.cases, opens = append(d.cases, c), ""
 	}
 }
-
-// noteOfPages matches a short footnote that ends by saying where to look, as "[1] Ibid., p. 3." does.
-var noteOfPages = text.Pattern(`^` + mark + `.{0,120}` + pages + `\.?$`)
 
 func namesIn(s string) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(nameOrYear().FindAllString(s, -1), text.IsStopWord)))), " ")
@@ -138,7 +151,7 @@ func within(cited map[int][]Citation, start, end int) (own []Citation) {
 
 func withoutLinks(s string) string { return text.OneLine(linkMark().ReplaceAllString(s, "")) }
 
-// IsCopy reports whether a document is the draft, or another version of it: two thirds of each are sentences of the other.
+// IsCopy reports whether a document is the draft, or another version of it: two thirds of the sentences of each are in the other.
 func IsCopy(draft, document string) bool {
 	return isMostlyIn(draft, document) && isMostlyIn(document, draft)
 }
@@ -147,15 +160,15 @@ func isMostlyIn(part, whole string) bool {
 	words := func(s string) string {
 		return strings.Join(text.Terms(noteMark().ReplaceAllString(withoutLinks(s), "")), " ")
 	}
-	whole, balance := words(whole), 0
+	whole, shared, all := " "+words(whole)+" ", 0, 0
 	for b := range text.Blocks(part) {
 		for _, span := range text.Sentences(b.Text) {
-			if sentence := words(span.In(b.Text)); strings.Contains(whole, sentence) {
-				balance += len(sentence)
-			} else if b.Kind != text.Label && !strings.HasPrefix(b.Place, "comment") {
-				balance -= 2 * len(sentence)
+			if sentence := words(span.In(b.Text)); sentence != "" && b.Kind != text.Heading && b.Kind != text.Label && !strings.HasPrefix(b.Place, "comment") {
+				if all++; strings.Contains(whole, " "+sentence+" ") {
+					shared++
+				}
 			}
 		}
 	}
-	return balance > 0
+	return shared > 0 && 3*shared >= 2*all
 }

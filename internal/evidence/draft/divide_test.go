@@ -32,7 +32,18 @@ func TestCitationsAreCutFromTheirStatements(t *testing.T) {
 		"It rose ([the report, p. 4](a.pdf)).":                                 {"It rose. <a.pdf 4-4>"},
 		"It rose (Roe et al. 2019; Poe, 2020) in May (May 2021).":              {"It rose in May (May 2021). <Roe et al., 2019 0-0> <Poe, 2020 0-0>"},
 		"It works (doi:10.1000/xyz). See https://example.org/a.":               {"It works. <https://doi.org/10.1000/xyz 0-0>", "See. <https://example.org/a 0-0>"},
-		"It rose.[^a] It fell.[^b]\n\n[^a]: a.pdf, p. 2.\n[^b]: Ibid., p. 3.":  {"It rose. <a.pdf 2-2>", "It fell. <a.pdf 3-3>", "<a.pdf 2-2>", "Ibid., p. 3. <a.pdf 3-3>"},
+		"It rose.[^a] It fell.[^b]\n\n[^a]: a.pdf, p. 2.\n[^b]: Ibid., p. 3.":  {"It rose. <a.pdf 2-2>", "It fell. <a.pdf 3-3>", "<a.pdf 2-2>", "<a.pdf 3-3>"},
+		"It is 25 (but it doubled to 50 as shown on page 2).":                  {"It is 25 (but it doubled to 50). < 2-2>"},
+		"It is 25 (as shown in report.pdf).":                                   {"It is 25. <report.pdf 0-0>"},
+		"It is 25 (the fee rose by 9 according to a.pdf; b.pdf).":              {"It is 25 (the fee rose by 9). <a.pdf 0-0> <b.pdf 0-0>"},
+		"It is 25 (in May it doubled https://example.org/a).":                  {"It is 25 (May it doubled). <https://example.org/a 0-0>"},
+		"It is 25 (and was 9, p. 2).":                                          {"It is 25 (and was 9). < 2-2>"},
+		"It is 25 (fees later doubled https://example.org/a).":                 {"It is 25 (fees later doubled). <https://example.org/a 0-0>"},
+		"It is 25 (Terms of Service.pdf; Seed report, p. 2).":                  {"It is 25. <Terms of Service.pdf 0-0> <Seed report 2-2>"},
+		"It is 25 (report.pdf, pp. 1, 2 and 5–6).":                             {"It is 25. <report.pdf 1-1> <report.pdf 2-2> <report.pdf 5-6>"},
+		"It is 25 [7]. Read argv[1] in [0, 1].[^gone]":                         {"It is 25. <[7] 0-0>", "Read argv in. <[gone] 0-0>"},
+		"It is 25 [2].\n\n[1] a.pdf\n[2] b.pdf":                                {"It is 25. <b.pdf 0-0>", "a.pdf b.pdf <a.pdf 0-0> <b.pdf 0-0>"},
+		"It rose.[^a]\n\n[^a]: Annual report, p. 2.":                           {"It rose. <Annual report 2-2>", "<Annual report 2-2>"},
 		"Ice melts [1-2].\n\n## References\n\n1. Ice. https://example.org/ice\n2. Roe, Melting, 2019.": {
 			"Ice melts. <https://example.org/ice 0-0> <Roe, Melting, 2019 0-0>", "References", "Ice. <https://example.org/ice 0-0>", "Roe, Melting, 2019.",
 		},
@@ -148,7 +159,44 @@ func TestAStatementKnowsWhatItIsAbout(t *testing.T) {
 	}
 }
 
+func TestEveryItemKnowsWhatIntroducesItsList(t *testing.T) {
+	if s := find(t, "We sell. Customers may not return:\n\n- hats\n- shoes", "shoes"); !strings.Contains(s.Context, "may not return:") {
+		t.Errorf("its context is %q", s.Context)
+	}
+}
+
+func TestQuotationsAreWholeAndApostrophesAreNone(t *testing.T) {
+	for sentence, want := range map[string]string{
+		`It said "demand was bad. We will close York."`:                             "demand was bad. We will close York.",
+		`It said ‘demand wasn’t so bad’.`:                                           "demand wasn’t so bad",
+		`It said 'demand was bad. It isn't now'.`:                                   "demand was bad. It isn't now",
+		`Er sagte »es war schlecht«.`:                                               "es war schlecht",
+		`It said—"demand was bad".`:                                                 "demand was bad",
+		`It's the '90s and the workers' pay isn't Acme Inc.'s or the owners' care.`: "",
+		`The 5" pipe and the 6" pipe are "in stock".`:                               "",
+	} {
+		if all := draft.Divide(read(t, sentence+" So it goes.")); len(all) != 2 || strings.Join(all[0].Quotations(), "|") != want {
+			t.Errorf("%s gives %d statements, and the first quotes %q", sentence, len(all), all[0].Quotations())
+		}
+	}
+}
+
+func TestASentenceWithAYearIsNoReference(t *testing.T) {
+	for block, want := range map[string]bool{
+		"Revenue in 2024 was $9,011 million.": false, "- In 2024, the firm had 9012 staff.": false, "It had 9 staff in March 2024.": false,
+		"Roe, J. (2020). Ice, 3(1).": true, "1. Roe J. Ice. Cold. 2020;3:45.": true, "Roe, Ice, 3 May 2020.": true,
+	} {
+		if got := draft.Divide(read(t, "# Sources\n\n"+block))[1].IsListed; got != want {
+			t.Errorf("%q is taken for a reference: %v", block, got)
+		}
+	}
+}
+
 func TestCopies(t *testing.T) {
+	const refunds, v1 = "Refunds are paid within 14 days.", "The chief resigned. The plant burned."
+	if draft.IsCopy(refunds+" Fee $99.", refunds) || !draft.IsCopy(v1+" The fee for a late return of any item is $25.", v1) {
+		t.Error("what is shared is not counted in sentences")
+	}
 	ours := read(t, memo)
 	for document, want := range map[string]bool{
 		memo: true, strings.Replace(memo, "40", "45", 1): true,

@@ -28,7 +28,7 @@ type Case struct {
 	// Claim is its text without citations. Row and Column name a cell's place.
 	Claim, Row, Column string `json:",omitempty"`
 	// Context is the headings and the earlier sentences that say what it is about. Subject is as much of
-	// them as can change its meaning: the headings, the names and years, and a sentence that it leans on. Nearest is only the latest names.
+	// them as a search needs: the headings, the names and years, and a sentence that it leans on. Nearest is only the latest names.
 	Context, Subject, Nearest string     `json:",omitempty"`
 	Cites                     []Citation `json:",omitempty"`
 	// IsListed reports a reference, whose figures are dates and pages.
@@ -66,8 +66,18 @@ func (c Case) Sought() string {
 	return text.OneLine(amount().ReplaceAllString(c.Alone(), "") + " " + c.Subject)
 }
 
-// Quotation matches words in quotation marks. One or two are more often a term than a quotation.
-var Quotation = text.Pattern(`(?:^|[\s(:])["“„«]((?:[^\s"“”«»]+ ){2,}[^\s"“”«»]+)["”“»]`)
+// quotation matches words in quotation marks. A single mark that is within a word, or before a digit, is an apostrophe.
+var quotation = text.Pattern(`(?:^|[\s(\[:,—–-])(?:["“„]([^\s"“”][^"“”]*[^\s"“”])["”“]|«([^«»]+)»|»([^«»]+)«|['‘‚](\pL(?:[^'‘’]|\pL['’]\pL)*)['’‘]\B)`)
+
+// Quotations are the words that it quotes. One or two are more often a term than a quotation.
+func (c Case) Quotations() (all []string) {
+	for _, match := range quotation().FindAllStringSubmatch(c.Claim, -1) {
+		if quoted := strings.TrimSpace(strings.Join(match[1:], "")); len(strings.Fields(quoted)) > 2 {
+			all = append(all, quoted)
+		}
+	}
+	return all
+}
 
 // ForJudge returns the case as the checker takes it.
 func (c Case) ForJudge(id string) checker.Statement {
@@ -165,5 +175,5 @@ func (c *Case) Rule(look int, maySearch bool) {
 		}
 	}
 	c.Verdict, c.Passages = verdict, quotes
-	c.Reason = strings.Trim(strings.Join(slices.Concat(c.Faults, c.Unread, []string{reason}), "; "), "; ")
+	c.Reason = strings.Trim(strings.Join(slices.Compact(slices.Concat(c.Faults, c.Unread, []string{reason})), "; "), "; ")
 }

@@ -96,8 +96,7 @@ func Add(draft []byte, c *contracts.Compendium) ([]byte, error) {
 	return copied, cmp.Or(a.Err(), err)
 }
 
-// place returns where each statement is in the markup, without its first word if that is a list's number.
-// One that is not there, such as a footnote, gets no width, at the end of the one before.
+// place returns where each statement is in the markup. One that is not there, such as a footnote, gets no width, at the end of the one before.
 func place(body string, statements []contracts.Statement) (spans []text.Span) {
 	var offsets []int
 	var all []byte
@@ -108,23 +107,46 @@ func place(body string, statements []contracts.Statement) (spans []text.Span) {
 	for i, from := 0, 0; i < len(statements) && offsets != nil; i++ {
 		end := offsets[max(from-1, 0)] + min(from, 1)
 		spans = append(spans, text.Span{Start: end, End: end})
-		_, rest, _ := strings.Cut(statements[i].Text, " ")
-		for _, said := range []string{statements[i].Text, rest} {
-			key, _ := skeleton(html.EscapeString(said), 0)
-			if n := bytes.Index(all[from:min(from+len(key)+mostHidden, len(all))], key); n >= 0 && key != nil {
-				spans[i], from = text.Span{Start: offsets[from+n], End: offsets[from+n+len(key)-1] + 1}, from+n+len(key)
-				break
-			}
+		if at := locate(all, from, statements[i].Text); at.End > 0 {
+			spans[i], from = text.Span{Start: offsets[at.Start], End: offsets[at.End-1] + 1}, max(from, at.End)
 		}
 	}
 	return spans
 }
 
-// skeleton returns some markup without white space, quotation marks, entities and the marks of notes, and the offset of each byte.
+// locate finds a statement in a skeleton, and blanks it there so that no other takes its place. It looks ahead of from, then behind, where
+// a text box leaves its words, and then for as many of the first and last words as are there, without a list's number or an equation.
+func locate(all []byte, from int, statement string) (at text.Span) {
+	const leastOfPart = 5 // fewer bytes are found anywhere
+	words := strings.Fields(html.EscapeString(statement))
+	find := func(part []string, start, slack int) text.Span {
+		key, _ := skeleton(strings.Join(part, " "), 0)
+		n := bytes.Index(all[start:min(start+len(key)+slack, len(all))], key)
+		if n < 0 || key == nil || len(key) < leastOfPart && len(part) < len(words)-1 {
+			return text.Span{}
+		}
+		clear(all[start+n : start+n+len(key)])
+		return text.Span{Start: start + n, End: start + n + len(key)}
+	}
+	if at = find(words, from, mostHidden); at.End > 0 || strings.HasPrefix(statement, "[") {
+		return at
+	}
+	n := len(words)
+	for at = find(words, max(from-mostHidden, 0), mostHidden); n > 0 && at.End == 0; n-- {
+		at = find(words[:n], from, len(statement))
+	}
+	for end := (text.Span{}); n < len(words) && end.End == 0; n++ {
+		end = find(words[n:], max(from, at.End), len(statement))
+		at = text.Span{Start: cmp.Or(at, end).Start, End: max(at.End, end.End)}
+	}
+	return at
+}
+
+// skeleton returns some markup without white space, quotation marks, hyphens, entities and the marks of notes, and the offset of each byte.
 func skeleton(markup string, start int) (kept []byte, offsets []int) {
 	markup = notWords().ReplaceAllStringFunc(markup, func(s string) string { return strings.Repeat(" ", len(s)) })
 	for i, r := range markup {
-		for n := 0; n < len(string(r)) && !unicode.IsSpace(r) && !strings.ContainsRune(`"'>`, r); n++ {
+		for n := 0; n < len(string(r)) && !unicode.IsSpace(r) && !strings.ContainsRune(`"'>-‑`, r); n++ {
 			kept, offsets = append(kept, string(r)[n]), append(offsets, start+i+n)
 		}
 	}

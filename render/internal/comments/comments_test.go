@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io/fs"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -61,5 +62,30 @@ func TestACopyHasItsCommentsAndNothingElse(t *testing.T) {
 		if picture, _ := fs.ReadFile(archive, "word/media/a.png"); string(picture) != "picture" || !bytes.Contains(markup, []byte(`<w:b/></w:rPr><w:t xml:space="preserve"> It is old.`)) {
 			t.Errorf("%s, a picture or a run's look was lost:\n%s", name, markup)
 		}
+	}
+}
+
+func TestACommentIsOnAsMuchOfItsStatementAsIsThere(t *testing.T) {
+	run := func(s string) string { return `<w:r><w:t xml:space="preserve">` + s + `</w:t></w:r>` }
+	markup := `<w:document ` + w + ` xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><w:body><w:p>` +
+		run("The area is ") + `<m:oMath><m:r><m:t>x=77</m:t></m:r></m:oMath>` + run(" in all.") + `</w:p><w:p>` +
+		run("Before it are 51.") + `<w:r><w:pict><w:txbxContent><w:p>` + run("The box has 45.") + `</w:p></w:txbxContent></w:pict></w:r>` + run(" After it are 52.") +
+		`</w:p><w:p><w:r><w:t>A non</w:t><w:noBreakHyphen/><w:t>refundable fee applies.</w:t></w:r></w:p></w:body></w:document>`
+	original, _ := seal.Zip("", map[string][]byte{"word/document.xml": []byte(markup), "[Content_Types].xml": []byte("<Types/>")}, time.Time{})
+	written, _ := source.ReadDraft(t.Context(), "a.docx", original)
+	c := &contracts.Compendium{}
+	for _, s := range draft.Divide(written) {
+		s.Verdict = contracts.Unsupported
+		c.Statements = append(c.Statements, s.Statement)
+	}
+	copied, err := comments.Add(original, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive, _ := zip.NewReader(bytes.NewReader(copied), int64(len(copied)))
+	marked, _ := fs.ReadFile(archive, "word/document.xml")
+	got := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(strings.NewReplacer("<w:commentRangeStart", "{<", "<w:commentRangeEnd", "}<").Replace(string(marked)), "")
+	if got != "{The area is x=77 in all.}{Before it are 51.}{The box has 45.} {After it are 52.}{A nonrefundable fee applies.}" {
+		t.Errorf("the comments are on %s", got)
 	}
 }
