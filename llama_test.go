@@ -103,6 +103,10 @@ func tinyModel() string {
 		if b := rune(token - bytesAt); b >= 'a' && b <= 'z' || strings.ContainsRune(`"{},]`, b) {
 			output[token*width] = 0
 		}
+		// A schema gives the longest list only in words, so the model must tend to close its lists.
+		if token-bytesAt == ']' {
+			output[token*width] = 0.2
+		}
 	}
 	ones := make([]float32, width)
 	for i := range ones {

@@ -13,6 +13,7 @@ import (
 
 	"compendium/internal/base/disk"
 	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 )
 
@@ -84,7 +85,8 @@ func (p Place) Uninstall(s Skill, file string) (bool, error) {
 		after = strings.TrimPrefix(after, f.newline) // at the top of the file, the blank line is below it
 	}
 	rest := before + strings.TrimPrefix(after, f.newline)
-	if rest != f.native(p.headerFor(s)) || f.path != file {
+	// Each release may describe a skill in other words.
+	if description().ReplaceAllString(rest, "") != description().ReplaceAllString(f.native(p.headerFor(s)), "") || f.path != file {
 		return f.write(rest)
 	}
 	if err := os.Remove(file); err != nil {
@@ -93,6 +95,8 @@ func (p Place) Uninstall(s Skill, file string) (bool, error) {
 	p.removeEmptyFolders(s, file)
 	return true, nil
 }
+
+var description = text.Pattern(`(?m)^description: .*`)
 
 // removeEmptyFolders removes those between file and the project or home folder.
 func (p Place) removeEmptyFolders(s Skill, file string) {

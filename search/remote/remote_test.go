@@ -14,7 +14,7 @@ import (
 
 // A change of prices, models or budgets must not leave the manual's ceiling behind.
 func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/search.md")
+	manual, err := os.ReadFile("../../docs/ask.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +39,7 @@ func TestTheManualStatesWhatAQuestionCanCost(t *testing.T) {
 		guided := breadth.Add(choice.Mul(decimal.NewFromInt(int64(search.DefaultBudget.Hops + 1))))
 		row := "| `" + name + "` | " + breadth.RoundUp(3).StringFixed(3) + " | " + guided.RoundUp(3).StringFixed(3) + " |"
 		if !strings.Contains(string(manual), row) {
-			t.Errorf("docs/search.md lacks the row %s", row)
+			t.Errorf("docs/ask.md lacks the row %s", row)
 		}
 	}
 }
