@@ -268,10 +268,18 @@ func TestAScaleThatIsGivenOnceForManyPagesIsFoundAndQuoted(t *testing.T) {
 	}), map[string]string{"annual.md": note + "\n\n" + filler + "## Sales\n\nFuel prices added $9,230 to sales.\n\n## Fees\n\n| | 2022 | 2021 |\n|---|---|---|\n| Harbour fees | $4,224 | $3,877 |\n"})
 	result := l.check(inProse+" "+derived+" "+wrong, yes, yes, no)
 	wantText(t, fmt.Sprint(result.Statements[0].Quotes), note)
+	l.Profile, l.Output = "offline", l.path("offline")
+	l.check(inProse+" Fuel prices added about $9.3 billion to sales.", skipped, no)
 }
 
 func TestWordsThatMakeNoClaimNeedNotBeInTheSource(t *testing.T) {
 	const leadIn = `You asked "when did it open?" and here is the answer.`
 	l := newCheckLab(t, judging(new([]string), map[string]contracts.StatementCheck{leadIn: {Verdict: label}}), map[string]string{"harbour.md": ledgerText})
 	l.check(leadIn+"\n\nThe harbour opened in 1987.", label, yes)
+}
+
+func TestWithNoJudgeAFigureFromAnotherPlaceIsNamed(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText, "rail.md": "The railway is 12 km long."})
+	l.Profile = "offline"
+	wantText(t, l.check("The quay is 12 km long (harbour.md).", some).Statements[0].Reason, "where it is cited, code could not find or work out this figure: 12")
 }

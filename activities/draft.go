@@ -201,11 +201,11 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 	return nil
 }
 
-// lookAround adds what stands near the passages that a judge has named: more of those pages, and the note that gives their scale.
+// lookAround adds what stands near the passages that a judge has named, or with no judge near all: more of those pages, and the note that gives their scale.
 func (g *gathering) lookAround(ctx context.Context, c *draft.Case) error {
 	const nearPages = 2
 	for _, p := range slices.Clone(c.Passages) {
-		if !slices.Contains(c.Heard.Support, p.ID) {
+		if !slices.Contains(c.Heard.Support, p.ID) && c.Heard.Verdict != contracts.NotChecked {
 			continue
 		}
 		reading, err := g.open(ctx, p.Source.URL)

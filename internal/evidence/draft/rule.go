@@ -7,6 +7,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/evidence/checker"
+	"compendium/internal/evidence/figure"
 )
 
 // File is a draft's statements on their way to their verdicts. Each stage saves an amended copy.
@@ -55,9 +56,13 @@ func (c Case) IsLabel() bool {
 
 var amount = text.Pattern(`[$€£][\d.,]+|\b\d+[.,][\d.,]+|\b\d{1,3}\b`)
 
-// Queries are the searches that may find the statement's sources, the judge's first. They have no amounts, whose digits are in any long document.
+// Queries are the searches that may find the statement's sources, the judge's first. They have no amounts, whose digits
+// are in any long document, until a first look has missed one.
 func (c Case) Queries() []string {
-	words := amount().ReplaceAllString(c.Alone(), "")
+	words := c.Alone()
+	if c.Objection == "" {
+		words = amount().ReplaceAllString(words, "")
+	}
 	return slices.Compact(append(slices.Clip(c.Heard.Searches), text.OneLine(c.Subject+" "+words), text.OneLine(c.Nearest+" "+words)))
 }
 
@@ -134,6 +139,10 @@ func (c Case) isCited(p checker.Passage) bool {
 	})
 }
 
+func forAuthor(objection string) string {
+	return strings.Replace(objection, "the supporting passages lack a figure in the text", "code could not find or work out this figure", 1)
+}
+
 // PublicLook is the look at the web and the literature, which follows the two at the user's sources.
 const PublicLook = 3
 
@@ -149,13 +158,18 @@ func (c *Case) Rule(look int, maySearch bool) {
 		quotes = c.quotes(c.Passages, !verdict.Fails() && c.Objection == "")
 	}
 	// With no judge to name the passages that decide it, its figures tell where a statement stands.
-	isElsewhere := verdict == contracts.NotChecked && c.objection(c.Passages[:c.Cited]) != "" || !slices.ContainsFunc(quotes, c.isCited)
+	lacking := ""
+	if verdict == contracts.NotChecked && c.Cited > 0 && !c.IsListed {
+		lacking = c.objection(slices.DeleteFunc(slices.Clone(c.Passages), func(p checker.Passage) bool { return !c.isCited(p) && !figure.GivesScale(p.Text) }))
+	}
 	switch {
 	case c.Heard.Unverified && !verdict.Fails():
 		verdict, reason = contracts.NotChecked, "its judge also passed a statement that was false on purpose"
 	case c.Objection != "":
-		verdict, reason = contracts.Unsupported, strings.Replace(c.Objection, "the supporting passages lack a figure in the text", "code could not find or work out this figure", 1)
-	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && isElsewhere && !c.IsListed:
+		verdict, reason = contracts.Unsupported, forAuthor(c.Objection)
+	case lacking != "":
+		verdict, reason = contracts.Partial, "where it is cited, "+forAuthor(lacking)+"; a like figure elsewhere is quoted below"
+	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && !slices.ContainsFunc(quotes, c.isCited) && !c.IsListed:
 		verdict, reason = contracts.Partial, "it was not found where it is cited, but in the passage below"
 	case verdict == contracts.Supported && c.Heard.Formula != "":
 		reason = "worked out as " + c.Heard.Formula
