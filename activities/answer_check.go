@@ -81,7 +81,7 @@ func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contra
 		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
 			return call.CheckerInput(s.subject(), nil)
 		},
-		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		read: readTextCheck,
 		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (contracts.Dossier, error) {
 			reviewed, err := grounding.Review(dossier, contracts.Accepted, result, true, s.rules())
 			if reviewed.Words = checker.MostWords(slices.Concat(pending, passed)); key.Pass == contracts.AskPasses {
@@ -90,7 +90,7 @@ func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contra
 			return reviewed, err
 		},
 	}
-	if s.run.Request.Bundle == nil || len(pending) == 0 || s.run.Done(key) || slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) ||
+	if s.run.Request.Bundle == nil || len(pending) == 0 || s.run.Done(key) || s.isUnderWay(key) ||
 		spare(s, h.agent, h.input(s.newCall(key, pending, passed), checker.Result{}, true)) >= 0 {
 		return judge(ctx, s, h)
 	}

@@ -101,7 +101,7 @@ const queryTokens = 1_500
 // retrieve adds to found what a channel has for an inquiry, and notes it in shown. A model remembers
 // nothing of earlier rounds, so a page or a search inside a document may repeat them. Nothing else does.
 func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *contracts.Retrieved, shown *journal.Shown) error {
-	if q.tokens < 200 {
+	if q.tokens < leastExcerptTokens {
 		return errors.New("limits.context_tokens in profile " + s.run.Profile.Name + " leaves no room for sources")
 	}
 	c, err := gather(ctx, q)

@@ -48,7 +48,7 @@ func (a *Activities) AssignIDs(ctx context.Context, in AssignIDsInput) (out Assi
 // collectSummaries takes up the overview that a run bought under stage graph 1, so that it is not paid for twice.
 func (s *stage) collectSummaries(ctx context.Context, body *contracts.Compendium) error {
 	key := contracts.StageSummaries.Key()
-	if !slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) {
+	if !s.isUnderWay(key) {
 		return nil
 	}
 	known := append([]string{body.Topic}, body.OpenQuestions...)

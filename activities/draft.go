@@ -60,7 +60,7 @@ func (s *stage) judgeDraft(ctx context.Context, gathered contracts.Key) (draft.F
 		key: contracts.StageCheck.Key().At(1, gathered.Round), part: contracts.StageCheckPart, agent: contracts.DraftChecker,
 		statements: pending, sources: file.Sources, most: mostOfDraft, read: checker.FromDraftChecker,
 		input: func(call checker.Call, _ checker.Result, _ bool) contracts.CheckerInput {
-			return call.CheckerInput(contracts.Subject{Topic: s.run.Request.Topic, Today: s.subject().Today}, nil)
+			return call.CheckerInput(contracts.Subject{Topic: s.run.Request.Topic, Today: s.today()}, nil)
 		},
 		conclude: func(result checker.Result, _ contracts.DraftCheck, _ journal.Shown) (draft.File, error) {
 			for i := range file.Cases {

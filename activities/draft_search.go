@@ -66,7 +66,7 @@ func (g *gathering) pagesOn(ctx context.Context, sought []*draft.Case, queries [
 	if !g.hostedSearch() {
 		return g.findPages(ctx, queries, "", nil)
 	}
-	input := contracts.AnswererInput{Subject: contracts.Subject{Today: g.subject().Today}, Scope: g.run.Request.Scope}
+	input := contracts.AnswererInput{Subject: contracts.Subject{Today: g.today()}, Scope: g.run.Request.Scope}
 	input.Topic = "What do sources say on each of these statements? Give a sentence for each, whether the sources bear it out or say otherwise."
 	for _, c := range sought {
 		input.Topic += "\n- " + strings.TrimSuffix(c.Alone()+" (Its context: "+c.Context+")", " (Its context: )")

@@ -59,8 +59,7 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 		}
 		return attempt.Hear(h.statements, read)
 	}
-	isUnderWay := func(key contracts.Key) bool { return slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live) }
-	if !isUnderWay(h.key) && len(h.statements) > 0 {
+	if !s.isUnderWay(h.key) && len(h.statements) > 0 {
 		h.spares = append(slices.Clip(h.spares), s.proseNear(h.statements, h.sources))
 		if h.moreSpares != nil {
 			h.spares = append(h.spares, h.moreSpares()...)
@@ -70,7 +69,7 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 	overflows := func() bool {
 		return len(h.statements) > cmp.Or(h.most, mostJudged) || len(h.statements) > 1 && spare(s, h.agent, h.input(whole(), heard, true)) < 0
 	}
-	if !isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || overflows()) {
+	if !s.isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || overflows()) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
 			Key: part, Agent: h.agent,
 			Prepare: func(context.Context) (paid.Input, error) {
@@ -194,4 +193,8 @@ func (s *stage) refusal(attempt journal.Attempt, objections func() []checker.Obj
 		return nil
 	}
 	return errors.New(message.String())
+}
+
+func readTextCheck(reply contracts.TextCheck) (checker.Reply, error) {
+	return checker.FromChecker(reply), nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/shopspring/decimal"
 
@@ -228,7 +227,7 @@ func (s *stage) readLot(ctx context.Context, key *contracts.Key, reading *review
 
 // reviewSubject has no coverage: a cell speaks of its own document alone.
 func (s *stage) reviewSubject() contracts.Subject {
-	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: s.run.Request.Language}
+	return contracts.Subject{Topic: s.run.Request.Topic, Today: s.today(), Language: s.run.Request.Language}
 }
 
 func (s *stage) checkCells(ctx context.Context, key contracts.Key, reading *review.Reading) error {
@@ -242,7 +241,7 @@ func (s *stage) checkCells(ctx context.Context, key contracts.Key, reading *revi
 			}
 			return input
 		},
-		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		read: readTextCheck,
 		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (checker.Result, error) {
 			return result, nil
 		},

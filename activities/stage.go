@@ -86,12 +86,20 @@ func (s *stage) hostedSearch() bool {
 	return s.run.Request.Web() && s.run.Profile.Search.Backend == contracts.HostedSearch
 }
 
+// isUnderWay reports whether a call has been sent, and its reply not yet taken.
+func (s *stage) isUnderWay(key contracts.Key) bool {
+	return slices.ContainsFunc(s.run.AttemptsOf(key), journal.Attempt.Live)
+}
+
+// today is the run's first day, so that a recovery sets the same tasks.
+func (s *stage) today() string { return s.run.CreatedAt.Format(time.DateOnly) }
+
 // subject opens a task. A researcher's own excerpts, which are about to be sent, count towards its coverage.
 func (s *stage) subject(sending ...journal.Shown) contracts.Subject {
 	const mostKinds = 3
 	request := s.run.Request
 	subject := contracts.Subject{
-		Topic: request.Topic, Today: s.run.CreatedAt.Format(time.DateOnly), Language: request.Language,
+		Topic: request.Topic, Today: s.today(), Language: request.Language,
 		Coverage: report.Coverage(s.run, sending...), NotRead: request.SkippedKinds[:min(len(request.SkippedKinds), request.UnreadKinds, mostKinds)],
 	}
 	if request.Follow != nil {

@@ -142,7 +142,7 @@ func (s *stage) check(ctx context.Context, key contracts.Key, open func() (writi
 			input.Section = part.Shown()
 			return input
 		},
-		read: func(reply contracts.TextCheck) (checker.Reply, error) { return checker.FromChecker(reply), nil },
+		read: readTextCheck,
 		conclude: func(result checker.Result, _ contracts.TextCheck, _ journal.Shown) (contracts.Manuscript, error) {
 			return writing.Review(m, result)
 		},

@@ -161,7 +161,11 @@ func (v *progressView) limited() string {
 
 func runState(p compendium.Progress) string {
 	if p.Reviewed < p.ToReview {
-		return strings.TrimSuffix(fmt.Sprintf("reviewed %d of %s; expected cost %s", p.Reviewed, text.Count(p.ToReview, "document"), pricing.Format(p.Expected)), "; expected cost "+pricing.Format(decimal.Zero))
+		state := fmt.Sprintf("reviewed %d of %s", p.Reviewed, text.Count(p.ToReview, "document"))
+		if cost := pricing.Format(p.Expected); cost != pricing.Format(decimal.Zero) {
+			state += "; expected cost " + cost
+		}
+		return state
 	}
 	if p.Stage == contracts.StageFold {
 		return fmt.Sprintf("compiling (passes done: %d)", p.Passes)
