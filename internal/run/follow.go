@@ -58,16 +58,16 @@ func fileOf(url string, sources []string) string {
 // withSaved adds saved documents to today's. One gives way to the file that it came from, under whatever id, or else to
 // one with its id, unless that is known to be another document. What a follow-up is told then has today's ids.
 func withSaved(entries []source.Entry, saved []source.Document, follow *contracts.Earlier) []source.Entry {
-	today, ids := entries, map[string]string{}
+	byName, ids := map[string][]source.Entry{}, map[string]string{}
+	for _, e := range entries {
+		byName[path.Base(e.URL)] = append(byName[path.Base(e.URL)], e)
+	}
 	for _, document := range saved {
 		origin, _ := os.Stat(document.Path) // most have no path
 		document.Path = ""
-		own := source.EntryOf(document)
+		own, today := source.EntryOf(document), byName[path.Base(document.URL)]
 		namesake := slices.IndexFunc(today, func(e source.Entry) bool { return e.URL == own.URL })
 		same := slices.IndexFunc(today, func(e source.Entry) bool {
-			if path.Base(e.URL) != path.Base(own.URL) {
-				return false
-			}
 			file, _ := os.Stat(e.Path) // nil is the same as no file
 			return os.SameFile(origin, file)
 		})
