@@ -278,7 +278,7 @@ func TestForgettingPurgesEveryCache(t *testing.T) {
 	stays := map[string]bool{
 		filepath.Join(user, "compendium/bundles/of-another-version"): false, filepath.Join(user, "compendium/sources"): false,
 		filepath.Join(p.root, ".compendium-cache"): false, filepath.Join(p.Dir, "concepts/.compendium-cache"): false,
-		filepath.Join(elsewhere, ".compendium-cache"): false, filepath.Join(user, "compendium/profiles"): true,
+		filepath.Join(p.root, ".compendium-runs"): false, filepath.Join(elsewhere, ".compendium-cache"): false, filepath.Join(user, "compendium/profiles"): true,
 	}
 	for dir := range stays {
 		p.must(errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "file"), []byte(runbook), 0o600)))

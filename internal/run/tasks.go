@@ -75,7 +75,7 @@ func discoverAll(input string) ([]journal.Listing, error) {
 
 func mayHoldRuns(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return entry.IsDir() && name != ".git" && name != "node_modules" && name != disk.LocalCache && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
+	return entry.IsDir() && name != ".git" && name != "node_modules" && name != disk.LocalCache && name != disk.LocalRuns && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
 }
 
 // Tasks returns what waits for an agent in the runs that input names. It first

@@ -13,6 +13,9 @@ import (
 // user's cache folder cannot be written, as in a coding agent's sandbox.
 const LocalCache = ".compendium-cache"
 
+// LocalRuns is the like folder for [UnnamedRuns], which must outlive a deleted cache.
+const LocalRuns = ".compendium-runs"
+
 // UnnamedRuns is the kind of data that is the runs to which the user gave no output.
 const UnnamedRuns = "runs"
 
@@ -23,7 +26,11 @@ const Verdicts = "verdicts"
 func CacheDir(kind string) (string, error) {
 	base, err := userFolder(kind)
 	if err != nil || !isWritable(base) {
-		if base, err = localCache(); err != nil {
+		name := LocalCache
+		if kind == UnnamedRuns {
+			name = LocalRuns
+		}
+		if base, err = localFolder(name); err != nil {
 			return "", err
 		}
 	}
@@ -42,7 +49,7 @@ func userFolder(kind string) (string, error) {
 	return filepath.Join(base, "compendium"), err
 }
 
-// RemoveCaches deletes these kinds from the user's cache, and each [LocalCache] in the working
+// RemoveCaches deletes these kinds from the user's cache, and each [LocalCache] and [LocalRuns] in the working
 // folder, above it, and anywhere in project. It returns the folders that it could not delete.
 func RemoveCaches(project string, kinds ...string) (left []string) {
 	remove := func(dir string) {
@@ -57,9 +64,10 @@ func RemoveCaches(project string, kinds ...string) (left []string) {
 	}
 	for dir := RealPath("."); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		remove(filepath.Join(dir, LocalCache))
+		remove(filepath.Join(dir, LocalRuns))
 	}
 	_ = filepath.WalkDir(project, func(dir string, entry fs.DirEntry, err error) error { // the visitor never fails
-		if err == nil && entry.IsDir() && entry.Name() == LocalCache {
+		if err == nil && entry.IsDir() && (entry.Name() == LocalCache || entry.Name() == LocalRuns) {
 			remove(dir)
 			return fs.SkipDir
 		}
@@ -77,9 +85,9 @@ func isWritable(dir string) bool {
 	return err == nil && errors.Join(probe.Close(), os.Remove(probe.Name())) == nil
 }
 
-// localCache returns a folder that only the user can read, and that git ignores.
-func localCache() (string, error) {
-	dir, err := filepath.Abs(LocalCache)
+// localFolder returns a folder that only the user can read, and that git ignores.
+func localFolder(name string) (string, error) {
+	dir, err := filepath.Abs(name)
 	if err != nil {
 		return "", err
 	}

@@ -43,6 +43,16 @@ func TestTheCacheLiesInTheWorkingFolderOnlyIfTheUsersCannotBeWritten(t *testing.
 	}
 }
 
+func TestRunsDoNotLieInTheWorkingFoldersCache(t *testing.T) {
+	useHome(t, os.DevNull)
+	t.Setenv("XDG_STATE_HOME", "")
+	t.Chdir(t.TempDir())
+	runs, err := CacheDir(UnnamedRuns)
+	if err != nil || !strings.Contains(runs, LocalRuns) || strings.Contains(runs, LocalCache) {
+		t.Errorf("the runs are in %s: %v", runs, err)
+	}
+}
+
 func TestACacheThatCameWithTheFolderIsNotUsed(t *testing.T) {
 	useHome(t, os.DevNull)
 	project := t.TempDir()
