@@ -283,3 +283,8 @@ func TestWithNoJudgeAFigureFromAnotherPlaceIsNamed(t *testing.T) {
 	l.Profile = "offline"
 	wantText(t, l.check("The quay is 12 km long (harbour.md).", some).Statements[0].Reason, "where it is cited, code could not find or work out this figure: 12")
 }
+
+func TestNoClaimIsPassedOverInFrontMatter(t *testing.T) {
+	l := newCheckLab(t, script{}, map[string]string{"harbour.md": ledgerText})
+	l.check("---\nabstract: The harbour has 99 cranes.\n---\n\nThe harbour opened in 1987.", no, yes)
+}

@@ -154,7 +154,7 @@ func (r *references) cut(s string) (masked string, cited map[int][]Citation) {
 }
 
 // splitRemark parts what a bracket or a note says from the source that it names. Words say something if they come before
-// a pointer such as "according to", open with a function word, or are several in lower case before what needs no name.
+// a pointer such as "according to", open with a function word, or are several, not all capitalised, before what needs no name.
 func splitRemark(work string) (remark, source string) {
 	if parts := pointer().Split(work, 2); len(parts) == 2 && !locator().MatchString(parts[0]) && itsEnding().MatchString(parts[1]) {
 		remark, source = splitRemark(parts[1])
@@ -164,7 +164,7 @@ func splitRemark(work string) (remark, source string) {
 	words := strings.Fields(strings.TrimPrefix(notItsName().ReplaceAllString(remark, ""), "the "))
 	lower := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !unicode.IsLower([]rune(word)[0]) })
 	needsNoName := linkMark().MatchString(source) || inAddress().MatchString(source) || bylineParts().MatchString(source)
-	if source != "" && !locator().MatchString(remark) && len(lower) > 0 && (lower[0] == words[0] && text.IsStopWord(words[0]) || needsNoName && len(lower) > 1) {
+	if source != "" && !locator().MatchString(remark) && len(lower) > 0 && (needsNoName && len(words) > 1 || lower[0] == words[0] && text.IsStopWord(words[0])) {
 		return remark, source
 	}
 	return "", work

@@ -39,6 +39,7 @@ func TestCitationsAreCutFromTheirStatements(t *testing.T) {
 		"It is 25 (in May it doubled https://example.org/a).":                  {"It is 25 (May it doubled). <https://example.org/a 0-0>"},
 		"It is 25 (and was 9, p. 2).":                                          {"It is 25 (and was 9). < 2-2>"},
 		"It is 25 (fees later doubled https://example.org/a).":                 {"It is 25 (fees later doubled). <https://example.org/a 0-0>"},
+		"It is 25 (Sales doubled https://example.org/a).":                      {"It is 25 (Sales doubled). <https://example.org/a 0-0>"},
 		"It is 25 (Terms of Service.pdf; Seed report, p. 2).":                  {"It is 25. <Terms of Service.pdf 0-0> <Seed report 2-2>"},
 		"It is 25 (report.pdf, pp. 1, 2 and 5–6).":                             {"It is 25. <report.pdf 1-1> <report.pdf 2-2> <report.pdf 5-6>"},
 		"It is 25 [7]. Read argv[1] in [0, 1].[^gone]":                         {"It is 25. <[7] 0-0>", "Read argv in. <[gone] 0-0>"},

@@ -32,6 +32,9 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 	}
 	c := &content.Content{}
 	c.Markdown = readFrontmatter(c, s)
+	if file.IsDraft && c.Markdown != s {
+		c.Markdown = proseOfFrontmatter(s) + c.Markdown
+	}
 	if err := markdown.CheckSize(c.Markdown); err != nil {
 		return nil, content.Unreadable("%v", err)
 	}
@@ -53,6 +56,15 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		c.Markdown = withheld(c.Markdown, tree)
 	}
 	return c, nil
+}
+
+// proseOfFrontmatter returns, as paragraphs, the fields in which a draft makes claims to its readers.
+func proseOfFrontmatter(s string) (prose string) {
+	page := okf.Parse("page.md", []byte(s))
+	for name := range strings.FieldsSeq("subtitle description summary abstract") {
+		prose += page.String(name) + "\n\n"
+	}
+	return prose
 }
 
 // readFrontmatter takes the metadata from YAML frontmatter, and returns the rest of s.
