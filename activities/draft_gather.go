@@ -79,7 +79,9 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 		case reading.Evidence != nil:
 			if urls = append(urls, name); g.key.Round == 1 {
 				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), citedWords)
-				c.Cited = len(c.Passages)
+				if c.Cited = len(c.Passages); cited.First == 0 {
+					c.CitedWhole = append(c.CitedWhole, reading.Source.URL)
+				}
 			}
 		case cited.IsUnlisted:
 			c.Faults = append(c.Faults, "it cites "+name+", which is not in the list of references")

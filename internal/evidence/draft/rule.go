@@ -39,6 +39,8 @@ type Case struct {
 	// Passages are its evidence or, once it has a verdict, its quotes. The first Cited of them are from where it cites.
 	Passages []checker.Passage `json:",omitempty"`
 	Cited    int               `json:",omitempty"`
+	// CitedWhole are the URLs of the sources that it cites without a page.
+	CitedWhole []string `json:",omitempty"`
 	// Faults are what code found wrong with its citations, and Misquoted with its quotations. Unread says which cited works could not be read.
 	Faults, Misquoted, Unread []string `json:",omitempty"`
 	// Heard is what a judge said of it, in this run or an earlier one, and Objection is why code did not accept that.
@@ -135,7 +137,7 @@ func (c Case) quotes(passages []checker.Passage, passes bool) []checker.Passage 
 // isCited reports whether a passage is in a source that the statement cites, and on a cited page if it names one.
 func (c Case) isCited(p checker.Passage) bool {
 	return slices.ContainsFunc(c.Passages[:c.Cited], func(cited checker.Passage) bool {
-		return cited.Source.URL == p.Source.URL && (cited.Page == p.Page || c.Cites[0].First == 0)
+		return cited.Source.URL == p.Source.URL && (cited.Page == p.Page || slices.Contains(c.CitedWhole, p.Source.URL))
 	})
 }
 
