@@ -44,13 +44,9 @@ func piecesOf(saved string) (pieces []piece) {
 
 // likeliest returns the opening piece, and then the best matches of each search in turn, down to a rank.
 func (d *document) likeliest(searches []string, ranks int) []int {
-	var ranker text.Ranker
-	for _, p := range d.pieces {
-		ranker.Add(p.heading, p.text)
-	}
 	byRank := make([][]int, ranks)
 	for _, search := range searches {
-		hits := ranker.Rank(text.Keywords(search))
+		hits := d.ranker.Rank(text.Keywords(search))
 		for rank, hit := range hits[:min(len(hits), ranks)] {
 			byRank[rank] = append(byRank[rank], hit.ID)
 		}

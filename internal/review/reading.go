@@ -23,8 +23,9 @@ type document struct {
 	row      Row
 	evidence *ledger.Evidence
 	pieces   []piece
-	// isShort reports that it fits in one call.
+	// isShort reports that it fits in one call. If it does not, ranker searches its pieces.
 	isShort bool
+	ranker  text.Ranker
 	cells   []*cell
 }
 
@@ -58,6 +59,11 @@ func (w Work) NewReading(lot Lot, read func(contracts.Source) (string, error)) *
 		d.row.Cells = slices.Clone(d.row.Cells)
 		saved, err := read(d.row.Source)
 		d.evidence, d.pieces, d.isShort = ledger.NewEvidence(saved), piecesOf(saved), text.EstimateTokens(saved) <= w.CallTokens
+		if !d.isShort {
+			for _, p := range d.pieces {
+				d.ranker.Add(p.heading, p.text)
+			}
+		}
 		for _, c := range lot.Columns {
 			if err != nil {
 				d.row.Skipped, d.row.Cells[c].Reason = err.Error(), err.Error()
