@@ -72,8 +72,9 @@ func (c Citation) andOn(list string) []Citation {
 type references struct {
 	// notes are the footnotes and the numbered references by their marks.
 	notes map[string]string
-	// entries are the blocks of the list of references.
+	// entries are the blocks of the list of references, and listed is all their text without its pages.
 	entries []string
+	listed  string
 	// last is the name that "ibid." or a page alone stands for.
 	last string
 }
@@ -102,6 +103,7 @@ func referencesOf(blocks []text.Block) references {
 		}
 		inList = listHeading().MatchString(b.Text) || inList
 	}
+	r.listed = onPages().ReplaceAllString(strings.Join(r.entries, "\n"), "")
 	return r
 }
 
@@ -208,7 +210,7 @@ func (r *references) read(work string) (c Citation) {
 		c.Last, _ = strconv.Atoi(match[2])
 	}
 	c.Name, _, _ = strings.Cut(c.Name, "#")
-	c.IsListed = strings.Contains(onPages().ReplaceAllString(strings.Join(r.entries, "\n"), ""), c.Name) // as is a page alone, which has no name
+	c.IsListed = strings.Contains(r.listed, c.Name) // as is a page alone, which has no name
 	c.Last, r.last = max(c.First, c.Last), c.Name
 	return c
 }
