@@ -59,7 +59,7 @@ func (sc *scanner) partDayFromYear() {
 	if len(day) > 2 || len(year) != 4 {
 		return
 	}
-	if _, isMonth := lexicon().months[strings.ToLower(sc.text[before[0]:before[1]])]; isMonth {
+	if Month(sc.text[before[0]:before[1]]) != 0 {
 		sc.pieces = slices.Replace(sc.pieces, sc.next, sc.next+1, []int{piece[0], piece[0] + len(day)}, []int{piece[1] - len(year), piece[1]})
 	}
 }
