@@ -53,7 +53,6 @@ type Labels struct {
 	Unchecked        string `yaml:"unchecked"`
 	NotFound         string `yaml:"not_found"`
 	NotSeen          string `yaml:"not_seen"`
-	FailedCheck      string `yaml:"failed_check"`
 	Judgement        string `yaml:"judgement"`
 	Calculation      string `yaml:"calculation"`
 	Disagreement     string `yaml:"disagreement"`
@@ -100,7 +99,7 @@ func LabelsFor(tag string) *Labels {
 func (l *Labels) Missing(cell Sentence) string {
 	switch cell.Kind {
 	case contracts.Failed:
-		return l.FailedCheck
+		return l.States[contracts.CellFailed]
 	case contracts.NotExamined:
 		return l.NotSeen
 	}

@@ -38,7 +38,6 @@ quoted: مقتبس
 unchecked: لم يُفحص
 not_found: لم يُعثر عليه
 not_seen: ليس في المقاطع التي اطُّلع عليها
-failed_check: لم يجتز التحقق
 judgement: رأي الكاتب
 calculation: حساب
 disagreement: المصادر متعارضة

@@ -38,7 +38,6 @@ quoted: Zitiert
 unchecked: Nicht kontrolliert
 not_found: Nicht gefunden
 not_seen: Nicht in den gesehenen Passagen
-failed_check: Prüfung nicht bestanden
 judgement: Einschätzung
 calculation: Berechnung
 disagreement: Quellen widersprechen sich

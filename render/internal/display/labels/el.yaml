@@ -38,7 +38,6 @@ quoted: Παρατίθεται
 unchecked: Χωρίς έλεγχο
 not_found: Δεν βρέθηκε
 not_seen: Όχι στα αποσπάσματα που εξετάστηκαν
-failed_check: Δεν πέρασε τον έλεγχο
 judgement: Κρίση του συντάκτη
 calculation: Υπολογισμός
 disagreement: Οι πηγές διαφωνούν

@@ -38,7 +38,6 @@ quoted: Quoted
 unchecked: Not checked
 not_found: Not found
 not_seen: Not in the passages seen
-failed_check: Failed its check
 judgement: Writer’s view
 calculation: Calculation
 disagreement: Sources disagree

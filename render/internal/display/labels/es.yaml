@@ -38,7 +38,6 @@ quoted: Citado
 unchecked: Sin comprobar
 not_found: No encontrado
 not_seen: No está en los pasajes vistos
-failed_check: No superó la comprobación
 judgement: Opinión del redactor
 calculation: Cálculo
 disagreement: Las fuentes discrepan

@@ -38,7 +38,6 @@ quoted: Cité
 unchecked: Non contrôlé
 not_found: Non trouvé
 not_seen: Absent des passages vus
-failed_check: Rejeté à la vérification
 judgement: Avis du rédacteur
 calculation: Calcul
 disagreement: Les sources divergent

@@ -38,7 +38,6 @@ quoted: מצוטט
 unchecked: לא נבדק
 not_found: לא נמצא
 not_seen: לא בקטעים שנבחנו
-failed_check: לא עבר את הבדיקה
 judgement: דעת הכותב
 calculation: חישוב
 disagreement: המקורות חלוקים

@@ -38,7 +38,6 @@ quoted: उद्धृत
 unchecked: जाँचा नहीं गया
 not_found: नहीं मिला
 not_seen: देखे गए अंशों में नहीं
-failed_check: जाँच में विफल
 judgement: लेखक की राय
 calculation: गणना
 disagreement: स्रोतों में मतभेद

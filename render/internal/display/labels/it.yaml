@@ -38,7 +38,6 @@ quoted: Citato
 unchecked: Non controllato
 not_found: Non trovato
 not_seen: Assente nei passi visti
-failed_check: Verifica non superata
 judgement: Parere di chi scrive
 calculation: Calcolo
 disagreement: Le fonti discordano

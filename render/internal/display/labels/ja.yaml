@@ -38,7 +38,6 @@ quoted: 引用
 unchecked: 未点検
 not_found: 見つからず
 not_seen: 参照した箇所には記載なし
-failed_check: 検証に不合格
 judgement: 筆者の見解
 calculation: 計算
 disagreement: 出典間の不一致

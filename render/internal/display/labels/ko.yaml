@@ -38,7 +38,6 @@ quoted: 인용됨
 unchecked: 점검 안 됨
 not_found: 찾지 못함
 not_seen: 살펴본 구절에 없음
-failed_check: 검증을 통과하지 못함
 judgement: 필자의 견해
 calculation: 계산
 disagreement: 출처 간 불일치

@@ -38,7 +38,6 @@ quoted: Geciteerd
 unchecked: Niet nagegaan
 not_found: Niet gevonden
 not_seen: Niet in de bekeken passages
-failed_check: Controle niet doorstaan
 judgement: Oordeel van de schrijver
 calculation: Berekening
 disagreement: Bronnen spreken elkaar tegen

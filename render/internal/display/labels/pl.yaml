@@ -38,7 +38,6 @@ quoted: Zacytowano
 unchecked: Nie sprawdzono
 not_found: Nie znaleziono
 not_seen: Brak w przejrzanych fragmentach
-failed_check: Nie przeszło weryfikacji
 judgement: Ocena autora
 calculation: Obliczenie
 disagreement: Źródła są sprzeczne

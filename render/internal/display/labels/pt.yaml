@@ -38,7 +38,6 @@ quoted: Citado
 unchecked: Não conferido
 not_found: Não encontrado
 not_seen: Não consta dos trechos vistos
-failed_check: Não passou na verificação
 judgement: Opinião do redator
 calculation: Cálculo
 disagreement: As fontes divergem

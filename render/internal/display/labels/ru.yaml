@@ -38,7 +38,6 @@ quoted: Процитировано
 unchecked: Без проверки
 not_found: Не найдено
 not_seen: Нет в просмотренных фрагментах
-failed_check: Не прошло проверку
 judgement: Мнение автора
 calculation: Расчёт
 disagreement: Источники расходятся

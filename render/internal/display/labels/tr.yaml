@@ -38,7 +38,6 @@ quoted: Alıntılandı
 unchecked: Denetlenmedi
 not_found: Bulunamadı
 not_seen: Görülen bölümlerde yok
-failed_check: Denetimden geçemedi
 judgement: Yazarın görüşü
 calculation: Hesaplama
 disagreement: Kaynaklar çelişiyor

@@ -38,7 +38,6 @@ quoted: Процитовано
 unchecked: Без перевірки
 not_found: Не знайдено
 not_seen: Немає в переглянутих уривках
-failed_check: Не пройшло перевірку
 judgement: Думка автора
 calculation: Розрахунок
 disagreement: Джерела розходяться

@@ -38,7 +38,6 @@ quoted: 原文引用
 unchecked: 未经检查
 not_found: 未找到
 not_seen: 已查看的段落中没有
-failed_check: 未通过核查
 judgement: 作者观点
 calculation: 计算
 disagreement: 来源存在分歧
