@@ -79,7 +79,7 @@ func pageType(name string) string {
 
 func (d document) blocks() []block {
 	kind := pageType(d.name)
-	if d.name == tablePage {
+	if d.name == TablePage {
 		kind = typeTable
 	}
 	return splitBlocks(d.body, 1, slices.Concat(requiredHeadings[kind], addedHeadings[kind])...)

@@ -42,8 +42,8 @@ func Decode(files Files) (*Bundle, error) {
 		d.id = r.front.ID
 		r.root(c)
 	}
-	if strings.Contains(string(seal.Normal(files[tablePage])), typeTable) {
-		if r := d.open(tablePage); r != nil {
+	if strings.Contains(string(seal.Normal(files[TablePage])), typeTable) {
+		if r := d.open(TablePage); r != nil {
 			c.Review = r.review()
 			c.Notes = append(c.Notes, r.edits.Notes...)
 		}

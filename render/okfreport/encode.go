@@ -83,7 +83,7 @@ func encode(c *contracts.Compendium, fixed layout) (Files, error) {
 	}
 	if c.Review != nil {
 		e.table()
-		items = slices.Insert(items, 0, indexItem{headTable, tablePage, tableDescription})
+		items = slices.Insert(items, 0, indexItem{headTable, TablePage, tableDescription})
 	}
 	e.index(rootIndex, c.Title, items)
 	return e.files, e.err

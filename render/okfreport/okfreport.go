@@ -20,7 +20,7 @@ const (
 const RootPage = "compendium.md"
 
 // TablePage has the table of a review.
-const TablePage = tablePage
+const TablePage = "table.md"
 
 const (
 	rootIndex     = "index.md"

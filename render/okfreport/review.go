@@ -15,7 +15,7 @@ import (
 // A review has a page of its own. People read and correct its table, and a comment
 // below that records the rest, so whatever differs from the record is theirs.
 const (
-	tablePage, typeTable              = "table.md", "Compendium Table"
+	typeTable                         = "Compendium Table"
 	headCounts, headTable, headRecord = "Counts", "Table", "Record"
 
 	tableDescription = "The counts, and a row for each document."
@@ -53,7 +53,7 @@ func (e *encoder) table() {
 	p.remark(headRecord, recordAdvice)
 	record, _ := json.Marshal(model.Store(e.Review)) // it holds only strings and flags, and ">" is escaped
 	p.block("<!-- " + strings.ReplaceAll(string(record), `{"source":`, "\n"+`{"source":`) + " -->")
-	e.finish(tablePage, p, &frontmatter{Type: typeTable, ID: "review-table", Title: e.Title, Description: tableDescription})
+	e.finish(TablePage, p, &frontmatter{Type: typeTable, ID: "review-table", Title: e.Title, Description: tableDescription})
 }
 
 func (e *encoder) cell(cell contracts.Cell) string {
@@ -98,7 +98,7 @@ func (r *reader) review() *contracts.Review {
 	before, record, _ := strings.Cut(r.blocks[headRecord], "<!--")
 	record, after, _ := strings.Cut(record, "-->")
 	if err := json.Unmarshal([]byte(record), &stored); err != nil {
-		r.fail(&Problem{tablePage, 0, "invalid_record", "the comment under # Record cannot be read (" + err.Error() + "): undo what was changed there"})
+		r.fail(&Problem{TablePage, 0, "invalid_record", "the comment under # Record cannot be read (" + err.Error() + "): undo what was changed there"})
 	}
 	review, stray := stored.Review(), ""
 	if r.isAsWritten() {
@@ -126,19 +126,19 @@ func (r *reader) review() *contracts.Review {
 			stray += line
 		}
 	}
-	p := r.pages[tablePage]
+	p := r.pages[TablePage]
 	if p.state = annotated; stray != "" {
 		p.notes += "\n# Notes\n\n" + stray
 		r.note("Notes", stray)
-		r.Warnings = append(r.Warnings, tablePage+" has lines that fit no cell, and are kept as a note; the first is: "+strings.SplitN(stray, "\n", 2)[0])
+		r.Warnings = append(r.Warnings, TablePage+" has lines that fit no cell, and are kept as a note; the first is: "+strings.SplitN(stray, "\n", 2)[0])
 	}
-	r.pages[tablePage] = p
+	r.pages[TablePage] = p
 	return review
 }
 
 // keepCorrections puts into a new review what people wrote in the old one. What has lost its cell becomes a note.
 func (b *Bundle) keepCorrections(review *contracts.Review) {
-	was, cells, p, lost := b.Compendium.Review, cellsOf(review), b.pages[tablePage], ""
+	was, cells, p, lost := b.Compendium.Review, cellsOf(review), b.pages[TablePage], ""
 	for _, row := range was.Rows {
 		for i, cell := range row.Cells {
 			if !cell.Corrected {
@@ -156,5 +156,5 @@ func (b *Bundle) keepCorrections(review *contracts.Review) {
 	if lost != "" {
 		p.notes += "\n# Corrections Without a Cell\n\n" + lost
 	}
-	b.pages[tablePage] = p
+	b.pages[TablePage] = p
 }
