@@ -65,15 +65,6 @@ func (e Entry) Read() (d Document, err error) {
 	return e.Document, nil
 }
 
-// ReadFile reads one file by itself, through the same cache as a folder's. Its URL is its name.
-func ReadFile(ctx context.Context, name string) (Document, error) {
-	r, err := (&entry{name: filepath.Base(name), path: name}).readFile(ctx)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
-	}
-	return r.Document, err
-}
-
 // record is what a file gave when it was read. The records of a list of inputs are saved in the cache.
 type record struct {
 	Entry
