@@ -108,6 +108,14 @@ func TestParts(t *testing.T) {
 	}
 }
 
+// isWhole reads every piece of a segment, and reports whether none is damaged.
+func isWhole(s *Segment) bool {
+	for e := range s.entries("") {
+		s.read(e.postings)
+	}
+	return !s.Damaged()
+}
+
 // A segment gives back the places of every word, and none passes its check once a byte of it has changed.
 func FuzzSegment(f *testing.F) {
 	f.Add("one two one", "order_id two 首都 información de las", uint16(9), byte(1))
@@ -124,7 +132,7 @@ func FuzzSegment(f *testing.F) {
 		c.Parse(second + " x" + first).Parts(first)
 		data := build(first, second)
 		data[int(at)%len(data)] ^= max(damage, 1)
-		if s, _, err := Open(bytes.NewReader(data), int64(len(data))); err == nil && s.Check() == nil {
+		if s, _, err := Open(bytes.NewReader(data), int64(len(data))); err == nil && isWhole(s) {
 			t.Error("a damaged segment was read")
 		}
 	})

@@ -81,17 +81,6 @@ func (s *Segment) Len() int { return len(s.profiles) }
 // since then may lack matches, so the segment should be built again and the search repeated.
 func (s *Segment) Damaged() bool { return s.damaged.Load() }
 
-// Check reads every piece, and fails if one is damaged.
-func (s *Segment) Check() error {
-	for e := range s.entries("") {
-		s.read(e.postings)
-	}
-	if s.Damaged() {
-		return ErrDamaged
-	}
-	return nil
-}
-
 func (s *Segment) read(at place) piece {
 	if at.start >= 0 && at.length > crc32.Size {
 		data := make([]byte, at.length)
