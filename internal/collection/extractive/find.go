@@ -59,19 +59,21 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 		feedbackInPassages                                     = 0.2
 	)
 	whole, context := x.collection().Parse(retrieval.Unquote(question)), x.collection().Parse(retrieval.Unquote(topic))
+	// The whole question says best which documents it is about.
+	ofWhole := documentsFor(whole)
+	var inTopic, named []float64
+	if topic != question {
+		inTopic, named = whole.Within(context, topicInDocuments).Documents(), context.Named()
+	}
 	for _, part := range whole.Parts(question) {
-		// The whole question says best which documents it is about.
-		scores := documentsFor(whole)
+		scores := slices.Clone(ofWhole)
 		for i, score := range documentsFor(part.Own) {
 			scores[i] += partInDocuments * score
 		}
-		if topic != question {
-			// The topic chooses among the documents that match, and adds none.
-			named := context.Named()
-			for i, score := range whole.Within(context, topicInDocuments).Documents() {
-				if scores[i] > 0 {
-					scores[i] += score + named[i]
-				}
+		// The topic chooses among the documents that match, and adds none.
+		for i, score := range inTopic {
+			if scores[i] > 0 {
+				scores[i] += score + named[i]
 			}
 		}
 		feedback := x.collection().Feedback(x.rank(part.Query, relative(scores), leastDocuments).samples())
