@@ -64,7 +64,10 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 	tooLarge := fmt.Errorf("the result has more than %d rows or %d MB; group it, or add a LIMIT", mostRows, mostBytes>>20)
 	if _, err := db.ExecContext(ctx, fmt.Sprintf("PRAGMA temp.max_page_count = %d; CREATE TEMP TABLE `the result` AS %s", mostBytes/4096, norm.NFC.String(statement))); err != nil {
 		message := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
-		return cmp.Or(context.Cause(ctx), map[bool]error{true: tooLarge}[strings.Contains(message, "is full")], errors.New(strings.ReplaceAll(message, exact, "")))
+		if strings.Contains(message, "is full") {
+			return cmp.Or(context.Cause(ctx), tooLarge)
+		}
+		return cmp.Or(context.Cause(ctx), errors.New(strings.ReplaceAll(message, exact, "")))
 	}
 	rows, err := db.QueryContext(ctx, "SELECT * FROM `the result`")
 	if err != nil {
@@ -88,7 +91,10 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 		}
 		result.Rows = append(result.Rows, cells)
 	}
-	return cmp.Or(rows.Err(), map[bool]error{true: tooLarge}[len(result.Rows) > mostRows])
+	if len(result.Rows) > mostRows {
+		return cmp.Or(rows.Err(), tooLarge)
+	}
+	return rows.Err()
 }
 
 // load makes a table of rows. Its numbers are all real, so that 7 / 2 is 3.5.
