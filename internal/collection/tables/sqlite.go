@@ -47,7 +47,12 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	for _, t := range tables {
-		if err := cmp.Or(t.load(ctx, db, t.Name, t.rows), t.load(ctx, db, t.Name+totalsSuffix, t.totals)); err != nil {
+		err := t.load(ctx, db, t.Name, t.rows)
+		// A table of the user's own comes before our table of totals of that name.
+		if apart := t.Name + totalsSuffix; err == nil && !slices.ContainsFunc(tables, func(own *table) bool { return own.Name == apart }) {
+			err = t.load(ctx, db, apart, t.totals)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -57,6 +57,12 @@ func TestSumsAreExact(t *testing.T) {
 	want(t, set, "SELECT SUM(item) FROM a", "error", `"nail", which is no number`)
 }
 
+func TestAUsersTableMayBeNamedAsAnothersTotals(t *testing.T) {
+	set := open(t, t.TempDir(), "sales.csv", "Item,Amount\nnail,3\nsaw,4\nTotal,7\n", "sales_totals.csv", "Year,Amount\n2023,50\n2024,61\n")
+	want(t, set, "SELECT SUM(amount) FROM sales_totals", "[[111]]")
+	want(t, set, "SELECT (SELECT SUM(amount) FROM sales), (SELECT SUM(amount) FROM sales_totals)", "[[7 111]]")
+}
+
 func TestTotalsAreKeptApart(t *testing.T) {
 	for csv, rows := range map[string]string{
 		"Firm,Amount\nAcme,10\nTotal Energies,25\nBolt,5\nTotal,40":                                                   "[[3 40]]",
