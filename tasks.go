@@ -21,6 +21,8 @@ type Task struct {
 	// Schema is the JSON Schema of the reply.
 	Schema json.RawMessage `json:"schema"`
 	Input  json.RawMessage `json:"input"`
+	// Images are PNG files to look at. The input refers to each by its number, from 1.
+	Images []string `json:"images,omitempty"`
 	// Run is the run's sidecar, and File holds the task as JSON.
 	Run  string `json:"run"`
 	File string `json:"file"`
@@ -47,7 +49,7 @@ func tasksOf(waiting []run.Task) []Task {
 	tasks := []Task{}
 	for _, t := range waiting {
 		tasks = append(tasks, Task{
-			ID: t.ID, Agent: t.Agent, Instructions: t.Instructions, Search: t.Search, Schema: t.Schema, Input: t.Input, Run: t.Base.State(), File: t.File,
+			ID: t.ID, Agent: t.Agent, Instructions: t.Instructions, Search: t.Search, Schema: t.Schema, Input: t.Input, Images: t.Images, Run: t.Base.State(), File: t.File,
 		})
 	}
 	return tasks

@@ -114,6 +114,9 @@ func (s *stage) publish(ctx context.Context, warnings []string) error {
 	if err != nil || s.run.Finished() {
 		return err
 	}
+	if s.run.Blind != "" {
+		warnings = append(warnings, "the model did not take pictures, so the run went on without them: "+s.run.Blind)
+	}
 	published := contracts.Published{Draft: !report.IsWritten(s.run) || report.DeadEnds(s.run, records) != nil, Tally: report.Tally(records), Warnings: warnings}
 	if saved := s.run.Request.Library; saved != "" {
 		c, err := report.Compendium(s.run)

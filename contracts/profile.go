@@ -42,7 +42,7 @@ type Profile struct {
 	ReasoningEffort string            `json:"reasoning_effort,omitempty" yaml:"reasoning_effort,omitempty"`
 	EmbeddingModel  string            `json:"embedding_model,omitempty" yaml:"embedding_model,omitempty"`
 	// Refuses names parts of a request that the endpoint does not take, to save finding that out.
-	Refuses []string `json:"refuses,omitempty" yaml:"refuses,omitempty" validate:"dive,oneof=max_tokens json_schema"`
+	Refuses []string `json:"refuses,omitempty" yaml:"refuses,omitempty" validate:"dive,oneof=max_tokens json_schema images"`
 	Search  Search   `json:"search,omitzero" yaml:"search,omitempty"`
 	// Prices, by model, take the place of the catalog's.
 	Prices map[string]Rates `json:"prices,omitempty" yaml:"prices,omitempty"`

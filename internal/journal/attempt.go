@@ -133,6 +133,9 @@ func (r Run) SearchTokens() (most int, known bool) {
 	return r.searchTokens, r.searched || r.searchTokens > 0
 }
 
+// Sees reports whether the run's models may be sent images.
+func (r Run) Sees() bool { return r.Blind == "" && !slices.Contains(r.Profile.Refuses, "images") }
+
 // Spend returns the charges of ended attempts, and the reservations of open ones.
 func (r Run) Spend() (spent, reserved decimal.Decimal) { return r.spent, r.reserved }
 
@@ -192,6 +195,9 @@ func (r *Run) applyToAttempt(event Event) error {
 	if attempt.State == AttemptStarted && event.Type != AttemptTurnedAway {
 		// A request lost with its process says nothing of the provider, and asks for no back-off.
 		r.Doubt = event.Type == AttemptLost && !event.NotBefore.IsZero()
+	}
+	if event.Blind {
+		r.Blind = event.Problem
 	}
 	attempt.State, attempt.Problem, attempt.ResponseID = event.Type, event.Problem, cmp.Or(event.ResponseID, attempt.ResponseID)
 	r.file(attempt)

@@ -65,6 +65,8 @@ type Event struct {
 	Reply      *model.Reply     `json:"reply,omitempty"`
 	USD        *decimal.Decimal `json:"usd,omitempty"`
 	Problem    string           `json:"problem,omitempty"`
+	// Blind reports that a request with images was refused, so that the run sends no more.
+	Blind bool `json:"blind,omitempty"`
 	// NotBefore holds back every section's next request.
 	NotBefore time.Time            `json:"not_before,omitzero"`
 	Output    json.RawMessage      `json:"output,omitempty"`
@@ -90,6 +92,8 @@ type Order struct {
 	// InputTokens is an estimate of the request's size, and OutputTokens the most that it may write.
 	InputTokens  int `json:"input_tokens,omitempty"`
 	OutputTokens int `json:"output_tokens,omitempty"`
+	// Images counts the pictures in the request.
+	Images int `json:"images,omitempty"`
 	// Task names the request to whoever answers it. Sending the same input again keeps the name.
 	Task string `json:"task,omitempty"`
 	// Unmetered reports that whatever the call costs, it is not ours to count.

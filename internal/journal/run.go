@@ -57,6 +57,8 @@ type Run struct {
 	searched     bool
 	// Refused reports that some request has been turned away or returned.
 	Refused bool
+	// Blind is the refusal of a request with images, if there has been one under the present profile.
+	Blind string
 	// Failing reports that the provider gave up on a call that it had begun, and has finished none since.
 	Failing bool
 	// Doubt reports that a request got no clear answer, and none has got through since.
@@ -171,7 +173,7 @@ func (r *Run) startSession(event Event) {
 	r.Stops, r.Held, r.Doubt, r.Failing, r.troubleSince = nil, nil, false, false, time.Time{}
 	r.searchTokens = max(r.searchTokens, event.SearchTokens)
 	if event.Profile != nil {
-		r.Profile = *event.Profile
+		r.Profile, r.Blind = *event.Profile, ""
 	}
 	if event.RetryFailed {
 		r.Granted = maps.Clone(r.Granted) // earlier snapshots share it

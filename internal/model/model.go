@@ -10,6 +10,7 @@ import (
 	"fmt"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 )
 
 // Backend calls the models of one profile. Its failures are of type [*Error].
@@ -57,7 +58,8 @@ type Request struct {
 	Name  string
 	Agent contracts.Agent
 	// Input is a JSON document.
-	Input string
+	Input  string
+	Images []Image
 	// Correction says what was wrong with the previous attempt.
 	Correction string
 	// Scope's domains limit hosted search.
@@ -71,9 +73,23 @@ func NewRequest(profile contracts.Profile, agent contracts.Agent, input string) 
 	return Request{Agent: agent, Input: input, OutputTokens: profile.OutputTokens(agent), ToolCalls: profile.Limits.ToolCalls}
 }
 
-// Text is everything in the request that the model is charged for reading.
+// Text is all the text in the request that the model is charged for reading.
 func (r Request) Text() string {
 	return r.Instructions() + string(r.Agent.Schema()) + r.Input
+}
+
+// Tokens estimates the size of the request.
+func (r Request) Tokens() int { return text.EstimateTokens(r.Text()) + r.imageTokens() }
+
+// MostTokens is the most input that the request can be billed as. A token is never
+// shorter than a byte, and some small models bill an image at nearly twice its size.
+func (r Request) MostTokens() int { return len(r.Text()) + 2*r.imageTokens() }
+
+func (r Request) imageTokens() (tokens int) {
+	for i, image := range r.Images {
+		tokens += len(ImageLabel(i)) + image.Tokens()
+	}
+	return tokens
 }
 
 // Instructions are the agent's, with the correction if there is one.

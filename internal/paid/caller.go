@@ -46,6 +46,8 @@ type Call[Reply, Output any] struct {
 // Input is what an agent is given.
 type Input struct {
 	JSON string
+	// Images must be empty unless [journal.Run.Sees].
+	Images []model.Image
 	journal.Shown
 }
 
@@ -139,7 +141,7 @@ func (c *Caller) obtain(ctx context.Context, run journal.Run, key contracts.Key,
 	if err != nil {
 		return journal.Attempt{}, err
 	}
-	request.Input = input.JSON
+	request.Input, request.Images = input.JSON, input.Images
 	id, err := c.send(ctx, key, request, input.Shown)
 	if err != nil {
 		return journal.Attempt{}, err

@@ -52,5 +52,5 @@ func (d Direct) Complete(ctx context.Context, request model.Request) (model.Repl
 // worstCase is the most that a request can cost, if each of its searches brings so much input.
 func worstCase(catalog pricing.Catalog, p contracts.Profile, request model.Request, searchTokens int) (decimal.Decimal, bool) {
 	p.Limits.OutputTokens, p.Limits.ToolCalls, p.Limits.SearchTokens = request.OutputTokens, request.ToolCalls, searchTokens
-	return catalog.WorstCase(p, request.Agent, len(request.Text()))
+	return catalog.WorstCase(p, request.Agent, request.MostTokens())
 }

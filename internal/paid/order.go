@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"compendium/contracts"
-	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/pricing"
@@ -17,7 +16,7 @@ func TaskPrefix(runID string) string { return strings.TrimPrefix(runID, "run-")[
 // order sizes a request.
 func (l line) order(run journal.Run, key contracts.Key, request *model.Request) (journal.Order, error) {
 	agent, limits := request.Agent, run.Profile.Limits
-	need := text.EstimateTokens(request.Text())
+	need := request.Tokens()
 	// Some servers would cut an oversized input without a word.
 	if room := run.Profile.InputTokens(agent); need > room {
 		return journal.Order{}, stopAt(key, contracts.StopFailed, fmt.Sprintf(
@@ -37,7 +36,7 @@ func (l line) order(run journal.Run, key contracts.Key, request *model.Request) 
 	}
 	return journal.Order{
 		Agent: agent.Name, Model: run.Profile.ModelFor(agent), Host: l.host, Search: agent.Search, Allowed: agent.Attempts(),
-		InputTokens: need, OutputTokens: request.OutputTokens, Task: task, Unmetered: !l.Metered,
+		InputTokens: need, Images: len(request.Images), OutputTokens: request.OutputTokens, Task: task, Unmetered: !l.Metered,
 	}, nil
 }
 

@@ -76,25 +76,30 @@ func (c *Caller) recordFailure(key contracts.Key, id string, cause error) error 
 	if !ok {
 		return cause
 	}
+	run, err := c.Journal.Snapshot()
+	if err != nil {
+		return err
+	}
+	attempt, _ := run.Attempt(id)
 	event := journal.Event{Type: journal.AttemptTurnedAway, Invocation: key, Attempt: id, Problem: failure.Message}
 	switch failure.Kind {
 	case model.Denied:
 		return c.halt(denied(failure), event)
 	case model.Invalid, model.NotFound:
-		if err := c.Journal.Record(event); err != nil {
+		// Services say in many ways that a model cannot see, so any refusal of images is tried without them, once.
+		previous, _ := run.Attempt(attempt.Previous)
+		repeated := !run.Sees() && previous.Images > 0 && !previous.Counts()
+		event.Blind = attempt.Images > 0 && !attempt.Unmetered && !repeated
+		if err := c.Journal.Record(event); err != nil || event.Blind {
 			return err
 		}
 		return stopAt(key, contracts.StopFailed, "the request was refused: "+failure.Message)
 	case model.Uncertain:
 		event.Type = journal.AttemptLost
 	}
-	run, err := c.Journal.Snapshot()
-	if err != nil {
-		return err
-	}
 	patience := run.Profile.Limits.Outage
 	if failure.Kind == model.Uncertain {
-		if attempt, _ := run.Attempt(id); attempt.Probe {
+		if attempt.Probe {
 			return c.halt(contracts.Stopf(contracts.StopUnavailable, "requests keep failing in a way that may be billed: %s", failure.Message), event)
 		}
 		event.NotBefore = time.Now().UTC().Add(max(failure.RetryAfter, patience/60))

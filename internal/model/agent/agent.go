@@ -3,10 +3,10 @@
 package agent
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,6 +30,8 @@ type Task struct {
 	Search bool            `json:"search"`
 	Schema json.RawMessage `json:"schema"`
 	Input  json.RawMessage `json:"input"`
+	// Images are PNG files, which the input refers to by number, from 1.
+	Images []string `json:"images,omitempty"`
 }
 
 // Mailbox is a folder of tasks and replies.
@@ -43,34 +45,47 @@ func (m Mailbox) Path(id string) string { return filepath.Join(string(m), id+".j
 
 func (m Mailbox) replyPath(id string) string { return filepath.Join(string(m), id+".reply") }
 
+func (m Mailbox) imagePath(id string, index int) string {
+	return filepath.Join(string(m), fmt.Sprintf("%s.%d.png", id, index+1))
+}
+
 // InLines gives each part and each item of a task's compact JSON a line, since agents' tools cut
 // long lines, and indenting would cost tokens. No string can hold what it looks for, as its quotes are escaped.
 func InLines(compact string) string {
 	return strings.NewReplacer(
-		`,"instructions":`, ",\n"+`"instructions":`, `,"search":`, ",\n"+`"search":`, `,"input":`, ",\n"+`"input":`,
+		`,"instructions":`, ",\n"+`"instructions":`, `,"search":`, ",\n"+`"search":`, `,"input":`, ",\n"+`"input":`, `,"images":`, ",\n"+`"images":`,
 		`{"id":"`, "\n"+`{"id":"`, `{"url":"`, "\n"+`{"url":"`, `{"number":`, "\n"+`{"number":`,
 	).Replace(compact)
 }
 
 // Submit implements [model.Backend].
 func (m Mailbox) Submit(_ context.Context, request model.Request) (model.Reply, error) {
-	var task bytes.Buffer
-	encoder := json.NewEncoder(&task)
-	encoder.SetEscapeHTML(false)
-	agent := request.Agent
-	err := encoder.Encode(Task{
-		Agent: agent.Name, Instructions: request.Instructions(), Search: agent.Search, Schema: agent.Schema(), Input: json.RawMessage(request.Input),
-	})
-	if err == nil {
-		err = os.MkdirAll(string(m), 0o770)
-	}
-	if err == nil {
-		err = writePrivately(m.Path(request.Name), []byte(InLines(task.String())))
-	}
-	if err != nil {
+	if err := m.save(request); err != nil {
 		return model.Reply{}, &model.Error{Kind: model.Invalid, Message: "the task cannot be saved: " + err.Error()}
 	}
 	return model.Reply{ID: request.Name, Status: model.Pending}, nil
+}
+
+// save writes the task last, so that whoever finds it finds its images too.
+func (m Mailbox) save(request model.Request) error {
+	agent := request.Agent
+	task := Task{Agent: agent.Name, Instructions: request.Instructions(), Search: agent.Search, Schema: agent.Schema(), Input: json.RawMessage(request.Input)}
+	if err := os.MkdirAll(string(m), 0o770); err != nil {
+		return err
+	}
+	for i, image := range request.Images {
+		task.Images = append(task.Images, m.imagePath(request.Name, i))
+		if err := writePrivately(task.Images[i], image); err != nil {
+			return err
+		}
+	}
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(task); err != nil {
+		return err
+	}
+	return writePrivately(m.Path(request.Name), []byte(InLines(encoded.String())))
 }
 
 // Task reads a call's task.
@@ -79,6 +94,10 @@ func (m Mailbox) Task(id string) (Task, error) {
 	data, err := os.ReadFile(m.Path(id))
 	if err == nil {
 		err = json.Unmarshal(data, &task)
+	}
+	// The run may have been moved, and a path in a file must not lead out of it.
+	for i := range task.Images {
+		task.Images[i] = m.imagePath(id, i)
 	}
 	return task, err
 }
@@ -121,6 +140,12 @@ func (Mailbox) Cancel(context.Context, string) error { return nil }
 
 // Forget implements [model.Backend].
 func (m Mailbox) Forget(_ context.Context, id string) error {
+	task, _ := m.Task(id) // one that is gone has no images left
+	for _, image := range task.Images {
+		if err := os.RemoveAll(image); err != nil {
+			return err
+		}
+	}
 	return errors.Join(os.RemoveAll(m.Path(id)), os.RemoveAll(m.replyPath(id)))
 }
 

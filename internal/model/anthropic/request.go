@@ -6,16 +6,21 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
+	"compendium/internal/model"
 	"compendium/internal/model/wire"
 )
 
 // body returns the turn's next request. One that takes up a pause tells the model to answer, once the paused search has run.
 func (t *turn) body(enforceSchema bool) sdk.MessageNewParams {
+	var asked []sdk.ContentBlockParamUnion
+	for i, image := range t.request.Images {
+		asked = append(asked, sdk.NewTextBlock(model.ImageLabel(i)), sdk.NewImageBlockBase64("image/png", image.Base64()))
+	}
 	body := sdk.MessageNewParams{
 		Model: t.profile.ModelFor(t.request.Agent), MaxTokens: min(t.stepTokens, t.outputTokens-t.usage.OutputTokens),
 		// One cache mark also has the service cache each search's results, which it reads again for every later search.
 		System:   []sdk.TextBlockParam{{Text: t.request.Instructions(), CacheControl: sdk.NewCacheControlEphemeralParam()}},
-		Messages: []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock(t.request.Input))},
+		Messages: []sdk.MessageParam{sdk.NewUserMessage(append(asked, sdk.NewTextBlock(t.request.Input))...)},
 	}
 	if len(t.content) > 0 {
 		// The SDK's own conversion would not return a paused turn unchanged.

@@ -8,7 +8,6 @@ import (
 	sdk "github.com/anthropics/anthropic-sdk-go/v2"
 
 	"compendium/contracts"
-	"compendium/internal/base/text"
 	"compendium/internal/model"
 	"compendium/internal/model/wire"
 	"compendium/pricing"
@@ -66,11 +65,11 @@ func (t *turn) add(m message) {
 
 // context is the size of the turn so far.
 func (t *turn) context() int64 {
-	return int64(text.EstimateTokens(t.request.Text())) + toolTokens + t.usage.WebSearches*resultTokens + t.usage.OutputTokens
+	return int64(t.request.Tokens()) + toolTokens + t.usage.WebSearches*resultTokens + t.usage.OutputTokens
 }
 
 func (t *turn) inputLeft() int64 {
-	return int64(len(t.request.Text())+t.request.ToolCalls*t.profile.Limits.SearchTokens) - t.usage.InputTokens
+	return int64(t.request.MostTokens()+t.request.ToolCalls*t.profile.Limits.SearchTokens) - t.usage.InputTokens
 }
 
 // canGoOn reports whether there is room to run the search that was paused, and then to answer.

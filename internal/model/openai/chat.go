@@ -58,8 +58,33 @@ type chatRequest struct {
 }
 
 type chatPrompt struct {
-	Role    string `json:"role"`
-	Content string `json:"content"`
+	Role    string        `json:"role"`
+	Content promptContent `json:"content"`
+}
+
+type promptContent struct {
+	text   string
+	images []model.Image
+}
+
+// MarshalJSON writes text alone as a string, since some servers take nothing else.
+func (c promptContent) MarshalJSON() ([]byte, error) {
+	if len(c.images) == 0 {
+		return json.Marshal(c.text)
+	}
+	type address struct {
+		URL string `json:"url"`
+	}
+	type part struct {
+		Type  string  `json:"type"`
+		Text  string  `json:"text,omitempty"`
+		Image address `json:"image_url,omitzero"`
+	}
+	var parts []part
+	for i, image := range c.images {
+		parts = append(parts, part{Type: "text", Text: model.ImageLabel(i)}, part{Type: "image_url", Image: address{image.DataURL()}})
+	}
+	return json.Marshal(append(parts, part{Type: "text", Text: c.text}))
 }
 
 type responseFormat struct {
@@ -83,7 +108,7 @@ func (c chatClient) chatRequest(request model.Request, refused []string) chatReq
 	chat := chatRequest{
 		Model: c.profile.ModelFor(agent),
 		// These servers hold a model to the schema without showing it to the model.
-		Messages:        []chatPrompt{{"system", wire.ShowSchema(request)}, {"user", request.Input}},
+		Messages:        []chatPrompt{{"system", promptContent{text: wire.ShowSchema(request)}}, {"user", promptContent{request.Input, request.Images}}},
 		ReasoningEffort: c.profile.ReasoningEffort,
 		ResponseFormat:  responseFormat{jsonSchema, namedSchema{Name: agent.SchemaName, Strict: true, Schema: agent.Schema()}},
 		Provider:        routing{RequireParameters: c.profile.Host() == "openrouter.ai"},

@@ -42,7 +42,7 @@ func (c responsesClient) Submit(ctx context.Context, request model.Request) (mod
 		Input: responses.ResponseNewParamsInputUnion{OfInputItemList: responses.ResponseInputParam{
 			// A leading developer message is cached; top-level instructions are not.
 			responses.ResponseInputItemParamOfMessage(request.Instructions(), responses.EasyInputMessageRoleDeveloper),
-			responses.ResponseInputItemParamOfMessage(request.Input, responses.EasyInputMessageRoleUser),
+			userMessage(request),
 		}},
 		Text: responses.ResponseTextConfigParam{Format: responses.ResponseFormatTextConfigUnionParam{
 			OfJSONSchema: &responses.ResponseFormatTextJSONSchemaConfigParam{Name: agent.SchemaName, Strict: param.NewOpt(true)},
@@ -69,6 +69,19 @@ func (c responsesClient) Submit(ctx context.Context, request model.Request) (mod
 		_, err := new(responses.ResponseService).New(ctx, params, append(given, options...)...)
 		return err
 	})
+}
+
+func userMessage(request model.Request) responses.ResponseInputItemUnionParam {
+	if len(request.Images) == 0 {
+		return responses.ResponseInputItemParamOfMessage(request.Input, responses.EasyInputMessageRoleUser)
+	}
+	var parts responses.ResponseInputMessageContentListParam
+	for i, image := range request.Images {
+		// At a lower detail, a chart's labels cannot be read.
+		shown := &responses.ResponseInputImageParam{ImageURL: param.NewOpt(image.DataURL()), Detail: responses.ResponseInputImageDetailHigh}
+		parts = append(parts, responses.ResponseInputContentParamOfInputText(model.ImageLabel(i)), responses.ResponseInputContentUnionParam{OfInputImage: shown})
+	}
+	return responses.ResponseInputItemParamOfMessage(append(parts, responses.ResponseInputContentParamOfInputText(request.Input)), responses.EasyInputMessageRoleUser)
 }
 
 // Poll implements [model.Backend].

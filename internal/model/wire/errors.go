@@ -72,6 +72,9 @@ func (b ErrorBody) cause() (kind model.Kind, advice string) {
 	case Mentions(words, "request too large"):
 		// It comes as a rate limit, but one request is over the limit for a whole minute.
 		return model.Invalid, "; waiting will not help, so lower limits.context_tokens or limits.output_tokens in the profile"
+	case Mentions(words, "image input"):
+		// Ollama and llama-server say with a 500 that their model cannot see.
+		return model.Invalid, ""
 	case Mentions(words, "context size has been exceeded"):
 		// The slots of llama-server share one context, which other requests have filled.
 		return model.Busy, ""

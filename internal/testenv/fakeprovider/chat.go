@@ -26,14 +26,14 @@ func (r chatRequest) check(script Script) error {
 		return errors.New("a model, two messages and one output limit are required")
 	case r.MaxTokens != 0 && script.refuses("max_tokens"):
 		return errors.New("unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead")
-	case r.ResponseFormat.Type == "json_object" && strings.Contains(r.Messages[0].Content, "JSON"):
-		return nil
+	case r.ResponseFormat.Type == "json_object" && strings.Contains(r.Messages[0].Content.Text, "JSON"):
+		return r.Messages[1].Content.check(script, "text", "image_url")
 	case r.ResponseFormat.Type != "json_schema":
 		return errors.New("a json_schema format is required, or json_object with the word JSON in the prompt")
 	case script.refuses("json_schema"):
 		return errors.New("this response_format type is unavailable now")
 	}
-	return r.ResponseFormat.Format.check(script)
+	return cmp.Or(r.Messages[1].Content.check(script, "text", "image_url"), r.ResponseFormat.Format.check(script))
 }
 
 type chatChoice struct {
@@ -64,9 +64,9 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	call := Call{
-		Schema: cmp.Or(request.ResponseFormat.Format.Name, schemaIn(request.Messages[0].Content)), Model: request.Model,
+		Schema: cmp.Or(request.ResponseFormat.Format.Name, schemaIn(request.Messages[0].Content.Text)), Model: request.Model,
 		MaxOutputTokens: request.MaxTokens + request.MaxCompletionTokens,
-		Instructions:    request.Messages[0].Content, Input: request.Messages[1].Content,
+		Instructions:    request.Messages[0].Content.Text, Input: request.Messages[1].Content.Text, Images: request.Messages[1].Content.Images,
 	}
 	leave, fault := s.enterContext(call, script)
 	if fault != nil {

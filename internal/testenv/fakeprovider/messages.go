@@ -21,8 +21,9 @@ type messagesRequest struct {
 		CacheControl typed  `json:"cache_control"`
 	} `json:"system"`
 	Messages []struct {
-		Role    string  `json:"role"`
-		Content []block `json:"content"`
+		Role string `json:"role"`
+		// Content is a prompt from the user, and blocks from the model.
+		Content json.RawMessage `json:"content"`
 	} `json:"messages"`
 	Thinking     typed `json:"thinking"`
 	ToolChoice   typed `json:"tool_choice"`
@@ -68,7 +69,7 @@ type searchResult struct {
 func (r messagesRequest) check(script Script) error {
 	format := r.OutputConfig.Format
 	switch {
-	case r.Model == "" || r.MaxTokens < 1 || len(r.System) != 1 || len(r.Messages) == 0 || r.Messages[0].Role != "user" || len(r.Messages[0].Content) != 1:
+	case r.Model == "" || r.MaxTokens < 1 || len(r.System) != 1 || len(r.Messages) == 0 || r.Messages[0].Role != "user":
 		return errors.New("a model, max_tokens, a system prompt and a user message are required")
 	case !r.Stream:
 		return errors.New("streaming is required for operations that may take longer than 10 minutes")
@@ -87,8 +88,12 @@ func (r messagesRequest) check(script Script) error {
 			return errors.New("give allowed_domains or blocked_domains, not both, and without a scheme")
 		}
 	}
-	if format.Type == "" {
-		return nil
+	var asked prompt
+	if err := json.Unmarshal(r.Messages[0].Content, &asked); err != nil {
+		return err
+	}
+	if err := asked.check(script, "text", "image"); err != nil || format.Type == "" {
+		return err
 	}
 	var root schema
 	if err := decodeStrictly(strings.NewReader(string(format.Schema)), &root); err != nil {
@@ -122,10 +127,10 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request) {
 }
 
 func (r messagesRequest) call() Call {
-	instructions := r.System[0].Text
+	instructions, asked := r.System[0].Text, decode[prompt](string(r.Messages[0].Content))
 	call := Call{
 		Schema: schemaIn(cmp.Or(string(r.OutputConfig.Format.Schema), instructions)), Model: r.Model,
-		Instructions: instructions, Input: r.Messages[0].Content[0].Text, MaxOutputTokens: r.MaxTokens,
+		Instructions: instructions, Input: asked.Text, Images: asked.Images, MaxOutputTokens: r.MaxTokens,
 	}
 	for _, tool := range r.Tools {
 		call.Search, call.Domains, call.Blocked, call.MaxToolCalls = true, tool.Allowed, tool.Blocked, tool.MaxUses
@@ -138,7 +143,7 @@ func (r messagesRequest) call() Call {
 func (s *Server) resume(request messagesRequest) Billed {
 	var returned []block
 	for _, turn := range request.Messages[1:] {
-		returned = append(returned, turn.Content...)
+		returned = append(returned, decode[[]block](string(turn.Content))...)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -1,6 +1,7 @@
 package fakeprovider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -60,7 +61,7 @@ func (r responseRequest) check(script Script) error {
 			return errors.New("allowed_domains takes no scheme or path")
 		}
 	}
-	return r.Text.Format.check(script)
+	return cmp.Or(r.Input[1].Content.check(script, "input_text", "input_image"), r.Text.Format.check(script))
 }
 
 func (s *Server) createResponse(w http.ResponseWriter, r *http.Request) {
@@ -70,7 +71,7 @@ func (s *Server) createResponse(w http.ResponseWriter, r *http.Request) {
 	}
 	call := Call{
 		Schema: request.Text.Format.Name, Model: request.Model,
-		Instructions: request.Input[0].Content, Input: request.Input[1].Content,
+		Instructions: request.Input[0].Content.Text, Input: request.Input[1].Content.Text, Images: request.Input[1].Content.Images,
 		MaxOutputTokens: request.MaxOutputTokens, MaxToolCalls: request.MaxToolCalls,
 	}
 	for _, tool := range request.Tools {

@@ -17,7 +17,7 @@ type Script struct {
 	// Poll may fail a request for a call's result, or one that takes up a paused turn.
 	Poll func(Call) *Fault
 	// Refuses lists what gets a 400: "max_tokens" as at Azure, "json_schema" as at
-	// DeepSeek, "maxItems" as at Gemini, or "citations" for a schema together with Anthropic's search.
+	// DeepSeek, "maxItems" as at Gemini, "images", or "citations" for a schema together with Anthropic's search.
 	Refuses []string
 	// TokensPerMinute, if set, turns away a call whose input and output limit come to more, as OpenAI does.
 	TokensPerMinute int64
@@ -31,6 +31,8 @@ type Script struct {
 // Call is a request that passed the server's checks.
 type Call struct {
 	Schema, Model, Instructions, Input string
+	// Images are PNG files.
+	Images [][]byte
 	// Section is the id of the section in the input, if there is one.
 	Section string
 	// Try counts requests with this schema and section, from 1.
@@ -41,7 +43,7 @@ type Call struct {
 }
 
 // inputTokens is the size of the call as the server counts it.
-func (c Call) inputTokens() int64 { return int64(len(c.Instructions+c.Input) / 4) }
+func (c Call) inputTokens() int64 { return int64(len(c.Instructions+c.Input)/4 + 1000*len(c.Images)) }
 
 // Answer is how the server responds to a call.
 type Answer struct {

@@ -38,7 +38,7 @@ type schema struct {
 type message struct {
 	Type    string `json:"type"`
 	Role    string `json:"role"`
-	Content string `json:"content"`
+	Content prompt `json:"content"`
 }
 
 // readStrictly decodes a request and checks it, answering 400 if it is wrong.
