@@ -44,6 +44,10 @@ type Format struct {
 	Sniff func(data []byte) bool
 	// Read fails with an [*UnreadableError] for whatever is wrong with the file.
 	Read func(ctx context.Context, file File) (*Content, error)
+	// OpenPages, if set, opens a file to be looked at.
+	OpenPages func(ctx context.Context, file File) (Pages, error)
+	// PrintFilters has, by extension, LibreOffice's name for a format whose pages it can lay out.
+	PrintFilters map[string]string
 }
 
 // File is a source's bytes, from a disk or a server.

@@ -19,7 +19,8 @@ import (
 func Format() content.Format {
 	return content.Format{
 		Name: "DOCX", Extensions: []string{".docx", ".docm"}, Binary: true, Read: read,
-		MediaTypes: []string{"application/vnd.openxmlformats-officedocument.wordprocessingml.document"},
+		MediaTypes:   []string{"application/vnd.openxmlformats-officedocument.wordprocessingml.document"},
+		PrintFilters: map[string]string{".docx": "MS Word 2007 XML", ".docm": "MS Word 2007 XML VBA"},
 	}
 }
 

@@ -14,7 +14,15 @@ import (
 
 // Format is Word, Excel and PowerPoint up to 2003, and RTF. It claims no media type, since CSV is often sent as Excel's.
 func Format() content.Format {
-	return content.Format{Name: "DOC, XLS, PPT, RTF", Extensions: []string{".doc", ".xls", ".ppt", ".pps", ".rtf"}, Binary: true, LocalOnly: true, Read: read}
+	return content.Format{
+		Name: "DOC, XLS, PPT, RTF", Extensions: []string{".doc", ".xls", ".ppt", ".pps", ".rtf"}, Binary: true, LocalOnly: true, Read: read,
+		PrintFilters: map[string]string{".doc": "MS Word 97", ".rtf": "Rich Text Format", ".ppt": "MS PowerPoint 97", ".pps": "MS PowerPoint 97"},
+	}
+}
+
+// Print has LibreOffice save a file as PDF, which leaves out hidden slides, hidden text, notes and comments.
+func Print(ctx context.Context, data []byte, filter string) ([]byte, error) {
+	return convert(ctx, data, conversion{filter, "pdf"})
 }
 
 // conversion is LibreOffice's filter for reading a file, and the format to save. Left to guess, it could pick a filter that follows links.

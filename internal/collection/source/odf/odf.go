@@ -18,7 +18,8 @@ func Format() content.Format {
 	const family = "application/vnd.oasis.opendocument."
 	return content.Format{
 		Name: "ODT, ODS, ODP", Extensions: []string{".odt", ".ods", ".odp"}, Binary: true, Read: read,
-		MediaTypes: []string{family + "text", family + "spreadsheet", family + "presentation"},
+		MediaTypes:   []string{family + "text", family + "spreadsheet", family + "presentation"},
+		PrintFilters: map[string]string{".odt": "writer8", ".odp": "impress8"},
 	}
 }
 

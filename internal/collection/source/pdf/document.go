@@ -11,7 +11,7 @@ import (
 type document struct {
 	*reading
 	*library
-	id       handle
+	id, data handle
 	fonts    map[handle]font
 	frequent frequentCalls
 	// These are used again for each page, since a page can have a piece and an object for each letter.
@@ -37,9 +37,9 @@ func (d *document) open() (err error) {
 		font: d.function("FPDFTextObj_GetFont"), fillColour: d.function("FPDFPageObj_GetFillColor"),
 		origin: d.function("FPDFText_GetCharOrigin"), looseBox: d.function("FPDFText_GetLooseCharBox"),
 	}
-	at := d.allocate(len(d.file.Data) + 1)
-	copy(d.bytes(at, len(d.file.Data)), d.file.Data)
-	if d.id = d.call("FPDF_LoadMemDocument", at, handle(len(d.file.Data)), 0); d.id != 0 {
+	d.data = d.allocate(len(d.file.Data) + 1)
+	copy(d.bytes(d.data, len(d.file.Data)), d.file.Data)
+	if d.id = d.call("FPDF_LoadMemDocument", d.data, handle(len(d.file.Data)), 0); d.id != 0 {
 		return nil
 	}
 	const password, security = 4, 5

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"fmt"
+	"image"
 	"math"
 	"slices"
 	"strconv"
@@ -61,7 +62,9 @@ func (d *document) recognise(id handle, p *page) error {
 	shown := p.rotation.box(p.bounds)
 	width, height := shown.width(), shown.height()
 	scale := min(scanDPI/72.0, maxScanPixels/max(width, height, 1))
-	picture := d.render(id, handle(math.Ceil(width*scale)), handle(math.Ceil(height*scale)))
+	const grey, withAnnotations = 1, 1
+	size := image.Pt(int(math.Ceil(width*scale)), int(math.Ceil(height*scale)))
+	picture := append(fmt.Appendf(nil, "P5 %d %d 255\n", size.X, size.Y), d.render(id, size, image.Rectangle{Max: size}, grey, withAnnotations)...) // PGM
 	if d.err != nil {
 		return errBroken
 	}
@@ -91,21 +94,6 @@ func (d *document) recognise(id handle, p *page) error {
 		p.unread = true
 	}
 	return nil
-}
-
-// render returns a page as a grey picture in the PGM format.
-func (d *document) render(id, width, height handle) []byte {
-	const grey, withAnnotations = 1, 1
-	bitmap := d.call("FPDFBitmap_CreateEx", width, height, grey, 0, 0)
-	defer d.call("FPDFBitmap_Destroy", bitmap)
-	d.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, math.MaxUint32)
-	d.call("FPDF_RenderPageBitmap", bitmap, id, 0, 0, width, height, 0, withAnnotations)
-	pixels, stride := d.call("FPDFBitmap_GetBuffer", bitmap), d.call("FPDFBitmap_GetStride", bitmap)
-	picture := fmt.Appendf(nil, "P5 %d %d 255\n", width, height)
-	for y := range height {
-		picture = append(picture, d.bytes(pixels+y*stride, int(width))...)
-	}
-	return picture
 }
 
 // recognised places tesseract's words on the page. Scale is pixels to a point.

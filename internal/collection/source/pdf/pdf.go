@@ -33,7 +33,7 @@ const (
 // Format is PDF.
 func Format() content.Format {
 	return content.Format{
-		Name: "PDF", Extensions: []string{".pdf"}, MediaTypes: []string{"application/pdf"}, Binary: true, Read: read,
+		Name: "PDF", Extensions: []string{".pdf"}, MediaTypes: []string{"application/pdf"}, Binary: true, Read: read, OpenPages: openPages,
 		Sniff: func(data []byte) bool { return bytes.HasPrefix(data, []byte("%PDF-")) },
 	}
 }

@@ -23,7 +23,7 @@ import (
 func Format() content.Format {
 	return content.Format{
 		Name: "PNG, JPEG, TIFF, BMP, WebP", Extensions: strings.Fields(".png .jpg .jpeg .tif .tiff .bmp .webp"),
-		Binary: true, LocalOnly: true, Incidental: true, Screen: screen, Read: read,
+		Binary: true, LocalOnly: true, Incidental: true, Screen: screen, Read: read, OpenPages: openPages,
 	}
 }
 

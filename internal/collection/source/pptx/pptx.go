@@ -19,7 +19,8 @@ import (
 func Format() content.Format {
 	return content.Format{
 		Name: "PPTX", Extensions: []string{".pptx", ".ppsx"}, Binary: true, Read: read,
-		MediaTypes: []string{"application/vnd.openxmlformats-officedocument.presentationml.presentation"},
+		MediaTypes:   []string{"application/vnd.openxmlformats-officedocument.presentationml.presentation"},
+		PrintFilters: map[string]string{".pptx": "Impress MS PowerPoint 2007 XML", ".ppsx": "Impress MS PowerPoint 2007 XML AutoPlay"},
 	}
 }
 

@@ -1,0 +1,41 @@
+package picture
+
+import (
+	"bytes"
+	"context"
+	"image"
+
+	"golang.org/x/image/draw"
+	"golang.org/x/image/math/f64"
+
+	"compendium/internal/collection/source/content"
+)
+
+// page is a picture as a file of one page. Of a TIFF with several, Go decodes only the first.
+type page struct{ image.Image }
+
+func openPages(_ context.Context, file content.File) (content.Pages, error) {
+	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
+		return nil, err
+	}
+	picture, _, err := image.Decode(bytes.NewReader(file.Data))
+	if err != nil {
+		return nil, content.Unreadable("a picture that cannot be shown; save it as PNG")
+	}
+	return page{picture}, nil
+}
+
+func (page) Count() int                        { return 1 }
+func (page) Close()                            {}
+func (page) Words(int) ([]content.Word, error) { return nil, nil }
+
+// Size is twice the picture's own, which makes small type easier to read.
+func (p page) Size(int) (image.Point, error) { return p.Bounds().Size().Mul(2), nil }
+
+func (p page) Draw(_ int, size image.Point, part image.Rectangle) (*image.RGBA, error) {
+	drawn, own := image.NewRGBA(part), p.Bounds()
+	draw.Draw(drawn, part, image.White, image.Point{}, draw.Src)
+	scale := f64.Aff3{float64(size.X) / float64(own.Dx()), 0, 0, 0, float64(size.Y) / float64(own.Dy()), 0}
+	draw.BiLinear.Transform(drawn, scale, p.Image, own, draw.Over, nil)
+	return drawn, nil
+}
