@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -93,7 +94,7 @@ func trailOf(o text.Outline) string { return strings.Join(o.Headings(), " > ") }
 // Locate finds quote in the evidence, whatever its case, white space, quote
 // marks, ligatures, hyphenation and Markdown markup. Every letter, digit and
 // other mark must agree, and a match never starts or ends inside a word.
-// A quote from a table finds whole rows, under their header.
+// A quote from a table finds whole rows, under their header. The words in a picture are never found.
 func (e *Evidence) Locate(quote string) (Passage, bool) {
 	spans := e.locate(quote)
 	if spans == nil {
@@ -198,11 +199,17 @@ func (e *Evidence) find(haystack, needle string, place func(text.Span) text.Span
 		}
 		from += i
 		span := place(text.Span{Start: from, End: from + len(needle)})
-		if !text.SplitsWord(e.text, span.Start) && !text.SplitsWord(e.text, span.End) && e.accepts(span.End-1) {
+		if !text.SplitsWord(e.text, span.Start) && !text.SplitsWord(e.text, span.End) && !e.hasLooseWords(span) && e.accepts(span.End-1) {
 			return span, true
 		}
 	}
 	return text.Span{}, false
+}
+
+// hasLooseWords reports whether a span reaches into the labels of a picture, whose order means nothing.
+func (e *Evidence) hasLooseWords(span text.Span) bool {
+	within := e.blocks()[e.blockAt(span.Start):min(e.blockAt(span.End-1)+1, len(e.blocks()))]
+	return slices.ContainsFunc(within, func(b block) bool { return b.Kind == text.Loose })
 }
 
 func (e *Evidence) passage(span text.Span, quoted bool) Passage {

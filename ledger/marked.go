@@ -68,7 +68,7 @@ func (e *Evidence) Mark(quotes []contracts.Quote) (marked []MarkedBlock, found [
 	slices.SortStableFunc(spans, func(a, b quotedSpan) int { return cmp.Compare(a.Start, b.Start) })
 	roles := [...]Role{
 		text.Paragraph: RoleParagraph, text.Heading: RoleHeading, text.Item: RoleItem, text.Row: RoleParagraph,
-		text.Code: RoleCode, text.Aside: RoleAside, text.Label: RoleLabel, text.Caption: RoleCaption,
+		text.Code: RoleCode, text.Aside: RoleAside, text.Label: RoleLabel, text.Caption: RoleCaption, text.Loose: RoleAside,
 	}
 	for _, b := range e.blocks() {
 		pieces := e.cut(b, spans)

@@ -37,6 +37,9 @@ func unitsOf(blocks []block) *units {
 	u := &units{}
 	table := -1
 	for i, b := range blocks {
+		if b.Kind == text.Loose {
+			continue
+		}
 		if b.Kind == text.Row && isTable(blocks[b.table]) {
 			if b.OpensTable {
 				table = len(u.all)

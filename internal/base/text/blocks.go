@@ -21,9 +21,13 @@ const (
 	Aside                 // "~ ": menus, footers and the like
 	Label                 // "@ ": the title, publisher, date or status that the source declares
 	Caption               // "|= ": the caption of the table below
+	Loose                 // [LooseMark]: the words that are printed in the picture above
 )
 
-var marks = [...]string{Paragraph: `\ `, Item: "- ", Row: "| ", Code: "\t", Aside: "~ ", Label: "@ ", Caption: "|= "}
+// LooseMark starts the labels of a chart or the like. They can be searched, but only the picture says what belongs with what.
+const LooseMark = "[words in the picture, in no order; not to be quoted] "
+
+var marks = [...]string{Paragraph: `\ `, Item: "- ", Row: "| ", Code: "\t", Aside: "~ ", Label: "@ ", Caption: "|= ", Loose: LooseMark}
 
 // headlessMark starts a table that has no header. Any other table's first row is its header.
 const headlessMark = "|- "

@@ -18,7 +18,7 @@ type Outline struct {
 // Reach moves on to b, and reports whether that has ended the reach of any heading.
 func (o *Outline) Reach(b Block) (ended bool) {
 	// A footnote may follow the sentence that it interrupts, a page back.
-	if b.Page > 0 && b.Page <= o.page || b.Kind == Aside || IsPicture(b.Text) {
+	if b.Page > 0 && b.Page <= o.page || b.Kind == Aside || b.Kind == Loose || IsPicture(b.Text) {
 		return false
 	}
 	before := len(o.above)

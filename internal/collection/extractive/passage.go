@@ -116,8 +116,8 @@ func passagesOf(document *source.Document) (passages []passage) {
 func (p *passage) hasRoomFor(next piece, document string) bool {
 	first, last := p.pieces[0], p.pieces[len(p.pieces)-1]
 	between := document[last.Start+len(last.Text) : next.Start]
-	// A header is of no use without a row, nor a caption without its table.
-	isNeeded := last.Header || last.Kind == text.Caption
+	// A header is of no use without a row, nor a caption without its table, nor a picture's words without its mark.
+	isNeeded := last.Header || last.Kind == text.Caption || next.Kind == text.Loose && !next.continues
 	return !strings.Contains(between, "\f") && (isNeeded || next.Start+len(next.Text)-first.Start <= passageBytes)
 }
 
@@ -125,9 +125,12 @@ func (p *passage) cutFrom(document string) {
 	const rowMark = "| "
 	first := p.pieces[0]
 	p.text = p.span().In(document)
-	if first.Kind == text.Row {
+	switch {
+	case first.Kind == text.Row:
 		p.text = rowMark + p.text
-	} else if !first.continues {
+	case first.Kind == text.Loose:
+		p.text = text.LooseMark + p.text
+	case !first.continues:
 		p.text = text.ItemMark(first.Block) + p.text
 	}
 	// The first row may be one that has no label, in the middle of those that do.

@@ -48,7 +48,7 @@ func ToMarkdown(root *html.Node, address *url.URL) (string, error) {
 }
 
 // escapedMark matches one of our marks where it can open no link, and so needs no backslash.
-var escapedMark = text.Pattern(`\\(\[(?:picture|proposed)[^\[\]\n]*\][^(\[:])`)
+var escapedMark = text.Pattern(`\\(\[(?:picture|words in the picture|proposed)[^\[\]\n]*\][^(\[:])`)
 
 func isSafeLink(target string) bool {
 	u, err := url.Parse(strings.TrimSpace(target))

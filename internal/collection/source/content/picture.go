@@ -46,9 +46,14 @@ func SetBox(picture *html.Node, b Box) {
 	SetAttr(picture, boxKey, fmt.Sprintf("%.4f %.4f %.4f %.4f", b.Left, b.Top, b.Right, b.Bottom))
 }
 
-// WithoutPictures returns the blocks that are more than a picture's mark.
+// SetLooseWords gives a picture the labels that are printed in it.
+func SetLooseWords(picture *html.Node, labels []string) {
+	SetAttr(picture, looseKey, strings.Join(labels, " • "))
+}
+
+// WithoutPictures returns the blocks that are neither a picture's mark nor the words in it.
 func WithoutPictures(blocks []text.Block) []text.Block {
-	isPicture := func(b text.Block) bool { return text.IsPicture(b.Text) }
+	isPicture := func(b text.Block) bool { return b.Kind == text.Loose || text.IsPicture(b.Text) }
 	if !slices.ContainsFunc(blocks, isPicture) {
 		return blocks
 	}
@@ -67,15 +72,19 @@ func (w *blockWriter) picture(img *html.Node) {
 		_, _ = fmt.Sscan(Attr(img, boxKey), &p.Box.Left, &p.Box.Top, &p.Box.Right, &p.Box.Bottom) // most have none
 		w.pictures = append(w.pictures, p)
 	}
-	switch block := (text.Block{Page: at.Page, Place: at.Place, Text: s}); {
+	blocks := []text.Block{{Page: at.Page, Place: at.Place, Text: s}}
+	if words := Attr(img, looseKey); words != "" {
+		blocks = append(blocks, text.Block{Kind: text.Loose, Page: at.Page, Place: at.Place, OCR: at.OCR, Text: words})
+	}
+	switch {
 	case !isApart:
 		w.write(s)
 	case w.open.Kind == text.Row:
 		w.write(" " + s + " ")
 	case Ink(string(w.line)) == 0:
-		w.blocks = append(w.blocks, block)
+		w.blocks = append(w.blocks, blocks...)
 	default:
-		w.waiting = append(w.waiting, block)
+		w.waiting = append(w.waiting, blocks...)
 	}
 }
 

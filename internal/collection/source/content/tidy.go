@@ -29,6 +29,8 @@ func tidy(n *html.Node, levels int) {
 			s, isApart := pictureText(child)
 			if isApart && isPlaceholder(child) {
 				s = ""
+			} else if words := Attr(child, looseKey); words != "" {
+				s += " " + text.LooseMark + words
 			} else if isApart {
 				s = " " + s + " "
 			}

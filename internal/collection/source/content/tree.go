@@ -20,6 +20,7 @@ const (
 	changeKey   = "has change"
 	privateKey  = "is private" // its value is what [Withhold] leaves
 	boxKey      = "in box"
+	looseKey    = "has words"
 )
 
 // NewRoot returns an empty body.
