@@ -21,9 +21,10 @@ type Agent struct {
 	// Schema returns the strict JSON Schema of the agent's reply.
 	Schema func() json.RawMessage
 
-	// reviewSchema also has the fields that order a review.
-	reviewSchema func() json.RawMessage
-	checkShape   func(reply string) error
+	// schemaWith also has the fields that need one of some abilities, and abilities are those that the agent has.
+	schemaWith func(abilities ...string) json.RawMessage
+	abilities  []string
+	checkShape func(reply string) error
 }
 
 // NewAgent defines an agent without a search grant that replies with a Reply.
@@ -33,8 +34,8 @@ func NewAgent[Reply any](name, schemaName, instructions string, maxOutputTokens 
 		SchemaName:      schemaName,
 		Instructions:    instructions + "\n" + instruction("common"),
 		MaxOutputTokens: maxOutputTokens,
-		Schema:          sync.OnceValue(func() json.RawMessage { return strictSchema[Reply](false) }),
-		reviewSchema:    sync.OnceValue(func() json.RawMessage { return strictSchema[Reply](true) }),
+		Schema:          sync.OnceValue(func() json.RawMessage { return strictSchema[Reply]() }),
+		schemaWith:      strictSchema[Reply],
 		checkShape:      checkShape[Reply],
 	}
 }
@@ -56,8 +57,21 @@ func (a Agent) WithSearch(granted bool) Agent {
 // WithTables returns the agent with word of how to query tables and, if it may ask for one, how to order a review.
 func (a Agent) WithTables(mayReview bool) Agent {
 	if a.Instructions += "\n" + instruction("tables"); mayReview {
-		a.Instructions, a.Schema = a.Instructions+"\n"+instruction("columns"), a.reviewSchema
+		return a.with("columns")
 	}
+	return a
+}
+
+// WithLooks returns the agent with word of how to ask for pages as pictures, and to cite them.
+func (a Agent) WithLooks() Agent { return a.with("looks") }
+
+// WithPictures returns a judge with word of how to judge by a picture.
+func (a Agent) WithPictures() Agent { return a.with("pictures") }
+
+// with adds the instructions of an ability, and the fields of a reply that need it.
+func (a Agent) with(ability string) Agent {
+	a.Instructions, a.abilities = a.Instructions+"\n"+instruction(ability), append(slices.Clip(a.abilities), ability)
+	a.Schema = sync.OnceValue(func() json.RawMessage { return a.schemaWith(a.abilities...) })
 	return a
 }
 

@@ -25,6 +25,11 @@ func (c *Compendium) MarkedAnswer() string {
 			basis = append(basis, findings[id])
 		}
 		for _, citation := range names.Cite(EnglishPage, basis...) {
+			if slices.ContainsFunc(basis, func(f Finding) bool {
+				return slices.ContainsFunc(f.Quotes, func(q Quote) bool { return q.SourceID == citation.SourceID && q.IsPicture() })
+			}) {
+				citation.Label += ", " + FromPicture
+			}
 			marks, cited[citation.SourceID] = append(marks, citation.Label), cited[citation.SourceID] || sentence.Kind != Judgement
 		}
 		mark := " [" + strings.TrimSuffix(strings.Join(append(marks, sentence.Formula), "; "), "; ") + "]"

@@ -52,7 +52,8 @@ type ShortAnswer struct {
 	Searches      []string         `json:"searches" validate:"max=12" reply:"optional"`
 	Reads         []Read           `json:"reads" validate:"max=12" reply:"optional"`
 	Queries       []string         `json:"queries" validate:"max=12" reply:"optional"`
-	Columns       []Column         `json:"columns" validate:"max=8,dive" reply:"optional" needs:"review"`
+	Looks         []Look           `json:"looks" validate:"max=12" reply:"optional" needs:"looks"`
+	Columns       []Column         `json:"columns" validate:"max=8,dive" reply:"optional" needs:"columns"`
 }
 
 // AnswerSentence is a sentence that nothing has checked yet, and where its writer read it.
@@ -125,6 +126,8 @@ type CitedQuote struct {
 	Text string `json:"text"`
 	// Caption has the scale and period of a table's rows.
 	Caption string `json:"caption,omitempty"`
+	// Picture is set if the statement was read from one.
+	Picture Picture `json:"picture,omitzero"`
 }
 
 // CitedQuotes returns a finding's quotes with the addresses of their sources.
@@ -132,7 +135,7 @@ func (c *Compendium) CitedQuotes(finding Finding) []CitedQuote {
 	quotes := []CitedQuote{}
 	for _, quote := range finding.Quotes {
 		source, _ := c.Source(quote.SourceID)
-		quotes = append(quotes, CitedQuote{URL: source.URL, Page: quote.Page, Text: quote.Text, Caption: cmp.Or(quote.Table, new(QuotedTable)).Caption})
+		quotes = append(quotes, CitedQuote{URL: source.URL, Page: quote.Page, Text: quote.Text, Caption: cmp.Or(quote.Table, new(QuotedTable)).Caption, Picture: quote.Picture})
 	}
 	return quotes
 }

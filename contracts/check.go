@@ -60,7 +60,10 @@ func (s Statement) Note() string {
 		if telling := slices.DeleteFunc(strings.Split(rows, "\n"), s.isBesideThePoint); len(telling) > 0 {
 			quote.Text = header + "\n" + strings.Join(telling, "\n")
 		}
-		note += fmt.Sprintf("\n%s: “%s”", strings.TrimSuffix(fmt.Sprint(quote.URL, ", page ", quote.Page), ", page 0"), quote.Text)
+		if quote.Text = "“" + quote.Text + "”"; quote.Picture.Hash != "" {
+			quote.Text = FromPicture
+		}
+		note += fmt.Sprintf("\n%s: %s", strings.TrimSuffix(fmt.Sprint(quote.URL, ", page ", quote.Page), ", page 0"), quote.Text)
 	}
 	return note
 }

@@ -150,6 +150,8 @@ type Setting struct {
 	OCR bool `json:"ocr,omitempty"`
 	// Table is set when the quote is rows of a table. The quote's text then has a line for each row.
 	Table *QuotedTable `json:"table,omitempty"`
+	// Picture is set when the evidence is a part of the page as it looks, and not its words.
+	Picture Picture `json:"picture,omitzero"`
 	// Before and After are the source's sentences on either side of the quote.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`

@@ -23,6 +23,8 @@ type ShownSource struct {
 	Version     string `json:"version,omitempty"`
 	Query       string `json:"query,omitempty"`
 	Pages       int    `json:"pages,omitempty"`
+	// PicturePages are those that have pictures, as in "1-4 9".
+	PicturePages string `json:"picture_pages,omitempty"`
 	// Headings are for an agent that chooses what to read, and Passages for one that judges.
 	Headings []string       `json:"headings,omitempty"`
 	Passages []ShownPassage `json:"passages,omitempty"`
@@ -39,6 +41,9 @@ type ShownPassage struct {
 	Heading string `json:"heading,omitempty"`
 	Place   string `json:"place,omitempty"`
 	Text    string `json:"text"`
+	OCR     bool   `json:"ocr,omitempty"`
+	// Image is the number of the task's image that the passage is, from 1.
+	Image int `json:"image,omitempty"`
 }
 
 // ShownFinding is a claim, and where its evidence is in the same input.
@@ -98,6 +103,7 @@ type ResearcherInput struct {
 type Retrieved struct {
 	Sources  []ShownSource `json:"sources,omitempty"`
 	Excerpts []Excerpt     `json:"excerpts,omitempty"`
+	Pages    []ShownPage   `json:"pages,omitempty"`
 	// Notes say where a read gave less than was asked for, or something else, and why a query failed.
 	Notes []string `json:"notes,omitempty"`
 	// Tables can be queried. A query's result is among the excerpts.
@@ -114,6 +120,9 @@ type Excerpt struct {
 	// Caption has the scale and period of a table's rows.
 	Caption string `json:"caption,omitempty"`
 	Text    string `json:"text"`
+	// OCR reports that text on its page was recognised from a picture, and HasPicture that the page shows what its text does not say.
+	OCR        bool `json:"ocr,omitempty"`
+	HasPicture bool `json:"has_picture,omitempty"`
 }
 
 // TargetedInput is what the targeted researcher is given.

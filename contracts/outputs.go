@@ -16,6 +16,7 @@ type Trail struct {
 	// Queries are what code searched for, and Sent marks the stretches of text that it gave.
 	Queries []string `json:"queries,omitempty"`
 	Sent    []string `json:"sent,omitempty"`
+	Looked  []Looked `json:"looked,omitempty"`
 }
 
 // Gaps is what a further pass researches.

@@ -31,7 +31,8 @@ type SectionBrief struct {
 	Searches      []string       `json:"searches" validate:"max=12" jsonschema:"what to search for next; empty when you have enough"`
 	Reads         []Read         `json:"reads" validate:"max=12" jsonschema:"what to read next; empty when you have enough"`
 	Queries       []string       `json:"queries" validate:"max=12" reply:"optional" jsonschema:"SQL to run on the input's tables; otherwise empty"`
-	Columns       []Column       `json:"columns" validate:"max=8,dive" reply:"optional" needs:"review" jsonschema:"what to ask of every document; usually empty"`
+	Looks         []Look         `json:"looks" validate:"max=12" reply:"optional" needs:"looks"`
+	Columns       []Column       `json:"columns" validate:"max=8,dive" reply:"optional" needs:"columns" jsonschema:"what to ask of every document; usually empty"`
 }
 
 // Read asks for a part of a source. With only a URL, that is its opening.
@@ -55,6 +56,8 @@ type DraftEvidence struct {
 	URL   string `json:"url" jsonschema:"exactly as search returned it or as the input gives it"`
 	Quote string `json:"quote" jsonschema:"the supporting sentences, word for word"`
 	Page  int    `json:"page" jsonschema:"its excerpt's page, or 0"`
+	// Picture is "page" or the id of a picture on it, if that is the evidence in place of a quote.
+	Picture string `json:"picture,omitempty" needs:"looks"`
 }
 
 // DraftSource is a source that a model says it used.

@@ -193,6 +193,8 @@ type QuotedValue struct {
 	Value string `json:"value"`
 	Quote string `json:"quote"`
 	Page  int    `json:"page"`
+	// Picture is set if the value was read from one.
+	Picture Picture `json:"picture,omitzero"`
 }
 
 // QuotedRows returns the rows of the compendium's review, if it is one.
@@ -202,6 +204,7 @@ func (c *Compendium) QuotedRows() (rows []QuotedRow) {
 		all, texts := QuotedValue{Value: Cell{Values: values}.Text()}, []string{}
 		for _, value := range values {
 			for _, quote := range findings[value.Finding].Quotes {
+				all.Picture = cmp.Or(all.Picture, quote.Picture)
 				if all.Page = cmp.Or(all.Page, quote.Page); !slices.Contains(texts, quote.Text) {
 					texts = append(texts, quote.Text)
 				}

@@ -69,6 +69,7 @@ type EarlierCell struct {
 // DocumentReview is the reviewer's reply.
 type DocumentReview struct {
 	Cells []DraftValue `json:"cells"`
+	Looks []Look       `json:"looks" validate:"max=12" reply:"optional" needs:"looks"`
 }
 
 // DraftValue is a value that nothing has checked yet.
@@ -77,4 +78,7 @@ type DraftValue struct {
 	ColumnID string `json:"column_id"`
 	Value    string `json:"value" jsonschema:"empty if these excerpts do not say"`
 	Quote    string `json:"quote" jsonschema:"word for word, from this document"`
+	// Page and Picture are as in [DraftEvidence].
+	Page    int    `json:"page,omitempty" needs:"looks"`
+	Picture string `json:"picture,omitempty" needs:"looks"`
 }

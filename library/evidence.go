@@ -6,8 +6,13 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"image"
+	"image/draw"
+	"image/png"
 	"io/fs"
+	"iter"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,17 +45,72 @@ var ErrAltered = errors.New("does not match its hash")
 // ReadEvidence returns the saved text with this hash. It returns the text
 // together with [ErrAltered] if the file was changed.
 func ReadEvidence(evidenceDir, hash string) ([]byte, error) {
+	return readSaved(evidenceDir, hash+".txt")
+}
+
+// ReadPicture returns as a PNG the part of a saved page that is evidence. It fails as [ReadEvidence] does.
+func ReadPicture(evidenceDir string, picture contracts.Picture) ([]byte, error) {
+	data, err := readSaved(evidenceDir, picture.Hash+".png")
+	if err != nil || picture.Box == contracts.WholePage() {
+		return data, err
+	}
+	const mostPixels = 16 << 20 // far more than a page is drawn with
+	if size, _ := png.DecodeConfig(bytes.NewReader(data)); size.Width*size.Height > mostPixels {
+		return nil, fmt.Errorf("%s.png is too large to be a saved page", picture.Hash)
+	}
+	page, err := png.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	box, width, height := picture.Box, float64(page.Bounds().Dx()), float64(page.Bounds().Dy())
+	part := image.NewRGBA(image.Rect(int(box.Left*width), int(box.Top*height), int(math.Ceil(box.Right*width)), int(math.Ceil(box.Bottom*height))))
+	draw.Draw(part, part.Rect, page, part.Rect.Min, draw.Src)
+	var cut bytes.Buffer
+	err = png.Encode(&cut, part)
+	return cut.Bytes(), err
+}
+
+func readSaved(evidenceDir, name string) ([]byte, error) {
+	hash, kind, _ := strings.Cut(name, ".")
 	// The hash comes from a bundle, which must not be able to name another file.
-	if raw, err := hex.DecodeString(hash); err != nil || len(raw) != sha256.Size || evidenceDir == "" {
+	if raw, err := hex.DecodeString(hash); err != nil || len(raw) != sha256.Size || kind != "txt" && kind != "png" || evidenceDir == "" {
 		return nil, fs.ErrNotExist
 	}
-	data, err := okf.ReadFile(evidenceDir, hash+".txt")
-	// Git on Windows adds carriage returns, and saved text has none of its own.
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data, err := okf.ReadFile(evidenceDir, name)
+	if kind == "txt" {
+		// Git on Windows adds carriage returns, and saved text has none of its own.
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
 	if err == nil && disk.Digest(data) != hash {
-		err = fmt.Errorf("%s %w", filepath.Join(evidenceDir, hash+".txt"), ErrAltered)
+		err = fmt.Errorf("%s %w", filepath.Join(evidenceDir, name), ErrAltered)
 	}
 	return data, err
+}
+
+// Saved yields the name and contents of each file of c's evidence that a folder has intact.
+func Saved(evidenceDir string, c *contracts.Compendium) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for _, name := range evidenceOf(c) {
+			if data, err := readSaved(evidenceDir, name); err == nil && !yield(name, data) {
+				return
+			}
+		}
+	}
+}
+
+// evidenceOf names the files of the texts and the pages that c cites.
+func evidenceOf(c *contracts.Compendium) (names []string) {
+	for _, source := range c.Sources {
+		names = append(names, source.TextHash+".txt")
+	}
+	for _, finding := range c.FindingsByID() {
+		for _, quote := range finding.Quotes {
+			if quote.IsPicture() {
+				names = append(names, quote.Picture.Hash+".png")
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 // hasEvidence reports whether the folder has a file for each saved source that c cites.
@@ -60,7 +120,7 @@ func hasEvidence(evidenceDir string, c *contracts.Compendium) bool {
 	for _, file := range saved {
 		names[file.Name()] = true
 	}
-	return !slices.ContainsFunc(c.Sources, func(s contracts.Source) bool { return !names[s.TextHash+".txt"] })
+	return !slices.ContainsFunc(evidenceOf(c), func(name string) bool { return !names[name] })
 }
 
 // addEvidence copies what c cites, where it is at hand.
@@ -70,14 +130,14 @@ func addEvidence(dir, id string, c *contracts.Compendium, from string) error {
 		return err
 	}
 	added := map[string][]byte{}
-	for _, source := range c.Sources {
-		if _, err := ReadEvidence(to, source.TextHash); err == nil {
+	for _, name := range evidenceOf(c) {
+		if _, err := readSaved(to, name); err == nil {
 			continue
 		}
-		data, err := ReadEvidence(from, source.TextHash)
+		data, err := readSaved(from, name)
 		switch {
 		case err == nil:
-			added[source.TextHash+".txt"] = data
+			added[name] = data
 		case !errors.Is(err, fs.ErrNotExist):
 			return err
 		}
@@ -114,7 +174,7 @@ func pruneEvidence(dir, id string) error {
 		return nil
 	}
 	for _, file := range saved {
-		if hash, ok := strings.CutSuffix(file.Name(), ".txt"); ok && len(hash) == 2*sha256.Size && !bytes.Contains(pages, []byte(hash)) {
+		if hash, kind, _ := strings.Cut(file.Name(), "."); (kind == "txt" || kind == "png") && len(hash) == 2*sha256.Size && !bytes.Contains(pages, []byte(hash)) {
 			err = errors.Join(err, os.Remove(filepath.Join(folder, file.Name())))
 		}
 	}

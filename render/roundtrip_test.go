@@ -25,7 +25,7 @@ var awkward = []string{
 	"a", "word", " ", "  ", "    ", "\t", "\n", "\n\n", "\r\n", `\`, `\n`, "#", "# ", "## ", "### Citations", "# Insights", "*", "**", "* ", "_", "-", "- ",
 	"---", "===", "+ ", "1. ", "2) ", "`", "```", "~", "~~", "|", ":", "[", "]", "[[", "]]", "](", "(", ")", "[^C01]", "[a]: b", "[x]", "!", "<", ">", "> ", "<b>",
 	"</script>", "<!--", "-->", "]]>", "&", "&amp;", "&#32;", "'", `"`, "“", "”", "— ", "Finding ", ", under “", "é", "電池", "🔋", "\x00", "\f", "\xff", "\u00a0",
-	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example", ";", ",", " *(", ")*", "*not found*", "*failed its check*", "[S01-F01]", ", at ", ", read by OCR", "<!-- claim: a -->",
+	"null", "yes", "2026-01-01", "content_hash: x", "http://a.example", ";", ",", " *(", ")*", "*not found*", "*failed its check*", "[S01-F01]", ", at ", ", read by OCR", ", read from a picture", "<!-- claim: a -->",
 }
 
 func anyText() *rapid.Generator[string] {
@@ -78,6 +78,9 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 			f := contracts.Finding{ID: ids.Draw(t, "id"), Title: text(), Claim: text(), Implications: text(), Reason: text(), Citations: []string{"C01", "C02"}[:some(2)]}
 			for range some(2) {
 				setting := contracts.Setting{Place: text(), OCR: some(1) == 1, Before: text(), After: text()}
+				if some(2) == 1 {
+					setting.Picture = contracts.Picture{Drawing: contracts.Drawing{Hash: "a1", FileHash: "b2"}, Box: contracts.Box{Left: 0.05, Right: 1, Bottom: 0.4125}, Printed: "1,200 4.5"[:9*some(1)]}
+				}
 				if some(2) == 2 {
 					setting.Table = &contracts.QuotedTable{Caption: text(), Header: list(), Rows: [][]string{list(), list()}}
 				}

@@ -16,6 +16,7 @@ const (
 	fromLead    = "— "
 	pageLead    = ", page "
 	ocrMark     = ", read by OCR"
+	pictureMark = ", " + contracts.FromPicture
 	placeLead   = ", at "
 	headingLead = ", under “"
 )
@@ -46,6 +47,9 @@ func (p *page) quote(q contracts.Quote, name, marks string) {
 	if q.OCR {
 		from += ocrMark
 	}
+	if q.IsPicture() {
+		from += pictureMark
+	}
 	if q.Place != "" {
 		// The place must not seem to go on with a heading.
 		from += placeLead + strings.ReplaceAll(markdown.EscapeLine(q.Place), ", under", `\, under`)
@@ -53,7 +57,7 @@ func (p *page) quote(q contracts.Quote, name, marks string) {
 	if q.Heading != "" {
 		from += ", under " + markdown.EscapeLine("“"+q.Heading+"”")
 	}
-	p.block(from + comment("text", exact) + comment("before", q.Before) + comment("after", q.After))
+	p.block(from + comment("text", exact) + comment("before", q.Before) + comment("after", q.After) + comment("picture", q.Picture.String()))
 }
 
 // rowsText is the text of a quoted table, unless a comment gives another.
@@ -119,6 +123,8 @@ func (r *reader) readSetting(q *contracts.Quote, line string) bool {
 		q.Before = value
 	case ok && name == "after":
 		q.After = value
+	case ok && name == "picture":
+		q.Picture = contracts.ParsePicture(value)
 	case ok && name == "text":
 		// An audit must see a cell that a person changed.
 		if q.Table != nil && (r.isAsWritten() || sameCells(value, rowsText(q.Table))) {
@@ -151,7 +157,7 @@ func readAttribution(line string) (q contracts.Quote, ok bool) {
 	}
 	rest, place, _ := strings.Cut(rest, placeLead)
 	q.Place = unescapeLine(place)
-	if rest, q.OCR = strings.CutSuffix(rest, ocrMark); rest == "" {
+	if rest, q.OCR = strings.CutSuffix(strings.TrimSuffix(rest, pictureMark), ocrMark); rest == "" {
 		return q, true
 	}
 	var err error

@@ -55,7 +55,7 @@ func (w *writer) quotes(quotes []contracts.Quote) {
 		if q.OCR {
 			ocr = "true"
 		}
-		w.leaf("quote", cdata(q.Text), "after", q.After, "before", q.Before, "heading", q.Heading, "ocr", ocr, "page", page, "place", q.Place, "ref", q.SourceID)
+		w.leaf("quote", cdata(q.Text), "after", q.After, "before", q.Before, "heading", q.Heading, "ocr", ocr, "page", page, "picture", q.Picture.String(), "place", q.Place, "ref", q.SourceID)
 		if t := q.Table; t != nil {
 			w.open("table", "title", t.Caption)
 			w.cells("header", t.Header)
@@ -109,7 +109,7 @@ func quotes(e *element) (list []contracts.Quote) {
 				SourceID: child.attribute("ref"), Text: content(child), Heading: child.attribute("heading"), Page: page,
 				Setting: contracts.Setting{
 					Place: child.attribute("place"), OCR: child.attribute("ocr") == "true",
-					Before: child.attribute("before"), After: child.attribute("after"),
+					Before: child.attribute("before"), After: child.attribute("after"), Picture: contracts.ParsePicture(child.attribute("picture")),
 				},
 			})
 		case child.name == "table" && len(list) > 0:
