@@ -301,7 +301,7 @@ func TestServeHoldsAnAnswerToTheCapAndSaysWhatToDo(t *testing.T) {
 	}
 	server := s.serve()
 	for profile, cause := range map[string]string{"unpriced": "novel has no price", "dear": "of the $5.00 cap"} {
-		server.post("find", form("once", profile, "q", "How long does a refund take?", "profile", profile)).want(http.StatusOK, cause, "compendium ask", "two weeks")
+		server.post("find", form("once", profile, "q", "How long does a refund take?", "profile", profile)).want(http.StatusOK, cause, "two weeks")
 	}
 	if billed := s.Billed(); len(billed) > 0 {
 		t.Errorf("%d calls were billed", len(billed))

@@ -26,10 +26,8 @@ import (
 var (
 	//go:embed templates/*.html
 	templateFiles embed.FS
-	//go:embed assets/app.css
-	styles string
-	//go:embed assets/app.js
-	script string
+	//go:embed assets
+	assets embed.FS
 )
 
 // frame is what every page has around its content.
@@ -49,7 +47,7 @@ type tab struct {
 
 func (s *Server) parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"href": s.href, "once": secret, "count": text.Count, "usd": pricing.Format, "ago": ago, "isWeb": ledger.IsWeb, "join": strings.Join, "lower": strings.ToLower,
+		"href": s.href, "plain": s.plain, "once": secret, "count": text.Count, "usd": pricing.Format, "ago": ago, "isWeb": ledger.IsWeb, "join": strings.Join, "lower": strings.ToLower,
 		"folder": func() string { return filepath.Base(s.folder.dir) },
 		"date":   func(t time.Time) string { return t.Local().Format("2 January 2006") },
 		"short": func(address string) string {
@@ -129,11 +127,21 @@ func (s *Server) showError(w http.ResponseWriter, err error) {
 }
 
 func serveStyles(w http.ResponseWriter, _ *http.Request) error {
-	return serveAsset(w, "text/css", render.StyleSheet()+styles)
+	return serveAsset(w, "text/css", render.StyleSheet()+joined("assets/*.css"))
 }
 
 func serveScript(w http.ResponseWriter, _ *http.Request) error {
-	return serveAsset(w, "text/javascript", render.Script()+script)
+	return serveAsset(w, "text/javascript", render.Script()+"(() => {\n"+joined("assets/*.js")+"})();\n")
+}
+
+// joined is the assets that match a pattern, in the order of their names.
+func joined(pattern string) (all string) {
+	names, _ := fs.Glob(assets, pattern) // what is embedded can always be read
+	for _, name := range names {
+		content, _ := assets.ReadFile(name)
+		all += string(content)
+	}
+	return all
 }
 
 // serveAsset lets the browser keep it, since each start of the server has new addresses.

@@ -20,7 +20,7 @@ import (
 
 const (
 	mostFormBytes = 1 << 20
-	policy        = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	policy        = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 // Options say what a server may read and reach.
@@ -146,7 +146,7 @@ func (s *Server) guard(address net.Addr, next http.Handler) http.Handler {
 		case is(s.invitation) && !s.invited.Swap(true):
 			http.Redirect(w, r, s.href(""), http.StatusSeeOther)
 		default:
-			http.Error(w, "Open the address that `compendium serve` printed. It changes each time the server starts.", http.StatusForbidden)
+			http.Error(w, "Open the address that `compendium serve` printed. It changes each time the server starts. A question or a plan that you had typed is kept, and will be there.", http.StatusForbidden)
 		}
 	})
 }
