@@ -57,7 +57,6 @@ func (f *navigatorFlags) open(cmd *cobra.Command) (index *search.Index, closeVec
 type askOptions struct {
 	navigatorFlags
 	config compendium.Config
-	json   bool
 }
 
 func newAskCommand() *cobra.Command {
@@ -92,7 +91,6 @@ needs no API key. ` + bundleChoiceHelp + "\n\n" + exitCodeHelp,
 			cmd.MarkFlagsMutuallyExclusive(own, ofBundle)
 		}
 	}
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -100,7 +98,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	question, config := strings.Join(args, " "), &o.config
 	config.Profile, config.MaxCost, config.EnvFile = o.models.Profile, o.account.Cap, envFile
 	if len(config.Sources) > 0 || config.Follow != "" || config.Web || config.Scholar {
-		return followRun(cmd, &config.Runtime, o.json, func() (*compendium.Result, error) { return compendium.Ask(cmd.Context(), question, *config) })
+		return followRun(cmd, &config.Runtime, func() (*compendium.Result, error) { return compendium.Ask(cmd.Context(), question, *config) })
 	}
 	index, closeVectors, err := o.open(cmd)
 	if err != nil {
@@ -125,7 +123,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	result, answer, err := compendium.AskBundle(cmd.Context(), index, question, o.ask, *config)
 	if answer == nil || err != nil {
-		return showResult(cmd, result, searchError(err), newWarner(cmd), o.json)
+		return showResult(cmd, result, searchError(err), newWarner(cmd))
 	}
 	if result == nil {
 		return o.print(cmd, *answer, contracts.Examined{})
@@ -142,7 +140,7 @@ func (o *askOptions) print(cmd *cobra.Command, answer search.Answer, coverage co
 	for _, note := range answer.Notes {
 		warn(cmd, note)
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, struct {
 			search.Answer
 			Coverage contracts.Examined `json:"coverage,omitzero"`

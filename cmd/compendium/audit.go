@@ -16,7 +16,6 @@ import (
 
 func newAuditCommand() *cobra.Command {
 	var options audit.Options
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "audit BUNDLE",
 		Short: "Check that every quote is still in its source",
@@ -33,17 +32,16 @@ as changed. The exit code is 0 only if every quote is intact, and otherwise 4.`,
   compendium audit report.okf --live --sources docs
   compendium audit research-library --live --json`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], options, asJSON) },
+		RunE: func(cmd *cobra.Command, args []string) error { return runAudit(cmd, args[0], options) },
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&options.Live, "live", false, "check against the sources as they are now")
 	flags.StringArrayVar(&options.Sources, "sources", nil, "with --live, the `PATH` where the local sources are now (repeatable)")
 	flags.StringArrayVar(&options.AllowHosts, "allow-host", nil, allowHostHelp)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func runAudit(cmd *cobra.Command, path string, options audit.Options, asJSON bool) error {
+func runAudit(cmd *cobra.Command, path string, options audit.Options) error {
 	if len(options.Sources) > 0 && !options.Live {
 		return usageError(errors.New("--sources are read only by a live audit: add --live"))
 	}
@@ -59,11 +57,11 @@ func runAudit(cmd *cobra.Command, path string, options audit.Options, asJSON boo
 		for _, warning := range report.Warnings {
 			warn(cmd, warning)
 		}
-		if !asJSON {
+		if !wantsJSON(cmd) {
 			fmt.Fprint(cmd.OutOrStdout(), printable(auditText(report)))
 		}
 	}
-	if asJSON {
+	if wantsJSON(cmd) {
 		err = printJSON(cmd, reports)
 	}
 	if err == nil && slices.ContainsFunc(reports, audit.Report.Failed) {

@@ -17,13 +17,8 @@ import (
 	"compendium/pricing"
 )
 
-type batchOptions struct {
-	config compendium.BatchConfig
-	json   bool
-}
-
 func newBatchCommand() *cobra.Command {
-	var options batchOptions
+	var batch compendium.BatchConfig
 	cmd := &cobra.Command{
 		Use:   "batch FILE",
 		Short: "Research every topic in a file",
@@ -34,20 +29,19 @@ unfinished ones are recovered.
 ` + exitCodeHelp,
 		Example: `  compendium batch topics.txt --output reports --library library --max-cost 20`,
 		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return options.run(cmd, args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return runBatch(cmd, args[0], batch) },
 	}
-	config := &options.config.Config
+	config := &batch.Config
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "write into `DIR` (default: this folder)")
-	cmd.Flags().IntVar(&options.config.Concurrency, "concurrency", 4, "research `N` topics at once")
+	cmd.Flags().IntVar(&batch.Concurrency, "concurrency", 4, "research `N` topics at once")
 	addReportFlags(cmd, config)
 	addSourceFlags(cmd, config)
 	addScopeFlags(cmd, config)
 	addRuntimeFlags(cmd, &config.Runtime, `spend at most this on all topics together, or "none" (default 5 a topic)`)
-	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
-func (o *batchOptions) run(cmd *cobra.Command, file string) error {
+func runBatch(cmd *cobra.Command, file string, config compendium.BatchConfig) error {
 	topics, err := compendium.ReadTopics(file)
 	if err == nil && len(topics) == 0 {
 		err = fmt.Errorf("%s has no topics; write one on each line", file)
@@ -56,9 +50,9 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 		return usageError(err)
 	}
 	warnOnce := newWarner(cmd)
-	o.config.Progress = func(p compendium.Progress) { warnOnce(p.Notice) }
+	config.Progress = func(p compendium.Progress) { warnOnce(p.Notice) }
 	ended := 0
-	o.config.Done = func(item compendium.BatchItem) {
+	config.Done = func(item compendium.BatchItem) {
 		ended++
 		fmt.Fprintf(cmd.ErrOrStderr(), "[%d/%d] %s: %s\n", ended, len(topics), status(item.Err), printable(item.Topic))
 		if item.Result != nil {
@@ -67,11 +61,11 @@ func (o *batchOptions) run(cmd *cobra.Command, file string) error {
 			}
 		}
 	}
-	items, err := compendium.Batch(cmd.Context(), topics, o.config)
+	items, err := compendium.Batch(cmd.Context(), topics, config)
 	if err != nil {
 		return err
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		var reports []runReport
 		for _, item := range items {
 			reports = append(reports, newRunReport(item.Topic, item.Result, item.Err))

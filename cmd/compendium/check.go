@@ -11,7 +11,6 @@ import (
 
 func newCheckCommand() *cobra.Command {
 	var config compendium.Config
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "check FILE",
 		Short: "Hold each statement of a text to its sources",
@@ -32,7 +31,7 @@ references. For a Word file, --format docx writes a copy with a comment on each 
 			if err != nil {
 				return usageError(err)
 			}
-			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) { return compendium.CheckDraft(cmd.Context(), name, draft, config) })
+			return followRun(cmd, &config.Runtime, func() (*compendium.Result, error) { return compendium.CheckDraft(cmd.Context(), name, draft, config) })
 		},
 	}
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "keep the result and its run in files named after `BASE`")
@@ -42,6 +41,5 @@ references. For a Word file, --format docx writes a copy with a comment on each 
 	cmd.Flags().Lookup("web").Usage = "search the web, in the text's own words, for what its sources do not support"
 	cmd.Flags().Lookup("scholar").Usage = "search OpenAlex, Europe PMC and arXiv likewise"
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -22,7 +22,6 @@ type convertOptions struct {
 	delay      time.Duration
 	noCache    bool
 	allowHosts []string
-	json       bool
 }
 
 func newConvertCommand() *cobra.Command {
@@ -49,7 +48,6 @@ as one document. Pages are cached for a day, and robots.txt is honoured.`,
 	flags.DurationVar(&options.delay, "delay", 250*time.Millisecond, "with --site, leave at least this `TIME` between requests")
 	flags.BoolVar(&options.noCache, "no-cache", false, "with --site, neither read nor write the page cache")
 	flags.StringArrayVar(&options.allowHosts, "allow-host", nil, allowHostHelp)
-	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
@@ -65,7 +63,7 @@ func (o convertOptions) run(cmd *cobra.Command, input string) error {
 	if err != nil {
 		return err
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, converted)
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), printable(converted.WithTitle()))
@@ -110,7 +108,7 @@ func (o convertOptions) runSite(cmd *cobra.Command, fetcher *source.Fetcher, sta
 	if site.Unread > 0 {
 		warn(cmd, fmt.Sprintf("stopped at the page limit with at least %s unread; raise --max-pages", text.Count(site.Unread, "page")))
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, site)
 	}
 	_, err = io.WriteString(cmd.OutOrStdout(), printable(site.Markdown()))

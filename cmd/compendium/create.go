@@ -15,13 +15,8 @@ import (
 	"compendium/render"
 )
 
-type createOptions struct {
-	config compendium.Config
-	json   bool
-}
-
 func newCreateCommand() *cobra.Command {
-	var options createOptions
+	var config compendium.Config
 	cmd := &cobra.Command{
 		Use:   "create TOPIC",
 		Short: "Research a topic and write a report with checked quotes",
@@ -36,22 +31,25 @@ The work is saved beside the output as it goes. If the run stops for any reason,
   compendium create "Our refund policy" --sources ./docs --profile offline --output refunds
   compendium create --plan plan.yaml --max-cost 2`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) == 0 && options.config.PlanFile != "" {
+			if len(args) == 0 && config.PlanFile != "" {
 				return nil
 			}
 			return oneTopic(cmd, args)
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return options.run(cmd, append(args, "")[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			warnOfExtension(cmd, config.Output, render.OKF)
+			return followRun(cmd, &config.Runtime, func() (*compendium.Result, error) {
+				return compendium.Create(cmd.Context(), append(args, "")[0], config)
+			})
+		},
 	}
-	config := &options.config
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "name every file after `BASE` (default: the topic and the time)")
-	addReportFlags(cmd, config)
-	addSourceFlags(cmd, config)
-	addScopeFlags(cmd, config)
-	addFollowFlag(cmd, config)
+	addReportFlags(cmd, &config)
+	addSourceFlags(cmd, &config)
+	addScopeFlags(cmd, &config)
+	addFollowFlag(cmd, &config)
 	cmd.Flags().StringVar(&config.PlanFile, "plan", "", "follow the plan in `FILE`, as written by \"compendium plan\"")
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &options.json)
 	return cmd
 }
 
@@ -74,11 +72,4 @@ func oneTopic(cmd *cobra.Command, args []string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func (o *createOptions) run(cmd *cobra.Command, topic string) error {
-	warnOfExtension(cmd, o.config.Output, render.OKF)
-	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Create(cmd.Context(), topic, o.config)
-	})
 }

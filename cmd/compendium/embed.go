@@ -22,7 +22,6 @@ type embedOptions struct {
 	models  modelFlags
 	sync    search.EmbedOptions
 	maxCost pricing.Cap
-	json    bool
 }
 
 func newEmbedCommand() *cobra.Command {
@@ -42,7 +41,6 @@ Run it again after edits: only new text is sent, and removed text is dropped.
 	cmd.Flags().BoolVar(&opts.sync.DryRun, "dry-run", false, "count the work, and send and write nothing")
 	cmd.Flags().BoolVar(&opts.sync.Rebuild, "rebuild", false, "embed everything again, after the model behind a name has changed")
 	cmd.Flags().TextVar(&opts.maxCost, "max-cost", pricing.DefaultCap, "refuse a sync that could cost more than this many `USD`, or none")
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -76,7 +74,7 @@ func (o *embedOptions) run(cmd *cobra.Command, args []string) error {
 			o.sync.MaxTokens = max(o.sync.MaxTokens-result.Tokens, 1)
 		}
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, total)
 	}
 	verb := "embedded"

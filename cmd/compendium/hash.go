@@ -15,7 +15,6 @@ func newHashCommand() *cobra.Command {
 	var where bundleFlags
 	var rules okf.HashOptions
 	var level int
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "hash [DIR]",
 		Short: "Print a bundle's Merkle tree",
@@ -33,22 +32,21 @@ it changes with any file's name or bytes, and not with where the bundle is.
 			if err != nil {
 				return err
 			}
-			return printTree(cmd, tree, level, asJSON, func(n *okf.Node, name string) string { return n.Hash + "  " + name })
+			return printTree(cmd, tree, level, func(n *okf.Node, name string) string { return n.Hash + "  " + name })
 		},
 	}
 	where.add(cmd)
 	cmd.Flags().IntVarP(&level, "level", "L", -1, "print `N` levels below the root; 0 is the root alone, -1 all")
 	cmd.Flags().BoolVar(&rules.NoLog, "nolog", false, "leave out every log.md")
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
 // printTree prints format's line for each node, given its indented name.
-func printTree(cmd *cobra.Command, tree *okf.Node, level int, json bool, format func(n *okf.Node, name string) string) error {
+func printTree(cmd *cobra.Command, tree *okf.Node, level int, format func(n *okf.Node, name string) string) error {
 	if level >= 0 {
 		tree.Prune(level)
 	}
-	if json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, tree)
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())

@@ -17,8 +17,8 @@ import (
 
 type indexOptions struct {
 	bundleFlags
-	rules               okf.IndexOptions
-	check, dryRun, json bool
+	rules         okf.IndexOptions
+	check, dryRun bool
 }
 
 type indexResult struct {
@@ -46,7 +46,6 @@ entries outside that block, stay as they are.
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "write nothing, and print the changes")
 	cmd.Flags().BoolVar(&opts.rules.Rewrite, "rewrite", false, "also reword or remove entries outside the marked block")
 	cmd.Flags().BoolVar(&opts.rules.Absolute, "absolute", false, "link from the bundle's root")
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -62,7 +61,7 @@ func (o *indexOptions) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	outOfStep := len(result.Changed)+len(result.Dead) > 0
-	if o.json {
+	if wantsJSON(cmd) {
 		err = printJSON(cmd, result)
 	} else if !outOfStep {
 		fmt.Fprintln(cmd.OutOrStdout(), "Every index is up to date.")
@@ -100,7 +99,7 @@ func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResu
 			}
 			line = "wrote " + file + "\n"
 		}
-		if !o.json {
+		if !wantsJSON(cmd) {
 			fmt.Fprint(cmd.OutOrStdout(), printable(line))
 		}
 	}

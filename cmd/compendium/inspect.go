@@ -20,7 +20,6 @@ type inspectOptions struct {
 	bundleFlags
 	section string
 	level   int
-	json    bool
 }
 
 func newInspectCommand() *cobra.Command {
@@ -38,7 +37,6 @@ with --section the text of one. For a bundle, print its tree with word counts.
 	opts.add(cmd)
 	cmd.Flags().StringVar(&opts.section, "section", "", "print the section with this `HEADING` or anchor")
 	cmd.Flags().IntVarP(&opts.level, "level", "L", -1, "print `N` levels of headings or folders; -1 is all")
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -61,7 +59,7 @@ func (o *inspectOptions) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return printTree(cmd, bundle.Tree(wiki.Originals(bundle)), o.level, o.json, func(n *okf.Node, name string) string {
+	return printTree(cmd, bundle.Tree(wiki.Originals(bundle)), o.level, func(n *okf.Node, name string) string {
 		detail := n.Title
 		if n.Folder {
 			detail = text.Count(n.Pages, "page")
@@ -103,7 +101,7 @@ func (o *inspectOptions) inspectFile(cmd *cobra.Command, name string) error {
 		return o.printSection(cmd, doc)
 	}
 	sections := slices.DeleteFunc(doc.Sections(), func(s okf.Section) bool { return o.level >= 0 && s.Level > o.level })
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, sections)
 	}
 	if len(sections) == 0 {
@@ -121,7 +119,7 @@ func (o *inspectOptions) printSection(cmd *cobra.Command, doc *okf.Document) err
 	if !ok {
 		return usageError(fmt.Errorf("%s has no section %q; list them with: compendium inspect %s", doc.Path, o.section, text.ShellWord(doc.Path)))
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, struct {
 			okf.Section
 			Markdown string `json:"markdown"`

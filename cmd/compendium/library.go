@@ -14,10 +14,6 @@ import (
 	"compendium/render/okfreport"
 )
 
-type libraryOptions struct {
-	force, json bool
-}
-
 func newLibraryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "library",
@@ -25,26 +21,24 @@ func newLibraryCommand() *cobra.Command {
 		Long: `Keep compendiums in one movable OKF bundle, which any number of processes may use at once.
 Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 	}
-	var opts libraryOptions
-	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, []string, libraryOptions) error) *cobra.Command {
+	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, []string) error) *cobra.Command {
 		sub := &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-			return usageIf(run(cmd, args, opts), library.ErrNotLibrary, library.ErrNoEntry)
+			return usageIf(run(cmd, args), library.ErrNotLibrary, library.ErrNoEntry)
 		}}
-		addJSONFlag(sub, &opts.json)
 		cmd.AddCommand(sub)
 		return sub
 	}
 	add("import LIBRARY INPUT...", "Add OKF folders or XML files; the same title replaces its entry", cobra.MinimumNArgs(2), runLibraryImport).
-		Flags().BoolVar(&opts.force, "force", false, "replace an entry that was edited by hand")
+		Flags().Bool("force", false, "replace an entry that was edited by hand")
 	add("remove LIBRARY ID", "Delete an entry and its saved evidence", cobra.ExactArgs(2), runLibraryRemove).
-		Flags().BoolVar(&opts.force, "force", false, "delete an entry that was edited by hand")
+		Flags().Bool("force", false, "delete an entry that was edited by hand")
 	add("list LIBRARY", "List the entries", cobra.ExactArgs(1), runLibraryList)
 	add("validate LIBRARY", "Check a library, or one compendium, against the strict profile", cobra.ExactArgs(1), runLibraryValidate)
 	add("reindex LIBRARY", "Rewrite the index from the entries, after edits or a merge", cobra.ExactArgs(1), runLibraryReindex)
 	return cmd
 }
 
-func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) error {
+func runLibraryImport(cmd *cobra.Command, args []string) error {
 	dir, inputs := args[0], args[1:]
 	if library.Is(args[len(args)-1]) && exists(dir) && !library.Is(dir) {
 		command := "compendium library import " + text.ShellWord(args[len(args)-1])
@@ -61,7 +55,7 @@ func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) er
 	entries := []library.Entry{}
 	var errs []error
 	for _, input := range inputs {
-		entry, warnings, err := library.Import(cmd.Context(), dir, input, library.Options{Force: opts.force})
+		entry, warnings, err := library.Import(cmd.Context(), dir, input, library.Options{Force: isOn(cmd, "force")})
 		if errors.Is(err, library.ErrNotLibrary) || cmd.Context().Err() != nil {
 			return errors.Join(err, cmd.Context().Err())
 		}
@@ -72,11 +66,11 @@ func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) er
 		for _, warning := range warnings {
 			warn(cmd, warning)
 		}
-		if entries = append(entries, entry); !opts.json {
+		if entries = append(entries, entry); !wantsJSON(cmd) {
 			fmt.Fprintln(cmd.OutOrStdout(), printable(entry.Path))
 		}
 	}
-	if opts.json {
+	if wantsJSON(cmd) {
 		errs = append(errs, printJSON(cmd, entries))
 	}
 	if len(entries) == 0 {
@@ -85,24 +79,24 @@ func runLibraryImport(cmd *cobra.Command, args []string, opts libraryOptions) er
 	return errors.Join(errs...)
 }
 
-func runLibraryRemove(cmd *cobra.Command, args []string, opts libraryOptions) error {
-	entry, err := library.Remove(cmd.Context(), args[0], args[1], opts.force)
+func runLibraryRemove(cmd *cobra.Command, args []string) error {
+	entry, err := library.Remove(cmd.Context(), args[0], args[1], isOn(cmd, "force"))
 	if err != nil {
 		return usageIf(err, library.ErrEdited)
 	}
-	if opts.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, entry)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "removed %s\n", printable(entry.Path))
 	return nil
 }
 
-func runLibraryList(cmd *cobra.Command, args []string, opts libraryOptions) error {
+func runLibraryList(cmd *cobra.Command, args []string) error {
 	entries, err := library.List(cmd.Context(), args[0])
 	if err != nil {
 		return err
 	}
-	if opts.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, entries)
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
@@ -112,11 +106,11 @@ func runLibraryList(cmd *cobra.Command, args []string, opts libraryOptions) erro
 	return table.Flush()
 }
 
-func runLibraryValidate(cmd *cobra.Command, args []string, opts libraryOptions) error {
+func runLibraryValidate(cmd *cobra.Command, args []string) error {
 	problems, err := library.Validate(cmd.Context(), args[0])
 	switch {
 	case err != nil:
-	case opts.json:
+	case wantsJSON(cmd):
 		err = printJSON(cmd, append([]*okfreport.Problem{}, problems...))
 	case len(problems) == 0:
 		fmt.Fprintf(cmd.OutOrStdout(), "%s is valid\n", printable(args[0]))
@@ -132,12 +126,12 @@ func runLibraryValidate(cmd *cobra.Command, args []string, opts libraryOptions) 
 	return err
 }
 
-func runLibraryReindex(cmd *cobra.Command, args []string, opts libraryOptions) error {
+func runLibraryReindex(cmd *cobra.Command, args []string) error {
 	n, err := library.Reindex(cmd.Context(), args[0])
 	if err != nil {
 		return err
 	}
-	if opts.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, map[string]int{"entries": n})
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "listed %s\n", text.Count(n, "compendium"))

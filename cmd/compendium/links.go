@@ -9,7 +9,6 @@ import (
 
 func newLinksCommand() *cobra.Command {
 	var where bundleFlags
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "links ID",
 		Short: "List the links from and to a page",
@@ -26,7 +25,7 @@ func newLinksCommand() *cobra.Command {
 				return searchError(err)
 			}
 			warnOfNamesakes(cmd, index, name)
-			if asJSON {
+			if wantsJSON(cmd) {
 				return printJSON(cmd, links)
 			}
 			if len(links.Out)+len(links.In) == 0 {
@@ -49,6 +48,5 @@ func newLinksCommand() *cobra.Command {
 		},
 	}
 	where.add(cmd)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -45,7 +45,7 @@ against its source, and keep the result as Markdown that people and agents can u
 	addGroup(root, "reports", "Reports and libraries:", reportCommands())
 	addGroup(root, "bundles", "Any OKF bundle:", bundleCommands())
 	addGroup(root, "wiki", "Project wikis:", wikiCommands())
-	reportRefusalsAsJSON(root)
+	offerJSON(root)
 	explainUsage(root)
 	explainHelp(root)
 	return root

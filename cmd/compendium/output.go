@@ -9,8 +9,12 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func addJSONFlag(cmd *cobra.Command, target *bool) {
-	cmd.Flags().BoolVar(target, "json", false, "print the result as JSON")
+// wantsJSON reports whether the command was given --json, which [offerJSON] adds.
+func wantsJSON(cmd *cobra.Command) bool { return isOn(cmd, "json") }
+
+func isOn(cmd *cobra.Command, flag string) bool {
+	on, _ := cmd.Flags().GetBool(flag) // a flag that the command lacks is off
+	return on
 }
 
 func printJSON[T any](cmd *cobra.Command, result T) error {

@@ -11,7 +11,6 @@ import (
 
 func newPlanCommand() *cobra.Command {
 	var config compendium.Config
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "plan TOPIC",
 		Short: "Write a plan to edit, with what it would cost",
@@ -21,11 +20,11 @@ worst-case cost of researching it. Edit it, then run "compendium create --plan F
 		Args:    oneTopic,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var result *compendium.Result
-			err := followRun(cmd, &config.Runtime, asJSON, func() (_ *compendium.Result, err error) {
+			err := followRun(cmd, &config.Runtime, func() (_ *compendium.Result, err error) {
 				result, err = compendium.Plan(cmd.Context(), args[0], config)
 				return result, err
 			})
-			if err == nil && !asJSON {
+			if err == nil && !wantsJSON(cmd) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Edit it, then run with the same --profile, --sources, --scholar and --web: compendium create --plan %s\n", printable(text.ShellWord(nearby(result.Paths[0]))))
 			}
 			return err
@@ -35,6 +34,5 @@ worst-case cost of researching it. Edit it, then run "compendium create --plan F
 	addSourceFlags(cmd, &config)
 	addScopeFlags(cmd, &config)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

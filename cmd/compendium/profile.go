@@ -12,38 +12,33 @@ import (
 	"compendium"
 )
 
-type profileOptions struct {
-	runtime compendium.Runtime
-	json    bool
-}
-
 func newProfileCommand() *cobra.Command {
-	options := profileOptions{runtime: compendium.Runtime{EnvFile: envFile}}
 	cmd := &cobra.Command{
 		Use:   "profile",
 		Short: "List, show and test model profiles",
 		Long: `A profile names an endpoint, the variable that holds its key, models and limits.
 Your own are YAML files in ~/.config/compendium/profiles (%AppData% on Windows).`,
 	}
-	check := &cobra.Command{Use: "check [NAME]", Short: "Test a profile's models, limits, verifier and search with a dozen short calls", Args: cobra.MaximumNArgs(1), RunE: options.check}
-	check.Flags().Var(capFlag{&options.runtime.MaxCost}, "max-cost", capHelp)
-	for _, sub := range []*cobra.Command{
-		{Use: "list", Short: "List the profiles", Args: cobra.NoArgs, RunE: options.list},
-		{Use: "show [NAME]", Short: "Print a profile as it resolves here", Args: cobra.MaximumNArgs(1), RunE: options.show},
-		check,
-	} {
-		addJSONFlag(sub, &options.json)
-		cmd.AddCommand(sub)
+	runtime := compendium.Runtime{EnvFile: envFile}
+	check := &cobra.Command{
+		Use: "check [NAME]", Short: "Test a profile's models, limits, verifier and search with a dozen short calls", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return checkProfile(cmd, append(args, "")[0], runtime) },
 	}
+	check.Flags().Var(capFlag{&runtime.MaxCost}, "max-cost", capHelp)
+	cmd.AddCommand(
+		&cobra.Command{Use: "list", Short: "List the profiles", Args: cobra.NoArgs, RunE: listProfiles},
+		&cobra.Command{Use: "show [NAME]", Short: "Print a profile as it resolves here", Args: cobra.MaximumNArgs(1), RunE: showProfile},
+		check,
+	)
 	return cmd
 }
 
-func (o *profileOptions) list(cmd *cobra.Command, _ []string) error {
-	profiles, err := compendium.Profiles(o.runtime)
+func listProfiles(cmd *cobra.Command, _ []string) error {
+	profiles, err := compendium.Profiles(compendium.Runtime{EnvFile: envFile})
 	if err != nil {
 		return err
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, profiles)
 	}
 	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
@@ -61,15 +56,15 @@ func (o *profileOptions) list(cmd *cobra.Command, _ []string) error {
 	return table.Flush()
 }
 
-func (o *profileOptions) show(cmd *cobra.Command, args []string) error {
-	p, err := compendium.ResolveProfile(append(args, "")[0], o.runtime)
+func showProfile(cmd *cobra.Command, args []string) error {
+	p, err := compendium.ResolveProfile(append(args, "")[0], compendium.Runtime{EnvFile: envFile})
 	if err != nil {
 		return err
 	}
 	if p.Problem != "" {
 		warn(cmd, p.Problem)
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, p)
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "# %s (%s)\n", printable(p.Name), printable(p.Origin))
@@ -78,8 +73,8 @@ func (o *profileOptions) show(cmd *cobra.Command, args []string) error {
 	return encoder.Encode(p.Profile)
 }
 
-func (o *profileOptions) check(cmd *cobra.Command, args []string) error {
-	checks, err := compendium.CheckProfile(cmd.Context(), append(args, "")[0], o.runtime)
+func checkProfile(cmd *cobra.Command, name string, runtime compendium.Runtime) error {
+	checks, err := compendium.CheckProfile(cmd.Context(), name, runtime)
 	if err != nil {
 		return err
 	}
@@ -89,11 +84,11 @@ func (o *profileOptions) check(cmd *cobra.Command, args []string) error {
 		if check.Problem != "" {
 			outcome, failed = "FAIL  "+check.Subject+": "+check.Problem, errProblems
 		}
-		if !o.json {
+		if !wantsJSON(cmd) {
 			fmt.Fprintln(cmd.OutOrStdout(), printable(outcome))
 		}
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		if err := printJSON(cmd, checks); err != nil {
 			return err
 		}

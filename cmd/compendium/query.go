@@ -13,7 +13,7 @@ import (
 
 func newQueryCommand() *cobra.Command {
 	var sources []string
-	var lists, asJSON bool
+	var lists bool
 	cmd := &cobra.Command{
 		Use:   "query SQL",
 		Short: "Run SQL over spreadsheets, CSV files and reviews",
@@ -29,12 +29,12 @@ func newQueryCommand() *cobra.Command {
 			if err != nil {
 				return usageError(err)
 			} else if lists {
-				return listTables(cmd, set, asJSON)
+				return listTables(cmd, set)
 			}
 			result, err := set.Query(cmd.Context(), args[0])
 			if err != nil {
 				return usageError(err)
-			} else if asJSON {
+			} else if wantsJSON(cmd) {
 				return printJSON(cmd, result.QueryResult)
 			}
 			defer fmt.Fprintln(cmd.ErrOrStderr(), printable(strings.Join(result.Notes, "\n")))
@@ -47,13 +47,12 @@ func newQueryCommand() *cobra.Command {
 	}
 	addSourcesFlag(cmd, &sources)
 	cmd.Flags().BoolVar(&lists, "tables", false, "list the tables and their columns")
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
-func listTables(cmd *cobra.Command, set tables.Set, asJSON bool) error {
+func listTables(cmd *cobra.Command, set tables.Set) error {
 	described, err := set.Describe()
-	if err == nil && asJSON {
+	if err == nil && wantsJSON(cmd) {
 		return printJSON(cmd, described)
 	}
 	for _, table := range described {

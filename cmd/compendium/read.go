@@ -17,7 +17,6 @@ type readOptions struct {
 	bundleFlags
 	sources       []string
 	page, section string
-	json          bool
 }
 
 func newReadCommand() *cobra.Command {
@@ -36,7 +35,6 @@ an id that "search --sources" printed, is read as a document, with its tables.
 	cmd.Flags().StringVar(&opts.section, "section", "", "print only the section with this `HEADING` or anchor")
 	cmd.Flags().StringVar(&opts.page, "page", "", "print only page `N`, or pages N-M, of a document, counted from its first")
 	addSourcesFlag(cmd, &opts.sources, "bundle", "tier")
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -72,7 +70,7 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 		}
 		content, body = section.Markdown, section.Markdown
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, struct {
 			search.Card
 			Version     string   `json:"version"`
@@ -114,7 +112,7 @@ func (o *readOptions) readDocument(cmd *cobra.Command, id string) error {
 	read, err := search.Sources(o.sources).Read(cmd.Context(), search.SourcePart{ID: id, Page: o.page, Section: o.section})
 	if err != nil {
 		return searchError(err)
-	} else if o.json {
+	} else if wantsJSON(cmd) {
 		return printJSON(cmd, read)
 	}
 	for _, note := range read.Notes {

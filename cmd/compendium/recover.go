@@ -6,14 +6,9 @@ import (
 	"compendium"
 )
 
-type recoverOptions struct {
-	input    string
-	recovery compendium.Recovery
-	json     bool
-}
-
 func newRecoverCommand() *cobra.Command {
-	var options recoverOptions
+	var input string
+	var recovery compendium.Recovery
 	cmd := &cobra.Command{
 		Use:   "recover [FILE]",
 		Short: "Continue a run that stopped, without paying again",
@@ -26,26 +21,23 @@ the one unfinished run in this folder.
   compendium recover report.research.json --max-cost 10
   compendium recover --partial`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if options.input != "" {
+			if input != "" {
 				return cobra.NoArgs(cmd, args)
 			}
 			return cobra.MaximumNArgs(1)(cmd, args)
 		},
-		RunE: func(cmd *cobra.Command, args []string) error { return options.run(cmd, append(args, options.input)[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return followRun(cmd, &recovery.Runtime, func() (*compendium.Result, error) {
+				return compendium.Recover(cmd.Context(), append(args, input)[0], recovery)
+			})
+		},
 	}
-	flags, recovery := cmd.Flags(), &options.recovery
-	flags.StringVarP(&options.input, "input", "i", "", "the run's BASE.research.json `FILE`")
+	flags := cmd.Flags()
+	flags.StringVarP(&input, "input", "i", "", "the run's BASE.research.json `FILE`")
 	flags.BoolVar(&recovery.AllowPaidFollowUp, "allow-paid-follow-up", false, "approve one search call for the saved issues, for this command only")
 	flags.BoolVar(&recovery.RetryFailed, "retry-failed", false, "give each call that ran out of attempts one more")
 	flags.BoolVar(&recovery.Partial, "partial", false, "publish what is verified as a draft, with no model call")
 	flags.StringArrayVar(&recovery.Sources, "sources", nil, "the `PATH` to which the run's documents have moved (repeatable)")
 	addRuntimeFlags(cmd, &recovery.Runtime, `change the run's cap, which counts what is already spent, or "none"`)
-	addJSONFlag(cmd, &options.json)
 	return cmd
-}
-
-func (o *recoverOptions) run(cmd *cobra.Command, input string) error {
-	return followRun(cmd, &o.recovery.Runtime, o.json, func() (*compendium.Result, error) {
-		return compendium.Recover(cmd.Context(), input, o.recovery)
-	})
 }

@@ -8,7 +8,6 @@ import (
 
 func newRefreshCommand() *cobra.Command {
 	var config compendium.Config
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "refresh BUNDLE",
 		Short: "Research again the sections that are out of date",
@@ -20,7 +19,7 @@ that was edited by hand. Local files are read only from --sources.`,
   compendium refresh refunds.okf --sources ./docs`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) {
+			return followRun(cmd, &config.Runtime, func() (*compendium.Result, error) {
 				return compendium.Refresh(cmd.Context(), args[0], config)
 			})
 		},
@@ -28,6 +27,5 @@ that was edited by hand. Local files are read only from --sources.`,
 	cmd.Flags().StringVarP(&config.Output, "output", "o", "", "name this run's sidecars after `BASE` (default: beside the bundle)")
 	addSourceFlags(cmd, &config)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

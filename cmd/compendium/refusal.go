@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,14 +17,18 @@ type refusal struct {
 	Problems []okf.Problem `json:"problems,omitempty"`
 }
 
-// reportRefusalsAsJSON makes a command, and those under it, print JSON under --json whatever happens.
-func reportRefusalsAsJSON(cmd *cobra.Command) {
+// withoutJSON are the commands that have no result to print as JSON.
+var withoutJSON = []string{"compendium serve", "compendium worker", "compendium mcp", "compendium skill show"}
+
+// offerJSON gives --json to a command and to those under it. With that flag they print JSON whatever happens.
+func offerJSON(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
-		reportRefusalsAsJSON(sub)
+		offerJSON(sub)
 	}
-	if run := cmd.RunE; run != nil && cmd.Flags().Lookup("json") != nil {
+	if run := cmd.RunE; run != nil && !slices.Contains(withoutJSON, cmd.CommandPath()) {
+		cmd.Flags().Bool("json", false, "print the result as JSON")
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
+			if !wantsJSON(cmd) {
 				return run(cmd, args)
 			}
 			out := &watchedWriter{Writer: cmd.OutOrStdout()}

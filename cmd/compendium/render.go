@@ -19,7 +19,6 @@ type renderOptions struct {
 	formats []string
 	output  string
 	render  render.Options
-	json    bool
 }
 
 func newRenderCommand() *cobra.Command {
@@ -48,7 +47,6 @@ if compendium wrote it and nobody has changed it since.`,
 	flags.BoolVar(&opts.render.Force, "force", false, "replace outputs that were edited, or that another program wrote")
 	flags.StringVar(&opts.render.Font, "font", "", fontHelp)
 	flags.BoolVar(&opts.render.Originals, "originals", false, "put a wiki's original files in its site, with their hidden sheets, struck text and comments")
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -75,7 +73,7 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	for _, warning := range written.Warnings {
 		warn(cmd, warning)
 	}
-	if opts.json {
+	if wantsJSON(cmd) {
 		failure = errors.Join(failure, printJSON(cmd, written))
 	} else {
 		for _, path := range written.Paths {

@@ -7,11 +7,8 @@ import (
 )
 
 func newReviewCommand() *cobra.Command {
-	var (
-		config  compendium.ReviewConfig
-		columns []string
-		asJSON  bool
-	)
+	var config compendium.ReviewConfig
+	var columns []string
 	cmd := &cobra.Command{
 		Use:   "review [QUESTION]",
 		Short: "Ask the same questions of every document, and write a table",
@@ -33,7 +30,7 @@ changed. Cells that you have corrected stay.
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config.Columns = compendium.ParseColumns(columns...)
-			return followRun(cmd, &config.Runtime, asJSON, func() (*compendium.Result, error) {
+			return followRun(cmd, &config.Runtime, func() (*compendium.Result, error) {
 				return compendium.Review(cmd.Context(), append(args, "")[0], config)
 			})
 		},
@@ -48,6 +45,5 @@ changed. Cells that you have corrected stay.
 	addSourceFlags(cmd, &config.Config)
 	addFollowFlag(cmd, &config.Config)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -16,11 +16,11 @@ import (
 
 type searchOptions struct {
 	bundleFlags
-	models               modelFlags
-	query                search.Query
-	retrieval            search.Retrieval
-	sources              []string
-	json, toc, documents bool
+	models         modelFlags
+	query          search.Query
+	retrieval      search.Retrieval
+	sources        []string
+	toc, documents bool
 }
 
 func newSearchCommand() *cobra.Command {
@@ -41,7 +41,9 @@ chooses the document, and each hit says what to give "compendium read".
   compendium search "Acme 2018 capital spending" --sources filings
   compendium search orders --hops 1 --direction both`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if opts.toc {
+			if opts.toc && wantsJSON(cmd) {
+				return errors.New("--toc prints the index as Markdown; leave out --json")
+			} else if opts.toc {
 				return nil
 			}
 			return cobra.MinimumNArgs(1)(cmd, args)
@@ -63,8 +65,6 @@ chooses the document, and each hit says what to give "compendium read".
 	flags.StringVar((*string)(&opts.retrieval.Direction), "direction", string(search.Out), "with --hops, follow links in this `DIRECTION`: out, in or both")
 	flags.IntVar(&opts.retrieval.MaxPages, "max-pages", 0, "with --hops, stop at `N` pages in all (default three times --limit)")
 	flags.StringVar((*string)(&opts.retrieval.Route), "route", string(search.Auto), "search by this `ROUTE`: bundle (words), vector (meaning), both, auto or model")
-	addJSONFlag(cmd, &opts.json)
-	cmd.MarkFlagsMutuallyExclusive("toc", "json")
 	flags.BoolVar(&opts.documents, "documents", false, "with --sources, print one hit for each document")
 	addSourcesFlag(cmd, &opts.sources, "bundle", "tier", "toc", "type", "tag", "status", "trust", "hops", "route")
 	return cmd
@@ -112,7 +112,7 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 	if len(found.Hits) > 0 {
 		saySearchedFor(cmd, found.Hits[0].SearchedFor)
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, found.Hits)
 	}
 	if len(found.Hits) == 0 {
@@ -144,7 +144,7 @@ func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 	default:
 		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, found.Hits)
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())

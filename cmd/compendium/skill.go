@@ -14,10 +14,6 @@ import (
 	"compendium/wiki"
 )
 
-type skillOptions struct {
-	global, json bool
-}
-
 type skillEdit func(place skill.Place, s skill.Skill, file string) (changed bool, err error)
 
 type skillResult struct {
@@ -54,7 +50,7 @@ func showSkills(cmd *cobra.Command, args []string) error {
 }
 
 func newSkillEditCommand(name, short string, edit skillEdit) *cobra.Command {
-	var opts skillOptions
+	var global bool
 	cmd := &cobra.Command{
 		Use:   name + " pi|claude|codex|cursor|copilot|gemini|windsurf|all",
 		Short: short,
@@ -64,18 +60,17 @@ are touched. The project is the folder that holds .llm-wiki, or else this one.
 codex, cursor, copilot and gemini share one copy, in .agents/skills.`,
 		Args:      cobra.MatchAll(cobra.MinimumNArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"all"},
-		RunE:      func(cmd *cobra.Command, args []string) error { return opts.run(cmd, args, edit) },
+		RunE:      func(cmd *cobra.Command, args []string) error { return editSkills(cmd, args, global, edit) },
 	}
 	for _, agent := range skill.Agents() {
 		cmd.ValidArgs = append(cmd.ValidArgs, agent.Name)
 	}
-	cmd.Flags().BoolVar(&opts.global, "global", false, "for all your projects")
-	addJSONFlag(cmd, &opts.json)
+	cmd.Flags().BoolVar(&global, "global", false, "for all your projects")
 	return cmd
 }
 
-// agents returns those that the names choose.
-func (o *skillOptions) agents(cmd *cobra.Command, names []string, root string) (chosen []skill.Agent) {
+// chosenAgents returns those that the names choose.
+func chosenAgents(cmd *cobra.Command, names []string, root string) (chosen []skill.Agent) {
 	home, _ := os.UserHomeDir() // without one, only the project is looked at
 	for _, agent := range skill.Agents() {
 		if slices.Contains(names, agent.Name) || slices.Contains(names, "all") && (cmd.Name() == "uninstall" || agent.Detected(root, home)) {
@@ -88,23 +83,23 @@ func (o *skillOptions) agents(cmd *cobra.Command, names []string, root string) (
 	return chosen
 }
 
-func (o *skillOptions) run(cmd *cobra.Command, names []string, edit skillEdit) (err error) {
+func editSkills(cmd *cobra.Command, names []string, global bool, edit skillEdit) (err error) {
 	root := projectDir()
-	if o.global {
+	if global {
 		if root, err = os.UserHomeDir(); err != nil {
 			return err
 		}
 	}
 	results := []skillResult{}
-	for _, agent := range o.agents(cmd, names, root) {
+	for _, agent := range chosenAgents(cmd, names, root) {
 		for _, s := range skill.All() {
-			result, failure := o.apply(edit, agent, s, root)
+			result, failure := edit.apply(agent, s, root, global)
 			if err = errors.Join(err, failure); failure != nil {
 				break
 			}
 			// Agents that share a file share the change to it.
 			result.Changed = result.Changed || slices.ContainsFunc(results, func(r skillResult) bool { return r.File == result.File && r.Changed })
-			if results = append(results, result); o.json {
+			if results = append(results, result); wantsJSON(cmd) {
 				continue
 			}
 			const row = "%-9s %-9s %-12s %s\n"
@@ -114,16 +109,16 @@ func (o *skillOptions) run(cmd *cobra.Command, names []string, edit skillEdit) (
 			}
 		}
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		err = errors.Join(err, printJSON(cmd, results))
 	}
 	return err
 }
 
 // apply edits the agent's copy of a skill, and then takes away any that an earlier release left elsewhere.
-func (o *skillOptions) apply(edit skillEdit, agent skill.Agent, s skill.Skill, root string) (result skillResult, err error) {
-	result = skillResult{Agent: agent.Name, Skill: s.Name, File: filepath.Join(root, agent.File(s, o.global))}
-	former := agent.Former.File(s, o.global)
+func (edit skillEdit) apply(agent skill.Agent, s skill.Skill, root string, global bool) (result skillResult, err error) {
+	result = skillResult{Agent: agent.Name, Skill: s.Name, File: filepath.Join(root, agent.File(s, global))}
+	former := agent.Former.File(s, global)
 	if result.Changed, err = edit(agent.Place, s, result.File); err != nil || former == "" {
 		return result, err
 	}

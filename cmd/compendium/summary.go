@@ -20,31 +20,31 @@ import (
 )
 
 // followRun shows a run's progress, and then its result, also when it stops early.
-func followRun(cmd *cobra.Command, runtime *compendium.Runtime, asJSON bool, run func() (*compendium.Result, error)) error {
+func followRun(cmd *cobra.Command, runtime *compendium.Runtime, run func() (*compendium.Result, error)) error {
 	view := newProgressView(cmd)
 	runtime.Progress = view.show
 	result, err := run()
 	view.close()
-	return showResult(cmd, result, err, view.warn, asJSON)
+	return showResult(cmd, result, err, view.warn)
 }
 
-func showResult(cmd *cobra.Command, result *compendium.Result, err error, warn func(string), asJSON bool) error {
+func showResult(cmd *cobra.Command, result *compendium.Result, err error, warn func(string)) error {
 	if result == nil {
 		return err
 	}
 	for _, warning := range result.Warnings {
 		warn(warning)
 	}
-	if len(result.Tasks) > 0 && !asJSON {
+	if len(result.Tasks) > 0 && !wantsJSON(cmd) {
 		return errors.Join(err, printTasks(cmd.OutOrStdout(), result.Tasks))
 	}
-	if !asJSON {
+	if !wantsJSON(cmd) {
 		printSummary(cmd.OutOrStdout(), result)
 	}
 	if c := result.Compiled; c != nil && err == nil && result.RunID != "" {
-		err = settleConflicts(cmd, &wiki.Wiki{Dir: c.Wiki, NoCommit: c.NoCommit}, c.Conflicts, "", asJSON)
+		err = settleConflicts(cmd, &wiki.Wiki{Dir: c.Wiki, NoCommit: c.NoCommit}, c.Conflicts, "")
 	}
-	if asJSON {
+	if wantsJSON(cmd) {
 		err = errors.Join(err, printJSON(cmd, newRunReport("", result, err)))
 	}
 	if err == nil && result.HasProblems() {

@@ -14,7 +14,6 @@ import (
 )
 
 func newTasksCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "tasks [RUN]",
 		Short: "List what a run of --profile agent is waiting for",
@@ -30,7 +29,7 @@ If there is none yet while another command works on the run, this waits for it.`
 			switch {
 			case err != nil:
 				return err
-			case asJSON:
+			case wantsJSON(cmd):
 				return printJSON(cmd, tasks)
 			case len(tasks) == 0:
 				fmt.Fprintln(cmd.OutOrStdout(), `No task is waiting. "compendium recover RUN" shows how a run ended.`)
@@ -39,7 +38,6 @@ If there is none yet while another command works on the run, this waits for it.`
 			return printTasks(cmd.OutOrStdout(), tasks)
 		},
 	}
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -58,7 +56,6 @@ func printTasks(out io.Writer, tasks []compendium.Task) error {
 
 func newReplyCommand() *cobra.Command {
 	var input string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "reply ID [FILE]",
 		Short: "Answer a task, and carry its run on",
@@ -83,18 +80,17 @@ Exit codes:
 			warnOnce := newWarner(cmd)
 			runtime := compendium.Runtime{EnvFile: envFile, Progress: func(p compendium.Progress) { warnOnce(p.Notice) }}
 			result, err := compendium.Reply(cmd.Context(), input, args[0], reply, runtime)
-			if result == nil && asJSON {
+			if result == nil && wantsJSON(cmd) {
 				return errors.Join(err, printJSON(cmd, newRunReport("", nil, err)))
 			}
 			// From this command, exit code 4 says that the reply was refused, and never that a check found problems.
-			if err = showResult(cmd, result, err, warnOnce, asJSON); !errors.Is(err, errProblems) {
+			if err = showResult(cmd, result, err, warnOnce); !errors.Is(err, errProblems) {
 				return err
 			}
 			return nil
 		},
 	}
 	cmd.Flags().StringVarP(&input, "input", "i", "", "the task's `RUN`, if it is not in or below this folder")
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

@@ -9,13 +9,12 @@ import (
 
 	"compendium/internal/base/text"
 	"compendium/okf"
-	"compendium/wiki"
 )
 
 // checkOptions is what validate and lint have in common.
 type checkOptions struct {
 	bundleFlags
-	json, quiet bool
+	quiet bool
 }
 
 func newValidateCommand() *cobra.Command {
@@ -38,7 +37,6 @@ links and the like, see "compendium lint". Exits 4 if the bundle does not confor
 func (o *checkOptions) add(cmd *cobra.Command) {
 	o.bundleFlags.add(cmd)
 	cmd.Flags().BoolVarP(&o.quiet, "quiet", "q", false, "list errors only")
-	addJSONFlag(cmd, &o.json)
 }
 
 func (o *checkOptions) run(cmd *cobra.Command, args []string, check func(dir string) (okf.Report, error)) error {
@@ -55,9 +53,18 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string, check func(dir str
 		total.Concepts += report.Concepts
 		total.Errors += report.Errors
 		total.Warnings += report.Warnings
-		total.Problems = append(total.Problems, o.listed(report.Problems, bundle, len(bundles) > 1)...)
+		if o.quiet {
+			report.Problems = okf.Errors(report.Problems)
+		}
+		for _, problem := range report.Problems {
+			// Paths are those that an editor can open, except in JSON about one bundle.
+			if len(bundles) > 1 || !wantsJSON(cmd) {
+				problem.Path = filepath.Join(bundle.Dir, problem.Path)
+			}
+			total.Problems = append(total.Problems, problem)
+		}
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		err = printJSON(cmd, total)
 	} else {
 		err = printCheck(cmd, total)
@@ -66,19 +73,6 @@ func (o *checkOptions) run(cmd *cobra.Command, args []string, check func(dir str
 		return errProblems
 	}
 	return err
-}
-
-// listed gives paths that an editor can open, except in JSON about one bundle.
-func (o *checkOptions) listed(problems []okf.Problem, bundle wiki.Location, several bool) []okf.Problem {
-	if o.quiet {
-		problems = okf.Errors(problems)
-	}
-	if several || !o.json {
-		for i := range problems {
-			problems[i].Path = filepath.Join(bundle.Dir, problems[i].Path)
-		}
-	}
-	return problems
 }
 
 func printCheck(cmd *cobra.Command, report okf.Report) error {

@@ -25,14 +25,13 @@ of its own files. Read a wiki with search, read, links, ask and mcp.`
 // changeFlags is what the commands that change a wiki have in common.
 type changeFlags struct {
 	bundleFlags
-	noCommit, dryRun, json bool
+	noCommit, dryRun bool
 }
 
 func (f *changeFlags) add(cmd *cobra.Command) {
 	f.bundleFlags.add(cmd)
 	cmd.Flags().BoolVar(&f.noCommit, "no-commit", false, "leave the change out of git")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "list the files that would change, and write nothing")
-	addJSONFlag(cmd, &f.json)
 }
 
 func addIncludeIgnoredFlag(cmd *cobra.Command, target *bool) {
@@ -65,17 +64,17 @@ func (f *changeFlags) run(cmd *cobra.Command, verb string, change func(*wiki.Wik
 	if err != nil {
 		return wikiError(err)
 	}
-	if f.dryRun && !f.json {
+	if f.dryRun && !wantsJSON(cmd) {
 		for _, name := range done.Files {
 			fmt.Fprintln(cmd.OutOrStdout(), printable("would change "+filepath.Join(w.Dir, name)))
 		}
 		return nil
 	}
-	return printChange(cmd, f.json, verb, w.Dir, done)
+	return printChange(cmd, verb, w.Dir, done)
 }
 
-func printChange(cmd *cobra.Command, asJSON bool, verb, dir string, change wiki.Change) error {
-	if asJSON {
+func printChange(cmd *cobra.Command, verb, dir string, change wiki.Change) error {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, change)
 	}
 	for _, note := range change.Notes {

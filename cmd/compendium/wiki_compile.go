@@ -19,7 +19,6 @@ import (
 type wikiCompileOptions struct {
 	config compendium.CompileConfig
 	tier   string
-	json   bool
 }
 
 func newWikiCompileCommand() *cobra.Command {
@@ -55,7 +54,6 @@ page is flagged, and the exit code is 3. After a stop, run the same command agai
 	flags.StringVar(&config.Profile, "profile", "", "use the models of profile `NAME`: production, economy, local, offline or your own")
 	addIncludeIgnoredFlag(cmd, &config.IncludeIgnored)
 	addRuntimeFlags(cmd, &config.Runtime, capHelp)
-	addJSONFlag(cmd, &opts.json)
 	return cmd
 }
 
@@ -79,7 +77,7 @@ func (o *wikiCompileOptions) run(cmd *cobra.Command, paths []string) (err error)
 		}
 		o.config.Wiki = filepath.Join(projectDir(), wiki.DirName)
 	}
-	return followRun(cmd, &o.config.Runtime, o.json, func() (*compendium.Result, error) {
+	return followRun(cmd, &o.config.Runtime, func() (*compendium.Result, error) {
 		result, err := compendium.Compile(cmd.Context(), paths, o.config)
 		return result, wikiError(err)
 	})

@@ -17,7 +17,6 @@ import (
 
 func newWikiInitCommand() *cobra.Command {
 	var options wiki.InitOptions
-	var asJSON bool
 	var where bundleFlags
 	var readmePath string
 	cmd := &cobra.Command{
@@ -39,7 +38,7 @@ repository, it becomes one.`,
 			if err != nil {
 				return wikiError(err)
 			}
-			return printChange(cmd, asJSON, "Made", dir, change)
+			return printChange(cmd, "Made", dir, change)
 		},
 	}
 	flags := cmd.Flags()
@@ -50,7 +49,6 @@ repository, it becomes one.`,
 	addIncludeIgnoredFlag(cmd, &options.IncludeIgnored)
 	where.add(cmd)
 	flags.BoolVar(&options.NoGit, "no-git", false, "make no repository and no commit")
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 

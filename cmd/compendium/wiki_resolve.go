@@ -59,18 +59,19 @@ func (o *wikiResolveOptions) run(cmd *cobra.Command, args []string) error {
 			return usageError(fmt.Errorf("no contradiction is flagged on %s; list them with: compendium wiki resolve", args[0]))
 		}
 	}
-	if o.json {
-		return errors.Join(settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep), true), printJSON(cmd, conflicts))
+	if wantsJSON(cmd) {
+		return errors.Join(settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep)), printJSON(cmd, conflicts))
 	}
 	if len(conflicts) == 0 {
 		fmt.Fprintln(cmd.OutOrStdout(), "No contradiction is flagged.")
 	}
-	return settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep), false)
+	return settleConflicts(cmd, w, conflicts, wiki.Keep(o.keep))
 }
 
 // settleConflicts shows each conflict and keeps the side that is named or, on a
 // terminal, the one that the user picks.
-func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict, keep wiki.Keep, quiet bool) error {
+func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict, keep wiki.Keep) error {
+	quiet := wantsJSON(cmd)
 	asks := keep == "" && !quiet && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
 	answers, left := bufio.NewScanner(cmd.InOrStdin()), 0
 	for _, c := range conflicts {
@@ -87,7 +88,7 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 		}
 		change, err := w.Resolve(cmd.Context(), c, choice)
 		if err == nil && !quiet && !w.DryRun {
-			err = printChange(cmd, false, "Kept "+string(choice)+":", w.Dir, change)
+			err = printChange(cmd, "Kept "+string(choice)+":", w.Dir, change)
 		}
 		if err != nil {
 			return wikiError(err)

@@ -15,7 +15,6 @@ import (
 
 func newWikiStatusCommand() *cobra.Command {
 	var where bundleFlags
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status [DIR]",
 		Short: "Show a wiki's size and health",
@@ -41,9 +40,9 @@ was interrupted, this finishes it. With --tier all, --json prints an array.
 				statuses[i].Tier = location.Tier
 			}
 			switch {
-			case asJSON && where.tier == string(wiki.All):
+			case wantsJSON(cmd) && where.tier == string(wiki.All):
 				return printJSON(cmd, statuses)
-			case asJSON:
+			case wantsJSON(cmd):
 				return printJSON(cmd, statuses[0])
 			}
 			for i, status := range statuses {
@@ -56,7 +55,6 @@ was interrupted, this finishes it. With --tier all, --json prints an array.
 		},
 	}
 	where.add(cmd)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }
 
@@ -101,7 +99,6 @@ func newWikiDiffCommand() *cobra.Command {
 	var where bundleFlags
 	var previous int
 	var since string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "diff PAGE",
 		Short: "Show how a page has changed",
@@ -130,7 +127,7 @@ With --previous N, compare it as it is now with how it was N changes ago.
 			switch {
 			case err != nil:
 				return wikiError(err)
-			case asJSON:
+			case wantsJSON(cmd):
 				return printJSON(cmd, diff)
 			case diff.Unified == "":
 				fmt.Fprintln(cmd.ErrOrStderr(), "No difference.")
@@ -143,6 +140,5 @@ With --previous N, compare it as it is now with how it was N changes ago.
 	cmd.Flags().StringVar(&since, "since", "", "go back to this `COMMIT`, branch or tag")
 	cmd.MarkFlagsMutuallyExclusive("previous", "since")
 	where.add(cmd)
-	addJSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -78,10 +78,10 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 		},
 		Compile: func(ctx context.Context, needed wiki.Recompile) error { return o.compile(ctx, cmd, needed, &report) },
 	})
-	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil && (o.json || len(report.Files) == 0) {
+	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil && (wantsJSON(cmd) || len(report.Files) == 0) {
 		return wikiError(err)
 	}
-	if o.json {
+	if wantsJSON(cmd) {
 		err = errors.Join(err, printJSON(cmd, report))
 	} else {
 		o.print(cmd, w.Dir, report.Synced, err == nil)
@@ -94,12 +94,12 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 
 func (o *wikiSyncOptions) compile(ctx context.Context, cmd *cobra.Command, needed wiki.Recompile, report *syncReport) error {
 	o.config.NoCommit = needed.NoCommit
-	if o.json {
+	if wantsJSON(cmd) {
 		result, err := compendium.Compile(ctx, needed.Files, o.config)
 		report.Compiled = new(newRunReport("", result, err))
 		return err
 	}
-	return followRun(cmd, &o.config.Runtime, false, func() (*compendium.Result, error) {
+	return followRun(cmd, &o.config.Runtime, func() (*compendium.Result, error) {
 		result, err := compendium.Compile(ctx, needed.Files, o.config)
 		if result != nil && result.Compiled != nil {
 			result.Compiled.Conflicts = nil // the sync goes on, and names them at its end
