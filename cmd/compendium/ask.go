@@ -112,7 +112,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 		}
 		answer, err := index.Ask(cmd.Context(), question, o.ask)
 		if err != nil {
-			return searchError(err)
+			return err
 		}
 		return o.print(cmd, answer, contracts.Examined{})
 	}
@@ -123,7 +123,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	result, answer, err := compendium.AskBundle(cmd.Context(), index, question, o.ask, *config)
 	if answer == nil || err != nil {
-		return showResult(cmd, result, searchError(err), newWarner(cmd))
+		return showResult(cmd, result, err, newWarner(cmd))
 	}
 	if result == nil {
 		return o.print(cmd, *answer, contracts.Examined{})
@@ -137,9 +137,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 
 // print shows the answer of a bundle.
 func (o *askOptions) print(cmd *cobra.Command, answer search.Answer, coverage contracts.Examined) error {
-	for _, note := range answer.Notes {
-		warn(cmd, note)
-	}
+	warn(cmd, answer.Notes...)
 	if wantsJSON(cmd) {
 		return printJSON(cmd, struct {
 			search.Answer

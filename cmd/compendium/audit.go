@@ -51,12 +51,10 @@ func runAudit(cmd *cobra.Command, path string, options audit.Options) error {
 	options.EnvFile = envFile
 	reports, err := audit.Run(cmd.Context(), path, options)
 	if err != nil {
-		return usageIf(err, render.ErrNotCompendium, audit.ErrOptions)
+		return usageIf(err, render.ErrNotCompendium)
 	}
 	for _, report := range reports {
-		for _, warning := range report.Warnings {
-			warn(cmd, warning)
-		}
+		warn(cmd, report.Warnings...)
 		if !wantsJSON(cmd) {
 			fmt.Fprint(cmd.OutOrStdout(), printable(auditText(report)))
 		}

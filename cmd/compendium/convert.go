@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"time"
@@ -66,8 +65,7 @@ func (o convertOptions) run(cmd *cobra.Command, input string) error {
 	if wantsJSON(cmd) {
 		return printJSON(cmd, converted)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), printable(converted.WithTitle()))
-	return err
+	return printText(cmd, converted.WithTitle())
 }
 
 func (o convertOptions) check(input string) error {
@@ -111,6 +109,5 @@ func (o convertOptions) runSite(cmd *cobra.Command, fetcher *source.Fetcher, sta
 	if wantsJSON(cmd) {
 		return printJSON(cmd, site)
 	}
-	_, err = io.WriteString(cmd.OutOrStdout(), printable(site.Markdown()))
-	return err
+	return printText(cmd, site.Markdown())
 }

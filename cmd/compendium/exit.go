@@ -4,10 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"compendium"
+	"compendium/audit"
+	"compendium/library"
+	"compendium/search"
+	"compendium/wiki"
 )
 
 const (
@@ -33,6 +38,21 @@ type exitError struct {
 func (e exitError) Unwrap() error { return e.error }
 
 func usageError(err error) error { return exitError{exitUsage, err} }
+
+// wrongUsage are the errors that mean wrong usage in any command.
+var wrongUsage = []error{wiki.ErrInvalid, search.ErrInvalid, library.ErrNotLibrary, library.ErrNoEntry, audit.ErrOptions}
+
+// usageIf makes err wrong usage if it is one of some refusals, which have left everything as it was.
+func usageIf(err error, refusals ...error) error {
+	if isAny(err, refusals...) {
+		return usageError(err)
+	}
+	return err
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
+}
 
 // errProblems ends a check that has already printed what it found.
 var errProblems = errors.New("problems found")
@@ -66,10 +86,10 @@ func exitCode(err error) int {
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}
-	if errors.As(err, new(*compendium.ConfigError)) {
+	if errors.As(err, new(*compendium.ConfigError)) || isAny(err, wrongUsage...) {
 		return exitUsage
 	}
-	if errors.As(err, new(*compendium.RefusedError)) {
+	if errors.As(err, new(*compendium.RefusedError)) || errors.As(err, new(*wiki.LintError)) {
 		return exitProblems
 	}
 	if stopped, ok := errors.AsType[*compendium.StoppedError](err); ok && !stopped.Failed() {

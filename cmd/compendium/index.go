@@ -78,7 +78,7 @@ func (o *indexOptions) reindex(cmd *cobra.Command, dir string, result *indexResu
 		return err
 	}
 	if err := wikistore.RefuseConflicts(bundle); err != nil {
-		return wikiError(err)
+		return err
 	}
 	o.rules.Skip = wiki.Originals(bundle)
 	o.rules.AllowUnmarked = o.check

@@ -76,7 +76,7 @@ func (o *inspectOptions) inspectPage(cmd *cobra.Command, name string, missing er
 	}
 	page, err := (&wiki.Wiki{Dir: dir}).PagePath(name)
 	if err != nil {
-		return wikiError(err)
+		return err
 	}
 	return o.inspectFile(cmd, filepath.Join(dir, page))
 }
@@ -125,6 +125,5 @@ func (o *inspectOptions) printSection(cmd *cobra.Command, doc *okf.Document) err
 			Markdown string `json:"markdown"`
 		}{section, section.Markdown})
 	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), printable(section.Markdown))
-	return err
+	return printText(cmd, section.Markdown)
 }

@@ -22,9 +22,7 @@ func newLibraryCommand() *cobra.Command {
 Publish new research to it with: compendium create TOPIC --library LIBRARY`,
 	}
 	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, []string) error) *cobra.Command {
-		sub := &cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-			return usageIf(run(cmd, args), library.ErrNotLibrary, library.ErrNoEntry)
-		}}
+		sub := &cobra.Command{Use: use, Short: short, Args: args, RunE: run}
 		cmd.AddCommand(sub)
 		return sub
 	}
@@ -63,9 +61,7 @@ func runLibraryImport(cmd *cobra.Command, args []string) error {
 			errs = append(errs, err)
 			continue
 		}
-		for _, warning := range warnings {
-			warn(cmd, warning)
-		}
+		warn(cmd, warnings...)
 		if entries = append(entries, entry); !wantsJSON(cmd) {
 			fmt.Fprintln(cmd.OutOrStdout(), printable(entry.Path))
 		}

@@ -41,42 +41,24 @@ against its source, and keep the result as Markdown that people and agents can u
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "research", "Research:", researchCommands())
-	addGroup(root, "reports", "Reports and libraries:", reportCommands())
-	addGroup(root, "bundles", "Any OKF bundle:", bundleCommands())
-	addGroup(root, "wiki", "Project wikis:", wikiCommands())
+	addGroup(root, "research", "Research:",
+		newCreateCommand(), newReviewCommand(), newCheckCommand(), newServeCommand(), newRecoverCommand(), newPlanCommand(),
+		newRefreshCommand(), newTasksCommand(), newReplyCommand(), newBatchCommand(), newWorkerCommand(), newProfileCommand())
+	addGroup(root, "reports", "Reports and libraries:", newRenderCommand(), newLibraryCommand(), newAuditCommand(), newConvertCommand())
+	addGroup(root, "bundles", "Any OKF bundle:",
+		newValidateCommand(), newLintCommand(), newIndexCommand(), newHashCommand(), newInspectCommand(),
+		newSearchCommand(), newAskCommand(), newQueryCommand(), newReadCommand(), newLinksCommand(), newEmbedCommand(), newMCPCommand())
+	addGroup(root, "wiki", "Project wikis:", newWikiCommand(), newSkillCommand())
 	offerJSON(root)
 	explainUsage(root)
 	explainHelp(root)
 	return root
 }
 
-func addGroup(root *cobra.Command, id, title string, commands []*cobra.Command) {
+func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command) {
 	root.AddGroup(&cobra.Group{ID: id, Title: title})
 	for _, command := range commands {
 		command.GroupID = id
 		root.AddCommand(command)
 	}
-}
-
-func researchCommands() []*cobra.Command {
-	return []*cobra.Command{
-		newCreateCommand(), newReviewCommand(), newCheckCommand(), newServeCommand(), newRecoverCommand(), newPlanCommand(), newRefreshCommand(), newTasksCommand(), newReplyCommand(),
-		newBatchCommand(), newWorkerCommand(), newProfileCommand(),
-	}
-}
-
-func reportCommands() []*cobra.Command {
-	return []*cobra.Command{newRenderCommand(), newLibraryCommand(), newAuditCommand(), newConvertCommand()}
-}
-
-func bundleCommands() []*cobra.Command {
-	return []*cobra.Command{
-		newValidateCommand(), newLintCommand(), newIndexCommand(), newHashCommand(), newInspectCommand(),
-		newSearchCommand(), newAskCommand(), newQueryCommand(), newReadCommand(), newLinksCommand(), newEmbedCommand(), newMCPCommand(),
-	}
-}
-
-func wikiCommands() []*cobra.Command {
-	return []*cobra.Command{newWikiCommand(), newSkillCommand()}
 }

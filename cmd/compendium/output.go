@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"unicode"
 
@@ -24,8 +25,16 @@ func printJSON[T any](cmd *cobra.Command, result T) error {
 	return encoder.Encode(result)
 }
 
-func warn(cmd *cobra.Command, message string) {
-	fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", printable(message))
+// printText prints a result as it is, with no line end added.
+func printText(cmd *cobra.Command, result string) error {
+	_, err := io.WriteString(cmd.OutOrStdout(), printable(result))
+	return err
+}
+
+func warn(cmd *cobra.Command, messages ...string) {
+	for _, message := range messages {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", printable(message))
+	}
 }
 
 // printable keeps text from files and models from driving the terminal.

@@ -70,9 +70,7 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 		written, err = render.Convert(input, base, formats, opts.render)
 		return err
 	})
-	for _, warning := range written.Warnings {
-		warn(cmd, warning)
-	}
+	warn(cmd, written.Warnings...)
 	if wantsJSON(cmd) {
 		failure = errors.Join(failure, printJSON(cmd, written))
 	} else {
@@ -110,14 +108,4 @@ func requireReport(path string) error {
 		return usageError(fmt.Errorf("%s does not exist: name an OKF folder or an XML file%s", path, render.Suggest(path, render.OKF, render.XML)))
 	}
 	return nil
-}
-
-// usageIf makes err wrong usage if it is one of the refusals, which write nothing.
-func usageIf(err error, refusals ...error) error {
-	for _, refusal := range refusals {
-		if errors.Is(err, refusal) {
-			return usageError(err)
-		}
-	}
-	return err
 }

@@ -86,10 +86,10 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 	index := openIndex(bundles)
 	if o.toc {
 		contents, err := index.ReadIndex("")
-		if err == nil {
-			_, err = fmt.Fprint(cmd.OutOrStdout(), printable(contents))
+		if err != nil {
+			return err
 		}
-		return err
+		return printText(cmd, contents)
 	}
 	if route := o.retrieval.Route; route == search.ByModel || route != search.Bundle && o.models.mayHaveVectors(bundles) {
 		client, err := o.models.connect(route != search.Auto)
@@ -104,7 +104,7 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	found, err := index.Retrieve(cmd.Context(), o.query, o.retrieval)
 	if err != nil {
-		return searchError(err)
+		return err
 	}
 	if found.Fallback != nil {
 		warn(cmd, "searched by words alone: "+found.Fallback.Error())
@@ -132,7 +132,7 @@ func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 	q := search.SourceQuery{Text: o.query.Text, Paths: o.query.Paths, Documents: o.documents, Limit: o.query.Limit, Offset: o.query.Offset}
 	found, err := search.Sources(o.sources).Search(cmd.Context(), q)
 	if err != nil {
-		return searchError(err)
+		return err
 	} else if found.Skipped != "" {
 		warn(cmd, found.Skipped)
 	}

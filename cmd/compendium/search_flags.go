@@ -55,12 +55,9 @@ func warnOfNamesakes(cmd *cobra.Command, index *search.Index, name string) {
 	}
 }
 
-// searchError gives an error of package search its exit code or its next step.
+// searchError gives a page that was not found its exit code and its next step.
 func searchError(err error) error {
-	switch {
-	case errors.Is(err, search.ErrInvalid):
-		return usageError(err)
-	case errors.Is(err, search.ErrNotFound):
+	if errors.Is(err, search.ErrNotFound) {
 		return usageError(fmt.Errorf("%w; find its id with: compendium search", err))
 	}
 	return err

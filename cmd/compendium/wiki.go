@@ -50,8 +50,7 @@ func (f *bundleFlags) openWiki(cmd *cobra.Command) (*wiki.Wiki, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := wiki.Open(fromHere(dir))
-	return w, wikiError(err)
+	return wiki.Open(fromHere(dir))
 }
 
 func (f *changeFlags) run(cmd *cobra.Command, verb string, change func(*wiki.Wiki) (wiki.Change, error)) error {
@@ -62,7 +61,7 @@ func (f *changeFlags) run(cmd *cobra.Command, verb string, change func(*wiki.Wik
 	w.NoCommit, w.DryRun = f.noCommit, f.dryRun
 	done, err := change(w)
 	if err != nil {
-		return wikiError(err)
+		return err
 	}
 	if f.dryRun && !wantsJSON(cmd) {
 		for _, name := range done.Files {
@@ -77,9 +76,7 @@ func printChange(cmd *cobra.Command, verb, dir string, change wiki.Change) error
 	if wantsJSON(cmd) {
 		return printJSON(cmd, change)
 	}
-	for _, note := range change.Notes {
-		warn(cmd, note)
-	}
+	warn(cmd, change.Notes...)
 	for _, p := range change.Warnings {
 		p.Path = filepath.Join(dir, p.Path)
 		warn(cmd, fmt.Sprintf("%s: [%s] %s", p.Place(), p.Code, p.Message))
@@ -93,17 +90,5 @@ func printChange(cmd *cobra.Command, verb, dir string, change wiki.Change) error
 	if change.Commit != "" {
 		line += " (commit " + change.Commit + ")"
 	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), printable(line))
-	return err
-}
-
-// wikiError gives an error of package wiki its exit code.
-func wikiError(err error) error {
-	switch {
-	case errors.Is(err, wiki.ErrInvalid):
-		return usageError(err)
-	case errors.As(err, new(*wiki.LintError)):
-		return exitError{exitProblems, err}
-	}
-	return err
+	return printText(cmd, line+"\n")
 }

@@ -77,10 +77,7 @@ func (o *wikiCompileOptions) run(cmd *cobra.Command, paths []string) (err error)
 		}
 		o.config.Wiki = filepath.Join(projectDir(), wiki.DirName)
 	}
-	return followRun(cmd, &o.config.Runtime, func() (*compendium.Result, error) {
-		result, err := compendium.Compile(cmd.Context(), paths, o.config)
-		return result, wikiError(err)
-	})
+	return followRun(cmd, &o.config.Runtime, func() (*compendium.Result, error) { return compendium.Compile(cmd.Context(), paths, o.config) })
 }
 
 // isWiki tells a bundle from a folder of documents that happens to have an index.

@@ -36,7 +36,7 @@ repository, it becomes one.`,
 			}
 			change, err := wiki.Init(cmd.Context(), dir, options)
 			if err != nil {
-				return wikiError(err)
+				return err
 			}
 			return printChange(cmd, "Made", dir, change)
 		},

@@ -52,7 +52,7 @@ func (o *wikiResolveOptions) run(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		page, err := w.PagePath(args[0])
 		if err != nil {
-			return wikiError(err)
+			return err
 		}
 		conflicts = slices.DeleteFunc(conflicts, func(c wiki.Conflict) bool { return c.Page != page })
 		if len(conflicts) == 0 {
@@ -91,7 +91,7 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 			err = printChange(cmd, "Kept "+string(choice)+":", w.Dir, change)
 		}
 		if err != nil {
-			return wikiError(err)
+			return err
 		}
 	}
 	if left == 0 {

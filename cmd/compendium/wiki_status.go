@@ -35,7 +35,7 @@ was interrupted, this finishes it. With --tier all, --json prints an array.
 					statuses[i], err = w.Status(cmd.Context())
 				}
 				if err != nil {
-					return wikiError(err)
+					return err
 				}
 				statuses[i].Tier = location.Tier
 			}
@@ -126,14 +126,13 @@ With --previous N, compare it as it is now with how it was N changes ago.
 			}
 			switch {
 			case err != nil:
-				return wikiError(err)
+				return err
 			case wantsJSON(cmd):
 				return printJSON(cmd, diff)
 			case diff.Unified == "":
 				fmt.Fprintln(cmd.ErrOrStderr(), "No difference.")
 			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), printable(diff.Unified))
-			return err
+			return printText(cmd, diff.Unified)
 		},
 	}
 	cmd.Flags().IntVar(&previous, "previous", 0, "go back `N` commits of the page")

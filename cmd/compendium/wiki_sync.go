@@ -79,7 +79,7 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 		Compile: func(ctx context.Context, needed wiki.Recompile) error { return o.compile(ctx, cmd, needed, &report) },
 	})
 	if report.Drifted = report.Synced.Drifted(); err != nil && report.Compiled == nil && (wantsJSON(cmd) || len(report.Files) == 0) {
-		return wikiError(err)
+		return err
 	}
 	if wantsJSON(cmd) {
 		err = errors.Join(err, printJSON(cmd, report))
@@ -89,7 +89,7 @@ func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
 	if err == nil && (cmd.Flags().Changed("check") && report.Drifted || len(report.Unreadable) > 0) {
 		return errProblems
 	}
-	return wikiError(err)
+	return err
 }
 
 func (o *wikiSyncOptions) compile(ctx context.Context, cmd *cobra.Command, needed wiki.Recompile, report *syncReport) error {
@@ -124,9 +124,7 @@ func (o *wikiSyncOptions) print(cmd *cobra.Command, dir string, s wiki.Synced, f
 	if len(s.Commits) > 0 {
 		say("committed", strings.Join(s.Commits, ", "))
 	}
-	for _, note := range s.Notes {
-		warn(cmd, note)
-	}
+	warn(cmd, s.Notes...)
 	if len(s.Contradicted) > 0 {
 		warn(cmd, fmt.Sprintf("a contradiction is flagged on %s; settle it with: compendium wiki resolve --bundle %s", firstFew(s.Contradicted), text.ShellWord(dir)))
 	}
