@@ -3,8 +3,10 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
+	"compendium/internal/collection/page"
 	"compendium/internal/collection/source"
 )
 
@@ -89,23 +92,48 @@ type SourceText struct {
 	Body  string   `json:"body"`
 }
 
-// Read returns a part of a document as text, with its tables.
-func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) {
-	index, err := extractive.Open(ctx, s, source.Loader{Paths: []string{part.ID}})
+// find returns the document that an id names, or nearly names.
+func (s Sources) find(ctx context.Context, id string) (*extractive.Index, *source.Entry, SourceText, error) {
+	index, err := extractive.Open(ctx, s, source.Loader{Paths: []string{id}})
 	if err != nil { // the id may be nearly right
 		if index, err = extractive.Open(ctx, s, source.Loader{}); err != nil {
-			return SourceText{}, invalid("%v", err)
+			return nil, nil, SourceText{}, invalid("%v", err)
 		}
 	}
-	entry, err := index.Resolve(part.ID)
-	if i := slices.IndexFunc(index.Skipped(), func(f source.Skipped) bool { return strings.HasSuffix("/"+f.Name, "/"+part.ID) }); i >= 0 && index.Entry(part.ID) == nil {
-		return SourceText{}, invalid("%s: %s", index.Skipped()[i].Name, index.Skipped()[i].Reason)
+	entry, err := index.Resolve(id)
+	if i := slices.IndexFunc(index.Skipped(), func(f source.Skipped) bool { return strings.HasSuffix("/"+f.Name, "/"+id) }); i >= 0 && index.Entry(id) == nil {
+		return nil, nil, SourceText{}, invalid("%s: %s", index.Skipped()[i].Name, index.Skipped()[i].Reason)
 	} else if err != nil {
-		return SourceText{}, invalid("%v", err)
+		return nil, nil, SourceText{}, invalid("%v", err)
 	}
-	read := SourceText{ID: entry.URL, Title: entry.Title, Pages: entry.Pages}
-	if !strings.HasSuffix(entry.URL, part.ID) {
-		read.Notes = []string{fmt.Sprintf("took %.200q for %s", part.ID, entry.URL)}
+	found := SourceText{ID: entry.URL, Title: entry.Title, Pages: entry.Pages}
+	if !strings.HasSuffix(entry.URL, id) {
+		found.Notes = []string{fmt.Sprintf("took %.200q for %s", id, entry.URL)}
+	}
+	return index, entry, found, nil
+}
+
+// Image returns a page or a slide of a document, counted from 1, as a PNG file. The text has no body.
+func (s Sources) Image(ctx context.Context, id string, number int) (png []byte, about SourceText, err error) {
+	_, entry, about, err := s.find(ctx, id)
+	if err != nil {
+		return nil, about, err
+	}
+	file, err := os.ReadFile(entry.Path)
+	if err != nil {
+		return nil, about, err
+	}
+	if png, err = page.PNG(ctx, entry.URL, file, number, page.Box{}); errors.As(err, new(*source.UnreadableError)) {
+		err = invalid("%s: %v", entry.URL, err)
+	}
+	return png, about, err
+}
+
+// Read returns a part of a document as text, with its tables.
+func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) {
+	index, entry, read, err := s.find(ctx, part.ID)
+	if err != nil {
+		return read, err
 	}
 	if part.Section != "" && part.Page != "" {
 		return read, invalid("ask for pages or for a section, not both")

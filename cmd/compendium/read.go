@@ -1,22 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"compendium/internal/base/disk"
 	"compendium/okf"
 	"compendium/search"
 )
 
 type readOptions struct {
 	bundleFlags
-	sources       []string
-	page, section string
+	sources              []string
+	page, section, image string
 }
 
 func newReadCommand() *cobra.Command {
@@ -34,12 +37,14 @@ an id that "search --sources" printed, is read as a document, with its tables.
 	opts.add(cmd)
 	cmd.Flags().StringVar(&opts.section, "section", "", "print only the section with this `HEADING` or anchor")
 	cmd.Flags().StringVar(&opts.page, "page", "", "print only page `N`, or pages N-M, of a document, counted from its first")
+	cmd.Flags().StringVar(&opts.image, "image", "", "write the page or slide as a PNG `FILE`, to look at its charts")
+	cmd.MarkFlagsMutuallyExclusive("image", "section")
 	addSourcesFlag(cmd, &opts.sources, "bundle", "tier")
 	return cmd
 }
 
 func (o *readOptions) run(cmd *cobra.Command, args []string) error {
-	if o.sources != nil || o.page != "" {
+	if o.sources != nil || o.page != "" || o.image != "" {
 		return o.readDocument(cmd, args[0])
 	}
 	// A bundle's page comes before a file of the same name.
@@ -109,15 +114,47 @@ func (o *readOptions) readDocument(cmd *cobra.Command, id string) error {
 	} else if o.sources == nil {
 		o.sources, id = []string{file}, filepath.Base(file)
 	}
+	if o.image != "" {
+		return o.writeImage(cmd, id)
+	}
 	read, err := search.Sources(o.sources).Read(cmd.Context(), search.SourcePart{ID: id, Page: o.page, Section: o.section})
 	if err != nil {
 		return searchError(err)
-	} else if wantsJSON(cmd) {
+	}
+	return o.print(cmd, read)
+}
+
+func (o *readOptions) writeImage(cmd *cobra.Command, id string) error {
+	number, err := strconv.Atoi(cmp.Or(o.page, "1"))
+	if err != nil {
+		return usageError(fmt.Errorf("an image is of one page, and --page is %q; give a number", o.page))
+	} else if !strings.EqualFold(filepath.Ext(o.image), ".png") {
+		return usageError(fmt.Errorf("--image names the file to write, and %s does not end in .png", o.image))
+	}
+	png, about, err := search.Sources(o.sources).Image(cmd.Context(), id, number)
+	if err != nil {
+		return searchError(err)
+	}
+	// An earlier page may be replaced, but the picture that was read may not.
+	for _, named := range o.sources {
+		if disk.RealPath(filepath.Join(named, "..", about.ID)) == disk.RealPath(o.image) {
+			return usageError(fmt.Errorf("%s is the document itself; give --image another name", o.image))
+		}
+	}
+	if err := disk.WriteFile(o.image, png); err != nil {
+		return err
+	}
+	about.Body = fmt.Sprintf("Wrote page %d of %s to %s\n", number, about.ID, o.image)
+	return o.print(cmd, about)
+}
+
+func (o *readOptions) print(cmd *cobra.Command, read search.SourceText) error {
+	if wantsJSON(cmd) {
 		return printJSON(cmd, read)
 	}
 	for _, note := range read.Notes {
 		warn(cmd, note)
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(read.Body))
+	_, err := fmt.Fprint(cmd.OutOrStdout(), printable(read.Body))
 	return err
 }

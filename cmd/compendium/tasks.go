@@ -50,6 +50,9 @@ func printTasks(out io.Writer, tasks []compendium.Task) error {
 			search = "yes"
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", task.ID, task.Agent, search, printable(nearby(task.File)))
+		for i, image := range task.Images {
+			fmt.Fprintf(table, "\timage %d\t\t%s\n", i+1, printable(nearby(image)))
+		}
 	}
 	return table.Flush()
 }

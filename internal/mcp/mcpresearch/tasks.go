@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -25,12 +26,14 @@ type listedTask struct {
 	Agent  string `json:"agent"`
 	Search bool   `json:"search"`
 	Bytes  int    `json:"bytes"`
+	// Images are files. They also come with the first page of the task.
+	Images []string `json:"images,omitempty"`
 }
 
 func listed(tasks []compendium.Task) []listedTask {
 	list := []listedTask{}
 	for _, task := range tasks[:min(len(tasks), mostListed)] {
-		list = append(list, listedTask{ID: task.ID, Agent: task.Agent, Search: task.Search, Bytes: len(textOf(task))})
+		list = append(list, listedTask{ID: task.ID, Agent: task.Agent, Search: task.Search, Bytes: len(textOf(task)), Images: task.Images})
 	}
 	return list
 }
@@ -78,7 +81,18 @@ func (s *Server) nextTasks(ctx context.Context, _ *mcp.CallToolRequest, in tasks
 		return nil, out, fmt.Errorf("no task %.80q is waiting; call next_tasks without id for those that are", in.ID)
 	}
 	page, err := mcpserver.PartOf(textOf(found[i]), in.Offset)
-	return nil, tasksOutput{Tasks: listed(found[i : i+1]), Page: &page}, err
+	out = tasksOutput{Tasks: listed(found[i : i+1]), Page: &page}
+	if err != nil || in.Offset > 0 || found[i].Images == nil {
+		return nil, out, err
+	}
+	images := make([][]byte, len(found[i].Images))
+	for n, file := range found[i].Images {
+		if images[n], err = os.ReadFile(file); err != nil {
+			return nil, out, err
+		}
+	}
+	text, err := json.Marshal(out)
+	return mcpserver.WithImages(string(text), images...), out, err
 }
 
 type replyInput struct {

@@ -54,9 +54,12 @@ func AddReadTools(server *mcp.Server, index *search.Index, options search.AskOpt
 	add(server, "ask", "Answer a question from the pages, with the passages that the answer rests on. With by_words, no model took part: the citations only match best, and each names the words that it lacks. Otherwise, if answered is false, the pages do not seem to say.", t.ask)
 }
 
+func readOnly(name, description string) *mcp.Tool {
+	return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
+}
+
 func add[In, Out any](server *mcp.Server, name, description string, handle func(context.Context, In) (Out, error)) {
-	tool := &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
-	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
+	mcp.AddTool(server, readOnly(name, description), func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, Out, error) {
 		out, err := handle(ctx, in)
 		if errors.Is(err, search.ErrNotFound) {
 			err = fmt.Errorf("%w; find ids with search_concepts or read_index", err)

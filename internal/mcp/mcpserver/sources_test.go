@@ -1,6 +1,8 @@
 package mcpserver
 
 import (
+	"bytes"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -45,6 +47,12 @@ func TestSourcesAreSearchedAndReadAndNothingBesideThem(t *testing.T) {
 		t.Errorf("read %d sentences, with offsets %d and %d", got, first.NextOffset, rest.NextOffset)
 	}
 
+	viewed, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "view_page", Arguments: pageInput{hit.ID, 2}})
+	must(t, err)
+	if size, err := png.DecodeConfig(bytes.NewReader(viewed.Content[1].(*mcp.ImageContent).Data)); err != nil || max(size.Width, size.Height) < 1400 || viewed.StructuredContent != nil {
+		t.Errorf("the page is %+v, %v", size, err)
+	}
+
 	refuses := func(tool string, in any) {
 		if reply, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: tool, Arguments: in}); err != nil || !reply.IsError {
 			t.Errorf("%s took %+v: %v", tool, in, err)
@@ -52,9 +60,13 @@ func TestSourcesAreSearchedAndReadAndNothingBesideThem(t *testing.T) {
 	}
 	for _, name := range []string{beside, "../diary.txt", "farm/../diary.txt"} {
 		refuses("read_source", search.SourcePart{ID: name})
+		refuses("view_page", pageInput{name, 1})
 		refuses("search_sources", search.SourceQuery{Text: "quokka", Paths: []string{name}})
 	}
 	refuses("read_source", search.SourcePart{ID: "farm/orchards.pdf"}) // and does not take it for a slip
+	for _, in := range []pageInput{{hit.ID, 0}, {hit.ID, 99}, {"farm/gate.txt", 1}} {
+		refuses("view_page", in)
+	}
 	for _, pages := range []string{"0", "99", "2-1", "two", "-1", "1-"} {
 		refuses("read_source", search.SourcePart{ID: hit.ID, Page: pages})
 	}
