@@ -50,7 +50,7 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.answererInput(ctx, in.Key, agent, gather) },
 			Accept: func(reply contracts.ShortAnswer, attempt journal.Attempt) (answerRound, error) {
 				round := answerRound{Sentences: reply.Sentences}
-				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries, Columns: reply.Columns}
+				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries, Looks: reply.Looks, Columns: reply.Columns}
 				var err error
 				if round.Trail, err = s.checkResearch(grounding.AsFindings(reply.Sentences), attempt); err != nil || round.asksForMore() || in.Key.Stage != contracts.StageRead {
 					return round, err
@@ -67,7 +67,7 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 }
 
 func (r answerRound) asksForMore() bool {
-	return len(r.Brief.Searches)+len(r.Brief.Reads)+len(r.Brief.Queries)+len(r.Brief.Columns) > 0
+	return len(r.Brief.Searches)+len(r.Brief.Reads)+len(r.Brief.Looks)+len(r.Brief.Queries)+len(r.Brief.Columns) > 0
 }
 
 func (s *stage) roundsLeft(key contracts.Key) int {
@@ -107,10 +107,11 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 		return paid.NewInput(input, shown)
 	}
 	input.RoundsLeft = s.roundsLeft(key)
-	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, sql: sqlOf(last.Brief), tokens: readingTokens}
+	q := inquiry{key: key, earlier: last.Trail, queries: grounding.Plain(last.Brief.Searches), reads: last.Brief.Reads, looks: last.Brief.Looks, sql: sqlOf(last.Brief), tokens: readingTokens}
 	switch {
 	case isMend:
-		q.queries, q.sql, q.reads, q.tokens = nil, nil, rereads(input.Draft), glanceTokens
+		q.queries, q.sql, q.tokens = nil, nil, glanceTokens
+		q.reads, q.looks = rereads(input.Draft)
 	case len(last.Brief.Columns) > 0:
 		q.tokens *= 3 // for a row about each document
 	case key.Round == 1:
@@ -126,12 +127,12 @@ func (s *stage) answererInput(ctx context.Context, key contracts.Key, agent cont
 	} else if bundle != nil && room < 2*q.tokens {
 		input.RoundsLeft = 0
 	}
-	q.tokens, q.room = min(q.tokens, room), min(readingTokens, room)
+	q.tokens, q.room, q.limit = min(q.tokens, room), min(readingTokens, room), room
 	if err := s.inquire(ctx, gather, q, &input.Retrieved, &shown); err != nil {
 		return paid.Input{}, err
 	}
 	input.Subject = s.researcherSubject(key, shown)
-	return paid.NewInput(input, shown)
+	return withPages(s, input, shown)
 }
 
 // addStartingPoints has the first round look inside the documents that an earlier answer named, and list the pages that a bundle offers.
@@ -174,14 +175,17 @@ func (s *stage) draftOf(key contracts.Key, last answerRound) (draft []contracts.
 	return draft, err
 }
 
-// rereads looks for each failed sentence in the documents that it cites, since better evidence is most likely there.
-func rereads(draft []contracts.DraftedSentence) (reads []contracts.Read) {
+// rereads looks for each failed sentence in the documents and pictures that it cites, since better evidence is most likely there.
+func rereads(draft []contracts.DraftedSentence) (reads []contracts.Read, looks []contracts.Look) {
 	for _, sentence := range draft {
 		for _, cited := range sentence.Evidence {
 			if read := (contracts.Read{URL: cited.URL, Query: sentence.Text}); sentence.Problem != "" && !slices.Contains(reads, read) {
 				reads = append(reads, read)
 			}
+			if sentence.Problem != "" && cited.Picture != "" {
+				looks = append(looks, contracts.Look{URL: cited.URL, Page: cited.Page})
+			}
 		}
 	}
-	return reads
+	return reads, looks
 }

@@ -59,6 +59,7 @@ func (s *stage) groundRound(ctx context.Context, key contracts.Key, dossier cont
 
 // objectionsToAnswer grounds an answer ahead of its stage, to see what code will reject.
 func (s *stage) objectionsToAnswer(ctx context.Context, key contracts.Key, round answerRound) (objections []checker.Objection) {
+	round.Trail = s.withEarlierLooks(key, round.Trail)
 	dossier, err := s.groundRound(ctx, key, contracts.Dossier{}, round)
 	if err != nil {
 		return nil // grounding stops the run, and says why

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/recent"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
+	"compendium/internal/evidence/sight"
 	"compendium/internal/find/literature"
 	"compendium/internal/journal"
 )
@@ -28,7 +30,7 @@ func (s *stage) channel(stage contracts.Stage, agent contracts.Agent) (contracts
 		if c, err := s.documents(); err == nil && (len(c.Entries()) > 1 || len(s.tableSet(c)) > 0) {
 			agent = agent.WithTables(len(c.Entries()) > 1)
 		}
-		return agent.WithSearch(false), func(context.Context, inquiry) (*collection, error) { return s.documents() }
+		return s.sighted(agent.WithSearch(false)), func(context.Context, inquiry) (*collection, error) { return s.documents() }
 	case stage == contracts.StageScholar:
 		return agent.WithSearch(false), s.searchLiterature
 	case s.hostedSearch():
@@ -43,12 +45,15 @@ type inquiry struct {
 	key     contracts.Key
 	queries []string
 	reads   []contracts.Read
+	looks   []contracts.Look
 	sql     []string
 	// earlier is what this researcher has had already.
 	earlier contracts.Trail
 	tokens  int
 	// room, if it is more than tokens, may be spent on giving all the documents whole.
 	room int
+	// limit is the most that text and pictures may take together.
+	limit int
 	// isOnly reports that no round will follow this first one.
 	isOnly bool
 }
@@ -58,6 +63,7 @@ type collection struct {
 	*extractive.Index
 	// papers are the documents with their citations, if search found them. It is nil for the user's own.
 	papers []literature.Paper
+	pages  recent.Cache[string, sight.Pages]
 }
 
 // newPapers returns a collection of scholarly works or pages.
@@ -69,7 +75,7 @@ func newPapers(papers []literature.Paper) *collection {
 			documents, distinct = append(documents, paper.Document), append(distinct, paper)
 		}
 	}
-	return &collection{extractive.NewIndex(documents), distinct}
+	return &collection{Index: extractive.NewIndex(documents), papers: distinct}
 }
 
 // shown is what a model is told of one of the documents.
@@ -170,16 +176,26 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 	}
 	add(c.fewRows(c.Glance(topic, q.queries, q.tokens, whole, sent)), nil)
 	shown.Queries = append(shown.Queries, q.queries...)
+	var urls []string
+	for _, e := range found.Excerpts {
+		urls = append(urls, e.URL)
+	}
+	for _, page := range found.Pages {
+		list(c.shown(page.URL))
+		urls = append(urls, page.URL)
+	}
+	likely := sight.Describe(found, c.pagesOf)
 	if c.papers != nil {
 		return nil
 	}
-	shown.Excerpted, shown.Whole = nil, nil
-	for _, e := range found.Excerpts {
-		if slices.Contains(shown.Excerpted, e.URL) {
+	shown.Excerpted, shown.Whole, shown.Pictured = nil, nil, likely
+	for _, url := range urls {
+		if slices.Contains(shown.Excerpted, url) {
 			continue
 		}
-		if shown.Excerpted = append(shown.Excerpted, e.URL); c.IsAllSent(e.URL, sent) {
-			shown.Whole = append(shown.Whole, e.URL)
+		unseen := c.pagesOf(url).Unseen(url, sight.Page.IsContent, slices.Concat(q.earlier.Looked, shown.Looked))
+		if shown.Excerpted = append(shown.Excerpted, url); unseen == nil && c.IsAllSent(url, sent) {
+			shown.Whole = append(shown.Whole, url)
 		}
 	}
 	return s.keepShown(shown.Excerpted...)

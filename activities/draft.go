@@ -83,7 +83,7 @@ func (s *stage) verdictFile(c draft.Case) (string, error) {
 
 func (s *stage) remember(c draft.Case) {
 	verdict, _ := json.Marshal(c.Heard) // our own structs always encode
-	if file, err := s.verdictFile(c); err == nil && !c.Heard.Unverified && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
+	if file, err := s.verdictFile(c); err == nil && !c.Heard.Unverified && c.Heard.Verdict != contracts.NotChecked && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
 		_ = disk.WriteFile(file, verdict) // without it, the statement is only judged again
 	}
 }

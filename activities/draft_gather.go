@@ -16,6 +16,7 @@ import (
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/draft"
 	"compendium/internal/evidence/grounding"
+	"compendium/internal/evidence/sight"
 	"compendium/internal/find"
 	"compendium/internal/find/literature"
 	"compendium/ledger"
@@ -38,10 +39,11 @@ type gathering struct {
 	own, public *collection
 	opened      map[string]grounding.Reading
 	compared    map[string]bool
+	drawn       map[contracts.Look][]contracts.Looked
 }
 
 func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) (_ draft.File, err error) {
-	g := gathering{stage: s, File: file, key: key, public: newPapers(nil), opened: map[string]grounding.Reading{}, compared: map[string]bool{}}
+	g := gathering{stage: s, File: file, key: key, public: newPapers(nil), opened: map[string]grounding.Reading{}, compared: map[string]bool{}, drawn: map[contracts.Look][]contracts.Looked{}}
 	if g.own, err = s.documents(); err == nil && key.Round == draft.PublicLook {
 		g.public, err = g.searchPublic(ctx)
 	}
@@ -109,6 +111,12 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			g.take(c, reading, reading.Evidence, lookWords/min(i/g.key.Round+1, 2))
 		}
 	}
+	// Most statements are settled by text, which costs less.
+	if c.Claim != "" && g.key.Round == 2 {
+		if err := g.addPictures(ctx, c, urls); err != nil {
+			return err
+		}
+	}
 	for _, quoted := range c.Quotations() {
 		if urls != nil && !slices.ContainsFunc(urls, func(url string) bool { return g.opened[url].Evidence.Has(quoted) }) {
 			c.Misquoted = append(c.Misquoted, "the source does not have the words “"+quoted+"”")
@@ -134,7 +142,7 @@ func (g *gathering) lookAround(ctx context.Context, c *draft.Case) error {
 			return err
 		}
 		if note, ok := reading.Evidence.ScaleNoteAbove(p.Page, p.Start); ok {
-			addPassages(c, reading.Source, note)
+			g.add(c, reading, note)
 		}
 		if p.Page > 0 && c.Heard.Verdict.Fails() {
 			g.take(c, reading, reading.Evidence.OnPages(max(p.Page-nearPages, 1), p.Page+nearPages), lookWords)
@@ -260,21 +268,24 @@ func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.
 		passages = append(passages, part.Passages(strings.Join(words, " "), "", most)...)
 	}
 	passages = slices.DeleteFunc(passages, func(p ledger.Passage) bool { return p.Page > 0 && text.CountWords(p.Text) <= 3 }) // such as a page's number
-	if !slices.ContainsFunc(g.Sources, func(s contracts.Source) bool { return s.URL == from.URL }) {
-		g.Sources = append(g.Sources, from)
-	}
 	if g.own.Entry(from.URL) != nil && g.own.fitsIn(wholeTokens) && part == reading.Evidence {
-		passages, g.Whole = part.All(), append(g.Whole, from.URL)
+		if passages = part.All(); g.own.pagesOf(from.URL).Unseen(from.URL, sight.Page.IsContent, nil) == nil {
+			g.Whole = append(g.Whole, from.URL)
+		}
 	} else if len(c.Passages) == 0 && (len(passages) == 0 || c.IsLabel() && g.key.Round == 1) {
 		passages = append(passages, reading.Evidence.All()...)[:1]
 	}
-	addPassages(c, from, passages...)
+	g.add(c, reading, passages...)
 }
 
-func addPassages(c *draft.Case, from contracts.Source, passages ...ledger.Passage) {
+func (g *gathering) add(c *draft.Case, reading grounding.Reading, passages ...ledger.Passage) {
+	from := reading.Source
+	if !slices.ContainsFunc(g.Sources, func(s contracts.Source) bool { return s.URL == from.URL }) {
+		g.Sources = append(g.Sources, from)
+	}
 	for _, p := range passages {
 		// An id that depends on the words alone lets a verdict outlive an edit elsewhere in the source.
-		id := disk.Digest(fmt.Appendln(nil, from.Shown(), p.Page, p.Heading, p.Text, p.Table))[:12]
+		id := disk.Digest(fmt.Appendln(nil, from.Shown(), p.Page, p.Heading, p.Text+p.Picture.String(), p.Table))[:12]
 		if !slices.ContainsFunc(c.Passages, func(had checker.Passage) bool { return had.ID == id }) {
 			c.Passages = append(c.Passages, checker.Passage{ID: id, Source: from.Shown(), Heading: p.Heading, Text: p.Text, Page: p.Page, Start: p.Start, Setting: p.Setting})
 		}

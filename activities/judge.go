@@ -13,6 +13,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
+	"compendium/internal/model"
 	"compendium/internal/paid"
 	"compendium/internal/report"
 )
@@ -34,6 +35,8 @@ type hearing[Input, Reply, Output any] struct {
 	read  func(Reply) (checker.Reply, error)
 	// conclude is given the last call's reply, and what it was shown. With nothing to judge, those are empty.
 	conclude func(checker.Result, Reply, journal.Shown) (Output, error)
+	// images are the pictures of the evidence that can be shown.
+	images map[contracts.Picture]model.Image
 }
 
 // judge has every statement judged by its own quotes, in as many calls as that takes. It makes at most one attempt.
@@ -48,8 +51,12 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 		}
 		heard = heard.Then(result)
 	}
+	h.images = map[contracts.Picture]model.Image{}
 	h.statements = slices.DeleteFunc(slices.Clone(h.statements), func(statement checker.Statement) bool {
 		_, isHeard := heard.On(statement.ID)
+		if !isHeard && !s.run.Done(h.key) && !h.canShow(s, statement) {
+			isHeard, heard.Verdicts = true, append(heard.Verdicts, checker.Verdict{ID: statement.ID, Verdict: contracts.NotChecked, Reason: "its picture could not be shown to the judge"})
+		}
 		return isHeard
 	})
 	hear := func(reply Reply, attempt journal.Attempt) (checker.Result, error) {
@@ -64,10 +71,17 @@ func judge[Input, Reply, Output any](ctx context.Context, s *stage, h hearing[In
 		if h.moreSpares != nil {
 			h.spares = append(h.spares, h.moreSpares()...)
 		}
+		if len(h.images) > 0 {
+			h.agent = h.agent.WithPictures()
+		}
+		// A picture that only the planted item rested on would be paid for to no purpose.
+		h.spares = slices.DeleteFunc(h.spares, func(spare checker.Statement) bool {
+			return slices.ContainsFunc(spare.Evidence, func(p checker.Passage) bool { return p.IsPicture() && h.images[p.Picture] == nil })
+		})
 	}
 	whole := sync.OnceValue(func() checker.Call { return s.newCall(h.key, h.statements, h.spares) })
 	overflows := func() bool {
-		return len(h.statements) > cmp.Or(h.most, mostJudged) || len(h.statements) > 1 && spare(s, h.agent, h.input(whole(), heard, true)) < 0
+		return len(h.statements) > cmp.Or(h.most, mostJudged) || len(h.statements) > 1 && !h.fits(s, h.input(whole(), heard, true), whole())
 	}
 	if !s.isUnderWay(h.key) && (len(s.run.AttemptsOf(part)) > 0 || overflows()) {
 		_, err := ask(ctx, s, paid.Call[Reply, checker.Result]{
@@ -127,7 +141,7 @@ const mostJudged = 150
 func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, heard checker.Result, statements []checker.Statement, call checker.Call) (paid.Input, error) {
 	for isShort := false; ; isShort = true {
 		input, first := h.input(call, heard, isShort), statements[0]
-		switch fits := spare(s, h.agent, input) >= 0; {
+		switch fits := h.fits(s, input, call); {
 		case !fits && !isShort:
 			continue
 		case !fits && len(statements) > 1:
@@ -136,10 +150,36 @@ func (h hearing[Input, Reply, Output]) prepare(s *stage, key contracts.Key, hear
 			first.Evidence = first.Evidence[:len(first.Evidence)*3/4]
 			statements = []checker.Statement{first}
 		default:
-			return paid.NewInput(input, journal.Shown{Roll: call.Roll, Words: checker.MostWords(statements)})
+			encoded, err := paid.NewInput(input, journal.Shown{Roll: call.Roll, Words: checker.MostWords(statements)})
+			for _, picture := range call.Pictures {
+				encoded.Images = append(encoded.Images, h.images[picture])
+			}
+			return encoded, err
 		}
 		call = s.newCall(key, statements, h.spares)
 	}
+}
+
+// canShow cuts out a statement's pictures, and reports whether the judge can see them all.
+func (h hearing[Input, Reply, Output]) canShow(s *stage, statement checker.Statement) bool {
+	for _, p := range statement.Evidence {
+		if p.IsPicture() && h.images[p.Picture] == nil {
+			image, err := s.image(p.Picture)
+			if err != nil || !s.run.Sees() {
+				return false
+			}
+			h.images[p.Picture] = image
+		}
+	}
+	return true
+}
+
+func (h hearing[Input, Reply, Output]) fits(s *stage, input Input, call checker.Call) bool {
+	tokens, bytes := spare(s, h.agent, input), mostImageBytes
+	for _, picture := range call.Pictures {
+		tokens, bytes = tokens-h.images[picture].Tokens(), bytes-len(h.images[picture])
+	}
+	return tokens >= 0 && bytes >= 0 && len(call.Pictures) <= mostImages
 }
 
 // proseNear returns other sentences of a source on the same subject, for the planted

@@ -48,6 +48,9 @@ func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 		}
 	}
 	c, err := report.Compendium(s.run)
+	if err == nil {
+		err = copyEvidence(s.journal.Base.Documents(), s.journal.Base.Evidence(), c)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -14,17 +14,28 @@ import (
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/collection/tables"
+	"compendium/internal/evidence/sight"
 	"compendium/internal/find/literature"
 	"compendium/internal/journal"
 	"compendium/internal/report"
 	"compendium/library"
 )
 
-// inquire is [stage.retrieve] with the tables among the user's documents: the results of the inquiry's SQL, and what there is to query.
+// inquire is [stage.retrieve] with the pictures and tables among the user's documents: the pages to look at, the results of the inquiry's SQL, and what there is to query.
 func (s *stage) inquire(ctx context.Context, gather channel, q inquiry, found *contracts.Retrieved, shown *journal.Shown) error {
 	c, err := s.documents()
 	if err != nil || q.key.Stage != contracts.StageRead || s.run.Request.Bundle != nil {
 		return s.retrieve(ctx, gather, q, found, shown)
+	}
+	if q.key.Round == 1 && len(q.queries) > 0 && q.limit > max(q.tokens, q.room)+pageTokens {
+		// A best hit that is a chart would be asked for in any case.
+		q.looks = slices.DeleteFunc(c.bestPictures(q.queries[0], 1, sight.Page.IsContent), func(l contracts.Look) bool { return !s.canShow(*c.Entry(l.URL)) })
+	}
+	if len(q.looks) > 0 {
+		if q.limit, err = s.look(ctx, q.looks, q.limit-leastExcerptTokens, found, shown); err != nil {
+			return err
+		}
+		q.tokens, q.room = min(q.tokens, q.limit+leastExcerptTokens), min(q.room, q.limit)
 	}
 	set := s.tableSet(c)
 	if s.run.Done(contracts.StageLots.Key()) {

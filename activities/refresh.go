@@ -28,13 +28,9 @@ func (s *stage) amend(ctx context.Context, c *contracts.Compendium) (warnings []
 	if err := os.MkdirAll(theirs, 0o777); err != nil {
 		return nil, err
 	}
-	for _, source := range c.Sources {
-		// What this run did not read, the bundle has had from the start.
-		if saved, err := library.ReadEvidence(ours, source.TextHash); err == nil {
-			if err := saveEvidence(theirs, saved); err != nil {
-				return nil, err
-			}
-		}
+	// What this run did not read, the bundle has had from the start.
+	if err := copyEvidence(ours, theirs, c); err != nil {
+		return nil, err
 	}
 	if err := render.Update(bundle, c); err != nil {
 		return nil, err

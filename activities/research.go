@@ -8,7 +8,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/internal/collection/extractive"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
@@ -51,7 +50,7 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
 				trail, err := s.checkResearch(brief.Findings, attempt)
 				if err == nil && in.Key.Stage == contracts.StageRead {
-					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief, trail) })
+					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief, s.withEarlierLooks(in.Key, trail)) })
 				}
 				return sectionResearch{Brief: brief, Trail: trail}, err
 			},
@@ -62,7 +61,7 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			return err
 		}
 		past, err := s.roundsBefore(in.Key.At(in.Key.Pass, in.Key.Round+1))
-		if out.More = len(past.wanted())+len(past.last.Reads)+len(sqlOf(past.last)) > 0; out.More {
+		if out.More = len(past.wanted())+len(past.last.Reads)+len(past.last.Looks)+len(sqlOf(past.last)) > 0; out.More {
 			out.Review, err = s.orderReview(in.Key, past.last.Columns)
 		}
 		return err
@@ -90,6 +89,7 @@ func (s *stage) roundsBefore(next contracts.Key) (rounds, error) {
 		}
 		past.trail.Consulted, past.trail.Unlisted = append(past.trail.Consulted, research.Trail.Consulted...), past.trail.Unlisted || research.Trail.Unlisted
 		past.trail.Queries, past.trail.Sent = append(past.trail.Queries, research.Trail.Queries...), append(past.trail.Sent, research.Trail.Sent...)
+		past.trail.Looked = append(past.trail.Looked, research.Trail.Looked...)
 		for _, finding := range research.Brief.Findings {
 			past.found = append(past.found, finding.Claim)
 		}
@@ -98,6 +98,13 @@ func (s *stage) roundsBefore(next contracts.Key) (rounds, error) {
 		}
 	}
 	return past, nil
+}
+
+// withEarlierLooks adds to a round's trail the pages that the rounds before it showed, which it may still cite.
+func (s *stage) withEarlierLooks(key contracts.Key, trail contracts.Trail) contracts.Trail {
+	past, _ := s.roundsBefore(key) // one that cannot be decoded has stopped the run
+	trail.Looked = append(past.trail.Looked, trail.Looked...)
+	return trail
 }
 
 // wanted is what to search for next: what the researcher asked for, and each
@@ -134,12 +141,13 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		if without.NearCap = paid.Affordable(s.run, agent, 1, sections) == 0; without.NearCap {
 			return instead(without)
 		}
-		q.queries, q.reads, q.sql, q.tokens = past.wanted(), past.last.Reads, sqlOf(past.last), q.tokens*3/(2*key.Round)
+		q.queries, q.reads, q.looks, q.sql, q.tokens = past.wanted(), past.last.Reads, past.last.Looks, sqlOf(past.last), q.tokens*3/(2*key.Round)
 	} else if key.Pass > 1 {
 		q.queries = input.Section.GuidingQuestions
 	}
 	// The rest of the room is for JSON's names and escapes.
-	q.tokens = min(q.tokens, spare(s, agent, input)*3/4)
+	q.limit = spare(s, agent, input) * 3 / 4
+	q.tokens = min(q.tokens, q.limit)
 	if key.Round == 1 && key.Stage == contracts.StageRead && !q.isOnly {
 		assigned := text.EstimateTokens(fmt.Sprint(input.Topic, input.Section, input.OtherSections, input.SourceStrategy))
 		q.room, q.tokens = q.tokens, min(q.tokens, max(researcherGlance-assigned, queryTokens))
@@ -148,14 +156,14 @@ func (s *stage) researcherInput(ctx context.Context, key contracts.Key, agent co
 		return paid.Input{}, err
 	}
 	// With only a list of documents, a researcher can still ask in other words, or to read.
-	if len(input.Excerpts) == 0 && (len(input.Sources)+len(input.Notes)+len(input.Tables) == 0 || input.RoundsLeft == 0) {
+	if len(input.Excerpts)+len(input.Pages) == 0 && (len(input.Sources)+len(input.Notes)+len(input.Tables) == 0 || input.RoundsLeft == 0) {
 		if without.Trail.Queries = shown.Queries; key.Round == 1 {
 			without.Brief.OpenQuestions = input.Section.GuidingQuestions
 		}
 		return instead(without)
 	}
 	input.Subject = s.researcherSubject(key, shown)
-	return paid.NewInput(input, shown)
+	return withPages(s, input, shown)
 }
 
 func (s *stage) researcherSubject(key contracts.Key, sending ...journal.Shown) contracts.Subject {
@@ -206,7 +214,7 @@ func (s *stage) assignment(key contracts.Key) (input contracts.ResearcherInput, 
 func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal.Attempt) (contracts.Trail, error) {
 	trail := contracts.Trail{
 		Consulted: slices.Concat(attempt.Reply.Consulted, attempt.Offered), Unlisted: attempt.Reply.SourcesUnlisted,
-		Queries: attempt.Queries, Sent: attempt.Sent,
+		Queries: attempt.Queries, Sent: attempt.Sent, Looked: attempt.Looked,
 	}
 	if attempt.Search && len(findings) > 0 && len(attempt.Reply.HostedCalls) == 0 {
 		return trail, errors.New("the findings were written without searching; only pages that search returns can be cited")
@@ -228,7 +236,7 @@ func (s *stage) objectionsTo(brief contracts.SectionBrief, trail contracts.Trail
 	for _, finding := range brief.Findings {
 		for _, cited := range finding.Evidence {
 			if d, err := documents.Document(cited.URL); err == nil {
-				readings[cited.URL] = grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text), Seen: extractive.Marked(&d, trail.Sent)}
+				readings[cited.URL] = documents.asShown(grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text)}, d, trail)
 			} else if result, ok := s.savedResult(cited.URL); ok {
 				readings[cited.URL] = grounding.Reading{Source: result.Source, Evidence: s.evidence(result.Document.Hash(), result.Document.Text)}
 			} else {

@@ -10,6 +10,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/collection/source"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -158,7 +159,8 @@ func (a *Activities) Review(ctx context.Context, in ReviewInput) (out Outcome, e
 	err = a.do(ctx, in.Run, &out, func(s *stage) error {
 		id := review.LotID(in.Lot)
 		return derive(s, contracts.StageRows.In(id), func() ([]review.Row, error) {
-			last := contracts.StageReview.In(id).At(1, 0)
+			// Calls with pictures are counted apart from those with text, as a second pass.
+			last := [2]contracts.Key{contracts.StageReview.In(id).At(1, 0), contracts.StageReview.In(id).At(2, 0)}
 			reading, err := s.beginReading(in.Lot)
 			for try := 1; try <= 2 && err == nil; try++ {
 				if err = s.readLot(ctx, &last, reading); err == nil {
@@ -184,34 +186,42 @@ func (s *stage) beginReading(lot int) (*review.Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	reading := work.NewReading(work.Lots[lot], func(record contracts.Source) (string, error) {
+	reading := work.NewReading(work.Lots[lot], func(record contracts.Source) (source.Document, error) {
 		err = cmp.Or(err, s.keepShown(record.URL))
 		document, unread := documents.Document(record.URL)
 		if unread != nil || document.Hash() != record.TextHash {
-			return "", cmp.Or(unread, errors.New("it changed while the review was under way"))
+			return source.Document{}, cmp.Or(unread, errors.New("it changed while the review was under way"))
 		}
 		err = cmp.Or(err, saveEvidence(s.journal.Base.Evidence(), []byte(document.Text)))
-		return document.Text, nil
+		return document, nil
 	})
 	return reading, err
 }
 
-// readLot makes the calls of one try, and counts them in key. An outside agent is given all those of a round at once.
-func (s *stage) readLot(ctx context.Context, key *contracts.Key, reading *review.Reading) (awaited error) {
+// readLot makes the calls of one try, and counts them in last. An outside agent is given all those of a round at once.
+func (s *stage) readLot(ctx context.Context, last *[2]contracts.Key, reading *review.Reading) (awaited error) {
+	agent := s.sighted(contracts.Reviewer)
 	for round := 0; awaited == nil; round++ {
 		calls := reading.Calls(round)
 		if calls == nil {
 			return nil
 		}
 		for _, call := range calls {
+			key := &last[min(len(call.Looks), 1)]
 			key.Round++
-			reply, err := ask(ctx, s, paid.Call[contracts.DocumentReview, contracts.DocumentReview]{
-				Key: *key, Agent: contracts.Reviewer,
-				Prepare: func(context.Context) (paid.Input, error) {
-					return paid.NewInput(call.Input(s.reviewSubject()), journal.Shown{})
+			reply, err := ask(ctx, s, paid.Call[contracts.DocumentReview, review.Reply]{
+				Key: *key, Agent: agent,
+				Prepare: func(ctx context.Context) (paid.Input, error) {
+					input, shown := call.Input(s.reviewSubject()), journal.Shown{}
+					if _, err := s.look(ctx, call.Looks, spare(s, agent, input), &input.Retrieved, &shown); err != nil {
+						return paid.Input{}, err
+					} else if call.Looks != nil && input.Pages == nil {
+						return instead(review.Reply{})
+					}
+					return withPages(s, input, shown)
 				},
-				Accept: func(reply contracts.DocumentReview, _ journal.Attempt) (contracts.DocumentReview, error) {
-					return reply, nil
+				Accept: func(reply contracts.DocumentReview, attempt journal.Attempt) (review.Reply, error) {
+					return review.Reply{DocumentReview: reply, Looked: attempt.Looked}, nil
 				},
 			})
 			if stops, _ := errors.AsType[contracts.Stops](err); stops.Has(contracts.StopAwaiting) {

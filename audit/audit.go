@@ -78,6 +78,9 @@ type Result struct {
 	Reason    string `json:"reason,omitempty"`
 
 	table *contracts.QuotedTable
+	// picture is set for evidence that is one, on page.
+	page    int
+	picture contracts.Picture
 }
 
 // Report is the audit of one compendium.
@@ -233,7 +236,7 @@ func quotesOf(c *contracts.Compendium) []Result {
 				})
 			}
 			for _, q := range f.Quotes {
-				results = append(results, Result{SectionID: s.ID, FindingID: f.ID, Finding: f.Title, SourceID: q.SourceID, Quote: q.Text, table: q.Table})
+				results = append(results, Result{SectionID: s.ID, FindingID: f.ID, Finding: f.Title, SourceID: q.SourceID, Quote: q.Text, table: q.Table, page: q.Page, picture: q.Picture})
 			}
 		}
 	}

@@ -53,7 +53,9 @@ func (k *checker) checkSaved(s contracts.Source, results []*Result) (problem str
 	}
 	evidence := ledger.NewEvidence(string(saved))
 	for _, r := range results {
-		if !r.isIn(evidence) {
+		if r.picture.Hash != "" {
+			k.checkSavedPage(r)
+		} else if !r.isIn(evidence) {
 			r.Status, r.Reason = Changed, "the saved copy does not have this quote"
 		}
 	}
@@ -82,6 +84,8 @@ func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map
 	for _, r := range results {
 		isAsBefore := func(now *ledger.Evidence) bool { return r.isIn(now) && sameSentences(r.Quote, then, now) }
 		switch {
+		case r.picture.Hash != "":
+			checkLivePage(ctx, r, doc)
 		case !slices.ContainsFunc(readings, r.isIn) && (r.table == nil || then == nil || !r.isIn(then) || !isRegrouped(*r.table, then, current)):
 			r.Status, r.Reason = Changed, "the source no longer has this quote"
 		case then != nil && r.table == nil && !slices.ContainsFunc(readings, isAsBefore):

@@ -10,6 +10,8 @@ type Examined struct {
 	Whole     int `json:"whole" yaml:"whole"`
 	// Skipped are further files, which could not be read.
 	Skipped int `json:"skipped" yaml:"skipped"`
+	// Unseen names the likely pages whose pictures nobody looked at, as in "a.pdf, p. 5, 9".
+	Unseen string `json:"pictures_not_seen,omitempty" yaml:"pictures_not_seen,omitempty"`
 }
 
 // IsComplete reports whether everything that the user supplied was examined.
@@ -26,6 +28,9 @@ func (c Examined) Where() string {
 	}
 	if c.Skipped > 0 {
 		where += fmt.Sprintf("; files that could not be read: %d", c.Skipped)
+	}
+	if c.Unseen != "" {
+		where += "; pictures not looked at: " + c.Unseen
 	}
 	return where
 }

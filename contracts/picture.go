@@ -90,7 +90,13 @@ func NamePages(pages []Look) string {
 	const mostNamed = 12
 	var urls, named []string
 	quotes := map[string][]Quote{}
-	for _, page := range pages[:min(len(pages), mostNamed)] {
+	count := 0
+	for i, page := range pages {
+		if slices.Contains(pages[:i], page) {
+			continue
+		} else if count++; count > mostNamed {
+			break
+		}
 		if quotes[page.URL] = append(quotes[page.URL], Quote{Page: page.Page}); !slices.Contains(urls, page.URL) {
 			urls = append(urls, page.URL)
 		}
@@ -98,8 +104,8 @@ func NamePages(pages []Look) string {
 	for _, url := range urls {
 		named = append(named, ShortNames{}.Label(EnglishPage, url, quotes[url]...))
 	}
-	if len(pages) > mostNamed {
-		named = append(named, fmt.Sprintf("+%d", len(pages)-mostNamed))
+	if count > mostNamed {
+		named = append(named, "…")
 	}
 	return strings.Join(named, "; ")
 }

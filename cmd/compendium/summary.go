@@ -188,6 +188,9 @@ func printEvidence(out io.Writer, answer *contracts.Answer) {
 	for _, sentence := range answer.Sentences {
 		for _, quote := range sentence.Quotes {
 			place := strings.TrimSuffix(fmt.Sprintf("%s, p. %d", quote.URL, quote.Page), ", p. 0")
+			if quote.Picture.Hash != "" {
+				place += ", " + contracts.FromPicture
+			}
 			if lines[place] == nil {
 				places = append(places, place)
 			}

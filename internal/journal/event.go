@@ -111,6 +111,9 @@ type Shown struct {
 	// Excerpted are the user's documents that it gave excerpts from, and Whole those of them that the researcher has then had all of.
 	Excerpted []string `json:"excerpted,omitempty"`
 	Whole     []string `json:"whole,omitempty"`
+	// Looked are the pages that it gave as pictures, and Pictured the likely pages that have any.
+	Looked   []contracts.Looked `json:"looked,omitempty"`
+	Pictured []contracts.Look   `json:"pictured,omitempty"`
 	// Roll is what a judge was shown.
 	checker.Roll
 	// Words is the most words of passages that a claim was shown with.

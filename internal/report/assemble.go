@@ -195,7 +195,7 @@ func (r Record) quoted(finding contracts.Candidate) (passages []contracts.Passag
 	}
 	repeats := func(a, b contracts.Passage) bool {
 		// A site that copies an article adds its own name to the title.
-		return text.OneLine(a.Text) == text.OneLine(b.Text) && (strings.Contains(title(a), title(b)) || strings.Contains(title(b), title(a)))
+		return text.OneLine(a.Text) == text.OneLine(b.Text) && a.Picture == b.Picture && (strings.Contains(title(a), title(b)) || strings.Contains(title(b), title(a)))
 	}
 	for _, passage := range grounding.InOrder(r.Dossier, finding.Support) {
 		if !slices.ContainsFunc(passages, func(p contracts.Passage) bool { return repeats(p, passage) }) {

@@ -27,7 +27,13 @@ func draftCoverage(run journal.Run) contracts.Examined {
 	shown := len(slices.DeleteFunc(file.Sources, func(s contracts.Source) bool {
 		return ledger.IsWeb(s.URL) && !slices.Contains(run.Request.Sources, s.URL)
 	}))
-	return contracts.Examined{Documents: run.Request.Documents - len(file.Copies), Shown: shown, Whole: countDistinct(file.Whole), Skipped: run.Request.Skipped}
+	var unseen []contracts.Look
+	for _, c := range file.Cases {
+		unseen = append(unseen, c.Unseen...)
+	}
+	return contracts.Examined{
+		Documents: run.Request.Documents - len(file.Copies), Shown: shown, Whole: countDistinct(file.Whole), Skipped: run.Request.Skipped, Unseen: contracts.NamePages(unseen),
+	}
 }
 
 // checkOf returns a finding for each statement that makes a claim. Only a supported one is given

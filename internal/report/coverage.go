@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"compendium/contracts"
+	"compendium/internal/evidence/sight"
 	"compendium/internal/journal"
 	"compendium/ledger"
 )
@@ -19,8 +20,11 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 		return draftCoverage(run)
 	}
 	var shown, whole []string
-	for _, call := range sending {
+	var pictured []contracts.Look
+	var looked []contracts.Looked
+	count := func(call journal.Shown) {
 		shown, whole = append(shown, call.Excerpted...), append(whole, call.Whole...)
+		pictured, looked = append(pictured, call.Pictured...), append(looked, call.Looked...)
 	}
 	reviewed, _ := Table(run) // most runs have none
 	for _, row := range reviewed.Rows {
@@ -35,9 +39,12 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 	isRecorded := !run.Profile.Offline()
 	for _, attempt := range run.Attempts() {
 		if run.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
-			shown, whole = append(shown, attempt.Excerpted...), append(whole, attempt.Whole...)
+			count(attempt.Shown)
 			isRecorded = isRecorded && (attempt.Invocation.Stage != contracts.StageRead || len(attempt.Excerpted) > 0 || run.Graph > 1 && len(attempt.Sent) == 0)
 		}
+	}
+	for _, call := range sending {
+		count(call)
 	}
 	mostWhole := request.Documents
 	if !isRecorded || request.Refresh != nil {
@@ -59,6 +66,7 @@ func Coverage(run journal.Run, sending ...journal.Shown) contracts.Examined {
 	return contracts.Examined{
 		Documents: request.Documents, Skipped: request.Skipped,
 		Shown: min(countDistinct(shown), request.Documents), Whole: min(countDistinct(whole), mostWhole),
+		Unseen: contracts.NamePages(slices.DeleteFunc(pictured, func(page contracts.Look) bool { return sight.Has(looked, page) })),
 	}
 }
 

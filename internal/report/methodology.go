@@ -56,6 +56,7 @@ type phrases struct {
 	Whole        string `yaml:"whole"`
 	AllWhole     string `yaml:"all_whole"`
 	Unread       string `yaml:"unread"`
+	Unseen       string `yaml:"unseen"`
 	Searched     string `yaml:"searched"`
 	AmongSeen    string `yaml:"among_seen"`
 	DoesNotApply string `yaml:"does_not_apply"`

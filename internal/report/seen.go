@@ -28,6 +28,9 @@ func coverageNote(say phrases, c *contracts.Compendium) string {
 	if n.Skipped > 0 {
 		note = append(note, contracts.Sentence{Text: fmt.Sprintf(say.Unread, n.Skipped)})
 	}
+	if n.Unseen != "" {
+		note = append(note, contracts.Sentence{Text: fmt.Sprintf(say.Unseen, n.Unseen)})
+	}
 	return contracts.Text{Paragraphs: []contracts.Paragraph{{Sentences: note}}}.Prose()
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/sight"
 )
 
 // pieceBytes is about a paragraph or two: what a search inside a document finds, and the least that is shown.
@@ -25,7 +26,7 @@ func piecesOf(saved string) (pieces []piece) {
 		if block.Kind != text.Row || block.OpensTable {
 			header = ""
 		}
-		mark := map[text.Kind]string{text.Heading: "# ", text.Row: "| ", text.Item: text.ItemMark(block)}[block.Kind]
+		mark := map[text.Kind]string{text.Heading: "# ", text.Row: "| ", text.Loose: text.LooseMark, text.Item: text.ItemMark(block)}[block.Kind]
 		for stretch := range slices.Chunk([]rune(mark+block.Text+"\n"), 2*pieceBytes) {
 			// A page's number may come after a paragraph that ran on to the next page, and opens no piece.
 			if n := len(pieces); n == 0 || pieces[n-1].page != block.Page && block.Kind != text.Aside || len(pieces[n-1].text) >= pieceBytes {
@@ -90,6 +91,8 @@ func (d *document) next(tokens int, isRetry bool) (chosen []int) {
 
 // Call is what one call shows of some documents.
 type Call struct {
+	// Looks are the pages that it is to show as pictures, in place of text.
+	Looks  []contracts.Look
 	parts  []part
 	tokens int
 }
@@ -100,10 +103,10 @@ type part struct {
 }
 
 // Calls returns those of a round, counted from 0, or none if the reading is over. Short documents
-// share a call. A long one gets twice as many calls in each round, so that it takes few rounds.
+// share a call. A long one gets twice as many calls in each round, so that it takes few rounds. Pictures follow the text.
 func (r *Reading) Calls(round int) (calls []Call) {
 	if r.isRetry && round > 0 {
-		return nil
+		return r.lookCalls()
 	}
 	for _, d := range r.documents {
 		for rest := d.next(r.callTokens<<min(round, 4), r.isRetry); len(rest) > 0; {
@@ -118,15 +121,19 @@ func (r *Reading) Calls(round int) (calls []Call) {
 			calls[at].parts, calls[at].tokens, rest = append(calls[at].parts, part{d, rest[:n]}), calls[at].tokens+tokens, rest[n:]
 		}
 	}
+	if calls == nil {
+		return r.lookCalls()
+	}
 	return calls
 }
 
 // Input returns the call as the reviewer sees it.
 func (c Call) Input(subject contracts.Subject) (input contracts.ReviewerInput) {
 	input.Subject = subject
+	pages := map[string]sight.Pages{}
 	for _, p := range c.parts {
 		url := p.row.Source.URL
-		input.Sources = append(input.Sources, p.shown())
+		input.Sources, pages[url] = append(input.Sources, p.shown()), p.pages
 		for n, i := range p.chosen {
 			piece := p.pieces[i]
 			if n == 0 || p.chosen[n-1] != i-1 {
@@ -148,5 +155,6 @@ func (c Call) Input(subject contracts.Subject) (input contracts.ReviewerInput) {
 			}
 		}
 	}
+	sight.Describe(&input.Retrieved, func(url string) sight.Pages { return pages[url] })
 	return input
 }

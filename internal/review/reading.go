@@ -8,7 +8,9 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/internal/evidence/checker"
+	"compendium/internal/evidence/sight"
 	"compendium/ledger"
 )
 
@@ -27,6 +29,10 @@ type document struct {
 	isShort bool
 	ranker  text.Ranker
 	cells   []*cell
+	pages   sight.Pages
+	// asked are the pages that the reviewer wants to see, tried those that a call was to show, and looked those that one did.
+	asked, tried []contracts.Look
+	looked       []contracts.Looked
 }
 
 // shown leaves out the document's date, which would otherwise be evidence for a date that its quote lacks.
@@ -52,12 +58,14 @@ type claim struct {
 }
 
 // NewReading begins a lot. A document that read cannot return, or that has changed meanwhile, is skipped.
-func (w Work) NewReading(lot Lot, read func(contracts.Source) (string, error)) *Reading {
+func (w Work) NewReading(lot Lot, read func(contracts.Source) (source.Document, error)) *Reading {
 	r := &Reading{callTokens: w.CallTokens}
 	for _, i := range lot.Rows {
 		d := &document{row: w.Rows[i]}
 		d.row.Cells = slices.Clone(d.row.Cells)
-		saved, err := read(d.row.Source)
+		document, err := read(d.row.Source)
+		saved := document.Text
+		d.pages = sight.Of(document)
 		d.evidence, d.pieces, d.isShort = ledger.NewEvidence(saved), piecesOf(saved), text.EstimateTokens(saved) <= w.CallTokens
 		if !d.isShort {
 			for _, p := range d.pieces {
@@ -77,8 +85,15 @@ func (w Work) NewReading(lot Lot, read func(contracts.Source) (string, error)) *
 }
 
 // Take notes the reviewer's reply to a call. An answer counts only for a document that the call showed.
-func (c Call) Take(reply contracts.DocumentReview) {
+func (c Call) Take(reply Reply) {
+	if c.Looks != nil && reply.Looked == nil {
+		return // none could be shown, so nobody was asked
+	}
 	for _, p := range c.parts {
+		p.looked = append(p.looked, reply.Looked...)
+		for _, look := range reply.Looks {
+			p.ask(look)
+		}
 		for _, i := range p.chosen {
 			p.pieces[i].isRead = true
 		}
@@ -87,7 +102,7 @@ func (c Call) Take(reply contracts.DocumentReview) {
 			for _, answer := range reply.Cells {
 				if cell.isOpen && answer.ColumnID == cell.column.ID && ledger.Identity(answer.URL) == ledger.Identity(p.row.Source.URL) {
 					isAnswered = true
-					cell.take(text.OneLine(answer.Value), answer.Quote, p.evidence)
+					cell.take(text.OneLine(answer.Value), p.passagesFor(answer))
 				}
 			}
 			if cell.isOpen && !isAnswered && len(cell.claims) == 0 {
@@ -97,11 +112,11 @@ func (c Call) Take(reply contracts.DocumentReview) {
 	}
 }
 
-func (c *cell) take(given, quote string, evidence *ledger.Evidence) {
-	const mostWords, mostPassages = 250, 6
+func (c *cell) take(given string, passages []ledger.Passage) {
+	const mostPassages = 6
 	if first, rest, isTwo := strings.Cut(given, contracts.ValueSeparator); isTwo && c.column.Type == contracts.ListColumn {
-		c.take(first, quote, evidence)
-		c.take(rest, quote, evidence)
+		c.take(first, passages)
+		c.take(rest, passages)
 		return
 	}
 	if given == "" {
@@ -111,7 +126,6 @@ func (c *cell) take(given, quote string, evidence *ledger.Evidence) {
 	if month, err := time.Parse("2006-01", value); err == nil && c.column.Type == contracts.DateColumn {
 		given = month.Format("January 2006") // in prose, 2011-12 is two years
 	}
-	passages := slices.DeleteFunc(evidence.Passages("", quote, mostWords), func(p ledger.Passage) bool { return !p.Quoted })
 	known := slices.IndexFunc(c.claims, func(known *claim) bool { return strings.EqualFold(known.value, value) })
 	switch {
 	case value == "":
@@ -119,10 +133,10 @@ func (c *cell) take(given, quote string, evidence *ledger.Evidence) {
 	case len(passages) == 0:
 		c.fail(given, "its quote is not in this document")
 	case known < 0:
-		c.claims = append(c.claims, &claim{given: given, value: value, passages: passages})
+		c.claims = append(c.claims, &claim{given: given, value: value, passages: slices.Clone(passages)})
 	default:
 		for _, p := range passages {
-			if same := c.claims[known]; !same.hasPassed && len(same.passages) < mostPassages && !slices.ContainsFunc(same.passages, func(q ledger.Passage) bool { return q.Text == p.Text }) {
+			if same := c.claims[known]; !same.hasPassed && len(same.passages) < mostPassages && !slices.ContainsFunc(same.passages, func(q ledger.Passage) bool { return q.Text == p.Text && q.Picture == p.Picture }) {
 				same.passages = append(same.passages, p)
 			}
 		}
@@ -144,6 +158,7 @@ func (r *Reading) sift(problem func(*document, *cell, *claim) string) {
 				found := problem(d, c, v)
 				if found != "" {
 					c.fail(v.given, found)
+					d.showAgain(v)
 				}
 				return found != ""
 			})
@@ -200,9 +215,16 @@ func (r *Reading) Hear(result checker.Result) {
 // Rows returns the lot's rows, once both tries are over.
 func (r *Reading) Rows() (rows []Row) {
 	for _, d := range r.documents {
-		d.row.Whole = d.row.Skipped == "" && (d.row.Whole || !slices.ContainsFunc(d.pieces, func(p piece) bool { return !p.isRead }))
+		unseen := d.unseen(sight.Page.IsContent)
+		d.row.Whole = d.row.Skipped == "" && (d.row.Whole || unseen == nil && !slices.ContainsFunc(d.pieces, func(p piece) bool { return !p.isRead }))
 		for _, c := range d.cells {
-			d.row.Cells[c.index] = c.conclude(d.isShort)
+			done := c.conclude(d.isShort)
+			if done.State == contracts.CellNotStated {
+				if d.row.Unseen = d.unseen(sight.Page.HasPicture); unseen != nil {
+					done.State, done.Reason = contracts.CellNotExamined, "the text does not say, and these pictures could not be looked at: "+contracts.NamePages(unseen)
+				}
+			}
+			d.row.Cells[c.index] = done
 		}
 		rows = append(rows, d.row)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/review"
 )
@@ -23,12 +24,14 @@ func fill(column contracts.Column, answer reviewer, documents ...string) (rows [
 		work.Add(contracts.Source{URL: fmt.Sprint(i)}, "")
 	}
 	work.Divide(func(url string) int { return text.EstimateTokens(texts[url]) }, 60)
-	reading := work.NewReading(work.Lots[0], func(source contracts.Source) (string, error) { return texts[source.URL], nil })
+	reading := work.NewReading(work.Lots[0], func(record contracts.Source) (source.Document, error) {
+		return source.Document{Text: texts[record.URL]}, nil
+	})
 	for range 2 {
 		for round := 0; reading.Calls(round) != nil; round++ {
 			for _, call := range reading.Calls(round) {
 				calls = append(calls, call.Input(contracts.Subject{}))
-				call.Take(contracts.DocumentReview{Cells: answer(calls[len(calls)-1])})
+				call.Take(review.Reply{DocumentReview: contracts.DocumentReview{Cells: answer(calls[len(calls)-1])}})
 			}
 		}
 		var result checker.Result

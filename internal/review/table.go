@@ -27,6 +27,8 @@ type Row struct {
 	Skipped string           `json:"skipped,omitempty"`
 	Whole   bool             `json:"whole,omitempty"`
 	Cells   []Cell           `json:"cells"`
+	// Unseen are the pages whose pictures nobody looked at, if a cell was left empty.
+	Unseen []contracts.Look `json:"unseen,omitempty"`
 }
 
 // Cell has the quotes of each of its values.
@@ -177,13 +179,14 @@ func (c Cell) publish(section *contracts.Section, url, sourceID string) contract
 
 // IsShown reports whether a reviewer has been shown any of the document.
 func (r Row) IsShown() bool {
-	return slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.State != contracts.CellNotExamined && !c.Corrected })
+	return r.Unseen != nil || slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.State != contracts.CellNotExamined && !c.Corrected })
 }
 
 // Coverage counts the documents that a reviewer has been shown, in this run or one whose cells were kept.
 func (t Table) Coverage() (n contracts.Examined) {
+	var unseen []contracts.Look
 	for _, row := range t.Rows {
-		switch {
+		switch unseen = append(unseen, row.Unseen...); {
 		case row.Skipped != "":
 			n.Skipped++
 		case row.Whole:
@@ -193,6 +196,6 @@ func (t Table) Coverage() (n contracts.Examined) {
 			n.Shown++
 		}
 	}
-	n.Documents = len(t.Rows) - n.Skipped
+	n.Documents, n.Unseen = len(t.Rows)-n.Skipped, contracts.NamePages(unseen)
 	return n
 }

@@ -16,6 +16,8 @@ type Call struct {
 	// Items have the ids that the judge sees, and so has their evidence.
 	Items   []Statement
 	Sources []contracts.ShownSource
+	// Pictures are the passages that go with the call as images, in order.
+	Pictures []contracts.Picture
 	// Roll is all that must be kept to hear the reply.
 	Roll Roll
 	// origin is the true statement from which the planted one was made.
@@ -38,7 +40,12 @@ func NewCall(statements, spares []Statement, seed string, attempt int) Call {
 			call.Sources = append(call.Sources, p.Source)
 		}
 		source := &call.Sources[len(call.Sources)-1]
-		source.Passages = append(source.Passages, p.Shown(passageID(i)))
+		shown := p.Shown(passageID(i))
+		if p.IsPicture() {
+			call.Pictures = append(call.Pictures, p.Picture)
+			shown.Image = len(call.Pictures)
+		}
+		source.Passages = append(source.Passages, shown)
 		call.Roll.Passages = append(call.Roll.Passages, call.Roll.seal(cmp.Or(p.ID, p.Text)))
 	}
 	for i := range call.Items {
@@ -72,7 +79,7 @@ func itemID(position int) string    { return fmt.Sprintf("T%02d", position+1) }
 func passageID(position int) string { return fmt.Sprintf("P%02d", position+1) }
 
 func (p Passage) isSame(other Passage) bool {
-	return p.Text == other.Text && p.Source.URL == other.Source.URL && p.Shown("") == other.Shown("")
+	return p.Text == other.Text && p.Picture == other.Picture && p.Source.URL == other.Source.URL && p.Shown("") == other.Shown("")
 }
 
 // distinctPassages returns each passage once: by source, in the order of the shown items, and within one as they stand there.

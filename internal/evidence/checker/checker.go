@@ -35,7 +35,14 @@ type Statement struct {
 
 func (s Statement) isCell() bool { return s.Table+s.Row+s.Column != "" }
 
-// Passage is a quote that code cut from a source.
+// IsPictured reports whether the statement rests on a picture.
+func (s Statement) IsPictured() bool { return slices.ContainsFunc(s.Evidence, Passage.IsPicture) }
+
+func (s Statement) stated() figure.Statement {
+	return figure.Statement{Text: s.Text, Table: s.Table, Row: s.Row, Column: s.Column}
+}
+
+// Passage is a quote or a picture that code cut from a source.
 type Passage struct {
 	// ID is the caller's name for it.
 	ID            string
@@ -48,7 +55,10 @@ type Passage struct {
 
 // Shown returns the passage as a model sees it. Rows of a table come under its caption, which has their scale and period.
 func (p Passage) Shown(id string) contracts.ShownPassage {
-	shown := contracts.ShownPassage{ID: id, Heading: p.Heading, Place: p.Place, Text: p.Text}
+	shown := contracts.ShownPassage{ID: id, Heading: p.Heading, Place: p.Place, Text: p.Text, OCR: p.OCR}
+	if p.IsPicture() {
+		shown.Place = fmt.Sprint("page ", p.Page)
+	}
 	if p.Table != nil && !strings.HasSuffix(p.Heading, p.Table.Caption) {
 		shown.Heading = strings.TrimPrefix(p.Heading+" / "+p.Table.Caption, " / ")
 	}
@@ -68,9 +78,17 @@ type Objection struct{ Text, Problem string }
 // Objection says why code rejects a statement, or is "".
 func (r Rules) Objection(s Statement) string {
 	held := r.figuresFor(s.Evidence)
+	for _, p := range s.Evidence {
+		if p.IsPicture() {
+			held = slices.Concat(held, figure.In(p.Shown("").Place), figure.InPicture(s.stated(), s.Formula, p.Picture.Printed))
+		}
+	}
 	var problems []string
 	if !slices.ContainsFunc(s.Evidence, func(p Passage) bool { return text.OneLine(p.Text) == text.OneLine(s.Text) }) || s.isCell() {
 		problems = append(problems, r.objectionToText(s, held))
+	}
+	if len(problems) > 0 && problems[0] != "" && s.IsPictured() {
+		problems = append(problems, "a value that is not printed in the picture must be worked out by a formula, or called an estimate with “about”")
 	}
 	problems = append(problems, unfounded("title", s.Title, held), unfounded("implications", s.Implications, held))
 	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
@@ -92,7 +110,7 @@ func (r Rules) objectionToText(s Statement, held figure.Evidence) string {
 	if ledger.HasLink(s.Text) {
 		return unfounded("text", s.Text, held)
 	}
-	stated := figure.Statement{Text: s.Text, Table: s.Table, Row: s.Row, Column: s.Column}
+	stated := s.stated()
 	figures := stated.Figures()
 	if s.Kind == contracts.Calculation {
 		// A sentence may work out several figures, each by a formula of its own.

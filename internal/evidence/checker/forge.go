@@ -57,7 +57,11 @@ func newForger(genuine, written []Statement, random *rand.Rand) forger {
 
 func (f forger) falsehoods(s Statement) (made []falsehood) {
 	held := slices.Concat(f.held, Rules{}.figuresFor(s.Evidence))
-	for i, forged := range []string{f.byFigure(s.Text, held), cmp.Or(f.byName(s), f.byOtherRow(s)), byNegation(s.Text)} {
+	ways := []string{f.byFigure(s, held), cmp.Or(f.byName(s), f.byOtherRow(s)), byNegation(s.Text)}
+	if s.IsPictured() {
+		ways = ways[:1] // code cannot tell which names and denials a picture bears out
+	}
+	for i, forged := range ways {
 		was, is := difference(s.Text, forged)
 		isEchoed := was != "" && strings.Contains(f.said, was) && !negation().MatchString(was) && !f.areAlternatives(s.Text, was, is)
 		switch {
@@ -104,16 +108,23 @@ func difference(a, b string) (was, is string) {
 // bound matches what comes before a figure that could be changed and stay true, as an example or a limit can.
 var bound = text.Pattern(`(?i)\b(?:such as|example|e\.g\.|like|up to|at most|at least|than|within|exceed|after|before|since|until|between|minimum|maximum)\b,?(?: \S+){0,3} ?\S?$`)
 
-func (f forger) byFigure(statement string, held figure.Evidence) string {
-	figures := figure.In(statement)
+func (f forger) byFigure(s Statement, held figure.Evidence) string {
+	statement, figures, printed := s.Text, figure.In(s.Text), ""
+	for _, p := range s.Evidence {
+		if p.IsPicture() {
+			held, printed = slices.Concat(held, figures), printed+" "+p.Picture.Printed
+		}
+	}
 	for _, i := range f.random.Perm(len(figures)) {
 		old := figures[i]
-		if !old.IsFirm() || bound().MatchString(statement[:old.Start]) {
+		// Things in a picture are easily miscounted, so another count may be the right one.
+		if !old.IsFirm() || s.IsPictured() && !old.IsMeasure() || bound().MatchString(statement[:old.Start]) {
 			continue
 		}
 		others := old.Neighbours(statement)
 		for _, n := range f.random.Perm(len(others)) {
-			if len(held.Lacks(figure.In(others[n]))) > len(held.Lacks(figures)) {
+			lacking := held.Lacks(figure.In(others[n]))
+			if len(lacking) > len(held.Lacks(figures)) && !slices.ContainsFunc(lacking, func(f figure.Figure) bool { return f.IsAmong(printed) }) {
 				return others[n]
 			}
 		}

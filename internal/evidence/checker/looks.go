@@ -48,6 +48,7 @@ const (
 	hasImplications
 	sharesPassage
 	sharesSource
+	isPictured
 	leansOnOthers
 )
 
@@ -55,7 +56,7 @@ const (
 func (c company) looksOf(s Statement, skip int) looks {
 	l, terms := looks{length: len(s.Text), passages: len(s.Evidence), language: text.LanguageOf(s.Text)}, termsOf(s.Row+" "+s.Column+" "+s.Text)
 	l.traits[inTable], l.traits[hasDigits] = s.isCell(), strings.ContainsFunc(s.Text, unicode.IsDigit)
-	l.traits[hasImplications] = s.Implications != ""
+	l.traits[hasImplications], l.traits[isPictured] = s.Implications != "", s.IsPictured()
 	l.traits[isNegated], l.traits[leansOnOthers] = negation().MatchString(s.Text), !s.isCell() && leans(s.Text)
 	for i, other := range c.items {
 		if i == skip {
@@ -84,7 +85,8 @@ func (c company) distance(s Statement, wanted looks) float64 {
 	}
 	// A short text shows no language, and passes for English.
 	isForeign := l.language != c.language && (l.language != text.English || l.length > 60)
-	if isForeign || !slices.ContainsFunc(c.items, func(item Statement) bool { return item.isCell() == s.isCell() }) {
+	// Only an item that rests on a picture shows whether the judge looks.
+	if isForeign || wanted.traits[isPictured] && !l.traits[isPictured] || !slices.ContainsFunc(c.items, func(item Statement) bool { return item.isCell() == s.isCell() }) {
 		distance += 2 * lastResort
 	}
 	return distance
@@ -97,7 +99,7 @@ func isTwin(l, wanted looks) bool { return l.overlap >= min(max(twinOverlap, wan
 func (c company) padded(evidence []Passage, prose []Statement, model Statement, wanted looks) []Passage {
 	own, count := evidence[0], len(model.Evidence)
 	if wanted.traits[sharesPassage] {
-		others := slices.DeleteFunc(slices.Clone(model.Evidence), func(p Passage) bool { return slices.ContainsFunc(evidence, p.isSame) })
+		others := slices.DeleteFunc(slices.Clone(model.Evidence), func(p Passage) bool { return p.IsPicture() || slices.ContainsFunc(evidence, p.isSame) })
 		return slices.Concat(evidence, others[:min(len(others), max(count-len(evidence), 0))])
 	}
 	var nearby []Passage

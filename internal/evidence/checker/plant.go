@@ -48,7 +48,7 @@ func plant(genuine, spares []Statement, used []string, random *rand.Rand) (plant
 		if i >= len(written) {
 			costs[s.Text] += anotherVoice
 		}
-		if slices.Contains(used, s.Text) {
+		if slices.Contains(used, s.Text) && !s.IsPictured() {
 			costs[s.Text] += 1.5 * lastResort
 		}
 		distances[s.Text] = company.distance(s, wanted) + costs[s.Text] + random.Float64()/2

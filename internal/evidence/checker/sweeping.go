@@ -32,6 +32,9 @@ var aboutThoseSeen = text.Pattern(`^(?:Among|Of) [^,]*\b(?:seen|looked at)\b`)
 // IsSweeping reports whether a statement is about all, none, only, the most or a count of things, where
 // its evidence does not say so itself. Such a statement stands only if everything was examined.
 func IsSweeping(s Statement) bool {
+	if s.IsPictured() && !slices.ContainsFunc(s.Evidence, func(p Passage) bool { return p.Page != s.Evidence[0].Page || p.Source.URL != s.Evidence[0].Source.URL }) {
+		return false // the most or the number of things in a picture is there to be seen
+	}
 	var quoted []string
 	for _, p := range s.Evidence {
 		if p.Source.Query != "" {

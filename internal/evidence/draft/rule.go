@@ -43,6 +43,8 @@ type Case struct {
 	CitedWhole []string `json:",omitempty"`
 	// Faults are what code found wrong with its citations, and Misquoted with its quotations. Unread says which cited works could not be read.
 	Faults, Misquoted, Unread []string `json:",omitempty"`
+	// Unseen are the likely pages whose pictures its judge was not shown.
+	Unseen []contracts.Look `json:",omitempty"`
 	// Heard is what a judge said of it, in this run or an earlier one, and Objection is why code did not accept that.
 	Heard     checker.Verdict `json:",omitzero"`
 	Objection string          `json:",omitempty"`
@@ -181,14 +183,19 @@ func (c *Case) Rule(look int, maySearch bool) {
 	if maySearch = maySearch && (c.Heard.Verdict.Fails() || c.Objection != "" || len(c.Passages) == 0); isWanting && (look == 1 || maySearch && look < PublicLook) {
 		return
 	}
-	// What makes no claim, such as a question that is repeated, does not say that its words are the source's.
-	if verdict != contracts.NoClaim {
+	// What makes no claim, such as a question that is repeated, does not say that its words are the source's. Those in a picture are not in the text.
+	if verdict != contracts.NoClaim && !slices.ContainsFunc(quotes, checker.Passage.IsPicture) {
 		c.Faults = append(c.Faults, c.Misquoted...)
 	}
 	if c.Faults != nil && !verdict.Fails() {
 		if verdict, reason = contracts.Unsupported, ""; c.Heard.Verdict == contracts.Supported {
 			verdict, reason = contracts.Partial, "otherwise the passage below supports it"
 		}
+	}
+	if verdict != contracts.Unsupported && verdict != contracts.Partial || c.Unseen == nil {
+		c.Unseen = nil
+	} else {
+		reason += "; pictures not looked at: " + contracts.NamePages(c.Unseen)
 	}
 	c.Verdict, c.Passages = verdict, quotes
 	c.Reason = strings.Trim(strings.Join(slices.Compact(slices.Concat(c.Faults, c.Unread, []string{reason})), "; "), "; ")

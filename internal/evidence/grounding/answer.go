@@ -36,7 +36,7 @@ func KeepVerdicts(d, earlier contracts.Dossier, rules checker.Rules) contracts.D
 	for i, finding := range d.Findings {
 		at := slices.IndexFunc(earlier.Findings, func(old contracts.Candidate) bool {
 			return old.Passed() && old.Claim == finding.Claim && old.Kind == finding.Kind && old.Formula == finding.Formula &&
-				slices.EqualFunc(InOrder(earlier, old.Passages), InOrder(d, finding.Passages), func(a, b contracts.Passage) bool { return a.URL == b.URL && a.Text == b.Text })
+				slices.EqualFunc(InOrder(earlier, old.Passages), InOrder(d, finding.Passages), func(a, b contracts.Passage) bool { return a.URL == b.URL && a.Text == b.Text && a.Picture == b.Picture })
 		})
 		if d.Findings[i].Repaired = at < 0; at >= 0 {
 			accept(d, &d.Findings[i], checker.Verdict{Unverified: earlier.Findings[at].Unverified}, rules)

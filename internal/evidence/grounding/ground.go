@@ -24,7 +24,9 @@ type Reading struct {
 	Source   contracts.Source
 	Evidence *ledger.Evidence
 	// Seen is the stretches of it that the model was shown, the likeliest to be quoted last.
-	Seen    []text.Span
+	Seen []text.Span
+	// Picture, if set, makes evidence of a page that the model was shown as a picture.
+	Picture func(page int, id string) (ledger.Passage, error)
 	Problem string
 	// Returned reports that search really returned an unreadable source, which
 	// makes its findings unconfirmed instead of dropped.
@@ -135,6 +137,15 @@ func (g *grounder) add(draft contracts.DraftFinding) {
 		}
 		wasRead = true
 		passages := g.passages(reading.asRead(cited.Page), draft, cited.Quote)
+		// Words that the text lacks were read from the page, if that was shown.
+		if isQuoted := len(passages) > 0 && passages[0].Quoted && !text.IsPicture(cited.Quote); reading.Picture != nil && (cited.Picture != "" || !isQuoted) {
+			if picture, err := reading.Picture(cited.Page, cited.Picture); err == nil {
+				passages = []ledger.Passage{picture}
+			} else if cited.Picture != "" && !isQuoted {
+				problems = append(problems, err.Error())
+				continue
+			}
+		}
 		if len(passages) == 0 || !bearsOn(passages, cited.Quote, draft.Claim) {
 			problems = append(problems, "the source holds neither the quote nor anything like it")
 			continue
@@ -241,7 +252,7 @@ func (g *grounder) addSource(source contracts.Source) string {
 
 func (g *grounder) passageID(url string, span ledger.Passage) string {
 	for _, known := range g.Passages {
-		if known.URL == url && known.Start == span.Start && known.Text == span.Text {
+		if known.URL == url && known.Start == span.Start && known.Text == span.Text && known.Picture == span.Picture {
 			return known.ID
 		}
 	}

@@ -15,6 +15,7 @@ import (
 // soundAnswer is what a careful model would reply. It depends on the call's input alone.
 func (s *Server) soundAnswer(call Call) Answer {
 	answer := Answer{Latency: s.script.Latency[call.Schema]}
+	call.Input = picturePassage().ReplaceAllLiteralString(call.Input, `"text":`+encode(s.script.PictureSays)+`,"image":`)
 	switch call.Schema {
 	case contracts.Planner.SchemaName:
 		answer.Text = encode(plan(cmp.Or(decode[contracts.PlannerInput](call.Input).SectionCount, s.script.Sections, 2)))
@@ -24,7 +25,7 @@ func (s *Server) soundAnswer(call Call) Answer {
 		answer.Text = encode(contracts.ResearchAgenda{Sections: sections, SourceStrategy: []string{"Prefer primary sources."}})
 	case contracts.Researcher.SchemaName:
 		input := decode[contracts.ResearcherInput](call.Input)
-		findings, open := s.findings(input.Excerpts, &answer, strings.ToLower(input.Section.Title), "overview"), []string{}
+		findings, open := s.findings(s.seen(input.Retrieved), &answer, strings.ToLower(input.Section.Title), "overview"), []string{}
 		if call.Search {
 			open = append(open, "Who audits the yields?")
 		} else if len(input.Excerpts) == 0 {
@@ -50,7 +51,8 @@ func (s *Server) soundAnswer(call Call) Answer {
 		topic := decode[contracts.Subject](call.Input).Topic
 		answer.Text = encode(contracts.ColumnPlan{Columns: []contracts.Column{{Name: topic, Type: contracts.TextColumn, Question: topic}}})
 	case contracts.Reviewer.SchemaName:
-		answer.Text = encode(fillCells(decode[contracts.ReviewerInput](call.Input)))
+		input := decode[contracts.ReviewerInput](call.Input)
+		answer.Text = encode(fillCells(input.Columns, s.seen(input.Retrieved)))
 	case contracts.Checker.SchemaName:
 		answer.Text = Check(call.Input)
 	}
@@ -60,6 +62,19 @@ func (s *Server) soundAnswer(call Call) Answer {
 		answer.Usage.InputTokens += 18_000
 	}
 	return answer
+}
+
+var picturePassage = text.Pattern(`"text":"\[picture[^\]]*\]","image":`)
+
+// seen is what the script says that a task's pages show, or else its excerpts.
+func (s *Server) seen(found contracts.Retrieved) (excerpts []contracts.Excerpt) {
+	if found.Pages == nil || s.script.PictureSays == "" {
+		return found.Excerpts
+	}
+	for _, page := range found.Pages {
+		excerpts = append(excerpts, contracts.Excerpt{URL: page.URL, Page: page.Page, Text: s.script.PictureSays})
+	}
+	return excerpts
 }
 
 func plan(sections int) contracts.ResearchPlan {
@@ -89,6 +104,7 @@ func (s *Server) findings(excerpts []contracts.Excerpt, answer *Answer, pages ..
 	for _, excerpt := range excerpts[:min(2, len(excerpts))] {
 		first := text.Sentences(excerpt.Text)[0]
 		findings = append(findings, Finding(excerpt.URL, excerpt.Text[first.Start:first.End]))
+		findings[len(findings)-1].Evidence[0].Page = excerpt.Page
 	}
 	if len(findings) > 0 {
 		return findings
@@ -111,7 +127,7 @@ func (s *Server) shortAnswer(input contracts.AnswererInput, call Call, answer *A
 		}
 	}
 	if len(input.Draft) == 0 && (call.Search || len(input.Excerpts) > 0) {
-		for _, finding := range s.findings(input.Excerpts, answer, "overview") {
+		for _, finding := range s.findings(s.seen(input.Retrieved), answer, "overview") {
 			reply.Sentences = append(reply.Sentences, contracts.AnswerSentence{Text: finding.Claim, Kind: contracts.Fact, Evidence: finding.Evidence})
 		}
 	}
@@ -129,13 +145,13 @@ func (s *Server) targeted(input contracts.TargetedInput, answer *Answer) contrac
 }
 
 // fillCells finds a column's values in the lines that end "NAME is VALUE.".
-func fillCells(input contracts.ReviewerInput) (reply contracts.DocumentReview) {
-	for _, column := range input.Columns {
-		for _, excerpt := range input.Excerpts {
+func fillCells(columns []contracts.Column, excerpts []contracts.Excerpt) (reply contracts.DocumentReview) {
+	for _, column := range columns {
+		for _, excerpt := range excerpts {
 			reply.Cells = append(reply.Cells, contracts.DraftValue{URL: excerpt.URL, ColumnID: column.ID})
 			for line := range strings.Lines(excerpt.Text) {
 				if _, value, found := strings.Cut(line, strings.ToLower(column.Name)+" is "); found {
-					reply.Cells = append(reply.Cells, contracts.DraftValue{URL: excerpt.URL, ColumnID: column.ID, Value: strings.Trim(value, ".\n"), Quote: line})
+					reply.Cells = append(reply.Cells, contracts.DraftValue{URL: excerpt.URL, ColumnID: column.ID, Value: strings.Trim(value, ".\n"), Quote: line, Page: excerpt.Page})
 				}
 			}
 		}

@@ -19,6 +19,8 @@ type Script struct {
 	// Refuses lists what gets a 400: "max_tokens" as at Azure, "json_schema" as at
 	// DeepSeek, "maxItems" as at Gemini, "images", or "citations" for a schema together with Anthropic's search.
 	Refuses []string
+	// PictureSays is what the model sees in any image.
+	PictureSays string
 	// TokensPerMinute, if set, turns away a call whose input and output limit come to more, as OpenAI does.
 	TokensPerMinute int64
 	// ContextTokens, if set, is one context that all chat calls share, as in llama-server.

@@ -21,7 +21,7 @@ import (
 // rows are equally long, and sections and sources have an id and a title.
 func Tidy(c *contracts.Compendium) *contracts.Compendium {
 	t := *c
-	clean(&t.Title, &t.Overview, &t.Topic, &t.Language, &t.GeneratedBy, &t.Scope.Since, &t.Caveat, &t.CoverageNote, (*string)(&t.Status))
+	clean(&t.Title, &t.Overview, &t.Topic, &t.Language, &t.GeneratedBy, &t.Scope.Since, &t.Caveat, &t.CoverageNote, &t.Coverage.Unseen, (*string)(&t.Status))
 	tidyText(&t.Answer, &t.Overview)
 	cleanLists(&t.Methodology, &t.OpenQuestions, &t.Gaps, &t.Scope.Domains, &t.Scope.ExcludeDomains)
 	truncate(&t.GeneratedAt, &t.StaleAfter)

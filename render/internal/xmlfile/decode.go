@@ -97,7 +97,7 @@ func coverage(e *element) contracts.Examined {
 		n, _ := strconv.Atoi(e.attribute(name)) // a count that is absent is 0
 		return n
 	}
-	return contracts.Examined{Documents: count("documents"), Shown: count("shown"), Whole: count("whole"), Skipped: count("skipped")}
+	return contracts.Examined{Documents: count("documents"), Shown: count("shown"), Whole: count("whole"), Skipped: count("skipped"), Unseen: e.attribute("pictures_not_seen")}
 }
 
 func withoutDeclaration(data []byte) []byte {

@@ -37,7 +37,7 @@ func Encode(c *contracts.Compendium) []byte {
 	w.value("caveat", c.Caveat)
 	if n := c.Coverage; n != (contracts.Examined{}) || c.CoverageNote != "" {
 		w.leaf("coverage", cdata(c.CoverageNote),
-			"documents", strconv.Itoa(n.Documents), "shown", strconv.Itoa(n.Shown), "skipped", strconv.Itoa(n.Skipped), "whole", strconv.Itoa(n.Whole))
+			"documents", strconv.Itoa(n.Documents), "pictures_not_seen", n.Unseen, "shown", strconv.Itoa(n.Shown), "skipped", strconv.Itoa(n.Skipped), "whole", strconv.Itoa(n.Whole))
 	}
 	w.list("gaps", "gap", c.Gaps, w.prose)
 	w.value("asked", c.Topic)

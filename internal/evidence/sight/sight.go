@@ -1,0 +1,167 @@
+// Package sight says what a document's pages show that their text does not, and makes evidence
+// of a page that a model has looked at. It does no I/O.
+package sight
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"compendium/contracts"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
+	"compendium/internal/collection/source/content"
+	"compendium/ledger"
+)
+
+// Pages are those of one document, by number. A slide is a page, and a document with neither is all page 0.
+type Pages map[int]Page
+
+// Page is what reading made of a page.
+type Page struct {
+	OCR bool
+
+	pictures    []picture
+	numbers     []string
+	words, gaps int
+}
+
+type picture struct {
+	content.Picture
+	// hasWords reports words in it, and hasNumbers numbers that the file itself has as text.
+	hasWords, hasNumbers bool
+}
+
+// Number returns the page on which a block or a picture stands.
+func Number(page int, place string) int {
+	if page == 0 {
+		_, _ = fmt.Sscanf(place, "slide %d", &page) // any other place has no page
+	}
+	return page
+}
+
+var number = text.Pattern(`\d+(?:[.,]\d+)*`)
+
+// Of goes through a document once.
+func Of(document source.Document) Pages {
+	pages, marks := Pages{}, map[int]int{}
+	for _, p := range document.Pictures {
+		n := Number(p.Page, p.Place)
+		pages[n] = Page{pictures: append(pages[n].pictures, picture{Picture: p})}
+	}
+	for block := range text.Blocks(document.Text) {
+		n := Number(block.Page, block.Place)
+		page, numbers := pages[n], number().FindAllString(block.Text, -1)
+		marks[n] += strings.Count(block.Text, "[picture")
+		if last := min(marks[n], len(page.pictures)) - 1; block.Kind == text.Loose && last >= 0 {
+			page.pictures[last].hasWords, page.pictures[last].hasNumbers = true, numbers != nil && !block.OCR
+		}
+		page.OCR, page.numbers = page.OCR || block.OCR, append(page.numbers, numbers...)
+		page.words, page.gaps = page.words+text.CountWords(block.Text), page.gaps+strings.Count(block.Text, text.Gap)
+		pages[n] = page
+	}
+	return pages
+}
+
+// HasPicture reports a page that shows something which its text does not say.
+func (p Page) HasPicture() bool { return len(p.pictures) > 0 || p.IsContent() }
+
+// IsContent reports a page without a look at which its document has not been seen whole: most of it could not be read, or its pictures take up
+// a fifth of it, or a twentieth if they have words in them. A picture of unknown size counts if it has words, or has fewer than a hundred beside it.
+func (p Page) IsContent() bool {
+	const large, withWords, wordsBeside = 1.0 / 5, 1.0 / 20, 100
+	share := 0.0
+	for _, picture := range p.pictures {
+		area := (picture.Box.Right - picture.Box.Left) * (picture.Box.Bottom - picture.Box.Top)
+		if picture.hasWords && (area == 0 || area >= withWords) || area == 0 && p.words < wordsBeside*len(p.pictures) {
+			return true
+		}
+		share += area
+	}
+	return share >= large || 2*p.gaps > p.words
+}
+
+// Unseen returns in order the pages of some kind that are not among those looked at.
+func (p Pages) Unseen(url string, isOfKind func(Page) bool, looked []contracts.Looked) (unseen []contracts.Look) {
+	for _, n := range slices.Sorted(maps.Keys(p)) {
+		if look := (contracts.Look{URL: url, Page: n}); isOfKind(p[n]) && !Has(looked, look) {
+			unseen = append(unseen, look)
+		}
+	}
+	return unseen
+}
+
+// Has reports whether a page is among those looked at.
+func Has(looked []contracts.Looked, page contracts.Look) bool {
+	return slices.ContainsFunc(looked, func(l contracts.Looked) bool { return l.Look == page })
+}
+
+// WithPictures lists the pages that have pictures, as in "1-4 9".
+func (p Pages) WithPictures() string {
+	var runs []string
+	for _, page := range p.Unseen("", Page.HasPicture, nil) {
+		if n := page.Page; !p[n-1].HasPicture() {
+			runs = append(runs, strconv.Itoa(n))
+		} else if !p[n+1].HasPicture() {
+			runs[len(runs)-1] += "-" + strconv.Itoa(n)
+		}
+	}
+	return strings.Join(runs, " ")
+}
+
+// Cuts returns the pictures that can be cited apart from their page. Each has a little of the page around it.
+func (p Page) Cuts() (cuts []contracts.ShownPicture) {
+	const margin = 0.02
+	side := func(at float64) float64 { return math.Round(100*min(max(at, 0), 1)) / 100 }
+	for i, picture := range p.pictures {
+		b := picture.Box
+		box := contracts.Box{Left: side(b.Left - margin), Top: side(b.Top - margin), Right: side(b.Right + margin), Bottom: side(b.Bottom + margin)}
+		if b != (content.Box{}) && box.Left < box.Right && box.Top < box.Bottom {
+			cuts = append(cuts, contracts.ShownPicture{ID: strconv.Itoa(i + 1), Box: box})
+		}
+	}
+	return cuts
+}
+
+// Cite returns as evidence the picture with an id, or else the whole of its page. The page must be among those looked at.
+func (p Pages) Cite(looked []contracts.Looked, at contracts.Look, id string) (ledger.Passage, error) {
+	seen := slices.IndexFunc(looked, func(l contracts.Looked) bool { return l.Look == at && l.Hash != "" })
+	if seen < 0 {
+		return ledger.Passage{}, fmt.Errorf("it cites a picture on page %d, which has not been shown as one; ask for it in looks", at.Page)
+	}
+	page, evidence := p[at.Page], contracts.Picture{Drawing: looked[seen].Drawing, Box: contracts.WholePage()}
+	pictures, caption := page.pictures, ""
+	for _, cut := range page.Cuts() {
+		if n, _ := strconv.Atoi(cut.ID); cut.ID == id { // Cuts wrote it
+			evidence.Box, pictures = cut.Box, page.pictures[n-1:n]
+			caption = pictures[0].Description
+		}
+	}
+	if !page.OCR && page.gaps == 0 && !slices.ContainsFunc(pictures, func(p picture) bool { return !p.hasNumbers }) {
+		evidence.Printed = strings.Join(slices.Compact(slices.Sorted(slices.Values(page.numbers))), " ")
+	}
+	return ledger.Passage{Text: text.Picture(caption), Page: at.Page, Quoted: true, Setting: contracts.Setting{Picture: evidence}}, nil
+}
+
+// Describe tells a task what its excerpts leave out, and returns the pages with pictures on which they stand, in their order.
+func Describe(found *contracts.Retrieved, pagesOf func(url string) Pages) (likely []contracts.Look) {
+	for i, excerpt := range found.Excerpts {
+		pages := pagesOf(excerpt.URL)
+		page := pages[excerpt.Page]
+		found.Excerpts[i].OCR, found.Excerpts[i].HasPicture = page.OCR, excerpt.Page > 0 && page.HasPicture()
+		for _, look := range pages.Unseen(excerpt.URL, Page.HasPicture, nil) {
+			if (excerpt.Page == 0 || excerpt.Page == look.Page) && !slices.Contains(likely, look) {
+				likely = append(likely, look)
+			}
+		}
+	}
+	for i, listed := range found.Sources {
+		if slices.ContainsFunc(found.Excerpts, func(e contracts.Excerpt) bool { return e.URL == listed.URL }) || found.Excerpts == nil {
+			found.Sources[i].PicturePages = pagesOf(listed.URL).WithPictures()
+		}
+	}
+	return likely
+}
