@@ -87,7 +87,7 @@ func (r Rules) Objection(s Statement) string {
 	if !slices.ContainsFunc(s.Evidence, func(p Passage) bool { return text.OneLine(p.Text) == text.OneLine(s.Text) }) || s.isCell() {
 		problems = append(problems, r.objectionToText(s, held))
 	}
-	if len(problems) > 0 && problems[0] != "" && s.IsPictured() {
+	if strings.Contains(strings.Join(problems, ""), " lack") && s.IsPictured() {
 		problems = append(problems, "a value that is not printed in the picture must be worked out by a formula, or called an estimate with “about”")
 	}
 	problems = append(problems, unfounded("title", s.Title, held), unfounded("implications", s.Implications, held))

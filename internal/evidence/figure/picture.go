@@ -27,8 +27,10 @@ func InPicture(statement Statement, formulas, printed string) (e Evidence) {
 				continue
 			}
 			for _, f := range In(strconv.FormatFloat(t.value, 'f', -1, 64)) {
-				if printed == "" || isEstimate || !f.IsMeasure() || f.IsAmong(printed) {
+				if printed == "" || isEstimate || f.IsAmong(printed) {
 					e = append(e, f.inUnitsOf(append(In("1%"), stated...)))
+				} else if !f.IsMeasure() {
+					e = append(e, f)
 				}
 			}
 		}
