@@ -98,10 +98,10 @@ func TestInBrowser(t *testing.T) {
 		b.Expect(`text(".hits strong") === "Page 299" && document.querySelectorAll("script[src*='search/']").length <= 8`)
 		for query, condition := range map[string]string{
 			"harbour": `text(".hits strong") === "Home"`, "listed": `text(".status") === "Nothing found"`,
+			`"master harbour"`: `text(".status") === "Nothing found"`, "flutung": `text(".hits mark") === "flutung"`,
 			"ærø uberfl": `text(".hits").includes("far")`, "引きで水車": `text(".hits mark") === "引きで水車"`,
 		} {
-			b.Expect(fmt.Sprintf(`(query => { const input = document.querySelector("input"); input.value = query; return input.dispatchEvent(new Event("input")) })(%q)`, query))
-			b.Expect(`text(".status") !== "Loading…" && ` + condition)
+			b.ask(query, condition)
 		}
 		b.Do(chromedp.KeyEvent(kb.Escape))
 		b.search("common")
@@ -109,7 +109,7 @@ func TestInBrowser(t *testing.T) {
 		b.Do(chromedp.Click(chromedp.CSS(".more")))
 		b.Expect(`text(".status") === "40 / 300" && document.activeElement.matches(".hits a")`)
 		b.Do(chromedp.KeyEvent(" 77"))
-		b.Expect(`document.querySelectorAll(".hits a").length === 1 && text(".hits strong") === "Page 77"`)
+		b.Expect(`text(".hits strong") === "Page 77"`)
 	})
 	run("hostile text fits a phone and stays text in search", func(b reader) {
 		b.open(written(b.T, hostileSample(true), render.HTML), 360)

@@ -123,3 +123,11 @@ func TestPDFWrapsCJK(t *testing.T) {
 		})
 	}
 }
+
+func TestPDFTracesASentenceToItsFindingAndRaisesText(t *testing.T) {
+	c := answered()
+	c.Sections[0].Findings[0].Claim = "It holds 10^6 litres."
+	data := toPDF(t, c)
+	assertContains(t, squeezed(pdfText(t, data, "-raw")), "]→1.2", "leadstothefinding", "Itholds10^6litres.")
+	assertLacks(t, pdfText(t, data, "-bbox"), ">10^6<") // the power has a box of its own
+}

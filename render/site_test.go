@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"codeberg.org/go-pdf/fpdf"
+
 	"compendium/render"
 )
 
@@ -198,4 +200,52 @@ func TestLinksFromANoteLeadIntoTheReportAndTheLibrary(t *testing.T) {
 	assertSound(t, files)
 	assertContains(t, files["compendiums/tide-mills-on-the-estuary/index.html"], `"#s02-f01">a<`, `"#note-mine">b<`, `"#_questions">c<`, `"#c02">d<`,
 		`"../cell-sorting/index.html#_overview">e<`, `"../cell-sorting/index.html#c01">f<`, `absent/compendium.md">g</span>`, `<a href="#c03">[C03]</a>`)
+}
+
+// wikiOfAPDF has a source of four pages that each open alike, and a topic page made from the third.
+func wikiOfAPDF(t *testing.T) string {
+	const raw, cites = "raw/mill.0000000000000000.pdf", "---\ntype: Concept\nsources:\n  - resource: /sources/mill.md\n---\n"
+	paper, file := fpdf.New("P", "pt", "A4", ""), &strings.Builder{}
+	paper.SetFont("Helvetica", "", 11)
+	for _, nth := range []string{"first", "second", "third", "fourth"} {
+		paper.AddPage()
+		for i := range 12 {
+			paper.Text(72, float64(150+45*i), fmt.Sprintf("Paragraph %d of the %s sheet says what the mill cost.", i, nth))
+		}
+	}
+	check(t, paper.Output(file))
+	return bundleOf(t, map[string]string{
+		raw: file.String(), "sources/mill.md": "---\ntype: Source\nsources:\n  - resource: /" + raw + "\n---\n# Mill\n",
+		"concepts/costs.md": cites + "# Costs\n\nA summary.\n\nParagraph 0 of the *third* sheet says what the mill cost.\n\n**Source:** [Mill](/sources/mill.md)\n",
+		"concepts/note.md":  cites + "# Note\n\nMy own words on [it](/sources/mill.md).\n",
+	})
+}
+
+func TestATopicPageLeadsToItsPlaceInTheSource(t *testing.T) {
+	input := wikiOfAPDF(t)
+	files := readTree(siteWith(t, input, render.Options{}))
+	assertSound(t, files)
+	assertSame(t, 2, strings.Count(files["concepts/costs.html"], `mill.0000000000000000.pdf.html#_b`))
+	assertContains(t, files["concepts/costs.html"], ">Mill, p. 3</a>")
+	assertContains(t, files["concepts/note.html"], `<a href="../sources/mill.html">it</a>`)
+	assertContains(t, read(siteWith(t, input, render.Options{Originals: true})+"/concepts/costs.html"), `.pdf#page=3">Mill, p. 3</a>`)
+
+	released := readTree(siteWith(t, frozen+"wiki-1/kb", render.Options{}))
+	assertSound(t, released)
+	assertContains(t, fmt.Sprint(released), `.html#_b`)
+}
+
+func TestPagesOfOneTitleAreToldApart(t *testing.T) {
+	files := readTree(siteOf(t, map[string]string{
+		"a/why.md": "---\ntype: Note\nsources:\n  - {resource: 'https://a.example', title: Generics}\n---\n# Rationale\n", "b/why.md": "# Rationale\n",
+		"both.md": "# Both\n\n[One](a/why.md) and [the other](b/why.md).\n",
+	}))
+	for _, name := range []string{"both.html", "assets/search/e0.js"} {
+		assertContains(t, files[name], "Rationale · Generics", "Rationale · b")
+	}
+}
+
+func TestRaisedTextIsSetOutsideCode(t *testing.T) {
+	content := read(siteOf(t, map[string]string{"index.md": "# 2^n\n\nAt t_n & snake_case, <b>a<T>^2</b> `x^y`\n\n```\nx^y\n```\n"}) + "/index.html")
+	assertContains(t, content, "<title>2^n</title>", "2<sup data-script><i>^</i>n<i></i></sup></h1>", "t<sub data-script><i>_</i>n<i></i></sub> &amp; snake_case", "&lt;T&gt;", "<code>x^y</code>", "<code>x^y\n</code>")
 }

@@ -86,8 +86,8 @@ func TestHTMLOfCheckedText(t *testing.T) {
 func TestPDFOfCheckedText(t *testing.T) {
 	text := squeezed(pdfText(t, toPDF(t, answered()), "-raw"))
 	for _, want := range []string{
-		"Answer ✓ Verified A pond drove a flat wheel for some hours. [Weir et al. 2024, sheet Ponds, row 2] [The miller’s handbook, p. 7, Superseded]", "Writer’s view: Size mattered", "(= 6 / 4)",
-		"East 6 hectares [Weir et al. 2024, sheet Ponds, row 2] Not found", "Pond Hectares Hours East 6 3", "Sources disagree", "Read by OCR", "doi:10.5555/mills_2024", "The judge passed",
+		"Answer ✓ Verified A pond drove a flat wheel for some hours. [Weir et al. 2024, sheet Ponds, row 2] → 1.2 [The miller’s handbook, p. 7, Superseded] → 2.1", "Writer’s view: Size mattered", "(= 6 / 4)",
+		"East 6 hectares [Weir et al. 2024, sheet Ponds, row 2] → 1.2 Not found", "Pond Hectares Hours East 6 3", "Sources disagree", "Read by OCR", "doi:10.5555/mills_2024", "The judge passed",
 	} {
 		assertContains(t, text, squeezed(want))
 	}

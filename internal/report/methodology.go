@@ -40,6 +40,7 @@ type phrases struct {
 	Lacks          string `yaml:"lacks"`
 	AllLack        string `yaml:"all_lack"`
 	Skipped        string `yaml:"skipped"`
+	AgentChecked   string `yaml:"agent_checked"`
 	Agent          string `yaml:"agent"`
 	Deep           string `yaml:"deep"`
 	NearCap        string `yaml:"near_cap"`
@@ -117,7 +118,7 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	}
 	researchers := models(run, append(request.Channels(), contracts.StageTargeted, contracts.StageRepair)...)
 	verifiers := models(run, contracts.StageVerify)
-	add(verifiers != "", fmt.Sprintf(say.Checked, researchers, verifiers, words))
+	add(verifiers != "", say.whoChecked(researchers, verifiers, words))
 	reviews := slices.DeleteFunc(run.Keys(contracts.StageGaps), func(key contracts.Key) bool { return run.ModelOf(key) == "" })
 	add(len(reviews) > 0, fmt.Sprintf(say.Deep, len(reviews)))
 	add(run.Done(contracts.StageTargeted.Key()), say.FollowUp)
@@ -130,6 +131,14 @@ func methodology(say phrases, run journal.Run, records []Record, written account
 	caught, planted := trials(run)
 	add(planted > 0, fmt.Sprintf(say.Planted, caught, planted))
 	return steps
+}
+
+// whoChecked names the models that wrote and checked the findings. An outside agent has no name, only a role.
+func (say phrases) whoChecked(researchers, verifiers string, words int) string {
+	if agent := string(contracts.AgentAPI); researchers == agent && verifiers == agent {
+		return fmt.Sprintf(say.AgentChecked, words)
+	}
+	return fmt.Sprintf(say.Checked, researchers, verifiers, words)
 }
 
 // marks are the fields that the outputs of several stages have in common.

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -16,6 +18,17 @@ func TestEveryLanguageHasEveryPhraseWithTheSameBlanks(t *testing.T) {
 			if got == "" || !slices.Equal(blanks.FindAllString(got, -1), blanks.FindAllString(want, -1)) {
 				t.Errorf("%s: %q does not fit %q", tag, got, want)
 			}
+		}
+	}
+}
+
+func TestTheMethodDoesNotTakeAgentForAName(t *testing.T) {
+	for tag, say := range phrasebook() {
+		if got := say.whoChecked("agent", "agent", 79); got != fmt.Sprintf(say.AgentChecked, 79) || strings.HasPrefix(got, "agent") {
+			t.Errorf("%s: %s", tag, got)
+		}
+		if got := say.whoChecked("sol", "luna", 79); !strings.Contains(got, "sol") || !strings.Contains(got, "luna") {
+			t.Errorf("%s: %s", tag, got)
 		}
 	}
 }

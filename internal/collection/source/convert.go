@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"strings"
 
+	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 )
@@ -23,6 +24,8 @@ type Converted struct {
 	DOI         string   `json:"doi,omitempty"`
 	// Status is what the document declares of itself, such as "Rejected" or "Superseded by 703".
 	Status string `json:"status,omitempty"`
+	// Blocks are the same text with its pages, which Markdown lacks.
+	Blocks []text.Block `json:"-"`
 }
 
 // Convert reads a file or URL as Markdown. A web page loses its menus and
@@ -55,7 +58,7 @@ func convertFile(ctx context.Context, file content.File) (Converted, error) {
 // convert changes c as it goes. Address is nil for a local file.
 func convert(c *content.Content, address *url.URL) (converted Converted, err error) {
 	blocks := blocksOf(c)
-	converted = Converted{Title: c.Title, Publisher: c.Publisher, PublishedAt: c.PublishedAt, Authors: c.Authors, DOI: c.DOI, Status: c.Status()}
+	converted = Converted{Title: c.Title, Publisher: c.Publisher, PublishedAt: c.PublishedAt, Authors: c.Authors, DOI: c.DOI, Status: c.Status(), Blocks: blocks}
 	if address != nil {
 		if converted.URL, err = address.String(), checkServed(c, blocks); err != nil {
 			return Converted{}, err

@@ -1,7 +1,9 @@
 package display
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/render/internal/model"
@@ -52,6 +54,31 @@ type Citation struct {
 	// Label is the source's short name, and the place in it.
 	Label    string
 	Findings []*Finding
+}
+
+// Trace is what leads a reader on paper from a statement to its findings, as in "→ 1.2, 1.4".
+func (l *Labels) Trace(findings ...*Finding) string {
+	numbers := make([]string, len(findings))
+	for i, f := range findings {
+		numbers[i] = f.Number
+	}
+	return map[string]string{"ltr": "→\u00a0", "rtl": "←\u00a0"}[l.Dir] + strings.Join(numbers, ", ")
+}
+
+// TraceTo is the trace to the finding with an id, if the report has it.
+func (r *Report) TraceTo(id string) string {
+	if f := r.findings[id]; f != nil {
+		return r.L.Trace(f)
+	}
+	return ""
+}
+
+// TraceNote explains traces, in a report that has any.
+func (r *Report) TraceNote() string {
+	if r.Review != nil || !r.Opening.HasSentences() && !slices.ContainsFunc(r.Sections, func(s *Section) bool { return s.Account.HasSentences() }) {
+		return ""
+	}
+	return fmt.Sprintf(r.L.TraceNote, r.L.Trace(&Finding{Number: "1.2"}))
 }
 
 // IsJudgement reports whether the sentence is the writer's view.

@@ -69,6 +69,7 @@ type Labels struct {
 	ExtractiveNote   string `yaml:"extractive_note"`
 	VerifiedNote     string `yaml:"verified_note"`
 	UnconfirmedNote  string `yaml:"unconfirmed_note"`
+	TraceNote        string `yaml:"trace_note"`
 	UncheckedNote    string `yaml:"unchecked_note"`
 }
 

@@ -73,19 +73,20 @@ func (l *reportLayout) sentence(s display.Sentence, base style) []span {
 	if s.Formula != "" {
 		spans = append(spans, span{" " + unbroken("(= "+s.Formula+")"), codeStyle.in(muted)})
 	}
-	return append(spans, citations(s.Citations, func(c display.Citation) string { return c.Findings[0].Anchor })...)
-}
-
-// citations sets each in brackets, with any doubt about its source, as a link to an anchor.
-func citations(cited []display.Citation, anchor func(display.Citation) string) (spans []span) {
-	for _, c := range cited {
-		label, s := c.Label, captionStyle.in(accent)
-		if doubt := c.Source.ShortDoubt(); doubt != "" {
-			label, s = label+", "+doubt, s.in(caution)
-		}
-		spans = append(spans, span{" ", s}, span{"[" + strings.ReplaceAll(label, ". ", ".\u00a0") + "]", s.to("#" + anchor(c))})
+	for _, c := range s.Citations {
+		anchor := c.Findings[0].Anchor
+		spans = append(append(spans, citation(c, anchor)...), span{"\u00a0" + l.r.L.Trace(c.Findings...), captionStyle.in(accent).to("#" + anchor)})
 	}
 	return spans
+}
+
+// citation is set in brackets, with any doubt about its source, as a link to an anchor.
+func citation(c display.Citation, anchor string) []span {
+	label, s := c.Label, captionStyle.in(accent)
+	if doubt := c.Source.ShortDoubt(); doubt != "" {
+		label, s = label+", "+doubt, s.in(caution)
+	}
+	return []span{{" ", s}, {"[" + strings.ReplaceAll(label, ". ", ".\u00a0") + "]", s.to("#" + anchor)}}
 }
 
 // unbroken keeps a short mark on one line.
@@ -115,7 +116,7 @@ func (l *reportLayout) disagreement(s display.Sentence) {
 		for findings := range slices.Chunk(s.Findings, abreast) {
 			sides := make([]cell, len(findings))
 			for i, f := range findings {
-				spans := []span{{f.Claim.Words() + "\u00a0", tableStyle}, {"[" + f.Number + "]", captionStyle.in(accent).to("#" + f.Anchor)}}
+				spans := []span{{f.Claim.Words() + "\u00a0", tableStyle}, {l.r.L.Trace(f), captionStyle.in(accent).to("#" + f.Anchor)}}
 				for _, c := range f.Citations {
 					spans = append(spans, span{"\n", captionStyle}, cite(c.Source, c.Label), span{"  " + c.Source.Label(), captionStyle}, doubtSpan(c.Source))
 				}

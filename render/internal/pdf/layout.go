@@ -208,8 +208,8 @@ func (l *layout) place(line []glyph, left, right, baseline float64, flushRight b
 	var text strings.Builder
 	for i := 0; i < len(line); {
 		first := line[i]
-		r := run{x: x, y: baseline, font: first.font, style: first.style}
-		if first.standsIn() {
+		r := run{x: x, y: baseline - first.style.rise, font: first.font, style: first.style, actual: first.style.copied}
+		if first.standsIn() && r.actual == "" {
 			r.actual = string(first.r)
 		}
 		for start := i; i < len(line) && (i == start || r.actual == "" && !line[i].standsIn() && line[i].font == r.font && line[i].style == r.style); i++ {

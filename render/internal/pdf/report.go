@@ -128,7 +128,7 @@ func (l *reportLayout) trust() {
 		l.stats()
 	}
 	l.skip(7)
-	trust := r.Trust
+	trust := strings.TrimSpace(r.Trust + " " + r.TraceNote())
 	if !r.StaleAfter.IsZero() {
 		trust = strings.TrimSpace(trust + " " + r.L.ReviewAfter + " " + r.L.Date(r.StaleAfter) + ".")
 	}

@@ -88,7 +88,11 @@ func (l *reportLayout) finding(f *display.Finding, numberColor color) {
 				l.quote(q, bodyStyle)
 			}
 		} else {
-			l.prose(f.Claim, bodyStyle, citations(f.Citations, func(c display.Citation) string { return c.Source.Anchor })...)
+			var cited []span
+			for _, c := range f.Citations {
+				cited = append(cited, citation(c, c.Source.Anchor)...)
+			}
+			l.prose(f.Claim, bodyStyle, cited...)
 			for _, q := range f.Quotes {
 				l.skip(6)
 				l.quote(q, quoteStyle)

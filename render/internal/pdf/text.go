@@ -8,6 +8,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"compendium/render/internal/display"
 )
 
 type color struct{ r, g, b int }
@@ -19,6 +21,10 @@ type style struct {
 	// link is a web address, or "#" and an anchor.
 	link   string
 	strike bool
+	// rise is how far above the baseline the text stands.
+	rise float64
+	// copied, unless it is empty, is what copying a letter gives.
+	copied string
 }
 
 func (s style) in(c color) style     { s.color = c; return s }
@@ -52,6 +58,7 @@ const lostMark = unicode.ReplacementChar
 // glyphs reports too whether the paragraph runs right to left. If it has no
 // letter to go by, it runs as rtl says.
 func (t *typesetter) glyphs(spans []span, rtl bool) (_ []glyph, isRTL bool) {
+	spans = withScripts(spans)
 	size, simple := 0, !rtl
 	for _, s := range spans {
 		size += len(s.text)
@@ -74,6 +81,31 @@ func (t *typesetter) glyphs(spans []span, rtl bool) (_ []glyph, isRTL bool) {
 		t.measure(&glyphs[i])
 	}
 	return glyphs, isRTL
+}
+
+// withScripts raises and lowers what text outside code spells as 2^n and t_n.
+// Copying gives the marks too, so that 10^6 never becomes 106.
+func withScripts(spans []span) (set []span) {
+	for _, s := range spans {
+		scripts, rest := display.Scripts(s.text)
+		if s.face == mono {
+			scripts, rest = nil, s.text
+		}
+		for _, script := range scripts {
+			set = append(set, span{script.Before, s.style})
+			small, letters := s.style, strings.Split(script.Text, "")
+			small.size, small.rise = 0.7*s.size, map[bool]float64{true: 0.35, false: -0.15}[script.IsRaised()]*s.size
+			for i, letter := range letters {
+				small.copied, script.Open = script.Open+letter, ""
+				if i == len(letters)-1 {
+					small.copied += script.Close
+				}
+				set = append(set, span{letter, small})
+			}
+		}
+		set = append(set, span{rest, s.style})
+	}
+	return set
 }
 
 func (t *typesetter) measure(g *glyph) {

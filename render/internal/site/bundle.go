@@ -40,13 +40,17 @@ type bundleSite struct {
 	*okf.Bundle
 	name string
 	// children has the pages of each folder, and its subfolders by their index.
-	children  map[string][]string
-	labels    *display.Labels
-	originals originals
+	children   map[string][]string
+	labels     *display.Labels
+	originals  originals
+	originalOf map[string]string
+	// titles counts the pages of each title.
+	titles map[string]int
 	// withOriginals publishes documents as they are, in place of their text.
 	withOriginals bool
 	// attached holds, under its name in the site, the function that adds each linked file once.
-	attached sync.Map
+	// texts holds, under a file's name, the function that reads it once.
+	attached, texts sync.Map
 
 	mu    sync.Mutex
 	files Files
@@ -56,17 +60,21 @@ type bundleSite struct {
 // Bundle returns a site with a page for each page and folder of any OKF bundle.
 // Name stands in for a title that the bundle lacks.
 func Bundle(b *okf.Bundle, name string, withOriginals bool) (Files, error) {
-	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), originals: originalsIn(b), withOriginals: withOriginals, files: Files{}}
+	s := &bundleSite{Bundle: b, name: name, labels: display.LabelsFor(""), titles: map[string]int{}, withOriginals: withOriginals, files: Files{}}
 	if home := b.Page(okf.IndexName); home != nil && hasOwnTitle(home) {
 		s.name = home.Name()
 	}
 	s.children = listChildren(b)
+	s.originals, s.originalOf = originalsIn(b)
+	for _, page := range b.Pages {
+		s.titles[page.Name()]++
+	}
 	pages := okf.MarkdownFiles(b.Files)
 	index := make([]searchEntry, len(pages))
 	err := okf.ReadEach(b.Dir, pages, func(i int, doc *okf.Document) {
 		page := b.Page(doc.Path)
 		if s.originals.has(doc.Path) && !okf.IsReserved(doc.Path) && !withOriginals { // another tool keeps Markdown in raw/
-			doc, _ = s.textOf(doc.Path)
+			doc, _, _ = s.textOf(doc.Path)
 		}
 		if page == nil {
 			page = doc.Page()
@@ -76,7 +84,7 @@ func Bundle(b *okf.Bundle, name string, withOriginals bool) (Files, error) {
 			view.Children = s.unlisted(page, s.children[path.Dir(doc.Path)])
 		}
 		if words != "" || !okf.IsIndex(doc.Path) {
-			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle, kindOf(page), words}
+			index[i] = searchEntry{href(homePage, pageName(doc.Path)), view.PageTitle + s.whose(page), kindOf(page), words}
 		}
 		s.write(pageName(doc.Path), view)
 	})
@@ -101,6 +109,17 @@ func kindOf(page *okf.Page) string {
 		return page.Type + " · " + status
 	}
 	return page.Type
+}
+
+// whose follows a title that several pages have, with the page's source or else its folder.
+func (s *bundleSite) whose(page *okf.Page) string {
+	switch {
+	case s.titles[page.Name()] < 2 || !page.IsConcept():
+		return ""
+	case len(page.Sources) > 0 && page.Sources[0].Title != "" && page.Sources[0].Title != page.Name():
+		return " · " + page.Sources[0].Title
+	}
+	return " · " + s.folderTitle(path.Dir(page.Path))
 }
 
 // hasOwnTitle tells an index that opens with a title from one whose headings only group its links.
@@ -198,34 +217,27 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	if err := doc.Err(); err != nil {
 		view.Problem = err.Error()
 	}
-	src := []byte(doc.Body)
-	tree, outline := markdown.ParseOutline(src)
-	if opensWith(tree, src, doc.Description) {
+	b := bodyOf(doc, view.PageTitle)
+	if opensWith(b.tree, b.src, doc.Description) {
 		view.Description = ""
 	}
-	headings := outline.Headings
-	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l) }
-	if first := tree.FirstChild(); opensWithTitle(tree, headings, view.PageTitle) {
-		tree.RemoveChild(tree, first)
-		title := ast.NewTextBlock()
-		for first.HasChildren() {
-			title.AppendChild(title, first.FirstChild())
-		}
-		view.TitleAnchor, view.TitleMarkup, headings = headings[0].Anchor, markdownHTML(title, src, 0, nil, resolve), headings[1:]
+	waysBack := s.waysBack(page, b)
+	resolve := func(l okf.Link) destination { return s.resolve(doc.Path, l, waysBack) }
+	if b.title != nil {
+		view.TitleAnchor, view.TitleMarkup = b.titleAnchor, markdownHTML(b.title, b.src, 0, nil, resolve)
 	}
-	if words = text.OneLine(view.Description + " " + model.TreeWords(tree, src) + " " + strings.Join(doc.Tags, " ")); okf.IsIndex(doc.Path) {
-		words = indexProse(tree, src)
+	if words = text.OneLine(view.Description + " " + model.TreeWords(b.tree, b.src) + " " + strings.Join(doc.Tags, " ")); okf.IsIndex(doc.Path) {
+		words = indexProse(b.tree, b.src)
 	}
-	top := topLevel(headings)
-	for _, h := range headings {
-		if h.Level <= top+1 {
-			view.Nav = append(view.Nav, link{Href: "#" + h.Anchor, Text: h.Text, Nested: h.Level > top})
+	for _, h := range b.headings {
+		if h.Level <= b.top+1 {
+			view.Nav = append(view.Nav, link{Href: "#" + h.Anchor, Text: h.Text, Nested: h.Level > b.top})
 		}
 	}
-	view.Body = markdownHTML(tree, src, 2-top, headings, resolve)
+	view.Body = b.html(resolve)
 	for _, source := range doc.Sources {
-		to := cmp.Or(display.WebLink(source.Resource), resolve(okf.Link{Target: source.Resource, Kind: okf.SourceLink}).href)
-		view.Cited = append(view.Cited, link{Href: to, Text: cmp.Or(source.Title, source.Resource), Mark: source.ID})
+		to := resolver(resolve).place(source.Resource, okf.SourceLink)
+		view.Cited = append(view.Cited, link{Href: to.href, Text: cmp.Or(source.Title, source.Resource) + to.note, Mark: source.ID})
 	}
 	if page.IsConcept() {
 		var out []link
@@ -233,30 +245,6 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 		view.Graph = neighbourGraph(view.Backlinks, view.PageTitle, out)
 	}
 	return view, words
-}
-
-// PageBody returns a page's text under its title, with its links where link says.
-func PageBody(doc *okf.Document, link func(okf.Link) string) template.HTML {
-	src := []byte(doc.Body)
-	tree, outline := markdown.ParseOutline(src)
-	headings := outline.Headings
-	if opensWithTitle(tree, headings, doc.Name()) {
-		tree.RemoveChild(tree, tree.FirstChild())
-		headings = headings[1:]
-	}
-	return markdownHTML(tree, src, 2-topLevel(headings), headings, func(l okf.Link) destination { return destination{href: link(l), reason: l.Target} })
-}
-
-func opensWithTitle(tree ast.Node, headings []markdown.Heading, title string) bool {
-	return len(headings) > 0 && tree.FirstChild().Kind() == ast.KindHeading && headings[0].Text == title
-}
-
-func topLevel(headings []markdown.Heading) int {
-	top := 6
-	for _, h := range headings {
-		top = min(top, h.Level)
-	}
-	return top
 }
 
 // indexProse is what an index says beside its headings and links, which would
@@ -310,7 +298,7 @@ func (s *bundleSite) neighbours(page *okf.Page) (in, out []link) {
 	links := func(pages map[string]*okf.Page) (links []link) {
 		for _, name := range slices.Sorted(maps.Keys(pages)) {
 			if other := pages[name]; other != page && other.IsConcept() {
-				links = append(links, link{Href: href(page.Path, pageName(name)), Text: other.Name()})
+				links = append(links, link{Href: href(page.Path, pageName(name)), Text: other.Name() + s.whose(other)})
 			}
 		}
 		return links

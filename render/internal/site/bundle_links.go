@@ -7,8 +7,12 @@ import (
 	"compendium/okf"
 )
 
-func (s *bundleSite) resolve(from string, l okf.Link) destination {
+// resolve places a link. One to a whole source takes the way back into that source's text, if there is one.
+func (s *bundleSite) resolve(from string, l okf.Link, waysBack map[string]destination) destination {
 	target := s.Resolve(from, l)
+	if way, found := waysBack[s.originalAt(target)]; found && target.Fragment == "" {
+		return way
+	}
 	switch target.Reach {
 	case okf.ToPage:
 		to := href(from, pageName(target.Path))

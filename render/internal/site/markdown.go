@@ -23,6 +23,8 @@ import (
 // is shown as text, with the reason.
 type destination struct {
 	href, reason string
+	// note follows the link's own words.
+	note string
 	// image reports that href is a picture in the site.
 	image bool
 }
@@ -37,7 +39,7 @@ func (to destination) tags() (open, end string) {
 	if to.href == "" {
 		return `<span class="broken" title="` + html.EscapeString(to.reason) + `">`, "</span>"
 	}
-	return `<a href="` + html.EscapeString(to.href) + `">`, "</a>"
+	return `<a href="` + html.EscapeString(to.href) + `">`, html.EscapeString(to.note) + "</a>"
 }
 
 // A resolver places links that are not to the web.

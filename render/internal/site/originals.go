@@ -1,14 +1,13 @@
 package site
 
 import (
-	"context"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"compendium/internal/base/text"
-	"compendium/internal/collection/source"
 	"compendium/okf"
 )
 
@@ -19,21 +18,26 @@ type originals map[string]bool
 // hashedName matches the name of a source's original, since pictures may be kept in raw/ without a page.
 var hashedName = text.Pattern(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
 
-func originalsIn(b *okf.Bundle) originals {
-	current := originals{}
+// originalsIn returns too, by the path of each source's page, the name of its own original.
+func originalsIn(b *okf.Bundle) (originals, map[string]string) {
+	current, own := originals{}, map[string]string{}
 	for _, page := range b.Pages {
-		isOwn := true
 		for _, link := range page.Links {
 			if page.Type != "Source" || link.Kind < okf.SourceLink {
 				continue
 			}
 			// After its own original, a page may cite another source's, which has since been corrected.
-			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") && (isOwn || !hashedName().MatchString(name)) {
-				current[name], isOwn = current[name] || page.Status != okf.Deprecated, false
+			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") && (own[page.Path] == "" || !hashedName().MatchString(name)) {
+				current[name], own[page.Path] = current[name] || page.Status != okf.Deprecated, cmp.Or(own[page.Path], name)
 			}
 		}
 	}
-	return current
+	return current, own
+}
+
+// originalAt returns the file that a link leads to, by way of its source's page or directly.
+func (s *bundleSite) originalAt(target okf.Target) string {
+	return cmp.Or(s.originalOf[target.Path], target.Path)
 }
 
 // isSuperseded reports whether a file is an earlier version of a source, which may hold what was since redacted.
@@ -61,7 +65,10 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 		return destination{reason: "Not part of this site: " + name}
 	case image && (shown || !s.originals[name]):
 	case !s.withOriginals && (s.originals.has(name) || extension == ".pdf"):
-		published, content = textPageName(name), s.textPage
+		published, content = textPageName(name), func(name string) ([]byte, error) {
+			read, err := s.textPage(name)
+			return read.page, err
+		}
 	case !harmless && !slices.Contains([]string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".rtf", ".tif", ".tiff"}, extension):
 		published += ".txt"
 	}
@@ -76,41 +83,4 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 		return destination{reason: "Could not be read: " + name}
 	}
 	return destination{href: href(from, published), image: image && shown}
-}
-
-func textPageName(name string) string { return "assets/text/" + name + ".html" }
-
-// textPage shows what we read in a file. Its links to other files are left as their words, since they lead from where it once was.
-func (s *bundleSite) textPage(name string) ([]byte, error) {
-	doc, err := s.textOf(name)
-	if err != nil {
-		return nil, err
-	}
-	page := textPageName(name)
-	around := frame{L: s.labels, PageTitle: doc.Title, Root: rootOf(page), SiteSearch: true, Trail: []link{{Href: href(page, homePage), Text: s.name}}}
-	body := PageBody(doc, func(l okf.Link) string {
-		if fragment, inPage := strings.CutPrefix(l.Target, "#"); inPage {
-			return "#" + okf.EscapePath(fragment)
-		}
-		return ""
-	})
-	return execute("page.html", &pageView{frame: around, Meta: doc.Meta, Body: body})
-}
-
-// textOf returns, as a page, the text that we read in a file. If it fails, the page is empty.
-func (s *bundleSite) textOf(name string) (*okf.Document, error) {
-	doc, file := &okf.Document{Path: name, BodyLine: 1}, name
-	if stem := strings.TrimSuffix(name, ".txt"); okf.IsMarkdown(stem) { // a wiki adds that, so that the file is no page
-		file = stem
-	}
-	data, err := s.ReadFile(name)
-	if err != nil {
-		return doc, err
-	}
-	read, err := source.Original{Path: file, Data: data}.Convert(context.Background())
-	stem, _, _ := strings.Cut(path.Base(name), ".")
-	if doc.Type, doc.Title, doc.Body = "Text of a source", read.Title, read.Markdown; strings.HasPrefix(path.Base(name), doc.Title) {
-		doc.Title = stem // it has no title of its own, and the rest of its name is a hash
-	}
-	return doc, err
 }

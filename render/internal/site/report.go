@@ -100,7 +100,7 @@ func (v *reportView) Sentence(s display.Sentence) template.HTML {
 	}
 	space := "&nbsp;"
 	for _, c := range s.Citations {
-		markup, space = markup+space+v.cite(s.Text, c, c.Findings[0].Anchor), " "
+		markup, space = markup+space+v.cite(s.Text, c, c.Findings[0].Anchor)+v.trace(c), " "
 	}
 	if v.link != nil {
 		markup = `<span class="sentence">` + markup + "</span>"
@@ -123,7 +123,12 @@ func (v *reportView) Claim(f *display.Finding) template.HTML {
 
 // Cite is a citation away from its finding. Without a script, it leads there.
 func (v *reportView) Cite(c display.Citation) template.HTML {
-	return template.HTML(v.cite(c.Findings[0].Claim.Text, c, c.Findings[0].Anchor))
+	return template.HTML(v.cite(c.Findings[0].Claim.Text, c, c.Findings[0].Anchor) + v.trace(c))
+}
+
+// trace is shown only on paper, where a citation cannot be clicked.
+func (v *reportView) trace(c display.Citation) string {
+	return `<span data-trace="` + v.L.Trace(c.Findings...) + `"></span>`
 }
 
 // nearestQuote returns the link of the quote from a source that is most like a statement, or "".

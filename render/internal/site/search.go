@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -9,23 +10,25 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
-	"compendium/internal/base/cores"
-
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
+
+	"compendium/internal/base/cores"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
 )
 
 // A site's index is cut into small scripts, since a page at file:// may not fetch
 // data. A search loads the list of them, the few that hold its words, and those
-// that hold the results that it shows. assets/search.js is the reader.
+// that hold the entries that it reads. The words only say which entries may match:
+// assets/search.js decides by their text, as it does for a report's own search.
 const (
 	wordShardBytes  = 48 << 10
 	entryShardBytes = 24 << 10
-	// excerptBytes of an entry's text are kept to show. All of it is searched.
-	excerptBytes = 32 << 10
-	longestWord  = 40
+	longestWord     = 40
 )
 
 // A searchEntry is one thing that site search can find.
@@ -36,10 +39,34 @@ type searchEntry struct {
 	Text    string `json:"text"`
 }
 
-// shardList has the first word, and the number of the first entry, of each shard.
+// unsearched selects what an entry's text leaves out: its title, our own marks, and the entries inside it.
+const unsearched = "h1, h2, h3, .eyebrow, .number, .cite, .badge, .passage, .uses, .hash, .popup, summary:not(td *), [data-search]"
+
+// entriesIn returns the entries that a report's page marks with data-search, which gives each its title.
+func entriesIn(page []byte, address, context string) (entries []searchEntry) {
+	root, _ := html.Parse(bytes.NewReader(page)) // it is our own markup
+	marked := cascadia.MustCompile("[data-search]").MatchAll(root)
+	for _, n := range marked {
+		anchored := n
+		for content.Attr(anchored, "id") == "" {
+			anchored = anchored.Parent
+		}
+		entries = append(entries, searchEntry{Href: address + "#" + content.Attr(anchored, "id"), Title: content.Attr(n, "data-search"), Context: context})
+	}
+	for _, n := range cascadia.MustCompile(unsearched).MatchAll(root) {
+		n.Parent.RemoveChild(n)
+	}
+	for i, n := range marked {
+		entries[i].Text = text.OneLine(content.TextOf(n))
+	}
+	return entries
+}
+
+// shardList has the words of each shard, with a space before each, and the number of each shard's first entry.
 type shardList struct {
 	Words   []string `json:"words"`
 	Entries []int    `json:"entries"`
+	Count   int      `json:"count"`
 }
 
 // A posting says how much a word weighs in an entry: from 0 to 3 by how often
@@ -50,29 +77,25 @@ func (p posting) weight() int32 { return max(p.inTitle, min(int32(bits.Len32(uin
 
 // addSearch adds the index of entries to a site.
 func addSearch(files Files, entries []searchEntry) error {
-	list := shardList{Words: []string{}, Entries: []int{}}
+	list := shardList{Words: []string{}, Entries: []int{}, Count: len(entries)}
 	postings := postingsOf(entries)
 	words, size := map[string][]int32{}, 0
-	sorted := slices.SortedFunc(maps.Keys(postings), compareAsJavaScript)
+	sorted := slices.Sorted(maps.Keys(postings))
 	for i, word := range sorted {
-		if len(words) == 0 {
-			list.Words = append(list.Words, word)
-		}
 		packed, last := make([]int32, len(*postings[word])), int32(0)
 		for j, p := range *postings[word] {
 			packed[j], last = (p.entry-last)<<3|p.weight(), p.entry
 		}
 		if words[word], size = packed, size+len(word)+6+4*len(packed); size > wordShardBytes || i == len(sorted)-1 {
-			if err := addShard(files, fmt.Sprint("w", len(list.Words)-1), words); err != nil {
+			if err := addShard(files, fmt.Sprint("w", len(list.Words)), words); err != nil {
 				return err
 			}
+			list.Words = append(list.Words, " "+strings.Join(sorted[i+1-len(words):i+1], " "))
 			words, size = map[string][]int32{}, 0
 		}
 	}
 	first := 0
-	for i := range entries {
-		e := &entries[i]
-		e.Text = strings.ToValidUTF8(e.Text[:min(len(e.Text), excerptBytes)], "")
+	for i, e := range entries {
 		if size += len(e.Href) + len(e.Title) + len(e.Text); size > entryShardBytes || i == len(entries)-1 {
 			if err := addShard(files, fmt.Sprint("e", len(list.Entries)), entries[first:i+1]); err != nil {
 				return err
@@ -131,12 +154,21 @@ func postingsIn(entries []searchEntry, from, to int) map[string]*[]posting {
 	return postings
 }
 
-// eachWord must cut and fold text as the script does. In a script that has no
-// spaces, each character with the next is a word.
-func eachWord(text string, visit func(word []byte)) {
+var groupedNumber = text.Pattern(`\d+(?:[,.'’ ]\d{3,})+`)
+
+// eachWord must cut and fold text as search.js does. In a script that has no spaces, each
+// character with the next is a word. A number such as 7,840 is a word too, as 7840.
+func eachWord(s string, visit func(word []byte)) {
+	for figures := range strings.FieldsFuncSeq(s, func(r rune) bool { return r > '9' && r != '’' }) {
+		if len(figures) >= len("1,000") {
+			for _, number := range groupedNumber().FindAllString(figures, -1) {
+				visit([]byte(lettersOf(number)))
+			}
+		}
+	}
 	var word []byte
 	length, unspaced := 0, false
-	for _, r := range norm.NFC.String(text) + " " {
+	for _, r := range norm.NFC.String(s) + " " {
 		r = foldRune(r)
 		alone := r >= 0x0E00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 		inWord := alone || unicode.IsLetter(r) || unicode.IsNumber(r) || r >= 0x300 && unicode.IsMark(r)
@@ -163,13 +195,4 @@ func foldRune(r rune) rune {
 		return 'σ'
 	}
 	return unicode.ToLower(r)
-}
-
-// compareAsJavaScript orders by UTF-16, which differs from UTF-8 only from U+E000 on.
-func compareAsJavaScript(a, b string) int {
-	isHigh := func(r rune) bool { return r >= 0xE000 }
-	if strings.ContainsFunc(a, isHigh) && strings.ContainsFunc(b, isHigh) {
-		return slices.Compare(utf16.Encode([]rune(a)), utf16.Encode([]rune(b)))
-	}
-	return strings.Compare(a, b)
 }

@@ -37,7 +37,7 @@ var (
 
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"prose": proseHTML, "item": itemHTML, "webLink": display.WebLink,
+		"prose": proseHTML, "item": itemHTML, "webLink": display.WebLink, "unsearched": func() string { return unsearched },
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 
@@ -63,7 +63,7 @@ type link struct {
 func StyleSheet() string { return styles }
 
 // Script is the JavaScript of every page.
-func Script() string { return pageScript + searchScript + reviewScript }
+func Script() string { return pageScript + reviewScript + searchScript }
 
 // Styles is the style sheet of a standalone page.
 func (frame) Styles() template.CSS { return template.CSS(styles) }
@@ -85,7 +85,7 @@ func (f frame) Policy() string {
 func execute[T any](name string, view T) ([]byte, error) {
 	var page bytes.Buffer
 	err := templates().ExecuteTemplate(&page, name, view)
-	return bytes.Clone(page.Bytes()), err // a site holds every page, so not the buffer's spare half
+	return withScripts(page.Bytes()), err
 }
 
 // addAssets adds what the pages of a site share. It empties the entries as it goes.

@@ -53,3 +53,4 @@ not_found_note: Darauf fand sich in den gelesenen Quellen keine Antwort.
 not_seen_note: Darauf fand sich in den gesehenen Passagen keine Antwort. Der Rest der Dokumente kann eine enthalten.
 extractive_note: "Kein Modell war beteiligt: Jeder Befund ist ein Zitat. „Zitiert“ heißt, dass er wörtlich in der Quelle steht, nicht, dass er wahr ist."
 verified_note: „Geprüft“ heißt, dass jede Aussage mit Zitaten aus einer gespeicherten Kopie ihrer Quelle abgeglichen wurde, nicht, dass die Quelle recht hat.
+trace_note: "Eine Nummer wie %s führt zu dem Befund mit den Zitaten."

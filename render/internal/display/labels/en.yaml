@@ -53,3 +53,4 @@ not_found_note: No answer to these was found in the sources that were read.
 not_seen_note: No answer to these was found in the passages seen. The rest of the documents may have one.
 extractive_note: "No model took part: every finding is a quotation. “Quoted” means that it was found word for word in its source, not that it is true."
 verified_note: “Verified” means that each statement was checked against quotes cut from a saved copy of its source, not that the source is right.
+trace_note: "A number such as %s leads to the finding that has the quotes."

@@ -53,3 +53,4 @@ not_found_note: No se encontró respuesta a estas preguntas en las fuentes leíd
 not_seen_note: No se encontró respuesta a estas preguntas en los pasajes vistos. El resto de los documentos puede tenerla.
 extractive_note: "No intervino ningún modelo: cada hallazgo es una cita. «Citado» significa que figura literalmente en su fuente, no que sea cierto."
 verified_note: «Verificado» significa que cada afirmación se cotejó con citas tomadas de una copia guardada de su fuente, no que la fuente tenga razón.
+trace_note: "Un número como %s remite al hallazgo que contiene las citas."

@@ -53,3 +53,4 @@ not_found_note: Aucune réponse à ces questions n’a été trouvée dans les s
 not_seen_note: Aucune réponse à ces questions n’a été trouvée dans les passages vus. Le reste des documents peut en contenir une.
 extractive_note: "Aucun modèle n’est intervenu : chaque constat est une citation. « Cité » signifie qu’il figure mot pour mot dans sa source, non qu’il est vrai."
 verified_note: « Vérifié » signifie que chaque affirmation a été confrontée à des citations tirées d’une copie de sa source, non que la source a raison.
+trace_note: "Un numéro tel que %s renvoie au constat qui contient les citations."

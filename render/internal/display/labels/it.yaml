@@ -53,3 +53,4 @@ not_found_note: Nelle fonti lette non è stata trovata risposta a queste domande
 not_seen_note: Nei passi visti non è stata trovata risposta a queste domande. Il resto dei documenti potrebbe contenerla.
 extractive_note: "Nessun modello è intervenuto: ogni risultato è una citazione. «Citato» significa che compare parola per parola nella fonte, non che sia vero."
 verified_note: «Verificato» significa che ogni affermazione è stata confrontata con citazioni tratte da una copia salvata della fonte, non che la fonte abbia ragione.
+trace_note: "Un numero come %s rimanda al risultato che contiene le citazioni."

@@ -53,3 +53,4 @@ not_found_note: Hierop is in de gelezen bronnen geen antwoord gevonden.
 not_seen_note: Hierop is in de bekeken passages geen antwoord gevonden. De rest van de documenten kan er een bevatten.
 extractive_note: "Er kwam geen model aan te pas: elke bevinding is een citaat. ‘Geciteerd’ betekent dat het letterlijk in de bron staat, niet dat het waar is."
 verified_note: ‘Gecontroleerd’ betekent dat elke bewering is vergeleken met citaten uit een bewaarde kopie van de bron, niet dat de bron gelijk heeft.
+trace_note: "Een nummer als %s verwijst naar de bevinding met de citaten."

@@ -53,3 +53,4 @@ not_found_note: W przeczytanych źródłach nie znaleziono odpowiedzi na te pyta
 not_seen_note: W przejrzanych fragmentach nie znaleziono odpowiedzi na te pytania. Może ją zawierać reszta dokumentów.
 extractive_note: "Nie użyto żadnego modelu: każde ustalenie jest cytatem. „Zacytowano” oznacza, że występuje ono dosłownie w źródle, a nie że jest prawdziwe."
 verified_note: „Zweryfikowane” oznacza, że każde stwierdzenie porównano z cytatami z zapisanej kopii źródła, a nie że źródło ma rację.
+trace_note: "Numer taki jak %s odsyła do ustalenia, które zawiera cytaty."

@@ -53,3 +53,4 @@ not_found_note: Não se encontrou resposta a estas perguntas nas fontes lidas.
 not_seen_note: Não se encontrou resposta a estas perguntas nos trechos vistos. O resto dos documentos pode contê-la.
 extractive_note: "Nenhum modelo participou: cada achado é uma citação. “Citado” significa que consta literalmente da fonte, não que seja verdadeiro."
 verified_note: “Verificado” significa que cada afirmação foi comparada com citações tiradas de uma cópia salva da fonte, não que a fonte esteja certa.
+trace_note: "Um número como %s remete à constatação que contém as citações."

@@ -53,3 +53,4 @@ not_found_note: Okunan kaynaklarda bu soruların yanıtı bulunamadı.
 not_seen_note: Görülen bölümlerde bu soruların yanıtı bulunamadı. Belgelerin geri kalanında olabilir.
 extractive_note: "Hiçbir model kullanılmadı: her bulgu bir alıntıdır. “Alıntılandı”, doğru olduğu değil, kaynağında aynen geçtiği anlamına gelir."
 verified_note: “Doğrulandı”, kaynağın haklı olduğu değil, her ifadenin kaynağın kayıtlı kopyasından alınan alıntılarla karşılaştırıldığı anlamına gelir.
+trace_note: "%s gibi bir numara, alıntıları içeren bulguyu gösterir."

@@ -13,7 +13,7 @@
   }));
   // For each column, the counts that are pressed. A row must match one of each column's.
   const chosen = new Map();
-  let limit = batch;
+  let limit = Math.max(batch, rows.findIndex((row) => `#${row.element.id}` === location.hash) + 1);
 
   // Only the rows on show are in the page, which keeps a long table quick.
   function show() {
@@ -87,7 +87,7 @@
     event.stopImmediatePropagation();
     input.select();
   }, true);
-  show();
   for (const { element } of rows) element.classList.remove("later");
+  show();
   input.parentElement.hidden = false;
 })();

@@ -3,7 +3,7 @@
   const dialog = document.querySelector("dialog.search");
   if (!dialog) return;
   const [input, hits, status, more] = ["input", ".hits", ".status", ".more"].map((selector) => dialog.querySelector(selector));
-  const root = document.body.dataset.root;
+  const root = document.body.dataset.root, isSite = root !== undefined;
   const batch = 20;
   const make = (tag, properties, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
@@ -14,42 +14,37 @@
   // Folding keeps the length of the text, so an offset in one is an offset in the other.
   const fold = (text) => text
     .replace(/[\u00c0-\u04ff\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD")[0])
-    .replace(/[‘’]/g, "'").toLowerCase().replaceAll("ς", "σ");
+    .replace(/[‘’]/g, "'").replace(/[“”„«»]/g, '"').toLowerCase().replaceAll("ς", "σ");
 
-  // Titles count most, then the terms as one phrase.
-  function rank(entries, terms) {
-    const phrase = terms.join(" ");
-    const score = (entry) => {
-      const title = fold(entry.title), inTitle = terms.filter((term) => title.includes(term)).length / terms.length;
-      return 4 * inTitle + (title.includes(phrase) ? 2 + 4 * phrase.length / title.length : 0) + (fold(entry.text).includes(phrase) ? 1 : 0);
-    };
-    return entries.map((entry) => ({ entry, score: score(entry) })).sort((a, b) => b.score - a.score).map((hit) => hit.entry);
+  // A term is what stands between spaces or in quote marks. A number matches however its thousands are set apart.
+  const termsOf = (query) => [...fold(query.normalize()).replace(/(?<=\d)[,.'](?=\d{3})/g, "").matchAll(/"([^"]*)"?|[^\s"]+/g)]
+    .map(([word, phrase]) => (phrase ?? word).trim()).filter(Boolean);
+  const patternOf = (term) => new RegExp(term
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+").replace(/(?<=\d)(?=\d)/g, "(?:[,.'\\s](?=\\d{3}))?"), "g");
+  const anyOf = (terms) => new RegExp(terms.toSorted((a, b) => b.length - a.length).map((term) => patternOf(term).source).join("|"), "g");
+
+  // The entries that have every term. Titles count most, then the terms as one phrase.
+  function matching(entries, terms) {
+    const patterns = terms.map(patternOf), typed = terms.join(" "), phrase = patternOf(typed), has = (text, pattern) => text.search(pattern) >= 0;
+    return entries.flatMap((entry) => {
+      const [title, text] = entry.folded ??= [fold(entry.title), fold(entry.text)], missing = patterns.filter((pattern) => !has(title, pattern));
+      if (!missing.every((pattern) => has(text, pattern))) return [];
+      return { entry, score: -4 * missing.length / terms.length + (has(title, phrase) ? 2 + 4 * typed.length / title.length : 0) + has(text, phrase) };
+    }).sort((a, b) => b.score - a.score).map((hit) => hit.entry);
   }
 
-  function entriesOfPage() {
-    return [...document.querySelectorAll("[data-search]")].map((element) => {
-      const copy = element.cloneNode(true), heading = copy.querySelector(":scope > :is(b, summary) > span, h2, h3, :scope > b");
-      const number = element.matches("article") ? copy.querySelector(".number").textContent : "";
-      for (const extra of copy.querySelectorAll(".number, .cite, .badge, summary, .passage, .uses, .hash, .popup, [data-search]")) extra.remove();
-      heading?.remove();
-      return {
-        href: `#${element.closest("[id]").id}`, title: heading?.textContent.trim() || (element.closest(".part")?.querySelector("h2 bdi").textContent ?? ""),
-        context: number, text: copy.textContent.replace(/\s+/g, " ").trim(),
-      };
-    });
-  }
-
-  // A search gives the number of results, and a way to read some of them.
+  // A library's entries are made from the same markup, by entriesIn in search.go.
   let pageEntries;
-  function searchPage(terms) {
-    const found = rank((pageEntries ??= entriesOfPage()).filter((entry) => {
-      entry.folded ??= fold(`${entry.title} ${entry.text}`);
-      return terms.every((term) => entry.folded.includes(term));
-    }), terms);
-    return { total: found.length, read: (from, to) => found.slice(from, to) };
-  }
+  const entriesOfPage = () => pageEntries ??= [...document.querySelectorAll("[data-search]")].map((element) => {
+    const copy = element.cloneNode(true);
+    for (const extra of copy.querySelectorAll(dialog.dataset.skip)) extra.remove();
+    return {
+      href: `#${element.closest("[id]").id}`, title: element.dataset.search,
+      context: element.querySelector(":scope > .number")?.textContent ?? "", text: copy.textContent.replace(/\s+/g, " ").trim(),
+    };
+  });
 
-  // The shards are described in search.go, whose eachWord this must match.
+  // The shards are described in search.go.
   const shards = new Map();
   function shard(name) {
     if (!shards.has(name)) {
@@ -65,95 +60,132 @@
     return shards.get(name);
   }
 
+  // This must cut text as eachWord does in search.go. The index has a number without the unit that follows it.
   function wordsOf(text) {
     const unspaced = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
-    return [...text.matchAll(new RegExp(`([${unspaced}]+)|[[\\p{L}\\p{N}\\p{M}]--[${unspaced}]]+`, "gv"))].flatMap(([word, run]) => {
+    const pattern = new RegExp(`([${unspaced}]+)|[[\\p{L}\\p{N}\\p{M}]--[${unspaced}]]+`, "gv");
+    return [...text.replace(/\b(\d{4,})[a-z]+\b/g, "$1").matchAll(pattern)].flatMap(([word, run]) => {
       const letters = [...word];
       return run && letters.length > 1 ? letters.slice(1).map((letter, i) => letters[i] + letter) : letters.slice(0, 40).join("");
     });
   }
 
-  // A word matches those that start with it. One or two letters would load much of the index, so three shards are the most.
-  async function scoresOf(word, firstWords) {
-    const first = Math.max(firstWords.findLastIndex((start) => start <= word), 0), scores = new Map();
-    const wanted = [first, first + 1, first + 2].filter((n) => n < firstWords.length && (n === first || firstWords[n].startsWith(word)));
+  // Letters that very many words have would load the whole index, so the shards in which they start a word come first.
+  async function scoresOf(word, vocabulary) {
+    const mostShards = 12, scores = new Map(), having = (letters) => [...vocabulary.keys()].filter((n) => vocabulary[n].includes(letters));
+    const wanted = [...new Set([...having(` ${word}`), ...having(word)])].slice(0, mostShards);
     for (const words of await Promise.all(wanted.map((n) => shard(`w${n}`)))) {
       for (const [other, postings] of Object.entries(words)) {
-        if (!other.startsWith(word)) continue;
+        if (!other.includes(word)) continue;
         let entry = 0;
         for (const posting of postings) {
           entry += posting >> 3;
-          scores.set(entry, Math.max(scores.get(entry) ?? 0, (posting & 7) + (other === word ? 3 : 1)));
+          scores.set(entry, Math.max(scores.get(entry) ?? 0, other.startsWith(word) ? (posting & 7) + (other === word ? 3 : 1) : 0));
         }
       }
     }
     return scores;
   }
 
-  async function searchSite(terms) {
-    const list = await shard("list");
-    const scores = await Promise.all(wordsOf(terms.join(" ")).map((word) => scoresOf(word, list.words)));
-    const found = [...scores[0]?.keys() ?? []].filter((entry) => scores.every((of) => of.has(entry)))
-      .map((entry) => ({ entry, score: scores.reduce((sum, of) => sum + of.get(entry), 0) }))
-      .sort((a, b) => b.score - a.score || a.entry - b.entry);
-    const load = async ({ entry }) => {
-      const n = list.entries.findLastIndex((first) => first <= entry);
-      return (await shard(`e${n}`))[entry - list.entries[n]];
-    };
-    return { total: found.length, read: async (from, to) => rank(await Promise.all(found.slice(from, to).map(load)), terms) };
+  // The numbers of the site's entries that may match, the likeliest first. The index has no symbols, so for those it is all of them.
+  async function candidatesOf(terms) {
+    const list = await shard("list"), scores = await Promise.all(wordsOf(terms.join(" ")).map((word) => scoresOf(word, list.words)));
+    const score = (entry) => scores.reduce((sum, of) => sum + of.get(entry), 0);
+    return [...Array(list.count).keys()].filter((entry) => scores.every((of) => of.has(entry))).sort((a, b) => score(b) - score(a));
   }
 
-  function marked(text, terms) {
-    const folded = fold(text), nodes = [];
-    for (let from = 0; ;) {
-      const [at, term] = terms.map((term) => [folded.indexOf(term, from), term]).filter(([at]) => at >= 0).sort((a, b) => a[0] - b[0])[0] ?? [];
-      if (!term) return [...nodes, text.slice(from)];
-      nodes.push(text.slice(from, at), make("mark", {}, text.slice(at, at + term.length)));
-      from = at + term.length;
+  async function entryAt(number) {
+    const { entries } = await shard("list"), n = entries.findLastIndex((first) => first <= number);
+    return (await shard(`e${n}`))[number - entries[n]];
+  }
+
+  // Each search replaces the last, which then stops. A site reads only as many candidates as it takes to fill the list.
+  let current = null, shown = Promise.resolve();
+  async function find(search, wanted) {
+    if (!isSite) return search.found = matching(entriesOfPage(), search.terms);
+    search.left ??= await candidatesOf(search.terms);
+    while (search === current && search.found.length < wanted && search.left.length) {
+      const entries = await Promise.all(search.left.splice(0, batch).map(entryAt));
+      search.read += entries.length;
+      search.found.push(...matching(entries, search.terms));
     }
   }
 
+  function marked(text, terms) {
+    let from = 0;
+    const nodes = [...fold(text).matchAll(anyOf(terms))].flatMap(({ index, 0: { length } }) =>
+      [text.slice(from, index), make("mark", {}, text.slice(index, from = index + length))]);
+    return [...nodes, text.slice(from)];
+  }
+
   function snippet(text, terms) {
-    const folded = fold(text), at = [terms.join(" "), ...terms].map((term) => folded.indexOf(term)).find((at) => at >= 0) ?? 0;
+    const folded = fold(text), at = [terms.join(" "), ...terms].map((term) => folded.search(patternOf(term))).find((at) => at >= 0) ?? 0;
     const start = at < 60 ? 0 : Math.max(text.lastIndexOf(" ", at - 40) + 1, at - 60);
     return (start ? "… " : "") + text.slice(start, start + 200) + (start + 200 < text.length ? "…" : "");
   }
 
-  // Each search replaces the last, which then shows nothing.
-  let current = null, shown = Promise.resolve();
-  const say = (text) => { status.textContent = text; };
-
-  async function showMore(search, replace) {
+  async function show(search, wanted, focused) {
     try {
-      search.results ??= await (root === undefined ? searchPage : searchSite)(search.terms);
-      const from = replace ? 0 : hits.childElementCount, { terms, results } = search, entries = await results.read(from, from + batch);
-      if (search !== current || !replace && from !== hits.childElementCount) return;
-      hits[replace ? "replaceChildren" : "append"](...entries.map((entry) => make("a", { href: (root ?? "") + entry.href },
+      await find(search, wanted);
+      if (search !== current) return;
+      const { query, terms, found, read, left } = search, total = found.length + (left?.length ? Math.ceil(left.length * found.length / read) : 0);
+      const address = ({ href }) => isSite ? root + href.replace(/#|$/, (hash) => `?${new URLSearchParams({ q: query })}${hash}`) : href;
+      hits.replaceChildren(...found.slice(0, wanted).map((entry) => make("a", { href: address(entry) },
         make("small", {}, entry.context),
         make("strong", { dir: "auto" }, ...marked(entry.title, terms)),
         make("span", { dir: "auto" }, ...marked(snippet(entry.text, terms), terms)))));
-      if (!replace) hits.children[from]?.focus();
-      more.hidden = hits.childElementCount >= results.total;
-      say(!results.total ? status.dataset.nothing : more.hidden ? "" : `${hits.childElementCount} / ${results.total}`);
+      hits.children[focused]?.focus();
+      more.hidden = wanted >= total;
+      status.textContent = !total ? status.dataset.nothing : more.hidden ? "" : `${wanted} / ${left?.length && found.length < read ? "≈ " : ""}${total}`;
     } catch (error) {
       if (search !== current) return;
       hits.replaceChildren();
-      say(`⚠ ${error.message}`);
+      status.textContent = `⚠ ${error.message}`;
     }
   }
 
-  input.addEventListener("input", () => {
-    const search = current = { terms: fold(input.value.normalize()).split(/\s+/).filter(Boolean) };
+  function start(focused) {
+    const search = current = { query: input.value, terms: termsOf(input.value), found: [], read: 0 };
     more.hidden = true;
-    say(search.terms.length && root !== undefined ? status.dataset.loading : "");
+    status.textContent = search.terms.length && isSite ? status.dataset.loading : "";
     if (!search.terms.length) return hits.replaceChildren();
     // A site waits for a pause in the typing, so as not to load results that nobody reads.
-    shown = new Promise((resolve) => setTimeout(resolve, root === undefined ? 0 : 150)).then(() => search === current && showMore(search, true));
+    shown = new Promise((resolve) => setTimeout(resolve, isSite ? 150 : 0))
+      .then(() => search === current && show(search, batch * (Math.floor((focused ?? 0) / batch) + 1), focused));
+  }
+  input.addEventListener("input", () => start());
+  more.addEventListener("click", () => {
+    const search = current;
+    shown = shown.then(() => show(search, hits.childElementCount + batch, hits.childElementCount));
   });
-  more.addEventListener("click", () => showMore(current, false));
+
+  // Marks the terms in what the address leads to, and goes to the first mark of the rarest term.
+  function land(query) {
+    for (const mark of document.querySelectorAll("mark.found")) mark.replaceWith(...mark.childNodes);
+    const terms = termsOf(query), target = document.getElementById(decodeURIComponent(location.hash.slice(1))) ?? document.querySelector("main"), nodes = [];
+    for (const walker = document.createTreeWalker(target, NodeFilter.SHOW_TEXT); terms.length && walker.nextNode();) nodes.push(walker.currentNode);
+    const text = fold(nodes.map((node) => node.data).join("")), marks = [];
+    // A match may run over several nodes. Marking from the end leaves the earlier offsets as they are.
+    let from = text.length, node;
+    for (const { index, 0: { length } } of [...text.matchAll(anyOf(terms))].reverse()) {
+      for (let end = index + length; end > index; end = Math.max(from, index)) {
+        while (from >= end) from -= (node = nodes.pop()).length;
+        const range = new Range(), mark = make("mark", { className: "found" });
+        range.setStart(node, Math.max(index - from, 0));
+        range.setEnd(node, end - from);
+        if (!range.toString().trim()) continue;
+        range.surroundContents(mark);
+        marks[index] = mark;
+      }
+    }
+    const firsts = terms.map((term) => [...text.matchAll(patternOf(term))]).sort((a, b) => a.length - b.length).flatMap(([first]) => marks[first?.index] ?? []);
+    for (const mark of firsts) for (let details = mark; details = details.parentElement.closest("details");) details.open = true;
+    firsts[0]?.scrollIntoView({ block: "center", inline: "center" });
+  }
 
   const button = document.querySelector(".find");
   const open = () => {
+    dialog.returnValue = "";
     dialog.showModal();
     input.select();
   };
@@ -177,7 +209,28 @@
     }
     event.preventDefault();
   });
+
+  // Following a result leaves the search in the browser's history, so that Back opens it again.
   dialog.addEventListener("click", (event) => {
-    if (event.target === dialog || event.target.closest("a, .query button")) dialog.close();
+    const hit = event.target.closest("a"), query = input.value;
+    if (event.target === dialog || event.target.closest(".query button")) dialog.close();
+    if (!hit || event.ctrlKey || event.metaKey) return;
+    history.replaceState({ query, focused: [...hits.children].indexOf(hit) }, "");
+    if (hit.href === location.href) history.pushState(null, ""); // the browser would replace that entry
+    dialog.close("followed");
+    if (!isSite) setTimeout(land, 0, query);
+  });
+  dialog.addEventListener("close", () => { if (!dialog.returnValue) history.replaceState(null, ""); });
+  function resume() {
+    if (!history.state?.query) return dialog.close("left");
+    input.value = history.state.query;
+    open();
+    start(history.state.focused);
+  }
+  addEventListener("popstate", resume);
+  addEventListener("pageshow", ({ persisted }) => {
+    const query = new URLSearchParams(location.search).get("q");
+    if (query && !persisted) land(input.value = query);
+    if (history.state) resume();
   });
 })();

@@ -63,6 +63,12 @@
       open?.popup.remove();
       open = null;
     };
+    const place = () => {
+      const { cite, popup, block } = open, [anchor, column, origin] = [cite, block, popup.offsetParent ?? block].map((element) => element.getBoundingClientRect());
+      Object.assign(popup.style, { top: `${anchor.bottom - origin.top + 10}px`, left: `${column.left - origin.left}px`, width: `${column.width}px` });
+      popup.style.setProperty("--pointer", `${Math.min(Math.max(anchor.left + anchor.width / 2 - column.left, 16), column.width - 16)}px`);
+      popup.scrollIntoView({ block: "nearest" });
+    };
     document.addEventListener("click", (event) => {
       if (event.target.closest(".popup") && !event.target.closest("a[href^='#']")) return;
       const cite = event.target.closest("a.statement, a.cite[href^='#']:is([data-findings], .finding > .quote *)"), again = open?.cite === cite;
@@ -76,13 +82,16 @@
       // Not inside a table, which would clip it.
       const block = cite.closest(".disagreement") ?? cite.closest(".prose, .quote");
       block.after(popup);
-      const anchor = cite.getBoundingClientRect(), column = block.getBoundingClientRect(), origin = popup.offsetParent.getBoundingClientRect();
-      Object.assign(popup.style, { top: `${anchor.bottom - origin.top + 10}px`, left: `${column.left - origin.left}px`, width: `${column.width}px` });
-      popup.style.setProperty("--pointer", `${Math.min(Math.max(anchor.left + anchor.width / 2 - column.left, 16), column.width - 16)}px`);
+      open = { cite, popup, block };
+      place();
       cite.setAttribute("aria-expanded", "true");
       popup.focus({ preventScroll: true });
-      popup.scrollIntoView({ block: "nearest" });
-      open = { cite, popup };
+    });
+    // A phone that is turned sets the text anew, and the popup follows its citation. A phone's bars change only the height.
+    let width = innerWidth;
+    addEventListener("resize", () => {
+      if (open && width !== innerWidth) place();
+      width = innerWidth;
     });
     document.addEventListener("keydown", (event) => {
       if (event.key !== "Escape" || !open) return;
@@ -132,6 +141,7 @@
 
   // The page is the same whenever it is made, so only now can it know that it is out of date.
   for (const due of all(".due")) due.classList.toggle("overdue", new Date(due.dateTime) <= new Date());
+  addEventListener("scroll", ({ target }) => target.matches?.(".prose table") && target.classList.toggle("scrolled", target.scrollLeft !== 0), true);
   setUpTheme();
   setUpContents();
   setUpCitations();
