@@ -108,7 +108,7 @@ func (b Batch) jobs(options Options) ([]job, error) {
 		j.needs = paid.Catalog(chosen).Needs(chosen, j.Request)
 		if run, ok := begun[j.Request.Topic]; ok {
 			j.base, j.begun, j.finished = run.Base, true, run.Status == journal.StatusFinished
-			if now, _ := saved(j.Request, j.base); !slices.Equal(run.Request.Formats, now.Formats) || run.Request.Library != now.Library {
+			if now := saved(j.Request, j.base); !slices.Equal(run.Request.Formats, now.Formats) || run.Request.Library != now.Library {
 				options.notify(`topics that an earlier batch began keep its --format and --library; "compendium render" and "compendium library import" add others at no cost`)
 			}
 			if j.earlier, err = journal.Read(j.base); err != nil {

@@ -14,6 +14,7 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/collection/source"
 	"compendium/internal/collection/source/ignore"
 	"compendium/internal/engine"
@@ -67,7 +68,7 @@ func (o Options) dialCluster(ctx context.Context, logs slog.Handler) (*engine.En
 func (s *session) protect(request contracts.Request) error {
 	// A compile's files are in a folder that git ignores already.
 	for _, sidecar := range []string{s.base.State(), s.base.Trace()} {
-		if path, err := resolved(sidecar); err == nil && request.HasDocuments() && ignore.Exclude(path) != nil {
+		if request.HasDocuments() && ignore.Exclude(disk.RealPath(sidecar)) != nil {
 			s.notify("git could not be told to ignore " + sidecar + ", which holds passages of your documents")
 		}
 	}

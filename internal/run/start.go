@@ -11,6 +11,7 @@ import (
 
 	"compendium/activities"
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/collection/source"
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
@@ -99,10 +100,8 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 	if s.release, err = claim(l.base, l.Request); err != nil {
 		return &UsageError{err}
 	}
-	request, err := saved(l.Request, l.base)
-	if err == nil {
-		err = s.protect(request)
-	}
+	request := saved(l.Request, l.base)
+	err = s.protect(request)
 	if s.documents = l.corpus.Entries; err == nil && len(s.documents) > 0 {
 		unread := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return f.ByRule })
 		ruledOut := slices.DeleteFunc(slices.Clone(l.corpus.Skipped), func(f source.Skipped) bool { return !f.ByRule })
@@ -127,7 +126,7 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 
 // saved returns a request as the sidecars hold it. An address loses its secrets,
 // and a relative path starts from the run's folder, so that the two can move together.
-func saved(request contracts.Request, base journal.Base) (contracts.Request, error) {
+func saved(request contracts.Request, base journal.Base) contracts.Request {
 	request.Sources = slices.Clone(request.Sources)
 	for i, input := range request.Sources {
 		request.Sources[i] = ledger.Clean(input)
@@ -136,38 +135,19 @@ func saved(request contracts.Request, base journal.Base) (contracts.Request, err
 		if *path == "" || filepath.IsAbs(*path) {
 			continue
 		}
-		from, err := resolved(filepath.Dir(string(base)))
-		if err != nil {
-			return request, err
-		}
-		if *path, err = resolved(*path); err != nil {
-			return request, err
-		}
+		*path = disk.RealPath(*path)
 		// On another drive there is no relative path, and the absolute one stays.
-		if relative, err := filepath.Rel(from, *path); err == nil {
+		if relative, err := filepath.Rel(disk.RealPath(filepath.Dir(string(base))), *path); err == nil {
 			*path = filepath.ToSlash(relative)
 		}
 	}
-	return request, nil
-}
-
-// resolved is a path's absolute form, with the links of its existing part followed.
-func resolved(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil || filepath.Dir(path) == path {
-		return path, err
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target, nil
-	}
-	parent, err := resolved(filepath.Dir(path))
-	return filepath.Join(parent, filepath.Base(path)), err
+	return request
 }
 
 // checkNotBegun refuses to buy again, under a new default name, what a stopped run in the same folder has begun.
 func checkNotBegun(l launch, env profile.Environment) error {
-	chosen, _ := env.Resolve(l.Profile)                   // its error is reported when the run is prepared
-	request, _ := saved(l.Request, l.base)                // likewise
+	chosen, _ := env.Resolve(l.Profile) // its error is reported when the run is prepared
+	request := saved(l.Request, l.base)
 	runs, _ := journal.List(filepath.Dir(string(l.base))) // the folder may not exist yet
 	for _, listed := range runs {
 		earlier := listed.Request
