@@ -52,9 +52,7 @@ func (x *Index) Close() {
 		s.mu.Lock()
 		s.watcher.Close()
 		for _, v := range s.words {
-			if v.file != nil {
-				_ = v.file.Close() // nothing was written
-			}
+			v.Close()
 		}
 		s.words, s.wordsFresh = nil, false
 		s.mu.Unlock()

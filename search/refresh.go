@@ -3,6 +3,7 @@ package search
 import (
 	"errors"
 	"iter"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -130,7 +131,7 @@ func (s *shelf) match(segments []*segment, files []okf.File) (views []view, miss
 				unclaimed[page.Path] = page.Stamp
 			}
 		}
-		v.remove()
+		_ = os.Remove(v.file) // it may have none, and one that stays is dropped again next time
 		return true
 	})
 	return views, slices.DeleteFunc(files, func(f okf.File) bool { _, ok := unclaimed[f.Path]; return !ok })

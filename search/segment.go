@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/gob"
 	"errors"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,9 +28,8 @@ const segmentSuffix = ".2." + retrieval.Format
 type segment struct {
 	*retrieval.Segment
 	Pages []entry
-	// file is where the segment is cached, if it is. A search may still be reading a
-	// segment that has been dropped, so the garbage collector closes those.
-	file *os.File
+	// file is where the segment is cached, or "".
+	file string
 }
 
 // entry is what ranking, filtering and links need to know of a page.
@@ -86,30 +84,20 @@ func buildSegment(dir string, files []okf.File, cache string) (*segment, error) 
 			}
 		}
 	}
-	return decodeSegment(bytes.NewReader(data), int64(len(data)))
+	words, _, err := retrieval.Open(bytes.NewReader(data), int64(len(data)))
+	return &segment{Segment: words, Pages: entries}, err
 }
 
 func openSegment(name string) (*segment, error) {
-	file, err := os.Open(name)
+	words, label, err := retrieval.OpenFile(name)
 	if err != nil {
 		return nil, err
 	}
-	size, _ := file.Seek(0, io.SeekEnd) // a size of 0 reads as damage
-	s, err := decodeSegment(file, size)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
+	s := &segment{Segment: words, file: name}
+	if err = gob.NewDecoder(bytes.NewReader(label)).Decode(&s.Pages); err != nil {
+		s.Close()
 	}
-	s.file = file
-	return s, nil
-}
-
-func decodeSegment(data io.ReaderAt, size int64) (*segment, error) {
-	words, label, err := retrieval.Open(data, size)
-	if err != nil {
-		return nil, err
-	}
-	s := &segment{Segment: words}
-	return s, gob.NewDecoder(bytes.NewReader(label)).Decode(&s.Pages)
+	return s, err
 }
 
 // readSegments returns the segments in the cache that open, and deletes the rest.
@@ -125,10 +113,4 @@ func readSegments(cache string) (segments []*segment) {
 		}
 	}
 	return segments
-}
-
-func (s *segment) remove() {
-	if s.file != nil {
-		_ = os.Remove(s.file.Name()) // if it stays, it is dropped again next time
-	}
 }

@@ -65,29 +65,17 @@ func segmentOf(documents []source.Entry, cache string) *retrieval.Segment {
 		}
 		file = filepath.Join(cache, disk.Digest(names)[:32]+cacheSuffix)
 	}
-	segment, err := openSegment(file)
-	if err != nil {
+	segment, _, err := retrieval.OpenFile(file)
+	if err == nil {
+		disk.Touch(file)
+	} else {
 		data := buildSegment(documents, file)
-		if segment, err = openSegment(file); err != nil {
+		if segment, _, err = retrieval.OpenFile(file); err != nil {
 			segment, _, _ = retrieval.Open(bytes.NewReader(data), int64(len(data))) // what was just built is whole
 		}
 	}
 	segment.Spare = sync.OnceValue(func() io.ReaderAt { return bytes.NewReader(buildSegment(documents, file)) })
 	return segment
-}
-
-// openSegment leaves the file open until its segment is garbage, so that it may be deleted meanwhile.
-func openSegment(name string) (*retrieval.Segment, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	size, _ := file.Seek(0, io.SeekEnd) // a size of 0 reads as damage
-	segment, _, err := retrieval.Open(file, size)
-	if disk.Touch(name); err != nil {
-		_ = file.Close()
-	}
-	return segment, err
 }
 
 // buildSegment also saves it to file, if that is set and every document is still as its entry says.

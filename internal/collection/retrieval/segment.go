@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 	"iter"
+	"os"
 	"sort"
 	"strings"
 	"sync/atomic"
@@ -72,6 +73,28 @@ func Open(data io.ReaderAt, size int64) (s *Segment, label []byte, err error) {
 		s.pages[i] = dictionaryPage{string(header.bytes()), place{header.number(), header.number()}}
 	}
 	return s, header, nil
+}
+
+// OpenFile is [Open] for a saved segment. The file stays open until the segment is closed
+// or is garbage, so it may be deleted while a search is still reading it.
+func OpenFile(name string) (*Segment, []byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	size, _ := file.Seek(0, io.SeekEnd) // a size of 0 reads as damage
+	s, label, err := Open(file, size)
+	if err != nil {
+		_ = file.Close() // nothing was written
+	}
+	return s, label, err
+}
+
+// Close closes the segment's file, if it has one.
+func (s *Segment) Close() {
+	if file, ok := s.data.(*os.File); ok {
+		_ = file.Close() // nothing was written
+	}
 }
 
 // Len is the number of documents.
