@@ -52,7 +52,7 @@ func (s *shelf) read(file string) (Page, error) {
 // card is that of a page of the link graph, which is read only if its frontmatter cannot tell all.
 func (s *shelf) card(page *okf.Page) Card {
 	card := newCard(s.id(page.Path), page.Name(), &page.Meta)
-	if len(page.Reviews.All) == 0 && !slices.Contains(page.Keys, okfreport.HashKey) && !slices.Contains(page.Keys, contradictionsKey) && len(okf.Errors(page.Problems)) == 0 {
+	if len(page.Reviews.All) == 0 && !slices.Contains(page.Keys, okfreport.HashKey) && !slices.Contains(page.Keys, okf.ContradictionsKey) && len(okf.Errors(page.Problems)) == 0 {
 		return card
 	}
 	if read, err := s.read(page.Path); err == nil {

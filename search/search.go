@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -75,11 +76,8 @@ type Hit struct {
 // Search returns the concepts that best match the query's words. Indexes and
 // logs are not searched.
 func (x *Index) Search(q Query) ([]Hit, error) {
-	r, err := x.rank(q)
-	if err != nil {
-		return nil, err
-	}
-	return r.hits(q.page(r.matches)), nil
+	found, err := x.Retrieve(context.Background(), q, Retrieval{}) // words alone wait for nothing
+	return found.Hits, err
 }
 
 func (q Query) page(matches []match) []match {

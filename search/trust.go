@@ -25,16 +25,13 @@ func trustIn(page Card, passage Passage) okf.Trust {
 	return page.Trust
 }
 
-// contradictionsKey lists, in a wiki's page, the passages that a later source contradicts.
-const contradictionsKey = "contradictions"
-
 // contradictionsOf also counts a merge that git could not finish, which leaves two versions too.
 func contradictionsOf(doc *okf.Document) (count int) {
 	if doc.Conflicted() {
 		count++
 	}
 	var flags []struct{ Notice string }
-	if node := doc.Value(contradictionsKey); node != nil && node.Decode(&flags) == nil {
+	if node := doc.Value(okf.ContradictionsKey); node != nil && node.Decode(&flags) == nil {
 		for _, flag := range flags {
 			if flag.Notice != "" {
 				count++

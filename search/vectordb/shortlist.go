@@ -15,7 +15,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
@@ -79,16 +78,12 @@ func (d sqlite) shortlist(ctx context.Context, s *Store, vector []float32, n int
 // stamp tells one state of the database from another. It is not settled while
 // the file is so new that another write could leave its time as it is.
 func (d sqlite) stamp() (stamp string, settled bool) {
-	for _, file := range []string{d.file, d.file + "-wal"} {
-		if info, err := os.Stat(file); err == nil && info.Size() > 0 {
-			// File times come from a clock that ticks every few milliseconds, or every two seconds.
-			if age := time.Since(info.ModTime()).Abs(); age < 50*time.Millisecond || age < 2*time.Second && info.ModTime().Nanosecond()%1e7 == 0 {
-				return "", false
-			}
-			stamp += fmt.Sprintln(info.Size(), info.ModTime().UnixNano())
-		}
+	file := disk.RealPath(d.file)
+	data, log := okf.StampOf(file), okf.StampOf(file+"-wal")
+	if log.Size == 0 { // a reader may leave an empty log
+		return fmt.Sprint(data), data.Settled && data.Size > 0
 	}
-	return stamp, stamp != ""
+	return fmt.Sprint(data, log), data.Settled && log.Settled
 }
 
 // sketch returns the file of some rows' sketches, or nil if they have gone meanwhile.
