@@ -1,8 +1,6 @@
 package okf
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -36,8 +34,7 @@ func CacheDir(dir string) (string, error) {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version += build.Main.Version
 	}
-	sum := sha256.Sum256([]byte(version + "\x00" + dir))
-	cache := filepath.Join(base, hex.EncodeToString(sum[:12]))
+	cache := filepath.Join(base, disk.Digest([]byte(version + "\x00" + dir))[:24])
 	if _, err := os.Stat(cache); err == nil {
 		return cache, nil
 	}

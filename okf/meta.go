@@ -1,6 +1,7 @@
 package okf
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -73,12 +74,7 @@ func (m *Meta) Trust() Trust {
 }
 
 // Lifecycle is the page's status, which is [Stable] unless it says otherwise.
-func (m *Meta) Lifecycle() string {
-	if m.Status == "" {
-		return Stable
-	}
-	return m.Status
-}
+func (m *Meta) Lifecycle() string { return cmp.Or(m.Status, Stable) }
 
 // Stale reports whether the page is past its "stale_after".
 func (m *Meta) Stale(now time.Time) bool {

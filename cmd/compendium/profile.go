@@ -1,15 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-	"gopkg.in/yaml.v3"
 
 	"compendium"
+	"compendium/internal/base/markdown"
 )
 
 func newProfileCommand() *cobra.Command {
@@ -67,10 +68,8 @@ func showProfile(cmd *cobra.Command, args []string) error {
 	if wantsJSON(cmd) {
 		return printJSON(cmd, p)
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "# %s (%s)\n", printable(p.Name), printable(p.Origin))
-	encoder := yaml.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent(2)
-	return encoder.Encode(p.Profile)
+	settings, err := markdown.YAML(p.Profile)
+	return cmp.Or(err, printText(cmd, fmt.Sprintf("# %s (%s)\n%s", p.Name, p.Origin, settings)))
 }
 
 func checkProfile(cmd *cobra.Command, name string, runtime compendium.Runtime) error {

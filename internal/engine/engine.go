@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -55,12 +56,7 @@ func Cluster(ctx context.Context, address string, logs slog.Handler) (*Engine, e
 	if err != nil {
 		return nil, fmt.Errorf("the TEMPORAL_ settings: %w", err)
 	}
-	if address != "" {
-		options.HostPort = address
-	}
-	if options.HostPort == "" {
-		options.HostPort = client.DefaultHostPort
-	}
+	options.HostPort = cmp.Or(address, options.HostPort, client.DefaultHostPort)
 	options.Logger = log.NewStructuredLogger(slog.New(logs))
 	c, err := client.DialContext(ctx, options)
 	if err != nil {

@@ -3,18 +3,15 @@ package engine
 import (
 	"fmt"
 
+	"go.temporal.io/server/common/log"
 	"go.temporal.io/server/common/log/tag"
 )
 
 // silentLogger drops the server's logs. The server counts on Fatal and Panic not
 // returning: with the stock silent logger, a failed start ends in a nil pointer.
-type silentLogger struct{}
+type silentLogger struct{ log.Logger }
 
-func (silentLogger) Debug(string, ...tag.Tag)  {}
-func (silentLogger) Info(string, ...tag.Tag)   {}
-func (silentLogger) Warn(string, ...tag.Tag)   {}
-func (silentLogger) Error(string, ...tag.Tag)  {}
-func (silentLogger) DPanic(string, ...tag.Tag) {}
+var serverLogger = silentLogger{log.NewNoopLogger()}
 
 func (l silentLogger) Panic(message string, tags ...tag.Tag) { l.Fatal(message, tags...) }
 

@@ -53,7 +53,7 @@ func (n *memoryNetwork) connection(address string) *grpc.ClientConn {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.connections[address] == nil {
-		connection, err := rpc.Dial(address, nil, silentLogger{}, metrics.NoopMetricsHandler, n.dialer())
+		connection, err := rpc.Dial(address, nil, serverLogger, metrics.NoopMetricsHandler, n.dialer())
 		if err != nil {
 			panic(fatalError(err.Error())) // the server's interface has no place for an error
 		}

@@ -69,7 +69,7 @@ func startServer() (_ *private, err error) {
 	network := newMemoryNetwork()
 	server, err := temporal.NewServerFx(servicesOn(network),
 		temporal.WithConfig(cfg), temporal.WithStaticHosts(hosts), temporal.WithDynamicConfigClient(tuning()),
-		temporal.WithLogger(silentLogger{}), temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
+		temporal.WithLogger(serverLogger), temporal.WithCustomMetricsHandler(metrics.NoopMetricsHandler),
 		temporal.WithAuthorizer(authorization.NewNoopAuthorizer()),
 	)
 	if err != nil {

@@ -3,13 +3,13 @@ package journal
 import (
 	"bufio"
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
 	"time"
 
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/pricing"
 )
 
@@ -32,10 +32,8 @@ type header struct {
 }
 
 func (h header) configDigest() string {
-	digest := sha256.New()
-	fmt.Fprintln(digest, h.RunID, h.CreatedAt.UTC().Format(time.RFC3339Nano))
-	fmt.Fprintln(digest, compact(h.Request), compact(h.Profile))
-	return fmt.Sprintf("%x", digest.Sum(nil))
+	run := fmt.Appendln(nil, h.RunID, h.CreatedAt.UTC().Format(time.RFC3339Nano))
+	return disk.Digest(fmt.Appendln(run, compact(h.Request), compact(h.Profile)))
 }
 
 func compact(raw json.RawMessage) string {

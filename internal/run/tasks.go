@@ -13,6 +13,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
+	"compendium/internal/base/retry"
 	"compendium/internal/base/text"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/journal"
@@ -103,10 +104,8 @@ func Tasks(ctx context.Context, input string, options Options) ([]Task, error) {
 		if len(tasks) > 0 || !working {
 			return tasks, nil
 		}
-		select {
-		case <-ctx.Done():
+		if retry.Sleep(ctx, lookAgain) != nil {
 			return nil, ctx.Err()
-		case <-time.After(lookAgain):
 		}
 	}
 }

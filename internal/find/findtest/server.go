@@ -16,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"compendium/internal/base/retry"
 	"compendium/internal/base/text"
 	"compendium/internal/find"
 	"compendium/internal/find/services"
@@ -160,10 +161,7 @@ func (s *Server) record(r *http.Request) (Fault, bool) {
 }
 
 func (f Fault) serve(w http.ResponseWriter, r *http.Request) {
-	select {
-	case <-time.After(f.Delay):
-	case <-r.Context().Done():
-	}
+	_ = retry.Sleep(r.Context(), f.Delay) // a client that has left ends the wait
 	if f.Status == 0 {
 		panic(http.ErrAbortHandler)
 	}

@@ -2,12 +2,10 @@
 package planfile
 
 import (
-	"bytes"
 	"fmt"
 
-	"gopkg.in/yaml.v3"
-
 	"compendium/contracts"
+	"compendium/internal/base/markdown"
 	"compendium/internal/base/text"
 	"compendium/internal/evidence/grounding"
 	"compendium/pricing"
@@ -33,11 +31,8 @@ const heading = `# Edit, add, remove or reorder sections as you like; ids are as
 
 // Encode returns the file's contents.
 func (f File) Encode() ([]byte, error) {
-	out := bytes.NewBufferString(heading)
-	encoder := yaml.NewEncoder(out)
-	encoder.SetIndent(2)
-	err := encoder.Encode(f)
-	return out.Bytes(), err
+	content, err := markdown.YAML(f)
+	return []byte(heading + content), err
 }
 
 // Read loads and checks a plan.
