@@ -140,8 +140,9 @@ func (sc *scanner) simpleNumber() (Figure, bool) {
 	if value, ok := lexicon().foreign[piece]; ok {
 		return exact(float64(value), ifRivalled), true
 	}
-	if value, ok := readHan(piece); ok {
-		return exact(float64(value), ifRivalled), true
+	if isHanNumeral(piece) {
+		value, _ := strconv.ParseFloat(readMyriads(piece), 64) // it gives only digits
+		return exact(value, ifRivalled), true
 	}
 	value, ok := lexicon().loose[piece]
 	if piece == "half" && (sc.peek(0) == "a" || sc.peek(0) == "an") {
@@ -295,18 +296,7 @@ func shift(value string, power int) string {
 	return d.Shift(int32(power)).String()
 }
 
-// readHan reads Chinese and Japanese numerals below ten thousand, and years.
-func readHan(s string) (int, bool) {
-	total, digits := 0, 0
-	for _, r := range s {
-		switch value, ok := lexicon().han[r]; {
-		case !ok || len(s) > 30:
-			return 0, false
-		case value >= 10:
-			total, digits = total+max(digits, 1)*value, 0
-		default:
-			digits = digits*10 + value
-		}
-	}
-	return total + digits, true
+// isHanNumeral matches Chinese and Japanese numerals below ten thousand, and years.
+func isHanNumeral(s string) bool {
+	return len(s) <= 30 && !strings.ContainsFunc(s, func(r rune) bool { _, ok := lexicon().han[r]; return !ok })
 }
