@@ -54,7 +54,7 @@ func Excludes(scope contracts.Scope, document source.Document, supplied bool) st
 		return ""
 	case date == "":
 		return "the source gives no date"
-	case date < scope.Since:
+	case date+"-01-01" < scope.Since: // a year or a month counts from its first day
 		return "the source is older than " + scope.Since
 	}
 	return ""

@@ -99,6 +99,17 @@ func TestSearchKeepsToTheScope(t *testing.T) {
 	wantVersions(t, within(contracts.Scope{ExcludeDomains: []string{"127.0.0.1"}}), preprint)
 }
 
+func TestAWorkDatedOnlyByItsYearIsNotOlderThanThatYear(t *testing.T) {
+	server := findtest.Start(t, findtest.Papers()[0])
+	server.Change(findtest.OpenDOI, func(p *findtest.Paper) { p.Date = "2021" })
+	for since, want := range map[string]int{"2021-01-01": 1, "2021-01-02": 0} {
+		found, err := newReader(t, server).OpenCopy(t.Context(), find.Result{URL: find.DOIAddress(findtest.OpenDOI)}, contracts.Scope{Since: since})
+		if err != nil || len(found.Papers) != want {
+			t.Errorf("since %s: read %d papers, want %d (%v)", since, len(found.Papers), want, err)
+		}
+	}
+}
+
 func TestOneServiceDownDoesNotStopTheOthers(t *testing.T) {
 	server := findtest.Start(t, findtest.Papers()...)
 	down := findtest.Fault{Status: http.StatusServiceUnavailable}

@@ -11,6 +11,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/find"
 )
@@ -165,7 +166,8 @@ func (s *search) admit(service *service, query find.Query, results []find.Result
 
 // ruledOut reports whether a work is too old, is from an excluded publisher, or is on no allowed domain.
 func (e *errand) ruledOut(work find.Work, scope contracts.Scope) bool {
-	if work.Date < scope.Since || grounding.OutOfScope(contracts.Scope{ExcludeDomains: scope.ExcludeDomains}, work.Home) != "" {
+	anyDomain := contracts.Scope{Since: scope.Since, ExcludeDomains: scope.ExcludeDomains}
+	if grounding.Excludes(anyDomain, source.Document{URL: work.Home, PublishedAt: work.Date}, false) != "" {
 		return true
 	}
 	addresses := work.Addresses()
