@@ -129,18 +129,22 @@ func literal(s string) string {
 	return "'" + strings.ReplaceAll(norm.NFC.String(s), "'", "''") + "'"
 }
 
-// shown keeps the fifteen digits of a number that are sure. A difference has fewer, so one that is all but a whole number of cents is taken for that.
+// shown keeps the fifteen digits of a number that are sure. A difference has fewer, so one that
+// has many digits and is all but a whole number of cents is taken for that. A small number such as 0.0000005 stays.
 func shown(cell any, mayBeDifference bool) any {
 	switch v := cell.(type) {
 	case int64:
 		return json.Number(strconv.FormatInt(v, 10))
 	case float64:
+		const manyDigits = 12
 		if math.IsInf(v, 0) {
 			return fmt.Sprint(v)
-		} else if cents := math.Round(v*100) / 100; mayBeDifference && math.Abs(v-cents) < 1e-6 {
-			v = cents
 		}
-		return json.Number(decimal.RequireFromString(strconv.FormatFloat(v, 'g', 15, 64)).String())
+		sure := decimal.RequireFromString(strconv.FormatFloat(v, 'g', 15, 64))
+		if cents := math.Round(v*100) / 100; mayBeDifference && math.Abs(v-cents) < 1e-6 && sure.NumDigits() >= manyDigits {
+			return shown(cents, false)
+		}
+		return json.Number(sure.String())
 	case []byte:
 		return fmt.Sprintf("%x", v)
 	}

@@ -57,6 +57,13 @@ func TestSumsAreExact(t *testing.T) {
 	want(t, set, "SELECT SUM(item) FROM a", "error", `"nail", which is no number`)
 }
 
+func TestASmallNumberIsNotTakenForTheErrorOfADifference(t *testing.T) {
+	set := open(t, t.TempDir(), "a.csv", "Well,Before,After\nnorth,0.0000005,0.0000002\nsouth,2.0000004,1\nwest,1000000.1,1000000\n")
+	want(t, set, "SELECT before, before - after FROM a WHERE well = 'north'", "[[0.0000005 0.0000003]]")
+	want(t, set, "SELECT before + after FROM a WHERE well = 'south'", "[[3.0000004]]")
+	want(t, set, "SELECT before - after, 0.1 + 0.2 - 0.3 FROM a WHERE well = 'west'", "[[0.1 0]]")
+}
+
 func TestAUsersTableMayBeNamedAsAnothersTotals(t *testing.T) {
 	set := open(t, t.TempDir(), "sales.csv", "Item,Amount\nnail,3\nsaw,4\nTotal,7\n", "sales_totals.csv", "Year,Amount\n2023,50\n2024,61\n")
 	want(t, set, "SELECT SUM(amount) FROM sales_totals", "[[111]]")
