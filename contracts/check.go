@@ -86,8 +86,9 @@ func (c *Compendium) failures() (list string) {
 
 // Checked returns the statements of a check, in the order of its draft.
 func (c *Compendium) Checked() (checked []Statement) {
+	findings := c.FindingsByID()
 	for _, statement := range c.Statements {
-		finding, _ := c.Finding(statement.Finding)
+		finding := findings[statement.Finding]
 		statement.Reason, statement.Quotes = finding.Reason, c.CitedQuotes(finding)
 		checked = append(checked, statement)
 	}

@@ -301,7 +301,7 @@ func (s *selection) takeNovel(claim string, ranked []text.Hit) {
 func (e *Evidence) OnPages(first, last int) *Evidence {
 	isOn := map[int]bool{}
 	for _, b := range e.blocks() {
-		printed, _ := strconv.Atoi(strings.TrimPrefix(b.Place, "printed page ")) // most pages have no label
+		printed, _ := strconv.Atoi(strings.TrimPrefix(b.Place, text.PrintedPrefix)) // most pages have no label
 		if b.isMargin() && printed == 0 {
 			printed, _ = strconv.Atoi(b.Text)
 		}

@@ -135,6 +135,6 @@ func printCompiled(out io.Writer, c *compendium.Compiled, ran bool) {
 		}
 	}
 	if commits != nil {
-		say("Committed %s to git: %s", c.Wiki, firstFew(commits))
+		say("Committed %s to git: %s", c.Wiki, text.FirstFew(commits))
 	}
 }

@@ -68,9 +68,9 @@ func printWikiStatus(cmd *cobra.Command, s wiki.Status) {
 	line("Pages", fmt.Sprint(s.Pages)+breakdown(s.Types))
 	line("Originals", fmt.Sprint(s.Originals))
 	line("Lint", text.Count(s.Errors, "error")+", "+text.Count(s.Warnings, "warning")+breakdown(s.Problems))
-	line("Contradicted", firstFew(s.Contradicted))
+	line("Contradicted", text.FirstFew(s.Contradicted))
 	line("Last change", s.LastChange)
-	line("Uncommitted", firstFew(s.Uncommitted))
+	line("Uncommitted", text.FirstFew(s.Uncommitted))
 	for _, note := range s.Notes {
 		line("Note", note)
 	}
@@ -85,14 +85,6 @@ func breakdown[Key ~string](counts map[Key]int) string {
 		return ""
 	}
 	return " (" + strings.Join(parts, ", ") + ")"
-}
-
-func firstFew(names []string) string {
-	const most = 5
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 func newWikiDiffCommand() *cobra.Command {

@@ -126,7 +126,7 @@ func (o *wikiSyncOptions) print(cmd *cobra.Command, dir string, s wiki.Synced, f
 	}
 	warn(cmd, s.Notes...)
 	if len(s.Contradicted) > 0 {
-		warn(cmd, fmt.Sprintf("a contradiction is flagged on %s; settle it with: compendium wiki resolve --bundle %s", firstFew(s.Contradicted), text.ShellWord(dir)))
+		warn(cmd, fmt.Sprintf("a contradiction is flagged on %s; settle it with: compendium wiki resolve --bundle %s", text.FirstFew(s.Contradicted), text.ShellWord(dir)))
 	}
 	switch {
 	case o.dryRun && s.Drifted():

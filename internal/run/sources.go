@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,18 +90,12 @@ func (o Options) notifySkipped(files []source.Skipped) {
 
 // describeSkipped has a line for each cause, with its first files.
 func describeSkipped(files []source.Skipped) (kinds []string) {
-	const mostKinds, mostNames = 20, 5
+	const mostKinds = 20
 	for i, kind := range source.GroupSkipped(files) {
 		if i == mostKinds {
 			return append(kinds, "files for other causes too")
 		}
-		names := strings.Join(kind.Names[:min(len(kind.Names), mostNames)], ", ")
-		if names == "" {
-			names = text.Count(kind.Count, "file")
-		} else if kind.Count > mostNames {
-			names += fmt.Sprintf(" and %d more", kind.Count-mostNames)
-		}
-		kinds = append(kinds, names+": "+kind.Reason)
+		kinds = append(kinds, cmp.Or(text.FirstFew(kind.Names), text.Count(kind.Count, "file"))+": "+kind.Reason)
 	}
 	return kinds
 }

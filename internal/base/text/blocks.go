@@ -106,6 +106,14 @@ func Cells(row string) (cells []string) {
 	return cells
 }
 
+// ColumnName is a spreadsheet's name for a column, counted from 1: "A", or "AA" for 27.
+func ColumnName(column int) (name string) {
+	for ; column > 0; column = (column - 1) / 26 {
+		name = string(rune('A'+(column-1)%26)) + name
+	}
+	return name
+}
+
 // position is where the next block stands, unless a line says otherwise.
 type position struct {
 	page  int

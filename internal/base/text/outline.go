@@ -58,12 +58,15 @@ func runsOn(b Block) bool {
 	return words > longestTitle || words >= shortestSentence && s != strings.TrimRight(s, spacedStops+unspacedStops+":;")
 }
 
+// PrintedPrefix comes before the label in what [PrintedPage] returns.
+const PrintedPrefix = "printed page "
+
 // PrintedPage returns the place of a block whose page has a label other than its position in the file. It is empty for no label.
 func PrintedPage(label string) string {
 	if label == "" {
 		return ""
 	}
-	return "printed page " + label
+	return PrintedPrefix + label
 }
 
 var printedPage = Pattern(`\bprinted (page [^,]+)`)

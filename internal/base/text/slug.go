@@ -1,9 +1,9 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -18,15 +18,8 @@ func Slug(s string) string {
 		return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mn, unicode.Mc) || unicode.Is(unicode.Variation_Selector, r)
 	})
 	slug := strings.Join(words, "-")
-	for len(slug) > maxSlugBytes {
-		end := maxSlugBytes
-		for !utf8.RuneStart(slug[end]) {
-			end--
-		}
-		slug = strings.TrimRight(slug[:end], "-")
+	if len(slug) > maxSlugBytes {
+		slug = strings.TrimRight(strings.ToValidUTF8(slug[:maxSlugBytes], ""), "-")
 	}
-	if slug == "" {
-		return "page"
-	}
-	return slug
+	return cmp.Or(slug, "page")
 }

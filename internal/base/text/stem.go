@@ -236,7 +236,7 @@ func fold(word string) string {
 		case ok:
 			b.WriteString(plain)
 		case unicode.IsDigit(r):
-			b.WriteByte(plainDigit(r))
+			b.WriteByte(PlainDigit(r))
 		case unicode.IsLetter(r) || isVowelSign(r):
 			b.WriteRune(r)
 		}
@@ -244,8 +244,8 @@ func fold(word string) string {
 	return b.String()
 }
 
-// plainDigit relies on Unicode's promise that each script's digits stand in a row from zero.
-func plainDigit(r rune) byte {
+// PlainDigit returns the ASCII digit for a digit of any script. Unicode keeps each script's digits in a row from zero.
+func PlainDigit(r rune) byte {
 	zero := r
 	for unicode.IsDigit(zero - 1) {
 		zero--

@@ -276,12 +276,7 @@ func asciiDigit(r rune) rune {
 	case !unicode.IsDigit(r):
 		return ' '
 	}
-	// Unicode keeps each script's digits in order, in runs of ten.
-	zero := r
-	for unicode.IsDigit(zero - 1) {
-		zero--
-	}
-	return '0' + (r-zero)%10
+	return rune(text.PlainDigit(r))
 }
 
 // shift multiplies value by a power of ten.

@@ -21,7 +21,7 @@ var templateFiles embed.FS
 
 func templates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"amount": amount().FindStringSubmatch, "day": day, "letters": letters, "join": model.Join, "csv": csvText, "marks": marks,
+		"amount": amount().FindStringSubmatch, "day": day, "letters": text.ColumnName, "join": model.Join, "csv": csvText, "marks": marks,
 		// A row's height in points, up to Excel's limit, for a text in a column of some width. Not every program works it out when it opens a file.
 		"height": func(s string, width, least int) int {
 			return min(max(least, 15*(1+len(s)/width+strings.Count(s, "\n"))), 409)
@@ -41,14 +41,6 @@ func day(date string) int64 {
 		return at.Unix()/(24*60*60) + daysTo1970
 	}
 	return 0
-}
-
-// letters names the column of a number, from 1.
-func letters(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return letters((n-1)/26) + string(rune('A'+(n-1)%26))
 }
 
 // fit cuts a text to the length that Excel allows a cell, less room for a mark at either end.

@@ -227,7 +227,7 @@ func (s *Sheet) AppendTo(parent *html.Node) {
 	content.SetPlace(rest, "sheet "+s.name)
 	content.MoveChildren(s.drawn, rest)
 	content.NoteHidden(rest, content.Named("row", slices.Sorted(maps.Keys(s.hiddenRows)), strconv.Itoa),
-		content.Named("column", slices.Sorted(maps.Keys(s.hiddenColumns)), columnName), content.Listed("cell", s.hiddenCells, s.firstHiddenCells))
+		content.Named("column", slices.Sorted(maps.Keys(s.hiddenColumns)), text.ColumnName), content.Listed("cell", s.hiddenCells, s.firstHiddenCells))
 	if s.name != "" && (len(lines) > 0 || rest.FirstChild != nil) {
 		content.SetPlace(content.AddText(content.AddHeading(parent, 2), s.name), "sheet "+s.name)
 	}
@@ -244,14 +244,7 @@ func (s *Sheet) AddDrawing(row, column int) *html.Node {
 }
 
 // CellName is such as "B2".
-func CellName(row, column int) string { return columnName(column) + strconv.Itoa(row) }
-
-func columnName(column int) (name string) {
-	for ; column > 0; column = (column - 1) / 26 {
-		name = string(rune('A'+(column-1)%26)) + name
-	}
-	return name
-}
+func CellName(row, column int) string { return text.ColumnName(column) + strconv.Itoa(row) }
 
 func isNumber(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && strings.Trim(s, "0123456789.,:/%$€£¥+-−() \u00a0") == ""
