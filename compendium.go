@@ -8,6 +8,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/run"
+	"compendium/wiki"
 )
 
 // Create researches topic and writes the report. The topic may be empty if
@@ -147,4 +148,15 @@ func (r Runtime) direct(work func(run.Options) (*run.Outcome, error)) (*Result, 
 		return nil, err
 	}
 	return r.conclude(work(options))
+}
+
+// SyncProfile returns the profile with which [Compile] should do what a sync needs: the
+// configuration's, or else the one that compiled the wiki. It fails, with nothing changed,
+// if that profile cannot be used, and so belongs in [wiki.SyncOptions.Check].
+func SyncProfile(ctx context.Context, needed wiki.Recompile, config CompileConfig) (name string, err error) {
+	_, err = config.direct(func(options run.Options) (_ *run.Outcome, err error) {
+		name, err = config.order(needed.Files).SyncProfile(ctx, needed, options)
+		return nil, err
+	})
+	return name, err
 }

@@ -167,8 +167,12 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	if ctx.Err() == nil || err == nil {
 		return ended, err
 	}
-	// Workers see this in the journal, wherever they are, and start nothing more.
-	return ended, s.journal.Record(journal.Event{Type: journal.Stopped, Stops: contracts.Stopf(contracts.StopInterrupted, "interrupted")})
+	return ended, s.journal.Record(interruption())
+}
+
+// interruption is the event that tells a run's workers, wherever they are, to start nothing more.
+func interruption() journal.Event {
+	return journal.Event{Type: journal.Stopped, Stops: contracts.Stopf(contracts.StopInterrupted, "interrupted")}
 }
 
 // await asks afresh every few seconds. A busy server drops notifications, and one
@@ -205,4 +209,21 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 		return workflows.Ask
 	}
 	return workflows.Research
+}
+
+// Stop tells whoever is working on a run, in any process, to start nothing more.
+func Stop(base journal.Base) error {
+	if !base.Busy() {
+		return nil
+	}
+	j, err := journal.Open(base)
+	if err != nil {
+		return err
+	}
+	return j.Commit(func(run journal.Run) ([]journal.Event, error) {
+		if run.Finished() || len(run.Stops) > 0 {
+			return nil, nil
+		}
+		return []journal.Event{interruption()}, nil
+	})
 }

@@ -2,8 +2,10 @@
 package services
 
 import (
+	"cmp"
 	"slices"
 
+	"compendium/internal/base/environ"
 	"compendium/internal/find"
 	"compendium/internal/find/arxiv"
 	"compendium/internal/find/crossref"
@@ -48,4 +50,27 @@ func WebNames() []string {
 // Scholarly returns the services that know of scholarly works.
 func Scholarly() []find.Service {
 	return slices.DeleteFunc(All(), func(s find.Service) bool { return s.Role == find.Web })
+}
+
+// Connect finds a service's address and key. The service's variable overrides address.
+func Connect(env environ.Variables, service find.Service, address string) (find.Connection, error) {
+	key, err := env.KeyFor(service.URLEnv, service.KeyEnv)
+	connection := find.Connection{Service: service, Address: cmp.Or(env.Get(service.URLEnv), address), Key: key, Contact: env.Get("COMPENDIUM_CONTACT")}
+	if err != nil || connection.Address == "" {
+		return connection, err
+	}
+	return connection, environ.CheckURL(cmp.Or(service.URLEnv, "search.url"), connection.Address)
+}
+
+// ConnectScholarly returns the services that know of scholarly works. It contacts none of them.
+func ConnectScholarly(env environ.Variables) ([]find.Connection, error) {
+	var connections []find.Connection
+	for _, service := range Scholarly() {
+		connection, err := Connect(env, service, "")
+		if err != nil {
+			return nil, err
+		}
+		connections = append(connections, connection)
+	}
+	return connections, nil
 }
