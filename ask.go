@@ -62,7 +62,7 @@ func AskBundle(ctx context.Context, index *search.Index, question string, option
 	return result, &answer, nil
 }
 
-// startOf says which pages a model is first shown. A third of the budget is kept for what it then asks for.
+// startOf chooses the pages that a model is first shown. A third of the page budget is kept for those that it asks for later.
 func startOf(ctx context.Context, index *search.Index, question string, options search.AskOptions, best []string) (*contracts.Bundle, error) {
 	const mostOffered = 30
 	budget := options.Budget

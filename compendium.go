@@ -141,7 +141,7 @@ func Serve(ctx context.Context, runtime Runtime) error {
 // process, so leave it out if the program has Temporal workers of its own.
 func NameBuild() { run.NameBuild() }
 
-// direct gives work its options, and puts what comes of it in the form of this package.
+// direct runs work with the runtime's options, and turns its outcome into a [Result] and one of this package's errors.
 func (r Runtime) direct(work func(run.Options) (*run.Outcome, error)) (*Result, error) {
 	options, err := r.options(new(sync.Mutex))
 	if err != nil {

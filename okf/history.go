@@ -139,7 +139,7 @@ func noteReviews(version *Document, reviewed map[string]string, putBack map[stri
 
 // versions returns the blobs of each page that may have a review, newest first and across moves.
 func (h *History) versions(heads []string) map[string][]string {
-	// becomes gives the present pages that the file at a path has turned into.
+	// becomes maps a path in some commit to the pages that the file at that path is today, after any moves.
 	versions, becomes := map[string][]string{}, map[string][]string{}
 	found := h.git("", slices.Concat([]string{"grep", "-l", "-z", "--no-full-name", "--no-color", "-E", `verified["']? *:`}, heads, []string{"--", "."})...)
 	for match := range strings.SplitSeq(found, "\x00") {

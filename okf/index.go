@@ -234,7 +234,7 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		if !options.Rewrite && !x.generated(e) && !x.mirrorsOrigin(e) {
 			continue
 		}
-		// A merge may have listed a page twice. A folder of sections does no harm, so it goes only with another change.
+		// A merge may have listed a page twice. An entry for a folder of a page's sections is harmless, and is dropped only when the index is edited anyway.
 		isSections := IsIndex(e.target.Path) && (options.Rewrite || options.Folders != nil) && slices.Contains(content.sections, path.Dir(e.target.Path))
 		repeated := listed[e.target.Path] || isSections
 		listed[e.target.Path] = e.target.Found()

@@ -93,7 +93,7 @@ func (x *indexFile) setLine(n int, content string) {
 
 func (x *indexFile) generated(e indexEntry) bool { return x.begin < e.line && e.line < x.end }
 
-// mirrorsOrigin reports whether e only repeats a page that has since changed.
+// mirrorsOrigin reports whether an entry is a copy of a page's title and description as they were before [Bundle.With] changed them.
 func (x *indexFile) mirrorsOrigin(e indexEntry) bool {
 	origin := x.bundle.origin
 	if origin == nil {
@@ -213,7 +213,7 @@ func (b *Bundle) indexProblems(index *Page, content *folderContent) []Problem {
 				"the description differs from that of %s; to replace it, run: compendium index --rewrite", to.Path))
 		}
 	}
-	// An index that mostly has its own wording means to.
+	// If most entries have wording of their own, that is taken to be deliberate, and none is reported.
 	if copies >= len(reworded) {
 		problems = append(problems, reworded...)
 	}

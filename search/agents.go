@@ -149,7 +149,7 @@ func (n *navigator) choose(ctx context.Context, offer []match, room int) ([]matc
 
 // answerByModel reports false if the best passages must do instead.
 func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
-	// A large budget keeps two fifths for a second search, and a small one goes on one good look.
+	// With a large budget, two fifths are kept for an answer after a second search. A small one all goes on the first call.
 	const enoughForTwo = 6_000
 	kept := min(checkTokens, (n.Budget.Tokens-n.Used.Tokens)/2)
 	tokens := n.Budget.Tokens - n.Used.Tokens - kept
@@ -174,7 +174,7 @@ func (n *navigator) answerByModel(ctx context.Context) (bool, error) {
 		return !slices.ContainsFunc(first, func(old evidence) bool { return old.ID == e.ID && old.Passage == e.Passage })
 	}
 	if n.SearchedAgain == nil || !slices.ContainsFunc(second, isNew) {
-		return true, nil // the bundle is silent
+		return true, nil // the new searches found nothing new, so the bundle does not say
 	}
 	_, done, err = n.answerFrom(ctx, second)
 	return done, err

@@ -130,7 +130,7 @@ func (x *Index) Ask(ctx context.Context, question string, options AskOptions) (A
 	if err != nil {
 		return Answer{}, err
 	}
-	// A mistyped filter must not pass for a silent bundle.
+	// Without this, a mistyped filter would give "the bundle does not say".
 	if err := options.Filter.checkAdmitsAny(r.views); err != nil {
 		return Answer{}, err
 	}

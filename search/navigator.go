@@ -60,7 +60,7 @@ func (n *navigator) visit(pages []match, most, hop int) (read []match) {
 	return read
 }
 
-// weigh makes a page's passages ready to be ranked. Share is its score over the best page's.
+// weigh adds a page's passages to those that are ranked. Share is the page's score divided by the best page's.
 func (n *navigator) weigh(page Page, share float64) {
 	citations := citationsIn(page)
 	var list []retrieval.Passage
@@ -126,7 +126,7 @@ func (n *navigator) searchAgain(ctx context.Context, searches []string) error {
 	}
 	if parts != nil {
 		n.matches, n.parts, n.mostPages = retrieval.Interleave(lists), parts, n.Budget.Pages
-		// The pages that disappointed count only as far as the new words find them.
+		// The pages that were read before did not answer, so they keep only the score that the new searches give them.
 		for i, id := range n.Read {
 			n.candidates[i].Score = 0
 			if at := slices.IndexFunc(n.matches, func(m match) bool { return m.id() == id }); at >= 0 {

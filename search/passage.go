@@ -37,7 +37,7 @@ func statements(doc *okf.Document) []markdown.Block {
 	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
 }
 
-// nameOf is a page's title. Markdown takes the middle one of a merge's marks for a heading's underline.
+// nameOf is a page's title. A merge's marks are taken out first, since Markdown reads "=======" as the underline of a heading.
 func nameOf(doc *okf.Document) string {
 	if doc.Conflicted() {
 		return okf.Parse(doc.Path, []byte(withoutMergeMarks(doc.Text))).Name()

@@ -101,7 +101,7 @@ func (s *shelf) refreshWords() ([]view, error) {
 	return views, nil
 }
 
-// match returns the segments worth keeping, deletes the others, and returns the
+// match pairs the segments' pages with today's files. It returns the segments worth keeping, deletes the others, and returns the
 // files that are left without one.
 func (s *shelf) match(segments []*segment, files []okf.File) (views []view, missing []okf.File) {
 	unclaimed := make(map[string]okf.Stamp, len(files))

@@ -105,7 +105,7 @@ func (o *askOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer closeVectors()
-	chosen, _ := compendium.ResolveProfile(config.Profile, config.Runtime) // opening has resolved it
+	chosen, _ := compendium.ResolveProfile(config.Profile, config.Runtime) // an unusable profile has been reported already
 	if o.ask.Model == nil && chosen.API != contracts.AgentAPI {
 		if config.Output != "" || len(config.Formats) > 0 || config.Library != "" {
 			return usageError(errors.New("with no model there is no answer to save; name a --profile, or quote the bundle with --sources DIR --profile offline"))

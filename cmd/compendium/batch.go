@@ -87,7 +87,7 @@ func printBatchTable(cmd *cobra.Command, items []compendium.BatchItem) error {
 	if hasDocuments {
 		passed += "\tDOCUMENTS"
 	}
-	// counts are the cells under that heading.
+	// counts returns a row's cell for its findings and, if there is that column, the one for its documents.
 	counts := func(findings int, documents string) string {
 		if hasDocuments {
 			return fmt.Sprintf("%d\t%s", findings, documents)
@@ -123,7 +123,7 @@ func isQuoted(item compendium.BatchItem) bool {
 	return item.Result != nil && item.Result.Compendium != nil && item.Result.Compendium.Extractive
 }
 
-// batchError exits as a stop if every topic that is not done can be continued.
+// batchError lists the topics that did not finish. Its exit code is that of a stop if all of them can be continued.
 func batchError(items []compendium.BatchItem) error {
 	var unfinished []string
 	code := exitStopped

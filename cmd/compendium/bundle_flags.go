@@ -68,7 +68,7 @@ func (f *bundleFlags) locate(cmd *cobra.Command, args ...string) ([]wiki.Locatio
 	return found[:1], nil
 }
 
-// hasPage keeps the wrong folder from passing for a bundle that is clean, or silent.
+// hasPage reports whether a folder holds any Markdown. Without that check, a mistyped folder would pass lint and find nothing.
 func hasPage(dir string) (found bool) {
 	if exists(filepath.Join(dir, okf.IndexName)) {
 		return true

@@ -7,11 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"compendium"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"compendium"
 	"compendium/internal/mcp/mcpresearch"
 	"compendium/internal/mcp/mcpserver"
 	"compendium/wiki"
@@ -115,7 +114,7 @@ func (o *mcpOptions) addResearchTools(cmd *cobra.Command, server *mcp.Server) (s
 func mcpProject() (string, error) {
 	project, err := filepath.Abs(projectDir())
 	if isHome(project) {
-		return os.UserHomeDir() // the server knows it by this name, and reads nothing there
+		return os.UserHomeDir() // the server recognises the home folder by this spelling, and refuses to read in it
 	}
 	return project, err
 }

@@ -81,7 +81,7 @@ func (v *progressView) show(p compendium.Progress) {
 	v.say("run", runState(p))
 }
 
-// showReading counts the sources as they are read, once that has taken long enough to wonder.
+// showReading prints how many sources have been read, if the reading takes long enough for that to help.
 func (v *progressView) showReading(p compendium.Progress) {
 	every := 5 * time.Second
 	if v.size != nil {
@@ -180,7 +180,7 @@ func sectionState(section compendium.SectionProgress) string {
 	return cmp.Or(section.Stage.Doing(), text.Count(section.Verified, "finding"))
 }
 
-// spent is empty until something is, since a run that is not metered is not free.
+// spent is the cost so far, and empty while that is zero: a run whose cost is not known must not look free.
 func spent(p compendium.Progress, after string) string {
 	if p.Spent.IsZero() {
 		return ""

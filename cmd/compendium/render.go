@@ -84,7 +84,7 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	return failure
 }
 
-// base reads "." and DIR/ as create does, unless DIR is to be the site itself.
+// base returns what the outputs are named after. With "." or DIR/ they go inside that folder, unless DIR is to be the HTML site itself.
 func (o renderOptions) base(input string, formats []render.Format) string {
 	last := filepath.Base(o.output)
 	if last == "." || last == ".." || os.IsPathSeparator(o.output[len(o.output)-1]) && !slices.Contains(formats, render.HTML) {

@@ -167,7 +167,7 @@ func saySearchedFor(cmd *cobra.Command, words string) {
 	}
 }
 
-// whyNothing tells a mistyped filter from a silent bundle.
+// whyNothing explains a search with no hits, if it is only the filters that left none.
 func (o *searchOptions) whyNothing(index *search.Index) string {
 	if hits, _ := index.Search(search.Query{Text: o.query.Text, Limit: 1}); len(hits) > 0 { // an error has been reported
 		return " Some have these words, but the filters or --offset leave them out."

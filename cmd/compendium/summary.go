@@ -154,7 +154,7 @@ func printSummary(out io.Writer, result *compendium.Result) {
 	}
 }
 
-// costBound names what limits a plan's cost. That is nearly always the cap, since the worst case is far above it.
+// costBound says what the plan can cost at most. That is nearly always the cap, since the worst case is far above it.
 func costBound(estimate pricing.Estimate) string {
 	if pricing.DefaultCap.Allows(estimate.WorstCase) {
 		return "at worst " + pricing.Format(estimate.WorstCase)

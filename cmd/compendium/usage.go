@@ -29,7 +29,7 @@ func explainUsage(cmd *cobra.Command) {
 	}
 }
 
-// explainHelp keeps "help craete" from answering with the help of another command.
+// explainHelp makes "help" with a misspelt command an error, which would otherwise print another command's help.
 func explainHelp(root *cobra.Command) {
 	root.InitDefaultHelpCmd()
 	help, _, _ := root.Find([]string{"help"}) // it was just added

@@ -57,7 +57,7 @@ name a --profile, it uses the one that the wiki was compiled with.
 }
 
 func (o *wikiSyncOptions) run(cmd *cobra.Command, paths []string) error {
-	// The other commands that look over a whole bundle take it as their argument.
+	// A lone argument that is a wiki names the wiki and not a source, as it does for lint and status.
 	if len(paths) == 1 && o.dir+o.tier == "" && exists(filepath.Join(paths[0], okf.LogName)) && isWiki(paths[0]) {
 		if err := cmd.Flags().Set("bundle", paths[0]); err != nil {
 			return err

@@ -20,7 +20,7 @@ type Attempt struct {
 	// Seq and Session are those of the event that started it.
 	Seq, Session int
 	StartedAt    time.Time
-	// Probe reports that it was sent while the run was in doubt of the provider.
+	// Probe reports that it was sent while [Run.Doubt] or [Run.Failing] held.
 	Probe bool
 	// State is the type of the latest event about it, deletion aside.
 	State      EventType
@@ -139,7 +139,7 @@ func (r Run) Sees() bool { return r.Blind == "" && !slices.Contains(r.Profile.Re
 // Spend returns the charges of ended attempts, and the reservations of open ones.
 func (r Run) Spend() (spent, reserved decimal.Decimal) { return r.spent, r.reserved }
 
-// file saves an attempt as it now stands, and moves its charge to the sum that it now belongs in.
+// file stores an attempt's new state, and counts its charge as reserved while it is open and as spent afterwards.
 func (r *Run) file(attempt Attempt) {
 	if !attempt.Live() || r.Checkpoint(attempt.Invocation).Attempt == attempt.ID {
 		attempt.Reply.Text = ""

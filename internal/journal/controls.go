@@ -34,7 +34,7 @@ func (r Run) CheckControls() error {
 	return nil
 }
 
-// anySection stands for whichever section has had a stage accepted.
+// anySection is the section of a key that means "this stage, in some section".
 const anySection = "*"
 
 // inOrder reports whether a section's stage may follow the stages that were accepted earlier.

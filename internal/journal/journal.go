@@ -58,7 +58,7 @@ func (j *Journal) Commit(decide func(Run) ([]Event, error)) error {
 			return err
 		}
 		if grewAStep(before, j.offset) {
-			events = nil // all the files are due
+			events = nil // nil has every derived file rewritten
 		}
 		return j.writeDerived(events)
 	})

@@ -26,8 +26,8 @@ func OriginalPath(evidenceDir string, s contracts.Source) string {
 	return filepath.Join(evidenceDir, originalsName, inside)
 }
 
-// SaveOriginal keeps a source's file in an evidence folder, for those who can read the run's own. The copies have
-// their own rule for git, since whoever chooses to commit the saved texts has not seen what else the files hold.
+// SaveOriginal copies a source's file into an evidence folder, no more readable than the run's own. The copies have a .gitignore
+// of their own: someone who chooses to commit the saved texts has not seen what else the original files hold.
 func (b Base) SaveOriginal(evidenceDir string, s contracts.Source, data []byte) error {
 	own, err := os.Stat(b.Evidence())
 	if err != nil {

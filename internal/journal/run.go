@@ -94,7 +94,7 @@ func (r Run) Checkpoint(key contracts.Key) Checkpoint {
 // Done reports whether an invocation has an accepted output.
 func (r Run) Done(key contracts.Key) bool { return r.Checkpoint(key).Seq > 0 }
 
-// accepted returns the invocations whose checkpoint's name starts with one of the stages and then rest, in the order of their acceptance.
+// accepted returns, in the order of their acceptance, the invocations whose [checkpointName] is one of the stages followed by rest and anything more.
 func (r Run) accepted(rest string, stages ...contracts.Stage) []contracts.Key {
 	var found btree.Map[int, contracts.Key]
 	for _, stage := range stages {

@@ -31,7 +31,7 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 		!slices.ContainsFunc(statements, func(s draft.Case) bool { return slices.ContainsFunc(s.Cites, isLink) }):
 		return nil, usageErrorf("%s cites no link or DOI; name the documents to hold it to with --sources, or pass --web or --scholar", name)
 	}
-	// Like a review, it takes the place of its last result, in every format that that had.
+	// A check of the same draft replaces the earlier result, in each format that it was written in.
 	if earlier := journal.Describe(baseFor(order.Output, "")); earlier.Request.Topic == request.Topic && earlier.Status == journal.StatusFinished {
 		request.Replaces, request.Formats = true, slices.Concat(request.Formats, earlier.Request.Formats)
 	}

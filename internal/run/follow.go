@@ -55,8 +55,8 @@ func fileOf(url string, sources []string) string {
 	return ""
 }
 
-// withSaved adds saved documents to today's. One gives way to the file that it came from, under whatever id, or else to
-// one with its id, unless that is known to be another document. What a follow-up is told then has today's ids.
+// withSaved adds an earlier run's saved documents to the entries. A saved one is left out if its file is among them, under any id,
+// or if an entry has its id and is not known to be another document. It renames the documents in follow to match.
 func withSaved(entries []source.Entry, saved []source.Document, follow *contracts.Earlier) []source.Entry {
 	byName, ids := map[string][]source.Entry{}, map[string]string{}
 	for _, e := range entries {

@@ -39,7 +39,7 @@ func baseFor(output, name string) journal.Base {
 	return journal.Base(filepath.Clean(output))
 }
 
-// isFolder reports whether an output leaves the name to us.
+// isFolder reports whether --output is empty or a folder, so that the files get a default name.
 func isFolder(output string) bool {
 	last := filepath.Base(output)
 	return output == "" || os.IsPathSeparator(output[len(output)-1]) || last == "." || last == ".."
@@ -105,7 +105,7 @@ func checkFree(base journal.Base, typed string, request contracts.Request) error
 	return render.CheckTargets(string(base), []render.Format{render.PDF}, render.Options{Font: request.Font})
 }
 
-// claim makes base the caller's, for a new run.
+// claim locks base for a new run, and confirms that nothing is there.
 func claim(base journal.Base, request contracts.Request) (release func(), err error) {
 	// The longest names that a run makes are temporary ones, some 45 bytes longer than the base.
 	const longestBase = 200

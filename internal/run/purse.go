@@ -37,7 +37,7 @@ func newPurse(total pricing.Cap, jobs []job) *purse {
 	return p
 }
 
-// draw returns a topic's cap, or false if what is left would be wasted on it.
+// draw takes a topic's share and returns it as a cap. It reports false if too little is left to finish a topic.
 func (p *purse) draw(j job) (pricing.Cap, bool) {
 	switch {
 	case j.finished:

@@ -41,7 +41,7 @@ func Recover(ctx context.Context, input string, recovery Recovery, options Optio
 	return resume(ctx, base, recovery, options, false)
 }
 
-// resume continues a run. In turn, it waits for whoever is working on the run,
+// resume continues a run. With inTurn it first waits for whoever is working on the run,
 // and starts no session if they have left it nothing to do.
 func resume(ctx context.Context, base journal.Base, recovery Recovery, options Options, inTurn bool) (_ *Outcome, err error) {
 	s := &session{Options: options, base: base}
@@ -78,7 +78,7 @@ func resume(ctx context.Context, base journal.Base, recovery Recovery, options O
 			return nil, &UsageError{err}
 		}
 	}
-	// The run may have begun on one machine.
+	// A run that began without a cluster has not copied its documents, which a cluster's workers need.
 	if listed := activities.Sources(base).List(); s.TemporalAddress != "" && listed != nil {
 		if err := activities.Sources(base).Save(listed, true); err != nil {
 			return nil, err
@@ -157,7 +157,7 @@ func findRun(input string, partial bool) (journal.Base, error) {
 		return "", err
 	}
 	runs = slices.DeleteFunc(append(runs, unnamedRuns(input)...), func(run journal.Listing) bool { return run.Status == journal.StatusFinished })
-	// A run that can only give a draft is a candidate when no other is.
+	// A run that cannot be continued, and can only give a draft, is chosen if there is no other.
 	if resumable := slices.DeleteFunc(slices.Clone(runs), func(run journal.Listing) bool { return !run.Resumable }); len(resumable) > 0 && !partial {
 		runs = resumable
 	}

@@ -132,7 +132,7 @@ func loadRefreshable(ctx context.Context, bundle string) (*contracts.Compendium,
 	return loaded.Compendium, nil
 }
 
-// asBefore makes the research go as it did the first time.
+// asBefore gives the order the topic, language and scope of the earlier report, and refuses flags that contradict them.
 func (o Order) asBefore(before *contracts.Compendium, env profile.Environment) (Order, error) {
 	typed := o.Request
 	o.Plan, o.PlanFile, o.Request = nil, "", contracts.Request{

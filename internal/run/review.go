@@ -42,7 +42,7 @@ func Review(ctx context.Context, order Order, options Options) (*Outcome, error)
 		if is.Propose && !was.Propose && (is.Columns != nil || earlier.Request.Topic != request.Topic) {
 			return nil, usageErrorf("%s holds a table, which a proposal would replace; choose another --output", l.base.State())
 		}
-		// The new run keeps what is in the bundle, so that must first have all that was paid for.
+		// The new run starts from the table in the bundle, so every cell that was paid for is first published there.
 		if run, err := journal.Read(l.base); err != nil {
 			return nil, err
 		} else if report.HasDraft(run) {
@@ -50,7 +50,7 @@ func Review(ctx context.Context, order Order, options Options) (*Outcome, error)
 				return outcome, err
 			}
 		}
-		// Its files would otherwise go on showing the old table.
+		// The earlier formats are written again, or their files would go on showing the old table.
 		request.Formats = slices.Compact(slices.Sorted(slices.Values(slices.Concat(request.Formats, earlier.Request.Formats))))
 	}
 	request.Replaces = earlier.Request.Task == contracts.TaskReview

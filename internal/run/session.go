@@ -141,7 +141,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	}
 	options := client.StartWorkflowOptions{
 		ID: run.ID, TaskQueue: clusterQueue,
-		// A workflow left by a command that died has nothing that the journal lacks.
+		// A command that died may have left its workflow running. Ending it loses nothing, since the journal has its work.
 		WorkflowIDConflictPolicy: enums.WORKFLOW_ID_CONFLICT_POLICY_TERMINATE_EXISTING,
 	}
 	if s.TemporalAddress == "" {

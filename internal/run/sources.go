@@ -37,7 +37,7 @@ func (o Options) readSources(ctx context.Context, request contracts.Request, sup
 		return nil, errors.New("--domain, --exclude-domain and --since rule out every document in --sources")
 	}
 	for _, skipped := range c.Skipped {
-		// The run would go on for good without it.
+		// A run cannot add a source later, so one that may come back is not left out.
 		if skipped.Passing {
 			return nil, fmt.Errorf("%s cannot be reached for now (%s); try again, or leave it out of --sources", skipped.Name, skipped.Reason)
 		}

@@ -138,7 +138,7 @@ func Waiting(base journal.Base, run journal.Run) (tasks []Task) {
 		if attempt.State != journal.AttemptSubmitted || !attempt.Unmetered || mailbox.Answered(attempt.ResponseID) {
 			continue
 		}
-		// One that has gone has just been answered by somebody else.
+		// A task that cannot be read has just been answered by somebody else.
 		if task, err := mailbox.Task(attempt.ResponseID); err == nil {
 			tasks = append(tasks, Task{ID: attempt.Task, Base: base, File: mailbox.Path(attempt.ResponseID), Task: task})
 		}
@@ -221,7 +221,7 @@ func deliver(base journal.Base, id, reply string) (attempt journal.Attempt, err 
 	return attempt, err
 }
 
-// verdict is the refusal, if any, of the reply to an attempt.
+// verdict returns a [*RefusedError] if the run did not take the reply to an attempt, and otherwise nil.
 func verdict(outcome *Outcome, id string, repeated bool) error {
 	switch attempt, _ := outcome.Run.Attempt(id); {
 	case attempt.Problem == checker.ErrFooled.Error():

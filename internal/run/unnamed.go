@@ -13,7 +13,7 @@ import (
 // unnamedLife is how long a finished run that the user did not name can be followed up.
 const unnamedLife = 30 * 24 * time.Hour
 
-// isUnnamed reports an order for a brief job that asks for no files.
+// isUnnamed reports an ask or a check with no --output and no --format, whose files are kept out of the user's folder.
 func (o Order) isUnnamed() bool {
 	return o.Request.Task.IsBrief() && o.Output == "" && len(o.Request.Formats) == 0
 }

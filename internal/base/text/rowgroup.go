@@ -24,7 +24,7 @@ func (g *RowGroup) Above(row Block) (above Block) {
 	case row.Header:
 	case first == "":
 		if followsLabel {
-			g.close() // it heads an outline, which ends where the indent does
+			g.close() // the label is over indented rows, and its group ends with them
 		}
 		// A total belongs to all the rows above it, and a row of figures alone is most likely one.
 		isNamed := strings.ContainsFunc(rest, unicode.IsLetter) || g.label.Text == "" && slices.ContainsFunc(Cells(rest), IsYear)

@@ -18,7 +18,8 @@ const weakScore = 0.1
 // leastDocuments are read for a question, however long they are.
 const leastDocuments = 5
 
-// otherEdition marks down a document beside one that the question names more fully, since its passages are often nearly the same.
+// otherEdition scales the score of a document if the question names another more fully, as it may the same
+// firm's report of another year. The passages of the two are often nearly the same.
 const otherEdition = 0.4
 
 // found is the documents that bear most on a part of a question, and their passages, best first.
@@ -70,7 +71,7 @@ func (x *Index) findAfresh(question, topic string) (parts []*found) {
 		for i, score := range documentsFor(part.Own) {
 			scores[i] += partInDocuments * score
 		}
-		// The topic chooses among the documents that match, and adds none.
+		// The topic only reorders the documents that match the question.
 		for i, score := range inTopic {
 			if scores[i] > 0 {
 				scores[i] += score + named[i]

@@ -36,7 +36,7 @@ func (r *reading) mark(span text.Span) string {
 	return fmt.Sprintf("%s:%d-%d", r.id, span.Start, span.End)
 }
 
-// marked returns an excerpt with no more than it takes to ask whether a passage was sent.
+// marked returns a passage as an excerpt with only its text and its mark, which is enough to ask whether it was sent.
 func (r *reading) marked(p *passage) Excerpt {
 	return Excerpt{URL: r.URL, Text: p.text, Marks: []string{r.mark(p.span())}}
 }
@@ -115,7 +115,7 @@ func (x *Index) Glance(topic string, queries []string, maxTokens, wholeTokens in
 	return choose(parts, maxTokens, wholeTokens, sent)
 }
 
-// choose has the parts take turns at the budget.
+// choose fills the budget with excerpts, taking the next best for each part of the question in turn.
 func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool) (chosen []Excerpt) {
 	lists, taken, looked := make([][]located, len(parts)), map[string]bool{}, map[*reading]bool{}
 	for i, part := range parts {
@@ -132,13 +132,13 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 	room := budget{tokens: maxTokens}
 	take := func(part *found, at located) bool {
 		key, page := at.marked(at.passage).repeatKey(), at.pieces[0].Page
-		// Standing near a match, or sharing its other words, is not worth a reader's tokens.
+		// A passage with no word of the question is left out, even if its document or the feedback words ranked it.
 		if room.tokens < 2*framingTokens || taken[key] || part.Query.Share(at.words().Terms(at.Title+"\n"+at.trail()+"\n"+at.text)) == 0 {
 			return false
 		}
 		e := at.excerpt()
 		if spent := maxTokens - room.tokens; spent >= wholeTokens || spent == 0 && 2*e.Tokens() > maxTokens && wholeTokens < maxTokens {
-			// It only points the way, and one is enough for a page.
+			// A single row or sentence only shows which page to read, so a page needs no more than one.
 			if page > 0 && slices.ContainsFunc(chosen, func(other Excerpt) bool { return other.URL == e.URL && other.Page == page }) {
 				return false
 			}
@@ -166,7 +166,7 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 // disagree, so they are not copies.
 func copyKey(s string) string { return strings.ToLower(text.OneLine(s)) }
 
-// repeatKey is the same for a document's repeats of a text. That a second document says it too is news.
+// repeatKey is the same for repeats of a text within one document. The same text in another document is shown again, as a second source.
 func (e Excerpt) repeatKey() string { return e.URL + "\n" + copyKey(e.Text) }
 
 // IsAllSent reports whether sent is true of every passage of a document.

@@ -63,7 +63,7 @@ type Analyzed struct {
 	terms []analyzedTerm
 	// data holds each term, its first word and its posting. Without pointers, it costs the garbage collector nothing.
 	data []byte
-	// respelt holds the words of a term after its first.
+	// respelt holds the other spellings of terms, beside the first of each.
 	respelt []spelling
 }
 
@@ -77,7 +77,7 @@ type spelling struct{ term, word string }
 type analyzer struct {
 	language text.Language
 	numbers  map[string]uint32
-	respelt  map[string]string // terms by word
+	respelt  map[string]string // the term of each such spelling
 	tallies  []tally
 	uses     []use
 	data     []byte

@@ -87,7 +87,7 @@ func postingsOf(documents []Analyzed, isWanted func(initial byte) bool) ([]*buil
 type builtTerm struct {
 	term     string
 	words    []string
-	latest   string // of its words, which the next document most likely has too
+	latest   string // the word that it was last spelt as, which the next document most likely has too
 	holders  int
 	head     uint32
 	postings place

@@ -123,7 +123,7 @@ func (c *Collection) needOf(w *word) float64 {
 	return need
 }
 
-// isGlance reports whether at most one is held of the query's words, if it has several that matter.
+// isGlance reports whether the query has several words that matter, and at most one of them is held.
 func (q *Query) isGlance(isHeld func(*word) bool) bool {
 	words, held := 0, 0
 	for i := range q.words {

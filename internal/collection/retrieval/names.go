@@ -126,7 +126,7 @@ func (w *word) names(document int, field fields) bool {
 	return slices.ContainsFunc(w.holders, func(h holder) bool { return int(h.document) == document && h.fields&field != 0 })
 }
 
-// Inside returns the query for a place in a document. The words that name the document have done their work, and count for little.
+// Inside returns the query for ranking a document's passages. Words of its file name count for little, since they tell no passage from another.
 func (q *Query) Inside(document int) *Query {
 	inside := *q
 	inside.words = slices.Clone(q.words)

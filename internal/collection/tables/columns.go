@@ -41,7 +41,7 @@ type row struct {
 var (
 	kindOf = map[content.Type]value.Kind{content.Number: value.Number, content.Percent: value.Number, content.Money: value.Number, content.Day: value.Date, content.Truth: value.YesNo}
 	typeOf = map[value.Kind]content.Type{value.Text: content.Words, value.Number: content.Number, value.Money: content.Money, value.Date: content.Day, value.YesNo: content.Truth}
-	// anyHabit settles every doubt, and so shows where there was one.
+	// anyHabit reads every cell that could be read in two ways. A cell that only it can read is therefore one of those.
 	anyHabit = value.HabitsOf("0.5", "31/12/2000")
 )
 

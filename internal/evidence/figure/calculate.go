@@ -63,7 +63,7 @@ func (e Evidence) Calculate(statement Statement, formula string) (others []Figur
 func (c calculation) checkPeriods(terms []*term) error {
 	named := when{periods: periodsOf(c.figures)}
 	agrees := func(m meaning) bool { return m.of == nil || named.agrees(m.of.when) }
-	// A change that names both its years has no third.
+	// If a statement of a change names both its years, every figure must be of one of them.
 	_, isChange := terms[len(terms)-1].asChange()
 	isClosed := isChange && len(slices.DeleteFunc(slices.Clone(named.periods), func(period string) bool { return !strings.HasPrefix(period, "year ") })) > 1
 	for _, t := range terms {

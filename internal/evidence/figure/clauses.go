@@ -23,7 +23,7 @@ type when struct {
 	column string
 	// per is the period of a rate, as in "$8 a month".
 	per string
-	// turn is -1 for "from 120", and 1 for the 90 of "then 90" or "from 120 to 90".
+	// turn places the figure in a change: -1 for the earlier, as in "from 120", and 1 for the later, the 90 of "then 90" or "from 120 to 90".
 	turn int
 }
 

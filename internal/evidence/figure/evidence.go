@@ -146,7 +146,7 @@ func (e Evidence) Holds(f Figure) bool {
 // States reports whether the evidence has the figure.
 func (e Evidence) States(f Figure) bool { return slices.ContainsFunc(e, f.isHeldBy) }
 
-// isRivalledBy reports whether another figure is of the same thing.
+// isRivalledBy reports whether a figure of the evidence is of the same thing, such as another version of one name or another count of one noun.
 func (f Figure) isRivalledBy(e Figure) bool {
 	ours, theirs := f.senses[0], e.senses[0]
 	switch {

@@ -52,7 +52,7 @@ type sense struct {
 	anyCurrency bool
 	// implied reports a sense that the figure is evidence for, though it does not state it.
 	implied bool
-	// only limits an implied sense to a statement that gives its unit, or that counts one of these things.
+	// only, if set, lets the sense support just a statement that gives this unit or counts one of the things listed.
 	only *limit
 }
 

@@ -95,7 +95,7 @@ func (e *errand) download(ctx context.Context, work find.Work, h holding) (sourc
 	document, _ := ask(ctx, e, h.archive, &h.archive.documents, h.URL, func() (*source.Document, error) {
 		data, open, err := h.archive.searcher.(find.Archive).Download(ctx, work)
 		if failure, ok := errors.AsType[*find.Error](err); ok && failure.Status == http.StatusInternalServerError {
-			failure.Kind = find.Refused // one broken file must not rest the whole service
+			failure.Kind = find.Refused // a failure of any other kind would pause all requests to the service
 		}
 		if !open {
 			return nil, err

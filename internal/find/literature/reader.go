@@ -14,7 +14,7 @@ import (
 	"compendium/internal/find"
 )
 
-// rest is how long a service that has failed is left alone, so that each work does not wait for it in turn.
+// rest is how long a service that has failed is sent nothing, so that each work does not wait for it to fail again.
 const rest = time.Minute
 
 // Reader asks the services, and remembers their answers for as long as it lives.

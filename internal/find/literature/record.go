@@ -24,7 +24,7 @@ type listing struct {
 	work find.Work
 }
 
-// add merges the records in the services' order, and not as they came, so that an audit gets the abstract that the run did.
+// add merges a work's records in the services' fixed order, whichever answered first, so that an audit gets the same abstract as the run.
 func (c *candidate) add(s *service, work find.Work) {
 	c.records = append(c.records, listing{s, work})
 	slices.SortStableFunc(c.records, func(a, b listing) int { return a.from.order - b.from.order })
