@@ -84,6 +84,7 @@ func (k *checker) checkLive(ctx context.Context, s contracts.Source, covered map
 	for _, r := range results {
 		isAsBefore := func(now *ledger.Evidence) bool { return r.isIn(now) && sameSentences(r.Quote, then, now) }
 		switch {
+		case r.table != nil && isInPicture(*r.table, current):
 		case r.picture.Hash != "":
 			checkLivePage(ctx, r, doc)
 		case !slices.ContainsFunc(readings, r.isIn) && (r.table == nil || then == nil || !r.isIn(then) || !isRegrouped(*r.table, then, current)):

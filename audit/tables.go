@@ -34,6 +34,17 @@ func isRegrouped(quoted contracts.QuotedTable, then *ledger.Evidence, now string
 	return false
 }
 
+// isInPicture reports whether the rows that an earlier release took for a table stand, word for word, among the labels of a chart.
+func isInPicture(quoted contracts.QuotedTable, now string) bool {
+	for block := range text.Blocks(now) {
+		isMissing := func(row []string) bool { return !ledger.NewEvidence(block.Text).Has(strings.Join(row, " ")) }
+		if block.Kind == text.Loose && len(quoted.Rows) > 0 && !slices.ContainsFunc(quoted.Rows, isMissing) {
+			return true
+		}
+	}
+	return false
+}
+
 func sameValues(old, oldHeader, row, header []string) bool {
 	joined := func(cells []string) string {
 		return strings.ReplaceAll(strings.Join(slices.Compact(slices.Clone(cells)), ""), " ", "")

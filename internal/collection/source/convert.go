@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"compendium/internal/base/text"
@@ -65,6 +66,8 @@ func convert(c *content.Content, address *url.URL) (converted Converted, err err
 		}
 	}
 	switch {
+	case c.Partial && c.Unread != nil && !slices.ContainsFunc(content.WithoutPictures(blocks), func(b text.Block) bool { return b.Text != text.Gap }):
+		return Converted{}, unreadable("no text; %s", c.Unread[0].Reason)
 	case c.Markdown != "":
 		converted.Markdown = strings.Trim(c.Markdown, "\n") + "\n"
 	case c.Page != nil:

@@ -5,7 +5,9 @@ package source
 import (
 	"errors"
 	"iter"
+	"regexp"
 	"slices"
+	"strings"
 
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
@@ -64,14 +66,17 @@ func (d Document) AsPlainText() string {
 	return text.Compose(blocks)
 }
 
-// WithoutPictureMarks is Text in the two ways that earlier releases wrote a picture, as
-// nothing and as a gap, so that the quotes in their reports can be checked.
+// WithoutPictureMarks is Text in the two ways that earlier releases wrote a picture, as nothing
+// and as a gap, and with its labels as paragraphs, so that the quotes in their reports can be checked.
 func (d Document) WithoutPictureMarks() []string {
 	if len(d.Pictures) == 0 {
 		return nil
 	}
-	return []string{text.PictureMark().ReplaceAllString(d.Text, ""), text.PictureMark().ReplaceAllString(d.Text, text.Gap)}
+	s := looseLine().ReplaceAllStringFunc(d.Text, func(line string) string { return strings.ReplaceAll(line[len(text.LooseMark):], " • ", "\n\n") })
+	return []string{text.PictureMark().ReplaceAllString(s, ""), text.PictureMark().ReplaceAllString(s, text.Gap)}
 }
+
+var looseLine = text.Pattern(`(?m)^` + regexp.QuoteMeta(text.LooseMark) + `.*`)
 
 func isPassing(err error) bool {
 	reason, ok := errors.AsType[*UnreadableError](err)

@@ -244,7 +244,9 @@ var errEmpty = unreadable("no text")
 
 // documentOf assembles the evidence text, which opens with the source's own metadata.
 func documentOf(c *content.Content, blocks []text.Block) (Document, error) {
-	if !slices.ContainsFunc(content.WithoutPictures(blocks), func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
+	// A page that is only a picture can still be looked at.
+	hasPicture := slices.ContainsFunc(c.Structure.Pictures, func(p content.Picture) bool { return p.Box != content.Box{} })
+	if !hasPicture && !slices.ContainsFunc(content.WithoutPictures(blocks), func(b text.Block) bool { return text.Squeeze(b.Text) != "" }) {
 		return Document{}, errEmpty
 	}
 	d := Document{

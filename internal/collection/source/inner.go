@@ -62,6 +62,9 @@ func (u *unpacking) read(ctx context.Context, file content.File, place string, d
 		content.AsDraft(c.Root)
 	}
 	content.SpellOut(c.Root)
+	for _, part := range c.Unread {
+		u.unread = append(u.unread, content.Unread{Place: place + part.Place, Reason: part.Reason})
+	}
 	u.partial = u.partial || c.Partial
 	return c, nil
 }

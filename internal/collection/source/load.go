@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"compendium/internal/base/cores"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 	"compendium/okf"
@@ -229,7 +230,11 @@ func (e *entry) readFile(ctx context.Context) (reading, error) {
 	}
 	e.Beside = map[string]okf.Stamp{}
 	f.ReadBeside = besideReader(e.path, e.name, e.Beside)
+	isIncidental := e.inFolder && formatOf(f).Incidental
 	r, err := read(ctx, f)
+	if err == nil && isIncidental && r.Unread == nil && text.IsPicture(strings.TrimSpace(r.Document.Text)) {
+		err = errEmpty // a logo, most likely
+	}
 	r.Document = r.named(e.name, path.Base(e.name))
 	r.Document.Path = e.path
 	return r, err

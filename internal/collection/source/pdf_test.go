@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/source/xmlzip"
 	"compendium/internal/testenv"
 	"compendium/ledger"
@@ -140,7 +141,8 @@ func TestScans(t *testing.T) {
 		}
 	}
 	t.Setenv("PATH", "")
-	_, err := Read(t.Context(), "a.pdf", scan)
+	wantText(t, body(get(Read(t.Context(), "a.pdf", scan))(t)), "[picture]\n[unreadable]")
+	_, err := convertFile(t.Context(), content.File{Name: "a.pdf", Data: scan})
 	wantUnreadable(t, err, "install tesseract")
 }
 

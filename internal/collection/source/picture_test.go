@@ -61,7 +61,12 @@ func TestPicturesOfTextAreReadAndOthersNamed(t *testing.T) {
 func TestAPictureNeedsTesseract(t *testing.T) {
 	t.Setenv("PATH", "")
 	scan := asPNG(t, notice(t, 800, "Words"))
-	_, err := Read(t.Context(), "a.png", []byte(scan))
+	corpus, skipped := loadTree(t, map[string]string{"a.png": scan})
+	wantText(t, body(corpus.Documents[0]), "[picture]")
+	if !strings.HasPrefix(skipped, "d/a.png (its words): install tesseract") {
+		t.Errorf("skipped: %q", skipped)
+	}
+	_, err := convertFile(t.Context(), content.File{Name: "a.png", Data: []byte(scan)})
 	wantUnreadable(t, err, "install tesseract")
 	c := get(extract(t.Context(), content.File{Name: "a.zip", Data: []byte(zipped(t, map[string]string{"a.txt": "Text.", "b.png": scan}))}))(t)
 	if !c.Partial {

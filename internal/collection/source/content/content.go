@@ -93,7 +93,7 @@ type Content struct {
 	ShowsLabels bool
 	// LabelsByLayout reports that the reader has looked for the title and the date in the layout, which tells more than the text.
 	LabelsByLayout bool
-	// Unread are the files inside this one that gave no text.
+	// Unread are the files and scans inside this one that gave no text.
 	Unread []Unread
 }
 

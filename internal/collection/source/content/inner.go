@@ -23,7 +23,7 @@ type Inner struct {
 	Open func() (io.Reader, error)
 }
 
-// Unread is an [Inner] that gave no text.
+// Unread is an [Inner], or a scan, that gave no text.
 type Unread struct{ Place, Reason string }
 
 const innerKey = "in file"

@@ -32,6 +32,9 @@ type Box struct {
 	Bottom float64 `json:"bottom"`
 }
 
+// WholePage is the [Box] of a picture that fills its page.
+var WholePage = Box{Right: 1, Bottom: 1}
+
 // AddPicture appends a picture that was not read. [SetPage] and [SetBox] say where it is.
 func AddPicture(parent *html.Node, description string) *html.Node {
 	picture := Add(parent, "img", boxKey, "")
@@ -46,9 +49,30 @@ func SetBox(picture *html.Node, b Box) {
 	SetAttr(picture, boxKey, fmt.Sprintf("%.4f %.4f %.4f %.4f", b.Left, b.Top, b.Right, b.Bottom))
 }
 
+var figureCaption = text.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
+
+// IsFigureCaption tells "Figure 2. Tides" from "Figure 2 shows the tides".
+func IsFigureCaption(s string) bool { return figureCaption().MatchString(s) }
+
+// ShortCaption is as much of a caption as a mark holds: its number and its first sentence.
+func ShortCaption(s string) string {
+	for _, sentence := range text.Sentences(s) {
+		if text.CountWords(s[:sentence.End]) > 2 {
+			return s[:sentence.End]
+		}
+	}
+	return s
+}
+
 // SetLooseWords gives a picture the labels that are printed in it.
 func SetLooseWords(picture *html.Node, labels []string) {
-	SetAttr(picture, looseKey, strings.Join(labels, " • "))
+	var read []string
+	for _, label := range labels {
+		if label = text.Squeeze(strings.ReplaceAll(label, "\ufffd", "")); label != "" {
+			read = append(read, label)
+		}
+	}
+	SetAttr(picture, looseKey, strings.Join(read, " • "))
 }
 
 // WithoutPictures returns the blocks that are neither a picture's mark nor the words in it.
@@ -68,11 +92,11 @@ func (w *blockWriter) picture(img *html.Node) {
 	}
 	at := positioned(w.open, img)
 	if text.IsPicture(s) {
-		p := Picture{Description: text.Squeeze(Attr(img, "alt")), Page: at.Page, Place: at.Place}
+		p := Picture{Description: text.Squeeze(descriptionOf(img)), Page: at.Page, Place: at.Place}
 		_, _ = fmt.Sscan(Attr(img, boxKey), &p.Box.Left, &p.Box.Top, &p.Box.Right, &p.Box.Bottom) // most have none
 		w.pictures = append(w.pictures, p)
 	}
-	blocks := []text.Block{{Page: at.Page, Place: at.Place, Text: s}}
+	blocks := []text.Block{{Page: at.Page, Place: at.Place, OCR: at.OCR, Text: s}}
 	if words := Attr(img, looseKey); words != "" {
 		blocks = append(blocks, text.Block{Kind: text.Loose, Page: at.Page, Place: at.Place, OCR: at.OCR, Text: words})
 	}
@@ -108,7 +132,24 @@ func pictureText(img *html.Node) (s string, isApart bool) {
 	case isOrnament(img):
 		return "", false
 	}
-	return text.Picture(alt), true
+	return text.Picture(descriptionOf(img)), true
+}
+
+// descriptionOf falls back on the caption that follows an office file's picture.
+func descriptionOf(img *html.Node) string {
+	if _, isAdded := lookUp(img, boxKey); !isAdded || Attr(img, "alt") != "" || img.Parent.DataAtom != atom.P {
+		return Attr(img, "alt")
+	}
+	for n, steps := img.Parent, 0; n != nil && steps < 5; steps++ { // past any empty boxes around it
+		if n.NextSibling == nil {
+			n = n.Parent
+		} else if n = n.NextSibling; n.DataAtom == atom.P && IsFigureCaption(TextOf(n)) {
+			return ShortCaption(TextOf(n))
+		} else if n.FirstChild != nil && (n.DataAtom != atom.Div || InkIn(n) > 0) {
+			break
+		}
+	}
+	return ""
 }
 
 // isOrnament matches icons and rules, and the badges and buttons of a web page.

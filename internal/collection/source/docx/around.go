@@ -130,7 +130,7 @@ func (r *reader) drawing(parent *html.Node, n *xmlzip.Node) {
 	case ooxml.AddGraphic(after, r.Archive, r.links, frame.Child("graphic", "graphicData")), r.inMargin, n.Child("rect").Attr("hr") != "":
 	case !floats && content.InkIn(after) == 0 && boxes == nil:
 		ooxml.AddPicture(parent, frame.Child("docPr"), frame.Child("extent"))
-	case n.Find("blip") != nil:
+	case n.Find("blip") != nil, len(n.Find("wsp")) > 2: // several shapes are a diagram
 		ooxml.AddPicture(content.Add(after, "p"), frame.Child("docPr"), frame.Child("extent"))
 	}
 }

@@ -35,6 +35,9 @@ func (r *reader) slide(parent *html.Node, page, master *xmlzip.Node, place strin
 		}
 	})
 	each(func(shape *xmlzip.Node) { r.block(box, shape) })
+	if page.Find("connector") != nil { // shapes that lines join are a diagram
+		content.SetBox(content.AddPicture(content.Add(box, "p"), ""), content.WholePage)
+	}
 	if notes := page.Child("notes"); strings.TrimSpace(notes.Text()) != "" {
 		box = content.Add(parent, "blockquote")
 		content.SetPlace(box, place+", notes")

@@ -1,8 +1,6 @@
 package pdf
 
 import (
-	"errors"
-
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
@@ -68,14 +66,15 @@ func (d *document) declare(c *content.Content) properties {
 // page holds what is seen on one page, in PDF's own coordinates.
 type page struct {
 	review
-	number          int
-	label           string // the number that it goes by, if that is not its position
-	rotation        turn   // in which it is shown
-	bounds          box
-	pieces          []piece
-	rules, pictures []box
-	ocr             bool
-	unread          bool // a scan that could not be read
+	number   int
+	label    string // the number that it goes by, if that is not its position
+	rotation turn   // in which it is shown
+	bounds   box
+	pieces   []piece
+	rules    []box
+	shapes   []shape
+	ocr      bool
+	unread   bool // a scan that could not be read, or a page that hides nearly all its words
 }
 
 // frames reads one page, and first opens the file if it is not yet open.
@@ -106,19 +105,16 @@ func (d *document) page(index int) (page, error) {
 	p := page{review: marks, number: index + 1, bounds: d.results().box()}
 	p.label, p.rotation = d.text("FPDF_GetPageLabel", d.id, handle(index)), turn(d.call("FPDFPage_GetRotation", id)%4)
 	drawn := d.drawing(id, p.bounds, &p.review)
-	var err error
-	if p.pieces, p.ocr, err = d.words(id, drawn); err != nil {
+	err := d.words(id, drawn, &p)
+	if err != nil {
 		return p, err
 	}
-	if p.rules = drawn.rules; needsOCR(p, drawn) {
+	if p.rules = drawn.rules; !p.ocr {
+		p.shapes = drawn.figures
+	}
+	if needsOCR(p, drawn) {
 		err = d.recognise(id, &p)
 	}
-	if errors.Is(err, errNoTesseract) {
-		d.unread.Store(true)
-		p.unread, err = true, nil
-	}
-	if p.pieces = p.withProposals(p.pieces, d.file.ToPublish); !p.ocr && !p.unread {
-		p.pictures = picturesOf(drawn, p.number)
-	}
+	p.pieces = p.withProposals(p.pieces, d.file.ToPublish)
 	return p, err
 }

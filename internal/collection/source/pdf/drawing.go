@@ -53,6 +53,7 @@ type drawing struct {
 	rules   []box // lines, and the edges of shaded areas
 	strokes []box // only the lines, any of which may strike out a word
 	areas   []area
+	figures []shape
 	painted int
 	shapes  int
 	picture float64 // the area that pictures cover
@@ -124,6 +125,7 @@ func (d *document) paint(g *drawing, object handle, outer matrix, forms []placed
 		a.isImage = kind == imageObject
 		if g.areas = append(g.areas, a); a.isImage {
 			g.picture += a.meet(g.bounds).area()
+			d.addShape(g, a, shape{kind: raster, bytes: d.count("FPDFImageObj_GetImageDataRaw", object, 0, 0)})
 		}
 	}
 }
@@ -139,17 +141,29 @@ func (d *document) path(g *drawing, a area) {
 		return
 	}
 	var lines, rectangles []box
+	isCurve := true
 	if max(a.width(), a.height()) > 8 { // anything smaller is a dot of a plot, or a letter drawn as a shape
-		lines, rectangles = d.straightParts(at)
+		lines, rectangles, isCurve = d.straightParts(at, a.box)
 	}
 	if stroked && len(lines) > 0 {
 		d.stroke(g, a, lines)
 	}
+	fill, alpha, known := d.colour(d.frequent.fillColour, at.object)
+	isColoured := filled && alpha > 0 && !fill.resembles(white)
+	if isCurve && (stroked || isColoured) {
+		d.addShape(g, a, shape{kind: curve})
+	}
 	if !filled {
 		return
 	}
-	fill, alpha, known := d.colour(d.frequent.fillColour, at.object)
 	thin, wide := split(rectangles, func(r box) bool { return min(r.width(), r.height()) <= maxRuleWidth })
+	for _, r := range wide {
+		// Black boxes are words that were blacked out, and Word shades each line of a cell again.
+		isRepeat := func(o shape) bool { return o.colour == fill && o.meet(r).area() > 0.95*r.area() }
+		if isColoured && fill != (colour{}) && len(g.figures) < maxShapes && !slices.ContainsFunc(g.figures[max(len(g.figures)-10, 0):], isRepeat) {
+			g.figures = append(g.figures, shape{box: r, kind: bar, colour: fill})
+		}
+	}
 	if g.strokes = append(g.strokes, thin...); len(thin) == 0 || len(wide) > 0 {
 		a.colour, a.plain = fill, known && alpha == 255 && len(rectangles) == 1
 		g.areas = append(g.areas, a)
@@ -177,15 +191,17 @@ func (d *document) stroke(g *drawing, a area, lines []box) {
 	}
 }
 
-// straightParts returns the level and upright lines of a path, and the rectangles among them. A curved path has none.
-func (d *document) straightParts(at placed) (lines, rectangles []box) {
+// straightParts returns the level and upright lines of a path, and the rectangles among them.
+// A path that bends has none, and is a curve unless it is a box with round corners.
+func (d *document) straightParts(at placed, bounds box) (lines, rectangles []box, isCurve bool) {
+	const largestCorner = 15
 	segments := d.count("FPDFPath_CountSegments", at.object)
 	if segments > maxSegments {
-		return nil, nil
+		return nil, nil, true
 	}
 	m := d.matrix(at.object).then(at.outer)
 	var last, outline box
-	sides := 0
+	sides, straight, bends := 0, 0.0, false
 	closeOutline := func() {
 		if sides == 3 || sides == 4 {
 			rectangles = append(rectangles, outline)
@@ -195,20 +211,22 @@ func (d *document) straightParts(at placed) (lines, rectangles []box) {
 		segment := d.call("FPDFPath_GetPathSegment", at.object, handle(i))
 		kind, point := d.call("FPDFPathSegment_GetType", segment), d.point(segment, m)
 		switch line := last.union(point); {
-		case kind == curveSegment:
-			return nil, nil
+		case kind == curveSegment, kind == lineSegment && min(line.width(), line.height()) > 0.5:
+			if bends = true; max(line.width(), line.height()) > largestCorner {
+				return nil, nil, true
+			}
 		case kind != lineSegment:
 			closeOutline()
 			outline, sides = point, 0
-		case min(line.width(), line.height()) > 0.5:
-			return nil, nil
 		case line != last:
-			lines, outline, sides = append(lines, line), outline.union(point), sides+1
+			lines, outline, sides, straight = append(lines, line), outline.union(point), sides+1, straight+line.width()+line.height()
 		}
 		last = point
 	}
-	closeOutline()
-	return lines, rectangles
+	if closeOutline(); bends {
+		return nil, nil, straight < 1.5*(bounds.width()+bounds.height())
+	}
+	return lines, rectangles, false
 }
 
 func (d *document) point(segment handle, m matrix) box {
@@ -217,25 +235,42 @@ func (d *document) point(segment handle, m matrix) box {
 	return box{x, y, x, y}
 }
 
+// addShape notes what is seen of an image or a curve. Only a large one is worth asking how it is cropped.
+func (d *document) addShape(g *drawing, a area, s shape) {
+	if s.box = a.box; max(a.width(), a.height()) > 30 {
+		s.box, _ = d.clipped(a)
+	}
+	if s.box = s.meet(g.bounds); s.area() > 0 {
+		g.figures = append(g.figures, s)
+	}
+}
+
 // solidPart is the part of an area that hides what lies under it.
 func (d *document) solidPart(a area) box {
-	solid := a.box
+	solid, isExact := d.clipped(a)
+	if !isExact || slices.ContainsFunc(a.within, func(at placed) bool { return d.call("FPDFPageObj_HasTransparency", at.object) != 0 }) {
+		return box{}
+	}
+	return solid
+}
+
+// clipped is the part of an area that is painted. It is not exact if something other than a rectangle clips it.
+func (d *document) clipped(a area) (part box, isExact bool) {
+	part, isExact = a.box, true
 	for _, at := range a.within {
-		if d.call("FPDFPageObj_HasTransparency", at.object) != 0 {
-			return box{}
-		}
 		clip := d.call("FPDFPageObj_GetClipPath", at.object)
 		for path := range handle(d.count("FPDFClipPath_CountPaths", clip)) {
 			segments := d.count("FPDFClipPath_CountPathSegments", clip, path)
 			if segments > 5 {
-				return box{} // no rectangle, so it may leave any point bare
+				isExact = false
+				continue
 			}
 			outline := d.point(d.call("FPDFClipPath_GetPathSegment", clip, path, 0), at.outer)
 			for i := range handle(segments) {
 				outline = outline.union(d.point(d.call("FPDFClipPath_GetPathSegment", clip, path, i), at.outer))
 			}
-			solid = solid.meet(outline)
+			part = part.meet(outline)
 		}
 	}
-	return solid
+	return part, isExact
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
 
@@ -48,9 +47,7 @@ func joinRules(pieces []box, gap float64) (joined []box) {
 	return joined
 }
 
-var figureCaption = text.Pattern(`^(?i:fig(?:ure|ura|\.)?|abbildung|scheme|chart|exhibit|box|listing|example)\s*[A-Z]?\d[\d.-]*[a-z]?\s*(?:$|[.:|–—(]|\s\p{Lu})`)
-
-func isCaption(s string) bool { return content.IsTableCaption(s) || figureCaption().MatchString(s) }
+func isCaption(s string) bool { return content.IsTableCaption(s) || content.IsFigureCaption(s) }
 
 // maxRuleSets bounds the widths of rule that are tried as the edges of tables on one page.
 const maxRuleSets = 30
@@ -205,7 +202,7 @@ func (f *frame) takeTable(region box) {
 	for _, r := range f.runsIn(region) {
 		sizes = append(sizes, r.size)
 	}
-	if len(sizes) < 2 {
+	if len(sizes) < 2 || slices.ContainsFunc(f.pictures, func(p *block) bool { return p.labels != nil && p.meet(region).area() > region.area()/4 }) {
 		return
 	}
 	region = f.extend(f.extend(region, median(sizes), true), median(sizes), false)
@@ -223,6 +220,9 @@ func (f *frame) takeTable(region box) {
 		isListing := !f.isMono && count(runs, func(r *run) bool { return r.mono }) == len(runs)
 		if !isListing && !t.isDense() && !liesIn(f.doubted, region) {
 			f.doubted = append(f.doubted, region)
+			if !slices.ContainsFunc(f.pictures, func(p *block) bool { return p.touches(region) }) {
+				f.pictures = append(f.pictures, &block{box: region, kind: picture, floats: true})
+			}
 		}
 		if isListing || !t.isDense() {
 			return

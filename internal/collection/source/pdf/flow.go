@@ -21,9 +21,12 @@ func assemble(ctx context.Context, c *content.Content, declared properties, page
 	frames := slices.Concat(pages...)
 	body := bodyTypeOf(frames)
 	setMarginsAside(frames, len(pages), body.size)
+	findSlides(pages, body)
 	checkPageLabels(pages)
+	dropOrnaments(pages)
 	// A page's frames go in turn, since a table in the first may take the words of the others.
 	laidOut, err := cores.Map(0, pages, func(frames []*frame) (blocks []*block, _ error) {
+		frames[0].takePictures(frames, body)
 		for _, f := range frames {
 			blocks, f.runs = append(blocks, f.blocksOf(body)...), nil
 		}
@@ -66,7 +69,7 @@ func markHeadings(blocks []*block, body bodyType) {
 	var doubtful []*block
 	types := map[face]bool{}
 	for _, b := range slices.Backward(blocks) {
-		if b.kind != prose || b.floats {
+		if b.kind != prose || b.floats || b.onSlide {
 			leads = leads || b.kind == grid || b.kind == listing
 			continue
 		}
@@ -188,7 +191,7 @@ func restOf(b *block, blocks []*block, at, page int, body bodyType) int {
 		interrupted = interrupted || next.opensZone || next.kind == grid || next.kind == caption
 		isBody := near(b.size, body.size, 0.06*body.size)
 		switch {
-		case next.page > page+maxInterruption, !isBody && next.page > page+1, next.kind == heading && next.size >= b.size*0.95 && !isOpen, next.kind == listing:
+		case next.page > page+maxInterruption, next.page > page && next.onSlide, !isBody && next.page > page+1, next.kind == heading && next.size >= b.size*0.95 && !isOpen, next.kind == listing:
 			return -1
 		case next.kind != prose || next.floats:
 			interrupted = true
@@ -243,7 +246,7 @@ func joinTables(blocks []*block) (joined []*block) {
 	var open *table
 	for _, b := range blocks {
 		switch {
-		case b.kind == grid && open != nil && b.opensZone && b.table.continues(open):
+		case b.kind == grid && open != nil && b.opensZone && !b.onSlide && b.table.continues(open):
 			rows := b.table.rows
 			for i := 0; i < open.headers && len(rows) > 0 && rows[0].key() == open.rows[i].key(); i++ {
 				rows = rows[1:]

@@ -14,16 +14,16 @@ import (
 // frame is the text of a page that runs in one direction.
 type frame struct {
 	*page
-	bounds         box
-	runs           []*run
-	level, upright []box
-	margin         []string // running heads and page numbers
-	pictures       []box
-	doubted        []box // where rules hold only scattered words, as those of a chart do
-	turn           turn
-	turned         []turnedRun
-	isMain         bool
-	isMono         bool // the whole document is typewritten
+	bounds          box
+	runs            []*run
+	level, upright  []box
+	margin          []string // running heads and page numbers
+	pictures        []*block
+	doubted         []box // where rules hold only scattered words, as those of a chart do
+	turn            turn
+	turned          []turnedRun
+	isMain, isSlide bool
+	isMono          bool // the whole document is typewritten
 }
 
 // framesOf uses up the page's pieces.
@@ -53,7 +53,6 @@ func framesOf(p *page) (frames []*frame) {
 		}
 	}
 	frames[0].isMain, p.pieces = true, nil
-	frames[0].placePictures()
 	return frames
 }
 

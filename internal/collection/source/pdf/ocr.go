@@ -20,10 +20,6 @@ const (
 	scanDPI       = 300
 )
 
-var errNoTesseract = &content.UnreadableError{
-	Reason: "scanned PDF with no text layer; " + ocr.Advice, NeedsProgram: true,
-}
-
 // needsOCR is true of a scan, of letters drawn as shapes, and of fonts that do not say what their letters are.
 func needsOCR(p page, drawn *drawing) bool {
 	letters, isGarbled := lettersOf(p.pieces)
@@ -51,7 +47,9 @@ func isOnlyStamped(p page, drawn *drawing) bool {
 // recognise adds to the words of p those that tesseract finds in its picture. They replace words that are garbled.
 func (d *document) recognise(id handle, p *page) error {
 	if !ocr.Installed() {
-		return errNoTesseract
+		d.unread.Store(true)
+		p.unread = true
+		return nil
 	}
 	if d.scans.Add(1) > maxScans {
 		return content.Unreadable("PDF of more than %d scanned pages", maxScans)
@@ -64,11 +62,12 @@ func (d *document) recognise(id handle, p *page) error {
 	scale := min(scanDPI/72.0, maxScanPixels/max(width, height, 1))
 	const grey, withAnnotations = 1, 1
 	size := image.Pt(int(math.Ceil(width*scale)), int(math.Ceil(height*scale)))
-	picture := append(fmt.Appendf(nil, "P5 %d %d 255\n", size.X, size.Y), d.render(id, size, image.Rectangle{Max: size}, grey, withAnnotations)...) // PGM
+	picture := &image.Gray{Pix: d.render(id, size, image.Rectangle{Max: size}, grey, withAnnotations), Stride: size.X, Rect: image.Rectangle{Max: size}}
 	if d.err != nil {
 		return errBroken
 	}
-	words, err := ocr.Read(d.reading.ctx, picture, "--dpi", strconv.Itoa(int(scale*72)))
+	asPGM := append(fmt.Appendf(nil, "P5 %d %d 255\n", size.X, size.Y), picture.Pix...)
+	words, err := ocr.Read(d.reading.ctx, asPGM, "--dpi", strconv.Itoa(int(scale*72)))
 	if err != nil {
 		return err
 	}
@@ -89,7 +88,11 @@ func (d *document) recognise(id handle, p *page) error {
 	}
 	// In a photograph, it finds a few doubtful words.
 	if sure := count(pieces, isWord); sure*2 > len(pieces) && sure > fewest {
-		p.pieces, p.rules, p.ocr = slices.Concat(pieces, typed), nil, true
+		p.pieces, p.rules, p.shapes, p.ocr, p.unread = slices.Concat(pieces, typed), nil, nil, true, false
+		for _, patch := range ocr.Drawn(picture, words) {
+			at := box{shown.x0 + float64(patch.Min.X)/scale, shown.y0 + float64(patch.Min.Y)/scale, shown.x0 + float64(patch.Max.X)/scale, shown.y0 + float64(patch.Max.Y)/scale}
+			p.shapes = append(p.shapes, shape{box: p.rotation.box(at), kind: ink, colour: colour{r: patch.Shade / 8}})
+		}
 	} else if len(pieces)-sure > 20 {
 		p.unread = true
 	}

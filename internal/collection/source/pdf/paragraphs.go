@@ -26,16 +26,20 @@ const (
 // block is a paragraph, or anything else that stands in the flow of a document.
 type block struct {
 	box
-	shown content.Box // of a picture
-	kind  kind
-	page  int
-	ocr   bool
-	lines []string
-	turns map[int]int // the pages that start at some of the lines
-	table *table
-	size  float64
-	level int // of a heading
-	bold  bool
+	// A picture has these, and its caption as its lines.
+	shown  content.Box
+	labels []string
+	kind   kind
+	page   int
+	ocr    bool
+	// onSlide marks a block that does not go on from an earlier page, and whose only heading is its slide's title.
+	onSlide bool
+	lines   []string
+	turns   map[int]int // the pages that start at some of the lines
+	table   *table
+	size    float64
+	level   int // of a heading
+	bold    bool
 	// full reports that the last line reaches the margin, and indented that the first starts inside it.
 	full, indented bool
 	// opensZone marks the first block of a column, and floats one that is no part of the running text.
@@ -65,6 +69,7 @@ func endsSentence(s string) bool {
 
 // blocksOf returns a frame's paragraphs and tables in reading order.
 func (f *frame) blocksOf(body bodyType) (blocks []*block) {
+	blocks = f.takeTitle()
 	if f.isMono = body.mono; f.turn != slanted {
 		f.takeStatements()
 		f.takeRuledTables()
@@ -74,7 +79,7 @@ func (f *frame) blocksOf(body bodyType) (blocks []*block) {
 		blocks = append(blocks, f.zoneBlocks(linesOf(zone), body)...)
 		blocks[start].opensZone = true
 	}
-	if blocks = f.withPictureMarks(blocks); f.unread && f.isMain {
+	if blocks = f.withPictureMarks(blocks, body); f.unread && f.isMain {
 		blocks = append(blocks, &block{lines: []string{unknown}, floats: true})
 	}
 	for i := 0; f.isMain && i < len(f.stamps); i++ {
@@ -85,7 +90,7 @@ func (f *frame) blocksOf(body bodyType) (blocks []*block) {
 		blocks = append(blocks, &block{kind: margin, lines: []string{s}})
 	}
 	for _, b := range blocks {
-		if b.page, b.ocr, b.floats = f.number, f.ocr, b.floats || !f.isMain; f.turn == slanted {
+		if b.page, b.ocr, b.onSlide, b.floats = f.number, f.ocr, f.isSlide, b.floats || !f.isMain; f.turn == slanted {
 			b.kind = margin // a watermark
 		}
 	}

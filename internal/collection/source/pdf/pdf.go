@@ -19,6 +19,7 @@ import (
 
 	"compendium/internal/base/cores"
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
 )
 
 const (
@@ -145,8 +146,8 @@ func (r *reading) read(c *content.Content) ([][]*frame, error) {
 	for _, frames := range pages {
 		r.files = append(r.files, frames[0].files...)
 	}
-	if c.Partial = r.unread.Load(); c.Partial && r.files == nil && r.size.Load() <= int64(20*count) {
-		return nil, errNoTesseract
+	if c.Partial = r.unread.Load(); c.Partial {
+		c.Unread = []content.Unread{{Place: "scanned pages", Reason: ocr.Advice}}
 	}
 	return pages, nil
 }

@@ -32,8 +32,21 @@ type run struct {
 	base, size float64
 	bold, mono bool
 	order      int // in which the page paints it
+	role       role
 	table      *table
 }
+
+// role tells the text of a page from what may be a label in a picture.
+type role uint8
+
+const (
+	mayBeLabel role = iota
+	inProse
+	inHeading // or in a caption
+	inSlideTitle
+)
+
+func (r *run) isText() bool { return r.role != mayBeLabel }
 
 func (r *run) letters() (n int) {
 	for _, w := range r.words {

@@ -185,3 +185,24 @@ func withPictures(pieces []piece, drawn *drawing) (all []piece) {
 	}
 	return all
 }
+
+// isOpaque reports whether nothing shows through a picture, which may have a mask of its own.
+func (d *document) isOpaque(page handle, a *area) bool {
+	const withAlpha = 4
+	bitmap := d.call("FPDFImageObj_GetRenderedBitmap", d.id, page, a.within[len(a.within)-1].object)
+	if bitmap == 0 {
+		return false
+	}
+	defer d.call("FPDFBitmap_Destroy", bitmap)
+	if d.call("FPDFBitmap_GetFormat", bitmap) != withAlpha {
+		return true
+	}
+	width, height := d.count("FPDFBitmap_GetWidth", bitmap), d.count("FPDFBitmap_GetHeight", bitmap)
+	pixels, seeThrough := d.bytes(d.call("FPDFBitmap_GetBuffer", bitmap), 4*width*height), 0
+	for i := 3; i < len(pixels); i += 4 {
+		if pixels[i] < 255 {
+			seeThrough++
+		}
+	}
+	return seeThrough*20 < width*height
+}

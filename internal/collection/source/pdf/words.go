@@ -53,12 +53,13 @@ type textPage struct {
 	strip      strip
 }
 
-func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecognised bool, err error) {
-	t := textPage{document: d, drawn: drawn, id: d.call("FPDFText_LoadPage", page), solids: map[int]box{}, pieces: d.pieceRoom[:0]}
+// words gives p its pieces.
+func (d *document) words(id handle, drawn *drawing, p *page) error {
+	t := textPage{document: d, drawn: drawn, id: d.call("FPDFText_LoadPage", id), solids: map[int]box{}, pieces: d.pieceRoom[:0]}
 	defer d.call("FPDFText_ClosePage", t.id)
 	total := d.count("FPDFText_CountChars", t.id)
 	if total > maxPageCharacters {
-		return nil, false, content.Unreadable("PDF with more than %d characters on a page", maxPageCharacters)
+		return content.Unreadable("PDF with more than %d characters on a page", maxPageCharacters)
 	}
 	t.readCharacters(total)
 	for start := 0; start < len(t.characters) && d.err == nil; {
@@ -74,13 +75,17 @@ func (d *document) words(page handle, drawn *drawing) (pieces []piece, isRecogni
 		start = end
 	}
 	if d.pieceRoom = t.pieces; drawn.isScan() && len(t.unseen) > len(t.pieces) {
-		return append(t.pieces, t.unseen...), true, nil
+		p.pieces, p.ocr = append(t.pieces, t.unseen...), true
+		return nil
 	}
 	// A scan's recognised text may lie under its picture.
-	if isRecognised = drawn.isScan() && t.buried > len(t.pieces)/2; !isRecognised {
-		t.loseCovered(page)
+	if p.ocr = drawn.isScan() && t.buried > len(t.pieces)/2; !p.ocr {
+		t.loseCovered(id)
 	}
-	return withPictures(t.pieces, drawn), isRecognised, nil
+	// A scan that has lost its picture still has its hidden words, and must not pass for an empty page.
+	shown, _ := lettersOf(t.pieces)
+	p.pieces, p.unread = withPictures(t.pieces, drawn), count(t.characters, unicode.IsLetter) > 10*shown+100
+	return nil
 }
 
 // lineEndHyphen is what PDFium makes of a hyphen at the end of a line.

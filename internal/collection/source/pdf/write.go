@@ -155,8 +155,11 @@ func (w *writer) block(b *block) {
 	case grid:
 		n = w.table(b.table)
 	case picture:
-		n = content.AddPicture(w.root, "")
+		caption := content.NewRoot()
+		w.lines(caption, b.lines, nil)
+		n = content.AddPicture(w.root, content.ShortCaption(content.TextOf(caption)))
 		content.SetBox(n, b.shown)
+		content.SetLooseWords(n, b.labels)
 	case listing:
 		n = content.Add(w.root, "pre")
 		inline(n, strings.Join(b.lines, "\n"))

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"image"
+	"image/draw"
 	_ "image/jpeg" // each of these registers its format
 	_ "image/png"
 	"strings"
@@ -37,43 +39,90 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
 		return nil, err
 	}
-	if !ocr.Installed() {
-		return nil, &content.UnreadableError{Reason: "a picture; " + ocr.Advice, NeedsProgram: true}
+	c := &content.Content{Root: content.NewRoot()}
+	if c.Partial = !ocr.Installed(); c.Partial {
+		c.Unread = []content.Unread{{Place: "its words", Reason: ocr.Advice}}
+		addMark(c.Root, nil)
+		return c, nil
 	}
 	lines, err := ocr.Read(ctx, file.Data, "--psm", "1") // which turns the page upright
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	c := &content.Content{Root: content.NewRoot()}
+	words, doubted := 0, 0
+	for _, line := range lines {
+		words, doubted = words+len(line.Words), doubted+strings.Count(strings.Join(cellsOf(line), " "), ocr.Unknown)
+	}
+	if words-doubted < fewestWords || words <= 2*doubted {
+		addMark(c.Root, nil)
+		return c, nil
+	}
+	if showsDrawing(file.Data, lines) {
+		var labels []string
+		labels, lines = takeLabels(lines)
+		addMark(c.Root, labels)
+	}
 	var paragraph *html.Node
-	sure, doubted := 0, 0
 	for i, line := range lines {
-		if i == 0 || line.Paragraph != lines[i-1].Paragraph || isRow(line) || isRow(lines[i-1]) {
+		if i == 0 || line.Paragraph != lines[i-1].Paragraph || len(cellsOf(line)) > 1 || len(cellsOf(lines[i-1])) > 1 { // a row does not run on
 			paragraph = content.Add(c.Root, "p")
 			content.MarkOCR(paragraph)
 			content.SetPage(paragraph, line.Page)
 		}
-		for _, word := range line.Words {
-			if word.Text == ocr.Unknown {
-				word.Text, doubted = text.Gap, doubted+1
-			} else {
-				sure++
-			}
-			content.AddText(paragraph, word.Text+" ")
-		}
-	}
-	if sure < fewestWords || sure <= doubted {
-		c.Root = content.NewRoot()
+		content.AddText(paragraph, strings.ReplaceAll(strings.Join(cellsOf(line), " "), ocr.Unknown, text.Gap)+" ")
 	}
 	return c, nil
 }
 
-// isRow matches a line with a gap between columns in it, which must not run on into the next.
-func isRow(line ocr.Line) bool {
-	for i := 1; i < len(line.Words); i++ {
-		if before := line.Words[i-1]; line.Words[i].Left-before.Left-before.Width > 2*line.Height {
-			return true
+func addMark(root *html.Node, labels []string) {
+	picture := content.AddPicture(root, "")
+	content.SetPage(picture, 1)
+	content.SetBox(picture, content.WholePage)
+	if content.SetLooseWords(picture, labels); labels != nil {
+		content.MarkOCR(picture)
+	}
+}
+
+// showsDrawing reports whether a fiftieth of a picture is neither background nor words.
+func showsDrawing(data []byte, lines []ocr.Line) bool {
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return false // tesseract reads kinds of TIFF that Go does not
+	}
+	grey := image.NewGray(picture.Bounds())
+	draw.Draw(grey, grey.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(grey, grey.Rect, picture, grey.Rect.Min, draw.Over)
+	drawn := ocr.Drawn(grey, lines)
+	return drawn != nil && 50*len(drawn)*drawn[0].Dx()*drawn[0].Dy() > len(grey.Pix)
+}
+
+// takeLabels parts the labels of the first page from its sentences and from the rows of its tables.
+func takeLabels(lines []ocr.Line) (labels []string, rest []ocr.Line) {
+	const wordsInProse, fewestRows = 6, 3
+	for start, end := 0, 0; start < len(lines); start = end {
+		columns, longest := len(cellsOf(lines[start])), 0
+		for ; end < len(lines) && len(cellsOf(lines[end])) == columns && (columns > 1 || lines[end].Paragraph == lines[start].Paragraph); end++ {
+			longest = max(longest, len(lines[end].Words))
+		}
+		if lines[start].Page > 1 || columns == 1 && longest >= wordsInProse || columns > 1 && end-start >= fewestRows {
+			rest = append(rest, lines[start:end]...)
+			continue
+		}
+		for _, line := range lines[start:end] {
+			labels = append(labels, cellsOf(line)...)
 		}
 	}
-	return false
+	return labels, rest
+}
+
+// cellsOf cuts a line at the gaps between columns.
+func cellsOf(line ocr.Line) (cells []string) {
+	for i, word := range line.Words {
+		if i == 0 || word.Left-line.Words[i-1].Left-line.Words[i-1].Width > 2*line.Height {
+			cells = append(cells, word.Text)
+		} else {
+			cells[len(cells)-1] += " " + word.Text
+		}
+	}
+	return cells
 }

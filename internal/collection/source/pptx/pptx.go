@@ -67,6 +67,9 @@ func read(_ context.Context, file content.File) (*content.Content, error) {
 		box := content.Add(c.Root, "section")
 		content.SetPlace(box, place)
 		s.shapes(box, part.Child("cSld", "spTree"), true)
+		if len(part.Find("stCxn")) > 0 || slices.ContainsFunc(part.Find("tailEnd"), func(end *xmlzip.Node) bool { return cmp.Or(end.Attr("type"), "none") != "none" }) {
+			content.SetBox(content.AddPicture(content.Add(box, "p"), ""), content.WholePage) // shapes that lines or arrows join are a diagram
+		}
 		for _, shape := range a.XML(s.links.Part("notesSlide", "")).Find("sp") {
 			if roleOf(shape) == "body" && strings.TrimSpace(shape.Child("txBody").Text()) != "" {
 				notes := content.Add(c.Root, "blockquote")
