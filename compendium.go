@@ -48,7 +48,7 @@ func Recover(ctx context.Context, input string, recovery Recovery) (*Result, err
 }
 
 // Stop tells whoever is working on a run, in any process, to start no more calls.
-// It does not wait for them. [Recover] continues the run.
+// It does not wait for them. An agent is given no more tasks. [Recover] continues the run.
 func Stop(sidecar string) error { return run.Stop(journal.BaseOf(sidecar)) }
 
 // Refresh researches again those sections of an OKF bundle, or library entry, that

@@ -2,6 +2,7 @@ package compendium
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/shopspring/decimal"
@@ -132,6 +133,10 @@ func Inspect(sidecar string) (*Standing, error) {
 	stops := now.Stops
 	if len(stops) == 0 && now.Used(contracts.StageTargeted.Key()) == 0 && !now.Done(contracts.StageLedger.Key()) {
 		stops = now.Issues // a request for approval outlasts a draft, and a crash
+	}
+	if len(now.Stops) == 0 && now.Published != nil && now.PublishedIn == now.Session {
+		// A draft mends nothing, so the cap or the failure that led to it still stands.
+		stops = stops.Join(slices.DeleteFunc(slices.Clone(now.Earlier), func(s contracts.Stop) bool { return s.Reason == contracts.StopAwaiting }))
 	}
 	listing := Listing{Request: now.Request, Profile: now.Profile.Name, Started: now.CreatedAt, Working: working, Published: now.Published}
 	standing := &Standing{Progress: progressOf(base, now, 0), Listing: listing.ended(now.Finished(), stops), Sessions: now.Session, run: now}

@@ -23,6 +23,8 @@ const (
 	StopDenied      StopReason = "key_or_quota"
 	StopExhausted   StopReason = "attempts_exhausted"
 	StopInterrupted StopReason = "interrupted"
+	// StopByUser is an agent's run that a person has stopped. Unlike an interrupted one, asking for tasks does not carry it on.
+	StopByUser StopReason = "stopped_by_user"
 	// StopMissing is a call in flight whose response the provider does not know.
 	StopMissing StopReason = "response_missing"
 	// StopUnresolved is a section that its last verification did not accept.

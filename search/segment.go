@@ -18,10 +18,11 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
 	"compendium/okf"
+	"compendium/render/okfreport"
 )
 
 // segmentSuffix changes whenever the same page would give other postings or another entry.
-const segmentSuffix = ".2." + retrieval.Format
+const segmentSuffix = ".3." + retrieval.Format
 
 // A segment is the word index of some pages. It never changes: a page counts
 // only while its file still has the stamp that it was read under.
@@ -56,7 +57,7 @@ func titleKey(s string) string { return strings.ToLower(norm.NFC.String(text.One
 
 func analyze(doc *okf.Document) retrieval.Analyzed {
 	words := retrieval.Document{Title: doc.Name(), Description: doc.Description, FileName: path.Base(okf.ID(doc.Path)), Tags: slices.Concat(doc.Tags, doc.Aliases)}
-	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+	for _, block := range okfreport.WithoutMethod(doc, markdown.Blocks([]byte(doc.Body))) {
 		words.Blocks = append(words.Blocks, retrieval.Block{Text: block.Text, IsHeading: block.IsHeading})
 	}
 	return retrieval.Analyze(words)

@@ -34,6 +34,8 @@ type Run struct {
 	Granted map[contracts.Key]int
 	// Stops is set once the session has stopped. No new call is then started.
 	Stops contracts.Stops
+	// Earlier is why the run last stopped, before this session.
+	Earlier contracts.Stops
 	// Held is why single stages of the session have stopped, with any repeats.
 	Held contracts.Stops
 	// Issues are the latest requests for a paid follow-up. They outlast the session.
@@ -169,6 +171,9 @@ func (r *Run) apply(event Event) error {
 
 func (r *Run) startSession(event Event) {
 	r.Session++
+	if len(r.Stops) > 0 {
+		r.Earlier = r.Stops
+	}
 	r.Cap, r.RetryFailed = event.Cap.Or(r.Cap), event.RetryFailed
 	r.Stops, r.Held, r.Doubt, r.Failing, r.troubleSince = nil, nil, false, false, time.Time{}
 	r.searchTokens = max(r.searchTokens, event.SearchTokens)

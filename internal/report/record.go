@@ -98,7 +98,7 @@ func (r Record) DeadEnd() contracts.Stops {
 	case r.Verified.IsZero() || r.Complete() || r.NotFound() || r.NeedsRepair() || r.NeedsFollowUp():
 		return nil
 	case !r.Empty():
-		stop.Message = fmt.Sprintf("%q ended with the resolution %q", r.Title, r.Resolution)
+		stop.Message = fmt.Sprintf("the verifier did not accept %q", r.Title)
 	case r.Count() > 0:
 		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
 	default:

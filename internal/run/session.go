@@ -211,9 +211,11 @@ func workflowFor(run journal.Run, recovery Recovery) workflows.Workflow {
 	return workflows.Research
 }
 
-// Stop tells whoever is working on a run, in any process, to start nothing more.
+// Stop tells whoever is working on a run, in any process, to start nothing more. An agent works between
+// commands, so its run is stopped while idle too.
 func Stop(base journal.Base) error {
-	if !base.Busy() {
+	isAgents := journal.Describe(base).Profile.API == contracts.AgentAPI
+	if !isAgents && !base.Busy() {
 		return nil
 	}
 	j, err := journal.Open(base)
@@ -221,9 +223,13 @@ func Stop(base journal.Base) error {
 		return err
 	}
 	return j.Commit(func(run journal.Run) ([]journal.Event, error) {
-		if run.Finished() || len(run.Stops) > 0 {
+		stops := contracts.Stopf(contracts.StopInterrupted, "interrupted")
+		if isAgents {
+			stops = contracts.Stopf(contracts.StopByUser, "the user has stopped this run; continue it only if they ask")
+		}
+		if run.Finished() || len(run.Stops) > 0 && !(isAgents && run.Stops.Mendable()) {
 			return nil, nil
 		}
-		return []journal.Event{interruption()}, nil
+		return []journal.Event{{Type: journal.Stopped, Stops: stops}}, nil
 	})
 }

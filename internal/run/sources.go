@@ -83,7 +83,7 @@ func (s *session) relocate(ctx context.Context, request contracts.Request, sourc
 }
 
 func (o Options) notifySkipped(files []source.Skipped) {
-	for _, kind := range describeSkipped(files) {
+	for _, kind := range describeSkipped(slices.DeleteFunc(slices.Clone(files), source.Skipped.IsReport)) {
 		o.notify("skipped " + kind)
 	}
 }

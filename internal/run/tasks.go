@@ -74,9 +74,12 @@ func discoverAll(input string) ([]journal.Listing, error) {
 	return append(runs, unnamedRuns(filepath.Clean(input))...), err
 }
 
+// BinName is the folder of what a person has removed in the browser.
+const BinName = ".removed"
+
 func mayHoldRuns(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return entry.IsDir() && name != ".git" && name != "node_modules" && name != disk.LocalCache && name != disk.LocalRuns && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
+	return entry.IsDir() && name != ".git" && name != "node_modules" && name != disk.LocalCache && name != disk.LocalRuns && name != BinName && filepath.Ext(name) != ".okf" && filepath.Ext(name) != ".evidence"
 }
 
 // Tasks returns what waits for an agent in the runs that input names. It first
@@ -131,8 +134,11 @@ func tasksOf(ctx context.Context, base journal.Base, options Options) (tasks []T
 	return tasks, !run.Finished() && (base.Busy() || justAnswered && isBehind(base, run)), nil
 }
 
-// Waiting returns a run's tasks that have no reply yet.
+// Waiting returns a run's tasks that have no reply yet, unless its user has stopped it.
 func Waiting(base journal.Base, run journal.Run) (tasks []Task) {
+	if run.Stops.Has(contracts.StopByUser) {
+		return nil
+	}
 	mailbox := agent.Mailbox(base.Mailbox())
 	for _, attempt := range run.OpenAttempts() {
 		if attempt.State != journal.AttemptSubmitted || !attempt.Unmetered || mailbox.Answered(attempt.ResponseID) {
@@ -150,7 +156,8 @@ func Waiting(base journal.Base, run journal.Run) (tasks []Task) {
 // isBehind reports whether a run could go further with the replies that it has.
 func isBehind(base journal.Base, run journal.Run) bool {
 	open := slices.DeleteFunc(run.Attempts(), func(a journal.Attempt) bool { return !a.Live() || run.Done(a.Invocation) })
-	return !run.Finished() && (len(run.Stops) == 0 || run.Stops.Has(contracts.StopInterrupted) || len(Waiting(base, run)) < len(open))
+	return !run.Finished() && !run.Stops.Has(contracts.StopByUser) &&
+		(len(run.Stops) == 0 || run.Stops.Has(contracts.StopInterrupted) || len(Waiting(base, run)) < len(open))
 }
 
 // Reply saves an agent's answer to a task, and carries the run on. A reply that is

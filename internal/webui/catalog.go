@@ -14,6 +14,8 @@ import (
 type catalog struct {
 	*search.Index
 	contents
+	// works are by the name of their report. Of a report that has two copies, only one is searched.
+	works map[string]work
 }
 
 // latestCatalog keeps the index open for as long as the folder has the same bundles.
@@ -23,7 +25,11 @@ type latestCatalog struct {
 }
 
 func (s *Server) catalog() catalog {
-	found := s.folder.scan()
+	found, works := s.folder.scan(), map[string]work{}
+	for _, w := range s.works(found) {
+		works[w.report()] = w
+	}
+	found.reports = slices.DeleteFunc(found.reports, func(name string) bool { return works[name].Name == "" })
 	s.latest.Lock()
 	defer s.latest.Unlock()
 	if !slices.Equal(found.reports, s.latest.reports) || !slices.Equal(found.wikis, s.latest.wikis) {
@@ -35,6 +41,7 @@ func (s *Server) catalog() catalog {
 			s.latest.Index = search.OpenAll(sources...)
 		}
 	}
+	s.latest.works = works
 	return s.latest.catalog
 }
 

@@ -28,14 +28,16 @@ type decision struct {
 func (s *Server) decisionOf(run *compendium.Standing) *decision {
 	stopped := run.Stopped
 	d := &decision{Heading: "The run has stopped", Explanation: "Its work is saved, and nothing is bought again when it goes on.", Continue: "Continue", Draft: stopped.Draft != ""}
+	titles := map[string]string{}
+	for _, section := range run.Sections {
+		titles[section.ID] = section.Title
+	}
 	for _, stop := range stopped.Stops {
-		if i := slices.IndexFunc(run.Sections, func(section compendium.SectionProgress) bool { return section.ID == stop.Section }); i >= 0 {
-			stop.Section = run.Sections[i].Title
-		}
+		stop.Section = titles[stop.Section] // any other id means nothing to a reader
 		if stop.Reason == contracts.StopApproval || stop.Reason == contracts.StopCap {
 			stop.Message = "" // the heading says it, without the command line's flags
 		}
-		if stop.Reason != contracts.StopInterrupted && stop.Reason != contracts.StopAwaiting && (stop.Message != "" || len(stop.Issues) > 0) {
+		if !(contracts.Stops{stop}).Has(contracts.StopInterrupted, contracts.StopAwaiting, contracts.StopByUser) && (stop.Message != "" || len(stop.Issues) > 0) {
 			d.Stops = append(d.Stops, stop)
 		}
 	}
@@ -99,22 +101,5 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 		recovery.Runtime = runtime
 		return compendium.Recover(ctx, run.Sidecar, recovery)
 	})
-	return s.toRun(w, r, name)
-}
-
-func (s *Server) stop(w http.ResponseWriter, r *http.Request) error {
-	name := nameIn(r)
-	if j := s.jobs.named(name); j.running() {
-		j.cancel()
-		<-j.done
-		return s.toRun(w, r, name)
-	}
-	sidecar, err := s.folder.locate(name + journal.StateSuffix)
-	if err == nil {
-		err = compendium.Stop(sidecar)
-	}
-	if err != nil {
-		return err
-	}
 	return s.toRun(w, r, name)
 }

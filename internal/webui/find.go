@@ -4,26 +4,26 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"path"
 	"strconv"
 	"strings"
-	"sync"
 
 	"compendium/contracts"
-	"compendium/pricing"
 	"compendium/render"
 	"compendium/search"
-	"compendium/search/remote"
 )
 
-const hitsPerPage = 15
+const hitsPerPage, mostHits = 10, 1_000
 
 type findView struct {
 	frame
-	// Answer is a model's, or else only the best passages.
+	Documents collection
+	// Places are in the documents. SearchedFor is the query with its typos mended, if it had any.
+	Places      []match
+	SearchedFor string
+	// Answer has the best Passages of the reports and wikis, and Hits are their pages.
 	Answer   search.Answer
 	Passages []match
 	Hits     []match
@@ -39,25 +39,7 @@ type match struct {
 	search.Card
 	Href, In, Heading, Text string
 	Lacks                   []string
-}
-
-// answers are those that a model has been asked for, by the ticket of their form.
-type answers struct {
-	mu       sync.Mutex
-	byTicket map[string]func() (search.Answer, error)
-}
-
-// once returns a function that gives a ticket's answer. A new ticket's answer comes from ask, or is nil if ask is.
-func (a *answers) once(ticket string, ask func() (search.Answer, error)) func() (search.Answer, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.byTicket == nil {
-		a.byTicket = map[string]func() (search.Answer, error){}
-	}
-	if a.byTicket[ticket] == nil && ask != nil {
-		a.byTicket[ticket] = sync.OnceValues(ask)
-	}
-	return a.byTicket[ticket]
+	Page                    int
 }
 
 func (s *Server) matchOf(c catalog, card search.Card, heading, text string) match {
@@ -69,7 +51,8 @@ func (s *Server) matchOf(c catalog, card search.Card, heading, text string) matc
 	root, _ := url.QueryUnescape(source) // sourcesOf escaped it
 	name := path.Join(root, id)
 	if report := enclosing(c.reports, name); report != "" {
-		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading)), s.summary(report).Title
+		m.Href = s.href("report", report) + "#" + url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading))
+		m.In, _ = s.titleOf(c.works[report])
 	} else {
 		m.Href, m.In = s.href("page", name+".md"), s.wikiTitle(enclosing(c.wikis, name))
 	}
@@ -108,20 +91,27 @@ func enclosing(folders []string, name string) string {
 
 func (s *Server) find(w http.ResponseWriter, r *http.Request) error {
 	query := strings.TrimSpace(r.Form.Get("q"))
-	view := findView{frame: frame{Title: cmp.Or(query, "Search"), Query: query}}
-	c := s.catalog()
-	if query != "" && c.Index != nil {
-		if err := s.fill(r.Context(), &view, c, r.Form); errors.Is(err, search.ErrInvalid) {
+	view := findView{frame: frame{Title: cmp.Or(query, "Search"), Query: query}, Documents: s.documents()}
+	offset, _ := strconv.Atoi(r.Form.Get("from"))
+	offset = min(max(offset, 0), mostHits)
+	if query != "" && len(view.Documents.Entries()) > 0 {
+		s.findDocuments(&view, offset)
+	}
+	if c := s.catalog(); query != "" && c.Index != nil {
+		if err := s.findPages(r.Context(), &view, c, offset); errors.Is(err, search.ErrInvalid) {
 			view.Problem = err.Error()
 		} else if err != nil {
 			return err
 		}
 	}
+	if offered := s.models("", contracts.NoAPI).Chosen; offered.Paid {
+		view.Writer = &offered
+	}
 	return show(s, w, http.StatusOK, "find.html", view)
 }
 
-func (s *Server) fill(ctx context.Context, view *findView, c catalog, form url.Values) error {
-	offset, _ := strconv.Atoi(form.Get("from"))
+// findPages searches the reports and wikis.
+func (s *Server) findPages(ctx context.Context, view *findView, c catalog, offset int) error {
 	hits, err := c.Search(search.Query{Text: view.Query, Limit: hitsPerPage + 1, Offset: offset})
 	if err != nil {
 		return err
@@ -135,19 +125,8 @@ func (s *Server) fill(ctx context.Context, view *findView, c catalog, form url.V
 	if offset > 0 || len(hits) == 0 {
 		return nil
 	}
-	written := s.answers.once(form.Get("answer"), nil)
-	if written != nil {
-		if view.Answer, err = written(); err != nil {
-			view.Problem, written = err.Error(), nil
-		}
-	}
-	if written == nil {
-		if view.Answer, err = c.Ask(ctx, view.Query, search.AskOptions{}); err != nil {
-			return err
-		}
-		if offered := s.models("", contracts.NoAPI).Chosen; offered.Paid {
-			view.Writer = &offered
-		}
+	if view.Answer, err = c.Ask(ctx, view.Query, search.AskOptions{}); err != nil {
+		return err
 	}
 	for _, cited := range view.Answer.Citations {
 		passage := s.matchOf(c, cited.Card, cited.Heading, cited.Text)
@@ -157,25 +136,18 @@ func (s *Server) fill(ctx context.Context, view *findView, c catalog, form url.V
 	return nil
 }
 
-// answer has a model answer from the folder. The answer is kept, so that neither a second click nor a reload buys it again.
-func (s *Server) answer(w http.ResponseWriter, r *http.Request) error {
-	query, profile, ticket := r.PostForm.Get("q"), r.PostForm.Get("profile"), ticketOf(r)
-	written := s.answers.once(ticket, func() (search.Answer, error) {
-		client, err := remote.Connect(remote.Config{Profile: profile, EnvFile: s.options.EnvFile, Account: new(pricing.Account)})
-		if err != nil {
-			return search.Answer{}, err
-		}
-		c := s.catalog()
-		if c.Index == nil {
-			return search.Answer{}, errNoPage
-		}
-		answer, err := c.Ask(s.jobs.ctx, query, search.AskOptions{Model: client, CallTokens: client.CallTokens()})
-		if errors.Is(err, pricing.ErrCap) {
-			err = fmt.Errorf(`%w (that option belongs to "compendium ask", in a terminal; here each answer has the default cap)`, err)
-		}
-		return answer, err
-	})
-	_, _ = written() // the page shows the answer, or the error
-	http.Redirect(w, r, s.href("find")+"?"+url.Values{"q": {query}, "answer": {ticket}}.Encode(), http.StatusSeeOther)
-	return nil
+// findDocuments searches as the command line does with --sources.
+func (s *Server) findDocuments(view *findView, offset int) {
+	hits, query := view.Documents.Hits(view.Query, offset+hitsPerPage+1, false)
+	if view.SearchedFor = query.Corrected; len(hits) > offset+hitsPerPage {
+		hits, view.Next = hits[:offset+hitsPerPage], offset+hitsPerPage
+	}
+	for _, hit := range hits[min(offset, len(hits)):] {
+		// A row comes after its table's header and the mark that starts its line.
+		hit.Text = strings.ReplaceAll(hit.Text, "\n| ", "\n")
+		at := url.Values{"page": {strconv.Itoa(hit.Page)}, "q": {view.Query}, "at": {hit.Text[strings.LastIndex(hit.Text, "\n")+1:]}}
+		found := match{Href: s.href("document", hit.URL) + "?" + at.Encode(), In: hit.URL, Heading: hit.Heading, Text: hit.Text, Page: hit.Page}
+		found.Title, found.Status = hit.Title, view.Documents.Entry(hit.URL).Status
+		view.Places = append(view.Places, found)
+	}
 }

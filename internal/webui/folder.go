@@ -151,9 +151,9 @@ func (f folder) freeName(slug string, taken func(name string) bool) string {
 		slug = path.Join(runsName, slug)
 	}
 	for n, name := 2, slug; ; n, name = n+1, fmt.Sprint(slug, "-", n) {
-		if !taken(name) && !taken(name+planSuffix) && !slices.ContainsFunc(
+		if !taken(name) && !exists(f.join(titleFile(name))) && !taken(name+planSuffix) && !slices.ContainsFunc(
 			[]string{"", journal.StateSuffix, render.OKF.Path(""), ".evidence", planSuffix + journal.StateSuffix, planSuffix + ".yaml"},
-			func(suffix string) bool { return exists(f.join(name + suffix)) }) {
+			func(suffix string) bool { return exists(f.join(name+suffix)) || f.isRemoved(name+suffix) }) {
 			return name
 		}
 	}

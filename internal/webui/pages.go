@@ -38,6 +38,8 @@ type frame struct {
 	Tabs  []tab
 	// Download is the name of the report that the page offers as files.
 	Download string
+	// Work is what the page is about, if that can be renamed and removed.
+	Work *work
 }
 
 type tab struct {
@@ -47,7 +49,7 @@ type tab struct {
 
 func (s *Server) parseTemplates() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"href": s.href, "plain": s.plain, "once": secret, "count": text.Count, "usd": pricing.Format, "ago": ago, "isWeb": ledger.IsWeb, "join": strings.Join, "lower": strings.ToLower,
+		"href": s.href, "plain": s.plain, "laidOut": laidOut, "once": secret, "count": text.Count, "usd": pricing.Format, "ago": ago, "isWeb": ledger.IsWeb, "join": strings.Join, "lower": strings.ToLower,
 		"folder": func() string { return filepath.Base(s.folder.dir) },
 		"date":   func(t time.Time) string { return t.Local().Format("2 January 2006") },
 		"short": func(address string) string {

@@ -41,7 +41,7 @@ type planView struct {
 }
 
 func (s *Server) showPlan(w http.ResponseWriter, name string, run *compendium.Standing, plan contracts.Plan, limit string, problem error) error {
-	view := planView{frame: frame{Title: plan.Topic}, Name: name, RunID: run.Result.RunID, Plan: plan, Facts: factsOf(run), Cap: limit, Cost: run.Result.Cost}
+	view := planView{frame: s.frameFor(s.workOf(name), plan.Topic, "", ""), Name: name, RunID: run.Result.RunID, Plan: plan, Facts: factsOf(run), Cap: limit, Cost: run.Result.Cost}
 	for sections := 1; sections <= mostSections; sections++ {
 		if estimate := run.Estimate(sections); estimate != nil && estimate.Expected.IsPositive() {
 			if view.Estimates = append(view.Estimates, *estimate); sections == len(plan.Sections) {

@@ -1,6 +1,7 @@
 package webui
 
 import (
+	"cmp"
 	"mime"
 	"net/http"
 	"net/url"
@@ -24,9 +25,23 @@ type report struct {
 	run string
 	// evidence is the folder of its saved sources, or "" if that is outside ours.
 	evidence string
+	// work is nil for a report that is too deep in the folder to be listed.
+	work *work
 }
 
+// load opens the report that a request names, under the title that a person gave it.
 func (s *Server) load(r *http.Request) (report, error) {
+	found, err := s.open(r)
+	if err != nil || r.Form.Has("pane") {
+		return found, err
+	}
+	if found.work = s.workOf(found.name); found.work != nil && found.work.Title != "" && r.Method != http.MethodPost {
+		found.Compendium.Title = found.work.Title
+	}
+	return found, nil
+}
+
+func (s *Server) open(r *http.Request) (report, error) {
 	found := report{name: nameIn(r)}
 	file, err := s.folder.locate(found.name)
 	if err != nil {
@@ -56,16 +71,25 @@ func (s *Server) load(r *http.Request) (report, error) {
 	return found, err
 }
 
-func (s *Server) tabs(report, run, current string) []tab {
-	tabs := []tab{{"Report", s.href("report", report), current == "report"}}
-	if run != "" {
-		tabs = append(tabs, tab{"Research log", s.href("run", run), current == "run"})
+// frameFor is that of a work's pages. Its log is that of its latest run, since a refresh outdates the one before.
+func (s *Server) frameFor(w *work, title, report, current string) frame {
+	f, kind, run := frame{Title: title, Download: report, Work: w}, "Report", ""
+	if w != nil {
+		f.Title, kind, run = cmp.Or(w.Title, title), w.Kind(), w.latest().name
 	}
-	return append(tabs, tab{"Audit", s.href("audit", report), current == "audit"})
+	if report == "" {
+		return f
+	}
+	f.Tabs = []tab{{kind, s.href("report", report), current == "report"}}
+	if run != "" {
+		f.Tabs = append(f.Tabs, tab{"Research log", s.href("run", run), current == "run"})
+	}
+	f.Tabs = append(f.Tabs, tab{"Audit", s.href("audit", report), current == "audit"})
+	return f
 }
 
 func (s *Server) frameOf(found report, current string) frame {
-	return frame{Title: found.Compendium.Title, Tabs: s.tabs(found.name, found.run, current), Download: found.name}
+	return s.frameFor(found.work, found.Compendium.Title, found.name, current)
 }
 
 type reportView struct {

@@ -44,9 +44,9 @@ type Server struct {
 	invited    atomic.Bool
 	templates  func() *template.Template
 
-	jobs    jobs
-	answers answers
-	latest  latestCatalog
+	jobs   jobs
+	reader collectionReader
+	latest latestCatalog
 }
 
 // New checks the options. An error is the user's to mend.
@@ -94,14 +94,18 @@ func (s *Server) routes() http.Handler {
 		"GET /run/{name...}":       s.watch,
 		"POST /research/{name...}": s.followPlan,
 		"POST /continue/{name...}": s.carryOn,
-		"POST /stop/{name...}":     s.stop,
+		"POST /stop/{name...}":     s.tidying(s.stop),
+		"POST /rename/{name...}":   s.tidying(s.rename),
+		"POST /remove/{name...}":   s.tidying(s.remove),
+		"POST /put-back/{name...}": s.putBack,
+		"GET /documents":           s.listDocuments,
+		"GET /document/{name...}":  s.document,
 		"GET /report/{name...}":    s.report,
 		"GET /download/{name...}":  s.download,
 		"GET /audit/{name...}":     s.audit,
 		"POST /audit/{name...}":    s.audit,
 		"POST /refresh/{name...}":  s.refresh,
 		"GET /find":                s.find,
-		"POST /find":               s.answer,
 		"GET /page/{name...}":      s.wikiPage,
 		"GET /app.css":             serveStyles,
 		"GET /app.js":              serveScript,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/journal"
-	"compendium/render"
 )
 
 type runView struct {
@@ -39,6 +37,14 @@ type runView struct {
 	// Report is the address of what the run has published. Onward is the same address, if the browser should go there at once.
 	Report, Onward string
 	Problem        string
+	// Logs are those of the research and of each refresh, oldest first.
+	Logs []runLog
+}
+
+type runLog struct {
+	Name      string
+	Started   time.Time
+	IsRefresh bool
 }
 
 // label is a state in a word or two. Its tone is a class of the style sheet.
@@ -93,9 +99,9 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) error {
 	run, err := s.inspect(name)
 	switch {
 	case err != nil && view.Working:
-		view.Title, view.Label = j.topic, label{"Starting", "busy"}
+		view.frame, view.Label = s.frameFor(s.workOf(name), j.topic, "", "run"), label{"Starting", "busy"}
 		return show(s, w, http.StatusOK, "run.html", view)
-	case j != nil && j.back != nil && !exists(s.output(name)):
+	case j != nil && j.back != nil && !exists(s.output(name)) && !s.folder.isRemoved(name+journal.StateSuffix):
 		return j.back(w, r, view.outcome)
 	case err != nil:
 		return err
@@ -118,7 +124,7 @@ func withJob(run compendium.Listing, running bool) compendium.Listing {
 }
 
 func (s *Server) describe(view *runView, run *compendium.Standing) {
-	view.Run, view.Working, view.Title = run, run.Working, run.Topic
+	view.Run, view.Working = run, run.Working
 	view.Label, view.Facts, view.Steps, view.Money = labelOf(run.Listing), factsOf(run), stepsOf(run), moneyOf(run)
 	view.addSections(run)
 	for _, warning := range run.Result.Warnings {
@@ -136,25 +142,19 @@ func (s *Server) describe(view *runView, run *compendium.Standing) {
 	if run.Stopped != nil && !run.Working && (view.Handover == "" || len(run.Stops) > 1) {
 		view.Decision = s.decisionOf(run)
 	}
-	if report := s.reportOf(view.Name, run.Listing); report != "" {
-		view.Report, view.Tabs, view.Download = s.href("report", report), s.tabs(report, view.Name, "run"), report
+	w := cmp.Or(s.workOf(view.Name), &work{Name: view.Name, runs: []namedRun{{Listing: run.Listing, name: view.Name}}})
+	view.frame = s.frameFor(w, run.Topic, w.report(), "run")
+	if w.report() != "" && run.Published != nil {
+		view.Report = s.href("report", w.report())
 		if run.Finished && !run.Working && len(view.Notices) == 0 && run.Request.Refresh == nil {
 			view.Onward = view.Report
 		}
 	}
-}
-
-// reportOf is the name of the report that a run has published: its bundle or, without one, its sidecar.
-func (s *Server) reportOf(name string, run compendium.Listing) string {
-	switch {
-	case run.Published == nil || !run.Request.Task.MakesReport():
-		return ""
-	case run.Request.Refresh != nil:
-		return path.Join(path.Dir(name), run.Request.Refresh.Bundle)
-	case isFolder(s.folder.join(render.OKF.Path(name))):
-		return render.OKF.Path(name)
+	for _, other := range w.runs {
+		if other.refreshes != "" || other.name == w.Name {
+			view.Logs = append(view.Logs, runLog{other.name, other.Started, other.refreshes != ""})
+		}
 	}
-	return name + journal.StateSuffix
 }
 
 func labelOf(run compendium.Listing) label {
@@ -167,6 +167,8 @@ func labelOf(run compendium.Listing) label {
 		return label{"Plan to review", "waits"}
 	case run.Finished:
 		return label{"Finished", "good"}
+	case stops.Has(contracts.StopByUser):
+		return label{"Stopped", "caution"}
 	case stops.Has(contracts.StopApproval):
 		return label{"Needs your approval", "caution"}
 	case stops.Has(contracts.StopCap):
@@ -182,7 +184,7 @@ func labelOf(run compendium.Listing) label {
 }
 
 // factsOf says how a run was asked for.
-func factsOf(run *compendium.Standing) []string {
+func factsOf(run *compendium.Standing) (facts []string) {
 	request := run.Request
 	var places []string
 	if request.Web() {
@@ -196,15 +198,26 @@ func factsOf(run *compendium.Standing) []string {
 	} else if len(request.Sources) > 1 {
 		places = append(places, text.Count(request.Documents, "document"))
 	}
-	return []string{"From " + strings.Join(places, " and "), "Depth: " + string(cmp.Or(request.Depth, contracts.Standard)), "Profile: " + run.Profile}
+	if places != nil {
+		facts = append(facts, "From "+strings.Join(places, " and "))
+	}
+	if hasSections(request.Task) && !run.Extractive {
+		facts = append(facts, "Depth: "+string(cmp.Or(request.Depth, contracts.Standard)))
+	}
+	return append(facts, cmp.Or(map[string]string{"offline": "No model", "agent": "Your coding agent"}[run.Profile], "Profile: "+run.Profile))
+}
+
+// hasSections tells a report from the jobs that have no plan.
+func hasSections(task contracts.Task) bool {
+	return !task.IsBrief() && task != contracts.TaskReview
 }
 
 func stepsOf(run *compendium.Standing) (steps []step) {
 	isWriting := func(stage contracts.Stage) bool {
 		return stage == contracts.StageWrite || stage == contracts.StageCheck
 	}
-	if run.Extractive {
-		return []step{{"Search", run.Finished, !run.Finished}}
+	if run.Extractive || !hasSections(run.Request.Task) {
+		return nil
 	}
 	at := 1
 	switch {

@@ -18,13 +18,24 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 	case typeSection:
 		return sectionStatements(accountStatements(doc, blocks), strings.Split(doc.Body, "\n"))
 	case typeRoot:
-		return accountStatements(doc, blocks)
+		return WithoutMethod(doc, accountStatements(doc, blocks))
 	case typeSource:
 		if n := len(blocks); n >= 2 && blocks[n-2].IsHeading && blocks[n-2].Text == headCitation && strings.HasPrefix(blocks[n-1].Text, doc.Name()) {
 			return blocks[:n-2]
 		}
 	}
 	return blocks
+}
+
+// WithoutMethod leaves out what a root page says of how the report was made, which is much the same in every report.
+func WithoutMethod(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
+	isMethod := false
+	return slices.DeleteFunc(slices.Clone(blocks), func(b markdown.Block) bool {
+		if b.IsHeading {
+			isMethod = doc.Type == typeRoot && (b.Text == headMethodology || b.Text == headCoverage)
+		}
+		return isMethod
+	})
 }
 
 var basisLinks = text.Pattern(` \*\((?:` + bracketed + `|[,;] )+(?:\)\*)?`)

@@ -42,13 +42,13 @@ func (x *Index) Matches(topic string, sections []contracts.PlannedSection) [][]M
 	return chosen
 }
 
-// matchesOf looks up a section's focus and each of its questions or, if they find nothing, its title.
+// matchesOf looks up a section's focus and each of its questions or, if they find nothing, its title. The title also stands for an empty focus.
 func (x *Index) matchesOf(topic string, section contracts.PlannedSection) []Match {
 	if heading, ok := strings.CutPrefix(section.Focus, headingMark); ok {
 		return x.lookUp(topic, topic, heading)
 	}
 	var lists [][]Match
-	for _, question := range slices.Concat([]string{section.Focus}, section.GuidingQuestions) {
+	for _, question := range slices.Concat([]string{cmp.Or(section.Focus, section.Title)}, section.GuidingQuestions) {
 		lists = append(lists, x.lookUp(question, topic, ""))
 	}
 	if all := retrieval.Interleave(lists); all != nil {

@@ -56,6 +56,9 @@ func skippedFor(name string, err error) Skipped {
 	return Skipped{name, err.Error(), isPassing(err), err.Error() == IgnoredByGit || errors.Is(err, errEarlierReport)}
 }
 
+// IsReport reports an earlier report, which a folder of research is expected to hold.
+func (s Skipped) IsReport() bool { return s.Reason == errEarlierReport.Error() }
+
 // The reasons for which a source tree has thousands of files skipped, so that a caller may just count them.
 const (
 	UnsupportedFormat = "not a supported format"

@@ -3,6 +3,8 @@ package planfile
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/markdown"
@@ -29,8 +31,14 @@ const heading = `# Edit, add, remove or reorder sections as you like; ids are as
 # The worst case is for a run with no cap, in which every call takes all its attempts at full size.
 `
 
-// Encode returns the file's contents.
+// Encode returns the file's contents. A focus that only repeats its title is left empty, or it would outlast a rewording of the title.
 func (f File) Encode() ([]byte, error) {
+	f.Sections = slices.Clone(f.Sections)
+	for i, section := range f.Sections {
+		if strings.EqualFold(section.Focus, section.Title) {
+			f.Sections[i].Focus = ""
+		}
+	}
 	content, err := markdown.YAML(f)
 	return []byte(heading + content), err
 }

@@ -62,7 +62,7 @@ function setUpKeys() {
     event.preventDefault();
     one(".seek input").select();
   });
-  document.addEventListener("click", (event) => { if (!event.target.closest(".menu summary")) one(".menu[open]")?.removeAttribute("open"); });
+  document.addEventListener("click", (event) => { for (const menu of all(".menu[open]")) menu.open = menu.contains(event.target) && !event.target.closest("a"); });
 }
 
 // A form is sent only if the server is there, since the browser's page for a failure would take the place of what was typed.
@@ -188,7 +188,7 @@ function setUpWatching() {
   const swap = (part) => {
     if (seen.get(part.id) === part.outerHTML) return;
     const old = document.getElementById(part.id);
-    if (old?.querySelector("input:focus, form[aria-busy]")) return;
+    if (old?.querySelector("input:focus, .menu[open], form[aria-busy]")) return;
     seen.set(part.id, part.outerHTML);
     const focused = old?.contains(document.activeElement) && document.activeElement.closest("details")?.id;
     for (const details of all("details", part)) details.open = toggled.get(details.id) ?? details.open;
@@ -206,11 +206,12 @@ function setUpWatching() {
     if (isRun && (!one("main.run[data-live]", page) || response.redirected)) return location.reload();
     if (isRun) document.title = `${one("#head .badge", page)?.textContent ?? ""}: ${page.title}`;
     all("[data-part]", page).forEach(swap);
+    highlightWords();
     return !response.ok || Boolean(one("[data-live]", page));
   };
   const look = async (wait) => {
     if (document.hidden && !isRun) return setTimeout(look, 1000, wait);
-    const isBusy = one("#head .busy") && !document.hidden;
+    const isBusy = one("#head .busy, .reading") && !document.hidden;
     if (await show().catch(() => true)) setTimeout(look, wait, Math.min(2 * wait, isBusy ? 1000 : 2500));
   };
   setTimeout(look, 200, 300);
@@ -220,8 +221,8 @@ function highlightWords() {
   const words = one("[data-words]")?.dataset.words.match(/[\p{L}\p{N}]{4,}/gu);
   if (!words || !CSS.highlights) return;
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}])(?:${words.join("|")})\\p{L}*`, "giu"), ranges = new Highlight();
-  for (const { firstChild: text } of all(".gist, .reply blockquote")) {
-    for (const match of text?.data.matchAll(pattern) ?? []) {
+  for (const text of all(".passage-of :is(p, td, th, mark)").flatMap((part) => [...part.childNodes])) {
+    for (const match of text.data?.matchAll(pattern) ?? []) {
       ranges.add(new StaticRange({ startContainer: text, startOffset: match.index, endContainer: text, endOffset: match.index + match[0].length }));
     }
   }
@@ -235,4 +236,5 @@ setUpQuestion();
 setUpPlan();
 setUpWatching();
 highlightWords();
+one(".leaf [data-quote]")?.scrollIntoView({ block: "center" });
 queueMicrotask(setUpKeeping);
