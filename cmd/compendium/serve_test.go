@@ -96,7 +96,7 @@ func TestServeOpensABrowserAndEndsOnCtrlC(t *testing.T) {
 	if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); err != nil {
 		t.Fatal(err)
 	}
-	s.serve().get("run/battery-recycling-plan").want(http.StatusOK, "The run has stopped", ">Continue<")
+	s.serve().get("run/battery-recycling-plan").want(http.StatusOK, "The run has stopped", ">Continue<", "Calls sent before it stopped may cost up to $").lacks("under way")
 }
 
 func TestServeReadsOnlyItsFolderAndItsSources(t *testing.T) {
@@ -177,6 +177,10 @@ func TestServeBuysNothingTwice(t *testing.T) {
 	server.get("audit/battery-recycling.okf").want(http.StatusOK, "Every quote is in the saved copy")
 	server.post("audit/battery-recycling.okf", form()).want(http.StatusOK, "could not be found as published", "11,500 tonnes")
 	server.waitFor(server.clickOften("refresh/battery-recycling.okf", form("once", "4")).path, "Read the report").want(http.StatusOK, "Added", "12,900")
+	// The report's log is then the refresh's, which leads to the first. The list has them as one.
+	server.get("report/battery-recycling.okf").want(http.StatusOK, `run/battery-recycling-refresh">Research log`)
+	server.get(run).want(http.StatusOK, "First research, ", `run/battery-recycling-refresh">Refresh, `)
+	server.get("").want(http.StatusOK, "Finished <b>1<").lacks("Under way")
 	s.wantBilled(2, contracts.Researcher)
 }
 
@@ -197,6 +201,7 @@ func TestServeWatchesAndStopsARunOfTheTerminal(t *testing.T) {
 	server.post("continue/report", form("sessions", server.get("run/report").want(http.StatusOK, "The run has stopped").sessions()))
 	server.waitFor("run/report", "Read the report")
 	s.wantBilled(2, contracts.Researcher)
+	server.get("").want(http.StatusOK, "Finished <b>1<")
 	server.get("report/library/compendiums/battery-recycling?finding=S01-F01&quote=0").want(http.StatusOK, `<mark data-quote="1">Battery collection handled`)
 
 	zipped := server.get("download/report.okf?format=okf").want(http.StatusOK).body
@@ -215,8 +220,22 @@ func TestServeInALibrary(t *testing.T) {
 	s.run(s.command("library", "import", "library", filepath.Join(absolute(t, scriptDir), "..", "formats", "okf-1")))
 	server := s.serve("library")
 	server.waitFor(server.post("ask", form("topic", "Battery recycling", "web", "on", "direct", "1")).path, "Read the report")
-	server.get("").want(http.StatusOK, "report/compendiums/battery-recycling", "report/.research/battery-recycling.okf", "Tide mills")
-	server.get("find?q=tonnes").want(http.StatusOK, "report/compendiums/battery-recycling#s01")
+	server.get("").want(http.StatusOK, "report/compendiums/battery-recycling", "Tide mills", "Finished <b>2<").lacks("report/.research")
+	server.get("find?q=tonnes").want(http.StatusOK, "report/compendiums/battery-recycling#s01").lacks("report/.research")
+	server.get("report/compendiums/battery-recycling").want(http.StatusOK, "run/.research/battery-recycling")
+	s.run(s.command("validate", "library"))
+
+	// The entry goes and comes back with its run, its evidence and its line in the index.
+	before := s.files("library")
+	removed := server.post("remove/.research/battery-recycling", form()).want(http.StatusOK, "Finished <b>1<")
+	if index := s.files("library")["compendiums/index.md"]; strings.Contains(index, "battery") {
+		t.Errorf("the index is still:\n%s", index)
+	}
+	s.run(s.command("validate", "library"))
+	server.post(removed.putBack(), form()).want(http.StatusOK, "Finished <b>2<")
+	s.wantFiles("library", before)
+	server.post("rename/.research/battery-recycling", form("title", "Cells")).want(http.StatusOK, ">Cells</h1>")
+	server.post("rename/compendiums/tide-mills-on-the-estuary", form("title", "Mills")).want(http.StatusOK, ">Mills</h1>")
 	s.run(s.command("validate", "library"))
 }
 
@@ -250,7 +269,7 @@ func TestServeWithoutAKey(t *testing.T) {
 	report := "report/" + strings.TrimPrefix(quoted.path, "run/") + ".okf?finding=S01-F01&quote=0"
 	server.get(report).want(http.StatusOK, "Quoted from: 1.", "Found in the copy saved", "<script>alert(1)</script> say.</mark>").lacks("<img").lacks("<script>alert")
 	server.get("find?q=nitrogen").want(http.StatusOK, ".okf#s01").lacks("<script>alert").lacks("Write an answer")
-	server.get("find?q=acid+leaches").want(http.StatusOK, "page/.llm-wiki/notes/leaching.md").lacks("pipes")
+	server.get("find?q=acid+leaches").want(http.StatusOK, "page/.llm-wiki/notes/leaching.md").lacks("page/docs")
 	server.get("page/.llm-wiki/notes/leaching.md").want(http.StatusOK, "page/.llm-wiki/notes/refining.md").lacks("<script>alert")
 	s.write(".llm-wiki/notes/old.md", "---\ntype: Note\nstale_after: 2020-01-01\n---\nPrices of 2019.\n")
 	server.get("page/.llm-wiki/notes/old.md").want(http.StatusOK, ">stale<")

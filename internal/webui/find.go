@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/render"
+	"compendium/render/okfreport"
 	"compendium/search"
 )
 
@@ -42,8 +44,8 @@ type match struct {
 	Page                    int
 }
 
-func (s *Server) matchOf(c catalog, card search.Card, heading, text string) match {
-	m := match{Card: card, Text: text}
+func (s *Server) matchOf(c catalog, card search.Card, heading, passage string) match {
+	m := match{Card: card, Text: passage}
 	if heading != card.Title {
 		m.Heading = heading
 	}
@@ -52,7 +54,13 @@ func (s *Server) matchOf(c catalog, card search.Card, heading, text string) matc
 	name := path.Join(root, id)
 	if report := enclosing(c.reports, name); report != "" {
 		m.Href = s.href("report", report) + "#" + url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading))
-		m.In, _ = s.titleOf(c.works[report])
+		title, description := s.titleOf(c.works[report])
+		if m.In = title; path.Base(name)+".md" == okfreport.RootPage {
+			m.Title = title
+			if description == "" && heading == "" {
+				m.Text = ""
+			}
+		}
 	} else {
 		m.Href, m.In = s.href("page", name+".md"), s.wikiTitle(enclosing(c.wikis, name))
 	}
@@ -143,10 +151,13 @@ func (s *Server) findDocuments(view *findView, offset int) {
 		hits, view.Next = hits[:offset+hitsPerPage], offset+hitsPerPage
 	}
 	for _, hit := range hits[min(offset, len(hits)):] {
-		// A row comes after its table's header and the mark that starts its line.
-		hit.Text = strings.ReplaceAll(hit.Text, "\n| ", "\n")
-		at := url.Values{"page": {strconv.Itoa(hit.Page)}, "q": {view.Query}, "at": {hit.Text[strings.LastIndex(hit.Text, "\n")+1:]}}
-		found := match{Href: s.href("document", hit.URL) + "?" + at.Encode(), In: hit.URL, Heading: hit.Heading, Text: hit.Text, Page: hit.Page}
+		var said []string
+		for block := range text.Blocks(hit.Text) {
+			said = append(said, block.Text)
+		}
+		// The match itself is last, after any header of its table.
+		at := url.Values{"page": {strconv.Itoa(hit.Page)}, "q": {view.Query}, "at": said[max(len(said)-1, 0):]}
+		found := match{Href: s.href("document", hit.URL) + "?" + at.Encode(), In: hit.URL, Heading: hit.Heading, Text: strings.Join(said, "\n"), Page: hit.Page}
 		found.Title, found.Status = hit.Title, view.Documents.Entry(hit.URL).Status
 		view.Places = append(view.Places, found)
 	}

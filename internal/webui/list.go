@@ -103,6 +103,9 @@ func (s *Server) titleOf(w work) (title, description string) {
 		page, _ := okf.ReadFile(s.folder.join(w.report()), okfreport.RootPage)
 		summary, _ = okfreport.Summarize(page)
 	}
+	if published := w.latest().Published; published != nil && published.Tally.Quoted > 0 {
+		summary.Description = "" // with no model, it only tells of the method
+	}
 	return cmp.Or(s.givenTitle(w.Name), summary.Title, w.latest().Request.Topic, path.Base(w.Name)), summary.Description
 }
 

@@ -18,8 +18,8 @@ var fields = map[string]string{
 var (
 	// internals matches an option, or the id of a call. It also matches quoted words, which are someone's own and stay.
 	internals = text.Pattern(`"[^"]*"|\B--[a-z][a-z-]*|(?:^|\s)(?:\w+/)?[a-z_]+(?:\.\d+)*#\d+`)
-	// forTerminal matches a clause that tells of an option or a command.
-	forTerminal = text.Pattern(`\B--[a-z]|(?:^\s*|: )(?:compendium|mv) [^ ]|\brecover\b`)
+	// forTerminal matches a clause that tells of an option or a command, or leads up to one.
+	forTerminal = text.Pattern(`\B--[a-z]|(?:^\s*|: )(?:compendium|mv) |\brecover\b|:\n`)
 	clause      = text.Pattern(`(?m)(?:^|; )(?:"[^"\n]*"|[^;\n]|;\S)*\n?`)
 )
 

@@ -28,11 +28,12 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 }
 
 // WithoutMethod leaves out what a root page says of how the report was made, which is much the same in every report.
+// So it does with the overview of a report by no model, which only repeats its sections' passages with notes on the search.
 func WithoutMethod(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
-	isMethod := false
+	isMethod, repeats := false, doc.Type == typeRoot && doc.Value("extractive") != nil && isSealed(RootPage, []byte(doc.Text))
 	return slices.DeleteFunc(slices.Clone(blocks), func(b markdown.Block) bool {
 		if b.IsHeading {
-			isMethod = doc.Type == typeRoot && (b.Text == headMethodology || b.Text == headCoverage)
+			isMethod = doc.Type == typeRoot && (b.Text == headMethodology || b.Text == headCoverage || b.Text == headOverview && repeats)
 		}
 		return isMethod
 	})

@@ -104,7 +104,7 @@ func (l *listing) addPath(input string) error {
 		switch {
 		case d.IsDir() && content.IsBookkeeping(own+"/"):
 			return fs.SkipDir
-		case !d.IsDir() && content.IsBookkeeping(own):
+		case !d.IsDir() && (content.IsBookkeeping(own) || isRunsOutput(file)):
 			return nil
 		case d.IsDir() && err == nil:
 			rules[file] = folder.Child(d.Name())

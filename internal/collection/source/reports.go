@@ -4,7 +4,9 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"compendium/okf"
 	"compendium/render/okfreport"
 )
 
@@ -44,6 +46,14 @@ func (l *listing) skipReports() {
 			e.passedOver = frontOf[e] != nil && frontOf[e] != e // one notice for a report, not one for each page
 		}
 	}
+}
+
+// isRunsOutput reports a plan, a list of columns, or a report or its sources as data, beside the run that wrote it. These carry no mark of their own.
+func isRunsOutput(file string) bool {
+	return slices.ContainsFunc([]string{".yaml", ".columns.yaml", ".xml", ".bib", ".csl.json"}, func(extension string) bool {
+		base, ok := strings.CutSuffix(file, extension)
+		return ok && okf.StampOf(base+".research.json").Size > 0
+	})
 }
 
 // upFrom yields name and each folder above it.
