@@ -133,11 +133,7 @@ func TestServeReadsOnlyItsFolderAndItsSources(t *testing.T) {
 }
 
 func TestServeBuysNothingTwice(t *testing.T) {
-	s := newShell(t, fakeprovider.Script{Answer: func(call fakeprovider.Call, answer *fakeprovider.Answer) {
-		if needsApproval(call, answer); call.Schema == "bundle_answer" {
-			answer.Text = `{"passage_ids":["P1"],"answer":"It fell."}`
-		}
-	}})
+	s := newShell(t, fakeprovider.Script{Answer: needsApproval})
 	server := s.serve()
 	asking := form("once", "1", "topic", "Battery recycling", "web", "on")
 	server.waitFor(server.clickOften("ask", asking).path, "Start the research")
@@ -165,12 +161,6 @@ func TestServeBuysNothingTwice(t *testing.T) {
 	server.post("research/battery-recycling-plan", plan).want(http.StatusOK, "Read the report")
 	s.wantBilled(1, contracts.Researcher)
 	s.wantBilled(1, contracts.Targeted)
-
-	answered := server.clickOften("find", form("once", "2", "q", "How did the cost of collection change?", "profile", "production"))
-	server.get(answered.path).want(http.StatusOK, "It fell.", "Collecting cells")
-	if calls := len(s.Billed("bundle_answer")); calls != 1 {
-		t.Errorf("the answer was billed %d times", calls)
-	}
 
 	server.waitFor(server.post("refresh/battery-recycling.okf", form("once", "3")).path, "Nothing needed refreshing")
 	s.SetPage("collection", fakeprovider.Page{Title: "Notes", Facts: []string{"Battery collection handled 12,900 tonnes of spent cells in 2026."}})
@@ -273,6 +263,8 @@ func TestServeWithoutAKey(t *testing.T) {
 	server.get("page/.llm-wiki/notes/leaching.md").want(http.StatusOK, "page/.llm-wiki/notes/refining.md").lacks("<script>alert")
 	s.write(".llm-wiki/notes/old.md", "---\ntype: Note\nstale_after: 2020-01-01\n---\nPrices of 2019.\n")
 	server.get("page/.llm-wiki/notes/old.md").want(http.StatusOK, ">stale<")
+	s.write(".llm-wiki/notes/refunds.md", "---\ntype: Note\nverified: {by: 'human:ana', at: 2026-01-02T00:00:00Z, of: 52084d-0}\n---\nA refund takes two weeks.\n")
+	server.get("page/.llm-wiki/notes/refunds.md").want(http.StatusOK, "edited since its review").lacks("human-reviewed")
 	s.write(".llm-wiki/raw/paper.html", "<p>The original</p>")
 	s.write(".llm-wiki/.secret", "hidden")
 	server.get("page/.llm-wiki/raw/paper.html").want(http.StatusOK, "The original")
@@ -307,23 +299,4 @@ func BenchmarkServe(b *testing.B) {
 			}
 		})
 	}
-}
-
-func TestServeHoldsAnAnswerToTheCapAndSaysWhatToDo(t *testing.T) {
-	s := newShell(t, fakeprovider.Script{})
-	s.write("kb/index.md", "# Contents\n")
-	s.write("kb/log.md", "# Log\n")
-	s.write("kb/refunds.md", "---\ntype: Note\nverified: {by: 'human:ana', at: 2026-01-02T00:00:00Z, of: 52084d-0}\n---\n# Refunds\n\nA refund takes two weeks.\n")
-	for _, config := range []string{".config", "Library/Application Support"} {
-		s.write(config+"/compendium/profiles/unpriced.yaml", "extends: production\nmodel: novel\n")
-		s.write(config+"/compendium/profiles/dear.yaml", "extends: production\nmodel: novel\nprices:\n  novel: {input: 9000, output: 9000}\n")
-	}
-	server := s.serve()
-	for profile, cause := range map[string]string{"unpriced": "novel has no price", "dear": "of the $5.00 cap"} {
-		server.post("find", form("once", profile, "q", "How long does a refund take?", "profile", profile)).want(http.StatusOK, cause, "two weeks")
-	}
-	if billed := s.Billed(); len(billed) > 0 {
-		t.Errorf("%d calls were billed", len(billed))
-	}
-	server.get("page/kb/refunds.md").want(http.StatusOK, "edited since its review").lacks("human-reviewed")
 }

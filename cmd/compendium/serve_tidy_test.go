@@ -116,7 +116,7 @@ func TestServeRenamesRemovesAndPutsBack(t *testing.T) {
 func TestServeStopsAndRemovesAnAgentsRuns(t *testing.T) {
 	s := newShell(t, fakeprovider.Script{})
 	s.write("matter/docs/cells.md", "# Cells\n\nSpent cells are shredded under nitrogen.\n")
-	s.write("draft.md", "Spent cells are shredded under nitrogen.\n")
+	s.write("draft.md", "The plant uses argon when it shreds cells.\n")
 	server := s.serve("matter")
 	for kind, args := range map[string][]string{
 		"Plan": {"plan", "Cells"}, "Report": {"create", "Cells"}, "Answer": {"ask", "How are cells shredded?"},

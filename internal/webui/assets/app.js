@@ -121,9 +121,6 @@ function setUpProfile() {
 function setUpQuestion() {
   const topic = one(".composer [name=topic]");
   if (!topic) return;
-  topic.value ||= kept.read("question") ?? "";
-  topic.addEventListener("input", () => kept.write("question", topic.value));
-  topic.form.addEventListener("submit", () => kept.forget("question"));
   topic.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
