@@ -233,5 +233,5 @@ setUpQuestion();
 setUpPlan();
 setUpWatching();
 highlightWords();
-one(".leaf [data-quote]")?.scrollIntoView({ block: "center" });
+one(".facing [data-quote]")?.scrollIntoView({ block: "center" });
 queueMicrotask(setUpKeeping);
