@@ -57,7 +57,11 @@ func (r *references) byAuthor(work string, isNote bool) (c Citation, ok bool) {
 func (r *references) entryOf(names []string, label string, hasOthers bool) (best string) {
 	var bestRank []int
 	for _, entry := range r.entries {
-		head := surnames().FindAllString(strings.Split(entry, label)[0], -1)
+		authors, _, hasLabel := strings.Cut(entry, label)
+		if !hasLabel {
+			continue
+		}
+		head := surnames().FindAllString(authors, -1)
 		missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(head, name) })
 		first := slices.IndexFunc(names, func(name string) bool { return slices.Contains(head, name) })
 		if !slices.Contains(yearLabel().FindAllString(entry, -1), label) || slices.Contains(missing, names[len(names)-1]) {

@@ -102,13 +102,15 @@ func (d *divider) prose(s, opens string) {
 	if d.isListed && bareNote().MatchString(s) {
 		masked = strings.Repeat(" ", len(s))
 	}
-	starts, quoted := []int{0}, quotation().FindAllStringIndex(masked, -1)
+	starts, quoted, followsWords := []int{0}, quotation().FindAllStringIndex(masked, -1), false
 	for _, span := range text.Sentences(masked) {
 		// A match starts with the character before its quotation mark.
 		isQuoted := slices.ContainsFunc(quoted, func(at []int) bool { return at[0]+1 < span.Start && span.Start < at[1] })
-		if len(text.Terms(masked[:span.Start])) > 0 && len(text.Terms(span.In(masked))) > 0 && !d.isListed && !isQuoted {
+		hasWords := len(text.Terms(span.In(masked))) > 0
+		if followsWords && hasWords && !d.isListed && !isQuoted {
 			starts = append(starts, span.Start)
 		}
+		followsWords = followsWords || hasWords
 	}
 	for i, start := range starts {
 		end := append(starts, len(s))[i+1]
