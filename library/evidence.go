@@ -115,12 +115,10 @@ func evidenceOf(c *contracts.Compendium) (names []string) {
 
 // hasEvidence reports whether the folder has a file for each saved source that c cites.
 func hasEvidence(evidenceDir string, c *contracts.Compendium) bool {
-	saved, _ := os.ReadDir(evidenceDir)    // no folder, no files
-	names := map[string]bool{".txt": true} // for a source that was never saved
-	for _, file := range saved {
-		names[file.Name()] = true
-	}
-	return !slices.ContainsFunc(evidenceOf(c), func(name string) bool { return !names[name] })
+	return !slices.ContainsFunc(evidenceOf(c), func(name string) bool {
+		_, err := readSaved(evidenceDir, name)
+		return errors.Is(err, fs.ErrNotExist) && name != ".txt" // that is the name for a source that was never saved
+	})
 }
 
 // addEvidence copies what c cites, where it is at hand.

@@ -106,26 +106,17 @@ func (inv *inventory) add(id string) {
 }
 
 func (inv *inventory) sort() {
-	keys := make(map[string]string, len(inv.items))
-	for _, i := range inv.items {
-		keys[i.ID] = strings.ToLower(i.Title)
-	}
 	slices.SortFunc(inv.items, func(a, b item) int {
-		return cmp.Or(cmp.Compare(keys[a.ID], keys[b.ID]), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.ID, b.ID))
 	})
 }
 
 func (inv *inventory) text() string {
-	var b strings.Builder
-	b.WriteString(inventoryHeading + "\n\n")
-	for _, i := range inv.items {
-		b.WriteString(i.line)
-		b.WriteByte('\n')
+	lines := make([]string, len(inv.items))
+	for n, i := range inv.items {
+		lines[n] = i.line
 	}
-	if len(inv.items) == 0 {
-		b.WriteString(noEntries + "\n")
-	}
-	return b.String()
+	return inventoryHeading + "\n\n" + cmp.Or(strings.Join(lines, "\n"), noEntries) + "\n"
 }
 
 // change runs apply, which replaces or removes one entry, and then updates the

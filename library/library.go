@@ -94,7 +94,8 @@ func Is(dir string) bool {
 	if err == nil && !info.IsDir() {
 		return false
 	}
-	// In this order, a first publication that ends meanwhile is still seen.
+	// A first publication writes the indexes and then removes its pending mark. Looking
+	// for the mark first means that one or the other is seen.
 	if isPending(dir) {
 		return true
 	}
@@ -105,13 +106,7 @@ func Is(dir string) bool {
 
 // Locate returns the library and id of the entry at path, if it is one.
 func Locate(path string) (dir, id string, ok bool) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", "", false
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
+	path = disk.RealPath(path)
 	parent := filepath.Dir(path)
 	dir = filepath.Dir(parent)
 	return dir, filepath.Base(path), filepath.Base(parent) == entriesName && Is(dir)

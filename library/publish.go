@@ -26,7 +26,7 @@ func Publish(ctx context.Context, dir string, c *contracts.Compendium, opts Opti
 	}
 	entry, err := publish(ctx, dir, files, c, opts)
 	if errors.Is(err, ErrEdited) {
-		// Research has no --force.
+		// The commands that publish research have no --force of their own to suggest.
 		err = fmt.Errorf("%w: copy what you want to keep, then run: compendium library remove --force %s %s", err, text.ShellWord(dir), entry.ID)
 	}
 	return entry, err
@@ -140,7 +140,7 @@ func checkUnedited(entryPath string, next render.Files, force bool) error {
 	if err != nil {
 		return err
 	}
-	if untouched, _ := okfreport.Untouched(files); !untouched || len(irregular) > 0 {
+	if !okfreport.Untouched(files) || len(irregular) > 0 {
 		return fmt.Errorf("%s %w, or another program published it", entryPath, ErrEdited)
 	}
 	if !maps.EqualFunc(files, next, bytes.Equal) && render.HoldsEdits(files) {

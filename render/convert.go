@@ -23,7 +23,7 @@ var ErrOverlap = errors.New("choose another --output")
 // read a library while others may write to it, call this inside library.View.
 func Convert(input, base string, formats []Format, opts Options) (Written, error) {
 	loaded, err := Load(input)
-	if err != nil && (!errors.Is(err, ErrNotCompendium) || !isDir(input)) {
+	if info, _ := os.Stat(input); err != nil && (!errors.Is(err, ErrNotCompendium) || info == nil || !info.IsDir()) {
 		return Written{Paths: []string{}}, err
 	}
 	written, err := write(base, formats, opts, input, func(format Format) (out output, _ error) {
@@ -52,11 +52,6 @@ func (l *Loaded) build(format Format, opts Options) (out output, err error) {
 		return build(l.Compendium, format, opts)
 	}
 	return out, err
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // DefaultBase is the base for outputs beside input.

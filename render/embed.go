@@ -27,12 +27,8 @@ type QuoteLink func(finding contracts.Finding, index int) string
 // Each quote leads where link says, and each citation to its quote that is most like the sentence; link may be nil.
 // With a link, each sentence is in a span.sentence together with its citations.
 func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
-	var linker site.QuoteLinker
-	if link != nil {
-		linker = func(f *display.Finding, index int) string { return link(*f.Finding, index) }
-	}
 	r := display.New(c, nil)
-	body, contents, err := site.ReportBody(r, linker)
+	body, contents, err := site.ReportBody(r, link)
 	return Body{body, contents, r.L.Lang, r.L.Dir}, err
 }
 

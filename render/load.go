@@ -63,7 +63,7 @@ func loadXML(path string, info fs.FileInfo) (*Loaded, error) {
 	switch {
 	case okf.IsMarkdown(path):
 		return nil, fmt.Errorf("%s is one page: give the folder of its bundle", path)
-	case isOtherKind(path):
+	case slices.Contains(otherKinds, strings.ToLower(filepath.Ext(path))):
 		return nil, fmt.Errorf("%s is %w: name an OKF folder or an XML file%s", path, ErrNotCompendium, Suggest(path, OKF, XML))
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a regular file", path)
@@ -104,10 +104,8 @@ func Correct(ctx context.Context, review *contracts.Review, path string) (taken,
 	return taken, left, nil
 }
 
-// isOtherKind knows the files that lie beside a compendium, or that people take for one.
-func isOtherKind(path string) bool {
-	return slices.Contains([]string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".xlsx", ".csv", ".zip", ".bib"}, strings.ToLower(filepath.Ext(path)))
-}
+// otherKinds are those of the files that lie beside a compendium, or that people take for one.
+var otherKinds = []string{".pdf", ".html", ".htm", ".json", ".jsonl", ".yaml", ".yml", ".docx", ".xlsx", ".csv", ".zip", ".bib"}
 
 // Suggest ends a message about a wrong path with the compendium that was written
 // together with it, if that is there in one of the formats.
@@ -195,8 +193,8 @@ func Base(path string) string {
 // headings are rewritten, keep them, and still count as added to. Other files
 // stay. A second call with the same c changes nothing.
 func Update(dir string, c *contracts.Compendium) error {
-	dir, err := realPath(dir)
-	if err != nil {
+	dir = disk.RealPath(dir)
+	if err := disk.RecoverDir(dir); err != nil {
 		return err
 	}
 	old, _, err := okfreport.ReadFiles(dir)
@@ -214,25 +212,11 @@ func Update(dir string, c *contracts.Compendium) error {
 		}
 	}
 	if len(changed) == 0 && len(merged) == len(old) {
-		return disk.RecoverDir(dir)
+		return nil
 	}
 	return disk.ReplaceDir(dir, changed, func(name string) bool {
 		_, stays := merged[name]
 		_, wasRead := old[name]
 		return stays || !wasRead
 	})
-}
-
-// realPath is the absolute path of what exists at path, with no link in it.
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := disk.RecoverDir(path); err != nil {
-			return "", err
-		}
-	}
-	return filepath.EvalSymlinks(path)
 }

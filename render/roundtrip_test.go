@@ -124,8 +124,8 @@ func TestAnyTextRoundTrips(t *testing.T) {
 		check(t, err)
 		assertSame(t, want, fromXML)
 		assertSame(t, files, must(render.ToOKF(fromXML)))
-		if untouched, changed := okfreport.Untouched(files); !untouched {
-			t.Fatalf("fresh files count as changed: %v", changed)
+		if !okfreport.Untouched(files) {
+			t.Fatal("fresh files count as changed")
 		}
 		for _, p := range okfreport.Check(files) {
 			if p.Code != "broken_source_link" || c.PlainText && !strings.Contains(string(files[p.Path]), "edited: true") {

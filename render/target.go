@@ -91,6 +91,5 @@ func isOurs(path string, format Format, info fs.FileInfo) (bool, error) {
 	if format == HTML {
 		return len(files) == 0 || site.Untouched(files), nil
 	}
-	ours, _ := okfreport.Untouched(files)
-	return ours, nil
+	return okfreport.Untouched(files), nil
 }

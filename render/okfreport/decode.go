@@ -83,11 +83,7 @@ type Summary struct {
 
 // Summarize reads only the frontmatter of a root page.
 func Summarize(rootPage []byte) (Summary, error) {
-	doc, problem := parseDocument(RootPage, rootPage)
-	if problem != nil {
-		return Summary{}, problem
-	}
-	front, problem := doc.frontmatter()
+	_, front, problem := parsePage(RootPage, rootPage)
 	if problem != nil {
 		return Summary{}, problem
 	}
@@ -105,21 +101,19 @@ type decoder struct {
 
 func (d *decoder) fail(p *Problem) { d.problem = cmp.Or(d.problem, p) }
 
-func (d *decoder) file(name string) ([]byte, bool) {
+func (d *decoder) file(name string) []byte {
 	data, found := d.files[name]
 	if !found {
 		d.fail(missing(d.files, name))
-		return nil, false
 	}
-	return data, true
+	return data
 }
 
 // listed returns the pages that an index links to, in order.
 func (d *decoder) listed(index string) []string {
-	data, _ := d.file(index)
 	var names []string
 	seen, present := map[string]bool{}, spellingsOf(d.files)
-	for _, link := range localLinks(index, data) {
+	for _, link := range localLinks(index, d.file(index)) {
 		_, found := d.files[link.target]
 		switch {
 		case link.escapes:
@@ -138,7 +132,7 @@ func (d *decoder) listed(index string) []string {
 type reader struct {
 	*decoder
 	doc    document
-	front  *frontmatter
+	front  frontmatter
 	state  state
 	blocks map[string]string
 	edits  contracts.HandEdits
@@ -147,15 +141,7 @@ type reader struct {
 }
 
 func (d *decoder) open(name string) *reader {
-	data, ok := d.file(name)
-	if !ok {
-		return nil
-	}
-	doc, problem := parseDocument(name, data)
-	var front *frontmatter
-	if problem == nil {
-		front, problem = doc.frontmatter()
-	}
+	doc, front, problem := parsePage(name, d.file(name))
 	if problem != nil {
 		d.fail(problem)
 		return nil

@@ -89,11 +89,7 @@ func encode(c *contracts.Compendium, fixed layout) (Files, error) {
 	return e.files, e.err
 }
 
-func (e *encoder) fail(err error) {
-	if e.err == nil {
-		e.err = err
-	}
-}
+func (e *encoder) fail(err error) { e.err = cmp.Or(e.err, err) }
 
 func (e *encoder) root(id string) {
 	tags := words(deriveTags(e.Compendium))

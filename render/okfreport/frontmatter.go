@@ -148,18 +148,21 @@ func parseDocument(name string, data []byte) (document, *Problem) {
 
 func (d document) bytes() []byte { return []byte(markdown.Fenced(d.front, d.body)) }
 
-func (d document) frontmatter() (*frontmatter, *Problem) {
-	var front frontmatter
+// parsePage is [parseDocument] for a page that is no index, with its keys decoded.
+func parsePage(name string, data []byte) (d document, front frontmatter, problem *Problem) {
+	if d, problem = parseDocument(name, data); problem != nil {
+		return d, front, problem
+	}
 	err := d.mapping.Decode(&front)
 	if err == nil {
-		return &front, nil
+		return d, front, nil
 	}
-	problem := &Problem{d.name, 2, "invalid_frontmatter", err.Error()}
+	problem = &Problem{d.name, 2, "invalid_frontmatter", err.Error()}
 	if match := regexp.MustCompile(`line (\d+): `).FindStringSubmatch(err.Error()); match != nil {
 		problem.Line, _ = strconv.Atoi(match[1]) // digits, by the pattern
 		problem.Message = "this value is of the wrong kind for its key"
 	}
-	return nil, problem
+	return d, front, problem
 }
 
 // An entry is a top-level key of the frontmatter with all of its lines.

@@ -37,7 +37,7 @@ func Merge(old Files, c *contracts.Compendium) (Files, error) {
 			return nil, err
 		}
 	}
-	if untouched, _ := Untouched(old); untouched && !was.isHandWork(RootPage) {
+	if Untouched(old) && !was.isHandWork(RootPage) {
 		return Seal(merged), nil
 	}
 	return merged, nil
@@ -141,10 +141,8 @@ func (p parts) withheld() (verified, checked contracts.Stamp) {
 	if p.state != annotated {
 		return verified, checked
 	}
-	front, problem := p.own.frontmatter()
-	if problem != nil {
-		return verified, checked
-	}
+	var front frontmatter
+	_ = p.own.mapping.Decode(&front) // Decode has read it once already
 	read := func(s stamp) contracts.Stamp {
 		at, _ := model.ParseTime(s.At) // we wrote it, and it matches its hash
 		return contracts.Stamp{By: s.By, At: at}

@@ -61,7 +61,7 @@ func (b *Bundle) separateVersions(c *contracts.Compendium, pinned map[string]boo
 		return repeated
 	})
 	for _, section := range c.Sections {
-		// The copies share their lists with the findings of c.
+		// Each f is a copy, but its lists are those of c, so c is changed.
 		for _, f := range slices.Concat(section.Findings, section.Unconfirmed) {
 			for i, id := range f.Citations {
 				f.Citations[i] = cmp.Or(renamed[id], id)

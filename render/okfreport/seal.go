@@ -3,6 +3,7 @@ package okfreport
 import (
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -15,21 +16,16 @@ import (
 // not carry their own hash, the root page gets a hash of the whole bundle.
 func Seal(files Files) Files {
 	files, _ = cutBundleHash(files)
-	if len(unsealed(files)) > 0 {
+	if !allSealed(files) {
 		files[RootPage] = seal.AddKey(files[RootPage], seal.Bundle, seal.SumTree(files))
 	}
 	return files
 }
 
-// Untouched reports whether files are just as we wrote them. If not, it names
-// those that do not match their own hash.
-func Untouched(files Files) (ok bool, changed []string) {
+// Untouched reports whether files are just as we wrote them.
+func Untouched(files Files) bool {
 	files, sum := cutBundleHash(files)
-	changed = unsealed(files)
-	if len(changed) == 0 || sum == seal.SumTree(files) {
-		return true, nil
-	}
-	return false, changed
+	return allSealed(files) || sum == seal.SumTree(files)
 }
 
 func cutBundleHash(files Files) (rest Files, sum string) {
@@ -40,14 +36,8 @@ func cutBundleHash(files Files) (rest Files, sum string) {
 	return rest, sum
 }
 
-func unsealed(files Files) []string {
-	var names []string
-	for _, name := range sortedNames(files) {
-		if !isSealed(name, files[name]) {
-			names = append(names, name)
-		}
-	}
-	return names
+func allSealed(files Files) bool {
+	return !slices.ContainsFunc(sortedNames(files), func(name string) bool { return !isSealed(name, files[name]) })
 }
 
 // HashKey is the frontmatter key under which a page carries its own hash.

@@ -43,7 +43,7 @@ func (e *encoder) account(p *page, name string, t contracts.Text, prose string) 
 		return
 	}
 	for n, paragraph := range t.Paragraphs {
-		// Marks can pair up across sentences, so a paragraph is escaped whole.
+		// A paragraph is escaped whole, since an asterisk in one sentence could pair with one in the next.
 		texts := mapped(paragraph.Sentences, func(s contracts.Sentence) string { return strings.ReplaceAll(s.Text, "\n", " ") })
 		lines := strings.Split(markdown.Escape(strings.Join(texts, "\n")), "\n")
 		for i, s := range paragraph.Sentences {

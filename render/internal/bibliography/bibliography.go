@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
@@ -48,17 +47,11 @@ func works(c *contracts.Compendium) []work {
 	var list []work
 	keys := map[string]bool{}
 	for _, s := range model.Tidy(c).Sources {
-		w := work{Source: s, key: keyOf(s.ID), kind: document, issued: dateParts(s.PublishedAt)}
+		w := work{Source: s, key: notInKey().ReplaceAllString(s.ID, "_"), kind: document, issued: dateParts(s.PublishedAt)}
 		for keys[strings.ToLower(w.key)] {
 			w.key += "x"
 		}
 		keys[strings.ToLower(w.key)] = true
-		var notes []string
-		add := func(present bool, note string) {
-			if present {
-				notes = append(notes, note)
-			}
-		}
 		isOnWeb := display.WebLink(s.URL) != ""
 		switch {
 		case s.Preprint:
@@ -68,16 +61,14 @@ func works(c *contracts.Compendium) []work {
 		case isOnWeb:
 			w.kind = webPage
 		}
-		add(s.Preprint, "Preprint")
-		add(s.Status != "", "Status: "+s.Status)
-		add(s.Version != "", "Quoted version: "+s.Version)
-		add(s.Correction != "", "Corrected by doi:"+s.Correction)
-		add(w.issued == nil && s.PublishedAt != "", "Published "+s.PublishedAt)
-		add(!isOnWeb && s.URL != "", "File: "+s.URL)
-		if !isOnWeb {
-			w.URL = ""
+		notes := []string{map[bool]string{true: "Preprint"}[s.Preprint], model.Named("Status: ", s.Status), model.Named("Quoted version: ", s.Version), model.Named("Corrected by doi:", s.Correction)}
+		if w.issued == nil {
+			notes = append(notes, model.Named("Published ", s.PublishedAt))
 		}
-		w.note = text.OneLine(strings.Join(notes, ". "))
+		if !isOnWeb {
+			notes, w.URL = append(notes, model.Named("File: ", s.URL)), ""
+		}
+		w.note = text.OneLine(strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), ". "))
 		for _, author := range s.Authors {
 			w.authors = append(w.authors, nameOf(author))
 		}
@@ -86,14 +77,8 @@ func works(c *contracts.Compendium) []work {
 	return list
 }
 
-func keyOf(id string) string {
-	return strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return '_'
-	}, id)
-}
+// notInKey matches what BibTeX and pandoc do not both take in a key.
+var notInKey = text.Pattern(`[^A-Za-z0-9]`)
 
 // dateParts reads a date in the forms that sources give. It is nil for any other text.
 func dateParts(date string) []int {

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// mostHidden is how much text that its reader leaves out may lie between two statements.
+	// mostHidden is how far apart two statements may be in the file, which has hidden text that the check never saw.
 	mostHidden = 2_000
 	namespace  = `xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"`
 	noLinks    = `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>`
@@ -86,7 +86,7 @@ func Add(draft []byte, c *contracts.Compendium) ([]byte, error) {
 	for i, at := range slices.Backward(offsets) {
 		run, tag := max(strings.LastIndex(body[:at], "<w:r>"), strings.LastIndex(body[:at], "<w:r "), 0), strings.LastIndex(body[:at], "<w:t")
 		before := body[:at]
-		if _, words, _ := strings.Cut(body[tag:at], ">"); i == 0 || offsets[i-1] < tag { // at its last cut, since that moves the words
+		if _, words, _ := strings.Cut(body[tag:at], ">"); i == 0 || offsets[i-1] < tag { // this shifts the offsets in the run, so it waits for the run's first mark
 			before = body[:tag] + keepSpaces + words
 		}
 		body = before + "</w:t></w:r>" + marks[at] + runStart().FindString(body[run:tag]) + keepSpaces + body[at:]
@@ -114,8 +114,9 @@ func place(body string, statements []contracts.Statement) (spans []text.Span) {
 	return spans
 }
 
-// locate finds a statement in a skeleton, and blanks it there so that no other takes its place. It looks ahead of from, then behind, where
-// a text box leaves its words, and then for as many of the first and last words as are there, without a list's number or an equation.
+// locate finds a statement in a skeleton, and blanks it there so that it is not found twice. It looks after from, and then
+// before it, since a text box is stored ahead of where it is read. Failing that, it matches as many of the first and last
+// words as it can, since a list's number or an equation is in the statement but not in the file's text.
 func locate(all []byte, from int, statement string) (at text.Span) {
 	const leastOfPart = 5 // fewer bytes are found anywhere
 	words := strings.Fields(html.EscapeString(statement))

@@ -57,20 +57,13 @@ type Citation struct {
 }
 
 // Trace is what leads a reader on paper from a statement to its findings, as in "→ 1.2, 1.4".
+// In a right-to-left report the arrow points down, which is right beside a name in either direction.
 func (l *Labels) Trace(findings ...*Finding) string {
 	numbers := make([]string, len(findings))
 	for i, f := range findings {
 		numbers[i] = f.Number
 	}
-	return map[string]string{"ltr": "→\u00a0", "rtl": "←\u00a0"}[l.Dir] + strings.Join(numbers, ", ")
-}
-
-// TraceTo is the trace to the finding with an id, if the report has it.
-func (r *Report) TraceTo(id string) string {
-	if f := r.findings[id]; f != nil {
-		return r.L.Trace(f)
-	}
-	return ""
+	return map[string]string{"ltr": "→\u00a0", "rtl": "↓\u00a0"}[l.Dir] + strings.Join(numbers, ", ")
 }
 
 // TraceNote explains traces, in a report that has any.
@@ -89,27 +82,6 @@ func (a Account) HasSentences() bool { return len(a.Paragraphs)+len(a.Tables)+le
 
 // IsEmpty reports whether there is nothing to show.
 func (a Account) IsEmpty() bool { return !a.HasSentences() && a.Prose.Text+a.Caveat == "" }
-
-// Words is all that the account says, on one line.
-func (a Account) Words() string {
-	words := a.Prose.Words()
-	add := func(sentences []Sentence) {
-		for _, s := range sentences {
-			words += s.Text + " "
-		}
-	}
-	for _, paragraph := range a.Paragraphs {
-		add(paragraph)
-	}
-	for _, table := range a.Tables {
-		words += model.Join(slices.Concat([]string{table.Title}, table.Columns)...) + " "
-		for _, row := range table.Rows {
-			add(row)
-		}
-	}
-	add(a.Disagreements)
-	return words
-}
 
 func (b *builder) account(t contracts.Text, prose Prose, caveat string) Account {
 	a := Account{Caveat: caveat}

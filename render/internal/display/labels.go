@@ -14,56 +14,30 @@ import (
 //go:embed labels/*.yaml
 var labelFiles embed.FS
 
-// Labels are the fixed words of a report in one language.
+// Labels are the fixed words of a report in one language. A field with no tag has its name, in lower case, as its key.
 type Labels struct {
 	// Lang is the report's BCP 47 tag, and Dir is "ltr" or "rtl".
 	Lang, Dir string `yaml:"-"`
 	// States name each state of a review's cell but the verified one.
 	States map[contracts.CellState]string `yaml:"states"`
+	// The page's controls.
+	Contents, Search, Filter, Close, Theme, Loading, More string
+	// The kinds of report, and their parts.
+	Report, Extractive, Answer, Overview, Findings, Quotes, Sources, Map, Methodology, Document string
+	// How far something was checked, and what kind of statement it is.
+	Verified, Quoted, Unchecked, Unconfirmed, Draft, Edited, Interpretation, Judgement, Calculation, Disagreement string
+	// What is said of a source. Page has a %d for its number.
+	Page, Accessed, Status, Preprint, Version, Correction, OCR string
 
-	Report           string `yaml:"report"`
-	Contents         string `yaml:"contents"`
-	Search           string `yaml:"search"`
-	Document         string `yaml:"document"`
-	Filter           string `yaml:"filter"`
 	NoResults        string `yaml:"no_results"`
-	Close            string `yaml:"close"`
-	Theme            string `yaml:"theme"`
-	Overview         string `yaml:"overview"`
-	Findings         string `yaml:"findings"`
-	Quotes           string `yaml:"quotes"`
-	Sources          string `yaml:"sources"`
-	Methodology      string `yaml:"methodology"`
 	GuidingQuestions string `yaml:"guiding_questions"`
 	KeyTerms         string `yaml:"key_terms"`
-	Interpretation   string `yaml:"interpretation"`
-	Verified         string `yaml:"verified"`
-	Unconfirmed      string `yaml:"unconfirmed"`
-	Draft            string `yaml:"draft"`
-	Edited           string `yaml:"edited"`
-	Map              string `yaml:"map"`
 	CitedIn          string `yaml:"cited_in"`
 	OpenPassage      string `yaml:"open_passage"`
-	Page             string `yaml:"page"`
-	Accessed         string `yaml:"accessed"`
 	ReviewAfter      string `yaml:"review_after"`
-	Extractive       string `yaml:"extractive"`
-	Answer           string `yaml:"answer"`
-	Quoted           string `yaml:"quoted"`
-	Unchecked        string `yaml:"unchecked"`
 	NotFound         string `yaml:"not_found"`
 	NotSeen          string `yaml:"not_seen"`
-	Judgement        string `yaml:"judgement"`
-	Calculation      string `yaml:"calculation"`
-	Disagreement     string `yaml:"disagreement"`
-	Status           string `yaml:"status"`
-	Preprint         string `yaml:"preprint"`
-	Version          string `yaml:"version"`
-	Correction       string `yaml:"correction"`
-	OCR              string `yaml:"ocr"`
 	WorkingNotes     string `yaml:"working_notes"`
-	Loading          string `yaml:"loading"`
-	More             string `yaml:"more"`
 	NotFoundNote     string `yaml:"not_found_note"`
 	NotSeenNote      string `yaml:"not_seen_note"`
 	ExtractiveNote   string `yaml:"extractive_note"`

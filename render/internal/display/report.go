@@ -239,7 +239,7 @@ func (b *builder) count() {
 	}
 	switch {
 	case b.Extractive:
-		b.Trust, quotes, verified = b.L.ExtractiveNote, 0, 0 // both would only count the findings again
+		b.Trust, quotes, verified = b.L.ExtractiveNote, 0, 0 // each finding is one quote, so those counts would add nothing
 	case verified > 0:
 		b.Trust = b.L.VerifiedNote
 	case quotes == 0 && findings > 0:
@@ -255,6 +255,9 @@ func (b *builder) count() {
 		}
 	}
 }
+
+// FindingWith returns the finding that has an id, or nil.
+func (r *Report) FindingWith(id string) *Finding { return r.findings[id] }
 
 // Kind is what the report calls itself.
 func (r *Report) Kind() string {

@@ -9,22 +9,17 @@ import (
 	extension "github.com/yuin/goldmark/extension/ast"
 
 	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 )
 
-// Paragraphs splits plain text at its blank lines.
+var blankLines = text.Pattern(`\n\s*\n`)
+
+// Paragraphs splits tidy plain text at its blank lines.
 func Paragraphs(plain string) []string {
-	var paragraphs []string
-	start, offset := 0, 0
-	for line := range strings.Lines(plain + "\n\n") {
-		if strings.TrimSpace(line) == "" {
-			if offset > start {
-				paragraphs = append(paragraphs, plain[start:offset-1])
-			}
-			start = offset + len(line)
-		}
-		offset += len(line)
+	if plain == "" {
+		return nil
 	}
-	return paragraphs
+	return blankLines().Split(plain, -1)
 }
 
 // HTMLSource is a node of HTML inside Markdown, as it was written.

@@ -64,8 +64,9 @@ type font struct {
 	data   []byte
 	tables *sfnt.Font
 	buffer sfnt.Buffer
-	// drawn fonts have PostScript outlines, which fpdf cannot embed.
-	drawn bool
+	// drawn fonts have PostScript outlines, which fpdf cannot embed. Each is made into a path once.
+	drawn    bool
+	outlines map[rune]string
 	// widths are in thousandths of the size, plus one; 0 is not yet known and -1 is missing.
 	widths [1 << 16]int16
 }
@@ -84,7 +85,7 @@ func parseFont(name string, data []byte) (*font, error) {
 	if err != nil {
 		return nil, errors.New("it is not a TrueType or OpenType font")
 	}
-	return &font{name: name, data: data, tables: tables, drawn: bytes.HasPrefix(data, []byte("OTTO"))}, nil
+	return &font{name: name, data: data, tables: tables, drawn: bytes.HasPrefix(data, []byte("OTTO")), outlines: map[rune]string{}}, nil
 }
 
 const maxFontBytes = 100 << 20

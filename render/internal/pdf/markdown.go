@@ -16,16 +16,14 @@ const paragraphGap = 6
 // prose lays out text, with tail at the end of its last paragraph.
 func (l *layout) prose(p display.Prose, s style, tail ...span) {
 	if p.Plain {
-		paragraphs := display.Paragraphs(p.Text)
-		for i, text := range paragraphs {
-			if i == len(paragraphs)-1 {
-				l.paragraph(append([]span{{text, s}}, tail...)...)
-				return
+		var last []span
+		for i, text := range display.Paragraphs(p.Text) {
+			if l.paragraph(last...); i > 0 {
+				l.skip(paragraphGap)
 			}
-			l.paragraph(span{text, s})
-			l.skip(paragraphGap)
+			last = []span{{text, s}}
 		}
-		l.paragraph(tail...)
+		l.paragraph(append(last, tail...)...)
 		return
 	}
 	m := markdownLayout{layout: l, src: []byte(p.Markdown()), href: p.Href}

@@ -9,11 +9,6 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-type outlineKey struct {
-	font *font
-	r    rune
-}
-
 // draw paints a run as shapes, for a font that cannot be embedded. Over it goes
 // one invisible letter, stretched to fit, that carries the text for search and copying.
 func (p *painter) draw(r run) {
@@ -21,11 +16,10 @@ func (p *painter) draw(r run) {
 	scale, c := r.style.size/1000, r.style.color
 	fmt.Fprintf(&ops, "q %.3f %.3f %.3f rg %.5f 0 0 %.5f %.2f %.2f cm\n", float64(c.r)/255, float64(c.g)/255, float64(c.b)/255, scale, -scale, r.x, pageHeight-r.y)
 	for _, char := range r.text {
-		key := outlineKey{r.font, char}
-		if p.outlines[key] == "" {
-			p.outlines[key] = r.font.outline(char)
+		if r.font.outlines[char] == "" {
+			r.font.outlines[char] = r.font.outline(char)
 		}
-		ops.WriteString(p.outlines[key])
+		ops.WriteString(r.font.outlines[char])
 	}
 	p.RawWriteStr(ops.String() + "Q")
 

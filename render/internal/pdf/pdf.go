@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf16"
 
 	"codeberg.org/go-pdf/fpdf"
+	"golang.org/x/text/encoding/unicode"
 
 	"compendium/contracts"
 	"compendium/render/internal/display"
@@ -51,8 +51,6 @@ type painter struct {
 	size  float64
 	color color
 	fonts *fontSet
-	// outlines are the paths of drawn characters.
-	outlines map[outlineKey]string
 }
 
 func paint(l *reportLayout) (data []byte, err error) {
@@ -62,7 +60,7 @@ func paint(l *reportLayout) (data []byte, err error) {
 			err = fmt.Errorf("a font could not be embedded (%v): name another with --font", cause)
 		}
 	}()
-	p := &painter{Fpdf: fpdf.New("P", "pt", "A4", ""), added: map[*font]bool{}, links: map[string]int{}, fonts: &l.fonts, outlines: map[outlineKey]string{}}
+	p := &painter{Fpdf: fpdf.New("P", "pt", "A4", ""), added: map[*font]bool{}, links: map[string]int{}, fonts: &l.fonts}
 	p.describe(l.r)
 	for anchor, at := range l.anchors {
 		p.links["#"+anchor] = p.AddLink()
@@ -156,13 +154,11 @@ func (p *painter) text(r run) {
 
 // utf16Text is a PDF text string. fpdf's own conversion fails beyond U+FFFF.
 func utf16Text(s string) string {
-	out := []byte{0xFE, 0xFF}
-	for _, unit := range utf16.Encode([]rune(s)) {
-		out = append(out, byte(unit>>8), byte(unit))
-	}
-	return string(out)
+	encoded, _ := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewEncoder().String("\ufeff" + s) // it replaces what is not UTF-8
+	return encoded
 }
 
+// basicPlane marks what lies beyond U+FFFF as lost, since fpdf converts a bookmark's title itself.
 func basicPlane(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r > 0xFFFF {

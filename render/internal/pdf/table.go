@@ -112,7 +112,7 @@ func shareWidth(columns []demand, available float64) []float64 {
 		widths[c], order[c] = min(column.word, even), c
 		available, weights = available-widths[c], weights+math.Sqrt(lack(c))
 	}
-	// What a column that lacks little does not need passes to those after it.
+	// Columns that lack least go first, so that any share which they cannot use is left for the others.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(lack(a), lack(b)) })
 	for _, c := range order {
 		if weight := math.Sqrt(lack(c)); weight > 0 {

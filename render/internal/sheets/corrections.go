@@ -15,11 +15,12 @@ import (
 	"compendium/render/internal/model"
 )
 
-// A file has a mark for each cell, of its place and of the value that it was written with. So a cell
-// is known to be a person's however the rows were sorted, and however old the copy is.
+// Each cell is written with a mark: "h", a hash of its place, and a hash of its value. A cell whose place has a mark
+// but whose value has none was changed by a person, however the rows were sorted and however old the copy is.
 const placeBytes = len("h") + 8
 
-// place is a cell of a sheet. Programs respell all that looks like a value in a CSV file, but no text in a workbook.
+// place is a cell of a sheet. It isRespelled if a spreadsheet may save its value in another form, as 1,000 for 1000.
+// That happens to numbers and dates in a workbook, and to anything in a CSV file.
 type place struct {
 	source, heading string
 	isRespelled     bool

@@ -73,7 +73,8 @@ func Bundle(b *okf.Bundle, name string, withOriginals bool) (Files, error) {
 	index := make([]searchEntry, len(pages))
 	err := okf.ReadEach(b.Dir, pages, func(i int, doc *okf.Document) {
 		page := b.Page(doc.Path)
-		if s.originals.has(doc.Path) && !okf.IsReserved(doc.Path) && !withOriginals { // another tool keeps Markdown in raw/
+		if s.originals.has(doc.Path) && !okf.IsReserved(doc.Path) && !withOriginals {
+			// Other tools keep originals in raw/ as Markdown, which gets the same care as any original.
 			doc, _, _ = s.textOf(doc.Path)
 		}
 		if page == nil {
@@ -208,7 +209,11 @@ func (s *bundleSite) view(page *okf.Page, doc *okf.Document) (view *pageView, wo
 	if okf.IsIndex(doc.Path) && !hasOwnTitle(page) {
 		title = s.folderTitle(path.Dir(doc.Path))
 	}
-	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust(), Frontmatter: frontmatterText(doc.Frontmatter)}
+	view = &pageView{frame: s.frame(doc.Path, title, labels), Meta: doc.Meta, Tier: doc.Trust()}
+	if doc.Frontmatter != nil {
+		data, _ := yaml.Marshal(doc.Frontmatter) // what cannot be written again is not shown
+		view.Frontmatter = string(data)
+	}
 	view.Abstract, view.Unchecked = doc.Description, doc.String("verified_except")
 	if view.Edited = okfreport.IsEditedSection(doc); view.Edited || view.Tier == okf.Unverified {
 		view.Tier = ""
@@ -274,14 +279,6 @@ func opensWith(tree ast.Node, src []byte, description string) bool {
 		}
 	}
 	return false
-}
-
-func frontmatterText(mapping *yaml.Node) string {
-	if mapping == nil {
-		return ""
-	}
-	data, _ := yaml.Marshal(mapping) // what cannot be written again is not shown
-	return string(data)
 }
 
 // neighbours are the concepts that link to page, and that it links to.

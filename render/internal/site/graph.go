@@ -2,7 +2,7 @@ package site
 
 import (
 	"fmt"
-	"math"
+	"slices"
 
 	"compendium/render/internal/display"
 )
@@ -54,7 +54,7 @@ func flowGraph(flow *display.Flow) *graph {
 	for _, e := range flow.Edges {
 		sections.Curves = append(sections.Curves, curve{
 			Path: curvePath(e.From, len(flow.Sections), e.To, len(flow.Sources)), Class: hue(e.From),
-			From: flow.Sections[e.From].Anchor, To: flow.Sources[e.To].Anchor, Width: math.Min(0.5+1.25*float64(e.Findings), 12),
+			From: flow.Sections[e.From].Anchor, To: flow.Sources[e.To].Anchor, Width: min(0.5+1.25*float64(e.Findings), 12),
 		})
 	}
 	return &graph{[]column{sections, sources}}
@@ -83,11 +83,5 @@ func neighbourGraph(in []link, self string, out []link) *graph {
 	for i, n := range right.Nodes {
 		centre.Curves = append(centre.Curves, curve{curvePath(0, 1, i, len(right.Nodes)), "self", n.Key, n.Class, 1.5})
 	}
-	g := &graph{}
-	for _, c := range []column{left, centre, right} {
-		if len(c.Nodes) > 0 {
-			g.Columns = append(g.Columns, c)
-		}
-	}
-	return g
+	return &graph{slices.DeleteFunc([]column{left, centre, right}, func(c column) bool { return c.Nodes == nil })}
 }

@@ -7,14 +7,11 @@ import (
 	"html"
 	"html/template"
 	"strings"
-	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/util"
 
 	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/internal/display"
 )
@@ -29,10 +26,13 @@ type destination struct {
 	image bool
 }
 
-// textLink is a link around markup or, without any, around its own address.
-func (to destination) textLink(label string) string {
+// shown is the picture, or else a link around its label or its own address.
+func (to destination) shown(label string) string {
+	if to.image {
+		return fmt.Sprintf(`<img src="%s" alt="%s" loading="lazy">`, html.EscapeString(to.href), html.EscapeString(label))
+	}
 	open, end := to.tags()
-	return open + cmp.Or(label, html.EscapeString(cmp.Or(to.href, to.reason))) + end
+	return open + html.EscapeString(cmp.Or(label, to.href, to.reason)) + end
 }
 
 func (to destination) tags() (open, end string) {
@@ -42,11 +42,14 @@ func (to destination) tags() (open, end string) {
 	return `<a href="` + html.EscapeString(to.href) + `">`, html.EscapeString(to.note) + "</a>"
 }
 
+// pictureData matches an address that is itself a picture.
+var pictureData = text.Pattern(`(?i)^data:image/(?:png|jpe?g|gif|webp|avif|svg\+xml)[;,]`)
+
 // A resolver places links that are not to the web.
 type resolver func(okf.Link) destination
 
 func (resolve resolver) place(address string, kind okf.LinkKind) destination {
-	if kind == okf.ImageLink && isPictureData(address) {
+	if kind == okf.ImageLink && pictureData().MatchString(address) {
 		return destination{href: address, image: true}
 	}
 	if web := display.WebLink(address); web != "" {
@@ -55,12 +58,13 @@ func (resolve resolver) place(address string, kind okf.LinkKind) destination {
 	return resolve(okf.Link{Target: address, Kind: kind})
 }
 
-// markdownHTML renders a tree with its headings lowered by shift.
+// markdownHTML renders a tree with its headings lowered by shift. Links and HTML, through
+// which text could act on the page, are first replaced by markup of our own.
 func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Heading, resolve resolver) template.HTML {
-	place := func(n ast.Node, target []byte, kind okf.LinkKind) {
-		n.SetAttributeString(destinationKey, resolve.place(string(markdown.Unescape(target)), kind))
+	place := func(target []byte, kind okf.LinkKind) destination {
+		return resolve.place(string(markdown.Unescape(target)), kind)
 	}
-	hasTags := false
+	hasTags, ours := false, map[ast.Node]string{}
 	_ = ast.Walk(tree, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the visitor never fails
 		if !entering {
 			return ast.WalkContinue, nil
@@ -76,85 +80,41 @@ func markdownHTML(tree ast.Node, src []byte, shift int, anchors []markdown.Headi
 			if n.Type() == ast.TypeBlock && strings.TrimSpace(markup) != "" && !strings.Contains(markup, "<") {
 				markup = "<p>" + strings.TrimSpace(markup) + "</p>\n"
 			}
-			n.SetAttributeString(markupKey, markup)
-			hasTags = hasTags || strings.Contains(markup, "<")
+			ours[n], hasTags = markup, hasTags || strings.Contains(markup, "<")
 		case *ast.Link:
-			place(n, n.Destination, okf.MarkdownLink)
+			open, end := place(n.Destination, okf.MarkdownLink).tags()
+			ours[n] = open
+			n.AppendChild(n, verbatim(end))
 		case *ast.Image:
-			place(n, n.Destination, okf.ImageLink)
+			ours[n] = place(n.Destination, okf.ImageLink).shown(markdown.Text(n, src))
 		case *markdown.WikiLink:
-			place(n, n.Target, okf.WikiLink)
+			ours[n] = place(n.Target, okf.WikiLink).shown(markdown.Text(n, src))
 		case *ast.AutoLink:
-			if n.AutoLinkType == ast.AutoLinkEmail {
-				place(n, append([]byte("mailto:"), n.URL(src)...), okf.MarkdownLink)
-			} else {
-				place(n, n.URL(src), okf.MarkdownLink)
-			}
+			scheme := map[bool]string{true: "mailto:"}[n.AutoLinkType == ast.AutoLinkEmail]
+			ours[n] = place(append([]byte(scheme), n.URL(src)...), okf.MarkdownLink).shown(markdown.Text(n, src))
 		}
 		return ast.WalkContinue, nil
 	})
+	for n, markup := range ours {
+		replacement := verbatim(markup)
+		for n.Kind() == ast.KindLink && n.HasChildren() {
+			replacement.AppendChild(replacement, n.FirstChild())
+		}
+		n.Parent().ReplaceChild(n.Parent(), n, replacement)
+	}
 	var out bytes.Buffer
-	_ = htmlRenderer().Render(&out, src, tree) // a buffer takes every write
+	_ = markdown.Dialect().Renderer().Render(&out, src, tree) // a buffer takes every write
 	if hasTags {
 		return template.HTML(balanced(out.String()))
 	}
 	return template.HTML(out.String())
 }
 
-// The attributes under which a node carries what [markdownHTML] has worked out for it.
-const (
-	destinationKey = "destination"
-	markupKey      = "markup"
-)
-
-var htmlRenderer = sync.OnceValue(func() renderer.Renderer {
-	return goldmark.New(goldmark.WithRendererOptions(
-		markdown.Renderers(), renderer.WithNodeRenderers(util.Prioritized(safeNodes{}, 1)),
-	)).Renderer()
-})
-
-// safeNodes renders the nodes through which text could act on the page.
-type safeNodes struct{}
-
-func (safeNodes) RegisterFuncs(r renderer.NodeRendererFuncRegisterer) {
-	register := func(render func(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus), kinds ...ast.NodeKind) {
-		for _, kind := range kinds {
-			r.Register(kind, func(w util.BufWriter, src []byte, n ast.Node, entering bool) (ast.WalkStatus, error) {
-				markup, status := render(src, n, entering)
-				_, err := w.WriteString(markup)
-				return status, err
-			})
-		}
-	}
-	register(linkHTML, ast.KindLink, ast.KindImage, ast.KindAutoLink, markdown.KindWikiLink)
-	register(rawHTML, ast.KindRawHTML, ast.KindHTMLBlock)
-}
-
-func linkHTML(src []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
-	value, _ := n.AttributeString(destinationKey)
-	to, _ := value.(destination)
-	open, end := to.tags()
-	switch {
-	case n.Kind() == ast.KindLink && entering:
-		return open, ast.WalkContinue
-	case n.Kind() == ast.KindLink:
-		return end, ast.WalkContinue
-	case !entering:
-		return "", ast.WalkContinue
-	}
-	label := html.EscapeString(markdown.Text(n, src))
-	if to.image {
-		return fmt.Sprintf(`<img src="%s" alt="%s" loading="lazy">`, html.EscapeString(to.href), label), ast.WalkSkipChildren
-	}
-	return to.textLink(label), ast.WalkSkipChildren
-}
-
-func rawHTML(_ []byte, n ast.Node, entering bool) (string, ast.WalkStatus) {
-	value, _ := n.AttributeString(markupKey)
-	if markup, _ := value.(string); entering {
-		return markup, ast.WalkContinue
-	}
-	return "", ast.WalkContinue
+// verbatim is a node that is rendered as this markup, and then its children.
+func verbatim(markup string) ast.Node {
+	n := ast.NewString([]byte(markup))
+	n.SetCode(true)
+	return n
 }
 
 func proseHTML(p display.Prose) template.HTML {

@@ -15,7 +15,7 @@ import (
 // In a bundle without such pages, raw/ is a folder like any other.
 type originals map[string]bool
 
-// hashedName matches the name of a source's original, since pictures may be kept in raw/ without a page.
+// hashedName matches raw/NAME.HASH.EXT, which tells a source's original from a picture that someone put in raw/.
 var hashedName = text.Pattern(`^raw/[^.]+\.[0-9a-f]{16}(\.|$)`)
 
 // originalsIn returns too, by the path of each source's page, the name of its own original.
@@ -26,7 +26,7 @@ func originalsIn(b *okf.Bundle) (originals, map[string]string) {
 			if page.Type != "Source" || link.Kind < okf.SourceLink {
 				continue
 			}
-			// After its own original, a page may cite another source's, which has since been corrected.
+			// Only the first original that a page lists is its own. A later one is another source's, and may be out of date.
 			if name := b.Resolve(page.Path, link).Path; strings.HasPrefix(name, "raw/") && (own[page.Path] == "" || !hashedName().MatchString(name)) {
 				current[name], own[page.Path] = current[name] || page.Status != okf.Deprecated, cmp.Or(own[page.Path], name)
 			}
@@ -57,7 +57,7 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 	shown := kind == okf.ImageLink || kind == okf.WikiLink
 	image := slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif"}, extension) || extension == ".svg" && shown
 	harmless := image || slices.Contains([]string{".pdf", ".txt", ".csv"}, extension)
-	content := s.ReadFile
+	unread := destination{reason: "Could not be read: " + name}
 	switch {
 	case s.originals.isSuperseded(name):
 		return destination{reason: "Not published, since it was replaced or is deprecated: " + name}
@@ -65,22 +65,22 @@ func (s *bundleSite) attach(from, name string, kind okf.LinkKind) destination {
 		return destination{reason: "Not part of this site: " + name}
 	case image && (shown || !s.originals[name]):
 	case !s.withOriginals && (s.originals.has(name) || extension == ".pdf"):
-		published, content = textPageName(name), func(name string) ([]byte, error) {
-			read, err := s.textPage(name)
-			return read.page, err
+		if _, err := s.addText(name); err != nil {
+			return unread
 		}
+		return destination{href: href(from, textPageName(name))}
 	case !harmless && !slices.Contains([]string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".rtf", ".tif", ".tiff"}, extension):
 		published += ".txt"
 	}
 	add, _ := s.attached.LoadOrStore(published, sync.OnceValue(func() bool {
-		data, err := content(name)
+		data, err := s.ReadFile(name)
 		if err == nil {
 			s.add(published, data, nil)
 		}
 		return err == nil
 	}))
 	if !add.(func() bool)() {
-		return destination{reason: "Could not be read: " + name}
+		return unread
 	}
 	return destination{href: href(from, published), image: image && shown}
 }

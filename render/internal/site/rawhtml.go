@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"compendium/internal/collection/source/content"
 	"compendium/okf"
 )
 
@@ -71,18 +72,11 @@ func placed(tag html.Token, resolve resolver) string {
 		case a.Key == "src" && tag.DataAtom == atom.Img:
 			to := resolve.place(a.Val, okf.ImageLink)
 			if tag.Attr[i].Val = to.href; !to.image {
-				return to.textLink(html.EscapeString(altOf(tag)))
+				return to.shown(content.Attr(&html.Node{Attr: tag.Attr}, "alt"))
 			}
 		}
 	}
 	return tag.String()
-}
-
-func altOf(picture html.Token) string {
-	if at := slices.IndexFunc(picture.Attr, func(a html.Attribute) bool { return a.Key == "alt" }); at >= 0 {
-		return picture.Attr[at].Val
-	}
-	return ""
 }
 
 // balanced closes what markup leaves open and drops stray end tags, so that it
@@ -97,12 +91,4 @@ func balanced(markup string) string {
 		return "<pre>" + html.EscapeString(markup) + "</pre>"
 	}
 	return out.String()
-}
-
-// isPictureData reports whether an address is itself a picture.
-func isPictureData(address string) bool {
-	kind, _, _ := strings.Cut(strings.ToLower(address[:min(len(address), 32)]), ";")
-	kind, _, _ = strings.Cut(kind, ",")
-	kind, found := strings.CutPrefix(kind, "data:image/")
-	return found && slices.Contains([]string{"png", "jpeg", "jpg", "gif", "webp", "avif", "svg+xml"}, kind)
 }

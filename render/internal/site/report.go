@@ -12,15 +12,12 @@ import (
 	"compendium/render/internal/display"
 )
 
-// QuoteLinker returns where a finding's quote of that index can be read in its
-// source, or "" to leave the quote's own link.
-type QuoteLinker func(f *display.Finding, index int) string
-
 type reportView struct {
 	frame
-	R    *display.Report
-	Map  *graph
-	link QuoteLinker
+	R   *display.Report
+	Map *graph
+	// link, if there is one, says where a finding's quote of that index can be read in its source.
+	link func(contracts.Finding, int) string
 }
 
 type findingView struct {
@@ -40,7 +37,7 @@ func Report(r *display.Report) (Files, error) {
 }
 
 // ReportBody returns what the page of r has inside its main element, and its list of contents.
-func ReportBody(r *display.Report, link QuoteLinker) (body, contents template.HTML, _ error) {
+func ReportBody(r *display.Report, link func(contracts.Finding, int) string) (body, contents template.HTML, _ error) {
 	view := newReportView(r, frame{})
 	view.link = link
 	main, err := execute("report", view)
@@ -79,7 +76,7 @@ func (v *reportView) QuoteLink(f *display.Finding, index int) string {
 	if v.link == nil {
 		return ""
 	}
-	return v.link(f, index)
+	return v.link(*f.Finding, index)
 }
 
 // Sentence is a sentence or a cell with its citations.

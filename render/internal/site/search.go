@@ -75,15 +75,16 @@ type posting struct{ entry, count, inTitle int32 }
 
 func (p posting) weight() int32 { return max(p.inTitle, min(int32(bits.Len32(uint32(p.count)))-1, 3)) }
 
-// addSearch adds the index of entries to a site.
+// addSearch adds the index of entries to a site. Each number in a word's list holds, above
+// three bits of weight, how far its entry is from the one before.
 func addSearch(files Files, entries []searchEntry) error {
 	list := shardList{Words: []string{}, Entries: []int{}, Count: len(entries)}
 	postings := postingsOf(entries)
 	words, size := map[string][]int32{}, 0
 	sorted := slices.Sorted(maps.Keys(postings))
 	for i, word := range sorted {
-		packed, last := make([]int32, len(*postings[word])), int32(0)
-		for j, p := range *postings[word] {
+		packed, last := make([]int32, len(postings[word])), int32(0)
+		for j, p := range postings[word] {
 			packed[j], last = (p.entry-last)<<3|p.weight(), p.entry
 		}
 		if words[word], size = packed, size+len(word)+6+4*len(packed); size > wordShardBytes || i == len(sorted)-1 {
@@ -114,19 +115,14 @@ func addShard[T any](files Files, name string, content T) error {
 }
 
 // postingsOf reads a share of the entries on each core, and joins their lists in order.
-func postingsOf(entries []searchEntry) map[string]*[]posting {
-	shares := make([]map[string]*[]posting, runtime.GOMAXPROCS(0))
+func postingsOf(entries []searchEntry) map[string][]posting {
+	all, shares := map[string][]posting{}, make([]map[string]*[]posting, runtime.GOMAXPROCS(0))
 	cores.Each(len(shares), func(n int) {
 		shares[n] = postingsIn(entries, n*len(entries)/len(shares), (n+1)*len(entries)/len(shares))
 	})
-	all := shares[0]
-	for _, share := range shares[1:] {
+	for _, share := range shares {
 		for word, list := range share {
-			if earlier := all[word]; earlier != nil {
-				*earlier = append(*earlier, *list...)
-			} else {
-				all[word] = list
-			}
+			all[word] = append(all[word], *list...)
 		}
 	}
 	return all

@@ -38,6 +38,7 @@ var (
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"prose": proseHTML, "item": itemHTML, "webLink": display.WebLink, "unsearched": func() string { return unsearched },
+		"styles": func() template.CSS { return template.CSS(styles) }, "script": func() template.JS { return template.JS(Script()) },
 	}).ParseFS(templateFiles, "templates/*.html"))
 })
 
@@ -64,12 +65,6 @@ func StyleSheet() string { return styles }
 
 // Script is the JavaScript of every page.
 func Script() string { return pageScript + reviewScript + searchScript }
-
-// Styles is the style sheet of a standalone page.
-func (frame) Styles() template.CSS { return template.CSS(styles) }
-
-// Script is the script of a standalone page.
-func (frame) Script() template.JS { return template.JS(Script()) }
 
 // Policy keeps the browser from fetching anything from the network, or running
 // any script but ours, even if text were ever to slip through as markup.

@@ -19,13 +19,6 @@ import (
 	"compendium/render/internal/model"
 )
 
-// A sourceText is the page that shows what we read in a file.
-type sourceText struct {
-	page []byte
-	// places has each block by its opening. Blocks that open alike have the zero place.
-	places map[string]place
-}
-
 // A place is an anchor in a source's text, and the page of the original if it has pages.
 type place struct {
 	anchor string
@@ -34,25 +27,26 @@ type place struct {
 
 func textPageName(name string) string { return "assets/text/" + name + ".html" }
 
-// textPage reads a file once. Its links to other files are left as their words, since they lead from where it once was.
-func (s *bundleSite) textPage(name string) (sourceText, error) {
-	once, _ := s.texts.LoadOrStore(name, sync.OnceValues(func() (t sourceText, _ error) {
+// addText adds to the site, once, the page that shows what we read in a file, and returns its places.
+// The file's links to others are left as their words, since they lead from where it once was.
+func (s *bundleSite) addText(name string) (map[string]place, error) {
+	once, _ := s.texts.LoadOrStore(name, sync.OnceValues(func() (map[string]place, error) {
 		doc, blocks, err := s.textOf(name)
 		if err != nil {
-			return t, err
+			return nil, err
 		}
 		page, body := textPageName(name), bodyOf(doc, doc.Name())
-		t.places = s.markPlaces(body, blocks)
+		places := s.markPlaces(body, blocks)
 		around := frame{L: s.labels, PageTitle: doc.Title, Root: rootOf(page), SiteSearch: true, Trail: []link{{Href: href(page, homePage), Text: s.name}}}
-		t.page, err = execute("page.html", &pageView{frame: around, Meta: doc.Meta, Body: body.html(func(l okf.Link) destination {
+		s.write(page, &pageView{frame: around, Meta: doc.Meta, Body: body.html(func(l okf.Link) destination {
 			if fragment, inPage := strings.CutPrefix(l.Target, "#"); inPage {
 				return destination{href: "#" + okf.EscapePath(fragment)}
 			}
 			return destination{reason: l.Target}
 		})})
-		return t, err
+		return places, nil
 	}))
-	return once.(func() (sourceText, error))()
+	return once.(func() (map[string]place, error))()
 }
 
 // textOf returns, as a page and as blocks, the text that we read in a file. If it fails, the page is empty.
@@ -73,7 +67,8 @@ func (s *bundleSite) textOf(name string) (*okf.Document, []text.Block, error) {
 	return doc, read.Blocks, err
 }
 
-// markPlaces puts an anchor before each block that does not follow a heading.
+// markPlaces puts an anchor before each block that does not follow a heading. It returns
+// the places by the blocks' openings, and the zero place for an opening that several blocks have.
 func (s *bundleSite) markPlaces(b body, blocks []text.Block) map[string]place {
 	places, nextPage := map[string]place{}, pageFinder(blocks)
 	var at place
@@ -81,9 +76,7 @@ func (s *bundleSite) markPlaces(b body, blocks []text.Block) map[string]place {
 		key := opening(n, b.src)
 		if page := nextPage(key); i == 1 || n.PreviousSibling().Kind() != ast.KindHeading {
 			at = place{"_b" + strconv.Itoa(i), page}
-			anchor := ast.NewString(fmt.Appendf(nil, `<span class="place" id="%s">%s</span>`, at.anchor, s.pageLabel("", page)))
-			anchor.SetCode(true) // which is written as it is
-			b.tree.InsertBefore(b.tree, n, anchor)
+			b.tree.InsertBefore(b.tree, n, verbatim(`<span class="place" id="`+at.anchor+`">`+s.pageLabel("", page)+"</span>"))
 		}
 		if _, repeated := places[key]; repeated || key == "" {
 			places[key] = place{}
@@ -137,15 +130,15 @@ func (s *bundleSite) waysBack(page *okf.Page, b body) map[string]destination {
 		if l.Kind != okf.SourceLink || !s.originals[original] || page.Type == "Source" {
 			continue
 		}
-		read, _ := s.textPage(original) // a file that cannot be read has no places
+		places, _ := s.addText(original) // a file that cannot be read has no places
 		var at place
 		for n := b.tree.FirstChild(); n != nil && at.anchor == ""; n = n.NextSibling() {
 			if n.Kind() != ast.KindHeading {
-				at = read.places[opening(n, b.src)]
+				at = places[opening(n, b.src)]
 			}
 		}
 		if heading := cmp.Or(b.title, b.tree.FirstChild()); at.anchor == "" && heading != nil { // the page may have no more from it
-			at = read.places[opening(heading, b.src)]
+			at = places[opening(heading, b.src)]
 		}
 		to := s.attach(page.Path, original, okf.MarkdownLink)
 		switch to.note = s.pageLabel(", ", at.page); {

@@ -23,15 +23,10 @@ const (
 	maxElements = 4_000_000
 )
 
-// Error is a fault at a line of the file.
-type Error struct {
-	Line  int
-	Cause string
-}
+// errorAt starts with the line, so that the caller can put the file's name before it.
+func errorAt(line int, cause string) error { return fmt.Errorf("%d: %s", line, cause) }
 
-func (e *Error) Error() string { return fmt.Sprintf("%d: %s", e.Line, e.Cause) }
-
-// Decode reads our XML or Compendium Scribe's. An error is an [*Error].
+// Decode reads our XML or Compendium Scribe's.
 // Verification is believed only if the file is just as we wrote it; unverified
 // reports that some was dropped.
 func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
@@ -41,11 +36,11 @@ func Decode(data []byte) (c *contracts.Compendium, unverified bool, err error) {
 	}
 	switch v := root.attribute("format_version"); {
 	case root.name == "domain":
-		return nil, false, &Error{root.line, "this is the <domain> format of 2024, which holds no sources and cannot be read: research the topic again"}
+		return nil, false, errorAt(root.line, "this is the <domain> format of 2024, which holds no sources and cannot be read: research the topic again")
 	case root.name != "compendium":
-		return nil, false, &Error{root.line, fmt.Sprintf("the root element is <%s>, not <compendium>", root.name)}
+		return nil, false, errorAt(root.line, fmt.Sprintf("the root element is <%s>, not <compendium>", root.name))
 	case v != "" && v != version:
-		return nil, false, &Error{root.line, fmt.Sprintf("format_version is %q, and this program reads %q: upgrade it", v, version)}
+		return nil, false, errorAt(root.line, fmt.Sprintf("format_version is %q, and this program reads %q: upgrade it", v, version))
 	}
 	d := &decoder{trusted: seal.Signed("", withoutDeclaration(data))}
 	c = &contracts.Compendium{
@@ -109,7 +104,7 @@ func withoutDeclaration(data []byte) []byte {
 
 type decoder struct {
 	trusted, unverified bool
-	err                 *Error // the first
+	err                 error // the first
 }
 
 func (d *decoder) section(e *element) contracts.Section {
@@ -167,7 +162,7 @@ func (d *decoder) childTime(e *element, name string) time.Time {
 func (d *decoder) time(line int, name, value string) time.Time {
 	t, err := model.ParseTime(value)
 	if err != nil {
-		d.err = cmp.Or(d.err, &Error{line, name + ": " + err.Error()})
+		d.err = cmp.Or(d.err, errorAt(line, name+": "+err.Error()))
 	}
 	return t
 }
@@ -246,7 +241,7 @@ func parse(data []byte) (*element, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			if count++; len(open) > maxDepth || count > maxElements {
-				return nil, &Error{line, fmt.Sprintf("over the limit of %d levels or %d elements", maxDepth, maxElements)}
+				return nil, errorAt(line, fmt.Sprintf("over the limit of %d levels or %d elements", maxDepth, maxElements))
 			}
 			e := &element{name: token.Name.Local, line: line, attributes: token.Attr}
 			top.children, open = append(top.children, e), append(open, e)
@@ -271,12 +266,12 @@ func holdsText(name string) bool {
 	return false
 }
 
-func syntaxError(line int, err error) *Error {
+func syntaxError(line int, err error) error {
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-		return &Error{syntax.Line, "not well-formed XML: " + syntax.Msg}
+		return errorAt(syntax.Line, "not well-formed XML: "+syntax.Msg)
 	}
 	if errors.Is(err, io.EOF) {
-		return &Error{line, "not well-formed XML: there must be exactly one root element"}
+		return errorAt(line, "not well-formed XML: there must be exactly one root element")
 	}
-	return &Error{line, err.Error()}
+	return errorAt(line, err.Error())
 }
