@@ -26,6 +26,16 @@ func OriginalPath(evidenceDir string, s contracts.Source) string {
 	return filepath.Join(evidenceDir, originalsName, inside)
 }
 
+// ReadOriginal returns the file at [OriginalPath]. It follows no link out of the evidence folder.
+func ReadOriginal(evidenceDir string, s contracts.Source) ([]byte, error) {
+	root, err := os.OpenRoot(evidenceDir)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return root.ReadFile(OriginalPath("", s))
+}
+
 // SaveOriginal copies a source's file into an evidence folder, no more readable than the run's own. The copies have a .gitignore
 // of their own: someone who chooses to commit the saved texts has not seen what else the original files hold.
 func (b Base) SaveOriginal(evidenceDir string, s contracts.Source, data []byte) error {

@@ -41,6 +41,7 @@ type File struct {
 	ctx    context.Context
 	pages  content.Pages
 	slides []int
+	words  map[int][]word
 }
 
 // Open takes some seconds for slides and Word files.
@@ -49,7 +50,7 @@ func Open(ctx context.Context, name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
-	return &File{ctx: ctx, pages: pages, slides: slides}, nil
+	return &File{ctx: ctx, pages: pages, slides: slides, words: map[int][]word{}}, nil
 }
 
 // Close frees the file's memory.
@@ -82,8 +83,12 @@ func (f *File) PNG(n int, part Box) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return encode(picture)
+}
+
+func encode(picture image.Image) ([]byte, error) {
 	var encoded bytes.Buffer
-	err = png.Encode(&encoded, picture)
+	err := png.Encode(&encoded, picture)
 	return encoded.Bytes(), err
 }
 

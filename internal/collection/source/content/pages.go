@@ -23,8 +23,8 @@ type Pages interface {
 type Word struct {
 	Text string
 	Box  Box
-	// Turn is the direction in which it runs as it is shown, in quarter turns anticlockwise from the right.
-	Turn int
+	// Opens is true of the first word of a line, or of a table's cell.
+	Opens bool
 }
 
 // Slides returns the numbers of the slides that a tree holds, and so not those that are hidden.

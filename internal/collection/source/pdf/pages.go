@@ -4,8 +4,10 @@ import (
 	"context"
 	"image"
 	"math"
+	"strings"
 	"time"
 
+	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
 
@@ -80,9 +82,9 @@ func (p *pages) Words(number int) (words []content.Word, _ error) {
 	for _, f := range frames {
 		shown := f.rotation.box(f.page.bounds)
 		for _, r := range f.runs {
-			for _, w := range r.words {
+			for i, w := range r.words {
 				b := f.rotation.box(f.turn.box(box{w.x0, r.y0, w.x1, r.y1})) // a turn undoes itself
-				words = append(words, content.Word{Text: w.text, Turn: int(4+f.turn-f.rotation) % 4, Box: content.Box{
+				words = append(words, content.Word{Text: strings.ReplaceAll(w.text, unknown, text.Gap), Opens: i == 0, Box: content.Box{
 					Left: (b.x0 - shown.x0) / shown.width(), Top: (b.y0 - shown.y0) / shown.height(),
 					Right: (b.x1 - shown.x0) / shown.width(), Bottom: (b.y1 - shown.y0) / shown.height(),
 				}})
