@@ -54,11 +54,12 @@ func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { warnings = append(warnings, s.keepOriginals(ctx, c)...) }()
+	warnings = append(warnings, s.keepOriginals(ctx, c)...)
 	request, base := s.run.Request, string(s.journal.Base)
 	// What a finished run wrote may have been edited or refreshed since, and stays.
 	if request.Refresh != nil && !s.run.Finished() {
-		return s.amend(ctx, c)
+		more, err := s.amend(ctx, c)
+		return append(warnings, more...), err
 	}
 	var formats []render.Format
 	for _, name := range names {
@@ -76,7 +77,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 		return warnings, nil
 	}
 	wordDraft, _ := os.ReadFile(s.journal.Base.WordDraft()) // most runs have none
-	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font), Draft: wordDraft})
+	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font), Draft: wordDraft, Evidence: s.journal.Base.Evidence()})
 	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
 		// A report that was paid for must be readable even if its one format is not.
 		written, _ = render.Write(c, base, []render.Format{render.OKF}, render.Options{})

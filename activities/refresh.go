@@ -53,7 +53,7 @@ func rewriteCopies(bundle string) (warnings []string, _ error) {
 		if _, err := os.Lstat(format.Path(base)); err != nil {
 			continue
 		}
-		written, err := render.Write(loaded.Compendium, base, []render.Format{format}, render.Options{})
+		written, err := render.Write(loaded.Compendium, base, []render.Format{format}, render.Options{Evidence: library.EvidenceDir(bundle)})
 		if warnings = append(warnings, written.Warnings...); err != nil {
 			warnings = append(warnings, fmt.Sprintf("%s is now out of date, and was left as it is; to replace it: compendium render %s --format %s --force",
 				filepath.Base(format.Path(base)), text.ShellWord(bundle), format))

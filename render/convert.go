@@ -47,7 +47,7 @@ func (l *Loaded) build(format Format, opts Options) (out output, err error) {
 	case OKF:
 		out.folder, err = l.OKF()
 	case HTML:
-		out.folder, err = site.Report(display.New(l.Compendium, l.files))
+		out.folder, err = site.Report(display.New(l.Compendium, l.files).WithPages(opts.Evidence))
 	default:
 		return build(l.Compendium, format, opts)
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Draft []byte
 	// Originals puts a bundle's documents into its site as they are, hidden parts included, in place of the text that we read.
 	Originals bool
+	// Evidence is the report's evidence folder. With it, HTML shows the lines of each quote as its page prints them, and each picture that is evidence.
+	Evidence string
 }
 
 // Written is what a call to [Write] did.
@@ -77,7 +79,7 @@ func build(c *contracts.Compendium, format Format, opts Options) (out output, er
 	case XML:
 		out.file = ToXML(c)
 	case HTML:
-		out.folder, err = ToHTML(c)
+		out.folder, err = site.Report(display.New(c, nil).WithPages(opts.Evidence))
 	case PDF:
 		out.file, out.warnings, err = ToPDF(c, opts)
 	case DOCX:

@@ -65,6 +65,7 @@ func runRender(cmd *cobra.Command, input string, opts renderOptions) error {
 	} else if dir, id, isEntry := library.Locate(input); isEntry {
 		return usageError(fmt.Errorf("%s is in the library %s, which holds only entries: add --output %s", input, dir, id))
 	}
+	opts.render.Evidence = library.EvidenceDir(input)
 	var written render.Written
 	failure := library.View(cmd.Context(), input, func() (err error) {
 		written, err = render.Convert(input, base, formats, opts.render)

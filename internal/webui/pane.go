@@ -1,6 +1,7 @@
 package webui
 
 import (
+	"encoding/base64"
 	"errors"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/evidence/figure"
 	"compendium/ledger"
 	"compendium/library"
 )
@@ -30,6 +32,10 @@ type pane struct {
 	// Whole is the address that shows all of the source, if some was left out.
 	Whole   string
 	Problem string
+	// Report is the name of the report whose evidence has the source's own file, if HasOriginal.
+	Report               string
+	HasOriginal, isPaged bool
+	Pages                []panePage
 }
 
 type paneQuote struct {
@@ -37,6 +43,10 @@ type paneQuote struct {
 	// Claim is what the quote is evidence for, unless that is the quote itself.
 	Claim string
 	Found bool
+	// Cut is the picture that it is, in base 64. Statement is what chooses among a table's cells, and cited those that it chose.
+	Cut       string
+	statement string
+	cited     [][]bool
 }
 
 type paneBlock struct {
@@ -62,16 +72,22 @@ func paneFor(found report, form url.Values) *pane {
 	if len(findings) == 0 || err != nil || index < 0 || index >= len(findings[0].Quotes) {
 		return nil
 	}
-	p := &pane{}
+	p := &pane{Report: found.name}
 	p.Source, _ = found.Compendium.Source(findings[0].Quotes[index].SourceID)
 	p.Name, p.Doubtful = found.Compendium.ShortNames()[p.ID], contracts.StandingOf(p.Status) != contracts.Current
 	var quotes []contracts.Quote
 	for f, finding := range findings {
 		for q, quote := range finding.Quotes {
-			if quote.SourceID != findings[0].Quotes[index].SourceID || slices.ContainsFunc(quotes, func(other contracts.Quote) bool { return other.Text == quote.Text }) {
+			if quote.SourceID != findings[0].Quotes[index].SourceID || slices.ContainsFunc(quotes, func(other contracts.Quote) bool { return other.Text == quote.Text && other.Picture == quote.Picture }) {
 				continue
 			}
 			shown := paneQuote{Quote: quote}
+			// The sentence that was clicked may use only one of its finding's figures.
+			for _, statement := range []string{form.Get("for"), finding.Claim} {
+				if quote.Table != nil && shown.cited == nil {
+					shown.statement, shown.cited = statement, figure.CitedCells(statement, *quote.Table)
+				}
+			}
 			if !found.Compendium.Extractive {
 				shown.Claim = finding.Claim
 			}
@@ -81,7 +97,18 @@ func paneFor(found report, form url.Values) *pane {
 		}
 	}
 	p.mark(found.evidence, quotes, form)
+	p.findOnPages(found.evidence)
 	return p
+}
+
+// IsCited reports whether a cell of a row is one that the row was quoted for.
+func (p *pane) IsCited(row ledger.MarkedRow, column int) bool {
+	if row.Quote == 0 || p.Quotes[row.Quote-1].cited == nil {
+		return false
+	}
+	quote := p.Quotes[row.Quote-1]
+	i := slices.IndexFunc(quote.Table.Rows, func(cells []string) bool { return slices.Equal(cells, row.Cells) })
+	return i >= 0 && quote.cited[i][column]
 }
 
 func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) {
@@ -95,9 +122,13 @@ func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) 
 		return
 	}
 	blocks, found := ledger.NewEvidence(string(saved)).Mark(quotes)
-	for i := range p.Quotes {
-		p.Quotes[i].Found = found[i]
+	for i, quote := range quotes {
+		if p.Quotes[i].Found = found[i]; quote.IsPicture() {
+			cut, err := library.ReadPicture(evidence, quote.Picture)
+			p.Quotes[i].Cut, p.Quotes[i].Found = base64.StdEncoding.EncodeToString(cut), err == nil
+		}
 	}
+	p.isPaged = slices.ContainsFunc(blocks, func(b ledger.MarkedBlock) bool { return b.Page > 0 })
 	quoted := quotedIn(blocks)
 	place, skipped := "", false
 	for i, block := range blocks {

@@ -134,7 +134,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return refusal{http.StatusBadRequest, err.Error()}
 	}
 	base := filepath.Base(render.Base(string(journal.BaseOf(s.folder.join(found.name)))))
-	packed, err := found.Pack(base, formats[0], render.Options{})
+	packed, err := found.Pack(base, formats[0], render.Options{Evidence: found.evidence})
 	if err != nil {
 		return err
 	}

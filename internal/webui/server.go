@@ -101,6 +101,7 @@ func (s *Server) routes() http.Handler {
 		"GET /documents":           s.listDocuments,
 		"GET /document/{name...}":  s.document,
 		"GET /report/{name...}":    s.report,
+		"GET /original/{name...}":  s.original,
 		"GET /download/{name...}":  s.download,
 		"GET /audit/{name...}":     s.audit,
 		"POST /audit/{name...}":    s.audit,

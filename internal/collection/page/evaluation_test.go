@@ -73,7 +73,7 @@ func onPage(t *testing.T, f *File, n int, spots []Spot) []byte {
 	var around image.Rectangle
 	for _, s := range spots {
 		if at := inPixels(s.Box, whole.Rect.Size()); s.Page == n {
-			tint := map[Role]color.NRGBA{Lit: {255, 200, 0, 100}, Label: {0, 100, 255, 50}}[s.Role]
+			tint := map[Role]color.NRGBA{Lit: {255, 200, 0, 100}, Header: {0, 100, 255, 50}}[s.Role]
 			draw.Draw(whole, at, image.NewUniform(tint), image.Point{}, draw.Over)
 			around = around.Union(at.Inset(-40))
 		}
@@ -114,8 +114,8 @@ func TestShareOfQuotesFound(t *testing.T) {
 			counts[kind+" found"]++
 			if quote.Table != nil && quote.Table.Header != nil {
 				counts["rows found that have a header"]++
-				if slices.ContainsFunc(spots, func(s Spot) bool { return s.Role == Label }) {
-					counts["those with a label found"]++
+				if slices.ContainsFunc(spots, func(s Spot) bool { return s.Role == Header }) {
+					counts["those with their header found"]++
 				}
 			}
 			if *sheet != "" {

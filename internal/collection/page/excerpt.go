@@ -1,8 +1,11 @@
 package page
 
 import (
+	"bytes"
+	"context"
 	"image"
 	"image/color"
+	"image/jpeg"
 	"slices"
 )
 
@@ -50,4 +53,20 @@ func (f *File) Excerpt(spots []Spot) ([]byte, error) {
 		}
 	}
 	return encode(excerpt.SubImage(used.Inset(-margin)))
+}
+
+// Thumbnail returns a part of a picture as a JPEG, of which a report can hold many.
+func Thumbnail(ctx context.Context, name string, data []byte, part Box) ([]byte, error) {
+	const pixels = 800
+	f, err := Open(ctx, name, data)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	var encoded bytes.Buffer
+	picture, err := f.draw(1, part, pixels)
+	if err == nil {
+		err = jpeg.Encode(&encoded, picture, nil)
+	}
+	return encoded.Bytes(), err
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,20 +10,27 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
 	"compendium/internal/evidence/figure"
 )
 
 // Role is what some words on a page are to a quote.
 type Role uint8
 
-// The roles. Label is a table's header or a row that others stand under, and Unlit a quoted cell that is not the cited one.
+// The roles. Label is a row that others stand under, and Unlit a quoted cell that is not the cited one.
 const (
 	Context Role = iota + 1
+	Header
 	Label
 	Unlit
 	Lit
 )
+
+func (r Role) String() string {
+	return [...]string{"", "context", "header", "label", "unlit", "lit"}[r]
+}
 
 // Spot is words of one role that follow each other on a line.
 type Spot struct {
@@ -51,6 +59,11 @@ func keyOf(s string) []byte {
 // Find returns where a quote is on its page and the next, or nothing if that is in doubt. In a table,
 // it lights the cells that a statement uses or, if it cannot tell which, all that are quoted.
 func (f *File) Find(quote contracts.Quote, statement string) []Spot {
+	if _, err := f.printed(quote.Page); err != nil {
+		return nil
+	} else if quote.IsPicture() {
+		return []Spot{{Box(quote.Picture.Box), quote.Page, Lit}}
+	}
 	s := newSearch(quote, statement, f.wordsOn(quote.Page))
 	if !s.isWhole() {
 		s = newSearch(quote, statement, slices.Concat(f.wordsOn(quote.Page), f.wordsOn(quote.Page+1)))
@@ -68,11 +81,11 @@ func (f *File) Find(quote contracts.Quote, statement string) []Spot {
 // wordsOn is empty for a page that is missing or cannot be read, or that has too many words to search.
 func (f *File) wordsOn(n int) []word {
 	const mostWords = 10_000
-	if _, isRead := f.words[n]; !isRead && f.slides == nil && n >= 1 && n <= f.Count() {
+	if _, isRead := f.words[n]; !isRead && f.slides == nil && n <= f.Count() {
 		read, _ := f.pages.Words(n)
 		f.words[n] = nil
 		for _, w := range read[:min(len(read), mostWords)] {
-			f.words[n] = append(f.words[n], word{Word: w, page: n, key: keyOf(w.Text)})
+			f.words[n] = append(f.words[n], word{Word: w, page: n, key: keyOf(strings.ReplaceAll(w.Text, ocr.Unknown, text.Gap))})
 		}
 	}
 	return f.words[n]
@@ -114,27 +127,37 @@ func linesOf(words []word) (lines [][]word) {
 	return lines
 }
 
-// markHeader labels the nearest unbroken stretch of lines before the rows that has most of the header's words, and no others but the caption's.
+// markHeader finds the nearest unbroken lines before the rows that have most of the header's words, and no others but the caption's.
 func markHeader(lines [][]word, table *contracts.QuotedTable) {
-	header, names := keyOf(strings.Join(table.Header, "")+table.Caption), strings.Fields(strings.Join(table.Header, " "))
-	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	names, allowed := keysOf(table.Header...), keysOf(append([]string{table.Caption}, table.Header...)...)
 	end := slices.IndexFunc(lines, func(line []word) bool { return slices.ContainsFunc(line, func(w word) bool { return w.role >= Unlit }) })
-	var stretch []*word
-	var seen []byte
-	for i := end - 1; i >= -1; i-- {
-		if i >= 0 && !slices.ContainsFunc(lines[i], func(w word) bool { return !bytes.Contains(header, w.key) }) {
-			for j := range lines[i] {
-				stretch, seen = append(stretch, &lines[i][j]), append(seen, lines[i][j].key...)
+	for start := end; end > 0; end = start - 1 {
+		missing := maps.Clone(names)
+		for start = end; start > 0 && !slices.ContainsFunc(lines[start-1], func(w word) bool { return !allowed[string(w.key)] }); start-- {
+			for _, w := range lines[start-1] {
+				delete(missing, string(w.key))
 			}
-		} else if missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return bytes.Contains(seen, keyOf(name)) }); 2*len(missing) < len(names) {
-			for _, w := range stretch {
-				w.role = Label
+		}
+		if 2*len(missing) < len(names) {
+			for _, line := range lines[start:end] {
+				for i := range line {
+					line[i].role = Header
+				}
 			}
 			return
-		} else {
-			stretch, seen = nil, nil
 		}
 	}
+}
+
+func keysOf(texts ...string) map[string]bool {
+	keys := map[string]bool{}
+	for s := range strings.FieldsSeq(strings.Join(texts, " ")) {
+		// A raised mark, or the half of a word that was broken over two lines, may be a word of its own on the page.
+		for _, part := range append(strings.FieldsFunc(s, func(r rune) bool { return r == '^' || r == '-' }), s) {
+			keys[string(keyOf(part))] = true
+		}
+	}
+	return keys
 }
 
 // spotsOf leaves out the lines that hold only context.

@@ -77,6 +77,15 @@ func (f *File) printed(n int) (int, error) {
 	return slices.Index(f.slides, n) + 1, nil
 }
 
+// Size is that of page n in pixels, at the finest that it is drawn.
+func (f *File) Size(n int) (image.Point, error) {
+	n, err := f.printed(n)
+	if err != nil {
+		return image.Point{}, err
+	}
+	return f.pages.Size(n)
+}
+
 // PNG is [PNG] for a file that is open.
 func (f *File) PNG(n int, part Box) ([]byte, error) {
 	picture, err := f.draw(n, part, longSide)
@@ -96,11 +105,7 @@ func encode(picture image.Image) ([]byte, error) {
 func (f *File) draw(n int, part Box, pixels float64) (*image.RGBA, error) {
 	part = cmp.Or(part, Box{Right: 1, Bottom: 1})
 	part = Box{Left: max(part.Left, 0), Top: max(part.Top, 0), Right: min(part.Right, 1), Bottom: min(part.Bottom, 1)}
-	n, err := f.printed(n)
-	if err != nil {
-		return nil, cmp.Or(f.ctx.Err(), err)
-	}
-	finest, err := f.pages.Size(n)
+	finest, err := f.Size(n)
 	if err != nil {
 		return nil, cmp.Or(f.ctx.Err(), err)
 	}
@@ -110,6 +115,7 @@ func (f *File) draw(n int, part Box, pixels float64) (*image.RGBA, error) {
 	}
 	scale := min(1, pixels/max(width, height))
 	size := image.Pt(int(math.Ceil(scale*float64(finest.X))), int(math.Ceil(scale*float64(finest.Y))))
+	n, _ = f.printed(n) // Size has checked it
 	picture, err := f.pages.Draw(n, size, inPixels(part, size))
 	return picture, cmp.Or(f.ctx.Err(), err)
 }

@@ -20,8 +20,8 @@ type stretch struct{ first, end, from, to int }
 
 func (t stretch) size() int { return t.to - t.from }
 
-func (s *search) want(text string, role Role) {
-	key := keyOf(text)
+func (s *search) want(words string, role Role) {
+	key := keyOf(words)
 	s.wanted, s.roles = append(s.wanted, key...), append(s.roles, slices.Repeat([]Role{role}, len(key))...)
 }
 
@@ -111,4 +111,6 @@ func (s *search) isWhole() bool {
 }
 
 // isFound allows for marks that our text adds, and for raised letters that are painted apart.
-func (s *search) isFound() bool { return s.placed != nil && max(s.missing(Lit), s.missing(Unlit)) <= 0.2 }
+func (s *search) isFound() bool {
+	return s.placed != nil && max(s.missing(Lit), s.missing(Unlit)) <= 0.2
+}

@@ -2,16 +2,7 @@
 function setUpPane() {
   const reader = one(".reader");
   if (!reader) return;
-  let cite = null, current = 1, latest = 0;
-  const turnTo = (number) => {
-    const pane = one(".pane"), abouts = all("[data-about]", pane), saved = one(".saved", pane);
-    current = (number + abouts.length - 1) % abouts.length + 1;
-    for (const about of abouts) about.hidden = Number(about.dataset.about) !== current;
-    for (const mark of all("[data-quote]", pane)) mark.classList.toggle("current", Number(mark.dataset.quote) === current);
-    one("output", pane)?.replaceChildren(current);
-    const mark = one(".current", pane);
-    if (mark) saved.scrollTop += mark.getBoundingClientRect().top - saved.getBoundingClientRect().top - saved.clientHeight / 4;
-  };
+  let cite = null, latest = 0;
   // The report moves aside for the pane, and the citation must stay under the reader's eye.
   const keepingPlace = (change) => {
     const before = cite?.getBoundingClientRect().top;
@@ -31,8 +22,7 @@ function setUpPane() {
     // However many sources are opened, they are one step of the history, so that Back closes the pane.
     if (location.search) history.replaceState(history.state, "", address);
     else history.pushState("pane", "", address);
-    turnTo(Number(pane.dataset.first));
-    one(".saved", pane).focus({ preventScroll: true });
+    one(".saved:not([hidden])", pane).focus({ preventScroll: true });
   };
   const hide = () => {
     keepingPlace(() => one(".pane")?.remove());
@@ -55,9 +45,12 @@ function setUpPane() {
     if (link === cite || link.matches(".close")) return close();
     const query = new URLSearchParams(link.search);
     for (const finding of link.dataset.findings?.split(" ") ?? []) query.append("finding", finding);
+    // In a table, the sentence says which cell to light.
+    const sentence = link.closest(".sentence")?.cloneNode(true);
+    for (const label of sentence ? all(".cite", sentence) : []) label.remove();
+    if (sentence && /\d/.test(sentence.textContent)) query.set("for", sentence.textContent.trim());
     open(`?${query}`, link.closest(".pane") ? cite : link);
   });
-  on("click", "[data-step]", (button) => turnTo(current + Number(button.dataset.step)));
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && one(".pane")) close();
     // J and K walk through the citations, for whoever means to check them all.
@@ -72,7 +65,6 @@ function setUpPane() {
     cite = all("main a.cite[href^='?']").find((link) => `${location.search}&`.startsWith(`${link.search}&`)) ?? null;
     cite?.setAttribute("aria-expanded", "true");
     if (cite?.checkVisibility()) { cite.scrollIntoView({ block: "center" }); keepingPlace(() => {}); }
-    turnTo(Number(one(".pane").dataset.first));
   }
 }
 

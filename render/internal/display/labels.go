@@ -37,6 +37,7 @@ type Labels struct {
 	ReviewAfter      string `yaml:"review_after"`
 	NotFound         string `yaml:"not_found"`
 	NotSeen          string `yaml:"not_seen"`
+	FromPicture      string `yaml:"from_picture"`
 	WorkingNotes     string `yaml:"working_notes"`
 	NotFoundNote     string `yaml:"not_found_note"`
 	NotSeenNote      string `yaml:"not_seen_note"`

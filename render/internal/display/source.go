@@ -3,6 +3,7 @@ package display
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"net/url"
 	"strings"
 	"unicode"
@@ -39,6 +40,9 @@ type Quote struct {
 	// Place is the heading, page and version; Link leads to the passage, if it is on the web.
 	// Label is the source's short name, and the place in short.
 	Place, Link, Label string
+	// Image is its lines as the page prints them, or the picture that it is. See [Report.WithPages].
+	Image     template.URL
+	statement string
 }
 
 func (b *builder) addSource(s *contracts.Source) {
@@ -92,7 +96,10 @@ func (b *builder) quote(q contracts.Quote) Quote {
 	if q.Page > 0 && !namesPage {
 		page = fmt.Sprintf(b.L.Page, q.Page)
 	}
-	return Quote{q, source, model.Join(other(q.Heading, source.Title), page, place, source.Version), passageLink(source.Link, q), b.names.Label(b.L.Page, q.SourceID, q)}
+	return Quote{
+		Quote: q, Source: source, Place: model.Join(other(q.Heading, source.Title), page, place, source.Version),
+		Link: passageLink(source.Link, q), Label: b.names.Label(b.L.Page, q.SourceID, q),
+	}
 }
 
 // Label follows the short name in a caption, with the title, date and any current status.

@@ -120,8 +120,8 @@ func (l *reportLayout) quote(q display.Quote, s style) {
 	if q.Place != "" {
 		caption += " › " + q.Place
 	}
-	if q.OCR {
-		caption = model.Join(caption, l.r.L.OCR)
+	if caution := l.r.L.Caution(q); caution != "" {
+		caption = model.Join(caption, caution)
 	}
 	// A short quote stays on one page with its caption.
 	lines := min(float64(len(q.Text))*s.size*0.5/(l.right-l.left)+1, 5)

@@ -4,17 +4,23 @@ import (
 	"bytes"
 	"context"
 	"image"
+	"slices"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
 
 	"compendium/internal/collection/source/content"
+	"compendium/internal/collection/source/ocr"
 )
 
 // page is a picture as a file of one page. Of a TIFF with several, Go decodes only the first.
-type page struct{ image.Image }
+type page struct {
+	image.Image
+	ctx  context.Context
+	data []byte
+}
 
-func openPages(_ context.Context, file content.File) (content.Pages, error) {
+func openPages(ctx context.Context, file content.File) (content.Pages, error) {
 	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
 		return nil, err
 	}
@@ -22,12 +28,23 @@ func openPages(_ context.Context, file content.File) (content.Pages, error) {
 	if err != nil {
 		return nil, content.Unreadable("a picture that cannot be shown; save it as PNG")
 	}
-	return page{picture}, nil
+	return page{picture, ctx, file.Data}, nil
 }
 
-func (page) Count() int                        { return 1 }
-func (page) Close()                            {}
-func (page) Words(int) ([]content.Word, error) { return nil, nil }
+func (page) Count() int { return 1 }
+func (page) Close()     {}
+
+func (p page) Words(int) (words []content.Word, _ error) {
+	lines, err := ocr.Read(p.ctx, p.data, "--psm", "1")
+	width, height := float64(p.Bounds().Dx()), float64(p.Bounds().Dy())
+	for _, line := range slices.DeleteFunc(lines, func(line ocr.Line) bool { return line.Page > 1 }) {
+		for i, w := range line.Words {
+			box := content.Box{Left: w.Left / width, Top: line.Top / height, Right: (w.Left + w.Width) / width, Bottom: (line.Top + line.Height) / height}
+			words = append(words, content.Word{Text: w.Text, Box: box, Opens: i == 0})
+		}
+	}
+	return words, err
+}
 
 // Size is twice the picture's own, which makes small type easier to read.
 func (p page) Size(int) (image.Point, error) { return p.Bounds().Size().Mul(2), nil }

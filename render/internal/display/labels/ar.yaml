@@ -46,6 +46,7 @@ preprint: نسخة أولية
 version: النسخة المقتبسة
 correction: تصحيح
 ocr: مقروء بالتعرف الضوئي
+from_picture: مقروء من صورة
 working_notes: ملاحظات العمل
 loading: جارٍ التحميل…
 more: عرض المزيد

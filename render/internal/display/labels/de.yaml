@@ -46,6 +46,7 @@ preprint: Preprint
 version: Zitierte Fassung
 correction: Korrektur
 ocr: Per OCR gelesen
+from_picture: Aus einem Bild gelesen
 working_notes: Arbeitsnotizen
 loading: Wird geladen…
 more: Mehr anzeigen

@@ -46,6 +46,7 @@ preprint: Προδημοσίευση
 version: Παρατιθέμενη έκδοση
 correction: Διόρθωση
 ocr: Ανάγνωση με OCR
+from_picture: Ανάγνωση από εικόνα
 working_notes: Σημειώσεις εργασίας
 loading: Φόρτωση…
 more: Περισσότερα

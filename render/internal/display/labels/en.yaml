@@ -46,6 +46,7 @@ preprint: Preprint
 version: Quoted version
 correction: Correction
 ocr: Read by OCR
+from_picture: Read from a picture
 working_notes: Working notes
 loading: Loading…
 more: Show more

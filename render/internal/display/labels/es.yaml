@@ -46,6 +46,7 @@ preprint: Prepublicación
 version: Versión citada
 correction: Corrección
 ocr: Leído por OCR
+from_picture: Leído de una imagen
 working_notes: Notas de trabajo
 loading: Cargando…
 more: Mostrar más

@@ -46,6 +46,7 @@ preprint: Prépublication
 version: Version citée
 correction: Correction
 ocr: Lu par OCR
+from_picture: Lu sur une image
 working_notes: Notes de travail
 loading: Chargement…
 more: Afficher plus

@@ -46,6 +46,7 @@ preprint: טרום־פרסום
 version: הגרסה המצוטטת
 correction: תיקון
 ocr: נקרא בזיהוי תווים
+from_picture: נקרא מתוך תמונה
 working_notes: הערות עבודה
 loading: בטעינה…
 more: הצגת עוד

@@ -46,6 +46,7 @@ preprint: प्रीप्रिंट
 version: उद्धृत संस्करण
 correction: सुधार
 ocr: OCR से पढ़ा गया
+from_picture: चित्र से पढ़ा गया
 working_notes: कार्य टिप्पणियाँ
 loading: लोड हो रहा है…
 more: और दिखाएँ

@@ -46,6 +46,7 @@ preprint: Preprint
 version: Versione citata
 correction: Correzione
 ocr: Letto con OCR
+from_picture: Letto da un’immagine
 working_notes: Note di lavoro
 loading: Caricamento…
 more: Mostra altri

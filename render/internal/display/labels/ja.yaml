@@ -46,6 +46,7 @@ preprint: プレプリント
 version: 引用した版
 correction: 訂正
 ocr: OCRで読み取り
+from_picture: 画像から読み取り
 working_notes: 作業メモ
 loading: 読み込み中…
 more: さらに表示

@@ -46,6 +46,7 @@ preprint: 프리프린트
 version: 인용한 판
 correction: 정정
 ocr: OCR로 읽음
+from_picture: 그림에서 읽음
 working_notes: 작업 메모
 loading: 불러오는 중…
 more: 더 보기

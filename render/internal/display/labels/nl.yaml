@@ -46,6 +46,7 @@ preprint: Preprint
 version: Geciteerde versie
 correction: Correctie
 ocr: Met OCR gelezen
+from_picture: Afgelezen van een afbeelding
 working_notes: Werknotities
 loading: Laden…
 more: Meer tonen

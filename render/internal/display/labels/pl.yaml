@@ -46,6 +46,7 @@ preprint: Preprint
 version: Cytowana wersja
 correction: Korekta
 ocr: Odczytano przez OCR
+from_picture: Odczytano z obrazu
 working_notes: Notatki robocze
 loading: Wczytywanie…
 more: Pokaż więcej

@@ -46,6 +46,7 @@ preprint: Pré-publicação
 version: Versão citada
 correction: Correção
 ocr: Lido por OCR
+from_picture: Lido de uma imagem
 working_notes: Notas de trabalho
 loading: Carregando…
 more: Mostrar mais

@@ -46,6 +46,7 @@ preprint: Препринт
 version: Цитируемая версия
 correction: Исправление
 ocr: Распознано OCR
+from_picture: Считано с изображения
 working_notes: Рабочие заметки
 loading: Загрузка…
 more: Показать ещё

@@ -46,6 +46,7 @@ preprint: Ön baskı
 version: Alıntılanan sürüm
 correction: Düzeltme
 ocr: OCR ile okundu
+from_picture: Görselden okundu
 working_notes: Çalışma notları
 loading: Yükleniyor…
 more: Daha fazla göster

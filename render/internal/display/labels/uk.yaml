@@ -46,6 +46,7 @@ preprint: Препринт
 version: Цитована версія
 correction: Виправлення
 ocr: Розпізнано OCR
+from_picture: Зчитано із зображення
 working_notes: Робочі нотатки
 loading: Завантаження…
 more: Показати ще

@@ -46,6 +46,7 @@ preprint: 预印本
 version: 引用版本
 correction: 更正
 ocr: OCR 识别
+from_picture: 读自图片
 working_notes: 工作笔记
 loading: 加载中…
 more: 显示更多
