@@ -167,9 +167,9 @@ func spotsOf(lines [][]word) (spots []Spot) {
 			continue
 		}
 		for i, w := range line {
-			switch last := len(spots) - 1; {
+			switch last, before := len(spots)-1, line[max(i-1, 0)]; {
 			case w.role == 0:
-			case i > 0 && line[i-1].role == w.role:
+			case i > 0 && before.role == w.role && (before.Box.Top == w.Box.Top || before.Box.Left == w.Box.Left): // a scan's line may slant
 				b := spots[last].Box
 				spots[last].Box = Box{Left: min(b.Left, w.Box.Left), Top: min(b.Top, w.Box.Top), Right: max(b.Right, w.Box.Right), Bottom: max(b.Bottom, w.Box.Bottom)}
 			default:

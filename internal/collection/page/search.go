@@ -45,8 +45,11 @@ func (s *search) placeAll() {
 			return
 		}
 		for i, at := best.first, best.from; i < best.end; i++ {
-			w := &s.words[i]
-			w.role, at = slices.Max(s.roles[min(at, best.to-1):min(at+max(len(w.key), 1), best.to)]), at+len(w.key)
+			if w := &s.words[i]; len(w.key) == 0 {
+				w.role = min(s.roles[at-1], s.roles[min(at, best.to-1)]) // a dash is lit only between words that are
+			} else {
+				w.role, at = slices.Max(s.roles[at:at+len(w.key)]), at+len(w.key)
+			}
 		}
 		clear(s.wanted[best.from:best.to])
 		s.placed = append(s.placed, best)

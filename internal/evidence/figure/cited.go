@@ -12,14 +12,15 @@ import (
 func CitedCells(statement string, table contracts.QuotedTable) (cited [][]bool) {
 	figures := Statement{Text: statement}.Figures()
 	givesFigure := func(row []string, column int) bool {
-		with := func(cell string) Evidence {
+		with := func(cell, caption string) Evidence {
 			alone := make([]string, len(row))
 			alone[0], alone[column] = row[0], cell
-			return readTable(contracts.QuotedTable{Caption: table.Caption, Header: table.Header, Rows: [][]string{alone}}, "")
+			return readTable(contracts.QuotedTable{Caption: caption, Header: table.Header, Rows: [][]string{alone}}, "")
 		}
 		return slices.ContainsFunc(figures, func(f Figure) bool {
-			// Accounts write the percent sign in the first row only.
-			return f.MayBeRoundedFrom(row[column]) && !with("").States(f) && (with(row[column]).States(f) || with(row[column]+"%").States(f))
+			// A statement may give the digits without the caption's scale, and accounts write the percent sign in the first row only.
+			cell := row[column]
+			return f.MayBeRoundedFrom(cell) && !with("", table.Caption).States(f) && slices.Concat(with(cell, table.Caption), with(cell, ""), with(cell+"%", "")).States(f)
 		})
 	}
 	isRepeated := func(row []string, column int) bool {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"image"
 	"os"
 	"os/exec"
 	"strconv"
@@ -35,8 +36,8 @@ type Line struct {
 
 // Word is part of a [Line].
 type Word struct {
-	Text        string
-	Left, Width float64
+	Text                     string
+	Left, Top, Width, Height float64
 }
 
 // Installed reports whether tesseract is on PATH.
@@ -74,6 +75,22 @@ func Read(ctx context.Context, picture []byte, options ...string) ([]Line, error
 	return nil, content.Unreadable("a scan on which tesseract failed")
 }
 
+// WordsOf places the words of a first page of some size. Each is as tall as its neighbours and
+// reaches to the next, so that together they cover their line, and no other if the scan is askew.
+func WordsOf(lines []Line, size image.Point) (words []content.Word) {
+	width, height := float64(size.X), float64(size.Y)
+	for _, line := range lines {
+		for i := 0; i < len(line.Words) && line.Page == 1; i++ {
+			w, before, next := line.Words[i], line.Words[max(i-1, 0)], line.Words[min(i+1, len(line.Words)-1)]
+			words = append(words, content.Word{Text: w.Text, Opens: i == 0, Box: content.Box{
+				Left: w.Left / width, Right: max(w.Left+w.Width, min(next.Left, w.Left+w.Width+line.Height)) / width,
+				Top: min(before.Top, w.Top, next.Top) / height, Bottom: max(before.Top+before.Height, w.Top+w.Height, next.Top+next.Height) / height,
+			}})
+		}
+	}
+	return words
+}
+
 // linesOf reads tesseract's table.
 func linesOf(table string) (lines []Line) {
 	const paragraphLevel, lineLevel, wordLevel = "3", "4", "5"
@@ -97,7 +114,7 @@ func linesOf(table string) (lines []Line) {
 				word = Unknown
 			}
 			last := &lines[len(lines)-1]
-			last.Words = append(last.Words, Word{word, number(6), number(8)})
+			last.Words = append(last.Words, Word{word, number(6), number(7), number(8), number(9)})
 		}
 	}
 	return lines

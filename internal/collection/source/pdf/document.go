@@ -73,6 +73,7 @@ type page struct {
 	pieces   []piece
 	rules    []box
 	shapes   []shape
+	scanned  []content.Word // what tesseract found, if it was asked
 	ocr      bool
 	unread   bool // a scan that could not be read, or a page that hides nearly all its words
 }

@@ -71,6 +71,7 @@ func (d *document) recognise(id handle, p *page) error {
 	if err != nil {
 		return err
 	}
+	p.scanned = ocr.WordsOf(words, size)
 	typed, fewest := p.pieces, min(len(p.pieces), 5)
 	isWord := func(p piece) bool { return !strings.Contains(p.text, unknown) }
 	if _, isGarbled := lettersOf(typed); isGarbled {

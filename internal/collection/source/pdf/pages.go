@@ -77,6 +77,9 @@ func (d *document) render(id handle, size image.Point, part image.Rectangle, for
 
 func (p *pages) Words(number int) (words []content.Word, _ error) {
 	frames, err := p.frames(number - 1)
+	if err == nil && frames[0].ocr && frames[0].scanned != nil {
+		return frames[0].scanned, nil
+	}
 	for _, f := range frames {
 		shown := f.rotation.box(f.page.bounds)
 		for _, r := range f.runs {

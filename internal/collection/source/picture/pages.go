@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"image"
-	"slices"
 
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
@@ -34,16 +33,9 @@ func openPages(ctx context.Context, file content.File) (content.Pages, error) {
 func (page) Count() int { return 1 }
 func (page) Close()     {}
 
-func (p page) Words(int) (words []content.Word, _ error) {
+func (p page) Words(int) ([]content.Word, error) {
 	lines, err := ocr.Read(p.ctx, p.data, "--psm", "1")
-	width, height := float64(p.Bounds().Dx()), float64(p.Bounds().Dy())
-	for _, line := range slices.DeleteFunc(lines, func(line ocr.Line) bool { return line.Page > 1 }) {
-		for i, w := range line.Words {
-			box := content.Box{Left: w.Left / width, Top: line.Top / height, Right: (w.Left + w.Width) / width, Bottom: (line.Top + line.Height) / height}
-			words = append(words, content.Word{Text: w.Text, Box: box, Opens: i == 0})
-		}
-	}
-	return words, err
+	return ocr.WordsOf(lines, p.Bounds().Size()), err
 }
 
 // Size is twice the picture's own, which makes small type easier to read.
