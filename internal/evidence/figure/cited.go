@@ -18,8 +18,13 @@ func CitedCells(statement string, table contracts.QuotedTable) (cited [][]bool) 
 			return readTable(contracts.QuotedTable{Caption: caption, Header: table.Header, Rows: [][]string{alone}}, "")
 		}
 		return slices.ContainsFunc(figures, func(f Figure) bool {
+			cell, hasDigits := row[column], func(cell string) bool {
+				return slices.ContainsFunc(In(cell), func(own Figure) bool { return own.digits == f.digits })
+			}
+			if !hasDigits(cell) && slices.ContainsFunc(slices.Concat(table.Rows...), hasDigits) {
+				return false // it is no rounding, since another cell has it as it stands
+			}
 			// A statement may give the digits without the caption's scale, and accounts write the percent sign in the first row only.
-			cell := row[column]
 			return f.MayBeRoundedFrom(cell) && !with("", table.Caption).States(f) && slices.Concat(with(cell, table.Caption), with(cell, ""), with(cell+"%", "")).States(f)
 		})
 	}
