@@ -88,7 +88,7 @@ func pagesOf(passages []search.Citation) (pages []source.Document) {
 			blocks = append(blocks, text.Block{Kind: text.Paragraph, Text: line})
 		}
 		if i == len(passages)-1 || passages[i+1].ID != passage.ID {
-			pages, blocks = append(pages, source.Document{URL: passage.ID, Title: passage.Title, Status: passage.Caution(), Text: text.Compose(blocks)}), nil
+			pages, blocks = append(pages, source.Document{URL: passage.ID, Title: passage.Title, Status: passage.Card.Caution(), Text: text.Compose(blocks)}), nil
 		}
 	}
 	return pages

@@ -7,6 +7,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/evidence/writing"
 	"compendium/internal/journal"
+	"compendium/internal/report"
 	"compendium/internal/wiki/compile"
 )
 
@@ -19,7 +20,7 @@ type MergedResult struct {
 	Pages int
 }
 
-// Merged finds the pages on which a compile has put several sources.
+// Merged finds the pages that a compile has left without a summary.
 func (a *Activities) Merged(ctx context.Context, in MergedInput) (out MergedResult, err error) {
 	err = a.compiling(ctx, in.Run, &out.Outcome, func(s *stage, run *compile.Run) error {
 		pages, err := s.mergedPages(run)
@@ -62,8 +63,17 @@ func (a *Activities) DraftSummary(ctx context.Context, in DraftSummaryInput) (ou
 		page, id := pages[in.Page], summarySection(in.Page)
 		part := writing.Part{ID: id, Report: page.AsReport(id), Subject: s.subject()}
 		part.Subject.Topic = page.Title
-		if err = s.write(ctx, contracts.StageWrite.In(id), part); err == nil {
-			_, err = s.check(ctx, contracts.StageCheck.In(id), func() (writing.Part, error) { return part, nil })
+		for round := 1; round <= 2 && err == nil; round++ { // the second mends what failed
+			var m contracts.Manuscript
+			if key := contracts.StageWrite.In(id).At(1, round); !s.run.Done(key) {
+				err = s.write(ctx, key, part)
+			}
+			if err == nil {
+				m, err = s.check(ctx, contracts.StageCheck.In(id).At(1, round), func() (writing.Part, error) { return part, nil })
+			}
+			if len(m.Problems) == 0 {
+				break
+			}
 		}
 		return err
 	})
@@ -85,7 +95,7 @@ func (a *Activities) Summarize(ctx context.Context, in SummarizeInput) (out Summ
 		}
 		sentences := map[string][]string{}
 		for i, page := range pages {
-			m, err := journal.Output[contracts.Manuscript](s.run, contracts.StageCheck.In(summarySection(i)))
+			m, _, err := report.Manuscript(s.run, summarySection(i))
 			if err != nil {
 				return err
 			}

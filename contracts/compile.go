@@ -49,11 +49,25 @@ type Compile struct {
 // CompilerInput is a stretch of a document, and a little of the wiki.
 type CompilerInput struct {
 	Document string `json:"document"`
+	// File is the document's file name, which may hold its number.
+	File string `json:"file"`
+	// Sources are the wiki's other documents that are closest to this one.
+	Sources []WikiSource `json:"sources"`
 	// Started are pages that hold other parts of the document.
 	Started []WikiPage `json:"started"`
 	// Found are the pages that a search for the blocks' words found.
 	Found  []WikiPage      `json:"found"`
 	Blocks []NumberedBlock `json:"blocks"`
+}
+
+// WikiSource is another document of the wiki, as the compiler sees it.
+type WikiSource struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Date   string `json:"date,omitempty"`
+	Status string `json:"status,omitempty"`
+	// Says are its own words about what it supersedes or amends.
+	Says []string `json:"says,omitempty"`
 }
 
 // NumberedBlock is a heading, paragraph, list, table or listing.
@@ -73,17 +87,39 @@ type WikiPage struct {
 
 // WikiPassage is a block of a page.
 type WikiPassage struct {
-	ID   string `json:"id"`
-	Text string `json:"text"`
+	ID string `json:"id"`
+	// Source is the id of the document that gave it, and empty for what a person wrote.
+	Source string `json:"source,omitempty"`
+	Text   string `json:"text"`
 }
 
 // WikiEdits is the compiler's reply.
 type WikiEdits struct {
+	// Name and Date are how a page introduces the document's text.
+	Name           string       `json:"name" reply:"optional"`
+	Date           string       `json:"date" reply:"optional"`
+	Relations      []Relation   `json:"relations" reply:"optional" validate:"max=20,dive"`
 	Pages          []PageEdit   `json:"pages" validate:"max=100,dive"`
 	LeftOut        []Omission   `json:"left_out" validate:"max=100,dive"`
 	Contradictions []BlockMatch `json:"contradictions" validate:"max=50,dive"`
 	// Repeats are blocks that say nothing beyond a passage of a page.
 	Repeats []BlockMatch `json:"repeats" validate:"max=200,dive"`
+}
+
+// The kinds of [Relation].
+const (
+	Supersedes   = "supersedes"
+	Amends       = "amends"
+	SupersededBy = "superseded_by"
+	AmendedBy    = "amended_by"
+)
+
+// Relation says that a document replaces all or part of another, or is replaced by it.
+type Relation struct {
+	Kind string `json:"kind" validate:"oneof=supersedes amends superseded_by amended_by"`
+	// Source is the other document's id. It is empty while the wiki lacks that document.
+	Source string `json:"source"`
+	Quote  string `json:"quote" validate:"notblank"`
 }
 
 // BlockSpan is the blocks from First to Last, both included.
@@ -112,6 +148,9 @@ type BlockMatch struct {
 	Block   int    `json:"block"`
 	Page    string `json:"page" validate:"notblank"`
 	Passage string `json:"passage" validate:"notblank" jsonschema:"the passage's id"`
+	// BlockWords and PassageWords are what each side says of the point in dispute.
+	BlockWords   string `json:"block_words"`
+	PassageWords string `json:"passage_words"`
 }
 
 // Placement is the saved output of StagePlace.

@@ -227,7 +227,7 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 		added = append(added, entryLine("*", cmp.Or(title, path.Base(folder)), target, description))
 	}
 	for _, page := range pages {
-		added = append(added, entryLine("*", page.Name(), link(page.Path), page.indexDescription()))
+		added = append(added, entryLine("*", page.Name(), link(page.Path), page.IndexDescription()))
 	}
 	listed := map[string]bool{}
 	for _, e := range x.entries {
@@ -243,7 +243,7 @@ func (x *indexFile) update(content *folderContent, options IndexOptions, indexOf
 			x.lines[e.line] = ""
 		case to == nil || !to.IsConcept() || e.repeats(to) && e.isMarkedFor(to, options):
 		case to.Description != "" || x.generated(e) || !options.Rewrite:
-			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.indexDescription()))
+			x.setLine(e.line, entryLine(e.bullet, to.Name(), e.written, to.IndexDescription()))
 		}
 	}
 	x.insert(added)

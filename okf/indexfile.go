@@ -103,7 +103,7 @@ func (x *indexFile) mirrorsOrigin(e indexEntry) bool {
 	if was == nil || was == e.target.Page {
 		return false
 	}
-	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.indexDescription() == was.indexDescription() {
+	if now := e.target.Page; now != nil && now.Name() == was.Name() && now.IndexDescription() == was.IndexDescription() {
 		return false
 	}
 	return e.repeats(was)
@@ -125,7 +125,8 @@ func (p *Page) indexMark() string {
 	return ""
 }
 
-func (p *Page) indexDescription() string { return strings.TrimSpace(p.indexMark() + p.Description) }
+// IndexDescription is the page's description as an index gives it, marked if the page is deprecated or contradicted.
+func (p *Page) IndexDescription() string { return strings.TrimSpace(p.indexMark() + p.Description) }
 
 // unmarked returns an entry's description without its mark, and the mark.
 func (e indexEntry) unmarked() (description, mark string) {

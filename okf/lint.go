@@ -129,10 +129,15 @@ func (l *linter) checkLinks(page *Page) {
 		if !isIndex || !l.StrictOrphans {
 			l.linked[to] = true
 		}
-		if to.Status == Deprecated && page.Status != Deprecated && !isIndex {
+		if to.Status == Deprecated && page.Status != Deprecated && !isIndex && !page.hasTextOf(to) {
 			l.add(page.problem(link.Line, Warning, DeprecatedLink, "%s is deprecated", to.Path))
 		}
 	}
+}
+
+// hasTextOf reports whether a wiki's page holds text of the source that another page is made from, and so rightly leads there.
+func (p *Page) hasTextOf(other *Page) bool {
+	return len(other.Sources) > 0 && slices.ContainsFunc(p.Sources, func(s Source) bool { return s.ID == other.Sources[0].ID && s.Resource == "/sources/"+s.ID+".md" })
 }
 
 // existsOutside allows a bundle inside a repository to point at the code around it.

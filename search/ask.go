@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
+	"compendium/okf"
 )
 
 // Strategy says who chooses the pages that [Index.Ask] reads.
@@ -80,6 +82,14 @@ type Citation struct {
 	Passage
 	// Lacks are the words of the question that a passage found by words does not have, nor its heading or title.
 	Lacks []string `json:"lacks,omitempty"`
+}
+
+// Caution is the page's, and says too if the passage is superseded.
+func (c Citation) Caution() string {
+	if !c.Superseded || c.Status == okf.Deprecated {
+		return c.Card.Caution()
+	}
+	return strings.TrimSuffix("superseded, "+c.Card.Caution(), ", ")
 }
 
 func citationsIn(page Page) (citations []Citation) {

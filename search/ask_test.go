@@ -74,7 +74,7 @@ func TestAskFollowsLinksToTheAnswer(t *testing.T) {
 		equal(t, answer.Read, []string{"p0", "p1", "p2"})
 		equal(t, answer.Text, "Under the mat.")
 		equal(t, len(answer.Citations), 1)
-		equal(t, answer.Citations[0].Passage, Passage{"Key", 11, "The key is under the mat."})
+		equal(t, answer.Citations[0].Passage, Passage{Heading: "Key", Line: 11, Text: "The key is under the mat."})
 
 		answer, err = x.Ask(t.Context(), "entrance?", AskOptions{Model: model, Strategy: strategy, Budget: Budget{1, 8, 16_000}})
 		must(t, err)

@@ -71,6 +71,8 @@ func (n *navigator) weigh(page Page, share float64) {
 		}
 		if isMenu(p.Text) {
 			passage.Worth = 0.5
+		} else if p.Superseded && page.Status != okf.Deprecated {
+			passage.Worth = deprecatedShare
 		}
 		list = append(list, passage)
 	}

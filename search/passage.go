@@ -24,17 +24,19 @@ type Passage struct {
 	Heading string `json:"heading,omitempty"`
 	Line    int    `json:"line"`
 	Text    string `json:"text"`
+	// Superseded reports that a wiki marks the text, or the words of it that Heading quotes, as no longer holding.
+	Superseded bool `json:"superseded,omitempty"`
 }
 
 // passages cuts a page at its headings, and between blocks where a section is long.
 func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(doc)) }
 
-func statements(doc *okf.Document) []markdown.Block {
+func statements(doc *okf.Document) []statement {
 	body := doc.Body
 	if doc.Conflicted() {
 		body = withoutMergeMarks(body)
 	}
-	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
+	return withoutBookkeeping(doc, okfreport.Statements(doc, markdown.Blocks([]byte(body))))
 }
 
 // nameOf is a page's title. A merge's marks are taken out first, since Markdown reads "=======" as the underline of a heading.
@@ -56,10 +58,13 @@ func withoutMergeMarks(body string) string {
 	return strings.Join(lines, "\n")
 }
 
-func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {
+func passagesOf(doc *okf.Document, blocks []statement) []Passage {
 	var list []Passage
 	heading, room := "", 0
-	for _, block := range blocks {
+	for i, block := range blocks {
+		if i > 0 && block.standing != blocks[i-1].standing {
+			room = 0
+		}
 		if block.IsHeading {
 			heading, room = clip(block.Text, snippetBytes/2), 0
 			continue
@@ -69,12 +74,12 @@ func passagesOf(doc *okf.Document, blocks []markdown.Block) []Passage {
 			if tokens <= room {
 				list[len(list)-1].Text += "\n" + piece
 			} else {
-				list, room = append(list, Passage{heading, doc.BodyLine - 1 + block.Line, piece}), passageTokens
+				list, room = append(list, Passage{block.over(heading), doc.BodyLine - 1 + block.Line, piece, block.isOutdated()}), passageTokens
 			}
 			room -= tokens
 		}
 	}
-	if len(list) == 0 && doc.Description != "" {
+	if len(list) == 0 && doc.Description != "" && !isListing(doc) {
 		list = append(list, Passage{Line: 1, Text: clip(doc.Description, passageTokens)})
 	}
 	return list
@@ -119,16 +124,21 @@ func snippet(doc *okf.Document, language text.Language, rarity map[string]float6
 		if block.IsHeading || isMenu(block.Text) {
 			score /= 4 // it says little that the title does not
 		}
+		if block.isOutdated() {
+			score *= deprecatedShare
+		}
 		if score > bestScore {
 			best, line, bestScore = fromNear(block.Text, start), doc.BodyLine-1+block.Line, score
+			if block.isOutdated() && doc.Status != okf.Deprecated {
+				best = "(No longer current) " + best
+			}
 		}
 	}
 	best = cmp.Or(best, doc.Resource) // all that a source's page may have
 	return clip(text.OneLine(cut(best, 2*snippetBytes)), snippetBytes), line
 }
 
-// isMenu reports whether s only lists names, as an extractive summary and a
-// compiled page's last line do.
+// isMenu reports whether s only lists names, as an extractive summary does.
 func isMenu(s string) bool {
 	return strings.Contains(s, " · ") && !strings.Contains(s, "\n") && !strings.HasSuffix(s, ".")
 }

@@ -11,15 +11,15 @@ import (
 func TestPassagesOfACompendiumAreItsFindings(t *testing.T) {
 	x, dir := openBundle(t, nil)
 	must(t, os.CopyFS(filepath.Join(dir, "report"), os.DirFS("../testdata/formats/okf-1")))
-	finding := Passage{"Ponds covered about 4 hectares", 45, "The surveyed ponds covered about 4 hectares, enough for five hours of grinding.\n" +
+	finding := Passage{Heading: "Ponds covered about 4 hectares", Line: 45, Text: "The surveyed ponds covered about 4 hectares, enough for five hours of grinding.\n" +
 		"The twelve ponds that we measured cover 4 hectares on average.\n— C01, under “Results”\nA full pond drove the wheel for five hours.\n— C02, page 3"}
 	for id, want := range map[string][]Passage{
-		"report/sources/c01": {{"Summary", 20, "Measures twelve ponds."}},
+		"report/sources/c01": {{Heading: "Summary", Line: 20, Text: "Measures twelve ponds."}},
 		"report/sections/s01": {
-			{"Summary (interpretation)", 31, "Gates opened with the flood and shut by themselves."},
+			{Heading: "Summary (interpretation)", Line: 31, Text: "Gates opened with the flood and shut by themselves."},
 			finding,
-			{"Ponds covered about 4 hectares (interpretation)", 59, "Flat shores suited the mills best."},
-			{"Oak gates lasted longest (unconfirmed)", 74, "Oak gates outlasted pine.\nthe page is behind a paywall"},
+			{Heading: "Ponds covered about 4 hectares (interpretation)", Line: 59, Text: "Flat shores suited the mills best."},
+			{Heading: "Oak gates lasted longest (unconfirmed)", Line: 74, Text: "Oak gates outlasted pine.\nthe page is behind a paywall"},
 		},
 	} {
 		page, err := x.Read(id)

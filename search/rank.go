@@ -105,11 +105,17 @@ func (r *ranking) find(q Query) {
 	sortMatches(r.matches)
 }
 
+// sortMatches puts the best first, but a page that only lists others after every page that says something.
 func sortMatches(matches []match) {
 	slices.SortFunc(matches, func(a, b match) int {
-		if a.score != b.score {
+		if a.Listing != b.Listing {
+			return map[bool]int{true: 1, false: -1}[a.Listing]
+		} else if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
 		return cmp.Or(strings.Compare(a.shelf.Name, b.shelf.Name), strings.Compare(a.Path, b.Path))
 	})
+	for i := 1; i < len(matches); i++ {
+		matches[i].score = min(matches[i].score, matches[i-1].score)
+	}
 }

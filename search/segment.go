@@ -22,7 +22,7 @@ import (
 )
 
 // segmentSuffix changes whenever the same page would give other postings or another entry.
-const segmentSuffix = ".3." + retrieval.Format
+const segmentSuffix = ".4." + retrieval.Format
 
 // A segment is the word index of some pages. It never changes: a page counts
 // only while its file still has the stamp that it was read under.
@@ -42,6 +42,8 @@ type entry struct {
 	Tags, Aliases []string
 	Trust         okf.Trust
 	Reviews       okf.Reviews
+	// Listing marks a page that only says where a document's parts are.
+	Listing bool
 }
 
 // stands reports whether the page has the same reviews by the present history, which can change while no file does.
@@ -50,14 +52,14 @@ func (e entry) stands(history *okf.History) bool {
 }
 
 func newEntry(doc *okf.Document) entry {
-	return entry{Path: doc.Path, Title: titleKey(doc.Name()), Type: doc.Type, Status: doc.Lifecycle(), Tags: doc.Tags, Aliases: doc.Aliases, Trust: trustOf(doc), Reviews: doc.Reviews}
+	return entry{Path: doc.Path, Title: titleKey(doc.Name()), Type: doc.Type, Status: doc.Lifecycle(), Tags: doc.Tags, Aliases: doc.Aliases, Trust: trustOf(doc), Reviews: doc.Reviews, Listing: isListing(doc)}
 }
 
 func titleKey(s string) string { return strings.ToLower(norm.NFC.String(text.OneLine(s))) }
 
 func analyze(doc *okf.Document) retrieval.Analyzed {
 	words := retrieval.Document{Title: doc.Name(), Description: doc.Description, FileName: path.Base(okf.ID(doc.Path)), Tags: slices.Concat(doc.Tags, doc.Aliases)}
-	for _, block := range okfreport.WithoutMethod(doc, markdown.Blocks([]byte(doc.Body))) {
+	for _, block := range withoutBookkeeping(doc, okfreport.WithoutMethod(doc, markdown.Blocks([]byte(doc.Body)))) {
 		words.Blocks = append(words.Blocks, retrieval.Block{Text: block.Text, IsHeading: block.IsHeading})
 	}
 	return retrieval.Analyze(words)

@@ -8,7 +8,6 @@ import (
 
 	"compendium/internal/base/markdown"
 	"compendium/okf"
-	"compendium/render/okfreport"
 )
 
 // Embedder turns texts into vectors, one each and in order.
@@ -113,13 +112,15 @@ func (s *shelf) current(near []Neighbour, concepts *outline, filter *Filter, mos
 	return matches
 }
 
-// storedPassages are those that a store may have vectors for. Early stores hold a
-// compendium's pages cut like any other, and those vectors serve until the next [Embed].
+// storedPassages are those that a store may have vectors for. Early stores hold the pages of a
+// compendium or a wiki cut like any other, and those vectors serve until the next [Embed].
 func storedPassages(doc *okf.Document) []Passage {
-	blocks := markdown.Blocks([]byte(doc.Body))
-	list := passagesOf(doc, blocks)
-	if said := okfreport.Statements(doc, blocks); !slices.Equal(said, blocks) {
-		list = append(list, passagesOf(doc, said)...)
+	var plain []statement
+	for _, block := range markdown.Blocks([]byte(doc.Body)) {
+		plain = append(plain, statement{Block: block})
 	}
-	return list
+	if said := statements(doc); !slices.Equal(said, plain) {
+		return append(passagesOf(doc, plain), passagesOf(doc, said)...)
+	}
+	return passagesOf(doc, plain)
 }

@@ -1,17 +1,14 @@
 package wiki
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"compendium/contracts"
-	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/compile"
 	"compendium/internal/wiki/wikistore"
-	"compendium/okf"
 )
 
 // Conflict is a passage of a page, and the text from a later source that contradicts it.
@@ -44,7 +41,9 @@ func (w *Wiki) Conflicts() ([]Conflict, error) {
 			return nil, err
 		}
 		for _, c := range flagged(doc) {
-			conflicts = append(conflicts, Conflict{doc.Path, c.SourcePage, c.Old.Text, c.New.Text, c.Flag})
+			if c.Open {
+				conflicts = append(conflicts, Conflict{doc.Path, c.SourcePage, c.Old.Text, c.New.Text, c.Flag})
+			}
 		}
 	}
 	return conflicts, nil
@@ -60,7 +59,8 @@ const (
 	KeepBoth Keep = "both"
 )
 
-// Resolve settles a conflict from [Wiki.Conflicts]. The log quotes what it removes.
+// Resolve settles a conflict from [Wiki.Conflicts], and with it those that repeat it. It removes
+// each sentence of the page that makes the losing claim, and the log quotes them.
 // If one side has gone already, the other stays whatever is chosen.
 func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, error) {
 	if keep != KeepOld && keep != KeepNew && keep != KeepBoth {
@@ -71,42 +71,7 @@ func (w *Wiki) Resolve(ctx context.Context, c Conflict, keep Keep) (Change, erro
 			return err
 		}
 		d.Subject = wikistore.SubjectOf("resolve", d.Page, "keep "+string(keep))
-		return d.Edit(d.Page, func(page []byte) ([]byte, error) {
-			doc := okf.Parse(d.Page, page)
-			flagged := compile.Conflicts(d.Base)(doc)
-			at := slices.IndexFunc(flagged, func(now compile.Conflict) bool { return now.Flag == c.flag })
-			if at < 0 {
-				return page, nil // it has been settled meanwhile
-			}
-			notice, loser := flagged[at].Notice, map[Keep]blocks.Block{KeepOld: flagged[at].New, KeepNew: flagged[at].Old}[keep]
-			if !flagged[at].HasBothSides() {
-				loser = blocks.Block{}
-				d.Notes = append(d.Notes, "one of the two texts had been changed or removed already, so only the notice was taken off "+d.Page)
-			}
-			body, message := doc.Body, "kept both"
-			gone := []blocks.Block{notice, loser}
-			slices.SortFunc(gone, func(a, b blocks.Block) int { return b.Start - a.Start })
-			for _, b := range gone {
-				if b.Text != "" {
-					body = blocks.Remove(body, b)
-				}
-			}
-			if loser.Text != "" {
-				message = "kept the " + string(keep) + " text" + compile.RemovedQuote + loser.Text + "”"
-			}
-			d.Log("Resolution", wikistore.LinkTo(doc.Name(), d.Page), message)
-			e := wikistore.PageEditor{Data: page}
-			if opensParagraph(loser.Text, doc.Description) {
-				wikistore.SetKey(&e, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), doc.Name()))
-			}
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-			e.Do(func(data []byte) ([]byte, error) {
-				return wikistore.SetList(data, okf.ContradictionsKey, slices.Delete(wikistore.FlagsOf(doc), at, at+1))
-			})
-			e.Do(compile.SettleFlags(d.Base))
-			e.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, d.Now, "") })
-			return e.Data, e.Err
-		})
+		return compile.Resolve(d.Draft, c.flag, string(keep))
 	})
 }
 

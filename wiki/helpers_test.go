@@ -145,3 +145,15 @@ func equal[T comparable](tb testing.TB, got, want T) {
 }
 
 func (p project) store() *wikistore.Store { return &wikistore.Store{Dir: p.Dir, NoCommit: p.NoCommit} }
+
+// inOrder checks that a page's body has each text, after the one before it.
+func (p project) inOrder(name string, texts ...string) {
+	p.Helper()
+	rest := okf.Parse(name, []byte(p.page(name))).Body
+	for _, text := range texts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, text); !found {
+			p.Fatalf("%s lacks %q in its place:\n%s", name, text, p.page(name))
+		}
+	}
+}

@@ -71,27 +71,28 @@ func (p project) resolveAll(keep wiki.Keep) {
 }
 
 func TestARetiredSourceKeepsItsTextFindable(t *testing.T) {
-	for name, retire := range map[string]func(p project) []string{
-		"archived": func(p project) []string { return p.ok(p.Archive(t.Context(), "sources/a", "")).Notes },
-		"deleted": func(p project) []string {
+	for name, retire := range map[string]func(p project){
+		"archived": func(p project) { p.ok(p.Archive(t.Context(), "sources/a", "")) },
+		"deleted": func(p project) {
 			p.must(os.Remove(filepath.Join(p.root, "docs/a.md")))
-			return p.sync().Notes
+			p.sync()
 		},
-		"superseded": func(p project) []string {
+		"superseded": func(p project) {
 			p.write("docs/a.md", "---\nstatus: superseded\n---\n"+runbook)
-			return p.sync().Notes
+			p.sync()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := disputed(t)
-			equal(t, fmt.Sprint(retire(p)), "[moved 5 blocks from concepts/gateway.md, which stays current, to the deprecated sources/a.md]")
-			p.has(shared, "60 s", "!30 s", "!twice", "!deprecated", "!ontradiction")
+			retire(p)
+			p.inOrder(shared, "## From [b]", "60 s.\n", map[bool]string{true: "## Superseded: [", false: "## Deprecated: ["}[name == "superseded"], "30 s.\n", "twice")
+			p.has(shared, "!status:", "!ontradiction")
 			equal(t, len(p.bundle().Concepts()), 3)
 			index := search.Open(p.Dir)
 			defer index.Close()
 			hits, err := index.Search(search.Query{Text: "retries twice"})
 			p.must(err)
-			equal(t, hits[0].ID+" "+hits[0].Status, "sources/a deprecated")
+			equal(t, hits[0].ID+" "+hits[0].Snippet, "concepts/gateway (No longer current) It retries twice.")
 			p.lints()
 			equal(t, p.drift().Drifted(), false)
 
@@ -100,13 +101,13 @@ func TestARetiredSourceKeepsItsTextFindable(t *testing.T) {
 				p.editPage("sources/a.md", "status: deprecated\n", "")
 			}
 			p.sync()
-			p.has(shared, "30 s", "twice", "60 s")
+			p.has(shared, "30 s", "twice", "60 s", "!Deprecated", "!Superseded", "**Contradiction:**")
 			p.has("sources/a.md", "!twice", "!deprecated")
 		})
 	}
 }
 
-func TestACorrectionOfAnArchivedSourceStaysOffSharedPages(t *testing.T) {
+func TestACorrectionOfAnArchivedSourceStaysMarked(t *testing.T) {
 	for _, first := range []func(p project){
 		func(p project) { p.place("gateway.md", runbook, nil) },
 		func(p project) { p.compile(p.write("docs/gateway.md", runbook)) },
@@ -117,8 +118,8 @@ func TestACorrectionOfAnArchivedSourceStaysOffSharedPages(t *testing.T) {
 		p.ok(p.Archive(t.Context(), "sources/gateway", ""))
 		p.editDoc("gateway.md", "twice", "thrice")
 		p.sync()
-		p.has("sources/gateway.md", "thrice", "30 s", "!twice")
-		p.has(shared, "!thrice", "!deprecated")
+		p.inOrder(shared, "port 80", "## Deprecated: [Gateway]", "thrice")
+		p.has(shared, "!twice", "!status:")
 		equal(t, len(p.bundle().Concepts()), 3)
 	}
 }
@@ -234,11 +235,8 @@ func TestASyncThatCannotCompileChangesNothing(t *testing.T) {
 func TestSyncBringsBackTextThatWasTakenOffASharedPage(t *testing.T) {
 	p := disputed(t)
 	p.ok(p.Archive(t.Context(), "sources/a", ""))
-	own := p.page("sources/a.md")
-	listOnly, _, _ := strings.Cut(own, "## Moved from")
-	_, afterGave, _ := strings.Cut(own, "\ngave:")
-	gave, _, _ := strings.Cut(afterGave, "\n")
-	p.write("kb/sources/a.md", strings.Replace(listOnly, "\ngave:"+gave, "", 1)+"<!-- end of source a: -->\n")
+	withoutText, _, _ := strings.Cut(p.page(shared), "<!-- from source a -->")
+	p.write("kb/"+shared, strings.Replace(withoutText, "  - id: a\n    resource: /sources/a.md\n    title: Gateway\n", "", 1))
 	p.sync()
 	p.has("sources/a.md", "It retries twice.")
 	equal(t, p.bundle().Page("sources/a").Status, okf.Deprecated)

@@ -37,7 +37,8 @@ func TestAMergedPageSaysAThingOnceAndLosesItWithNoSource(t *testing.T) {
 	p.place("a.md", "The gateway retries each request twice.\n\nAna owns it.", nil)
 	p.has("concepts/gateway.md", "The gateway *timeout* is 30 s", "!two more tries")
 	p.ok(p.Archive(t.Context(), "sources/a", ""))
-	p.has("concepts/gateway.md", "two more tries", "!Ana", "!deprecated")
+	p.has("concepts/gateway.md", "!deprecated")
+	p.inOrder("concepts/gateway.md", "two more tries", "## Deprecated", "Ana")
 	p.place("b.md", "It listens on port 81.", nil)
 	p.has("concepts/gateway.md", "!30 s", "!two more tries", "!repeats")
 	p.lints()
@@ -59,10 +60,11 @@ func TestASummaryLastsAsLongAsItsEvidence(t *testing.T) {
 		p.must(err)
 	}
 	pages := unsummarized()
-	equal(t, fmt.Sprint(pages[0].Evidence), "[{1 The gateway timeout is 30 s.} {2 It listens on port 80.}]")
+	equal(t, fmt.Sprint(pages[0].Evidence), "[{{1 The gateway timeout is 30 s.} a  } {{2 It listens on port 80.} b  }]")
 	summarize(pages)
 	p.ok(p.Move(t.Context(), "sources/a", "sources/first"))
 	p.has("concepts/gateway.md", "# Gateway\n\n**Summary:** It waits \\*30 s\\* on port 80.\n")
+	p.has("concepts/index.md", "- It waits \\*30 s\\* on port 80.\n")
 	equal(t, len(unsummarized()), 0)
 
 	p.place("a.md", "The gateway timeout is 60 s.", nil)
@@ -72,7 +74,7 @@ func TestASummaryLastsAsLongAsItsEvidence(t *testing.T) {
 	summarize(unsummarized())
 	p.editPage("concepts/gateway.md", "\nIt listens on port 80.", "\nIt listens on port 81.")
 	p.sync()
-	p.has("concepts/gateway.md", "!Summary")
+	p.has("concepts/gateway.md", "!Summary", "!It waits")
 }
 
 func TestAnIndexListsADocumentOnceAndSaysWhatItIs(t *testing.T) {

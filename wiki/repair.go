@@ -92,7 +92,7 @@ func (d *draft) settle() error {
 	seal := func(page []byte) ([]byte, error) { return wikistore.SealReviews(page, needsSeal) }
 	settleFlags, isOriginal := compile.SettleFlags(d.Base), Originals(d.Base)
 	for _, page := range d.Base.Concepts() {
-		if isOriginal(page.Path) || page.Reviews.Text == "" && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) {
+		if isOriginal(page.Path) || page.Reviews.Text == "" && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) && !slices.Contains(page.Keys, wikistore.SettledKey) {
 			continue
 		}
 		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {

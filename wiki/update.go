@@ -158,20 +158,16 @@ func (d *draft) setText(page []byte, old *okf.Document, given string, options Up
 	return okf.SetBody(page, body)
 }
 
-func opensParagraph(body, description string) bool {
-	return slices.ContainsFunc(blocks.Split(body), func(b blocks.Block) bool { return b.OpensWith(description) })
-}
-
 // followText keeps a description that only repeated a sentence of the text from outliving it.
 func (d *draft) followText(page []byte, old *okf.Document) ([]byte, error) {
 	doc := okf.Parse(d.Page, page)
-	if doc.Description == "" || doc.Description != old.Description || opensParagraph(doc.Body, doc.Description) {
+	if doc.Description == "" || doc.Description != old.Description || blocks.OpensParagraph(doc.Body, doc.Description) {
 		return page, nil
 	}
-	repeated := opensParagraph(old.Body, doc.Description)
+	repeated := blocks.OpensParagraph(old.Body, doc.Description)
 	if !repeated { // the text may have been edited by hand
 		committed, _ := d.Committed(d.Context, d.Page)
-		repeated = opensParagraph(okf.Parse(d.Page, committed).Body, doc.Description)
+		repeated = blocks.OpensParagraph(okf.Parse(d.Page, committed).Body, doc.Description)
 	}
 	if now := blocks.Describe(blocks.Split(doc.Body)); repeated && now != "" {
 		return okf.SetKey(page, "description", now)
@@ -194,7 +190,7 @@ func withSection(page *okf.Document, name, given string, add bool) (string, erro
 	above, below := strings.Join(lines[:section.Line-page.BodyLine], ""), strings.Join(lines[section.EndLine-page.BodyLine+1:], "")
 	all, first := blocks.Split(section.Markdown), blocks.Split(given)[0]
 	isOurs := func(b blocks.Block) bool {
-		return b.Kind == blocks.Marker || b.IsGenerated() && !strings.HasPrefix(b.Text, blocks.NoticeLabel)
+		return b.Kind == blocks.Marker || b.IsGenerated() && !b.IsNotice() && !b.IsCaption()
 	}
 	var opening, closing []string
 	for i, b := range all {

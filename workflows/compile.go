@@ -10,7 +10,7 @@ import (
 // pages of those before it.
 //
 //	each document: [place each stretch → fold] until the wiki's hash stops moving
-//	each page with several sources: write a summary → check it
+//	each page that the model made: write a summary → check it → mend what failed
 func Compile(ctx workflow.Context, input Input) (Result, error) {
 	s := &session{Input: input}
 	unsettled, ok := call(ctx, s, do.Unsettled, activities.UnsettledInput{Run: s.Run})

@@ -37,7 +37,8 @@ func (c Compile) Start(ctx context.Context, options Options) (*Outcome, []contra
 	var survey compile.Survey
 	if err == nil {
 		w.NoCommit = c.NoCommit || c.DryRun
-		survey, err = compile.Take(ctx, w, c.Paths, compile.Options{Force: c.Force, IncludeIgnored: c.IncludeIgnored})
+		chosen, _ := options.Env.Resolve(c.Profile) // its error is reported if a run is started
+		survey, err = compile.Take(ctx, w, c.Paths, compile.Options{Force: c.Force, IncludeIgnored: c.IncludeIgnored, Summarize: !chosen.Offline()})
 	}
 	if errors.Is(err, wiki.ErrInvalid) {
 		return nil, nil, &UsageError{err}

@@ -94,3 +94,8 @@ func Shorten(s string, most int) string {
 func (b Block) OpensWith(description string) bool {
 	return description != "" && b.Kind == Paragraph && strings.HasPrefix(text.Squeeze(b.Plain()), strings.TrimSuffix(description, "…"))
 }
+
+// OpensParagraph reports whether a description could have been taken from a page's body.
+func OpensParagraph(body, description string) bool {
+	return slices.ContainsFunc(Split(body), func(b Block) bool { return b.OpensWith(description) })
+}

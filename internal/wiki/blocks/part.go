@@ -225,8 +225,26 @@ func (p Part) Replace(body string, next []Block, path string) Replaced {
 		}
 		listed = []string{listPrefix + r.List}
 	}
-	r.Body = splice(body, p.start, p.end, enclose(p.Source, merged, listed))
+	r.Body = Splice(body, p.start, p.end, enclose(p.Source, merged, listed))
 	return r
+}
+
+// Arrange returns a body whose parts have been sorted among their own places, each opening with its captions.
+// Parts are those of the body, and compare says which goes first.
+func Arrange(body string, parts []Part, compare func(a, b Part) int, captions func(Part) []string) string {
+	arranged := body
+	for i, p := range slices.Backward(slices.SortedStableFunc(slices.Values(parts), compare)) {
+		rest := body[:p.end]
+		for _, b := range slices.Backward(p.Blocks) {
+			if b.IsCaption() && !p.Gave(b) {
+				rest = Remove(rest, b)
+			}
+		}
+		_, rest, _ = strings.Cut(rest[p.start:], "\n")
+		content := slices.Concat([]string{opening(p.Source)}, captions(p), []string{strings.Trim(rest, "\n")})
+		arranged = arranged[:parts[i].start] + strings.Join(content, "\n\n") + arranged[parts[i].end:]
+	}
+	return arranged
 }
 
 // Enclose returns blocks as a source's part of a new page.
@@ -307,13 +325,13 @@ func printsOf(part []Block) []string {
 }
 
 // Remove returns a page's body without one of its blocks.
-func Remove(body string, b Block) string { return splice(body, b.Start, b.End(), "") }
+func Remove(body string, b Block) string { return Splice(body, b.Start, b.End(), "") }
 
 // Append returns a page's body with text as its last blocks.
-func Append(body, text string) string { return splice(body, len(body), len(body), text) }
+func Append(body, text string) string { return Splice(body, len(body), len(body), text) }
 
-// splice puts text in place of body[start:end], with a blank line on each side.
-func splice(body string, start, end int, text string) string {
+// Splice puts text in place of body[start:end], with a blank line on each side.
+func Splice(body string, start, end int, text string) string {
 	pieces := []string{strings.TrimRight(body[:start], "\n"), strings.Trim(text, "\n"), strings.Trim(body[end:], "\n")}
 	return strings.Join(slices.DeleteFunc(pieces, func(s string) bool { return s == "" }), "\n\n") + "\n"
 }
@@ -336,11 +354,6 @@ func Renamed(before, after string) []string {
 
 // HasPart reports, without parsing it, whether a page's body has a part from source.
 func HasPart(body, source string) bool { return strings.Contains(body, opening(source)) }
-
-// InsertAfter returns a page's body with text as the blocks that follow b.
-func InsertAfter(body string, b Block, text string) string {
-	return splice(body, b.End(), b.End(), text)
-}
 
 // Without returns a page's body without the blocks that drop selects.
 func Without(body string, drop func(Block) bool) string {

@@ -15,12 +15,58 @@ const (
 	SourceLabel   = "**Source:** "
 	SummaryLabel  = "**Summary:** "
 	NoticeLabel   = "> **Contradiction:** "
-	RepeatPrefix  = "<!-- repeats "
+	// OverruledLabel stands above a passage that another source has amended.
+	OverruledLabel = "> **Superseded in the next passage:** "
+	RepeatPrefix   = "<!-- repeats "
+
+	// A caption opens a source's part of a page. It is a heading that names the source, or a line that names its successor.
+	FromLabel       = "## From "
+	DraftLabel      = "## Draft: "
+	SupersededLabel = "## Superseded: "
+	DeprecatedLabel = "## Deprecated: "
+	ReplacedLabel   = "> **This text is superseded** by "
+	AmendedLabel    = "> **This text is amended** by "
 )
+
+func (b Block) hasLabel(next string, labels ...string) bool {
+	return slices.ContainsFunc(labels, func(label string) bool {
+		return strings.HasPrefix(b.Text, label) && strings.HasPrefix(b.Text[len(label):], next)
+	})
+}
+
+// IsCaption reports whether the block is one of those that introduce a source's part.
+func (b Block) IsCaption() bool {
+	return b.hasLabel("[", FromLabel, DraftLabel, SupersededLabel, DeprecatedLabel, ReplacedLabel, AmendedLabel)
+}
+
+// RetiresPart reports whether the block is a caption which says that its part no longer holds.
+func (b Block) RetiresPart() bool {
+	return b.hasLabel("[", SupersededLabel, DeprecatedLabel, ReplacedLabel)
+}
+
+// IsNotice reports whether the block tells of a dispute between two others.
+func (b Block) IsNotice() bool { return b.hasLabel("", NoticeLabel, OverruledLabel) }
 
 // IsGenerated reports whether the block is one that code writes. A summary is not, since documents have those too.
 func (b Block) IsGenerated() bool {
-	return slices.ContainsFunc([]string{ContentsLabel, RelatedLabel, SourceLabel, NoticeLabel, RepeatPrefix, listBreak}, func(label string) bool { return strings.HasPrefix(b.Text, label) })
+	return b.IsCaption() || b.IsNotice() || b.hasLabel("", ContentsLabel, RelatedLabel, SourceLabel, RepeatPrefix, listBreak)
+}
+
+// The parts of a compiled source's own page.
+const (
+	AccountLabel    = "Where each part of "
+	PagesHeading    = "Pages"
+	LeftOutHeading  = "Left out"
+	UnplacedHeading = "Not on any other page"
+)
+
+// IsBookkeeping reports whether code wrote the block only to lead to others, given the block
+// above it and whether it is on a compiled source's own page. A caption's heading says more.
+func (b Block) IsBookkeeping(above Block, onSourcePage bool) bool {
+	opensList := func(b Block) bool {
+		return b.Text == ContentsLabel || onSourcePage && b.Level == 2 && (b.Title == PagesHeading || b.Title == LeftOutHeading)
+	}
+	return b.IsGenerated() && b.Kind != Heading || opensList(b) || opensList(above) && b.Kind == Other || onSourcePage && b.hasLabel("", AccountLabel)
 }
 
 // IsContent tells what a topic is chosen for from what only serves other blocks.
@@ -55,11 +101,11 @@ func (b Block) Words() string {
 	return strings.TrimSuffix(strings.ToLower(text.Squeeze(b.Plain())), ".")
 }
 
-// Reading identifies what a page says. Where its links lead, and what code has added, do not count.
+// Reading identifies what a page says. Where its links lead does not count, nor does what code has added, other than its sources' standing.
 func Reading(body string) string {
 	var said strings.Builder
 	for _, b := range Split(body) {
-		if !b.IsGenerated() && b.Kind != Marker {
+		if !b.IsGenerated() && b.Kind != Marker || b.IsCaption() || b.hasLabel("", OverruledLabel) {
 			said.WriteString(text.Squeeze(b.Plain()) + " ")
 		}
 	}
@@ -69,12 +115,9 @@ func Reading(body string) string {
 // Closest returns the candidate that shares the most words with b, and that share
 // from 0 to 1. With no candidates, the block has no text.
 func Closest(b Block, candidates []Block) (closest Block, share float64) {
-	wordsOf := func(b Block) []string {
-		return strings.FieldsFunc(strings.ToLower(b.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-	}
-	own := wordsOf(b)
+	own := Terms(b.Text)
 	for i, candidate := range candidates {
-		left, other, common := tally(own), wordsOf(candidate), 0
+		left, other, common := tally(own), Terms(candidate.Text), 0
 		for _, word := range other {
 			if left[word]--; left[word] >= 0 {
 				common++
@@ -89,3 +132,14 @@ func Closest(b Block, candidates []Block) (closest Block, share float64) {
 
 // Alike is the share of words from which one block is taken for a version of another.
 const Alike = 0.5
+
+// IsLike reports whether one block may be a version of the other.
+func (b Block) IsLike(other Block) bool {
+	_, share := Closest(b, []Block{other})
+	return share >= Alike
+}
+
+// Terms returns the runs of letters and digits in s, in lower case.
+func Terms(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}

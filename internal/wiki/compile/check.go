@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
@@ -24,7 +23,8 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 		return err
 	}
 	var problems []error
-	sources := sync.OnceValue(func() *register { return newRegister(bundle) })
+	sources := newRegister(bundle)
+	rec, _ := sources.find(doc)
 	first, last := stretch[0].Number, stretch[len(stretch)-1].Number
 	checkSpans := func(spans ...contracts.BlockSpan) {
 		for _, s := range spans {
@@ -39,13 +39,27 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 			problems = append(problems, fmt.Errorf("%.80q is neither a page that you were shown nor a new path such as concepts/rate-limits.md", page.Path))
 		}
 		if bundle.Has(page.Path) {
-			if rec, _ := sources().find(doc); isRetiredFor(rec, bundle.Page(page.Path)) {
+			if sources.isRetiredFor(rec, page.Path) {
 				problems = append(problems, fmt.Errorf("%.80q is a deprecated page; choose another path", page.Path))
 			}
 			continue
 		}
 		if label := page.Title + "\n" + strings.Join(page.Tags, "\n"); ledger.HasLink(label) && !strings.Contains(doc.Markdown, page.Title) || hasNewFigure(label, doc) {
 			problems = append(problems, fmt.Errorf("the title or tags of %.80q have a link, or a figure that the document lacks", page.Path))
+		}
+	}
+	if year, _, _ := strings.Cut(edits.Date, "-"); edits.Date != "" && (!isoDate().MatchString(edits.Date) || !strings.Contains(doc.Name()+doc.Date+doc.Markdown, year)) {
+		problems = append(problems, errors.New("the date must be the document's own, as YYYY-MM-DD, YYYY-MM or YYYY, or else empty"))
+	}
+	if ledger.HasLink(edits.Name) || hasNewFigure(edits.Name, doc) {
+		problems = append(problems, errors.New("the name has a link, or a figure that the document lacks"))
+	}
+	for _, relation := range edits.Relations {
+		other := sources.ids[relation.Source]
+		if other == nil && relation.Source != "" || other != nil && other == rec {
+			problems = append(problems, fmt.Errorf("%.80q is not the id of another source; leave it empty if the document is not listed", relation.Source))
+		} else if !doc.quotes(relation.Quote) && (other == nil || !slices.ContainsFunc(sources.read(other).relations, func(said contracts.Relation) bool { return blocks.Block{Text: said.Quote}.Says(relation.Quote) })) {
+			problems = append(problems, fmt.Errorf("%.80q is in neither this document nor the other's says; copy the words exactly", relation.Quote))
 		}
 	}
 	for _, omission := range edits.LeftOut {
@@ -66,9 +80,15 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 	return errors.Join(problems[:min(len(problems), 5)]...)
 }
 
-// isRetiredFor reports whether a page is deprecated, and not one that the source has had. Rec may be nil.
-func isRetiredFor(rec *record, page *okf.Page) bool {
-	return page != nil && page.Status == okf.Deprecated && (rec == nil || !slices.ContainsFunc(page.Sources, rec.isEntry))
+var isoDate = text.Pattern(`^\d{4}(-\d\d){0,2}$`)
+
+// isRetiredFor reports whether a page takes no text of a source: a person deprecated it, and it has none yet. Rec may be nil.
+func (r *register) isRetiredFor(rec *record, name string) bool {
+	if page := r.bundle.Page(name); page == nil || page.Status != okf.Deprecated || rec != nil && slices.ContainsFunc(page.Sources, rec.isEntry) {
+		return false
+	}
+	doc, err := r.bundle.Read(name)
+	return err != nil || r.statusOf(doc, func(rec *record) labels { return rec.given }) != okf.Deprecated
 }
 
 func canWrite(w *wikistore.Store, b *okf.Bundle, name string) bool {
@@ -77,7 +97,7 @@ func canWrite(w *wikistore.Store, b *okf.Bundle, name string) bool {
 }
 
 func hasNewFigure(label string, doc *Document) bool {
-	return strings.ContainsAny(label, "0123456789") && len(ledger.MissingFigures(label, []string{doc.Title, doc.Markdown})) > 0
+	return strings.ContainsAny(label, "0123456789") && len(ledger.MissingFigures(label, []string{doc.Title, strings.Join(blocks.Terms(doc.stem()), " "), doc.Markdown})) > 0
 }
 
 // mayHoldTopic reports whether a model may put text on the page at name: a

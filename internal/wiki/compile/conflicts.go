@@ -1,50 +1,73 @@
 package compile
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/wikistore"
 	"compendium/ledger"
 	"compendium/okf"
 )
 
+// mostQuotedBytes is how much of a sentence a notice or a caption shows.
+const mostQuotedBytes = 300
+
 // Conflict is a flag with its blocks. One that is gone has no text.
 type Conflict struct {
 	wikistore.Flag
 	// SourcePage is the later source's page or, failing that, what the flag calls it.
-	SourcePage       string
-	Old, New, Notice blocks.Block
+	SourcePage string
+	Old, New   Side
+	// Open reports that a person has to choose, since neither side overrules the other.
+	Open bool
 }
 
-// HasBothSides reports whether there is still something to choose between.
-func (c Conflict) HasBothSides() bool {
+// Side is a block of a conflict, and its words that are in dispute.
+type Side struct {
+	blocks.Block
+	words string
+}
+
+// hasBothSides reports whether there is still something to choose between.
+func (c Conflict) hasBothSides() bool {
 	return c.Old.Text != "" && (c.New.Text != "" || c.Claim == wikistore.NoClaim)
 }
 
-// Conflicts returns a function that gives the contradictions flagged on a page of the bundle.
+// disagreement is a conflict that code found. A claim with no text means that the passage has lost its support.
+func disagreement(source string, passage, claim blocks.Block) Conflict {
+	return Conflict{Flag: wikistore.Flag{Source: source, Claim: wikistore.NoClaim}, Old: Side{Block: passage}, New: Side{Block: claim}}
+}
+
+var quotation = text.Pattern(`“[^“”]*”`)
+
+// Conflicts returns a function that gives the flags of a page of the bundle.
 func Conflicts(b *okf.Bundle) func(page *okf.Document) []Conflict { return newRegister(b).conflicts }
 
 func (r *register) conflicts(page *okf.Document) (found []Conflict) {
-	flags := wikistore.FlagsOf(page)
+	flags := wikistore.FlagsOf(page, okf.ContradictionsKey, wikistore.SettledKey)
 	if len(flags) == 0 {
 		return nil
 	}
-	all, taken := blocks.Split(page.Body), map[int]bool{}
+	all, seen := blocks.Split(page.Body), map[wikistore.Flag]int{}
 	for _, flag := range flags {
-		c := Conflict{Flag: flag, SourcePage: flag.Source, Old: blocks.Find(all, flag.Passage), New: blocks.Find(all, flag.Claim)}
-		if rec := r.ids[flag.Source]; rec != nil {
-			c.SourcePage = rec.page
+		c, notice := Conflict{Flag: flag, SourcePage: cmp.Or(r.ids[flag.Source], &record{page: flag.Source}).page}, blocks.Find(all, flag.Notice)
+		c.Open, c.Both = strings.HasPrefix(notice.Text, blocks.NoticeLabel), c.Both || c.Notice != "" && notice.Text == "" // removing a notice settles it
+		// An earlier release named no later block. It is the one that the source gave before the notice.
+		if given := r.partOf(page.Body, flag.Source).Preceding(flag.Notice); c.Claim+c.Block == "" && seen[flag] < len(given) {
+			c.Block = given[seen[flag]]
+			seen[flag]++
 		}
-		// All the notices about one passage read the same, so each flag takes the next in its source's part.
-		part := r.partOf(page.Body, flag.Source)
-		for i, b := range all {
-			if !taken[i] && b.Print() == flag.Notice && (flag.Claim != "" || part.Holds(b) || !part.Found()) {
-				if c.Notice, taken[i] = b, true; c.New.Text == "" && flag.Claim != wikistore.NoClaim {
-					c.New = c.claimAmong(all[:i], part)
-				}
-				break
+		c.Old.Block, c.New.Block = blocks.Find(all, c.Passage), blocks.Find(all, cmp.Or(c.Claim, c.Block))
+		// The notice has the words in dispute, which is all that is left of a block that is gone.
+		for _, quote := range quotation().FindAllString(notice.Plain(), -1) {
+			if quote = strings.Trim(quote, "“”"); c.New.words == "" && (c.New.Says(quote) || c.Old.Text != "" && !c.Old.Says(quote)) {
+				c.New.words = quote
+			} else if c.Old.Text == "" || flag.Claim+flag.Block != "" {
+				c.Old.words = quote
 			}
 		}
 		found = append(found, c)
@@ -52,119 +75,148 @@ func (r *register) conflicts(page *okf.Document) (found []Conflict) {
 	return found
 }
 
-// claimAmong finds the contradicting block among those above the flag's notice: the one that the source
-// put before the notice or, if a person has reworded that, the block just above, if it is on the same subject.
-func (c Conflict) claimAmong(above []blocks.Block, part blocks.Part) blocks.Block {
-	given := append(part.Preceding(c.Flag.Notice), c.Block)
-	for _, b := range slices.Backward(above) {
-		if c.Claim == "" && slices.Contains(given, b.Print()) {
-			return b
-		} else if part.Gave(b) || b.Kind == blocks.Marker {
-			break
-		}
-	}
-	if last := len(above) - 1; last >= 0 && above[last].States() && above[last].Start != c.Old.Start && !part.Gave(above[last]) && areAlike(c.Old, above[last]) {
-		return above[last]
-	}
-	return blocks.Block{}
-}
-
-func areAlike(a, b blocks.Block) bool {
-	_, share := blocks.Closest(a, []blocks.Block{b})
-	return share >= blocks.Alike
-}
-
 // SettleFlags returns a function that takes off a page each flag that has lost a side, with its notice.
 // Where a person has only reworded one, the flag stays with the new words.
 func SettleFlags(b *okf.Bundle) func(page []byte) ([]byte, error) {
 	r := newRegister(b)
-	return func(page []byte) ([]byte, error) { return r.settleFlags(page, nil) }
+	return func(page []byte) ([]byte, error) {
+		doc := okf.Parse("page.md", page)
+		conflicts := r.conflicts(doc)
+		if !slices.ContainsFunc(conflicts, func(c Conflict) bool { return !c.hasBothSides() || c.Both && c.Notice != "" }) {
+			return page, nil
+		}
+		return r.flag(page, conflicts, nil)
+	}
 }
 
-// settleFlags is [SettleFlags] during a correction: a flag may also follow its passage to one of the corrected blocks.
-func (r *register) settleFlags(page []byte, corrected []blocks.Block) ([]byte, error) {
+// flag writes a page's flags and notices afresh. A conflict whose block is gone passes to the
+// block's new wording, if that is a person's or among the corrected blocks, and otherwise ends.
+func (r *register) flag(page []byte, conflicts []Conflict, corrected func(Conflict) []blocks.Block) ([]byte, error) {
 	doc := okf.Parse("page.md", page)
-	conflicts := r.conflicts(doc)
-	if !slices.ContainsFunc(conflicts, func(c Conflict) bool { return !c.HasBothSides() || c.Notice.Text == "" }) {
+	listed := wikistore.FlagsOf(doc, okf.ContradictionsKey, wikistore.SettledKey)
+	if len(conflicts)+len(listed) == 0 {
 		return page, nil
 	}
-	written := blocks.Passages(doc.Body) // by people
-	for _, part := range blocks.Parts(blocks.Split(doc.Body)) {
-		written = slices.DeleteFunc(written, r.partOf(doc.Body, part.Source).Gave)
-	}
-	body := doc.Body
-	var flags []wikistore.Flag
-	slices.SortStableFunc(conflicts, func(a, b Conflict) int { return b.Notice.Start - a.Notice.Start }) // so that no edit moves the next
+	doc.Body = blocks.Without(doc.Body, func(b blocks.Block) bool {
+		return slices.ContainsFunc(listed, func(f wikistore.Flag) bool { return f.Notice == b.Print() })
+	})
+	body, all, parts := doc.Body, blocks.Split(doc.Body), r.partsOf(doc.Body)
+	written := slices.DeleteFunc(passagesBesides(doc, blocks.Part{}), func(b blocks.Block) bool { return r.giverOf(b, parts).id != "" })
+	flags, notices, seen := map[bool][]wikistore.Flag{}, map[int]string{}, map[[2]string]bool{}
 	for _, c := range conflicts {
-		if c.Notice.Text == "" {
+		candidates := written
+		if corrected != nil {
+			candidates = slices.Concat(corrected(c), written)
+		}
+		if c = c.on(all, written, candidates); !c.hasBothSides() || seen[[2]string{c.Old.Text, c.New.Text}] || c.Both && c.Claim != "" {
 			continue
 		}
-		if !c.HasBothSides() {
-			body = blocks.Remove(body, c.Notice)
-			if c = c.following(slices.Concat(written, corrected)); !c.HasBothSides() {
-				continue
-			}
-			notice := blocks.Block{Text: wikistore.Notice(c.Old, c.Claim == wikistore.NoClaim)}
-			body = blocks.InsertAfter(body, blocks.Block{Start: min(c.Notice.Start, len(body))}, notice.Text)
-			if c.Passage, c.Flag.Notice = c.Old.Print(), notice.Print(); c.Claim == "" {
-				c.Block = c.New.Print()
-			}
+		notice, at := r.noticeOf(c, parts)
+		if c.Notice, c.Open = "", strings.HasPrefix(notice, blocks.NoticeLabel); notice != "" {
+			c.Notice, notices[at] = blocks.Block{Text: notice}.Print(), notices[at]+"\n\n"+notice
 		}
-		flags = slices.Insert(flags, 0, c.Flag)
+		flags[c.Open], seen[[2]string{c.Old.Text, c.New.Text}] = append(flags[c.Open], c.Flag), true
 	}
-	page, err := wikistore.SetText(page, body)
-	if err != nil {
-		return nil, err
+	for _, at := range slices.Backward(slices.Sorted(maps.Keys(notices))) {
+		body = blocks.Splice(body, at, at, notices[at])
 	}
-	return wikistore.SetList(page, okf.ContradictionsKey, flags)
+	e := wikistore.PageEditor{Data: page}
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
+	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, okf.ContradictionsKey, flags[true]) })
+	e.Do(func(data []byte) ([]byte, error) {
+		return wikistore.SetFlags(data, wikistore.SettledKey, flags[false])
+	})
+	return e.Data, e.Err
 }
 
-// following looks among the candidates for the new wording of a passage that is gone, and takes it if
-// it still disagrees. All that is left of the old wording is its opening, which the notice quotes.
-func (c Conflict) following(candidates []blocks.Block) Conflict {
-	_, quote, _ := strings.Cut(c.Notice.Plain(), "“")
-	was := blocks.Block{Text: quote[:max(strings.LastIndex(quote, "”"), 0)]}
-	var openings []blocks.Block
-	for i, b := range candidates {
-		if b.Text != c.New.Text {
-			openings = append(openings, blocks.Block{Text: blocks.Shorten(b.Plain(), wikistore.QuotedBytes), Start: i})
-		}
+// noticeOf returns what a reader is told of a conflict, and where in the body.
+// The text of a deprecated source needs no notice, since all of it is marked.
+func (r *register) noticeOf(c Conflict, parts []blocks.Part) (notice string, at int) {
+	earlier, later := r.giverOf(c.Old.Block, parts), r.giverOf(c.New.Block, parts)
+	switch {
+	case c.Claim == wikistore.NoClaim:
+		return blocks.NoticeLabel + quoted(c.Old.words) + " rewords text that has since been removed", c.Old.End()
+	case c.Both || c.Claim == "" && (earlier.retired() || later.retired()):
+		return "", 0
+	case earlier.isAmendedBy(later):
+		return blocks.OverruledLabel + quoted(c.Old.words) + ". " + wikistore.Escaped(later.name()) + " says " + quoted(c.New.words), c.Old.Start
+	case later.isAmendedBy(earlier):
+		return blocks.OverruledLabel + quoted(c.New.words) + ". " + wikistore.Escaped(earlier.name()) + " says " + quoted(c.Old.words), c.New.Start
 	}
-	if closest, share := blocks.Closest(was, openings); c.Old.Text == "" && share >= blocks.Alike && !agreesNow(was, candidates[closest.Start], c.New) {
-		c.Old = candidates[closest.Start]
+	return blocks.NoticeLabel + quoted(c.New.words) + " disagrees with " + quoted(c.Old.words), c.New.End()
+}
+
+// quoted is words in the only curly quotation marks that they have, so that they can be read back.
+func quoted(words string) string {
+	return wikistore.Quoted(strings.NewReplacer("“", `"`, "”", `"`).Replace(words), mostQuotedBytes)
+}
+
+// on returns the conflict as it stands among all the blocks of a page. Where code found it, the earlier side is one that a person wrote.
+func (c Conflict) on(all, written, candidates []blocks.Block) Conflict {
+	c.Old.words, c.New.words = cmp.Or(c.Old.words, disputed(c.Old.Block, c.New.Block)), cmp.Or(c.New.words, disputed(c.New.Block, c.Old.Block))
+	if c.Claim == "" {
+		written = candidates
+	}
+	c.Old = c.Old.follow(all, written, c.New)
+	c.New = c.New.follow(all, candidates, c.Old)
+	switch c.Passage = c.Old.Print(); {
+	case c.Claim == "":
+		c.Block = c.New.Print()
+	case c.New.Text == "":
+		c.Claim = wikistore.NoClaim
+	default:
+		c.Claim = c.New.Print()
 	}
 	return c
 }
 
-// agreesNow reports whether a block's new version says what another block does,
-// as far as code can tell: it has the same words, or the figures that its old version disagreed with.
-func agreesNow(was, now, other blocks.Block) bool {
-	agree := func(b blocks.Block) bool {
-		return len(ledger.MissingFigures(b.Plain(), []string{other.Plain()})) == 0 || len(ledger.MissingFigures(other.Plain(), []string{b.Plain()})) == 0
+// follow finds a side among all the blocks of a page or, if it is gone, its new wording among the candidates. That must still disagree with the other side.
+func (s Side) follow(all, candidates []blocks.Block, other Side) Side {
+	if here := blocks.Find(all, s.Print()); here.Text != "" {
+		return Side{here, s.words}
 	}
-	return now.Words() == other.Words() || agree(now) && !agree(was)
+	var sentences []blocks.Block
+	for i, candidate := range candidates {
+		for _, sentence := range candidate.Sentences() {
+			if candidate.Text != other.Text && sentence.Says(s.words) {
+				return Side{blocks.Find(all, candidate.Print()), s.words}
+			} else if candidate.Text != other.Text {
+				sentences = append(sentences, blocks.Block{Text: sentence.Plain(), Start: i})
+			}
+		}
+	}
+	was := cmp.Or(sentenceWith(s.Block, s.words).Text, s.words)
+	if now, share := blocks.Closest(blocks.Block{Text: was}, sentences); share >= blocks.Alike && !agreesNow(was, now.Text, other.words) {
+		return Side{blocks.Find(all, candidates[now.Start].Print()), now.Text}
+	}
+	return Side{}
 }
 
-// carryFlags keeps a corrected source's flags on its unchanged blocks, since no model is asked
-// about those again. If no model is asked at all, a flag also passes to its block's new version.
-func (r *revision) carryFlags() {
-	if r.l.doc.Kept == nil {
-		return
-	}
-	all := r.l.doc.split()
-	for _, c := range r.f.sources.conflicts(r.doc) {
-		if c.Source != r.l.source.id || c.Claim != "" || !c.HasBothSides() {
-			continue
-		}
-		isClaim := func(i int) bool {
-			isReworded := areAlike(c.New, all[i]) && !r.part.Gave(c.New) && slices.Contains(r.part.Missing(), all[i].Print())
-			isCorrected := !r.l.asked && slices.ContainsFunc(r.l.corrections(), func(fix correction) bool {
-				return fix.now == i && fix.was.Words() == c.New.Words() && !agreesNow(fix.was, all[i], c.Old)
-			})
-			return r.l.contradicts[i] == "" && (all[i].Words() == c.New.Words() || isReworded || isCorrected)
-		}
-		if at := slices.IndexFunc(r.t.blocks, isClaim); at >= 0 {
-			r.l.contradicts[r.t.blocks[at]] = c.Passage
+func sentenceWith(b blocks.Block, words string) blocks.Block {
+	for _, sentence := range b.Sentences() {
+		if sentence.Says(words) {
+			return sentence
 		}
 	}
+	return blocks.Block{}
+}
+
+// disputed returns the sentence of a block that is closest to one of another block's, of those that the other lacks.
+func disputed(b, other blocks.Block) (words string) {
+	best, theirs := -1.0, slices.DeleteFunc(other.Sentences(), func(s blocks.Block) bool { return b.Says(s.Text) })
+	for _, sentence := range b.Sentences() {
+		if _, share := blocks.Closest(sentence, theirs); share > best && !other.Says(sentence.Text) {
+			words, best = sentence.Plain(), share
+		}
+	}
+	return text.Squeeze(cmp.Or(words, b.Plain()))
+}
+
+// agreesNow reports whether a sentence's new version says what the other side does, as far
+// as code can tell: it has the same words, or the figures that its old version disagreed with.
+func agreesNow(was, now, other string) bool {
+	agree := func(s string) bool {
+		return len(ledger.MissingFigures(s, []string{other})) == 0 || len(ledger.MissingFigures(other, []string{s})) == 0
+	}
+	return slices.Equal(blocks.Terms(now), blocks.Terms(other)) || agree(now) && !agree(was)
 }

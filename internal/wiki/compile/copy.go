@@ -19,22 +19,21 @@ import (
 type copied struct {
 	texts []string
 	// of gives the text that each block of a corrected document became.
-	of    map[int]string
-	flags []wikistore.Flag
+	of        map[int]string
+	conflicts []Conflict
 }
 
 func (c copied) String() string { return strings.Join(c.texts, "\n\n") }
 
-// copyBlocks returns a topic's blocks for a page whose other passages are given. Only
-// heading levels and the targets of links differ from the document. A block that
-// contradicts one of the passages is followed by a notice, and one that repeats a passage becomes a hidden pointer to it.
-func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied {
+// copyBlocks returns a topic's blocks for its page, which is nil if it is new. Only headings and the targets
+// of links differ from the document. A block that repeats a passage of the page becomes a hidden pointer to it.
+func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 	all, own := l.doc.split(), t.blocks
 	if l.opensWithHeading(t) {
 		own = own[1:]
 	}
 	top, below := 6, 2
-	if t == l.unplaced || t.moved {
+	if t == l.unplaced || l.byModel { // there is a heading above them
 		below++
 	}
 	for _, i := range own {
@@ -42,33 +41,45 @@ func (f *folding) copyBlocks(l *layout, t *topic, others []blocks.Block) copied 
 			top = min(top, all[i].Level)
 		}
 	}
+	var others, current []blocks.Block
+	if page != nil && l.byModel {
+		others = passagesBesides(page.doc, page.part)
+		current = f.sources.inForce(page.doc.Body, others)
+	}
 	c, said := copied{of: map[int]string{}}, map[string]blocks.Block{}
-	for _, passage := range others {
+	for _, passage := range current {
 		said[passage.Words()] = passage
 	}
 	for _, i := range own {
 		block := all[i].Relink(func(link markdown.Link) string { return f.resolve(l, t, link) })
 		if all[i].Kind == blocks.Heading {
-			block = blocks.AtLevel(block, all[i].Level-top+below)
+			block = blocks.AtLevel(block, all[i].Level-top+below) + t.qualifier(all[i], wikistore.Escaped(l.source.name()))
 		}
-		if len(others) > 0 && l.contradicts[i] == "" {
-			if passage := repeated(all[i], l.repeats[i], others, said); passage.Text != "" {
-				block = blocks.Repeat(passage.Print(), all[i].Print())
-			}
+		pointer := blocks.Repeat(l.repeats[i], all[i].Print())
+		if passage := repeated(all[i], l.repeats[i], current, said); passage.Text != "" && len(l.contradicts[i]) == 0 {
+			block = blocks.Repeat(passage.Print(), all[i].Print())
+		} else if page != nil && strings.Contains(page.doc.Body, pointer) && blocks.Find(blocks.Split(page.doc.Body), l.repeats[i]).Text == "" {
+			block = pointer // a person has removed what it repeats
 		}
 		if c.texts = append(c.texts, block); l.corrected {
 			c.of[i] = block
 		}
-		if l.contradicts[i] == "" {
-			continue
-		}
-		if passage := blocks.Find(others, l.contradicts[i]); passage.Text != "" {
-			notice := blocks.Block{Text: wikistore.Notice(passage, false)}
-			c.texts = append(c.texts, notice.Text)
-			c.flags = append(c.flags, wikistore.Flag{Source: l.source.id, Passage: l.contradicts[i], Notice: notice.Print()})
+		for _, match := range l.contradicts[i] {
+			if passage := blocks.Find(others, match.Passage); passage.Text != "" {
+				claim := blocks.Block{Text: block}
+				c.conflicts = append(c.conflicts, Conflict{Flag: wikistore.Flag{Source: l.source.id}, Old: sideOf(passage, match.PassageWords), New: sideOf(claim, match.BlockWords)})
+			}
 		}
 	}
 	return c
+}
+
+// sideOf gives a block a model's quote of it, or the sentence around one that is too short to stand alone. A quote that the block lacks is dropped.
+func sideOf(b blocks.Block, words string) Side {
+	if words = (blocks.Block{Text: words}).Plain(); !b.Says(words) || len(blocks.Terms(words)) < leastClaimWords {
+		words = sentenceWith(b, words).Plain()
+	}
+	return Side{b, text.Squeeze(words)}
 }
 
 // resolve returns where a document's link leads in the wiki, or "" for nowhere.

@@ -31,10 +31,10 @@ type Document struct {
 	Markdown string `json:"markdown"`
 	// Status is what the document says of itself, as in "Status: Superseded by 7".
 	Status string `json:"status,omitempty"`
+	// Date is the one that it gives itself, as YYYY-MM-DD.
+	Date string `json:"date,omitempty"`
 	// Folder is the folder that was named, if one was, as a path from the wiki's.
 	Folder string `json:"folder,omitempty"`
-	// Retired documents are deprecated. They share no page, so no model is asked about them.
-	Retired bool `json:"retired,omitempty"`
 	// Kept is nil unless a model placed an earlier version.
 	Kept *Kept `json:"kept,omitempty"`
 	// ByHeadings marks a document whose headings gave it its pages. They go on doing so under any profile.
@@ -78,7 +78,7 @@ func ReadDocument(ctx context.Context, dir, file string, includeIgnored bool) (*
 func (doc *Document) Convert(ctx context.Context) error {
 	converted, err := source.Original{Path: doc.Origin, Data: doc.Original}.Convert(ctx)
 	doc.Title, doc.Markdown = blocks.Shorten(cmp.Or(converted.Title, text.Squeeze(doc.stem()), "Untitled"), mostTitleBytes), converted.Markdown
-	doc.Status = converted.Status
+	doc.Status, doc.Date = converted.Status, converted.PublishedAt
 	if err == nil && markdown.ConflictLine(doc.Markdown) > 0 {
 		err = errors.New("git has left both sides of a merge in it; choose between them first")
 	}
@@ -91,7 +91,7 @@ func (doc *Document) Name() string { return strings.ToValidUTF8(filepath.Base(do
 func (doc *Document) stem() string { return strings.TrimSuffix(doc.Name(), filepath.Ext(doc.Name())) }
 
 // asksModel reports whether a model, if there is one, is to place the document's new blocks.
-func (doc *Document) asksModel() bool { return !doc.Retired && !doc.ByHeadings }
+func (doc *Document) asksModel() bool { return !doc.ByHeadings }
 
 // split returns the document's blocks.
 func (doc *Document) split() []blocks.Block {

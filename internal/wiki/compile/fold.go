@@ -31,9 +31,6 @@ type Job struct {
 	Stalled bool
 	// Profile names the profile that gave the edits.
 	Profile string
-
-	// source, if set, is the one that the document was read back from.
-	source *record
 }
 
 // Fold makes one pass, as one change: what each document gave the wiki is
@@ -77,12 +74,16 @@ type folding struct {
 	// linkable holds the title of every page that may be linked to.
 	linkable map[string]string
 	mentions mentions
+	// shared holds the keys of the headings that several documents use.
+	shared map[string]bool
+	// changed holds the sources whose labels or relations may have changed.
+	changed map[*record]bool
 	// emptied are pages that have lost all that they said.
 	emptied []string
 }
 
 func newFolding(d *wikistore.Draft) *folding {
-	return &folding{Draft: d, sources: newRegister(d.Base), place: place{disk.RealPath(d.Dir)}, layouts: map[string]*layout{}, named: map[string]*layout{}}
+	return &folding{Draft: d, sources: newRegister(d.Base), place: place{disk.RealPath(d.Dir)}, layouts: map[string]*layout{}, named: map[string]*layout{}, changed: map[*record]bool{}}
 }
 
 func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
@@ -111,12 +112,14 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	}
 	f.sources.release(documents)
 	cores.Each(len(documents), func(i int) { documents[i].split() })
+	f.shared = f.sharedHeadings(documents)
 	layouts := make([]*layout, len(jobs))
 	for i, job := range jobs {
 		layouts[i] = f.plan(job)
 	}
+	f.sources.relate()
 	cores.Each(len(layouts), func(i int) { layouts[i].complete() })
-	f.mentions = newMentions(f.linkable)
+	f.mentions = f.newMentions(layouts)
 	if err := f.makeNewPages(layouts); err != nil {
 		return nil, err
 	}
@@ -127,19 +130,19 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 		if coverage[i], err = f.write(l, jobs[i].Stalled || !l.asked || len(l.unplaced.blocks) == 0); err != nil {
 			return nil, err
 		}
-		if len(f.Changes) > written && jobs[i].source == nil {
+		if len(f.Changes) > written {
 			f.Log("Compile", fmt.Sprintf("%s, to %s", wikistore.LinkTo(l.doc.Title, l.source.page), text.Count(len(l.topics), "page")), "")
 		}
 	}
 	if f.Subject = "compile " + text.Count(len(jobs), "document"); len(jobs) == 1 {
 		f.Subject = "compile " + text.Squeeze(jobs[0].Document.Name())
 	}
-	return coverage, f.retire()
+	return coverage, cmp.Or(f.restate(), f.retire(), f.ListTopics())
 }
 
 func (f *folding) isDone(doc *Document) bool {
 	rec, same := f.sources.find(doc)
-	return f.sources.standing(doc, rec, same) == contracts.DocumentUnchanged
+	return f.sources.standing(rec, same) == contracts.DocumentUnchanged
 }
 
 func (f *folding) makeNewPages(layouts []*layout) error {
@@ -157,9 +160,7 @@ func (f *folding) makeNewPages(layouts []*layout) error {
 func (f *folding) plan(job Job) *layout {
 	doc := job.Document
 	rec, same := f.sources.find(doc)
-	if job.source != nil {
-		rec, same = job.source, true
-	} else if rec == nil {
+	if rec == nil {
 		rec, same = f.addSource(doc, slugFor(doc)), true
 	}
 	l := f.newLayout(doc, rec, same)
@@ -169,55 +170,60 @@ func (f *folding) plan(job Job) *layout {
 	} else if doc.Kept != nil {
 		job.Edits = slices.Concat([]contracts.WikiEdits{doc.Kept.Corrected}, job.Edits)
 	}
+	f.learn(l, job.Edits)
 	f.layouts[doc.Origin], f.named[text.Slug(doc.Title)], f.named[text.Slug(doc.stem())] = l, l, l
 	if !l.byModel {
 		f.byStructure(l)
 	} else {
-		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) && !isRetiredFor(rec, f.Base.Page(name)) })
+		l.follow(job.Edits, func(name string) bool { return mayHoldTopic(f.Base, name) && !f.sources.isRetiredFor(rec, name) })
 	}
 	for _, t := range l.topics {
 		if page := f.Base.Page(t.path); page != nil {
 			if t.title, t.heading = page.Name(), topHeading(page); !l.byModel {
 				t.title, t.heading = l.followTitle(t.title), l.followTitle(t.heading)
+			} else {
+				t.taken = f.headingsBesides(rec, t.path)
 			}
 		} else if l.byModel {
 			t.heading = cmp.Or(t.title, path.Base(okf.ID(t.path)))
 			t.title = f.uniqueTitle(wikistore.TypeFor(t.path), t.heading, doc.Title, okf.ID(t.path))
 		}
-		f.linkable[t.path], t.moved = t.title, doc.Retired && f.shares(rec, t.path)
+		f.linkable[t.path] = t.title
 	}
+	rec.byModel = l.byModel
 	return l
 }
 
-// shares reports whether a page, as it is drafted, is more than a source's own.
-func (f *folding) shares(rec *record, name string) bool {
-	data, err := f.Get(name)
-	return err == nil && data != nil && isShared(okf.Parse(name, data), rec.id, slices.Contains(f.sources.pagesOf(rec), f.Base.Page(name)))
+// headingsBesides returns the headings of a page that are outside a source's part, in lower case.
+func (f *folding) headingsBesides(rec *record, name string) map[string]bool {
+	headings := map[string]bool{}
+	if page, err := f.Base.Read(name); err == nil {
+		own := blocks.PartOf(page.Body, rec.id)
+		for _, b := range blocks.Split(page.Body) {
+			if b.Level > 1 && !own.Holds(b) {
+				headings[strings.ToLower(b.Title)] = true
+			}
+		}
+	}
+	return headings
 }
 
 // newLayout begins the layout of a source's document, and drafts its original unless the wiki has the same.
 func (f *folding) newLayout(doc *Document, rec *record, same bool) *layout {
 	raws := f.sources.read(rec).raws
-	l := &layout{doc: doc, source: rec, corrected: !same, labels: labelsOf(doc), gave: map[string][]string{}}
+	l := &layout{doc: doc, source: rec, corrected: !same, gave: map[string][]string{}}
 	l.earlier = sync.OnceValue(func() []*Document { return f.documents(raws) })
 	l.versions = sync.OnceValue(func() []*Document { return f.documents(f.sources.versionsOf(rec, raws)) })
 	l.corrections = sync.OnceValue(l.findCorrections)
 	if f.Base.Has(rec.page) {
 		l.pages = f.sources.pagesOf(rec)
 	}
-	if rec.archived || doc.Retired {
-		l.labels = l.labels.deprecated()
-	}
+	f.changed[rec] = true
 	if !same {
 		l.formerTitle = f.formerTitle(l)
 		f.keepOriginal(rec, doc)
 	}
 	return l
-}
-
-// storedLayout is the layout, with no topics, of a source as the wiki has it.
-func (f *folding) storedLayout(rec *record) *layout {
-	return f.newLayout(f.documents(rec.raws)[0], rec, true)
 }
 
 // slugFor names a source after its file, unless many files have that name.
@@ -257,9 +263,6 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 		for _, i := range t.blocks {
 			placed[i] = true
 		}
-		if t.moved {
-			continue
-		}
 		withheld, err := f.writeTopic(l, t)
 		if err != nil {
 			return c, err
@@ -278,7 +281,6 @@ func (f *folding) write(l *layout, finished bool) (contracts.Coverage, error) {
 			}
 		}
 	}
-	f.sayWhatMoved(l)
 	err := cmp.Or(f.writeSource(l, finished), f.retitleFolder(l))
 	c.Flagged = l.flagged
 	return c, err

@@ -93,7 +93,7 @@ func linesOf(data []byte) (lines map[string]bool, size int) {
 func (s *surveyor) indexLines(sources []*record) map[string][]*record {
 	byLine := map[string][]*record{}
 	for _, rec := range sources {
-		if !rec.retired() {
+		if !rec.archived && rec.carried.Status != okf.Deprecated {
 			lines, _ := linesOf(s.sources.bytesOf(rec.raws[0]))
 			for line := range lines {
 				byLine[line] = append(byLine[line], rec)
@@ -218,9 +218,6 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, p
 		}
 		if rec.hasFile() && s.folderOf(rec.origin) == "" {
 			add(rec.origin)
-		}
-		if rec.archived {
-			s.relabelled[rec.id] = rec.carried // a person may have set its status by hand
 		}
 	}
 	for _, origin := range strays {

@@ -46,7 +46,7 @@ func Forget(d *wikistore.Draft, name string) (left Forgotten, err error) {
 	if rec == nil {
 		return left, wikistore.Invalidf("%s is not the page of a source; to retire it, run: compendium wiki archive %s", name, text.ShellWord(okf.ID(name)))
 	}
-	f.l = f.storedLayout(rec)
+	f.l = f.newLayout(f.documents(rec.raws)[0], rec, true)
 	for _, doc := range f.l.versions() {
 		for _, b := range doc.split() {
 			f.said[b.Words()], left.Passages = b.States(), append(left.Passages, b.Text)
@@ -71,7 +71,9 @@ func Forget(d *wikistore.Draft, name string) (left Forgotten, err error) {
 	left.Names = append(slices.Collect(maps.Keys(f.edited)), strconv.Quote(rec.origin))
 	left.Project = cmp.Or(f.project(d.Context, d.Store).dir, f.root)
 	d.Log("Removal", "the source "+wikistore.Escaped(rec.id)+" was forgotten", "")
-	return left, cmp.Or(err, f.unlink())
+	// What it superseded holds again, and a page that it shared may be left to deprecated sources.
+	delete(f.sources.ids, rec.id)
+	return left, cmp.Or(err, f.restate(f.l.pages...), f.unlink())
 }
 
 // clear drafts a page without the source's text, or its removal if that was all it had.
@@ -83,31 +85,25 @@ func (f *forgetting) clear(page *okf.Page) error {
 	}
 	r := f.newRevision(f.l, &topic{path: page.Path}, data)
 	others := slices.DeleteFunc(blocks.Parts(blocks.Split(r.doc.Body)), func(p blocks.Part) bool { return p.Source == rec.id })
-	gone := map[string]bool{}
 	isSources := func(b blocks.Block) bool {
 		const leastBytes = 20 // anyone may have written less
 		if slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }) {
 			return false
 		}
-		return r.part.Gave(b) || r.hadSource && b.IsGenerated() && !strings.HasPrefix(b.Text, blocks.NoticeLabel) ||
+		return r.part.Gave(b) || r.hadSource && b.IsGenerated() && !b.IsNotice() ||
 			(r.hadSource || len(b.Text) >= leastBytes) && f.said[b.Words()]
 	}
-	for _, b := range blocks.Split(r.doc.Body) {
-		gone[b.Print()] = gone[b.Print()] || isSources(b)
-	}
-	for _, flag := range wikistore.FlagsOf(r.doc) {
-		gone[flag.Notice] = gone[flag.Notice] || flag.Source == rec.id || gone[flag.Passage] || flag.Claim == "" && blocks.Find(blocks.Split(r.doc.Body), flag.Passage).Text == "" && r.hadSource
-	}
-	body := blocks.Without(r.doc.Body, func(b blocks.Block) bool {
-		return isSources(b) || b.Marks(rec.id) || gone[b.Print()] && strings.HasPrefix(b.Text, blocks.NoticeLabel)
+	conflicts := slices.DeleteFunc(f.sources.conflicts(r.doc), func(c Conflict) bool {
+		return c.Source == rec.id || isSources(c.Old.Block) || c.Old.Text == "" && r.hadSource
 	})
+	body := blocks.Without(r.doc.Body, func(b blocks.Block) bool { return isSources(b) || b.Marks(rec.id) })
 	if body = f.restoreRepeats(page.Path, r.doc.Body, body); body != r.doc.Body {
 		f.edited[page.Path] = true
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, rec.id, nil) })
+		r.Do(func(data []byte) ([]byte, error) { return f.sources.flag(data, conflicts, nil) })
 		if was := strings.TrimSuffix(r.doc.Description, "…"); page.Path == rec.page || r.doc.Description == describePart(r.part.Blocks) ||
 			slices.ContainsFunc(f.l.versions(), func(doc *Document) bool { return doc.says(was) }) {
-			wikistore.SetKey(&r.PageEditor, "description", cmp.Or(blocks.Describe(blocks.Passages(body)), r.doc.Name()))
+			r.Do(wikistore.Redescribe)
 		}
 	}
 	for _, entry := range page.Sources {
@@ -118,7 +114,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		}
 	}
 	if page.Path == rec.page { // what a person wrote on it becomes a note
-		r.DeleteKeys(originKey, compiledKey, placedByKey, placedWithKey, archivedKey, carriedKey, wikistore.GaveKey)
+		r.DeleteKeys(originKey, compiledKey, placedByKey, placedWithKey, archivedKey, carriedKey, calledKey, datedKey, relationsKey, replacedKey, wikistore.GaveKey)
 		wikistore.SetKey(&r.PageEditor, "type", "Note")
 	}
 	switch now := okf.Parse(page.Path, r.Data); {
@@ -148,9 +144,6 @@ func (f *forgetting) unlink() error {
 		folders[path.Dir(name)] = true
 	}
 	for _, name := range slices.Sorted(maps.Keys(linking)) {
-		if !linking[name] {
-			continue
-		}
 		err := f.Relink(name, func(data []byte) ([]byte, error) {
 			body := okf.Parse(name, data).Body
 			if okf.IsLog(name) {

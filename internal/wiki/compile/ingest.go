@@ -8,7 +8,6 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/wikistore"
-	"compendium/okf"
 )
 
 // Ingest keeps a document with all of its text on its own page. An empty title or slug
@@ -43,20 +42,19 @@ func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug 
 			file := filepath.Join(d.Dir, doc.Origin)
 			return wikistore.Invalidf("a model made pages of this source; correct them with: compendium wiki compile %s --bundle %s", text.ShellWord(file), text.ShellWord(d.Dir))
 		case rec.compiled:
-			d.Page, doc.Retired = rec.page, rec.archived || labelsOf(doc).Status == okf.Deprecated
+			d.Page = rec.page
 			_, err := f.fold([]Job{{Document: doc, ByStructure: true}})
 			return err
 		}
 		d.Page, d.Subject = rec.page, wikistore.SubjectOf("ingest", rec.page, "")
-		return f.ingest(doc, rec, same)
+		return cmp.Or(f.ingest(doc, rec, same), f.restate())
 	})
 }
 
 // isAnother tells a correction from another document under a name that was used before, as downloads often are.
 func (f *folding) isAnother(doc *Document, rec *record) bool {
 	earlier := f.documents(rec.raws)[0]
-	_, share := blocks.Closest(blocks.Block{Text: doc.Markdown}, []blocks.Block{{Text: earlier.Markdown}})
-	return share < blocks.Alike && topHeading(f.Base.Page(rec.page)) != doc.Title && earlier.Title != doc.Title
+	return !(blocks.Block{Text: doc.Markdown}).IsLike(blocks.Block{Text: earlier.Markdown}) && topHeading(f.Base.Page(rec.page)) != doc.Title && earlier.Title != doc.Title
 }
 
 func (f *folding) ingest(doc *Document, rec *record, same bool) error {
@@ -69,6 +67,7 @@ func (f *folding) ingest(doc *Document, rec *record, same bool) error {
 		whole.blocks = append(whole.blocks, i)
 	}
 	l.topics = []*topic{whole}
+	f.learn(l, nil)
 	l.complete()
 	f.Log("Ingest", wikistore.LinkTo(doc.Title, rec.page), "")
 	c := f.copyBlocks(l, whole, nil)

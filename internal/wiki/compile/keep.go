@@ -29,8 +29,6 @@ type home struct {
 	page string
 	// repeats is the passage that says the same, and leftOut the reason why the block is on no page.
 	repeats, leftOut string
-	// moved marks a block that is on its source's own page for as long as the source is deprecated.
-	moved bool
 }
 
 // keep returns what stays of the places that a model gave a source's blocks, or nil if no model did.
@@ -55,7 +53,18 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 			homes[i].page = old[0].page
 		} else if old := byText[b.Text]; len(old) > 0 {
 			homes[i], byText[b.Text] = old[0], old[1:]
-			unchanged[i] = homes[i] != home{} && !homes[i].moved
+			unchanged[i] = homes[i] != home{}
+		}
+	}
+	// A block that is flagged on several pages stays on each.
+	flagged := map[string][]contracts.BlockMatch{}
+	for _, page := range f.sources.pagesOf(rec) {
+		if doc, err := f.Base.Read(page.Path); err == nil {
+			for _, c := range f.sources.conflicts(doc) {
+				if c.Source == rec.id && c.Claim == "" && c.hasBothSides() {
+					flagged[c.New.Words()] = append(flagged[c.New.Words()], contracts.BlockMatch{Page: page.Path, Passage: c.Passage})
+				}
+			}
 		}
 	}
 	isTopic := func(page string) bool { return page != "" && page != rec.page }
@@ -63,7 +72,7 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 		span := contracts.BlockSpan{First: i + 1, Last: i + 1}
 		switch {
 		case !all[i].IsContent():
-		case areAlike(replaced[i], all[i]) && isTopic(h.page):
+		case replaced[i].IsLike(all[i]) && isTopic(h.page):
 			f.addSpan(&kept.Corrected, h.page, span)
 		case !unchanged[i]:
 			f.addSpan(&kept.Nearby, cmp.Or(h.page, neighbour(all, homes, i, isTopic)), span)
@@ -73,6 +82,10 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 			if f.addSpan(&kept.Unchanged, h.page, span); h.repeats != "" {
 				kept.Unchanged.Repeats = append(kept.Unchanged.Repeats, contracts.BlockMatch{Block: i + 1, Page: h.page, Passage: h.repeats})
 			}
+			for _, match := range flagged[copiedWords(all[i])] {
+				match.Block = i + 1
+				kept.Unchanged.Contradictions = append(kept.Unchanged.Contradictions, match)
+			}
 		}
 	}
 	for _, edits := range []contracts.WikiEdits{kept.Unchanged, kept.Corrected, kept.Nearby} {
@@ -81,6 +94,11 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 		}
 	}
 	return kept
+}
+
+// copiedWords is [blocks.Block.Words] for a document's block once it is on a page, where its links have their targets beside them.
+func copiedWords(b blocks.Block) string {
+	return blocks.Block{Text: b.Relink(func(link markdown.Link) string { return link.Target })}.Words()
 }
 
 func (f *folding) addSpan(edits *contracts.WikiEdits, name string, span contracts.BlockSpan) {
@@ -117,7 +135,7 @@ func (f *folding) homesOf(doc *Document, rec *record) []home {
 	f.listHomes(listed, f.Base.Page(rec.page), rec)
 	homes, candidates := make([]home, len(all)), make([][]home, len(all))
 	for i, b := range all {
-		candidates[i] = slices.Concat(listed[b.Print()], listed[b.Words()], listed[leftOutQuote(b)])
+		candidates[i] = slices.Concat(listed[b.Print()], listed[copiedWords(b)], listed[leftOutQuote(b)])
 		if len(candidates[i]) > 0 && !slices.ContainsFunc(candidates[i], func(h home) bool { return h.page != candidates[i][0].page }) {
 			homes[i] = candidates[i][0]
 		}
@@ -170,7 +188,11 @@ func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *recor
 		case repeats:
 			add(own, home{page: here.page, repeats: passage})
 		case page.Path == rec.page && b.Level == 2:
-			here = f.homeUnder(b, rec)
+			if here = (home{}); b.Title == blocks.LeftOutHeading {
+				here.leftOut = blocks.LeftOutHeading
+			} else if b.Title == blocks.UnplacedHeading && rec.finished {
+				here.page = rec.page
+			}
 		case here.leftOut != "":
 			for line := range strings.Lines(b.Text) {
 				_, entry, _ := strings.Cut(strings.TrimSpace(line), ", ")
@@ -180,22 +202,12 @@ func (f *folding) listHomes(listed map[string][]home, page *okf.Page, rec *recor
 		case part.Gave(b) || !part.Found():
 			add(b.Print(), here)
 			add(b.Words(), here)
+			if bare, ok := strings.CutSuffix(b.Words(), strings.ToLower(qualified("", rec.name()))); ok && b.Kind == blocks.Heading {
+				add(bare, here)
+			}
 		}
 	}
 	return edited
-}
-
-// homeUnder says what a heading of a source's own page means for the blocks below it.
-func (f *folding) homeUnder(heading blocks.Block, rec *record) home {
-	switch links := markdown.Scan([]byte(heading.Text)).Links; {
-	case heading.Title == leftOutHeading:
-		return home{leftOut: leftOutHeading}
-	case heading.Title == unplacedHeading && rec.finished:
-		return home{page: rec.page}
-	case strings.HasPrefix(heading.Title, movedHeading) && len(links) > 0:
-		return home{page: f.Base.Resolve(rec.page, okf.Link{Target: links[0].Target}).Path, moved: true}
-	}
-	return home{}
 }
 
 // relatedOn returns the pages that a source's part of a page refers its reader to.

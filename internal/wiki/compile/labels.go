@@ -2,8 +2,6 @@ package compile
 
 import (
 	"cmp"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -39,8 +37,8 @@ func labelsOf(doc *Document) (l labels) {
 		l.Status = okf.Deprecated
 	case contracts.Current:
 	}
-	if l.Status != "" && head.Status == "" {
-		l.Declared = l.Status
+	if l.Status != "" {
+		l.Declared = blocks.Shorten(doc.Status, mostSlugBytes)
 	}
 	for _, tag := range head.Tags[:min(len(head.Tags), mostTags)] {
 		l.Tags = append(l.Tags, blocks.Shorten(text.Squeeze(tag), mostSlugBytes))
@@ -60,6 +58,8 @@ func (l labels) deprecated() labels {
 	return l
 }
 
+func (l labels) withoutStatus() labels { return labels{Tags: l.Tags, StaleAfter: l.StaleAfter} }
+
 // relabel brings a page from one set of labels to another. A person's own value
 // stays, unless the source's is the more cautious.
 func relabel(page []byte, was, now labels) ([]byte, error) {
@@ -74,7 +74,7 @@ func relabel(page []byte, was, now labels) ([]byte, error) {
 			wikistore.SetKey(&e, key, &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value})
 		}
 	}
-	if doc.Status == was.Status || now.Status == okf.Deprecated {
+	if doc.Status != now.Status && (doc.Status == was.Status || now.Status == okf.Deprecated) {
 		set("status", "!!str", now.Status)
 	}
 	expiry, expires := okf.ParseTime(now.StaleAfter)
@@ -93,79 +93,17 @@ func relabel(page []byte, was, now labels) ([]byte, error) {
 	return e.Data, e.Err
 }
 
-// carry is relabel for a source's own page, which also records the labels.
-func carry(page []byte, was, now labels) ([]byte, error) {
-	if was.equal(now) {
-		return page, nil
-	}
-	e, node := wikistore.PageEditor{Data: page}, &yaml.Node{}
-	e.Err = node.Encode(now)
-	e.Do(func(data []byte) ([]byte, error) { return relabel(data, was, now) })
-	if node.Style = yaml.FlowStyle; now.equal(labels{}) {
-		e.DeleteKeys(carriedKey)
-	} else {
-		wikistore.SetKey(&e, carriedKey, node)
-	}
-	return e.Data, e.Err
-}
-
-// relabelSource gives a source new labels without a new text. The pages that a
-// deprecated source shares stay current, so its text moves off them.
+// relabelSource gives a source new labels without a new text. [folding.restate] then sets the status of its pages.
 func (f *folding) relabelSource(rec *record, own labels) error {
-	now := own
-	if rec.archived {
-		now = now.deprecated()
-	}
-	pages, drafted := f.sources.pagesOf(rec), len(f.Changes)
-	shared := slices.DeleteFunc(slices.Clone(pages), func(page *okf.Page) bool { return !f.shares(rec, page.Path) })
-	// An earlier release took a source's text off shared pages without keeping it. The original still has that text.
-	isLost := len(f.sources.pagesLeftBy(rec)) > 0 && !f.sources.holdsMoved(rec)
-	if now.Status == okf.Deprecated && (len(shared) > 0 || isLost) {
-		if err := f.foldAsRetired(rec); err != nil {
-			return err
-		}
-		pages = nil
-	}
-	for _, page := range pages {
-		was, now := rec.carried, now
-		if slices.Contains(shared, page) {
-			was.Status, now.Status = "", ""
-		}
-		if err := f.Edit(page.Path, func(data []byte) ([]byte, error) { return relabel(data, was, now) }); err != nil {
+	rec.carried, f.changed[rec] = own, true
+	for _, page := range f.sources.pagesOf(rec) {
+		if err := f.Edit(page.Path, func(data []byte) ([]byte, error) {
+			return relabel(data, rec.given.withoutStatus(), own.withoutStatus())
+		}); err != nil {
 			return err
 		}
 	}
-	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
-		page, err := carry(page, rec.carried, own)
-		if err == nil && rec.archived && len(f.Changes) > drafted {
-			return okf.SetKey(page, archivedKey, true)
-		}
-		return page, err
-	})
-}
-
-// foldAsRetired lays out again the original that the wiki has, as that of a deprecated source.
-func (f *folding) foldAsRetired(rec *record) error {
-	doc := &Document{Origin: rec.origin, Original: f.sources.bytesOf(rec.raws[0]), Retired: true}
-	if err := doc.Convert(f.Context); err != nil {
-		return fmt.Errorf("%s is needed to move the source's text off the pages that it shares, so nothing was changed: %w", filepath.Join(f.Dir, rec.raws[0]), err)
-	}
-	doc.Kept = f.keep(doc, rec)
-	subject := f.Subject
-	_, err := f.fold([]Job{{Document: doc, ByStructure: true, source: rec}})
-	f.Subject = subject
-	return err
-}
-
-// sayWhatMoved tells the user, and the log, which pages a deprecated source has just left.
-func (f *folding) sayWhatMoved(l *layout) {
-	for _, t := range l.topics {
-		if t.moved && slices.Contains(l.pages, f.Base.Page(t.path)) {
-			moved := text.Count(len(t.blocks), "block")
-			f.Notes = append(f.Notes, fmt.Sprintf("moved %s from %s, which stays current, to the deprecated %s", moved, t.path, l.source.page))
-			f.Log("Deprecation", fmt.Sprintf("moved %s from %s to %s", moved, wikistore.LinkTo(t.title, t.path), wikistore.LinkTo(l.doc.Title, l.source.page)), "")
-		}
-	}
+	return nil
 }
 
 // Archive deprecates the pages of the sources whose own pages are named. Other names are passed over.
@@ -173,11 +111,8 @@ func Archive(d *wikistore.Draft, names ...string) error {
 	f := newFolding(d)
 	for _, name := range names {
 		if rec := f.sources.withPage(name); rec != nil {
-			rec.archived = true
-			if err := f.relabelSource(rec, rec.carried); err != nil {
-				return err
-			}
+			rec.archived, f.changed[rec] = true, true
 		}
 	}
-	return f.retire()
+	return f.restate()
 }

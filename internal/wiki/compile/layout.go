@@ -23,8 +23,8 @@ type layout struct {
 	unplaced *topic
 	// leftOut gives the reason for each block that goes nowhere.
 	leftOut map[int]string
-	// contradicts gives, by block, the passage of its page that it contradicts.
-	contradicts map[int]string
+	// contradicts gives, by block, the passages that it contradicts.
+	contradicts map[int][]contracts.BlockMatch
 	// repeats gives, by block, the passage of its page that says the same.
 	repeats map[int]string
 	// byModel reports that a model chose the pages, for this version or an earlier one.
@@ -32,8 +32,6 @@ type layout struct {
 	// asked reports that a model was asked about this version, and profile names its profile.
 	asked   bool
 	profile string
-	// labels are what the source's pages are to carry.
-	labels labels
 	// pages are those that had the source's text before, and earlier are the originals that they had it from.
 	pages   []*okf.Page
 	earlier func() []*Document
@@ -64,8 +62,8 @@ type topic struct {
 	// description, if set, is the whole document's.
 	description string
 
-	// moved marks a deprecated source's share of a page that stays current. Its blocks go on the source's own page.
-	moved bool
+	// taken holds the headings that other sources have on the page, in lower case.
+	taken map[string]bool
 
 	parent, next *topic
 	children     []*topic
@@ -81,8 +79,16 @@ func headingOf(b blocks.Block) (words, id string) {
 	return text.Squeeze(b.Title), ""
 }
 
+// qualifier is what follows a heading that another source has on the page too, so that a reader can tell them apart.
+func (t *topic) qualifier(heading blocks.Block, source string) string {
+	if !t.taken[strings.ToLower(heading.Title)] {
+		return ""
+	}
+	return qualified("", source)
+}
+
 func (l *layout) opensWithHeading(t *topic) bool {
-	if len(t.blocks) == 0 || t.moved {
+	if len(t.blocks) == 0 {
 		return false
 	}
 	first := l.doc.split()[t.blocks[0]]
@@ -142,9 +148,6 @@ func (l *layout) addFootnotes(t *topic, footnotes map[string]int) {
 
 func (l *layout) addAnchors(t *topic) {
 	seen, name := map[string]int{markdown.Anchor(t.heading): 1}, t.path
-	if t.moved {
-		seen, name = map[string]int{}, l.source.page
-	}
 	for n, i := range t.blocks {
 		b := l.doc.split()[i]
 		if strings.Contains(b.Text, "id=") || strings.Contains(b.Text, "name=") {
@@ -157,7 +160,7 @@ func (l *layout) addAnchors(t *topic) {
 		if b.Kind != blocks.Heading {
 			continue
 		}
-		target, anchor := wikistore.PageTarget(name), markdown.Anchor(b.Title)
+		target, anchor := wikistore.PageTarget(name), markdown.Anchor(b.Title+t.qualifier(b, l.source.name()))
 		if anchor != "" && (n > 0 || !l.opensWithHeading(t)) {
 			if target += "#" + anchor; seen[anchor] > 0 && t.heading != "" {
 				target += "-" + strconv.Itoa(seen[anchor])
@@ -175,11 +178,11 @@ func (l *layout) addAnchors(t *topic) {
 }
 
 // follow lays a document out as the model's edits say. The first edit to name a
-// block decides, except that a contradiction or a repeat goes on the page of its passage.
+// block decides, except that a repeat goes on the page of its passage, and a contradiction on that of each.
 func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) bool) {
 	all, byPath := l.doc.split(), map[string]*topic{}
-	home := make([]*topic, len(all))
-	l.leftOut, l.contradicts, l.repeats = map[int]string{}, map[int]string{}, map[int]string{}
+	homes := make([][]*topic, len(all))
+	l.leftOut, l.contradicts, l.repeats = map[int]string{}, map[int][]contracts.BlockMatch{}, map[int]string{}
 	topicAt := func(path string) *topic {
 		if byPath[path] == nil {
 			byPath[path] = &topic{path: path}
@@ -199,37 +202,44 @@ func (l *layout) follow(edits []contracts.WikiEdits, allowed func(path string) b
 				}
 			}
 			for i := range numbered(len(all), page.Spans...) {
-				if home[i] == nil && l.leftOut[i] == "" {
-					home[i] = t
+				if homes[i] == nil && l.leftOut[i] == "" {
+					homes[i] = []*topic{t}
 				}
 			}
 		}
 		for _, omission := range edit.LeftOut {
 			for i := range numbered(len(all), omission.Span) {
-				if home[i] == nil && l.leftOut[i] == "" {
+				if homes[i] == nil && l.leftOut[i] == "" {
 					l.leftOut[i] = omission.Reason
 				}
 			}
 		}
-		match := func(matches []contracts.BlockMatch, passages map[int]string) {
-			for _, c := range matches {
-				if i := c.Block - 1; allowed(c.Page) && 0 <= i && i < len(all) && l.contradicts[i]+l.repeats[i] == "" {
-					home[i], passages[i] = topicAt(c.Page), c.Passage
-					delete(l.leftOut, i)
+		for n, c := range slices.Concat(edit.Contradictions, edit.Repeats) {
+			i, isRepeat := c.Block-1, n >= len(edit.Contradictions)
+			if !allowed(c.Page) || i < 0 || i >= len(all) || l.repeats[i] != "" || isRepeat && l.contradicts[i] != nil {
+				continue
+			}
+			if delete(l.leftOut, i); l.contradicts[i] == nil {
+				homes[i] = nil
+			}
+			if !slices.Contains(homes[i], topicAt(c.Page)) {
+				homes[i] = append(homes[i], topicAt(c.Page))
+			}
+			if isRepeat {
+				l.repeats[i] = c.Passage
+			} else {
+				l.contradicts[i] = append(l.contradicts[i], c)
+			}
+		}
+	}
+	for i, topics := range homes {
+		for _, t := range topics {
+			if all[i].IsContent() {
+				if t.blocks = append(t.blocks, i); len(t.blocks) == 1 {
+					l.topics = append(l.topics, t)
 				}
 			}
 		}
-		match(edit.Contradictions, l.contradicts)
-		match(edit.Repeats, l.repeats)
-	}
-	for i, t := range home {
-		if t == nil || !all[i].IsContent() {
-			continue
-		}
-		if len(t.blocks) == 0 {
-			l.topics = append(l.topics, t)
-		}
-		t.blocks = append(t.blocks, i)
 	}
 	maps.DeleteFunc(l.leftOut, func(i int, _ string) bool { return !all[i].IsContent() })
 }

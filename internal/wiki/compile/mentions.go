@@ -1,90 +1,128 @@
 package compile
 
 import (
-	"iter"
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
+	"compendium/internal/wiki/wikistore"
+	"compendium/okf"
 )
 
-// mentions finds the titles of pages in text. It maps a title's words to its
-// page, and each beginning of a title to "".
-type mentions map[string]string
+var titleWord = text.Pattern(`[\pL\pN\pM][\pL\pN\pM+#]*`)
 
-func newMentions(titles map[string]string) mentions {
-	m := mentions{}
-	for name, title := range titles {
-		key := ""
-		for _, word := range wordsOf(title) {
-			if key == "" && text.IsStopWord(strings.ToLower(word)) {
-				break // "For statements" is in many sentences that are not about them
-			}
-			if key += singular(word) + " "; m[key] == "" {
-				m[key] = "" // the key must exist, to mark the beginning of a title
+// titleKey is a title's words, in lower case and the singular.
+func titleKey(title string) (key string) {
+	for _, word := range titleWord().FindAllString(title, -1) {
+		key += strings.TrimSuffix(strings.ToLower(word), "s") + " "
+	}
+	return key
+}
+
+// sharedHeadings returns the keys of the headings that several documents use, among the wiki's and these.
+func (f *folding) sharedHeadings(documents []*Document) map[string]bool {
+	shared, firstUser := map[string]bool{}, map[string]string{}
+	use := func(user, heading string) {
+		key := titleKey(heading)
+		if firstUser[key] = cmp.Or(firstUser[key], user); firstUser[key] != user {
+			shared[key] = true
+		}
+	}
+	for _, page := range f.Base.Concepts() {
+		for _, h := range page.Headings {
+			if page.Type != wikistore.SourceType {
+				use(append(slices.Clip(page.Sources), okf.Source{ID: page.Path})[0].ID, h.Text)
 			}
 		}
-		if key != "" && (m[key] == "" || name < m[key]) {
-			m[key] = name
+	}
+	for _, doc := range documents {
+		rec, _ := f.sources.find(doc)
+		for _, b := range doc.split() {
+			if b.Kind == blocks.Heading {
+				use(cmp.Or(rec, &record{id: doc.Origin}).id, b.Title)
+			}
 		}
+	}
+	return shared
+}
+
+// mention is the page that a title stands for. A section that headings made is on its own document's
+// subject, whatever its title, so it has that source in within, and only that document's text leads to it.
+type mention struct{ page, within string }
+
+// mentions maps the key of each title that names one page to that page, and the key's beginnings to nothing.
+type mentions map[string]mention
+
+func (f *folding) newMentions(layouts []*layout) mentions {
+	m, named := mentions{}, map[string][]mention{}
+	for _, l := range layouts {
+		for _, t := range l.topics {
+			to := mention{page: t.path}
+			if t.parent != nil || l.source.retired() {
+				to.within = l.source.id
+			}
+			named[titleKey(t.heading)] = append(named[titleKey(t.heading)], to)
+		}
+	}
+	for name := range f.linkable {
+		page := f.Base.Page(name)
+		if page == nil {
+			continue
+		}
+		key := titleKey(cmp.Or(topHeading(page), page.Name()))
+		if !wikistore.IsSection(page) && !slices.ContainsFunc(named[key], func(known mention) bool { return known.page == name }) {
+			named[key] = append(named[key], mention{page: name})
+		}
+	}
+	for key, pages := range named {
+		// "For statements" is in many sentences that are not about them.
+		if first, _, _ := strings.Cut(key, " "); len(slices.Compact(pages)) > 1 || f.shared[key] || text.IsStopWord(first) {
+			continue
+		}
+		for end := range key {
+			if _, known := m[key[:end+1]]; key[end] == ' ' && !known {
+				m[key[:end+1]] = mention{}
+			}
+		}
+		m[key] = pages[0]
 	}
 	return m
 }
 
 // in returns the pages that a topic's prose names, in order.
-func (m mentions) in(l *layout, t *topic) []string {
-	var found []string
-	seen := map[string]bool{"": true}
+func (m mentions) in(l *layout, t *topic) (found []string) {
 	for _, i := range t.blocks {
 		b := l.doc.split()[i]
 		if b.Kind != blocks.Paragraph && b.Kind != blocks.Other {
 			continue
 		}
-		var open []string // titles that the words so far begin
-		for at, word := range wordsOf(b.Text) {
-			still, stem := open[:0], singular(word)
-			for _, key := range append(open, "") {
-				name, begins := m[key+stem+" "]
+		prose := linkTargets().ReplaceAllString(b.Text, "]")
+		words := titleWord().FindAllStringIndex(prose, -1)
+		for first := range words {
+			key := ""
+			for n, word := range words[first:] {
+				key += strings.TrimSuffix(strings.ToLower(prose[word[0]:word[1]]), "s") + " "
+				to, begins := m[key]
 				if !begins {
-					continue
+					break
 				}
-				still = append(still, key+stem+" ")
 				// One word is a title only where it is written as a name.
-				if !seen[name] && (key != "" || isName(b.Text, at)) {
-					found, seen[name] = append(found, name), true
+				if to.page != "" && (to.within == "" || to.within == l.source.id) && (n > 0 || isName(prose, word[0])) && !slices.Contains(found, to.page) {
+					found = append(found, to.page)
 				}
 			}
-			open = still
 		}
 	}
 	return found
 }
-
-func singular(word string) string { return strings.TrimSuffix(strings.ToLower(word), "s") }
 
 // isName reports whether the word at this offset has a capital that no sentence's start explains.
 func isName(s string, at int) bool {
 	first, _ := utf8.DecodeRuneInString(s[at:])
 	before, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(s[:at], " "))
 	return unicode.IsUpper(first) && (unicode.IsLower(before) || before == ',')
-}
-
-// wordsOf yields each word of s with its offset.
-func wordsOf(s string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		start := -1
-		for at, r := range s + " " {
-			inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
-			if inWord && start < 0 {
-				start = at
-			} else if !inWord && start >= 0 {
-				if !yield(start, s[start:at]) {
-					return
-				}
-				start = -1
-			}
-		}
-	}
 }

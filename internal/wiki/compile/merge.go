@@ -127,7 +127,7 @@ func (m mending) mendUnion(name string, data []byte, union wikistore.Union) ([]b
 		}
 		return data, nil
 	}
-	if _, flags := m.flagDisputes(s, body, disputes); len(flags) == 0 || s.ours.Err() != nil || s.theirs.Err() != nil {
+	if len(m.conflictsAmong(s, disputes)) == 0 || s.ours.Err() != nil || s.theirs.Err() != nil {
 		return data, nil
 	}
 	return m.join(withLineEndsOf(data, ours), s, body, disputes)
@@ -142,16 +142,17 @@ func (m mending) join(page []byte, s sides, body string, disputes []blocks.Dispu
 	for _, part := range slices.Concat(blocks.Parts(blocks.Split(s.ours.Body)), blocks.Parts(blocks.Split(s.theirs.Body))) {
 		m.unfinished[part.Source] = true
 	}
-	body, flags := m.flagDisputes(s, body, disputes)
 	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
-	e.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, "", flags) })
+	e.Do(func(data []byte) ([]byte, error) {
+		return m.sources.flag(data, append(m.sources.conflicts(okf.Parse(s.ours.Path, data)), m.conflictsAmong(s, disputes)...), nil)
+	})
 	m.Log("Merge", wikistore.LinkTo(s.ours.Name(), s.ours.Path)+", with the text of both branches", "")
 	return e.Data, e.Err
 }
 
-// flagDisputes flags each dispute that the next compile cannot settle, because a
+// conflictsAmong returns each dispute that the next compile cannot settle, because a
 // person wrote one side of it or because its source is in no file.
-func (m mending) flagDisputes(s sides, body string, disputes []blocks.Dispute) (_ string, flags []wikistore.Flag) {
+func (m mending) conflictsAmong(s sides, disputes []blocks.Dispute) (conflicts []Conflict) {
 	givers := map[string]string{}
 	for _, side := range []*okf.Document{s.ours, s.theirs} {
 		for _, part := range blocks.Parts(blocks.Split(side.Body)) {
@@ -172,12 +173,10 @@ func (m mending) flagDisputes(s sides, body string, disputes []blocks.Dispute) (
 			passage, claim = claim, passage
 		}
 		if passage.Text != "" && givers[passage.Text] == "" {
-			var flag wikistore.Flag
-			body, flag = wikistore.AddNotice(body, cmp.Or(givers[claim.Text], otherBranch), passage, claim)
-			flags = append(flags, flag)
+			conflicts = append(conflicts, disagreement(cmp.Or(givers[claim.Text], otherBranch), passage, claim))
 		}
 	}
-	return body, flags
+	return conflicts
 }
 
 // joinKeys gives our side's frontmatter the changes of theirs. A value that both
@@ -254,7 +253,7 @@ func (f *folding) editOwnPage(rec *record, change func([]byte) ([]byte, error)) 
 			return e.Data, e.Err
 		}
 		doc := okf.Parse(rec.page, e.Data)
-		for _, key := range []string{"generated", "sources", okf.ContradictionsKey, carriedKey, wikistore.GaveKey} {
+		for _, key := range []string{"generated", "sources", okf.ContradictionsKey, carriedKey, relationsKey, wikistore.GaveKey} {
 			if node := doc.Value(key); node != nil && node.Kind != yaml.ScalarNode && node.Style&yaml.FlowStyle == 0 {
 				node.Style = yaml.FlowStyle
 				wikistore.SetKey(&e, key, "") // a value that is set as it is keeps its lines

@@ -21,6 +21,7 @@ const (
 	mostStretchBlocks = 400
 	mostContextTokens = 8_000
 	mostFound         = 8
+	mostSources       = 16
 	mostStarted       = 40
 	// A block is shown by its beginning alone; all of it is copied.
 	mostShownBytes = 3_000
@@ -98,7 +99,7 @@ func tokensOf(s string) int {
 // Offer returns what the model is shown: a stretch, and within tokens the pages
 // that a search finds for it. It never shows an index.
 func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stretch []contracts.NumberedBlock, tokens int) (contracts.CompilerInput, error) {
-	input := contracts.CompilerInput{Document: doc.Title, Blocks: stretch, Started: []contracts.WikiPage{}, Found: []contracts.WikiPage{}}
+	input := contracts.CompilerInput{Document: doc.Title, File: doc.Name(), Sources: []contracts.WikiSource{}, Blocks: stretch, Started: []contracts.WikiPage{}, Found: []contracts.WikiPage{}}
 	bundle, err := w.Load()
 	if err != nil {
 		return input, err
@@ -119,17 +120,54 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 	}
 	found, err := searchFor(w.Dir, words)
 	terms := text.Keywords(strings.Join(words, "\n"))
+	for _, source := range sources.closest(id, found, append(text.Keywords(doc.Title+" "+doc.stem()), terms...)) {
+		if cost := tokensOf(source.ID + " " + source.Title + " " + source.Status + " " + strings.Join(source.Says, " ")); cost < room/4 {
+			input.Sources, room = append(input.Sources, source), room-cost
+		}
+	}
 	for n, name := range found {
 		page, err := bundle.Read(name)
 		if err != nil {
 			continue // it has just gone
 		}
-		shown, cost := excerpt(page, sources.partOf(page.Body, id), terms, room/(len(found)-n))
+		shown, cost := sources.excerpt(page, id, terms, room/(len(found)-n))
 		if cost <= room {
 			input.Found, room = append(input.Found, shown), room-cost
 		}
 	}
 	return input, err
+}
+
+// closest returns the sources, other than the one with this id, that a document is most likely to replace or be replaced by:
+// those whose names or relations have its words, and those of the pages that were found for it.
+func (r *register) closest(id string, found, terms []string) (shown []contracts.WikiSource) {
+	var ranker text.Ranker
+	all := make([]contracts.WikiSource, len(r.all))
+	for i, rec := range r.all {
+		all[i].ID = rec.id
+		for _, relation := range rec.relations {
+			all[i].Says = slices.Compact(append(all[i].Says, blocks.Shorten(relation.Quote, 2*mostQuotedBytes)))
+		}
+		ranker.Add(append([]string{strings.Join(blocks.Terms(rec.file), " "), rec.title}, all[i].Says...)...)
+	}
+	var ids []string
+	for _, hit := range ranker.Rank(terms) {
+		ids = append(ids, all[hit.ID].ID)
+	}
+	ids = ids[:min(len(ids), mostSources/2)]
+	for _, name := range found {
+		for _, entry := range cmp.Or(r.bundle.Page(name), &okf.Page{}).Sources {
+			ids = append(ids, entry.ID)
+		}
+	}
+	for i, rec := range r.all {
+		if slices.Contains(ids, rec.id) && rec.id != id {
+			all[i].Title, all[i].Date, all[i].Status = r.read(rec).name(), rec.dated, rec.status()
+			shown = append(shown, all[i])
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b contracts.WikiSource) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
+	return shown[:min(len(shown), mostSources)]
 }
 
 // near returns the pages that hold the text around the changed blocks of a stretch.
@@ -217,19 +255,20 @@ func commonestWords(s string) string {
 }
 
 // excerpt shows the passages of a page that are closest to terms. Those that the
-// document's own part gave are about to be replaced, and cannot be contradicted.
-func excerpt(page *okf.Document, own blocks.Part, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
+// source with this id gave are about to be replaced, and cannot be contradicted.
+func (r *register) excerpt(page *okf.Document, id string, terms []string, tokens int) (shown contracts.WikiPage, cost int) {
 	shown = contracts.WikiPage{Path: page.Path, Title: blocks.Shorten(page.Name(), mostTitleBytes)}
 	cost = tokensOf(shown.Path + " " + shown.Title)
-	passages := passagesBesides(page, own)
+	passages, parts := passagesBesides(page, r.partOf(page.Body, id)), r.partsOf(page.Body)
 	var ranker text.Ranker
 	for _, b := range passages {
 		ranker.Add(b.Text)
 	}
 	for _, hit := range ranker.Rank(terms) {
 		b := passages[hit.ID]
-		if passage := blocks.Shorten(b.Text, mostShownBytes/2); cost+tokensOf(passage) <= tokens {
-			shown.Passages, cost = append(shown.Passages, contracts.WikiPassage{ID: b.Print(), Text: passage}), cost+tokensOf(passage)
+		passage := contracts.WikiPassage{ID: b.Print(), Source: r.giverOf(b, parts).id, Text: blocks.Shorten(b.Text, mostShownBytes/2)}
+		if more := tokensOf(passage.Text + " source " + passage.Source); cost+more <= tokens {
+			shown.Passages, cost = append(shown.Passages, passage), cost+more
 		}
 	}
 	return shown, cost

@@ -31,7 +31,10 @@ func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
 	if err = cmp.Or(err, checkCopied(t.path, body, c.texts)); err != nil {
 		return nil, err
 	}
-	return relabel(page, labels{}, l.labels)
+	if page, err = relabel(page, labels{}, l.source.labels()); err != nil || !l.byModel && l.source.successors == nil {
+		return page, err
+	}
+	return f.present(t.path, page)
 }
 
 // writeTopic returns how many blocks it left as a person had changed them.
@@ -45,21 +48,20 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 			return nil, err
 		}
 		r := f.newRevision(l, t, page)
-		r.carryFlags()
-		c := f.copyBlocks(l, t, r.othersPassages())
+		c := f.copyBlocks(l, t, r)
 		content := c.String()
 		if withheld = r.replace(c, blocks.Append(content, f.navigation(l, t, content))); withheld == 0 && r.Err == nil {
 			r.Err = checkCopied(t.path, okf.Parse(t.path, r.Data).Body, c.texts)
 		}
-		entry, was, now := l.source.entry(l.doc.Title), l.source.carried, l.labels
+		entry, was, now := l.source.entry(l.doc.Title), l.source.given.withoutStatus(), l.source.carried.withoutStatus()
 		if !r.hadSource {
 			was = labels{}
 		}
-		if isShared(r.doc, l.source.id, r.hadSource) {
-			was.Status, now.Status = "", ""
-		}
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
 		r.Do(func(data []byte) ([]byte, error) { return relabel(data, was, now) })
+		if l.byModel || l.source.labels().Status != "" || l.source.successors != nil {
+			r.Do(func(data []byte) ([]byte, error) { return f.present(t.path, data) })
+		}
 		return r.Data, r.Err
 	})
 	return withheld, err
@@ -90,36 +92,23 @@ func (f *folding) withdraw(l *layout, name string) error {
 		// A page that lost its markers gets new ones at the next correction, below its text. So text above them also gives it away.
 		passages := blocks.Passages(r.doc.Body)
 		unmarked := !r.part.Found() || len(passages) > 0 && !r.part.Holds(passages[0]) || l.source.hasTrailIn(okf.Parse(name, r.Data).Body)
-		if unmarked && !isShared(r.doc, l.source.id, true) {
+		isOwn := len(f.sources.giversOf(r.doc)) < 2 && !isPersons(r.doc)
+		if unmarked && isOwn {
 			wikistore.SetKey(&r.PageEditor, "status", okf.Deprecated)
 		}
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, nil, l.source.isEntry) })
 		r.Do(func(data []byte) ([]byte, error) {
-			return relabel(data, labels{StaleAfter: l.source.carried.StaleAfter}, labels{})
+			return relabel(data, labels{StaleAfter: l.source.given.StaleAfter}, labels{})
 		})
 		if isBare(okf.Parse(name, r.Data)) {
 			f.emptied = append(f.emptied, name)
-		} else if len(okf.Parse(name, r.Data).Sources) == 0 && !isShared(r.doc, l.source.id, true) {
+		} else if len(okf.Parse(name, r.Data).Sources) == 0 && isOwn {
 			// What a person wrote was about the source as it was.
 			entry := okf.Source{ID: l.source.id, Resource: "/" + l.earlier()[0].raw, Title: l.doc.Title}
 			r.Do(func(data []byte) ([]byte, error) { return wikistore.SetSource(data, &entry, l.source.isEntry) })
 		}
 		return r.Data, r.Err
 	})
-}
-
-// isShared reports whether a page is more than a source's own: another source has a
-// part of it, or the source's text was added to a page that was there.
-func isShared(page *okf.Document, id string, hadSource bool) bool {
-	all := blocks.Split(page.Body)
-	parts := blocks.Parts(all)
-	if !hadSource || slices.ContainsFunc(parts, func(p blocks.Part) bool { return p.Source != id }) {
-		return true
-	}
-	body, _ := wikistore.WithoutSummary(page)
-	passages := blocks.Passages(body)
-	isCompiled := slices.Contains(page.Tags, id) // as the pages that headings give are
-	return !isCompiled && len(parts) > 0 && len(passages) > 0 && !blocks.PartOf(body, id).Holds(passages[0])
 }
 
 // navigation links a topic to its sections, to pages on what it mentions, and to its source.
@@ -178,28 +167,21 @@ func isBare(doc *okf.Document) bool {
 		!slices.ContainsFunc(doc.Page().Keys, func(key string) bool { return !slices.Contains(ours, key) })
 }
 
-// The headings of a source's own page.
-const (
-	pagesHeading    = "Pages"
-	leftOutHeading  = "Left out"
-	unplacedHeading = "Not on any other page"
-	movedHeading    = "Moved from "
-)
-
 // leftOutQuote names a block that is on no page, without showing a comment that is in it.
 func leftOutQuote(b blocks.Block) string {
+	const mostBytes = 120
 	if strings.Contains(b.Text, "<!--") {
-		return wikistore.Quoted(b.Plain())
+		return wikistore.Quoted(b.Plain(), mostBytes)
 	}
-	return wikistore.Quoted(b.Text)
+	return wikistore.Quoted(b.Text, mostBytes)
 }
 
 // writeSource drafts the source's own page, which says where each block went.
 func (f *folding) writeSource(l *layout, finished bool) error {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Where each part of %s is in the wiki.\n", wikistore.Escaped(l.doc.Name()))
+	out.WriteString(blocks.AccountLabel + wikistore.Escaped(l.doc.Name()) + " is in the wiki.\n")
 	if len(l.topics) > 0 {
-		out.WriteString("\n## " + pagesHeading + "\n\n")
+		out.WriteString("\n## " + blocks.PagesHeading + "\n\n")
 	}
 	for _, t := range l.topics {
 		for above := t.parent; above != nil && above.parent != nil; above = above.parent {
@@ -208,19 +190,14 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 		out.WriteString("* " + wikistore.LinkTo(t.title, t.path) + "\n")
 	}
 	if len(l.leftOut) > 0 {
-		out.WriteString("\n## " + leftOutHeading + "\n\n")
+		out.WriteString("\n## " + blocks.LeftOutHeading + "\n\n")
 	}
 	for _, i := range slices.Sorted(maps.Keys(l.leftOut)) {
 		fmt.Fprintf(&out, "* Block %d, %s: %s\n", i+1, wikistore.Escaped(l.leftOut[i]), leftOutQuote(l.doc.split()[i]))
 	}
-	for _, t := range l.topics {
-		if t.moved {
-			out.WriteString("\n## " + movedHeading + wikistore.LinkTo(t.title, t.path) + "\n\n" + f.copyBlocks(l, t, nil).String() + "\n")
-		}
-	}
 	c := f.copyBlocks(l, l.unplaced, nil)
 	if len(l.unplaced.blocks) > 0 {
-		out.WriteString("\n## " + unplacedHeading + "\n\n" + c.String())
+		out.WriteString("\n## " + blocks.UnplacedHeading + "\n\n" + c.String())
 	}
 	return f.writeOwnPage(l, l.unplaced, c, out.String(), &finished)
 }
@@ -256,14 +233,10 @@ func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, fi
 		} else if !l.byModel {
 			r.DeleteKeys(placedByKey, placedWithKey)
 		}
-		if !rec.archived {
-			r.DeleteKeys(archivedKey)
-		}
 		var lists []string
 		for _, list := range slices.Sorted(maps.Keys(l.gave)) {
 			lists = append(lists, list+" "+strings.Join(l.gave[list], " "))
 		}
-		r.Do(func(data []byte) ([]byte, error) { return carry(data, rec.carried, labelsOf(l.doc)) })
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetList(data, wikistore.GaveKey, lists) })
 		return r.Data, r.Err
 	})
@@ -279,11 +252,7 @@ func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]
 	if l.byModel {
 		head.PlacedBy, head.PlacedWith = byModel, l.profile
 	}
-	page, err := head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
-	if err != nil {
-		return nil, err
-	}
-	return carry(page, labels{}, l.labels)
+	return head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
 }
 
 // describeOwn describes a source's page: by its part of that page if it was ingested, and otherwise by the document.

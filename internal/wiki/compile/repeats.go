@@ -29,8 +29,8 @@ func mayRepeat(b, passage blocks.Block) bool {
 	return b.States() && b.Kind != blocks.Code && len(ledger.MissingFigures(b.Plain(), []string{passage.Plain()})) == 0
 }
 
-// restoreRepeats gives other sources their own words back on a page, where they
-// had left it to a passage that the body had before and no longer has.
+// restoreRepeats gives sources their own words back on a page, where they had left it
+// to a passage that the body had before, and that is now gone or deprecated.
 func (f *folding) restoreRepeats(name, before, body string) string {
 	if !strings.Contains(body, blocks.RepeatPrefix) {
 		return body
@@ -38,16 +38,21 @@ func (f *folding) restoreRepeats(name, before, body string) string {
 	restored := map[string]string{}
 	for {
 		all := blocks.Split(body)
+		current := f.sources.inForce(body, all)
 		at := slices.IndexFunc(all, func(b blocks.Block) bool {
 			passage, _, ok := b.Repeats()
-			return ok && blocks.Find(all, passage).Text == "" && blocks.Find(blocks.Split(before), passage).Text != ""
+			among := all
+			if ok && slices.ContainsFunc(current, func(c blocks.Block) bool { return c.Start == b.Start }) {
+				among = current
+			}
+			return ok && blocks.Find(among, passage).Text == "" && blocks.Find(blocks.Split(before), passage).Text != ""
 		})
 		if at < 0 {
 			return body
 		}
 		passage, own, _ := all[at].Repeats()
 		content := blocks.Repeat(restored[passage], own)
-		if restored[passage] == "" {
+		if restored[passage] == "" || blocks.Find(current, restored[passage]).Text == "" {
 			block := blocks.Block{Text: cmp.Or(f.ownWords(name, all, all[at], own), blocks.Find(blocks.Split(before), passage).Text)}
 			restored[passage] = blocks.Split(block.Text)[0].Print()
 			content = blocks.Repeat(restored[passage], own) + "\n\n" + block.Text

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
@@ -33,11 +32,6 @@ func (f *folding) newRevision(l *layout, t *topic, page []byte) *revision {
 	if r.part.Uncertain() {
 		r.part = r.part.Adopt(r.isFromSource())
 	}
-	// The notice of a model's flag goes with the source's block, even if its words have followed the passage.
-	flags := wikistore.FlagsOf(r.doc)
-	r.part = r.part.Adopt(func(b blocks.Block) bool {
-		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Source == l.source.id && f.Claim == "" && f.Notice == b.Print() })
-	})
 	return r
 }
 
@@ -47,7 +41,7 @@ var linkTargets = text.Pattern(`\]\([^)]*\)|\]\[[^\]]*\]`)
 // makes such blocks, which no list names, when it merges two corrections of one block.
 func (r *revision) isFromSource() func(blocks.Block) bool {
 	wordsOf := func(line string) string {
-		return strings.Join(strings.FieldsFunc(linkTargets().ReplaceAllString(line, " "), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) }), " ")
+		return strings.Join(blocks.Terms(linkTargets().ReplaceAllString(line, " ")), " ")
 	}
 	known := map[string]bool{}
 	for _, doc := range append(slices.Clip(r.l.versions()), r.l.doc) {
@@ -55,29 +49,21 @@ func (r *revision) isFromSource() func(blocks.Block) bool {
 			known[wordsOf(line)] = true
 		}
 	}
-	isOwn, notices := r.t.path == r.l.source.page, wikistore.FlagsOf(r.doc)
+	isOwn := r.t.path == r.l.source.page
 	return func(b blocks.Block) bool {
 		if b.IsGenerated() {
-			return !slices.ContainsFunc(notices, func(f wikistore.Flag) bool { return f.Claim != "" && f.Notice == b.Print() })
+			return !b.IsNotice() && !b.IsCaption()
 		}
 		for line := range strings.Lines(b.Text) {
 			line = strings.TrimSpace(line)
 			isListing := strings.HasPrefix(line, "* [") && strings.HasSuffix(line, ".md)") ||
-				isOwn && (strings.HasPrefix(line, "* Block ") || strings.HasPrefix(line, "Where each part of ") || strings.HasPrefix(line, "## "))
+				isOwn && (strings.HasPrefix(line, "* Block ") || strings.HasPrefix(line, blocks.AccountLabel) || strings.HasPrefix(line, "## "))
 			if !isListing && !known[wordsOf(line)] {
 				return false
 			}
 		}
 		return true
 	}
-}
-
-// othersPassages returns what the page says besides the source's own text. Only pages that a model chose need it.
-func (r *revision) othersPassages() []blocks.Block {
-	if !r.l.byModel {
-		return nil
-	}
-	return passagesBesides(r.doc, r.part)
 }
 
 // passagesBesides returns a page's passages without those that one source gave, and without a model's summary.
@@ -89,7 +75,10 @@ func passagesBesides(page *okf.Document, own blocks.Part) []blocks.Block {
 // replace makes content, which holds c, the source's part of the page. It returns
 // how many blocks it left as a person had changed them.
 func (r *revision) replace(c copied, content string) (withheld int) {
-	next, part := blocks.Split(content), r.part
+	next, part, conflicts := blocks.Split(content), r.part, r.f.sources.conflicts(r.doc)
+	if len(next) == 0 {
+		part = part.Adopt(blocks.Block.IsCaption)
+	}
 	unmarked := r.hadSource && !part.Found()
 	if unmarked {
 		part = part.With(r.held(c, next))
@@ -98,9 +87,8 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	if replaced.List != "" {
 		r.l.gave[replaced.List], r.l.source.gave[replaced.List] = replaced.Prints, [][]string{replaced.Prints}
 	}
-	body, flags := r.flagRewordings(r.f.restoreRepeats(r.t.path, r.doc.Body, replaced.Body), c, next, unmarked)
-	flags = append(flags, c.flags...)
-	r.l.flagged += len(flags)
+	body := r.f.restoreRepeats(r.t.path, r.doc.Body, replaced.Body)
+	conflicts = r.rewordings(append(conflicts, c.conflicts...), c, next, unmarked)
 	if strings.Trim(body, "\n") != strings.Trim(r.doc.Body, "\n") {
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
 		if r.hadSource {
@@ -109,16 +97,22 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 			r.Do(func(data []byte) ([]byte, error) { return wikistore.Stamp(data, r.f.Now, "") })
 		}
 	}
-	r.describe(body, next, flags)
-	if old := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id }); !slices.Equal(old, flags) {
-		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetFlags(data, r.l.source.id, flags) })
+	r.describe(body, next, conflicts)
+	corrected := func(c Conflict) []blocks.Block {
+		if r.l.asked && c.Claim == "" { // the model has flagged a corrected block itself, if it still disagrees
+			return nil
+		}
+		return slices.DeleteFunc(blocks.Passages(content), func(b blocks.Block) bool { return r.part.Gave(blocks.Find(r.part.Blocks, b.Print())) })
 	}
-	// A model that was asked about a corrected block has flagged it itself, if it still disagrees.
-	var corrected []blocks.Block
-	if !r.l.asked && len(wikistore.FlagsOf(r.doc)) > 0 {
-		corrected = slices.DeleteFunc(next, func(b blocks.Block) bool { return !b.States() || blocks.Find(r.part.Blocks, b.Print()).Text != "" })
+	// A passage that a person wrote is in no dispute once the source says the same.
+	conflicts = slices.DeleteFunc(conflicts, func(c Conflict) bool {
+		return c.Claim != "" && c.Source == r.l.source.id && blocks.Find(next, c.Old.Print()).Text != ""
+	})
+	r.Do(func(data []byte) ([]byte, error) { return r.f.sources.flag(data, conflicts, corrected) })
+	if len(conflicts) > 0 {
+		flags := wikistore.FlagsOf(okf.Parse(r.t.path, r.Data), okf.ContradictionsKey)
+		r.l.flagged += len(slices.DeleteFunc(flags, func(f wikistore.Flag) bool { return f.Source != r.l.source.id }))
 	}
-	r.Do(func(data []byte) ([]byte, error) { return r.f.sources.settleFlags(data, corrected) })
 	return replaced.Withheld
 }
 
@@ -139,7 +133,7 @@ func (r *revision) held(c copied, next []blocks.Block) []string {
 	}
 	held := []string{}
 	for _, b := range next {
-		if had[b.Print()] || b.IsGenerated() && !strings.HasPrefix(b.Text, blocks.NoticeLabel) {
+		if had[b.Print()] || b.IsGenerated() {
 			held = append(held, b.Print())
 		}
 	}
@@ -147,9 +141,9 @@ func (r *revision) held(c copied, next []blocks.Block) []string {
 }
 
 // describe lets a description that was taken from the source follow it. One that a person wrote stays.
-func (r *revision) describe(body string, next []blocks.Block, flags []wikistore.Flag) {
+func (r *revision) describe(body string, next []blocks.Block, conflicts []Conflict) {
 	disputed := func(b blocks.Block) bool {
-		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Claim != "" && f.Passage == b.Print() })
+		return slices.ContainsFunc(conflicts, func(c Conflict) bool { return c.Claim != "" && c.Old.Text == b.Text })
 	}
 	now, passages := slices.DeleteFunc(blocks.PartOf(body, r.l.source.id).Blocks, disputed), slices.DeleteFunc(blocks.Passages(body), disputed)
 	if !r.part.Found() {
@@ -166,7 +160,7 @@ func (r *revision) describe(body string, next []blocks.Block, flags []wikistore.
 	}
 	want = cmp.Or(want, blocks.Describe(passages), r.doc.Name())
 	was := strings.TrimSuffix(r.doc.Description, "…")
-	if want == r.doc.Description || was == "" || !r.hadSource {
+	if _, isSummary := wikistore.WithoutSummary(r.doc); want == r.doc.Description || was == "" || !r.hadSource || isSummary && strings.Contains(r.doc.Body, blocks.SummaryLabel+wikistore.Escaped(was)) {
 		return
 	}
 	opensWithIt := slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {

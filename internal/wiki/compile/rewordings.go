@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"compendium/internal/wiki/blocks"
-	"compendium/internal/wiki/wikistore"
-	"compendium/okf"
 )
 
 // correction is a block that a document has dropped since its earlier version.
@@ -76,25 +74,16 @@ func (l *layout) findCorrections() (found []correction) {
 	return found
 }
 
-// flagRewordings flags each passage that a person made of a block which the source
-// has now corrected. It returns the body, and those flags with the earlier ones that still stand.
-func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, unmarked bool) (string, []wikistore.Flag) {
+// rewordings adds to conflicts each passage that a person made of a block which the source has now corrected.
+func (r *revision) rewordings(conflicts []Conflict, c copied, next []blocks.Block, unmarked bool) []Conflict {
 	inPlace, reworded := r.part.Reworded(next)
-	standing := slices.DeleteFunc(wikistore.FlagsOf(r.doc), func(f wikistore.Flag) bool { return f.Source != r.l.source.id || f.Claim == "" })
-	if !reworded && !unmarked && len(standing) == 0 {
-		return body, nil
-	}
-	corrections := r.l.corrections()
-	claimOf := func(fix correction) blocks.Block { return blocks.Block{Text: c.of[fix.now]} }
-	body, flags := r.keepFlags(body, standing, next, corrections, claimOf)
-	if len(next) == 0 {
-		return r.flagUnsupported(body, flags, inPlace)
-	}
-	if !reworded && !unmarked {
-		return body, flags
-	}
 	isFlagged := func(b blocks.Block) bool {
-		return slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == b.Print() })
+		return slices.ContainsFunc(conflicts, func(c Conflict) bool { return c.Claim != "" && c.Old.Text == b.Text })
+	}
+	if len(next) == 0 {
+		return append(conflicts, r.unsupported(slices.DeleteFunc(inPlace, isFlagged))...)
+	} else if !reworded && !unmarked {
+		return conflicts
 	}
 	theirs, given := r.byAuthor()
 	if unmarked || len(inPlace) == 0 && len(given) < len(theirs) { // the page was written afresh
@@ -107,12 +96,12 @@ func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, un
 	for _, b := range given {
 		wasGiven[b.Text] = true
 	}
-	for _, fix := range corrections {
+	for _, fix := range r.l.corrections() {
 		if wasGiven[fix.was.Text] { // nobody touched it
 			continue
 		}
 		const untouched = 0.95 // a link's target may differ
-		claim := claimOf(fix)
+		claim := blocks.Block{Text: c.of[fix.now]}
 		if gone, share := blocks.Closest(fix.was, given); share >= untouched && blocks.Find(next, gone.Print()).Text == "" ||
 			claim.Text != "" && strings.Contains(r.doc.Body, "\n"+claim.Text+"\n") { // a person made the same fix
 			continue
@@ -124,19 +113,17 @@ func (r *revision) flagRewordings(body string, c copied, next []blocks.Block, un
 			continue
 		}
 		if passage.Text != "" {
-			var flag wikistore.Flag
-			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, claim)
-			flags = append(flags, flag)
+			conflicts = append(conflicts, disagreement(r.l.source.id, passage, claim))
 		}
 	}
-	return body, flags
+	return conflicts
 }
 
-// flagUnsupported is for a page that the source has left. It flags each of a person's
+// unsupported is for a page that the source has left. It flags each of a person's
 // passages that is closest to a block which the source no longer has anywhere.
-func (r *revision) flagUnsupported(body string, flags []wikistore.Flag, inPlace []blocks.Block) (string, []wikistore.Flag) {
+func (r *revision) unsupported(inPlace []blocks.Block) (conflicts []Conflict) {
 	if len(inPlace) == 0 {
-		return body, flags
+		return nil
 	}
 	current := textsOf(r.l.doc)
 	ever := slices.Clone(r.l.doc.split())
@@ -145,15 +132,11 @@ func (r *revision) flagUnsupported(body string, flags []wikistore.Flag, inPlace 
 	}
 	ever = slices.DeleteFunc(ever, func(b blocks.Block) bool { return !b.States() })
 	for _, passage := range inPlace {
-		was, _ := blocks.Closest(passage, ever)
-		isFlagged := slices.ContainsFunc(flags, func(f wikistore.Flag) bool { return f.Passage == passage.Print() })
-		if passage.States() && !isFlagged && (current[was.Text] == 0 || r.l.labels.Status == okf.Deprecated) {
-			var flag wikistore.Flag
-			body, flag = wikistore.AddNotice(body, r.l.source.id, passage, blocks.Block{})
-			flags = append(flags, flag)
+		if was, _ := blocks.Closest(passage, ever); passage.States() && current[was.Text] == 0 {
+			conflicts = append(conflicts, disagreement(r.l.source.id, passage, blocks.Block{}))
 		}
 	}
-	return body, flags
+	return conflicts
 }
 
 // byAuthor returns the page's passages that are a person's and not in the document, and those that the source gave.
@@ -162,41 +145,15 @@ func (r *revision) byAuthor() (theirs, given []blocks.Block) {
 	for _, b := range r.l.doc.split() {
 		current[b.Words()] = true
 	}
-	body, _ := wikistore.WithoutSummary(r.doc)
-	others := slices.DeleteFunc(blocks.Parts(blocks.Split(r.doc.Body)), func(p blocks.Part) bool { return p.Source == r.l.source.id })
-	for _, b := range blocks.Passages(r.doc.Body) {
+	others := blocks.Parts(blocks.Split(r.doc.Body))
+	others = slices.DeleteFunc(others, func(p blocks.Part) bool { return p.Source == r.l.source.id })
+	for _, b := range passagesBesides(r.doc, blocks.Part{}) {
 		switch {
 		case r.part.Gave(b):
 			given = append(given, b)
-		case !current[b.Words()] && strings.Contains(body, b.Text) && !slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }):
+		case !current[b.Words()] && !slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }):
 			theirs = append(theirs, b)
 		}
 	}
 	return theirs, given
-}
-
-// keepFlags carries flags over a further correction. One whose passage the source now gives itself is settled.
-func (r *revision) keepFlags(body string, standing []wikistore.Flag, next []blocks.Block, corrections []correction, claimOf func(correction) blocks.Block) (_ string, kept []wikistore.Flag) {
-	for _, flag := range standing {
-		all := blocks.Split(body)
-		passage, notice := blocks.Find(all, flag.Passage), blocks.Find(all, flag.Notice)
-		switch {
-		case notice.Text == "": // a person has settled it
-		case blocks.Find(next, flag.Passage).Text != "":
-			body = blocks.Remove(body, notice)
-		case passage.Text == "" || flag.Claim == wikistore.NoClaim || blocks.Find(all, flag.Claim).Text != "":
-			kept = append(kept, flag)
-		default:
-			var claim blocks.Block
-			was := blocks.Find(blocks.Split(r.doc.Body), flag.Claim)
-			for _, fix := range corrections {
-				if _, share := blocks.Closest(was, []blocks.Block{fix.was}); share >= blocks.Alike && (claim.Text == "" || share == 1) {
-					claim = claimOf(fix)
-				}
-			}
-			body, flag = wikistore.AddNotice(blocks.Remove(body, notice), r.l.source.id, passage, claim)
-			kept = append(kept, flag)
-		}
-	}
-	return body, kept
 }

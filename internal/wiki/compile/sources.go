@@ -10,6 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
@@ -28,6 +29,12 @@ const (
 	placedWithKey = "placed_with"
 	// archivedKey marks a source whose pages were deprecated along with it, so that they can come back with it.
 	archivedKey = "archived"
+	// calledKey and datedKey are how pages introduce the source's text.
+	calledKey, datedKey = "called", "dated"
+	// relationsKey lists what the source says it supersedes or amends, or is replaced by.
+	relationsKey = "relations"
+	// replacedKey is wholly or partly, on a source that another has superseded or amended.
+	replacedKey, wholly, partly = "replaced", "wholly", "partly"
 )
 
 // record is a source that a wiki holds.
@@ -38,6 +45,10 @@ type record struct {
 	// raws is its original. A merge of two corrections leaves one from each.
 	raws     []string
 	compiled bool
+	// title and file are the document's.
+	title, file string
+	// successors are the sources that supersede or amend it, as [register.relate] found them.
+	successors []successor
 
 	// The rest is set by [register.read].
 	once sync.Once
@@ -46,7 +57,10 @@ type record struct {
 	strays            []string
 	finished, byModel bool
 	profile           string
-	carried           labels
+	called, dated     string
+	relations         []contracts.Relation
+	// carried are the document's labels, and given those that its pages had before the change in hand.
+	carried, given labels
 	// archived reports that a person, and not the document, deprecated it.
 	archived bool
 	// gave holds the lists of prints that its parts name.
@@ -80,11 +94,12 @@ func newRegister(b *okf.Bundle) *register {
 			r.add(page)
 		}
 	}
+	r.relate()
 	return r
 }
 
 func (r *register) add(page *okf.Page) {
-	rec := &record{page: page.Path, compiled: slices.Contains(page.Keys, compiledKey), gave: map[string][][]string{}}
+	rec := &record{page: page.Path, title: cmp.Or(topHeading(page), page.Name()), compiled: slices.Contains(page.Keys, compiledKey), gave: map[string][][]string{}}
 	var names []string
 	for i, entry := range page.Sources {
 		raw := r.bundle.Resolve(page.Path, okf.Link{Target: entry.Resource, Kind: okf.SourceLink}).Path
@@ -98,7 +113,7 @@ func (r *register) add(page *okf.Page) {
 	if rec.raws == nil {
 		return
 	}
-	rec.id = text.Slug(cmp.Or(rec.id, path.Base(page.ID())))
+	rec.id, rec.file = text.Slug(cmp.Or(rec.id, path.Base(page.ID()))), names[0]
 	r.all, r.ids[rec.id], r.byRaw[rec.raws[0]] = append(r.all, rec), rec, rec
 	for _, name := range names {
 		r.byName[name] = append(r.byName[name], rec)
@@ -113,7 +128,7 @@ func (r *register) read(rec *record) *record {
 			return // the change in hand is adding it
 		}
 		rec.origin, rec.finished, rec.byModel = doc.String(originKey), doc.String(compiledKey) == "true", doc.String(placedByKey) == byModel
-		rec.profile = doc.String(placedWithKey)
+		rec.profile, rec.called, rec.dated = doc.String(placedWithKey), doc.String(calledKey), doc.String(datedKey)
 		for _, node := range valuesOf(doc, originKey) {
 			if node.Value != rec.origin {
 				rec.strays = append(rec.strays, node.Value)
@@ -122,9 +137,15 @@ func (r *register) read(rec *record) *record {
 		if node := doc.Value(carriedKey); node != nil {
 			_ = node.Decode(&rec.carried) // what cannot be read is carried over again
 		}
-		rec.archived = doc.Status == okf.Deprecated && rec.carried.Status != okf.Deprecated
-		if doc.Value(archivedKey) != nil && doc.Status != okf.Deprecated { // it comes back as a deleted file would
-			rec.carried.Status = okf.Deprecated
+		for _, node := range valuesOf(doc, relationsKey) {
+			var relations []contracts.Relation
+			_ = node.Decode(&relations) // the key may be a person's
+			rec.addRelations(relations...)
+		}
+		isOurs := rec.carried.Status == okf.Deprecated || doc.String(replacedKey) == wholly
+		rec.archived = contracts.StandingOf(doc.Status) == contracts.Outdated && (!isOurs || doc.Value(archivedKey) != nil)
+		if rec.given = rec.carried; isOurs || doc.Value(archivedKey) != nil {
+			rec.given.Status = okf.Deprecated
 		}
 		for _, node := range valuesOf(doc, wikistore.GaveKey) {
 			for _, item := range node.Content {
@@ -149,14 +170,24 @@ func valuesOf(doc *okf.Document, key string) (values []*yaml.Node) {
 }
 
 // partOf returns a source's part of a page's body, with the lists that its own page keeps.
-func (r *register) partOf(body, id string) blocks.Part {
-	part := blocks.PartOf(body, id)
-	if rec := r.ids[id]; rec != nil {
+func (r *register) partOf(body, id string) blocks.Part { return r.withLists(blocks.PartOf(body, id)) }
+
+func (r *register) withLists(part blocks.Part) blocks.Part {
+	if rec := r.ids[part.Source]; rec != nil {
 		for _, list := range part.Lists {
 			part = part.With(r.read(rec).gave[list]...)
 		}
 	}
 	return part
+}
+
+// partsOf is [register.partOf] for each source that has a part of the body.
+func (r *register) partsOf(body string) []blocks.Part {
+	parts := blocks.Parts(blocks.Split(body))
+	for i, part := range parts {
+		parts[i] = r.withLists(part)
+	}
+	return parts
 }
 
 // from returns the source that came from origin, or nil. Of several, it prefers
@@ -215,7 +246,7 @@ func (r *register) listed(rec *record) (targets []okf.Target) {
 	if page == nil || !rec.compiled {
 		return nil
 	}
-	from := slices.IndexFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && h.Text == pagesHeading })
+	from := slices.IndexFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && h.Text == blocks.PagesHeading })
 	if from < 0 {
 		return nil
 	}
@@ -254,20 +285,14 @@ func (r *register) pagesOf(rec *record) (pages []*okf.Page) {
 	return pages
 }
 
-// pagesLeftBy returns the shared pages that a source left when it was deprecated. Its own page still lists them.
+// pagesLeftBy returns the shared pages that an earlier release took a deprecated source's text off. Its own page still lists them.
 func (r *register) pagesLeftBy(rec *record) (pages []*okf.Page) {
 	for _, target := range r.listed(rec) {
-		if page := target.Page; page != nil && page.IsConcept() && page.Type != wikistore.SourceType && !slices.Contains(r.citing()[rec.id], page) && r.read(rec).retired() {
+		if page := target.Page; page != nil && page.IsConcept() && page.Type != wikistore.SourceType && !slices.Contains(r.citing()[rec.id], page) && (r.read(rec).archived || rec.given.Status == okf.Deprecated) {
 			pages = append(pages, page)
 		}
 	}
 	return pages
-}
-
-// holdsMoved reports whether a source's own page has text that was moved off shared pages.
-func (r *register) holdsMoved(rec *record) bool {
-	page := r.bundle.Page(rec.page)
-	return rec.compiled && page != nil && slices.ContainsFunc(page.Headings, func(h okf.Heading) bool { return h.Level == 2 && strings.HasPrefix(h.Text, movedHeading) })
 }
 
 // hasTrailIn reports whether a body has the line that a compile ends the source's text with.
@@ -283,7 +308,7 @@ func (rec *record) hasTrailIn(body string) bool {
 // isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.
 func (r *register) isWhole(rec *record) bool {
 	listed := r.listed(rec)
-	if !r.read(rec).finished || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
+	if !r.read(rec).finished || r.pagesLeftBy(rec) != nil || slices.ContainsFunc(listed, func(t okf.Target) bool { return t.Reach == okf.Broken }) {
 		return false
 	}
 	isListed := make(map[*okf.Page]bool, len(listed))
@@ -295,9 +320,6 @@ func (r *register) isWhole(rec *record) bool {
 
 // hasFile is false for text that was given with only a name, as over MCP.
 func (rec *record) hasFile() bool { return strings.Contains(rec.origin, "/") }
-
-// retired reports whether the source is deprecated, for whatever reason.
-func (rec *record) retired() bool { return rec.archived || rec.carried.Status == okf.Deprecated }
 
 // addSource reserves a page for a new source, and drafts its original.
 func (f *folding) addSource(doc *Document, slug string) *record {

@@ -59,7 +59,7 @@ func (s Survey) isCurrent(doc *Document) bool {
 
 // serves reports whether a run's work on its copy of a document is what the survey wants done.
 func (s Survey) serves(doc *Document) bool {
-	return s.isCurrent(doc) && (!s.force || doc.Retired || doc.Kept == nil && !doc.ByHeadings)
+	return s.isCurrent(doc) && (!s.force || doc.Kept == nil && !doc.ByHeadings)
 }
 
 // Continues returns the stopped run that is doing all that the survey found to do, and nothing else.

@@ -169,14 +169,16 @@ func (s *structurer) assignPages() {
 		match(func(*topic) string { return s.pages[0].Path })
 	}
 	for _, t := range left {
-		qualifier := s.source.id
+		title, qualifier := t.heading, s.source.id
 		if t.path = s.FreePath(okf.ID(t.path)); t.parent != nil {
-			qualifier = t.parent.heading
+			if qualifier = t.parent.heading; s.shared[titleKey(title)] {
+				title = qualified(title, s.doc.Title)
+			}
 			if index := path.Join(path.Dir(t.path), okf.IndexName); !s.IsTaken(index) {
 				s.Put(index, []byte(wikistore.TitleLine(t.parent.heading)))
 			}
 		}
-		t.title = s.uniqueTitle(wikistore.TypeFor(t.path), t.heading, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
+		t.title = s.uniqueTitle(wikistore.TypeFor(t.path), title, qualifier, s.doc.Title, s.source.id, okf.ID(t.path))
 	}
 }
 

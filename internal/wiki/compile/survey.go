@@ -39,7 +39,11 @@ type Survey struct {
 }
 
 // Options adjust [Take].
-type Options struct{ Force, IncludeIgnored bool }
+type Options struct {
+	Force, IncludeIgnored bool
+	// Summarize counts a source as unfinished while a page that a model made of it lacks a summary.
+	Summarize bool
+}
 
 // Save keeps a run's own copy of the documents, and returns its hash.
 func (s Survey) Save(file string) (string, error) {
@@ -183,15 +187,17 @@ func (s *surveyor) stateOf(doc *Document, rec *record, same bool) contracts.Docu
 		doc.Status = rec.carried.Declared
 	}
 	now := labelsOf(doc)
-	doc.Retired = rec != nil && rec.archived
-	state := s.sources.standing(doc, rec, same)
+	state := s.sources.standing(rec, same)
 	if state == contracts.DocumentUnfinished && s.syncing && !rec.compiled {
 		state = contracts.DocumentUnchanged
+	}
+	if state == contracts.DocumentUnchanged && s.Summarize && s.stopped == nil && s.sources.unsummarized(rec) != nil {
+		state = contracts.DocumentUnfinished
 	}
 	if state != contracts.DocumentUnchanged {
 		return state
 	}
-	if !now.equal(rec.carried) {
+	if !now.equal(rec.carried) || rec.compiled && rec.given.Status != rec.labels().Status {
 		s.relabelled[rec.id], state = now, contracts.DocumentRelabelled
 	}
 	if s.renamed[rec.id] != "" {
@@ -200,12 +206,11 @@ func (s *surveyor) stateOf(doc *Document, rec *record, same bool) contracts.Docu
 	return state
 }
 
-func (r *register) standing(doc *Document, rec *record, same bool) contracts.DocumentState {
+func (r *register) standing(rec *record, same bool) contracts.DocumentState {
 	switch {
 	case rec == nil:
 		return contracts.DocumentNew
-	// A source that comes back into use must get the pages that it shared again.
-	case !same || r.read(rec).carried.Status == okf.Deprecated && labelsOf(doc).Status != okf.Deprecated:
+	case !same:
 		return contracts.DocumentCorrected
 	case !r.isWhole(rec):
 		return contracts.DocumentUnfinished
@@ -233,7 +238,6 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 		if s.Found = append(s.Found, found[i]); doc == nil {
 			continue
 		}
-		doc.Retired = doc.Retired || labelsOf(doc).Status == okf.Deprecated
 		if rec := s.sources.from(doc.Origin); s.syncing && rec != nil && !rec.compiled {
 			s.ingested[rec.id] = doc
 		} else {
@@ -244,7 +248,7 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 	f := &folding{Draft: &wikistore.Draft{Context: ctx, Base: s.sources.bundle}, sources: s.sources}
 	cores.Each(len(s.Documents), func(i int) {
 		doc := s.Documents[i]
-		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && (!s.Force || doc.Retired) {
+		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && !s.Force {
 			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel
 		}
 	})
@@ -276,14 +280,15 @@ func (s Survey) Draft(d *wikistore.Draft) error {
 		if doc := s.ingested[rec.id]; doc != nil && err == nil {
 			err = f.ingest(doc, rec, len(rec.raws) == 1 && f.sources.holds(rec.raws[0], doc.Original))
 		} else if now, ok := s.relabelled[rec.id]; ok && err == nil {
-			drafted := len(d.Changes)
-			if err = f.relabelSource(f.sources.read(rec), now); now.Status == okf.Deprecated && len(d.Changes) > drafted {
+			if err = f.relabelSource(f.sources.read(rec), now); rec.retired() && rec.given.Status != okf.Deprecated {
 				d.Log("Deprecation", wikistore.LinkTo(d.Base.Page(rec.page).Name(), rec.page)+" and its pages", "")
 			}
 		}
 		if err != nil {
 			return err
 		}
+		// A person may have set or removed the status on the page of a source whose file is gone.
+		f.changed[rec] = f.changed[rec] || f.sources.read(rec).given.Status != rec.labels().Status
 	}
-	return errors.Join(d.AddLines(wikistore.FollowedName, s.follow...), f.retire())
+	return errors.Join(d.AddLines(wikistore.FollowedName, s.follow...), f.restate())
 }

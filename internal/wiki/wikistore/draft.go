@@ -242,7 +242,15 @@ func (d *Draft) keepBooks() (*okf.Bundle, error) {
 
 // Reindex returns the indexes of b that are out of step: in these folders, or with nil in all.
 func (d *Draft) Reindex(b *okf.Bundle, folders []string) (okf.Changes, error) {
-	return b.Reindex(okf.IndexOptions{Folders: folders, Absolute: DeclaresVersion(d.Dir) || !d.Base.Has(okf.IndexName), Skip: Originals(b)})
+	indexes, err := b.Reindex(okf.IndexOptions{Folders: folders, Absolute: DeclaresVersion(d.Dir) || !d.Base.Has(okf.IndexName), Skip: Originals(b)})
+	root, changed := indexes[okf.IndexName]
+	if !changed {
+		root, _ = b.ReadFile(okf.IndexName) // there may be none
+	}
+	if body := okf.Parse(okf.IndexName, root).Body; err == nil && strings.Contains(body, beginTopics) && withTopics(b, body) != body {
+		indexes[okf.IndexName], err = okf.SetBody(root, withTopics(b, body))
+	}
+	return indexes, err
 }
 
 // RefuseConflicts fails for a wiki in which git has left the markers of a merge.

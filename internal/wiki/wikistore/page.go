@@ -170,11 +170,20 @@ func deleteField(mapping *yaml.Node, key string) bool {
 
 // SetText is [okf.SetBody], which also withdraws the summary of the earlier text.
 func SetText(page []byte, body string) ([]byte, error) {
+	if okf.Parse("page.md", page).Body == body {
+		return page, nil
+	}
 	page, err := okf.SetBody(page, body)
 	if err != nil {
 		return nil, err
 	}
 	return DropOutdatedSummary(page)
+}
+
+// Redescribe gives a page the first sentence of its text as its description.
+func Redescribe(page []byte) ([]byte, error) {
+	doc := okf.Parse("page.md", page)
+	return okf.SetKey(page, "description", cmp.Or(blocks.Describe(blocks.Passages(doc.Body)), doc.Name()))
 }
 
 // Items returns the items of a list, or any other value as a list of one.

@@ -2,6 +2,7 @@ package wikistore
 
 import (
 	"slices"
+	"strings"
 
 	"compendium/internal/wiki/blocks"
 	"compendium/okf"
@@ -9,37 +10,41 @@ import (
 
 const summaryKey = "summarized"
 
-// summary ties the block that a model wrote to the text that it was checked against.
+// summary ties the block that a model wrote to the text that it was checked against. It has no block if no sentence passed.
 type summary struct {
-	Block string `yaml:"block"`
+	Block string `yaml:"block,omitempty"`
 	Of    string `yaml:"of"`
 }
 
 // WithoutSummary returns a page's body without the summary that a model wrote, and
-// whether it has one that still holds. A summary that a person edited is their text.
+// whether the present text has been summarized. A summary that a person edited is their text.
 func WithoutSummary(doc *okf.Document) (body string, holds bool) {
 	var s summary
 	if node := doc.Value(summaryKey); node == nil || node.Decode(&s) != nil {
 		return doc.Body, false
 	}
 	body = blocks.Without(doc.Body, func(b blocks.Block) bool { return b.Print() == s.Block })
-	return body, body != doc.Body && blocks.Reading(body) == s.Of
+	return body, (body != doc.Body || s.Block == "") && blocks.Reading(body) == s.Of
 }
 
 // SetSummary puts plain text below a page's title, in place of any earlier summary.
+// Empty text only records that the page needs no second attempt.
 func SetSummary(page []byte, plain string) ([]byte, error) {
 	body, _ := WithoutSummary(okf.Parse("page.md", page))
-	block, above := blocks.Block{Text: blocks.SummaryLabel + Escaped(plain)}, blocks.Block{}
-	if all := blocks.Split(body); len(all) > 0 && all[0].Level == 1 {
-		above = all[0]
+	s, e := summary{Of: blocks.Reading(body)}, PageEditor{Data: page}
+	if plain != "" {
+		block, above := blocks.Block{Text: blocks.SummaryLabel + Escaped(plain)}, blocks.Block{}
+		if all := blocks.Split(body); len(all) > 0 && all[0].Level == 1 {
+			above = all[0]
+		}
+		s.Block = block.Print()
+		e.Data, e.Err = okf.SetBody(page, blocks.Splice(body, above.End(), above.End(), block.Text))
 	}
-	var e PageEditor
-	e.Data, e.Err = okf.SetBody(page, blocks.InsertAfter(body, above, block.Text))
-	SetKey(&e, summaryKey, summary{block.Print(), blocks.Reading(body)})
+	SetKey(&e, summaryKey, s)
 	return e.Data, e.Err
 }
 
-// DropOutdatedSummary takes a summary off a page that no longer says what was summarized.
+// DropOutdatedSummary takes a summary off a page that no longer says what was summarized, and out of its description.
 func DropOutdatedSummary(page []byte) ([]byte, error) {
 	doc := okf.Parse("page.md", page)
 	body, holds := WithoutSummary(doc)
@@ -48,6 +53,9 @@ func DropOutdatedSummary(page []byte) ([]byte, error) {
 	}
 	e := PageEditor{Data: page}
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
+	if body != doc.Body && strings.Contains(doc.Body, blocks.SummaryLabel+Escaped(doc.Description)+"\n") {
+		e.Do(Redescribe)
+	}
 	e.DeleteKeys(summaryKey)
 	return e.Data, e.Err
 }

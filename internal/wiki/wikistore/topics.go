@@ -1,0 +1,64 @@
+package wikistore
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"compendium/internal/base/markdown"
+	"compendium/internal/base/text"
+	"compendium/okf"
+)
+
+const (
+	beginTopics   = "<!-- main topics: made from the pages with the most sources and links -->"
+	endTopics     = "<!-- end of main topics -->"
+	topicsHeading = "## Main topics"
+	mostTopics    = 12
+)
+
+// ListTopics has the root index list the wiki's main topics, with this change and every later one.
+func (d *Draft) ListTopics() error {
+	return d.Edit(okf.IndexName, func(index []byte) ([]byte, error) {
+		if body := okf.Parse(okf.IndexName, index).Body; len(d.Changes) > 0 && !strings.Contains(body, beginTopics) {
+			return okf.SetBody(index, strings.TrimRight(body, "\n")+"\n\n"+beginTopics+"\n"+endTopics+"\n")
+		}
+		return index, nil
+	})
+}
+
+// withTopics returns the body of a root index with a new list of main topics in place of the one that it has. A merge may have left several.
+func withTopics(b *okf.Bundle, index string) string {
+	var pages []*okf.Page
+	for _, page := range b.Concepts() {
+		if len(page.Sources) > 0 && page.Type != SourceType && page.Status != okf.Deprecated && !InRaw(page.Path) && !IsSection(page) {
+			pages = append(pages, page)
+		}
+	}
+	slices.SortStableFunc(pages, func(x, y *okf.Page) int {
+		return cmp.Or(len(y.Sources)-len(x.Sources), len(b.Backlinks(y.Path))-len(b.Backlinks(x.Path)))
+	})
+	list := ""
+	for _, page := range pages[:min(len(pages), mostTopics)] {
+		list += markdown.IndexLine("*", text.OneLine(page.Name()), PageTarget(page.Path), text.OneLine(page.IndexDescription())) + "\n"
+	}
+	if list != "" {
+		list = topicsHeading + "\n\n" + list
+	}
+	list, inside, out := beginTopics+"\n"+list+endTopics+"\n", false, ""
+	for line := range strings.Lines(index) {
+		switch content := strings.TrimSpace(line); {
+		case content == beginTopics || content == endTopics:
+			out, list, inside = out+list, "", content == beginTopics
+		case !inside || content != "" && content != topicsHeading && !strings.HasPrefix(content, "* ["):
+			out += line
+		}
+	}
+	return out
+}
+
+// IsSection reports whether a page is one that a document's headings made, other than the document's
+// first. Such a page has its source's id as a tag, and is in a folder of that name.
+func IsSection(page *okf.Page) bool {
+	return len(page.Sources) > 0 && slices.Contains(page.Tags, page.Sources[0].ID) && strings.Contains(page.Path, "/"+page.Sources[0].ID+"/")
+}
