@@ -65,6 +65,16 @@ func (l *wikiLab) compile() (*compendium.Result, error) {
 	return compendium.Compile(l.t.Context(), []string{l.path("docs")}, l.config)
 }
 
+// placements returns the inputs of the compiler's calls. The other calls are two for each summary.
+func (l *wikiLab) placements() (inputs []string) {
+	for _, billed := range l.Billed() {
+		if strings.Contains(billed.Input, `"started":`) {
+			inputs = append(inputs, billed.Input)
+		}
+	}
+	return inputs
+}
+
 // wantSound checks that the wiki lints clean, and has each line of the documents once.
 func (l *wikiLab) wantSound() {
 	l.t.Helper()
@@ -90,17 +100,17 @@ func TestCompilePaysOnceForEachVersionOfADocument(t *testing.T) {
 	l := newWikiLab(t, compiler(nil))
 	first := l.done(l.compile()).Compiled
 	wantEqual(t, "coverage", first.Coverage, []contracts.Coverage{{Document: "runbook.md", Source: "sources/runbook.md", Pages: 3, Blocks: 6, Placed: 6}})
-	wantEqual(t, "passes", len(first.Passes), 2)
+	wantEqual(t, "passes", len(first.Passes), 3) // the last is for the summaries
 	l.wantSound()
 	wantEqual(t, "hash", l.done(l.compile()).Compiled.Hash, first.Hash)
-	l.wantBilled(1)
+	l.wantBilled(7)
 
 	write(t, l.path("docs/runbook.md"), strings.Replace(runbook, "30 s", "45 s", 1))
 	l.done(l.compile())
 	l.wantSound()
 	wantAbsent(t, l.path("kb/concepts"), "30 s")
-	l.wantBilled(2)
-	wantText(t, l.Billed()[1].Input, `"started":[{"path":"concepts/gateway.md"`)
+	l.wantBilled(10)
+	wantText(t, l.placements()[1], `"started":[{"path":"concepts/gateway.md"`)
 }
 
 func TestTextThatTheModelDropsIsOfferedAgainAndNeverLost(t *testing.T) {
@@ -112,7 +122,7 @@ func TestTextThatTheModelDropsIsOfferedAgainAndNeverLost(t *testing.T) {
 	l.wantSound()
 
 	l.config.Passes = 0
-	wantEqual(t, "passes", len(l.done(l.compile()).Compiled.Passes), 2) // what the first run placed is not offered again
+	wantEqual(t, "passes", len(l.done(l.compile()).Compiled.Passes), 3) // what the first run placed is not offered again
 	l.wantSound()
 
 	l = newWikiLab(t, compiler(func(_ call, _ contracts.CompilerInput, e *contracts.WikiEdits) { e.Pages = []contracts.PageEdit{} }))
@@ -146,7 +156,7 @@ func TestAModelThatMisbehavesDamagesNothing(t *testing.T) {
 			l.done(compendium.Recover(t.Context(), result.Sidecar, compendium.Recovery{RetryFailed: true, Runtime: l.Runtime}))
 			l.wantSound()
 			wantText(t, read(t, l.path("kb/concepts/gateway.md")), "**See also:** [Owners](/concepts/owners.md)\n")
-			l.wantBilled(4)
+			wantEqual(t, "placements", len(l.placements()), 4)
 		})
 	}
 }
@@ -162,19 +172,30 @@ func TestAContradictionIsFlaggedWithBothTexts(t *testing.T) {
 	wantEqual(t, "conflict", conflict.Page+conflict.Old+conflict.New, "concepts/gateway.mdThe gateway timeout is 30 s.The gateway timeout is 60 s.")
 }
 
-func TestAMergedPageOpensWithACheckedSummary(t *testing.T) {
+func TestEveryPageOpensWithACheckedSummary(t *testing.T) {
 	l := newWikiLab(t, compiler(nil))
 	write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 80.\n")
 	passes := l.done(l.compile()).Compiled.Passes
 	wantEqual(t, "the last pass", passes[len(passes)-1].Document, "summaries")
 	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "# Gateway\n\n**Summary:** The gateway listens on port 80.")
-	wantAbsent(t, l.path("kb/concepts/owners.md"), "Summary")
-	l.wantBilled(4)
+	wantText(t, read(t, l.path("kb/concepts/owners.md")), "**Summary:** Ana owns it.")
+	wantText(t, read(t, l.path("kb/index.md")), "* [Gateway](/concepts/gateway.md) - The gateway listens on port 80. The gateway timeout is 30 s.\n")
+	l.wantBilled(8)
 
 	write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 81.\n")
 	l.done(l.compile())
 	wantAbsent(t, l.path("kb/concepts"), "port 80")
 	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "**Summary:** The gateway listens on port 81.")
+
+	// A summary goes when a source's standing changes, and the next compile writes it again.
+	if _, err := (&wiki.Wiki{Dir: l.config.Wiki, NoCommit: true}).Archive(t.Context(), "sources/ports", ""); err != nil {
+		t.Fatal(err)
+	}
+	wantAbsent(t, l.path("kb/concepts/gateway.md"), "Summary")
+	l.done(l.compile())
+	wantText(t, read(t, l.path("kb/concepts/gateway.md")), "**Summary:** The gateway timeout is 30 s.")
+	wantText(t, l.Billed()[len(l.Billed())-2].Input, `"status":"deprecated"`)
+	wantEqual(t, "placements", len(l.placements()), 3)
 }
 
 func TestASummaryThatFailsItsCheckIsLeftOut(t *testing.T) {
@@ -191,6 +212,9 @@ func TestASummaryThatFailsItsCheckIsLeftOut(t *testing.T) {
 			}})
 			write(t, l.path("docs/ports.md"), "# Gateway\n\nThe gateway listens on port 80.\n")
 			l.done(l.compile())
+			billed := len(l.Billed())
+			l.done(l.compile())
+			l.wantBilled(billed)
 			wantAbsent(t, l.path("kb/concepts"), "Summary")
 			l.wantSound()
 		})
@@ -216,8 +240,8 @@ func TestACompileStopsAtTheCapAndTheSameCallContinuesIt(t *testing.T) {
 		t.Errorf("%v USD was billed", usd)
 	}
 	l.config.MaxCost = pricing.NoCap
-	wantEqual(t, "calls", l.done(l.compile()).Cost.Calls, 8) // two are for the summary of the page that they share
-	l.wantBilled(8)
+	wantEqual(t, "calls", l.done(l.compile()).Cost.Calls, 22) // two are for the summary of each of the eight pages
+	l.wantBilled(22)
 	l.wantSound()
 }
 
@@ -357,8 +381,8 @@ func TestSyncRemembersTheProfileAndLetsNoWikiChooseAService(t *testing.T) {
 	wantUsed("offline", "offline")
 	correct("thrice")
 	wantUsed("", "economy")
-	l.wantBilled(2)
-	wantText(t, l.Billed()[1].Input, `"near":[4]`, `"blocks":[{"number":4,"text":"It retries thrice."}]`)
+	l.wantBilled(10)
+	wantText(t, l.placements()[1], `"near":[4]`, `"blocks":[{"number":4,"text":"It retries thrice."}]`)
 
 	// A clone has only what the pages say.
 	if err := os.RemoveAll(l.path("kb/.compendium")); err != nil {
@@ -372,7 +396,7 @@ func TestSyncRemembersTheProfileAndLetsNoWikiChooseAService(t *testing.T) {
 	used, err := l.sync("")
 	wantEqual(t, "profile", used, "agent")
 	wantEqual(t, "waits for the agent", errors.As(err, new(*compendium.StoppedError)), true)
-	l.wantBilled(2)
+	l.wantBilled(10)
 }
 
 func TestSyncContinuesACompileWhereverItStopped(t *testing.T) {
@@ -381,16 +405,16 @@ func TestSyncContinuesACompileWhereverItStopped(t *testing.T) {
 		sound(c, a)
 		a.Usage.OutputTokens = c.MaxOutputTokens
 	}})
-	l.addDocuments(3)
+	l.addDocuments(1)
 	l.config.MaxCost = pricing.Dollars(0.2)
 	_, err := l.compile()
 	// Each cap has room for about one more call, so it also stops while only the summary is left.
-	for usd := 0.3; err != nil && usd < 2; usd += 0.1 {
+	for usd := 0.3; err != nil && usd < 4; usd += 0.2 {
 		l.config.MaxCost = pricing.Dollars(usd)
 		_, err = l.sync("")
 	}
 	wantEqual(t, "error", err, nil)
-	l.wantBilled(6)
+	l.wantBilled(10)
 	l.wantSound()
 	wantText(t, read(t, l.path("kb/concepts/owners.md")), "**Summary:**")
 	runs, _ := filepath.Glob(l.path("kb/.compendium/runs/*.research.json"))
