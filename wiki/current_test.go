@@ -105,6 +105,12 @@ func TestCurrentTextComesFirstInAnyOrderOfArrival(t *testing.T) {
 				equal(t, passage.Superseded, strings.Contains(passage.Text, "twice") || strings.HasPrefix(passage.Heading, "Superseded: Policy 1, 2017"))
 			}
 
+			found, err := search.Sources{p.Dir}.Search(t.Context(), search.SourceQuery{Text: "timeout is 30 s"})
+			p.must(err)
+			for _, hit := range found.Hits { // as research finds it
+				equal(t, !strings.Contains(hit.Snippet, "30 s") || strings.HasPrefix(hit.Section, "Superseded: ") || hit.Status == okf.Deprecated, true)
+			}
+
 			p.editDoc("p2.md", "Issued 2021.", "Issued in 2021.")
 			p.editDoc("p3.md", "Issued 2023.", "Issued in 2023.")
 			p.sync()

@@ -137,6 +137,10 @@ func (o Loader) Catalogue(ctx context.Context, inputs []string) (c Catalogue, _ 
 	bundles := bundleFolders(l.entries)
 	for _, e := range l.entries {
 		e.passedOver = okf.IsReserved(e.name) && bundles[path.Dir(e.name)] > 0
+		// A wiki's pages have the text of its originals, and say whether it still holds.
+		if dir := path.Dir(e.name); e.inFolder && path.Base(dir) == "raw" && bundles[path.Join(path.Dir(dir), "sources")] > 0 && wikiOriginal().MatchString(e.name) {
+			e.passedOver = true
+		}
 	}
 	l.skipReports()
 	for _, e := range l.entries {
@@ -273,6 +277,9 @@ func fileError(err error) error {
 	}
 	return unreadable("%v", err)
 }
+
+// wikiOriginal matches the end of the name that a wiki gives its copy of a document: a hash and an extension.
+var wikiOriginal = text.Pattern(`\.[0-9a-f]{16}(\.[^/]*)?$`)
 
 // bundleFolders is positive for a folder when most Markdown under it is OKF
 // concepts. In any other folder, index.md is a page like the rest.

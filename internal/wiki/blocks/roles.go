@@ -25,7 +25,7 @@ const (
 	SupersededLabel = "## Superseded: "
 	DeprecatedLabel = "## Deprecated: "
 	ReplacedLabel   = "> **This text is superseded** by "
-	AmendedLabel    = "> **This text is amended** by "
+	AmendedLabel    = "> **This source is amended** by "
 )
 
 func (b Block) hasLabel(next string, labels ...string) bool {

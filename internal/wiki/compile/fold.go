@@ -94,7 +94,7 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 		return nil, nil
 	}
 	f.LayOut("", "", "concepts", wikistore.SourcesDir)
-	f.linkable = map[string]string{}
+	f.linkable, f.ListsTopics = map[string]string{}, true
 	for _, page := range f.Base.Concepts() {
 		if page.Type != wikistore.SourceType && page.Status != okf.Deprecated && !wikistore.InRaw(page.Path) {
 			f.linkable[page.Path] = page.Name()
@@ -137,7 +137,7 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	if f.Subject = "compile " + text.Count(len(jobs), "document"); len(jobs) == 1 {
 		f.Subject = "compile " + text.Squeeze(jobs[0].Document.Name())
 	}
-	return coverage, cmp.Or(f.restate(), f.retire(), f.ListTopics())
+	return coverage, cmp.Or(f.restate(), f.retire())
 }
 
 func (f *folding) isDone(doc *Document) bool {

@@ -59,6 +59,8 @@ type Draft struct {
 	Notes   []string
 	// Record commits Page even if its bytes stay as they are.
 	Record bool
+	// ListsTopics has the root index list the main topics, which every later change then keeps up.
+	ListsTopics bool
 	// Mends marks a repair, which is not refused for the lint errors that it finds or uncovers.
 	Mends bool
 }
@@ -247,7 +249,7 @@ func (d *Draft) Reindex(b *okf.Bundle, folders []string) (okf.Changes, error) {
 	if !changed {
 		root, _ = b.ReadFile(okf.IndexName) // there may be none
 	}
-	if body := okf.Parse(okf.IndexName, root).Body; err == nil && strings.Contains(body, beginTopics) && withTopics(b, body) != body {
+	if body := okf.Parse(okf.IndexName, root).Body; err == nil && (d.ListsTopics || strings.Contains(body, beginTopics)) && withTopics(b, body) != body {
 		indexes[okf.IndexName], err = okf.SetBody(root, withTopics(b, body))
 	}
 	return indexes, err

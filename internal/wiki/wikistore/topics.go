@@ -7,6 +7,7 @@ import (
 
 	"compendium/internal/base/markdown"
 	"compendium/internal/base/text"
+	"compendium/internal/wiki/blocks"
 	"compendium/okf"
 )
 
@@ -17,17 +18,7 @@ const (
 	mostTopics    = 12
 )
 
-// ListTopics has the root index list the wiki's main topics, with this change and every later one.
-func (d *Draft) ListTopics() error {
-	return d.Edit(okf.IndexName, func(index []byte) ([]byte, error) {
-		if body := okf.Parse(okf.IndexName, index).Body; len(d.Changes) > 0 && !strings.Contains(body, beginTopics) {
-			return okf.SetBody(index, strings.TrimRight(body, "\n")+"\n\n"+beginTopics+"\n"+endTopics+"\n")
-		}
-		return index, nil
-	})
-}
-
-// withTopics returns the body of a root index with a new list of main topics in place of the one that it has. A merge may have left several.
+// withTopics returns the body of a root index with a new list of main topics, at its end or in place of the one that it has. A merge may have left several.
 func withTopics(b *okf.Bundle, index string) string {
 	var pages []*okf.Page
 	for _, page := range b.Concepts() {
@@ -42,10 +33,10 @@ func withTopics(b *okf.Bundle, index string) string {
 	for _, page := range pages[:min(len(pages), mostTopics)] {
 		list += markdown.IndexLine("*", text.OneLine(page.Name()), PageTarget(page.Path), text.OneLine(page.IndexDescription())) + "\n"
 	}
-	if list != "" {
-		list = topicsHeading + "\n\n" + list
+	if !strings.Contains(index, beginTopics) {
+		index = blocks.Append(index, beginTopics+"\n"+endTopics)
 	}
-	list, inside, out := beginTopics+"\n"+list+endTopics+"\n", false, ""
+	list, inside, out := beginTopics+"\n"+topicsHeading+"\n\n"+list+endTopics+"\n", false, ""
 	for line := range strings.Lines(index) {
 		switch content := strings.TrimSpace(line); {
 		case content == beginTopics || content == endTopics:
