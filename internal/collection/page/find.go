@@ -47,7 +47,9 @@ type word struct {
 }
 
 // keyOf drops what our text adds to a page's words or takes from them: spaces, hyphens, and the marks of cells, notes and raised letters.
+// A hyphen that stands alone is a dash, and may be all of a cell.
 func keyOf(s string) []byte {
+	s = strings.ReplaceAll(" "+s+" ", " - ", "–")
 	return bytes.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || !unicode.IsGraphic(r) || strings.ContainsRune("-‐|^_[]", r) {
 			return -1

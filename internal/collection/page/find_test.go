@@ -98,6 +98,14 @@ func TestTheCitedCellIsLitUnderItsOwnHeader(t *testing.T) {
 	}
 }
 
+func TestARowThatWrapsTakesNoCellOfTheRowAbove(t *testing.T) {
+	f := opened(t, "a.pdf", pdfOf("", row(100, "Lease of the quay", "8-K", "-")+at(50, 116, "Charter of the tug", "and of all that it tows")+at(200, 116, "8-K")+at(350, 116, "-")))
+	quote := contracts.Quote{Page: 1, Setting: contracts.Setting{Table: &contracts.QuotedTable{Rows: [][]string{{"Charter of the tug", "8-K", "-"}}}}}
+	if got := described(f, f.Find(quote, "It is in form 8-K."), Lit); got != "1:116 8-K" {
+		t.Errorf("lit: %q", got)
+	}
+}
+
 // ink counts the dark pixels in a part of a picture.
 func ink(picture image.Image, part image.Rectangle) (n int) {
 	for y := part.Min.Y; y < part.Max.Y; y++ {

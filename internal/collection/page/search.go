@@ -46,7 +46,7 @@ func (s *search) placeAll() {
 		}
 		for i, at := best.first, best.from; i < best.end; i++ {
 			if w := &s.words[i]; len(w.key) == 0 {
-				w.role = min(s.roles[at-1], s.roles[min(at, best.to-1)]) // a dash is lit only between words that are
+				w.role = min(s.roles[at-1], s.roles[min(at, best.to-1)]) // a blank is lit only between words that are
 			} else {
 				w.role, at = slices.Max(s.roles[at:at+len(w.key)]), at+len(w.key)
 			}
@@ -93,8 +93,21 @@ func (s *search) fit(t stretch) (distance int, fits bool) {
 	if isRow {
 		return distance, t.from < s.placed[0].from == (t.first < s.placed[0].first)
 	}
-	return distance, distance <= near || isQuoted && t.size() >= long
+	isLong := isQuoted && t.size() >= long
+	if !s.isTable() {
+		return distance, distance <= near || isLong
+	}
+	// The cells that are painted next to a row may be another row's, so a piece of a row must be level with the rest.
+	first := s.words[t.first]
+	if slices.ContainsFunc(s.words, func(w word) bool {
+		return w.role >= Unlit && w.page == first.page && w.Box.Top < first.Box.Bottom && first.Box.Top < w.Box.Bottom
+	}) {
+		return 0, true
+	}
+	return distance, isLong
 }
+
+func (s *search) isTable() bool { return slices.Contains(s.roles, 0) }
 
 // missing returns the share of the bytes in some role that are not placed.
 func (s *search) missing(role Role) float64 {
@@ -110,7 +123,7 @@ func (s *search) missing(role Role) float64 {
 // isWhole reports that another page could add nothing: the quote, or each of its rows, is one stretch.
 func (s *search) isWhole() bool {
 	pieces := slices.DeleteFunc(slices.Clone(s.placed), func(t stretch) bool { return !slices.Contains(s.roles[t.from:t.to], Lit) })
-	return s.missing(Lit)+s.missing(Unlit) == 0 && (len(pieces) == 1 || slices.Contains(s.roles, 0))
+	return s.missing(Lit)+s.missing(Unlit) == 0 && (len(pieces) == 1 || s.isTable())
 }
 
 // isFound allows for marks that our text adds, and for raised letters that are painted apart.
