@@ -110,7 +110,8 @@ func TestSlidesStayApart(t *testing.T) {
 		slide("The tide mill"),
 		slide("Gates", "The gates are opened by the keeper at the", "turn of each tide and are shut again by the"),
 		slide("Ponds", "north and south ponds hold the water"))
-	wantBody(t, "a.pdf", deck, "# The tide mill\n# Gates\nThe gates are opened by the keeper at the turn of each tide and are shut again by the\n# Ponds\nnorth and south ponds hold the water")
+	d := wantBody(t, "a.pdf", deck, "# The tide mill\n# Gates\nThe gates are opened by the keeper at the turn of each tide and are shut again by the\n# Ponds\nnorth and south ponds hold the water")
+	wantText(t, d.Title, "The tide mill")
 }
 
 func TestAPageThatHidesAllItsWordsIsAGap(t *testing.T) {

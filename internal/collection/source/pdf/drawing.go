@@ -141,9 +141,10 @@ func (d *document) path(g *drawing, a area) {
 		return
 	}
 	var lines, rectangles []box
-	isCurve := true
-	if max(a.width(), a.height()) > 8 { // anything smaller is a dot of a plot, or a letter drawn as a shape
-		lines, rectangles, isCurve = d.straightParts(at, a.box)
+	segments := d.count("FPDFPath_CountSegments", at.object)
+	isCurve := segments > 5
+	if max(a.width(), a.height()) > 8 && segments <= maxSegments { // anything smaller is a dot of a plot, or a letter drawn as a shape
+		lines, rectangles, isCurve = d.straightParts(at, segments, a.box)
 	}
 	if stroked && len(lines) > 0 {
 		d.stroke(g, a, lines)
@@ -193,12 +194,8 @@ func (d *document) stroke(g *drawing, a area, lines []box) {
 
 // straightParts returns the level and upright lines of a path, and the rectangles among them.
 // A path that bends has none, and is a curve unless it is a box with round corners.
-func (d *document) straightParts(at placed, bounds box) (lines, rectangles []box, isCurve bool) {
+func (d *document) straightParts(at placed, segments int, bounds box) (lines, rectangles []box, isCurve bool) {
 	const largestCorner = 15
-	segments := d.count("FPDFPath_CountSegments", at.object)
-	if segments > maxSegments {
-		return nil, nil, true
-	}
 	m := d.matrix(at.object).then(at.outer)
 	var last, outline box
 	sides, straight, bends := 0, 0.0, false

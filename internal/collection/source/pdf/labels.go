@@ -32,7 +32,7 @@ func findLabels(c *content.Content, declared properties, blocks []*block, body b
 		if start < 0 || b.page > blocks[start].page {
 			break
 		}
-		if lines = append(lines, b.printedLines()...); b.kind == prose && !b.floats {
+		if lines = append(lines, b.printedLines()...); (b.kind == prose || b.kind == heading) && !b.floats {
 			first = append(first, b)
 		}
 	}

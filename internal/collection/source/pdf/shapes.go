@@ -115,7 +115,7 @@ func (f *frame) figuresOf(size float64) []figure {
 		case s.kind == ink:
 			drawn = append(drawn, p)
 		case !f.isUnderProse(s.box):
-			p.largest = max(s.width(), s.height())
+			p.largest, p.painted = max(s.width(), s.height()), max(p.painted, size*size) // a dot counts as a letter
 			drawn = append(drawn, p)
 		}
 	}
