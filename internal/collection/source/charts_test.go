@@ -162,3 +162,23 @@ func TestDiagramsAndCaptionsInOfficeFiles(t *testing.T) {
 		}), "Pond. @slide 1"+want)
 	}
 }
+
+func TestACaptionTellsOfADiagramOfBoxes(t *testing.T) {
+	boxes := "80 600 60 40 re 80 520 60 40 re S" + at("R", 90, 615, "Pond")
+	d := get(Read(t.Context(), "a.pdf", []byte(drawn(at("R", 72, 660, aboutTides)+boxes+at("R", 72, 500, "Figure 1. The ponds.")))))(t)
+	if len(d.Pictures) != 1 || d.Pictures[0].Description != "Figure 1. The ponds." || !ledger.NewEvidence(d.Text).Has("Pond") {
+		t.Errorf("got %q", d.Text)
+	}
+}
+
+func TestATableBesideAChartIsNoPartOfIt(t *testing.T) {
+	page := "330 400 m 400 570 l 470 560 l 540 580 l S"
+	for i, name := range []string{"North", "South", "Weir", "Mill"} {
+		y := 620 - 24*i
+		page += at("R", 72, y, name) + at("R", 180, y, fmt.Sprint(10+i)) + at("R", 230, y, fmt.Sprint(20+i)) + at("R", 280, y, fmt.Sprint(30+i)) + at("R", 320, 575-18*i, fmt.Sprint(4-i))
+	}
+	d := get(Read(t.Context(), "a.pdf", []byte(drawn(page))))(t)
+	if wantText(t, looseWords(d), "4 • 3 • 2 • 1"); !strings.Contains(d.Text, "South | 11 | 21 | 31") {
+		t.Errorf("got %q", d.Text)
+	}
+}

@@ -26,7 +26,7 @@ func (f *frame) takePictures(frames []*frame, body bodyType) {
 			})
 			for _, l := range linesOf(labels) {
 				for _, r := range l.runs {
-					picture.box, picture.labels = picture.union(inMain(r)), append(picture.labels, strings.Map(withoutScripts, textOf(r.words)))
+					picture.box, picture.labels = picture.union(inMain(r).widened(2)), append(picture.labels, strings.Map(withoutScripts, textOf(r.words)))
 				}
 			}
 		}
@@ -37,11 +37,8 @@ func (f *frame) takePictures(frames []*frame, body bodyType) {
 // findPictures returns a page's pictures, and the parts of them whose words are labels.
 // A table that is taken for a chart is lost, so in doubt the words stay in the text.
 func (f *frame) findPictures(body bodyType) (all, labelled []figure) {
-	if len(f.shapes) == 0 {
-		// Only a caption tells of a picture in a scan that came with its text.
-		if f.ocr && slices.ContainsFunc(f.runs, func(r *run) bool { return strings.HasPrefix(r.words[0].text, "Fig") && isCaption(textOf(r.words)) }) {
-			return []figure{{box: f.bounds}}, nil
-		}
+	captions, _ := split(f.runs, (*run).namesFigure)
+	if len(f.shapes) == 0 && captions == nil {
 		return nil, nil
 	}
 	f.findText(body)
@@ -54,7 +51,8 @@ func (f *frame) findPictures(body bodyType) (all, labelled []figure) {
 			isDrawn = isDense && p.painted > 2*areaOf(f.runsIn(whole)) && !holdsTable(f.runsIn(whole), 3)
 		}
 		isLarge := p.area() > f.leastPicture() && min(p.width(), p.height()) > 30
-		isChart := isDrawn && values >= 3 && p.height() > 4*body.size && whole.area() > f.leastPicture() || p.kinds != raster && f.hasCaptionBelow(whole, body.size)
+		isNamed := p.kinds != raster && slices.ContainsFunc(f.runsIn(box{whole.x0, whole.y1, whole.x1, whole.y1 + 3*body.size}), (*run).namesFigure)
+		isChart := p.height() > 4*body.size && (isNamed || isDrawn && values >= 3 && whole.area() > f.leastPicture())
 		switch holdsText := f.isUnderProse(p.box) || holdsTable(f.runsIn(p.box), 2); {
 		case p.hasBars() && (values > 0 || p.kinds&curve != 0), isChart && !holdsText:
 			p.box = whole
@@ -66,6 +64,16 @@ func (f *frame) findPictures(body bodyType) (all, labelled []figure) {
 		}
 	}
 	all = joined(append(all, labelled...), 1, nil)
+	// Only its caption tells of a picture that is all boxes and lines, or that is in a scan which came with its text.
+	for _, c := range captions {
+		space := f.spaceAbove(c.box)
+		isFound := slices.ContainsFunc(all, func(p figure) bool { return p.touches(space) || p.touches(c.widened(4*body.size)) })
+		if !isFound && f.ocr {
+			all = append(all, figure{box: f.bounds})
+		} else if !isFound && space.height() > 4*body.size && slices.ContainsFunc(f.level, space.touches) {
+			all = append(all, figure{box: box{f.bounds.x0, space.y0, f.bounds.x1, space.y1}})
+		}
+	}
 	// What is recognised on a slide with a picture is mostly noise, unless it is a sentence or a clean table.
 	if f.isSlide && f.ocr && all != nil {
 		clean, _ := split(f.runs, func(r *run) bool { return !strings.Contains(textOf(r.words), unknown) })
@@ -125,7 +133,7 @@ func (f *frame) findText(body bodyType) {
 	// So is a line that stands right over text, in type as large.
 	for i := len(f.runs) - 2; i >= 0; i-- {
 		r, below := f.runs[i], f.runs[i+1]
-		if !r.isText() && below.isText() && r.size > 0.95*body.size && near(r.x0, below.x0, 1) && near(below.base-r.base, 2*r.size, r.size) {
+		if !r.isText() && below.isText() && r.size > 0.95*body.size && near(below.x0-r.x0, r.size, 1.5*r.size) && near(below.base-r.base, 2*r.size, r.size) && !r.isFigures() {
 			r.role = inHeading
 		}
 	}
@@ -156,7 +164,12 @@ func (f *frame) withLabels(b box, size float64) box {
 			}
 			edge, taken = max(edge, at.x1), taken+1
 		}
-		isTable := holdsTable(beyond[:taken], columns)
+		if taken == 0 {
+			continue
+		}
+		// A table may reach past the drawing's corner.
+		around, _ := split(f.runsIn(extentOf(beyond[:taken]).widened(gap/2)), func(r *run) bool { return side.box(r.box).x0 > core.x1 })
+		isTable := holdsTable(beyond[:taken], columns) || holdsTable(around, columns)
 		for _, r := range beyond[:taken] {
 			if !isTable || side.box(r.box).x0 < core.x1+size {
 				b = b.union(r.box)
@@ -166,17 +179,19 @@ func (f *frame) withLabels(b box, size float64) box {
 	return b
 }
 
-// holdsTable reports whether most lines have a name and line up in some number of columns, or a few on end do so with their figures.
+// holdsTable reports whether most lines stand in some number of columns, or a few on end do so with their figures.
+// Two columns of nothing but figures are a chart's axes.
 func holdsTable(runs []*run, columns int) bool {
 	const fewestCells = 6
-	lines, rows, cells := linesOf(runs), 1, 0
+	all, rows, cells := linesOf(runs), 1, 0
+	lines, _ := split(all, func(l line) bool { return len(l.runs) > 1 })
 	for i := 1; i < len(lines); i++ {
 		inLine := count(lines[i].runs, func(r *run) bool {
 			return slices.ContainsFunc(lines[i-1].runs, func(o *run) bool {
 				return near(o.x0, r.x0, 1.5) || near(o.x1, r.x1, 1.5) || near(o.middleX(), r.middleX(), 1.5)
 			})
 		})
-		isRow := inLine >= columns && inLine*3 >= len(lines[i].runs)*2 && !lines[i].all((*run).isFigures)
+		isRow := inLine >= columns && inLine*3 >= len(lines[i].runs)*2 && (columns > 2 || !lines[i].all((*run).isFigures))
 		if isRow {
 			rows++
 		}
@@ -186,11 +201,23 @@ func holdsTable(runs []*run, columns int) bool {
 			return true
 		}
 	}
-	return rows >= 3 && rows*2 > len(lines)
+	return rows >= 3 && rows*2 > len(all)
 }
 
-func (f *frame) hasCaptionBelow(b box, size float64) bool {
-	return b.height() > 3*size && slices.ContainsFunc(f.runsIn(box{b.x0, b.y1, b.x1, b.y1 + 3*size}), func(r *run) bool { return content.IsFigureCaption(textOf(r.words)) })
+// namesFigure is true of a caption that is a picture's, which "Exhibit 2" or "Listing 2" need not be.
+func (r *run) namesFigure() bool {
+	return strings.ContainsAny(r.words[0].text[:1], "FACS") && content.IsFigureCaption(textOf(r.words))
+}
+
+// spaceAbove is the part of the page between a caption and the text above it.
+func (f *frame) spaceAbove(caption box) box {
+	space := box{caption.x0, f.bounds.y0, caption.x1, caption.y0}
+	for _, r := range f.runsIn(space) {
+		if r.isText() {
+			space.y0 = max(space.y0, r.y1)
+		}
+	}
+	return space
 }
 
 func liesIn(regions []box, b box) bool {
