@@ -9,10 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
-
-	"compendium/internal/base/disk"
 	"compendium/ledger"
 )
 

@@ -47,7 +47,7 @@ func EntryOf(d Document) Entry {
 // Hash is that of the document's text.
 func (e Entry) Hash() string { return e.TextHash }
 
-// Read returns the whole document. If only its file still has it, that is read as it is by now.
+// Read returns the whole document. If neither memory nor the cache has it, its file is read again, and may have changed.
 func (e Entry) Read() (d Document, err error) {
 	if e.ReadWith != nil {
 		return e.ReadWith()

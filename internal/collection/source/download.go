@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/collection/source/content"
-
 	"code.dny.dev/ssrf"
+	"golang.org/x/sync/semaphore"
 
 	"compendium/internal/base/retry"
+	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 )
 
@@ -102,14 +102,14 @@ func (f *Fetcher) persist(ctx context.Context, client *http.Client, u *url.URL) 
 }
 
 func (f *Fetcher) request(ctx context.Context, client *http.Client, u *url.URL) (reply, error) {
-	slots, err := f.slots.get(ctx, u.Hostname(), func() (chan struct{}, error) { return make(chan struct{}, maxRequestsPerHost), nil })
+	slots, err := f.slots.get(ctx, u.Hostname(), func() (*semaphore.Weighted, error) { return semaphore.NewWeighted(maxRequestsPerHost), nil })
 	if err != nil {
 		return reply{}, err
 	}
-	if err := acquire(ctx, slots); err != nil {
+	if err := slots.Acquire(ctx, 1); err != nil {
 		return reply{}, err
 	}
-	defer func() { <-slots }()
+	defer slots.Release(1)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
 	if err != nil {
 		return reply{}, err

@@ -166,7 +166,7 @@ type reading struct {
 	// PartialWith is what was installed, if another program would have read more.
 	PartialWith string
 
-	// cached is its name in the text cache. It isUnsaved if it is partial or slow to read, and yet is not there.
+	// cached is its name in the text cache. isUnsaved marks one that is partial or slow to read, but could not be cached.
 	cached    string
 	isUnsaved bool
 }

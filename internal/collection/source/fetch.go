@@ -10,11 +10,12 @@ import (
 	"sync"
 	"time"
 
-	"compendium/internal/collection/source/content"
+	"golang.org/x/sync/semaphore"
 
 	"compendium/contracts"
 	"compendium/internal/base/retry"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 )
 
@@ -40,7 +41,7 @@ type Fetcher struct {
 	userAgent string
 	documents memo[Document]
 	robots    memo[robotRules]
-	slots     memo[chan struct{}] // by host
+	slots     memo[*semaphore.Weighted] // by host
 }
 
 // NewFetcher fails only on a malformed entry in AllowHosts.
@@ -135,7 +136,7 @@ type memo[T any] struct {
 }
 
 type memoEntry[T any] struct {
-	turn   chan struct{}
+	turn   *semaphore.Weighted
 	done   bool
 	failed time.Time // when a passing failure was last given up on
 	value  T
@@ -150,15 +151,15 @@ func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)
 	}
 	entry := m.entries[key]
 	if entry == nil {
-		entry = &memoEntry[T]{turn: make(chan struct{}, 1)}
+		entry = &memoEntry[T]{turn: semaphore.NewWeighted(1)}
 		m.entries[key] = entry
 	}
 	m.mu.Unlock()
-	if err := acquire(ctx, entry.turn); err != nil {
+	if err := entry.turn.Acquire(ctx, 1); err != nil {
 		var zero T
 		return zero, err
 	}
-	defer func() { <-entry.turn }()
+	defer entry.turn.Release(1)
 	// Those who waited through a passing failure share it, and whoever comes later tries again.
 	if !entry.done && !entry.failed.After(asked) {
 		entry.value, entry.err = compute()
@@ -170,13 +171,4 @@ func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)
 		}
 	}
 	return entry.value, entry.err
-}
-
-func acquire(ctx context.Context, slots chan<- struct{}) error {
-	select {
-	case slots <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/base/text"
-
 	"code.dny.dev/ssrf"
 	"golang.org/x/net/http/httpproxy"
+
+	"compendium/internal/base/text"
 )
 
 // guard sends requests to public addresses, and to the hosts that the user allowed.
@@ -29,9 +29,7 @@ type guard struct {
 type allowedHost struct{ name, port string }
 
 func newGuard(allowHosts []string) (*guard, error) {
-	g := &guard{lookup: net.DefaultResolver.LookupNetIP}
-	g.direct = newTransport()
-	g.proxied = newTransport()
+	g := &guard{direct: newTransport(), proxied: newTransport(), lookup: net.DefaultResolver.LookupNetIP}
 	proxyFor := httpproxy.FromEnvironment().ProxyFunc()
 	g.proxied.Proxy = func(r *http.Request) (*url.URL, error) { return proxyFor(r.URL) }
 	g.direct.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {

@@ -10,11 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"compendium/internal/base/text"
-	"compendium/internal/collection/source/content"
-
 	"compendium/internal/base/markdown"
 	"compendium/internal/base/retry"
+	"compendium/internal/base/text"
+	"compendium/internal/collection/source/content"
 	"compendium/ledger"
 )
 

@@ -41,7 +41,7 @@ var thisBuild = sync.OnceValue(func() string {
 // installed says which of the programs that readers call are there.
 func installed() string { return fmt.Sprint(ocr.Installed(), legacy.Installed()) }
 
-// mayCachePartial is false once tesseract is there, since a reading may then await its data, whose coming we would not see.
+// mayCachePartial is false if tesseract is installed. A partial reading may then lack only a language's data, and we cannot tell when that is added.
 func mayCachePartial() bool { return !ocr.Installed() }
 
 // textCacheFor caches the binary formats only. The others are parsed about as fast as their text is read back.

@@ -31,7 +31,7 @@ func registerEscapes(c *converter.Converter) {
 	}, converter.PriorityEarly)
 }
 
-// These are no characters, so no text holds them.
+// These are Unicode's noncharacters, so no text holds them.
 const hiddenLess, hiddenGreater, hiddenBackslash = "\ufdd0", "\ufdd1", "\ufdd2"
 
 // hideAngles keeps the converter from writing "p &lt; 0.05" where the sign can be no markup.

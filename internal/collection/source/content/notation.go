@@ -105,6 +105,7 @@ func isNoteLink(sup *html.Node) bool {
 // simpleTerm matches what needs no parentheses after ^ or _, or in a fraction.
 var simpleTerm = text.Pattern(`^(?:[-−–+]?[\pL\pN.]+[-−+]?|\d[\d,–-]*|.|\([^()]*\))$`)
 
+// raising returns the marks around raised text. The ending of 1st, a trade mark and a dagger get none.
 func raising(before rune, inner string) (opening, closing string) {
 	first, _ := utf8.DecodeRuneInString(inner)
 	// After a letter, "st" may be a power. A space or a blank to fill in may part an English ending from its number.
@@ -119,7 +120,7 @@ func raising(before rune, inner string) (opening, closing string) {
 	return "^(", ")"
 }
 
-// lowering leaves CO2 as people type it.
+// lowering returns the marks around lowered text. Digits after a letter get none, as in CO2.
 func lowering(before rune, inner string) (opening, closing string) {
 	switch {
 	case !unicode.IsDigit(before) && strings.Trim(inner, "0123456789") == "", unicode.IsSpace(before):

@@ -13,7 +13,7 @@ import (
 
 const hiddenParts = "(hidden parts are left out)"
 
-// NoteHidden appends a line that says what was left out because the file hides it. Empty things count for nothing.
+// NoteHidden appends a line that says what was left out because the file hides it. Empty strings are passed over.
 func NoteHidden(parent *html.Node, things ...string) {
 	if things = slices.DeleteFunc(things, func(s string) bool { return s == "" }); len(things) > 0 {
 		AddText(Add(parent, "p", privateKey, hiddenParts), "(hidden, so not read: "+strings.Join(things, "; ")+")")

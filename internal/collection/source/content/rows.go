@@ -107,7 +107,7 @@ func (w *blockWriter) packedTable(table *html.Node) {
 	}
 }
 
-// tableStandIn is no character. It keeps the place of a packed table while the rest is converted.
+// tableStandIn is a Unicode noncharacter. It keeps the place of a packed table while the rest is converted.
 const tableStandIn = "\ufdd3"
 
 // takePackedTables puts a stand-in and the caption in the place of each packed table.

@@ -85,7 +85,7 @@ func (g *grid) cover(cell *html.Node, x, y, columns, rows int) {
 	}
 }
 
-// spanOf takes a span too large to draw for none.
+// spanOf is 1 by 1 for a span that is too large to draw.
 func spanOf(cell *html.Node) (columns, rows int) {
 	span := func(key string) int {
 		n, _ := strconv.Atoi(cmp.Or(Attr(cell, key), "1"))

@@ -171,7 +171,7 @@ func (d *document) path(g *drawing, a area) {
 	}
 }
 
-// stroke takes a thick line for the band of colour that it is.
+// stroke notes the lines of a path. A thick one counts as a shaded area and not as a rule.
 func (d *document) stroke(g *drawing, a area, lines []box) {
 	at := a.within[len(a.within)-1]
 	m := d.matrix(at.object).then(at.outer)
@@ -234,7 +234,7 @@ func (d *document) point(segment handle, m matrix) box {
 
 // addShape notes what is seen of an image or a curve. Only a large one is worth asking how it is cropped.
 func (d *document) addShape(g *drawing, a area, s shape) {
-	if s.box = a.box; max(a.width(), a.height()) > 30 {
+	if s.box = a.box; max(a.width(), a.height()) > leastSide {
 		s.box, _ = d.clipped(a)
 	}
 	if s.box = s.meet(g.bounds); s.area() > 0 {

@@ -52,7 +52,7 @@ func isCaption(s string) bool { return content.IsTableCaption(s) || content.IsFi
 // maxRuleSets bounds the widths of rule that are tried as the edges of tables on one page.
 const maxRuleSets = 30
 
-// takeRuledTables replaces with tables the runs that lie between rules of one width.
+// takeRuledTables makes a table of the runs that lie between level rules of one width.
 func (f *frame) takeRuledTables() {
 	var sets [][]box
 	for _, rule := range f.level {
@@ -234,7 +234,7 @@ func (f *frame) takeTable(region box) {
 	f.putTable(t, runs, region, median(sizes))
 }
 
-// putTable lets one run stand for a table's runs and for the caption above them.
+// putTable replaces a table's runs and its caption with one run, so that the table keeps its place in the reading order.
 func (f *frame) putTable(t *table, runs []*run, region box, size float64) {
 	whole := &run{box: region, table: t, order: runs[0].order, size: size}
 	for i, l := range f.captionAbove(region) {

@@ -120,7 +120,7 @@ func (b *block) rank() float64 {
 	return math.Round(b.size)
 }
 
-// ranksOf returns the ranks that make levels. Those on the cover of a long document make none, or they would head all of it.
+// ranksOf returns the ranks of heading that each get a level. The cover of a long document is left out, or its lines would head all the rest.
 func ranksOf(blocks []*block) (ranks []float64) {
 	const shortDocument = 3 // pages
 	for _, b := range blocks {

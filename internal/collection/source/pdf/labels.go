@@ -94,7 +94,7 @@ func spelledBy(title string, blocks []*block) []*block {
 }
 
 // printedTitle is the lines by which the text calls itself ("This Lease"), or else the largest, or a heading that opens the page.
-// In a letter, those are the letterhead.
+// A letter has none, since its largest lines are the letterhead.
 func printedTitle(blocks []*block, page string, body bodyType) []*block {
 	letters := bare(page)
 	var largest *block

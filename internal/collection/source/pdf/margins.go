@@ -26,7 +26,7 @@ type frame struct {
 	isMono          bool // the whole document is typewritten
 }
 
-// framesOf uses up the page's pieces.
+// framesOf sorts a page's pieces by the direction of their text, and takes them from the page.
 func framesOf(p *page) (frames []*frame) {
 	most, rest := 0, p.pieces
 	if byTurn := func(a, b piece) int { return cmp.Compare(a.turn, b.turn) }; !slices.IsSortedFunc(rest, byTurn) {
@@ -87,7 +87,7 @@ func (f *frame) isInMargin(l line) bool {
 
 var pageNumber = text.Pattern(`(?i)^[-–— ]*(?:page )?(?:\d{1,5}|[ivx]{1,5})(?: ?(?:/|of) ?\d+)?[-–— ]*$`)
 
-// keysOf are what a line shares with the same line on other pages: its words, and how its number differs from the page's.
+// keysOf returns what a running head has in common from page to page: its letters, and the difference between its number and the page's.
 func (f *frame) keysOf(l line) []string {
 	words := l.words()
 	height := strconv.Itoa(int(min(l.base-f.bounds.y0, f.bounds.y1-l.base) / 20))
@@ -184,7 +184,7 @@ func (f *frame) dropLineNumbers() {
 		column, _ := split(numbers, func(r *run) bool { return margin.holdsMiddleOf(r.box) })
 		lines, steps := linesOf(column), 0
 		for i := 1; i < len(lines); i++ {
-			a, _ := strconv.Atoi(lines[i-1].text()) // two on one line count nothing
+			a, _ := strconv.Atoi(lines[i-1].text()) // 0 if the line has two numbers
 			b, _ := strconv.Atoi(lines[i].text())
 			// A list's items are further apart than its numbers say.
 			if (b-a == 1 || b-a == 5) && lines[i].base-lines[i-1].base < float64(b-a)*2.7*prose[0].size {

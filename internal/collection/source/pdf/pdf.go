@@ -27,7 +27,7 @@ const (
 	maxWords = 2_000_000
 	// maxTime leaves out the time that scanned pages take.
 	maxTime = 2 * time.Minute
-	// pagesPerReader is how many pages repay the opening of one more copy of a file.
+	// pagesPerReader is the fewest pages for which it pays to open the file again on another core.
 	pagesPerReader = 4
 )
 

@@ -50,7 +50,7 @@ func (f *frame) findPictures(body bodyType) (all, labelled []figure) {
 		if p.kinds == ink { // a shaded table has about as much type as shading
 			isDrawn = isDense && p.painted > 2*areaOf(f.runsIn(whole)) && !holdsTable(f.runsIn(whole), 3)
 		}
-		isLarge := p.area() > f.leastPicture() && min(p.width(), p.height()) > 30
+		isLarge := p.area() > f.leastPicture() && min(p.width(), p.height()) > leastSide
 		isNamed := p.kinds != raster && slices.ContainsFunc(f.runsIn(box{whole.x0, whole.y1, whole.x1, whole.y1 + 3*body.size}), (*run).namesFigure)
 		isChart := p.height() > 4*body.size && (isNamed || isDrawn && values >= 3 && whole.area() > f.leastPicture())
 		switch holdsText := f.isUnderProse(p.box) || holdsTable(f.runsIn(p.box), 2); {
@@ -130,7 +130,7 @@ func (f *frame) findText(body bodyType) {
 			}
 		}
 	}
-	// So is a line that stands right over text, in type as large.
+	// A line that stands right over text, in type as large, is its heading.
 	for i := len(f.runs) - 2; i >= 0; i-- {
 		r, below := f.runs[i], f.runs[i+1]
 		if !r.isText() && below.isText() && r.size > 0.95*body.size && near(below.x0-r.x0, r.size, 1.5*r.size) && near(below.base-r.base, 2*r.size, r.size) && !r.isFigures() {
@@ -147,7 +147,7 @@ func (r *run) follows(above *run) bool {
 
 // withLabels widens a drawing by the labels that lead on from each of its sides, up to any text or table.
 func (f *frame) withLabels(b box, size float64) box {
-	for _, side := range []turn{0, 2, 1, 3} { // in each of these frames, another side is the right one
+	for _, side := range []turn{0, 2, 1, 3} { // these put the right, left, lower and upper side on the right
 		core, isSideways := side.box(b), side%2 == 0
 		gap, columns := 3*size, 2
 		if isSideways {
@@ -206,7 +206,8 @@ func holdsTable(runs []*run, columns int) bool {
 
 // namesFigure is true of a caption that is a picture's, which "Exhibit 2" or "Listing 2" need not be.
 func (r *run) namesFigure() bool {
-	return strings.ContainsAny(r.words[0].text[:1], "FACS") && content.IsFigureCaption(textOf(r.words))
+	const initials = "FACS" // of Figure, Abbildung, Chart and Scheme
+	return strings.ContainsAny(r.words[0].text[:1], initials) && content.IsFigureCaption(textOf(r.words))
 }
 
 // spaceAbove is the part of the page between a caption and the text above it.

@@ -91,7 +91,7 @@ func runsOf(pieces []piece) (runs []*run) {
 	return runs
 }
 
-// mainPiece has the size of most of the letters, unless they are small beside some others on another baseline.
+// mainPiece sets a run's size and baseline. It is like most of the letters, unless those are raised or lowered beside larger ones.
 func mainPiece(pieces []piece) piece {
 	main, most := pieces[0], 0
 	for i, p := range pieces {
@@ -111,7 +111,7 @@ func mainPiece(pieces []piece) piece {
 	return main
 }
 
-// newRun changes pieces.
+// newRun makes a run of the pieces that are seen, or nil. It reorders and overwrites the slice.
 func newRun(pieces []piece, order int) *run {
 	for i := 1; i < len(pieces); i++ {
 		pieces[i].spaced = pieces[i].spaced || pieces[i-1].text == "" && pieces[i-1].spaced

@@ -31,7 +31,7 @@ type framedArea struct {
 	frame box
 }
 
-// stripOf spares each letter of a line the search through all that the page paints.
+// stripOf returns what is painted at the height of p. It is kept for the next piece, which is usually on the same line.
 func (t *textPage) stripOf(p piece) *strip {
 	s := &t.strip
 	if s.turn == p.turn && s.base == p.base && s.size == p.size {

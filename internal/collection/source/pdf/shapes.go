@@ -14,6 +14,9 @@ const (
 	ink              // a small part of a scan that shows more than words and rules
 )
 
+// leastSide, in points, is longer than an icon's.
+const leastSide = 30
+
 // shape is something painted that may be part of a picture.
 type shape struct {
 	box
@@ -71,7 +74,7 @@ func (f *frame) barsAmong(fills []shape, t turn) (bars []figure) {
 	return bars
 }
 
-// isShading tells a shaded row or highlighted words from a bar, which has at most one label on it.
+// isShading tells a shaded row or highlighted words from a bar, which has a label or two on it and is not filled by them.
 func (f *frame) isShading(b box) bool {
 	on, _ := split(f.runs, func(r *run) bool { return r.meet(b).width() > 0 && b.y0 < r.middleY() && r.middleY() < b.y1 })
 	return count(on, func(r *run) bool { return b.holdsMiddleOf(r.box) }) > 2 ||
@@ -126,8 +129,9 @@ func (f *frame) figuresOf(size float64) []figure {
 		return slices.ContainsFunc(between, (*run).isText) || holdsTable(between, 3)
 	}
 	// A page may paint an image in parts.
-	images = slices.DeleteFunc(joined(images, 1, nil), func(p figure) bool { return min(p.width(), p.height()) < 30 || f.isUnderProse(p.box) })
-	return append(joined(drawn, 6*size, areParted), joined(images, 6*size, areParted)...)
+	images = slices.DeleteFunc(joined(images, 1, nil), func(p figure) bool { return min(p.width(), p.height()) < leastSide || f.isUnderProse(p.box) })
+	drawn = slices.DeleteFunc(joined(drawn, 6*size, areParted), func(p figure) bool { return max(p.width(), p.height()) < leastSide })
+	return append(drawn, joined(images, 6*size, areParted)...)
 }
 
 func (f *frame) isUnderProse(b box) bool {

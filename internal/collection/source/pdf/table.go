@@ -176,7 +176,7 @@ func bordersOf(lines []tableLine) (borders []border) {
 	return withoutIdle(borders, lines)
 }
 
-// withoutIdle joins two columns that no line has text in both of, such as a name at the left over figures in the middle.
+// withoutIdle drops a border that no line has text on both sides of, as when a column's name is at its left and its figures in its middle.
 func withoutIdle(borders []border, lines []tableLine) []border {
 	for {
 		used := make([]int, len(borders))

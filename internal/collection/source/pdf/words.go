@@ -75,7 +75,7 @@ func (d *document) words(id handle, drawn *drawing, p *page) error {
 		start = end
 	}
 	if d.pieceRoom = t.pieces; drawn.isScan() && len(t.unseen) > len(t.pieces) {
-		p.pieces, p.ocr = append(t.pieces, t.unseen...), true
+		p.pieces, p.ocr = slices.Concat(t.pieces, t.unseen), true
 		return nil
 	}
 	// A scan's recognised text may lie under its picture.
@@ -143,7 +143,8 @@ func (t *textPage) word(start, end int) {
 	}
 }
 
-// mayHaveGap matters since a page can part two cells by the spacing of letters alone, and 6 and 1 must not become 61.
+// mayHaveGap reports whether each character must be placed by itself. A page can part two cells by the spacing
+// of letters alone, and 6 and 1 must not become 61.
 func (p piece) mayHaveGap(characters int) bool {
 	widest := 0.75
 	if len(p.text) >= 3*characters {

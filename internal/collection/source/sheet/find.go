@@ -109,8 +109,8 @@ func (s *Sheet) sideBySide(lines []line) (regions [][]line) {
 	return append(regions, between(lines, from, starts[len(starts)-1]))
 }
 
-// standsApart tells two tables from one with an empty column as a spacer. The right side has names of its own. It starts
-// and ends on other rows than the left, or else labels its rows and has figures, a title, the same names or another length.
+// standsApart tells two tables from one that has an empty column as a spacer. The right side must have a header of its own.
+// It must also start and end on other rows than the left, or else label its own rows and look like a table by itself.
 func (s *Sheet) standsApart(left, right []line) bool {
 	i, j := slices.IndexFunc(left, isFull), slices.IndexFunc(right, isFull)
 	if i < 0 || j < 0 {

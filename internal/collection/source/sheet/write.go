@@ -56,7 +56,7 @@ func (w writer) region(lines []line) {
 	}
 }
 
-// table empties lines as it goes. Title is one line or none.
+// table writes lines as one table, and frees each as it goes. Title is one line or none.
 func (w writer) table(title, lines []line, beforeWider bool) {
 	g, cells := grid{Sheet: w.Sheet, columns: w.columnsOf(lines)}, 0
 	for _, l := range lines {
