@@ -167,7 +167,7 @@ func TestWhatCodeWouldRejectIsRefusedAtOnce(t *testing.T) {
 		switch dearer := strings.Replace(sound, "costs 40 euros", "costs 40 dollars", 1); task.Agent {
 		case "researcher":
 			l.wantRefusal(task.ID, dearer, "Battery collection costs 40 dollars", "there it is 40 €", "send it again")
-			l.wantRefusal(task.ID, strings.ReplaceAll(sound, "notes.md", "other.md"), "not a url in the input")
+			l.wantRefusal(task.ID, strings.ReplaceAll(sound, "notes.md", "other.md"), "neither search nor the user supplied")
 		case "synthesizer":
 			if len(l.Billed(synthesizer)) == 1 {
 				// A program that cannot mend its reply still gets on.

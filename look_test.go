@@ -72,7 +72,7 @@ func TestAnAnswerIsReadFromAPageThatWasAskedFor(t *testing.T) {
 
 	judged, quote := l.Billed(checker)[0], l.published().Sections[0].Findings[0].Quotes[0]
 	cut, err := library.ReadPicture(library.EvidenceDir(result.Paths[len(result.Paths)-1]), quote.Picture)
-	if size, _ := png.DecodeConfig(bytes.NewReader(cut)); err != nil || len(judged.Images) != 1 || !bytes.Equal(cut, judged.Images[0]) || size.Height > 900 {
+	if size, _ := png.DecodeConfig(bytes.NewReader(cut)); err != nil || len(judged.Images) != 1 || !bytes.Equal(cut, judged.Images[0]) || size.Height > size.Width*11/10 {
 		t.Errorf("the library's cut is %+v, %v; the checker got %d images", size, err, len(judged.Images))
 	}
 	for _, item := range inputOf[contracts.CheckerInput](t, judged.Input).Sentences {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"compendium/contracts"
-	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -52,10 +51,10 @@ func (a *Activities) Answer(ctx context.Context, in ResearchInput) (out Research
 				round := answerRound{Sentences: reply.Sentences}
 				round.Brief = contracts.SectionBrief{OpenQuestions: reply.OpenQuestions, Searches: reply.Searches, Reads: reply.Reads, Queries: reply.Queries, Looks: reply.Looks, Columns: reply.Columns}
 				var err error
-				if round.Trail, err = s.checkResearch(grounding.AsFindings(reply.Sentences), attempt); err != nil || round.asksForMore() || in.Key.Stage != contracts.StageRead {
+				if round.Trail, err = s.checkResearch(grounding.AsFindings(reply.Sentences), attempt); err != nil || round.asksForMore() {
 					return round, err
 				}
-				return round, s.refusal(attempt, func() []checker.Objection { return s.objectionsToAnswer(ctx, in.Key, round) })
+				return round, s.refuseEarly(ctx, attempt, round)
 			},
 		})
 		if out.More = gather != nil && round.asksForMore() && s.roundsLeft(in.Key) > 0; out.More {

@@ -53,21 +53,27 @@ func (s *stage) groundRound(ctx context.Context, key contracts.Key, dossier cont
 	// An address that an answerer took from the user's documents must not be looked up.
 	round.Trail.Unlisted = round.Trail.Unlisted && key.Stage == contracts.StageResearch
 	var err error
-	brief.Readings, err = s.readCited(ctx, key, grounding.AsFindings(round.Sentences), round.Trail)
+	brief.Readings, err = s.readCited(ctx, key, append(grounding.AsFindings(round.Sentences), brief.Findings...), round.Trail)
 	return grounding.GroundAnswer(dossier, key.Section, brief, round.Sentences), err
 }
 
-// objectionsToAnswer grounds an answer ahead of its stage, to see what code will reject.
-func (s *stage) objectionsToAnswer(ctx context.Context, key contracts.Key, round answerRound) (objections []checker.Objection) {
-	round.Trail = s.withEarlierLooks(key, round.Trail)
-	dossier, err := s.groundRound(ctx, key, contracts.Dossier{}, round)
-	if err != nil {
-		return nil // grounding stops the run, and says why
+// refuseEarly grounds a reply about the user's documents ahead of its stage, and is the [stage.refusal] of what code will reject.
+func (s *stage) refuseEarly(ctx context.Context, attempt journal.Attempt, round answerRound) error {
+	if attempt.Invocation.Stage != contracts.StageRead {
+		return nil
 	}
-	for _, dropped := range dossier.Dropped {
-		objections = append(objections, checker.Objection{Text: dropped.Claim, Problem: dropped.Problem})
-	}
-	return append(objections, grounding.Objections(dossier, s.rules())...)
+	return s.refusal(attempt, func() (objections []checker.Objection) {
+		past, unread := s.roundsBefore(attempt.Invocation)
+		round.Trail.Looked = append(past.trail.Looked, round.Trail.Looked...)
+		dossier, err := s.groundRound(ctx, attempt.Invocation, contracts.Dossier{}, round)
+		if err != nil || unread != nil {
+			return nil // grounding stops the run, and says why
+		}
+		for _, dropped := range dossier.Dropped {
+			objections = append(objections, checker.Objection{Text: dropped.Claim, Problem: dropped.Problem})
+		}
+		return append(objections, grounding.Objections(dossier, s.rules())...)
+	})
 }
 
 func (s *stage) checkAnswer(ctx context.Context, grounded contracts.Key) (contracts.Dossier, error) {

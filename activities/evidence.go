@@ -69,7 +69,11 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 			record.DOI = "" // a live audit looks up the DOI of a web source, and this one is the user's
 		}
 		reading, err := s.keep(literature.Paper{Document: document, Source: record}, s.run.CreatedAt)
-		return documents.asShown(reading, document, trail), err
+		reading.Seen = extractive.Marked(&document, trail.Sent)
+		reading.Picture = func(page int, id string) (ledger.Passage, error) {
+			return documents.pagesOf(cited).Cite(trail.Looked, contracts.Look{URL: document.URL, Page: page}, id)
+		}
+		return reading, err
 	}
 	if result, ok := s.savedResult(cited); ok {
 		return s.keep(result, s.run.CreatedAt)
@@ -110,15 +114,6 @@ func (s *stage) read(ctx context.Context, key contracts.Key, cited string, trail
 	return s.keep(page, cmp.Or(page.Source.AccessedAt, time.Now().UTC().Truncate(time.Second)))
 }
 
-// asShown adds to a reading of one of the documents what a model was shown of it.
-func (c *collection) asShown(reading grounding.Reading, document source.Document, trail contracts.Trail) grounding.Reading {
-	reading.Seen = extractive.Marked(&document, trail.Sent)
-	reading.Picture = func(page int, id string) (ledger.Passage, error) {
-		return c.pagesOf(document.URL).Cite(trail.Looked, contracts.Look{URL: document.URL, Page: page}, id)
-	}
-	return reading
-}
-
 // asReturned reports whether search returned a cited page. Its spelling is then fetched and published, never the model's.
 func asReturned(trail contracts.Trail, cited string) (string, bool) {
 	identity := ledger.Identity(cited)
@@ -154,15 +149,11 @@ func (s *stage) reread(record contracts.Source) (grounding.Reading, bool) {
 }
 
 func saveEvidence(dir string, text []byte) error {
-	return saveOnce(dir, disk.Digest(text)+".txt", text)
-}
-
-func saveOnce(dir, name string, data []byte) error {
-	path := filepath.Join(dir, name)
+	path := filepath.Join(dir, disk.Digest(text)+".txt")
 	if _, err := os.Stat(path); err == nil {
 		return nil
 	}
-	return journal.WriteInside(path, data)
+	return journal.WriteInside(path, text)
 }
 
 func (w *workspace) evidence(hash, saved string) *ledger.Evidence {

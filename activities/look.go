@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"compendium/contracts"
@@ -174,10 +175,9 @@ func withPages[Input any](s *stage, input Input, shown journal.Shown) (paid.Inpu
 
 // copyEvidence copies what c cites and one folder has to another.
 func copyEvidence(from, to string, c *contracts.Compendium) error {
-	for name, data := range library.Saved(from, c) {
-		if err := saveOnce(to, name, data); err != nil {
-			return err
-		}
+	missing, err := library.MissingEvidence(c, from, to)
+	for name, data := range missing {
+		err = cmp.Or(err, journal.WriteInside(filepath.Join(to, name), data))
 	}
-	return nil
+	return err
 }

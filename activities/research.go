@@ -8,7 +8,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/grounding"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
@@ -49,10 +48,11 @@ func (a *Activities) Research(ctx context.Context, in ResearchInput) (out Resear
 			Prepare: func(ctx context.Context) (paid.Input, error) { return s.researcherInput(ctx, in.Key, agent, gather) },
 			Accept: func(brief contracts.SectionBrief, attempt journal.Attempt) (sectionResearch, error) {
 				trail, err := s.checkResearch(brief.Findings, attempt)
-				if err == nil && in.Key.Stage == contracts.StageRead {
-					err = s.refusal(attempt, func() []checker.Objection { return s.objectionsTo(brief, s.withEarlierLooks(in.Key, trail)) })
+				research := sectionResearch{Brief: brief, Trail: trail}
+				if err == nil {
+					err = s.refuseEarly(ctx, attempt, answerRound{sectionResearch: research})
 				}
-				return sectionResearch{Brief: brief, Trail: trail}, err
+				return research, err
 			},
 		})
 		// Only a model for which code did the searching can ask for more, and only until its findings have been taken up.
@@ -98,13 +98,6 @@ func (s *stage) roundsBefore(next contracts.Key) (rounds, error) {
 		}
 	}
 	return past, nil
-}
-
-// withEarlierLooks adds to a round's trail the pages that the rounds before it showed, which it may still cite.
-func (s *stage) withEarlierLooks(key contracts.Key, trail contracts.Trail) contracts.Trail {
-	past, _ := s.roundsBefore(key) // one that cannot be decoded has stopped the run
-	trail.Looked = append(past.trail.Looked, trail.Looked...)
-	return trail
 }
 
 // wanted is what to search for next: what the researcher asked for, and each
@@ -224,29 +217,4 @@ func (s *stage) checkResearch(findings []contracts.DraftFinding, attempt journal
 		prose = append(prose, finding.Claim, finding.Implications)
 	}
 	return trail, s.inLanguage(prose...)
-}
-
-// objectionsTo grounds findings in the user's documents ahead of their stage, to see which code will reject.
-func (s *stage) objectionsTo(brief contracts.SectionBrief, trail contracts.Trail) (objections []checker.Objection) {
-	documents, err := s.documents()
-	if err != nil {
-		return nil // grounding stops the run, and says why
-	}
-	readings := map[string]grounding.Reading{}
-	for _, finding := range brief.Findings {
-		for _, cited := range finding.Evidence {
-			if d, err := documents.Document(cited.URL); err == nil {
-				readings[cited.URL] = documents.asShown(grounding.Reading{Source: recordOf(d), Evidence: s.evidence(d.Hash(), d.Text)}, d, trail)
-			} else if result, ok := s.savedResult(cited.URL); ok {
-				readings[cited.URL] = grounding.Reading{Source: result.Source, Evidence: s.evidence(result.Document.Hash(), result.Document.Text)}
-			} else {
-				readings[cited.URL] = grounding.Reading{Problem: "it cites " + cited.URL + ", which is not a url in the input"}
-			}
-		}
-	}
-	dossier := grounding.Ground(contracts.Dossier{}, "", grounding.Brief{SectionBrief: contracts.SectionBrief{Findings: brief.Findings}, Readings: readings})
-	for _, dropped := range dossier.Dropped {
-		objections = append(objections, checker.Objection{Text: dropped.Claim, Problem: dropped.Problem})
-	}
-	return append(objections, grounding.Objections(dossier, s.rules())...)
 }

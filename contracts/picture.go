@@ -57,26 +57,25 @@ type Picture struct {
 	Drawing
 	Box Box `json:"box"`
 	// Printed are the numbers in the page's own text. It is empty if the picture's are not among them, as in a scan.
+	// They are for the checks of a run, and no result has them.
 	Printed string `json:"printed,omitempty"`
 }
 
 // IsPicture reports whether the evidence is a picture. Its text is then only the mark that stands for one.
 func (s Setting) IsPicture() bool { return s.Picture.Hash != "" }
 
-// String is the picture as OKF and XML hold it: its two hashes, the sides of its box, and its printed numbers. It is "" for none.
+// String is the picture as OKF and XML hold it: its two hashes and the sides of its box. It is "" for none.
 func (p Picture) String() string {
 	if p.Hash == "" {
 		return ""
 	}
-	return strings.TrimSpace(fmt.Sprintln(p.Hash, p.FileHash, p.Box.Left, p.Box.Top, p.Box.Right, p.Box.Bottom, p.Printed))
+	return strings.TrimSpace(fmt.Sprintln(p.Hash, p.FileHash, p.Box.Left, p.Box.Top, p.Box.Right, p.Box.Bottom))
 }
 
 // ParsePicture undoes [Picture.String]. Anything else gives no picture.
 func ParsePicture(s string) (p Picture) {
-	n, err := fmt.Sscan(s, &p.Hash, &p.FileHash, &p.Box.Left, &p.Box.Top, &p.Box.Right, &p.Box.Bottom)
+	_, err := fmt.Sscan(s, &p.Hash, &p.FileHash, &p.Box.Left, &p.Box.Top, &p.Box.Right, &p.Box.Bottom)
 	if b := p.Box; err == nil && 0 <= b.Left && b.Left < b.Right && b.Right <= 1 && 0 <= b.Top && b.Top < b.Bottom && b.Bottom <= 1 {
-		fields := strings.Fields(s)
-		p.Printed = strings.Join(fields[min(n, len(fields)):], " ")
 		return p
 	}
 	return Picture{}

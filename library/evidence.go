@@ -2,17 +2,13 @@ package library
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"image"
-	"image/draw"
-	"image/png"
 	"io/fs"
-	"iter"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,6 +16,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
+	"compendium/internal/collection/page"
 	"compendium/okf"
 	"compendium/render"
 	"compendium/render/okfreport"
@@ -54,20 +51,7 @@ func ReadPicture(evidenceDir string, picture contracts.Picture) ([]byte, error) 
 	if err != nil || picture.Box == contracts.WholePage() {
 		return data, err
 	}
-	const mostPixels = 16 << 20 // far more than a page is drawn with
-	if size, _ := png.DecodeConfig(bytes.NewReader(data)); size.Width*size.Height > mostPixels {
-		return nil, fmt.Errorf("%s.png is too large to be a saved page", picture.Hash)
-	}
-	page, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	box, width, height := picture.Box, float64(page.Bounds().Dx()), float64(page.Bounds().Dy())
-	part := image.NewRGBA(image.Rect(int(box.Left*width), int(box.Top*height), int(math.Ceil(box.Right*width)), int(math.Ceil(box.Bottom*height))))
-	draw.Draw(part, part.Rect, page, part.Rect.Min, draw.Src)
-	var cut bytes.Buffer
-	err = png.Encode(&cut, part)
-	return cut.Bytes(), err
+	return page.PNG(context.Background(), "page.png", data, 1, page.Box(picture.Box))
 }
 
 func readSaved(evidenceDir, name string) ([]byte, error) {
@@ -87,15 +71,20 @@ func readSaved(evidenceDir, name string) ([]byte, error) {
 	return data, err
 }
 
-// Saved yields the name and contents of each file of c's evidence that a folder has intact.
-func Saved(evidenceDir string, c *contracts.Compendium) iter.Seq2[string, []byte] {
-	return func(yield func(string, []byte) bool) {
-		for _, name := range evidenceOf(c) {
-			if data, err := readSaved(evidenceDir, name); err == nil && !yield(name, data) {
-				return
-			}
+// MissingEvidence returns, by their names, the files of c's evidence that one folder has and another lacks.
+func MissingEvidence(c *contracts.Compendium, from, to string) (map[string][]byte, error) {
+	missing := map[string][]byte{}
+	for _, name := range evidenceOf(c) {
+		if _, err := readSaved(to, name); err == nil {
+			continue
+		}
+		if data, err := readSaved(from, name); err == nil {
+			missing[name] = data
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
 		}
 	}
+	return missing, nil
 }
 
 // evidenceOf names the files of the texts and the pages that c cites.
@@ -127,21 +116,9 @@ func addEvidence(dir, id string, c *contracts.Compendium, from string) error {
 	if err != nil {
 		return err
 	}
-	added := map[string][]byte{}
-	for _, name := range evidenceOf(c) {
-		if _, err := readSaved(to, name); err == nil {
-			continue
-		}
-		data, err := readSaved(from, name)
-		switch {
-		case err == nil:
-			added[name] = data
-		case !errors.Is(err, fs.ErrNotExist):
-			return err
-		}
-	}
+	added, err := MissingEvidence(c, from, to)
 	if len(added) == 0 {
-		return nil
+		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err

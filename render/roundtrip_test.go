@@ -79,7 +79,7 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 			for range some(2) {
 				setting := contracts.Setting{Place: text(), OCR: some(1) == 1, Before: text(), After: text()}
 				if some(2) == 1 {
-					setting.Picture = contracts.Picture{Drawing: contracts.Drawing{Hash: "a1", FileHash: "b2"}, Box: contracts.Box{Left: 0.05, Right: 1, Bottom: 0.4125}, Printed: "1,200 4.5"[:9*some(1)]}
+					setting.Picture = contracts.Picture{Drawing: contracts.Drawing{Hash: "a1", FileHash: "b2"}, Box: contracts.Box{Left: 0.05, Right: 1, Bottom: 0.4125}}
 				}
 				if some(2) == 2 {
 					setting.Table = &contracts.QuotedTable{Caption: text(), Header: list(), Rows: [][]string{list(), list()}}

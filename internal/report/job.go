@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+
 	"compendium/contracts"
 	"compendium/internal/journal"
 )
@@ -48,6 +50,13 @@ func Compendium(run journal.Run) (*contracts.Compendium, error) {
 	c, err := jobOf(run).compendium(run, records)
 	if err == nil && c.Review == nil && run.Done(contracts.StageLots.Key()) {
 		err = addReview(run, c)
+	}
+	for _, finding := range cmp.Or(c, new(contracts.Compendium)).FindingsByID() {
+		for i, quote := range finding.Quotes {
+			if quote.Picture.Printed != "" {
+				finding.Quotes[i].Picture.Printed = "" // they are more of the page than the result shows
+			}
+		}
 	}
 	return c, err
 }

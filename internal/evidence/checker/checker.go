@@ -87,9 +87,6 @@ func (r Rules) Objection(s Statement) string {
 	if !slices.ContainsFunc(s.Evidence, func(p Passage) bool { return text.OneLine(p.Text) == text.OneLine(s.Text) }) || s.isCell() {
 		problems = append(problems, r.objectionToText(s, held))
 	}
-	if strings.Contains(strings.Join(problems, ""), " lack") && s.IsPictured() {
-		problems = append(problems, "a value that is not printed in the picture must be worked out by a formula, or called an estimate with “about”")
-	}
 	problems = append(problems, unfounded("title", s.Title, held), unfounded("implications", s.Implications, held))
 	return strings.Join(slices.DeleteFunc(problems, func(problem string) bool { return problem == "" }), "; ")
 }
@@ -124,7 +121,11 @@ func (r Rules) objectionToText(s Statement, held figure.Evidence) string {
 			})
 		}
 	}
-	return lack("text", held, slices.DeleteFunc(held.Lacks(figures), func(f figure.Figure) bool { return r.canCount(f, s) }))
+	missing := slices.DeleteFunc(held.Lacks(figures), func(f figure.Figure) bool { return r.canCount(f, s) })
+	if len(missing) > 0 && s.IsPictured() {
+		return lack("text", held, missing) + "; a value that is not printed in the picture needs a formula, or “about” if it is an estimate"
+	}
+	return lack("text", held, missing)
 }
 
 func unfounded(part, words string, held figure.Evidence) string {

@@ -16,9 +16,9 @@ func AsFindings(sentences []contracts.AnswerSentence) (findings []contracts.Draf
 	return findings
 }
 
-// GroundAnswer is [Ground] for an answer's sentences, which keep their kinds and formulas.
+// GroundAnswer is [Ground] with an answer's sentences, if there are any, which keep their kinds and formulas.
 func GroundAnswer(d contracts.Dossier, section string, brief Brief, sentences []contracts.AnswerSentence) contracts.Dossier {
-	brief.Findings, brief.isAnswer = AsFindings(sentences), true
+	brief.Findings, brief.isAnswer = append(AsFindings(sentences), brief.Findings...), len(sentences) > 0
 	d = Ground(d, section, brief)
 	for _, sentence := range sentences {
 		if i := slices.IndexFunc(d.Findings, func(f contracts.Candidate) bool { return f.Claim == sentence.Text }); i >= 0 {
