@@ -59,7 +59,8 @@ func TestAnAnswerIsReadFromAPageThatWasAskedFor(t *testing.T) {
 
 	asked := l.Billed(answerer)
 	first, second := inputOf[contracts.AnswererInput](t, asked[0].Input), inputOf[contracts.AnswererInput](t, asked[1].Input)
-	wantEqual(t, "the pages with pictures", first.Sources[0].PicturePages, "2")
+	wantEqual(t, "the pages with pictures", first.Sources[0].UnseenPictures, "2")
+	wantEqual(t, "those left", second.Sources[0].UnseenPictures, "")
 	wantEqual(t, "the coverage before a look", first.Coverage, contracts.Examined{Documents: 1, Shown: 1, Unseen: "depot.pdf, p. 2"})
 	if len(asked[0].Images) != 0 || len(asked[1].Images) != 1 || second.Pages[0].Page != 2 || second.Pages[0].Image != 1 {
 		t.Errorf("%d and %d images were sent, of %+v", len(asked[0].Images), len(asked[1].Images), second.Pages)
@@ -152,6 +153,10 @@ func TestADraftIsHeldToAChart(t *testing.T) {
 	l := newCheckLab(t, script{PictureSays: chartSays}, files)
 	result := l.check("The recycled share is 53%. The burnt share is 12%.", contracts.Supported, contracts.Unsupported)
 	wantText(t, result.Statements[0].Note(), "docs/depot.pdf, page 2: read from a picture")
+
+	l.check("In the chart, the recycled share is 53% (depot.pdf, p. 2).", contracts.Supported)
+	l.Profile = "offline"
+	l.check("The recycled share is 53%.", contracts.Unsupported)
 
 	l = newCheckLab(t, script{Refuses: []string{"images"}}, files)
 	l.check("The recycled share is 53%.", contracts.NotChecked)

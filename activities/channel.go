@@ -184,7 +184,8 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 		list(c.shown(page.URL))
 		urls = append(urls, page.URL)
 	}
-	likely := sight.Describe(found, c.pagesOf)
+	looked := slices.Concat(q.earlier.Looked, shown.Looked)
+	likely := sight.Describe(found, c.pagesOf, looked)
 	if c.papers != nil {
 		return nil
 	}
@@ -193,7 +194,7 @@ func (s *stage) retrieve(ctx context.Context, gather channel, q inquiry, found *
 		if slices.Contains(shown.Excerpted, url) {
 			continue
 		}
-		unseen := c.pagesOf(url).Unseen(url, sight.Page.IsContent, slices.Concat(q.earlier.Looked, shown.Looked))
+		unseen := c.pagesOf(url).Unseen(url, sight.Page.IsContent, looked)
 		if shown.Excerpted = append(shown.Excerpted, url); unseen == nil && c.IsAllSent(url, sent) {
 			shown.Whole = append(shown.Whole, url)
 		}

@@ -19,6 +19,7 @@ import (
 	"compendium/internal/evidence/sight"
 	"compendium/internal/find"
 	"compendium/internal/find/literature"
+	"compendium/internal/journal"
 	"compendium/ledger"
 )
 
@@ -39,11 +40,11 @@ type gathering struct {
 	own, public *collection
 	opened      map[string]grounding.Reading
 	compared    map[string]bool
-	drawn       map[contracts.Look][]contracts.Looked
+	drawn       map[contracts.Look]*journal.Shown
 }
 
 func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) (_ draft.File, err error) {
-	g := gathering{stage: s, File: file, key: key, public: newPapers(nil), opened: map[string]grounding.Reading{}, compared: map[string]bool{}, drawn: map[contracts.Look][]contracts.Looked{}}
+	g := gathering{stage: s, File: file, key: key, public: newPapers(nil), opened: map[string]grounding.Reading{}, compared: map[string]bool{}, drawn: map[contracts.Look]*journal.Shown{}}
 	if g.own, err = s.documents(); err == nil && key.Round == draft.PublicLook {
 		g.public, err = g.searchPublic(ctx)
 	}
@@ -81,6 +82,10 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 		case reading.Evidence != nil:
 			if urls = append(urls, name); g.key.Round == 1 {
 				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), citedWords)
+				charts := g.own.pagesOf(name).Unseen(name, sight.Page.IsContent, nil)
+				if err := g.addPictures(ctx, c, slices.DeleteFunc(charts, func(l contracts.Look) bool { return cited.First == 0 || l.Page < cited.First || l.Page > cited.Last })); err != nil {
+					return err
+				}
 				if c.Cited = len(c.Passages); cited.First == 0 {
 					c.CitedWhole = append(c.CitedWhole, reading.Source.URL)
 				}
@@ -113,7 +118,7 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 	}
 	// Most statements are settled by text, which costs less.
 	if c.Claim != "" && g.key.Round == 2 {
-		if err := g.addPictures(ctx, c, urls); err != nil {
+		if err := g.addPictures(ctx, c, g.likelyPictures(c, urls)); err != nil {
 			return err
 		}
 	}

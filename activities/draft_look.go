@@ -11,42 +11,44 @@ import (
 	"compendium/internal/journal"
 )
 
-// addPictures gives a case the likeliest pages with pictures in some documents, and notes the others as unseen.
-func (g *gathering) addPictures(ctx context.Context, c *draft.Case, urls []string) error {
-	const fewHits, mostShown = 6, 3
-	var likely, all []contracts.Look
+// likelyPictures returns the pages with pictures in some documents that may bear on a case, the likeliest first.
+func (g *gathering) likelyPictures(c *draft.Case, urls []string) (likely []contracts.Look) {
+	const fewHits = 6
+	var content []contracts.Look // which may have no words to be found by
 	for _, url := range urls {
-		all = append(all, g.own.pagesOf(url).Unseen(url, sight.Page.HasPicture, nil)...)
-	}
-	if len(all) == 0 {
-		return nil
+		content = append(content, g.own.pagesOf(url).Unseen(url, sight.Page.IsContent, nil)...)
 	}
 	for _, p := range c.Passages {
 		likely = append(likely, contracts.Look{URL: p.Source.URL, Page: sight.Number(p.Page, p.Place)})
 	}
-	likely = slices.Insert(likely, c.Cited, g.own.bestPictures(c.Alone(), fewHits, sight.Page.HasPicture)...)
-	// A page that is only a picture has no words to be found by.
-	likely = append(likely, slices.DeleteFunc(slices.Clone(all), func(l contracts.Look) bool { return !g.own.pagesOf(l.URL)[l.Page].IsContent() })...)
-	shown := 0
+	if content != nil {
+		likely = slices.Insert(likely, c.Cited, g.own.bestPictures(c.Alone(), fewHits, sight.Page.IsContent)...)
+	}
+	return slices.DeleteFunc(append(likely, content...), func(l contracts.Look) bool {
+		return !slices.Contains(urls, l.URL) || !g.own.pagesOf(l.URL)[l.Page].HasPicture()
+	})
+}
+
+// addPictures gives a case the first few of some pages as pictures, and notes the others as unseen.
+func (g *gathering) addPictures(ctx context.Context, c *draft.Case, pages []contracts.Look) error {
+	left := 3
 	c.Unseen = nil
-	for i, look := range likely {
-		if !slices.Contains(all, look) || slices.Contains(likely[:i], look) {
+	for i, look := range pages {
+		if slices.Contains(pages[:i], look) {
 			continue
 		}
-		if _, isTried := g.drawn[look]; !isTried && shown < mostShown && look.Page > 0 {
-			var drawn journal.Shown
-			if _, err := g.look(ctx, []contracts.Look{look}, math.MaxInt, new(contracts.Retrieved), &drawn); err != nil {
+		if g.drawn[look] == nil && left > 0 && look.Page > 0 {
+			g.drawn[look] = new(journal.Shown)
+			if _, err := g.look(ctx, []contracts.Look{look}, math.MaxInt, new(contracts.Retrieved), g.drawn[look]); err != nil {
 				return err
 			}
-			g.drawn[look] = drawn.Looked
 		}
-		picture, err := g.own.pagesOf(look.URL).Cite(g.drawn[look], look, "")
-		if err != nil || shown == mostShown {
+		if drawn := g.drawn[look]; left == 0 || drawn == nil || drawn.Looked == nil {
 			c.Unseen = append(c.Unseen, look)
-			continue
+		} else if picture, err := g.own.pagesOf(look.URL).Cite(drawn.Looked, look, ""); err == nil {
+			left--
+			g.add(c, g.opened[look.URL], picture)
 		}
-		shown++
-		g.add(c, g.opened[look.URL], picture)
 	}
 	return nil
 }

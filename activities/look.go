@@ -25,7 +25,7 @@ const pageTokens, mostImages, mostImageBytes = 3_000, 20, 20 << 20
 
 // canShow reports whether the run's model can be shown the pages of one of the user's documents.
 func (s *stage) canShow(entry source.Entry) bool {
-	return s.run.Sees() && s.run.Request.Bundle == nil && entry.Path != "" && page.CanShow(entry.URL)
+	return s.run.Sees() && !s.run.Profile.Offline() && s.run.Request.Bundle == nil && entry.Path != "" && page.CanShow(entry.URL)
 }
 
 // sighted lets an agent ask for pages, if some can be shown. It is for those that cannot search.

@@ -12,6 +12,7 @@ import (
 	"compendium/contracts"
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/checker"
+	"compendium/internal/evidence/sight"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/review"
@@ -94,7 +95,14 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 	}
 	work.Keep(review.TableOf(earlier))
 	work.CallTokens = min(callTokens, spare(s, contracts.Reviewer, work.Columns)/2)
-	work.Divide(func(url string) int { return documents.Entry(url).Tokens }, min(mostCells, profile.OutputTokens(contracts.Reviewer)/tokensOfCell))
+	tokensOf := func(url string) int {
+		entry := documents.Entry(url)
+		if !entry.HasPictures || !s.canShow(*entry) {
+			return entry.Tokens
+		}
+		return entry.Tokens + pageTokens*len(documents.pagesOf(url).Unseen(url, sight.Page.IsContent, nil))
+	}
+	work.Divide(tokensOf, min(mostCells, profile.OutputTokens(contracts.Reviewer)/tokensOfCell))
 	for i, lot := range work.Lots {
 		if reading, checking := work.Usage(lot); s.traits().Metered {
 			forReading, _ := paid.Catalog(profile).Cost(profile.ModelFor(contracts.Reviewer), "", reading)
@@ -163,8 +171,9 @@ func (a *Activities) Review(ctx context.Context, in ReviewInput) (out Outcome, e
 			last := [2]contracts.Key{contracts.StageReview.In(id).At(1, 0), contracts.StageReview.In(id).At(2, 0)}
 			reading, err := s.beginReading(in.Lot)
 			for try := 1; try <= 2 && err == nil; try++ {
-				if err = s.readLot(ctx, &last, reading); err == nil {
-					err = s.checkCells(ctx, contracts.StageCellCheck.In(id).At(1, try), reading)
+				check := contracts.StageCellCheck.In(id).At(1, try)
+				if err = s.readLot(ctx, &last, check, reading); err == nil {
+					err = s.checkCells(ctx, check, reading)
 				}
 			}
 			if err != nil {
@@ -199,7 +208,7 @@ func (s *stage) beginReading(lot int) (*review.Reading, error) {
 }
 
 // readLot makes the calls of one try, and counts them in last. An outside agent is given all those of a round at once.
-func (s *stage) readLot(ctx context.Context, last *[2]contracts.Key, reading *review.Reading) (awaited error) {
+func (s *stage) readLot(ctx context.Context, last *[2]contracts.Key, check contracts.Key, reading *review.Reading) (awaited error) {
 	agent := s.sighted(contracts.Reviewer)
 	for round := 0; awaited == nil; round++ {
 		calls := reading.Calls(round)
@@ -215,7 +224,8 @@ func (s *stage) readLot(ctx context.Context, last *[2]contracts.Key, reading *re
 					input, shown := call.Input(s.reviewSubject()), journal.Shown{}
 					if _, err := s.look(ctx, call.Looks, spare(s, agent, input), &input.Retrieved, &shown); err != nil {
 						return paid.Input{}, err
-					} else if call.Looks != nil && input.Pages == nil {
+					} else if call.Looks != nil && (input.Pages == nil || s.run.Done(check) || s.run.Used(check) > 0) {
+						// A release that showed no pictures may have begun the check, whose values must stay the same.
 						return instead(review.Reply{})
 					}
 					return withPages(s, input, shown)

@@ -23,8 +23,8 @@ type ShownSource struct {
 	Version     string `json:"version,omitempty"`
 	Query       string `json:"query,omitempty"`
 	Pages       int    `json:"pages,omitempty"`
-	// PicturePages are those that have pictures, as in "1-4 9".
-	PicturePages string `json:"picture_pages,omitempty"`
+	// UnseenPictures are the pages with pictures that the agent has not been shown, as in "1-4 9".
+	UnseenPictures string `json:"unseen_pictures,omitempty"`
 	// Headings are for an agent that chooses what to read, and Passages for one that judges.
 	Headings []string       `json:"headings,omitempty"`
 	Passages []ShownPassage `json:"passages,omitempty"`

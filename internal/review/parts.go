@@ -130,10 +130,10 @@ func (r *Reading) Calls(round int) (calls []Call) {
 // Input returns the call as the reviewer sees it.
 func (c Call) Input(subject contracts.Subject) (input contracts.ReviewerInput) {
 	input.Subject = subject
-	pages := map[string]sight.Pages{}
+	pages, looked := map[string]sight.Pages{}, []contracts.Looked{}
 	for _, p := range c.parts {
 		url := p.row.Source.URL
-		input.Sources, pages[url] = append(input.Sources, p.shown()), p.pages
+		input.Sources, pages[url], looked = append(input.Sources, p.shown()), p.pages, append(looked, p.looked...)
 		for n, i := range p.chosen {
 			piece := p.pieces[i]
 			if n == 0 || p.chosen[n-1] != i-1 {
@@ -155,6 +155,6 @@ func (c Call) Input(subject contracts.Subject) (input contracts.ReviewerInput) {
 			}
 		}
 	}
-	sight.Describe(&input.Retrieved, func(url string) sight.Pages { return pages[url] })
+	sight.Describe(&input.Retrieved, func(url string) sight.Pages { return pages[url] }, looked)
 	return input
 }

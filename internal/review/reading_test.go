@@ -161,3 +161,13 @@ func TestNotStatedNeedsEveryPartShown(t *testing.T) {
 		t.Errorf("got %+v", rows[0])
 	}
 }
+
+func TestAnEstimateIsNeverAPlainNumber(t *testing.T) {
+	for _, given := range []string{"about 40 %", "~40", "≈ 40", "about $40", "approximately 40 million EUR"} {
+		for _, kind := range []contracts.ColumnType{contracts.NumberColumn, contracts.MoneyColumn} {
+			if got := review.Normal(contracts.Column{Type: kind}, given); got != "" {
+				t.Errorf("%q became the %s %q", given, kind, got)
+			}
+		}
+	}
+}

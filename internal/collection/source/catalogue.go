@@ -25,6 +25,8 @@ type Entry struct {
 	Bytes, Tokens, Pages int
 	// HasSheets reports rows of a spreadsheet or a CSV file, which may be an attachment.
 	HasSheets bool
+	// HasPictures reports that its text has marks for some.
+	HasPictures bool
 	// Cached is the name of the text in the cache, if it was saved there.
 	Cached string
 	// ReadWith, if set, takes the place of [Entry.Read].
@@ -35,7 +37,7 @@ type Entry struct {
 
 // EntryOf describes a document that is in memory, and holds it.
 func EntryOf(d Document) Entry {
-	e := Entry{Document: d, TextHash: d.Hash(), Bytes: len(d.Text), Tokens: text.EstimateTokens(d.Text), held: &d}
+	e := Entry{Document: d, TextHash: d.Hash(), Bytes: len(d.Text), Tokens: text.EstimateTokens(d.Text), HasPictures: len(d.Pictures) > 0, held: &d}
 	e.Text, e.Structure, e.markup = "", content.Structure{}, ""
 	for block := range text.Blocks(d.Text) {
 		e.Pages = max(e.Pages, block.Page)

@@ -57,7 +57,7 @@ type Passage struct {
 func (p Passage) Shown(id string) contracts.ShownPassage {
 	shown := contracts.ShownPassage{ID: id, Heading: p.Heading, Place: p.Place, Text: p.Text, OCR: p.OCR}
 	if p.IsPicture() {
-		shown.Place = fmt.Sprint("page ", p.Page)
+		shown.Place = strings.TrimSuffix(fmt.Sprintf("page %d of the file, %s", p.Page, p.Place), ", ")
 	}
 	if p.Table != nil && !strings.HasSuffix(p.Heading, p.Table.Caption) {
 		shown.Heading = strings.TrimPrefix(p.Heading+" / "+p.Table.Caption, " / ")

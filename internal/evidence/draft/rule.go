@@ -156,10 +156,14 @@ func (c *Case) Rule(look int, maySearch bool) {
 	verdict, reason := c.Heard.Verdict, c.Heard.Reason
 	var quotes []checker.Passage
 	if c.Objection = ""; verdict != contracts.NoClaim && len(c.Passages) > 0 {
+		// Code cannot read a picture, so one that the judge passed over vouches for no figure.
+		passages := slices.DeleteFunc(slices.Clone(c.Passages), func(p checker.Passage) bool {
+			return p.IsPicture() && c.Heard.Support != nil && !slices.Contains(c.Heard.Support, p.ID)
+		})
 		if !verdict.Fails() {
-			c.Objection = c.objection(c.Passages)
+			c.Objection = c.objection(passages)
 		}
-		quotes = c.quotes(c.Passages, !verdict.Fails() && c.Objection == "")
+		quotes = c.quotes(passages, !verdict.Fails() && c.Objection == "")
 	}
 	// With no judge to name the passages that decide it, its figures tell where a statement stands.
 	lacking := ""

@@ -24,13 +24,16 @@ type Pages map[int]Page
 type Page struct {
 	OCR bool
 
-	pictures    []picture
-	numbers     []string
-	words, gaps int
+	// place is such as "printed page 13", and heading is the last on the page so far.
+	place, heading string
+	pictures       []picture
+	numbers        []string
+	words, gaps    int
 }
 
 type picture struct {
 	content.Picture
+	heading string
 	// hasWords reports words in it, and hasNumbers numbers that the file itself has as text.
 	hasWords, hasNumbers bool
 }
@@ -56,8 +59,16 @@ func Of(document source.Document) Pages {
 		n := Number(block.Page, block.Place)
 		page, numbers := pages[n], number().FindAllString(block.Text, -1)
 		marks[n] += strings.Count(block.Text, "[picture")
-		if last := min(marks[n], len(page.pictures)) - 1; block.Kind == text.Loose && last >= 0 {
+		switch last := min(marks[n], len(page.pictures)) - 1; {
+		case block.Kind == text.Heading:
+			page.heading = block.Text
+		case last >= 0 && text.IsPicture(block.Text):
+			page.pictures[last].heading = page.heading
+		case last >= 0 && block.Kind == text.Loose:
 			page.pictures[last].hasWords, page.pictures[last].hasNumbers = true, numbers != nil && !block.OCR
+		}
+		if page.words == 0 && n > 0 {
+			page.place = block.Place
 		}
 		page.OCR, page.numbers = page.OCR || block.OCR, append(page.numbers, numbers...)
 		page.words, page.gaps = page.words+text.CountWords(block.Text), page.gaps+strings.Count(block.Text, text.Gap)
@@ -99,14 +110,14 @@ func Has(looked []contracts.Looked, page contracts.Look) bool {
 	return slices.ContainsFunc(looked, func(l contracts.Looked) bool { return l.Look == page })
 }
 
-// WithPictures lists the pages that have pictures, as in "1-4 9".
-func (p Pages) WithPictures() string {
+// runsOf lists the numbers of some pages, as in "1-4 9".
+func runsOf(pages []contracts.Look) string {
 	var runs []string
-	for _, page := range p.Unseen("", Page.HasPicture, nil) {
-		if n := page.Page; !p[n-1].HasPicture() {
-			runs = append(runs, strconv.Itoa(n))
-		} else if !p[n+1].HasPicture() {
-			runs[len(runs)-1] += "-" + strconv.Itoa(n)
+	for i, page := range pages {
+		if i == 0 || pages[i-1].Page != page.Page-1 {
+			runs = append(runs, strconv.Itoa(page.Page))
+		} else if i+1 == len(pages) || pages[i+1].Page != page.Page+1 {
+			runs[len(runs)-1] += "-" + strconv.Itoa(page.Page)
 		}
 	}
 	return strings.Join(runs, " ")
@@ -133,21 +144,20 @@ func (p Pages) Cite(looked []contracts.Looked, at contracts.Look, id string) (le
 		return ledger.Passage{}, fmt.Errorf("it cites a picture on page %d, which has not been shown as one; ask for it in looks", at.Page)
 	}
 	page, evidence := p[at.Page], contracts.Picture{Drawing: looked[seen].Drawing, Box: contracts.WholePage()}
-	pictures, caption := page.pictures, ""
+	pictures, cited := page.pictures, picture{}
 	for _, cut := range page.Cuts() {
 		if n, _ := strconv.Atoi(cut.ID); cut.ID == id { // Cuts wrote it
-			evidence.Box, pictures = cut.Box, page.pictures[n-1:n]
-			caption = pictures[0].Description
+			evidence.Box, pictures, cited = cut.Box, page.pictures[n-1:n], page.pictures[n-1]
 		}
 	}
 	if !page.OCR && page.gaps == 0 && !slices.ContainsFunc(pictures, func(p picture) bool { return !p.hasNumbers }) {
 		evidence.Printed = strings.Join(slices.Compact(slices.Sorted(slices.Values(page.numbers))), " ")
 	}
-	return ledger.Passage{Text: text.Picture(caption), Page: at.Page, Quoted: true, Setting: contracts.Setting{Picture: evidence}}, nil
+	return ledger.Passage{Text: text.Picture(cited.Description), Heading: cited.heading, Page: at.Page, Quoted: true, Setting: contracts.Setting{Place: page.place, Picture: evidence}}, nil
 }
 
-// Describe tells a task what its excerpts leave out, and returns the pages with pictures on which they stand, in their order.
-func Describe(found *contracts.Retrieved, pagesOf func(url string) Pages) (likely []contracts.Look) {
+// Describe tells a task what its excerpts leave out and which pictures are still unseen, and returns the pages with pictures on which they stand, in their order.
+func Describe(found *contracts.Retrieved, pagesOf func(url string) Pages, looked []contracts.Looked) (likely []contracts.Look) {
 	for i, excerpt := range found.Excerpts {
 		pages := pagesOf(excerpt.URL)
 		page := pages[excerpt.Page]
@@ -160,7 +170,7 @@ func Describe(found *contracts.Retrieved, pagesOf func(url string) Pages) (likel
 	}
 	for i, listed := range found.Sources {
 		if slices.ContainsFunc(found.Excerpts, func(e contracts.Excerpt) bool { return e.URL == listed.URL }) || found.Excerpts == nil {
-			found.Sources[i].PicturePages = pagesOf(listed.URL).WithPictures()
+			found.Sources[i].UnseenPictures = runsOf(pagesOf(listed.URL).Unseen(listed.URL, Page.HasPicture, looked))
 		}
 	}
 	return likely
