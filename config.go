@@ -36,6 +36,8 @@ type Config struct {
 	Web     bool
 	// Follow is an earlier report or answer. The run is told what it said, and searches its saved sources along with Sources.
 	Follow string
+	// KeepDraft has [CheckDraft] keep its file, as draft.EXT among the run's saved sources.
+	KeepDraft bool
 	// IncludeIgnored also reads the files in a folder of Sources that git ignores.
 	IncludeIgnored bool
 	// AllowHosts, as HOST or HOST:PORT, may be fetched at a private address.
@@ -142,7 +144,7 @@ type CompileConfig struct {
 }
 
 func (c Config) order(task contracts.Task, topic string) run.Order {
-	return run.Order{Web: c.Web, Follow: c.Follow, Output: c.Output, Plan: c.Plan, PlanFile: c.PlanFile, Profile: c.Profile, Request: contracts.Request{
+	return run.Order{Web: c.Web, Follow: c.Follow, KeepDraft: c.KeepDraft, Output: c.Output, Plan: c.Plan, PlanFile: c.PlanFile, Profile: c.Profile, Request: contracts.Request{
 		Task: task, Topic: topic, Formats: c.Formats, Font: c.Font, Library: c.Library,
 		Sources: c.Sources, IncludeIgnored: c.IncludeIgnored, AllowHosts: c.AllowHosts,
 		Depth: c.Depth, Sections: c.Sections, Language: c.Language,

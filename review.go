@@ -10,6 +10,7 @@ import (
 	"compendium/internal/review"
 	"compendium/internal/run"
 	"compendium/pricing"
+	"compendium/render/okfreport"
 )
 
 // ReviewConfig is a Config for a table. Its default Output is named after the first source and the question, with no time.
@@ -46,6 +47,23 @@ func Review(ctx context.Context, question string, config ReviewConfig) (*Result,
 	order := config.order(contracts.TaskReview, question)
 	order.Request.Review = contracts.ReviewOrder{Columns: append(saved.Columns, config.Columns...), Propose: config.Propose}
 	return config.direct(func(options run.Options) (*run.Outcome, error) { return run.Review(ctx, order, options) })
+}
+
+// ErrCellChanged refuses a correction to a cell that no longer says what its author saw.
+var ErrCellChanged = run.ErrCellChanged
+
+// CorrectCell corrects or confirms a cell of the review that a sidecar belongs to, which may be at work in any process.
+func CorrectCell(ctx context.Context, sidecar string, correction okfreport.Correction) error {
+	return run.Correct(ctx, journal.BaseOf(sidecar), correction)
+}
+
+// SoFar returns what the run has published or, of a review, the rows that are filled. It is nil if there is nothing yet.
+func (s *Standing) SoFar() *contracts.Compendium {
+	if s.Result.Compendium != nil || s.Request.Task != contracts.TaskReview {
+		return s.Result.Compendium
+	}
+	table, _ := report.Compendium(s.run) // its only error is that there is none yet
+	return table
 }
 
 func (r *Result) addReview(now journal.Run) {

@@ -28,6 +28,14 @@ type RenderResult struct {
 // kept to its controls, and only then writes the report in each format.
 func (a *Activities) Render(ctx context.Context, in RenderInput) (out RenderResult, err error) {
 	err = a.do(ctx, in.Run, &out.Outcome, func(s *stage) (err error) {
+		if s.run.Request.Task == contracts.TaskReview {
+			// A person's correction waits, since it would be lost between the reading and the writing.
+			release, err := s.journal.Hold(ctx, contracts.StageCorrections.Key())
+			if err != nil {
+				return err
+			}
+			defer release()
+		}
 		if s.run, err = journal.Read(s.journal.Base); err != nil {
 			return err
 		}
@@ -76,7 +84,7 @@ func (s *stage) render(ctx context.Context) (warnings []string, err error) {
 	if len(formats) == 0 {
 		return warnings, nil
 	}
-	wordDraft, _ := os.ReadFile(s.journal.Base.WordDraft()) // most runs have none
+	wordDraft, _ := os.ReadFile(s.journal.Base.Draft(".docx")) // most runs have none
 	written, err := render.Write(c, base, formats, render.Options{Font: s.journal.Base.Resolve(request.Font), Draft: wordDraft, Evidence: s.journal.Base.Evidence()})
 	if err != nil && len(written.Paths) == 0 && !s.run.Finished() {
 		// A report that was paid for must be readable even if its one format is not.

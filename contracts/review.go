@@ -76,6 +76,8 @@ type Cell struct {
 	Reason string `json:"reason,omitempty" xml:"reason,attr,omitempty"`
 	// Corrected reports that a person wrote the values, or removed them all. It is they who vouch for the state.
 	Corrected bool `json:"corrected,omitempty" xml:"corrected,attr,omitempty"`
+	// Confirmed reports that a person has looked at the cell and agrees with it. That lasts until it is asked again.
+	Confirmed bool `json:"confirmed,omitempty" xml:"confirmed,attr,omitempty"`
 }
 
 // Value is one answer, in the form of its column's type.
@@ -185,6 +187,7 @@ type QuotedCell struct {
 	State     CellState     `json:"state"`
 	Reason    string        `json:"reason,omitempty"`
 	Corrected bool          `json:"corrected,omitempty"`
+	Confirmed bool          `json:"confirmed,omitempty"`
 	Values    []QuotedValue `json:"values,omitempty"`
 }
 
@@ -216,7 +219,7 @@ func (c *Compendium) QuotedRows() (rows []QuotedRow) {
 	for _, row := range cmp.Or(c.Review, new(Review)).Rows {
 		cells := make([]QuotedCell, len(row.Cells))
 		for i, cell := range row.Cells {
-			cells[i] = QuotedCell{Column: c.Review.Columns[i].Name, QuotedValue: quoted(cell.Values...), State: cell.State, Reason: cell.Reason, Corrected: cell.Corrected}
+			cells[i] = QuotedCell{Column: c.Review.Columns[i].Name, QuotedValue: quoted(cell.Values...), State: cell.State, Reason: cell.Reason, Corrected: cell.Corrected, Confirmed: cell.Confirmed}
 			for _, value := range cell.Values {
 				if len(cell.Values) > 1 {
 					cells[i].Values = append(cells[i].Values, quoted(value))

@@ -32,6 +32,12 @@ func ToHTMLBody(c *contracts.Compendium, link QuoteLink) (Body, error) {
 	return Body{body, contents, r.L.Lang, r.L.Dir}, err
 }
 
+// ToHTMLTable returns only the counts and the table of a review, for a page like that of [ToHTMLBody].
+// A cell holds no quotes, and is a link to ?document=URL&column=NAME.
+func ToHTMLTable(c *contracts.Compendium) (template.HTML, error) {
+	return site.ReviewTable(display.New(c, nil))
+}
+
 // ToHTMLPage returns the Markdown of any page of a bundle, without its title, for a page that has [StyleSheet].
 // Link gives the address of a link that is not to the web, or "" to leave it as text. The address is trusted.
 func ToHTMLPage(doc *okf.Document, link func(okf.Link) string) template.HTML {

@@ -26,7 +26,8 @@ func TestServeInABrowser(t *testing.T) {
 	}
 
 	b.Open(server.address, 1400)
-	b.Expect(`document.activeElement.name === "topic"`)
+	click(`.jobs [href$=report]`)
+	b.Expect(`text(".composer .primary").includes("plan") && document.activeElement.name === "topic"`)
 	b.Do(chromedp.KeyEvent("Battery recycling"), chromedp.KeyEvent(kb.Enter))
 	b.Expect(`text(".estimate").includes("About $")`)
 

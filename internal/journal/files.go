@@ -49,8 +49,8 @@ func (b Base) Sidecars() []string { return []string{b.State(), b.Trace(), b.Clos
 // Evidence is the folder of saved source texts. Its dot-files are working files, apart from the originals.
 func (b Base) Evidence() string { return string(b) + ".evidence" }
 
-// WordDraft is the copy of the Word file that a check is about.
-func (b Base) WordDraft() string { return filepath.Join(b.Evidence(), "draft.docx") }
+// Draft is the copy of the file that a check is about, if it has that extension and was kept.
+func (b Base) Draft(extension string) string { return filepath.Join(b.Evidence(), "draft"+extension) }
 
 func (b Base) locks() string { return filepath.Join(b.Evidence(), ".locks") }
 

@@ -70,11 +70,11 @@ func TableOf(c *contracts.Compendium) Table {
 	return t
 }
 
-// Corrections returns the table without the cells that no person has corrected.
+// Corrections returns the table without the cells that no person has corrected or confirmed.
 func (t Table) Corrections() Table {
 	corrected := Table{Columns: t.Columns}
 	for _, row := range t.Rows {
-		if row.Cells = slices.DeleteFunc(slices.Clone(row.Cells), func(c Cell) bool { return !c.Corrected }); len(row.Cells) > 0 {
+		if row.Cells = slices.DeleteFunc(slices.Clone(row.Cells), func(c Cell) bool { return !c.Corrected && !c.Confirmed }); len(row.Cells) > 0 {
 			corrected.Rows = append(corrected.Rows, row)
 		}
 	}

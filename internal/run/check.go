@@ -20,9 +20,7 @@ func Check(ctx context.Context, name string, data []byte, order Order, options O
 	if request.Draft, err = source.ReadDraft(ctx, name, data); err != nil {
 		return nil, usageErrorf("%s: %v", name, err)
 	}
-	if strings.EqualFold(filepath.Ext(name), ".docx") {
-		order.wordDraft = data
-	}
+	order.draft, order.draftExtension = data, strings.ToLower(isExtension().FindString(filepath.Ext(name)))
 	isLink := func(c draft.Citation) bool { return ledger.IsWeb(c.Name) }
 	switch statements := draft.Divide(request.Draft); {
 	case len(statements) == 0 || len(statements) > mostStatements:

@@ -34,8 +34,11 @@ type Order struct {
 	Follow string
 	// Documents are searched along with the request's sources. See [withSaved] for those that are among both.
 	Documents []source.Document
-	// wordDraft is the Word file that a check is to comment on.
-	wordDraft []byte
+	// KeepDraft keeps the file that a check is about, even if no comments are to be put in it.
+	KeepDraft bool
+	// draft is that file, and draftExtension tells its format.
+	draft          []byte
+	draftExtension string
 }
 
 // Start checks everything that can be checked for free, and only then begins a run.
@@ -110,8 +113,8 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 		// Copies that a deleted run left under this name would win over the files.
 		err = errors.Join(os.RemoveAll(l.base.Documents()), activities.Sources(l.base).Save(s.documents, s.TemporalAddress != ""))
 	}
-	if err == nil && l.wordDraft != nil && slices.Contains(request.Formats, "docx") {
-		err = journal.WriteInside(l.base.WordDraft(), l.wordDraft)
+	if err == nil && l.draft != nil && (l.KeepDraft || l.draftExtension == ".docx" && slices.Contains(request.Formats, "docx")) {
+		err = journal.WriteInside(l.base.Draft(l.draftExtension), l.draft)
 	}
 	if err == nil && l.save != nil {
 		request.SourcesHash, err = l.save()

@@ -8,9 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
+
 	"compendium"
 	"compendium/contracts"
 	"compendium/internal/model/profile"
+	"compendium/internal/paid"
+	"compendium/internal/review"
 	"compendium/render"
 )
 
@@ -31,7 +35,12 @@ type model struct {
 	API               contracts.API
 	// Searches reports that it can search the web, and Paid that a cap applies to it.
 	Searches, Paid bool
+	// Costs say what each job should cost with it, and WebCosts the same if it searches the web.
+	Costs, WebCosts []string
 }
+
+// Reads reports that it can read a document, as a review needs.
+func (m model) Reads() bool { return m.API != contracts.NoAPI }
 
 // models chooses the wanted profile, or else the default, or else one with a key, or else one of the fallback's kind.
 func (s *Server) models(wanted string, fallback contracts.API) (m models) {
@@ -73,7 +82,39 @@ func modelOf(p compendium.Profile) model {
 	if p.Name != "offline" && p.Name != "agent" {
 		m.Label += " (" + p.Name + ")"
 	}
+	m.Costs, m.WebCosts = costsOf(p.Profile, false), costsOf(p.Profile, m.Searches)
 	return m
+}
+
+// costsOf prices an answer, a report, a review and a check, each of a usual size.
+func costsOf(p contracts.Profile, web bool) []string {
+	const sections, documents, columns, tokensOfTenPages, callTokens = 5, 10, 5, 6_000, 16_000
+	all := func(said string) []string { return slices.Repeat([]string{said}, 4) }
+	catalog, hosted := paid.Catalog(p), web && p.Search.Backend == contracts.HostedSearch
+	report, isPriced := catalog.Estimate(p, contracts.Request{Scope: contracts.Scope{SourcesOnly: !web}, Documents: documents}, sections)
+	switch {
+	case p.API == contracts.NoAPI:
+		return []string{"Free: the best passages", "Free: passages by topic", "Needs a model or an agent", "Free: figures and citations"}
+	case p.API == contracts.AgentAPI:
+		return all("On your agent's plan")
+	case !isPriced:
+		return all("Its price is not known")
+	case report.Expected.IsZero():
+		return all("Free")
+	}
+	about := func(costs ...decimal.Decimal) string {
+		return "About $" + decimal.Sum(decimal.Zero, costs...).RoundUp(2).StringFixed(2)
+	}
+	lot := review.Lot{Rows: make([]int, documents), Columns: make([]int, columns), Tokens: documents * tokensOfTenPages}
+	reading, checking := review.Work{Division: review.Division{CallTokens: callTokens}}.Usage(lot)
+	forReading, _ := catalog.Cost(p.ModelFor(contracts.Reviewer), "", reading)
+	forChecking, _ := catalog.Cost(p.ModelFor(contracts.Checker), "", checking)
+	return []string{
+		about(catalog.Usual(p, contracts.Answerer.WithSearch(hosted)), catalog.Usual(p, contracts.Checker)),
+		about(report.Expected),
+		about(forReading, forChecking) + " per 100 pages",
+		about(catalog.Usual(p, contracts.DraftChecker)) + " per page",
+	}
 }
 
 // keep leaves only some of the usable models.

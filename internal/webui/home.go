@@ -8,14 +8,17 @@ type homeView struct {
 	Question questionForm
 }
 
+// MostDraftMB is the size of the largest file that can be checked.
+func (homeView) MostDraftMB() int { return mostDraftBytes >> 20 }
+
 func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
-	asked := question{Topic: r.Form.Get("topic")}
+	asked := question{Job: jobIn(r, askJob), Topic: r.Form.Get("topic")}
 	if name := r.Form.Get("again"); name != "" {
 		run, err := s.inspect(name)
 		if err != nil {
 			return err
 		}
-		asked = s.questionOf(run)
+		asked = questionOf(run.Listing, run.Result.Cost.Cap)
 	}
 	return s.showHome(w, r, asked, nil)
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"compendium"
+	"compendium/contracts"
 	"compendium/internal/base/disk"
 )
 
@@ -29,6 +30,8 @@ type job struct {
 	name, topic string
 	// refreshes is the name of the report that it brings up to date, if it does.
 	refreshes string
+	// columns are those that it was given, if it brings a table up to date.
+	columns []contracts.Column
 	// back shows the form that started the job again, if no run came of it.
 	back   func(w http.ResponseWriter, r *http.Request, ended outcome) error
 	cancel context.CancelFunc
@@ -57,6 +60,8 @@ func (j *job) running() bool {
 		return true
 	}
 }
+
+func (j *job) isUpdating() bool { return j != nil && j.columns != nil }
 
 func (j *job) told() outcome {
 	if j == nil {

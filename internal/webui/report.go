@@ -2,6 +2,7 @@ package webui
 
 import (
 	"cmp"
+	"context"
 	"mime"
 	"net/http"
 	"net/url"
@@ -25,13 +26,15 @@ type report struct {
 	run string
 	// evidence is the folder of its saved sources, or "" if that is outside ours.
 	evidence string
+	// standing is set if it was read from its run.
+	standing *compendium.Standing
 	// work is nil for a report that is too deep in the folder to be listed.
 	work *work
 }
 
 // load opens the report that a request names, under the title that a person gave it.
 func (s *Server) load(r *http.Request) (report, error) {
-	found, err := s.open(r)
+	found, err := s.open(r.Context(), nameIn(r))
 	if err != nil || r.Form.Has("pane") {
 		return found, err
 	}
@@ -41,21 +44,21 @@ func (s *Server) load(r *http.Request) (report, error) {
 	return found, nil
 }
 
-func (s *Server) open(r *http.Request) (report, error) {
-	found := report{name: nameIn(r)}
+func (s *Server) open(ctx context.Context, name string) (report, error) {
+	found := report{name: name}
 	file, err := s.folder.locate(found.name)
 	if err != nil {
 		return found, err
 	}
 	if run, isRun := strings.CutSuffix(found.name, journal.StateSuffix); isRun {
-		standing, err := compendium.Inspect(file)
-		if err != nil {
+		if found.standing, err = compendium.Inspect(file); err != nil {
 			return found, err
 		}
-		if standing.Result.Compendium == nil {
+		c := found.standing.SoFar()
+		if c == nil {
 			return found, errNoPage
 		}
-		found.Loaded, found.run, found.evidence = &render.Loaded{Compendium: standing.Result.Compendium}, run, journal.BaseOf(file).Evidence()
+		found.Loaded, found.run, found.evidence = &render.Loaded{Compendium: c}, run, journal.BaseOf(file).Evidence()
 		return found, nil
 	}
 	if run := strings.TrimSuffix(found.name, render.OKF.Path("")); exists(s.output(run)) {
@@ -64,7 +67,7 @@ func (s *Server) open(r *http.Request) (report, error) {
 	if evidence := library.EvidenceDir(file); s.folder.holds(evidence) {
 		found.evidence = evidence
 	}
-	err = library.View(r.Context(), file, func() (err error) {
+	err = library.View(ctx, file, func() (err error) {
 		found.Loaded, err = render.Load(file)
 		return err
 	})
@@ -97,6 +100,7 @@ type reportView struct {
 	Body     render.Body
 	Warnings []string
 	Pane     *pane
+	Onward   onward
 }
 
 // report shows a report, and beside it the source of the quote that the address names. The page's script asks for that pane alone.
@@ -112,6 +116,7 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 		}
 		return show(s, w, http.StatusOK, "pane", view.Pane)
 	}
+	view.Onward = s.onwardFrom(found)
 	view.Body, err = render.ToHTMLBody(found.Compendium, func(finding contracts.Finding, index int) string {
 		if finding.ID == "" {
 			return ""
@@ -134,7 +139,7 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return refusal{http.StatusBadRequest, err.Error()}
 	}
 	base := filepath.Base(render.Base(string(journal.BaseOf(s.folder.join(found.name)))))
-	packed, err := found.Pack(base, formats[0], render.Options{Evidence: found.evidence})
+	packed, err := found.Pack(base, formats[0], render.Options{Evidence: found.evidence, Draft: wordDraft(found)})
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	mostFormBytes = 1 << 20
-	policy        = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	mostFormBytes  = 1 << 20
+	mostDraftBytes = 20 << 20
+	policy         = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
 // Options say what a server may read and reach.
@@ -47,6 +48,8 @@ type Server struct {
 	jobs   jobs
 	reader collectionReader
 	latest latestCatalog
+	// lastTable is the review that a page last showed.
+	lastTable atomic.Pointer[report]
 }
 
 // New checks the options. An error is the user's to mend.
@@ -86,12 +89,18 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return err
 }
 
-func (s *Server) routes() http.Handler {
-	mux := http.NewServeMux()
-	for pattern, handle := range map[string]func(http.ResponseWriter, *http.Request) error{
+type handler func(http.ResponseWriter, *http.Request) error
+
+// handlers are all that the server does, by their patterns below the token.
+func (s *Server) handlers() map[string]handler {
+	return map[string]handler{
 		"GET /{$}":                 s.home,
 		"POST /ask":                s.ask,
-		"GET /run/{name...}":       s.watch,
+		"POST /check":              s.ask,
+		"GET /table/{name...}":     s.table,
+		"POST /table/{name...}":    s.updateTable,
+		"POST /cell/{name...}":     s.correct,
+		"GET /run/{name...}":       s.orTable(s.watch),
 		"POST /research/{name...}": s.followPlan,
 		"POST /continue/{name...}": s.carryOn,
 		"POST /stop/{name...}":     s.tidying(s.stop),
@@ -100,7 +109,7 @@ func (s *Server) routes() http.Handler {
 		"POST /put-back/{name...}": s.putBack,
 		"GET /documents":           s.listDocuments,
 		"GET /document/{name...}":  s.document,
-		"GET /report/{name...}":    s.report,
+		"GET /report/{name...}":    s.orTable(s.report),
 		"GET /original/{name...}":  s.original,
 		"GET /download/{name...}":  s.download,
 		"GET /audit/{name...}":     s.audit,
@@ -111,13 +120,16 @@ func (s *Server) routes() http.Handler {
 		"GET /app.css":             serveStyles,
 		"GET /app.js":              serveScript,
 		"GET /":                    func(http.ResponseWriter, *http.Request) error { return errNoPage },
-	} {
+	}
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	for pattern, handle := range s.handlers() {
 		method, path, _ := strings.Cut(pattern, " ")
 		mux.HandleFunc(method+" /"+s.token+path, func(w http.ResponseWriter, r *http.Request) {
-			err := r.ParseForm()
-			if err != nil {
-				err = refusal{http.StatusBadRequest, "The form could not be read, or is larger than 1 MB."}
-			} else {
+			err := readForm(w, r, pattern == "POST /check")
+			if err == nil {
 				err = handle(w, r)
 			}
 			if err != nil {
@@ -126,6 +138,18 @@ func (s *Server) routes() http.Handler {
 		})
 	}
 	return mux
+}
+
+// readForm keeps a file in memory, since a temporary one would be outside the folder.
+func readForm(w http.ResponseWriter, r *http.Request, hasFile bool) error {
+	limit, parse := int64(mostFormBytes), r.ParseForm
+	if hasFile {
+		limit, parse = mostDraftBytes, func() error { return r.ParseMultipartForm(mostDraftBytes) }
+	}
+	if r.Body = http.MaxBytesReader(w, r.Body, limit); parse() != nil {
+		return refusal{http.StatusBadRequest, fmt.Sprintf("The form could not be read, or is larger than %d MB.", limit>>20)}
+	}
+	return nil
 }
 
 // guard admits only the token, and only from our own pages at our own name. The
@@ -146,7 +170,6 @@ func (s *Server) guard(address net.Addr, next http.Handler) http.Handler {
 		case origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "This server takes requests only from its own pages.", http.StatusForbidden)
 		case is(s.token):
-			r.Body = http.MaxBytesReader(w, r.Body, mostFormBytes)
 			next.ServeHTTP(w, r)
 		case is(s.invitation) && !s.invited.Swap(true):
 			http.Redirect(w, r, s.href(""), http.StatusSeeOther)

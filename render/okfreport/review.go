@@ -22,12 +22,15 @@ const (
 	tableAdvice      = `To correct a cell, type over it. Put a semicolon between values, or write "not stated".`
 	recordAdvice     = "A comment here holds the table as it was written. Leave it as it is."
 	correctedMark    = " *(corrected by hand)*"
+	confirmedMark    = " *(confirmed by hand)*"
 	// correctedKey is not among the known keys, so a page that has it still counts as added to after it is rewritten.
 	correctedKey = "has_corrections: true\n"
 )
 
 // cellMarks are what we add to a cell's text. Formatters change one mark of emphasis to the other.
-var cellMarks = text.Pattern(`\[[^\[\]]*\]\(sections/[^)]*\)|[*_]\((corrected by hand|skipped: .*)\)[*_]`)
+var cellMarks = text.Pattern(`\[[^\[\]]*\]\(sections/[^)]*\)|[*_]\((corrected by hand|confirmed by hand|skipped: .*)\)[*_]`)
+
+var confirmation = text.Pattern(` ?[*_]\(confirmed by hand\)[*_]`)
 
 func countLines(r *contracts.Review) (lines []string) {
 	for i, column := range r.Columns {
@@ -68,6 +71,8 @@ func (e *encoder) cell(cell contracts.Cell) string {
 	}
 	if cell.Corrected {
 		shown += correctedMark
+	} else if cell.Confirmed {
+		shown += confirmedMark
 	}
 	return shown
 }
@@ -107,7 +112,8 @@ func (r *reader) review() *contracts.Review {
 	ours, cells := append(countLines(review), tableAdvice, recordAdvice), cellsOf(review)
 	var header []string
 	for line := range strings.Lines(r.blocks[headCounts] + r.blocks[headTable] + before + after) {
-		row := mapped(splitUnescaped(strings.TrimPrefix(strings.TrimSpace(line), "|"), '|'), cellText)
+		written := splitUnescaped(strings.TrimPrefix(strings.TrimSpace(line), "|"), '|')
+		row := mapped(written, cellText)
 		isOurs := strings.Trim(line, "|-: \n") == "" || slices.Contains(ours, strings.TrimRight(line, " \n"))
 		if header == nil && strings.HasPrefix(line, "|") {
 			header, isOurs = row, true
@@ -119,6 +125,8 @@ func (r *reader) review() *contracts.Review {
 				} else if row[i] != model.Shown(*cells[at]) {
 					model.Correct(cells[at], row[i])
 					r.typed[at] = true
+				} else {
+					cells[at].Confirmed = !cells[at].Corrected && confirmation().MatchString(written[i])
 				}
 			}
 		}

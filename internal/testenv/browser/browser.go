@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 
 	"compendium/internal/testenv"
@@ -50,6 +52,24 @@ func (b Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 func (b Tab) Open(address string, width int64) {
 	b.Helper()
 	b.Do(chromedp.EmulateViewport(width, 800), chromedp.Navigate(address))
+}
+
+// Download clicks a link, and returns the name and the content of the file that the browser saves.
+func (b Tab) Download(selector string) (name string, content []byte) {
+	b.Helper()
+	dir := b.TempDir()
+	b.Do(chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorAllow, DownloadPath: dir})
+		return err
+	}), chromedp.Click(chromedp.CSS(selector)))
+	testenv.WaitFor(b, "the download", func() bool {
+		if entries, _ := os.ReadDir(dir); len(entries) == 1 && entries[0].Name()[0] != '.' && filepath.Ext(entries[0].Name()) != ".crdownload" {
+			name = entries[0].Name()
+			content, _ = os.ReadFile(filepath.Join(dir, name))
+		}
+		return len(content) > 0
+	})
+	return name, content
 }
 
 // Expect waits for a JavaScript expression to hold. In it, text(selector) is what the reader sees there.

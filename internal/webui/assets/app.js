@@ -93,41 +93,6 @@ function setUpSending() {
   });
 }
 
-// A form shows only what its profile can do.
-function setUpProfile() {
-  const select = one("select[name=profile]");
-  if (!select?.selectedOptions.length) return;
-  const { web, scholar, documents, cap } = select.form.elements;
-  const fit = () => {
-    const profile = select.selectedOptions[0].dataset;
-    cap.closest(".field").hidden = !("paid" in profile);
-    if (!web) return;
-    one("[data-hint].hint").textContent = profile.hint;
-    web.disabled = !("searches" in profile);
-    web.parentElement.title = web.disabled ? "This profile cannot search the web" : "";
-    web.checked &&= !web.disabled;
-    const instead = one("[name=source]") ? documents : scholar;
-    if (!web.checked && !scholar.checked && !documents.checked) (web.disabled ? instead : web).checked = true;
-  };
-  select.addEventListener("change", fit);
-  fit();
-  on("click", "[data-choose]", (button) => {
-    select.value = button.dataset.choose;
-    fit();
-    select.form.elements.topic.focus();
-  });
-}
-
-function setUpQuestion() {
-  const topic = one(".composer [name=topic]");
-  if (!topic) return;
-  topic.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    topic.form.requestSubmit();
-  });
-}
-
 function setUpPlan() {
   const form = one("form.plan");
   if (!form) return;
@@ -198,9 +163,9 @@ function setUpWatching() {
     if (!response) return true;
     const page = parse(await response.text()), onward = one("[data-next]", page)?.dataset.next;
     settle(page);
-    if (onward) return location.replace(onward);
+    if (onward || isRun && response.redirected) return location.replace(onward ?? response.url);
     // A run that has become anything else, such as a refusal, a plan or an error, is shown as that.
-    if (isRun && (!one("main.run[data-live]", page) || response.redirected)) return location.reload();
+    if (isRun && !one("main.run[data-live]", page)) return location.reload();
     if (isRun) document.title = `${one("#head .badge", page)?.textContent ?? ""}: ${page.title}`;
     all("[data-part]", page).forEach(swap);
     highlightWords();
@@ -228,8 +193,6 @@ function highlightWords() {
 
 setUpKeys();
 setUpSending();
-setUpProfile();
-setUpQuestion();
 setUpPlan();
 setUpWatching();
 highlightWords();

@@ -28,7 +28,7 @@ customElements.define("source-pane", class extends HTMLElement {
     }
     one(".views", this).hidden = offered.length < 2;
 
-    const page = one(".lit.current", this)?.closest("figure").dataset.page ?? abouts[this.current - 1]?.dataset.page, original = one(".original", this);
+    const page = one(".lit.current", this)?.closest("figure").dataset.page ?? abouts[this.current - 1]?.dataset.page ?? 1, original = one(".original", this);
     if (original) {
       original.hash = `page=${page}`;
       one("span", original).textContent = page;

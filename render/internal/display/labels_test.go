@@ -14,7 +14,7 @@ func TestEveryLanguageHasEveryLabel(t *testing.T) {
 				t.Errorf("%s lacks %s", tag, field.Name)
 			}
 		}
-		if strings.Count(labels.Page, "%d") != 1 || len(labels.States) != 5 || tag != "en" && labels.Report == LabelsFor("en").Report {
+		if strings.Count(labels.Page, "%d") != 1 || len(labels.States) != 6 || tag != "en" && labels.Report == LabelsFor("en").Report {
 			t.Errorf("%s has page %q and report %q", tag, labels.Page, labels.Report)
 		}
 	}

@@ -33,6 +33,9 @@ func (r *Report) Cell(row contracts.ReviewRow, column int) Cell {
 			}
 		}
 	}
+	if cell.Confirmed && (cell.State == contracts.CellVerified || cell.State == contracts.CellNotStated) {
+		cell.State = "confirmed"
+	}
 	cell.Quoted, cell.Pages = strings.Join(slices.Compact(quotes), "\n"), strings.Join(slices.Compact(pages), contracts.ValueSeparator)
 	return cell
 }

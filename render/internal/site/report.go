@@ -18,6 +18,8 @@ type reportView struct {
 	Map *graph
 	// link, if there is one, says where a finding's quote of that index can be read in its source.
 	link func(contracts.Finding, int) string
+	// Linked cells lead to their sources, and hold no quotes.
+	Linked bool
 }
 
 type findingView struct {

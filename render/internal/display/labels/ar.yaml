@@ -8,6 +8,7 @@ states:
   not_examined: لم يُفحص
   failed: لم يجتز التحقق
   corrected: عُدِّل يدويًا
+  confirmed: أُكِّد يدويًا
   not_checked: لم يُفحص
 no_results: لا توجد نتائج
 close: إغلاق

@@ -8,6 +8,7 @@ states:
   not_examined: Nicht untersucht
   failed: Prüfung nicht bestanden
   corrected: Von Hand bearbeitet
+  confirmed: Von Hand bestätigt
   not_checked: Nicht kontrolliert
 no_results: Nichts gefunden
 close: Schließen

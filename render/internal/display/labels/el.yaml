@@ -8,6 +8,7 @@ states:
   not_examined: Δεν εξετάστηκε
   failed: Δεν πέρασε τον έλεγχο
   corrected: Τροποποιήθηκε με το χέρι
+  confirmed: Επιβεβαιώθηκε με το χέρι
   not_checked: Χωρίς έλεγχο
 no_results: Δεν βρέθηκε τίποτα
 close: Κλείσιμο

@@ -8,6 +8,7 @@ states:
   not_examined: Not examined
   failed: Failed its check
   corrected: Corrected by hand
+  confirmed: Confirmed by hand
   not_checked: Not checked
 no_results: Nothing found
 close: Close

@@ -8,6 +8,7 @@ states:
   not_examined: Sin examinar
   failed: No superó la comprobación
   corrected: Editado a mano
+  confirmed: Confirmado a mano
   not_checked: Sin comprobar
 no_results: Sin resultados
 close: Cerrar

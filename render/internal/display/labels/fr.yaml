@@ -8,6 +8,7 @@ states:
   not_examined: Non examiné
   failed: Rejeté à la vérification
   corrected: Modifié à la main
+  confirmed: Confirmé à la main
   not_checked: Non contrôlé
 no_results: Aucun résultat
 close: Fermer

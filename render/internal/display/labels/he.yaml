@@ -8,6 +8,7 @@ states:
   not_examined: לא נבחן
   failed: לא עבר את הבדיקה
   corrected: נערך ידנית
+  confirmed: אושר ידנית
   not_checked: לא נבדק
 no_results: לא נמצא דבר
 close: סגירה

@@ -8,6 +8,7 @@ states:
   not_examined: देखा नहीं गया
   failed: जाँच में विफल
   corrected: हाथ से संपादित
+  confirmed: हाथ से पुष्टि की गई
   not_checked: जाँचा नहीं गया
 no_results: कुछ नहीं मिला
 close: बंद करें

@@ -8,6 +8,7 @@ states:
   not_examined: Non esaminato
   failed: Verifica non superata
   corrected: Modificato a mano
+  confirmed: Confermato a mano
   not_checked: Non controllato
 no_results: Nessun risultato
 close: Chiudi

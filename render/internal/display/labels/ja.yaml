@@ -8,6 +8,7 @@ states:
   not_examined: 未確認
   failed: 検証に不合格
   corrected: 手動で編集済み
+  confirmed: 手動で確認済み
   not_checked: 未点検
 no_results: 見つかりません
 close: 閉じる

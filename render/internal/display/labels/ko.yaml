@@ -8,6 +8,7 @@ states:
   not_examined: 검토되지 않음
   failed: 검증을 통과하지 못함
   corrected: 직접 편집됨
+  confirmed: 직접 확인됨
   not_checked: 점검 안 됨
 no_results: 결과 없음
 close: 닫기

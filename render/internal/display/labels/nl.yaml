@@ -8,6 +8,7 @@ states:
   not_examined: Niet onderzocht
   failed: Controle niet doorstaan
   corrected: Met de hand bewerkt
+  confirmed: Met de hand bevestigd
   not_checked: Niet nagegaan
 no_results: Niets gevonden
 close: Sluiten

@@ -8,6 +8,7 @@ states:
   not_examined: Nie zbadano
   failed: Nie przeszło weryfikacji
   corrected: Edytowane ręcznie
+  confirmed: Potwierdzone ręcznie
   not_checked: Nie sprawdzono
 no_results: Nic nie znaleziono
 close: Zamknij

@@ -8,6 +8,7 @@ states:
   not_examined: Não examinado
   failed: Não passou na verificação
   corrected: Editado à mão
+  confirmed: Confirmado à mão
   not_checked: Não conferido
 no_results: Nada encontrado
 close: Fechar

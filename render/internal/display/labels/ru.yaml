@@ -8,6 +8,7 @@ states:
   not_examined: Не изучено
   failed: Не прошло проверку
   corrected: Изменено вручную
+  confirmed: Подтверждено вручную
   not_checked: Без проверки
 no_results: Ничего не найдено
 close: Закрыть

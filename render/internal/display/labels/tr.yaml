@@ -8,6 +8,7 @@ states:
   not_examined: İncelenmedi
   failed: Denetimden geçemedi
   corrected: Elle düzenlendi
+  confirmed: Elle onaylandı
   not_checked: Denetlenmedi
 no_results: Sonuç yok
 close: Kapat

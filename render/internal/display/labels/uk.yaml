@@ -8,6 +8,7 @@ states:
   not_examined: Не вивчено
   failed: Не пройшло перевірку
   corrected: Змінено вручну
+  confirmed: Підтверджено вручну
   not_checked: Без перевірки
 no_results: Нічого не знайдено
 close: Закрити

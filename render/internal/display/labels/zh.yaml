@@ -8,6 +8,7 @@ states:
   not_examined: 未审阅
   failed: 未通过核查
   corrected: 经人工编辑
+  confirmed: 经人工确认
   not_checked: 未经检查
 no_results: 未找到结果
 close: 关闭

@@ -1,0 +1,235 @@
+package webui
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"html/template"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"compendium"
+	"compendium/contracts"
+	"compendium/internal/journal"
+	"compendium/internal/review"
+	"compendium/pricing"
+	"compendium/render"
+	"compendium/render/okfreport"
+)
+
+type tableView struct {
+	runView
+	Asked compendium.Listing
+	// Version changes whenever the run moves on.
+	Version string
+	// Compendium is nil, and Table empty, until there are columns.
+	Compendium *contracts.Compendium
+	Table      template.HTML
+	// Columns are those of the form, and Blank is the one that the page's script copies.
+	Columns []contracts.Column
+	Blank   contracts.Column
+	Models  models
+	Cap     string
+}
+
+// orTable sends the browser from a review's report to its table, and from its run too while that has more to do.
+func (s *Server) orTable(other handler) handler {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		name := render.Base(strings.TrimSuffix(nameIn(r), journal.StateSuffix))
+		if run, err := s.reviewNamed(name); err != nil || r.Form.Has("finding") || name == nameIn(r) && run.Finished && !s.jobs.isTaken(name) {
+			return other(w, r)
+		}
+		return s.toTable(w, r, name)
+	}
+}
+
+func (s *Server) toTable(w http.ResponseWriter, r *http.Request, name string) error {
+	http.Redirect(w, r, s.href("table", name), http.StatusSeeOther)
+	return nil
+}
+
+func (s *Server) reviewNamed(name string) (compendium.Listing, error) {
+	sidecar, err := s.folder.locate(name + journal.StateSuffix)
+	if err != nil {
+		return compendium.Listing{}, err
+	}
+	// A review that is brought up to date has no sidecar for a moment.
+	if run, isThere := compendium.Glance(sidecar); run.Request.Task == contracts.TaskReview || !isThere && s.jobs.named(name).isUpdating() {
+		return run, nil
+	}
+	return compendium.Listing{}, errNoPage
+}
+
+// loadTable reads an unfinished review from its run, and any other from its bundle, which has what people corrected since.
+func (s *Server) loadTable(ctx context.Context, name string, run compendium.Listing) (found report, err error) {
+	if !run.Finished || run.Request.Review.Propose {
+		found, err = s.open(ctx, name+journal.StateSuffix)
+	}
+	if standing := found.standing; found.Loaded == nil {
+		found, err = s.open(ctx, render.OKF.Path(name))
+		found.run, found.standing = name, standing
+	}
+	if err == nil && found.Compendium.Review == nil {
+		err = errNoPage
+	} else if err == nil {
+		s.lastTable.Store(&found)
+	}
+	return found, err
+}
+
+// recallTable is the table as a page last showed it, since reading a long one again for each cell would take seconds.
+func (s *Server) recallTable(r *http.Request) (report, error) {
+	run, err := s.reviewNamed(nameIn(r))
+	if err != nil {
+		return report{}, err
+	}
+	if last := s.lastTable.Load(); last != nil && last.run == nameIn(r) {
+		return *last, nil
+	}
+	return s.loadTable(r.Context(), nameIn(r), run)
+}
+
+// table shows a review as it stands. The page's script asks again with the version that it has seen, or for a cell's pane.
+func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
+	if r.Form.Has("pane") {
+		return s.cellPane(w, r)
+	}
+	name := nameIn(r)
+	j := s.jobs.named(name)
+	view := tableView{runView: runView{Name: name, Working: j.running(), outcome: j.told()}, Cap: pricing.DefaultCap.String()}
+	run, err := s.reviewNamed(name)
+	if err != nil {
+		return err
+	}
+	if trace, err := os.Stat(journal.BaseOf(s.output(name)).Trace()); err == nil {
+		view.Version = fmt.Sprint(trace.ModTime().UnixNano(), trace.Size(), run.Working, view.Working)
+	}
+	if view.Version != "" && r.Form.Get("seen") == view.Version {
+		w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
+	found, err := s.loadTable(r.Context(), name, run)
+	found.work = s.workOf(name)
+	view.Asked, view.frame = withJob(run, view.Working), s.frameFor(found.work, run.Request.Topic, "", "")
+	if found.standing != nil {
+		found.standing.Listing = withJob(found.standing.Listing, view.Working)
+		s.describe(&view.runView, found.standing)
+		view.Report, view.Cap = "", found.standing.Result.Cost.Cap.String()
+	}
+	switch {
+	case err == nil:
+		view.frame, view.Notices = s.frameOf(found, "report"), slices.Concat(view.Notices, found.Warnings)
+		view.Compendium, view.Columns = found.Compendium, found.Compendium.Review.Columns
+		if view.Table, err = render.ToHTMLTable(found.Compendium); err != nil {
+			return err
+		}
+	case run.Finished:
+		return err
+	}
+	if refused, ok := errors.AsType[*compendium.ConfigError](view.err); ok && j.isUpdating() {
+		view.Problem, view.Columns = refused.Error(), j.columns
+	}
+	view.Models = s.models(run.Profile, contracts.AgentAPI)
+	view.Models.keep(model.Reads)
+	return show(s, w, http.StatusOK, "table.html", view)
+}
+
+// cellIn finds the cell that a request names. It does not go by a finding's id, which changes as rows are filled.
+func cellIn(table *contracts.Review, r *http.Request) (contracts.ReviewRow, int, error) {
+	row := slices.IndexFunc(table.Rows, func(row contracts.ReviewRow) bool { return row.Source == r.Form.Get("document") })
+	column := slices.IndexFunc(table.Columns, func(column contracts.Column) bool { return column.Name == r.Form.Get("column") })
+	if row < 0 || column < 0 {
+		return contracts.ReviewRow{}, 0, refusal{http.StatusConflict, "The table no longer has that cell."}
+	}
+	return table.Rows[row], column, nil
+}
+
+// cellPane shows a cell's document at its quotes or, if it has none, from its start.
+func (s *Server) cellPane(w http.ResponseWriter, r *http.Request) error {
+	found, err := s.recallTable(r)
+	if err != nil {
+		return err
+	}
+	row, column, err := cellIn(found.Compendium.Review, r)
+	if err != nil {
+		return err
+	}
+	r.Form["finding"], r.Form["quote"] = nil, []string{cmp.Or(r.Form.Get("quote"), "0")}
+	for _, value := range row.Cells[column].Values {
+		r.Form.Add("finding", value.Finding)
+	}
+	shown := paneFor(found, r.Form)
+	if shown == nil {
+		shown = &pane{Source: contracts.Source{URL: row.Source, Title: row.Title, TextHash: row.TextHash}, Report: found.name}
+		shown.mark(found.evidence, nil, r.Form)
+		shown.findOnPages(found.evidence)
+	}
+	return show(s, w, http.StatusOK, "pane", shown)
+}
+
+// correct takes what a person says of a cell, and answers with what was typed, in the form of its column.
+func (s *Server) correct(w http.ResponseWriter, r *http.Request) error {
+	found, err := s.recallTable(r)
+	if err != nil {
+		return err
+	}
+	row, index, err := cellIn(found.Compendium.Review, r)
+	if err != nil {
+		return err
+	}
+	column, form := found.Compendium.Review.Columns[index], r.PostForm
+	said := okfreport.Correction{Source: row.Source, Column: column.Name, Was: form.Get("was"), Typed: form.Get("value"), Confirmed: form.Has("confirmed")}
+	if said.Typed != said.Was {
+		values := lines(strings.ReplaceAll(said.Typed, ";", "\n"))
+		for i, value := range values {
+			values[i] = cmp.Or(review.Normal(column, value), value)
+		}
+		said.Typed = strings.Join(values, contracts.ValueSeparator)
+	}
+	// The correction is saved even if the tab is closed meanwhile.
+	if err := compendium.CorrectCell(s.jobs.ctx, s.output(found.run), said); errors.Is(err, compendium.ErrCellChanged) {
+		return refusal{http.StatusConflict, err.Error()}
+	} else if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(said.Cell())
+}
+
+// updateTable reviews the documents again with the form's columns. Only what is new or reworded is asked.
+func (s *Server) updateTable(w http.ResponseWriter, r *http.Request) error {
+	name, form := nameIn(r), r.PostForm
+	run, err := s.reviewNamed(name)
+	if err != nil {
+		return err
+	}
+	j := &job{name: name, topic: run.Request.Topic, columns: []contracts.Column{}}
+	for i := range min(len(form["name"]), len(form["type"]), len(form["question"]), len(form["choices"])) {
+		column := contracts.Column{Name: form["name"][i], Type: contracts.ColumnType(form["type"][i]), Question: form["question"][i]}
+		if column.Type == contracts.ChoiceColumn {
+			column.Choices = lines(strings.ReplaceAll(form["choices"][i], ",", "\n"))
+		}
+		j.columns = append(j.columns, column)
+	}
+	s.jobs.turn.Lock()
+	defer s.jobs.turn.Unlock()
+	if s.jobs.begunBy(r) != nil || s.jobs.isTaken(name) || run.Working {
+		return s.toTable(w, r, name)
+	}
+	config, refused := s.config(form.Get("profile"), form.Get("cap"), run.Request.Sources)
+	config.Output, config.Language, config.IncludeIgnored = s.output(name), run.Request.Language, run.Request.IncludeIgnored
+	if run.Request.Follow != nil {
+		refused = errors.New("this review is of the documents that an earlier answer cited, so it can be changed only in a terminal")
+	}
+	s.jobs.start(r, j, config.Runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
+		if config.Runtime = runtime; refused != nil {
+			return nil, &compendium.ConfigError{Err: refused}
+		}
+		return compendium.Review(ctx, j.topic, compendium.ReviewConfig{Config: config, Columns: j.columns})
+	})
+	return s.toTable(w, r, name)
+}
