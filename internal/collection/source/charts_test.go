@@ -47,9 +47,9 @@ func looseWords(d Document) (words string) {
 
 func TestABarChartIsAPictureWithLooseWords(t *testing.T) {
 	const title = "The north gate is open most often"
-	file := content.File{Name: "a.pdf", Data: []byte(drawn(gates(bars)))}
+	file := content.File{Name: "a.pdf", Data: []byte(drawn(gates(bars) + at("R", 72, 580, aboutTides)))}
 	d := get(Read(t.Context(), file.Name, file.Data))(t)
-	wantText(t, body(d), aboutTides+"\n"+title+"\n[picture: "+title+"]\nNorth • 80 • 20 • South • 55 • 45 • Weir • 30 • 70")
+	wantText(t, body(d), aboutTides+"\n"+title+"\n[picture: "+title+"]\nNorth • 80 • 20 • South • 55 • 45 • Weir • 30 • 70\n"+aboutTides)
 	if b := d.Pictures[0].Box; b.Left > 72.0/600 || b.Right < 340.0/600 || b.Top > 93.0/800 || b.Top < 65.0/800 || b.Bottom < 184.0/800 || b.Bottom > 0.25 {
 		t.Errorf("the box is %v", b)
 	}

@@ -25,13 +25,13 @@ func TestJSON(t *testing.T) {
 func TestJSONInAFolderIsReadUnlessItIsSettingsOrSecret(t *testing.T) {
 	const records = `[{"secretary":"Ada","author":"Bo"}]`
 	corpus, skipped := loadTree(t, map[string]string{
-		"staff.json": records, "note.json": `{"text":"The tide turns at noon."}`, "package-lock.json": records, "tsconfig.app.json": records, "r.csl.json": records, "ports.json": `{"web":80}`,
+		"staff.json": records, "note.json": `{"text":"The tide turns at noon."}`, "package-lock.json": records, "tsconfig.app.json": records, "s.csl.json": records, "ports.json": `{"web":80}`,
 		"account.json": `[{"client_secret":"x"}]`, "env.json": `[{"name":"API_KEY","value":"x"}]`, "db.json": `[{"url":"postgres://a:b@db.example/x"}]`, "credentials.json": records,
 		"named.json": `{"token":"x"}`, "r.research.json": records, "r.research.trace-closure.json": records, "r.costs.json": records, ".hidden.json": records,
 	}, "d/named.json")
 	wantText(t, names(corpus), "d/named.json, d/note.json, d/staff.json")
 	wantText(t, strings.NewReplacer("data or code that may hold a ", "", "JSON that is ", "", " or a large dump", "", "d/", "", ".json", "").Replace(skipped),
-		"account: secret\ncredentials: secret\ndb: secret\nenv: secret\npackage-lock: settings\nports: settings\nr.csl: settings\ntsconfig.app: settings\n")
+		"account: secret\ncredentials: secret\ndb: secret\nenv: secret\npackage-lock: settings\nports: settings\ns.csl: settings\ntsconfig.app: settings\n")
 }
 
 func TestSecretsInDataAndNotebooksAreNotReadUnasked(t *testing.T) {

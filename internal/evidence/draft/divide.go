@@ -35,7 +35,7 @@ func Divide(draft string) []Case {
 		isEntry := slices.Contains(d.entries, b.Text) && dateOfWork().MatchString(b.Text)
 		d.isListed = (isEntry || remark == "" && noteOfPages().MatchString(b.Text)) && !strings.ContainsAny(b.Text, "$€£")
 		switch {
-		case b.Kind == text.Code || text.IsPicture(b.Text):
+		case b.Kind == text.Code || b.Kind == text.Loose || text.IsPicture(b.Text):
 			d.cases = append(d.cases, Case{Statement: contracts.Statement{Text: b.Text, Verdict: contracts.NotChecked, Opens: "code", Reason: "it is code or a picture"}})
 		case b.Kind == text.Row:
 			d.row(b)

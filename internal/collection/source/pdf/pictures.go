@@ -238,6 +238,8 @@ func (f *frame) withPictureMarks(blocks []*block, body bodyType) []*block {
 		if name := nameOf(p, blocks, body); name != nil {
 			if p.lines = name.lines; name.y0 < p.y0 {
 				p.box = p.union(name.widened(2))
+				// A title inside the chart's frame does not head the text that follows.
+				name.floats = name.floats || slices.ContainsFunc(f.level, box{name.x0, name.y0 - 1.5*name.size, name.x1, name.y0}.touches)
 			}
 		}
 		if len(blocks) > 0 && blocks[0].kind == heading { // a slide's title
