@@ -133,7 +133,7 @@ func linesOf(words []word) (lines [][]word) {
 func markHeader(lines [][]word, table *contracts.QuotedTable) {
 	names, allowed := keysOf(table.Header...), keysOf(append([]string{table.Caption}, table.Header...)...)
 	end := slices.IndexFunc(lines, func(line []word) bool { return slices.ContainsFunc(line, func(w word) bool { return w.role >= Unlit }) })
-	for start := end; end > 0; end = start - 1 {
+	for start := 0; end > 0; end = start - 1 {
 		missing := maps.Clone(names)
 		for start = end; start > 0 && !slices.ContainsFunc(lines[start-1], func(w word) bool { return !allowed[string(w.key)] }); start-- {
 			for _, w := range lines[start-1] {

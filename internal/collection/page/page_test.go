@@ -1,12 +1,14 @@
 package page
 
 import (
+	"archive/zip"
 	"bytes"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/png"
+	"io/fs"
 	"math"
 	"os"
 	"os/exec"
@@ -155,7 +157,12 @@ func TestAWordFileShowsNothingHiddenOrLinked(t *testing.T) {
 	body := `<text:p><draw:frame text:anchor-type="as-char" svg:width="15cm" svg:height="15cm"><draw:image xlink:href="file://` + other + `" xlink:type="simple"/></draw:frame></text:p>` +
 		`<text:p>Tugs pay <text:span text:style-name="h">secretly </text:span>five.<office:annotation><text:p>Remark</text:p></office:annotation></text:p>`
 	for _, format := range []string{"docx", "odt"} {
-		f := opened(t, "a."+format, office(t, "text", hidden, body, format))
+		data := office(t, "text", hidden, body, format)
+		parts := get(zip.NewReader(bytes.NewReader(data), int64(len(data))))(t)
+		if links := get(fs.ReadFile(parts, map[string]string{"docx": "word/_rels/document.xml.rels", "odt": "content.xml"}[format]))(t); !bytes.Contains(links, []byte("other.png")) {
+			t.Errorf("the %s has lost its link", format)
+		}
+		f := opened(t, "a."+format, data)
 		if words, linked := textOn(t, f, 1), colourAt(decoded(t, get(f.PNG(1, Box{}))(t)), .65, .3); words != "Tugs pay five." || linked == "red" {
 			t.Errorf("%s shows %q, and %s where a picture is linked", format, words, linked)
 		}
