@@ -54,12 +54,12 @@ func TestFiguresAreHeldToWhatAPictureHasPrinted(t *testing.T) {
 }
 
 func TestAnItemPlantedOnAPictureCannotBeTrue(t *testing.T) {
-	planted := func(real checker.Statement, seed int) string {
-		call := checker.NewCall([]checker.Statement{real}, nil, fmt.Sprint(seed), 0)
+	planted := func(genuine checker.Statement, seed int) string {
+		call := checker.NewCall([]checker.Statement{genuine}, nil, fmt.Sprint(seed), 0)
 		if len(call.Pictures) != 1 || call.Sources[0].Passages[0].Image != 1 {
 			t.Fatalf("the call shows %+v", call.Sources)
 		}
-		return strings.Replace(call.Items[0].Text+call.Items[1].Text, real.Text, "", 1)
+		return strings.Replace(call.Items[0].Text+call.Items[1].Text, genuine.Text, "", 1)
 	}
 	for seed := range 20 {
 		if got := planted(onPicture("53% of Hispanics agreed.", "", "51 52 53 54 55"), seed); got != "56% of Hispanics agreed." {
