@@ -146,9 +146,9 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 	case !covered[folder] && k.namesake(s) != nil:
 		return k.namesake(s), Intact, ""
 	case !covered[folder] && len(k.documents) > 0:
-		return nil, NotChecked, "the --sources given do not include " + strings.TrimSuffix(s.URL, inner)
+		return nil, NotChecked, "the documents given do not include " + strings.TrimSuffix(s.URL, inner)
 	case !covered[folder]:
-		return nil, NotChecked, "a local source is read again only under --live --sources"
+		return nil, NotChecked, "a local source is read again only if it is named; pass --live --sources"
 	case !k.folders[folder] && k.inner[inner] != nil:
 		return k.inner[inner], Intact, ""
 	}

@@ -3,12 +3,12 @@ package webui
 import (
 	"net/http"
 	"os"
-	"path"
 	"strconv"
 	"strings"
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/page"
 	"compendium/internal/collection/source"
 	"compendium/ledger"
 )
@@ -21,6 +21,7 @@ type documentView struct {
 	*source.Entry
 	// Page is the page or the part that is shown, and Before and After are its neighbours or else 0.
 	Page, Last, Before, After int
+	HasPicture                bool
 	Blocks                    []ledger.MarkedBlock
 }
 
@@ -38,14 +39,14 @@ func (s *Server) document(w http.ResponseWriter, r *http.Request) error {
 		if err != nil {
 			return err
 		}
-		return sendFile(w, path.Base(entry.URL), data)
+		return sendOriginal(w, r, entry.URL, data)
 	}
 	document, err := c.Document(entry.URL)
 	if err != nil {
 		return err
 	}
-	view, at := documentView{frame: frame{Title: entry.Title, Query: r.Form.Get("q")}, Entry: entry}, r.Form.Get("at")
-	page, _ := strconv.Atoi(r.Form.Get("page"))
+	view, at := documentView{frame: frame{Title: entry.Title, Query: r.Form.Get("q")}, Entry: entry, HasPicture: entry.Pages > 0 && page.CanShow(entry.URL)}, r.Form.Get("at")
+	wanted, _ := strconv.Atoi(r.Form.Get("page"))
 	pages := make([][]text.Block, max(entry.Pages, 1))
 	var header text.Block
 	for block := range text.Blocks(document.Text) {
@@ -67,11 +68,11 @@ func (s *Server) document(w http.ResponseWriter, r *http.Request) error {
 		if block.Kind != text.Label {
 			pages[n-1] = append(pages[n-1], block)
 		}
-		if page == 0 && at != "" && strings.Contains(block.Text, at) {
-			page = n
+		if wanted == 0 && at != "" && strings.Contains(block.Text, at) {
+			wanted = n
 		}
 	}
-	shown, before, after := pageOf(pages, page, 1)
+	shown, before, after := pageOf(pages, wanted, 1)
 	view.Page, view.Last, view.Before, view.After = before+1, len(pages), before, after
 	view.Blocks, _ = ledger.NewEvidence(text.Compose(shown[0])).Mark([]contracts.Quote{{Text: at}})
 	return show(s, w, http.StatusOK, "document.html", view)

@@ -12,6 +12,7 @@ import (
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/ledger"
+	"compendium/library"
 )
 
 const documentsPerPage = 100
@@ -65,6 +66,9 @@ func (s *Server) documents() collection {
 func (s *Server) readDocuments(index *extractive.Index) {
 	reader, found := &s.reader, s.folder.scan()
 	ours := slices.Concat(found.reports, found.wikis)
+	if library.Is(s.folder.dir) {
+		ours = []string{"."}
+	}
 	catalogue, err := source.Loader{
 		Only: func(name string) bool {
 			inner, isHere := strings.CutPrefix(name, filepath.Base(s.folder.dir)+"/")

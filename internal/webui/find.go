@@ -2,7 +2,6 @@ package webui
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -12,7 +11,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/render"
 	"compendium/render/okfreport"
 	"compendium/search"
 )
@@ -22,13 +20,9 @@ const hitsPerPage, mostHits = 10, 1_000
 type findView struct {
 	frame
 	Documents collection
-	// Places are in the documents. SearchedFor is the query with its typos mended, if it had any.
-	Places      []match
-	SearchedFor string
-	// Answer has the best Passages of the reports and wikis, and Hits are their pages.
-	Answer   search.Answer
-	Passages []match
-	Hits     []match
+	// Places are in the documents, and Pages in the reports and wikis. SearchedFor is the query with its typos mended, if it had any.
+	Places, Pages []match
+	SearchedFor   string
 	// Writer is the model that can be asked for an answer.
 	Writer *model
 	// Next is the offset of the next page of hits, or 0.
@@ -36,55 +30,27 @@ type findView struct {
 	Problem string
 }
 
-// match is a page or a passage that was found.
+// match is a place or a page that was found.
 type match struct {
 	search.Card
 	Href, In, Heading, Text string
-	Lacks                   []string
 	Page                    int
 }
 
-func (s *Server) matchOf(c catalog, card search.Card, heading, passage string) match {
-	m := match{Card: card, Text: passage}
-	if heading != card.Title {
-		m.Heading = heading
-	}
-	source, id, _ := strings.Cut(card.ID, ":")
+func (s *Server) matchOf(c catalog, hit search.Hit) match {
+	m := match{Card: hit.Card, Text: hit.Snippet}
+	source, id, _ := strings.Cut(hit.ID, ":")
 	root, _ := url.QueryUnescape(source) // sourcesOf escaped it
 	name := path.Join(root, id)
-	if report := enclosing(c.reports, name); report != "" {
-		m.Href = s.href("report", report) + "#" + url.PathEscape(s.anchorIn(report, path.Base(id), m.Heading))
-		title, description := s.titleOf(c.works[report])
-		if m.In = title; path.Base(name)+".md" == okfreport.RootPage {
-			m.Title = title
-			if description == "" && heading == "" {
-				m.Text = ""
-			}
-		}
-	} else {
+	if report := enclosing(c.reports, name); report == "" {
 		m.Href, m.In = s.href("page", name+".md"), s.wikiTitle(enclosing(c.wikis, name))
-	}
-	if m.In == m.Title {
-		m.In = ""
+	} else if title, description := s.titleOf(c.works[report]); path.Base(name)+".md" != okfreport.RootPage {
+		// A report's pages are named by their ids, which are their anchors.
+		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(path.Base(id)), title
+	} else if m.Href, m.Title = s.href("report", report), title; hit.Line == 0 {
+		m.Text = description
 	}
 	return m
-}
-
-// anchorIn returns the anchor of the finding with this heading, or else that of its page. A report's pages are named by their ids.
-func (s *Server) anchorIn(report, page, heading string) string {
-	if heading == "" {
-		return page
-	}
-	if loaded, err := render.Load(s.folder.join(report)); err == nil {
-		for _, section := range loaded.Compendium.Sections {
-			for _, finding := range section.Findings {
-				if strings.EqualFold(section.ID, page) && finding.Title == heading && finding.ID != "" {
-					return strings.ToLower(finding.ID)
-				}
-			}
-		}
-	}
-	return page
 }
 
 // enclosing returns the one of some folders that holds name, or "".
@@ -106,7 +72,7 @@ func (s *Server) find(w http.ResponseWriter, r *http.Request) error {
 		s.findDocuments(&view, offset)
 	}
 	if c := s.catalog(); query != "" && c.Index != nil {
-		if err := s.findPages(r.Context(), &view, c, offset); errors.Is(err, search.ErrInvalid) {
+		if err := s.findPages(&view, c, offset); errors.Is(err, search.ErrInvalid) {
 			view.Problem = err.Error()
 		} else if err != nil {
 			return err
@@ -119,29 +85,15 @@ func (s *Server) find(w http.ResponseWriter, r *http.Request) error {
 }
 
 // findPages searches the reports and wikis.
-func (s *Server) findPages(ctx context.Context, view *findView, c catalog, offset int) error {
+func (s *Server) findPages(view *findView, c catalog, offset int) error {
 	hits, err := c.Search(search.Query{Text: view.Query, Limit: hitsPerPage + 1, Offset: offset})
-	if err != nil {
-		return err
-	}
 	if len(hits) > hitsPerPage {
 		hits, view.Next = hits[:hitsPerPage], offset+hitsPerPage
 	}
 	for _, hit := range hits {
-		view.Hits = append(view.Hits, s.matchOf(c, hit.Card, "", hit.Snippet))
+		view.Pages, view.SearchedFor = append(view.Pages, s.matchOf(c, hit)), cmp.Or(view.SearchedFor, hit.SearchedFor)
 	}
-	if offset > 0 || len(hits) == 0 {
-		return nil
-	}
-	if view.Answer, err = c.Ask(ctx, view.Query, search.AskOptions{}); err != nil {
-		return err
-	}
-	for _, cited := range view.Answer.Citations {
-		passage := s.matchOf(c, cited.Card, cited.Heading, cited.Text)
-		passage.Lacks = cited.Lacks
-		view.Passages = append(view.Passages, passage)
-	}
-	return nil
+	return err
 }
 
 // findDocuments searches as the command line does with --sources.

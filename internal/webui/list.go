@@ -81,13 +81,13 @@ func pageOf[T any](all []T, page, size int) (shown []T, before, after int) {
 // entryOf reads no report, since there may be hundreds.
 func (s *Server) entryOf(w work) entry {
 	run := w.latest()
-	line := entry{work: w, Href: s.hrefOf(w), Place: placeOf(cmp.Or(w.report(), run.name)), At: run.Started}
+	line := entry{work: w, Href: s.hrefOf(w), Place: placeOf(cmp.Or(w.report(), run.Name)), At: run.Started}
 	if info, err := os.Lstat(s.folder.join(path.Join(w.report(), okfreport.RootPage))); err == nil && !w.isOpen() {
 		line.At = info.ModTime()
 	}
 	if run.unreadable {
 		line.Label = label{"Cannot be read", "caution"}
-	} else if w.isOpen() || run.name != "" && !run.Finished {
+	} else if w.isOpen() || run.Name != "" && !run.Finished {
 		line.Label = labelOf(run.Listing)
 	}
 	if run.Published != nil && w.Kind() == "Report" && run.refreshes == "" {

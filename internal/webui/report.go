@@ -78,7 +78,7 @@ func (s *Server) open(ctx context.Context, name string) (report, error) {
 func (s *Server) frameFor(w *work, title, report, current string) frame {
 	f, kind, run := frame{Title: title, Download: report, Work: w}, "Report", ""
 	if w != nil {
-		f.Title, kind, run = cmp.Or(w.Title, title), w.Kind(), w.latest().name
+		f.Title, kind, run = cmp.Or(w.Title, title), w.Kind(), w.latest().Name
 	}
 	if report == "" {
 		return f

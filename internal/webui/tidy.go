@@ -37,11 +37,11 @@ func (s *Server) tidying(change func(*http.Request, work) (next string, _ error)
 
 func (s *Server) stop(_ *http.Request, w work) (next string, _ error) {
 	for _, begun := range w.runs {
-		if j := s.jobs.named(begun.name); j.running() {
+		if j := s.jobs.named(begun.Name); j.running() {
 			j.cancel()
 			<-j.done
 		}
-		sidecar, err := s.folder.locate(begun.name + journal.StateSuffix)
+		sidecar, err := s.folder.locate(begun.Name + journal.StateSuffix)
 		if err == nil && !begun.Finished {
 			err = compendium.Stop(sidecar)
 		}
@@ -50,7 +50,7 @@ func (s *Server) stop(_ *http.Request, w work) (next string, _ error) {
 			return "", err
 		}
 	}
-	return s.href("run", w.latest().name), nil
+	return s.href("run", w.latest().Name), nil
 }
 
 // rename takes an empty title to mean the first one.
@@ -65,7 +65,7 @@ func (s *Server) remove(r *http.Request, w work) (next string, _ error) {
 	}
 	if w.Name == "." {
 		return "", refusal{http.StatusConflict, "This report is the folder that is being served, so it cannot be removed here."}
-	} else if slices.ContainsFunc(w.runs, func(begun namedRun) bool { return journal.Base(s.folder.join(begun.name)).Busy() }) {
+	} else if slices.ContainsFunc(w.runs, func(begun namedRun) bool { return journal.Base(s.folder.join(begun.Name)).Busy() }) {
 		return "", refusal{http.StatusConflict, "It has been told to stop, and is waiting for its calls to end. Remove it once they have."}
 	}
 	title, _ := s.titleOf(w)
@@ -95,7 +95,7 @@ func (s *Server) filesOf(w work) (names []string) {
 		files = append(files, s.folder.join(report), library.EvidenceDir(s.folder.join(report)))
 	}
 	for _, begun := range w.runs {
-		base := journal.Base(s.folder.join(begun.name))
+		base := journal.Base(s.folder.join(begun.Name))
 		files = append(append(files, base.Sidecars()...), base.Evidence(), activities.ColumnsPath(base))
 		if begun.refreshes == "" {
 			files = append(files, run.Outputs(base, begun.Request)...)

@@ -37,14 +37,6 @@ type runView struct {
 	// Report is the address of what the run has published. Onward is the same address, if the browser should go there at once.
 	Report, Onward string
 	Problem        string
-	// Logs are those of the research and of each refresh, oldest first.
-	Logs []runLog
-}
-
-type runLog struct {
-	Name      string
-	Started   time.Time
-	IsRefresh bool
 }
 
 // label is a state in a word or two. Its tone is a class of the style sheet.
@@ -142,17 +134,12 @@ func (s *Server) describe(view *runView, run *compendium.Standing) {
 	if run.Stopped != nil && !run.Working && (view.Handover == "" || len(run.Stops) > 1) {
 		view.Decision = s.decisionOf(run)
 	}
-	w := cmp.Or(s.workOf(view.Name), &work{Name: view.Name, runs: []namedRun{{Listing: run.Listing, name: view.Name}}})
+	w := cmp.Or(s.workOf(view.Name), &work{Name: view.Name, runs: []namedRun{{Listing: run.Listing, Name: view.Name}}})
 	view.frame = s.frameFor(w, run.Topic, w.report(), "run")
 	if w.report() != "" && run.Published != nil {
 		view.Report = s.href("report", w.report())
 		if run.Finished && !run.Working && len(view.Notices) == 0 && run.Request.Refresh == nil {
 			view.Onward = view.Report
-		}
-	}
-	for _, other := range w.runs {
-		if other.refreshes != "" || other.name == w.Name {
-			view.Logs = append(view.Logs, runLog{other.name, other.Started, other.refreshes != ""})
 		}
 	}
 }

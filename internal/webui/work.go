@@ -28,7 +28,7 @@ type work struct {
 
 type namedRun struct {
 	compendium.Listing
-	name       string
+	Name       string
 	unreadable bool
 	// refreshes is the name of the report that it brings up to date, if it does.
 	refreshes string
@@ -38,7 +38,7 @@ type namedRun struct {
 func (s *Server) runsIn(found contents) (runs []namedRun) {
 	for _, name := range found.runs {
 		listing, ok := compendium.Glance(s.output(name))
-		run := namedRun{Listing: withJob(listing, s.jobs.isTaken(name)), name: name, unreadable: !ok}
+		run := namedRun{Listing: withJob(listing, s.jobs.isTaken(name)), Name: name, unreadable: !ok}
 		if refresh := run.Request.Refresh; refresh != nil {
 			run.refreshes = path.Join(path.Dir(name), refresh.Bundle)
 		}
@@ -47,7 +47,7 @@ func (s *Server) runsIn(found contents) (runs []namedRun) {
 	for _, j := range s.jobs.underWay() {
 		if !slices.Contains(found.runs, j.name) {
 			starting := compendium.Listing{Request: contracts.Request{Topic: j.topic}, Started: time.Now(), Working: true}
-			runs = append(runs, namedRun{Listing: starting, name: j.name, refreshes: j.refreshes})
+			runs = append(runs, namedRun{Listing: starting, Name: j.name, refreshes: j.refreshes})
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b namedRun) int { return a.Started.Compare(b.Started) })
@@ -59,8 +59,8 @@ func (s *Server) works(found contents) map[string]work {
 	all, publishers, runs := map[string]work{}, map[string]string{}, s.runsIn(found)
 	for _, run := range runs {
 		if run.Published != nil && run.Published.LibraryEntry != "" {
-			entry, _ := within(s.folder.dir, journal.Base(s.folder.join(run.name)).Resolve(run.Published.LibraryEntry)) // one elsewhere is not listed
-			publishers[entry] = run.name
+			entry, _ := within(s.folder.dir, journal.Base(s.folder.join(run.Name)).Resolve(run.Published.LibraryEntry)) // one elsewhere is not listed
+			publishers[entry] = run.Name
 		}
 	}
 	add := func(name string, runs []namedRun, reports ...string) {
@@ -70,7 +70,7 @@ func (s *Server) works(found contents) map[string]work {
 		return cmp.Or(publishers[report], strings.TrimSuffix(report, render.OKF.Path("")))
 	}
 	for _, run := range runs {
-		name := run.name
+		name := run.Name
 		if slices.Contains(found.reports, run.refreshes) {
 			name = ownerOf(run.refreshes)
 		} else if run.Request.Task == contracts.TaskPlan {
@@ -88,7 +88,7 @@ func (s *Server) works(found contents) map[string]work {
 func (s *Server) workOf(name string) *work {
 	name = strings.TrimSuffix(name, journal.StateSuffix)
 	for _, w := range s.works(s.folder.scan()) {
-		if w.Name == name || slices.Contains(w.reports, name) || slices.ContainsFunc(w.runs, func(run namedRun) bool { return run.name == name }) {
+		if w.Name == name || slices.Contains(w.reports, name) || slices.ContainsFunc(w.runs, func(run namedRun) bool { return run.Name == name }) {
 			w.Title = s.givenTitle(w.Name)
 			return &w
 		}
@@ -116,6 +116,11 @@ func (w work) latest() namedRun {
 	return w.runs[len(w.runs)-1]
 }
 
+// Logs are the runs of the research and of each refresh, oldest first.
+func (w work) Logs() []namedRun {
+	return slices.DeleteFunc(slices.Clone(w.runs), func(run namedRun) bool { return run.Request.Task == contracts.TaskPlan })
+}
+
 // Kind says which of the jobs it is.
 func (w work) Kind() string {
 	kinds := map[contracts.Task]string{contracts.TaskPlan: "Plan", contracts.TaskAsk: "Answer", contracts.TaskReview: "Review", contracts.TaskCheck: "Check"}
@@ -129,7 +134,7 @@ func (w work) report() string {
 	case len(w.reports) > 0:
 		return w.reports[max(i, 0)]
 	case run.Published != nil && run.Request.Task.MakesNewReport():
-		return run.name + journal.StateSuffix
+		return run.Name + journal.StateSuffix
 	}
 	return ""
 }
@@ -148,7 +153,7 @@ func (w work) CanStop() bool {
 
 func (s *Server) hrefOf(w work) string {
 	if w.isOpen() {
-		return s.href("run", w.latest().name)
+		return s.href("run", w.latest().Name)
 	}
 	return s.href("report", w.report())
 }
