@@ -66,15 +66,20 @@ func (s *Server) original(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return errNoPage
 	}
+	return sendOriginal(w, r, source.URL, data)
+}
+
+// sendOriginal sends a document's file or, if the request names a page, its picture.
+func sendOriginal(w http.ResponseWriter, r *http.Request, name string, data []byte) (err error) {
 	if n, notNumber := strconv.Atoi(r.Form.Get("page")); notNumber == nil {
-		if data, err = page.PNG(r.Context(), source.URL, data, n, page.Box{}); err != nil {
+		if data, err = page.PNG(r.Context(), name, data, n, page.Box{}); err != nil {
 			return refusal{http.StatusNotFound, err.Error()}
 		}
 	}
 	// Nothing else is left to the browser to show, since it could run with our address.
 	kind := http.DetectContentType(data)
 	if kind != "application/pdf" && kind != "image/png" {
-		return sendFile(w, path.Base(source.URL), data)
+		return sendFile(w, path.Base(name), data)
 	}
 	w.Header().Set("Content-Type", kind)
 	_, _ = w.Write(data) // a browser that has left needs no answer
