@@ -50,7 +50,11 @@ func (s *Server) runsIn(found contents) (runs []namedRun) {
 			runs = append(runs, namedRun{Listing: starting, Name: j.name, refreshes: j.refreshes})
 		}
 	}
-	slices.SortStableFunc(runs, func(a, b namedRun) int { return a.Started.Compare(b.Started) })
+	// A start is saved to the second. Within one, a plan comes first, a refresh last, and a numbered name after the plain one.
+	turn := map[contracts.Task]int{contracts.TaskPlan: -1, contracts.TaskRefresh: 1}
+	slices.SortStableFunc(runs, func(a, b namedRun) int {
+		return cmp.Or(a.Started.Compare(b.Started), turn[a.Request.Task]-turn[b.Request.Task], len(a.Name)-len(b.Name))
+	})
 	return runs
 }
 
