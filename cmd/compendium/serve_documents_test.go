@@ -28,7 +28,7 @@ func TestServeListsSearchesAndOpensTheDocuments(t *testing.T) {
 	}
 	listed := server.waitFor("documents", "1 document<").want(http.StatusOK, "3 files could not be read", "broken PDF", "matter/broken.pdf", "not a supported format")
 	server.get(listed.link("document/")).want(http.StatusOK, "<th>2026</th>").lacks("<script>alert")
-	server.get(listed.link("document/") + "?original").want(http.StatusOK, fares)
+	server.get(listed.link("document/")+"?original").want(http.StatusOK, fares)
 	for _, name := range []string{"matter/.env", "matter/linked.md", "matter%2F..%2Fprivate%2Fdiary.md", "private/diary.md"} {
 		server.get("document/" + name + "?original").want(http.StatusNotFound)
 	}
@@ -54,6 +54,17 @@ func TestServeListsSearchesAndOpensTheDocuments(t *testing.T) {
 	server.get("document/matter/tickets.csv?page=-3").want(http.StatusOK, "number 17<")
 }
 
+func TestServeShowsAPageOfAPDFBesideItsText(t *testing.T) {
+	s := newShell(t, fakeprovider.Script{})
+	s.run(s.command("render", filepath.Join(absolute(t, scriptDir), "..", "formats", "okf-1"), "-f", "pdf", "-o", "mills"))
+	s.write("matter/.keep", "")
+	server := s.serve("matter", "--sources", "mills.pdf")
+	opened := server.waitFor("documents", "1 document<").link("document/")
+	server.get(opened).want(http.StatusOK, `<img src="?original&page=1"`, "Tide mills")
+	server.get(opened+"?original&page=1").want(http.StatusOK, "\x89PNG")
+	server.get(opened + "?original&page=99").want(http.StatusNotFound)
+}
+
 func TestServeKeepsEarlierResearchOutOfTheWay(t *testing.T) {
 	s := newShell(t, fakeprovider.Script{})
 	s.write("matter/fares.md", fares)
@@ -66,7 +77,7 @@ func TestServeKeepsEarlierResearchOutOfTheWay(t *testing.T) {
 	}
 	server := s.serve("matter")
 	server.waitFor("documents", "1 document<").lacks("could not be read")
-	server.get("find?q=bicycle").want(http.StatusOK, "first.okf#s01", "<td>Bicycle</td>").lacks(" | ").lacks("No model has read")
+	server.get("find?q=bicycle").want(http.StatusOK, "first.okf#s01", "<td>Bicycle</td>").lacks(" | ").lacks("first.okf#c01").lacks("No model has read")
 	server.get("find?q=methodology+code+cut+saved+copy").lacks("first.okf")
 }
 

@@ -37,13 +37,25 @@ type match struct {
 	Page                    int
 }
 
+// matchOf has no text for a page that only repeats what is found elsewhere, such as a report's record of a document.
 func (s *Server) matchOf(c catalog, hit search.Hit) match {
 	m := match{Card: hit.Card, Text: hit.Snippet}
 	source, id, _ := strings.Cut(hit.ID, ":")
 	root, _ := url.QueryUnescape(source) // sourcesOf escaped it
 	name := path.Join(root, id)
+	if strings.Contains(m.Text, " |") {
+		// A row says little without the rest of its table.
+		passages, _ := c.Passages(search.Filter{Paths: []string{id + ".md"}}) // then the row must do
+		for _, passage := range passages {
+			if passage.ID == hit.ID && passage.Line <= hit.Line {
+				m.Text = passage.Text
+			}
+		}
+	}
 	if report := enclosing(c.reports, name); report == "" {
 		m.Href, m.In = s.href("page", name+".md"), s.wikiTitle(enclosing(c.wikis, name))
+	} else if hit.Type == "Source" {
+		return match{}
 	} else if title, description := s.titleOf(c.works[report]); path.Base(name)+".md" != okfreport.RootPage {
 		// A report's pages are named by their ids, which are their anchors.
 		m.Href, m.In = s.href("report", report)+"#"+url.PathEscape(path.Base(id)), title
@@ -91,7 +103,9 @@ func (s *Server) findPages(view *findView, c catalog, offset int) error {
 		hits, view.Next = hits[:hitsPerPage], offset+hitsPerPage
 	}
 	for _, hit := range hits {
-		view.Pages, view.SearchedFor = append(view.Pages, s.matchOf(c, hit)), cmp.Or(view.SearchedFor, hit.SearchedFor)
+		if m := s.matchOf(c, hit); m.Text != "" {
+			view.Pages, view.SearchedFor = append(view.Pages, m), cmp.Or(view.SearchedFor, hit.SearchedFor)
+		}
 	}
 	return err
 }

@@ -173,7 +173,7 @@ function setUpWatching() {
   };
   const look = async (wait) => {
     if (document.hidden && !isRun) return setTimeout(look, 1000, wait);
-    const isBusy = one("#head .busy, .reading") && !document.hidden;
+    const isBusy = one("#head .busy, .reading-files") && !document.hidden;
     if (await show().catch(() => true)) setTimeout(look, wait, Math.min(2 * wait, isBusy ? 1000 : 2500));
   };
   setTimeout(look, 200, 300);
@@ -196,5 +196,5 @@ setUpSending();
 setUpPlan();
 setUpWatching();
 highlightWords();
-one(".facing [data-quote]")?.scrollIntoView({ block: "center" });
+addEventListener("load", () => one(".facing [data-quote]")?.scrollIntoView({ block: "center" }));
 queueMicrotask(setUpKeeping);
