@@ -201,6 +201,8 @@ func TestResolvingSettlesAClaimWhereverThePageRepeatsIt(t *testing.T) {
 	p.sync()
 	p.has(shared, "Ana owns the gateway. Bo tests it.\n\n* It is free.\n* It is small.\n\nStaff change every two years.", "!three years", "!36 months", "!ontradiction")
 	p.has("log.md", "It ships every two or three years.", "36 months")
+	p.ok(p.Forget(t.Context(), "sources/a"))
+	p.has(shared, "every year", "!Ana", "!It is free")
 }
 
 func TestAClaimThatLostDoesNotComeBackAsItsRepeat(t *testing.T) {

@@ -86,7 +86,7 @@ func (d *draft) moveFiles() error {
 		if err != nil {
 			return err
 		}
-		// An index that was named after its folder still is.
+		// An index whose heading was the name of its folder gets the new name.
 		if heading := wikistore.TitleLine(path.Base(path.Dir(from))); okf.IsIndex(from) && bytes.HasPrefix(data, []byte(heading)) {
 			data = append([]byte(wikistore.TitleLine(path.Base(path.Dir(d.Moves[from])))), data[len(heading):]...)
 		}
@@ -96,10 +96,10 @@ func (d *draft) moveFiles() error {
 	return nil
 }
 
-// follow drafts the links to and from what was at old.
+// follow rewrites the links that lead to the moved page or folder, whose path was old, and the links in it.
 func (d *draft) follow(old string, isFolder bool) error {
 	after := d.Base.With(d.Changes)
-	// The old folder's index drops its entry, where one that a person worded follows.
+	// The old folder's index drops its generated entry. An entry that a person worded stays, and gets the new link.
 	if folder := path.Dir(old); isFolder || folder != path.Dir(d.Page) {
 		indexes, err := d.Reindex(after, []string{folder})
 		if err != nil {
@@ -130,7 +130,7 @@ func (d *draft) rewriteLinks(retarget func(from string, link okf.Link) string) e
 
 func (d *draft) moved(name string) string { return cmp.Or(d.Moves[name], name) }
 
-// retarget returns what a link in the page that was at from must say to lead where it did.
+// retarget returns what a link in the page that was at from must say after the move, to lead to the same file.
 func (d *draft) retarget(after *okf.Bundle, from string, link okf.Link) string {
 	was, moves := d.Base.Resolve(from, link), d.Moves[from] != ""
 	want := d.moved(was.Path)

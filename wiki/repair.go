@@ -85,14 +85,17 @@ func earlierPaths(moves []string, name string) (paths []string) {
 	return paths
 }
 
-// settle drafts the removal of the summaries, flags and reviews that a page's text has outlived, and seals the other reviews.
+// settle removes each summary, flag and review that is about text which its page has lost. It gives the other reviews their page's fingerprint.
 func (d *draft) settle() error {
-	// A review that only lacks its seal does not put the wiki out of step.
+	// A review that only lacks that fingerprint does not put the wiki out of step.
 	needsSeal := func(r okf.Review) bool { return !r.Sealed && !d.DryRun }
 	seal := func(page []byte) ([]byte, error) { return wikistore.SealReviews(page, needsSeal) }
+	followsText := func(key string) bool {
+		return key == wikistore.SummaryKey || key == okf.ContradictionsKey || key == wikistore.SettledKey
+	}
 	settleFlags, isOriginal := compile.SettleFlags(d.Base), Originals(d.Base)
 	for _, page := range d.Base.Concepts() {
-		if isOriginal(page.Path) || page.Reviews.Text == "" && !wikistore.HasSummary(page) && !wikistore.HasFlags(page) && !slices.Contains(page.Keys, wikistore.SettledKey) {
+		if isOriginal(page.Path) || page.Reviews.Text == "" && !slices.ContainsFunc(page.Keys, followsText) {
 			continue
 		}
 		err := d.Edit(page.Path, func(data []byte) ([]byte, error) {

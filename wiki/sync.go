@@ -31,7 +31,7 @@ type SyncOptions struct {
 // Recompile is the compile that a sync needs.
 type Recompile struct {
 	Files []string
-	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of these.
+	// ByModel reports that a model has placed some of the wiki's sources, and should be asked about one of these files.
 	ByModel  bool
 	NoCommit bool
 	// Profiles are those that the wiki says it was compiled with. Anyone may have written them; see compendium.SyncProfile.
@@ -89,7 +89,7 @@ func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 func (s *Synced) run(ctx context.Context, store *wikistore.Store, options SyncOptions) error {
 	err := s.followSources(ctx, store, options)
 	if store.DryRun && errors.As(err, new(*LintError)) && s.Drifted() {
-		return nil // the conflicts are still there, and hide the rest
+		return nil // a dry run leaves the merge conflicts in place, so it can find out no more
 	}
 	if err != nil {
 		return err

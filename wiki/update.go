@@ -158,7 +158,7 @@ func (d *draft) setText(page []byte, old *okf.Document, given string, options Up
 	return okf.SetBody(page, body)
 }
 
-// followText keeps a description that only repeated a sentence of the text from outliving it.
+// followText replaces a description that was a sentence of the page, once that sentence is gone.
 func (d *draft) followText(page []byte, old *okf.Document) ([]byte, error) {
 	doc := okf.Parse(d.Page, page)
 	if doc.Description == "" || doc.Description != old.Description || blocks.OpensParagraph(doc.Body, doc.Description) {
@@ -204,7 +204,7 @@ func withSection(page *okf.Document, name, given string, add bool) (string, erro
 	return blocks.Append(blocks.Append(above, strings.Join(slices.Concat(opening, []string{strings.Trim(given, "\n")}, closing), "\n\n")), below), nil
 }
 
-// checkReviews keeps an agent from claiming that a person reviewed its text, and seals the reviews that the update records.
+// checkReviews keeps an agent from claiming that a person reviewed its text, and gives each new review the page's fingerprint.
 func (d *draft) checkReviews(page []byte, old *okf.Document, by string) ([]byte, error) {
 	const person = "human:"
 	now, known := okf.Parse(d.Page, page), old.Reviews

@@ -74,7 +74,21 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 	quiet := wantsJSON(cmd)
 	asks := keep == "" && !quiet && term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
 	answers, left := bufio.NewScanner(cmd.InOrStdin()), 0
-	for _, c := range conflicts {
+	for i, c := range conflicts {
+		if i > left && !w.DryRun { // an earlier choice may have settled this too, or shortened its text
+			now, err := w.Conflicts()
+			if err != nil {
+				return err
+			}
+			at := slices.Index(now, c)
+			if at < 0 {
+				at = slices.IndexFunc(now, func(open wiki.Conflict) bool { return open.Page == c.Page && !slices.Contains(conflicts, open) })
+			}
+			if at < 0 {
+				continue
+			}
+			c = now[at]
+		}
 		if !quiet {
 			fmt.Fprintf(cmd.OutOrStdout(), "\n%s", printable(c.Diff()))
 		}
@@ -99,6 +113,7 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 	}
 	return exitError{exitStopped, fmt.Errorf("%s flagged, with both texts on the page; choose with:\n  compendium wiki resolve [PAGE] --bundle %s --keep old|new|both", text.Count(left, "contradiction"), text.ShellWord(w.Dir))}
 }
+
 
 // askToKeep returns "" to leave the choice for later.
 func askToKeep(cmd *cobra.Command, answers *bufio.Scanner) wiki.Keep {

@@ -80,7 +80,7 @@ func (m merger) filter(blocks []Block, keep func(id rune, isMarker bool) bool) [
 	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool { return !keep(m.id(b), b.Kind == Marker) })
 }
 
-// bothClosers returns a block that both sides have, which differs only if it closes a part.
+// bothClosers returns a block that both sides have. Only a part's closing comment can differ, and if both changed it, both stay.
 func bothClosers(base, ours, theirs string) string {
 	switch {
 	case ours == theirs || strings.Contains(base, theirs):

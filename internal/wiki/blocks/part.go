@@ -151,7 +151,7 @@ func (p Part) Preceding(id string) (prints []string) {
 	return prints
 }
 
-// counts tallies the prints that some version gave, and those that every version did.
+// counts says how often each print is in at least one list of what the source gave, and how often in all of them.
 func (p Part) counts() (some, every map[string]int) {
 	some, every = tally(p.adopted), map[string]int{}
 	for i, prints := range p.versions {
@@ -267,8 +267,8 @@ func closing(source string, listed []string) string {
 	return closingPrefix + source + ": " + strings.Join(listed, " ") + markerSuffix
 }
 
-// merge puts a person's block after the block that it followed or, if that one
-// is going, before the next that stays.
+// merge returns the source's next blocks with people's blocks among them. Each of those goes after the block
+// that it followed or, if the source has dropped that one, before the next that it keeps.
 func (p Part) merge(next []Block, prints []string) (merged []string, withheld int) {
 	unseen, missing := p.counts()
 	wanted, present := tally(prints), map[string]int{}

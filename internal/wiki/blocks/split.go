@@ -1,5 +1,7 @@
 // Package blocks takes Markdown apart into its top-level blocks, and keeps the
 // blocks that one source gave a page apart from what people wrote around them.
+//
+// Those blocks are the source's part of the page. A block's print is a short hash of its text, and a passage is a block that states something.
 package blocks
 
 import (

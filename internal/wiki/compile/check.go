@@ -58,7 +58,7 @@ func Check(w *wikistore.Store, doc *Document, stretch []contracts.NumberedBlock,
 		other := sources.ids[relation.Source]
 		if other == nil && relation.Source != "" || other != nil && other == rec {
 			problems = append(problems, fmt.Errorf("%.80q is not the id of another source; leave it empty if the document is not listed", relation.Source))
-		} else if !doc.quotes(relation.Quote) && (other == nil || !slices.ContainsFunc(sources.read(other).relations, func(said contracts.Relation) bool { return blocks.Block{Text: said.Quote}.Says(relation.Quote) })) {
+		} else if !doc.says(relation.Quote) && (other == nil || !slices.ContainsFunc(sources.read(other).relations, func(said contracts.Relation) bool { return blocks.Block{Text: said.Quote}.Says(relation.Quote) })) {
 			problems = append(problems, fmt.Errorf("%.80q is in neither this document nor the other's says; copy the words exactly", relation.Quote))
 		}
 	}

@@ -47,9 +47,6 @@ type Document struct {
 
 	// raw is where the wiki keeps a document that was read back from it.
 	raw string
-
-	plainOnce sync.Once
-	plain     string
 }
 
 // ErrIgnored marks the refusal of a file that git ignores.

@@ -164,7 +164,9 @@ func (f *folding) plan(job Job) *layout {
 		rec, same = f.addSource(doc, slugFor(doc)), true
 	}
 	l := f.newLayout(doc, rec, same)
-	l.asked, l.profile = !job.ByStructure && doc.asksModel(), job.Profile
+	if l.asked = !job.ByStructure && doc.asksModel(); l.asked {
+		rec.profile = cmp.Or(job.Profile, rec.profile)
+	}
 	if l.byModel = l.asked || doc.Kept != nil; l.byModel && !l.asked {
 		job.Edits = []contracts.WikiEdits{doc.Kept.Unchanged, doc.Kept.Corrected, doc.Kept.Nearby}
 	} else if doc.Kept != nil {

@@ -22,7 +22,7 @@ import (
 // forgottenPrefix marks a file among the followed folders that is not to be compiled again.
 const forgottenPrefix = "!"
 
-// place is a wiki's folder, without symbolic links, from which origins lead.
+// place is a wiki's folder, without symbolic links. A document's origin is its path from there.
 type place struct{ root string }
 
 func (p place) file(origin string) string {
@@ -71,7 +71,7 @@ func (s *surveyor) findRenames(ctx context.Context, documents []*Document) (dele
 				continue
 			}
 			if rec := match(doc); missing[rec] {
-				s.sources.from(rec.origin) // so that it is not filed under its old name later
+				s.sources.from(rec.origin) // this indexes it now, or a later lookup would index it under its old name
 				s.renamed[rec.id], s.sources.byOrigin[doc.Origin], rec.origin, missing[rec] = doc.Origin, rec, doc.Origin, false
 			}
 		}
@@ -129,13 +129,8 @@ func (s *surveyor) mostAlike(doc *Document, byLine map[string][]*record, missing
 // rename drafts a source's page for its file's new place.
 func (f *folding) rename(rec *record, origin string) error {
 	f.Log("Rename", wikistore.LinkTo(f.Base.Page(rec.page).Name(), rec.page)+" now comes from "+wikistore.Escaped(origin), "")
-	rec.origin = origin
-	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
-		e := wikistore.PageEditor{Data: page}
-		wikistore.SetKey(&e, originKey, origin)
-		e.Do(func(data []byte) ([]byte, error) { return setOriginal(data, rec, path.Base(origin)) })
-		return e.Data, e.Err
-	})
+	rec.origin, f.changed[rec] = origin, true
+	return f.editOwnPage(rec, rec.setOriginals)
 }
 
 // project is the folder whose files a wiki may read unasked.
@@ -168,7 +163,7 @@ type Followed struct {
 	Survey
 	// Files are those to compile: the survey's documents, and those of any compile that was stopped.
 	Files []string
-	// ByModel reports that a model has placed some of the wiki's sources, and has a say in one of the files.
+	// ByModel reports that a model has placed some of the wiki's sources, and should be asked about one of the files.
 	ByModel bool
 	// Profiles are those that the sources' pages name.
 	Profiles []string
@@ -176,7 +171,7 @@ type Followed struct {
 }
 
 // TakeFollowed surveys the files that a wiki's sources came from, the folders that it
-// follows, and the named paths, which it will follow too. Strays are further origins.
+// follows, and the named paths, which it will follow too. Strays are further files to read; see [Mend].
 func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, paths, strays []string, options Options) (Followed, error) {
 	s, err := newSurveyor(ctx, w, bundle, paths, options)
 	if err != nil {

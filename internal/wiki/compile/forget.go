@@ -85,13 +85,15 @@ func (f *forgetting) clear(page *okf.Page) error {
 	}
 	r := f.newRevision(f.l, &topic{path: page.Path}, data)
 	others := slices.DeleteFunc(blocks.Parts(blocks.Split(r.doc.Body)), func(p blocks.Part) bool { return p.Source == rec.id })
+	isNew := func(sentence blocks.Block) bool { return !f.l.hasSaid(sentence.Plain()) }
 	isSources := func(b blocks.Block) bool {
 		const leastBytes = 20 // anyone may have written less
 		if slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }) {
 			return false
 		}
 		return r.part.Gave(b) || r.hadSource && b.IsGenerated() && !b.IsNotice() ||
-			(r.hadSource || len(b.Text) >= leastBytes) && f.said[b.Words()]
+			(r.hadSource || len(b.Text) >= leastBytes) && f.said[b.Words()] ||
+			r.part.Holds(b) && b.States() && len(b.Text) >= leastBytes && !slices.ContainsFunc(b.Sentences(), isNew) // as resolving leaves a block
 	}
 	conflicts := slices.DeleteFunc(f.sources.conflicts(r.doc), func(c Conflict) bool {
 		return c.Source == rec.id || isSources(c.Old.Block) || c.Old.Text == "" && r.hadSource
@@ -101,8 +103,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		f.edited[page.Path] = true
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetText(data, body) })
 		r.Do(func(data []byte) ([]byte, error) { return f.sources.flag(data, conflicts, nil) })
-		if was := strings.TrimSuffix(r.doc.Description, "…"); page.Path == rec.page || r.doc.Description == describePart(r.part.Blocks) ||
-			slices.ContainsFunc(f.l.versions(), func(doc *Document) bool { return doc.says(was) }) {
+		if page.Path == rec.page || r.doc.Description == describePart(r.part.Blocks) || f.l.hasSaid(r.doc.Description) {
 			r.Do(wikistore.Redescribe)
 		}
 	}

@@ -35,7 +35,7 @@ func Ingest(ctx context.Context, w *wikistore.Store, doc *Document, title, slug 
 		case same:
 			d.Page, d.Subject = rec.page, wikistore.SubjectOf("ingest", rec.page, "")
 			if f.sources.read(rec).origin != doc.Origin && f.isMissing(rec) && f.exists(doc.Origin) {
-				return f.rename(rec, doc.Origin)
+				return cmp.Or(f.rename(rec, doc.Origin), f.restate())
 			}
 			return nil
 		case rec.compiled && f.sources.read(rec).byModel:
@@ -71,5 +71,5 @@ func (f *folding) ingest(doc *Document, rec *record, same bool) error {
 	l.complete()
 	f.Log("Ingest", wikistore.LinkTo(doc.Title, rec.page), "")
 	c := f.copyBlocks(l, whole, nil)
-	return f.writeOwnPage(l, whole, c, c.String()+"\n\n"+blocks.SourceLabel+wikistore.LinkTo(doc.Name(), rec.raws[0]), nil)
+	return f.writeOwnPage(l, whole, c, c.String()+"\n\n"+blocks.SourceLabel+wikistore.LinkTo(doc.Name(), rec.raws[0]))
 }

@@ -141,7 +141,7 @@ func (f *folding) homesOf(doc *Document, rec *record) []home {
 		}
 	}
 	// Words such as "Example" are on several pages, and a block that a person reworded is on none.
-	// Their neighbours tell where they belong.
+	// Such a block belongs where the nearest other block does.
 	for i, b := range all {
 		if homes[i] != (home{}) || !b.IsContent() {
 			continue

@@ -15,7 +15,7 @@ import (
 	"compendium/okf"
 )
 
-// carriedKey records, on a source's page, the labels that its pages were last given. Any other value on a page is a person's.
+// carriedKey records, on a source's page, the document's labels as its pages last got them. Any other value on a page is a person's.
 const carriedKey = "carried"
 
 // labels are what a document says of itself, and so of every page made from it.

@@ -29,9 +29,8 @@ type layout struct {
 	repeats map[int]string
 	// byModel reports that a model chose the pages, for this version or an earlier one.
 	byModel bool
-	// asked reports that a model was asked about this version, and profile names its profile.
-	asked   bool
-	profile string
+	// asked reports that a model was asked about this version.
+	asked bool
 	// pages are those that had the source's text before, and earlier are the originals that they had it from.
 	pages   []*okf.Page
 	earlier func() []*Document
@@ -96,7 +95,7 @@ func (l *layout) opensWithHeading(t *topic) bool {
 	return first.Kind == blocks.Heading && words == t.heading && !strings.Contains(first.Text, "\n\n")
 }
 
-// complete gives every block that has no place yet a place or a reason, and works
+// complete puts each block that is on no page on the source's own, or gives it a reason to be left out, and works
 // out where the document's own links lead.
 func (l *layout) complete() {
 	all := l.doc.split()

@@ -136,19 +136,22 @@ func (f *folding) documents(raws []string) []*Document {
 	return documents
 }
 
-// setOriginal lists a source's original first on its page, under its file's name.
-func setOriginal(page []byte, rec *record, name string) ([]byte, error) {
-	doc := okf.Parse(rec.page, page)
-	own := 0
+// originals are the entries that open "sources" on a source's own page, under its file's name.
+func (rec *record) originals() (entries []okf.Source) {
+	for _, raw := range rec.raws {
+		entries = append(entries, okf.Source{ID: rec.id, Resource: "/" + raw, Title: path.Base(rec.origin)})
+	}
+	return entries
+}
+
+// setOriginals lists a source's present original on its page, and keeps what a person has cited after it.
+func (rec *record) setOriginals(page []byte) ([]byte, error) {
+	doc, own := okf.Parse(rec.page, page), 0
 	for own < len(doc.Sources) && (own == 0 || RawHash(strings.TrimPrefix(doc.Sources[own].Resource, "/")) != "" && doc.Sources[own].ID == rec.id) {
 		own++
 	}
-	listed := make([]okf.Source, len(rec.raws))
-	for i, raw := range rec.raws {
-		listed[i] = okf.Source{ID: rec.id, Resource: "/" + raw, Title: name}
-	}
 	var entries yaml.Node
-	if err := entries.Encode(listed); err != nil {
+	if err := entries.Encode(rec.originals()); err != nil {
 		return nil, err
 	}
 	others := wikistore.Items(doc.Value("sources"))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,11 +20,8 @@ func (f *folding) newPage(l *layout, t *topic) ([]byte, error) {
 	part := blocks.Split(blocks.Append(content, f.navigation(l, t, content)))
 	body := blocks.Append(wikistore.TitleLine(t.heading), blocks.Enclose(l.source.id, part))
 	head := wikistore.Header{
-		Type: wikistore.TypeFor(t.path), Title: t.title, Description: t.description, Tags: t.tags,
+		Type: wikistore.TypeFor(t.path), Title: t.title, Description: cmp.Or(t.describe(part), t.title), Tags: t.tags,
 		Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: []okf.Source{l.source.entry(l.doc.Title)},
-	}
-	if head.Description == "" {
-		head.Description = cmp.Or(describePart(part), t.title)
 	}
 	page, err := head.Page(body)
 	if err = cmp.Or(err, checkCopied(t.path, body, c.texts)); err != nil {
@@ -42,10 +38,6 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 	err = f.Edit(t.path, func(page []byte) ([]byte, error) {
 		if page == nil {
 			return t.page, nil
-		}
-		page, err := l.retitle(t.path, page)
-		if err != nil {
-			return nil, err
 		}
 		r := f.newRevision(l, t, page)
 		c := f.copyBlocks(l, t, r)
@@ -67,30 +59,14 @@ func (f *folding) writeTopic(l *layout, t *topic) (withheld int, err error) {
 	return withheld, err
 }
 
-// describePart describes a page by a source's part of it: by its first sentence
-// or, failing that, by its sections.
-func describePart(part []blocks.Block) string {
-	at := slices.IndexFunc(part, func(b blocks.Block) bool { return b.Text == blocks.ContentsLabel })
-	if description := blocks.Describe(part); description != "" || at < 0 || at+1 == len(part) {
-		return description
-	}
-	var sections []string
-	for line := range strings.Lines(blocks.Shorten(part[at+1].Text, 8*blocks.MostDescriptionBytes)) {
-		if strings.HasSuffix(strings.TrimSpace(line), ")") {
-			sections = append(sections, blocks.Block{Text: line}.Plain())
-		}
-	}
-	return blocks.Shorten(strings.Join(sections, "; "), blocks.MostDescriptionBytes)
-}
-
 // withdraw takes from a page what a source no longer gives it. A page of the
 // source's own that has lost its markers is all a person's, and is deprecated.
 func (f *folding) withdraw(l *layout, name string) error {
 	return f.Edit(name, func(page []byte) ([]byte, error) {
 		r := f.newRevision(l, &topic{path: name}, page)
 		r.replace(copied{}, "")
-		// A page that lost its markers gets new ones at the next correction, below its text. So text above them also gives it away.
-		passages := blocks.Passages(r.doc.Body)
+		// A page that lost its markers gets new ones below its text, so text above the markers also shows that it lost them.
+		passages := passagesBesides(r.doc, blocks.Part{})
 		unmarked := !r.part.Found() || len(passages) > 0 && !r.part.Holds(passages[0]) || l.source.hasTrailIn(okf.Parse(name, r.Data).Body)
 		isOwn := len(f.sources.giversOf(r.doc)) < 2 && !isPersons(r.doc)
 		if unmarked && isOwn {
@@ -199,66 +175,29 @@ func (f *folding) writeSource(l *layout, finished bool) error {
 	if len(l.unplaced.blocks) > 0 {
 		out.WriteString("\n## " + blocks.UnplacedHeading + "\n\n" + c.String())
 	}
-	return f.writeOwnPage(l, l.unplaced, c, out.String(), &finished)
+	l.unplaced.description = cmp.Or(l.doc.ownDescription(), blocks.Describe(l.doc.split()), l.doc.Title)
+	l.source.compiled, l.source.finished = true, finished
+	return f.writeOwnPage(l, l.unplaced, c, out.String())
 }
 
-// writeOwnPage drafts a source's page with this content. Finished is nil for a source that is only ingested.
-func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string, finished *bool) error {
+// writeOwnPage drafts a source's page with this content. [folding.restateOwn] adds what else the wiki knows of the source.
+func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string) error {
 	rec := l.source
 	return f.editOwnPage(rec, func(page []byte) ([]byte, error) {
-		if page == nil {
-			return f.newOwnPage(l, blocks.Split(content), finished)
-		}
-		page, err := l.retitle(rec.page, page)
-		if err != nil {
-			return nil, err
+		if part := blocks.Split(content); page == nil {
+			return wikistore.Header{
+				Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, rec.id), Description: cmp.Or(t.describe(part), l.doc.Title),
+				Tags: []string{rec.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: rec.originals(),
+			}.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
 		}
 		r := f.newRevision(l, t, page)
 		r.replace(c, content)
-		name := l.doc.Name()
-		if rec.origin == "" {
-			wikistore.SetKey(&r.PageEditor, originKey, l.doc.Origin)
-		} else {
-			name = path.Base(rec.origin) // the document may be a copy
-		}
-		r.Do(func(data []byte) ([]byte, error) { return setOriginal(data, rec, name) })
-		if finished != nil {
-			wikistore.SetKey(&r.PageEditor, compiledKey, *finished)
-		}
-		if l.asked {
-			wikistore.SetKey(&r.PageEditor, placedByKey, byModel)
-		}
-		if l.asked && l.profile != "" {
-			wikistore.SetKey(&r.PageEditor, placedWithKey, l.profile)
-		} else if !l.byModel {
-			r.DeleteKeys(placedByKey, placedWithKey)
-		}
 		var lists []string
 		for _, list := range slices.Sorted(maps.Keys(l.gave)) {
 			lists = append(lists, list+" "+strings.Join(l.gave[list], " "))
 		}
+		r.Do(rec.setOriginals)
 		r.Do(func(data []byte) ([]byte, error) { return wikistore.SetList(data, wikistore.GaveKey, lists) })
 		return r.Data, r.Err
 	})
-}
-
-func (f *folding) newOwnPage(l *layout, part []blocks.Block, finished *bool) ([]byte, error) {
-	rec := l.source
-	head := wikistore.Header{
-		Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, rec.id), Description: cmp.Or(describeOwn(l, part), l.doc.Title),
-		Tags: []string{rec.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now},
-		Sources: []okf.Source{{ID: rec.id, Resource: "/" + rec.raws[0], Title: l.doc.Name()}}, Origin: l.doc.Origin, Compiled: finished,
-	}
-	if l.byModel {
-		head.PlacedBy, head.PlacedWith = byModel, l.profile
-	}
-	return head.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
-}
-
-// describeOwn describes a source's page: by its part of that page if it was ingested, and otherwise by the document.
-func describeOwn(l *layout, part []blocks.Block) string {
-	if len(l.topics) == 1 && l.topics[0].path == l.source.page {
-		return cmp.Or(l.topics[0].description, describePart(part))
-	}
-	return cmp.Or(l.doc.ownDescription(), blocks.Describe(l.doc.split()), l.doc.Title)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -160,7 +161,7 @@ func (f *folding) restate(pages ...*okf.Page) error {
 	return nil
 }
 
-// restateOwn records a source's labels, name, date and relations on its own page.
+// restateOwn records on a source's own page what [register.read] reads from it.
 func (f *folding) restateOwn(rec *record, page []byte) ([]byte, error) {
 	doc, e, replaced := okf.Parse(rec.page, page), wikistore.PageEditor{Data: page}, ""
 	if rec.supersededBy() != nil {
@@ -168,6 +169,12 @@ func (f *folding) restateOwn(rec *record, page []byte) ([]byte, error) {
 	} else if rec.successors != nil {
 		replaced = partly
 	}
+	setOrDelete(&e, doc, originKey, rec.origin)
+	if rec.compiled && doc.String(compiledKey) != strconv.FormatBool(rec.finished) {
+		wikistore.SetKey(&e, compiledKey, rec.finished)
+	}
+	setOrDelete(&e, doc, placedByKey, map[bool]string{true: byModel}[rec.byModel])
+	setOrDelete(&e, doc, placedWithKey, map[bool]string{true: rec.profile}[rec.byModel])
 	e.Do(func(data []byte) ([]byte, error) { return relabel(data, rec.given, rec.labels()) })
 	setOrDelete(&e, doc, carriedKey, rec.carried)
 	setOrDelete(&e, doc, archivedKey, rec.archived && rec.compiled)

@@ -173,23 +173,20 @@ func (doc *Document) declared() (relations []contracts.Relation) {
 	return relations
 }
 
-// quotes reports whether the document has a model's quote.
-func (doc *Document) quotes(words string) bool { return blocks.Block{Text: doc.Markdown}.Says(words) }
-
 // learn records what a document, and a model's replies about it, say of its name, date and relations. A relation
 // is kept with the source whose words it quotes, for as long as that has them.
 func (f *folding) learn(l *layout, replies []contracts.WikiEdits) {
 	rec, doc := l.source, l.doc
-	rec.title, rec.file, rec.carried = doc.Title, cmp.Or(rec.file, doc.Name()), labelsOf(doc)
+	rec.title, rec.file, rec.origin, rec.carried = doc.Title, cmp.Or(rec.file, doc.Name()), cmp.Or(rec.origin, doc.Origin), labelsOf(doc)
 	if l.byModel {
 		rec.dated = cmp.Or(doc.Date, rec.dated)
 	}
-	rec.relations = slices.DeleteFunc(rec.relations, func(relation contracts.Relation) bool { return !doc.quotes(relation.Quote) })
+	rec.relations = slices.DeleteFunc(rec.relations, func(relation contracts.Relation) bool { return !doc.says(relation.Quote) })
 	rec.addRelations(doc.declared()...)
 	for _, reply := range slices.Backward(replies) { // the first has seen the document's opening
 		rec.called, rec.dated = cmp.Or(blocks.Shorten(text.Squeeze(reply.Name), mostSlugBytes), rec.called), cmp.Or(reply.Date, rec.dated)
 		for _, relation := range reply.Relations {
-			isOwn := doc.quotes(relation.Quote)
+			isOwn := doc.says(relation.Quote)
 			relation.Quote = strings.NewReplacer("[", "", "]", "").Replace(text.Squeeze(blocks.Block{Text: relation.Quote}.Plain()))
 			if other := f.sources.ids[relation.Source]; isOwn {
 				rec.addRelations(relation)

@@ -1,11 +1,9 @@
 package compile
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/wiki/blocks"
 	"compendium/internal/wiki/wikistore"
@@ -26,7 +24,9 @@ type revision struct {
 }
 
 func (f *folding) newRevision(l *layout, t *topic, page []byte) *revision {
-	r := &revision{PageEditor: wikistore.PageEditor{Data: page}, f: f, l: l, t: t, doc: okf.Parse(t.path, page)}
+	r := &revision{PageEditor: wikistore.PageEditor{Data: page}, f: f, l: l, t: t}
+	r.Do(func(data []byte) ([]byte, error) { return l.retitle(t.path, data) })
+	r.doc = okf.Parse(t.path, r.Data)
 	r.part = f.sources.partOf(r.doc.Body, l.source.id)
 	r.hadSource = r.part.Found() || t.path == l.source.page || slices.ContainsFunc(l.pages, func(p *okf.Page) bool { return p.Path == t.path })
 	if r.part.Uncertain() {
@@ -72,7 +72,7 @@ func passagesBesides(page *okf.Document, own blocks.Part) []blocks.Block {
 	return slices.DeleteFunc(blocks.Passages(page.Body), func(b blocks.Block) bool { return own.Gave(b) || !strings.Contains(body, b.Text) })
 }
 
-// replace makes content, which holds c, the source's part of the page. It returns
+// replace makes content, which is the copied blocks and their links to other pages, the source's part of the page. It returns
 // how many blocks it left as a person had changed them.
 func (r *revision) replace(c copied, content string) (withheld int) {
 	next, part, conflicts := blocks.Split(content), r.part, r.f.sources.conflicts(r.doc)
@@ -116,7 +116,7 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	return replaced.Withheld
 }
 
-// held returns the prints of the blocks that a page without markers has had already.
+// held returns the prints of those next blocks that the source has given before, to a page that has lost its markers.
 // All of its text is a person's by now, so only what is new to it is added.
 func (r *revision) held(c copied, next []blocks.Block) []string {
 	had := map[string]bool{}
@@ -138,90 +138,4 @@ func (r *revision) held(c copied, next []blocks.Block) []string {
 		}
 	}
 	return held
-}
-
-// describe lets a description that was taken from the source follow it. One that a person wrote stays.
-func (r *revision) describe(body string, next []blocks.Block, conflicts []Conflict) {
-	disputed := func(b blocks.Block) bool {
-		return slices.ContainsFunc(conflicts, func(c Conflict) bool { return c.Claim != "" && c.Old.Text == b.Text })
-	}
-	now, passages := slices.DeleteFunc(blocks.PartOf(body, r.l.source.id).Blocks, disputed), slices.DeleteFunc(blocks.Passages(body), disputed)
-	if !r.part.Found() {
-		if slices.ContainsFunc(passages, func(b blocks.Block) bool { return b.OpensWith(r.doc.Description) }) {
-			return
-		}
-		now = slices.DeleteFunc(slices.Clone(next), func(b blocks.Block) bool { return !strings.Contains(body, b.Text) })
-	}
-	want := r.t.description
-	if r.t.path == r.l.source.page {
-		want = describeOwn(r.l, now)
-	} else if want == "" {
-		want = describePart(now)
-	}
-	want = cmp.Or(want, blocks.Describe(passages), r.doc.Name())
-	was := strings.TrimSuffix(r.doc.Description, "…")
-	if _, isSummary := wikistore.WithoutSummary(r.doc); want == r.doc.Description || was == "" || !r.hadSource || isSummary && strings.Contains(r.doc.Body, blocks.SummaryLabel+wikistore.Escaped(was)) {
-		return
-	}
-	opensWithIt := slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {
-		return (r.part.Holds(b) || !r.part.Found() || disputed(b)) && b.OpensWith(was)
-	})
-	saidIt := func(doc *Document) bool { return doc.says(was) }
-	isOutdated := func() bool {
-		return (len(next) == 0 || !saidIt(r.l.doc)) && slices.ContainsFunc(r.l.versions(), saidIt)
-	}
-	if opensWithIt || r.doc.Description == r.doc.Name() || r.doc.Description == describePart(r.part.Blocks) || isOutdated() {
-		wikistore.SetKey(&r.PageEditor, "description", want)
-	}
-}
-
-// says reports whether the document has a sentence that begins like this, or gives it as its description.
-func (doc *Document) says(sentence string) bool {
-	doc.plainOnce.Do(func() {
-		doc.plain = text.Squeeze(doc.header().Description + " " + blocks.Block{Text: doc.Markdown}.Plain())
-	})
-	return strings.Contains(doc.plain, sentence)
-}
-
-// FollowEdits drafts a new description for each page whose own was a sentence
-// from a source that a person has since reworded or removed.
-func FollowEdits(d *wikistore.Draft) error {
-	f, pages := newFolding(d), d.Base.Concepts()
-	descriptions := make([]string, len(pages))
-	cores.Each(len(pages), func(i int) { descriptions[i] = f.followedDescription(pages[i]) })
-	for i, description := range descriptions {
-		if description == "" {
-			continue
-		}
-		follow := func(page []byte) ([]byte, error) { return okf.SetKey(page, "description", description) }
-		if err := d.Edit(pages[i].Path, func(page []byte) ([]byte, error) { return d.Tidy(pages[i].Path, page, follow) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// followedDescription is "" for a page whose description stays. It is safe for concurrent use.
-func (f *folding) followedDescription(page *okf.Page) string {
-	if len(page.Sources) == 0 || page.Description == "" || page.Description == page.Name() || page.Status == okf.Deprecated {
-		return ""
-	}
-	rec, was := f.sources.ids[page.Sources[0].ID], strings.TrimSuffix(page.Description, "…")
-	if rec == nil || rec.compiled && rec.page == page.Path {
-		return ""
-	}
-	doc, err := f.Base.Read(page.Path)
-	if err != nil || strings.Contains(text.Squeeze(doc.Body), was) {
-		return ""
-	}
-	// The first page of a long document is described by a sentence that is on another.
-	if part := f.sources.partOf(doc.Body, rec.id); part.Found() && len(part.Missing()) == 0 {
-		return ""
-	}
-	opensWithIt := func(b blocks.Block) bool { return b.OpensWith(was) }
-	all := blocks.Split(doc.Body)
-	if slices.ContainsFunc(all, opensWithIt) || describePart(all) == page.Description || !slices.ContainsFunc(f.documents(rec.raws)[0].split(), opensWithIt) {
-		return ""
-	}
-	return cmp.Or(blocks.Describe(all), page.Name())
 }

@@ -34,8 +34,8 @@ func (l *layout) freshBlocks() map[int]bool {
 	return fresh
 }
 
-// findCorrections compares the document with its earlier version. After a merge there
-// are two, and what only one of them had is the other's correction already.
+// findCorrections compares the document with its earlier version. After a merge there are two
+// such versions, and a block that only one of them has was corrected in the other branch already.
 func (l *layout) findCorrections() (found []correction) {
 	if !l.corrected {
 		return nil

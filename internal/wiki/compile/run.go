@@ -2,6 +2,9 @@
 //
 // [Take] surveys the documents, and a [Run] folds them in, a [Pass] at a time. It
 // says what to ask a model and checks the reply, but asks and saves nothing itself.
+//
+// To fold a document in is to copy its blocks onto pages. A source is a document that the wiki has, with its own
+// page in sources/ and its original in raw/. To draft a file is to give it new contents in a change that is not yet saved.
 package compile
 
 import (
@@ -102,7 +105,7 @@ type placements struct {
 	gains []bool
 }
 
-// edits are the replies, after the places that an earlier version's unchanged blocks keep.
+// edits returns the places that unchanged blocks keep from an earlier version, and then the model's replies.
 func (p placements) edits() []contracts.WikiEdits {
 	if p.doc.Kept == nil {
 		return p.replies

@@ -216,8 +216,8 @@ func (r *register) find(doc *Document) (rec *record, same bool) {
 	return rec, rec != nil
 }
 
-// release forgets the originals that corrections among documents replace, so
-// that a file with the old text counts as a source of its own.
+// release stops finding a source by its old text, if one of the documents corrects it.
+// Another file with that text then counts as a source of its own.
 func (r *register) release(documents []*Document) {
 	for _, doc := range documents {
 		if rec := r.from(doc.Origin); rec != nil {

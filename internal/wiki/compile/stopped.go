@@ -57,7 +57,7 @@ func (s Survey) isCurrent(doc *Document) bool {
 	return doc != nil && s.digests[doc.Origin] == disk.Digest(doc.Original)
 }
 
-// serves reports whether a run's work on its copy of a document is what the survey wants done.
+// serves reports whether a stopped run's work on a document can be used: the file is the same, and if it is to be laid out afresh, that run did so too.
 func (s Survey) serves(doc *Document) bool {
 	return s.isCurrent(doc) && (!s.force || doc.Kept == nil && !doc.ByHeadings)
 }

@@ -56,14 +56,11 @@ func SetFlags(page []byte, key string, flags []Flag) ([]byte, error) {
 	return SetList(page, key, flags)
 }
 
-// HasFlags reports whether a contradiction may be flagged on a page.
-func HasFlags(page *okf.Page) bool { return slices.Contains(page.Keys, okf.ContradictionsKey) }
-
 // FlaggedPages is the lint rule that warns of each page with a flag.
 func FlaggedPages(b *okf.Bundle) []okf.Problem {
 	var problems []okf.Problem
 	for _, page := range b.Pages {
-		if HasFlags(page) {
+		if slices.Contains(page.Keys, okf.ContradictionsKey) {
 			problems = append(problems, okf.Problem{
 				Path: page.Path, Line: 1, Severity: okf.Warning, Code: okf.Contradicted,
 				Message: "a source contradicts this page; settle it with: compendium wiki resolve",

@@ -18,9 +18,8 @@ const (
 	untracked = "??"
 )
 
-// ownFiles returns what the change may commit now, and what must wait for a later
-// one. A file that it touches in passing is in neither if someone has uncommitted
-// work in it.
+// ownFiles returns the files that the change may commit now, and those that must wait for a later
+// one. A file other than the change's own page is in neither if someone has uncommitted edits in it.
 func (d *Draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string) (now, later []string) {
 	theirs, _ := d.Uncommitted(ctx) // committing reports what is wrong with git
 	candidates := map[string]bool{}
@@ -63,7 +62,7 @@ func (d *Draft) ownFiles(ctx context.Context, after *okf.Bundle, names []string)
 	return now, later
 }
 
-// isBook reports whether every change may add to the file.
+// isBook reports whether a file is an index, a log or a dot-file that the wiki keeps up by itself.
 func isBook(name string) bool { return okf.IsReserved(name) || slices.Contains(hiddenFiles, name) }
 
 // listedDraft returns a page that is in no commit, if name is an index that

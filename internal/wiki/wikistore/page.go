@@ -23,10 +23,6 @@ type Header struct {
 	Tags        []string     `yaml:"tags,flow"`
 	Generated   okf.Event    `yaml:"generated"`
 	Sources     []okf.Source `yaml:"sources,omitempty"`
-	Origin      string       `yaml:"origin,omitempty"`
-	Compiled    *bool        `yaml:"compiled,omitempty"`
-	PlacedBy    string       `yaml:"placed_by,omitempty"`
-	PlacedWith  string       `yaml:"placed_with,omitempty"`
 }
 
 // Page returns the file of a new page.

@@ -11,7 +11,7 @@ import (
 	"compendium/okf"
 )
 
-// settleReviews retires, on each page that the change writes or records, the reviews that were about another text.
+// settleReviews moves out of "verified", on each page that the change writes or records, the reviews of an earlier text.
 func (d *Draft) settleReviews() error {
 	names, movedFrom := slices.Sorted(maps.Keys(d.Changes)), map[string]string{}
 	if _, written := d.Changes[d.Page]; d.Record && !written {
@@ -66,7 +66,7 @@ func (d *Draft) withoutOutdatedReviews(name, from string, page []byte) ([]byte, 
 	return retireReviews(page, doc.Reviews.Outdated())
 }
 
-// retireReviews moves reviews out of a page's "verified". They lose their seals, so that a person can put one back.
+// retireReviews moves reviews out of a page's "verified". They lose their fingerprints, so that a person can put one back.
 func retireReviews(page []byte, outdated []okf.Event) ([]byte, error) {
 	if len(outdated) == 0 {
 		return page, nil

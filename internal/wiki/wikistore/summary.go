@@ -1,14 +1,12 @@
 package wikistore
 
 import (
-	"slices"
-	"strings"
-
 	"compendium/internal/wiki/blocks"
 	"compendium/okf"
 )
 
-const summaryKey = "summarized"
+// SummaryKey marks a page that has been summarized.
+const SummaryKey = "summarized"
 
 // summary ties the block that a model wrote to the text that it was checked against. It has no block if no sentence passed.
 type summary struct {
@@ -20,7 +18,7 @@ type summary struct {
 // whether the present text has been summarized. A summary that a person edited is their text.
 func WithoutSummary(doc *okf.Document) (body string, holds bool) {
 	var s summary
-	if node := doc.Value(summaryKey); node == nil || node.Decode(&s) != nil {
+	if node := doc.Value(SummaryKey); node == nil || node.Decode(&s) != nil {
 		return doc.Body, false
 	}
 	body = blocks.Without(doc.Body, func(b blocks.Block) bool { return b.Print() == s.Block })
@@ -40,7 +38,7 @@ func SetSummary(page []byte, plain string) ([]byte, error) {
 		s.Block = block.Print()
 		e.Data, e.Err = okf.SetBody(page, blocks.Splice(body, above.End(), above.End(), block.Text))
 	}
-	SetKey(&e, summaryKey, s)
+	SetKey(&e, SummaryKey, s)
 	return e.Data, e.Err
 }
 
@@ -48,17 +46,20 @@ func SetSummary(page []byte, plain string) ([]byte, error) {
 func DropOutdatedSummary(page []byte) ([]byte, error) {
 	doc := okf.Parse("page.md", page)
 	body, holds := WithoutSummary(doc)
-	if holds || okf.Lookup(doc.Value(summaryKey), "of") == nil {
+	if holds || okf.Lookup(doc.Value(SummaryKey), "of") == nil {
 		return page, nil
 	}
 	e := PageEditor{Data: page}
 	e.Do(func(data []byte) ([]byte, error) { return okf.SetBody(data, body) })
-	if body != doc.Body && strings.Contains(doc.Body, blocks.SummaryLabel+Escaped(doc.Description)+"\n") {
+	if IsDescribedBySummary(doc) {
 		e.Do(Redescribe)
 	}
-	e.DeleteKeys(summaryKey)
+	e.DeleteKeys(SummaryKey)
 	return e.Data, e.Err
 }
 
-// HasSummary reports whether a page may have a summary that a model wrote.
-func HasSummary(page *okf.Page) bool { return slices.Contains(page.Keys, summaryKey) }
+// IsDescribedBySummary reports whether a page's description is the summary that a model wrote of it.
+func IsDescribedBySummary(doc *okf.Document) bool {
+	block := okf.Lookup(doc.Value(SummaryKey), "block")
+	return block != nil && block.Value == blocks.Block{Text: blocks.SummaryLabel + Escaped(doc.Description)}.Print()
+}
