@@ -237,7 +237,11 @@ func TestSyncBringsBackTextThatWasTakenOffASharedPage(t *testing.T) {
 	p.ok(p.Archive(t.Context(), "sources/a", ""))
 	withoutText, _, _ := strings.Cut(p.page(shared), "<!-- from source a -->")
 	p.write("kb/"+shared, strings.Replace(withoutText, "  - id: a\n    resource: /sources/a.md\n    title: Gateway\n", "", 1))
-	p.sync()
+	_, err := p.Sync(t.Context(), wiki.SyncOptions{Check: func(_ context.Context, needed wiki.Recompile) error {
+		equal(t, needed.ByModel, false)
+		return nil
+	}})
+	p.must(err)
 	p.has("sources/a.md", "It retries twice.")
 	equal(t, p.bundle().Page("sources/a").Status, okf.Deprecated)
 }

@@ -114,7 +114,6 @@ func settleConflicts(cmd *cobra.Command, w *wiki.Wiki, conflicts []wiki.Conflict
 	return exitError{exitStopped, fmt.Errorf("%s flagged, with both texts on the page; choose with:\n  compendium wiki resolve [PAGE] --bundle %s --keep old|new|both", text.Count(left, "contradiction"), text.ShellWord(w.Dir))}
 }
 
-
 // askToKeep returns "" to leave the choice for later.
 func askToKeep(cmd *cobra.Command, answers *bufio.Scanner) wiki.Keep {
 	for cmd.Context().Err() == nil {

@@ -37,7 +37,7 @@ type Document struct {
 	Folder string `json:"folder,omitempty"`
 	// Kept is nil unless a model placed an earlier version.
 	Kept *Kept `json:"kept,omitempty"`
-	// ByHeadings marks a document whose headings gave it its pages. They go on doing so under any profile.
+	// ByHeadings marks a document that no model is asked about under any profile, as when its headings gave it its pages.
 	ByHeadings bool `json:"by_headings,omitempty"`
 	// Replies are what a model said about this very text, in a run that was stopped.
 	Replies []contracts.WikiEdits `json:"replies,omitempty"`

@@ -139,35 +139,36 @@ func Offer(w *wikistore.Store, doc *Document, edits []contracts.WikiEdits, stret
 }
 
 // closest returns the sources, other than the one with this id, that a document is most likely to replace or be replaced by:
-// those whose names or relations have its words, and those of the pages that were found for it.
+// those whose names or relations have its words, and then those of the pages that were found for it.
 func (r *register) closest(id string, found, terms []string) (shown []contracts.WikiSource) {
-	var ranker text.Ranker
-	all := make([]contracts.WikiSource, len(r.all))
-	for i, rec := range r.all {
-		all[i].ID = rec.id
+	says := func(rec *record) (quotes []string) {
 		for _, relation := range rec.relations {
-			all[i].Says = slices.Compact(append(all[i].Says, blocks.Shorten(relation.Quote, 2*mostQuotedBytes)))
+			quotes = append(quotes, blocks.Shorten(relation.Quote, 2*mostQuotedBytes))
 		}
-		ranker.Add(append([]string{strings.Join(blocks.Terms(rec.file), " "), rec.title}, all[i].Says...)...)
+		return slices.Compact(quotes)
 	}
-	var ids []string
+	add := func(rec *record, most int) {
+		if rec != nil && rec.id != id && len(shown) < most && !slices.ContainsFunc(shown, func(s contracts.WikiSource) bool { return s.ID == rec.id }) {
+			r.read(rec)
+			shown = append(shown, contracts.WikiSource{ID: rec.id, Title: rec.name(), Date: rec.dated, Status: rec.status(), Says: says(rec)})
+		}
+	}
+	var ranker text.Ranker
+	for _, rec := range r.all {
+		ranker.Add(append(says(rec), strings.Join(blocks.Terms(rec.file), " "), rec.title)...)
+	}
 	for _, hit := range ranker.Rank(terms) {
-		ids = append(ids, all[hit.ID].ID)
+		add(r.all[hit.ID], mostSources/2)
 	}
-	ids = ids[:min(len(ids), mostSources/2)]
 	for _, name := range found {
 		for _, entry := range cmp.Or(r.bundle.Page(name), &okf.Page{}).Sources {
-			ids = append(ids, entry.ID)
+			add(r.ids[entry.ID], mostSources)
 		}
 	}
-	for i, rec := range r.all {
-		if slices.Contains(ids, rec.id) && rec.id != id {
-			all[i].Title, all[i].Date, all[i].Status = r.read(rec).name(), rec.dated, rec.status()
-			shown = append(shown, all[i])
-		}
+	for _, rec := range r.all { // a small wiki has room for all
+		add(rec, mostSources/2)
 	}
-	slices.SortStableFunc(shown, func(a, b contracts.WikiSource) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
-	return shown[:min(len(shown), mostSources)]
+	return shown
 }
 
 // near returns the pages that hold the text around the changed blocks of a stretch.

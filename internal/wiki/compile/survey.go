@@ -249,7 +249,8 @@ func (s *surveyor) convert(ctx context.Context, documents []*Document, found []c
 	cores.Each(len(s.Documents), func(i int) {
 		doc := s.Documents[i]
 		if rec, _ := s.sources.find(doc); rec != nil && rec.compiled && !s.Force {
-			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel
+			// Bringing back text that an earlier release took off shared pages needs no model.
+			doc.Kept, doc.ByHeadings = f.keep(doc, rec), !rec.byModel || rec.retired() && s.sources.pagesLeftBy(rec) != nil
 		}
 	})
 	s.inherit()
