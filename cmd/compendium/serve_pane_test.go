@@ -120,7 +120,7 @@ func TestACitationOpensItsPage(t *testing.T) {
 	}
 
 	b.Open(server.address+"report/r.okf?finding=S01-F01&quote=0", 1280)
-	b.Expect(`text(".proof").includes("Read from a picture on page 1") && document.querySelector("[data-view=cut]:not([hidden]) img").naturalHeight === 300`)
+	b.Expect(`text(".proof").includes("Read from a picture on page 1") && [document.querySelector("[data-view=cut]:not([hidden]) img")].every((cut) => Math.abs(cut.naturalHeight / cut.naturalWidth - 0.566) < 0.01)`)
 
 	// Without the file, there is still the text.
 	if err := os.RemoveAll(filepath.Join(s.dir, "r.evidence", ".originals")); err != nil {
