@@ -192,3 +192,17 @@ func TestALookIsNotBoughtTwice(t *testing.T) {
 		t.Error("the checker saw another page than the answerer")
 	}
 }
+
+func TestAPagesOwnNumbersRejectAMisreadingAndAreNotPublished(t *testing.T) {
+	const right, wrong = "The depot employs 40 people.", "The depot employs 48 people."
+	s := replies(contracts.ShortAnswer{Looks: []contracts.Look{{URL: "depot.pdf", Page: 1}}}, says(fromPicture(right, 1, "page"), fromPicture(wrong, 1, "page")))
+	s.PictureSays = right + " " + wrong // the judge misreads it too
+	l := newAskLab(t, s)
+	withChart(l, "Figure 1. Shares")
+	result := l.done(l.create())
+	wantEqual(t, "the answer", result.Text, right)
+	wantText(t, result.LeftOut[0].Reason, "48", "not printed in the picture")
+	if picture := result.Sentences[0].Quotes[0].Picture; picture.Hash == "" || picture.Printed != "" {
+		t.Errorf("the published picture is %+v", picture)
+	}
+}
