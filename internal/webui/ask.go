@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -20,28 +19,17 @@ import (
 	"compendium/search"
 )
 
-// jobKind is one of the four things that the home page offers.
-type jobKind string
-
-const (
-	askJob    jobKind = "ask"
-	reportJob jobKind = "report"
-	reviewJob jobKind = "review"
-	checkJob  jobKind = "check"
-)
-
-var jobOfTask = map[contracts.Task]jobKind{contracts.TaskAsk: askJob, contracts.TaskReview: reviewJob, contracts.TaskCheck: checkJob}
-
-func jobIn(r *http.Request, usual jobKind) jobKind {
-	if named := jobKind(r.Form.Get("job")); slices.Contains([]jobKind{askJob, reportJob, reviewJob, checkJob}, named) {
-		return named
+// jobIn returns the one of the four jobs that a request names. Any other name is a report's.
+func jobIn(name string) contracts.Task {
+	if task := contracts.Task(name); task.IsBrief() || task == contracts.TaskReview {
+		return task
 	}
-	return usual
+	return contracts.TaskResearch
 }
 
 // question is the fields of the home page's form, as they were typed.
 type question struct {
-	Job jobKind
+	Job contracts.Task
 	// Text is a draft that was pasted, and Follow the name of the report that the topic follows up.
 	Topic, Text, Follow string
 	// Bundles are the folder's reports and wikis.
@@ -63,7 +51,7 @@ type questionForm struct {
 func readQuestion(r *http.Request) question {
 	form := r.PostForm
 	return question{
-		Job: jobIn(r, reportJob), Text: form.Get("text"), Follow: form.Get("follow"), Bundles: form.Has("bundles"),
+		Job: jobIn(form.Get("job")), Text: form.Get("text"), Follow: form.Get("follow"), Bundles: form.Has("bundles"),
 		Topic: form.Get("topic"), Web: form.Has("web"), Scholar: form.Has("scholar"), Documents: form.Has("documents"), Sources: pickedIn(r),
 		Depth: contracts.Depth(form.Get("depth")), Profile: form.Get("profile"), Cap: form.Get("cap"),
 		Language: strings.TrimSpace(form.Get("language")), Since: strings.TrimSpace(form.Get("since")), Domains: form.Get("domains"), Excluded: form.Get("excluded"),
@@ -74,8 +62,7 @@ func readQuestion(r *http.Request) question {
 func questionOf(run compendium.Listing, limit pricing.Cap) question {
 	request := run.Request
 	return question{
-		Job: cmp.Or(jobOfTask[request.Task], reportJob), Text: request.Draft,
-		Topic: request.Topic, Web: request.Web(), Scholar: request.Scope.Scholar, Documents: len(request.Sources) > 0, Sources: request.Sources,
+		Job: jobIn(string(request.Task)), Topic: request.Topic, Web: request.Web(), Scholar: request.Scope.Scholar, Documents: len(request.Sources) > 0, Sources: request.Sources,
 		Depth: request.Depth, Profile: run.Profile, Cap: limit.String(), Language: request.Language, Since: request.Scope.Since,
 		Domains: strings.Join(request.Scope.Domains, ", "), Excluded: strings.Join(request.Scope.ExcludeDomains, ", "),
 	}
@@ -85,15 +72,15 @@ func questionOf(run compendium.Listing, limit pricing.Cap) question {
 func (s *Server) questionForm(asked question, found contents, problem error) questionForm {
 	form := questionForm{question: asked, Picker: s.picker(found, asked.Sources)}
 	fallback := contracts.AgentAPI
-	if len(form.Picker.Offered) > 0 && asked.Job != reviewJob {
+	if len(form.Picker.Offered) > 0 && asked.Job != contracts.TaskReview {
 		fallback = contracts.NoAPI
 	}
-	if form.Models = s.models(asked.Profile, fallback); asked.Job == reviewJob {
+	if form.Models = s.models(asked.Profile, fallback); asked.Job == contracts.TaskReview {
 		form.Models.keep(model.Reads)
 	}
 	if asked.Profile == "" {
 		// A draft goes to no search service unless its author asks for that.
-		form.Documents = len(s.folder.sources) > 0 || !form.Models.Chosen.Searches || asked.Job == checkJob
+		form.Documents = len(s.folder.sources) > 0 || !form.Models.Chosen.Searches || asked.Job == contracts.TaskCheck
 		form.Web = !form.Documents
 		form.Picker.pickUsual(len(s.folder.sources))
 	}
@@ -125,7 +112,7 @@ func (s *Server) runtime(limit string) (runtime compendium.Runtime, err error) {
 
 func (s *Server) configFor(q question) (compendium.Config, error) {
 	switch {
-	case !q.Documents && !q.Web && !q.Scholar && !q.Bundles && q.Follow == "" && q.Job != checkJob:
+	case !q.Documents && !q.Web && !q.Scholar && !q.Bundles && q.Follow == "" && q.Job != contracts.TaskCheck:
 		return compendium.Config{}, errors.New("choose where to look: the web, the literature or your documents")
 	case !q.Documents:
 		q.Sources = nil
@@ -144,31 +131,6 @@ func (s *Server) configFor(q question) (compendium.Config, error) {
 	return config, err
 }
 
-// call is a function of the Go API, with the topic that its run has until its files say so.
-type call struct {
-	topic, suffix string
-	begin         func(context.Context, string, compendium.Config) (*compendium.Result, error)
-}
-
-// callFor returns the call that a form asks for. A report begins with its plan and a review with its columns, unless that is skipped.
-func (s *Server) callFor(r *http.Request, q question) (call, error) {
-	switch isDirect := r.PostForm.Has("direct"); {
-	case q.Job == checkJob:
-		return checkOf(r, q.Text)
-	case q.Job == reviewJob:
-		return call{topic: q.Topic, begin: func(ctx context.Context, topic string, config compendium.Config) (*compendium.Result, error) {
-			return compendium.Review(ctx, topic, compendium.ReviewConfig{Config: config, Propose: !isDirect})
-		}}, nil
-	case q.Job == askJob && q.Bundles:
-		return call{topic: q.Topic, begin: s.askBundles}, nil
-	case q.Job == askJob:
-		return call{topic: q.Topic, begin: compendium.Ask}, nil
-	case isDirect:
-		return call{topic: q.Topic, begin: compendium.Create}, nil
-	}
-	return call{topic: q.Topic, suffix: planSuffix, begin: compendium.Plan}, nil
-}
-
 func (s *Server) askBundles(ctx context.Context, topic string, config compendium.Config) (result *compendium.Result, err error) {
 	if c := s.catalog(); c.Index != nil {
 		result, _, err = compendium.AskBundle(ctx, c.Index, topic, search.AskOptions{}, config)
@@ -179,36 +141,46 @@ func (s *Server) askBundles(ctx context.Context, topic string, config compendium
 	return result, err
 }
 
-// checkOf returns the check of a form's file, or else of its text. A file's name is only a title, and tells its format.
-func checkOf(r *http.Request, pasted string) (call, error) {
-	const mostWords = 8
+// draftIn returns a form's file or else its text, which is named after its first words. The name is only a title, and tells the format.
+func draftIn(r *http.Request, pasted string) (name string, draft []byte, err error) {
 	opening, _, _ := strings.Cut(strings.TrimSpace(pasted), "\n")
-	words := strings.FieldsFunc(opening, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	name, draft := fmt.Sprintf("%.60s.md", strings.Join(words[:min(len(words), mostWords)], " ")), []byte(pasted)
 	file, header, absent := r.FormFile("draft")
-	switch isPasted := strings.TrimSpace(pasted) != ""; {
-	case isPasted == (absent == nil):
-		return call{}, errors.New("paste a text, or choose a file, but not both")
-	case !isPasted:
-		var err error
-		if draft, err = io.ReadAll(file); err != nil {
-			return call{}, err
-		}
-		name = text.OneLine(header.Filename)
-		r.PostForm.Set("draft", name+disk.Digest(draft)) // another file is another ticket
+	switch {
+	case (opening == "") == (absent != nil):
+		return "", nil, errors.New("paste a text, or choose a file, but not both")
+	case absent != nil:
+		words := strings.FieldsFunc(opening, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+		return fmt.Sprintf("%.60s.md", strings.Join(words[:min(len(words), mostWords)], " ")), []byte(pasted), nil
 	}
-	return call{topic: "Check of " + name, begin: func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
-		config.KeepDraft = true
-		return compendium.CheckDraft(ctx, name, draft, config)
-	}}, nil
+	draft, err = io.ReadAll(file)
+	r.PostForm.Set("draft", header.Filename+disk.Digest(draft)) // another file is another ticket
+	return text.OneLine(header.Filename), draft, err
 }
 
-// ask starts the job of a form.
+// ask starts the job of a form. A report begins with its plan and a review with its columns, unless that is skipped.
 func (s *Server) ask(w http.ResponseWriter, r *http.Request) error {
 	asked := readQuestion(r)
 	config, err := s.configFor(asked)
-	wanted, unfit := s.callFor(r, asked)
-	if err = cmp.Or(err, unfit); err != nil {
+	topic, suffix, begin := asked.Topic, "", compendium.Create
+	switch isDirect := r.PostForm.Has("direct"); {
+	case asked.Job == contracts.TaskCheck:
+		name, draft, unread := draftIn(r, asked.Text)
+		topic, config.KeepDraft, err = "Check of "+name, true, cmp.Or(err, unread)
+		begin = func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
+			return compendium.CheckDraft(ctx, name, draft, config)
+		}
+	case asked.Job == contracts.TaskReview:
+		begin = func(ctx context.Context, topic string, config compendium.Config) (*compendium.Result, error) {
+			return compendium.Review(ctx, topic, compendium.ReviewConfig{Config: config, Propose: !isDirect})
+		}
+	case asked.Job == contracts.TaskAsk && asked.Bundles:
+		begin = s.askBundles
+	case asked.Job == contracts.TaskAsk:
+		begin = compendium.Ask
+	case !isDirect:
+		suffix, begin = planSuffix, compendium.Plan
+	}
+	if err != nil {
 		return s.showHome(w, r, asked, err)
 	}
 	s.jobs.turn.Lock()
@@ -216,21 +188,19 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) error {
 	if begun := s.jobs.begunBy(r); begun != nil {
 		return s.toRun(w, r, begun.name)
 	}
-	name := s.folder.freeName(shortSlug(wanted.topic), s.jobs.isTaken) + wanted.suffix
+	name := s.folder.freeName(shortSlug(topic), s.jobs.isTaken) + suffix
 	config.Output = s.output(name)
-	j := &job{name: name, topic: wanted.topic, back: func(w http.ResponseWriter, r *http.Request, ended outcome) error {
+	s.jobs.start(r, &job{name: name, topic: topic, back: func(w http.ResponseWriter, r *http.Request, ended outcome) error {
 		return s.showHome(w, r, asked, ended.err)
-	}}
-	s.jobs.start(r, j, config.Runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
-		config.Runtime = runtime
-		return wanted.begin(ctx, wanted.topic, config)
-	})
+	}}, config, begin)
 	return s.toRun(w, r, name)
 }
 
+// mostWords is how much of a question or a draft goes into a name.
+const mostWords = 8
+
 // shortSlug names a run by the first words of its question.
 func shortSlug(topic string) string {
-	const mostWords = 8
 	words := strings.Split(text.Slug(topic), "-")
 	words = words[:min(len(words), mostWords)]
 	if "-"+words[len(words)-1] == planSuffix {

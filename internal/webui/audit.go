@@ -146,8 +146,7 @@ func (s *Server) refresh(w http.ResponseWriter, r *http.Request) error {
 		return s.showAudit(w, r, found, view)
 	}
 	config.Output, config.Web = s.output(j.name), !scope.SourcesOnly && !scope.NoWeb
-	s.jobs.start(r, j, config.Runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
-		config.Runtime = runtime
+	s.jobs.start(r, j, config, func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
 		return compendium.Refresh(ctx, s.folder.join(found.name), config)
 	})
 	return s.toRun(w, r, j.name)

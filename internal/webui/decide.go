@@ -97,8 +97,8 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 	if r.PostForm.Has("draft") {
 		recovery, runtime = compendium.Recovery{Partial: true}, compendium.Runtime{EnvFile: runtime.EnvFile}
 	}
-	s.jobs.start(r, &job{name: name, topic: run.Topic}, runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
-		recovery.Runtime = runtime
+	s.jobs.start(r, &job{name: name, topic: run.Topic}, compendium.Config{Runtime: runtime}, func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
+		recovery.Runtime = config.Runtime
 		return compendium.Recover(ctx, run.Sidecar, recovery)
 	})
 	return s.toRun(w, r, name)

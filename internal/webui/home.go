@@ -1,6 +1,11 @@
 package webui
 
-import "net/http"
+import (
+	"cmp"
+	"net/http"
+
+	"compendium/internal/journal"
+)
 
 type homeView struct {
 	frame
@@ -12,13 +17,14 @@ type homeView struct {
 func (homeView) MostDraftMB() int { return mostDraftBytes >> 20 }
 
 func (s *Server) home(w http.ResponseWriter, r *http.Request) error {
-	asked := question{Job: jobIn(r, askJob), Topic: r.Form.Get("topic")}
+	asked := question{Job: jobIn(cmp.Or(r.Form.Get("job"), "ask")), Topic: r.Form.Get("topic")}
 	if name := r.Form.Get("again"); name != "" {
 		run, err := s.inspect(name)
 		if err != nil {
 			return err
 		}
 		asked = questionOf(run.Listing, run.Result.Cost.Cap)
+		asked.Text = string(keptDraft(journal.BaseOf(run.Sidecar).Evidence(), ".md"))
 	}
 	return s.showHome(w, r, asked, nil)
 }

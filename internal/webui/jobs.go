@@ -61,8 +61,6 @@ func (j *job) running() bool {
 	}
 }
 
-func (j *job) isUpdating() bool { return j != nil && j.columns != nil }
-
 func (j *job) told() outcome {
 	if j == nil {
 		return outcome{}
@@ -107,19 +105,19 @@ func (all *jobs) begunBy(r *http.Request) *job {
 }
 
 // start runs work apart from the request, so that it goes on when the tab is closed. The caller holds the turn.
-func (all *jobs) start(r *http.Request, j *job, runtime compendium.Runtime, work func(context.Context, compendium.Runtime) (*compendium.Result, error)) {
+func (all *jobs) start(r *http.Request, j *job, config compendium.Config, work func(ctx context.Context, topic string, config compendium.Config) (*compendium.Result, error)) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byName == nil {
 		all.byName, all.byTicket = map[string]*job{}, map[string]*job{}
 	}
 	ctx, cancel := context.WithCancel(all.ctx)
-	j.cancel, j.done, runtime.Progress = cancel, make(chan struct{}), j.note
+	j.cancel, j.done, config.Progress = cancel, make(chan struct{}), j.note
 	all.byName[j.name], all.byTicket[ticketOf(r)] = j, j
 	go func() {
 		defer close(j.done)
 		defer cancel()
-		result, err := work(ctx, runtime)
+		result, err := work(ctx, j.topic, config)
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("it was stopped before anything was bought")
 		}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/shopspring/decimal"
 
+	"compendium"
 	"compendium/internal/base/text"
 	"compendium/ledger"
 	"compendium/pricing"
@@ -116,6 +117,8 @@ func (s *Server) showError(w http.ResponseWriter, err error) {
 	refused, ok := errors.AsType[refusal](err)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, render.ErrNotCompendium) {
 		refused = errNoPage
+	} else if errors.Is(err, compendium.ErrCellChanged) {
+		refused = refusal{http.StatusConflict, err.Error()}
 	} else if !ok {
 		refused = refusal{http.StatusInternalServerError, err.Error()}
 	}

@@ -1,7 +1,6 @@
 package webui
 
 import (
-	"context"
 	"net/http"
 	"strings"
 
@@ -94,10 +93,7 @@ func (s *Server) followPlan(w http.ResponseWriter, r *http.Request) error {
 		j := &job{name: research, topic: plan.Topic, back: func(w http.ResponseWriter, _ *http.Request, ended outcome) error {
 			return s.showPlan(w, name, run, plan, limit, ended.err)
 		}}
-		s.jobs.start(r, j, config.Runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
-			config.Runtime = runtime
-			return compendium.Create(ctx, "", config)
-		})
+		s.jobs.start(r, j, config, compendium.Create)
 	}
 	return s.toRun(w, r, research)
 }

@@ -14,6 +14,8 @@ import (
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/library"
+	"compendium/okf"
+	"compendium/pricing"
 	"compendium/render"
 )
 
@@ -100,7 +102,11 @@ type reportView struct {
 	Body     render.Body
 	Warnings []string
 	Pane     *pane
-	Onward   onward
+	// Next is the form of a follow-up, which looks where the report did, and Earlier is what the report itself followed up.
+	Next    questionForm
+	Earlier *contracts.Earlier
+	// IsCheck and IsWord report that it is about a draft, and that that is a Word file.
+	IsCheck, IsWord bool
 }
 
 // report shows a report, and beside it the source of the quote that the address names. The page's script asks for that pane alone.
@@ -116,7 +122,12 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 		}
 		return show(s, w, http.StatusOK, "pane", view.Pane)
 	}
-	view.Onward = s.onwardFrom(found)
+	run, hasRun := compendium.Glance(s.output(found.run))
+	if !hasRun {
+		run.Request.Scope.SourcesOnly = true // a follow-up then has the saved sources
+	}
+	view.Next = questionForm{question: questionOf(run, pricing.DefaultCap), Models: s.models(run.Profile, contracts.AgentAPI)}
+	view.Earlier, view.IsCheck, view.IsWord = run.Request.Follow, found.Compendium.Statements != nil, keptDraft(found.evidence, ".docx") != nil
 	view.Body, err = render.ToHTMLBody(found.Compendium, func(finding contracts.Finding, index int) string {
 		if finding.ID == "" {
 			return ""
@@ -139,11 +150,17 @@ func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
 		return refusal{http.StatusBadRequest, err.Error()}
 	}
 	base := filepath.Base(render.Base(string(journal.BaseOf(s.folder.join(found.name)))))
-	packed, err := found.Pack(base, formats[0], render.Options{Evidence: found.evidence, Draft: wordDraft(found)})
+	packed, err := found.Pack(base, formats[0], render.Options{Evidence: found.evidence, Draft: keptDraft(found.evidence, ".docx")})
 	if err != nil {
 		return err
 	}
 	return sendFile(w, packed.Name, packed.Data)
+}
+
+// keptDraft is the file that a check was about, if it is of that format. It follows no link.
+func keptDraft(evidence, extension string) []byte {
+	draft, _ := okf.ReadFile(evidence, filepath.Base(journal.Base("").Draft(extension))) // most reports have none
+	return draft
 }
 
 // sendFile has the browser save a file, and never show or run it.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"net/http"
 	"os"
 	"slices"
@@ -58,7 +59,7 @@ func (s *Server) reviewNamed(name string) (compendium.Listing, error) {
 		return compendium.Listing{}, err
 	}
 	// A review that is brought up to date has no sidecar for a moment.
-	if run, isThere := compendium.Glance(sidecar); run.Request.Task == contracts.TaskReview || !isThere && s.jobs.named(name).isUpdating() {
+	if run, isThere := compendium.Glance(sidecar); run.Request.Task == contracts.TaskReview || !isThere && s.jobs.isTaken(name) && s.jobs.named(name).columns != nil {
 		return run, nil
 	}
 	return compendium.Listing{}, errNoPage
@@ -69,7 +70,8 @@ func (s *Server) loadTable(ctx context.Context, name string, run compendium.List
 	if !run.Finished || run.Request.Review.Propose {
 		found, err = s.open(ctx, name+journal.StateSuffix)
 	}
-	if standing := found.standing; found.Loaded == nil {
+	// A run that has no columns yet, or no files, has left the earlier table in place.
+	if standing := found.standing; found.Loaded == nil && (err == nil || isAbsent(err)) {
 		found, err = s.open(ctx, render.OKF.Path(name))
 		found.run, found.standing = name, standing
 	}
@@ -81,17 +83,7 @@ func (s *Server) loadTable(ctx context.Context, name string, run compendium.List
 	return found, err
 }
 
-// recallTable is the table as a page last showed it, since reading a long one again for each cell would take seconds.
-func (s *Server) recallTable(r *http.Request) (report, error) {
-	run, err := s.reviewNamed(nameIn(r))
-	if err != nil {
-		return report{}, err
-	}
-	if last := s.lastTable.Load(); last != nil && last.run == nameIn(r) {
-		return *last, nil
-	}
-	return s.loadTable(r.Context(), nameIn(r), run)
-}
+func isAbsent(err error) bool { return errors.Is(err, errNoPage) || errors.Is(err, fs.ErrNotExist) }
 
 // table shows a review as it stands. The page's script asks again with the version that it has seen, or for a cell's pane.
 func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
@@ -127,10 +119,10 @@ func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
 		if view.Table, err = render.ToHTMLTable(found.Compendium); err != nil {
 			return err
 		}
-	case run.Finished:
+	case run.Finished || !isAbsent(err):
 		return err
 	}
-	if refused, ok := errors.AsType[*compendium.ConfigError](view.err); ok && j.isUpdating() {
+	if refused, ok := errors.AsType[*compendium.ConfigError](view.err); ok && j.columns != nil {
 		view.Problem, view.Columns = refused.Error(), j.columns
 	}
 	view.Models = s.models(run.Profile, contracts.AgentAPI)
@@ -138,23 +130,29 @@ func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
 	return show(s, w, http.StatusOK, "table.html", view)
 }
 
-// cellIn finds the cell that a request names. It does not go by a finding's id, which changes as rows are filled.
-func cellIn(table *contracts.Review, r *http.Request) (contracts.ReviewRow, int, error) {
-	row := slices.IndexFunc(table.Rows, func(row contracts.ReviewRow) bool { return row.Source == r.Form.Get("document") })
-	column := slices.IndexFunc(table.Columns, func(column contracts.Column) bool { return column.Name == r.Form.Get("column") })
-	if row < 0 || column < 0 {
-		return contracts.ReviewRow{}, 0, refusal{http.StatusConflict, "The table no longer has that cell."}
+// cellIn finds the cell that a request names, in the table as a page last showed it, since reading a long one again
+// would take seconds. It does not go by a finding's id, which changes as rows are filled.
+func (s *Server) cellIn(r *http.Request) (found report, _ contracts.ReviewRow, column int, _ error) {
+	run, err := s.reviewNamed(nameIn(r))
+	if last := s.lastTable.Load(); last != nil && last.run == nameIn(r) {
+		found = *last
+	} else if err == nil {
+		found, err = s.loadTable(r.Context(), nameIn(r), run)
 	}
-	return table.Rows[row], column, nil
+	if err != nil {
+		return found, contracts.ReviewRow{}, 0, err
+	}
+	table := found.Compendium.Review
+	row := slices.IndexFunc(table.Rows, func(row contracts.ReviewRow) bool { return row.Source == r.Form.Get("document") })
+	if column = slices.IndexFunc(table.Columns, func(c contracts.Column) bool { return c.Name == r.Form.Get("column") }); row < 0 || column < 0 {
+		return found, contracts.ReviewRow{}, 0, compendium.ErrCellChanged
+	}
+	return found, table.Rows[row], column, nil
 }
 
 // cellPane shows a cell's document at its quotes or, if it has none, from its start.
 func (s *Server) cellPane(w http.ResponseWriter, r *http.Request) error {
-	found, err := s.recallTable(r)
-	if err != nil {
-		return err
-	}
-	row, column, err := cellIn(found.Compendium.Review, r)
+	found, row, column, err := s.cellIn(r)
 	if err != nil {
 		return err
 	}
@@ -173,11 +171,7 @@ func (s *Server) cellPane(w http.ResponseWriter, r *http.Request) error {
 
 // correct takes what a person says of a cell, and answers with what was typed, in the form of its column.
 func (s *Server) correct(w http.ResponseWriter, r *http.Request) error {
-	found, err := s.recallTable(r)
-	if err != nil {
-		return err
-	}
-	row, index, err := cellIn(found.Compendium.Review, r)
+	found, row, index, err := s.cellIn(r)
 	if err != nil {
 		return err
 	}
@@ -191,9 +185,7 @@ func (s *Server) correct(w http.ResponseWriter, r *http.Request) error {
 		said.Typed = strings.Join(values, contracts.ValueSeparator)
 	}
 	// The correction is saved even if the tab is closed meanwhile.
-	if err := compendium.CorrectCell(s.jobs.ctx, s.output(found.run), said); errors.Is(err, compendium.ErrCellChanged) {
-		return refusal{http.StatusConflict, err.Error()}
-	} else if err != nil {
+	if err := compendium.CorrectCell(s.jobs.ctx, s.output(found.run), said); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
@@ -225,11 +217,11 @@ func (s *Server) updateTable(w http.ResponseWriter, r *http.Request) error {
 	if run.Request.Follow != nil {
 		refused = errors.New("this review is of the documents that an earlier answer cited, so it can be changed only in a terminal")
 	}
-	s.jobs.start(r, j, config.Runtime, func(ctx context.Context, runtime compendium.Runtime) (*compendium.Result, error) {
-		if config.Runtime = runtime; refused != nil {
+	s.jobs.start(r, j, config, func(ctx context.Context, topic string, config compendium.Config) (*compendium.Result, error) {
+		if refused != nil {
 			return nil, &compendium.ConfigError{Err: refused}
 		}
-		return compendium.Review(ctx, j.topic, compendium.ReviewConfig{Config: config, Columns: j.columns})
+		return compendium.Review(ctx, topic, compendium.ReviewConfig{Config: config, Columns: j.columns})
 	})
 	return s.toTable(w, r, name)
 }

@@ -68,6 +68,7 @@ for (const file of all(".upload [type=file]")) {
 }
 
 if (one(".onward")) one(".reader .answer")?.after(one(".onward"));
+if (one(".earlier")) one(".reader main > header").append(one(".earlier"));
 
 // whenPaneOpens calls add with each source that opens, and the link that opened it.
 function whenPaneOpens(add) {
@@ -111,7 +112,7 @@ if (one(".reader .checked")) {
     const statement = one(`.checked a[data-findings="${failure.dataset.findings}"]`);
     failure.addEventListener("click", (event) => { event.preventDefault(); event.stopPropagation(); turnTo(statement); });
     if (statement.matches(".opens")) continue;
-    const href = `${home}find?${new URLSearchParams({ q: failure.textContent })}`;
+    const href = `${home}find?${new URLSearchParams({ q: failure.previousSibling ? failure.previousSibling.data + failure.textContent : failure.textContent })}`;
     failure.nextElementSibling.append(" ", Object.assign(document.createElement("a"), { href, textContent: "Look for it" }));
   }
   // J and K walk through the failures, and then through the other statements.

@@ -127,6 +127,7 @@ if (one(".tabled")) {
     if (!one(".saved > *", pane)) one(".saved", pane).append(element("p", "No text of this document has been saved, so there is none to show."));
     fit();
     pane.append(bar);
+    // The table has become narrower, and its rows taller.
     link.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 

@@ -47,6 +47,12 @@ func ReportBody(r *display.Report, link func(contracts.Finding, int) string) (bo
 	return template.HTML(main), template.HTML(list), cmp.Or(err, listErr)
 }
 
+// ReviewTable returns a review's counts and table without its quotes. Each cell is a link to ?document=URL&column=NAME.
+func ReviewTable(r *display.Report) (template.HTML, error) {
+	table, err := execute("table", &reportView{frame: frame{L: r.L}, R: r, Linked: true})
+	return template.HTML(table), err
+}
+
 func newReportView(r *display.Report, f frame) *reportView {
 	view := &reportView{frame: f, R: r, Map: flowGraph(r.Flow())}
 	view.L, view.PageTitle, view.Abstract = r.L, r.Title, shorten(r.Abstract(), 200)
