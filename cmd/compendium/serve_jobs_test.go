@@ -188,14 +188,22 @@ func TestServeChecksADraftInABrowser(t *testing.T) {
 
 	v.begin(server, "check")
 	v.Expect(`!document.querySelector("[name=web]").checked`)
+	v.Expect(`(() => {
+		const clipboardData = new DataTransfer();
+		clipboardData.setData("text/html", "<p>Harbour</p><p>");
+		clipboardData.setData("text/plain", "Harbour\r\n");
+		return !document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+	})()`)
 	v.press(wrongDraft + " Type `<img src=x>` to see it.")
 	v.click(`.composer .primary`)
-	v.Expect(`text(".failures").includes("45 ships") && !text(".failures").includes("1987") && text(".checked").includes("<img src=x>") && !document.querySelector("main img")`)
+	v.Expect(`text(".failures").includes("45 ships") && !text(".failures").includes("1987") && text(".checked p").trim() === "Harbour" && text(".checked").includes("<img src=x>") && !document.querySelector("main img")`)
 	v.press("j")
 	v.Expect(`text(".popup").includes("45")`)
-	v.click(`.checked .opens`)
+	v.click(`.checked p + p .opens`)
 	v.Expect(`text(".judged-as").includes("Supported") && text(".pane .current").includes("1987") && !text(".popup")`)
 	v.download(`.onward .primary`, ".html", "45 ships")
+	v.click(`.onward [href*=again]`)
+	v.Expect(`document.querySelector("[name=text]")?.value.startsWith("Harbour\n\nThe port opened")`)
 
 	word, err := os.ReadFile(filepath.Join(absolute(t, scriptDir), "..", "..", "internal", "collection", "source", "testdata", "lease.docx"))
 	if err != nil {
@@ -304,7 +312,11 @@ func TestServeDoesEachJobWithoutAKey(t *testing.T) {
 	server.post("cell/law", correction).want(http.StatusConflict, "has changed since you saw it")
 	s.answerAll(server, "table/law", `class="button primary" id="workbook"`)
 	server.post("cell/law", correction).want(http.StatusConflict)
-	server.get("download/law.okf?format=csv").want(http.StatusOK, `"Texas; Maine","corrected"`, `"Ohio","verified"`)
+	server.post("cell/law", form("document", "leases/002.md", "column", "Law", "was", "Ohio", "value", "")).want(http.StatusOK)
+	// A page that was opened before the end still names the run.
+	for _, name := range []string{"law.okf", "law.research.json"} {
+		server.get("download/"+name+"?format=csv").want(http.StatusOK, `"Texas; Maine","corrected"`, `"Ohio","verified"`, `"leases/002.md","","corrected"`)
+	}
 
 	for _, field := range []string{"name", "type", "question", "choices"} {
 		columns.Add(field, columns.Get(field))

@@ -71,7 +71,7 @@ func modelOf(p compendium.Profile) model {
 	m := model{Name: p.Name, API: p.API, Searches: p.Search.Backend != "" && (p.Search.Backend != contracts.SearXNG || p.Search.URL != "")}
 	switch {
 	case p.API == contracts.NoAPI:
-		m.Label, m.Hint = "No model", "Free. Finds the passages that bear on the question, and quotes them."
+		m.Label, m.Hint = "No model", "Free. Quotes the passages that bear on a question, and looks up a text's figures."
 	case p.API == contracts.AgentAPI:
 		m.Label, m.Hint = "Your coding agent", "Needs no key. You hand the run to an agent, and its work is checked here."
 	case profile.OwnHardware(p.Profile):

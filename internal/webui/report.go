@@ -53,6 +53,10 @@ func (s *Server) open(ctx context.Context, name string) (report, error) {
 		return found, err
 	}
 	if run, isRun := strings.CutSuffix(found.name, journal.StateSuffix); isRun {
+		// What people correct in a finished review is only in its bundle.
+		if ended, _ := compendium.Glance(file); ended.Finished && ended.Request.Task == contracts.TaskReview && !ended.Request.Review.Propose {
+			return s.open(ctx, render.OKF.Path(run))
+		}
 		if found.standing, err = compendium.Inspect(file); err != nil {
 			return found, err
 		}

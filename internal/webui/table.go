@@ -65,13 +65,11 @@ func (s *Server) reviewNamed(name string) (compendium.Listing, error) {
 	return compendium.Listing{}, errNoPage
 }
 
-// loadTable reads an unfinished review from its run, and any other from its bundle, which has what people corrected since.
-func (s *Server) loadTable(ctx context.Context, name string, run compendium.Listing) (found report, err error) {
-	if !run.Finished || run.Request.Review.Propose {
-		found, err = s.open(ctx, name+journal.StateSuffix)
-	}
+// loadTable reads a review as it stands, and remembers it.
+func (s *Server) loadTable(ctx context.Context, name string) (report, error) {
+	found, err := s.open(ctx, name+journal.StateSuffix)
 	// A run that has no columns yet, or no files, has left the earlier table in place.
-	if standing := found.standing; found.Loaded == nil && (err == nil || isAbsent(err)) {
+	if standing := found.standing; isAbsent(err) {
 		found, err = s.open(ctx, render.OKF.Path(name))
 		found.run, found.standing = name, standing
 	}
@@ -104,7 +102,7 @@ func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
 		w.WriteHeader(http.StatusNoContent)
 		return nil
 	}
-	found, err := s.loadTable(r.Context(), name, run)
+	found, err := s.loadTable(r.Context(), name)
 	found.work = s.workOf(name)
 	view.Asked, view.frame = withJob(run, view.Working), s.frameFor(found.work, run.Request.Topic, "", "")
 	if found.standing != nil {
@@ -133,11 +131,11 @@ func (s *Server) table(w http.ResponseWriter, r *http.Request) error {
 // cellIn finds the cell that a request names, in the table as a page last showed it, since reading a long one again
 // would take seconds. It does not go by a finding's id, which changes as rows are filled.
 func (s *Server) cellIn(r *http.Request) (found report, _ contracts.ReviewRow, column int, _ error) {
-	run, err := s.reviewNamed(nameIn(r))
+	_, err := s.reviewNamed(nameIn(r))
 	if last := s.lastTable.Load(); last != nil && last.run == nameIn(r) {
 		found = *last
 	} else if err == nil {
-		found, err = s.loadTable(r.Context(), nameIn(r), run)
+		found, err = s.loadTable(r.Context(), nameIn(r))
 	}
 	if err != nil {
 		return found, contracts.ReviewRow{}, 0, err

@@ -54,6 +54,12 @@ for (const file of all(".upload [type=file]")) {
     remove.hidden = !text.hidden;
   };
   text.required = true;
+  // A word processor puts each paragraph on one line, and in Markdown those lines would run together.
+  text.addEventListener("paste", (event) => {
+    if (!one("p, li", parse(event.clipboardData.getData("text/html")))) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, event.clipboardData.getData("text/plain").replace(/[\r\n]+/g, "\n\n"));
+  });
   file.addEventListener("change", fit);
   addEventListener("pageshow", fit);
   remove.addEventListener("click", () => { file.value = ""; fit(); text.focus(); });

@@ -54,7 +54,6 @@ if (one(".tabled")) {
 
   const valuesIn = (cell) => all("bdi", cell).map((value) => value.textContent).join("; ");
   const shownIn = (cell) => valuesIn(cell) || cell.dataset.state.replace("_", " ");
-  const canConfirm = (cell) => cell.matches(".verified, .not_stated, .confirmed");
   const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
   function mark(cell, state, label, typed) {
@@ -82,7 +81,7 @@ if (one(".tabled")) {
       if (!response?.ok) throw new Error(response ? one(".message", parse(await response.text())).textContent : "the server did not answer");
       const typed = await response.json(), now = typed.values?.map(({ text }) => text).join("; ") ?? typed.state.replace("_", " ");
       if (value !== undefined && now !== was) mark(cell, typed.corrected ? "corrected" : typed.state, typed.corrected && "Corrected by hand", typed);
-      else if (canConfirm(cell)) mark(cell, confirmed ? "confirmed" : cell.dataset.state ?? "verified", confirmed && "Confirmed by hand");
+      else if (cell.matches(".verified, .not_stated, .confirmed")) mark(cell, confirmed ? "confirmed" : cell.dataset.state ?? "verified", confirmed && "Confirmed by hand");
     }).catch((error) => {
       const { document: name, column } = Object.fromEntries(new URLSearchParams(cell.firstElementChild.search));
       const lost = element("p", `Not saved: ${name}, ${column}${value === undefined ? "" : `, “${value}”`}: ${error.message}`);
@@ -109,11 +108,11 @@ if (one(".tabled")) {
     const fit = () => { button.textContent = isChanged() ? "Save correction" : cell.matches(".verified, .not_stated") ? "Confirm" : "Next"; };
     one("label span", bar).textContent = address.get("column");
     value.value = valuesIn(cell);
-    value.placeholder = one("i", cell)?.textContent ?? "Not stated";
+    if (cell.matches(".failed, .not_examined")) value.placeholder = "Type what the document says";
     one(".said", bar).append(link.title);
     const offer = (words, act) => one(".said", bar).append(" ", Object.assign(element("button", words), { type: "button", className: "link", onclick() { act(); this.remove(); } }));
     if (cell.matches(".confirmed")) offer("Take back my confirmation", () => { save(cell, undefined, false); saving.then(fit); });
-    if (cell.matches(".failed, .not_examined")) offer("The document does not say", () => { save(cell, "not stated", true); move(1, 0); });
+    if (cell.matches(".failed, .not_examined")) offer("Mark as not stated", () => { save(cell, "not stated", true); move(1, 0); });
     bar.addEventListener("input", fit);
     bar.addEventListener("submit", (event) => {
       event.preventDefault();
