@@ -8,6 +8,7 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/wiki/compile"
+	"compendium/internal/wiki/wikistore"
 	"compendium/okf"
 	"compendium/search"
 	"compendium/wiki"
@@ -80,7 +81,7 @@ func TestCurrentTextComesFirstInAnyOrderOfArrival(t *testing.T) {
 				p.policy(id)
 			}
 			wantCurrent := func() {
-				p.inOrder(shared, "## From [Policy 3](/sources/p3.md), 2023", "five times",
+				p.inOrder("## From [Policy 3](/sources/p3.md), 2023", "five times",
 					"## From [Policy 2](/sources/p2.md), 2021", "amended** by [Policy 3](/sources/p3.md), 2023: “It amends policy 2.”",
 					"**Superseded in the next passage:** “The gateway retries twice”. Policy 3 says “The gateway retries five times”\n\nThe gateway retries twice. Ana",
 					"is logged", "60 s", "## Superseded: [Policy 1](/sources/p1.md), 2017", "superseded** by [Policy 2](/sources/p2.md), 2021: “It supersedes policy 1.”", "30 s")
@@ -180,7 +181,7 @@ func TestMarkingASourceSupersededByHandMakesNoPage(t *testing.T) {
 	p := disputed(t)
 	p.editPage("sources/a.md", "tags:", "status: superseded\ntags:")
 	p.sync()
-	p.inOrder(shared, "60 s.\n", "## Deprecated: [Gateway]", "30 s.\n")
+	p.inOrder("60 s.\n", "## Deprecated: [Gateway]", "30 s.\n")
 	equal(t, len(p.bundle().Concepts()), 3)
 	p.lints()
 }
@@ -194,9 +195,13 @@ func TestResolvingSettlesAClaimWhereverThePageRepeatsIt(t *testing.T) {
 		dispute(in, e, "ships every year, in May", "takes 24 to 36 months")
 	})
 	p.has(shared, "> **Contradiction:** “ships every year, in May” disagrees with “It ships every two or three years”")
+	summarized, err := wikistore.SetSummary([]byte(p.page(shared)), "It is disputed. One says it ships every two or three years.")
+	p.must(err)
+	p.write("kb/"+shared, string(summarized))
 	conflicts, err := p.Conflicts()
 	p.must(err)
 	p.ok(p.Resolve(t.Context(), conflicts[0], wiki.KeepNew))
+	p.has(shared, "!Summary")
 	p.editDoc("a.md", "Staff move", "Staff change")
 	p.sync()
 	p.has(shared, "Ana owns the gateway. Bo tests it.\n\n* It is free.\n* It is small.\n\nStaff change every two years.", "!three years", "!36 months", "!ontradiction")

@@ -146,8 +146,9 @@ func equal[T comparable](tb testing.TB, got, want T) {
 
 func (p project) store() *wikistore.Store { return &wikistore.Store{Dir: p.Dir, NoCommit: p.NoCommit} }
 
-// inOrder checks that a page's body has each text, after the one before it.
-func (p project) inOrder(name string, texts ...string) {
+// inOrder checks that the shared page's body has each text, after the one before it.
+func (p project) inOrder(texts ...string) {
+	const name = shared
 	p.Helper()
 	rest := okf.Parse(name, []byte(p.page(name))).Body
 	for _, text := range texts {

@@ -85,7 +85,7 @@ func TestARetiredSourceKeepsItsTextFindable(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := disputed(t)
 			retire(p)
-			p.inOrder(shared, "## From [b]", "60 s.\n", map[bool]string{true: "## Superseded: [", false: "## Deprecated: ["}[name == "superseded"], "30 s.\n", "twice")
+			p.inOrder("## From [b]", "60 s.\n", map[bool]string{true: "## Superseded: [", false: "## Deprecated: ["}[name == "superseded"], "30 s.\n", "twice")
 			p.has(shared, "!status:", "!ontradiction")
 			equal(t, len(p.bundle().Concepts()), 3)
 			index := search.Open(p.Dir)
@@ -118,7 +118,7 @@ func TestACorrectionOfAnArchivedSourceStaysMarked(t *testing.T) {
 		p.ok(p.Archive(t.Context(), "sources/gateway", ""))
 		p.editDoc("gateway.md", "twice", "thrice")
 		p.sync()
-		p.inOrder(shared, "port 80", "## Deprecated: [Gateway]", "thrice")
+		p.inOrder("port 80", "## Deprecated: [Gateway]", "thrice")
 		p.has(shared, "!twice", "!status:")
 		equal(t, len(p.bundle().Concepts()), 3)
 	}

@@ -38,7 +38,7 @@ func TestAMergedPageSaysAThingOnceAndLosesItWithNoSource(t *testing.T) {
 	p.has("concepts/gateway.md", "The gateway *timeout* is 30 s", "!two more tries")
 	p.ok(p.Archive(t.Context(), "sources/a", ""))
 	p.has("concepts/gateway.md", "!deprecated")
-	p.inOrder("concepts/gateway.md", "two more tries", "## Deprecated", "Ana")
+	p.inOrder("two more tries", "## Deprecated", "Ana")
 	p.place("b.md", "It listens on port 81.", nil)
 	p.has("concepts/gateway.md", "!30 s", "!two more tries", "!repeats")
 	p.lints()

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,6 +143,26 @@ func TestADescriptionIsASentenceAndNotAByline(t *testing.T) {
 	} {
 		if got := Describe(Split(document)); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestASentenceGoesWithoutItsNeighbours(t *testing.T) {
+	for block, want := range map[string]string{
+		"It is gone. Two stays.":                          "Two stays.",
+		"One stays. It is\ngone. Two stays.":              "One stays. Two stays.",
+		"One stays.\nIt is gone.\nTwo stays.":             "One stays.\nTwo stays.",
+		"One stays. It is gone.\nTwo stays.":              "One stays.\nTwo stays.",
+		"* It is gone.\n* Two stays.":                     "* Two stays.",
+		"1. One stays.\n2. It is gone. Two stays.":        "1. One stays.\n2. Two stays.",
+		"* It is gone.\n  Two stays.\n* And three.":       "* Two stays.\n* And three.",
+		"| A | B |\n|---|---|\n| It. | gone |\n| x | y |": "| A | B |\n|---|---|\n| x | y |",
+		"It is gone.": "",
+	} {
+		sentences := Split(block)[0].Sentences()
+		at := slices.IndexFunc(sentences, func(s Block) bool { return s.Says("gone") })
+		if got := WithoutSentence(block, sentences[at]); got != want {
+			t.Errorf("%q became %q, want %q", block, got, want)
 		}
 	}
 }

@@ -39,16 +39,14 @@ func (b Block) Sentences() (pieces []Block) {
 
 // WithoutSentence returns a block's text without one of its [Block.Sentences], and without the item or row if that was all of it.
 func WithoutSentence(block string, sentence Block) string {
-	before, after := block[:sentence.Start], strings.TrimLeft(block[min(sentence.End(), len(block)):], " ")
-	line := strings.LastIndexByte(before, '\n') + 1
-	if opener := before[line:]; opener == itemStart().FindString(opener) && (after == "" || after[0] == '\n') {
-		if rest := strings.TrimPrefix(after, "\n"); opener == "" || rest == "" || rest[0] == '\n' || strings.HasPrefix(rest, itemStart().FindString(rest)) && itemStart().MatchString(rest) {
-			before, after = before[:line], rest
-		} else {
-			after = strings.TrimLeft(rest, " ") // the item goes on in the next line
-		}
-	} else if after == "" || after[0] == '\n' {
-		before = strings.TrimRight(before, " ")
+	before, after := block[:sentence.Start], block[min(sentence.End(), len(block)):]
+	line, next := strings.LastIndexByte(before, '\n')+1, strings.TrimLeft(after, " \n")
+	isFirst, endsLine := before[line:] == itemStart().FindString(before[line:]), strings.HasPrefix(strings.TrimLeft(after, " "), "\n")
+	switch opensItem := itemStart().FindStringIndex(next); {
+	case isFirst && (next == "" || endsLine && opensItem != nil && opensItem[0] == 0):
+		before, next = before[:line], strings.TrimPrefix(strings.TrimLeft(after, " "), "\n")
+	case !isFirst && endsLine:
+		before, next = strings.TrimRight(before, " \n"), strings.TrimLeft(after, " ")
 	}
-	return strings.TrimRight(before+after, " \n")
+	return strings.TrimRight(before+next, " \n")
 }

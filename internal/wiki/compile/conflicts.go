@@ -105,7 +105,7 @@ func (r *register) flag(page []byte, conflicts []Conflict, corrected func(Confli
 	flags, notices, seen := map[bool][]wikistore.Flag{}, map[int]string{}, map[[2]string]bool{}
 	for _, c := range conflicts {
 		candidates := written
-		if corrected != nil {
+		if corrected != nil && (blocks.Find(all, c.Old.Print()).Text == "" || blocks.Find(all, c.New.Print()).Text == "") {
 			candidates = slices.Concat(corrected(c), written)
 		}
 		if c = c.on(all, written, candidates); !c.hasBothSides() || seen[[2]string{c.Old.Text, c.New.Text}] || c.Both && c.Claim != "" {

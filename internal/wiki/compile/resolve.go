@@ -12,7 +12,7 @@ import (
 // leastClaimWords is how many words it takes to tell a claim from another that has the same figure.
 const leastClaimWords = 4
 
-// Resolve drafts the draft's page with a flag settled: keep is "old", "new" or "both". The claim that loses goes from
+// Resolve settles a flag on the page that the change is about. Keep is "old", "new" or "both". The claim that loses goes from
 // every passage that the same source set against the winner, and from every other that has its words.
 func Resolve(d *wikistore.Draft, flag wikistore.Flag, keep string) error {
 	r := newRegister(d.Base)
@@ -31,7 +31,7 @@ func Resolve(d *wikistore.Draft, flag wikistore.Flag, keep string) error {
 		if !chosen.hasBothSides() {
 			d.Notes = append(d.Notes, "one of the two texts had been changed or removed already, so only the notice was taken off "+d.Page)
 		} else if keep != "both" {
-			body, removed = withoutLoser(doc.Body, chosen, conflicts, keep == "new")
+			body, removed = withoutLoser(doc, chosen, conflicts, keep == "new")
 		}
 		if removed != nil {
 			message = "kept the " + keep + " text" + RemovedQuote + strings.Join(removed, "” and “") + "”"
@@ -55,17 +55,20 @@ func (c Conflict) sides(newWins bool) (winner, loser Side) {
 	return c.Old, c.New
 }
 
-// withoutLoser returns a body without the sentences that make the losing claim, and those sentences.
-// Where code found two versions of one block, all of the losing version goes.
-func withoutLoser(body string, chosen Conflict, conflicts []Conflict, newWins bool) (_ string, removed []string) {
+// withoutLoser returns a page's body without the sentences that make the losing claim, and those sentences. It marks the
+// conflicts that this settles. All of a block goes if it is a version of the winner, or its notice did not say which words are in dispute.
+func withoutLoser(doc *okf.Document, chosen Conflict, conflicts []Conflict, newWins bool) (body string, removed []string) {
 	winner, first := chosen.sides(newWins)
 	var losers []Side
-	for _, c := range conflicts {
-		if wins, loses := c.sides(newWins); c.Open && c.hasBothSides() && c.Source == chosen.Source && wins.Start == winner.Start && wins.words == winner.words && (winner.Text != "" || loses.Start == first.Start) {
-			losers = append(losers, loses)
+	for i, c := range conflicts {
+		wins, loses := c.sides(newWins)
+		isSameClaim := c.Source == chosen.Source && wins.Start == winner.Start && wins.words == winner.words
+		if c.Open && c.hasBothSides() && isSameClaim && (winner.Text != "" || loses.Start == first.Start) {
+			losers, conflicts[i].Both = append(losers, loses), true
 		}
 	}
-	for _, b := range slices.Backward(blocks.Passages(body)) {
+	body = doc.Body
+	for _, b := range slices.Backward(passagesBesides(doc, blocks.Part{})) {
 		rest, isLoser := b.Text, slices.ContainsFunc(losers, func(l Side) bool { return l.Start == b.Start })
 		for _, sentence := range slices.Backward(b.Sentences()) {
 			if b.Text != winner.Text && !sentence.Says(winner.words) && slices.ContainsFunc(losers, func(l Side) bool {
@@ -75,7 +78,7 @@ func withoutLoser(body string, chosen Conflict, conflicts []Conflict, newWins bo
 				removed = append(removed, sentence.Text)
 			}
 		}
-		if isLoser && (rest == b.Text || chosen.Claim != "") {
+		if isLoser && (rest == b.Text || chosen.Claim != "" || chosen.Old.words == "") {
 			rest, removed = "", append(slices.DeleteFunc(removed, func(s string) bool { return strings.Contains(b.Text, s) }), b.Text)
 		}
 		if rest != b.Text {

@@ -99,10 +99,11 @@ func (r *revision) replace(c copied, content string) (withheld int) {
 	}
 	r.describe(body, next, conflicts)
 	corrected := func(c Conflict) []blocks.Block {
-		if r.l.asked && c.Claim == "" { // the model has flagged a corrected block itself, if it still disagrees
-			return nil
-		}
-		return slices.DeleteFunc(blocks.Passages(content), func(b blocks.Block) bool { return r.part.Gave(blocks.Find(r.part.Blocks, b.Print())) })
+		return slices.DeleteFunc(blocks.Passages(content), func(b blocks.Block) bool {
+			// A model that was asked about a block with new words has flagged it itself, if it still disagrees.
+			isJudged := r.l.asked && c.Claim == "" && b.Words() != c.Old.Words() && b.Words() != c.New.Words()
+			return isJudged || r.part.Gave(blocks.Find(r.part.Blocks, b.Print()))
+		})
 	}
 	// A passage that a person wrote is in no dispute once the source says the same.
 	conflicts = slices.DeleteFunc(conflicts, func(c Conflict) bool {
