@@ -25,8 +25,8 @@ func typeInto(t *testing.T, bundle string, correction okfreport.Correction) bool
 
 // Whatever a cell holds, typing into its page must come to the same as changing the cell.
 func TestACorrectionIsTheSameInTheCellAndOnThePage(t *testing.T) {
-	for _, make := range []func() *contracts.Compendium{leases, awkwardReview} {
-		want, bundle := make().Review, written(t, make(), render.OKF)+".okf"
+	for _, sample := range []func() *contracts.Compendium{leases, awkwardReview} {
+		want, bundle := sample().Review, written(t, sample(), render.OKF)+".okf"
 		for round := range 3 {
 			for n, row := range want.Rows {
 				for i := range row.Cells {

@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -101,11 +101,14 @@ func TestServeAnswersFollowsUpAndReportsInABrowser(t *testing.T) {
 }
 
 func TestServeReviewsAcrossAKillInABrowser(t *testing.T) {
-	// The last document's lot stays under way for as long as the first server lives.
-	v, s := visitor{browser.Start(t)}, newShell(t, fakeprovider.Script{Answer: func(call fakeprovider.Call, answer *fakeprovider.Answer) {
-		if call.Schema == contracts.Reviewer.SchemaName && strings.Contains(call.Input, "119.md") && !strings.Contains(call.Input, "Rent") {
-			answer.Latency = 10 * time.Second
+	// The result of the last document's call cannot be had until the first server is dead.
+	var isKilled, isPolled atomic.Bool
+	v, s := visitor{browser.Start(t)}, newShell(t, fakeprovider.Script{Poll: func(call fakeprovider.Call) *fakeprovider.Fault {
+		if call.Schema != contracts.Reviewer.SchemaName || !strings.Contains(call.Input, "119.md") || isKilled.Load() {
+			return nil
 		}
+		isPolled.Store(true)
+		return &fakeprovider.Fault{Status: http.StatusServiceUnavailable}
 	}})
 	s.writeLeases(120)
 	server := s.serve()
@@ -141,7 +144,9 @@ func TestServeReviewsAcrossAKillInABrowser(t *testing.T) {
 	v.Expect(`text("[data-value=Utah] b") === "29"`)
 
 	// What cannot be saved is said.
+	testenv.WaitFor(t, "the last call to be under way", isPolled.Load)
 	server.kill()
+	isKilled.Store(true)
 	v.press(kb.F2, "Maine", kb.Enter)
 	v.Expect(`text("#lost").includes("Not saved: leases/002.md, Law, “Maine”")`)
 	expectCell(3, 1, "Ohio")
