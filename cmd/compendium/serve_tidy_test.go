@@ -134,6 +134,9 @@ func TestServeStopsAndRemovesAnAgentsRuns(t *testing.T) {
 		if again := s.tasks("matter"); len(again) == 0 || again[0].ID != waiting[0].ID {
 			t.Errorf("%s: the tasks are now %v", kind, again)
 		}
+		if kind == "Review" {
+			s.write("matter/job.columns.yaml", "- name: Gas\n")
+		}
 		server.post("remove/job", form()).want(http.StatusOK, "Put back").lacks("Under way")
 		if left := s.files("matter"); len(left) != 1 {
 			t.Errorf("%s leaves %v", kind, slices.Collect(maps.Keys(left)))

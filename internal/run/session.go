@@ -227,7 +227,7 @@ func Stop(base journal.Base) error {
 		if isAgents {
 			stops = contracts.Stopf(contracts.StopByUser, "the user has stopped this run; continue it only if they ask")
 		}
-		if run.Finished() || len(run.Stops) > 0 && !(isAgents && run.Stops.Mendable()) {
+		if run.Finished() || len(run.Stops) > 0 && (!isAgents || !run.Stops.Mendable()) {
 			return nil, nil
 		}
 		return []journal.Event{{Type: journal.Stopped, Stops: stops}}, nil

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"compendium"
-	"compendium/activities"
+	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/journal"
@@ -96,7 +96,9 @@ func (s *Server) filesOf(w work) (names []string) {
 	}
 	for _, begun := range w.runs {
 		base := journal.Base(s.folder.join(begun.Name))
-		files = append(append(files, base.Sidecars()...), base.Evidence(), activities.ColumnsPath(base))
+		files = append(append(files, base.Sidecars()...), base.Evidence())
+		// A review keeps the columns that were proposed for it.
+		begun.Request.Review.Propose = begun.Request.Task == contracts.TaskReview
 		if begun.refreshes == "" {
 			files = append(files, run.Outputs(base, begun.Request)...)
 		}
