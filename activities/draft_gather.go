@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
@@ -81,7 +82,8 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			return err
 		case reading.Evidence != nil:
 			if urls = append(urls, name); g.key.Round == 1 {
-				g.take(c, reading, reading.Evidence.OnPages(cited.First, cited.Last), citedWords)
+				part := reading.Evidence.OnPages(cited.First, cited.Last)
+				g.take(c, reading, part, bestOf(c, reading.Source.URL, part, citedWords))
 				charts := g.own.pagesOf(name).Unseen(name, sight.Page.IsContent, nil)
 				if err := g.addPictures(ctx, c, slices.DeleteFunc(charts, func(l contracts.Look) bool { return cited.First == 0 || l.Page < cited.First || l.Page > cited.Last })); err != nil {
 					return err
@@ -108,12 +110,16 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			c.Unread = append(c.Unread, fmt.Sprintf("only the first %d statements that needed it were searched for", mostSought))
 		}
 		urls = g.likeliest(c, g.own, urls)
-		for i, url := range urls {
-			reading, err := g.open(ctx, url)
-			if err != nil {
-				return err
-			}
-			g.take(c, reading, reading.Evidence, lookWords/min(i/g.key.Round+1, 2))
+		readings, err := cores.Map(1, urls, func(url string) (grounding.Reading, error) { return g.open(ctx, url) })
+		if err != nil {
+			return err
+		}
+		best := make([][]ledger.Passage, len(urls))
+		cores.Each(len(urls), func(i int) {
+			best[i] = bestOf(c, readings[i].Source.URL, readings[i].Evidence, lookWords/min(i/g.key.Round+1, 2))
+		})
+		for i, reading := range readings {
+			g.take(c, reading, reading.Evidence, best[i])
 		}
 	}
 	// Most statements are settled by text, which costs less.
@@ -150,7 +156,8 @@ func (g *gathering) lookAround(ctx context.Context, c *draft.Case) error {
 			g.add(c, reading, note)
 		}
 		if p.Page > 0 && c.Heard.Verdict.Fails() {
-			g.take(c, reading, reading.Evidence.OnPages(max(p.Page-nearPages, 1), p.Page+nearPages), lookWords)
+			part := reading.Evidence.OnPages(max(p.Page-nearPages, 1), p.Page+nearPages)
+			g.take(c, reading, part, bestOf(c, reading.Source.URL, part, lookWords))
 		}
 	}
 	return nil
@@ -258,21 +265,27 @@ func (g *gathering) open(ctx context.Context, url string) (reading grounding.Rea
 	return g.keep(page, g.run.CreatedAt)
 }
 
-// take gives a case the whole of a short source, or the best passages of some part of one, up to so many words.
-func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.Evidence, most int) {
+// bestOf returns a case's best passages in some part of a source, up to so many words.
+func bestOf(c *draft.Case, url string, part *ledger.Evidence, most int) (passages []ledger.Passage) {
+	if part == nil || c.Claim == "" {
+		return nil
+	}
+	for _, query := range append([]string{c.Alone()}, c.Heard.Searches...) {
+		// The words that name a long document have done their work, and are all over it.
+		words := slices.DeleteFunc(strings.Fields(query), func(word string) bool {
+			return len(word) > 3 && strings.Contains(strings.ToLower(path.Base(url)), strings.ToLower(strings.TrimSuffix(word, "'s")))
+		})
+		passages = append(passages, part.Passages(strings.Join(words, " "), "", most)...)
+	}
+	return slices.DeleteFunc(passages, func(p ledger.Passage) bool { return p.Page > 0 && text.CountWords(p.Text) <= 3 }) // such as a page's number
+}
+
+// take gives a case the whole of a short source, or else the passages of some part of one.
+func (g *gathering) take(c *draft.Case, reading grounding.Reading, part *ledger.Evidence, passages []ledger.Passage) {
 	from := reading.Source
 	if part == nil || c.Claim == "" {
 		return
 	}
-	var passages []ledger.Passage
-	for _, query := range append([]string{c.Alone()}, c.Heard.Searches...) {
-		// The words that name a long document have done their work, and are all over it.
-		words := slices.DeleteFunc(strings.Fields(query), func(word string) bool {
-			return len(word) > 3 && strings.Contains(strings.ToLower(path.Base(from.URL)), strings.ToLower(strings.TrimSuffix(word, "'s")))
-		})
-		passages = append(passages, part.Passages(strings.Join(words, " "), "", most)...)
-	}
-	passages = slices.DeleteFunc(passages, func(p ledger.Passage) bool { return p.Page > 0 && text.CountWords(p.Text) <= 3 }) // such as a page's number
 	if g.own.Entry(from.URL) != nil && g.own.fitsIn(wholeTokens) && part == reading.Evidence {
 		if passages = part.All(); g.own.pagesOf(from.URL).Unseen(from.URL, sight.Page.IsContent, nil) == nil {
 			g.Whole = append(g.Whole, from.URL)

@@ -134,7 +134,9 @@ func (e *Evidence) locate(quote string) []text.Span {
 }
 
 func (e *Evidence) locateFirst(quote string) []text.Span {
-	quote = strings.TrimSpace(quote)
+	if quote = strings.TrimSpace(quote); quote == "" {
+		return nil // without building the skeletons, which are five times the size of the text
+	}
 	if spans := e.locateRows(quote); spans != nil {
 		return spans
 	}

@@ -250,8 +250,12 @@ func (s *selection) inContext(scores []float64, quoted []int) []float64 {
 // takeFigures adds the best unit that holds each of the claim's figures. It may
 // share no word with the claim: a table row, or a sentence in another language.
 func (e *Evidence) takeFigures(s *selection, claim string, ranked []text.Hit) {
-	wanted := figure.Evidence{}.Lacks(figure.In(claim))
+	wanted, isRead := figure.Evidence{}.Lacks(figure.In(claim)), map[int]bool{}
 	consider := func(i int) {
+		if isRead[i] {
+			return
+		}
+		isRead[i] = true
 		// A row's figures mean what its header and the table's note make of them.
 		passage := figure.Passage{Text: s.all[i].text}
 		if s.all[i].table >= 0 {

@@ -3,7 +3,6 @@ package extractive
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"compendium/contracts"
 	"compendium/internal/base/cores"
@@ -15,8 +14,8 @@ import (
 // weakScore is the score, over the best passage's, below which a passage is not worth reading.
 const weakScore = 0.1
 
-// leastDocuments are read for a question, however long they are.
-const leastDocuments = 5
+// leastDocuments are read for a question, however long they are, and others only up to mostBytes in all.
+const leastDocuments, mostBytes = 5, 2_000_000
 
 // otherEdition scales the score of a document if the question names another more fully, as it may the same
 // firm's report of another year. The passages of the two are often nearly the same.
@@ -49,8 +48,7 @@ func (x *Index) find(question, topic string) []*found {
 	if question != topic {
 		return x.findAfresh(question, topic)
 	}
-	once, _ := x.finds.LoadOrStore(topic, sync.OnceValue(func() []*found { return x.findAfresh(topic, topic) }))
-	return once.(func() []*found)()
+	return x.finds.Get(topic, mostBytes, func() []*found { return x.findAfresh(topic, topic) })
 }
 
 func (x *Index) findAfresh(question, topic string) (parts []*found) {
@@ -166,7 +164,7 @@ func relative(scores []float64) []float64 {
 // rank reads the best documents by their scores, and ranks their passages, leaving out the weak.
 func (x *Index) rank(query *retrieval.Query, scores []float64, least int) *found {
 	// Short documents cost little to read, and more of them are needed to fill a budget.
-	const usualDocuments, mostDocuments, usualBytes, mostBytes = 20, 200, 500_000, 2_000_000
+	const usualDocuments, mostDocuments, usualBytes = 20, 200, 500_000
 	best, size := text.Best(scores), 0
 	for i, hit := range best {
 		if size += x.documents[hit.ID].Bytes; i >= least && (i >= mostDocuments || i >= usualDocuments && size > usualBytes || size > mostBytes) {

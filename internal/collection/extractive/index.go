@@ -27,8 +27,8 @@ type Index struct {
 	byIdentity map[string]int
 	collection func() *retrieval.Collection
 	loaded     recent.Cache[int, loaded]
-	// finds remembers the search for each topic, which all the sections of a plan share.
-	finds sync.Map
+	// finds remembers the search for each of the latest topics, which all the sections of a plan share.
+	finds recent.Cache[string, []*found]
 }
 
 // loaded is a document that has been read, or why it could not be.

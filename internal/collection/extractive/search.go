@@ -136,14 +136,18 @@ func choose(parts []*found, maxTokens, wholeTokens int, sent func(Excerpt) bool)
 		if room.tokens < 2*framingTokens || taken[key] || part.Query.Share(at.words().Terms(at.Title+"\n"+at.trail()+"\n"+at.text)) == 0 {
 			return false
 		}
-		e := at.excerpt()
-		if spent := maxTokens - room.tokens; spent >= wholeTokens || spent == 0 && 2*e.Tokens() > maxTokens && wholeTokens < maxTokens {
+		if spent := maxTokens - room.tokens; spent >= wholeTokens || spent == 0 && wholeTokens < maxTokens && 2*at.excerpt().Tokens() > maxTokens {
 			// A single row or sentence only shows which page to read, so a page needs no more than one.
-			if page > 0 && slices.ContainsFunc(chosen, func(other Excerpt) bool { return other.URL == e.URL && other.Page == page }) {
+			if page > 0 && slices.ContainsFunc(chosen, func(other Excerpt) bool { return other.URL == at.URL && other.Page == page }) {
 				return false
 			}
-			e = part.gist(at).excerpt()
+			at = part.gist(at)
 		}
+		// A table's caption is slow to find, and most passages are too long for what is left even without one.
+		if (Excerpt{URL: at.URL, Text: at.text}).Tokens() > room.tokens {
+			return false
+		}
+		e := at.excerpt()
 		if sent != nil && sent(e) || !room.take(e) {
 			return false
 		}
