@@ -96,6 +96,16 @@ func TestOnlyWhatChangedIsReadAgain(t *testing.T) {
 	}
 }
 
+func TestALongCSVFileIsParsedOnce(t *testing.T) {
+	dir := shelf(t, map[string]string{"docs/long.csv": "Item,Price\n" + strings.Repeat("a nail for the north quay,0.10\n", 40_000), "docs/short.csv": "Item,Price\nsaw,7\n"})
+	_, c := opened(t, dir)
+	long, short := c.Entries[1], c.Entries[2]
+	must(t, os.Remove(long.Path))
+	if d := get(long.Read())(t); d.Hash() != long.TextHash || short.Cached != "" {
+		t.Errorf("the long file's text has %d bytes, and the short one is cached as %q", len(d.Text), short.Cached)
+	}
+}
+
 func TestAnEditIsSeenAtOnceWhileOthersListTheFolder(t *testing.T) {
 	dir := shelf(t, map[string]string{"docs/a.odp": zipped(t, archives()["a.odp"])})
 	var others sync.WaitGroup

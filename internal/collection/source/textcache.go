@@ -44,9 +44,10 @@ func installed() string { return fmt.Sprint(ocr.Installed(), legacy.Installed())
 // mayCachePartial is false if tesseract is installed. A partial reading may then lack only a language's data, and we cannot tell when that is added.
 func mayCachePartial() bool { return !ocr.Installed() }
 
-// textCacheFor caches the binary formats only. The others are parsed about as fast as their text is read back.
+// textCacheFor caches the binary formats, and long CSV files. The others are parsed about as fast as their text is read back.
 func textCacheFor(file content.File) textCache {
-	if format := formatOf(file); format.Binary {
+	const longBytes = 1 << 20
+	if format := formatOf(file); format.Binary || format == formatOfName(".csv") && file.ContentType == "" && len(file.Data) > longBytes {
 		return textCacheNamed(disk.Digest([]byte(thisBuild()+format.Name+os.Getenv(content.OCRLanguages)+disk.Digest(file.Data))) + ".json")
 	}
 	return ""

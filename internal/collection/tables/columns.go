@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"compendium/contracts"
+	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 	"compendium/internal/collection/value"
@@ -39,7 +40,7 @@ type row struct {
 }
 
 var (
-	kindOf = map[content.Type]value.Kind{content.Number: value.Number, content.Percent: value.Number, content.Money: value.Number, content.Day: value.Date, content.Truth: value.YesNo}
+	kindOf = [256]value.Kind{content.Number: value.Number, content.Percent: value.Number, content.Money: value.Number, content.Day: value.Date, content.Truth: value.YesNo}
 	typeOf = map[value.Kind]content.Type{value.Text: content.Words, value.Number: content.Number, value.Money: content.Money, value.Date: content.Day, value.YesNo: content.Truth}
 	// anyHabit reads every cell that could be read in two ways. A cell that only it can read is therefore one of those.
 	anyHabit = value.HabitsOf("0.5", "31/12/2000")
@@ -51,25 +52,21 @@ func (t *table) read() {
 	if t.isReview {
 		common = value.English // its numbers are plain already
 	}
-	for x := range habits {
+	cores.Each(len(habits), func(x int) {
+		learn := remembering(func(s string) bool { habits[x].Learn(s); return true })
 		for _, r := range t.rows {
-			habits[x].Learn(r.cells[x].Text)
+			learn(r.cells[x].Text)
 		}
-		common = common.And(habits[x])
+	})
+	for _, own := range habits {
+		common = common.And(own)
 	}
-	for _, r := range t.rows {
-		for x := range r.cells {
-			switch c := &r.cells[x]; c.Type {
-			case content.Undeclared, content.Words, content.Truth: // people type amounts into cells of text too
-				v := habits[x].Or(common).Read(c.Text)
-				c.Type, c.Value = typeOf[v.Kind], strings.TrimSpace(v.Plain+" "+v.Currency)
-			case content.Number, content.Money:
-				c.Value = strings.TrimSpace(c.Value + " " + value.English.Read(c.Text).Currency)
-			case content.Day:
-				c.Value = strings.Replace(c.Value, "T", " ", 1)
-			}
+	cores.Each(len(habits), func(x int) {
+		typed := remembering(func(c content.Cell) content.Cell { return withValue(c, habits[x].Or(common)) })
+		for _, r := range t.rows {
+			r.cells[x] = typed(r.cells[x])
 		}
-	}
+	})
 	if !t.isReview {
 		t.setTotalsAside(true)
 	}
@@ -81,6 +78,34 @@ func (t *table) read() {
 	t.add("source_row", value.Number, "", func(r row) string { return r.number })
 	for _, r := range t.rows[:min(len(t.rows), 3)] {
 		t.FirstRows = append(t.FirstRows, text.JoinCells(t.each(r, func(s string) string { return fmt.Sprintf("%.80s", s) })))
+	}
+}
+
+func withValue(c content.Cell, habits value.Habits) content.Cell {
+	switch c.Type {
+	case content.Undeclared, content.Words, content.Truth: // people type amounts into cells of text too
+		v := habits.Read(c.Text)
+		c.Type, c.Value = typeOf[v.Kind], strings.TrimSpace(v.Plain+" "+v.Currency)
+	case content.Number, content.Money:
+		c.Value = strings.TrimSpace(c.Value + " " + value.English.Read(c.Text).Currency)
+	case content.Day:
+		c.Value = strings.Replace(c.Value, "T", " ", 1)
+	}
+	return c
+}
+
+// remembering calls read once for each of the first cells that differ, since most columns repeat a few values.
+func remembering[Cell comparable, Result any](read func(Cell) Result) func(Cell) Result {
+	const most = 1 << 14
+	known := map[Cell]Result{}
+	return func(c Cell) Result {
+		result, ok := known[c]
+		if !ok {
+			if result = read(c); len(known) < most {
+				known[c] = result
+			}
+		}
+		return result
 	}
 }
 
@@ -129,7 +154,8 @@ func (t *table) addColumn(x int, name string, taken names) {
 	if shownKind == value.Money && t.isReview && figure.Currency(slices.Min(slices.Collect(maps.Keys(units)))) == "" {
 		shownKind, unitName = value.Number, "_unit"
 	}
-	if unfit := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool { return !isUnfit(r) }); len(unfit) > 0 {
+	if first := slices.IndexFunc(t.rows, isUnfit); first >= 0 {
+		unfit := slices.DeleteFunc(slices.Clone(t.rows[first:]), func(r row) bool { return !isUnfit(r) })
 		note += fmt.Sprintf("%s has no %s value, and is NULL, in %s.", name, shownKind, listed(unfit, x))
 	}
 	t.add(name, shownKind, strings.TrimSpace(note), func(r row) string {
@@ -201,7 +227,7 @@ func (t *table) setTotalsAside(byGaps bool) {
 	type sum struct{ column, cents int64 }
 	running, starts, count, usual := make([]int64, len(t.header.cells)), map[sum]int{}, 0, 0
 	var totals, suspects []row
-	hasGuessed := false
+	hasGuessed, hasTotalWord := false, remembering(totalWord().MatchString)
 	rows := slices.DeleteFunc(slices.Clone(t.rows), func(r row) bool {
 		cents, largest, words, label, isDated := make([]int64, len(r.cells)), 0, 0, "", false
 		for x, c := range r.cells {
@@ -211,7 +237,7 @@ func (t *table) setTotalsAside(byGaps bool) {
 					largest = x
 				}
 			} else if c.Text != "" && (x == 0 || c.Text != r.cells[x-1].Text) {
-				if words, isDated = words+1, isDated || c.Type == content.Day; c.Type == content.Words && totalWord().MatchString(c.Text) {
+				if words, isDated = words+1, isDated || c.Type == content.Day; c.Type == content.Words && hasTotalWord(c.Text) {
 					label = c.Text
 				}
 			}

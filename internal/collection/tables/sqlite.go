@@ -47,6 +47,7 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 	defer db.Close()
 	db.SetMaxOpenConns(1)
 	for _, t := range tables {
+		t := t.narrowed(statement)
 		err := t.load(ctx, db, t.Name, t.rows)
 		// A table of the user's own comes before our table of totals of that name.
 		if apart := t.Name + totalsSuffix; err == nil && !slices.ContainsFunc(tables, func(own *table) bool { return own.Name == apart }) {
@@ -100,6 +101,19 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 		return cmp.Or(rows.Err(), tooLarge)
 	}
 	return rows.Err()
+}
+
+// narrowed returns the table without the columns that a statement cannot reach, since loading takes longer than most queries.
+func (t *table) narrowed(statement string) *table {
+	statement = strings.ReplaceAll(strings.ToLower(norm.NFC.String(statement)), "count(*)", "")
+	takesAll := strings.Contains(statement, "*") || strings.Contains(statement, "natural")
+	narrow := table{DataTable: contracts.DataTable{Name: t.Name}, rows: t.rows, totals: t.totals}
+	for x, c := range t.Columns {
+		if takesAll || x == len(t.Columns)-1 || strings.Contains(statement, c.Name) { // a table needs one column
+			narrow.Columns, narrow.cells = append(narrow.Columns, c), append(narrow.cells, t.cells[x])
+		}
+	}
+	return &narrow
 }
 
 // load makes a table of rows. Its numbers are all real, so that 7 / 2 is 3.5.

@@ -205,3 +205,12 @@ func TestAReviewIsATableWithItsStates(t *testing.T) {
 		want(t, set, "SELECT source, fee, fee_state FROM fees", "[[deals/0.pdf 1.125 verified] [deals/1.pdf NULL not_stated] [deals/2.pdf NULL not_examined]]", `"not examined"`, "USD")
 	}
 }
+
+func TestEveryColumnThatAQueryReachesIsLoaded(t *testing.T) {
+	set := open(t, t.TempDir(), "a.csv", "Item,Größe,Qty\nnail,2,3\nsaw,4,7\n", "b.csv", "Item,Shop\nsaw,north\nnail,south\n")
+	want(t, set, "SELECT COUNT(*) FROM a", "[[2]]")
+	want(t, set, "SELECT *, COUNT(*) FROM a WHERE qty = 3", "[[nail 2 3 2 1]]")
+	want(t, set, "SELECT \"Größe\", a.'QTY' FROM a WHERE Item = 'saw'", "[[4 7]]")
+	want(t, set, "SELECT COUNT(*) FROM a NATURAL JOIN b", "[[0]]") // each item stands in another row of b
+	want(t, set, "SELECT price FROM a", "error", "no such column: price", "größe number")
+}
