@@ -3,6 +3,7 @@ package retrieval
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -67,43 +68,47 @@ func seal(data *[]byte, start int) place {
 	return place{start, len(*data) - start}
 }
 
-// postingsOf returns the wanted terms in order, and their postings.
+// postingsOf returns the wanted terms in order, and their postings. Each term is given its room first,
+// so that the documents are read in order: going to them term by term would wait on memory at each step.
 func postingsOf(documents []Analyzed, isWanted func(initial byte) bool) ([]*builtTerm, []byte) {
-	terms, links, size := invert(documents, isWanted)
-	data := make([]byte, 0, size)
+	terms, owners := invert(documents, isWanted)
+	size := 0
 	for _, t := range terms {
-		start := len(data)
-		for at, last := t.head, uint32(0); at != 0; {
-			l := links[at]
-			data = append(appendNumbers(data, int(l.document-last)), documents[l.document].data[l.start:l.end]...)
-			at, last = l.next, l.document
+		t.postings.start, t.postings.length = size, t.postings.length+sizeOf(t.document)+crc32.Size
+		size, t.end, t.document = size+t.postings.length, size, 0
+	}
+	data := make([]byte, size)
+	for d, doc := range documents {
+		for i, t := range owners[d] {
+			if t != nil {
+				t.end += binary.PutUvarint(data[t.end:], uint64(d-t.document))
+				t.end, t.document = t.end+copy(data[t.end:], doc.data[doc.terms[i].word:doc.terms[i].posting]), d
+			}
 		}
-		t.postings = seal(&data, start)
+	}
+	for _, t := range terms {
+		seal(new(data[:t.end]), t.postings.start)
 	}
 	return terms, data
 }
 
-// builtTerm has its postings in a chain of links from head, which link 0 ends.
+// sizeOf is the length of a varint.
+func sizeOf(n int) int { return (bits.Len(uint(n|1)) + 6) / 7 }
+
 type builtTerm struct {
 	term     string
 	words    []string
 	latest   string // the word that it was last spelt as, which the next document most likely has too
 	holders  int
-	head     uint32
 	postings place
+	// document is the last that was met with the term, and end is how far its postings are written.
+	document, end int
 }
 
-// link is a posting, by its place in its document's data.
-type link struct{ document, start, end, next uint32 }
-
-// invert returns the wanted terms in order, their links, and about how many bytes they need.
-func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*builtTerm, links []link, size int) {
+// invert returns the wanted terms in order, with the length of their postings so far. Owners has them as each document lists them.
+func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*builtTerm, owners [][]*builtTerm) {
 	const mostWords = 32 // of one term
-	count := 0
-	for _, doc := range documents {
-		count += len(doc.terms)
-	}
-	links = make([]link, 1, 1+count*3/5)
+	owners = make([][]*builtTerm, len(documents))
 	byTerm := map[string]*builtTerm{}
 	spell := func(t *builtTerm, word string) {
 		if word != "" && len(t.words) < mostWords && !slices.Contains(t.words, word) {
@@ -112,7 +117,8 @@ func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*bu
 	}
 	for d, doc := range slices.Backward(documents) {
 		start := uint32(0)
-		for _, ends := range doc.terms {
+		owners[d] = make([]*builtTerm, len(doc.terms))
+		for i, ends := range doc.terms {
 			term, word := doc.data[start:ends.term], doc.data[ends.term:ends.word]
 			if start = ends.posting; !isWanted(term[0]) {
 				continue
@@ -120,10 +126,12 @@ func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*bu
 			t := byTerm[string(term)]
 			if t == nil {
 				t = &builtTerm{term: string(term)}
-				byTerm[t.term], terms, size = t, append(terms, t), size+crc32.Size
+				byTerm[t.term], terms = t, append(terms, t)
+			} else {
+				t.postings.length += sizeOf(t.document - d)
 			}
-			links = append(links, link{uint32(d), ends.word, ends.posting, t.head})
-			t.head, t.holders, size = uint32(len(links)-1), t.holders+1, size+int(ends.posting-ends.word)+2
+			t.postings.length += int(ends.posting - ends.word)
+			owners[d][i], t.document, t.holders = t, d, t.holders+1
 			if string(word) != t.latest {
 				t.latest = string(word)
 				spell(t, t.latest)
@@ -136,7 +144,7 @@ func invert(documents []Analyzed, isWanted func(initial byte) bool) (terms []*bu
 		}
 	}
 	slices.SortFunc(terms, func(a, b *builtTerm) int { return strings.Compare(a.term, b.term) })
-	return terms, links, size
+	return terms, owners
 }
 
 func appendNumbers(data []byte, numbers ...int) []byte {

@@ -27,8 +27,17 @@ func unglue(word string) string {
 // FileName returns the words that a path stands for. A year is parted from what it is glued to, and words that
 // are run together are parted as the document's opening writes them. Its date gives the year if the path has none.
 func FileName(path, date, opening string) string {
-	said, name := slices.Collect(text.Tokens(opening)), path
-	for token := range text.Tokens(path) {
+	tokens := slices.Collect(text.Tokens(path))
+	// Only a word that is part of the path matters. An empty token stands for each run of others.
+	said, name := []text.Token{{}}, path
+	for token := range text.Tokens(opening) {
+		if slices.ContainsFunc(tokens, func(t text.Token) bool { return strings.Contains(t.Word, token.Word) }) {
+			said = append(said, token)
+		} else if said[len(said)-1].Word != "" {
+			said = append(said, text.Token{})
+		}
+	}
+	for _, token := range tokens {
 		name += " " + unglue(token.Word)
 		for start := range said {
 			rest, end := token.Word, start
