@@ -58,9 +58,9 @@ type Options struct {
 	Getenv  func(string) string
 	EnvFile string
 
-	// Corpus and Fetcher stand in for Sources and AllowHosts, for a caller that has them already.
-	Corpus  source.Corpus
-	Fetcher *source.Fetcher
+	// Catalogue and Fetcher stand in for Sources and AllowHosts, for a caller that has them already.
+	Catalogue source.Catalogue
+	Fetcher   *source.Fetcher
 }
 
 // ErrOptions marks a failure of [Run] that lies in Sources or AllowHosts.

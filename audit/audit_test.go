@@ -15,6 +15,7 @@ import (
 
 	"compendium/audit"
 	"compendium/contracts"
+	"compendium/internal/base/cores"
 	"compendium/internal/collection/source"
 	"compendium/ledger"
 	"compendium/library"
@@ -85,7 +86,7 @@ func newFixture(t *testing.T) *fixture {
 	put(t, f.docs+"/other.md", filler)
 	f.live = audit.Options{Live: true, Sources: []string{f.docs}, AllowHosts: []string{server.Listener.Addr().String()}}
 	fetcher := must(source.NewFetcher(source.FetchOptions{AllowHosts: f.live.AllowHosts}))
-	documents := must(source.Loader{Fetcher: fetcher}.Load(t.Context(), []string{server.URL + "/survey", f.docs})).Documents
+	documents := must(cores.Map(0, must(source.Loader{Fetcher: fetcher}.Catalogue(t.Context(), []string{server.URL + "/survey", f.docs})).Entries, source.Entry.Read))
 	finding := func(id, sourceID, quote string) contracts.Finding {
 		return contracts.Finding{ID: id, Title: id, Claim: "A claim.", Citations: []string{sourceID}, Quotes: []contracts.Quote{{SourceID: sourceID, Text: quote}}}
 	}

@@ -21,8 +21,8 @@ type checker struct {
 	Options
 	// documents are by identity. inner has the local ones by their path inside
 	// the folder that was named, since that folder may have been renamed.
-	documents, inner map[string]*source.Document
-	byName           map[string][]*source.Document // by file name
+	documents, inner map[string]*source.Entry
+	byName           map[string][]*source.Entry // by file name
 	skipped          map[string]string
 	folders          map[string]bool
 
@@ -41,27 +41,21 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 			return nil, err
 		}
 	}
-	if opts.Live && len(opts.Sources) > 0 && len(opts.Corpus.Documents) == 0 {
+	if opts.Live && len(opts.Sources) > 0 && len(opts.Catalogue.Entries) == 0 {
 		// A report may have been made with --include-ignored, and an audit keeps nothing of what it reads.
-		if opts.Corpus, err = (source.Loader{Fetcher: opts.Fetcher, IncludeIgnored: true}).Load(ctx, opts.Sources); err != nil {
+		if opts.Catalogue, err = (source.Loader{Fetcher: opts.Fetcher, IncludeIgnored: true}).Catalogue(ctx, opts.Sources); err != nil {
 			return nil, err
 		}
 	}
 	k = &checker{
-		Options: opts, documents: map[string]*source.Document{}, inner: map[string]*source.Document{},
-		byName: map[string][]*source.Document{}, skipped: map[string]string{}, folders: map[string]bool{},
+		Options: opts, documents: map[string]*source.Entry{}, inner: map[string]*source.Entry{},
+		byName: map[string][]*source.Entry{}, skipped: map[string]string{}, folders: map[string]bool{},
 	}
 	if k.literature, err = openLiterature(opts); err != nil {
 		return nil, err
 	}
-	k.tables = sync.OnceValue(func() tables.Set {
-		var entries []source.Entry
-		for _, document := range opts.Corpus.Documents {
-			entries = append(entries, source.EntryOf(document))
-		}
-		return tables.NewSet(entries, opts.Sources)
-	})
-	documents := slices.Concat(opts.Corpus.Documents, opts.Corpus.Reports)
+	k.tables = sync.OnceValue(func() tables.Set { return tables.NewSet(opts.Catalogue.Entries, opts.Sources) })
+	documents := slices.Concat(opts.Catalogue.Entries, opts.Catalogue.Reports)
 	for i := range documents {
 		doc := &documents[i]
 		k.documents[ledger.Identity(doc.URL)] = doc
@@ -76,7 +70,7 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 			k.folders[folder], k.inner[inner] = true, doc
 		}
 	}
-	for _, s := range opts.Corpus.Skipped {
+	for _, s := range opts.Catalogue.Skipped {
 		k.skipped[s.Name] = s.Reason
 	}
 	return k, nil
@@ -109,7 +103,7 @@ func (k *checker) coveredFolders(c *contracts.Compendium) map[string]bool {
 	for _, s := range c.Sources {
 		if folder, inner, nested := strings.Cut(s.URL, "/"); nested && !covered[folder] {
 			doc := k.inner[inner]
-			covered[folder] = k.folders[folder] || doc != nil && (doc.GoesBy(s.Title) || doc.Hash() == s.TextHash)
+			covered[folder] = k.folders[folder] || doc != nil && mayBe(doc, s)
 		}
 	}
 	return covered
@@ -122,7 +116,7 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 		return k.runAgain(ctx, s, covered)
 	}
 	if doc := k.documents[ledger.Identity(s.URL)]; doc != nil {
-		return doc, Intact, ""
+		return textOf(doc)
 	}
 	if ledger.IsWeb(s.URL) {
 		doc, err := k.fetch(ctx, s)
@@ -144,15 +138,30 @@ func (k *checker) read(ctx context.Context, s contracts.Source, covered map[stri
 	case skipped:
 		return nil, Unreachable, why
 	case !covered[folder] && k.namesake(s) != nil:
-		return k.namesake(s), Intact, ""
+		return textOf(k.namesake(s))
 	case !covered[folder] && len(k.documents) > 0:
 		return nil, NotChecked, "the documents given do not include " + strings.TrimSuffix(s.URL, inner)
 	case !covered[folder]:
 		return nil, NotChecked, "a local source is read again only if it is named; pass --live --sources"
 	case !k.folders[folder] && k.inner[inner] != nil:
-		return k.inner[inner], Intact, ""
+		return textOf(k.inner[inner])
 	}
 	return nil, Gone, "the folder no longer has this file"
+}
+
+// textOf is [checker.read] for one of the documents. Only those that are cited are ever read.
+func textOf(entry *source.Entry) (*source.Document, Status, string) {
+	doc, err := entry.Read()
+	if err != nil {
+		return nil, Unreachable, err.Error()
+	}
+	return &doc, Intact, ""
+}
+
+// mayBe reports whether a document has the text or the title that s was cited with.
+func mayBe(entry *source.Entry, s contracts.Source) bool {
+	doc, _, _ := textOf(entry)
+	return doc != nil && (doc.Hash() == s.TextHash || doc.GoesBy(s.Title))
 }
 
 // runAgain is [checker.read] for the result of a query.
@@ -170,10 +179,10 @@ func (k *checker) runAgain(ctx context.Context, s contracts.Source, covered map[
 
 // namesake finds s where it was given another way this time: as a file instead
 // of its folder, or under a folder further up or down. It must be the only one.
-func (k *checker) namesake(s contracts.Source) (found *source.Document) {
+func (k *checker) namesake(s contracts.Source) (found *source.Entry) {
 	for _, doc := range k.byName[path.Base(s.URL)] {
 		samePath := strings.HasSuffix("/"+doc.URL, "/"+s.URL) || strings.HasSuffix("/"+s.URL, "/"+doc.URL)
-		if !samePath || !doc.GoesBy(s.Title) && doc.Hash() != s.TextHash {
+		if !samePath || !mayBe(doc, s) {
 			continue
 		}
 		if found != nil {

@@ -39,12 +39,8 @@ func Refresh(ctx context.Context, bundle string, order Order, options Options) (
 		return nil, nil, &UsageError{err}
 	}
 	chosen, _ := options.Env.Resolve(l.Profile) // it resolved when the refresh was prepared
-	corpus, err := l.corpus.Load()
-	if err != nil {
-		return nil, nil, err
-	}
 	checked, err := audit.Check(ctx, before, audit.Options{
-		Live: true, EvidenceDir: library.EvidenceDir(bundle), Corpus: corpus, AllowHosts: order.Request.AllowHosts,
+		Live: true, EvidenceDir: library.EvidenceDir(bundle), Catalogue: *l.corpus, AllowHosts: order.Request.AllowHosts,
 		NoLookUps: !profile.LooksUp(chosen, before.Scope), Getenv: options.Env.Process, EnvFile: options.Env.File(),
 	})
 	if err != nil {

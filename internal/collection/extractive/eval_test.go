@@ -11,6 +11,7 @@ import (
 	"testing"
 	"unicode"
 
+	"compendium/internal/base/cores"
 	"compendium/internal/collection/retrieval"
 	"compendium/internal/collection/source"
 	"compendium/internal/testenv"
@@ -24,11 +25,12 @@ type question struct {
 }
 
 func load(tb testing.TB, dir string) []source.Document {
-	corpus, err := source.Loader{}.Load(tb.Context(), []string{dir})
-	if err != nil {
-		tb.Fatal(err)
+	catalogue, err := source.Loader{}.Catalogue(tb.Context(), []string{dir})
+	documents, unread := cores.Map(0, catalogue.Entries, source.Entry.Read)
+	if err != nil || unread != nil {
+		tb.Fatal(err, unread)
 	}
-	return corpus.Documents
+	return documents
 }
 
 func isolateCache(tb testing.TB) {

@@ -21,25 +21,12 @@ import (
 	"compendium/okf"
 )
 
-// Catalogue is what a list of inputs holds, without the text. Its fields are those of a [Corpus].
+// Catalogue is what a list of inputs holds, without the text.
 type Catalogue struct {
-	Entries, Reports []Entry
-	Skipped          []Skipped
-}
-
-// Load reads every document into memory.
-func (c Catalogue) Load() (Corpus, error) {
-	documents, err := cores.Map(0, slices.Concat(c.Entries, c.Reports), Entry.Read)
-	return Corpus{slices.Clip(documents[:len(c.Entries)]), c.Skipped, documents[len(c.Entries):]}, err
-}
-
-// Corpus is what a list of inputs held.
-type Corpus struct {
-	Documents []Document `json:"documents"`
-	Skipped   []Skipped  `json:"skipped,omitempty"`
 	// Reports are the pages of the earlier reports that were skipped. Research
 	// must not cite them, but a quote that was once taken from one can be checked.
-	Reports []Document `json:"-"`
+	Entries, Reports []Entry
+	Skipped          []Skipped
 }
 
 // Skipped is a file or page that gave no document. Name has the form of [Document.URL].
@@ -115,13 +102,6 @@ type entry struct {
 	err error
 	// passedOver is neither a document nor worth a notice.
 	passedOver bool
-}
-
-// Load is [Loader.Catalogue], with every document in memory.
-func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
-	catalogue, err := o.Catalogue(ctx, inputs)
-	corpus, unread := catalogue.Load()
-	return corpus, cmp.Or(err, unread)
 }
 
 // Catalogue lists inputs in the order given, and each folder's files by name. It reads only the files

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"compendium/internal/base/cores"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source/content"
 )
@@ -21,6 +24,19 @@ func writeTree(t *testing.T, files map[string]string) string {
 		must(t, os.WriteFile(name, []byte(data), 0o666))
 	}
 	return root
+}
+
+// Corpus is a catalogue with its texts.
+type Corpus struct {
+	Documents, Reports []Document
+	Skipped            []Skipped
+}
+
+func (o Loader) Load(ctx context.Context, inputs []string) (Corpus, error) {
+	c, err := o.Catalogue(ctx, inputs)
+	documents, unread := cores.Map(0, c.Entries, Entry.Read)
+	reports, lost := cores.Map(0, c.Reports, Entry.Read)
+	return Corpus{documents, reports, c.Skipped}, cmp.Or(err, unread, lost)
 }
 
 func names(corpus Corpus) string {

@@ -23,7 +23,7 @@ type Original struct {
 	Ignored bool `json:"ignored,omitempty"`
 }
 
-// Originals reads the files that [Loader.Load] would, except those whose path
+// Originals reads the files that [Loader.Catalogue] would, except those whose path
 // exclude selects, and extracts nothing. Exclude may be nil.
 func (o Loader) Originals(inputs []string, exclude func(path string) bool) ([]Original, []Skipped, error) {
 	if i := slices.IndexFunc(inputs, ledger.IsWeb); i >= 0 {
