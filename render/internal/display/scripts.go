@@ -1,7 +1,10 @@
 package display
 
 import (
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"compendium/internal/base/text"
 )
@@ -27,9 +30,17 @@ var (
 	program = text.Pattern(`[{}\t]|[:=!^&|]=|;\n|&\^`)
 )
 
+// MayHaveScripts quickly rules out most text: its carets only open notes, as in ^[1], and a whole word stands before each underscore.
+func MayHaveScripts(s string) bool {
+	parts := strings.Split(s, "_")
+	return strings.Count(s, "^") > strings.Count(s, "^[") || slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
+		return utf8.RuneCountInString(before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]) < 2
+	})
+}
+
 // Scripts cuts text at what it spells as raised or lowered. Text that looks like a program has none.
 func Scripts(s string) (scripts []Script, rest string) {
-	if !strings.ContainsAny(s, "^_") || program().MatchString(s) {
+	if !MayHaveScripts(s) || program().MatchString(s) {
 		return nil, s
 	}
 	done := 0

@@ -13,6 +13,9 @@ import (
 // withScripts raises and lowers what markup's text spells as 2^n and t_n, outside code.
 // The marks stay in the page, unseen, so that 10^6 is never copied or found as 106.
 func withScripts(markup []byte) []byte {
+	if !display.MayHaveScripts(string(markup)) {
+		return markup
+	}
 	out, literal := make([]byte, 0, len(markup)), 0
 	for tokens := html.NewTokenizer(bytes.NewReader(markup)); tokens.Next() != html.ErrorToken; {
 		start := len(out)
