@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -25,21 +24,20 @@ var sizeNames = []string{"small", "usual", "large", "real"}
 
 // An input is a kind of file or folder, generated from a fixed seed at each size that has a count.
 type input struct {
-	name, unit, topic string
-	counts            [given]int
+	name, unit string
+	counts     [given]int
 	// write makes it at t.in.
 	write func(t *trial, w *writer, count int)
 }
 
 var (
 	nothing   = &input{counts: [given]int{usual: 1}}
-	goDocs    = &input{name: "doc", topic: "Goroutines, channels and the Go memory model", counts: nothing.counts, write: copyGoDocs}
 	documents = &input{name: "documents", unit: "# files of 7 KB", counts: [given]int{50, 500, 5000}, write: writeDocuments(7)}
 	manuals   = &input{name: "manuals", unit: "# × 100 KB", counts: [given]int{1, 10, 100}, write: writeDocuments(100)}
 	notes     = &input{name: "notes", unit: "# × 1 KB", counts: [given]int{100, 1000, 10000}, write: writeDocuments(1)}
 	webPage   = &input{name: "page.html", unit: "HTML, # sections", counts: [given]int{5, 50, 500}, write: writeFile((*writer).webPage)}
-	pdfs      = &input{name: "report.pdf", unit: "PDF, # sections", counts: [given]int{2, 7, 70}, write: writePDF}
-	sheet     = &input{name: "table.csv", unit: "CSV, # rows", counts: [given]int{100, 10000, 100000}, write: writeFile((*writer).sheet)}
+	pdfs      = &input{name: "report.pdf", unit: "PDF, # sections", counts: [given]int{2, 7, 700}, write: writePDF}
+	sheet     = &input{name: "rows.csv", unit: "CSV, # rows", counts: [given]int{100, 10000, 1000000}, write: writeFile((*writer).sheet)}
 	topics    = &input{name: "topics.txt", unit: "# topics", counts: [given]int{usual: 24}, write: writeFile((*writer).topics)}
 	report    = &input{name: "report.xml", unit: "# sections", counts: [given]int{2, 7, 700}, write: writeFile((*writer).xml)}
 	entries   = &input{name: "library", unit: "# entries", counts: [given]int{10, 100, 1000}, write: writeLibrary}
@@ -49,11 +47,17 @@ var (
 
 // input returns the path and label of an input, which is made when it is first needed.
 func (b *bench) input(in *input, s size) (path, label string, err error) {
-	if s == given {
-		return b.real[in.name], "real", nil
-	}
 	path = filepath.Join(b.dir, sizeNames[s], in.name)
-	if _, missing := os.Stat(path); missing != nil && in.write != nil {
+	_, missing := os.Stat(path)
+	switch {
+	case s == given && in != documents:
+		return b.real[in.name], "real", nil
+	case s == given:
+		if missing != nil { // MCP researches only what is in the server's own folder
+			err = os.CopyFS(path, os.DirFS(b.real[in.name]))
+		}
+		return path, "real", err
+	case missing != nil && in.write != nil:
 		err = b.try(job{input: in}, cli("", ""), path, func(t *trial) { in.write(t, newWriter(1), in.counts[s]) })
 		flush()
 	}
@@ -62,13 +66,6 @@ func (b *bench) input(in *input, s size) (path, label string, err error) {
 
 func writeFile(text func(*writer, int) string) func(*trial, *writer, int) {
 	return func(t *trial, w *writer, count int) { t.save(t.in, text(w, count)) }
-}
-
-func copyGoDocs(t *trial, _ *writer, _ int) {
-	root, err := exec.CommandContext(t.ctx, "go", "env", "GOROOT").Output()
-	if t.err = err; err == nil {
-		t.err = os.CopyFS(t.in, os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "doc")))
-	}
 }
 
 func writeDocuments(kilobytes int) func(*trial, *writer, int) {

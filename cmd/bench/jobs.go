@@ -12,15 +12,15 @@ import (
 type job struct {
 	name  string
 	input *input
-	// A warm job keeps its caches, and is run before it is timed. notLarge is for one that would write gigabytes.
+	// A warm job keeps its caches, and is run before it is timed. notLarge is for one that would write gigabytes, or take minutes.
 	warm, notLarge bool
-	// needs names a program that the job cannot do without. serve is the flags of its MCP server, which is otherwise offline.
-	needs, serve string
+	// serve is the flags of its MCP server, which otherwise serves a bundle offline.
+	serve string
 	// latency is the stand-in's, by schema name.
 	latency map[string]time.Duration
-	// prepare runs at the start of each trial, and is not timed.
-	prepare  func(*trial)
-	commands []command
+	// prepare runs at the start of each trial, and before runs ahead of each command that is timed. Neither is timed itself.
+	prepare, before func(*trial)
+	commands        []command
 }
 
 // A command is a program's arguments, with the variables of [trial.variable]. For MCP it is a tool's name and its JSON.
@@ -38,13 +38,17 @@ func (c command) or(exit int) command          { return command{c.via, c.line, c
 func (c command) isPeer() bool                 { return !slices.Contains(ours, c.via) }
 
 const (
-	viaCLI, viaAPI, viaMCP                 = "cli", "api", "mcp"
-	okfctl, qmd, llmWiki, scribe, temporal = "okfctl", "qmd", "llm-wiki", "scribe", "temporal"
+	viaCLI, viaAPI, viaMCP       = "cli", "api", "mcp"
+	okfctl, qmd, llmWiki, scribe = "okfctl", "qmd", "llm-wiki", "scribe"
 
 	ms                = time.Millisecond
 	waiting, problems = 3, 4
 	online            = "create $topic --sections 5 --allow-host $host -o report"
 	vectors           = " --store $home/vectors.db --collection bench"
+	ownBundle         = "--bundle $in"
+	ownSources        = "--sources $in"
+	researching       = "--research --profile economy --max-cost none"
+	moreSearch        = `{"sentences":[],"searches":["memory","permission"]}`
 	made              = `report\.okf`
 	checked           = `\d+ (concept|page|file)s`
 	prose             = `(\pL+ ){8}`
@@ -60,12 +64,12 @@ var (
 		contracts.Writer.SchemaName: 4500 * ms, contracts.Checker.SchemaName: 3000 * ms,
 	}
 	offline  = []command{cli("create $topic --sources $in --profile offline -o report", made), api("offline $topic $in")}
-	batch    = cli("batch $in --concurrency 8 --max-cost none --allow-host $host", `\.okf`)
 	compile  = cli("wiki compile $in -o wiki --profile offline", "pages|documents in all")
 	embed    = cli("embed $in"+vectors, `[1-9]\d* chunks embedded`)
 	lint     = cli("lint $in", checked).or(problems)
 	find     = cli("search $query --bundle $in --json", `"score"`)
 	findTool = mcp(`search_concepts {"query":"$query"}`, `"score"`)
+	findIn   = []command{cli("search $query --sources $in --json", `"score"`), api("find $in $query")}
 	readPDF  = []command{cli("convert $in", prose), other("liteparse", "parse $in --no-ocr --format markdown --quiet", prose), other("pdf-inspector", "$in", prose)}
 )
 
@@ -74,7 +78,6 @@ var jobs = []job{
 	{name: "create, with model latencies", input: nothing, latency: latencies, commands: []command{cli(online, made)}},
 	{name: "create, instant model", input: nothing, commands: []command{cli(online, made), api("create $topic $host")}},
 	{name: "plan", input: nothing, commands: []command{cli("plan $topic -o plan", `plan\.yaml`), api("plan $topic")}},
-	{name: "create offline, Go's docs", input: goDocs, commands: offline},
 	{name: "create offline", input: documents, commands: offline},
 	{name: "create for an agent, to its first task", input: documents,
 		commands: []command{cli("create $topic --sources $in --profile agent -o report", "planner").or(waiting)}},
@@ -85,8 +88,32 @@ var jobs = []job{
 	{name: "audit", input: nothing, prepare: after(cli(online, made)), commands: []command{cli("audit report.okf", "quote"), api("audit report.okf")}},
 	{name: "audit --live", input: nothing, prepare: after(cli(online, made)),
 		commands: []command{cli("audit report.okf --live --allow-host $host", "quote"), api("audit report.okf $host")}},
-	{name: "batch, embedded", input: topics, commands: []command{batch}},
-	onCluster("one worker", 1), onCluster("three workers", 3),
+	{name: "batch", input: topics, commands: []command{cli("batch $in --concurrency 8 --max-cost none --allow-host $host", `\.okf`)}},
+
+	{name: "search --sources, cold", input: documents, commands: findIn},
+	{name: "search --sources, warm", input: documents, warm: true, serve: ownSources, commands: append(findIn, mcp(`search_sources {"query":"$query"}`, `"score"`))},
+	{name: "read --page", input: pdfs, warm: true, serve: ownSources,
+		commands: []command{cli("read $in --page 2", prose), api("page $in"), mcp(`read_source {"id":"$file","page":"2"}`, prose)}},
+	{name: "read --image", input: pdfs, warm: true, serve: ownSources,
+		commands: []command{cli("read $in --page 2 --image out.png", "Wrote"), api("image $in"), mcp(`view_page {"id":"$file","page":2}`, "page 2")}},
+	{name: "query", input: sheet, warm: true, serve: ownSources,
+		commands: []command{cli("query $sql --sources $in --json", `"rows"`), api("query $in $sql"), mcp(`query {"sql":"$sql"}`, `"rows"`)}},
+	{name: "ask", input: documents, warm: true, serve: researching, commands: []command{
+		cli("ask $query --sources $in --profile economy --json", `"coverage"`), api("answer $in $query"), mcp(`start_ask {"question":"$query","sources":["$in"]}`, "finished"),
+	}},
+	{name: "reply, with a search", input: documents, warm: true, serve: "--research", before: after(cli("ask $query --sources $in --profile agent -o ask-$n", "TASK").or(waiting)),
+		commands: []command{cli("reply $task $reply", "TASK").or(waiting), api("reply $task " + moreSearch), mcp(`submit_reply {"id":"$task","run":"trial","reply":`+moreSearch+`}`, "awaiting")}},
+	{name: "review, one column", input: documents, warm: true, notLarge: true, serve: researching, commands: []command{
+		cli("review --column $column --sources $in --profile economy --max-cost none -o review-$n", `\.okf`), api("review $in $column review-$n"),
+		mcp(`start_review {"columns":["$column"],"sources":["$in"],"output":"trial/review-$n","formats":["okf"]}`, "finished"),
+	}},
+	{name: "check, 30 statements", input: documents, warm: true, serve: researching, commands: []command{
+		cli("check $draft --sources $in --profile economy -o check-$n", "statements").or(problems), api("draft $in $memo check-$n"),
+		mcp(`start_check {"draft":"$memo","sources":["$in"]}`, "finished"),
+	}},
+	{name: "render to html, citing a PDF", input: pdfs, warm: true, prepare: after(offline[0]),
+		commands: []command{cli("render report.okf --format html --output out", "out"), api("render report.okf html")}},
+
 	{name: "convert", input: webPage, commands: []command{cli("convert $in", "## ")}},
 	{name: "convert, cold", input: pdfs, commands: readPDF},
 	{name: "convert, warm", input: pdfs, warm: true, commands: readPDF},
@@ -116,7 +143,7 @@ var jobs = []job{
 		other(qmd, "search $query --json", `^\[`), other(llmWiki, "search $query --bundle $in --json", `^[\[{]`),
 	}},
 	{name: "embed", input: bundle, notLarge: true, commands: []command{embed}},
-	{name: "search by words and vectors, warm", input: bundle, warm: true, notLarge: true, prepare: after(embed), serve: vectors,
+	{name: "search by words and vectors, warm", input: bundle, warm: true, notLarge: true, prepare: after(embed), serve: ownBundle + vectors,
 		commands: []command{cli(find.line+" --route both"+vectors, find.want), findTool}},
 	{name: "ask offline, warm", input: bundle, warm: true, commands: []command{
 		cli("ask $query --bundle $in --profile offline --json", `"answered"`), api("ask $in $query"), mcp(`ask {"question":"$query"}`, `"answered"`),
@@ -126,11 +153,11 @@ var jobs = []job{
 	{name: "links, warm", input: bundle, warm: true,
 		commands: []command{cli("links $page --bundle $in --json", `"out"`), api("links $in $page"), mcp(`list_links {"id":"$page"}`, `"out"`)}},
 
-	{name: "wiki ingest, with commit", input: wikiPages, warm: true, serve: "--profile offline --write", commands: []command{
+	{name: "wiki ingest, with commit", input: wikiPages, warm: true, serve: ownBundle + " --profile offline --write", commands: []command{
 		cli("wiki ingest $note --bundle $in", "sources/"), api("ingest $in $note"),
 		mcp(`ingest_source {"name":"note-$n.md","text":"Note $n on $query."}`, "sources/"), other(llmWiki, "ingest $note --bundle $in --no-lint", "(?i)commit"),
 	}},
-	{name: "wiki update, with commit", input: wikiPages, warm: true, serve: "--profile offline --write", commands: []command{
+	{name: "wiki update, with commit", input: wikiPages, warm: true, serve: ownBundle + " --profile offline --write", commands: []command{
 		cli("wiki update $page --description Revision-$n --bundle $in", "concepts/"), api("update $in $page Revision-$n"),
 		mcp(`update_concept {"id":"$page","description":"Revision $n"}`, "concepts/"), other(llmWiki, "update $page.md --bundle $in --no-lint", "(?i)commit"),
 	}},
@@ -141,11 +168,6 @@ var jobs = []job{
 	{name: "wiki compile offline, manuals", input: manuals, commands: []command{compile, api("compile $in wiki")}},
 	{name: "wiki compile offline, notes", input: notes, commands: []command{compile, api("compile $in wiki")}},
 	{name: "wiki sync --check", input: notes, notLarge: true, prepare: after(compile), commands: []command{cli("wiki sync --check --bundle wiki", `\w`)}},
-}
-
-func onCluster(name string, workers int) job {
-	return job{name: "batch, " + name, input: topics, needs: temporal, prepare: func(t *trial) { t.startCluster(workers) },
-		commands: []command{cli(batch.line+" --temporal-address $cluster", batch.want)}}
 }
 
 func rendering(format string, peers ...string) job {

@@ -51,8 +51,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	pattern := flags.String("only", "", "time only the jobs whose name matches this `regexp`")
 	flags.StringSliceVar(&b.sizes, "sizes", sizeNames, "the sizes of input to use")
 	flags.StringSliceVar(&b.routes, "via", ours, "the interfaces to time")
-	flags.StringToStringVar(&b.programs, "program", map[string]string{}, "`NAME=/PATH` of a peer, of temporal, or of a build to time as cli")
-	flags.StringToStringVar(&b.real, "real", nil, "`KIND=/PATH` of a real input: bundle, report.xml, or a folder as report.pdf")
+	flags.StringToStringVar(&b.programs, "program", map[string]string{}, "`NAME=/PATH` of a peer, or of a build to time as cli or api")
+	flags.StringToStringVar(&b.real, "real", nil, "`KIND=/PATH` of a real input: bundle, documents, report.xml or report.pdf")
 	flags.DurationVar(&b.budget, "budget", 3*time.Second, "stop repeating a measurement once it has taken this long")
 	_ = flags.Parse(args) // it exits on an error
 	only, err := regexp.Compile(*pattern)
@@ -80,7 +80,7 @@ func (b *bench) canTime(j job, s size) bool {
 	if s == given {
 		return b.real[j.input.name] != ""
 	}
-	return j.input.counts[s] > 0 && (s != large || !j.notLarge) && (j.needs == "" || b.programs[j.needs] != "")
+	return j.input.counts[s] > 0 && (s != large || !j.notLarge)
 }
 
 // timeJob prints a row for each of our interfaces. The peers stand beside the command line.

@@ -23,29 +23,27 @@ func TestTheSmallSizeRuns(t *testing.T) {
 }
 
 // Git plays both our program and the peer.
-func TestEachRealPDFIsRunBesideThePeer(t *testing.T) {
+func TestARealInputIsRunBesideThePeer(t *testing.T) {
 	dir, git := t.TempDir(), testenv.Program(t, "git")
-	files := new(trial)
-	files.save(filepath.Join(dir, "a.txt"), "tide")
-	files.save(filepath.Join(dir, "b.txt"), "mill")
+	file := new(trial).save(filepath.Join(dir, "a.txt"), "tide")
 	b := &bench{
 		ctx: t.Context(), dir: t.TempDir(), routes: ours,
-		programs: map[string]string{viaCLI: git, qmd: git}, real: map[string]string{pdfs.name: dir},
+		programs: map[string]string{viaCLI: git, qmd: git}, real: map[string]string{pdfs.name: file},
 	}
 	show := func(want string) (string, error) {
 		var row strings.Builder
 		line := "diff --no-index $in " + os.DevNull
 		err := b.timeJob(&row, job{name: "show", input: pdfs, commands: []command{
-			cli(line, "tide|mill").or(1), other(qmd, line, want).or(1), other(okfctl, "not given", ""),
+			cli(line, "tide").or(1), other(qmd, line, want).or(1), other(okfctl, "not given", ""),
 		}}, given)
 		return row.String(), err
 	}
-	row, err := show("tide|mill")
+	row, err := show("tide")
 	if err != nil || !regexp.MustCompile(`^\| show \| real \| CLI \| .* \| qmd [^;]+× \|\n$`).MatchString(row) {
 		t.Errorf("got %q, %v", row, err)
 	}
-	if _, err := show("tide"); err == nil || !strings.Contains(err.Error(), "b.txt") {
-		t.Errorf("got %v, want the second file named", err)
+	if _, err := show("mill"); err == nil || !strings.Contains(err.Error(), "lacks") {
+		t.Errorf("got %v, want the peer's wrong output refused", err)
 	}
 }
 

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +25,7 @@ type sample struct {
 func (b *bench) measure(j job, c command, in string) (took sample, err error) {
 	if !j.warm {
 		return b.median(mostRuns, 0, func(int) (took sample, err error) {
-			err = b.try(j, c, in, func(t *trial) { took = t.runOnInput(c) })
+			err = b.try(j, c, in, func(t *trial) { took = t.run(c) })
 			return took, err
 		})
 	}
@@ -37,8 +35,8 @@ func (b *bench) measure(j job, c command, in string) (took sample, err error) {
 			return
 		}
 		took, t.err = b.median(mostRuns, 1, func(turn int) (sample, error) {
-			t.turn = turn
-			took := t.runOnInput(c)
+			t.begin(turn)
+			took := t.run(c)
 			return took, t.err
 		})
 	})
@@ -62,46 +60,47 @@ func (b *bench) median(most, warmUps int, take func(turn int) (sample, error)) (
 	return samples[len(samples)/2], nil
 }
 
-// runOnInput takes a folder of PDFs one file at a time, adding up the times and keeping the highest peak.
-func (t *trial) runOnInput(c command) (total sample) {
-	folder := t.in
-	if folder != t.real[pdfs.name] || folder == "" {
-		return t.run(c)
+// begin readies one turn of a warm job.
+func (t *trial) begin(turn int) {
+	if t.turn, t.runs = turn, t.runs+1; t.job.before != nil {
+		t.job.before(t)
 	}
-	var files []os.DirEntry
-	files, t.err = os.ReadDir(folder)
-	for _, file := range files {
-		t.in = filepath.Join(folder, file.Name())
-		s := t.run(c)
-		total = sample{total.wall + s.wall, total.cpu + s.cpu, max(total.mb, s.mb)}
-	}
-	t.in = folder
-	return total
 }
 
-// call starts an MCP server and times calls to one tool. The server loads its
-// index on the first call, and starts to watch the files on the second.
+// inJSON is [trial.variable] for the inside of a JSON string.
+func (t *trial) inJSON(name string) string { return strings.ReplaceAll(t.variable(name), `\`, `\\`) }
+
+func textOf(reply *sdk.CallToolResult, err error) (string, error) {
+	if err != nil {
+		return "", err
+	}
+	text := reply.Content[0].(*sdk.TextContent).Text
+	if reply.IsError {
+		err = errors.New(text)
+	}
+	return text, err
+}
+
+// call starts an MCP server and times calls to one tool, each until the run that it starts has ended.
+// The server loads its index on the first call, and starts to watch the files on the second.
 func (t *trial) call(c command) (sample, error) {
-	server := t.command(t.ctx, cli("mcp --bundle $in "+cmp.Or(t.job.serve, "--profile offline"), ""))
+	server := t.command(t.ctx, cli("mcp "+cmp.Or(t.job.serve, ownBundle+" --profile offline"), ""))
+	server.Dir = t.dir
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench", Version: "1"}, nil).Connect(t.ctx, &sdk.CommandTransport{Command: server}, nil)
 	if err != nil {
 		return sample{}, errors.Join(t.err, err)
 	}
 	tool, arguments, _ := strings.Cut(c.line, " ")
 	took, err := t.median(mostCalls, 2, func(turn int) (sample, error) {
-		t.turn, t.runs = turn, t.runs+1
-		params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(os.Expand(arguments, t.variable))}
+		t.begin(turn)
+		params := &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(os.Expand(arguments, t.inJSON))}
 		began := time.Now()
-		reply, err := session.CallTool(t.ctx, params)
-		took := sample{wall: time.Since(began)}
-		if err != nil {
-			return took, err
+		text, err := textOf(session.CallTool(t.ctx, params))
+		for err == nil && strings.Contains(text, `"state":"working"`) {
+			time.Sleep(max(20*ms, time.Since(began)/20)) // asking costs time too
+			text, err = textOf(session.CallTool(t.ctx, &sdk.CallToolParams{Name: "research_status"}))
 		}
-		text := reply.Content[0].(*sdk.TextContent).Text
-		if reply.IsError {
-			return took, fmt.Errorf("%s: %s", tool, text)
-		}
-		return took, c.check(text)
+		return sample{wall: time.Since(began)}, cmp.Or(t.err, err, c.check(text))
 	})
 	if err = errors.Join(err, session.Close()); err == nil {
 		took.mb = peakMB(server.ProcessState)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,12 +25,13 @@ var errTooSlow = errors.New("too slow")
 // A trial is a new folder and a stand-in provider of its own, in which commands run.
 type trial struct {
 	*bench
-	job                    job
-	via, in, work, cluster string
-	provider               *fakeprovider.Server
-	servers                []*exec.Cmd
+	job           job
+	via, in, work string
+	provider      *fakeprovider.Server
 	// turn chooses the query, so that every program is asked the same ones.
 	turn int
+	// printed is the standard output of the last command.
+	printed string
 	// err is the first failure, after which nothing more is run or saved.
 	err error
 }
@@ -52,13 +52,10 @@ func (b *bench) try(j job, c command, in string, do func(*trial)) error {
 	if t.err == nil {
 		do(t)
 	}
-	for _, server := range t.servers {
-		_, _ = server.Process.Kill(), server.Wait() // either fails only if it has already ended
-	}
 	return t.err
 }
 
-// variable returns the value of $name in a command. $note and $report are files that it writes anew.
+// variable returns the value of $name in a command. $note, $report, $draft and $reply are files that it writes anew.
 func (t *trial) variable(name string) string {
 	n := strconv.Itoa(t.runs)
 	switch name {
@@ -67,6 +64,14 @@ func (t *trial) variable(name string) string {
 		return t.save(filepath.Join(t.work, "note-"+n+".md"), w.document(w.title(), 7000, nil))
 	case "report":
 		return t.save(filepath.Join(t.work, "new.xml"), string(render.ToXML(newWriter(1+t.runs).report(7))))
+	case "memo": // a new one each time, since verdicts are cached
+		return strings.Join(several(30, newWriter(1+t.runs).sentence), " ")
+	case "draft":
+		return t.save(filepath.Join(t.work, "draft.md"), t.variable("memo"))
+	case "reply":
+		return t.save(filepath.Join(t.work, "reply.json"), moreSearch)
+	case "task":
+		return regexp.MustCompile(`(?m)^\w+-\S+`).FindString(t.printed)
 	case "page":
 		files, _, _ := okf.List(t.in) // with no page, the command that needs one fails
 		if pages := okf.MarkdownFiles(files); len(pages) > 0 {
@@ -74,8 +79,9 @@ func (t *trial) variable(name string) string {
 		}
 	}
 	return map[string]string{
-		"in": t.in, "home": filepath.Join(t.work, "home"), "host": t.provider.Host(), "cluster": t.cluster, "n": n,
-		"query": queries[t.turn%len(queries)], "topic": cmp.Or(t.job.input.topic, topic),
+		"in": t.in, "home": filepath.Join(t.work, "home"), "host": t.provider.Host(), "n": n,
+		"query": queries[t.turn%len(queries)], "topic": topic, "file": filepath.Base(t.in),
+		"sql": "SELECT place, SUM(price) FROM rows GROUP BY place ORDER BY 2 DESC LIMIT 5", "column": "limit=What limit does it set on memory?",
 	}[name]
 }
 
@@ -108,7 +114,9 @@ func (t *trial) command(ctx context.Context, c command) *exec.Cmd {
 		"PATH=" + os.Getenv("PATH"), "SystemRoot=" + os.Getenv("SystemRoot"), "HOME=" + home, "LocalAppData=" + home, "AppData=" + home,
 		"GIT_AUTHOR_NAME=bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=bench", "GIT_COMMITTER_EMAIL=bench@example.com",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=gc.auto", "GIT_CONFIG_VALUE_0=0", // a detached git gc would slow whatever is timed next
-		"TEMPORAL_VERSION_CHECK_DISABLED=1",
+	}
+	if t.job.warm && !c.isPeer() { // so that an input is read once for all such jobs
+		cmd.Env = append(cmd.Env, "XDG_CACHE_HOME="+filepath.Join(t.dir, "cache"))
 	}
 	for name, value := range t.provider.Env() {
 		cmd.Env = append(cmd.Env, name+"="+value)
@@ -142,7 +150,7 @@ func (t *trial) run(c command) sample {
 		wall, t.err = time.ParseDuration(strings.TrimSpace(stdout.String()))
 		return sample{wall: wall, mb: peakMB(state)}
 	}
-	t.err = c.check(stdout.String() + stderr.String())
+	t.printed, t.err = stdout.String(), c.check(stdout.String()+stderr.String())
 	return sample{wall, state.UserTime() + state.SystemTime(), peakMB(state)}
 }
 
@@ -151,30 +159,4 @@ func (c command) check(output string) error {
 		return fmt.Errorf("%s %s: the output lacks %q:\n%.2000s", c.via, c.line, c.want, output)
 	}
 	return nil
-}
-
-// start runs a server until the trial ends.
-func (t *trial) start(c command) {
-	if cmd := t.command(t.ctx, c); t.err == nil {
-		if t.err = cmd.Start(); t.err == nil {
-			t.servers = append(t.servers, cmd)
-		}
-	}
-}
-
-// startCluster starts Temporal's development server on a free port, and workers once it answers.
-func (t *trial) startCluster(workers int) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if t.err = err; err != nil {
-		return
-	}
-	t.cluster = listener.Addr().String()
-	listener.Close()
-	t.start(other(temporal, "server start-dev --headless --ip 127.0.0.1 --port "+strings.TrimPrefix(t.cluster, "127.0.0.1:"), ""))
-	for try := 0; t.err == nil && try < 600 && t.command(t.ctx, other(temporal, "workflow count --address $cluster", "")).Run() != nil; try++ {
-		time.Sleep(100 * ms)
-	}
-	for range workers {
-		t.start(cli("worker --temporal-address $cluster", ""))
-	}
 }

@@ -3,9 +3,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"time"
 
 	"compendium"
@@ -32,6 +34,8 @@ func main() {
 
 func call(ctx context.Context, name, in string, args []string) (err error) {
 	var bundle *okf.Bundle
+	sources := search.Sources{in}
+	config := compendium.Config{Sources: sources, Profile: "economy", Runtime: compendium.Runtime{MaxCost: pricing.Dollars(100)}}
 	switch name {
 	case "create":
 		_, err = compendium.Create(ctx, in, compendium.Config{Output: "report", Sections: 5, AllowHosts: args})
@@ -48,7 +52,7 @@ func call(ctx context.Context, name, in string, args []string) (err error) {
 	case "audit":
 		_, err = audit.Run(ctx, in, audit.Options{Live: len(args) > 0, AllowHosts: args})
 	case "render":
-		_, err = render.Convert(in, "out", []render.Format{render.Format(args[0])}, render.Options{})
+		_, err = render.Convert(in, "out", []render.Format{render.Format(args[0])}, render.Options{Evidence: library.EvidenceDir(in)})
 	case "import":
 		_, _, err = library.Import(ctx, in, args[0], library.Options{})
 	case "list":
@@ -70,6 +74,26 @@ func call(ctx context.Context, name, in string, args []string) (err error) {
 	case "index":
 		if bundle, err = okf.LoadHeaders(in); err == nil {
 			_, err = bundle.Reindex(okf.IndexOptions{})
+		}
+	case "find":
+		_, err = sources.Search(ctx, search.SourceQuery{Text: args[0]})
+	case "page":
+		_, err = sources.Read(ctx, search.SourcePart{ID: filepath.Base(in), Page: "2"})
+	case "image":
+		_, _, err = sources.Image(ctx, filepath.Base(in), 2)
+	case "query":
+		_, err = compendium.Query(ctx, args[0], in)
+	case "answer":
+		_, err = compendium.Ask(ctx, args[0], config)
+	case "review":
+		config.Output = args[1]
+		_, err = compendium.Review(ctx, "", compendium.ReviewConfig{Config: config, Columns: compendium.ParseColumns(args[0])})
+	case "draft":
+		config.Output = args[1]
+		_, err = compendium.CheckDraft(ctx, "draft.md", []byte(args[0]), config)
+	case "reply":
+		if _, err = compendium.Reply(ctx, "", in, args[0], compendium.Runtime{}); errors.As(err, new(*compendium.StoppedError)) {
+			return nil // the next task waits
 		}
 	case "search", "ask", "read", "links":
 		return query(ctx, name, in, args[0])
