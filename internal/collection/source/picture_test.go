@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/disintegration/imaging"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/opentype"
@@ -71,5 +72,25 @@ func TestAPictureNeedsTesseract(t *testing.T) {
 	c := get(extract(t.Context(), content.File{Name: "a.zip", Data: []byte(zipped(t, map[string]string{"a.txt": "Text.", "b.png": scan}))}))(t)
 	if !c.Partial {
 		t.Error("the archive would be cached without its scan")
+	}
+}
+
+func TestAPhotographIsTurnedAsItsExifSays(t *testing.T) {
+	const words = "The harbour closes at nine."
+	var onItsSide bytes.Buffer
+	must(t, jpeg.Encode(&onItsSide, imaging.Rotate90(notice(t, 800, words)), nil))
+	const turnRight = "\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
+	photo := []byte(onItsSide.String()[:2] + turnRight + onItsSide.String()[2:])
+	pages, _, err := OpenPages(t.Context(), "a.jpg", photo)
+	must(t, err)
+	if size := get(pages.Size(1))(t); size.X != 4*size.Y {
+		t.Errorf("it is shown as %v", size)
+	}
+	if !ocr.Installed() {
+		t.Skip("needs tesseract")
+	}
+	wantText(t, body(get(Read(t.Context(), "a.jpg", photo))(t)), words)
+	if first := get(pages.Words(1))(t)[0]; first.Text != "The" || first.Box.Right > .2 || first.Box.Bottom > .6 {
+		t.Errorf("its first word is %+v", first)
 	}
 }

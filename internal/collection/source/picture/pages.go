@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"image"
+	"net/http"
 
+	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
 	"golang.org/x/image/math/f64"
 
@@ -20,14 +22,27 @@ type page struct {
 }
 
 func openPages(ctx context.Context, file content.File) (content.Pages, error) {
-	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
-		return nil, err
+	p, err := decode(ctx, file.Data)
+	if err == nil && p.Image == nil {
+		err = content.Unreadable("a picture that cannot be shown; save it as PNG")
 	}
-	picture, _, err := image.Decode(bytes.NewReader(file.Data))
+	return p, err
+}
+
+// decode turns a photograph as its Exif says, for tesseract too. The Image is nil for the kinds of TIFF that only tesseract reads.
+func decode(ctx context.Context, data []byte) (page, error) {
+	if _, err := measure(bytes.NewReader(data)); err != nil {
+		return page{}, err
+	}
+	picture, err := imaging.Decode(bytes.NewReader(data), imaging.AutoOrientation(true))
 	if err != nil {
-		return nil, content.Unreadable("a picture that cannot be shown; save it as PNG")
+		return page{nil, ctx, data}, nil
+	} else if _, isRedrawn := picture.(*image.NRGBA); isRedrawn && http.DetectContentType(data) == "image/jpeg" {
+		var turned bytes.Buffer
+		err = imaging.Encode(&turned, picture, imaging.JPEG)
+		data = turned.Bytes()
 	}
-	return page{picture, ctx, file.Data}, nil
+	return page{picture, ctx, data}, err
 }
 
 func (page) Count() int { return 1 }

@@ -2,18 +2,13 @@
 package picture
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"image"
 	"image/draw"
-	_ "image/jpeg" // each of these registers its format
-	_ "image/png"
 	"strings"
 
-	_ "golang.org/x/image/bmp" // as above
-	_ "golang.org/x/image/tiff"
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // imaging registers the other formats
 	"golang.org/x/net/html"
 
 	"compendium/internal/base/text"
@@ -36,7 +31,8 @@ const (
 )
 
 func read(ctx context.Context, file content.File) (*content.Content, error) {
-	if _, err := measure(bytes.NewReader(file.Data)); err != nil {
+	p, err := decode(ctx, file.Data)
+	if err != nil {
 		return nil, err
 	}
 	c := &content.Content{Root: content.NewRoot()}
@@ -45,7 +41,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		addMark(c.Root, nil)
 		return c, nil
 	}
-	lines, err := ocr.Read(ctx, file.Data, "--psm", "1") // which turns the page upright
+	lines, err := ocr.Read(ctx, p.data, "--psm", "1") // which turns the page upright
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
@@ -57,7 +53,7 @@ func read(ctx context.Context, file content.File) (*content.Content, error) {
 		addMark(c.Root, nil)
 		return c, nil
 	}
-	if showsDrawing(file.Data, lines) {
+	if p.Image != nil && showsDrawing(p.Image, lines) {
 		var labels []string
 		labels, lines = takeLabels(lines)
 		addMark(c.Root, labels)
@@ -84,11 +80,7 @@ func addMark(root *html.Node, labels []string) {
 }
 
 // showsDrawing reports whether a fiftieth of a picture is neither background nor words.
-func showsDrawing(data []byte, lines []ocr.Line) bool {
-	picture, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
-		return false // tesseract reads kinds of TIFF that Go does not
-	}
+func showsDrawing(picture image.Image, lines []ocr.Line) bool {
 	grey := image.NewGray(picture.Bounds())
 	draw.Draw(grey, grey.Rect, image.White, image.Point{}, draw.Src)
 	draw.Draw(grey, grey.Rect, picture, grey.Rect.Min, draw.Over)
