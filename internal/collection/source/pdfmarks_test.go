@@ -185,3 +185,15 @@ func TestTurnedNamesOfColumnsAreReadOnce(t *testing.T) {
 		t.Errorf("%d of %d are in tables: %.300s", inTables, all, d.Text)
 	}
 }
+
+func TestALineThatIsUpsideDownKeepsItsOrder(t *testing.T) {
+	line := at("R", 72, 700, "The loss was") + at("R", 133, 700, `\(3`) + at("R", 142, 700, `\)`) + at("R", 149, 700, "million.")
+	for _, rotation := range []string{"0", "90", "180", "270"} {
+		for _, matrix := range []string{"", "0 1 -1 0 750 0 cm ", "-1 0 0 -1 600 800 cm ", "0 -1 1 0 -200 800 cm "} {
+			turned := pictures()
+			turned.page = "/Rotate " + rotation
+			d := get(Read(t.Context(), "a.pdf", []byte(turned.drawn(matrix+line))))(t)
+			wantText(t, strings.TrimPrefix(body(d), "# "), "The loss was (3) million.")
+		}
+	}
+}

@@ -56,12 +56,19 @@ type textPage struct {
 // words gives p its pieces.
 func (d *document) words(id handle, drawn *drawing, p *page) error {
 	t := textPage{document: d, drawn: drawn, id: d.call("FPDFText_LoadPage", id), solids: map[int]box{}, pieces: d.pieceRoom[:0]}
-	defer d.call("FPDFText_ClosePage", t.id)
+	defer func() { d.call("FPDFText_ClosePage", t.id) }()
 	total := d.count("FPDFText_CountChars", t.id)
 	if total > maxPageCharacters {
 		return content.Unreadable("PDF with more than %d characters on a page", maxPageCharacters)
 	}
-	t.readCharacters(total)
+	// PDFium orders the parts of a line from left to right as the page is shown, so text that is upside down is turned for it.
+	if t.readCharacters(total); t.mostlyRuns((p.rotation + 2) % 4) {
+		d.call("FPDFText_ClosePage", t.id)
+		d.call("FPDFPage_SetRotation", id, handle(p.rotation+2)%4)
+		t.id = d.call("FPDFText_LoadPage", id)
+		d.call("FPDFPage_SetRotation", id, handle(p.rotation))
+		t.readCharacters(d.count("FPDFText_CountChars", t.id))
+	}
 	for start := 0; start < len(t.characters) && d.err == nil; {
 		if unicode.IsSpace(t.characters[start]) {
 			start, t.spaced = start+1, true
@@ -86,6 +93,18 @@ func (d *document) words(id handle, drawn *drawing, p *page) error {
 	shown, _ := lettersOf(t.pieces)
 	p.pieces, p.unread = withPictures(t.pieces, drawn), count(t.characters, unicode.IsLetter) > 10*shown+100
 	return nil
+}
+
+// mostlyRuns reports whether most of a sample of the characters run in one direction.
+func (t *textPage) mostlyRuns(direction turn) bool {
+	lead := 0
+	for i := 0; i < len(t.characters); i += 1 + len(t.characters)/20 {
+		if !unicode.IsSpace(t.characters[i]) { // those that PDFium adds have no direction
+			t.run(t.frequent.matrix, t.id, handle(i), t.out)
+			lead += map[bool]int{true: 1, false: -1}[t.results().matrix().turn() == direction]
+		}
+	}
+	return lead > 0
 }
 
 // lineEndHyphen is what PDFium makes of a hyphen at the end of a line.
