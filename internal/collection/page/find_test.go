@@ -145,6 +145,17 @@ func TestAnExcerptShowsNothingButTheQuoteAndItsContext(t *testing.T) {
 	}
 }
 
+func TestAnExcerptLeavesOutWordsThatAreStruck(t *testing.T) {
+	excerpt := func(struck string) string {
+		f := get(Open(t.Context(), "a.pdf", pdfOf("", at(50, 100, "Tugs pay "+struck+" five pounds.")+"101 703.5 m 128.5 703.5 l S")))(t)
+		defer f.Close()
+		return string(get(f.Excerpt(f.Find(sentence("", "Tugs pay five pounds.", ""), "")))(t))
+	}
+	if excerpt("1234") != excerpt("5678") {
+		t.Error("the excerpt shows the struck figure")
+	}
+}
+
 func TestAQuoteIsFoundInAScan(t *testing.T) {
 	testenv.Program(t, "tesseract")
 	scan := get(PNG(t.Context(), "a.pdf", pdfOf("", at(50, 100, "The harbour board met in May.", "Every tug pays five pounds a day.", "Barges pay nothing at all.")), 1, Box{}))(t)

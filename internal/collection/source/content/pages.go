@@ -23,7 +23,7 @@ type Pages interface {
 type Word struct {
 	Text string
 	Box  Box
-	// Opens is true of the first word of a line, or of a table's cell.
+	// Opens is true of the first word of a line, of a table's cell, and after words that are struck or hidden.
 	Opens bool
 }
 

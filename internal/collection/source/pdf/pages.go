@@ -85,7 +85,7 @@ func (p *pages) Words(number int) (words []content.Word, _ error) {
 		for _, r := range f.runs {
 			for i, w := range r.words {
 				b := f.rotation.box(f.turn.box(box{w.x0, r.y0, w.x1, r.y1})) // a turn undoes itself
-				words = append(words, content.Word{Text: w.text, Opens: i == 0, Box: content.Box{
+				words = append(words, content.Word{Text: w.text, Opens: i == 0 || w.x0-r.words[i-1].x1 > r.size, Box: content.Box{
 					Left: (b.x0 - shown.x0) / shown.width(), Top: (b.y0 - shown.y0) / shown.height(),
 					Right: (b.x1 - shown.x0) / shown.width(), Bottom: (b.y1 - shown.y0) / shown.height(),
 				}})
