@@ -148,6 +148,8 @@ type Setting struct {
 	Place string `json:"place,omitempty"`
 	// OCR reports that the text was recognised from a picture.
 	OCR bool `json:"ocr,omitempty"`
+	// Code reports a quote from a listing, in which ^ and _ raise and lower nothing.
+	Code bool `json:"code,omitempty"`
 	// Table is set when the quote is rows of a table. The quote's text then has a line for each row.
 	Table *QuotedTable `json:"table,omitempty"`
 	// Picture is set when the evidence is a part of the page as it looks, and not its words.

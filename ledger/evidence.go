@@ -218,7 +218,7 @@ func (e *Evidence) passage(span text.Span, quoted bool) Passage {
 	p := Passage{Text: span.In(e.text), Start: span.Start, End: span.End, Quoted: quoted}
 	if i := e.blockAt(span.Start); i < len(e.blocks()) {
 		b := e.blocks()[i]
-		p.Heading, p.Page, p.Place, p.OCR = b.heading, b.Page, b.Place, b.OCR
+		p.Heading, p.Page, p.Place, p.OCR, p.Code = b.heading, b.Page, b.Place, b.OCR, b.Kind == text.Code
 		if b.Kind == text.Item && b.Level > 0 {
 			p.Place = strings.TrimPrefix(p.Place+", item "+strconv.Itoa(b.Level), ", ")
 		}

@@ -12,8 +12,10 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/disk"
+	"compendium/internal/base/text"
 	pages "compendium/internal/collection/page"
 	"compendium/internal/journal"
+	"compendium/ledger"
 	"compendium/render"
 )
 
@@ -81,4 +83,12 @@ func TestHTMLShowsNoFileThatIsLinkedOrChanged(t *testing.T) {
 	html := htmlWith(t, c, evidence)
 	assertLacks(t, html, "<img ")
 	assertContains(t, html, "[picture: Mills]", "Read from a picture")
+}
+
+func TestAQuoteOfCodeHasNothingRaised(t *testing.T) {
+	for saved, isRaised := range map[string]bool{text.Compose([]text.Block{{Kind: text.Code, Text: "return x^y"}}): false, "return x^y\n": true} {
+		c, found := sample(), ledger.NewEvidence(saved).All()[0]
+		c.Sections[1].Findings[0].Quotes = []contracts.Quote{{SourceID: "C02", Text: found.Text, Setting: found.Setting}}
+		assertSame(t, isRaised, !strings.Contains(htmlWith(t, c, ""), "return x^y"))
+	}
 }

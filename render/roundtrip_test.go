@@ -77,7 +77,7 @@ func anyCompendium(t *rapid.T) *contracts.Compendium {
 		for range some(2) {
 			f := contracts.Finding{ID: ids.Draw(t, "id"), Title: text(), Claim: text(), Implications: text(), Reason: text(), Citations: []string{"C01", "C02"}[:some(2)]}
 			for range some(2) {
-				setting := contracts.Setting{Place: text(), OCR: some(1) == 1, Before: text(), After: text()}
+				setting := contracts.Setting{Place: text(), OCR: some(1) == 1, Code: some(1) == 1, Before: text(), After: text()}
 				if some(2) == 1 {
 					setting.Picture = contracts.Picture{Drawing: contracts.Drawing{Hash: "a1", FileHash: "b2"}, Box: contracts.Box{Left: 0.05, Right: 1, Bottom: 0.4125}}
 				}

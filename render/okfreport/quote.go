@@ -57,7 +57,7 @@ func (p *page) quote(q contracts.Quote, name, marks string) {
 	if q.Heading != "" {
 		from += ", under " + markdown.EscapeLine("“"+q.Heading+"”")
 	}
-	p.block(from + comment("text", exact) + comment("before", q.Before) + comment("after", q.After) + comment("picture", q.Picture.String()))
+	p.block(from + comment("text", exact) + comment("before", q.Before) + comment("after", q.After) + comment("picture", q.Picture.String()) + comment("code", map[bool]string{true: "true"}[q.Code]))
 }
 
 // rowsText is the text of a quoted table, unless a comment gives another.
@@ -125,6 +125,8 @@ func (r *reader) readSetting(q *contracts.Quote, line string) bool {
 		q.After = value
 	case ok && name == "picture":
 		q.Picture = contracts.ParsePicture(value)
+	case ok && name == "code":
+		q.Code = value == "true"
 	case ok && name == "text":
 		// An audit must see a cell that a person changed.
 		if q.Table != nil && (r.isAsWritten() || sameCells(value, rowsText(q.Table))) {

@@ -136,6 +136,9 @@ func (l *reportLayout) quote(q display.Quote, s style) {
 			l.table(plainCells(t.Header, headerStyle), rows)
 			l.skip(3)
 		} else {
+			if q.Code {
+				s.face = mono
+			}
 			l.prose(display.Prose{Text: q.Text, Plain: true}, s)
 		}
 		l.paragraph(cite(q.Source, q.Source.Name), span{caption, captionStyle.to(q.Link)}, doubtSpan(q.Source))

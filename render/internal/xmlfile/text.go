@@ -48,14 +48,11 @@ func (w *writer) cells(name string, cells []string) {
 // its table stands beside it.
 func (w *writer) quotes(quotes []contracts.Quote) {
 	group(w, "quotes", quotes, func(q *contracts.Quote) {
-		page, ocr := "", ""
+		page, flag := "", map[bool]string{true: "true"}
 		if q.Page > 0 {
 			page = strconv.Itoa(q.Page)
 		}
-		if q.OCR {
-			ocr = "true"
-		}
-		w.leaf("quote", cdata(q.Text), "after", q.After, "before", q.Before, "heading", q.Heading, "ocr", ocr, "page", page, "picture", q.Picture.String(), "place", q.Place, "ref", q.SourceID)
+		w.leaf("quote", cdata(q.Text), "after", q.After, "before", q.Before, "code", flag[q.Code], "heading", q.Heading, "ocr", flag[q.OCR], "page", page, "picture", q.Picture.String(), "place", q.Place, "ref", q.SourceID)
 		if t := q.Table; t != nil {
 			w.open("table", "title", t.Caption)
 			w.cells("header", t.Header)
@@ -108,7 +105,7 @@ func quotes(e *element) (list []contracts.Quote) {
 			list = append(list, contracts.Quote{
 				SourceID: child.attribute("ref"), Text: content(child), Heading: child.attribute("heading"), Page: page,
 				Setting: contracts.Setting{
-					Place: child.attribute("place"), OCR: child.attribute("ocr") == "true",
+					Place: child.attribute("place"), OCR: child.attribute("ocr") == "true", Code: child.attribute("code") == "true",
 					Before: child.attribute("before"), After: child.attribute("after"), Picture: contracts.ParsePicture(child.attribute("picture")),
 				},
 			})
