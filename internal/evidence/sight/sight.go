@@ -1,5 +1,5 @@
 // Package sight says what a document's pages show that their text does not, and makes evidence
-// of a page that a model has looked at. It does no I/O.
+// of a page that a model has looked at.
 package sight
 
 import (
@@ -34,8 +34,8 @@ type Page struct {
 type picture struct {
 	content.Picture
 	heading string
-	// hasWords reports words in it, and hasNumbers numbers that the file itself has as text.
-	hasWords, hasNumbers bool
+	// mayTell reports words in it, or a kind of file that can be looked at. HasNumbers reports numbers that the file itself has as text.
+	mayTell, hasNumbers bool
 }
 
 // Number returns the page on which a block or a picture stands.
@@ -50,22 +50,24 @@ var number = text.Pattern(`\d+(?:[.,]\d+)*`)
 
 // Of goes through a document once.
 func Of(document source.Document) Pages {
-	pages, marks := Pages{}, map[int]int{}
+	pages, marks, hasPages := Pages{}, map[int]int{}, source.HasPages(document.URL)
 	for _, p := range document.Pictures {
 		n := Number(p.Page, p.Place)
-		pages[n] = Page{pictures: append(pages[n].pictures, picture{Picture: p})}
+		pages[n] = Page{pictures: append(pages[n].pictures, picture{Picture: p, mayTell: hasPages})}
 	}
 	for block := range text.Blocks(document.Text) {
 		n := Number(block.Page, block.Place)
 		page, numbers := pages[n], number().FindAllString(block.Text, -1)
-		marks[n] += strings.Count(block.Text, "[picture")
+		if marks[n] += strings.Count(block.Text, "[picture"); document.Pictures == nil && text.IsPicture(block.Text) {
+			page.pictures = append(page.pictures, picture{mayTell: hasPages}) // an earlier run's saved text has only the marks
+		}
 		switch last := min(marks[n], len(page.pictures)) - 1; {
 		case block.Kind == text.Heading:
 			page.heading = block.Text
 		case last >= 0 && text.IsPicture(block.Text):
 			page.pictures[last].heading = page.heading
 		case last >= 0 && block.Kind == text.Loose:
-			page.pictures[last].hasWords, page.pictures[last].hasNumbers = true, numbers != nil && !block.OCR
+			page.pictures[last].mayTell, page.pictures[last].hasNumbers = true, numbers != nil && !block.OCR
 		}
 		if page.words == 0 && n > 0 {
 			page.place = block.Place
@@ -80,14 +82,14 @@ func Of(document source.Document) Pages {
 // HasPicture reports a page that shows something which its text does not say.
 func (p Page) HasPicture() bool { return len(p.pictures) > 0 || p.IsContent() }
 
-// IsContent reports a page without a look at which its document has not been seen whole: most of it could not be read, or its pictures take up
-// a fifth of it, or a twentieth if they have words in them. A picture of unknown size counts if it has words, or has fewer than a hundred beside it.
+// IsContent reports a page without a look at which its document has not been seen whole: most of it could not be read, or its pictures
+// take up a twentieth of it. A picture of unknown size counts if it may tell something, or has fewer than a hundred words beside it.
 func (p Page) IsContent() bool {
-	const large, withWords, wordsBeside = 1.0 / 5, 1.0 / 20, 100
+	const large, wordsBeside = 1.0 / 20, 100
 	share := 0.0
 	for _, picture := range p.pictures {
 		area := (picture.Box.Right - picture.Box.Left) * (picture.Box.Bottom - picture.Box.Top)
-		if picture.hasWords && (area == 0 || area >= withWords) || area == 0 && p.words < wordsBeside*len(p.pictures) {
+		if area == 0 && (picture.mayTell || p.words < wordsBeside*len(p.pictures)) {
 			return true
 		}
 		share += area

@@ -27,7 +27,9 @@ func TestWhichPicturesAreContent(t *testing.T) {
 		want bool
 	}{
 		"a signature":              {pageWith(1, long, content.Box{Right: .3, Bottom: .06}, "Signed by 4F2A", true)[1], false},
-		"a small photograph":       {pageWith(1, long, content.Box{Right: .4, Bottom: .3}, "", false)[1], false},
+		"a small photograph":       {pageWith(1, long, content.Box{Right: .2, Bottom: .2}, "", false)[1], false},
+		"a pasted chart":           {pageWith(1, long, content.Box{Right: .5, Bottom: .18}, "", false)[1], true},
+		"a saved text's chart":     {sight.Of(source.Document{URL: "a.pdf", Text: text.Compose([]text.Block{{Page: 1, Text: long}, {Page: 1, Text: "[picture]"}})})[1], true},
 		"a small chart":            {pageWith(1, long, content.Box{Right: .4, Bottom: .3}, "Poor • 37", false)[1], true},
 		"a large picture":          {pageWith(1, long, content.Box{Right: .8, Bottom: .4}, "", false)[1], true},
 		"a picture in a long text": {pageWith(0, long, content.Box{}, "", false)[0], false},
