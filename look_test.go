@@ -3,6 +3,7 @@ package compendium_test
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"image/png"
 	"path/filepath"
 	"slices"
@@ -12,8 +13,10 @@ import (
 	"compendium"
 	"compendium/audit"
 	"compendium/contracts"
+	"compendium/internal/testenv"
 	"compendium/internal/testenv/fakeprovider"
 	"compendium/library"
+	"compendium/render"
 )
 
 const chartSays = "In the chart, the recycled share is 53%."
@@ -205,4 +208,81 @@ func TestAPagesOwnNumbersRejectAMisreadingAndAreNotPublished(t *testing.T) {
 	if picture := result.Sentences[0].Quotes[0].Picture; picture.Hash == "" || picture.Printed != "" {
 		t.Errorf("the published picture is %+v", picture)
 	}
+}
+
+func TestAReviewAsksAgainWhenOnlyAPictureHasChanged(t *testing.T) {
+	l := newReviewLab(t, script{PictureSays: chartSays}, 0)
+	withChart(l.lab, "Figure 1. Shares")
+	l.columns = []string{"Share:number=What share is recycled?"}
+	hash := func() string { return l.done(l.create()).Rows[0].Cells[0].Picture.Hash }
+	first, billed := hash(), len(l.Billed())
+	wantEqual(t, "the picture of the same file", hash(), first)
+	l.wantBilled(billed)
+	write(t, l.Sources[0], chartPDF("Figure 1. Shares", "00ff00ff00000000ff000000"))
+	if hash() == first {
+		t.Error("the value from the old chart was kept")
+	}
+	l.wantSound(l.path("report.okf"), audit.Options{Live: true, Sources: l.Sources, NoLookUps: true})
+}
+
+func TestAReviewsKeptRowsStillNameTheirUnseenPictures(t *testing.T) {
+	l := newReviewLab(t, script{}, 1)
+	write(t, l.path("leases/depot.pdf"), strings.Replace(chartPDF("Figure 1. Shares", chartColours), "400 0 0 400", "130 0 0 130", 1))
+	l.Formats = []string{"okf", "xml"}
+	wantEqual(t, "at first", l.done(l.create()).Coverage.Unseen, "leases/depot.pdf, p. 2")
+	l.lease(1, "Utah")
+	wantEqual(t, "on a rerun", l.done(l.create()).Coverage.Unseen, "leases/depot.pdf, p. 2")
+	loaded, err := render.Load(l.path("report.xml"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantEqual(t, "the rows in XML", loaded.Compendium.Review.Rows, l.published().Review.Rows)
+}
+
+func TestAReviewLooksThroughALongWordFile(t *testing.T) {
+	testenv.Program(t, "soffice")
+	l := newReviewLab(t, script{}, 0)
+	l.Sources, l.columns = []string{l.path("depot.rtf")}, l.columns[:1]
+	var chart bytes.Buffer
+	if err := png.Encode(&chart, image.NewGray(image.Rect(0, 0, 300, 300))); err != nil {
+		t.Fatal(err)
+	}
+	pages := strings.Repeat(`The depot sorts what the lorries bring, and sends it on by barge.\par\page `, 13)
+	write(t, l.Sources[0], fmt.Sprintf(`{\rtf1 %s{\pict\pngblip\picwgoal4000\pichgoal4000 %x}\par}`, pages, chart.Bytes()))
+	result, images := l.done(l.create()), 0
+	for _, billed := range l.Billed(reviewer) {
+		images += len(billed.Images)
+	}
+	wantEqual(t, "the cell", result.Rows[0].Cells[0].State, contracts.CellNotStated)
+	wantEqual(t, "the pages shown", images, 14)
+}
+
+func TestAFollowUpHasNotSeenASavedTextsPictures(t *testing.T) {
+	l := newAskLab(t, script{PictureSays: chartSays})
+	withChart(l, "Figure 1. Battery recycling")
+	l.done(l.create())
+	l.Follow, l.Sources, l.Output = l.path("report"), nil, l.path("next")
+	wantEqual(t, "the coverage", l.done(l.create()).Coverage, contracts.Examined{Documents: 1, Shown: 1, Unseen: "depot.pdf, p. 2"})
+}
+
+func TestRefreshLooksAgainAtAPictureThatChanged(t *testing.T) {
+	l := newLab(t, script{PictureSays: chartSays})
+	withChart(l, "Figure 1. Battery recycling collection")
+	l.Sections, l.Formats = 1, []string{"okf", "html"}
+	bundle := l.path("report.okf")
+	before := l.done(l.create()).Compendium.Sections[0].Findings[0].Quotes[0].Picture
+	wantEqual(t, "the run of an up-to-date bundle", l.done(l.refresh(bundle)).RunID, "")
+
+	write(t, l.Sources[0], chartPDF("Figure 1. Battery recycling collection", "00ff00ff00000000ff000000"))
+	l.done(l.refresh(bundle))
+	for _, finding := range l.published().Sections[0].Findings {
+		for _, quote := range finding.Quotes {
+			if !quote.IsPicture() || quote.Picture.Hash == before.Hash {
+				t.Errorf("%s rests on %+v", finding.ID, quote)
+			}
+		}
+	}
+	wantText(t, read(t, l.path("report/index.html")), `<img class="cut"`)
+	l.wantSound(bundle, audit.Options{})
+	l.wantSound(bundle, audit.Options{Live: true, Sources: l.Sources, NoLookUps: true})
 }

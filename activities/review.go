@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/shopspring/decimal"
 
 	"compendium/contracts"
+	"compendium/internal/base/disk"
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/sight"
@@ -87,7 +89,10 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 		if isWanted && !strings.Contains(entry.URL, contracts.QueryMark) {
 			record := recordOf(entry.Document)
 			record.AccessedAt, record.TextHash = s.run.CreatedAt, entry.Hash()
-			work.Add(record, "")
+			if work.Add(record, ""); entry.HasPictures && source.HasPages(entry.URL) {
+				data, _ := os.ReadFile(entry.Path) // a web address has no file, and its pages are not shown
+				work.Rows[len(work.Rows)-1].FileHash = disk.Digest(data)
+			}
 		}
 	}
 	for _, file := range request.Review.Skipped {
@@ -221,7 +226,7 @@ func (s *stage) readLot(ctx context.Context, last *[2]contracts.Key, check contr
 			reply, err := ask(ctx, s, paid.Call[contracts.DocumentReview, review.Reply]{
 				Key: *key, Agent: agent,
 				Prepare: func(ctx context.Context) (paid.Input, error) {
-					input, shown := call.Input(s.reviewSubject()), journal.Shown{}
+					input, shown := call.Input(s.reviewSubject()), journal.Shown{Looked: call.Passed}
 					if _, err := s.look(ctx, call.Looks, spare(s, agent, input), &input.Retrieved, &shown); err != nil {
 						return paid.Input{}, err
 					} else if call.Looks != nil && (input.Pages == nil || s.run.Done(check) || s.run.Used(check) > 0) {

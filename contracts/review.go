@@ -44,6 +44,10 @@ type ReviewRow struct {
 	Source   string `json:"source" xml:"source,attr"`
 	Title    string `json:"title,omitempty" xml:"title,attr,omitempty"`
 	TextHash string `json:"text_hash,omitempty" xml:"text_hash,attr,omitempty"`
+	// FileHash is that of a file with pictures, which can change while its text does not.
+	FileHash string `json:"file_hash,omitempty" xml:"file_hash,attr,omitempty"`
+	// Unseen are the pages whose pictures nobody looked at, if a cell was left empty.
+	Unseen []int `json:"pictures_not_seen,omitempty" xml:"picture_not_seen"`
 	// Skipped says why the document could not be read.
 	Skipped string `json:"skipped,omitempty" xml:"skipped,attr,omitempty"`
 	// Whole reports that a model was shown all of the document.

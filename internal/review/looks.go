@@ -29,6 +29,11 @@ func (r *Reading) lookCalls() (calls []Call) {
 				call.Looks, d.tried = append(call.Looks, look), append(d.tried, look)
 			}
 		}
+		for _, seen := range d.looked {
+			if seen.Hash != "" && d.pages[0].IsContent() && !slices.Contains(call.Looks, seen.Look) {
+				call.Passed = append(call.Passed, contracts.Looked{Look: seen.Look})
+			}
+		}
 		if call.Looks != nil {
 			calls = append(calls, call)
 		}

@@ -91,8 +91,9 @@ func (d *document) next(tokens int, isRetry bool) (chosen []int) {
 
 // Call is what one call shows of some documents.
 type Call struct {
-	// Looks are the pages that it is to show as pictures, in place of text.
+	// Looks are the pages that it is to show as pictures, in place of text. Passed, which have no drawings, need not be shown again.
 	Looks  []contracts.Look
+	Passed []contracts.Looked
 	parts  []part
 	tokens int
 }

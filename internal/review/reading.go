@@ -91,6 +91,9 @@ func (c Call) Take(reply Reply) {
 	}
 	for _, p := range c.parts {
 		p.looked = append(p.looked, reply.Looked...)
+		if all := (contracts.Look{URL: p.row.Source.URL}); slices.Contains(c.Looks, all) && p.pages[0].IsContent() && !sight.Has(p.looked, all) {
+			p.tried = slices.DeleteFunc(p.tried, func(l contracts.Look) bool { return l == all }) // the next call goes on with its pages
+		}
 		for _, look := range reply.Looks {
 			p.ask(look)
 		}
@@ -220,7 +223,11 @@ func (r *Reading) Rows() (rows []Row) {
 		for _, c := range d.cells {
 			done := c.conclude(d.isShort)
 			if done.State == contracts.CellNotStated {
-				if d.row.Unseen = d.unseen(sight.Page.HasPicture); unseen != nil {
+				d.row.Unseen = nil
+				for _, look := range d.unseen(sight.Page.HasPicture) {
+					d.row.Unseen = append(d.row.Unseen, look.Page)
+				}
+				if unseen != nil {
 					done.State, done.Reason = contracts.CellNotExamined, "the text does not say, and these pictures could not be looked at: "+contracts.NamePages(unseen)
 				}
 			}

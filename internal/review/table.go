@@ -23,12 +23,12 @@ type Table struct {
 
 // Row is one document. Its other fields are as in [contracts.ReviewRow].
 type Row struct {
-	Source  contracts.Source `json:"source"`
-	Skipped string           `json:"skipped,omitempty"`
-	Whole   bool             `json:"whole,omitempty"`
-	Cells   []Cell           `json:"cells"`
-	// Unseen are the pages whose pictures nobody looked at, if a cell was left empty.
-	Unseen []contracts.Look `json:"unseen,omitempty"`
+	Source   contracts.Source `json:"source"`
+	Skipped  string           `json:"skipped,omitempty"`
+	Whole    bool             `json:"whole,omitempty"`
+	Cells    []Cell           `json:"cells"`
+	FileHash string           `json:"file_hash,omitempty"`
+	Unseen   []int            `json:"unseen,omitempty"`
 }
 
 // Cell has the quotes of each of its values.
@@ -57,7 +57,7 @@ func TableOf(c *contracts.Compendium) Table {
 		t.Checked = cmp.Or(t.Checked, section.Verified)
 	}
 	for _, row := range published.Rows {
-		own := Row{Source: contracts.Source{ID: ids[row.Source], URL: row.Source, TextHash: row.TextHash}, Whole: row.Whole}
+		own := Row{Source: contracts.Source{ID: ids[row.Source], URL: row.Source, TextHash: row.TextHash}, Whole: row.Whole, FileHash: row.FileHash, Unseen: row.Unseen}
 		for _, cell := range row.Cells {
 			quotes := map[string][]contracts.Quote{}
 			for _, value := range cell.Values {
@@ -82,7 +82,7 @@ func (t Table) Corrections() Table {
 }
 
 // Keep takes from an earlier table each cell whose document and question are the same, and each that a person
-// corrected whose document and column are still there. A document that was renamed is known by its text.
+// corrected whose document and column are still there. A document that was renamed is known by its content.
 func (t *Table) Keep(earlier Table) {
 	rows, columns := map[string]*Row{}, map[string]contracts.Column{}
 	for i, row := range t.Rows {
@@ -97,13 +97,13 @@ func (t *Table) Keep(earlier Table) {
 	}
 	for i, row := range t.Rows {
 		if added[row.Source.URL] != nil && row.Skipped == "" && !row.IsShown() {
-			unclaimed[row.Source.TextHash] = &t.Rows[i]
+			unclaimed[row.Source.TextHash+row.FileHash] = &t.Rows[i]
 		}
 	}
 	for _, old := range earlier.Rows {
-		row := cmp.Or(rows[old.Source.URL], unclaimed[old.Source.TextHash])
-		isSameText := row != nil && row.Source.TextHash == old.Source.TextHash
-		if isSameText {
+		row := cmp.Or(rows[old.Source.URL], unclaimed[old.Source.TextHash+old.FileHash])
+		isSame := row != nil && row.Source.TextHash == old.Source.TextHash && row.FileHash == old.FileHash
+		if isSame {
 			row.Source.ID, row.Whole = cmp.Or(row.Source.ID, old.Source.ID), row.Whole || old.Whole
 		}
 		for _, cell := range old.Cells {
@@ -112,11 +112,13 @@ func (t *Table) Keep(earlier Table) {
 			switch {
 			case row == nil || i < 0:
 				continue
-			case cell.Corrected && !isSameText:
+			case cell.Corrected && !isSame:
 				cell.Quotes, cell.Reason = nil, "the document has changed since this was corrected"
 			case cell.Corrected:
-			case !isSameText || cell.State == contracts.CellNotExamined || !AsksTheSame(t.Columns[i], was):
+			case !isSame || cell.State == contracts.CellNotExamined || !AsksTheSame(t.Columns[i], was):
 				continue
+			case cell.State == contracts.CellNotStated:
+				row.Unseen = old.Unseen
 			}
 			cell.Column = t.Columns[i].ID
 			row.Cells[i] = cell
@@ -150,7 +152,7 @@ func (t Table) Publish(c *contracts.Compendium) ledger.Ledger {
 	}
 	sections := c.Sections[len(c.Sections)-len(t.Columns):]
 	for _, row := range t.Rows {
-		published := contracts.ReviewRow{Source: row.Source.URL, Title: row.Source.Title, TextHash: row.Source.TextHash, Skipped: row.Skipped, Whole: row.Whole}
+		published := contracts.ReviewRow{Source: row.Source.URL, Title: row.Source.Title, TextHash: row.Source.TextHash, FileHash: row.FileHash, Skipped: row.Skipped, Whole: row.Whole, Unseen: row.Unseen}
 		for i, cell := range row.Cells {
 			published.Cells = append(published.Cells, cell.publish(&sections[i], row.Source.URL, ids[row.Source.URL+row.Source.TextHash]))
 		}
@@ -186,7 +188,10 @@ func (r Row) IsShown() bool {
 func (t Table) Coverage() (n contracts.Examined) {
 	var unseen []contracts.Look
 	for _, row := range t.Rows {
-		switch unseen = append(unseen, row.Unseen...); {
+		for _, page := range row.Unseen {
+			unseen = append(unseen, contracts.Look{URL: row.Source.URL, Page: page})
+		}
+		switch {
 		case row.Skipped != "":
 			n.Skipped++
 		case row.Whole:
