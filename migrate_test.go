@@ -183,6 +183,19 @@ func TestTheReportsOfGraphTwoOpenAndPassTheirAudit(t *testing.T) {
 	}
 }
 
+func TestAPictureThatWasStoredAsEvidenceOpensAndPassesItsAudit(t *testing.T) {
+	for _, name := range []string{"report.okf", "report.xml"} {
+		path := "testdata/formats/okf-2-picture/" + name
+		loaded, err := render.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, loaded.Compendium.MarkedAnswer(), "53% of the waste is recycled", "p. 1, read from a picture")
+		wantEqual(t, "the cut", loaded.Compendium.Sections[0].Findings[0].Quotes[0].Picture.Box, contracts.Box{Left: 0.09, Top: 0.23, Right: 0.81, Bottom: 0.58})
+		(&lab{t: t}).wantSound(path, audit.Options{})
+	}
+}
+
 // stillStoring is a provider that has the responses of an earlier run, and passes other requests on.
 func stillStoring(t *testing.T, events []journal.Event, next string) string {
 	target, err := url.Parse(next)
