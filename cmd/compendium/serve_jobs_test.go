@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -217,10 +218,10 @@ func TestServeChecksADraftInABrowser(t *testing.T) {
 	v.begin(server, "check")
 	v.Expect(fmt.Sprintf(`(() => {
 		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([new Uint8Array(%s)], "Orchard lease.docx"));
+		dataTransfer.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], "Orchard lease.docx"));
 		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
 		return text(".upload").includes("Orchard lease.docx");
-	})()`, strings.ReplaceAll(fmt.Sprint(word), " ", ",")))
+	})()`, base64.StdEncoding.EncodeToString(word)))
 	v.click(`.composer .primary`)
 	v.Expect(`text("h1") === "Check of Orchard lease.docx" && text(".failures").includes("days")`)
 	v.download(`.onward .primary`, ".docx", "Pickers", "<w:comment ")
@@ -269,7 +270,7 @@ func TestServeKeepsAnUploadWithItsRunAndReplacesNothing(t *testing.T) {
 }
 
 // answerAll plays the coding agent, until a page says something.
-func (s shell) answerAll(server served, path, text string) page {
+func (s shell) answerAll(server served, path, text string) {
 	s.t.Helper()
 	testenv.WaitFor(s.t, text, func() bool {
 		runtime := compendium.Runtime{Getenv: func(string) string { return "" }}
@@ -281,7 +282,6 @@ func (s shell) answerAll(server served, path, text string) page {
 		}
 		return server.get(path).has(text)
 	})
-	return server.get(path)
 }
 
 func TestServeDoesEachJobWithoutAKey(t *testing.T) {

@@ -115,11 +115,12 @@ type errorView struct {
 
 func (s *Server) showError(w http.ResponseWriter, err error) {
 	refused, ok := errors.AsType[refusal](err)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, render.ErrNotCompendium) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, render.ErrNotCompendium):
 		refused = errNoPage
-	} else if errors.Is(err, compendium.ErrCellChanged) {
+	case errors.Is(err, compendium.ErrCellChanged):
 		refused = refusal{http.StatusConflict, err.Error()}
-	} else if !ok {
+	case !ok:
 		refused = refusal{http.StatusInternalServerError, err.Error()}
 	}
 	title := "That did not work"
