@@ -286,3 +286,21 @@ func TestRefreshLooksAgainAtAPictureThatChanged(t *testing.T) {
 	l.wantSound(bundle, audit.Options{})
 	l.wantSound(bundle, audit.Options{Live: true, Sources: l.Sources, NoLookUps: true})
 }
+
+func TestRefreshOfALibraryEntryKeepsItsPictures(t *testing.T) {
+	l := newLab(t, script{PictureSays: chartSays})
+	withChart(l, "Figure 1. Battery recycling collection and sorting")
+	c := l.done(l.create()).Compendium
+	c.Sections[1].StaleAfter = c.GeneratedAt
+	entry, err := library.Publish(t.Context(), l.path("library"), c, library.Options{EvidenceDir: l.base().Evidence()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	after := l.done(l.refresh(entry.Path)).Compendium
+	wantEqual(t, "the kept findings", after.Sections[0].Findings, c.Sections[0].Findings)
+	wantText(t, after.MarkedAnswer(), chartSays)
+	if billed := l.Billed(checker); len(billed[len(billed)-1].Images) == 0 {
+		t.Error("the new answer was judged without its picture")
+	}
+	l.wantSound(entry.Path, audit.Options{})
+}
