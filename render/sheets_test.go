@@ -137,3 +137,10 @@ func BenchmarkReview(b *testing.B) {
 		})
 	}
 }
+
+func TestASheetSaysWhichValuesWereReadFromAPicture(t *testing.T) {
+	c := leases()
+	quote := &c.Sections[0].Findings[0].Quotes[0]
+	quote.Text, quote.Picture = "[picture]", contracts.Picture{Drawing: contracts.Drawing{Hash: "a1", FileHash: "b2"}, Box: contracts.WholePage()}
+	assertContains(t, csvRows(t, c)[1], "|Delaware|verified|[picture] (Read from a picture)|2|")
+}

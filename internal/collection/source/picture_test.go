@@ -2,11 +2,14 @@ package source
 
 import (
 	"bytes"
+	"encoding/binary"
+	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"image/png"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,5 +95,51 @@ func TestAPhotographIsTurnedAsItsExifSays(t *testing.T) {
 	wantText(t, body(get(Read(t.Context(), "a.jpg", photo))(t)), words)
 	if first := get(pages.Words(1))(t)[0]; first.Text != "The" || first.Box.Right > .2 || first.Box.Bottom > .6 {
 		t.Errorf("its first word is %+v", first)
+	}
+}
+
+// asTIFF stores each picture uncompressed, as a page.
+func asTIFF(pictures ...image.Image) []byte {
+	file, link := []byte("II*\x00\x00\x00\x00\x00"), 4
+	for _, picture := range pictures {
+		grey := image.NewGray(picture.Bounds())
+		draw.Draw(grey, grey.Rect, picture, image.Point{}, draw.Src)
+		start := len(file)
+		file = append(file, grey.Pix...)
+		binary.LittleEndian.PutUint32(file[link:], uint32(len(file)))
+		tags := [][2]int{{256, grey.Rect.Dx()}, {257, grey.Rect.Dy()}, {258, 8}, {259, 1}, {262, 1}, {273, start}, {278, grey.Rect.Dy()}, {279, len(grey.Pix)}}
+		file = binary.LittleEndian.AppendUint16(file, uint16(len(tags)))
+		for _, tag := range tags {
+			file, _ = binary.Append(file, binary.LittleEndian, []uint32{uint32(tag[0]) | 4<<16, 1, uint32(tag[1])})
+		}
+		file, link = append(file, 0, 0, 0, 0), len(file)
+	}
+	return file
+}
+
+func TestEachPageOfATIFFIsReadAndShown(t *testing.T) {
+	const first, last = "The harbour closes at nine.", "The ferry leaves at six."
+	chart := image.NewGray(image.Rect(0, 0, 600, 600))
+	draw.Draw(chart, image.Rect(100, 100, 300, 500), image.White, image.Point{}, draw.Src)
+	fax := asTIFF(notice(t, 800, first), chart, notice(t, 800, last))
+	pages, _, err := OpenPages(t.Context(), "a.tif", fax)
+	must(t, err)
+	if size := get(pages.Size(2))(t); pages.Count() != 3 || size.X != size.Y {
+		t.Errorf("%d pages, and the second is %v", pages.Count(), size)
+	}
+	_, err = Read(t.Context(), "a.tif", asTIFF(slices.Repeat([]image.Image{image.NewGray(image.Rect(0, 0, 2, 2))}, 501)...))
+	wantUnreadable(t, err, "500 pages")
+	if !ocr.Installed() {
+		t.Skip("needs tesseract")
+	}
+	var got []string
+	for block := range get(Read(t.Context(), "a.tif", fax))(t).Blocks() {
+		if block.Page > 0 {
+			got = append(got, fmt.Sprint(block.Page, " ", block.Text))
+		}
+	}
+	wantText(t, strings.Join(got, "\n"), "1 "+first+"\n2 [picture]\n3 "+last)
+	if words := get(pages.Words(3))(t); len(words) != 5 || words[1].Text != "ferry" {
+		t.Errorf("the last page's words are %+v", words)
 	}
 }

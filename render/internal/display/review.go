@@ -29,6 +29,9 @@ func (r *Report) Cell(row contracts.ReviewRow, column int) Cell {
 		if isOwn {
 			cell.Findings = append(cell.Findings, f)
 			for _, q := range f.Quotes {
+				if q.IsPicture() {
+					q.Text += " (" + r.L.FromPicture + ")"
+				}
 				quotes, pages = append(quotes, q.Text), append(pages, cmp.Or(strings.TrimLeft(strconv.Itoa(q.Page), "0"), q.Quote.Place))
 			}
 		}

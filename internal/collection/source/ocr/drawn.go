@@ -21,7 +21,7 @@ func Drawn(picture *image.Gray, lines []Line) (drawn []Patch) {
 	var words []image.Rectangle
 	for _, line := range lines {
 		for _, w := range line.Words {
-			if w.Text != Unknown && line.Page == 1 {
+			if w.Text != Unknown {
 				words = append(words, image.Rect(int(w.Left), int(line.Top), int(w.Left+w.Width), int(line.Top+line.Height)).Inset(-step))
 			}
 		}

@@ -28,10 +28,9 @@ const (
 
 // Line is a line of words. Its measures and theirs are in pixels from the top left corner.
 type Line struct {
-	// Page counts from 1, and Paragraph through all pages.
-	Page, Paragraph int
-	Top, Height     float64
-	Words           []Word
+	Paragraph   int
+	Top, Height float64
+	Words       []Word
 }
 
 // Word is part of a [Line].
@@ -75,12 +74,12 @@ func Read(ctx context.Context, picture []byte, options ...string) ([]Line, error
 	return nil, content.Unreadable("a scan on which tesseract failed")
 }
 
-// WordsOf places the words of a first page of some size. Each is as tall as its neighbours and
+// WordsOf places the words of a page of some size. Each is as tall as its neighbours and
 // reaches to the next, so that together they cover their line, and no other if the scan is askew.
 func WordsOf(lines []Line, size image.Point) (words []content.Word) {
 	width, height := float64(size.X), float64(size.Y)
 	for _, line := range lines {
-		for i := 0; i < len(line.Words) && line.Page == 1; i++ {
+		for i := range line.Words {
 			w, before, next := line.Words[i], line.Words[max(i-1, 0)], line.Words[min(i+1, len(line.Words)-1)]
 			words = append(words, content.Word{Text: w.Text, Opens: i == 0, Box: content.Box{
 				Left: w.Left / width, Right: max(w.Left+w.Width, min(next.Left, w.Left+w.Width+line.Height)) / width,
@@ -108,7 +107,7 @@ func linesOf(table string) (lines []Line) {
 		case fields[0] == paragraphLevel:
 			paragraph++
 		case fields[0] == lineLevel:
-			lines = append(lines, Line{Page: int(number(1)), Paragraph: paragraph, Top: number(7), Height: number(9)})
+			lines = append(lines, Line{Paragraph: paragraph, Top: number(7), Height: number(9)})
 		case fields[0] == wordLevel && word != "" && word != "|" && lines != nil:
 			if number(10) < leastConfidence {
 				word = Unknown

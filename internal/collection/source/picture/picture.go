@@ -31,48 +31,57 @@ const (
 )
 
 func read(ctx context.Context, file content.File) (*content.Content, error) {
-	p, err := decode(ctx, file.Data)
-	if err != nil {
-		return nil, err
+	all := &pages{data: file.Data, tiff: directories(file.Data)}
+	if all.Count() > mostPages {
+		return nil, content.Unreadable("a TIFF of more than %d pages", mostPages)
 	}
-	c := &content.Content{Root: content.NewRoot()}
-	if c.Partial = !ocr.Installed(); c.Partial {
+	c := &content.Content{Root: content.NewRoot(), Partial: !ocr.Installed()}
+	if c.Partial {
 		c.Unread = []content.Unread{{Place: "its words", Reason: ocr.Advice}}
-		addMark(c.Root, nil)
-		return c, nil
 	}
-	lines, err := ocr.Read(ctx, p.data, "--psm", "1") // which turns the page upright
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), err)
+	for number := 1; number <= all.Count(); number++ {
+		var lines []ocr.Line
+		p, err := all.page(number)
+		if err == nil && !c.Partial {
+			lines, err = p.lines(ctx)
+		}
+		if err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+		addPage(c.Root, number, p.Image, lines)
 	}
+	return c, nil
+}
+
+// addPage writes what was read on a page. Picture is nil if only tesseract can decode it.
+func addPage(root *html.Node, number int, picture image.Image, lines []ocr.Line) {
 	words, doubted := 0, 0
 	for _, line := range lines {
 		words, doubted = words+len(line.Words), doubted+strings.Count(strings.Join(cellsOf(line), " "), ocr.Unknown)
 	}
 	if words-doubted < fewestWords || words <= 2*doubted {
-		addMark(c.Root, nil)
-		return c, nil
+		addMark(root, number, nil)
+		return
 	}
-	if p.Image != nil && showsDrawing(p.Image, lines) {
+	if picture != nil && showsDrawing(picture, lines) {
 		var labels []string
 		labels, lines = takeLabels(lines)
-		addMark(c.Root, labels)
+		addMark(root, number, labels)
 	}
 	var paragraph *html.Node
 	for i, line := range lines {
 		if i == 0 || line.Paragraph != lines[i-1].Paragraph || len(cellsOf(line)) > 1 || len(cellsOf(lines[i-1])) > 1 { // a row does not run on
-			paragraph = content.Add(c.Root, "p")
+			paragraph = content.Add(root, "p")
 			content.MarkOCR(paragraph)
-			content.SetPage(paragraph, line.Page)
+			content.SetPage(paragraph, number)
 		}
 		content.AddText(paragraph, strings.ReplaceAll(strings.Join(cellsOf(line), " "), ocr.Unknown, text.Gap)+" ")
 	}
-	return c, nil
 }
 
-func addMark(root *html.Node, labels []string) {
+func addMark(root *html.Node, number int, labels []string) {
 	picture := content.AddPicture(root, "")
-	content.SetPage(picture, 1)
+	content.SetPage(picture, number)
 	content.SetBox(picture, content.WholePage)
 	if content.SetLooseWords(picture, labels); labels != nil {
 		content.MarkOCR(picture)
@@ -88,7 +97,7 @@ func showsDrawing(picture image.Image, lines []ocr.Line) bool {
 	return drawn != nil && 50*len(drawn)*drawn[0].Dx()*drawn[0].Dy() > len(grey.Pix)
 }
 
-// takeLabels parts the labels of the first page from its sentences and from the rows of its tables.
+// takeLabels parts the labels of a page from its sentences and from the rows of its tables.
 func takeLabels(lines []ocr.Line) (labels []string, rest []ocr.Line) {
 	const wordsInProse, fewestRows = 6, 3
 	for start, end := 0, 0; start < len(lines); start = end {
@@ -96,7 +105,7 @@ func takeLabels(lines []ocr.Line) (labels []string, rest []ocr.Line) {
 		for ; end < len(lines) && len(cellsOf(lines[end])) == columns && (columns > 1 || lines[end].Paragraph == lines[start].Paragraph); end++ {
 			longest = max(longest, len(lines[end].Words))
 		}
-		if lines[start].Page > 1 || columns == 1 && longest >= wordsInProse || columns > 1 && end-start >= fewestRows {
+		if columns == 1 && longest >= wordsInProse || columns > 1 && end-start >= fewestRows {
 			rest = append(rest, lines[start:end]...)
 			continue
 		}
