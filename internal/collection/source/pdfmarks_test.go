@@ -81,6 +81,19 @@ func TestAScanIsReadBesideItsTypedNotice(t *testing.T) {
 	}
 }
 
+func TestADropCapitalOpensItsParagraph(t *testing.T) {
+	for opening, page := range map[string]string{
+		"Large ponds": "BT/R 28 Tf 72 688 Td(L)Tj ET" + at("R", 88, 700, "arge ponds fill on the flood tide and they hold all of the"),
+		"A pond may":  "BT/R 28 Tf 72 688 Td(A)Tj ET" + at("R", 95, 700, "pond may fill on the flood tide and then hold all of the"),
+	} {
+		page += at("R", 92, 688, "water until the ebb has run for three hours, when the") + at("R", 72, 676, "miller opens the gate and the wheel starts to turn again.")
+		got := body(get(Read(t.Context(), "a.pdf", []byte(drawn(page))))(t))
+		if !strings.HasPrefix(got, opening) || !strings.Contains(got, "all of the water until the ebb has run for three hours, when the miller") {
+			t.Errorf("got %q", got)
+		}
+	}
+}
+
 func TestPageLabels(t *testing.T) {
 	p := located(t, readCase(t, "pdf-page-labels.pdf"), "Grafted trees")
 	told, _ := text.TellPage(p.Place, p.Page)

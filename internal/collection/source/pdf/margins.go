@@ -35,6 +35,9 @@ func framesOf(p *page) (frames []*frame) {
 	for t := range slanted + 1 {
 		pieces := rest[:sort.Search(len(rest), func(i int) bool { return rest[i].turn > t })]
 		rest = rest[len(pieces):]
+		if !p.ocr { // there a tall "I" is most likely a rule
+			raiseDropCapitals(pieces)
+		}
 		f := &frame{page: p, bounds: t.box(p.bounds), runs: runsOf(withoutLeaders(pieces)), turn: t}
 		if len(f.runs) == 0 && t > 0 {
 			continue

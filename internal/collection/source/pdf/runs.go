@@ -74,7 +74,7 @@ func runsOf(pieces []piece) (runs []*run) {
 			if p.mono {
 				reach *= 1.3
 			}
-			// A drop capital is no part of the line beside it, and a piece far back starts a new one.
+			// A much larger piece is no part of the line beside it, and one far back starts a new line.
 			goesBack := p.x0 < pieces[end-1].x0-1.5*size && !startsLeftwards(p.text) && !startsLeftwards(main.text) && !startsLeftwards(pieces[end-1].text)
 			if !near(p.base, main.base, shift*size) || -extent.meet(p.box()).width() > reach || goesBack || min(p.size, main.size) < 0.42*size {
 				break
@@ -89,6 +89,21 @@ func runsOf(pieces []piece) (runs []*run) {
 		start = end
 	}
 	return runs
+}
+
+// raiseDropCapitals puts on a paragraph's first line the one large letter that opens it and reaches down beside the next lines.
+func raiseDropCapitals(pieces []piece) {
+	for i := 1; i < len(pieces); i++ {
+		capital, rest := &pieces[i-1], &pieces[i]
+		letter, size := utf8.DecodeRuneInString(capital.text)
+		drop := capital.base - rest.base
+		if size == len(capital.text) && unicode.IsUpper(letter) && capital.size > 2*rest.size && drop > 0.8*rest.size && drop < capital.size && near(rest.x0, capital.x1, rest.size) {
+			capital.size, capital.base, rest.spaced = rest.size, rest.base, false
+			if !strings.ContainsRune("AIO", letter) { // those are words too, so the gap decides
+				capital.x1 = rest.x0
+			}
+		}
+	}
 }
 
 // mainPiece sets a run's size and baseline. It is like most of the letters, unless those are raised or lowered beside larger ones.
