@@ -51,7 +51,7 @@ type ShortAnswer struct {
 	OpenQuestions []string         `json:"open_questions" validate:"max=12" reply:"optional"`
 	Searches      []string         `json:"searches" validate:"max=12" reply:"optional"`
 	Reads         []Read           `json:"reads" validate:"max=12" reply:"optional"`
-	Queries       []string         `json:"queries" validate:"max=12" reply:"optional"`
+	Queries       []string         `json:"queries" validate:"max=12" reply:"optional" jsonschema:"SQL, if the input has tables"`
 	Looks         []Look           `json:"looks" validate:"max=12" reply:"optional" needs:"looks"`
 	Columns       []Column         `json:"columns" validate:"max=8,dive" reply:"optional" needs:"columns"`
 }

@@ -120,6 +120,8 @@ type Excerpt struct {
 	// Caption has the scale and period of a table's rows.
 	Caption string `json:"caption,omitempty"`
 	Text    string `json:"text"`
+	// Place is such as "printed page 13", if the page goes by another number than its place in the file.
+	Place string `json:"place,omitempty"`
 	// OCR reports that text on its page was recognised from a picture, and HasPicture that the page shows what its text does not say.
 	OCR        bool `json:"ocr,omitempty"`
 	HasPicture bool `json:"has_picture,omitempty"`

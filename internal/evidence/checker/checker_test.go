@@ -50,7 +50,7 @@ func TestAStatementIsSweepingIfItsEvidenceDoesNotSaySoItself(t *testing.T) {
 		"All contracts choose Delaware.": true, "None of the contracts names New York.": true, "Only the Acme contract names a court.": true,
 		"Delaware is the most common choice.": true, "Acme has the longest term.": true, "Two contracts name a court.": true, "The fees total $40.": true,
 		"The contracts do not mention Texas.": true, "All Acme contracts choose Delaware.": true,
-		"No, Acme chooses Delaware.": false, "Best Buy chooses Delaware.": false, "The fee of Total Security is $40.": false,
+		"No, Acme chooses Delaware.": false, "No: Acme chooses Delaware.": false, "Best Buy chooses Delaware.": false, "The fee of Total Security is $40.": false,
 		"Every dispute goes to Delaware.": false, "Acme gives no refund.": false, "Only members may vote.": false, "Its highest fee is $40.": false,
 		"The fee is at most $40, with interest.": false, "Acme chooses Delaware.": false, "Of the contracts seen, all choose Delaware.": false,
 	} {

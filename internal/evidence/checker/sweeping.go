@@ -104,7 +104,7 @@ func quantified(s string) (found []quantification) {
 			continue
 		}
 		// "At least 5", "not only" and "no more than" set bounds, and "No," only answers a question.
-		if q.group == "" || previous == "at" || previous == "not" || word == "no" && (text.IsOneOf(next, "more less fewer later earlier longer") || i == 0 && strings.HasPrefix(s[token.End:], ",")) {
+		if q.group == "" || previous == "at" || previous == "not" || word == "no" && (text.IsOneOf(next, "more less fewer later earlier longer") || i == 0 && strings.IndexAny(s[token.End:], ",:;.") == 0) {
 			continue
 		}
 		q.singlesOut = !slices.Contains(quantifiers, q.group) || q.group != sums && (previous == "the" || i == 0 && !text.IsOneOf(word, "each any both"))

@@ -163,6 +163,7 @@ func Describe(found *contracts.Retrieved, pagesOf func(url string) Pages, looked
 	for i, excerpt := range found.Excerpts {
 		pages := pagesOf(excerpt.URL)
 		page := pages[excerpt.Page]
+		found.Excerpts[i].Place = page.place
 		found.Excerpts[i].OCR, found.Excerpts[i].HasPicture = page.OCR, excerpt.Page > 0 && page.HasPicture()
 		for _, look := range pages.Unseen(excerpt.URL, Page.HasPicture, nil) {
 			if (excerpt.Page == 0 || excerpt.Page == look.Page) && !slices.Contains(likely, look) {

@@ -63,3 +63,12 @@ func TestOnlyAChartsOwnTextGivesItsPrintedNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExcerptSaysWhichNumberItsPageHas(t *testing.T) {
+	pages := sight.Of(source.Document{Text: text.Compose([]text.Block{{Page: 3, Place: text.PrintedPrefix + "17", Text: "The tenant pays."}})})
+	found := contracts.Retrieved{Excerpts: []contracts.Excerpt{{URL: "a.pdf", Page: 3}}}
+	sight.Describe(&found, func(string) sight.Pages { return pages }, nil)
+	if got := found.Excerpts[0].Place; got != "printed page 17" {
+		t.Errorf("got %q", got)
+	}
+}
