@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/png"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -78,7 +79,7 @@ func onPage(t *testing.T, f *File, n int, spots []Spot) []byte {
 			around = around.Union(at.Inset(-40))
 		}
 	}
-	return get(encode(whole.SubImage(around)))(t)
+	return get(encode(whole.SubImage(around), png.DefaultCompression))(t)
 }
 
 func TestShareOfQuotesFound(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"image/jpeg"
+	"image/png"
 	"slices"
 )
 
@@ -52,7 +53,7 @@ func (f *File) Excerpt(spots []Spot) ([]byte, error) {
 			}
 		}
 	}
-	return encode(excerpt.SubImage(used.Inset(-margin)))
+	return encode(excerpt.SubImage(used.Inset(-margin)), png.DefaultCompression)
 }
 
 // Thumbnail returns a part of a picture as a JPEG, of which a report can hold many.

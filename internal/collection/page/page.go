@@ -92,12 +92,12 @@ func (f *File) PNG(n int, part Box) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return encode(picture)
+	return encode(picture, png.BestSpeed) // a review may draw hundreds, and packing takes longer than drawing
 }
 
-func encode(picture image.Image) ([]byte, error) {
+func encode(picture image.Image, level png.CompressionLevel) ([]byte, error) {
 	var encoded bytes.Buffer
-	err := png.Encode(&encoded, picture)
+	err := (&png.Encoder{CompressionLevel: level}).Encode(&encoded, picture)
 	return encoded.Bytes(), err
 }
 
