@@ -49,15 +49,12 @@ var (
 func (b *bench) input(in *input, s size) (path, label string, err error) {
 	path = filepath.Join(b.dir, sizeNames[s], in.name)
 	_, missing := os.Stat(path)
-	switch {
-	case s == given && in != documents:
-		return b.real[in.name], "real", nil
-	case s == given:
-		if missing != nil { // MCP researches only what is in the server's own folder
-			err = os.CopyFS(path, os.DirFS(b.real[in.name]))
-		}
-		return path, "real", err
-	case missing != nil && in.write != nil:
+	if s == given && in == documents && missing != nil { // MCP researches only what is in the server's own folder
+		err, b.real[in.name] = os.CopyFS(path, os.DirFS(b.real[in.name])), path
+	}
+	if s == given {
+		return b.real[in.name], "real", err
+	} else if missing != nil && in.write != nil {
 		err = b.try(job{input: in}, cli("", ""), path, func(t *trial) { in.write(t, newWriter(1), in.counts[s]) })
 		flush()
 	}

@@ -93,7 +93,7 @@ var jobs = []job{
 	{name: "search --sources, cold", input: documents, commands: findIn},
 	{name: "search --sources, warm", input: documents, warm: true, serve: ownSources, commands: append(findIn, mcp(`search_sources {"query":"$query"}`, `"score"`))},
 	{name: "read --page", input: pdfs, warm: true, serve: ownSources,
-		commands: []command{cli("read $in --page 2", prose), api("page $in"), mcp(`read_source {"id":"$file","page":"2"}`, prose)}},
+		commands: []command{cli("read $in --page 2", `\pL+ \pL+`), api("page $in"), mcp(`read_source {"id":"$file","page":"2"}`, `"body":"`)}},
 	{name: "read --image", input: pdfs, warm: true, serve: ownSources,
 		commands: []command{cli("read $in --page 2 --image out.png", "Wrote"), api("image $in"), mcp(`view_page {"id":"$file","page":2}`, "page 2")}},
 	{name: "query", input: sheet, warm: true, serve: ownSources,
