@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -180,5 +183,38 @@ func TestATableBesideAChartIsNoPartOfIt(t *testing.T) {
 	d := get(Read(t.Context(), "a.pdf", []byte(drawn(page))))(t)
 	if wantText(t, looseWords(d), "4 • 3 • 2 • 1"); !strings.Contains(d.Text, "South | 11 | 21 | 31") {
 		t.Errorf("got %q", d.Text)
+	}
+}
+
+func TestListsSideBySideAreReadInTurn(t *testing.T) {
+	const item = `\225 `
+	lists := at("R", 40, 250, item+"Remove", item+"Cache", item+"User mode") + at("R", 400, 250, item+"Add", item+"Timer", item+"Atomics")
+	wantBody(t, "a.pdf", extras{page: "/MediaBox[0 0 720 405]"}.drawn(lists), "Remove\nCache\nUser mode\nAdd\nTimer\nAtomics")
+}
+
+func TestATitleOnABackgroundIsNoScan(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in for tesseract is a shell script")
+	}
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, "tesseract"), []byte("#!/bin/sh\n: >"+dir+"/called\n"), 0o700))
+	t.Setenv("PATH", dir)
+	t.Setenv("COMPENDIUM_NO_CACHE", "1")
+	const title = "BT/R 24 Tf 250 200 Td(The tide mill)Tj ET"
+	for _, c := range []struct {
+		size, painted string
+		isScan        bool
+	}{
+		{"720 405", title, false},
+		{"720 405", title + " 100 90 300 60 re f", true}, // a stamp over more that may be words
+		{"720 405", "BT/R 24 Tf 250 370 Td(The tide mill)Tj ET", true},
+		{"600 405", title, true},
+	} {
+		slide := pictures()
+		slide.page = "/MediaBox[0 0 " + c.size + "]"
+		readBoth(t, "a.pdf", slide.drawn(paint("A", 0, 0, 720, 405)+c.painted))
+		if wasCalled := os.Remove(filepath.Join(dir, "called")) == nil; wasCalled != c.isScan {
+			t.Errorf("%+v: tesseract was called: %v", c, wasCalled)
+		}
 	}
 }

@@ -52,7 +52,7 @@ type gutter struct {
 func findGutter(runs []*run) (best gutter) {
 	starts := map[float64]int{}
 	for _, r := range runs {
-		if starts[math.Floor(r.x0)]++; r.isLong() || r.table != nil {
+		if starts[math.Floor(r.x0)]++; r.isLong() || r.isItem() || r.table != nil {
 			starts[math.Floor(r.x0)] += 3
 		}
 	}
@@ -101,6 +101,10 @@ func gutterAmong(runs []*run, x, top, bottom float64) gutter {
 		}
 	}
 	leftProse, rightProse := proseIn(left), proseIn(right)
+	// Two lists side by side are columns, however short their items.
+	if a, b := count(left, (*run).isItem), count(right, (*run).isItem); min(a, b) > 1 {
+		leftProse, rightProse = max(leftProse, a), max(rightProse, b)
+	}
 	isApart := changes <= 2+min(len(left), len(right))/6 && max(leftProse, rightProse) >= 3 && (changes == 1 || min(leftProse, rightProse) > 0 || len(runs) > 12)
 	if !isApart && (!flows(left) || !flows(right)) {
 		return gutter{}
@@ -133,6 +137,11 @@ func extentOf(runs []*run) box {
 		extent = extent.union(r.box)
 	}
 	return extent
+}
+
+// isItem is true of a line that opens an item of a list.
+func (r *run) isItem() bool {
+	return r.table == nil && bullet().MatchString(textOf(r.words[:min(len(r.words), 2)])) && !r.isFigures()
 }
 
 // proseIn counts lines of prose, and a table as a few.

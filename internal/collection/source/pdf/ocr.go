@@ -44,6 +44,25 @@ func isOnlyStamped(p page, drawn *drawing) bool {
 	return drawn.picture > 0.8*p.bounds.area() && typed < 0.04*p.bounds.area() && count(p.pieces, func(p piece) bool { return p.size > largestType })*2 < len(p.pieces)
 }
 
+// isTitleSlide is true of a page of a screen's shape whose middle third has type, and shows nothing else from there
+// down to its margin. Its picture is a background.
+func isTitleSlide(p *page, picture *image.Gray, scale float64) bool {
+	b, top := p.rotation.box(p.bounds), math.Inf(1)
+	for _, t := range p.pieces {
+		if at := t.box(); t.turn == p.rotation && near(at.middleY(), b.middleY(), b.height()/6) && !strings.Contains(t.text, unknown) {
+			top = min(top, at.y0)
+		}
+	}
+	return b.width() > 1.7*b.height() && top < b.y1 && !slices.ContainsFunc(ocr.Drawn(picture, nil), func(patch ocr.Patch) bool {
+		at := placeOf(patch, b, scale)
+		return at.y0 > top && at.y1 < b.y1-b.height()/6 && !slices.ContainsFunc(p.pieces, func(t piece) bool { return t.box().touches(at) })
+	})
+}
+
+func placeOf(patch ocr.Patch, shown box, scale float64) box {
+	return box{shown.x0 + float64(patch.Min.X)/scale, shown.y0 + float64(patch.Min.Y)/scale, shown.x0 + float64(patch.Max.X)/scale, shown.y0 + float64(patch.Max.Y)/scale}
+}
+
 // recognise adds to the words of p those that tesseract finds in its picture. They replace words that are garbled.
 func (d *document) recognise(id handle, p *page) error {
 	if !ocr.Installed() {
@@ -65,6 +84,9 @@ func (d *document) recognise(id handle, p *page) error {
 	picture := &image.Gray{Pix: d.render(id, size, image.Rectangle{Max: size}, grey, withAnnotations), Stride: size.X, Rect: image.Rectangle{Max: size}}
 	if d.err != nil {
 		return errBroken
+	}
+	if isTitleSlide(p, picture, scale) {
+		return nil
 	}
 	asPGM := append(fmt.Appendf(nil, "P5 %d %d 255\n", size.X, size.Y), picture.Pix...)
 	words, err := ocr.Read(d.reading.ctx, asPGM, "--dpi", strconv.Itoa(int(scale*72)))
@@ -91,8 +113,7 @@ func (d *document) recognise(id handle, p *page) error {
 	if sure := count(pieces, isWord); sure*2 > len(pieces) && sure > fewest {
 		p.pieces, p.rules, p.shapes, p.ocr, p.unread = slices.Concat(pieces, typed), nil, nil, true, false
 		for _, patch := range ocr.Drawn(picture, words) {
-			at := box{shown.x0 + float64(patch.Min.X)/scale, shown.y0 + float64(patch.Min.Y)/scale, shown.x0 + float64(patch.Max.X)/scale, shown.y0 + float64(patch.Max.Y)/scale}
-			p.shapes = append(p.shapes, shape{box: p.rotation.box(at), kind: ink, colour: colour{r: patch.Shade / 8}})
+			p.shapes = append(p.shapes, shape{box: p.rotation.box(placeOf(patch, shown, scale)), kind: ink, colour: colour{r: patch.Shade / 8}})
 		}
 	} else if len(pieces)-sure > 20 {
 		p.unread = true
