@@ -69,6 +69,8 @@ func TestEachTableOfASheetHasItsOwnHeader(t *testing.T) {
 		"Farm,(All)\n\nSum of Tonnes,Year\nVariety,2025,2026,Total\nRusset,4,10,14\nGala,1,2,3":   "Farm | (All)\nSum of Tonnes: Variety | Year: 2025 | 2026 | Total (header)\nRusset | 4 | 10 | 14\nGala | 1 | 2 | 3",
 
 		// These are one table each.
+		"Open bugs,4,label:bug\nOpen tasks,11,label:task":                   "Open bugs | 4 | label:bug\nOpen tasks | 11 | label:task",
+		"Size,10,20\nBolt,4,5":                                              "Size | 10 | 20 (header)\nBolt | 4 | 5",
 		"Well,pH,Lead\nA,7,2\nB,Broken,Trace\nC,6,1":                        "Well | pH | Lead (header)\nA | 7 | 2\nB | Broken | Trace\nC | 6 | 1",
 		"Id,Name,Note\n1,A,x\nTBD,,4\n3,C,z":                                "Id | Name | Note (header)\n1 | A | x\nTBD | | 4\n3 | C | z",
 		"Variety,Q1,,Q2,Q3\nRusset,1,,2,3\nGala,4,,5,6":                     "Variety | Q1 | Q2 | Q3 (header)\nRusset | 1 | 2 | 3\nGala | 4 | 5 | 6",

@@ -46,12 +46,14 @@ func run(ctx context.Context, tables []*table, words map[string]bool, statement 
 	}
 	defer db.Close()
 	db.SetMaxOpenConns(1)
+	// SQLite writes a real number as 169.0, but divides whole ones with no fraction, and 7 / 2 must be 3.5.
+	numbers := map[bool]string{true: "REAL", false: "NUMERIC"}[words["/"]]
 	for _, t := range tables {
 		t := t.narrowed(statement)
-		err := t.load(ctx, db, t.Name, t.rows)
+		err := t.load(ctx, db, t.Name, t.rows, numbers)
 		// A table of the user's own comes before our table of totals of that name.
 		if apart := t.Name + totalsSuffix; err == nil && !slices.ContainsFunc(tables, func(own *table) bool { return own.Name == apart }) {
-			err = t.load(ctx, db, apart, t.totals)
+			err = t.load(ctx, db, apart, t.totals, numbers)
 		}
 		if err != nil {
 			return err
@@ -116,11 +118,11 @@ func (t *table) narrowed(statement string) *table {
 	return &narrow
 }
 
-// load makes a table of rows. Its numbers are all real, so that 7 / 2 is 3.5.
-func (t *table) load(ctx context.Context, db *sql.DB, name string, rows []row) error {
+// load makes a table of rows. Numbers is the type that SQL gives its columns of numbers.
+func (t *table) load(ctx context.Context, db *sql.DB, name string, rows []row, numbers string) error {
 	var columns []string
 	for _, c := range t.Columns {
-		columns = append(columns, "`"+c.Name+map[bool]string{true: "` REAL", false: "` TEXT"}[c.Type == "number" || c.Type == "money"])
+		columns = append(columns, "`"+c.Name+map[bool]string{true: "` " + numbers, false: "` TEXT"}[c.Type == "number" || c.Type == "money"])
 	}
 	_, err := db.ExecContext(ctx, "CREATE TABLE `"+name+"` ("+strings.Join(columns, ",")+")")
 	for some := range slices.Chunk(rows, 200) {

@@ -214,3 +214,9 @@ func TestEveryColumnThatAQueryReachesIsLoaded(t *testing.T) {
 	want(t, set, "SELECT COUNT(*) FROM a NATURAL JOIN b", "[[0]]") // each item stands in another row of b
 	want(t, set, "SELECT price FROM a", "error", "no such column: price", "größe number")
 }
+
+func TestAWholeNumberIsWrittenWithNoFraction(t *testing.T) {
+	set := open(t, t.TempDir(), "a.csv", "Issue,Hours\n169,1.5\n170,7\n")
+	want(t, set, "SELECT group_concat(issue), group_concat(hours), '#' || MAX(issue), CAST(MIN(issue) AS TEXT) FROM a", "[[169,170 1.5,7 #170 169]]")
+	want(t, set, "SELECT hours / 2 FROM a WHERE issue = 170", "[[3.5]]")
+}

@@ -307,7 +307,7 @@ func (s *Sheet) countHeaders(lines []line, wider bool) int {
 	// Lines such as "Account, 1234" each name their own value.
 	isPairs := len(first) == 2 && (isFigure(first[1]) && !isDate(first[1]) && first[1].Column == first[0].Column+1 && len(second) <= 2 || wider && slices.ContainsFunc(lines[1:], hasNoAmount))
 	if isPairs || strings.HasSuffix(first[0].Text, ":") && strings.HasSuffix(second[0].Text, ":") ||
-		first[0].isNumber && second[0].isNumber && first[0].Column == second[0].Column && !first.isNames() {
+		first[0].isNumber && second[0].isNumber && first[0].Column == second[0].Column && !first.isNames() || first.isDataLike(second) {
 		return 0
 	}
 	headers := 1
@@ -315,6 +315,16 @@ func (s *Sheet) countHeaders(lines []line, wider bool) int {
 		headers++
 	}
 	return headers
+}
+
+// isDataLike is true of a plain row with one figure among its words, over a row with numbers and words in the
+// same columns. Figures that name columns come as a series.
+func (r row) isDataLike(below row) bool {
+	figures := slices.DeleteFunc(slices.Clone(r), func(c Cell) bool { return !isFigure(c) || isDate(c) })
+	return len(figures) == 1 && below.over(figures[0].Column).isNumber && !slices.ContainsFunc(r, func(c Cell) bool {
+		under := below.over(c.Column)
+		return under.Text != "" && (under.isNumber != c.isNumber || c.Bold && !under.Bold)
+	})
 }
 
 // headerGoesOn reports whether r names the columns under a name for several of them, or gives their units.
