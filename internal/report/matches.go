@@ -49,7 +49,7 @@ func matchOf(c *contracts.Compendium, section contracts.Section, finding contrac
 	}
 	source, _ := c.Source(quote.SourceID)
 	match = contracts.Match{Finding: finding.ID, Text: cmp.Or(quote.Text, finding.Claim), URL: source.URL, Page: quote.Page}
-	if table := quote.Table; table != nil && len(table.Rows) == 1 {
+	if table := quote.Table; table != nil && len(table.Rows) > 0 {
 		match.Text = strings.TrimSpace(table.Caption + " " + table.InWords())
 	}
 	facts := []string{source.Title, source.PublishedAt, source.Status, source.URL}
