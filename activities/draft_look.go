@@ -9,6 +9,7 @@ import (
 	"compendium/internal/evidence/draft"
 	"compendium/internal/evidence/sight"
 	"compendium/internal/journal"
+	"compendium/ledger"
 )
 
 // likelyPictures returns the pages with pictures in some documents that may bear on a case, the likeliest first.
@@ -19,7 +20,7 @@ func (g *gathering) likelyPictures(c *draft.Case, urls []string) (likely []contr
 		content = append(content, g.own.pagesOf(url).Unseen(url, sight.Page.IsContent, nil)...)
 	}
 	for _, p := range c.Passages {
-		likely = append(likely, contracts.Look{URL: p.Source.URL, Page: sight.Number(p.Page, p.Place)})
+		likely = append(likely, contracts.Look{URL: p.Source.URL, Page: ledger.PageNumber(p.Page, p.Place)})
 	}
 	if content != nil {
 		likely = slices.Insert(likely, c.Cited, g.own.bestPictures(c.Alone(), fewHits, sight.Page.IsContent)...)

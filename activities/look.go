@@ -17,6 +17,7 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/paid"
+	"compendium/ledger"
 	"compendium/library"
 )
 
@@ -51,7 +52,7 @@ func (c *collection) pagesOf(url string) sight.Pages {
 func (c *collection) bestPictures(query string, few int, isOfKind func(sight.Page) bool) (pages []contracts.Look) {
 	hits, _ := c.Hits(query, few, false)
 	for _, hit := range hits {
-		if n := sight.Number(hit.Page, hit.Heading); n > 0 && isOfKind(c.pagesOf(hit.URL)[n]) {
+		if n := ledger.PageNumber(hit.Page, hit.Heading); n > 0 && isOfKind(c.pagesOf(hit.URL)[n]) {
 			pages = append(pages, contracts.Look{URL: hit.URL, Page: n})
 		}
 	}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"fmt"
 	"slices"
 	"sort"
 	"strconv"
@@ -300,6 +301,14 @@ func (s *selection) takeNovel(claim string, ranked []text.Hit) {
 	}
 }
 
+// PageNumber returns the page on which something stands. A slide is a page, and any other place is on page 0.
+func PageNumber(page int, place string) int {
+	if number, isSlide := strings.CutPrefix(place, "slide "); isSlide && page == 0 {
+		_, _ = fmt.Sscanf(number, "%d", &page) // without a number it has no page
+	}
+	return page
+}
+
 // OnPages returns the pages from first to last, by their place in the file or by the numbers that are printed on them.
 // It is all of the evidence if first is 0, or if that has no pages.
 func (e *Evidence) OnPages(first, last int) *Evidence {
@@ -309,8 +318,8 @@ func (e *Evidence) OnPages(first, last int) *Evidence {
 		if b.isMargin() && printed == 0 {
 			printed, _ = strconv.Atoi(b.Text)
 		}
-		if b.Page > 0 && first > 0 {
-			isOn[b.Page] = isOn[b.Page] || b.Page >= first && b.Page <= last || printed >= first && printed <= last
+		if n := PageNumber(b.Page, b.Place); n > 0 && first > 0 {
+			isOn[n] = isOn[n] || n >= first && n <= last || printed >= first && printed <= last
 		}
 	}
 	if len(isOn) == 0 {
@@ -318,7 +327,7 @@ func (e *Evidence) OnPages(first, last int) *Evidence {
 	}
 	var blocks []text.Block
 	for _, b := range e.blocks() {
-		if isOn[b.Page] {
+		if isOn[PageNumber(b.Page, b.Place)] {
 			blocks = append(blocks, b.Block)
 		}
 	}

@@ -45,8 +45,10 @@ type SourceHit struct {
 
 // SourceHits are the best places, best first. Skipped names some of the files that could not be read, with the causes.
 type SourceHits struct {
-	Hits    []SourceHit `json:"hits"`
-	Skipped string      `json:"skipped,omitempty"`
+	Hits []SourceHit `json:"hits"`
+	// Matching counts all the documents that match, whatever the limit, for a query that asks for documents.
+	Matching int    `json:"matching,omitempty"`
+	Skipped  string `json:"skipped,omitempty"`
 }
 
 // Search finds the documents that a query is about, and then the rows or sentences in them that match best.
@@ -63,8 +65,11 @@ func (s Sources) Search(ctx context.Context, q SourceQuery) (SourceHits, error) 
 		found.Skipped = fmt.Sprintf("%s could not be read, such as %s: %s", text.Count(len(unread), "file"), unread[0].Name, unread[0].Reason)
 	}
 	hits, query := index.Hits(q.Text, q.Offset+cmp.Or(q.Limit, DefaultLimit), q.Documents)
+	if q.Documents {
+		found.Matching = index.Matching(q.Text)
+	}
 	for _, hit := range hits[min(q.Offset, len(hits)):] {
-		lines, language := strings.Split(hit.Text, "\n"), text.LanguageOf(hit.Text)
+		lines, language := append(strings.Split(hit.Text, "\n"), hit.After...), text.LanguageOf(hit.Text)
 		for i, line := range lines {
 			line = strings.TrimPrefix(line, "| ")
 			start, _ := bestWindow(line, language, query.Weights(language))
@@ -79,7 +84,7 @@ func (s Sources) Search(ctx context.Context, q SourceQuery) (SourceHits, error) 
 // SourcePart names a document of [Sources] and, unless all of it is wanted, some pages or a section.
 type SourcePart struct {
 	ID      string `json:"id" jsonschema:"as a hit gives it"`
-	Page    string `json:"page,omitempty" jsonschema:"a page such as 60, or pages such as 60-62"`
+	Page    string `json:"page,omitempty" jsonschema:"a page or slide such as 60, or pages such as 60-62"`
 	Section string `json:"section,omitempty" jsonschema:"a hit's section, for a document without pages"`
 }
 
@@ -147,18 +152,22 @@ func (s Sources) Read(ctx context.Context, part SourcePart) (SourceText, error) 
 		}
 		return read, nil
 	}
-	from, to, isRange := strings.Cut(cmp.Or(part.Page, "0-"+strconv.Itoa(entry.Pages)), "-")
+	document, err := index.Document(entry.URL)
+	if err != nil {
+		return read, err
+	}
+	read.Pages = extractive.LastPage(&document)
+	from, to, isRange := strings.Cut(cmp.Or(part.Page, "0-"+strconv.Itoa(read.Pages)), "-")
 	first, _ := strconv.Atoi(from) // what is no number is out of range
 	last, _ := strconv.Atoi(to)
 	if !isRange {
 		last = first
 	}
-	if part.Page != "" && entry.Pages == 0 {
-		return read, invalid("%s has no pages; read all of it, or the section that a hit names, such as a heading or \"slide 4\"", entry.URL)
-	} else if part.Page != "" && (first < 1 || last < first || first > entry.Pages) {
-		return read, invalid("%s has pages 1-%d, and not %.40q", entry.URL, entry.Pages, part.Page)
+	if part.Page != "" && read.Pages == 0 {
+		return read, invalid("%s has no pages; read all of it, or the section that a hit names, such as a heading or \"sheet Sales\"", entry.URL)
+	} else if part.Page != "" && (first < 1 || last < first || first > read.Pages) {
+		return read, invalid("%s has pages 1-%d, and not %.40q", entry.URL, read.Pages, part.Page)
 	}
-	document, err := index.Document(entry.URL)
 	read.Body = cmp.Or(extractive.Pages(&document, first, last), "[no text]") + "\n"
-	return read, err
+	return read, nil
 }

@@ -16,6 +16,7 @@ import (
 	"compendium"
 	"compendium/contracts"
 	"compendium/internal/base/text"
+	"compendium/internal/collection/source"
 	"compendium/pricing"
 )
 
@@ -44,6 +45,12 @@ func newProgressView(cmd *cobra.Command) *progressView {
 		go v.tick()
 	}
 	return v
+}
+
+// showReading has a command that starts no run tell how many of its sources have been read.
+func showReading(cmd *cobra.Command) {
+	view := newProgressView(cmd)
+	cmd.SetContext(source.WithProgress(cmd.Context(), func(done, total int) { view.show(compendium.Progress{FilesRead: done, Files: total}) }))
 }
 
 // newWarner returns a function that prints each warning once.
@@ -87,7 +94,10 @@ func (v *progressView) showReading(p compendium.Progress) {
 	if v.size != nil {
 		every = time.Second / 4
 	}
-	if time.Since(v.counted) < every {
+	if p.FilesRead == p.Files {
+		v.erase()
+		return
+	} else if time.Since(v.counted) < every {
 		return
 	}
 	v.erase()

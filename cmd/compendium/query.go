@@ -25,6 +25,7 @@ func newQueryCommand() *cobra.Command {
 			if lists == (len(args) == 1) || len(sources) == 0 {
 				return usageError(errors.New("give --sources, and either one SQL statement in quotes or --tables"))
 			}
+			showReading(cmd)
 			set, err := tables.Open(cmd.Context(), sources, func(skipped string) { warn(cmd, skipped) })
 			if err != nil {
 				return usageError(err)

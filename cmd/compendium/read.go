@@ -36,7 +36,7 @@ an id that "search --sources" printed, is read as a document, with its tables.
 	}
 	opts.add(cmd)
 	cmd.Flags().StringVar(&opts.section, "section", "", "print only the section with this `HEADING` or anchor")
-	cmd.Flags().StringVar(&opts.page, "page", "", "print only page `N`, or pages N-M, of a document, counted from its first")
+	cmd.Flags().StringVar(&opts.page, "page", "", "print only page or slide `N`, or pages N-M, of a document, counted from its first")
 	cmd.Flags().StringVar(&opts.image, "image", "", "write the page or slide as a PNG `FILE`, to look at its charts")
 	cmd.MarkFlagsMutuallyExclusive("image", "section")
 	addSourcesFlag(cmd, &opts.sources, "bundle", "tier")
@@ -114,6 +114,7 @@ func (o *readOptions) readDocument(cmd *cobra.Command, id string) error {
 	} else if o.sources == nil {
 		o.sources, id = []string{file}, filepath.Base(file)
 	}
+	showReading(cmd)
 	if o.image != "" {
 		return o.writeImage(cmd, id)
 	}

@@ -130,6 +130,7 @@ func (o *searchOptions) run(cmd *cobra.Command, args []string) error {
 
 func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 	q := search.SourceQuery{Text: o.query.Text, Paths: o.query.Paths, Documents: o.documents, Limit: o.query.Limit, Offset: o.query.Offset}
+	showReading(cmd)
 	found, err := search.Sources(o.sources).Search(cmd.Context(), q)
 	if err != nil {
 		return err
@@ -141,8 +142,13 @@ func (o *searchOptions) searchSources(cmd *cobra.Command) error {
 		saySearchedFor(cmd, found.Hits[0].SearchedFor)
 	case q.Offset > 0:
 		fmt.Fprintln(cmd.ErrOrStderr(), "No more hits.")
+	case q.Paths != nil:
+		fmt.Fprintln(cmd.ErrOrStderr(), "Nothing matches in the files that --path chose. Try other words, or leave it out.")
 	default:
 		fmt.Fprintln(cmd.ErrOrStderr(), "No document matches.")
+	}
+	if found.Matching > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Showing %d of %s in all.\n", len(found.Hits), text.Count(found.Matching, "matching document"))
 	}
 	if wantsJSON(cmd) {
 		return printJSON(cmd, found.Hits)

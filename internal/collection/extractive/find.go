@@ -107,9 +107,15 @@ func (x *Index) inside(document int, question string) []*found {
 type Hit struct {
 	Excerpt
 	Score float64
+	// After has the lines that follow a short one, which says little by itself.
+	After []string
 }
 
+// Matching counts the documents that match a query.
+func (x *Index) Matching(s string) int { return len(text.Best(x.collection().Parse(s).Documents())) }
+
 // Hits returns the best places for a query, with one for a page or else one for each document, and the query as it was read.
+// Copies of a document give no further places, but each is listed as a document.
 func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *retrieval.Query) {
 	query = x.collection().Parse(s)
 	least := leastDocuments
@@ -125,10 +131,16 @@ func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *r
 	for _, hit := range ranked {
 		matched[hit.Candidate] = matched[hit.Candidate] || hit.Match > 0
 	}
+	var footer []Hit // it comes once, and last
 	for _, hit := range ranked {
 		at := f.locate(hit)
 		first := at.pieces[0]
-		isRepeat := func(h Hit) bool { return h.URL == at.URL && (byDocument || h.Page > 0 && h.Page == first.Page) }
+		isRepeat := func(h Hit) bool {
+			if h.URL != at.URL {
+				return !byDocument && x.Entry(h.URL).TextHash == x.Entry(at.URL).TextHash
+			}
+			return byDocument || h.Page > 0 && h.Page == first.Page
+		}
 		// A passage with no word of the query is shown only for a document that matches by its name alone.
 		if len(hits) == limit || hit.Match == 0 && (matched[hit.Candidate] || hit.Passage > 0) || slices.ContainsFunc(hits, isRepeat) {
 			continue
@@ -136,6 +148,7 @@ func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *r
 		if query.HasPhrase() && !query.Admits(at.heading()+"\n"+at.text) && (hit.Passage > 0 || !query.Admits(at.Title)) {
 			continue
 		}
+		whole := at
 		at = f.gist(at)
 		e := Excerpt{URL: at.URL, Title: at.Title, Heading: at.heading(), Text: at.text, Page: first.Page}
 		if e.Page == 0 {
@@ -144,9 +157,20 @@ func (x *Index) Hits(s string, limit int, byDocument bool) (hits []Hit, query *r
 		if byDocument {
 			hit.Score = f.candidates[hit.Candidate].Score
 		}
-		hits = append(hits, Hit{e, hit.Score})
+		if h := (Hit{e, hit.Score, whole.after(at.pieces[0])}); byDocument || !at.isFooter(at.pieces[0]) {
+			hits = append(hits, h)
+		} else if footer == nil {
+			footer = []Hit{h}
+		}
 	}
-	return hits, f.query
+	hits = append(hits, footer...)
+	// A document may match in no passage, but in a heading with nothing under it.
+	for i := 0; byDocument && i < min(len(f.readings), limit); i++ {
+		if r := f.readings[i]; i == len(hits) || hits[i].URL != r.URL {
+			hits = slices.Insert(hits, i, Hit{Excerpt: Excerpt{URL: r.URL, Title: r.Title, Text: r.Title}, Score: f.candidates[i].Score})
+		}
+	}
+	return hits[:min(len(hits), limit)], f.query
 }
 
 // relative divides scores by the best, in place.

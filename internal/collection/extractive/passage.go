@@ -7,6 +7,7 @@ import (
 
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source"
+	"compendium/ledger"
 )
 
 const (
@@ -44,6 +45,32 @@ func (p *passage) heading() string {
 func (p *passage) span() text.Span {
 	last := p.pieces[len(p.pieces)-1]
 	return text.Span{Start: p.pieces[0].Start, End: last.Start + len(last.Text)}
+}
+
+// after returns the blocks that follow a line, for as long as they and it are together no longer than a usual sentence.
+func (at located) after(line piece) (lines []string) {
+	const sentenceBytes = 160
+	room := sentenceBytes - len(line.Text)
+	for _, next := range at.pieces {
+		if next.Start <= line.Start || text.IsPicture(next.Text) {
+			continue
+		}
+		if room -= len(next.Text); room < 0 || line.Kind == text.Row || next.Kind == text.Row || next.Kind == text.Loose || at.isFooter(next) {
+			break
+		}
+		lines = append(lines, text.ItemMark(next.Block)+next.Text)
+	}
+	return lines
+}
+
+// isFooter is true of a line that, apart from a page's number, comes three times or more, and more often than every other page.
+func (r *reading) isFooter(line piece) bool {
+	words := strings.Trim(line.Text, "0123456789 /")
+	if line.Kind != text.Paragraph || ledger.PageNumber(line.Page, line.Place) == 0 || text.CountWords(words) < 3 {
+		return false
+	}
+	times := strings.Count(r.Text, words)
+	return times > 2 && 2*times > LastPage(r.Document)
 }
 
 const trailMark = " > "

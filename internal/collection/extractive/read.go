@@ -62,18 +62,21 @@ func (x *Index) Read(ask contracts.Read, maxTokens int, sent func(Excerpt) bool)
 		return nil, notes
 	}
 	r, room, part := x.reading(at), budget{tokens: maxTokens}, "its text"
-	isWanted := func(p *passage) bool { return p.pieces[0].Page == ask.Page }
+	isWanted := func(p *passage) bool { return ledger.PageNumber(p.pieces[0].Page, p.pieces[0].Place) == ask.Page }
 	switch {
-	case ask.Page != 0 && entry.Pages > 0:
+	case ask.Page != 0 && LastPage(r.Document) > 0:
 		part = fmt.Sprint("page ", ask.Page)
 		page := Excerpt{URL: r.URL, Title: r.Title, Page: ask.Page, Text: Pages(r.Document, ask.Page, ask.Page)}
+		if entry.Pages == 0 {
+			page.Page = 0 // a slide's text names its own place
+		}
 		for _, p := range r.passages {
 			if isWanted(&p) {
 				page.Marks = append(page.Marks, r.mark(p.span()))
 			}
 		}
 		if ask.Page < 0 || page.Text == "" {
-			note("%s has no text or does not exist; the last is %d", part, entry.Pages)
+			note("%s has no text or does not exist; the last is %d", part, LastPage(r.Document))
 			return nil, notes
 		} else if room.take(page) {
 			return []Excerpt{page}, notes
@@ -133,7 +136,15 @@ func (x *Index) Read(ask contracts.Read, maxTokens int, sent func(Excerpt) bool)
 // placeLine matches a line that says where the blocks after it stand, and keeps what is not a page.
 var placeLine = text.Pattern(`\f(?:page \d+|at )?(.*)\n`)
 
-// Pages returns all the text on some pages of a document, with a line such as "[page 2]" or "[slide 4]"
+// LastPage returns the number of a document's last page or slide, or 0 if it has neither.
+func LastPage(document *source.Document) (last int) {
+	for block := range text.Blocks(document.Text) {
+		last = max(last, ledger.PageNumber(block.Page, block.Place))
+	}
+	return last
+}
+
+// Pages returns all the text on some pages or slides of a document, with a line such as "[page 2]" or "[slide 4]"
 // wherever that changes. Page 0 holds the text that is on no page.
 func Pages(document *source.Document, first, last int) string {
 	var out strings.Builder
@@ -143,7 +154,7 @@ func Pages(document *source.Document, first, last int) string {
 		if end = block.Start + len(block.Text); block.Kind != text.Row || block.OpensTable {
 			header = ""
 		}
-		if first <= block.Page && block.Page <= last && (block.Kind != text.Label || first == 0) {
+		if n := ledger.PageNumber(block.Page, block.Place); first <= n && n <= last && (block.Kind != text.Label || first == 0) {
 			if block.Page != page && first != last {
 				fmt.Fprintf(&out, "\n\n[page %d]\n", block.Page)
 			} else if out.Len() == 0 {

@@ -115,3 +115,61 @@ func TestMarksNameWhatWasShownOfOneText(t *testing.T) {
 		t.Error("the marks hold for another text")
 	}
 }
+
+// deck has a footer on each of its slides, and a last one with only a title.
+func deck(name string) source.Document {
+	var blocks []text.Block
+	for i, lines := range [][]string{{"Gates", "Two gates of oak.", "Each is 4 m wide."}, {"Ponds", "The pond holds 18103 tonnes."}, {"Wheel", "It turns."}} {
+		place := fmt.Sprint("slide ", i+1)
+		blocks = append(blocks, text.Block{Place: place, Kind: text.Heading, Level: 2, Text: lines[0]})
+		for _, line := range append(lines[1:], fmt.Sprint(i+1, " Mill template, version 18")) {
+			blocks = append(blocks, text.Block{Place: place, Text: line})
+		}
+	}
+	return document(name, append(blocks, text.Block{Place: "slide 4", Kind: text.Heading, Level: 2, Text: "Sluice repairs"})...)
+}
+
+func TestAHitShowsWhatAnswers(t *testing.T) {
+	x := NewIndex([]source.Document{deck("a.pptx"), deck("copy/a.pptx")})
+	for query, want := range map[string][]string{
+		"oak":          {"Two gates of oak. [Each is 4 m wide.]"},
+		"18,103":       {"The pond holds 18103 tonnes. []", "Mill template"},
+		"template":     {"Mill template"},
+		"turns":        {"It turns. []"},
+		"mill version": {"Mill template"},
+	} {
+		hits, _ := x.Hits(query, 10, false)
+		if !slices.EqualFunc(hits, want, func(h Hit, s string) bool { return strings.Contains(fmt.Sprint(h.Text, " ", h.After), s) }) {
+			t.Errorf("%s: got %+v", query, hits)
+		}
+	}
+}
+
+func TestEveryMatchingDocumentIsListedAndCounted(t *testing.T) {
+	documents := []source.Document{document("none.md", text.Block{Text: "Repairs to the sluice."}), document("one.md", text.Block{Text: "Sluice repairs are due."})}
+	for i := range 250 {
+		documents = append(documents, deck(fmt.Sprint(i, ".pptx")))
+	}
+	x := NewIndex(documents)
+	for limit, want := range map[int]int{3: 3, 1000: 251} {
+		hits, _ := x.Hits(`"sluice repairs"`, limit, true)
+		listed := map[string]bool{}
+		for _, hit := range hits {
+			listed[hit.URL] = true
+		}
+		if all := x.Matching(`"sluice repairs"`); len(hits) != want || len(listed) != want || listed["none.md"] || all != 251 {
+			t.Errorf("at most %d: got %d hits in %d of %d documents", limit, len(hits), len(listed), all)
+		}
+	}
+}
+
+func TestASlideIsReadAsAPage(t *testing.T) {
+	x := NewIndex([]source.Document{deck("a.pptx")})
+	got, notes := x.Read(contracts.Read{URL: "a.pptx", Page: 2}, 1000, never)
+	if len(got) != 1 || notes != nil || !strings.HasPrefix(got[0].Text, "[slide 2]\n## Ponds") || strings.Contains(got[0].Text, "Wheel") || got[0].Marks == nil {
+		t.Errorf("got %+v, %q", got, notes)
+	}
+	if got, notes = x.Read(contracts.Read{URL: "a.pptx", Page: 9}, 1000, never); got != nil || !strings.Contains(fmt.Sprint(notes), "the last is 4") {
+		t.Errorf("got %+v, %q", got, notes)
+	}
+}

@@ -107,7 +107,21 @@ func (c *Collection) Parse(s string) *Query {
 	}
 	q.correct(s)
 	q.addYears()
+	q.addUngrouped(s)
 	return q
+}
+
+var groupedNumber = text.Pattern(`\b\d{1,3}(?:,\d{3})+\b`)
+
+// addUngrouped lets 18,103 find 18103 as well.
+func (q *Query) addUngrouped(s string) {
+	for _, at := range groupedNumber().FindAllStringIndex(s, -1) {
+		for _, w := range q.collection.Parse(strings.ReplaceAll(s[at[0]:at[1]], ",", "")).words {
+			if w.Start, w.End = at[0], at[1]; len(w.holders) > 0 && !slices.ContainsFunc(q.words, func(had word) bool { return had.Term == w.Term }) {
+				q.words = append(q.words, w)
+			}
+		}
+	}
 }
 
 // tokens returns the tokens of s in its own language, and the forms of each in the collection's languages.

@@ -89,6 +89,13 @@ type Loader struct {
 	Progress func(done, total int)
 }
 
+type progressKey struct{}
+
+// WithProgress gives a [Loader.Progress] to each loader under ctx that has none of its own.
+func WithProgress(ctx context.Context, progress func(done, total int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, progress)
+}
+
 var errNoNetwork = errors.New("only local files can be read without the network")
 
 // entry is one file or page on its way to becoming a document.
@@ -163,6 +170,9 @@ func (o Loader) readAll(ctx context.Context, l *listing) error {
 		default:
 			pages = append(pages, e)
 		}
+	}
+	if o.Progress == nil {
+		o.Progress, _ = ctx.Value(progressKey{}).(func(done, total int))
 	}
 	var mu sync.Mutex
 	done := 0

@@ -126,3 +126,10 @@ func TestLoadSkipsWhatGitIgnores(t *testing.T) {
 	wantText(t, fmt.Sprint(countIgnored(Loader{}, "doc"), countIgnored(Loader{IncludeIgnored: true}, "doc"),
 		countIgnored(Loader{}, "doc/private"), countIgnored(Loader{}, "doc", "doc/a.secret.md")), "0 6 1 1")
 }
+
+func TestAContextCarriesProgress(t *testing.T) {
+	var told []string
+	ctx := WithProgress(t.Context(), func(done, total int) { told = append(told, fmt.Sprint(done, "/", total)) })
+	get(Loader{}.Load(ctx, []string{writeTree(t, map[string]string{"a.md": "One.", "b.md": "Two."})}))(t)
+	wantText(t, fmt.Sprint(told), "[1/2 2/2]")
+}

@@ -25,7 +25,7 @@ const (
 	link      = content.LinkOpen + `[^` + content.LinkClose + `]*` + content.LinkClose
 	address   = `(?:https?://|(?i:doi:\s*)?\b10\.\d{4,9}/)(?:[^\s<>()\[\]"]|\([^\s()]*\))*(?:[^\s<>()\[\]".,;:]|\([^\s()]*\))`
 	extension = `\.(?i:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|md|txt|rst|html?|csv|epub|eml)\b`
-	pages     = `(?:(?:,?\s*|#)\b(?i:pp?\.?|pages?)|, (?:S\.|Seite))[\s=]*(\d{1,5})(?:\s*[-–]\s*(\d{1,5}))?`
+	pages     = `(?:(?:,?\s*|#)\b(?i:pp?\.?|pages?|slides?)|, (?:S\.|Seite))[\s=]*(\d{1,5})(?:\s*[-–]\s*(\d{1,5}))?`
 	morePages = `(?:(?:, ?| and )\d{1,3}(?:[-–] ?\d{1,3})?)*`
 	// named is one citation in brackets. It has no amount, which would go unchecked.
 	named  = `[^()\[\];,%$€£]{0,80}?` + ending

@@ -24,6 +24,7 @@ func TestCitationsAreCutFromTheirStatements(t *testing.T) {
 	for markdown, want := range map[string][]string{
 		"Sales rose 5% (report.pdf, p. 4). Costs fell.":                        {"Sales rose 5%. <report.pdf 4-4>", "Costs fell."},
 		"Sales rose. (Source: a/report.pdf, pp. 4–6) Costs fell (p. 9).":       {"Sales rose. <a/report.pdf 4-6>", "Costs fell. <a/report.pdf 9-9>"},
+		"It rose (deck.pptx, slide 6). It fell (slides 2–3).":                  {"It rose. <deck.pptx 6-6>", "It fell. <deck.pptx 2-3>"},
 		"Both rose [a.pdf p.1; b.pdf, page 2].":                                {"Both rose. <a.pdf 1-1> <b.pdf 2-2>"},
 		"Sales rose (up 5%, a.pdf).":                                           {"Sales rose (up 5%, a.pdf)."},
 		"Sales rose (3M 2018 10-K, p. 60).":                                    {"Sales rose. <3M 2018 10-K 60-60>"},

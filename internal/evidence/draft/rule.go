@@ -8,6 +8,7 @@ import (
 	"compendium/internal/base/text"
 	"compendium/internal/evidence/checker"
 	"compendium/internal/evidence/figure"
+	"compendium/ledger"
 )
 
 // File is a draft's statements on their way to their verdicts. Each stage saves an amended copy.
@@ -139,7 +140,7 @@ func (c Case) quotes(passages []checker.Passage, passes bool) []checker.Passage 
 // isCited reports whether a passage is in a source that the statement cites, and on a cited page if it names one.
 func (c Case) isCited(p checker.Passage) bool {
 	return slices.ContainsFunc(c.Passages[:c.Cited], func(cited checker.Passage) bool {
-		return cited.Source.URL == p.Source.URL && (cited.Page == p.Page || slices.Contains(c.CitedWhole, p.Source.URL))
+		return cited.Source.URL == p.Source.URL && (ledger.PageNumber(cited.Page, cited.Place) == ledger.PageNumber(p.Page, p.Place) || slices.Contains(c.CitedWhole, p.Source.URL))
 	})
 }
 

@@ -38,25 +38,17 @@ type picture struct {
 	mayTell, hasNumbers bool
 }
 
-// Number returns the page on which a block or a picture stands.
-func Number(page int, place string) int {
-	if page == 0 {
-		_, _ = fmt.Sscanf(place, "slide %d", &page) // any other place has no page
-	}
-	return page
-}
-
 var number = text.Pattern(`\d+(?:[.,]\d+)*`)
 
 // Of goes through a document once.
 func Of(document source.Document) Pages {
 	pages, marks, hasPages := Pages{}, map[int]int{}, source.HasPages(document.URL)
 	for _, p := range document.Pictures {
-		n := Number(p.Page, p.Place)
+		n := ledger.PageNumber(p.Page, p.Place)
 		pages[n] = Page{pictures: append(pages[n].pictures, picture{Picture: p, mayTell: hasPages})}
 	}
 	for block := range text.Blocks(document.Text) {
-		n := Number(block.Page, block.Place)
+		n := ledger.PageNumber(block.Page, block.Place)
 		page, numbers := pages[n], number().FindAllString(block.Text, -1)
 		if marks[n] += strings.Count(block.Text, "[picture"); document.Pictures == nil && text.IsPicture(block.Text) {
 			page.pictures = append(page.pictures, picture{mayTell: hasPages}) // an earlier run's saved text has only the marks
