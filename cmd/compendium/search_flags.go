@@ -13,6 +13,7 @@ import (
 
 	"compendium/internal/base/text"
 	"compendium/okf"
+	"compendium/pricing"
 	"compendium/search"
 	"compendium/search/remote"
 	"compendium/search/vectordb"
@@ -97,6 +98,8 @@ func (f *modelFlags) add(cmd *cobra.Command) {
 
 // connect returns a nil client, and no error, if the command can do without one.
 func (f *modelFlags) connect(needed bool) (*remote.Client, error) {
+	// A command with no --max-cost makes one short call at most, which a model with no price may answer too.
+	f.Account = cmp.Or(f.Account, &pricing.Account{Cap: pricing.NoCap})
 	client, err := remote.Connect(f.Config)
 	if err != nil && (needed || !errors.Is(err, remote.ErrNoModel)) {
 		return nil, usageError(err)

@@ -35,3 +35,19 @@ func TestEachKindOfProfileSaysWhatItCannotDo(t *testing.T) {
 		}
 	}
 }
+
+func TestAClientWithNoAccountKeepsToTheDefaultCap(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	server := fakeprovider.New(t, fakeprovider.Script{})
+	for name, value := range server.Env() {
+		t.Setenv(name, value)
+	}
+	client, err := Connect(Config{Profile: "production"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = client.Complete(t.Context(), contracts.Planner, strings.Repeat("word ", 1_000_000))
+	if !errors.Is(err, pricing.ErrCap) || len(server.Billed()) != 0 {
+		t.Errorf("error = %v, with %d calls billed", err, len(server.Billed()))
+	}
+}

@@ -29,7 +29,7 @@ type Config struct {
 	EmbeddingModel string
 	// EnvFile is a .env file to read after the process's environment.
 	EnvFile string
-	// Account caps the calls of Complete, together with whatever else draws on it. Nil sets no cap.
+	// Account caps the calls of Complete, together with whatever else draws on it. Nil gives the client one of its own, with [pricing.DefaultCap].
 	Account *pricing.Account
 }
 
@@ -59,7 +59,7 @@ func Connect(config Config) (*Client, error) {
 		return nil, fmt.Errorf("%w: profile %s calls none", ErrNoModel, connection.Name)
 	}
 	embedding := cmp.Or(config.EmbeddingModel, connection.EmbeddingModel, connection.Model)
-	account := cmp.Or(config.Account, &pricing.Account{Cap: pricing.NoCap})
+	account := cmp.Or(config.Account, &pricing.Account{Cap: pricing.DefaultCap})
 	return &Client{EmbeddingModel: embedding, profile: connection.Profile, backend: backends.Open(connection), account: account}, nil
 }
 
