@@ -302,3 +302,15 @@ func TestTheExpectedCostIsSaidBeforeAnyDocumentIsPaidFor(t *testing.T) {
 	}
 	l.done(l.create())
 }
+
+func TestATableTooLargeToOpenAgainIsRefusedBeforeAnythingIsPaid(t *testing.T) {
+	t.Parallel()
+	l := newReviewLab(t, script{}, 3334)
+	for len(l.columns) < 30 {
+		l.columns = append(l.columns, fmt.Sprintf("Clause %d=What does clause %[1]d say?", len(l.columns)))
+	}
+	if _, err := l.job(); err == nil || !strings.Contains(err.Error(), "would have 3334 and 100020") {
+		t.Errorf("error = %v", err)
+	}
+	l.wantBilled(0)
+}

@@ -98,6 +98,9 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 	for _, file := range request.Review.Skipped {
 		work.Add(contracts.Source{URL: file.Source}, file.Skipped)
 	}
+	if err := work.CheckSize(); err != nil {
+		return work, err
+	}
 	work.Keep(review.TableOf(earlier))
 	work.CallTokens = min(callTokens, spare(s, contracts.Reviewer, work.Columns)/2)
 	tokensOf := func(url string) int {
