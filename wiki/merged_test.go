@@ -85,3 +85,18 @@ func TestAnIndexListsADocumentOnceAndSaysWhatItIs(t *testing.T) {
 	p.has("index.md", "* [Concepts](/concepts/index.md) - The ideas of the domain, one to a page.\n")
 	p.lints()
 }
+
+func TestSourcesThatShareAPageKeepTheirOwnFootnotes(t *testing.T) {
+	p := newProject(t)
+	const ports = "It listens on port 80.[^1]\n\n[^1]: Only inside the office.\n"
+	p.place("a.md", "# Gateway\n\nThe gateway timeout is 30 s.[^1]\n\n[^1]: Measured at the edge.\n", nil)
+	p.place("b.md", ports, nil)
+	want := []string{"30 s.[^1]\n", "[^1]: Measured at the edge.", "port 80.[^1-b]\n", "[^1-b]: Only inside the office."}
+	p.has(shared, want...)
+
+	// The block with the new label is still known as this document's, so a correction stays on the page.
+	p.write("docs/b.md", ports+"\nIt logs each request.\n")
+	p.sync()
+	p.has(shared, append(want, "It logs each request.")...)
+	equal(t, strings.Count(p.page(shared), "port 80."), 1)
+}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"compendium/internal/base/markdown"
@@ -25,8 +26,8 @@ type copied struct {
 
 func (c copied) String() string { return strings.Join(c.texts, "\n\n") }
 
-// copyBlocks returns a topic's blocks for its page, which is nil if it is new. Only headings and the targets
-// of links differ from the document. A block that repeats a passage of the page becomes a hidden pointer to it.
+// copyBlocks returns a topic's blocks for its page, which is nil if it is new. Only headings, the targets of links and
+// clashing footnote labels differ from the document. A block that repeats a passage of the page becomes a hidden pointer to it.
 func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 	all, own := l.doc.split(), t.blocks
 	if l.opensWithHeading(t) {
@@ -50,8 +51,12 @@ func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 	for _, passage := range current {
 		said[passage.Words()] = passage
 	}
+	clashes := page != nil && page.hasNoteLabelOf(all, own)
 	for _, i := range own {
 		block := all[i].Relink(func(link markdown.Link) string { return f.resolve(l, t, link) })
+		if clashes {
+			block = withOwnNotes(all[i], block, l.source)
+		}
 		if all[i].Kind == blocks.Heading {
 			block = blocks.AtLevel(block, all[i].Level-top+below) + t.qualifier(all[i], wikistore.Escaped(l.source.name()))
 		}
@@ -72,6 +77,31 @@ func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 		}
 	}
 	return c
+}
+
+// hasNoteLabelOf reports whether the page has someone else's footnote under a label that one of these blocks of a document defines.
+func (r *revision) hasNoteLabelOf(all []blocks.Block, own []int) bool {
+	labels := map[string]bool{}
+	for _, i := range own {
+		if all[i].Kind == blocks.Footnote {
+			labels[all[i].Title] = true
+		}
+	}
+	return len(labels) > 0 && slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {
+		return b.Kind == blocks.Footnote && labels[b.Title] && !r.part.Gave(b)
+	})
+}
+
+// withOwnNotes adds the source's name to the footnote labels in a copy of b, so that [^1] becomes [^1-handbook].
+func withOwnNotes(b blocks.Block, content string, source *record) string {
+	labels := b.Notes
+	if b.Kind == blocks.Footnote {
+		labels = append([]string{b.Title}, labels...)
+	}
+	for _, label := range labels {
+		content = strings.ReplaceAll(content, "[^"+label+"]", "[^"+label+"-"+path.Base(okf.ID(source.page))+"]")
+	}
+	return content
 }
 
 // sideOf gives a block a model's quote of it, or the sentence around one that is too short to stand alone. A quote that the block lacks is dropped.

@@ -97,8 +97,10 @@ func (f *folding) keep(doc *Document, rec *record) *Kept {
 }
 
 // copiedWords is [blocks.Block.Words] for a document's block once it is on a page, where its links have their targets beside them.
-func copiedWords(b blocks.Block) string {
-	return blocks.Block{Text: b.Relink(func(link markdown.Link) string { return link.Target })}.Words()
+func copiedWords(b blocks.Block) string { return blocks.Block{Text: withTargets(b)}.Words() }
+
+func withTargets(b blocks.Block) string {
+	return b.Relink(func(link markdown.Link) string { return link.Target })
 }
 
 func (f *folding) addSpan(edits *contracts.WikiEdits, name string, span contracts.BlockSpan) {
@@ -136,6 +138,9 @@ func (f *folding) homesOf(doc *Document, rec *record) []home {
 	homes, candidates := make([]home, len(all)), make([][]home, len(all))
 	for i, b := range all {
 		candidates[i] = slices.Concat(listed[b.Print()], listed[copiedWords(b)], listed[leftOutQuote(b)])
+		if len(candidates[i]) == 0 && len(b.Notes) > 0 {
+			candidates[i] = listed[blocks.Block{Text: withOwnNotes(b, withTargets(b), rec)}.Words()]
+		}
 		if len(candidates[i]) > 0 && !slices.ContainsFunc(candidates[i], func(h home) bool { return h.page != candidates[i][0].page }) {
 			homes[i] = candidates[i][0]
 		}
