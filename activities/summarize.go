@@ -44,7 +44,7 @@ func (s *stage) mergedPages(run *compile.Run) ([]compile.Merged, error) {
 
 func summarySection(page int) string { return fmt.Sprintf("S%02d", page+1) }
 
-// DraftSummaryInput names one of the merged pages, from 0.
+// DraftSummaryInput says which wiki page to summarize, by its place, from 0, among those that need a summary.
 type DraftSummaryInput struct {
 	Run  Run
 	Page int

@@ -19,7 +19,7 @@ import (
 	"compendium/search"
 )
 
-// jobIn returns the one of the four jobs that a request names. Any other name is a report's.
+// jobIn returns the job that a form names: ask, check or review. Any other name means research for a report.
 func jobIn(name string) contracts.Task {
 	if task := contracts.Task(name); task.IsBrief() || task == contracts.TaskReview {
 		return task

@@ -89,7 +89,7 @@ func NewSet(entries []source.Entry, inputs []string) (s Set) {
 	}
 	for _, input := range inputs {
 		root, _ := filepath.Abs(input)
-		// A path that cannot be walked has no review, and reading the entries has said why.
+		// Errors are dropped: a folder that cannot be walked was already reported when the sources were listed.
 		_ = filepath.WalkDir(root+string(filepath.Separator), func(name string, _ fs.DirEntry, _ error) error {
 			dir := filepath.Dir(name)
 			if filepath.Base(name) == okfreport.TablePage && okfreport.RootName(dir) != "" && (ignore.At(root).IsIgnored() || !ignore.At(dir).IsIgnored()) {

@@ -10,7 +10,8 @@ import (
 	"compendium/internal/model/wire"
 )
 
-// body returns the turn's next request. One that takes up a pause tells the model to answer, once the paused search has run.
+// body returns the turn's next request. If Anthropic paused the turn in a search, this hands back what the model
+// has said so far, and tells it to answer once that search has run.
 func (t *turn) body(enforceSchema bool) sdk.MessageNewParams {
 	var asked []sdk.ContentBlockParamUnion
 	for i, image := range t.request.Images {

@@ -19,7 +19,7 @@ var (
 	Chat      = model.Service{Traits: model.Traits{Metered: true}, Open: openChat}
 )
 
-// client is what the two have in common, which includes embeddings.
+// client is what the Responses and Chat protocols share: the profile, the endpoint and embeddings.
 type client struct {
 	profile  contracts.Profile
 	endpoint wire.Endpoint

@@ -282,7 +282,7 @@ func (d *Draft) lint(ctx context.Context, after *okf.Bundle) ([]okf.Problem, err
 		return nil, nil
 	}
 	before := check(d.Base)
-	// Edits by hand that the change would commit are part of it.
+	// This change also commits any edits that a person made to the page, so errors in those count as new: compare with the committed page.
 	if d.Record && slices.ContainsFunc(before, func(p okf.Problem) bool { return p.Path == d.Page && p.Severity == okf.Error }) {
 		if committed, known := d.Committed(ctx, d.Page); known {
 			before = check(d.Base.With(okf.Changes{d.Page: committed}))

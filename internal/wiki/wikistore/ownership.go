@@ -83,7 +83,7 @@ func listedDraft(b *okf.Bundle, name string, status map[string]string) string {
 
 func (w *Store) owedPath() string { return filepath.Join(w.Dir, stateDir, owedName) }
 
-// owed is empty if the list is missing or damaged: the files then count as the user's.
+// owed returns what [Store.owe] recorded. It is empty if that list is missing or damaged: the files then count as the user's.
 func (w *Store) owed() (hashes map[string]string) {
 	if data, err := os.ReadFile(w.owedPath()); err != nil || json.Unmarshal(data, &hashes) != nil {
 		return nil
@@ -91,7 +91,7 @@ func (w *Store) owed() (hashes map[string]string) {
 	return hashes
 }
 
-// owe leaves the named files, as they are now, for the next commit to take along.
+// owe records files that we changed and did not commit, with their hashes, so that the next commit includes them.
 func (w *Store) owe(names []string) error {
 	if len(names) == 0 {
 		return os.RemoveAll(w.owedPath())
