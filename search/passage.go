@@ -63,7 +63,9 @@ func passagesOf(doc *okf.Document, blocks []statement) []Passage {
 	heading, room := "", 0
 	for i, block := range blocks {
 		if i > 0 && block.standing != blocks[i-1].standing {
-			room = 0
+			if room = 0; block.origin == "" && blocks[i-1].origin != "" {
+				heading = "" // it was the source's, and this text is not
+			}
 		}
 		if block.IsHeading {
 			heading, room = clip(block.Text, snippetBytes/2), 0

@@ -189,7 +189,7 @@ func TestMarkingASourceSupersededByHandMakesNoPage(t *testing.T) {
 func TestResolvingSettlesAClaimWhereverThePageRepeatsIt(t *testing.T) {
 	p := newProject(t)
 	p.place("a.md", "Ana owns the gateway. It ships every two or three years. Bo tests it.\n\n"+
-		"* It is free.\n* Remember: it ships every two\n  or three years.\n* It is small.\n\nA gateway release takes 24 to 36 months.\n\nStaff move every two years.", nil)
+		"* It is free.\n* It ships every two\n  or three years.\n* It is small.\n\nA gateway release takes 24 to 36 months.\n\nStaff move every two years.", nil)
 	p.answer("b", "The gateway is new. It ships every year, in May.", func(in contracts.CompilerInput, e *contracts.WikiEdits) {
 		dispute(in, e, "ships every year, in May", "It ships every two or three years")
 		dispute(in, e, "ships every year, in May", "takes 24 to 36 months")

@@ -2,6 +2,7 @@ package wiki
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -111,16 +112,11 @@ func (d *draft) settle() error {
 // tidy drafts the repair of all that the wiki derives from its pages.
 func (d *draft) tidy() error {
 	d.restoreOriginals()
-	if err := d.restoreLinkedPages(); err != nil {
-		return err
-	}
-	if err := compile.FollowEdits(d.Draft); err != nil {
+	if err := cmp.Or(d.restoreLinkedPages(), compile.FollowEdits(d.Draft)); err != nil {
 		return err
 	}
 	indexes, err := d.Reindex(d.Base.With(d.Changes), nil)
-	for name, data := range indexes {
-		d.Put(name, data)
-	}
+	maps.Copy(d.Changes, indexes)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package wiki
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -32,10 +33,7 @@ func (w *Wiki) Archive(ctx context.Context, page, message string) (Change, error
 				return err
 			}
 		}
-		if err != nil {
-			return err
-		}
-		return compile.Archive(d.Draft, names...)
+		return cmp.Or(err, compile.Archive(d.Draft, names...))
 	})
 }
 

@@ -79,8 +79,8 @@ func (w *Wiki) Sync(ctx context.Context, options SyncOptions) (Synced, error) {
 	store.NoCommit = true
 	before, _ := store.Uncommitted(ctx) // git has just answered
 	err := s.run(ctx, store, options)
-	if err == nil && !w.NoCommit && operation != "bisect" {
-		err = store.StageSince(ctx, before, s.Files)
+	if (err == nil || len(s.Files) > 0) && !w.NoCommit && operation != "bisect" { // a later sync would not know what a stopped one had mended
+		err = errors.Join(err, store.StageSince(ctx, before, s.Files))
 		s.Notes = append(s.Notes, "git is in the middle of a "+operation+`, so these changes are staged and not committed; "git status" says how to finish it`)
 	}
 	return s, err

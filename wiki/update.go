@@ -147,7 +147,7 @@ func (d *draft) setText(page []byte, old *okf.Document, given string, options Up
 	case options.Section != "":
 		body, err = withSection(old, options.Section, given, options.Append)
 	case options.Append && strings.TrimSpace(old.Body) != "":
-		body = blocks.Append(old.Body, given)
+		body = blocks.HeadNotes(blocks.Append(old.Body, given))
 	}
 	if err == nil && !options.Append && strings.TrimSpace(old.Body) != "" && body != old.Body {
 		err = d.keepUncommitted(page)

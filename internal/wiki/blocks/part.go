@@ -36,6 +36,8 @@ func (b Block) closes() (source string, listed []string) {
 // Part is what one source gave a page.
 type Part struct {
 	Source string
+	// Link is the target of links to the source's page, if that is known.
+	Link string
 	// Blocks are those between the markers now, whoever wrote them.
 	Blocks []Block
 	// Lists name the lists of prints that the source's page keeps for the part.
@@ -229,22 +231,46 @@ func (p Part) Replace(body string, next []Block, path string) Replaced {
 	return r
 }
 
-// Arrange returns a body whose parts have been sorted among their own places, each opening with its captions.
-// Parts are those of the body, and compare says which goes first.
+// IsCaption tells the part's captions from a person's or a document's heading in the same words, which links elsewhere.
+func (p Part) IsCaption(b Block) bool {
+	return b.IsCaption() && !p.Gave(b) && (b.Kind != Heading || strings.Contains(b.Text, "]("+p.Link+")"))
+}
+
+// Arrange returns a body whose parts are sorted by compare, each opening with its captions. Parts are those of the body.
+// What a person wrote after a part stays after it, and if they have put a heading over one, the order is theirs.
 func Arrange(body string, parts []Part, compare func(a, b Part) int, captions func(Part) []string) string {
-	arranged := body
-	for i, p := range slices.Backward(slices.SortedStableFunc(slices.Values(parts), compare)) {
-		rest := body[:p.end]
+	end, arranged, isTheirs := len(body), map[int]string{}, false
+	for _, p := range slices.Backward(parts) {
+		own, after := body[:p.end], Split(body[p.end:end])
 		for _, b := range slices.Backward(p.Blocks) {
-			if b.IsCaption() && !p.Gave(b) {
-				rest = Remove(rest, b)
+			if p.IsCaption(b) {
+				own = Remove(own, b)
 			}
 		}
-		_, rest, _ = strings.Cut(rest[p.start:], "\n")
-		content := slices.Concat([]string{opening(p.Source)}, captions(p), []string{strings.Trim(rest, "\n")})
-		arranged = arranged[:parts[i].start] + strings.Join(content, "\n\n") + arranged[parts[i].end:]
+		_, own, _ = strings.Cut(own[p.start:], "\n")
+		own = strings.Join(slices.Concat([]string{opening(p.Source)}, captions(p), []string{strings.Trim(own, "\n")}), "\n\n")
+		isTheirs = isTheirs || end < len(body) && len(after) > 0 && after[len(after)-1].Kind == Heading
+		arranged[p.start], end = strings.TrimRight(own+body[p.end:end], "\n"), p.start
 	}
-	return arranged
+	if !isTheirs {
+		parts = slices.SortedStableFunc(slices.Values(parts), compare)
+	}
+	out, gap := body[:end], ""
+	for _, p := range parts {
+		out, gap = out+gap+arranged[p.start]+"\n", "\n"
+	}
+	return HeadNotes(out)
+}
+
+// HeadNotes puts a heading over what a person wrote after a part, which would otherwise read as that source's, superseded or not.
+func HeadNotes(body string) string {
+	for _, p := range slices.Backward(Parts(Split(body))) {
+		after := Split(body[p.end:])
+		if len(after) > 0 && (after[0].States() || after[0].Level > 2) && len(p.Blocks) > 0 && p.Blocks[0].IsCaption() && p.Blocks[0].Kind == Heading {
+			body = Splice(body, p.end, p.end, "## Notes")
+		}
+	}
+	return body
 }
 
 // Enclose returns blocks as a source's part of a new page.
@@ -258,13 +284,9 @@ func Enclose(source string, part []Block) string {
 
 func enclose(source string, texts, listed []string) string {
 	if len(listed) > 0 {
-		texts = slices.Concat([]string{opening(source)}, texts, []string{closing(source, listed)})
+		texts = slices.Concat([]string{opening(source)}, texts, []string{closingPrefix + source + ": " + strings.Join(listed, " ") + markerSuffix})
 	}
 	return Join(texts)
-}
-
-func closing(source string, listed []string) string {
-	return closingPrefix + source + ": " + strings.Join(listed, " ") + markerSuffix
 }
 
 // merge returns the source's next blocks with people's blocks among them. Each of those goes after the block

@@ -185,20 +185,11 @@ func (s Side) follow(all, candidates []blocks.Block, other Side) Side {
 			}
 		}
 	}
-	was := cmp.Or(sentenceWith(s.Block, s.words).Text, s.words)
+	was := cmp.Or(s.claim()[0].Text, s.words)
 	if now, share := blocks.Closest(blocks.Block{Text: was}, sentences); share >= blocks.Alike && !agreesNow(was, now.Text, other.words) {
 		return Side{blocks.Find(all, candidates[now.Start].Print()), now.Text}
 	}
 	return Side{}
-}
-
-func sentenceWith(b blocks.Block, words string) blocks.Block {
-	for _, sentence := range b.Sentences() {
-		if sentence.Says(words) {
-			return sentence
-		}
-	}
-	return blocks.Block{}
 }
 
 // disputed returns the sentence of a block that is closest to one of another block's, of those that the other lacks.

@@ -104,10 +104,14 @@ func withOwnNotes(b blocks.Block, content string, source *record) string {
 	return content
 }
 
-// sideOf gives a block a model's quote of it, or the sentence around one that is too short to stand alone. A quote that the block lacks is dropped.
+// sideOf gives a block a model's quote of it, or the sentence around one that is too short to stand alone.
+// A quote that the block lacks, or has in several sentences, is dropped.
 func sideOf(b blocks.Block, words string) Side {
-	if words = (blocks.Block{Text: words}).Plain(); !b.Says(words) || len(blocks.Terms(words)) < leastClaimWords {
-		words = sentenceWith(b, words).Plain()
+	words = blocks.Block{Text: words}.Plain()
+	if having := slices.DeleteFunc(b.Sentences(), func(s blocks.Block) bool { return !s.Says(words) }); len(having) > 1 || !b.Says(words) {
+		words = ""
+	} else if len(having) == 1 && len(blocks.Terms(words)) < leastClaimWords {
+		words = having[0].Plain()
 	}
 	return Side{b, text.Squeeze(words)}
 }

@@ -87,9 +87,6 @@ func (doc *Document) Name() string { return strings.ToValidUTF8(filepath.Base(do
 
 func (doc *Document) stem() string { return strings.TrimSuffix(doc.Name(), filepath.Ext(doc.Name())) }
 
-// asksModel reports whether a model, if there is one, is to place the document's new blocks.
-func (doc *Document) asksModel() bool { return !doc.ByHeadings }
-
 // split returns the document's blocks.
 func (doc *Document) split() []blocks.Block {
 	doc.once.Do(func() {

@@ -88,7 +88,7 @@ func newFolding(d *wikistore.Draft) *folding {
 
 func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job Job) bool {
-		return job.Stalled && f.isDone(job.Document)
+		return job.Stalled && f.sources.standing(f.sources.find(job.Document)) == contracts.DocumentUnchanged
 	})
 	if len(jobs) == 0 {
 		return nil, nil
@@ -140,11 +140,6 @@ func (f *folding) fold(jobs []Job) ([]contracts.Coverage, error) {
 	return coverage, cmp.Or(f.restate(), f.retire())
 }
 
-func (f *folding) isDone(doc *Document) bool {
-	rec, same := f.sources.find(doc)
-	return f.sources.standing(rec, same) == contracts.DocumentUnchanged
-}
-
 func (f *folding) makeNewPages(layouts []*layout) error {
 	var makers []func() error
 	for _, l := range layouts {
@@ -164,7 +159,7 @@ func (f *folding) plan(job Job) *layout {
 		rec, same = f.addSource(doc, slugFor(doc)), true
 	}
 	l := f.newLayout(doc, rec, same)
-	if l.asked = !job.ByStructure && doc.asksModel(); l.asked {
+	if l.asked = !job.ByStructure && !doc.ByHeadings; l.asked {
 		rec.profile = cmp.Or(job.Profile, rec.profile)
 	}
 	if l.byModel = l.asked || doc.Kept != nil; l.byModel && !l.asked {
@@ -315,7 +310,6 @@ func (f *folding) retire() error {
 			return err
 		}
 	}
-	f.emptied = nil
 	f.dropEmptyFolders(drafted, folders)
 	return nil
 }

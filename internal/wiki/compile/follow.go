@@ -230,7 +230,7 @@ func TakeFollowed(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, p
 		return found, wikistore.Invalidf("%w", err)
 	}
 	err = s.compare(ctx, documents, func(rec *record) bool { return mayRead(rec.origin) && s.isDeleted(ctx, rec, project) })
-	found.Survey, found.ByModel = s.Survey, found.ByModel && slices.ContainsFunc(s.Documents, (*Document).asksModel)
+	found.Survey, found.ByModel = s.Survey, found.ByModel && slices.ContainsFunc(s.Documents, func(doc *Document) bool { return !doc.ByHeadings })
 	for _, doc := range s.Documents {
 		found.Files = append(found.Files, s.file(doc.Origin))
 	}

@@ -91,7 +91,7 @@ func (f *forgetting) clear(page *okf.Page) error {
 		if slices.ContainsFunc(others, func(p blocks.Part) bool { return p.Holds(b) }) {
 			return false
 		}
-		return r.part.Gave(b) || r.hadSource && b.IsGenerated() && !b.IsNotice() ||
+		return r.part.Gave(b) || r.hadSource && b.IsGenerated() && !b.IsNotice() && r.part.IsCaption(b) == b.IsCaption() ||
 			(r.hadSource || len(b.Text) >= leastBytes) && f.said[b.Words()] ||
 			r.part.Holds(b) && b.States() && len(b.Text) >= leastBytes && !slices.ContainsFunc(b.Sentences(), isNew) // as resolving leaves a block
 	}

@@ -38,7 +38,7 @@ func labelsOf(doc *Document) (l labels) {
 	case contracts.Current:
 	}
 	if l.Status != "" {
-		l.Declared = blocks.Shorten(doc.Status, mostSlugBytes)
+		l.Declared = blocks.Shorten(cmp.Or(doc.Status, head.Status), mostSlugBytes)
 	}
 	for _, tag := range head.Tags[:min(len(head.Tags), mostTags)] {
 		l.Tags = append(l.Tags, blocks.Shorten(text.Squeeze(tag), mostSlugBytes))

@@ -224,9 +224,6 @@ func joinLists(lists ...*yaml.Node) (joined []*yaml.Node) {
 // joinRepeatedKeys leaves one of each key that a merge wrote twice: the items of both lists, or the later value.
 func joinRepeatedKeys(page []byte) ([]byte, error) {
 	doc, e := okf.Parse("page.md", page), wikistore.PageEditor{Data: page}
-	if !slices.ContainsFunc(doc.Problems, func(p okf.Problem) bool { return p.Code == okf.DuplicateKey }) {
-		return page, nil
-	}
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(doc.Page().Keys))) {
 		values := valuesOf(doc, key)
 		for range len(values) - 1 {

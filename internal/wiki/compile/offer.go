@@ -44,7 +44,7 @@ func numbered(count int, spans ...contracts.BlockSpan) iter.Seq[int] {
 
 // unnamed returns the positions of the blocks that no edit has named.
 func (doc *Document) unnamed(edits []contracts.WikiEdits) []int {
-	if !doc.asksModel() {
+	if doc.ByHeadings {
 		return nil
 	}
 	l := &layout{doc: doc}

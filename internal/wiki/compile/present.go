@@ -53,10 +53,7 @@ func (rec *record) rank() int {
 
 // cite links to the source by its name, with its date.
 func (rec *record) cite() string {
-	if rec.dated == "" {
-		return wikistore.LinkTo(rec.name(), rec.page)
-	}
-	return wikistore.LinkTo(rec.name(), rec.page) + ", " + wikistore.Escaped(rec.dated)
+	return strings.TrimSuffix(wikistore.LinkTo(rec.name(), rec.page)+", "+wikistore.Escaped(rec.dated), ", ")
 }
 
 // captions returns the blocks that open the source's part of a page.

@@ -71,7 +71,7 @@ func (r *register) relate() {
 		}
 		rec.successors = nil
 	}
-	find := sync.OnceValue(r.byNames)
+	find, said := sync.OnceValue(r.byNames), map[*record][]successor{}
 	for _, rec := range speakers {
 		for _, relation := range rec.relations {
 			older, newer := find()(rec, relation.Source), rec
@@ -82,18 +82,33 @@ func (r *register) relate() {
 				older, newer = newer, older
 			}
 			s := successor{newer, relation.Kind == contracts.Supersedes || relation.Kind == contracts.SupersededBy, relation.Quote}
-			isKnown := slices.ContainsFunc(older.successors, func(known successor) bool { return known.record == newer && known.wholly == s.wholly })
-			if !isKnown && newer.carried.Status != okf.Draft && !neverInForce().MatchString(newer.carried.Declared) {
+			isKnown := slices.ContainsFunc(said[older], func(known successor) bool { return known.record == newer && known.wholly == s.wholly })
+			if status := newer.carried.Declared; !isKnown && contracts.StandingOf(status) != contracts.Tentative && !neverInForce().MatchString(status) {
+				said[older] = append(said[older], s)
+			}
+		}
+	}
+	for older, successors := range said {
+		for _, s := range successors {
+			if !s.leadsTo(older, said, map[*record]bool{}) { // in a ring, nothing says which is the current one
 				older.successors = append(older.successors, s)
 			}
 		}
 	}
 }
 
+// leadsTo reports whether rec is this successor, or is said to follow it by relations of the same kind.
+func (s successor) leadsTo(rec *record, said map[*record][]successor, seen map[*record]bool) bool {
+	seen[s.record] = true
+	return s.record == rec || slices.ContainsFunc(said[s.record], func(next successor) bool {
+		return next.wholly == s.wholly && !seen[next.record] && next.leadsTo(rec, said, seen)
+	})
+}
+
 var (
-	// numberedFile gives the series and the number of a file such as pep-0248.rst, and numberedName the number in "PEP 248".
+	// numberedFile gives the series and the number of a file such as pep-0248.rst, and numberedName those in "PEP 248".
 	numberedFile = text.Pattern(`^(\D*)0*(\d+)`)
-	numberedName = text.Pattern(`^[a-z]*-?0*(\d+)$`)
+	numberedName = text.Pattern(`^([a-z]*)-?0*(\d+)$`)
 )
 
 // byNames returns a function that finds the source which another names: by its id, its file, its title,
@@ -110,9 +125,14 @@ func (r *register) byNames() func(from *record, name string) *record {
 		}
 	}
 	return func(from *record, name string) *record {
-		found := named[text.Slug(name)]
-		if file, number := numberedFile().FindStringSubmatch(from.file), numberedName().FindStringSubmatch(text.Slug(name)); found == nil && file != nil && number != nil {
-			found = named[file[1]+" "+number[1]]
+		found := slices.DeleteFunc(slices.Clone(named[text.Slug(name)]), func(rec *record) bool { return rec == from })
+		if file, number := numberedFile().FindStringSubmatch(from.file), numberedName().FindStringSubmatch(text.Slug(name)); len(found) == 0 && file != nil && number != nil {
+			// "RFC 7" is not the seventh ADR, nor the seventh file of another team's folder.
+			own, here := blocks.Block{Text: file[1] + " " + from.origin + " " + from.title}, path.Dir(from.origin)+"/"
+			found = slices.DeleteFunc(slices.Clone(named[file[1]+" "+number[2]]), func(rec *record) bool {
+				there := path.Dir(r.read(rec).origin) + "/"
+				return number[1] != "" && !own.Says(number[1]) && !own.Says(number[1]+"s") || !strings.HasPrefix(there, here) && !strings.HasPrefix(here, there)
+			})
 		}
 		if r.ids[name] != nil || name == "" || len(found) != 1 {
 			return r.ids[name]
@@ -166,8 +186,17 @@ func (doc *Document) declared() (relations []contracts.Relation) {
 		} else if m[2] != "" {
 			kind = contracts.Amends
 		}
-		for name := range strings.SplitSeq(blocks.Block{Text: m[3]}.Plain(), ",") {
-			relations = append(relations, contracts.Relation{Kind: kind, Source: strings.Trim(name, " |.\\"), Quote: blocks.Block{Text: m[0]}.Plain()})
+		// Commas part names of one kind, as in "ADR 7, ADR 8" or "7, 8", and not "ADR 7, section 3".
+		value := strings.Trim(blocks.Block{Text: m[3]}.Plain(), " |.\\")
+		names := strings.Split(value, ",")
+		if slices.ContainsFunc(names, func(name string) bool {
+			first, _, hasMore := strings.Cut(strings.TrimSpace(name), " ")
+			return hasMore && !strings.HasPrefix(value, first)
+		}) {
+			names = []string{value}
+		}
+		for _, name := range names {
+			relations = append(relations, contracts.Relation{Kind: kind, Source: strings.TrimSpace(name), Quote: blocks.Block{Text: m[0]}.Plain()})
 		}
 	}
 	return relations

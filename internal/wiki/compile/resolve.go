@@ -13,7 +13,7 @@ import (
 const leastClaimWords = 4
 
 // Resolve settles a flag on the page that the change is about. Keep is "old", "new" or "both". The claim that loses goes from
-// every passage that the same source set against the winner, and from every other that has its words.
+// every passage that the same source set against the winner, and from every other that has the same sentence.
 func Resolve(d *wikistore.Draft, flag wikistore.Flag, keep string) error {
 	r := newRegister(d.Base)
 	return d.Edit(d.Page, func(page []byte) ([]byte, error) {
@@ -31,7 +31,7 @@ func Resolve(d *wikistore.Draft, flag wikistore.Flag, keep string) error {
 		if !chosen.hasBothSides() {
 			d.Notes = append(d.Notes, "one of the two texts had been changed or removed already, so only the notice was taken off "+d.Page)
 		} else if keep != "both" {
-			body, removed = withoutLoser(doc, chosen, conflicts, keep == "new")
+			body, removed = withoutLoser(d, doc, chosen, conflicts, keep == "new")
 		}
 		if removed != nil {
 			message = "kept the " + keep + " text" + RemovedQuote + strings.Join(removed, "” and “") + "”"
@@ -55,31 +55,44 @@ func (c Conflict) sides(newWins bool) (winner, loser Side) {
 	return c.Old, c.New
 }
 
+// claim returns the sentences of a side that are in dispute: those with its words or, if they straddle two, the closer.
+func (s Side) claim() []blocks.Block {
+	words := blocks.Block{Text: s.words}
+	if said := slices.DeleteFunc(s.Sentences(), func(b blocks.Block) bool { return !b.Says(s.words) && !words.Says(b.Plain()) }); len(said) > 0 {
+		return said
+	}
+	closest, _ := blocks.Closest(words, s.Sentences())
+	return []blocks.Block{closest}
+}
+
 // withoutLoser returns a page's body without the sentences that make the losing claim, and those sentences. It marks the
 // conflicts that this settles. All of a block goes if it is a version of the winner, or its notice did not say which words are in dispute.
-func withoutLoser(doc *okf.Document, chosen Conflict, conflicts []Conflict, newWins bool) (body string, removed []string) {
+func withoutLoser(d *wikistore.Draft, doc *okf.Document, chosen Conflict, conflicts []Conflict, newWins bool) (body string, removed []string) {
 	winner, first := chosen.sides(newWins)
-	var losers []Side
+	isWhole := chosen.Claim != "" || chosen.Old.words == ""
+	losing, repeats := map[int]bool{}, map[string]bool{} // by their offsets in the body, and by their words
 	for i, c := range conflicts {
 		wins, loses := c.sides(newWins)
 		isSameClaim := c.Source == chosen.Source && wins.Start == winner.Start && wins.words == winner.words
 		if c.Open && c.hasBothSides() && isSameClaim && (winner.Text != "" || loses.Start == first.Start) {
-			losers, conflicts[i].Both = append(losers, loses), true
+			for _, s := range loses.claim() {
+				conflicts[i].Both, losing[loses.Start+s.Start] = true, s.Text != ""
+				repeats[s.Words()] = len(blocks.Terms(s.Plain())) >= leastClaimWords && !winner.Says(s.Plain())
+			}
 		}
 	}
 	body = doc.Body
 	for _, b := range slices.Backward(passagesBesides(doc, blocks.Part{})) {
-		rest, isLoser := b.Text, slices.ContainsFunc(losers, func(l Side) bool { return l.Start == b.Start })
-		for _, sentence := range slices.Backward(b.Sentences()) {
-			if b.Text != winner.Text && !sentence.Says(winner.words) && slices.ContainsFunc(losers, func(l Side) bool {
-				return sentence.Says(l.words) && (l.Start == b.Start || len(blocks.Terms(l.words)) >= leastClaimWords && b.Kind != blocks.Code && !winner.Says(l.words))
-			}) {
-				rest = blocks.WithoutSentence(rest, sentence)
-				removed = append(removed, sentence.Text)
+		rest := b.Text
+		for _, s := range slices.Backward(b.Sentences()) {
+			switch {
+			case losing[b.Start+s.Start] && isWhole:
+				rest, removed = "", append(slices.DeleteFunc(removed, func(s string) bool { return strings.Contains(b.Text, s) }), b.Text)
+			case rest != "" && (losing[b.Start+s.Start] || b.Kind != blocks.Code && repeats[s.Words()]):
+				rest, removed = blocks.WithoutSentence(rest, s), append(removed, s.Text)
+			case rest != "" && b.Start != winner.Start && s.Says(first.words):
+				d.Notes = append(d.Notes, d.Page+" keeps "+quoted(s.Plain())+", which says more than the claim that lost; edit it if it is wrong too")
 			}
-		}
-		if isLoser && (rest == b.Text || chosen.Claim != "" || chosen.Old.words == "") {
-			rest, removed = "", append(slices.DeleteFunc(removed, func(s string) bool { return strings.Contains(b.Text, s) }), b.Text)
 		}
 		if rest != b.Text {
 			body = blocks.Splice(body, b.Start, b.End(), rest)

@@ -77,7 +77,7 @@ func passagesBesides(page *okf.Document, own blocks.Part) []blocks.Block {
 func (r *revision) replace(c copied, content string) (withheld int) {
 	next, part, conflicts := blocks.Split(content), r.part, r.f.sources.conflicts(r.doc)
 	if len(next) == 0 {
-		part = part.Adopt(blocks.Block.IsCaption)
+		part = part.Adopt(part.IsCaption)
 	}
 	unmarked := r.hadSource && !part.Found()
 	if unmarked {

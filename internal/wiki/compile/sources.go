@@ -174,6 +174,7 @@ func (r *register) partOf(body, id string) blocks.Part { return r.withLists(bloc
 
 func (r *register) withLists(part blocks.Part) blocks.Part {
 	if rec := r.ids[part.Source]; rec != nil {
+		part.Link = wikistore.PageTarget(rec.page)
 		for _, list := range part.Lists {
 			part = part.With(r.read(rec).gave[list]...)
 		}
@@ -297,12 +298,9 @@ func (r *register) pagesLeftBy(rec *record) (pages []*okf.Page) {
 
 // hasTrailIn reports whether a body has the line that a compile ends the source's text with.
 func (rec *record) hasTrailIn(body string) bool {
-	for line := range strings.Lines(body) {
-		if link, ok := strings.CutPrefix(line, blocks.SourceLabel); ok && strings.Contains(link, "]("+wikistore.PageTarget(rec.page)+")") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(body, "\n"), func(line string) bool {
+		return strings.HasPrefix(line, blocks.SourceLabel) && strings.Contains(line, "]("+wikistore.PageTarget(rec.page)+")")
+	})
 }
 
 // isWhole reports whether a compile of the source ran to its end, and its pages are still those that it lists.

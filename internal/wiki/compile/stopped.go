@@ -59,7 +59,7 @@ func (s Survey) isCurrent(doc *Document) bool {
 
 // serves reports whether a stopped run's work on a document can be used: the file is the same, and if it is to be laid out afresh, that run did so too.
 func (s Survey) serves(doc *Document) bool {
-	return s.isCurrent(doc) && (!s.force || doc.Kept == nil && !doc.ByHeadings)
+	return s.isCurrent(doc) && (!s.Force || doc.Kept == nil && !doc.ByHeadings)
 }
 
 // Continues returns the stopped run that is doing all that the survey found to do, and nothing else.
@@ -67,7 +67,7 @@ func (s Survey) Continues(request contracts.Compile, profile string) (journal.Ba
 	for _, run := range s.stopped {
 		lacks := func(doc *Document) bool {
 			own := run.documents[doc.Origin]
-			return !s.serves(own) || !s.force && !slices.Contains(run.left, own)
+			return !s.serves(own) || !s.Force && !slices.Contains(run.left, own)
 		}
 		asked := run.Request.Compile
 		if run.Profile.Name == profile && asked.Passes == request.Passes && asked.NoCommit == request.NoCommit && len(s.filesOf(run)) > 0 &&

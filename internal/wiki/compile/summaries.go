@@ -112,7 +112,7 @@ func (r *register) evidenceOf(doc *okf.Document) Merged {
 			for _, newWins := range []bool{true, false} {
 				if winner, loser := c.sides(newWins); loser.Text == b.Text && c.Open {
 					p.Status = "disputed by another passage"
-				} else if newer := r.giverOf(winner.Block, parts); loser.Text == b.Text && !rec.retired() && rec.isAmendedBy(newer) {
+				} else if newer := r.giverOf(winner.Block, parts); loser.Text == b.Text && !rec.retired() && !newer.retired() && rec.isAmendedBy(newer) {
 					p.Status = "superseded by " + newer.name() + " where it says: " + loser.words
 				}
 			}

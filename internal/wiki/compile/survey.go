@@ -26,7 +26,7 @@ type Survey struct {
 
 	wiki *wikistore.Store
 	place
-	force bool
+	Options
 	// digests holds that of every file that was read, by origin.
 	digests map[string]string
 	stopped []stopped
@@ -60,7 +60,6 @@ func (s Survey) Save(file string) (string, error) {
 // surveyor compares files with a wiki.
 type surveyor struct {
 	Survey
-	Options
 	sources *register
 	// syncing leaves the sources that are only ingested as they are.
 	syncing bool
@@ -72,9 +71,9 @@ func newSurveyor(ctx context.Context, w *wikistore.Store, bundle *okf.Bundle, pa
 	if err := cmp.Or(wikistore.RefuseConflicts(bundle), w.Ready(ctx)); err != nil { // before anything is spent
 		return nil, err
 	}
-	s := &surveyor{Options: options, sources: newRegister(bundle)}
+	s := &surveyor{sources: newRegister(bundle)}
 	s.Survey = Survey{
-		wiki: w, place: place{disk.RealPath(w.Dir)}, force: options.Force, digests: map[string]string{}, stopped: stoppedRuns(ctx, w),
+		wiki: w, place: place{disk.RealPath(w.Dir)}, Options: options, digests: map[string]string{}, stopped: stoppedRuns(ctx, w),
 		renamed: map[string]string{}, relabelled: map[string]labels{}, ingested: map[string]*Document{},
 	}
 	cores.Each(len(s.sources.all), func(i int) { s.sources.read(s.sources.all[i]) })

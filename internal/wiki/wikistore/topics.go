@@ -21,14 +21,14 @@ const (
 // withTopics returns the body of a root index with a new list of main topics, at its end or in place of the one that it has. A merge may have left several.
 func withTopics(b *okf.Bundle, index string) string {
 	var pages []*okf.Page
+	links := map[*okf.Page]int{} // an index's do not count, or being on this list would change it
 	for _, page := range b.Concepts() {
 		if len(page.Sources) > 0 && page.Type != SourceType && page.Status != okf.Deprecated && !InRaw(page.Path) && !IsSection(page) {
 			pages = append(pages, page)
+			links[page] = len(slices.DeleteFunc(slices.Clone(b.Backlinks(page.Path)), func(link okf.Backlink) bool { return !link.From.IsConcept() }))
 		}
 	}
-	slices.SortStableFunc(pages, func(x, y *okf.Page) int {
-		return cmp.Or(len(y.Sources)-len(x.Sources), len(b.Backlinks(y.Path))-len(b.Backlinks(x.Path)))
-	})
+	slices.SortStableFunc(pages, func(x, y *okf.Page) int { return cmp.Or(len(y.Sources)-len(x.Sources), links[y]-links[x]) })
 	list := ""
 	for _, page := range pages[:min(len(pages), mostTopics)] {
 		list += markdown.IndexLine("*", text.OneLine(page.Name()), PageTarget(page.Path), text.OneLine(page.IndexDescription())) + "\n"
