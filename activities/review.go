@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -98,8 +99,10 @@ func (s *stage) layOut(ctx context.Context) (work review.Work, err error) {
 	for _, file := range request.Review.Skipped {
 		work.Add(contracts.Source{URL: file.Source}, file.Skipped)
 	}
-	if err := work.CheckSize(); err != nil {
-		return work, err
+	// The OKF folder of a larger table could not be read again, which would lose what was paid for it.
+	const mostRows, mostInTable = 20_000, 100_000
+	if rows, cells := len(work.Rows), len(work.Rows)*len(work.Columns); rows > mostRows || cells > mostInTable {
+		return work, fmt.Errorf("a table has at most %d documents and %d cells, and this one would have %d and %d; review a part at a time", mostRows, mostInTable, rows, cells)
 	}
 	work.Keep(review.TableOf(earlier))
 	work.CallTokens = min(callTokens, spare(s, contracts.Reviewer, work.Columns)/2)

@@ -99,4 +99,9 @@ func TestSourcesThatShareAPageKeepTheirOwnFootnotes(t *testing.T) {
 	p.sync()
 	p.has(shared, append(want, "It logs each request.")...)
 	equal(t, strings.Count(p.page(shared), "port 80."), 1)
+
+	// A source's own note is no clash once a person has reworded it.
+	p.editPage(shared, "at the edge", "at the proxy")
+	p.place("a.md", "# Gateway\n\nThe gateway timeout is 30 s.[^1]\n\nIt retries twice.\n\n[^1]: Measured at the edge.\n", nil)
+	p.has(shared, "30 s.[^1]\n", "[^1]: Measured at the proxy.", "It retries twice.")
 }

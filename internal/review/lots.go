@@ -35,16 +35,6 @@ type Lot struct {
 // LotID stands in a section's place in the keys of a lot's stages.
 func LotID(index int) string { return fmt.Sprintf("L%02d", index+1) }
 
-// CheckSize refuses a table that is too large for its OKF folder to be read again, which would lose what was paid for it.
-func (w *Work) CheckSize() error {
-	const mostRows, mostCells = 20_000, 100_000
-	if rows := len(w.Rows); rows > mostRows || rows*len(w.Columns) > mostCells {
-		return fmt.Errorf("a table has at most %d documents and %d cells, and this one would have %d and %d; review a part of the documents or columns at a time",
-			mostRows, mostCells, rows, rows*len(w.Columns))
-	}
-	return nil
-}
-
 // Divide makes lots of the cells that have not been examined, each of at most mostCells and of a few calls' text.
 func (w *Work) Divide(tokensOf func(url string) int, mostCells int) {
 	const mostCalls = 6

@@ -51,7 +51,7 @@ func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 	for _, passage := range current {
 		said[passage.Words()] = passage
 	}
-	clashes := page != nil && page.hasNoteLabelOf(all, own)
+	clashes := page != nil && l.byModel && page.hasNoteLabelOf(all, own)
 	for _, i := range own {
 		block := all[i].Relink(func(link markdown.Link) string { return f.resolve(l, t, link) })
 		if clashes {
@@ -79,16 +79,10 @@ func (f *folding) copyBlocks(l *layout, t *topic, page *revision) copied {
 	return c
 }
 
-// hasNoteLabelOf reports whether the page has someone else's footnote under a label that one of these blocks of a document defines.
+// hasNoteLabelOf reports whether the page has, outside this source's part, a footnote under a label that one of these blocks uses.
 func (r *revision) hasNoteLabelOf(all []blocks.Block, own []int) bool {
-	labels := map[string]bool{}
-	for _, i := range own {
-		if all[i].Kind == blocks.Footnote {
-			labels[all[i].Title] = true
-		}
-	}
-	return len(labels) > 0 && slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {
-		return b.Kind == blocks.Footnote && labels[b.Title] && !r.part.Gave(b)
+	return (r.part.Found() || !r.hadSource) && slices.ContainsFunc(blocks.Split(r.doc.Body), func(b blocks.Block) bool {
+		return b.Kind == blocks.Footnote && !r.part.Holds(b) && slices.ContainsFunc(own, func(i int) bool { return slices.Contains(all[i].Notes, b.Title) })
 	})
 }
 
