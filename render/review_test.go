@@ -187,6 +187,15 @@ func TestFrozenReviewsStillRead(t *testing.T) {
 	}
 }
 
+func TestFrozenConfirmationsStillRead(t *testing.T) {
+	want := correctedLeases()
+	want.Review.Rows[0].Cells[0].Confirmed, want.Review.Rows[1].Cells[0].Confirmed = true, true
+	want.Review.Rows[2].Cells[3] = contracts.Cell{Column: "S04", State: contracts.CellNotStated, Confirmed: true}
+	for _, name := range []string{"report.okf", "report.xml"} {
+		assertSame(t, want, must(render.Load(frozen+"okf-2-confirmed/"+name)).Compendium)
+	}
+}
+
 func TestADamagedRecordIsNamed(t *testing.T) {
 	dir := written(t, leases(), render.OKF) + ".okf"
 	edit(t, filepath.Join(dir, "table.md"), `"rows":[`, `"rows":`)

@@ -1,11 +1,13 @@
 package render_test
 
 import (
+	"os/exec"
 	"strings"
 	"testing"
 
 	"compendium/contracts"
 	"compendium/internal/base/markdown"
+	"compendium/internal/testenv"
 	"compendium/okf"
 	"compendium/render"
 	"compendium/render/okfreport"
@@ -227,4 +229,17 @@ func TestABodyLinksCitationsWhereTheCallerSays(t *testing.T) {
 	assertContains(t, string(body.HTML), `<a class="cite" href="/saved/S01-F03/C01" data-source`, `<a class="passage" href="/saved/S01-F01/C02">`)
 	assertLacks(t, string(body.HTML), "<html", "<script")
 	assertContains(t, page(answered()), render.StyleSheet(), render.Script())
+}
+
+func TestAnAnswerIsNotCalledAReport(t *testing.T) {
+	c := answered()
+	assertContains(t, page(c), "<span>Research report</span>")
+	c.Sections, c.Title = c.Sections[:1], "A name that a person gave it"
+	c.Sections[0].Title, c.Sections[0].Text, c.Sections[0].Summary = c.Topic, contracts.Text{}, ""
+	for range 2 {
+		assertContains(t, page(c), "<span>Answer</span>")
+		printed := must(exec.Command(testenv.Program(t, "pdftotext"), "-raw", written(t, c, render.PDF)+".pdf", "-").Output())
+		assertLacks(t, string(printed), "Research report")
+		c.Sections, c.Answer, c.Overview = nil, contracts.Text{}, "" // it found nothing
+	}
 }

@@ -259,10 +259,15 @@ func (b *builder) count() {
 // FindingWith returns the finding that has an id, or nil.
 func (r *Report) FindingWith(id string) *Finding { return r.findings[id] }
 
-// Kind is what the report calls itself.
+// Kind is what the report calls itself. An answer has no section but that of its evidence, which is named after the question.
 func (r *Report) Kind() string {
-	if r.Extractive {
+	switch {
+	case r.Statements != nil:
+		return "Check"
+	case r.Extractive:
 		return r.L.Extractive
+	case r.Topic != "" && r.Review == nil && !slices.ContainsFunc(r.Sections, func(s *Section) bool { return s.Title != r.Topic || s.Account.HasSentences() }):
+		return r.L.Answer
 	}
 	return r.L.Report
 }
