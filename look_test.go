@@ -168,6 +168,27 @@ func TestADraftIsHeldToAChart(t *testing.T) {
 	wantText(t, l.check("The recycled share is 53%.", contracts.Unsupported).Statements[0].Reason, "pictures not looked at: docs/depot.pdf, p. 2")
 }
 
+func TestAStatementDoesNotPassForItsPageOnThePictureOfAnother(t *testing.T) {
+	// This judge names every passage, so that its support has some of the cited page too.
+	s := on(draftChecker, "", func(c call, a *answer) {
+		input, _ := contracts.Decode[contracts.CheckerInput](c.Input)
+		fakeprovider.Edit(a, func(reply *contracts.DraftCheck) {
+			for i, sentence := range input.Sentences {
+				if reply.Checks[i].Verdict == contracts.Supported {
+					reply.Checks[i].PassageIDs = sentence.PassageIDs
+				}
+			}
+		})
+	})
+	s.PictureSays = chartSays
+	l := newCheckLab(t, s, map[string]string{"depot.pdf": chartPDF("Figure 1. Shares", chartColours)})
+	l.check("In the chart, the recycled share is 53% (depot.pdf, p. 1).", contracts.Partial)
+	l.check("In the chart, the recycled share is 53% (depot.pdf, p. 2).", contracts.Supported)
+	l.check("In the chart, the recycled share is 53% (depot.pdf, p. 52).", contracts.Partial)
+	// A page that is not there is not the first.
+	l.check("The depot opened in 1987 beside the river (depot.pdf, p. 52).", contracts.Partial)
+}
+
 func TestAJudgeThatPassesEveryPictureIsCaught(t *testing.T) {
 	l := newAskLab(t, script{PictureSays: chartSays, Answer: fakeprovider.PassEverything})
 	withChart(l, "Figure 1. Battery recycling")

@@ -84,13 +84,19 @@ func (g *gathering) find(ctx context.Context, c *draft.Case) error {
 			if urls = append(urls, name); g.key.Round == 1 {
 				part := reading.Evidence.OnPages(cited.First, cited.Last)
 				g.take(c, reading, part, bestOf(c, reading.Source.URL, part, citedWords))
-				charts := g.own.pagesOf(name).Unseen(name, sight.Page.IsContent, nil)
-				if err := g.addPictures(ctx, c, slices.DeleteFunc(charts, func(l contracts.Look) bool { return cited.First == 0 || l.Page < cited.First || l.Page > cited.Last })); err != nil {
+				pages := g.own.pagesOf(name).Unseen(name, sight.Page.IsContent, nil)
+				pages = slices.DeleteFunc(pages, func(l contracts.Look) bool { return cited.First == 0 || l.Page < cited.First || l.Page > cited.Last })
+				if err := g.addPictures(ctx, c, pages); err != nil {
 					return err
 				}
 				if c.Cited = len(c.Passages); cited.First == 0 {
 					c.CitedWhole = append(c.CitedWhole, reading.Source.URL)
+					continue
 				}
+				for _, p := range part.All() {
+					pages = append(pages, contracts.Look{URL: reading.Source.URL, Page: ledger.PageNumber(p.Page, p.Place)})
+				}
+				c.CitedPages = append(c.CitedPages, slices.Compact(pages)...)
 			}
 		case cited.IsUnlisted:
 			c.Faults = append(c.Faults, "it cites "+name+", which is not in the list of references")

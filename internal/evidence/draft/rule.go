@@ -40,8 +40,9 @@ type Case struct {
 	// Passages are its evidence or, once it has a verdict, its quotes. The first Cited of them are from where it cites.
 	Passages []checker.Passage `json:",omitempty"`
 	Cited    int               `json:",omitempty"`
-	// CitedWhole are the URLs of the sources that it cites without a page.
-	CitedWhole []string `json:",omitempty"`
+	// CitedWhole are the URLs of the sources that it cites without a page, and CitedPages the pages that it cites of the others.
+	CitedWhole []string         `json:",omitempty"`
+	CitedPages []contracts.Look `json:",omitempty"`
 	// Faults are what code found wrong with its citations, and Misquoted with its quotations. Unread says which cited works could not be read.
 	Faults, Misquoted, Unread []string `json:",omitempty"`
 	// Unseen are the likely pages whose pictures its judge was not shown.
@@ -139,9 +140,7 @@ func (c Case) quotes(passages []checker.Passage, passes bool) []checker.Passage 
 
 // isCited reports whether a passage is in a source that the statement cites, and on a cited page if it names one.
 func (c Case) isCited(p checker.Passage) bool {
-	return slices.ContainsFunc(c.Passages[:c.Cited], func(cited checker.Passage) bool {
-		return cited.Source.URL == p.Source.URL && (ledger.PageNumber(cited.Page, cited.Place) == ledger.PageNumber(p.Page, p.Place) || slices.Contains(c.CitedWhole, p.Source.URL))
-	})
+	return slices.Contains(c.CitedWhole, p.Source.URL) || slices.Contains(c.CitedPages, contracts.Look{URL: p.Source.URL, Page: ledger.PageNumber(p.Page, p.Place)})
 }
 
 func forAuthor(objection string) string {
@@ -171,6 +170,8 @@ func (c *Case) Rule(look int, maySearch bool) {
 	if verdict == contracts.NotChecked && c.Cited > 0 && !c.IsListed {
 		lacking = c.objection(slices.DeleteFunc(slices.Clone(c.Passages), func(p checker.Passage) bool { return !c.isCited(p) && !figure.GivesScale(p.Text) }))
 	}
+	// Code cannot tell which figures a picture vouches for, so none may be from elsewhere.
+	isElsewhere := !slices.ContainsFunc(quotes, c.isCited) || slices.ContainsFunc(quotes, func(p checker.Passage) bool { return p.IsPicture() && !c.isCited(p) })
 	switch {
 	case c.Heard.Unverified && !verdict.Fails():
 		verdict, reason = contracts.NotChecked, "its judge also passed a statement that was false on purpose"
@@ -178,7 +179,7 @@ func (c *Case) Rule(look int, maySearch bool) {
 		verdict, reason = contracts.Unsupported, forAuthor(c.Objection)
 	case lacking != "":
 		verdict, reason = contracts.Partial, "where it is cited, "+forAuthor(lacking)+"; a like figure elsewhere is quoted below"
-	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && !slices.ContainsFunc(quotes, c.isCited) && !c.IsListed:
+	case !verdict.Fails() && len(quotes) > 0 && c.Cited > 0 && isElsewhere && !c.IsListed:
 		verdict, reason = contracts.Partial, "it was not found where it is cited, but in the passage below"
 	case verdict == contracts.Supported && c.Heard.Formula != "":
 		reason = "worked out as " + c.Heard.Formula

@@ -16,8 +16,9 @@ func TestEachCitationIsHeldToItsOwnPage(t *testing.T) {
 	for support, want := range map[string]contracts.Verdict{"a9": contracts.Supported, "b4": contracts.Supported, "b9": contracts.Partial} {
 		c := Case{
 			Claim: "The quay is long.", Cites: []Citation{{Name: "a.pdf"}, {Name: "b.pdf", First: 4, Last: 4}}, Cited: 2, CitedWhole: []string{"a.pdf"},
-			Passages: []checker.Passage{on("a.pdf", 1, "a1"), on("b.pdf", 4, "b4"), on("a.pdf", 9, "a9"), on("b.pdf", 9, "b9")},
-			Heard:    checker.Verdict{Verdict: contracts.Supported, Support: []string{support}},
+			CitedPages: []contracts.Look{{URL: "b.pdf", Page: 4}},
+			Passages:   []checker.Passage{on("a.pdf", 1, "a1"), on("b.pdf", 4, "b4"), on("a.pdf", 9, "a9"), on("b.pdf", 9, "b9")},
+			Heard:      checker.Verdict{Verdict: contracts.Supported, Support: []string{support}},
 		}
 		if c.Rule(2, false); c.Verdict != want {
 			t.Errorf("supported by %s, it is %s", support, c.Verdict)
