@@ -265,6 +265,7 @@ func TestServeKeepsAnUploadWithItsRunAndReplacesNothing(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(s.dir, "harbour.md")); err == nil {
 		t.Error("a file was written outside the folder")
 	}
+	server.waitFor(server.upload("my %22memo%22.md", wrongDraft, where...).path, `Check of my "memo".md`)
 	server.upload("a.md", wrongDraft, append(where, "text", "Typed too.")...).want(http.StatusUnprocessableEntity, "not both", "Typed too.")
 	server.waitFor(server.upload("a.docx", "PK\x03\x04 and no more", where...).path, `role="alert">a.docx`)
 }
@@ -330,6 +331,16 @@ func TestServeDoesEachJobWithoutAKey(t *testing.T) {
 	if refused := server.waitFor("table/law", "two columns are named"); strings.Count(refused.body, `name="name" value="Law"`) != 2 {
 		t.Error("the refused columns are not in the form")
 	}
+
+	// Corrections leave the table only once that has been said.
+	renamed := form("profile", "agent", "name", "State", "type", "text", "question", "Which state?", "choices", "")
+	server.post("table/law", renamed)
+	warned := server.waitFor("table/law", "corrections under “Law” would leave").want(http.StatusOK, "<bdi>Maine", `name="name" value="State"`)
+	_, warning, _ := strings.Cut(warned.body, `name="warned" value="`)
+	warning, _, _ = strings.Cut(warning, `"`)
+	renamed.Set("warned", warning)
+	server.post("table/law", renamed)
+	server.waitFor("table/law", "Hand this to your coding agent").lacks("<bdi>Maine")
 }
 
 func TestServeAnswersFromItsBundlesAndSaysWhenTheyAreSilent(t *testing.T) {
@@ -358,4 +369,14 @@ func TestServeAnswersFromItsBundlesAndSaysWhenTheyAreSilent(t *testing.T) {
 	s.wantBilled(1, contracts.Answerer)
 	ask("Who signs a refund?")
 	server.waitFor("report/who-signs-a-refund.okf", "Who signs a refund?").want(http.StatusOK, "No answer")
+}
+
+func TestServeSearchesTheWebUnaskedOnlyIfThereAreNoDocuments(t *testing.T) {
+	s := newShell(t, fakeprovider.Script{})
+	server := s.serve()
+	server.get("").want(http.StatusOK, `name="web" checked`)
+	s.writeLeases(1)
+	for _, job := range []string{"ask", "report", "check"} {
+		server.get("?job="+job).want(http.StatusOK, `name="documents" checked`, `leases" checked`).lacks(`name="web" checked`)
+	}
 }

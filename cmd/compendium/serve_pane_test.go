@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"html"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -126,6 +127,43 @@ func TestACitationOpensItsPage(t *testing.T) {
 	if err := os.RemoveAll(filepath.Join(s.dir, "r.evidence", ".originals")); err != nil {
 		t.Fatal(err)
 	}
+	s.write("docs/accounts.pdf", lease(t, "These are other words."))
 	b.Open(server.address+"report/r.okf?finding=S01-F02&quote=0", 1280)
 	b.Expect(`text("mark.current").includes("cleared the channel") && !text(".views")`)
+}
+
+func lease(t *testing.T, words string) string {
+	file := fpdf.New("P", "pt", "A4", "")
+	file.SetFont("Helvetica", "", 9)
+	file.AddPage()
+	file.Text(60, 600, words)
+	var data strings.Builder
+	if err := file.Output(&data); err != nil {
+		t.Fatal(err)
+	}
+	return data.String()
+}
+
+func TestACellOpensItsPageWhileTheReviewGoesOn(t *testing.T) {
+	s := newShell(t, fakeprovider.Script{Poll: func(call fakeprovider.Call) *fakeprovider.Fault {
+		if call.Schema == contracts.Reviewer.SchemaName && strings.Contains(call.Input, "119.md") {
+			return &fakeprovider.Fault{Status: http.StatusServiceUnavailable}
+		}
+		return nil
+	}})
+	const name = "leases/0 #1 50% é.pdf"
+	s.writeLeases(120)
+	s.write(name, lease(t, "The law is Maine."))
+	server := s.serve()
+	server.post("ask", form("job", "review", "topic", "Law", "direct", "1", "documents", "on", "typed", "leases"))
+	server.waitFor("table/law", "Maine").want(http.StatusOK, "data-working")
+	pane := server.get("table/law?"+form("pane", "", "document", name, "column", "Law").Encode()).want(http.StatusOK, `class="lit"`)
+	_, picture, _ := strings.Cut(html.UnescapeString(pane.body), `/original/`)
+	picture, _, _ = strings.Cut("original/"+picture, `"`)
+	server.get(picture+"&page=1").want(http.StatusOK, "PNG")
+
+	// It is never another file, nor another text.
+	server.get(strings.Replace(picture, "file=leases", "file=leases%2F..%2F..%2Fleases", 1)).want(http.StatusNotFound)
+	s.write(name, lease(t, "The law is Texas."))
+	server.get(picture).want(http.StatusNotFound)
 }

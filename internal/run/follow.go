@@ -33,7 +33,7 @@ func (o Order) following(options Options) (Order, error) {
 		case err == nil:
 			o.Documents = append(slices.Clip(o.Documents), source.Document{
 				URL: cited.URL, Title: cited.Title, Publisher: cited.Publisher, PublishedAt: cited.PublishedAt, Revision: cited.Revision,
-				Authors: cited.Authors, DOI: cited.DOI, Status: cited.Status, Text: string(saved), Path: fileOf(cited.URL, folders),
+				Authors: cited.Authors, DOI: cited.DOI, Status: cited.Status, Text: string(saved), Path: FileOf(cited.URL, folders),
 			})
 		case cited.TextHash != "" && len(o.Request.Sources) == 0:
 			options.notify(fmt.Sprintf("%s has no sound copy of %s; name the document with --sources", evidence, cited.URL))
@@ -45,8 +45,8 @@ func (o Order) following(options Options) (Order, error) {
 	return o, nil
 }
 
-// fileOf returns the file that has an id among some sources, if it is still there.
-func fileOf(url string, sources []string) string {
+// FileOf returns the file that has an id among some sources, if it is still there.
+func FileOf(url string, sources []string) string {
 	for _, named := range sources {
 		if file := filepath.Join(filepath.Dir(named), url); strings.Split(url, "/")[0] == filepath.Base(named) && exists(file) {
 			return file

@@ -79,8 +79,8 @@ func (s *Server) questionForm(asked question, found contents, problem error) que
 		form.Models.keep(model.Reads)
 	}
 	if asked.Profile == "" {
-		// A draft goes to no search service unless its author asks for that.
-		form.Documents = len(s.folder.sources) > 0 || !form.Models.Chosen.Searches || asked.Job == contracts.TaskCheck
+		// Neither a draft nor a question that may be about the user's documents goes to a search service unasked.
+		form.Documents = len(form.Picker.Offered) > 0 || !form.Models.Chosen.Searches || asked.Job == contracts.TaskCheck
 		form.Web = !form.Documents
 		form.Picker.pickUsual(len(s.folder.sources))
 	}
@@ -153,8 +153,8 @@ func draftIn(r *http.Request, pasted string) (name string, draft []byte, err err
 		return fmt.Sprintf("%.60s.md", strings.Join(words[:min(len(words), mostWords)], " ")), []byte(pasted), nil
 	}
 	draft, err = io.ReadAll(file)
-	r.PostForm.Set("draft", header.Filename+disk.Digest(draft)) // another file is another ticket
-	return text.OneLine(header.Filename), draft, err
+	r.PostForm.Set("draft", header.Filename+disk.Digest(draft))                      // another file is another ticket
+	return text.OneLine(strings.ReplaceAll(header.Filename, "%22", `"`)), draft, err // as a browser sends a quotation mark
 }
 
 // ask starts the job of a form. A report begins with its plan and a review with its columns, unless that is skipped.
@@ -186,14 +186,14 @@ func (s *Server) ask(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if begun := s.jobs.begunBy(r); begun != nil {
-		return s.toRun(w, r, begun.name)
+		return s.sendTo(w, r, "run", begun.name)
 	}
 	name := s.folder.freeName(shortSlug(topic), s.jobs.isTaken) + suffix
 	config.Output = s.output(name)
 	s.jobs.start(r, &job{name: name, topic: topic, back: func(w http.ResponseWriter, r *http.Request, ended outcome) error {
 		return s.showHome(w, r, asked, ended.err)
 	}}, config, begin)
-	return s.toRun(w, r, name)
+	return s.sendTo(w, r, "run", name)
 }
 
 // mostWords is how much of a question or a draft goes into a name.

@@ -128,11 +128,11 @@ func (s *Server) refresh(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if begun := s.jobs.begunBy(r); begun != nil {
-		return s.toRun(w, r, begun.name)
+		return s.sendTo(w, r, "run", begun.name)
 	}
 	for _, begun := range s.jobs.underWay() {
 		if begun.refreshes == found.name {
-			return s.toRun(w, r, begun.name)
+			return s.sendTo(w, r, "run", begun.name)
 		}
 	}
 	j := &job{name: s.folder.freeName(slug, s.jobs.isTaken), topic: found.Compendium.Title, refreshes: found.name}
@@ -149,5 +149,5 @@ func (s *Server) refresh(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.start(r, j, config, func(ctx context.Context, _ string, config compendium.Config) (*compendium.Result, error) {
 		return compendium.Refresh(ctx, s.folder.join(found.name), config)
 	})
-	return s.toRun(w, r, j.name)
+	return s.sendTo(w, r, "run", j.name)
 }

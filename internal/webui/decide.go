@@ -84,14 +84,14 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if s.jobs.isTaken(name) {
-		return s.toRun(w, r, name)
+		return s.sendTo(w, r, "run", name)
 	}
 	run, err := s.inspect(name)
 	if err != nil {
 		return err
 	}
 	if run.Stopped == nil || r.PostForm.Get("sessions") != strconv.Itoa(run.Sessions) || !s.staysInside(run) {
-		return s.toRun(w, r, name)
+		return s.sendTo(w, r, "run", name)
 	}
 	recovery := run.Stopped.Recovery
 	if r.PostForm.Has("draft") {
@@ -101,5 +101,5 @@ func (s *Server) carryOn(w http.ResponseWriter, r *http.Request) error {
 		recovery.Runtime = config.Runtime
 		return compendium.Recover(ctx, run.Sidecar, recovery)
 	})
-	return s.toRun(w, r, name)
+	return s.sendTo(w, r, "run", name)
 }

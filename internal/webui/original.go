@@ -11,7 +11,9 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/collection/page"
+	"compendium/internal/collection/source"
 	"compendium/internal/journal"
+	"compendium/internal/run"
 	"compendium/library"
 )
 
@@ -27,9 +29,26 @@ type paneSpot struct {
 	Quote int
 }
 
-// findOnPages lists the pages of the source's file, if that was kept, with the quotes' places on them.
-func (p *pane) findOnPages(evidence string) {
-	data, err := journal.ReadOriginal(evidence, p.Source)
+// original returns a source's file. A run keeps copies only at its end, and only of what it quotes,
+// so any other is the user's own file, as long as that still gives the same text.
+func (f folder) original(ctx context.Context, evidence string, cited contracts.Source) ([]byte, error) {
+	if data, err := journal.ReadOriginal(evidence, cited); err == nil || evidence == "" {
+		return data, err
+	}
+	file, err := f.source(run.FileOf(cited.URL, journal.Describe(baseOfEvidence(evidence)).Request.Sources))
+	if err != nil {
+		return nil, err
+	}
+	return source.ReadUnchanged(ctx, file, cited.URL, cited.TextHash)
+}
+
+func baseOfEvidence(evidence string) journal.Base {
+	return journal.Base(strings.TrimSuffix(evidence, path.Ext(evidence)))
+}
+
+// findOnPages lists the pages of the source's file, if that can be had, with the quotes' places on them.
+func (p *pane) findOnPages(f folder, evidence string) {
+	data, err := f.original(context.Background(), evidence, p.Source)
 	// Slides and Word files take seconds to lay out, and their quotes name no page.
 	if p.HasOriginal = err == nil; err != nil || !p.isPaged {
 		return
@@ -50,7 +69,7 @@ func (p *pane) findOnPages(evidence string) {
 	}
 }
 
-// original sends what a report's evidence keeps of a source: its file, or a page of that as a picture.
+// original sends a source's file, or a page of that as a picture.
 // It does not read the report, which would take longer than drawing the page.
 func (s *Server) original(w http.ResponseWriter, r *http.Request) error {
 	file, err := s.folder.locate(nameIn(r))
@@ -61,12 +80,12 @@ func (s *Server) original(w http.ResponseWriter, r *http.Request) error {
 	if err != nil || !s.folder.holds(evidence) {
 		return cmp.Or[error](err, errNoPage)
 	}
-	source := contracts.Source{URL: r.Form.Get("file"), TextHash: r.Form.Get("hash")}
-	data, err := journal.ReadOriginal(evidence, source)
+	cited := contracts.Source{URL: r.Form.Get("file"), TextHash: r.Form.Get("hash")}
+	data, err := s.folder.original(r.Context(), evidence, cited)
 	if err != nil {
 		return errNoPage
 	}
-	return sendOriginal(w, r, source.URL, data)
+	return sendOriginal(w, r, cited.URL, data)
 }
 
 // sendOriginal sends a document's file or, if the request names a page, its picture.

@@ -73,9 +73,9 @@ func (s *Server) href(route string, name ...string) string {
 // nameIn is the name in the folder that a request is about.
 func nameIn(r *http.Request) string { return cmp.Or(r.PathValue("name"), ".") }
 
-// toRun sends the browser to a run's page.
-func (s *Server) toRun(w http.ResponseWriter, r *http.Request, name string) error {
-	http.Redirect(w, r, s.href("run", name), http.StatusSeeOther)
+// sendTo sends the browser to another page.
+func (s *Server) sendTo(w http.ResponseWriter, r *http.Request, route string, name ...string) error {
+	http.Redirect(w, r, s.href(route, name...), http.StatusSeeOther)
 	return nil
 }
 

@@ -58,7 +58,7 @@ type paneBlock struct {
 
 // paneFor returns the source of a finding's quote, with whatever else the findings
 // that are named quote from it. It is nil if there is no such quote.
-func paneFor(found report, form url.Values) *pane {
+func (s *Server) paneFor(found report, form url.Values) *pane {
 	var findings []contracts.Finding
 	for _, id := range form["finding"] {
 		for _, section := range found.Compendium.Sections {
@@ -97,7 +97,7 @@ func paneFor(found report, form url.Values) *pane {
 		}
 	}
 	p.mark(found.evidence, quotes, form)
-	p.findOnPages(found.evidence)
+	p.findOnPages(s.folder, found.evidence)
 	return p
 }
 
@@ -125,6 +125,9 @@ func (p *pane) mark(evidence string, quotes []contracts.Quote, form url.Values) 
 	for i, quote := range quotes {
 		if p.Quotes[i].Found = found[i]; quote.IsPicture() {
 			cut, err := library.ReadPicture(evidence, quote.Picture)
+			if err != nil { // until its end, a run has its pictures with its documents
+				cut, err = library.ReadPicture(baseOfEvidence(evidence).Documents(), quote.Picture)
+			}
 			p.Quotes[i].Cut, p.Quotes[i].Found = base64.StdEncoding.EncodeToString(cut), err == nil
 		}
 	}

@@ -95,5 +95,5 @@ func (s *Server) followPlan(w http.ResponseWriter, r *http.Request) error {
 		}}
 		s.jobs.start(r, j, config, compendium.Create)
 	}
-	return s.toRun(w, r, research)
+	return s.sendTo(w, r, "run", research)
 }

@@ -119,7 +119,7 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	view := reportView{frame: s.frameOf(found, "report"), Warnings: found.Warnings, Pane: paneFor(found, r.Form)}
+	view := reportView{frame: s.frameOf(found, "report"), Warnings: found.Warnings, Pane: s.paneFor(found, r.Form)}
 	if r.Form.Has("pane") {
 		if view.Pane == nil {
 			return errNoPage

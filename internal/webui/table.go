@@ -15,6 +15,7 @@ import (
 
 	"compendium"
 	"compendium/contracts"
+	"compendium/internal/base/text"
 	"compendium/internal/journal"
 	"compendium/internal/review"
 	"compendium/pricing"
@@ -44,13 +45,8 @@ func (s *Server) orTable(other handler) handler {
 		if run, err := s.reviewNamed(name); err != nil || r.Form.Has("finding") || name == nameIn(r) && run.Finished && !s.jobs.isTaken(name) {
 			return other(w, r)
 		}
-		return s.toTable(w, r, name)
+		return s.sendTo(w, r, "table", name)
 	}
-}
-
-func (s *Server) toTable(w http.ResponseWriter, r *http.Request, name string) error {
-	http.Redirect(w, r, s.href("table", name), http.StatusSeeOther)
-	return nil
 }
 
 func (s *Server) reviewNamed(name string) (compendium.Listing, error) {
@@ -158,11 +154,11 @@ func (s *Server) cellPane(w http.ResponseWriter, r *http.Request) error {
 	for _, value := range row.Cells[column].Values {
 		r.Form.Add("finding", value.Finding)
 	}
-	shown := paneFor(found, r.Form)
+	shown := s.paneFor(found, r.Form)
 	if shown == nil {
 		shown = &pane{Source: contracts.Source{URL: row.Source, Title: row.Title, TextHash: row.TextHash}, Report: found.name}
 		shown.mark(found.evidence, nil, r.Form)
-		shown.findOnPages(found.evidence)
+		shown.findOnPages(s.folder, found.evidence)
 	}
 	return show(s, w, http.StatusOK, "pane", shown)
 }
@@ -208,12 +204,14 @@ func (s *Server) updateTable(w http.ResponseWriter, r *http.Request) error {
 	s.jobs.turn.Lock()
 	defer s.jobs.turn.Unlock()
 	if s.jobs.begunBy(r) != nil || s.jobs.isTaken(name) || run.Working {
-		return s.toTable(w, r, name)
+		return s.sendTo(w, r, "table", name)
 	}
 	config, refused := s.config(form.Get("profile"), form.Get("cap"), run.Request.Sources)
 	config.Output, config.Language, config.IncludeIgnored = s.output(name), run.Request.Language, run.Request.IncludeIgnored
 	if run.Request.Follow != nil {
 		refused = errors.New("this review is of the documents that an earlier answer cited, so it can be changed only in a terminal")
+	} else if warning := s.correctionsLost(r.Context(), name, j.columns); warning != nil && form.Get("warned") != warning.Error() {
+		refused = warning
 	}
 	s.jobs.start(r, j, config, func(ctx context.Context, topic string, config compendium.Config) (*compendium.Result, error) {
 		if refused != nil {
@@ -221,5 +219,24 @@ func (s *Server) updateTable(w http.ResponseWriter, r *http.Request) error {
 		}
 		return compendium.Review(ctx, topic, compendium.ReviewConfig{Config: config, Columns: j.columns})
 	})
-	return s.toTable(w, r, name)
+	return s.sendTo(w, r, "table", name)
+}
+
+// correctionsLost warns of the corrections that new columns have no place for, since those belong to a heading.
+func (s *Server) correctionsLost(ctx context.Context, name string, columns []contracts.Column) error {
+	found, err := s.loadTable(ctx, name)
+	if err != nil {
+		return nil // there is no table yet, or the review will say what is wrong with it
+	}
+	var lost []string
+	for i, old := range found.Compendium.Review.Columns {
+		isKept := slices.ContainsFunc(columns, func(c contracts.Column) bool { return strings.EqualFold(text.OneLine(c.Name), old.Name) })
+		if !isKept && slices.ContainsFunc(found.Compendium.Review.Rows, func(row contracts.ReviewRow) bool { return row.Cells[i].Corrected }) {
+			lost = append(lost, old.Name)
+		}
+	}
+	if lost == nil {
+		return nil
+	}
+	return fmt.Errorf("your corrections under “%s” would leave the table with that heading. Put the heading back, or update the table again to go on without them", strings.Join(lost, "” and “"))
 }

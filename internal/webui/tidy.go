@@ -84,8 +84,7 @@ func (s *Server) putBack(w http.ResponseWriter, r *http.Request) error {
 			s.folder.forget(gone)
 		}
 	}
-	http.Redirect(w, r, s.href(""), http.StatusSeeOther)
-	return nil
+	return s.sendTo(w, r, "")
 }
 
 // filesOf names what a work's runs wrote, and its reports with their saved sources. Any other file stays, whatever its name.

@@ -98,7 +98,7 @@ func (s *Server) watch(w http.ResponseWriter, r *http.Request) error {
 	case err != nil:
 		return err
 	case run.Result.Plan != nil && s.hasBegun(researchOf(name)):
-		return s.toRun(w, r, researchOf(name))
+		return s.sendTo(w, r, "run", researchOf(name))
 	case run.Result.Plan != nil:
 		return s.showPlan(w, name, run, *run.Result.Plan, run.Result.Cost.Cap.String(), nil)
 	}

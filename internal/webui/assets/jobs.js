@@ -16,7 +16,7 @@ for (const select of all("select[name=profile]")) {
   };
   const lookSomewhere = () => {
     if (!web || form.elements.draft || web.checked || scholar.checked || documents.checked) return;
-    (!web.disabled ? web : one("[name=source]", form) ? documents : scholar).checked = true;
+    (one("[name=source]", form) ? documents : !web.disabled ? web : scholar).checked = true;
   };
   const choose = () => { fit(); lookSomewhere(); fit(); };
   select.addEventListener("change", choose);

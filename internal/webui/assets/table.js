@@ -45,11 +45,6 @@ if (one(".tabled")) {
     form.addEventListener("submit", (event) => { if (one("#status[data-working]")) event.preventDefault(); });
     // Enter in a field would buy the review.
     form.addEventListener("keydown", (event) => { if (event.key === "Enter" && isTyping(event)) event.preventDefault(); });
-    // Corrections belong to a heading, so one that has some is not renamed by accident.
-    form.parentElement.addEventListener("toggle", () => {
-      const corrected = new Set(all("td.corrected a").map((link) => new URLSearchParams(link.search).get("column")));
-      for (const name of all("[name=name]", form)) if (name.readOnly ||= corrected.has(name.value)) name.title = "Your corrections are kept under this heading";
-    });
   }
 
   const valuesIn = (cell) => all("bdi", cell).map((value) => value.textContent).join("; ");
