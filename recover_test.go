@@ -74,7 +74,7 @@ func TestASectionThatCannotBeCompletedIsANamedGapInAWrittenReport(t *testing.T) 
 		for range 2 {
 			result, err := l.recover(compendium.Recovery{AllowPaidFollowUp: true})
 			stopped := l.stopsFor(contracts.StopUnresolved)(result, err)
-			wantText(t, stopped.Message, `resolution "`+string(resolutions[0]))
+			wantText(t, stopped.Message, map[contracts.Resolution]string{contracts.NeedsResearch: "it needs more research", contracts.Fatal: "it cannot be mended"}[resolutions[0]])
 			wantEqual(t, "what is left to do", stopped.Continue+stopped.Draft, "")
 			wantEqual(t, "the draft", result.Paths, []string{l.path("report.okf")})
 		}

@@ -124,7 +124,7 @@ func planEmbedding(ctx context.Context, dir string, store VectorStore, rebuild b
 	files = slices.DeleteFunc(files, func(f okf.File) bool { return !isConcept(f) })
 	texts, failures := make([][]chunkText, len(files)), make([]error, len(files))
 	if err := okf.ReadEach(dir, files, func(i int, doc *okf.Document) {
-		if texts[i] = chunkTexts(doc, passages(doc)); isUnreadable(doc) {
+		if texts[i] = chunkTexts(doc, embeddedPassages(doc, saidBlocks(doc))); isUnreadable(doc) {
 			failures[i] = doc.Err()
 		}
 	}); err != nil {

@@ -31,12 +31,14 @@ type Passage struct {
 // passages cuts a page at its headings, and between blocks where a section is long.
 func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(doc)) }
 
-func statements(doc *okf.Document) []statement {
+func statements(doc *okf.Document) []statement { return withoutBookkeeping(doc, saidBlocks(doc)) }
+
+func saidBlocks(doc *okf.Document) []markdown.Block {
 	body := doc.Body
 	if doc.Conflicted() {
 		body = withoutMergeMarks(body)
 	}
-	return withoutBookkeeping(doc, okfreport.Statements(doc, markdown.Blocks([]byte(body))))
+	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
 }
 
 // nameOf is a page's title. A merge's marks are taken out first, since Markdown reads "=======" as the underline of a heading.

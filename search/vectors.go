@@ -112,15 +112,22 @@ func (s *shelf) current(near []Neighbour, concepts *outline, filter *Filter, mos
 	return matches
 }
 
-// storedPassages are those that a store may have vectors for. Early stores hold the pages of a
-// compendium or a wiki cut like any other, and those vectors serve until the next [Embed].
-func storedPassages(doc *okf.Document) []Passage {
-	var plain []statement
-	for _, block := range markdown.Blocks([]byte(doc.Body)) {
-		plain = append(plain, statement{Block: block})
-	}
-	if said := statements(doc); !slices.Equal(said, plain) {
-		return append(passagesOf(doc, plain), passagesOf(doc, said)...)
+// embeddedPassages keep a wiki's own lines, as the stores of every release do, so that no vector is bought again.
+func embeddedPassages(doc *okf.Document, blocks []markdown.Block) []Passage {
+	plain := make([]statement, len(blocks))
+	for i, block := range blocks {
+		plain[i].Block = block
 	}
 	return passagesOf(doc, plain)
+}
+
+// storedPassages are those that a store may have vectors for. Early stores hold a
+// compendium's pages cut like any other, and those vectors serve until the next [Embed].
+func storedPassages(doc *okf.Document) []Passage {
+	blocks := markdown.Blocks([]byte(doc.Body))
+	list := embeddedPassages(doc, blocks)
+	if said := saidBlocks(doc); !slices.Equal(said, blocks) {
+		list = append(list, embeddedPassages(doc, said)...)
+	}
+	return list
 }

@@ -203,6 +203,7 @@ func TestServeChecksADraftInABrowser(t *testing.T) {
 	v.press(wrongDraft + " Type `<img src=x>` to see it.")
 	v.click(`.composer .primary`)
 	v.Expect(`text(".failures").includes("45 ships") && !text(".failures").includes("1987") && text(".checked p").trim() === "Harbour" && text(".checked").includes("<img src=x>") && !document.querySelector("main img")`)
+	v.Expect(`document.readyState === "complete"`)
 	v.press("j")
 	v.Expect(`text(".popup").includes("45")`)
 	v.click(`.checked p + p .opens`)

@@ -98,7 +98,8 @@ func (r Record) DeadEnd() contracts.Stops {
 	case r.Verified.IsZero() || r.Complete() || r.NotFound() || r.NeedsRepair() || r.NeedsFollowUp():
 		return nil
 	case !r.Empty():
-		stop.Message = fmt.Sprintf("the verifier did not accept %q", r.Title)
+		why := map[bool]string{true: "it cannot be mended", false: "it needs more research"}[r.Resolution == contracts.Fatal]
+		stop.Message = fmt.Sprintf("the verifier did not accept %q: %s", r.Title, why)
 	case r.Count() > 0:
 		stop.Message = fmt.Sprintf("%q has no finding left", r.Title)
 	default:

@@ -21,7 +21,7 @@ printf '4\t1\t1\t1\t1\t0\t0\t0\t9\t9\t-1\t\n5\t1\t1\t1\t1\t1\t0\t0\t9\t9\t99\t%s
 	t.Setenv("PATH", dir)
 	t.Setenv("OPENAI_API_KEY", "secret")
 	t.Setenv("TESSDATA_PREFIX", "data")
-	if got, err := Read(t.Context(), nil); err != nil || fmt.Sprint(got) != "[{1 0 0 9 [{data 0 0 9 9}]}]" {
+	if got, err := Read(t.Context(), nil); err != nil || fmt.Sprint(got) != "[{0 0 9 [{data 0 0 9 9}]}]" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
