@@ -16,9 +16,8 @@ import (
 	"go.temporal.io/sdk/temporal"
 
 	"compendium/contracts"
-	"compendium/internal/collection/source"
 	"compendium/internal/journal"
-	"compendium/internal/model/profile"
+	"compendium/internal/run/supply"
 )
 
 // HeartbeatTimeout is how long a dead worker goes unnoticed.
@@ -26,28 +25,13 @@ const HeartbeatTimeout = 6 * time.Second
 
 // Activities serves any number of runs. Its exported methods are the activities.
 type Activities struct {
-	options Options
-
 	mu   sync.Mutex
 	open map[Run]*workspace
 }
 
-// Options are what a worker brings to the runs that it serves.
-type Options struct {
-	// Env supplies endpoints and keys.
-	Env profile.Environment
-	// Shutdown closes when the worker is stopping.
-	Shutdown <-chan struct{}
-	// Documents, if set, are the sources of the one run that the worker will
-	// serve, which spares reading them back.
-	Documents []source.Entry
-	// LaidOut, if set, is shown a run whose review has its expected cost, before any of its documents is paid for.
-	LaidOut func(journal.Run)
-}
-
-// New returns the activities for one worker.
-func New(options Options) *Activities {
-	return &Activities{options: options, open: map[Run]*workspace{}}
+// New returns the activities for one worker, whose keys and documents reach them in their context.
+func New() *Activities {
+	return &Activities{open: map[Run]*workspace{}}
 }
 
 // Run names a run's sidecars and the command that is working on it.
@@ -95,7 +79,7 @@ func (a *Activities) attend(ctx context.Context, ref Run, outcome *Outcome, work
 		return temporal.NewNonRetryableApplicationError("this worker and the command are of different releases; upgrade both, and then recover", "", nil)
 	}
 	defer heartbeat(ctx)()
-	s, err := a.begin(ref)
+	s, err := a.begin(ref, supply.WorkerOf(ctx))
 	if err != nil {
 		outcome.Stopped, outcome.Failure = true, err.Error()
 		return nil

@@ -57,11 +57,11 @@ func (s *stage) gather(ctx context.Context, key contracts.Key, file draft.File) 
 		before := len(c.Passages)
 		switch err = g.find(ctx, c); {
 		case c.Claim == "":
-		case len(c.Passages) == 0 && c.Searched != "" && !s.run.Profile.Offline():
+		case len(c.Passages) == 0 && c.Searched != "" && !s.traits().Silent:
 			c.Heard = checker.Verdict{Verdict: contracts.Unsupported, Reason: "nothing on it was found"}
 		case len(c.Passages) == 0:
 			c.Heard = checker.Verdict{Verdict: contracts.NotChecked, Reason: "there was no source to hold it to"}
-		case s.run.Profile.Offline():
+		case s.traits().Silent:
 			c.Heard = checker.Verdict{Verdict: contracts.NotChecked, Reason: "no model judged it"}
 		case len(c.Passages) > before || c.Objection != "":
 			c.Heard = s.recall(*c)

@@ -17,6 +17,7 @@ import (
 	"compendium/internal/journal"
 	"compendium/internal/model"
 	"compendium/internal/paid"
+	"compendium/internal/run/supply"
 	"compendium/ledger"
 	"compendium/library"
 )
@@ -26,7 +27,7 @@ const pageTokens, mostImages, mostImageBytes = 3_000, 20, 20 << 20
 
 // canShow reports whether the run's model can be shown the pages of one of the user's documents.
 func (s *stage) canShow(entry source.Entry) bool {
-	return s.run.Sees() && !s.run.Profile.Offline() && s.run.Request.Bundle == nil && entry.Path != "" && page.CanShow(entry.URL)
+	return s.run.Sees() && !s.traits().Silent && s.run.Request.Bundle == nil && entry.Path != "" && page.CanShow(entry.URL)
 }
 
 // sighted lets an agent ask for pages, if some can be shown. It is for those that cannot search.
@@ -124,7 +125,7 @@ func (v *viewing) show(ctx context.Context, entry source.Entry, numbers []int, p
 		}
 		drawing := contracts.Drawing{Hash: disk.Digest(png), FileHash: hash}
 		// Only a page that comes to be cited outlives the run's own copies.
-		if err := journal.WriteInside(Sources(v.journal.Base).path(drawing.Hash+".png"), png); err != nil {
+		if err := journal.WriteInside(supply.Sources(v.journal.Base).Path(drawing.Hash+".png"), png); err != nil {
 			return err
 		}
 		v.tokens, v.bytes, v.shown.Looked = v.tokens-model.Image(png).Tokens(), v.bytes-len(png), append(v.shown.Looked, contracts.Looked{Look: look, Drawing: drawing})
@@ -157,7 +158,7 @@ func (s *stage) image(picture contracts.Picture) (model.Image, error) {
 		png, err = library.ReadPicture(base.Evidence(), picture)
 	}
 	if refresh := s.run.Request.Refresh; errors.Is(err, fs.ErrNotExist) && refresh != nil {
-		return library.ReadPicture(library.EvidenceDir(BundlePath(base, refresh)), picture)
+		return library.ReadPicture(library.EvidenceDir(base.Resolve(refresh.Bundle)), picture)
 	}
 	return png, err
 }

@@ -9,17 +9,18 @@ import (
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
 	"compendium/internal/journal"
+	"compendium/internal/run/supply"
 	"compendium/library"
 )
 
 // keepOriginals copies the files that c cites to its evidence. A report stands without them, so a failure is only a warning.
 func (s *stage) keepOriginals(ctx context.Context, c *contracts.Compendium) (warnings []string) {
 	base := s.journal.Base
-	origins := extractive.IndexOf(source.Catalogue{Entries: Sources(base).List()}) // a run that has ended has none
+	origins := extractive.IndexOf(source.Catalogue{Entries: supply.Sources(base).List()}) // a run that has ended has none
 	dir := base.Evidence()
 	if refresh := s.run.Request.Refresh; refresh != nil {
-		if _, _, isEntry := library.Locate(BundlePath(base, refresh)); !isEntry {
-			dir = library.EvidenceDir(BundlePath(base, refresh))
+		if _, _, isEntry := library.Locate(base.Resolve(refresh.Bundle)); !isEntry {
+			dir = library.EvidenceDir(base.Resolve(refresh.Bundle))
 		}
 	}
 	for _, cited := range c.Sources {

@@ -53,9 +53,6 @@ func (s *stage) acceptPlan(plan contracts.ResearchPlan, _ journal.Attempt) (cont
 	return grounding.NumberPlan(plan), errors.Join(grounding.CheckPlan(plan, s.run.Request.Sections), s.inLanguage(grounding.PlanProse(plan)...))
 }
 
-// PlanPath is where a planning run writes its plan.
-func PlanPath(base journal.Base) string { return string(base) + ".yaml" }
-
 // WritePlanInput is the input of [Activities.WritePlan].
 type WritePlanInput struct{ Run Run }
 
@@ -83,7 +80,7 @@ func (s *stage) writePlan() error {
 		return err
 	}
 	// A plan that is there already is ours from before a crash, and may have been edited since.
-	path := PlanPath(s.journal.Base)
+	path := s.journal.Base.Plan()
 	if _, err := os.Lstat(path); err != nil {
 		if err := disk.WriteFile(path, data); err != nil {
 			return err

@@ -8,19 +8,13 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/text"
-	"compendium/internal/journal"
 	"compendium/library"
 	"compendium/render"
 )
 
-// BundlePath is the OKF folder that a refresh amends.
-func BundlePath(base journal.Base, refresh *contracts.Refresh) string {
-	return filepath.Join(filepath.Dir(string(base)), filepath.FromSlash(refresh.Bundle))
-}
-
 // amend updates the refreshed bundle in place, its new evidence first.
 func (s *stage) amend(ctx context.Context, c *contracts.Compendium) (warnings []string, _ error) {
-	bundle, ours := BundlePath(s.journal.Base, s.run.Request.Refresh), s.journal.Base.Evidence()
+	bundle, ours := s.journal.Base.Resolve(s.run.Request.Refresh.Bundle), s.journal.Base.Evidence()
 	if _, _, isEntry := library.Locate(bundle); isEntry {
 		return nil, library.Update(ctx, bundle, c, ours)
 	}

@@ -44,8 +44,8 @@ func (a *Activities) Tabulate(ctx context.Context, in TabulateInput) (out Tabula
 		if err != nil {
 			return err
 		}
-		if a.options.LaidOut != nil && len(s.run.Keys(contracts.StageRows)) == 0 {
-			a.options.LaidOut(s.run)
+		if s.worker.LaidOut != nil && len(s.run.Keys(contracts.StageRows)) == 0 {
+			s.worker.LaidOut(s.run)
 		}
 		// Other sections of the run may have stopped too, which is no reason to stop here.
 		held := slices.DeleteFunc(slices.Clone(s.run.Held), func(stop contracts.Stop) bool { return strings.HasPrefix(stop.Section, "S") })

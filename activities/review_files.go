@@ -13,7 +13,6 @@ import (
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
-	"compendium/internal/journal"
 	"compendium/internal/report"
 	"compendium/internal/review"
 	"compendium/render"
@@ -32,16 +31,13 @@ func (s *stage) earlierTable() (*contracts.Compendium, error) {
 	return loaded.Compendium, nil
 }
 
-// ColumnsPath is where a review that only proposes its columns writes them.
-func ColumnsPath(base journal.Base) string { return string(base) + ".columns.yaml" }
-
 // writeColumns leaves a file that is there already, since a person may have edited it.
 func (s *stage) writeColumns(columns []contracts.Column) error {
 	data, err := yaml.Marshal(contracts.ColumnPlan{Columns: columns})
-	if _, absent := os.Lstat(ColumnsPath(s.journal.Base)); err != nil || absent == nil {
+	if _, absent := os.Lstat(s.journal.Base.Columns()); err != nil || absent == nil {
 		return err
 	}
-	return disk.WriteFile(ColumnsPath(s.journal.Base), data)
+	return disk.WriteFile(s.journal.Base.Columns(), data)
 }
 
 // makeWayForTable takes what a person has corrected in the table's files into the journal. It then updates the bundle, which

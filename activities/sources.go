@@ -6,62 +6,17 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"compendium/contracts"
-	"compendium/internal/base/cores"
 	"compendium/internal/base/disk"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/extractive"
 	"compendium/internal/collection/source"
-	"compendium/internal/journal"
+	"compendium/internal/run/supply"
 )
-
-// Sources is a run's record of the user's documents: the list that it began with,
-// and its own copy of some of them, which wins over the file from then on.
-type Sources journal.Base
-
-func (s Sources) path(name string) string {
-	return filepath.Join(journal.Base(s).Documents(), name)
-}
-
-func (s Sources) copyOf(url string) string { return s.path(disk.Digest([]byte(url))) }
-
-// List returns the documents, or fewer if the list is lost.
-func (s Sources) List() []source.Entry { return disk.Unpack[source.Entry](s.path("list")) }
-
-// Save writes the list, and copies the documents that have no file or, for workers that cannot see the files, all.
-func (s Sources) Save(entries []source.Entry, all bool) error {
-	const mostWrites = 16 // side by side, since each waits for the disk
-	if err := savePacked(s.path("list"), entries); err != nil {
-		return err
-	}
-	return cores.Try(mostWrites, len(entries), func(i int) error {
-		if entries[i].Path != "" && !all {
-			return nil
-		}
-		return s.keep(entries[i].URL, entries[i].Read)
-	})
-}
-
-// keep copies a document once. One that cannot be read is shown to nobody, and needs no copy.
-func (s Sources) keep(url string, read func() (source.Document, error)) error {
-	if _, err := os.Stat(s.copyOf(url)); err == nil {
-		return nil
-	}
-	if document, err := read(); err == nil {
-		return savePacked(s.copyOf(url), []source.Document{document})
-	}
-	return nil
-}
-
-func savePacked[Record any](path string, records []Record) error {
-	data, err := disk.Pack(records)
-	return cmp.Or(err, journal.MkdirInside(filepath.Dir(path)), journal.WriteInside(path, data))
-}
 
 // keepShown saves the run's own copy of some of the user's documents. A stage calls it before
 // a model is shown any of their text, so that every later session works from the same text.
@@ -69,7 +24,7 @@ func (s *stage) keepShown(urls ...string) error {
 	documents, err := s.documents()
 	for _, url := range urls {
 		if err == nil && documents.Entry(url) != nil {
-			err = Sources(s.journal.Base).keep(documents.Entry(url).URL, func() (source.Document, error) { return documents.Document(url) })
+			err = supply.Sources(s.journal.Base).Keep(documents.Entry(url).URL, func() (source.Document, error) { return documents.Document(url) })
 		}
 	}
 	return cmp.Or(s.sourcesMoved(), err)
@@ -97,7 +52,7 @@ func (w *workspace) lostNotes() []string {
 
 // openSources returns the documents that a run began with. Entries are those, if they are at hand.
 func (w *workspace) openSources(request contracts.Request, entries []source.Entry) (*collection, error) {
-	saved := Sources(w.journal.Base)
+	saved := supply.Sources(w.journal.Base)
 	if entries = slices.Clone(entries); entries == nil {
 		entries = saved.List()
 	}
@@ -118,7 +73,7 @@ func (w *workspace) openSources(request contracts.Request, entries []source.Entr
 	})
 	for i, e := range entries {
 		entries[i].ReadWith = func() (source.Document, error) {
-			if kept := disk.Unpack[source.Document](saved.copyOf(e.URL)); kept != nil {
+			if kept := disk.Unpack[source.Document](saved.CopyOf(e.URL)); kept != nil {
 				return kept[0], nil
 			}
 			document, err := e.Read()

@@ -16,12 +16,13 @@ import (
 	"compendium/internal/model/backends"
 	"compendium/internal/paid"
 	"compendium/internal/report"
+	"compendium/internal/run/supply"
 )
 
 // stage is one activity at work on one run.
 type stage struct {
 	*workspace
-	options Options
+	worker supply.Worker
 	// run is the journal as it stood when the activity began, or when it last saved an output.
 	run journal.Run
 }
@@ -76,7 +77,7 @@ func derive[Output any](s *stage, key contracts.Key, produce func() (Output, err
 }
 
 func (s *stage) caller() *paid.Caller {
-	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.options.Env, Shutdown: s.options.Shutdown}
+	return &paid.Caller{Journal: s.journal, Session: s.run.Session, Env: s.worker.Env, Shutdown: s.worker.Shutdown}
 }
 
 func (s *stage) traits() model.Traits { return backends.TraitsOf(s.run.Profile) }

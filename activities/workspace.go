@@ -18,6 +18,7 @@ import (
 	"compendium/internal/find/services"
 	"compendium/internal/journal"
 	"compendium/internal/review"
+	"compendium/internal/run/supply"
 	"compendium/internal/wiki/compile"
 	"compendium/ledger"
 )
@@ -56,12 +57,12 @@ type workspace struct {
 }
 
 // begin opens a run, and checks that no later command has taken it over.
-func (a *Activities) begin(ref Run) (*stage, error) {
-	w, err := a.workspace(ref)
+func (a *Activities) begin(ref Run, worker supply.Worker) (*stage, error) {
+	w, err := a.workspace(ref, worker)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{workspace: w, options: a.options}
+	s := &stage{workspace: w, worker: worker}
 	if s.run, err = w.journal.Snapshot(); err == nil && s.run.Session != ref.Session {
 		err = errors.New("a later command took over the run")
 	}
@@ -79,13 +80,13 @@ func (a *Activities) end(s *stage) {
 	s.lastUsed = time.Now()
 }
 
-func (a *Activities) workspace(ref Run) (*workspace, error) {
+func (a *Activities) workspace(ref Run, worker supply.Worker) (*workspace, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	maps.DeleteFunc(a.open, func(_ Run, w *workspace) bool { return w.users == 0 && time.Since(w.lastUsed) > idleLife })
 	// A new session starts afresh: a page that failed last time may load now.
 	if a.open[ref] == nil {
-		w, err := a.newWorkspace(ref)
+		w, err := newWorkspace(ref, worker)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +96,7 @@ func (a *Activities) workspace(ref Run) (*workspace, error) {
 	return a.open[ref], nil
 }
 
-func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
+func newWorkspace(ref Run, worker supply.Worker) (*workspace, error) {
 	base := journal.Base(ref.Base)
 	j, err := journal.Open(base)
 	var run journal.Run
@@ -114,13 +115,13 @@ func (a *Activities) newWorkspace(ref Run) (*workspace, error) {
 		return nil, err
 	}
 	reader := sync.OnceValues(func() (*literature.Reader, error) {
-		connections, err := services.ConnectScholarly(a.options.Env.Variables)
+		connections, err := services.ConnectScholarly(worker.Env.Variables)
 		if err != nil {
 			return nil, contracts.Stopf(contracts.StopDenied, "%v", err)
 		}
 		return literature.NewReader(connections, fetcher), nil
 	})
 	w := &workspace{journal: j, fetcher: fetcher, literature: reader}
-	w.documents = sync.OnceValues(func() (*collection, error) { return w.openSources(run.Request, a.options.Documents) })
+	w.documents = sync.OnceValues(func() (*collection, error) { return w.openSources(run.Request, worker.Documents) })
 	return w, nil
 }

@@ -17,7 +17,7 @@ func TestAWorkerThatDoesNotShareTheFolderSaysSo(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, base := range []string{filepath.Join(t.TempDir(), "missing", "report"), string(another)} {
-		outcome, err := activities.New(activities.Options{}).Plan(t.Context(), activities.PlanInput{Run: activities.Run{Base: base, ID: "run-of-the-client", Graph: contracts.GraphVersion}})
+		outcome, err := activities.New().Plan(t.Context(), activities.PlanInput{Run: activities.Run{Base: base, ID: "run-of-the-client", Graph: contracts.GraphVersion}})
 		if err != nil || !strings.Contains(outcome.Failure, "must share the output folder") {
 			t.Errorf("%s: %+v, %v", base, outcome, err)
 		}
@@ -25,7 +25,7 @@ func TestAWorkerThatDoesNotShareTheFolderSaysSo(t *testing.T) {
 }
 
 func TestAWorkerRefusesTheWorkOfAnotherRelease(t *testing.T) {
-	_, err := activities.New(activities.Options{}).Verify(t.Context(), activities.VerifyInput{Run: activities.Run{Base: filepath.Join(t.TempDir(), "report")}})
+	_, err := activities.New().Verify(t.Context(), activities.VerifyInput{Run: activities.Run{Base: filepath.Join(t.TempDir(), "report")}})
 	if err == nil || !strings.Contains(err.Error(), "different releases") {
 		t.Errorf("error = %v", err)
 	}

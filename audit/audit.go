@@ -11,7 +11,6 @@ import (
 
 	"compendium/contracts"
 	"compendium/internal/base/cores"
-	"compendium/internal/collection/source"
 	"compendium/library"
 	"compendium/render"
 )
@@ -57,10 +56,6 @@ type Options struct {
 	// Getenv and EnvFile give those services' addresses. The default is [os.Getenv], and no file.
 	Getenv  func(string) string
 	EnvFile string
-
-	// Catalogue and Fetcher stand in for Sources and AllowHosts, for a caller that has them already.
-	Catalogue source.Catalogue
-	Fetcher   *source.Fetcher
 }
 
 // ErrOptions marks a failure of [Run] that lies in Sources or AllowHosts.

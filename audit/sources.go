@@ -19,6 +19,7 @@ import (
 
 type checker struct {
 	Options
+	fetcher *source.Fetcher
 	// documents are by identity. inner has the local ones by their path inside
 	// the folder that was named, since that folder may have been renamed.
 	documents, inner map[string]*source.Entry
@@ -36,26 +37,26 @@ type checker struct {
 }
 
 func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
-	if opts.Fetcher == nil {
-		if opts.Fetcher, err = source.NewFetcher(source.FetchOptions{AllowHosts: opts.AllowHosts}); err != nil {
-			return nil, err
-		}
+	fetcher, err := source.NewFetcher(source.FetchOptions{AllowHosts: opts.AllowHosts})
+	if err != nil {
+		return nil, err
 	}
-	if opts.Live && len(opts.Sources) > 0 && len(opts.Catalogue.Entries) == 0 {
+	listed := source.Attached(ctx) // a refresh has listed its sources already
+	if opts.Live && len(opts.Sources) > 0 {
 		// A report may have been made with --include-ignored, and an audit keeps nothing of what it reads.
-		if opts.Catalogue, err = (source.Loader{Fetcher: opts.Fetcher, IncludeIgnored: true}).Catalogue(ctx, opts.Sources); err != nil {
+		if listed, err = (source.Loader{Fetcher: fetcher, IncludeIgnored: true}).Catalogue(ctx, opts.Sources); err != nil {
 			return nil, err
 		}
 	}
 	k = &checker{
-		Options: opts, documents: map[string]*source.Entry{}, inner: map[string]*source.Entry{},
+		Options: opts, fetcher: fetcher, documents: map[string]*source.Entry{}, inner: map[string]*source.Entry{},
 		byName: map[string][]*source.Entry{}, skipped: map[string]string{}, folders: map[string]bool{},
 	}
-	if k.literature, err = openLiterature(opts); err != nil {
+	if k.literature, err = openLiterature(opts, fetcher); err != nil {
 		return nil, err
 	}
-	k.tables = sync.OnceValue(func() tables.Set { return tables.NewSet(opts.Catalogue.Entries, opts.Sources) })
-	documents := slices.Concat(opts.Catalogue.Entries, opts.Catalogue.Reports)
+	k.tables = sync.OnceValue(func() tables.Set { return tables.NewSet(listed.Entries, opts.Sources) })
+	documents := slices.Concat(listed.Entries, listed.Reports)
 	for i := range documents {
 		doc := &documents[i]
 		k.documents[ledger.Identity(doc.URL)] = doc
@@ -70,13 +71,13 @@ func newChecker(ctx context.Context, opts Options) (k *checker, err error) {
 			k.folders[folder], k.inner[inner] = true, doc
 		}
 	}
-	for _, s := range opts.Catalogue.Skipped {
+	for _, s := range listed.Skipped {
 		k.skipped[s.Name] = s.Reason
 	}
 	return k, nil
 }
 
-func openLiterature(opts Options) (*literature.Reader, error) {
+func openLiterature(opts Options, fetcher *source.Fetcher) (*literature.Reader, error) {
 	if !opts.Live || opts.NoLookUps {
 		return nil, nil
 	}
@@ -85,14 +86,14 @@ func openLiterature(opts Options) (*literature.Reader, error) {
 		return nil, err
 	}
 	connections, err := services.ConnectScholarly(env)
-	return literature.NewReader(connections, opts.Fetcher), err
+	return literature.NewReader(connections, fetcher), err
 }
 
 func (k *checker) fetch(ctx context.Context, s contracts.Source) (source.Document, error) {
 	if k.Live && k.lookUp {
 		return k.literature.Recheck(ctx, s)
 	}
-	return k.Fetcher.Fetch(ctx, s.URL)
+	return k.fetcher.Fetch(ctx, s.URL)
 }
 
 // coveredFolders are the folders of c's local sources that were given again:

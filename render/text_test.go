@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"compendium/contracts"
-	"compendium/internal/base/markdown"
 	"compendium/internal/testenv"
 	"compendium/okf"
 	"compendium/render"
@@ -123,7 +122,7 @@ func TestStepsAreNumberedCodeKeepsItsLinesAndJudgementsAreLabelledOnce(t *testin
 		assertSame(t, 1, strings.Count(squeezed(shown), "Writer’sview"))
 	}
 	doc, said := okf.Parse("compendium.md", root), ""
-	for _, block := range okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body))) {
+	for _, block := range okfreport.Statements(doc, okfreport.Blocks(doc.Body)) {
 		said += block.Text + "\n"
 	}
 	assertContains(t, said, "Writer’s view: It is cheap.", "if <tide> {\n\tgrind(")
@@ -200,7 +199,7 @@ func TestSearchTellsJudgementsFromFacts(t *testing.T) {
 	c.Sections[0].Text.Paragraphs[0].Sentences[0].Kind, c.Sections[1].Verified = contracts.Judgement, c.Answer.Checked
 	said := func(name string) (said string) {
 		doc := okf.Parse(name, must(render.ToOKF(c))[name])
-		for _, block := range okfreport.Statements(doc, markdown.Blocks([]byte(doc.Body))) {
+		for _, block := range okfreport.Statements(doc, okfreport.Blocks(doc.Body)) {
 			said += block.Text + "\n"
 		}
 		return said

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"compendium/internal/base/markdown"
 	"compendium/internal/base/text"
 	"compendium/okf"
 	"compendium/render/okfreport"
@@ -33,12 +32,12 @@ func passages(doc *okf.Document) []Passage { return passagesOf(doc, statements(d
 
 func statements(doc *okf.Document) []statement { return withoutBookkeeping(doc, saidBlocks(doc)) }
 
-func saidBlocks(doc *okf.Document) []markdown.Block {
+func saidBlocks(doc *okf.Document) []okfreport.Block {
 	body := doc.Body
 	if doc.Conflicted() {
 		body = withoutMergeMarks(body)
 	}
-	return okfreport.Statements(doc, markdown.Blocks([]byte(body)))
+	return okfreport.Statements(doc, okfreport.Blocks(body))
 }
 
 // nameOf is a page's title. A merge's marks are taken out first, since Markdown reads "=======" as the underline of a heading.

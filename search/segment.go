@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"compendium/internal/base/disk"
-	"compendium/internal/base/markdown"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/retrieval"
 	"compendium/okf"
@@ -59,7 +58,7 @@ func titleKey(s string) string { return strings.ToLower(norm.NFC.String(text.One
 
 func analyze(doc *okf.Document) retrieval.Analyzed {
 	words := retrieval.Document{Title: doc.Name(), Description: doc.Description, FileName: path.Base(okf.ID(doc.Path)), Tags: slices.Concat(doc.Tags, doc.Aliases)}
-	for _, block := range withoutBookkeeping(doc, okfreport.WithoutMethod(doc, markdown.Blocks([]byte(doc.Body)))) {
+	for _, block := range withoutBookkeeping(doc, okfreport.WithoutMethod(doc, okfreport.Blocks(doc.Body))) {
 		words.Blocks = append(words.Blocks, retrieval.Block{Text: block.Text, IsHeading: block.IsHeading})
 	}
 	return retrieval.Analyze(words)

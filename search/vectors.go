@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"compendium/internal/base/markdown"
 	"compendium/okf"
+	"compendium/render/okfreport"
 )
 
 // Embedder turns texts into vectors, one each and in order.
@@ -113,7 +113,7 @@ func (s *shelf) current(near []Neighbour, concepts *outline, filter *Filter, mos
 }
 
 // embeddedPassages keep a wiki's own lines, as the stores of every release do, so that no vector is bought again.
-func embeddedPassages(doc *okf.Document, blocks []markdown.Block) []Passage {
+func embeddedPassages(doc *okf.Document, blocks []okfreport.Block) []Passage {
 	plain := make([]statement, len(blocks))
 	for i, block := range blocks {
 		plain[i].Block = block
@@ -124,7 +124,7 @@ func embeddedPassages(doc *okf.Document, blocks []markdown.Block) []Passage {
 // storedPassages are those that a store may have vectors for. Early stores hold a
 // compendium's pages cut like any other, and those vectors serve until the next [Embed].
 func storedPassages(doc *okf.Document) []Passage {
-	blocks := markdown.Blocks([]byte(doc.Body))
+	blocks := okfreport.Blocks(doc.Body)
 	list := embeddedPassages(doc, blocks)
 	if said := saidBlocks(doc); !slices.Equal(said, blocks) {
 		list = append(list, embeddedPassages(doc, said)...)

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/internal/base/markdown"
 	"compendium/internal/wiki/blocks"
 	"compendium/okf"
+	"compendium/render/okfreport"
 )
 
 // statement is a block of a page, with what a wiki says of it.
 type statement struct {
-	markdown.Block
+	okfreport.Block
 	standing
 }
 
@@ -39,11 +39,11 @@ func (s standing) over(heading string) string {
 
 // isListing reports whether a page only says where a wiki has put the parts of a document.
 func isListing(doc *okf.Document) bool {
-	return doc.Value("compiled") != nil && doc.Value("origin") != nil && !slices.ContainsFunc(withoutBookkeeping(doc, markdown.Blocks([]byte(doc.Body))), func(s statement) bool { return !s.IsHeading })
+	return doc.Value("compiled") != nil && doc.Value("origin") != nil && !slices.ContainsFunc(withoutBookkeeping(doc, okfreport.Blocks(doc.Body)), func(s statement) bool { return !s.IsHeading })
 }
 
 // withoutBookkeeping returns a page's blocks without the lists of pages, lines of links and notices that a wiki adds to it.
-func withoutBookkeeping(doc *okf.Document, all []markdown.Block) (kept []statement) {
+func withoutBookkeeping(doc *okf.Document, all []okfreport.Block) (kept []statement) {
 	var top []blocks.Block
 	if strings.Contains(doc.Body, "<!-- end of source ") {
 		top = blocks.Split(doc.Body)

@@ -52,6 +52,12 @@ func (b Base) Evidence() string { return string(b) + ".evidence" }
 // Draft is the copy of the file that a check is about, if it has that extension and was kept.
 func (b Base) Draft(extension string) string { return filepath.Join(b.Evidence(), "draft"+extension) }
 
+// Plan is where a planning run writes its plan.
+func (b Base) Plan() string { return string(b) + ".yaml" }
+
+// Columns is where a review that only proposes its columns writes them.
+func (b Base) Columns() string { return string(b) + ".columns.yaml" }
+
 func (b Base) locks() string { return filepath.Join(b.Evidence(), ".locks") }
 
 // Mailbox is the folder of the tasks that an outside agent answers.

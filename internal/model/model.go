@@ -42,6 +42,8 @@ type Traits struct {
 	Metered bool
 	// Searches reports that it can search the web by itself.
 	Searches bool
+	// Silent reports that no call is ever answered, so that nothing can be judged or shown.
+	Silent bool
 }
 
 // Connection is what a back end is opened with.

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/journal"
@@ -57,15 +56,15 @@ func Outputs(base journal.Base, request contracts.Request) []string {
 	var paths []string
 	switch request.Task {
 	case contracts.TaskPlan:
-		paths = append(paths, activities.PlanPath(base))
+		paths = append(paths, base.Plan())
 	case contracts.TaskRefresh:
-		paths = append(paths, activities.BundlePath(base, request.Refresh))
+		paths = append(paths, base.Resolve(request.Refresh.Bundle))
 	}
 	for _, format := range request.Formats {
 		paths = append(paths, render.Format(format).Path(string(base)))
 	}
 	if request.Review.Propose {
-		paths = append(paths, activities.ColumnsPath(base))
+		paths = append(paths, base.Columns())
 	}
 	return paths
 }

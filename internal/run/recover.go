@@ -12,11 +12,11 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/journal"
 	"compendium/internal/paid"
 	"compendium/internal/report"
+	"compendium/internal/run/supply"
 	"compendium/render"
 )
 
@@ -79,8 +79,8 @@ func resume(ctx context.Context, base journal.Base, recovery Recovery, options O
 		}
 	}
 	// A run that began without a cluster has not copied its documents, which a cluster's workers need.
-	if listed := activities.Sources(base).List(); s.TemporalAddress != "" && listed != nil {
-		if err := activities.Sources(base).Save(listed, true); err != nil {
+	if listed := supply.Sources(base).List(); s.TemporalAddress != "" && listed != nil {
+		if err := supply.Sources(base).Save(listed, true); err != nil {
 			return nil, err
 		}
 	}

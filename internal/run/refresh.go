@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"compendium/activities"
 	"compendium/audit"
 	"compendium/contracts"
 	"compendium/internal/base/cores"
@@ -39,8 +38,8 @@ func Refresh(ctx context.Context, bundle string, order Order, options Options) (
 		return nil, nil, &UsageError{err}
 	}
 	chosen, _ := options.Env.Resolve(l.Profile) // it resolved when the refresh was prepared
-	checked, err := audit.Check(ctx, before, audit.Options{
-		Live: true, EvidenceDir: library.EvidenceDir(bundle), Catalogue: *l.corpus, AllowHosts: order.Request.AllowHosts,
+	checked, err := audit.Check(l.corpus.Attach(ctx), before, audit.Options{
+		Live: true, EvidenceDir: library.EvidenceDir(bundle), AllowHosts: order.Request.AllowHosts,
 		NoLookUps: !profile.LooksUp(chosen, before.Scope), Getenv: options.Env.Process, EnvFile: options.Env.File(),
 	})
 	if err != nil {
@@ -178,7 +177,7 @@ func refreshBase(bundle, output string) (journal.Base, string, error) {
 	runs, _ := journal.List(filepath.Dir(string(base))) // the folder may not exist yet
 	for _, run := range runs {
 		refresh := run.Request.Refresh
-		if refresh != nil && run.Resumable && activities.BundlePath(journal.Base(filepath.Join(dir, "run")), refresh) == absolute {
+		if refresh != nil && run.Resumable && journal.Base(filepath.Join(dir, "run")).Resolve(refresh.Bundle) == absolute {
 			return "", "", fmt.Errorf("an earlier refresh of %s is unfinished; continue it with: %s", bundle, RecoverCommand(run.Base))
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"compendium/internal/collection/source/ignore"
 	"compendium/internal/engine"
 	"compendium/internal/journal"
+	"compendium/internal/run/supply"
 	"compendium/workflows"
 )
 
@@ -147,7 +148,7 @@ func (s *session) execute(ctx context.Context, e *engine.Engine, recovery Recove
 	if s.TemporalAddress == "" {
 		// A queue of its own keeps this call's keys from any other call's run.
 		options.TaskQueue, options.EnableEagerStart = run.ID, true
-		worker, began := activities.Options{Env: s.Env, Documents: s.documents}, time.Now()
+		worker, began := supply.Worker{Env: s.Env, Documents: s.documents}, time.Now()
 		if s.Watch != nil {
 			worker.LaidOut = func(run journal.Run) { s.Watch(s.base, run, time.Since(began)) }
 		}

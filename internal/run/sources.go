@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/base/text"
 	"compendium/internal/collection/source"
 	"compendium/internal/evidence/grounding"
+	"compendium/internal/run/supply"
 )
 
 // readSources lists the request's documents and those that came with it, and names those that it skips.
@@ -54,7 +54,7 @@ func (s *session) relocate(ctx context.Context, request contracts.Request, sourc
 	if err != nil {
 		return err
 	}
-	if s.documents = activities.Sources(s.base).List(); len(s.documents) < request.Documents {
+	if s.documents = supply.Sources(s.base).List(); len(s.documents) < request.Documents {
 		s.documents = found.Entries
 	}
 	keysOf := func(e source.Entry) []string {
@@ -79,7 +79,7 @@ func (s *session) relocate(ctx context.Context, request contracts.Request, sourc
 	} else if lost > 0 {
 		s.notify(fmt.Sprintf("--sources lacks %d of the run's %d documents; it goes on without those that it has not kept", lost, request.Documents))
 	}
-	return activities.Sources(s.base).Save(s.documents, false)
+	return supply.Sources(s.base).Save(s.documents, false)
 }
 
 func (o Options) notifySkipped(files []source.Skipped) {

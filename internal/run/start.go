@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/base/disk"
 	"compendium/internal/collection/source"
@@ -18,6 +17,7 @@ import (
 	"compendium/internal/model/backends"
 	"compendium/internal/model/profile"
 	"compendium/internal/paid"
+	"compendium/internal/run/supply"
 	"compendium/ledger"
 	"compendium/pricing"
 )
@@ -111,7 +111,7 @@ func (l launch) prepare(ctx context.Context, s *session) error {
 		request.Documents, request.Skipped, request.SkippedKinds = len(s.documents), len(unread), describeSkipped(slices.Concat(unread, ruledOut))
 		request.UnreadKinds = len(source.GroupSkipped(unread))
 		// Copies that a deleted run left under this name would win over the files.
-		err = errors.Join(os.RemoveAll(l.base.Documents()), activities.Sources(l.base).Save(s.documents, s.TemporalAddress != ""))
+		err = errors.Join(os.RemoveAll(l.base.Documents()), supply.Sources(l.base).Save(s.documents, s.TemporalAddress != ""))
 	}
 	if err == nil && l.draft != nil && (l.KeepDraft || l.draftExtension == ".docx" && slices.Contains(request.Formats, "docx")) {
 		err = journal.WriteInside(l.base.Draft(l.draftExtension), l.draft)

@@ -13,6 +13,7 @@ import (
 	"compendium/activities"
 	"compendium/contracts"
 	"compendium/internal/engine"
+	"compendium/internal/run/supply"
 	"compendium/workflows"
 )
 
@@ -36,7 +37,7 @@ func Serve(ctx context.Context, options Options) error {
 		return err
 	}
 	defer e.Close()
-	stop, err := startWorker(e, clusterQueue, activities.Options{Env: options.Env})
+	stop, err := startWorker(e, clusterQueue, supply.Worker{Env: options.Env})
 	if err != nil {
 		return err
 	}
@@ -53,11 +54,11 @@ func (notify noticeWriter) Write(line []byte) (int, error) {
 }
 
 // startWorker serves a task queue. Stop returns once the activities have saved what they had.
-func startWorker(e *engine.Engine, queue string, options activities.Options) (stop func(), err error) {
+func startWorker(e *engine.Engine, queue string, supplies supply.Worker) (stop func(), err error) {
 	life, cancel := context.WithCancel(context.Background())
-	options.Shutdown = life.Done()
+	supplies.Shutdown = life.Done()
 	w := worker.New(e.Client, queue, worker.Options{
-		BackgroundActivityContext: life,
+		BackgroundActivityContext: supplies.Attach(life),
 		WorkerStopTimeout:         5 * time.Second,
 		// Heartbeats must not be held back for most of their time-out.
 		MaxHeartbeatThrottleInterval: activities.HeartbeatTimeout / 4,
@@ -69,7 +70,7 @@ func startWorker(e *engine.Engine, queue string, options activities.Options) (st
 	for _, workflow := range workflows.All() {
 		w.RegisterWorkflow(workflow)
 	}
-	w.RegisterActivity(activities.New(options))
+	w.RegisterActivity(activities.New())
 	if err := w.Start(); err != nil {
 		cancel()
 		return nil, err

@@ -9,11 +9,27 @@ import (
 	"compendium/okf"
 )
 
+// Block is a heading, a paragraph or a row of a page, without its markup.
+type Block struct {
+	Text      string
+	IsHeading bool
+	// Line is the first line, from 1.
+	Line int
+}
+
+// Blocks returns those of a page's body, in order.
+func Blocks(body string) (blocks []Block) {
+	for _, b := range markdown.Blocks([]byte(body)) {
+		blocks = append(blocks, Block(b))
+	}
+	return blocks
+}
+
 // Statements returns those of a page's blocks that say something. For a page of a
 // compendium, that leaves out the ids, lists of citations and guiding questions,
 // and puts each part of a finding under the finding's title. Any other page is
 // returned whole.
-func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
+func Statements(doc *okf.Document, blocks []Block) []Block {
 	switch doc.Type {
 	case typeSection:
 		return sectionStatements(accountStatements(doc, blocks), strings.Split(doc.Body, "\n"))
@@ -29,9 +45,9 @@ func Statements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
 
 // WithoutMethod leaves out what a root page says of how the report was made, which is much the same in every report.
 // So it does with the overview of a report by no model, which only repeats its sections' passages with notes on the search.
-func WithoutMethod(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
+func WithoutMethod(doc *okf.Document, blocks []Block) []Block {
 	isMethod, repeats := false, doc.Type == typeRoot && doc.Value("extractive") != nil && isSealed(RootPage, []byte(doc.Text))
-	return slices.DeleteFunc(slices.Clone(blocks), func(b markdown.Block) bool {
+	return slices.DeleteFunc(slices.Clone(blocks), func(b Block) bool {
 		if b.IsHeading {
 			isMethod = doc.Type == typeRoot && (b.Text == headMethodology || b.Text == headCoverage || b.Text == headOverview && repeats)
 		}
@@ -53,7 +69,7 @@ func withoutCitations(body string) string {
 
 // accountStatements marks as interpretation what the page's verification does not
 // cover in the text under its first heading: judgements, or all of an unchecked text.
-func accountStatements(doc *okf.Document, blocks []markdown.Block) []markdown.Block {
+func accountStatements(doc *okf.Document, blocks []Block) []Block {
 	if len(blocks) == 0 || !blocks[0].IsHeading || blocks[0].Text != headSummary && blocks[0].Text != headOverview {
 		return blocks
 	}
@@ -63,8 +79,8 @@ func accountStatements(doc *okf.Document, blocks []markdown.Block) []markdown.Bl
 		return blocks
 	}
 	body := withoutCitations(doc.Body)
-	heading, rest, lines := blocks[0], markdown.Blocks([]byte(body))[1:], strings.Split(body, "\n")
-	var kept []markdown.Block
+	heading, rest, lines := blocks[0], Blocks(body)[1:], strings.Split(body, "\n")
+	var kept []Block
 	under, disagreeing := "", false
 	for ; len(rest) > 0 && !rest[0].IsHeading; rest = rest[1:] {
 		line := lines[rest[0].Line-1]
@@ -77,7 +93,7 @@ func accountStatements(doc *okf.Document, blocks []markdown.Block) []markdown.Bl
 				title += caveats[headImplications]
 			}
 			if title != under {
-				kept, under = append(kept, markdown.Block{Text: title, IsHeading: true, Line: heading.Line}), title
+				kept, under = append(kept, Block{Text: title, IsHeading: true, Line: heading.Line}), title
 			}
 			kept = append(kept, b)
 		}
@@ -86,17 +102,17 @@ func accountStatements(doc *okf.Document, blocks []markdown.Block) []markdown.Bl
 }
 
 // judgementsApart cuts a paragraph that holds a judgement into its sentences, which are its lines. Read alone, each of a run needs the label.
-func judgementsApart(b markdown.Block, lines []string) (sentences []markdown.Block) {
+func judgementsApart(b Block, lines []string) (sentences []Block) {
 	if !strings.Contains(b.Text, strings.Trim(judgementLead, "* ")) || strings.HasPrefix(lines[b.Line-1], "|") {
-		return []markdown.Block{b}
+		return []Block{b}
 	}
 	for n := b.Line; n <= len(lines) && strings.TrimSpace(lines[n-1]) != ""; n++ {
 		line := lines[n-1]
 		if strings.HasPrefix(line, "_") {
 			line = judgementLead + line
 		}
-		for _, sentence := range markdown.Blocks([]byte(line)) {
-			sentences = append(sentences, markdown.Block{Text: sentence.Text, Line: n})
+		for _, sentence := range Blocks(line) {
+			sentences = append(sentences, Block{Text: sentence.Text, Line: n})
 		}
 	}
 	return sentences
@@ -105,7 +121,7 @@ func judgementsApart(b markdown.Block, lines []string) (sentences []markdown.Blo
 // caveats are the parts of a finding that no quote backs, and must say so when read alone.
 var caveats = map[string]string{headClaim: " (unconfirmed)", headImplications: " (interpretation)"}
 
-func sectionStatements(blocks []markdown.Block, lines []string) (kept []markdown.Block) {
+func sectionStatements(blocks []Block, lines []string) (kept []Block) {
 	var title, under string
 	for _, b := range blocks {
 		line := lines[b.Line-1]

@@ -41,7 +41,7 @@ func allSealed(files Files) bool {
 }
 
 // HashKey is the frontmatter key under which a page carries its own hash.
-const HashKey = seal.Content
+const HashKey string = seal.Content
 
 // IsEditedSection reports whether doc is a section that carries our hash and no
 // longer matches it. Its compendium may lie anywhere in a larger bundle.

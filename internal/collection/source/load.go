@@ -29,6 +29,19 @@ type Catalogue struct {
 	Skipped          []Skipped
 }
 
+type catalogueKey struct{}
+
+// Attach hands c to a public package, whose options cannot name its type, so that the sources are not read twice.
+func (c Catalogue) Attach(ctx context.Context) context.Context {
+	return context.WithValue(ctx, catalogueKey{}, c)
+}
+
+// Attached returns the catalogue that ctx carries, or an empty one.
+func Attached(ctx context.Context) Catalogue {
+	c, _ := ctx.Value(catalogueKey{}).(Catalogue)
+	return c
+}
+
 // Skipped is a file or page that gave no document. Name has the form of [Document.URL].
 type Skipped struct {
 	Name   string `json:"name"`

@@ -18,7 +18,7 @@ var services = map[contracts.API]model.Service{
 	contracts.ChatAPI:      openai.Chat,
 	contracts.AgentAPI:     agent.Service,
 	// A profile with no model makes no call, and so has nothing to open.
-	contracts.NoAPI: {Open: func(model.Connection) model.Backend { return nil }},
+	contracts.NoAPI: {Traits: model.Traits{Silent: true}, Open: func(model.Connection) model.Backend { return nil }},
 }
 
 // APIs returns every name, in order.
