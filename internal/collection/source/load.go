@@ -166,7 +166,7 @@ func (o Loader) Catalogue(ctx context.Context, inputs []string) (c Catalogue, _ 
 }
 
 func (o Loader) readAll(ctx context.Context, l *listing) error {
-	const mostHeldBytes = 32 << 20
+	const mostHeldBytes = 64 << 20
 	defer l.recall()()
 	l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return o.Only != nil && e.inFolder && !o.Only(e.name) })
 	if err := l.narrow(o.Paths); err != nil {
