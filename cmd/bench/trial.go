@@ -75,7 +75,7 @@ func (t *trial) variable(name string) string {
 	case "page":
 		files, _, _ := okf.List(t.in) // with no page, the command that needs one fails
 		if pages := okf.MarkdownFiles(files); len(pages) > 0 {
-			return okf.ID(pages[len(pages)/2].Path)
+			return okf.ID(pages[len(pages)/4].Path) // before the sources that a wiki gains
 		}
 	}
 	return map[string]string{
