@@ -188,6 +188,7 @@ func (f *folding) writeOwnPage(l *layout, t *topic, c copied, content string) er
 			return wikistore.Header{
 				Type: wikistore.SourceType, Title: f.uniqueTitle(wikistore.SourceType, l.doc.Title, rec.id), Description: cmp.Or(t.describe(part), l.doc.Title),
 				Tags: []string{rec.id}, Generated: okf.Event{By: wikistore.Producer(), At: f.Now}, Sources: rec.originals(),
+				Origin: rec.origin, Compiled: map[bool]*bool{true: &rec.finished}[rec.compiled],
 			}.Page(blocks.Append(wikistore.TitleLine(l.doc.Title), blocks.Enclose(rec.id, part)))
 		}
 		r := f.newRevision(l, t, page)

@@ -3,6 +3,7 @@ package compile
 import (
 	"cmp"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -187,6 +188,9 @@ func (f *folding) restateOwn(rec *record, page []byte) ([]byte, error) {
 
 // setOrDelete sets a key of a page on one line, unless it has that value. A zero value removes it.
 func setOrDelete[T any](e *wikistore.PageEditor, doc *okf.Document, key string, value T) {
+	if doc.Value(key) == nil && reflect.ValueOf(value).IsZero() {
+		return // as for most keys of most sources, and encoding is slow
+	}
 	var node, zero yaml.Node
 	e.Err = cmp.Or(e.Err, node.Encode(value), zero.Encode(*new(T)))
 	if isZero := sameValue(&node, &zero); isZero && doc.Value(key) != nil {

@@ -23,6 +23,9 @@ type Header struct {
 	Tags        []string     `yaml:"tags,flow"`
 	Generated   okf.Event    `yaml:"generated"`
 	Sources     []okf.Source `yaml:"sources,omitempty"`
+	// Origin and Compiled are for a source's own page. Adding each key later would parse the page again.
+	Origin   string `yaml:"origin,omitempty"`
+	Compiled *bool  `yaml:"compiled,omitempty"`
 }
 
 // Page returns the file of a new page.
