@@ -82,6 +82,13 @@ func TestServeAnswersFollowsUpAndReportsInABrowser(t *testing.T) {
 	v.press("When did the harbour open?", kb.Enter)
 	v.Expect(`text(".answer").includes("1987")`)
 	v.click(`.onward textarea`)
+	// Among typed words, j and k are letters and open no citation.
+	v.Expect(`(() => {
+		let clicked = false;
+		addEventListener("click", () => { clicked = true; }, { capture: true, once: true });
+		for (const key of "jk") document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+		return document.activeElement.matches(".onward textarea") && !clicked;
+	})()`)
 	v.press("How many ships did it handle?", kb.Enter)
 	v.Expect(`text(".earlier").includes("When did the harbour open?") && text("h1").includes("ships")`)
 	if asked := s.Billed(contracts.Answerer.SchemaName); !strings.Contains(asked[len(asked)-1].Input, "When did the harbour open?") {

@@ -55,7 +55,7 @@ function setUpPane() {
     if (event.key === "Escape" && one(".pane")) close();
     // J and K walk through the citations, for whoever means to check them all.
     const step = { j: 1, k: -1 }[event.key];
-    if (!step || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input")) return;
+    if (!step || isTyping(event)) return;
     const cites = all("main a.cite[href^='?']").filter((link) => link.checkVisibility());
     const next = cite ? cites[cites.indexOf(cite) + step] : cites.find((link) => link.getBoundingClientRect().top > 0);
     next?.scrollIntoView({ block: "nearest" });
