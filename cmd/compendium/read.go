@@ -93,8 +93,7 @@ func (o *readOptions) run(cmd *cobra.Command, args []string) error {
 		// A wiki refuses an update that names a version other than the page's.
 		fmt.Fprintln(cmd.ErrOrStderr(), "version", doc.Version())
 	}
-	_, err = fmt.Fprint(cmd.OutOrStdout(), printable(content))
-	return err
+	return printText(cmd, content)
 }
 
 // fileAt returns the file that a path or an id names, or "". An id begins with the name of its folder, which may be the current one.
@@ -153,9 +152,6 @@ func (o *readOptions) print(cmd *cobra.Command, read search.SourceText) error {
 	if wantsJSON(cmd) {
 		return printJSON(cmd, read)
 	}
-	for _, note := range read.Notes {
-		warn(cmd, note)
-	}
-	_, err := fmt.Fprint(cmd.OutOrStdout(), printable(read.Body))
-	return err
+	warn(cmd, read.Notes...)
+	return printText(cmd, read.Body)
 }

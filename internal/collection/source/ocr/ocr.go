@@ -39,6 +39,9 @@ type Word struct {
 	Left, Top, Width, Height float64
 }
 
+// MaxPages is how many scanned pages one file may have.
+const MaxPages = 500
+
 // Installed reports whether tesseract is on PATH.
 func Installed() bool {
 	_, err := exec.LookPath("tesseract")

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	maxScans      = 500
 	maxScanPixels = 3600 // along a page's longer side
 	scanDPI       = 300
 )
@@ -70,8 +69,8 @@ func (d *document) recognise(id handle, p *page) error {
 		p.unread = true
 		return nil
 	}
-	if d.scans.Add(1) > maxScans {
-		return content.Unreadable("PDF of more than %d scanned pages", maxScans)
+	if d.scans.Add(1) > ocr.MaxPages {
+		return content.Unreadable("PDF of more than %d scanned pages", ocr.MaxPages)
 	}
 	start := time.Now()
 	d.postpone(ocr.MaxTime)

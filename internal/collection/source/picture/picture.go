@@ -32,8 +32,8 @@ const (
 
 func read(ctx context.Context, file content.File) (*content.Content, error) {
 	all := &pages{data: file.Data, tiff: directories(file.Data)}
-	if all.Count() > mostPages {
-		return nil, content.Unreadable("a TIFF of more than %d pages", mostPages)
+	if all.Count() > ocr.MaxPages {
+		return nil, content.Unreadable("a TIFF of more than %d pages", ocr.MaxPages)
 	}
 	c := &content.Content{Root: content.NewRoot(), Partial: !ocr.Installed()}
 	if c.Partial {

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
-)
 
-// mostPages is the limit for scans in a PDF too.
-const mostPages = 500
+	"compendium/internal/collection/source/ocr"
+)
 
 // directory is where a TIFF describes one page, and link is where it says which page is next.
 type directory struct{ start, link int }
@@ -19,13 +18,13 @@ func byteOrder(data []byte) binary.ByteOrder {
 	return binary.LittleEndian
 }
 
-// directories lists the pages of a TIFF, up to one past mostPages. Any other picture has none.
+// directories lists the pages of a TIFF, up to one past ocr.MaxPages. Any other picture has none.
 func directories(data []byte) (all []directory) {
 	const entryBytes = 12
 	if !bytes.HasPrefix(data, []byte("II*\x00")) && !bytes.HasPrefix(data, []byte("MM\x00*")) {
 		return nil
 	}
-	for order, link := byteOrder(data), 4; link+4 <= len(data) && len(all) <= mostPages; {
+	for order, link := byteOrder(data), 4; link+4 <= len(data) && len(all) <= ocr.MaxPages; {
 		start := int(order.Uint32(data[link:]))
 		if start == 0 || start+2 > len(data) || slices.ContainsFunc(all, func(d directory) bool { return d.start == start }) {
 			break
