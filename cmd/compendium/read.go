@@ -1,11 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -135,17 +139,23 @@ func (o *readOptions) writeImage(cmd *cobra.Command, id string) error {
 	if err != nil {
 		return searchError(err)
 	}
-	// An earlier page may be replaced, but the picture that was read may not.
-	for _, named := range o.sources {
-		if disk.RealPath(filepath.Join(named, "..", about.ID)) == disk.RealPath(o.image) {
-			return usageError(fmt.Errorf("%s is the document itself; give --image another name", o.image))
-		}
+	if old, _ := os.ReadFile(o.image); len(old) > 0 && !bytes.Contains(old, []byte(ownMark)) {
+		return usageError(fmt.Errorf("%s exists, and is not a page that this command wrote; give --image another name", o.image))
 	}
-	if err := disk.WriteFile(o.image, png); err != nil {
+	if err := disk.WriteFile(o.image, withOwnMark(png)); err != nil {
 		return err
 	}
 	about.Body = fmt.Sprintf("Wrote page %d of %s to %s\n", number, about.ID, o.image)
 	return o.print(cmd, about)
+}
+
+// ownMark is a PNG text chunk, without its length and checksum. It tells a page that may be replaced from a person's picture.
+const ownMark = "tEXtSoftware\x00compendium"
+
+func withOwnMark(png []byte) []byte {
+	const headerBytes = 33
+	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(ownMark)-len("tEXt"))), ownMark...)
+	return slices.Insert(png, headerBytes, binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte(ownMark)))...)
 }
 
 func (o *readOptions) print(cmd *cobra.Command, read search.SourceText) error {
